@@ -1,0 +1,1 @@
+"""The site: its settings, its server and whatever spans the apps."""

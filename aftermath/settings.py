@@ -1,0 +1,276 @@
+"""Every setting, read from the environment. docs/hosting.md is the reference."""
+
+import os
+import re
+from datetime import timedelta
+from email.utils import parseaddr
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+from zoneinfo import ZoneInfo
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from aftermath import data_folder
+
+
+def _text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def _flag(name: str) -> bool:
+    value = _text(name, "false").lower()
+    if value not in {"true", "yes", "on", "1", "false", "no", "off", "0"}:
+        raise ImproperlyConfigured(f"{name} must be true or false, not {value!r}.")
+    return value in {"true", "yes", "on", "1"}
+
+
+def _url(name: str, *, schemes: set[str], example: str) -> SplitResult | None:
+    if not _text(name):
+        return None
+    try:
+        url = urlsplit(_text(name))
+        if url.scheme in schemes and url.port != 0:
+            return url
+    except ValueError:
+        pass
+    # The value may hold a password, so it is not repeated.
+    raise ImproperlyConfigured(f"{name} must look like {example}")
+
+
+# The site
+
+DATA_DIR = data_folder.locate()
+DEBUG = _flag("AFTERMATH_DEBUG")
+OPEN_SIGN_UP = _flag("AFTERMATH_OPEN_SIGN_UP")
+THROWAWAY = _flag("AFTERMATH_THROWAWAY")  # Set by `serve --demo`.
+
+SECRET_KEY = _text("AFTERMATH_SECRET_KEY") or data_folder.secret_key()
+if len(SECRET_KEY) < 50:
+    raise ImproperlyConfigured(
+        f"The secret key (AFTERMATH_SECRET_KEY, or {DATA_DIR / data_folder.KEY_FILE}) "
+        "must have at least 50 characters."
+    )
+
+TIME_ZONE = _text("AFTERMATH_TIME_ZONE", "UTC")
+try:
+    ZoneInfo(TIME_ZONE)
+except (KeyError, ValueError, OSError):
+    raise ImproperlyConfigured(
+        f"AFTERMATH_TIME_ZONE must be a name such as Europe/London, not {TIME_ZONE!r}."
+    ) from None
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+
+# Its public address
+
+SITE_URL = ""
+ALLOWED_HOSTS = ["*"]  # A laptop at the club is reached by whatever address it has tonight.
+TRUSTED_PROXIES = ""
+
+if _site := _url("AFTERMATH_URL", schemes={"http", "https"}, example="https://example.org"):
+    if _site.path.strip("/") or not re.fullmatch(r"([\w.-]+|\[[\w:]+\])(:\d+)?", _site.netloc):
+        raise ImproperlyConfigured("AFTERMATH_URL must name a host and nothing after it.")
+    _default_port = ":443" if _site.scheme == "https" else ":80"
+    SITE_URL = f"{_site.scheme}://{_site.netloc.lower().removesuffix(_default_port)}"
+    ALLOWED_HOSTS = [re.sub(r":\d+$", "", _site.netloc), "localhost", "127.0.0.1", "[::1]"]
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+    TRUSTED_PROXIES = "127.0.0.1,::1"
+
+if SITE_URL.startswith("https:"):
+    TRUSTED_PROXIES += ",10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7"
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True
+    # HSTS for subdomains and preloading bind hosts that this site does not own.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+TRUSTED_PROXIES = _text("FORWARDED_ALLOW_IPS", TRUSTED_PROXIES)
+
+# The database
+
+REQUEST_THREADS = 8
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+_database: dict[str, Any]
+if _url(
+    "DATABASE_URL",
+    schemes={"postgres", "postgresql"},
+    example="postgres://user:password@host/name (or be unset, for SQLite)",
+):
+    _database = environ.Env.db_url_config(_text("DATABASE_URL"), engine="aftermath.postgresql")
+    if not _database["NAME"]:
+        raise ImproperlyConfigured("DATABASE_URL must end with the name of a database.")
+    _database["OPTIONS"] = {
+        "connect_timeout": 5,
+        **_database.get("OPTIONS", {}),
+        "pool": {
+            "min_size": 2,
+            "max_size": REQUEST_THREADS + 4,  # The rest are for streams.
+            "timeout": 10,
+            # The pool doubles its wait after each failure. Starting afresh keeps the wait short.
+            "reconnect_timeout": 3,
+        },
+    }
+else:
+    _database = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "aftermath.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # A transaction that starts as a reader fails at once if it then has to wait to write.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+DATABASES = {"default": _database}
+
+# Mail
+
+MAIL_CONFIGURED = False
+if _mail := _url(
+    "AFTERMATH_MAIL_URL",
+    schemes={"smtp", "smtp+tls", "smtp+ssl"},
+    example="smtp+tls://user:password@host:587",
+):
+    if not _mail.hostname:
+        raise ImproperlyConfigured("AFTERMATH_MAIL_URL must name a host.")
+    if not SITE_URL:
+        raise ImproperlyConfigured("AFTERMATH_MAIL_URL needs AFTERMATH_URL, for links in mail.")
+    _smtp = environ.Env.email_url_config(_text("AFTERMATH_MAIL_URL"))
+    MAIL_CONFIGURED = True
+    EMAIL_HOST = _smtp["EMAIL_HOST"]
+    EMAIL_PORT = _mail.port or {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}[_mail.scheme]
+    EMAIL_HOST_USER = _smtp["EMAIL_HOST_USER"]
+    EMAIL_HOST_PASSWORD = _smtp["EMAIL_HOST_PASSWORD"]
+    EMAIL_USE_TLS = _mail.scheme == "smtp+tls"
+    EMAIL_USE_SSL = _mail.scheme == "smtp+ssl"
+    EMAIL_TIMEOUT = 10
+    DEFAULT_FROM_EMAIL = _text("AFTERMATH_MAIL_FROM", f"Aftermath <aftermath@{ALLOWED_HOSTS[0]}>")
+    if "@" not in parseaddr(DEFAULT_FROM_EMAIL)[1]:
+        raise ImproperlyConfigured("AFTERMATH_MAIL_FROM must be an email address.")
+
+# The application
+
+INSTALLED_APPS = [
+    "aftermath",
+    "accounts",
+    "campaign",
+    "recovery",
+    "axes",
+    "django_htmx",
+    "template_partials.apps.SimpleAppConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "aftermath.middleware.StaticFilesMiddleware",
+    "aftermath.middleware.CompressPagesMiddleware",
+    "aftermath.middleware.page_policy",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    # Ahead of the CSRF check, so that an expired login is reported as that.
+    "accounts.middleware.SignInRequiredMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+ROOT_URLCONF = "aftermath.urls"
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # A roster of 200 fighters is one form.
+
+# A wheel has templates/ and static/ inside this package; a checkout has them beside it.
+_package = Path(__file__).resolve().parent
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+
+_loaders = [
+    "django.template.loaders.filesystem.Loader",
+    "django.template.loaders.app_directories.Loader",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "OPTIONS": {
+            "builtins": ["template_partials.templatetags.partials", "campaign.templatetags.ui"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "loaders": [
+                (
+                    "template_partials.loader.Loader",
+                    [("django.template.loaders.cached.Loader", _loaders)],
+                )
+            ],
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+STATICFILES_DIRS = [_assets / "static"]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
+    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+}
+WHITENOISE_KEEP_ONLY_HASHED_FILES = True
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "UserAttributeSimilarity", "CommonPassword")
+]
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "/"
+LOGOUT_REDIRECT_URL = "login"
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+SESSION_COOKIE_AGE = 90 * 24 * 60 * 60  # A group may meet only once a month.
+
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # Both at once: a club shares one address.
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_USERNAME_CALLABLE = "accounts.throttle.attempted_username"
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+
+# Logging
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},  # A 404 or a refused form is not a fault.
+    },
+}
