@@ -1,8 +1,10 @@
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+
+from accounts.models import User
 
 
 class SignInRequiredMiddleware(LoginRequiredMiddleware):
@@ -21,3 +23,8 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
             # htmx would follow a redirect, and swap the sign-in page into the middle of this one.
             return HttpResponse("Sign in again to carry on.", content_type="text/plain", status=401)
         return super().process_view(request, view_func, view_args, view_kwargs)
+
+
+def signed_in(request: HttpRequest) -> User:
+    """The user of a view that is behind this middleware, who is never anonymous."""
+    return cast(User, request.user)

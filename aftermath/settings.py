@@ -65,7 +65,7 @@ USE_I18N = False
 
 # Its public address
 
-SITE_URL = ""
+SITE_URL = _text("AFTERMATH_LAN_URL")  # Set by `serve --lan`; otherwise empty.
 ALLOWED_HOSTS = ["*"]  # A laptop at the club is reached by whatever address it has tonight.
 TRUSTED_PROXIES = ""
 
@@ -232,7 +232,6 @@ STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
 }
-WHITENOISE_KEEP_ONLY_HASHED_FILES = True
 
 # Accounts
 

@@ -14,6 +14,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
     and longer between one dead connection and the next.
     """
 
+    pool: Any  # Django has it; its type stubs do not.
+
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         connection = super().get_new_connection(conn_params)
         if self.pool and _was_hung_up_on(connection):
