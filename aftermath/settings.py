@@ -6,7 +6,7 @@ from datetime import timedelta
 from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
@@ -106,6 +106,7 @@ if _url(
     _database = environ.Env.db_url_config(_text("DATABASE_URL"), engine="aftermath.postgresql")
     if not _database["NAME"]:
         raise ImproperlyConfigured("DATABASE_URL must end with the name of a database.")
+    _database["HOST"] = unquote(_database["HOST"])  # It may be the folder of a socket.
     _database["OPTIONS"] = {
         "connect_timeout": 5,
         **_database.get("OPTIONS", {}),

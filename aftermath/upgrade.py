@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import psycopg
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.core.management import call_command
@@ -29,7 +30,9 @@ def _one_process_at_a_time() -> Iterator[None]:
         yield
         return
     # On a connection of its own, since `migrate` may hand the usual one back to the pool.
-    with connection.Database.connect(**connection.get_connection_params()) as holder:  # type: ignore[attr-defined]
+    with connection.wrap_database_errors:
+        holder = psycopg.connect(**connection.get_connection_params())
+    with holder:
         holder.execute("SELECT pg_advisory_xact_lock(%s)", [UPGRADE_LOCK])
         yield
 
