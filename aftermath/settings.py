@@ -2,8 +2,10 @@
 
 import os
 import re
+from asyncio import CancelledError
 from datetime import timedelta
 from email.utils import parseaddr
+from logging import LogRecord
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -263,6 +265,12 @@ AXES_ENABLE_ADMIN = False
 
 # Logging
 
+
+def _is_a_fault(record: LogRecord) -> bool:
+    """Shutting down cancels each open stream, and uvicorn reports that with a traceback."""
+    return not (record.exc_info and record.exc_info[0] is CancelledError)
+
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -272,5 +280,6 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # A 404 or a refused form is not a fault.
+        "uvicorn.error": {"filters": [_is_a_fault]},
     },
 }
