@@ -1,0 +1,123 @@
+"""What the rules can see of fighters and warbands: immutable values, named by campaign keys."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+Facts = Mapping[str, Any]
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    CAPTURED = "captured"
+    DEAD = "dead"
+    RETIRED = "retired"
+    SOLD = "sold"
+    DISMISSED = "dismissed"
+    AVENGER = "avenger"
+
+
+ON_THE_BOOKS = (Status.ACTIVE, Status.CAPTURED)
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A lasting result. One that the ruleset does not define brings its own label and text."""
+
+    name: str
+    label: str = ""
+    text: str = ""
+    about: str = ""
+    """What it names: the hated gang, the skill, the implant."""
+    target: int | None = None
+    modifiers: Mapping[str, int] = field(default_factory=dict)
+    day: int | None = None
+
+    @property
+    def family(self) -> str:
+        return self.name.partition(":")[0]
+
+
+@dataclass(frozen=True)
+class Item:
+    key: int
+    name: str
+    cost: int = 0
+    kind: str = ""
+    modifiers: Mapping[str, int] = field(default_factory=dict)
+    offsets: str = ""
+    acquired: int = 0
+    """The journal entry at which it came to its warband."""
+
+
+@dataclass(frozen=True)
+class Fighter:
+    key: int = 0
+    name: str = "The fighter"
+    type: str = ""
+    base: Mapping[str, int] = field(default_factory=dict)
+    experience: int = 0
+    cost: int = 0
+    status: str = Status.ACTIVE
+    captor: int | None = None
+    tracks: Facts = field(default_factory=dict)
+    """What only one system keeps count of, such as damage or the next date with a healer."""
+    conditions: tuple[Condition, ...] = ()
+    items: tuple[Item, ...] = ()
+
+    @classmethod
+    def load(cls, data: Facts) -> "Fighter":
+        """The inverse of `dataclasses.asdict`, for a step's snapshot."""
+        conditions = tuple(Condition(**each) for each in data["conditions"])
+        items = tuple(Item(**each) for each in data["items"])
+        return cls(**{**data, "conditions": conditions, "items": items})
+
+    @property
+    def gone(self) -> bool:
+        return self.status not in ON_THE_BOOKS
+
+    @property
+    def value(self) -> int:
+        return self.cost + sum(item.cost for item in self.items)
+
+    def count(self, name: str) -> int:
+        return sum(condition.name == name for condition in self.conditions)
+
+    def has(self, name: str) -> bool:
+        return self.count(name) > 0
+
+
+@dataclass(frozen=True)
+class Territory:
+    key: int
+    name: str
+    income: str
+
+
+@dataclass(frozen=True)
+class Warband:
+    key: int = 0
+    name: str = "The warband"
+    faction: str = ""
+    leader: int | None = None
+    deputy: int | None = None
+    fighters: tuple[Fighter, ...] = ()
+    stash: tuple[Item, ...] = ()
+    territories: tuple[Territory, ...] = ()
+
+    @property
+    def members(self) -> list[Fighter]:
+        """Those on the books: at home or in captivity."""
+        return [fighter for fighter in self.fighters if not fighter.gone]
+
+    @property
+    def present(self) -> list[Fighter]:
+        return [fighter for fighter in self.fighters if fighter.status == Status.ACTIVE]
+
+    @property
+    def rating(self) -> int:
+        return sum(fighter.value + fighter.experience for fighter in self.members)
+
+    def fighter(self, key: int | None) -> Fighter | None:
+        return next((fighter for fighter in self.fighters if fighter.key == key), None)

@@ -1,0 +1,68 @@
+"""Those who were left behind, and came back for their old comrades."""
+
+from collections.abc import Iterator
+
+from rulesets.effects import Become, Kit, Note
+from rulesets.fighters import Fighter, Status
+from rulesets.grimdark.checks import check
+from rulesets.questions import Choice, Option
+from rulesets.runner import Procedure, Scene
+from rulesets.situation import Plan, Situation
+
+
+def _haunting(now: Situation) -> list[Fighter]:
+    """The avengers from earlier missions."""
+    return [
+        fighter
+        for fighter in now.warband.fighters
+        if fighter.status == Status.AVENGER and fighter.key not in now.battle.before
+    ]
+
+
+def before(now: Situation) -> Iterator[Plan]:
+    if (avengers := _haunting(now)) and now.battle.fought:
+        yield Plan("avengers", "Avengers", facts={"names": [each.name for each in avengers]})
+
+
+def after(now: Situation) -> Iterator[Plan]:
+    for avenger in _haunting(now):
+        warning = f"Only if {avenger.name} came on and was killed in this mission."
+        yield Plan(
+            "avenger_died",
+            "Record the avenger's death",
+            avenger.key,
+            optional=True,
+            warning=warning,
+        )
+
+
+def luck(scene: Scene) -> Procedure:
+    warband = scene.now.warband
+    fielded = [each for each in warband.present if each.key in scene.now.battle.fought]
+    leader = [
+        each for key in (warband.leader, warband.deputy) for each in fielded if each.key == key
+    ]
+    options = tuple(
+        Option(
+            str(each.key),
+            each.name,
+            {"name": each.name, "luck": scene.stat("luck", each)},
+            f"Luck {scene.stat('luck', each)}",
+            relies=(each.key,),
+        )
+        for each in leader[:1] or fielded
+    )
+    leads = yield Choice(key="leader", purpose="Who leads this mission?", options=options)
+    outcomes = ("They stay away", "They come")
+    test = check(
+        scene, "luck", "avengers", f"{leads['name']}'s Luck", outcomes, value=leads["luck"]
+    )
+    if (yield test).result == "fail":
+        names = ", ".join(scene.facts["names"])
+        yield Note(f"{names}: on at a neutral edge, run by a third player or else the opponent")
+    else:
+        yield Note("No avengers this mission")
+
+
+def died(_scene: Scene) -> Procedure:
+    yield Become(Status.DEAD, Kit.LOST)

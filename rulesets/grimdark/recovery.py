@@ -1,0 +1,234 @@
+"""One fighter's way back from a mission: left behind, injuries, damage, grudges."""
+
+from collections.abc import Iterator
+
+from rulesets.dice import D6, TWO_D6
+from rulesets.effects import Become, Gain, Kit, Note, Track
+from rulesets.fighters import Condition, Facts, Status
+from rulesets.grimdark import body
+from rulesets.grimdark.checks import check, healing
+from rulesets.grimdark.surgery import save_life
+from rulesets.procedures import captured, gains, learn, nothing, roll_on
+from rulesets.runner import Procedure, Scene
+from rulesets.situation import Battle, Plan, Situation
+from rulesets.tables import Result, Row, Table
+
+POWERS = Table("psychic_powers", "Psychic powers", D6, is_list=True)
+
+
+def mending(tracks: Facts) -> bool:
+    return bool(tracks.get("damage") or tracks.get("unconscious"))
+
+
+def plan(now: Situation) -> Iterator[Plan]:
+    battle = now.battle
+    lines = {line.fighter: line for line in battle.lines if line.facts}
+    for fighter in now.warband.members:
+        old_damage = Plan("rest", "Old damage", fighter.key)
+        if line := lines.get(fighter.key):
+            stayed = [enemy for enemy in battle.enemies if enemy.key not in battle.fled]
+            facts = {
+                **line.facts,
+                "by": _attacker(battle, line.facts.get("by")),
+                "fate": _fate(
+                    line.facts, we_fled=now.warband.key in battle.fled, they_fled=not stayed
+                ),
+                "suspects": battle.suspects(
+                    line.facts.get("dragged_by"), () if line.facts.get("dragged_off") else stayed
+                ),
+                "mission": battle.key,
+                "already_tested": fighter.tracks.get("damage", 0)
+                if old_damage.slot in now.done
+                else 0,
+            }
+            on_result = bool(line.facts.get("left_behind"))
+            yield Plan(
+                "recovery", "Recovery", fighter.key, facts, line=line.key, on_result=on_result
+            )
+        elif mending(battle.before.get(fighter.key, {})):
+            yield old_damage
+
+
+def _fate(facts: Facts, *, we_fled: bool, they_fled: bool) -> str | None:
+    if facts.get("dragged_off"):
+        return "kidnapped"
+    if facts.get("left_behind") and we_fled:
+        return "both_fled" if they_fled else "kidnapped"
+    return None
+
+
+def _attacker(battle: Battle, key: int | None) -> Facts | None:
+    for enemy in battle.enemies:
+        if found := enemy if enemy.key == key else enemy.fighter(key):
+            return {"key": found.key, "name": found.name}
+    return None
+
+
+def recover(scene: Scene) -> Procedure:
+    facts = scene.facts
+    if facts["fate"] == "kidnapped":
+        yield from captured(scene)
+    elif facts["fate"] == "both_fled":
+        yield from roll_on(scene, "left_behind")
+    if scene.fighter.gone:
+        return
+
+    carried = scene.fighter.tracks.get("damage", 0)
+    damage = carried + facts.get("damage", 0)
+    unconscious = facts.get("unconscious") or scene.fighter.tracks.get("unconscious")
+    say = f"Damage {carried} to {damage}" if damage != carried else ""
+    yield Track({"damage": damage or None, "unconscious": unconscious or None}, say)
+
+    disadvantage = bool(unconscious) and damage >= scene.stat("toughness")
+    for part in sorted(facts.get("injuries", ()), key=list(body.INJURIES).index):
+        yield from injury(scene, part, disadvantage=disadvantage)
+        if scene.fighter.gone:
+            return
+    yield from heal(scene, damage - facts.get("already_tested", 0))
+    if facts.get("unconscious") and facts["by"]:
+        yield from grudge(scene, facts["by"])
+
+
+def injury(scene: Scene, part: str, *, disadvantage: bool) -> Procedure:
+    name = body.INJURIES[part]
+    if part == "flesh":
+        yield Note("A flesh wound heals")
+        return
+    if part in body.LIMBS and body.lacks(scene.fighter, part):
+        return
+    luck = check(
+        scene,
+        "luck",
+        f"luck:{part}",
+        f"{name} injury",
+        ("Scarred", "Lost"),
+        disadvantage=disadvantage,
+    )
+    yield from (scar if (yield luck).result == "pass" else loss)(scene, part)
+
+
+def scar(scene: Scene, part: str) -> Procedure:
+    if part == "head":
+        yield from roll_on(scene, "head_scars", unless=same_scar_twice)
+    else:
+        yield Gain(Condition(body.scar_of(part)))
+
+
+def same_scar_twice(scene: Scene, result: Result) -> Procedure:
+    if not scene.fighter.has(result.id):
+        return False
+    yield Note(f"{result.name} a second time is fatal")
+    yield Become(Status.DEAD, Kit.STASHED)
+    return True
+
+
+def loss(scene: Scene, part: str) -> Procedure:
+    yield Gain(Condition(f"lost_{part}"))
+    if part == "head":
+        yield from save_life(scene, "brain")
+    elif part == "lung" and body.lungs(scene.fighter) <= 0:
+        yield from save_life(scene, "lung")
+
+
+def heal(scene: Scene, points: int) -> Procedure:
+    damage = scene.fighter.tracks.get("damage", 0)
+    if points:
+        left = damage - (yield healing(scene, points)).value
+        say = f"Damage {damage} to {left}" if left < damage else f"Damage stays at {left}"
+        yield Track({"damage": left or None}, say)
+        damage = left
+    if scene.fighter.tracks.get("unconscious"):
+        if damage < scene.stat("toughness"):
+            yield Track({"unconscious": None}, "Wakes up")
+        else:
+            yield Note("Still unconscious")
+
+
+def grudge(scene: Scene, enemy: Facts) -> Procedure:
+    if any(
+        each.name == "grudge" and each.target == enemy["key"] for each in scene.fighter.conditions
+    ):
+        return
+    purpose = f"Grudge against {enemy['name']}"
+    if (
+        yield check(scene, "sagacity", "grudge", purpose, ("Lets it go", "Bears a grudge"))
+    ).result == "fail":
+        yield Gain(Condition("grudge", about=enemy["name"], target=enemy["key"]))
+
+
+def rests(now: Situation) -> Iterator[Plan]:
+    hurt = [
+        each for each in now.warband.members if mending(each.tracks) and each.key not in now.busy
+    ]
+    for fighter in hurt:
+        if fighter.tracks.get("resting"):
+            yield Plan("rest", "Rest", fighter.key, {"granted": True})
+    if keys := [fighter.key for fighter in hurt if not fighter.tracks.get("resting")]:
+        warning = "Everyone with damage gets a round of healing checks."
+        yield Plan(
+            "grant_rest",
+            "Grant a rest",
+            None,
+            {"hurt": keys},
+            optional=True,
+            organiser_only=True,
+            warning=warning,
+        )
+
+
+def grant_rest(scene: Scene) -> Procedure:
+    for key in scene.facts["hurt"]:
+        yield Track({"resting": True}, of=key)
+    yield Note("A rest is granted")
+
+
+def rest(scene: Scene) -> Procedure:
+    if scene.facts.get("granted"):
+        yield Track({"resting": None})
+    yield from heal(scene, scene.fighter.tracks.get("damage", 0))
+
+
+def succumbs(_scene: Scene) -> Procedure:
+    yield Become(Status.DEAD, Kit.LOST)
+
+
+def vengeance(_scene: Scene) -> Procedure:
+    yield Track({"damage": None, "unconscious": None})
+    yield Become(Status.AVENGER)
+
+
+def awakening(scene: Scene) -> Procedure:
+    yield from learn(scene, "psyker", scene.rules.table(POWERS.id))
+
+
+def _head_scar(name: str) -> Result:
+    kind = body.CONDITIONS[name]
+    return Result(name, kind.label, kind.text, awakening if name == "psyker" else gains(name))
+
+
+LEFT_BEHIND = Table(
+    "left_behind",
+    "Left behind",
+    D6,
+    (
+        Row(1, 3, Result("succumb", "Succumb", "Dies. The equipment is lost.", succumbs)),
+        Row(4, 5, Result("wander_back", "Wander Back", "Recovers at home as usual.", nothing)),
+        Row(
+            6,
+            6,
+            Result("vengeance", "Vengeance", "Healed, and leaves to become an avenger.", vengeance),
+        ),
+    ),
+)
+HEAD_SCARS = Table(
+    "head_scars",
+    "Head scar",
+    TWO_D6,
+    (
+        Row(2, 3, _head_scar("bravery")),
+        Row(4, 5, _head_scar("cowardice")),
+        Row(6, 8, _head_scar("lobotomized")),
+        Row(9, 10, _head_scar("psyker")),
+        Row(11, 12, _head_scar("bravery")),
+    ),
+)

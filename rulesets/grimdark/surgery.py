@@ -1,0 +1,153 @@
+"""Fitting implants: to save a life, or at leisure."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rulesets.effects import Become, Gain, Kit, Note, Track, Use
+from rulesets.fighters import Condition, Facts, Fighter, Item, Status, Warband
+from rulesets.grimdark import body
+from rulesets.grimdark.checks import Check, check
+from rulesets.questions import Choice, Option
+from rulesets.runner import Procedure, Scene
+from rulesets.situation import Plan, Situation
+
+IMPLANTS = {
+    "brain": "Brain implant",
+    "lung": "Lung implant",
+    "arm": "Bionic arm",
+    "leg": "Bionic leg",
+    "antigrav": "Anti-grav bionic",
+    "other": "Another implant",
+}
+
+
+def attempted(fighter: Fighter, part: str, mission: int) -> bool:
+    return bool(fighter.tracks.get("surgery", {}).get(part, -1) >= mission)
+
+
+def save_life(scene: Scene, part: str) -> Procedure:
+    if attempted(scene.fighter, part, scene.facts["mission"]):
+        yield Note(f"The one attempt at a {part} implant is used up")
+    elif theatre := (yield _emergency(scene, part)):
+        yield from operate(scene, part, theatre, chooser=scene.fighter.captor)
+        if scene.fighter.conditions[-1].name == f"implant:{part}":
+            return
+    yield Become(Status.DEAD, Kit.STASHED)
+
+
+def _emergency(scene: Scene, part: str) -> Choice:
+    patient, now = scene.fighter, scene.now
+    holder = now.warband
+    if patient.captor:
+        holder = next(
+            (each for each in now.battle.enemies if each.key == patient.captor), Warband()
+        )
+    implants = [item for item in holder.stash if item.kind == part]
+    ready = next((item for item in implants if item.acquired < now.battle.opened), None)
+    surgeons = list(_surgeons(scene, holder, ready)) if ready else []
+    if ready:
+        hint = f"{ready.name} could save them. You can leave them waiting, and come back."
+    elif implants:
+        hint = f"{implants[0].name} came after the mission began, so it cannot save a life today."
+    else:
+        hint = f"There is no {part} implant in the stash of {holder.name}."
+    # A captor is only asked when they could help, so that their absence blocks nothing else.
+    hope = any(not option.barred or int(option.id) in now.busy for option in surgeons)
+    return Choice(
+        key=f"surgeon:{part}",
+        purpose=f"{patient.name} is dying",
+        hint=hint,
+        options=(*surgeons, Option("none", "Let them go", note="" if ready else hint)),
+        insist=hope if patient.captor else bool(implants),
+        chooser=patient.captor,
+    )
+
+
+def _surgeons(scene: Scene, warband: Warband, implant: Item) -> Iterator[Option]:
+    """Everyone who might operate, best first, each with their chance or what stops them."""
+    allies = [ally for ally in warband.present if ally.key != scene.fighter.key]
+    for ally in sorted(allies, key=lambda ally: -scene.stat("sagacity", ally)):
+        sagacity = scene.stat("sagacity", ally)
+        fitted = _operation(scene, "", ally.name, sagacity).odds()[0]
+        note = f"Sagacity {sagacity}: {float(fitted.chance):.0%}"
+        stopped = ""
+        if ally.key in scene.now.busy:
+            stopped = ", once their own recovery is rolled"
+        elif ally.tracks.get("unconscious"):
+            stopped = ", but unconscious"
+        value = {
+            "surgeon": ally.name,
+            "sagacity": sagacity,
+            "implant": implant.key,
+            "name": implant.name,
+            "modifiers": dict(implant.modifiers),
+        }
+        yield Option(
+            str(ally.key), ally.name, value, note + stopped, bool(stopped), relies=(ally.key,)
+        )
+
+
+def _operation(scene: Scene, part: str, surgeon: str, sagacity: int) -> Check:
+    purpose = f"Surgery by {surgeon}"
+    return check(
+        scene, "sagacity", f"surgery:{part}", purpose, ("Fitted", "Failed"), value=sagacity
+    )
+
+
+def operate(scene: Scene, part: str, theatre: Facts, chooser: int | None = None) -> Procedure:
+    yield Use(theatre["implant"], "in surgery")
+    yield Track(
+        {"surgery": {**scene.fighter.tracks.get("surgery", {}), part: scene.facts["mission"]}}
+    )
+    operation = _operation(scene, part, theatre["surgeon"], theatre["sagacity"])
+    if (yield replace(operation, chooser=chooser)).result == "fail":
+        yield Use(theatre["implant"], "")
+        yield Note(f"{theatre['name']} goes back in the stash")
+        return
+    yield Use(theatre["implant"], "fitted")
+    if part.startswith("other:"):
+        yield Gain(
+            Condition("implant:other", about=theatre["name"], modifiers=theatre["modifiers"])
+        )
+    else:
+        yield Gain(Condition(f"implant:{part}"))
+
+
+def _parts_for(patient: Fighter, implant: Item) -> list[str]:
+    match implant.kind:
+        case "lung":
+            return ["lung"] if body.lungs(patient) < 2 else []
+        case "arm" | "leg":
+            limbs = (f"{implant.kind}:left", f"{implant.kind}:right")
+            return [limb for limb in limbs if body.lacks(patient, limb)]
+        case "antigrav":
+            return ["antigrav"] if body.grounded(patient) else []
+        case "other":
+            return [f"other:{implant.name}"]
+    return []
+
+
+def offers(now: Situation) -> Iterator[Plan]:
+    implants = [item for item in now.warband.stash if item.kind]
+    for patient in (*now.warband.present, *now.captives) if implants else ():
+        wanted = {part: implant for implant in implants for part in _parts_for(patient, implant)}
+        for part, implant in wanted.items():
+            if patient.key not in now.busy and not attempted(patient, part, now.mission):
+                where = f" ({body.INJURIES[part].lower()})" if part in body.LIMBS else ""
+                facts = {"part": part, "implant": implant.key, "mission": now.mission}
+                yield Plan(
+                    "surgery", f"Fit {implant.name}{where}", patient.key, facts, part, optional=True
+                )
+
+
+def elective(scene: Scene) -> Procedure:
+    warband = scene.now.warband
+    stocked = [item for item in warband.stash if item.key == scene.facts["implant"]]
+    theatre = yield Choice(
+        key="surgeon",
+        purpose="Who operates?",
+        hint="One attempt until the next mission. If it fails, you keep the implant.",
+        options=tuple(option for item in stocked for option in _surgeons(scene, warband, item)),
+        insist=True,
+    )
+    yield from operate(scene, scene.facts["part"], theatre)

@@ -1,0 +1,221 @@
+"""A campaign's own version of a game: its settings, and its copies of the tables.
+
+`read_table` and `write_table` define how a table is stored and shared.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from rulesets.dice import Dice
+from rulesets.errors import RuleError
+from rulesets.fighters import Facts
+from rulesets.questions import LARGEST_SUM, LONGEST_NAME, span_of
+from rulesets.tables import Deed, Result, Row, Table, Verb, slug
+
+if TYPE_CHECKING:
+    from rulesets.ruleset import Ruleset
+
+LONGEST_NOTE = 5_000
+MOST_ROWS = 100
+MOST_DEEDS = 8
+WITH_AMOUNT = (Verb.STAT, Verb.MISS, Verb.EXPERIENCE, Verb.CREDITS, Verb.AGAIN)
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    game: "Ruleset"
+    settings: Facts = field(default_factory=dict)
+    tables: Mapping[str, Facts] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.settings.get(name, self.game.settings[name].default)
+
+    def table(self, table_id: str) -> Table:
+        return self._own_tables.get(table_id) or self.game.tables[table_id]
+
+    @cached_property
+    def _own_tables(self) -> dict[str, Table]:
+        return {id_: read_table(self.game, id_, data) for id_, data in self.tables.items()}
+
+
+def write_table(table: Table) -> dict[str, Any]:
+    rows = [{"from": row.low, "to": row.high, **_write_result(row.result)} for row in table.rows]
+    return {"dice": str(table.dice), "rows": rows}
+
+
+def _write_result(result: Result) -> dict[str, Any]:
+    if not result.own:
+        return {"result": result.id}
+    return {
+        "name": result.name,
+        "text": result.text,
+        "effects": list(map(_write_deed, result.deeds)),
+    }
+
+
+def _write_deed(deed: Deed) -> dict[str, Any]:
+    parts = {
+        "do": deed.verb.value,
+        "stat": deed.stat,
+        "amount": str(deed.amount or ""),
+        "pass_over": sorted(deed.passes_over),
+    }
+    return {name: value for name, value in parts.items() if value}
+
+
+def read_table(game: "Ruleset", table_id: str, data: object) -> Table:
+    """Build a table from untrusted data, refusing one that cannot be played."""
+    if table_id not in game.tables:
+        raise RuleError(f"{game.name} has no table called “{table_id[:LONGEST_NAME]}”.")
+    shipped = game.tables[table_id]
+    if not isinstance(data, dict) or not isinstance(data.get("rows"), list):
+        raise RuleError(f"{shipped.title} needs a list of rows.")
+    if len(data["rows"]) > MOST_ROWS:
+        raise RuleError(f"A table has at most {MOST_ROWS} rows.")
+    dice = Dice.parse(str(data.get("dice", shipped.dice)))
+    if not dice.count or dice.times != 1:
+        raise RuleError("A table is rolled with plain dice, such as D6, 2D6 or D66.")
+    rows = []
+    for number, row in enumerate(data["rows"], 1):
+        try:
+            rows.append(_read_row(game, shipped, dice, row))
+        except RuleError as error:
+            raise RuleError(f"Row {number}: {error}") from None
+    if rows or not shipped.is_list:
+        _check_cover(dice, rows)
+        _check_names(rows)
+        _check_ends(dice, rows)
+    rows.sort(key=lambda row: row.low)
+    return Table(table_id, shipped.title, dice, tuple(rows), shipped.is_list)
+
+
+def _read_row(game: "Ruleset", shipped: Table, dice: Dice, row: object) -> Row:
+    if not isinstance(row, dict):
+        raise RuleError("this is not a row.")
+    low, high = row.get("from"), row.get("to", row.get("from"))
+    if type(low) is not int or type(high) is not int:
+        raise RuleError("give the first and last roll as whole numbers.")
+    for total in (low, high):
+        if total not in dice.chances:
+            raise RuleError(f"{dice} cannot roll {total}.")
+    if low > high:
+        raise RuleError(f"{low} comes after {high}.")
+    if built_in := str(row.get("result") or ""):
+        if built_in not in shipped.results:
+            raise RuleError(f"this table has no built-in result “{built_in[:LONGEST_NAME]}”.")
+        return Row(low, high, shipped.results[built_in])
+    return Row(low, high, _read_result(game, shipped, row))
+
+
+def _read_result(game: "Ruleset", shipped: Table, row: Facts) -> Result:
+    name, text = (str(row.get(part) or "").strip() for part in ("name", "text"))
+    effects = row.get("effects") or []
+    if not slug(name) or len(name) > LONGEST_NAME:
+        raise RuleError(f"give the result a name of up to {LONGEST_NAME} characters.")
+    if not (name + "".join(text.split())).isprintable():
+        raise RuleError("the name or text holds a character that cannot be shown.")
+    if len(text) > LONGEST_NOTE:
+        raise RuleError(f"keep the text to {LONGEST_NOTE:,} characters.")
+    if not isinstance(effects, list) or len(effects) > MOST_DEEDS:
+        raise RuleError(f"give a list of up to {MOST_DEEDS} effects.")
+    if not (effects or text or shipped.is_list):
+        raise RuleError(f"{name} has no effect. Give it one, or a text that says what it does.")
+    deeds = tuple(_read_deed(game, shipped, effect) for effect in effects)
+    return Result(slug(name), name, text, deeds=deeds, own=True)
+
+
+def verbs_for(game: "Ruleset", table: Table) -> list[Verb]:
+    """The effects that a row of this table can have."""
+    barred = {
+        Verb.EXPERIENCE: not game.has_experience,
+        Verb.CAPTURED: game.captives is None,
+        Verb.AGAIN: table.is_list,
+    }
+    return [verb for verb in Verb if not barred.get(verb)]
+
+
+def _read_deed(game: "Ruleset", shipped: Table, effect: object) -> Deed:
+    verbs = verbs_for(game, shipped)
+    if not isinstance(effect, dict) or effect.get("do") not in verbs:
+        raise RuleError(f"an effect here is one of: {', '.join(verbs)}.")
+    verb = Verb(effect["do"])
+    if verb not in WITH_AMOUNT:
+        return Deed(verb)
+    amount = Dice.parse(str(effect.get("amount", "")))
+    lowest, highest = min(amount.chances), max(amount.chances)
+    if lowest == highest == 0:
+        raise RuleError("an amount of 0 has no effect.")
+    if max(-lowest, highest) > LARGEST_SUM or (lowest < 0 and verb in (Verb.MISS, Verb.AGAIN)):
+        raise RuleError(f"{amount} is out of range for that effect.")
+    stat = str(effect.get("stat", "")).lower() if verb is Verb.STAT else ""
+    if verb is Verb.STAT and stat not in game.stats:
+        raise RuleError(f"name a characteristic: {', '.join(game.stats)}.")
+    names = (effect.get("pass_over") or []) if verb is Verb.AGAIN else []
+    if not isinstance(names, list):
+        raise RuleError("the results to pass over must be a list.")
+    by_name = {slug(result.name): result.id for result in shipped.results.values()}
+    slugs = (slug(str(name)) for name in names)
+    return Deed(verb, amount, stat, frozenset(by_name.get(each, each) for each in slugs))
+
+
+def _named(rows: list[Row], row: Row) -> str:
+    number = next(n for n, each in enumerate(rows, 1) if each is row)
+    return f"{number} ({row.result.name})"
+
+
+def _check_cover(dice: Dice, rows: list[Row]) -> None:
+    gap: list[int] = []
+    for total in dice.chances:
+        covering = [row for row in rows if row.low <= total <= row.high]
+        if len(covering) > 1:
+            first, second = (_named(rows, row) for row in covering[:2])
+            raise RuleError(f"Rows {first} and {second} overlap at {total}.")
+        if gap and covering:
+            raise RuleError(
+                f"No row covers {span_of(gap)}, before row {_named(rows, covering[0])}."
+            )
+        if not covering:
+            gap.append(total)
+    if gap:
+        last = f", after row {_named(rows, max(rows, key=lambda row: row.high))}" if rows else ""
+        raise RuleError(f"No row covers {span_of(gap)}{last}.")
+
+
+def _check_names(rows: list[Row]) -> None:
+    results = {row.result.id: row.result for row in rows}
+    for row in rows:
+        if results[row.result.id] != row.result:
+            raise RuleError(f"Row {_named(rows, row)} shares its name with a different result.")
+        named = {name for deed in row.result.deeds for name in deed.passes_over}
+        if row.result.own and (unknown := named - results.keys()):
+            raise RuleError(
+                f"Row {_named(rows, row)} passes over “{min(unknown)}”, which is not in this table."
+            )
+
+
+def _check_ends(dice: Dice, rows: list[Row]) -> None:
+    """Each row that rolls again must, on average, lead to fewer than one such row."""
+
+    def chance(of: list[Row]) -> Fraction:
+        totals = (t for row in of for t in dice.chances if row.low <= t <= row.high)
+        return sum((dice.chances[total] for total in totals), Fraction())
+
+    def agains(row: Row) -> list[Deed]:
+        return [deed for deed in row.result.deeds if deed.verb is Verb.AGAIN]
+
+    for row in rows:
+        offspring = Fraction()
+        for deed in agains(row):
+            stand = [each for each in rows if each.result.id not in deed.passes_over]
+            if not stand:
+                raise RuleError(f"Row {_named(rows, row)} passes over every result: it never ends.")
+            rolls = deed.amount.mean if deed.amount else 1
+            offspring += rolls * chance(list(filter(agains, stand))) / chance(stand)
+        if offspring >= 1:
+            raise RuleError(
+                f"Row {_named(rows, row)} could roll for ever. Have it pass over the results "
+                "that roll again, or call for fewer rolls."
+            )

@@ -1,0 +1,162 @@
+"""Experience, the underdog's bonus, and the advances that experience earns."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rulesets.dice import D6, TWO_D6
+from rulesets.effects import Experience, Gain, Note, Promote, Track
+from rulesets.fighters import Condition, Fighter
+from rulesets.house import HouseRules
+from rulesets.necromunda.gang import STATS, profile
+from rulesets.procedures import amount, learn, roll_on
+from rulesets.questions import Choice, Option
+from rulesets.runner import Procedure, Scene
+from rulesets.situation import Plan, Situation
+from rulesets.tables import Result, Row, Table, d6_table, roll_of
+
+THRESHOLDS = (
+    6, 11, 16, 21, 31, 41, 51, 61, 81, 101, 121, 141, 161, 181, 201, 241, 281, 321, 361, 401
+)  # fmt: skip
+GAPS = (1, 50, 100, 150, 200, 250, 500, 750, 1000, 1500)
+GIANT_KILLER = (0, 5, 10, 15, 20, 25, 50, 100, 150, 200, 250)
+LIMITS = profile(4, 6, 6, 4, 4, 3, 6, 3, 9)
+GROWN_UP = 21
+PER_WOUNDING_HIT = 5
+FOR_THE_WINNING_LEADER = 10
+
+SKILLS = tuple(
+    Table(f"skills_{name.lower()}", f"{name} skills", D6, is_list=True)
+    for name in ("Agility", "Combat", "Ferocity", "Muscle", "Shooting", "Stealth", "Techno")
+)
+
+
+class Underdog(NamedTuple):
+    experience: int
+    income: int
+
+
+def underdog(gap: int, *, won: bool) -> Underdog:
+    band = bisect_right(GAPS, gap)
+    return Underdog(band, GIANT_KILLER[band]) if won else Underdog(max(band - 1, 0), 0)
+
+
+def advances_due(fighter: Fighter) -> int:
+    before = fighter.experience - fighter.tracks.get("fresh_experience", 0)
+    return sum(before < threshold <= fighter.experience for threshold in THRESHOLDS)
+
+
+def recruits(now: Situation) -> Iterator[Plan]:
+    for fighter in now.warband.members:
+        if fighter.tracks.get("recruit"):
+            yield Plan("recruit", "Starting experience", fighter.key)
+
+
+def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
+    gang, battle = now.warband, now.battle
+    led = gang.leader if gang.leader in battle.fought else gang.deputy
+    yield from recruits(now)
+    for fighter in gang.members:
+        if fighter.key not in battle.fought:
+            continue
+        line = battle.facts_of(fighter)
+        awards = {
+            "wounding hits": PER_WOUNDING_HIT * line.get("hits", 0),
+            "leading the winners": FOR_THE_WINNING_LEADER * (battle.won and fighter.key == led),
+            "the scenario": line.get("bonus", 0),
+            "being the underdog": underdog(battle.gap, won=battle.won).experience,
+        }
+        facts = {"awards": [[why, points] for why, points in awards.items() if points]}
+        earn = Plan("experience", "Experience", fighter.key, facts, waits=waits, on_result=True)
+        if rules["experience"]:
+            yield earn
+        earned = not rules["experience"] or earn.slot in now.done
+        if rules["advances"] and earned and advances_due(fighter):
+            yield Plan(
+                "advances", "Advance", fighter.key, {"suspects": battle.suspects()}, waits=waits
+            )
+
+
+def starting_experience(_scene: Scene) -> Procedure:
+    points = yield from amount(D6, "recruit", "Starting experience", "experience")
+    yield Experience(points, earns_advances=False)
+    yield Track({"recruit": None})
+
+
+def battle_experience(scene: Scene) -> Procedure:
+    points = yield from amount(D6, "experience", "Experience for surviving", "experience")
+    for why, award in scene.facts["awards"]:
+        points += award
+        yield Note(f"+{award} for {why}")
+    yield Experience(points)
+    if not scene.rules["advances"]:
+        yield Track({"fresh_experience": None})
+    if scene.fighter.type == "Juve" and scene.fighter.experience >= GROWN_UP:
+        yield Promote("Ganger")
+
+
+def advances(scene: Scene) -> Procedure:
+    due = advances_due(scene.fighter)
+    yield Track({"fresh_experience": None})
+    for _ in range(due):
+        yield from roll_on(scene, "advances")
+
+
+def skill(scene: Scene) -> Procedure:
+    filled = [table for each in SKILLS if (table := scene.rules.table(each.id)).rows]
+    options = [Option(table.id, table.title, table.id) for table in filled]
+    if len(filled) < len(SKILLS):
+        options.append(Option("other", "Another list", note="You name the skill yourself."))
+    picked = None
+    if filled:
+        picked = yield Choice(key="skill_list", purpose="Which list?", options=tuple(options))
+    yield from learn(scene, "skill", scene.rules.table(picked) if picked else None)
+
+
+def _either(first: str, second: str) -> Result:
+    one, other = STATS[first], STATS[second]
+    table = d6_table(
+        f"{one.label} or {other.label}", (1, 3, first, one.long), (4, 6, second, other.long)
+    )
+
+    def rule(scene: Scene) -> Procedure:
+        rolled = (yield roll_of(table, f"{first}_or_{second}")).result
+        room = [name for name in STATS if scene.stat(name) < scene.rules[f"limit_{name}"]]
+        rises = next((name for name in (rolled, first, second) if name in room), None)
+        if not room:
+            yield Note("Every characteristic is at its limit")
+            yield from skill(scene)
+            return
+        if rises is None:
+            options = tuple(Option(name, STATS[name].long, name) for name in room)
+            hint = f"{one.label} and {other.label} are both at their limit."
+            rises = yield Choice(
+                key="other_stat", purpose="Raise which?", options=options, hint=hint
+            )
+        elif rises != rolled:
+            yield Note(f"{STATS[rolled].label} is at its limit")
+        yield Gain(Condition(f"advance:{rises}"))
+
+    text = f"D6: 1-3 {one.label} +1, 4-6 {other.label} +1."
+    return Result(f"{first}_or_{second}", f"{one.long} or {other.long}", text, rule)
+
+
+ANY_SKILL = Result("any_skill", "Any skill", "A skill from any list.", skill)
+HOUSE_SKILL = Result("house_skill", "House skill", "A skill from the House's lists.", skill)
+FIGHTING = _either("ws", "bs")
+ADVANCES = Table(
+    "advances",
+    "Advance",
+    TWO_D6,
+    (
+        Row(2, 2, ANY_SKILL),
+        Row(3, 4, HOUSE_SKILL),
+        Row(5, 5, _either("s", "a")),
+        Row(6, 6, FIGHTING),
+        Row(7, 7, _either("i", "ld")),
+        Row(8, 8, FIGHTING),
+        Row(9, 9, _either("w", "t")),
+        Row(10, 11, HOUSE_SKILL),
+        Row(12, 12, ANY_SKILL),
+    ),
+)

@@ -1,0 +1,109 @@
+"""Who is in a gang, and what can mark them."""
+
+from rulesets.fighters import Fighter
+from rulesets.parts import ConditionKind as Kind
+from rulesets.parts import FighterType, Stat, by_name, either_side
+
+HOUSES = ("Cawdor", "Delaque", "Escher", "Goliath", "Orlock", "Van Saar")
+FINGERS = 5
+
+STATS = by_name(
+    Stat(label.lower(), label, long, floor=1)
+    for label, long in (
+        ("M", "Movement"),
+        ("WS", "Weapon Skill"),
+        ("BS", "Ballistic Skill"),
+        ("S", "Strength"),
+        ("T", "Toughness"),
+        ("W", "Wounds"),
+        ("I", "Initiative"),
+        ("A", "Attacks"),
+        ("Ld", "Leadership"),
+    )
+)
+
+
+def profile(*values: int) -> dict[str, int]:
+    return dict(zip(STATS, values, strict=True))
+
+
+TYPES = by_name(
+    [
+        FighterType("Leader", profile(4, 4, 4, 3, 3, 1, 4, 1, 8), 120, experience=60, leads=True),
+        FighterType("Heavy", profile(4, 3, 3, 3, 3, 1, 3, 1, 7), 60, experience=60),
+        FighterType("Ganger", profile(4, 3, 3, 3, 3, 1, 3, 1, 7), 50, experience=20),
+        FighterType("Juve", profile(4, 2, 2, 3, 3, 1, 3, 1, 6), 25),
+    ]
+)
+
+CONDITIONS = by_name(
+    [
+        Kind("chest_wound", "Chest Wound", "T -1.", {"t": -1}),
+        *either_side(Kind("leg_wound", "Leg Wound", "M -1.", {"m": -1})),
+        *either_side(
+            Kind(
+                "arm_wound", "Arm Wound", "S -1 with that arm, for each such wound.", in_battle=True
+            )
+        ),
+        Kind("head_wound", "Head Wound", "Rolls before each battle: 1-3 Stupidity, 4-6 Frenzy."),
+        *either_side(
+            Kind(
+                "blinded_eye",
+                "Blinded in One Eye",
+                "BS -1. Retires on losing the other eye.",
+                {"bs": -1},
+                only_time=1,
+            )
+        ),
+        Kind("deafened", "Partially Deafened", "Ld -1 the second time.", {"ld": -1}, only_time=2),
+        Kind("shell_shock", "Shell Shock", "I -1.", {"i": -1}),
+        *(
+            Kind(
+                f"hand_injury:{side}:{lost}",
+                f"Hand Injury ({side}, {lost} finger{'s' * (lost > 1)})",
+                "WS -1. A hand with no fingers left is useless.",
+                {"ws": -1},
+            )
+            for side in ("left", "right")
+            for lost in range(1, FINGERS + 1)
+        ),
+        Kind(
+            "old_battle_wound",
+            "Old Battle Wound",
+            "Rolls before each battle, and misses it on a 1.",
+        ),
+        Kind("hates:attacker", "Hates the attacker", "Hatred of that fighter.", in_battle=True),
+        Kind("hates:leader", "Hates a leader", "Hatred of that gang's leader.", in_battle=True),
+        Kind("hates:gang", "Hates a gang", "Hatred of everyone in that gang.", in_battle=True),
+        Kind("hates:house", "Hates a House", "Hatred of every gang of that House.", in_battle=True),
+        Kind("horrible_scars", "Horrible Scars", "Causes Fear.", in_battle=True),
+        Kind("impressive_scars", "Impressive Scars", "Ld +1, once only.", {"ld": 1}, only_time=1),
+        Kind("skill", "Skill", group="advance", asks="Name the skill"),
+        *(
+            Kind(
+                f"advance:{name}",
+                f"{stat.label} advance",
+                "",
+                {name: 1},
+                group="advance",
+                pickable=False,
+            )
+            for name, stat in STATS.items()
+        ),
+    ]
+)
+
+
+def useless_hands(fighter: Fighter) -> list[str]:
+    hands = [
+        each.name.split(":") for each in fighter.conditions if each.name.startswith("hand_injury:")
+    ]
+    return [
+        side
+        for side in ("left", "right")
+        if sum(int(lost) for _, hand, lost in hands if hand == side) >= FINGERS
+    ]
+
+
+def same_house(one: str, other: str) -> bool:
+    return bool(one) and one.casefold() == other.casefold()

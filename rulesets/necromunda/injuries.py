@@ -1,0 +1,165 @@
+"""Serious injuries, and the rolls that old ones bring before a battle."""
+
+from collections.abc import Iterator
+
+from rulesets.dice import D3, D6, D66
+from rulesets.effects import Become, Bench, Experience, Gain, Kit, Note, Remember
+from rulesets.fighters import Condition, Facts, Status
+from rulesets.necromunda.gang import same_house
+from rulesets.procedures import amount, captured, enemy, gains, nothing, retires, roll_on, side
+from rulesets.questions import Choice, Option
+from rulesets.runner import Procedure, Scene
+from rulesets.situation import Plan, Situation
+from rulesets.tables import Deed, Result, Row, Table, Verb, d6_table, roll_of
+
+STILL_DOWN = d6_table("Still down", (1, 3, "gets_up", "Gets up"), (4, 6, "out", "Out of action"))
+OLD_WOUND = d6_table(
+    "Old Battle Wound", (1, 1, "misses", "Misses the battle"), (2, 6, "fit", "Fit")
+)
+HEAD_WOUND = d6_table("Head Wound", (1, 3, "stupidity", "Stupidity"), (4, 6, "frenzy", "Frenzy"))
+ENMITY = d6_table(
+    "Bitter Enmity",
+    (1, 2, "attacker", "Hates the attacker"),
+    (3, 4, "leader", "Hates their leader"),
+    (5, 5, "gang", "Hates their gang"),
+    (6, 6, "house", "Hates their House"),
+)
+
+
+def plan(now: Situation) -> Iterator[Plan]:
+    for line in now.battle.lines:
+        fighter = now.warband.fighter(line.fighter)
+        if fighter and not fighter.gone and (state := line.facts.get("state")):
+            facts = {
+                "state": state,
+                "house": now.warband.faction,
+                "suspects": now.battle.suspects(line.facts.get("by")),
+            }
+            yield Plan("injury", "Serious injury", fighter.key, facts, line=line.key)
+
+
+def serious_injury(scene: Scene) -> Procedure:
+    if scene.facts["state"] == "down":
+        if (yield roll_of(STILL_DOWN, "down", is_check=True)).result == "gets_up":
+            return
+        yield Remember({"out": scene.fighter.key})
+    yield from roll_on(scene, "serious_injuries")
+
+
+def dies(_scene: Scene) -> Procedure:
+    yield Become(Status.DEAD, Kit.LOST)
+
+
+def leg_wound(_scene: Scene) -> Procedure:
+    yield Gain(Condition(f"leg_wound:{(yield from side())}"))
+
+
+def arm_wound(_scene: Scene) -> Procedure:
+    yield Gain(Condition(f"arm_wound:{(yield from side())}"))
+
+
+def blinded(scene: Scene) -> Procedure:
+    yield Gain(Condition(f"blinded_eye:{(yield from side())}"))
+    fighter = scene.rules.game.as_felt(scene.fighter)
+    if fighter.has("blinded_eye:left") and fighter.has("blinded_eye:right"):
+        yield from retires(scene)
+
+
+def hand_injury(_scene: Scene) -> Procedure:
+    hand = yield from side()
+    fingers = yield from amount(D3, "fingers", "Fingers lost", "fingers")
+    yield Gain(Condition(f"hand_injury:{hand}:{fingers}"))
+
+
+def bitter_enmity(scene: Scene) -> Procedure:
+    gang = yield from enemy(scene)
+    own_house = same_house(gang["faction"], scene.facts["house"])
+    roll = roll_of(ENMITY, "enmity", passes_over=frozenset({"house"} if own_house else ()))
+    while (reading := (yield roll)).discarded:
+        pass
+    whom, hated = reading.result, gang
+    if whom == "attacker" and not (hated := (yield attacker(scene, gang))):
+        whom = "leader"
+    if whom == "leader":
+        hated = gang["leader"] or {"key": gang["key"], "name": f"the leader of {gang['name']}"}
+    if whom == "house" and gang["faction"]:
+        hated = {"key": None, "name": gang["faction"]}
+    elif whom == "house":
+        whom = "gang"
+    yield Gain(Condition(f"hates:{whom}", about=hated["name"], target=hated["key"]))
+
+
+def attacker(scene: Scene, gang: Facts) -> Choice:
+    options = [
+        Option(str(fighter.key), fighter.name, {"key": fighter.key, "name": fighter.name})
+        for each in scene.now.battle.enemies
+        if each.key == gang["key"]
+        for fighter in each.members
+    ]
+    unknown = Option("unknown", "Nobody knows", note="The hatred goes to their leader.")
+    return Choice(key="attacker", purpose="Who did it?", options=(*options, unknown))
+
+
+def survives(_scene: Scene) -> Procedure:
+    yield Experience((yield from amount(D6, "survives", "Extra experience", "experience")))
+
+
+def old_wounds(scene: Scene) -> Procedure:
+    fighter = scene.rules.game.as_felt(scene.fighter)
+    for _ in range(fighter.count("old_battle_wound")):
+        if (yield roll_of(OLD_WOUND, "old_wound", is_check=True)).result == "misses":
+            yield Bench("An old wound has flared up")
+            return
+    if fighter.has("head_wound"):
+        mood = yield roll_of(HEAD_WOUND, "head_wound", is_check=True)
+        yield Note(f"{mood.label} for this battle")
+
+
+def _lasting(name: str, label: str, text: str) -> Result:
+    return Result(name, label, text, gains(name))
+
+
+AGAIN = Deed(Verb.AGAIN, D6, passes_over=frozenset({"dead", "full_recovery"}))
+CHART = Table(
+    "serious_injuries",
+    "Serious injury",
+    D66,
+    (
+        Row(11, 16, Result("dead", "Dead", "Dies. Everything carried is lost.", dies)),
+        Row(
+            21,
+            21,
+            Result(
+                "multiple_injuries",
+                "Multiple Injuries",
+                "D6 more rolls, passing over Dead and Full Recovery.",
+                deeds=(AGAIN,),
+            ),
+        ),
+        Row(22, 22, _lasting("chest_wound", "Chest Wound", "T -1.")),
+        Row(23, 23, Result("leg_wound", "Leg Wound", "M -1.", leg_wound)),
+        Row(24, 24, Result("arm_wound", "Arm Wound", "S -1 with that arm.", arm_wound)),
+        Row(25, 25, _lasting("head_wound", "Head Wound", "Stupidity or Frenzy in each battle.")),
+        Row(
+            26,
+            26,
+            Result("blinded_eye", "Blinded in One Eye", "BS -1. Retires if both go.", blinded),
+        ),
+        Row(31, 31, _lasting("deafened", "Partially Deafened", "Ld -1 the second time.")),
+        Row(32, 32, _lasting("shell_shock", "Shell Shock", "I -1.")),
+        Row(
+            33, 33, Result("hand_injury", "Hand Injury", "WS -1, and D3 fingers lost.", hand_injury)
+        ),
+        Row(34, 36, _lasting("old_battle_wound", "Old Battle Wound", "Misses a battle on a 1.")),
+        Row(41, 55, Result("full_recovery", "Full Recovery", "No lasting harm.", nothing)),
+        Row(56, 56, Result("bitter_enmity", "Bitter Enmity", "Gains a Hatred.", bitter_enmity)),
+        Row(61, 63, Result("captured", "Captured", "Held by the enemy gang.", captured)),
+        Row(64, 64, _lasting("horrible_scars", "Horrible Scars", "Causes Fear.")),
+        Row(65, 65, _lasting("impressive_scars", "Impressive Scars", "Ld +1, once only.")),
+        Row(
+            66,
+            66,
+            Result("survives", "Survives Against the Odds", "D6 extra experience.", survives),
+        ),
+    ),
+)

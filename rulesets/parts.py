@@ -1,0 +1,122 @@
+"""The parts from which a ruleset describes its game to the rest of the product."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol, TypeVar
+
+
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+Named = TypeVar("Named", bound=_Named)
+
+
+def by_name(parts: Iterable[Named]) -> dict[str, Named]:
+    return {part.name: part for part in parts}
+
+
+@dataclass(frozen=True)
+class Words:
+    warband: str
+    fighter: str
+    money: str
+    battle: str = "battle"
+    faction: str = "Faction"
+    unhurt: str = "standing"
+
+    def battles(self, count: int) -> str:
+        return f"{count} {self.battle}{'' if count == 1 else 's'}"
+
+
+@dataclass(frozen=True)
+class Stat:
+    name: str
+    label: str
+    long: str
+    floor: int = 0
+
+
+@dataclass(frozen=True)
+class FighterType:
+    name: str
+    stats: Mapping[str, int]
+    cost: int = 0
+    experience: int = 0
+    leads: bool = False
+    fights: bool = True
+
+
+@dataclass(frozen=True)
+class ConditionKind:
+    name: str
+    label: str
+    text: str = ""
+    modifiers: Mapping[str, int] = field(default_factory=dict)
+    only_time: int | None = None
+    """The modifiers apply to this one occurrence in its family, instead of stacking."""
+    fixes: Mapping[str, int] = field(default_factory=dict)
+    group: Literal["injury", "advance", "record"] = "injury"
+    asks: str = ""
+    """The prompt for naming it, while it has no name."""
+    in_battle: bool = False
+    """Worth a line in the briefing."""
+    pickable: bool = True
+    """Can be typed in for a veteran, or added by the organiser."""
+
+
+def either_side(kind: ConditionKind) -> list[ConditionKind]:
+    return [
+        ConditionKind(
+            **{**vars(kind), "name": f"{kind.name}:{side}", "label": f"{kind.label} ({side})"}
+        )
+        for side in ("left", "right")
+    ]
+
+
+@dataclass(frozen=True)
+class Field:
+    """Something that a player enters: in a report, on a fighter, or in a campaign's settings.
+
+    A `tally` is a list of `choices` that may repeat. An `enemy` is the key of an enemy warband,
+    and an `attacker` that of an enemy fighter, or of an enemy with no roster.
+    """
+
+    name: str
+    label: str
+    kind: Literal["choice", "flag", "count", "tally", "enemy", "attacker"]
+    default: Any = None
+    choices: Mapping[Any, str] = field(default_factory=dict)
+    most: int = 0
+    help: str = ""
+    needs: str = ""
+    """Shown only once this other field is set."""
+    hurts: bool = True
+    """In a report: it describes a casualty, rather than a deed."""
+    up_front: bool = False
+    """In a report, shown without unfolding; in the settings, asked when the campaign is made."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the game lets the two sides do about a captive."""
+
+    swap: bool = False
+    binding_price: bool = False
+    sale: str = ""
+    """The rule that sells a captive."""
+    buyer: str = ""
+    kill: bool = False
+    loot: bool = False
+    mission: str = ""
+    """An agreed ransom is settled by a mission of this name, instead of at once."""
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that a fighter has coming on the calendar."""
+
+    day: int
+    text: str
+    fatal: bool = False

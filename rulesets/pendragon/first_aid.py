@@ -1,0 +1,210 @@
+"""First aid, on the field or in the reserves, while the battle is on or just after."""
+
+from collections.abc import Iterator
+
+from rulesets.dice import Dice
+from rulesets.effects import Become, Kit, Note, Remember, Track
+from rulesets.fighters import Facts, Fighter, Status
+from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, chance, prospects
+from rulesets.pendragon.knights import LEVELS, TYPES, becomes, better, can_heal, level, worse
+from rulesets.procedures import amount
+from rulesets.questions import Choice, Option
+from rulesets.runner import Procedure, Scene
+from rulesets.situation import Plan, Situation
+
+UNIT_SKILL = 10
+BEST_HEALER = 16
+HEALERS_FOUND = Dice(1, 6, plus=10)
+PASSION = {CRITICAL: 20, SUCCESS: 10, FAILURE: -5}
+USES = {"field": 1, "reserves": 2}
+
+
+def plan(now: Situation) -> Iterator[Plan]:
+    # One patient at a time, so that two phones cannot both spend a healer's last use.
+    waits = "After the first aid under way" if now.under_way else ""
+    for line in now.battle.lines:
+        knight = now.warband.fighter(line.fighter)
+        if knight and not knight.gone and line.facts.get("level"):
+            facts = {"level": line.facts["level"], "day": now.battle.day}
+            yield Plan(
+                "first_aid",
+                "First aid",
+                knight.key,
+                facts,
+                line.key,
+                line=line.key,
+                waits=waits,
+                mid_battle=True,
+                day=now.battle.day,
+            )
+
+
+def treat(scene: Scene) -> Procedure:
+    hurt = max(level(scene.fighter), scene.facts["level"], key=LEVELS.index)
+    yield becomes(hurt, scene.facts["day"])
+    yield Track({"due": None, "paused": None, "needs_rest": None})
+    overcome: list[int] = []
+    while treatment := (yield _treatments(scene, overcome)):
+        if treatment["where"] == "squire":
+            skill = yield from squire(scene)
+        elif "healer" in treatment:
+            skill = yield from named_healer(treatment)
+            if skill is None:
+                overcome.append(treatment["healer"])
+                continue
+        else:
+            skill = UNIT_SKILL if treatment["where"] == "field" else (yield from healers_found())
+        if not scene.fighter.gone:
+            yield from first_aid(scene, skill)
+        return
+
+
+def healers_found() -> Procedure:
+    return (yield from amount(HEALERS_FOUND, "healers", "Skill of the healers found"))
+
+
+def squire(scene: Scene) -> Procedure:
+    found = yield Test(
+        key="squire", purpose="The squire looks for a healer", value=scene.stat("squire")
+    )
+    if found.result == CRITICAL:
+        return BEST_HEALER
+    if found.result == SUCCESS:
+        return (yield from healers_found())
+    yield Become(Status.DEAD, Kit.STASHED)
+    return None
+
+
+def named_healer(treatment: Facts) -> Procedure:
+    """The healer's skill for this patient, or None if they are overcome."""
+    name, bonus = treatment["name"], treatment["bonus"]
+    yield Remember({f"{treatment['where']}:{treatment['healer']}": True})
+    if bonus is None and treatment["passion"]:
+        stirred = yield Choice(
+            key="use_passion",
+            purpose=f"Does {name} call on a passion?",
+            hint="All battle: critical +20, success +10, failure -5. A fumble overcomes them.",
+            options=(
+                Option("yes", "Roll the passion", True, prospects([treatment["passion"]])),
+                Option("no", "No", False),
+            ),
+        )
+        if stirred:
+            felt = yield Test(
+                key="passion", purpose=f"{name}'s passion", value=treatment["passion"]
+            )
+            bonus = PASSION.get(felt.result)
+            yield Remember({f"passion:{treatment['healer']}": FUMBLE if bonus is None else bonus})
+            if bonus is None:
+                yield Note(f"{name} is overcome, and treats no one more")
+                return None
+            yield Note(f"{name} has {bonus:+} to First Aid")
+    return treatment["skill"] + (bonus or 0)
+
+
+def first_aid(scene: Scene, skill: int) -> Procedure:
+    day = scene.facts["day"]
+    while True:
+        hurt = level(scene.fighter)
+        result = (yield Test(key="first_aid", purpose="First Aid", value=skill)).result
+        if hurt == "mortal":
+            yield from _mortal(result, day)
+            return
+        if result == FAILURE:
+            yield Note(f"Still {hurt}")
+            return
+        yield becomes(worse(hurt) if result == FUMBLE else better(hurt), day)
+        if result != CRITICAL or level(scene.fighter) == "healthy":
+            return
+        options = (
+            Option("yes", "Treat again", True, prospects([skill])),
+            Option("no", "Stop here", False),
+        )
+        if not (yield Choice(key="again", purpose="Go on with the treatment?", options=options)):
+            return
+
+
+def _mortal(result: str, day: int) -> Procedure:
+    if result == CRITICAL:
+        yield becomes("wounded", day)
+        yield Track({"unconscious": True}, "Unconscious until the battle ends")
+    elif result == SUCCESS:
+        yield Note("Survives the battle")
+    else:
+        yield Become(Status.DEAD, Kit.STASHED)
+
+
+def _treatments(scene: Scene, overcome: list[int]) -> Choice:
+    found = list(HEALERS_FOUND.chances)
+    healers = [
+        each for each in scene.now.warband.present if each.key not in (scene.fighter.key, *overcome)
+    ]
+    options = [
+        Option(
+            "field",
+            "On the field, by the unit",
+            {"where": "field"},
+            f"Skill 10: {prospects([UNIT_SKILL])}",
+        ),
+        *(option for healer in healers for option in _healer(scene, healer, "field")),
+        Option(
+            "reserves",
+            "In the reserves, by healers found there",
+            {"where": "reserves"},
+            f"Skill 10 + D6: {prospects(found)}",
+        ),
+        *(option for healer in healers for option in _healer(scene, healer, "reserves")),
+    ]
+    if level(scene.fighter) == "mortal":
+        value = [scene.stat("squire")]
+        lives = chance(value, CRITICAL) * chance([BEST_HEALER], CRITICAL, SUCCESS)
+        lives += chance(value, SUCCESS) * chance(found, CRITICAL, SUCCESS)
+        note = f"The unit fights on: {float(lives):.0%} to survive"
+        options.append(Option("squire", "His squire seeks a healer", {"where": "squire"}, note))
+    else:
+        options.append(Option("none", "No first aid"))
+    hint = "On the field, the unit stays disengaged. In the reserves, it leaves the battle."
+    return Choice(key="treatment", purpose="Where, and by whom?", hint=hint, options=tuple(options))
+
+
+def _healer(scene: Scene, healer: Fighter, where: str) -> Iterator[Option]:
+    """This member as a healer in this place, if they may."""
+    now, skill = scene.now, scene.stat("first_aid", healer)
+    physician = not TYPES[healer.type].fights
+    notable = healer.tracks.get("notable_healer")
+    reported = [
+        line.facts.get("level", "healthy")
+        for line in now.battle.lines
+        if line.fighter == healer.key
+    ]
+    untreated = reported[-1:] if healer.key in now.busy else []
+    if not all(map(can_heal, [level(healer), *untreated])):
+        return
+    if not (physician or healer.key in now.battle.fought):
+        return
+    if not (skill > UNIT_SKILL if where == "field" else physician or notable):
+        return
+    uses = [step for step, memo in now.memos.items() if f"{where}:{healer.key}" in memo]
+    passion = f"passion:{healer.key}"
+    felt = {step: memo[passion] for step, memo in now.memos.items() if passion in memo}
+    bonus = next(iter(felt.values()), None)
+    if bonus == FUMBLE or (len(uses) >= USES[where] and not (physician and where == "reserves")):
+        return
+    value = {
+        "where": where,
+        "healer": healer.key,
+        "name": healer.name,
+        "skill": skill,
+        "passion": healer.tracks.get("passion") if notable else None,
+        "bonus": bonus,
+    }
+    place = "On the field" if where == "field" else "In the reserves"
+    total = skill + (bonus or 0)
+    note = f"Skill {total}: {prospects([total])}"
+    yield Option(
+        f"{where}:{healer.key}",
+        f"{place}, by {healer.name}",
+        value,
+        note,
+        relies=(healer.key, *felt),
+    )

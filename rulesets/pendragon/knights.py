@@ -1,0 +1,68 @@
+"""Who is in a unit, and how hurt they are."""
+
+from rulesets.effects import Gain
+from rulesets.fighters import Condition, Fighter
+from rulesets.parts import ConditionKind as Kind
+from rulesets.parts import FighterType, Stat, by_name
+
+WEEK, MONTH, SEASON = 7, 28, 91
+LEVELS = ("healthy", "injured", "wounded", "mortal")
+DUTY = {
+    "healthy": "Normal duty",
+    "injured": "Normal duty",
+    "wounded": "Light duty",
+    "mortal": "No duty",
+}
+
+STATS = by_name(
+    [
+        Stat("con", "CON", "Constitution"),
+        Stat("first_aid", "First Aid", "First Aid"),
+        Stat("chirurgery", "Chirurgery", "Chirurgery"),
+        Stat("squire", "Squire", "Squire roll"),
+    ]
+)
+ORDINARY = {"con": 14, "first_aid": 10, "chirurgery": 0, "squire": 15}
+TYPES = by_name(
+    [
+        FighterType("Notable knight", {**ORDINARY, "con": 15}, leads=True),
+        FighterType("Knight", ORDINARY),
+        FighterType("Physician", ORDINARY, fights=False),
+        FighterType("Spouse", ORDINARY, fights=False),
+    ]
+)
+CONDITIONS = by_name(
+    [
+        Kind("healthy", "Healthy", group="record"),
+        Kind("injured", "Injured", "Fit for normal duty.", group="record"),
+        Kind("wounded", "Wounded", "Fit for light duty.", group="record"),
+        Kind("mortal", "Mortally wounded", "Fit for no duty.", group="record"),
+        Kind("dying", "Dying", "Only a magical cure can help.", group="record", pickable=False),
+        Kind("cured", "Magical cure", group="record", pickable=False),
+        Kind("service", "Service met", group="record", pickable=False),
+    ]
+)
+
+
+def level(knight: Fighter, on: int | None = None) -> str:
+    """The knight's level now, or as it was on a day."""
+    for condition in reversed(knight.conditions):
+        if condition.name in LEVELS and (on is None or (condition.day or 0) <= on):
+            return condition.name
+    return "healthy"
+
+
+def better(than: str) -> str:
+    return LEVELS[LEVELS.index(than) - 1]
+
+
+def worse(than: str) -> str:
+    return LEVELS[LEVELS.index(than) + 1]
+
+
+def becomes(new_level: str, day: int) -> Gain:
+    return Gain(Condition(new_level, day=day))
+
+
+def can_heal(healer_level: str) -> bool:
+    return healer_level in ("healthy", "injured")

@@ -1,0 +1,50 @@
+"""The service that a knight still owes his lord while he is unfit to give it."""
+
+from collections.abc import Iterator
+
+from rulesets.effects import Gain, Pay
+from rulesets.fighters import Condition, Fighter
+from rulesets.pendragon.knights import DUTY, TYPES, level
+from rulesets.questions import Choice, Option
+from rulesets.runner import Procedure, Scene
+from rulesets.situation import Plan, Situation
+
+
+def _fit(knight: Fighter) -> bool:
+    return DUTY[level(knight)] == DUTY["healthy"]
+
+
+def offers(now: Situation) -> Iterator[Plan]:
+    for knight in now.warband.members:
+        if not _fit(knight) and knight.key not in now.busy:
+            title = "Record how his service was met"
+            yield Plan(
+                "service", title, knight.key, {"day": now.today}, optional=True, day=now.today
+            )
+
+
+def record(scene: Scene) -> Procedure:
+    covers = [each for each in scene.now.warband.present if _fit(each) and TYPES[each.type].fights]
+    met = yield Choice(
+        key="service",
+        purpose="How was his service met?",
+        options=(
+            Option(
+                "mercenaries",
+                "Mercenaries were hired",
+                {"how": "mercenaries"},
+                asks="Cost in librum",
+            ),
+            Option("lord", "The unit's lord served in person", {"how": "by the lord in person"}),
+            Option("excused", "He was excused", {"how": "excused"}),
+            *(
+                Option(str(each.key), f"{each.name} covered", {"how": f"covered by {each.name}"})
+                for each in covers
+            ),
+        ),
+    )
+    how = met["how"]
+    if "number" in met:
+        how += f" for {met['number']} librum"
+        yield Pay(-met["number"])
+    yield Gain(Condition("service", about=how, day=scene.facts["day"]))

@@ -1,0 +1,119 @@
+"""Tables are data: ranges of a roll, each leading to a built-in result or a group's own."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rulesets.dice import D6, Dice
+from rulesets.questions import Odds, Reading, Roll, odds_by_counting
+from rulesets.runner import Rule
+
+
+class Verb(StrEnum):
+    """What a result can do without code."""
+
+    STAT = "stat"
+    MISS = "miss"
+    EXPERIENCE = "experience"
+    CREDITS = "credits"
+    CAPTURED = "captured"
+    RETIRE = "retire"
+    DIE = "die"
+    AGAIN = "again"
+
+
+@dataclass(frozen=True)
+class Deed:
+    verb: Verb
+    amount: Dice | None = None
+    stat: str = ""
+    passes_over: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Result:
+    """A built-in result may have a `rule`; a group's own has only `deeds`."""
+
+    id: str
+    name: str
+    text: str = ""
+    rule: Rule | None = None
+    deeds: tuple[Deed, ...] = ()
+    own: bool = False
+
+
+@dataclass(frozen=True)
+class Row:
+    low: int
+    high: int
+    result: Result
+
+
+@dataclass(frozen=True)
+class Table:
+    id: str
+    title: str
+    dice: Dice
+    rows: tuple[Row, ...] = ()
+    is_list: bool = False
+    """A list of names, such as skills, that ships empty."""
+
+    def result_at(self, total: int) -> Result:
+        total = min(max(total, self.rows[0].low), self.rows[-1].high)
+        return next(row.result for row in self.rows if row.low <= total <= row.high)
+
+    @property
+    def results(self) -> dict[str, Result]:
+        return {row.result.id: row.result for row in self.rows}
+
+
+def slug(name: str) -> str:
+    return re.sub(r"[^\w+-]+", "_", name.casefold()).strip("_")
+
+
+def d6_table(title: str, *rows: tuple[int, int, str, str]) -> Table:
+    """A small table inside a rule, from (low, high, result, label)."""
+    made = tuple(Row(low, high, Result(id_, label)) for low, high, id_, label in rows)
+    return Table("", title, D6, made)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableRoll(Roll):
+    table: Table
+    passes_over: frozenset[str] = frozenset()
+    is_check: bool = False
+
+    @property
+    def takes_modifier(self) -> bool:
+        return self.is_check
+
+    def read(self, faces: Sequence[int]) -> Reading:
+        return self._reading(self.dice.total(faces))
+
+    def odds(self) -> list[Odds]:
+        chances = self.dice.chances
+        return odds_by_counting(chances, {total: self._reading(total) for total in chances})
+
+    def _reading(self, total: int) -> Reading:
+        result = self.table.result_at(total + self.modifier)
+        return Reading(total, result.id, result.name, result.id in self.passes_over)
+
+
+def roll_of(
+    table: Table,
+    key: str = "",
+    *,
+    passes_over: frozenset[str] = frozenset(),
+    is_check: bool = False,
+    hint: str = "",
+) -> TableRoll:
+    return TableRoll(
+        key=key or table.id,
+        purpose=table.title,
+        dice=table.dice,
+        table=table,
+        passes_over=passes_over,
+        is_check=is_check,
+        hint=hint,
+    )
