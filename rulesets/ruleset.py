@@ -52,6 +52,8 @@ class Ruleset(ABC):
     settings: Mapping[str, Field] = {}
     traits: Mapping[str, Field] = {}
     """The tracks that a player may type in."""
+    aliases: Mapping[str, Sequence[str]] = {}
+    """What else players call a family of conditions on their rosters."""
     statuses: Sequence[Status] = (Status.ACTIVE, Status.DEAD, Status.RETIRED)
     factions: Sequence[str] = ()
     starting_credits = 0

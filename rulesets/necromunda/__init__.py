@@ -23,6 +23,7 @@ class Necromunda(Ruleset):
     stats = gang.STATS
     types = gang.TYPES
     conditions = gang.CONDITIONS
+    aliases = {"hates": ("Bitter Enmity", "Hatred"), "blinded_eye": ("Blind in One Eye",)}
     factions = gang.HOUSES
     statuses = (*Ruleset.statuses, Status.CAPTURED, Status.SOLD)
     starting_credits = 1000

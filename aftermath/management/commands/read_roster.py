@@ -1,0 +1,68 @@
+"""`aftermath read_roster`: what the import preview would show of a file."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+import rosters
+from rulesets import RULESETS
+from rulesets.errors import RuleError
+from rulesets.fighters import Condition
+from rulesets.ruleset import Ruleset
+
+
+class Command(BaseCommand):
+    help = "Print the fighters in a roster file as JSON, with warnings on standard error."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, help="CSV, TSV, XLSX, .ros, .rosz or JSON")
+        parser.add_argument("--ruleset", required=True, choices=list(RULESETS))
+
+    def handle(self, *args: Any, file: Path, ruleset: str, **options: Any) -> None:
+        game = RULESETS[ruleset]
+        try:
+            with file.open("rb") as opened:
+                roster = rosters.read(opened.read(rosters.MOST_BYTES + 1), game)
+        except OSError as error:
+            raise CommandError(f"{file}: {error.strerror}.", returncode=2) from error
+        except RuleError as error:
+            raise CommandError(str(error), returncode=2) from error
+        for remark in remarks(roster, game):
+            self.stderr.write(remark, self.style.WARNING)
+        self.stdout.write(json.dumps([describe(each, game) for each in roster.fighters], indent=2))
+
+
+def is_advance(condition: Condition, game: Ruleset) -> bool:
+    return game.kind_of(condition).group == "advance"
+
+
+def describe(fighter: rosters.Recruit, game: Ruleset) -> dict[str, Any]:
+    return {
+        "name": fighter.name,
+        "type": fighter.type,
+        "stats": fighter.stats,
+        "experience": fighter.experience or 0,
+        "cost": fighter.cost or 0,
+        "equipment": [{"name": item.name, "cost": item.cost} for item in fighter.equipment],
+        "conditions": [each.name for each in fighter.conditions if not is_advance(each, game)],
+    }
+
+
+def remarks(roster: rosters.Roster, game: Ruleset) -> Iterator[str]:
+    """The warnings, and whatever else the preview shows that the JSON has no place for."""
+    yield from roster.warnings
+    for fighter in roster.fighters:
+        if fighter.type is None:
+            written = f"“{fighter.type_as_written}”" if fighter.type_as_written else "none"
+            yield f"{fighter.name}: choose a type; the file has {written}."
+        for injury in fighter.unsettled:
+            guess = f" It may be: {', '.join(injury.candidates)}." if injury.candidates else ""
+            yield f"{fighter.name}: the injury “{injury.text}” needs settling.{guess}"
+        if advances := [game.label(each) for each in fighter.conditions if is_advance(each, game)]:
+            yield f"{fighter.name}: already earned {', '.join(advances)}."
+    if roster.stash:
+        yield f"In the stash: {', '.join(item.name for item in roster.stash)}."

@@ -1,0 +1,79 @@
+"""Conditions in a cell: `Leg Wound (left), +1 BS, Skill: Dodge, Rot [T -1; house rule: rot]`."""
+
+import re
+from collections.abc import Iterator
+from itertools import repeat
+
+from rosters import notation
+from rosters.glossary import glossary
+from rosters.limits import MOST_NOTE, at_most, short_name
+from rosters.roster import Unsettled
+from rosters.spelling import one_line
+from rulesets.fighters import Condition
+from rulesets.ruleset import Ruleset
+
+TIMES = re.compile(r"^([1-9]\d?) ?[x×] | ?\(?(?:\bx|×) ?([1-9]\d?)\)?$", re.IGNORECASE)
+
+
+def read_conditions(
+    cell: str, game: Ruleset, *, skills: bool = False
+) -> Iterator[Condition | Unsettled]:
+    for entry in notation.entries(cell):
+        yield from repeat(*read_condition(entry, game, skills=skills))
+
+
+def read_condition(
+    entry: str, game: Ruleset, *, skills: bool = False
+) -> tuple[Condition | Unsettled, int]:
+    """One entry, and how often it was gained. Among `skills`, a name that is not known is one."""
+    known = glossary(game)
+    if advance := known.advance(entry):
+        return Condition(advance[0]), advance[1]
+    times = 1
+    if ":" not in entry and (found := TIMES.search(entry)):
+        entry, times = TIMES.sub("", entry, count=1), int(found[1] or found[2])
+    if condition := _recognise(entry, game):
+        return condition, times
+    if skills and known.skill and not known.mentions(entry):
+        return Condition(known.skill, about=short_name(notation.unquote(entry))), times
+    at_most(MOST_NOTE, len(entry), "characters in an injury")
+    return Unsettled(one_line(entry), known.candidates(entry)), times
+
+
+def _recognise(entry: str, game: Ruleset) -> Condition | None:
+    known = glossary(game)
+    head, details = notation.read_details(entry, ("house rule", "text"), game)
+    text, modifiers = details.notes.get("text", ""), details.modifiers
+    colon = notation.masked(head).find(":")
+    label, about = (head, "") if colon < 0 else (head[:colon], head[colon + 1 :])
+    if own := details.notes.get("house rule"):
+        label, about = short_name(notation.unquote(label)), notation.unquote(about)
+        return Condition(short_name(own), label, text, short_name(about), modifiers=modifiers)
+    if '"' not in about and (name := known.named(head) or _with_reminder(head, game)):
+        return Condition(name, text=text, modifiers=modifiers)
+    if about and (name := known.named(label)):
+        about = notation.unquote(about)
+        at_most(MOST_NOTE, len(about), "characters in a note")
+        return Condition(name, text=text, about=about, modifiers=modifiers)
+    return None
+
+
+def _with_reminder(entry: str, game: Ruleset) -> str | None:
+    """The condition in `Chest Wound (-1 T)`, if the brackets only repeat what it does."""
+    head, reminder = notation.last_bracket(entry, "()")
+    name = glossary(game).named(head)
+    modifier = notation.read_modifier(reminder, game)
+    repeats = name and modifier and modifier in game.conditions[name].modifiers.items()
+    return name if repeats else None
+
+
+def write_condition(condition: Condition, game: Ruleset) -> str:
+    own = bool(condition.label) or condition.name not in game.conditions
+    label = game.kind_of(condition).label
+    head = notation.quote(label) if own else label
+    if condition.about:
+        # Unquoted, `Implant: brain` would be read as the brain implant.
+        mistakable = glossary(game).named(f"{head} {condition.about}")
+        head += f": {(notation.quoted if mistakable else notation.quote)(condition.about)}"
+    notes = {"house rule": condition.name if own else "", "text": condition.text}
+    return head + notation.write_details(notes, condition.modifiers, game)

@@ -1,0 +1,122 @@
+"""A warband as a sheet that reads well, and that the import reads back."""
+
+import csv
+import io
+import math
+from collections.abc import Iterator
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Font
+from openpyxl.utils import get_column_letter
+
+from rosters.conditions import write_condition
+from rosters.equipment import write_item
+from rosters.formulas import guard_cell
+from rosters.sheet import STASH
+from rosters.spelling import one_line
+from rulesets.errors import RuleError
+from rulesets.fighters import Condition, Fighter, Item, Warband
+from rulesets.ruleset import Ruleset
+
+Row = dict[str, str | int]
+
+LONGEST_XLSX_CELL = 32_767
+WIDEST_COLUMN = 48
+LINE_HEIGHT = 15
+
+
+def write_csv(warband: Warband, game: Ruleset) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [guard_cell(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in _table(warband, game)
+    )
+    # Excel takes a file for UTF-8 only if it starts with the mark.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def write_xlsx(warband: Warband, game: Ruleset) -> bytes:
+    book = Workbook()
+    sheet = book.worksheets[0]
+    sheet.title = "Roster"
+    sheet.freeze_panes = "B2"
+    table = _table(warband, game)
+    for row, values in enumerate(table, 1):
+        longest = max(len(str(value)) for value in values)
+        if longest > LONGEST_XLSX_CELL:
+            raise RuleError(f"{values[0]} has more text than an XLSX cell holds. Export as CSV.")
+        sheet.row_dimensions[row].height = min(LINE_HEIGHT * math.ceil(longest / 44), 400)
+        for column, value in enumerate(values, 1):
+            cell = sheet.cell(row, column, None if value == "" else value)
+            cell.font = Font(name="Calibri", size=11, bold=row == 1)
+            cell.alignment = Alignment(vertical="top", wrap_text=True)
+            if value and isinstance(value, str):
+                # Text, whatever it starts with, and still text after it is edited.
+                cell.data_type = "s"
+                cell.quotePrefix = guard_cell(value) != value
+    for column, values in enumerate(map(list, zip(*table, strict=True)), 1):
+        width = max(len(str(value)) for value in values) + 3
+        sheet.column_dimensions[get_column_letter(column)].width = min(width, WIDEST_COLUMN)
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
+
+
+def template_csv(game: Ruleset) -> bytes:
+    return write_csv(_example(game), game)
+
+
+def template_xlsx(game: Ruleset) -> bytes:
+    return write_xlsx(_example(game), game)
+
+
+def _table(warband: Warband, game: Ruleset) -> list[list[str | int]]:
+    headings = [
+        "Name",
+        "Type",
+        *(stat.label for stat in game.stats.values()),
+        *(["XP"] if game.has_experience else []),
+        "Cost",
+        *(trait.label for trait in game.traits.values()),
+        "Equipment",
+        "Conditions",
+    ]
+    rows = ([row.get(heading, "") for heading in headings] for row in _rows(warband, game))
+    return [list(headings), *rows]
+
+
+def _rows(warband: Warband, game: Ruleset) -> Iterator[Row]:
+    for fighter in warband.members:
+        yield {
+            "Name": one_line(fighter.name),
+            "Type": fighter.type,
+            **{each.stat.label: each.value for each in game.characteristics(fighter)},
+            "XP": fighter.experience,
+            "Cost": fighter.cost,
+            **{
+                trait.label: "yes" if trait.kind == "flag" else fighter.tracks[name]
+                for name, trait in game.traits.items()
+                if fighter.tracks.get(name)
+            },
+            "Equipment": ", ".join(write_item(item, game) for item in fighter.items),
+            "Conditions": ", ".join(write_condition(each, game) for each in fighter.conditions),
+        }
+    for item in warband.stash:
+        yield {"Name": STASH, "Equipment": write_item(item, game)}
+
+
+def _example(game: Ruleset) -> Warband:
+    """One ordinary fighter, who shows how equipment and conditions are written."""
+    kind = next(kind for kind in game.types.values() if kind.fights and not kind.leads)
+    hurts = [each for each in game.conditions.values() if each.pickable and each.text]
+    shown = next((each for each in hurts if each.name.endswith(":left")), hurts[0])
+    fighter = Fighter(
+        name=f"Example {game.words.fighter}",
+        type=kind.name,
+        base={name: kind.stats.get(name, 5) for name in game.stats},
+        experience=kind.experience,
+        cost=kind.cost,
+        conditions=(Condition(shown.name),),
+        items=(Item(1, "Sword", 10), Item(2, "Knife")),
+    )
+    return Warband(fighters=(fighter,))

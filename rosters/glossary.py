@@ -1,0 +1,84 @@
+"""Finds the ruleset's condition in a player's words, whatever their order and punctuation."""
+
+from functools import cache
+from itertools import combinations
+
+from rosters.notation import read_modifier
+from rosters.spelling import singular, words
+from rulesets.ruleset import Ruleset
+
+Terms = frozenset[str]
+
+SAME = {"l": "left", "r": "right", "one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
+FILLER = {"a", "an", "the", "in", "of", "to", "on"}
+SIDES = frozenset({"left", "right"})
+STEM = 5
+
+
+def _terms(text: str) -> Terms:
+    found = [singular(SAME.get(word, word)) for word in words(text)]
+    # A first word is never filler: "A advance" is about Attacks.
+    return frozenset(found[:1] + [word for word in found[1:] if word not in FILLER])
+
+
+def _stems(terms: Terms) -> Terms:
+    return frozenset(term[:STEM] for term in terms)
+
+
+class Glossary:
+    def __init__(self, game: Ruleset) -> None:
+        self.game = game
+        self.spellings: dict[Terms, str] = {}
+        self.stems: dict[str, Terms] = {}
+        for name, kind in game.conditions.items():
+            variant = name.removeprefix(family := name.partition(":")[0])
+            aliases = (alias + variant for alias in game.aliases.get(family, ()))
+            spellings = [_terms(text) for text in (name, kind.label, *aliases)]
+            self.spellings.update(dict.fromkeys(spellings, name))
+            self.stems[name] = _stems(frozenset().union(*spellings))
+        self.partials = {
+            frozenset(some)
+            for terms in self.spellings
+            for size in range(2, len(terms))
+            for some in combinations(terms, size)
+        }
+        self.aliases = [_terms(alias) for aliases in game.aliases.values() for alias in aliases]
+        self.advances = {
+            next(iter(kind.modifiers)): name
+            for name, kind in game.conditions.items()
+            if kind.group == "advance" and list(kind.modifiers.values()) == [1]
+        }
+        skills = (each for each in game.conditions.values() if each.group == "advance")
+        self.skill = next((kind.name for kind in skills if kind.asks), None)
+
+    def named(self, text: str) -> str | None:
+        """The condition that the text names beyond doubt."""
+        return self.spellings.get(_terms(text))
+
+    def advance(self, text: str) -> tuple[str, int] | None:
+        """The advance in `+2 BS`, and how often it was taken."""
+        stat, change = read_modifier(text, self.game) or ("", 0)
+        return (self.advances[stat], change) if stat in self.advances and change > 0 else None
+
+    def candidates(self, text: str) -> tuple[str, ...]:
+        """The conditions that have most in common with the text."""
+        said = _stems(_terms(text))
+        shared = {
+            name: len(stems & said)
+            for name, stems in self.stems.items()
+            if any(len(stem) > 1 for stem in (stems & said) - SIDES)
+        }
+        most = max(shared.values(), default=0)
+        return tuple(name for name, count in shared.items() if count == most)
+
+    def mentions(self, text: str) -> bool:
+        """Whether the text names a condition, perhaps without its side or other particulars."""
+        said = _terms(text)
+        return (
+            said in self.spellings
+            or said in self.partials
+            or any(map(said.issuperset, self.aliases))
+        )
+
+
+glossary = cache(Glossary)

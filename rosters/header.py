@@ -1,0 +1,110 @@
+"""Finds a sheet's header, and what each of its columns holds."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from rosters.grid import Cells, Grid
+from rosters.spelling import singular, stat_named, words
+from rulesets.ruleset import Ruleset
+
+SEARCHED_ROWS = 50
+LONGEST_HEADING = 60
+
+LISTS = ("equipment", "conditions", "skills")
+HEADINGS = {
+    "name": "name",
+    "type": "type, role, rank, class, position, category",
+    "experience": "experience, xp, exp, experience point, total xp, total exp, total experience",
+    "cost": "cost, base cost, hire cost, price, point, pts, credit, cred",
+    "equipment": "equipment, weapon, gear, wargear, kit, item, armour, armor, equip",
+    "conditions": "condition, injury, serious injury, lasting injury, scar, wound level, health",
+    "skills": "skill, advance, advancement",
+}
+ROLES = {heading: role for role, headings in HEADINGS.items() for heading in headings.split(", ")}
+PEOPLE = {"fighter", "model", "character", "member", "warrior"}
+
+
+class Column(NamedTuple):
+    role: str
+    name: str = ""
+    """Which characteristic or trait."""
+
+
+NAME, TYPE, EXPERIENCE, COST = map(Column, ("name", "type", "experience", "cost"))
+
+
+@dataclass(frozen=True)
+class Header:
+    row: int
+    headings: Cells
+    columns: Mapping[int, Column]
+    """The columns that are read."""
+
+    @property
+    def breadth(self) -> int:
+        return len(set(self.columns.values()))
+
+
+def find_header(grid: Grid, game: Ruleset) -> Header | None:
+    """The row near the top that names most columns, alone or with the row above it."""
+    found = []
+    for row, cells in islice(grid.rows.items(), SEARCHED_ROWS):
+        found.append(as_header(row, cells, game))
+        found.append(as_header(row, {**grid.rows.get(row - 1, {}), **cells}, game))
+    return max(filter(None, found), key=lambda header: header.breadth, default=None)
+
+
+def as_header(row: int, cells: Cells, game: Ruleset) -> Header | None:
+    meanings = {
+        place: column
+        for place, heading in sorted(cells.items())
+        if len(heading) <= LONGEST_HEADING and (column := _column(heading, game))
+    }
+    # "Fighter" heads the names, unless they have a column of their own.
+    person = TYPE if NAME in meanings.values() else NAME
+    columns: dict[int, Column] = {}
+    for place, meaning in sorted(meanings.items(), key=lambda pair: pair[1].role == "person"):
+        column = person if meaning.role == "person" else meaning
+        if column.role in LISTS or column not in columns.values():
+            columns[place] = column
+    header = Header(row, cells, columns)
+    return header if NAME in columns.values() and header.breadth > 1 else None
+
+
+@lru_cache(maxsize=1024)
+def _column(heading: str, game: Ruleset) -> Column | None:
+    said = _phrase(heading)
+    bare = re.sub(r"[(\[].*", "", heading, flags=re.DOTALL)
+    for trait in game.traits.values():
+        if said in map(_phrase, (trait.name, trait.label, trait.label.partition(",")[0])):
+            return Column("trait", trait.name)
+    if role := _role(bare, game):
+        return Column(role) if role != "experience" or game.has_experience else None
+    stat = stat_named(bare, game)
+    return Column("stat", stat) if stat else None
+
+
+def _role(heading: str, game: Ruleset) -> str | None:
+    people = PEOPLE | {_phrase(name) for name in (game.words.fighter, *game.types)}
+    said = _phrase(heading)
+    if said in PEOPLE or said == _phrase(game.words.fighter):
+        return "person"
+    if said == _phrase(game.words.money):
+        return "cost"
+    first, _, rest = said.partition(" ")
+    if role := ROLES.get(rest if first in people else said):
+        return role
+    # "Weapon 2", "Weapons and equipment", "Skills / Injuries"
+    parts = re.split(r"[&/,+]|\band\b", re.sub(r"\d", "", heading), flags=re.IGNORECASE)
+    roles = {ROLES.get(_phrase(part)) for part in parts}
+    if "conditions" in roles:
+        return "conditions"
+    return next((role for role in LISTS if roles == {role}), None)
+
+
+def _phrase(text: str) -> str:
+    return " ".join(map(singular, words(text)))

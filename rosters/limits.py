@@ -1,0 +1,31 @@
+"""How much a roster may hold."""
+
+from rulesets.errors import RuleError
+
+MOST_BYTES = 2 * 1024 * 1024
+MOST_UNPACKED = 20 * 1024 * 1024
+MOST_PARTS = 1_000
+MOST_TAGS = 400_000
+MOST_DEPTH = 64
+MOST_TABS = 50
+MOST_ROWS = 10_000
+MOST_COLUMNS = 256
+
+MOST_FIGHTERS = 200
+MOST_ITEMS = 100
+MOST_STASHED = 5_000
+MOST_CONDITIONS = 500
+MOST_NAME = 100
+MOST_NOTE = 5_000
+MOST_STAT = 999
+MOST_SUM = 1_000_000
+
+
+def at_most(most: int, count: int, what: str) -> None:
+    if count > most:
+        raise RuleError(f"The limit is {most:,} {what}.")
+
+
+def short_name(name: str) -> str:
+    at_most(MOST_NAME, len(name), f"characters in a name, and “{name[:30]}…” has {len(name):,}")
+    return name

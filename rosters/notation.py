@@ -1,0 +1,106 @@
+"""How a list is written in one cell: `Knife, "Sword, notched" (10) [WS +1; offsets: deafened]`."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from rosters.limits import MOST_NOTE, at_most
+from rosters.spelling import INVISIBLE, excerpt, is_blank, stat_named
+from rulesets.errors import RuleError
+from rulesets.ruleset import Ruleset
+
+# A quotation mark straight after a word or number is an inch sign, and opens nothing.
+QUOTED = re.compile(r'(?<![^\s,;:\[])"(?:[^"\\]|\\.)*"')
+MODIFIER = re.compile(
+    r"(?P<before>[a-z][a-z _]{0,30})?(?P<change>[+−-] ?\d{1,6})(?P<after>[a-z _]{1,30})?",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Details:
+    """What an entry's square brackets hold."""
+
+    notes: dict[str, str] = field(default_factory=dict)
+    modifiers: dict[str, int] = field(default_factory=dict)
+
+
+def quoted(text: str) -> str:
+    escaped = (json.dumps(each, ensure_ascii=not each.isprintable())[1:-1] for each in text)
+    return f'"{"".join(escaped)}"'
+
+
+def quote(text: str) -> str:
+    """The text, in quotation marks if any of it could be taken for notation."""
+    plain = text.isprintable() and text == text.strip() and not re.search(r'[,;:()\[\]"]', text)
+    return text if plain and not is_blank(text) else quoted(text)
+
+
+def unquote(text: str) -> str:
+    text = text.strip()
+    if not QUOTED.fullmatch(text):
+        return text.replace("\n", " ")
+    try:
+        return INVISIBLE.sub("", json.loads(text))
+    except ValueError:
+        return text
+
+
+def masked(text: str) -> str:
+    """The text with whatever is quoted blotted out, for finding its punctuation."""
+    return QUOTED.sub(lambda found: "_" * len(found[0]), text)
+
+
+def entries(cell: str, separators: str = ",;|\n") -> Iterator[str]:
+    depth = start = 0
+    for mark in re.finditer(rf"[()\[\]{separators}]|\Z", masked(cell)):
+        if mark[0] in ("(", "["):
+            depth += 1
+        elif mark[0] in (")", "]"):
+            depth = max(depth - 1, 0)
+        elif not depth:
+            if not is_blank(entry := cell[start : mark.start()].strip()):
+                yield entry
+            start = mark.end()
+    if depth:
+        raise RuleError(f"A bracket is never closed in {excerpt(cell[start:])}.")
+
+
+def last_bracket(entry: str, pair: str) -> tuple[str, str]:
+    """What comes before the entry's closing brackets, and what is in them."""
+    opening = masked(entry).rfind(pair[0])
+    if opening < 1 or not entry.endswith(pair[1]):
+        return entry, ""
+    return entry[:opening].strip(), entry[opening + 1 : -1].strip()
+
+
+def read_modifier(text: str, game: Ruleset) -> tuple[str, int] | None:
+    """The characteristic and the change in `T -1` or `+1 BS`."""
+    found = MODIFIER.fullmatch(text)
+    stat = found and stat_named((found["before"] or "") + (found["after"] or ""), game)
+    if not found or not stat:
+        return None
+    return stat, int(found["change"].replace(" ", "").replace("−", "-"))
+
+
+def read_details(entry: str, known: Iterable[str], game: Ruleset) -> tuple[str, Details]:
+    """Take the details off an entry. Brackets that hold anything else are part of its name."""
+    head, inside = last_bracket(entry, "[]")
+    details = Details()
+    for part in entries(inside, ";"):
+        name, colon, note = part.partition(":")
+        if colon and name.casefold() in known:
+            details.notes[name.casefold()] = note = unquote(note)
+            at_most(MOST_NOTE, len(note), "characters in a note")
+        elif modifier := read_modifier(part, game):
+            details.modifiers[modifier[0]] = modifier[1]
+        else:
+            return entry, Details()
+    return head, details
+
+
+def write_details(notes: Mapping[str, str], modifiers: Mapping[str, int], game: Ruleset) -> str:
+    parts = [f"{game.stats[stat].label} {change:+}" for stat, change in modifiers.items()]
+    parts += [f"{name}: {quote(note)}" for name, note in notes.items() if note]
+    return f" [{'; '.join(parts)}]" if parts else ""

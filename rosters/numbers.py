@@ -1,0 +1,40 @@
+"""Whole numbers as they are written on a roster: 4, 4", 4+, 4.0, 1,200 or 35 credits."""
+
+import re
+
+from rosters.limits import MOST_SUM, at_most
+from rosters.spelling import excerpt, is_blank, singular
+from rulesets.errors import RuleError
+from rulesets.ruleset import Ruleset
+
+NUMBER = re.compile(
+    r"""['+£$€¢]?\ ?
+    (?P<digits>[1-9]\d{0,2}(?:[,.\ '’]\d{3}){1,4}|\d{1,15})
+    (?:[.,]0*)?\ ?
+    (?:[+"”“″£$€¢]|''|’’|(?P<unit>[a-z]+)\.?)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+UNITS = {"", "c", "cr", "cred", "credit", "pt", "pts", "point", "xp", "exp", "in", "inch", "inche"}
+
+
+def digits_in(text: str, game: Ruleset) -> str | None:
+    """The digits of a whole number, as they are grouped, or None for any other text."""
+    found = NUMBER.fullmatch(text)
+    units = UNITS | {singular(game.words.money)}
+    return found["digits"] if found and singular((found["unit"] or "").lower()) in units else None
+
+
+def whole(text: str, what: str, game: Ruleset, most: int = MOST_SUM) -> int | None:
+    if is_blank(text):
+        return None
+    digits = digits_in(text, game)
+    if digits is None:
+        raise RuleError(f"{what} is {excerpt(text)}, where a whole number of 0 or more is needed.")
+    if re.fullmatch(r"\d+\.000", digits):
+        raise RuleError(
+            f"{what} is {excerpt(text)}, which may mean {digits[:-4]} or {digits[:-4]}000. "
+            "Write it without the point."
+        )
+    number = int(re.sub(r"\D", "", digits))
+    at_most(most, number, f"for {what}, which is {number:,}")
+    return number

@@ -1,0 +1,71 @@
+"""Words as players write them, and the ruleset's words that they stand for."""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import cache
+
+from rulesets.ruleset import Ruleset
+
+INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
+NOTHING = {"", "none", "n/a", "na", "nil", "null", "#n/a"}
+
+
+def tidy(text: str) -> str:
+    """The text as it looks: no invisible characters, and one kind each of space and line end."""
+    lines = INVISIBLE.sub("", unicodedata.normalize("NFC", text)).splitlines()
+    return re.sub(r"[^\S\n]", " ", "\n".join(lines)).strip()
+
+
+def one_line(text: str) -> str:
+    return tidy(text).replace("\n", " ")
+
+
+def excerpt(text: str) -> str:
+    return f"“{one_line(text[:60])}{'…' if len(text) > 60 else ''}”"
+
+
+def is_blank(text: str) -> bool:
+    return text.strip("-–—− ").casefold() in NOTHING
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+|\d+", text.casefold())
+
+
+def key(text: str) -> str:
+    """The same for any case, spacing and punctuation."""
+    return "".join(words(text))
+
+
+def singular(word: str) -> str:
+    return re.sub("ies$", "y", word).removesuffix("s") if len(word) > 3 else word
+
+
+def stat_named(text: str, game: Ruleset) -> str | None:
+    """The characteristic with this label or long name, or whose long name alone starts so."""
+    return _stat_spellings(game).get(key(text))
+
+
+@cache
+def _stat_spellings(game: Ruleset) -> dict[str, str]:
+    starts = [
+        (key(stat.long)[:length], stat.name)
+        for stat in game.stats.values()
+        for length in range(3, len(key(stat.long)))
+    ]
+    uses = Counter(start for start, _ in starts)
+    return {start: name for start, name in starts if uses[start] == 1} | {
+        key(text): stat.name
+        for stat in game.stats.values()
+        for text in (stat.name, stat.label, stat.long)
+    }
+
+
+def type_named(text: str, game: Ruleset) -> str | None:
+    """The one type that the text names, perhaps among other words, as in "Gang Leader"."""
+    said = set(map(singular, words(text)))
+    types = {name: set(map(singular, words(name))) for name in game.types}
+    named = {name: parts for name, parts in types.items() if parts <= said}
+    fullest = [name for name in named if all(parts <= named[name] for parts in named.values())]
+    return fullest[0] if fullest else None
