@@ -4,7 +4,7 @@ from aftermath import views
 
 urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
-    # LATER    path("accounts/delete/", views.delete_account, name="delete_account"),
+    path("accounts/delete/", views.delete_account, name="delete_account"),
     path("accounts/", include("accounts.urls")),
     path("", include("campaign.urls")),
     path("", include("recovery.urls")),
