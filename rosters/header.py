@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from rosters.grid import Cells, Grid
-from rosters.spelling import singular, stat_named, words
+from rosters.spelling import phrase, stat_named
 from rulesets.ruleset import Ruleset
 
 SEARCHED_ROWS = 50
@@ -24,7 +24,9 @@ HEADINGS = {
     "conditions": "condition, injury, serious injury, lasting injury, scar, wound level, health",
     "skills": "skill, advance, advancement",
 }
-ROLES = {heading: role for role, headings in HEADINGS.items() for heading in headings.split(", ")}
+ROLES = {
+    phrase(heading): role for role, headings in HEADINGS.items() for heading in headings.split(", ")
+}
 PEOPLE = {"fighter", "model", "character", "member", "warrior"}
 
 
@@ -77,10 +79,10 @@ def as_header(row: int, cells: Cells, game: Ruleset) -> Header | None:
 
 @lru_cache(maxsize=1024)
 def _column(heading: str, game: Ruleset) -> Column | None:
-    said = _phrase(heading)
+    said = phrase(heading)
     bare = re.sub(r"[(\[].*", "", heading, flags=re.DOTALL)
     for trait in game.traits.values():
-        if said in map(_phrase, (trait.name, trait.label, trait.label.partition(",")[0])):
+        if said in map(phrase, (trait.name, trait.label, trait.label.partition(",")[0])):
             return Column("trait", trait.name)
     if role := _role(bare, game):
         return Column(role) if role != "experience" or game.has_experience else None
@@ -89,22 +91,18 @@ def _column(heading: str, game: Ruleset) -> Column | None:
 
 
 def _role(heading: str, game: Ruleset) -> str | None:
-    people = PEOPLE | {_phrase(name) for name in (game.words.fighter, *game.types)}
-    said = _phrase(heading)
-    if said in PEOPLE or said == _phrase(game.words.fighter):
+    people = PEOPLE | {phrase(name) for name in (game.words.fighter, *game.types)}
+    said = phrase(heading)
+    if said in PEOPLE or said == phrase(game.words.fighter):
         return "person"
-    if said == _phrase(game.words.money):
+    if said == phrase(game.words.money):
         return "cost"
     first, _, rest = said.partition(" ")
     if role := ROLES.get(rest if first in people else said):
         return role
     # "Weapon 2", "Weapons and equipment", "Skills / Injuries"
     parts = re.split(r"[&/,+]|\band\b", re.sub(r"\d", "", heading), flags=re.IGNORECASE)
-    roles = {ROLES.get(_phrase(part)) for part in parts}
+    roles = {ROLES.get(phrase(part)) for part in parts}
     if "conditions" in roles:
         return "conditions"
     return next((role for role in LISTS if roles == {role}), None)
-
-
-def _phrase(text: str) -> str:
-    return " ".join(map(singular, words(text)))

@@ -33,7 +33,7 @@ def quoted(text: str) -> str:
 
 def quote(text: str) -> str:
     """The text, in quotation marks if any of it could be taken for notation."""
-    plain = text.isprintable() and text == text.strip() and not re.search(r'[,;:()\[\]"]', text)
+    plain = text.isprintable() and text == text.strip() and not re.search(r'[,;|:()\[\]"]', text)
     return text if plain and not is_blank(text) else quoted(text)
 
 

@@ -14,11 +14,14 @@ NUMBER = re.compile(
     (?:[+"”“″£$€¢]|''|’’|(?P<unit>[a-z]+)\.?)?""",
     re.VERBOSE | re.IGNORECASE,
 )
+SCIENTIFIC = re.compile(r"\d(\.\d{1,20})?e[+-]\d{1,2}", re.IGNORECASE)
 UNITS = {"", "c", "cr", "cred", "credit", "pt", "pts", "point", "xp", "exp", "in", "inch", "inche"}
 
 
 def digits_in(text: str, game: Ruleset) -> str | None:
     """The digits of a whole number, as they are grouped, or None for any other text."""
+    if SCIENTIFIC.fullmatch(text):
+        text = f"{float(text):.15g}"
     found = NUMBER.fullmatch(text)
     units = UNITS | {singular(game.words.money)}
     return found["digits"] if found and singular((found["unit"] or "").lower()) in units else None

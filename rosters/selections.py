@@ -8,7 +8,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from rosters import markup
-from rosters.limits import MOST_DEPTH, MOST_SUM, MOST_TAGS, at_most
+from rosters.limits import MOST_DEPTH, MOST_NOTE, MOST_SELECTIONS, MOST_SUM, MOST_TAGS, at_most
 from rosters.spelling import excerpt, key, one_line
 from rulesets.errors import RuleError
 
@@ -41,7 +41,7 @@ def from_xml(xml: bytes) -> list[Selection]:
     root = markup.parse(xml)
     if root.tag != "roster":
         raise RuleError(f"This XML holds {excerpt(root.tag)}, and not a roster.")
-    return list(_selections(root))
+    return _tree(root)
 
 
 def from_json(text: str) -> list[Selection]:
@@ -56,7 +56,7 @@ def from_json(text: str) -> list[Selection]:
         raise RuleError("This JSON has no “roster” in it, as New Recruit's has.")
     root = Element("roster")
     _fill(root, data["roster"], 1)
-    return list(_selections(root))
+    return _tree(root)
 
 
 def _fill(element: Element, data: Mapping[str, Any], depth: int) -> None:
@@ -76,6 +76,13 @@ def _fill(element: Element, data: Mapping[str, Any], depth: int) -> None:
             element.text = str(value)
         elif value is not None:
             element.set(name, str(value))
+
+
+def _tree(root: Element) -> list[Selection]:
+    at_most(MOST_SELECTIONS, len(root.findall(".//selection")), "selections in a roster")
+    longest = max(len(element.get("name", "")) for element in root.iter())
+    at_most(MOST_NOTE, longest, "characters in the name of a selection or profile")
+    return list(_selections(root))
 
 
 def _selections(parent: Element) -> Iterator[Selection]:

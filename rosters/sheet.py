@@ -104,8 +104,8 @@ class SheetReader:
         self.last_row = row
 
     def _new_header(self, row: int, cells: Cells) -> Header | None:
-        """A long sheet repeats its header, or has one for each kind of fighter."""
-        if set(cells.values()).isdisjoint(self.header.headings.values()):
+        """A long sheet may repeat its header, perhaps with a change or two."""
+        if len(set(cells.values()) & set(self.header.headings.values())) * 2 < len(cells):
             return None
         header = as_header(row, cells, self.game)
         return header if header and header.breadth * 2 > self.header.breadth else None
@@ -163,7 +163,7 @@ class SheetReader:
 
     def _check_columns(self, row: int, cells: Cells) -> None:
         width = self.grid.widths.get(self.header.row)
-        if width and max(cells) > width:
+        if width and max(cells) > max(width, *self.header.headings):
             raise RuleError(
                 f"{excerpt(cells[max(cells)])} lies beyond the last heading. A cell that holds a "
                 "list needs quotation marks around it."

@@ -30,7 +30,7 @@ def is_blank(text: str) -> bool:
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+|\d+", text.casefold())
+    return re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFKC", text).casefold())
 
 
 def key(text: str) -> str:
@@ -40,6 +40,11 @@ def key(text: str) -> str:
 
 def singular(word: str) -> str:
     return re.sub("ies$", "y", word).removesuffix("s") if len(word) > 3 else word
+
+
+def phrase(text: str) -> str:
+    """The same for singular and plural too."""
+    return " ".join(map(singular, words(text)))
 
 
 def stat_named(text: str, game: Ruleset) -> str | None:
