@@ -1,0 +1,183 @@
+import csv
+import io
+import random
+from dataclasses import replace
+
+import openpyxl
+import pytest
+
+import rosters
+from rosters import Equipment, Recruit, Roster
+from rulesets import RULESETS
+from rulesets.errors import RuleError
+from rulesets.fighters import Condition, Fighter, Item, Status, Warband
+from tests.rosters.files import NECROMUNDA, read
+
+AWKWARD = [
+    *("=1+1", "'=1", "+1 BS", "-", "@home", "<script>", "007", "None", "#REF!", "Total", "Stash"),
+    *(
+        "Name",
+        "brain",
+        "left",
+        "x2",
+        "(35)",
+        "[T -1]",
+        "a, b",
+        "a;b",
+        "a|b",
+        "a: b",
+        ")(",
+        "[",
+        "\\",
+    ),
+    *('12"', '"Mad"', '"', "Renée", "武", "Chest Wound", "Knife"),
+]
+every_game = pytest.mark.parametrize("game", RULESETS.values(), ids=RULESETS)
+each_form = pytest.mark.parametrize("write", [rosters.write_csv, rosters.write_xlsx])
+
+
+class Inventor:
+    """Makes up warbands that use everything a roster can hold."""
+
+    def __init__(self, game, seed):
+        self.game, self.chance = game, random.Random(seed)
+
+    def some(self, make, most):
+        return tuple(make() for _ in range(self.chance.randint(0, most)))
+
+    def maybe(self, value):
+        return value if self.chance.random() < 0.4 else type(value)()
+
+    def name(self):
+        return " ".join(self.chance.choices(AWKWARD, k=self.chance.choice([1, 1, 2, 3])))
+
+    def modifiers(self):
+        stats = self.chance.sample(list(self.game.stats), 2)
+        return self.maybe({stat: self.chance.randint(-3, 3) for stat in stats})
+
+    def item(self):
+        return Item(
+            0,
+            self.name(),
+            self.maybe(self.chance.randint(1, 2000)),
+            self.chance.choice(["", *self.game.implants]),
+            self.modifiers(),
+            self.maybe(self.chance.choice([*self.game.conditions, "spore-lung"])),
+        )
+
+    def condition(self):
+        name, label = self.chance.choice(list(self.game.conditions)), self.maybe(self.name())
+        return Condition(
+            self.chance.choice([name, "spore-lung"]) if label else name,
+            label,
+            text=self.maybe(f"{self.name()}\r\n{self.name()}"),
+            about=self.maybe(self.name()),
+            modifiers=self.modifiers(),
+        )
+
+    def fighter(self):
+        return Fighter(
+            name=self.name(),
+            type=self.chance.choice(list(self.game.types)),
+            base={stat: self.chance.randint(1, 20) for stat in self.game.stats},
+            experience=self.chance.randint(0, 400) if self.game.has_experience else 0,
+            cost=self.chance.randint(0, 200),
+            status=self.chance.choice([Status.ACTIVE, Status.CAPTURED]),
+            tracks={
+                name: trait.kind == "flag" or self.chance.randint(1, trait.most)
+                for name, trait in self.game.traits.items()
+                if self.maybe(True)
+            },
+            conditions=self.some(self.condition, 6),
+            items=self.some(self.item, 4),
+        )
+
+    def warband(self):
+        fighters = (self.fighter(), *self.some(self.fighter, 8))
+        return Warband(fighters=fighters, stash=self.some(self.item, 3))
+
+
+def kit(items):
+    return tuple(Equipment(i.name, i.cost, i.kind, i.modifiers, i.offsets) for i in items)
+
+
+def as_read(warband, game):
+    fighters = (
+        Recruit(
+            name=each.name,
+            type=each.type,
+            type_as_written=each.type,
+            stats=game.profile(each),
+            experience=each.experience if game.has_experience else None,
+            cost=each.cost,
+            equipment=kit(each.items),
+            conditions=each.conditions,
+            traits=each.tracks,
+        )
+        for each in warband.fighters
+    )
+    return Roster(tuple(fighters), kit(warband.stash))
+
+
+def juve(name="Wick", **more):
+    return Fighter(name=name, type="Juve", base=NECROMUNDA.types["Juve"].stats, **more)
+
+
+@every_game
+@each_form
+def test_an_export_reads_back_to_the_same_roster(game, write):
+    for seed in range(40):
+        warband = Inventor(game, seed).warband()
+        assert read(write(warband, game), game) == as_read(warband, game), seed
+
+
+@every_game
+def test_every_condition_reads_back_whatever_it_is_about(game):
+    conditions = [
+        Condition(name, about=about) for about in ("", "brain") for name in game.conditions
+    ]
+    fighter = replace(Inventor(game, 0).fighter(), conditions=tuple(conditions))
+    roster = read(rosters.write_csv(Warband(fighters=(fighter,)), game), game)
+    assert list(roster.fighters[0].conditions) == conditions
+
+
+def test_an_export_is_plain_to_read_and_leaves_out_the_dead():
+    wick = juve(
+        conditions=(Condition("leg_wound:left"), Condition("hates:gang", about="Rats", target=7)),
+        items=(Item(1, "Gun", 25), Item(2, "Knife")),
+    )
+    gang = Warband(fighters=(wick, juve("Tam", status=Status.DEAD)), stash=(Item(3, "Club", 10),))
+    assert rosters.write_csv(gang, NECROMUNDA).decode("utf-8-sig").splitlines() == [
+        "Name,Type,M,WS,BS,S,T,W,I,A,Ld,XP,Cost,Equipment,Conditions",
+        'Wick,Juve,3,2,2,3,3,1,3,1,6,0,0,"Gun (25), Knife","Leg Wound (left), Hates a gang: Rats"',
+        "Stash,,,,,,,,,,,,,Club (10),",
+    ]
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)"])
+def test_a_name_like_a_formula_stays_text(name):
+    gang = Warband(fighters=(juve(name),))
+    rows = list(csv.reader(io.StringIO(rosters.write_csv(gang, NECROMUNDA).decode())))
+    cell = openpyxl.load_workbook(io.BytesIO(rosters.write_xlsx(gang, NECROMUNDA))).active["A2"]
+    assert (rows[1][0], cell.value, cell.data_type) == (f"'{name}", name, "s")
+
+
+@pytest.mark.parametrize(("text", "cell"), [(" =1", "' =1"), ("\tx", "'\tx"), ("'Ard", "'Ard")])
+def test_the_guard_sees_past_spaces_and_leaves_other_text(text, cell):
+    assert rosters.guard_cell(text) == cell
+
+
+def test_text_too_long_for_a_cell_is_not_cut_short():
+    gang = Warband(fighters=(juve(conditions=(Condition("skill", text="x" * 5000),) * 7),))
+    with pytest.raises(RuleError, match="Export as CSV"):
+        rosters.write_xlsx(gang, NECROMUNDA)
+
+
+@every_game
+@pytest.mark.parametrize("template", [rosters.template_csv, rosters.template_xlsx])
+def test_a_template_holds_one_example_that_is_fully_understood(game, template):
+    roster = read(template(game), game)
+    (example,) = roster.fighters
+    assert example.type in game.types
+    assert None not in example.stats.values()
+    assert (len(example.conditions), example.unsettled, roster.warnings) == (1, (), ())

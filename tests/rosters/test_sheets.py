@@ -1,0 +1,227 @@
+import unicodedata
+
+import pytest
+
+import rosters
+from rosters import Equipment
+from rulesets.errors import RuleError
+from rulesets.fighters import Fighter
+from tests.rosters.files import (
+    CSV,
+    GRIMDARK,
+    NECROMUNDA,
+    PENDRAGON,
+    ROWS,
+    as_book,
+    as_csv,
+    read,
+    saved,
+    tampered,
+)
+
+SPELLED_OUT = [
+    "Fighter Name",
+    "Role",
+    "Movement",
+    "Weapon Skill",
+    "Ballistic Skill",
+    "Strength",
+    "Toughness",
+    "Wounds",
+    "Initiative",
+    "Attacks",
+    "Leadership",
+    "Exp",
+    "Cost (credits)",
+    "Weapons & Equipment",
+    "Serious Injuries",
+]
+SUMMARY = [["Sump Rats"], [], ["Name", "Sump Rats", "Credits", "35"], *[["Rating", "1"]] * 7]
+TOTALS = ["Total", *[""] * 10, "195", "305"]
+
+
+@pytest.fixture(scope="module")
+def gang():
+    return read(CSV)
+
+
+def test_a_clean_sheet_is_read_in_full(gang):
+    ash, tam, renee, _wick, spoons = gang.fighters
+    assert (ash.name, ash.type, ash.experience, ash.cost) == ("Mother Ash", "Leader", 74, 120)
+    assert tam.stats == {"m": 3, "ws": 3, "bs": 3, "s": 3, "t": 3, "w": 1, "i": 3, "a": 1, "ld": 7}
+    assert renee.equipment == (Equipment("Lasgun", 25), Equipment("Knife"))
+    assert [each.name for each in renee.conditions] == ["chest_wound", "blinded_eye:right"]
+    assert spoons.experience == 0
+    assert gang.warnings == ()
+
+
+def test_listed_injuries_do_not_lower_a_characteristic_twice(gang):
+    renee = gang.fighters[2]
+    base = NECROMUNDA.base_for(Fighter(conditions=renee.conditions), renee.stats)
+    profile = NECROMUNDA.profile(Fighter(base=base, conditions=renee.conditions))
+    assert (base["bs"], base["t"], profile["bs"], profile["t"]) == (3, 3, 2, 2)
+
+
+LAYOUTS = {
+    "plain": ROWS,
+    "summary above": SUMMARY + ROWS,
+    "empty rows": [row for each in ROWS for row in (each, [], [""] * 15)],
+    "totals": [*ROWS, TOTALS],
+    "spelled out": [SPELLED_OUT, *ROWS[1:]],
+    "upper case": [[cell.upper() for cell in ROWS[0]], *ROWS[1:]],
+    "reversed": [row[::-1] for row in ROWS],
+    "margin": [["", *row] for row in ROWS],
+    "padded": [[f" {cell}\xa0" for cell in row] for row in ROWS],
+    "header again": ROWS[:3] + ROWS[:1] + ROWS[3:],
+    "header on two rows": [
+        [*ROWS[0][:2], "Profile", *[""] * 8, *ROWS[0][11:]],
+        ["", "", *ROWS[0][2:11]],
+        *ROWS[1:],
+    ],
+    "item on the next row": [
+        ROWS[0],
+        [*ROWS[1][:13], "Boltgun (35)", ROWS[1][14]],
+        [*[""] * 13, "Chainsword (25)"],
+        *ROWS[2:],
+    ],
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("form", [",", ";", "\t", "xlsx", "pasted"])
+def test_every_layout_in_every_form_gives_the_same_gang(gang, layout, form):
+    rows = LAYOUTS[layout]
+    if form == "pasted":
+        assert rosters.read_pasted(as_csv(rows, "\t"), NECROMUNDA) == gang
+    else:
+        assert read(saved(as_book(rows)) if form == "xlsx" else as_csv(rows, form)) == gang
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(gang, encoding, line_end):
+    assert read(CSV.replace("\n", line_end).encode(encoding)) == gang
+
+
+@pytest.mark.parametrize("name", ["Zoë", "Ægir Þór", "Łukasz", "Иван", "武", "O’Neil", "Ñ 💀"])
+def test_utf8_without_a_mark_keeps_its_letters(name):
+    assert read(CSV.replace("Renée Slag", name)).fighters[2].name == name
+
+
+def test_decomposed_accents_are_composed(gang):
+    assert read(unicodedata.normalize("NFD", CSV)) == gang
+
+
+def test_a_type_in_full_width_letters_is_understood():
+    wide = "".join(chr(ord(letter) + 0xFEE0) for letter in "Ganger")
+    assert read(f"Name,Type\nWick,{wide}").fighters[0].type == "Ganger"
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        *((text, 4) for text in ('4"', "4”", "4+", "4.0", "4,00", "04", "4E+00", "4 cr")),
+        *((text, 1200) for text in ("1,200", "1.200", "1 200")),
+        *((text, None) for text in ("", "-", "–", "n/a")),
+    ],
+)
+def test_numbers(written, value):
+    rows = [["Name", "Type", "Cost"], ["Wick", "Juve", written]]
+    assert read(as_csv(rows)).fighters[0].cost == value
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("Wick,Juve,about 4,", "Row 3: M is “about 4”"),
+        ("Wick,Juve,4.5,", "Row 3: M is “4.5”"),
+        ("Wick,Juve,-1,", "Row 3: M is “-1”"),
+        ("Wick,Juve,#REF!,", "Row 3: M is “#REF!”"),
+        ("Wick,Juve,4.000,", "Row 3: .* may mean 4 or 4000"),
+        ("Wick,Juve,4,Knife,Club", "Row 3: “Club” lies beyond the last heading"),
+        ('Wick,Juve,4,"Knife\nTam,Juve,4,', "Row 3: A quotation mark is never closed"),
+        ('Wick,Juve,4,"Lasgun (25, Knife"', "Row 3: A bracket is never closed"),
+        ("Wick,Juve,4,Arm [implant: arm]", "Row 3: .* no implant"),
+        ("", "no fighters under the header in row 1"),
+    ],
+)
+def test_a_doubtful_row_is_refused_by_its_number(row, message):
+    with pytest.raises(RuleError, match=message):
+        read(f"Name,Type,M,Equipment\n\n{row}")
+
+
+@pytest.mark.parametrize(
+    ("written", "known"),
+    [("juves", "Juve"), ("Gang Leader", "Leader"), ("Heavy Ganger", None), ("Wyrd", None)],
+)
+def test_the_type_is_the_rulesets_or_none(written, known):
+    (fighter,) = read(f"Name,Type\nWick,{written}").fighters
+    assert (fighter.type, fighter.type_as_written) == (known, written)
+
+
+def test_equipment_keeps_brackets_that_are_not_a_price():
+    cell = 'Grenades (frag, krak) (30 credits); 12" blade\nRope (12"), Mesh armour (5+), -'
+    assert read(as_csv([["Name", "Gear"], ["Wick", cell]])).fighters[0].equipment == (
+        Equipment("Grenades (frag, krak)", 30),
+        Equipment('12" blade'),
+        Equipment('Rope (12")'),
+        Equipment("Mesh armour (5+)"),
+    )
+
+
+def test_whatever_is_passed_over_is_reported(gang):
+    rows = [[*ROWS[0], "Notes"], ["Veterans"], [*ROWS[1], "Owes me"], *ROWS[2:], ["Credits", "35"]]
+    roster = read(as_csv(rows))
+    assert roster.fighters == gang.fighters
+    assert roster.warnings == (
+        "Row 2 was left out, as it is not a fighter: “Veterans”.",
+        "Column P (“Notes”) was not read.",
+        "Row 8 was left out, as it is not a fighter: “Credits, 35”.",
+    )
+
+
+def test_traits_are_read_from_their_columns():
+    text = (
+        "Knight,Type,CON,Notable healer,Passion\nBors,notable knight,15,Yes,16\nKay,Knight,14,no,"
+    )
+    bors, kay = read(text, PENDRAGON).fighters
+    assert (bors.type, bors.traits) == ("Notable knight", {"notable_healer": True, "passion": 16})
+    assert kay.traits == {}
+
+
+def test_a_characteristic_that_the_sheet_lacks_is_none():
+    stats = read("Name,Tough,Luck\nYorl,4,", GRIMDARK).fighters[0].stats
+    assert stats == {**dict.fromkeys(GRIMDARK.stats), "toughness": 4}
+
+
+def test_the_roster_is_found_among_other_tabs(gang):
+    book = as_book(ROWS)
+    prices = book.create_sheet("Prices", 0)
+    prices.append(["Name", "Cost"])
+    prices.append(["Lasgun", 25])
+    roster = read(saved(book))
+    assert roster.fighters == gang.fighters
+    assert roster.warnings == ("Tab “Sheet” was read, and tab “Prices” was not.",)
+
+
+def test_a_merged_cell_holds_for_each_fighter(gang):
+    book = as_book(ROWS)
+    book.active.merge_cells("B4:B5")
+    book.active.merge_cells("D3:G3")
+    book.active.merge_cells("A6:A7")
+    assert read(saved(book)) == gang
+
+
+def test_a_formula_gives_its_saved_result(gang):
+    assert read(tampered("<v>120</v>", "<f>100+20</f><v>120</v>")) == gang
+
+
+def test_a_formula_with_no_saved_result_is_reported():
+    roster = read(tampered("<v>120</v>", "<f>100+20</f><v/>"))
+    assert roster.fighters[0].cost is None
+    assert "Row 2: Cost is a formula with no saved result" in roster.warnings[0]
+
+
+@pytest.mark.parametrize("dimension", ["A1", "A1:XFD1048576"])
+def test_the_size_that_a_sheet_claims_is_ignored(gang, dimension):
+    assert read(tampered('ref="A1:O6"', f'ref="{dimension}"')) == gang
