@@ -45,6 +45,8 @@ class FighterType:
     cost: int = 0
     experience: int = 0
     leads: bool = False
+    usual: bool = False
+    """Offered first when hiring."""
     fights: bool = True
 
 
@@ -96,6 +98,11 @@ class Field:
     """In a report: it describes a casualty, rather than a deed."""
     up_front: bool = False
     """In a report, shown without unfolding; in the settings, asked when the campaign is made."""
+
+    def show(self, value: object) -> str:
+        if self.kind == "flag":
+            return "on" if value else "off"
+        return str(self.choices.get(value, "none" if value is None else value))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from rulesets.dice import D6, Dice
-from rulesets.questions import Odds, Reading, Roll, odds_by_counting
+from rulesets.questions import Odds, Reading, Roll, odds_by_counting, span_of
 from rulesets.runner import Rule
 
 
@@ -49,6 +49,10 @@ class Row:
     high: int
     result: Result
 
+    @property
+    def span(self) -> str:
+        return span_of(sorted({self.low, self.high}))
+
 
 @dataclass(frozen=True)
 class Table:
@@ -59,9 +63,9 @@ class Table:
     is_list: bool = False
     """A list of names, such as skills, that ships empty."""
 
-    def result_at(self, total: int) -> Result:
-        total = min(max(total, self.rows[0].low), self.rows[-1].high)
-        return next(row.result for row in self.rows if row.low <= total <= row.high)
+    def row_at(self, total: int) -> Row:
+        """A modified total past either end reads as that end."""
+        return next((row for row in self.rows if total <= row.high), self.rows[-1])
 
     @property
     def results(self) -> dict[str, Result]:
@@ -96,7 +100,7 @@ class TableRoll(Roll):
         return odds_by_counting(chances, {total: self._reading(total) for total in chances})
 
     def _reading(self, total: int) -> Reading:
-        result = self.table.result_at(total + self.modifier)
+        result = self.table.row_at(total + self.modifier).result
         return Reading(total, result.id, result.name, result.id in self.passes_over)
 
 

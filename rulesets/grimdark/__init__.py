@@ -21,7 +21,7 @@ class Grimdark(Ruleset):
     name = "Grimdark skirmish (homebrew)"
     words = Words("warband", "fighter", "credits", battle="mission", unhurt="unhurt")
     stats = body.STATS
-    types = by_name([FighterType("Leader", {}, leads=True), FighterType("Fighter", {})])
+    types = by_name([FighterType("Leader", {}, leads=True), FighterType("Fighter", {}, usual=True)])
     conditions = body.CONDITIONS
     statuses = (*Ruleset.statuses, Status.CAPTURED, Status.AVENGER)
     can_flee = True

@@ -31,7 +31,7 @@ TYPES = by_name(
     [
         FighterType("Leader", profile(4, 4, 4, 3, 3, 1, 4, 1, 8), 120, experience=60, leads=True),
         FighterType("Heavy", profile(4, 3, 3, 3, 3, 1, 3, 1, 7), 60, experience=60),
-        FighterType("Ganger", profile(4, 3, 3, 3, 3, 1, 3, 1, 7), 50, experience=20),
+        FighterType("Ganger", profile(4, 3, 3, 3, 3, 1, 3, 1, 7), 50, experience=20, usual=True),
         FighterType("Juve", profile(4, 2, 2, 3, 3, 1, 3, 1, 6), 25),
     ]
 )

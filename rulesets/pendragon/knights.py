@@ -26,7 +26,7 @@ ORDINARY = {"con": 14, "first_aid": 10, "chirurgery": 0, "squire": 15}
 TYPES = by_name(
     [
         FighterType("Notable knight", {**ORDINARY, "con": 15}, leads=True),
-        FighterType("Knight", ORDINARY),
+        FighterType("Knight", ORDINARY, usual=True),
         FighterType("Physician", ORDINARY, fights=False),
         FighterType("Spouse", ORDINARY, fights=False),
     ]

@@ -1,0 +1,63 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.forms.fields import field_for, name_field
+from campaign.models import Campaign
+from rulesets import RULESETS
+from rulesets.ruleset import Ruleset
+
+
+class NewCampaignForm(forms.Form):
+    name = name_field("Name of the campaign")
+    ruleset = forms.ChoiceField(
+        label="Game",
+        choices=[(game.id, game.name) for game in RULESETS.values()],
+        initial=next(iter(RULESETS)),
+        widget=forms.RadioSelect,
+    )
+
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data)
+        for game in RULESETS.values():
+            for name in _asked(game):
+                field = self.fields[f"{game.id}-{name}"] = field_for(game.settings[name])
+                field.required = False
+
+    def games(self) -> Iterator[tuple[Any, list[forms.BoundField]]]:
+        """Each game's radio button, with the questions that it alone asks."""
+        for radio, game in zip(self["ruleset"], RULESETS.values(), strict=True):
+            yield radio, [self[f"{game.id}-{name}"] for name in _asked(game)]
+
+    @property
+    def values(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        game = RULESETS[data["ruleset"]]
+        given = {name: data[f"{game.id}-{name}"] for name in _asked(game)}
+        settings = {name: value for name, value in given.items() if value is not None}
+        return {"name": data["name"], "ruleset": game.id, "settings": settings}
+
+
+def _asked(game: Ruleset) -> list[str]:
+    return [name for name, setting in game.settings.items() if setting.up_front]
+
+
+class SettingsForm(forms.Form):
+    name = name_field("Name of the campaign")
+    table_dice = forms.BooleanField(
+        label="Players may enter dice rolled on the table", required=False
+    )
+
+    def __init__(self, data: QueryDict | None, campaign: Campaign) -> None:
+        self.settings = campaign.game.settings
+        current = {name: campaign.rules[name] for name in self.settings}
+        super().__init__(data, initial={**vars(campaign), **current})
+        self.fields.update({name: field_for(each) for name, each in self.settings.items()})
+
+    @property
+    def values(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        settings = {name: data[name] for name in self.settings}
+        return {"name": data["name"], "table_dice": data["table_dice"], "settings": settings}

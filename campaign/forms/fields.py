@@ -1,0 +1,82 @@
+"""Form fields that keep to the product's limits."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+
+from rulesets.house import LONGEST_NOTE
+from rulesets.parts import Field
+from rulesets.questions import LARGEST_SUM, LONGEST_NAME
+
+HIGHEST_STAT = 999
+
+
+def name_field(label: str, **options: Any) -> forms.CharField:
+    return forms.CharField(label=label, max_length=LONGEST_NAME, **options)
+
+
+def note_field(label: str, **options: Any) -> forms.CharField:
+    return forms.CharField(
+        label=label, max_length=LONGEST_NOTE, widget=forms.Textarea({"rows": 2}), **options
+    )
+
+
+def reason_field() -> forms.CharField:
+    return note_field("Reason", help_text="Everyone in the campaign can read it.")
+
+
+def sum_field(
+    label: str, *, least: int = 0, most: int = LARGEST_SUM, **options: Any
+) -> forms.IntegerField:
+    widget = forms.NumberInput({"inputmode": "numeric"} if least >= 0 else {})
+    return forms.IntegerField(
+        label=label, min_value=least, max_value=most, widget=widget, **options
+    )
+
+
+def pick_field(
+    label: str, choices: Mapping[Any, Any], *, none: str = "", **options: Any
+) -> forms.TypedChoiceField:
+    """A choice that gives back the key itself, be it a number or a row. `none` allows no pick."""
+    by_text = {str(getattr(key, "pk", key)): key for key in choices}
+    listed = [(text, str(choices[key])) for text, key in by_text.items()]
+    return forms.TypedChoiceField(
+        label=label,
+        choices=[("", none), *listed] if none else listed,
+        coerce=by_text.__getitem__,
+        **{"required": not none, "empty_value": None, **options},
+    )
+
+
+def picks_field(
+    label: str, choices: Mapping[Any, Any], **options: Any
+) -> forms.TypedMultipleChoiceField:
+    by_text = {str(getattr(key, "pk", key)): key for key in choices}
+    return forms.TypedMultipleChoiceField(
+        label=label,
+        choices=[(text, str(choices[key])) for text, key in by_text.items()],
+        coerce=by_text.__getitem__,
+        widget=forms.CheckboxSelectMultiple,
+        **options,
+    )
+
+
+def field_for(field: Field, choices: Mapping[Any, str] | None = None) -> forms.Field:
+    """The form field for one that a ruleset describes."""
+    shared = {"help_text": field.help, "initial": field.default}
+    if field.kind == "flag":
+        return forms.BooleanField(label=field.label, required=False, **shared)
+    if field.kind == "count":
+        return sum_field(field.label, most=field.most, required=field.default is not None, **shared)
+    listed = dict(field.choices if choices is None else choices)
+    none = "" if field.default is not None else listed.pop("", "Not known")
+    return pick_field(field.label, listed, none=none, **shared)
+
+
+class ConfirmForm(forms.Form):
+    """No fields: its page asks, and its button answers."""
+
+
+class ReasonForm(forms.Form):
+    reason = reason_field()

@@ -1,0 +1,217 @@
+import json
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from campaign.fighters import Recruit
+from campaign.forms.fields import (
+    HIGHEST_STAT,
+    field_for,
+    name_field,
+    pick_field,
+    reason_field,
+    sum_field,
+)
+from campaign.models import Fighter, Warband
+from rosters.equipment import read_equipment
+from rulesets import fighters as values
+from rulesets.errors import RuleError
+from rulesets.house import LONGEST_NOTE
+from rulesets.ruleset import ABSENT, Ruleset
+
+ROWS = 10
+
+
+def condition_choices(game: Ruleset) -> dict[str, str]:
+    return {name: kind.label for name, kind in game.conditions.items() if kind.pickable}
+
+
+class Several(forms.SelectMultiple):
+    """One select for each value and a spare, so that a value can be picked twice."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        selects = (
+            format_html(
+                '<select name="{}" aria-label="Injury"><option value="">None</option>{}</select>',
+                name,
+                self._options(picked),
+            )
+            for picked in [*(value or ()), ""]
+        )
+        return format_html("<div data-grows>{}</div>", format_html_join("", "{}", zip(selects)))
+
+    def _options(self, picked: str) -> SafeString:
+        options = ((value, " selected" * (value == picked), label) for value, label in self.choices)
+        return format_html_join("", '<option value="{}"{}>{}</option>', options)
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return [value for value in super().value_from_datadict(data, files, name) if value]
+
+    use_fieldset = True
+
+
+def _number_fields(game: Ruleset, *, required: bool) -> dict[str, forms.Field]:
+    fields: dict[str, forms.Field] = {
+        name: sum_field(stat.label, least=stat.floor, most=HIGHEST_STAT, required=required)
+        for name, stat in game.stats.items()
+    }
+    if game.has_experience:
+        fields["experience"] = sum_field("Experience", required=required)
+    return fields | {"cost": sum_field("Cost", required=required)}
+
+
+class RecruitForm(forms.Form):
+    """One row of the hiring page. A row with nothing typed in it is passed over."""
+
+    name = name_field("Name", required=False)
+    equipment = forms.CharField(
+        max_length=LONGEST_NOTE,
+        required=False,
+        widget=forms.TextInput({"placeholder": "Lasgun (25), Knife"}),
+    )
+
+    def __init__(self, data: QueryDict | None, game: Ruleset, prefix: str, *, leads: bool) -> None:
+        first = next(kind for kind in game.types.values() if (kind.leads if leads else kind.usual))
+        super().__init__(data, prefix=prefix, initial={"type": first.name})
+        self.game = game
+        self.fields["type"] = pick_field(
+            "Type", {name: name for name in game.types}, required=False
+        )
+        self.fields["type"].widget.attrs["data-fills"] = json.dumps(
+            {kind.name: {**kind.stats, "cost": kind.cost} for kind in game.types.values()}
+        )
+        self.numbers = _number_fields(game, required=False)
+        for name, field in self.numbers.items():
+            field.widget.attrs["data-part"] = name
+        self.fields.update(
+            self.numbers | {name: field_for(each) for name, each in game.traits.items()}
+        )
+        self.fields["conditions"] = forms.MultipleChoiceField(
+            label="Past injuries",
+            choices=list(condition_choices(game).items()),
+            required=False,
+            widget=Several,
+        )
+
+    def number_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.numbers]
+
+    def other_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("equipment", "conditions", *self.game.traits)]
+
+    @property
+    def filled(self) -> bool:
+        return bool(set(self.changed_data) - {"type"})
+
+    def clean_equipment(self) -> list[values.Item]:
+        try:
+            return [
+                values.Item(0, **vars(each))
+                for each in read_equipment(self.cleaned_data["equipment"], self.game)
+            ]
+        except RuleError as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if self.filled and not self.errors:
+            kind = self.game.types.get(data["type"])
+            unknown = [name for name in self.game.stats if kind and name not in kind.stats]
+            for name in ("name", "type", *unknown):
+                if data[name] in (None, ""):
+                    self.add_error(name, "Fill this in.")
+
+    @property
+    def recruit(self) -> Recruit:
+        data = self.cleaned_data
+        return Recruit(
+            name=data["name"],
+            type=data["type"],
+            stats={name: data[name] for name in self.game.stats if data[name] is not None},
+            experience=data.get("experience"),
+            cost=data["cost"],
+            equipment=data["equipment"],
+            conditions=[values.Condition(name) for name in data["conditions"]],
+            traits={name: data[name] for name in self.game.traits},
+        )
+
+
+class HireForm(forms.Form):
+    paid = forms.BooleanField(
+        label="They are already paid for: take nothing from the purse", required=False
+    )
+
+    def __init__(self, data: QueryDict | None, game: Ruleset, warband: Warband) -> None:
+        super().__init__(data)
+        leaderless = warband.leader_id is None
+        self.rows = [
+            RecruitForm(data, game, f"f{n}", leads=leaderless and n == 0) for n in range(ROWS)
+        ]
+
+    def clean(self) -> None:
+        if any(row.errors for row in self.rows):
+            raise forms.ValidationError("Nobody has been hired yet. Mend what is marked below.")
+        if not any(row.filled for row in self.rows):
+            raise forms.ValidationError("Give at least one name.")
+
+    @property
+    def values(self) -> dict[str, Any]:
+        recruits = [row.recruit for row in self.rows if row.filled]
+        return {"recruits": recruits, "pay": not self.cleaned_data["paid"]}
+
+
+class FighterForm(forms.Form):
+    """Remembers what it showed, so that an old page cannot undo a wound that came since."""
+
+    name = name_field("Name")
+
+    def __init__(self, data: QueryDict | None, game: Ruleset, fighter: values.Fighter) -> None:
+        super().__init__(data, initial={**vars(fighter), **game.profile(fighter), **fighter.tracks})
+        self.fields["type"] = pick_field("Type", {name: name for name in game.types})
+        self.numbers = _number_fields(game, required=True)
+        self.fields.update(
+            self.numbers | {name: field_for(each) for name, each in game.traits.items()}
+        )
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def number_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.numbers]
+
+    def other_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in self.numbers]
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
+class NameForm(forms.Form):
+    name = name_field("Name")
+
+
+class ConditionForm(forms.Form):
+    def __init__(self, data: QueryDict | None, game: Ruleset) -> None:
+        super().__init__(data)
+        self.fields["name"] = pick_field("Condition", condition_choices(game))
+        self.fields["about"] = name_field(
+            "Naming whom or what", required=False, help_text="Only where it needs one."
+        )
+        self.fields["reason"] = reason_field()
+
+
+class StatusForm(forms.Form):
+    def __init__(self, data: QueryDict | None, game: Ruleset, fighter: Fighter) -> None:
+        super().__init__(data, initial={"status": fighter.status})
+        statuses = {
+            each.value: ABSENT.get(each, f"With the {game.words.warband}") for each in game.statuses
+        }
+        self.fields["status"] = pick_field("Status", statuses, widget=forms.RadioSelect)
+        if game.captives:
+            others = Warband.objects.filter(campaign=fighter.campaign_id, disbanded=False)
+            captors = {each: each for each in others.exclude(pk=fighter.warband_id)}
+            self.fields["captor"] = pick_field("If a captive, held by", captors, none="Nobody")
+        self.fields["reason"] = reason_field()

@@ -1,0 +1,87 @@
+from django import forms
+from django.http import QueryDict
+
+from campaign.forms.fields import name_field, pick_field, reason_field, sum_field
+from campaign.models import Member, Warband
+from rulesets.fighters import Status
+from rulesets.questions import LARGEST_SUM
+from rulesets.ruleset import Ruleset
+
+
+class WarbandForm(forms.Form):
+    name = name_field("Name")
+
+    def __init__(
+        self, data: QueryDict | None, game: Ruleset, warband: Warband | None = None
+    ) -> None:
+        super().__init__(data, initial=vars(warband) if warband else {})
+        listed = forms.TextInput({"list": "factions"})
+        self.fields["faction"] = name_field(game.words.faction, required=False, widget=listed)
+        self.suggestions = {"factions": game.factions}
+
+
+class NewWarbandForm(WarbandForm):
+    def __init__(self, data: QueryDict | None, member: Member) -> None:
+        game = member.campaign.game
+        super().__init__(data, game)
+        self.fields["credits"] = sum_field(
+            f"{game.words.money.capitalize()} in hand", initial=game.starting_credits
+        )
+        if member.organiser:
+            label = "Keep it for someone who has no account"
+            self.fields["kept"] = forms.BooleanField(label=label, required=False)
+
+
+class CreditsForm(forms.Form):
+    amount = sum_field("Amount", least=-LARGEST_SUM, help_text="A minus sign takes it away.")
+    reason = reason_field()
+
+    def clean_amount(self) -> int:
+        if not (amount := int(self.cleaned_data["amount"])):
+            raise forms.ValidationError("Give an amount other than 0.")
+        return amount
+
+
+class HandOverForm(forms.Form):
+    def __init__(self, data: QueryDict | None, warband: Warband) -> None:
+        super().__init__(data, initial={"member": warband.owner_id})
+        members = Member.objects.filter(campaign=warband.campaign_id, removed=False).exclude(
+            account=None
+        )
+        self.fields["member"] = pick_field(
+            "Player", {each: each for each in members}, none="Nobody: the organisers keep it"
+        )
+
+
+class AppointForm(forms.Form):
+    def __init__(self, data: QueryDict | None, warband: Warband, post: str) -> None:
+        super().__init__(data, initial={"post": post or "leader"})
+        present = warband.fighters.filter(status=Status.ACTIVE).order_by("-experience", "pk")
+        self.fields["fighter"] = pick_field(
+            "Who", {each: f"{each} ({each.type})" for each in present}
+        )
+        posts = {"leader": "Leader", "deputy": "Deputy, while the leader is away"}
+        self.fields["post"] = pick_field("As", posts, widget=forms.RadioSelect)
+
+
+class TerritoryForm(forms.Form):
+    name = name_field("Territory", widget=forms.TextInput({"list": "territories"}))
+    income = forms.CharField(
+        max_length=20,
+        required=False,
+        help_text="Such as 30 or D6x10. Leave it empty for one from the list.",
+    )
+
+    def __init__(self, data: QueryDict | None, game: Ruleset) -> None:
+        super().__init__(data)
+        self.suggestions = {"territories": game.territories}
+
+
+class GiveUpForm(forms.Form):
+    def __init__(self, data: QueryDict | None, warband: Warband) -> None:
+        super().__init__(data)
+        others = Warband.objects.filter(
+            campaign=warband.campaign_id, outside=False, disbanded=False
+        )
+        choices = {each: each for each in others.exclude(pk=warband.pk)}
+        self.fields["to"] = pick_field("Who takes it", choices, none="Nobody")

@@ -1,0 +1,11 @@
+class Refused(Exception):
+    """An action that may not or cannot be done. The message is written for the player."""
+
+    def __init__(self, message: str, link: str = "") -> None:
+        super().__init__(message)
+        self.link = link
+        """Where the thing that is in the way can be dealt with."""
+
+
+class Repeated(Exception):
+    """A form that was already acted on. The message says what it did."""

@@ -1,0 +1,117 @@
+"""Checking a campaign: its chain of hashes, its rolls, and its rows against its journal."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import models
+
+from campaign.journal import format as stored
+from campaign.journal.fold import BrokenError, Fold
+from campaign.journal.reading import BATCH, batches, snapshot, within
+from campaign.models import Campaign, Entry, Roll, Void, id_of
+from campaign.models.record import RECEIPT_LENGTH
+
+RECEIPT = re.compile(rf"(\d{{1,9}})-([0-9a-f]{{{RECEIPT_LENGTH}}})", re.ASCII)
+
+
+@dataclass(frozen=True, order=True)
+class Fault:
+    number: int
+    problem: str
+
+    def __str__(self) -> str:
+        return f"Entry {self.number}: {self.problem}."
+
+
+def verify(campaign: Campaign, receipts: Sequence[str] = ()) -> Fault | None:
+    """The first entry that fails, if any does. Each receipt must match `RECEIPT`."""
+    with snapshot():
+        campaign = Campaign.objects.get(pk=campaign.pk)
+        fold = Fold()
+        return (
+            next(_chain(campaign, fold), None)
+            or min(_receipts(campaign, receipts), default=None)
+            or min(_rows(campaign, fold), default=None)
+        )
+
+
+def _chain(campaign: Campaign, fold: Fold) -> Iterator[Fault]:
+    number, previous = 0, ""
+    voids: list[Void] = []
+    for batch in batches(campaign.pk):
+        rolls = {
+            roll.pk: roll for roll in Roll.objects.filter(pk__gte=batch[0].pk, pk__lte=batch[-1].pk)
+        }
+        for entry in batch:
+            number += 1
+            try:
+                voids += _check(campaign, entry, number, previous, rolls.get(entry.pk), fold)
+            except BrokenError as error:
+                yield Fault(number, str(error))
+            except (ValueError, LookupError, TypeError, AttributeError):
+                yield Fault(number, "its body cannot be read")
+            previous = entry.hash
+    if (number, previous) != (campaign.head, campaign.head_hash):
+        yield Fault(min(number, campaign.head) + 1, "the journal does not end where it should")
+    marked = Void.objects.filter(within(campaign.pk))
+    for entry_id, *_ in sorted(set(map(_columns, marked)) ^ set(map(_columns, voids))):
+        yield Fault(
+            entry_id - id_of(campaign.pk, 0), "whether it is void disagrees with the journal"
+        )
+
+
+def _check(
+    campaign: Campaign, entry: Entry, number: int, previous: str, roll: Roll | None, fold: Fold
+) -> list[Void]:
+    if entry.number != number:
+        raise BrokenError("it is missing")
+    if stored.seal(previous, entry.body) != entry.hash:
+        raise BrokenError("its hash does not match, so it has been altered")
+    body = json.loads(entry.body)
+    expected, expected_roll, voids = stored.record_of(campaign.pk, body, entry.body, entry.hash)
+    expected.token = entry.token
+    if _columns(expected) != _columns(entry):
+        raise BrokenError("its columns disagree with its body")
+    if (roll and _columns(roll)) != (expected_roll and _columns(expected_roll)):
+        raise BrokenError("its roll has been altered or removed")
+    fold.add(body)
+    return voids
+
+
+def _columns(row: models.Model) -> tuple[Any, ...]:
+    return tuple(getattr(row, field.attname) for field in row._meta.concrete_fields)
+
+
+def _receipts(campaign: Campaign, receipts: Sequence[str]) -> Iterator[Fault]:
+    for receipt in receipts:
+        number = int(receipt.partition("-")[0])
+        entry = Entry.objects.filter(pk=id_of(campaign.pk, number)).first()
+        if entry is None:
+            yield Fault(number, "the receipt names it, but the journal does not reach it")
+        elif entry.receipt != receipt:
+            yield Fault(number, "it does not match the receipt, so the journal was rewritten")
+
+
+def _rows(campaign: Campaign, fold: Fold) -> Iterator[Fault]:
+    unseen = set(fold.rows)
+    for kind in stored.KINDS:
+        rows = stored.model_of(kind)._base_manager
+        own = rows.filter(pk=campaign.pk) if kind == "campaign" else rows.filter(campaign=campaign)
+        for row in own.iterator(BATCH):
+            if row.key not in unseen or fold.rows[row.key][0] != kind:
+                yield Fault(campaign.head, f"no entry up to this one creates the {kind} “{row}”")
+                continue
+            unseen.remove(row.key)
+            for name, field in stored.fields_of(kind).items():
+                found, expected = (
+                    stored.encode(field, getattr(row, field.attname)),
+                    fold.value(row.key, name),
+                )
+                if found != expected:
+                    problem = f"it leaves “{row}” with {name} {expected}, but the site has {found}"
+                    yield Fault(fold.last_change[row.key], problem)
+    for key in unseen:
+        yield Fault(fold.last_change[key], f"its {fold.rows[key][0]} is missing from the site")

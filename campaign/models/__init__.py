@@ -1,0 +1,26 @@
+from campaign.models.base import GameRow, id_of, key_of
+from campaign.models.battles import Battle, Line, Side
+from campaign.models.campaigns import Campaign, Member, Notice, RulesVersion
+from campaign.models.record import Entry, Roll, Void
+from campaign.models.warbands import Condition, Fighter, Item, Territory, Warband
+
+__all__ = [
+    "Battle",
+    "Campaign",
+    "Condition",
+    "Entry",
+    "Fighter",
+    "GameRow",
+    "Item",
+    "Line",
+    "Member",
+    "Notice",
+    "Roll",
+    "RulesVersion",
+    "Side",
+    "Territory",
+    "Void",
+    "Warband",
+    "id_of",
+    "key_of",
+]

@@ -1,0 +1,48 @@
+"""What all rows of a game have in common.
+
+The journal names a row by a key that is local to its campaign. The row's primary key is made from
+the campaign's id and that key, so moving between the two takes no look-up, and a journal can only
+ever reach its own campaign's rows. Entries and their numbers work the same way.
+"""
+
+from typing import ClassVar, Self, TypeVar, overload
+
+from django.db import models
+
+SPAN = 10**9
+Model = TypeVar("Model", bound=models.Model)
+
+
+def id_of(campaign_id: int, key: int) -> int:
+    return campaign_id * SPAN + key
+
+
+@overload
+def key_of(row_id: int) -> int: ...
+@overload
+def key_of(row_id: None) -> None: ...
+def key_of(row_id: int | None) -> int | None:
+    return None if row_id is None else row_id % SPAN
+
+
+class NotVoid(models.Manager[Model]):
+    def get_queryset(self) -> models.QuerySet[Model]:
+        return super().get_queryset().filter(void=False)
+
+
+class GameRow(models.Model):
+    """A row that only the journal writes. One whose creation was rewound stays, marked void."""
+
+    id = models.BigIntegerField(primary_key=True)
+    campaign = models.ForeignKey("campaign.Campaign", models.PROTECT, related_name="+")
+    void = models.BooleanField(default=False)
+
+    objects: ClassVar[NotVoid[Self]] = NotVoid()
+    with_void: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def key(self) -> int:
+        return self.id % SPAN

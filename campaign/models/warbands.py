@@ -1,0 +1,107 @@
+from django.db import models
+from django.urls import reverse
+
+from campaign.models.base import GameRow
+from campaign.models.campaigns import Member
+from rulesets.fighters import Status
+from rulesets.questions import LONGEST_NAME
+
+
+class Warband(GameRow):
+    name = models.CharField(max_length=LONGEST_NAME)
+    faction = models.CharField(max_length=LONGEST_NAME, default="")
+    owner = models.ForeignKey(Member, models.PROTECT, null=True, related_name="warbands")
+    credits = models.PositiveBigIntegerField(default=0)
+    leader = models.ForeignKey("Fighter", models.PROTECT, null=True, related_name="+")
+    deputy = models.ForeignKey("Fighter", models.PROTECT, null=True, related_name="+")
+    outside = models.BooleanField(default=False, help_text="A name with no roster.")
+    disbanded = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("warband", args=[self.pk])
+
+    def answers_to(self, member: Member) -> bool:
+        return member.organiser or self.owner_id == member.pk
+
+    def is_run_by(self, member: Member) -> bool:
+        """Whether acting for it is this member's own business, and not a favour."""
+        return self.owner_id == member.pk or (self.owner_id is None and member.organiser)
+
+
+class Fighter(GameRow):
+    warband = models.ForeignKey(Warband, models.PROTECT, related_name="fighters")
+    name = models.CharField(max_length=LONGEST_NAME)
+    type = models.CharField(max_length=LONGEST_NAME)
+    base = models.JSONField()
+    experience = models.PositiveIntegerField(default=0)
+    cost = models.PositiveIntegerField(default=0)
+    tracks = models.JSONField(default=dict)
+    status = models.CharField(max_length=20, default=Status.ACTIVE.value)
+    since = models.PositiveIntegerField(default=0, help_text="The entry that set the status.")
+    captor = models.ForeignKey(Warband, models.PROTECT, null=True, related_name="captives")
+    talks_over = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(status=Status.CAPTURED.value, captor__isnull=False)
+                | (~models.Q(status=Status.CAPTURED.value) & models.Q(captor__isnull=True)),
+                name="a_captive_has_a_captor",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("fighter", args=[self.pk])
+
+
+class Condition(GameRow):
+    fighter = models.ForeignKey(Fighter, models.PROTECT, related_name="conditions")
+    cause = models.ForeignKey("Entry", models.PROTECT, related_name="+")
+    name = models.TextField()
+    label = models.TextField(default="")
+    text = models.TextField(default="")
+    about = models.TextField(default="")
+    target = models.PositiveIntegerField(null=True, help_text="The key of a fighter or warband.")
+    modifiers = models.JSONField(default=dict)
+    day = models.PositiveIntegerField(null=True)
+    lifted = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def warband(self) -> Warband:
+        return self.fighter.warband
+
+
+class Item(GameRow):
+    """Carried by `fighter`, or else in the warband's stash, until `gone` says what became of it."""
+
+    warband = models.ForeignKey(Warband, models.PROTECT, related_name="items")
+    fighter = models.ForeignKey(Fighter, models.PROTECT, null=True, related_name="items")
+    name = models.CharField(max_length=LONGEST_NAME)
+    cost = models.PositiveIntegerField(default=0)
+    kind = models.CharField(max_length=20, default="")
+    modifiers = models.JSONField(default=dict)
+    offsets = models.TextField(default="")
+    acquired = models.PositiveIntegerField(help_text="The entry that brought it to the warband.")
+    gone = models.CharField(max_length=20, default="")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Territory(GameRow):
+    warband = models.ForeignKey(Warband, models.PROTECT, related_name="territories")
+    name = models.CharField(max_length=LONGEST_NAME)
+    income = models.CharField(max_length=20)
+    lost = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,97 @@
+"""Tags and filters that every template has."""
+
+import secrets
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+
+import segno
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+
+from campaign.models import Campaign, Item
+from recovery.waiting import waiting_ids
+from rulesets.fighters import Condition
+from rulesets.parts import Stat
+from rulesets.ruleset import Characteristic, Ruleset
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def once(context: template.Context) -> SafeString:
+    """Goes in every form that changes something: its CSRF token, and its token against repeats."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="token" value="{}">',
+        context["csrf_token"],
+        secrets.token_hex(8),
+    )
+
+
+@register.simple_tag
+def waiting_count(user_id: int) -> int:
+    return len(waiting_ids(user_id))
+
+
+@register.simple_tag
+def dice(faces: Sequence[int], sides: int) -> SafeString:
+    """Real faces: pips on a D6, and a number on any other die."""
+    if sides == 6:
+        die = '<span class="die pips-{0}" role="img" aria-label="{0}"></span>'
+    else:
+        die = '<span class="die poly">{0}</span>'
+    return format_html('<span class="dice">{}</span>', format_html_join("", die, zip(faces)))
+
+
+@register.simple_tag
+def profile(stats: Sequence[Characteristic]) -> SafeString:
+    """A row of characteristics, with those that have changed marked."""
+    heads = "".join(_heading(each.stat) for each in stats)
+    cells = "".join(_cell(each) if each.reasons else f"<td>{each.value:d}</td>" for each in stats)
+    table = f'<table class="profile"><thead><tr>{heads}</tr></thead><tr>{cells}</tr></table>'
+    return mark_safe(table)  # noqa: S308 - made of numbers and escaped parts
+
+
+@cache
+def _heading(stat: Stat) -> str:
+    return format_html('<th scope="col"><abbr title="{}">{}</abbr></th>', stat.long, stat.label)
+
+
+def _cell(each: Characteristic) -> str:
+    way = "up" if each.value > each.base else "down" if each.value < each.base else ""
+    return format_html(
+        '<td class="{}" title="{}">{}</td>', way, "; ".join(each.reasons), each.value
+    )
+
+
+@register.filter
+def percent(chance: Fraction | float) -> str:
+    """Never rounds a possibility to 0% or 100%."""
+    if 0 < chance < 0.001:
+        return "<0.1%"
+    if 0.999 < chance < 1:
+        return ">99.9%"
+    return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
+
+
+@register.filter
+def game_date(day: int, campaign: Campaign) -> str:
+    return campaign.game.date(day, campaign.rules)
+
+
+@register.simple_tag
+def qr_code(url: str) -> SafeString:
+    code = segno.make_qr(url).svg_inline(
+        omitsize=True, light="#fff", svgclass="qr", title="QR code"
+    )
+    return mark_safe(code)  # noqa: S308 - segno draws only a path
+
+
+@register.filter
+def item_effects(item: Item, game: Ruleset) -> str:
+    effects = [f"{game.stats[name].label} {change:+}" for name, change in item.modifiers.items()]
+    if item.offsets:
+        effects.append(f"Makes up for {game.label(Condition(item.offsets))}")
+    return ", ".join(filter(None, [game.implants.get(item.kind), *effects]))

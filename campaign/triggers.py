@@ -1,0 +1,47 @@
+"""Has the database itself refuse to change the record.
+
+They are put in place after every migration and not by one, because SQLite drops a table's triggers
+whenever a migration remakes it.
+"""
+
+from typing import Any
+
+from django.db import connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+
+TABLES = ("campaign_entry", "campaign_roll", "campaign_void")
+REFUSAL = "The record only grows"
+
+# Django's test runner empties a database by truncating it.
+POSTGRES_FUNCTION = f"""
+CREATE OR REPLACE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'TRUNCATE' AND starts_with(current_database(), 'test_') THEN
+        RETURN NULL;
+    END IF;
+    RAISE EXCEPTION '{REFUSAL}' USING ERRCODE = 'integrity_constraint_violation';
+END $$
+"""
+
+
+def after_migrating(*, using: str, **_: Any) -> None:
+    if set(TABLES) <= set(connections[using].introspection.table_names()):
+        install(connections[using])
+
+
+def install(connection: BaseDatabaseWrapper) -> None:
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(POSTGRES_FUNCTION)
+        for table in TABLES:
+            if connection.vendor == "postgresql":
+                cursor.execute(
+                    f"CREATE OR REPLACE TRIGGER only_grows BEFORE UPDATE OR DELETE OR TRUNCATE "
+                    f"ON {table} FOR EACH STATEMENT EXECUTE FUNCTION refuse_change()"
+                )
+                continue
+            for event in ("update", "delete"):
+                cursor.execute(
+                    f"CREATE TRIGGER IF NOT EXISTS {table}_no_{event} BEFORE {event} ON {table} "
+                    f"BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END"
+                )

@@ -1,0 +1,55 @@
+"""The chart of ratings, battle by battle."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from campaign.models import Side, Warband
+
+LEFT, RIGHT, TOP, BOTTOM = 40, 330, 10, 130
+INKS = 8
+
+
+@dataclass(frozen=True)
+class Curve:
+    warband: Warband
+    ink: int
+    points: str
+    ratings: list[int]
+
+
+@dataclass(frozen=True)
+class Chart:
+    curves: list[Curve]
+    lowest: int
+    highest: int
+    battles: int
+
+
+def rating_chart(warbands: Sequence[Warband], recent: Sequence[Side]) -> Chart | None:
+    """For the leading warbands, from the newest sides first. None if there is nothing to draw."""
+    shown = {warband.pk: warband for warband in warbands[:INKS]}
+    sides = [side for side in reversed(recent) if side.finished and side.warband_id in shown]
+    order = {
+        battle: n for n, battle in enumerate(dict.fromkeys(side.battle_id for side in sides), 1)
+    }
+    series: dict[int, list[tuple[int, int]]] = {}
+    for side in sides:
+        n = order[side.battle_id]
+        series.setdefault(side.warband_id, [(n - 1, side.rating)]).append((n, side.rating_after))
+    ratings = [rating for points in series.values() for _, rating in points]
+    if not ratings or min(ratings) == max(ratings):
+        return None
+    lowest, highest = min(ratings), max(ratings)
+
+    def point(n: int, rating: int) -> str:
+        x = LEFT + (RIGHT - LEFT) * n // len(order)
+        return f"{x},{BOTTOM - (BOTTOM - TOP) * (rating - lowest) // (highest - lowest)}"
+
+    curves = [
+        Curve(
+            warband, ink, " ".join(point(*each) for each in series[pk]), [r for _, r in series[pk]]
+        )
+        for ink, (pk, warband) in enumerate(shown.items())
+        if pk in series
+    ]
+    return Chart(curves, lowest, highest, len(order))

@@ -1,0 +1,170 @@
+"""How every view starts: find the thing, check the right to it, then act or render."""
+
+import hashlib
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Any, Protocol, TypeVar
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db import models
+from django.forms import BaseForm
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods
+
+from campaign.journal import Actor, Refused, Repeated
+from campaign.models import Campaign, Member, Warband
+from campaign.models.base import SPAN
+
+Row = TypeVar("Row", bound=models.Model)
+REFUSED = 422
+
+page_and_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+class HasPage(Protocol):
+    def get_absolute_url(self) -> str: ...
+
+
+Destination = str | HasPage
+
+
+class Right(Enum):
+    VIEW = auto()
+    ACT = auto()
+    """For the warband that the thing is, or belongs to."""
+    ORGANISE = auto()
+
+
+VIEW, ACT, ORGANISE = Right
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
+
+
+def token_of(request: HttpRequest) -> str | None:
+    """One sending of one form. With other values, after Back, it is a new action."""
+    if "token" not in request.POST:
+        return None
+    values = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
+    return hashlib.sha256(ascii((request.user.pk, request.path, values)).encode()).hexdigest()
+
+
+class Visit:
+    """A member's request to a page of their campaign."""
+
+    def __init__(self, request: HttpRequest, member: Member) -> None:
+        self.request = request
+        self.member = member
+        self.campaign: Campaign = member.campaign
+        self.game = self.campaign.game
+        self.refusal: Refused | None = None
+        self.result: object = None
+        """What the action that was attempted gave back."""
+
+    @property
+    def actor(self) -> Actor:
+        return Actor(self.member, token_of(self.request))
+
+    def reloaded(self) -> Campaign:
+        """The campaign as it is after this request's own action, or after losing a race."""
+        self.campaign = Campaign.objects.select_related("rules_version").get(pk=self.campaign.pk)
+        return self.campaign
+
+    def attempt(self, action: Callable[[], object], form: BaseForm | None = None) -> bool:
+        """Act, if this is a POST and the form is valid. False leaves the reason for `render`."""
+        if self.request.method != "POST" or (form is not None and not form.is_valid()):
+            return False
+        try:
+            self.result = action()
+        except Refused as refusal:
+            self.refusal = refusal
+            return False
+        except Repeated as first:
+            messages.info(self.request, str(first))
+        return True
+
+    def do(self, action: Callable[[], object], then: Destination) -> HttpResponse:
+        """For a lone button: act, and go on to a page that shows the outcome or the refusal."""
+        if not self.attempt(action):
+            messages.error(self.request, str(self.refusal))
+        return redirect(then)
+
+    def render(self, template: str, **context: Any) -> HttpResponse:
+        """A page, with the campaign, its words and any refusal."""
+        campaign = self.campaign
+        shared = {
+            "member": self.member,
+            "campaign": campaign,
+            "game": self.game,
+            "words": self.game.words,
+            "refusal": self.refusal,
+        }
+        form = context.get("form")
+        failed = self.refusal or (self.request.method == "POST" and form and form.errors)
+        response = render(
+            self.request, template, shared | context, status=REFUSED if failed else 200
+        )
+        response["X-Pulse"] = campaign.pulse
+        return response
+
+    def render_live(self, template: str, **context: Any) -> HttpResponse:
+        """A page built on `live.html`: htmx gets only its live part."""
+        frame = "fragment.html" if is_htmx(self.request) else "live.html"
+        response = self.render(template, frame=frame, **context)
+        response["Vary"] = "HX-Request"
+        return response
+
+    def form_page(
+        self,
+        form: BaseForm,
+        action: Callable[[], object],
+        *,
+        title: str,
+        button: str,
+        back: Destination,
+        template: str = "form.html",
+        **context: Any,
+    ) -> HttpResponse:
+        """Show a form until it has been acted on, and then go back, or where the action redirects.
+
+        `context` may have an `intro`, and `danger` for an action that ends something.
+        """
+        if self.attempt(action, form):
+            return self.result if isinstance(self.result, HttpResponse) else redirect(back)
+        back_url = redirect(back).url
+        return self.render(
+            template, form=form, title=title, button=button, back=back_url, **context
+        )
+
+
+def visit_campaign(request: HttpRequest, campaign_id: int, *, to: Right = VIEW) -> Visit:
+    members = Member.objects.select_related("campaign__rules_version")
+    member = get_object_or_404(
+        members, campaign=campaign_id, account=request.user.pk, removed=False
+    )
+    if to is ORGANISE and not member.organiser:
+        raise PermissionDenied("Only an organiser can do that.")
+    return Visit(request, member)
+
+
+def visit_row(
+    request: HttpRequest, model: type[Row], pk: int, *related: str, to: Right = VIEW
+) -> tuple[Visit, Row]:
+    """For a game row, an entry or a roll: anything whose id says which campaign it is in."""
+    if pk >= 2**63:
+        raise Http404
+    visit = visit_campaign(request, pk // SPAN, to=to)
+    rows = model._default_manager.all()
+    row = get_object_or_404(rows.select_related(*related) if related else rows, pk=pk)
+    if to is ACT:
+        warband = row if isinstance(row, Warband) else row.warband  # type: ignore[attr-defined]
+        if not warband.answers_to(visit.member):
+            raise PermissionDenied(f"Only the player of {warband}, or an organiser, can do that.")
+    return visit, row

@@ -1,0 +1,173 @@
+"""A warband's page, and the forms that keep it."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
+
+from campaign import territories, warbands
+from campaign.cards import card_for
+from campaign.forms import warbands as forms
+from campaign.forms.fields import ConfirmForm
+from campaign.models import Side, Territory, Warband, key_of
+from campaign.rosters import Rosters
+from campaign.views.visit import ACT, ORGANISE, page_and_form, posted, visit_campaign, visit_row
+from recovery.disband import disband as disband_warband
+from rulesets.fighters import Status
+from rulesets.situation import Situation
+
+
+@require_safe
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk, "owner")
+    game, rosters = visit.game, Rosters(visit.game, [warband])
+    value = rosters.warband(warband)
+    cards = [card_for(rosters, fighter) for fighter in rosters.fighters_of(warband)]
+    captives = rosters.captives_of(warband)
+    sides = warband.sides.filter(state=Side.State.JOINED, battle__called_off=False)
+    latest = sides.select_related("battle").order_by("pk").last()
+    now = Situation(
+        value,
+        today=visit.campaign.day,
+        mission=key_of(latest.battle_id) if latest else 0,
+        captives=tuple(map(rosters.fighter, captives)),
+    )
+    errands = [
+        plan
+        for plan in game.errands(now, visit.campaign.rules)
+        if visit.member.organiser or not plan.organiser_only
+    ]
+    members = [card for card in cards if not card.fighter.gone]
+    return visit.render(
+        "campaign/warband.html",
+        warband=warband,
+        rating=value.rating,
+        may_act=warband.answers_to(visit.member)
+        and not (warband.disbanded or visit.campaign.archived),
+        cards=members,
+        avengers=[card for card in cards if card.row.status == Status.AVENGER],
+        gone=[card for card in cards if card.fighter.gone and card.row.status != Status.AVENGER],
+        captives=captives,
+        stash=rosters.items(warband),
+        territories=rosters.territories,
+        pending=latest if latest and not latest.finished else None,
+        vacancy=warbands.vacancy(value),
+        due=sum(not plan.optional for plan in errands),
+        on_offer=list(dict.fromkeys(plan.title for plan in errands if plan.optional)),
+        duties=[(card, *game.duty(card.fighter)) for card in members] if game.calendar else (),
+    )
+
+
+@page_and_form
+def found(request: HttpRequest, pk: int) -> HttpResponse:
+    visit = visit_campaign(request, pk)
+    form = forms.NewWarbandForm(posted(request), visit.member)
+
+    def action() -> HttpResponse:
+        owned = not form.cleaned_data.pop("kept", False)
+        warband = warbands.found_warband(actor=visit.actor, owned=owned, **form.cleaned_data)
+        return redirect("hire", warband.pk)
+
+    return visit.form_page(
+        form,
+        action,
+        title=f"New {visit.game.words.warband}",
+        button="Found it",
+        back=visit.campaign,
+    )
+
+
+@page_and_form
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk, to=ACT)
+    form = forms.WarbandForm(posted(request), visit.game, warband)
+    return visit.form_page(
+        form,
+        lambda: warbands.edit_warband(actor=visit.actor, warband=warband, **form.cleaned_data),
+        title=f"Edit {warband}",
+        button="Save",
+        back=warband,
+    )
+
+
+@page_and_form
+def purse(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk, to=ACT)
+    form, money = forms.CreditsForm(posted(request)), visit.game.words.money
+    return visit.form_page(
+        form,
+        lambda: warbands.adjust_credits(actor=visit.actor, warband=warband, **form.cleaned_data),
+        title=f"Adjust {money}",
+        intro=f"{warband} has {warband.credits} {money}.",
+        button="Adjust",
+        back=warband,
+    )
+
+
+@page_and_form
+def appoint(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk, to=ACT)
+    vacancy = warbands.vacancy(Rosters(visit.game, [warband]).warband(warband))
+    form = forms.AppointForm(posted(request), warband, vacancy)
+    return visit.form_page(
+        form,
+        lambda: warbands.appoint(actor=visit.actor, **form.cleaned_data),
+        title=f"Who leads {warband}?",
+        button="Appoint",
+        back=warband,
+    )
+
+
+@page_and_form
+def hand_over(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk, to=ORGANISE)
+    form = forms.HandOverForm(posted(request), warband)
+    return visit.form_page(
+        form,
+        lambda: warbands.hand_over(actor=visit.actor, warband=warband, **form.cleaned_data),
+        title=f"Hand over {warband}",
+        button="Hand it over",
+        back=warband,
+    )
+
+
+@page_and_form
+def disband(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk, to=ACT)
+    return visit.form_page(
+        ConfirmForm(posted(request)),
+        lambda: disband_warband(actor=visit.actor, warband=warband),
+        title=f"Disband {warband}?",
+        intro="It leaves the lists and frees any captives. Its history stays.",
+        button="Disband",
+        danger=True,
+        back=warband,
+    )
+
+
+@page_and_form
+def add_territory(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk, to=ACT)
+    form = forms.TerritoryForm(posted(request), visit.game)
+    return visit.form_page(
+        form,
+        lambda: territories.add_territory(actor=visit.actor, warband=warband, **form.cleaned_data),
+        title="Add a territory",
+        button="Add it",
+        back=f"{warband.get_absolute_url()}#territories",
+    )
+
+
+@page_and_form
+def give_up_territory(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, territory = visit_row(request, Territory, pk, "warband", to=ACT)
+    form = forms.GiveUpForm(posted(request), territory.warband)
+    return visit.form_page(
+        form,
+        lambda: territories.give_up_territory(
+            actor=visit.actor, territory=territory, **form.cleaned_data
+        ),
+        title=f"Give up {territory}?",
+        button="Give it up",
+        danger=True,
+        back=territory.warband,
+    )

@@ -1,0 +1,80 @@
+"""What a captor, or an organiser, can do about a captive without the owner's agreement."""
+
+from collections.abc import Collection
+
+from campaign.journal import Actor, Refused, writing
+from campaign.models import Battle, Fighter
+from campaign.status import change_status
+from recovery.captives.rights import held, terms_of
+from recovery.models import Offer
+from rulesets.effects import Kit
+from rulesets.fighters import Status
+
+
+def release(*, actor: Actor, captive: Fighter, rescued_in: Battle | None = None) -> None:
+    with writing(actor) as journal:
+        captor, owner, (captive,), rosters = held(journal, [captive])
+        journal.require_control(captor)
+        if rescued_in and rescued_in.sides.filter(warband__in=[captor, owner]).count() < 2:
+            raise Refused(
+                f"{captor} and {owner} were not both in that {journal.game.words.battle}."
+            )
+        text = (
+            f"{captive} was rescued from {captor}" if rescued_in else f"{captor} released {captive}"
+        )
+        with journal.entry(
+            "release", text, warband=captor, fighter=captive, battle=rescued_in
+        ) as entry:
+            change_status(entry, rosters, captive, Status.ACTIVE)
+
+
+def kill(*, actor: Actor, captive: Fighter) -> None:
+    with writing(actor) as journal:
+        captor, _, (captive,), rosters = held(journal, [captive])
+        journal.require_control(captor)
+        if not terms_of(journal.game).kill:
+            raise Refused("In this game a captor cannot kill.")
+        with journal.entry(
+            "kill", f"{captor} killed {captive}", warband=captor, fighter=captive
+        ) as entry:
+            change_status(entry, rosters, captive, Status.DEAD, kit=Kit.STASHED)
+
+
+def loot(*, actor: Actor, captive: Fighter, items: Collection[int]) -> None:
+    """Take the items with these keys."""
+    with writing(actor) as journal:
+        captor, owner, (captive,), rosters = held(journal, [captive])
+        journal.require_control(captor)
+        if not terms_of(journal.game).loot:
+            raise Refused("In this game a captor cannot loot.")
+        taken = [item for item in rosters.items(captive) if item.key in items]
+        if not taken or len(taken) != len(items):
+            raise Refused(f"Pick from what {captive} still carries.")
+        text = f"{captor} took {', '.join(item.name for item in taken)} from {captive}"
+        with journal.entry("loot", text, warband=captor, fighter=captive) as entry:
+            for item in taken:
+                rosters.move(entry, item, captor)
+        journal.notify(owner.owner_id, text, captive.get_absolute_url())
+        spoilt = Offer.objects.filter(
+            captives__fighter=captive, state=Offer.State.OPEN, with_equipment=True
+        )
+        spoilt.update(state=Offer.State.CLOSED, why_closed=f"{captive} has been looted.")
+
+
+def end_talks(*, actor: Actor, captive: Fighter, reason: str) -> None:
+    """The organiser declares that the owner has had their chance."""
+    with writing(actor) as journal:
+        journal.require_organiser()
+        captor, owner, (captive,), _ = held(journal, [captive])
+        text = f"Declared the talks over for {captive}, held by {captor}"
+        with journal.entry("ruling", text, fighter=captive, reason=reason, ruling=True) as entry:
+            entry.set(captive, talks_over=True)
+        offers = Offer.objects.filter(captives__fighter=captive, state=Offer.State.OPEN)
+        offers.update(state=Offer.State.CLOSED, why_closed="An organiser declared the talks over.")
+        for warband in (captor, owner):
+            journal.notify(
+                warband.owner_id,
+                f"declared the talks over for {captive}",
+                captive.get_absolute_url(),
+                by=journal.member,
+            )

@@ -1,0 +1,79 @@
+"""Ending an agreed ransom: by the mission that settles it, or by calling it off."""
+
+from collections.abc import Mapping
+
+from campaign.journal import Actor, Journal, Refused, writing
+from campaign.models import Warband
+from campaign.rosters import Rosters
+from campaign.status import change_status, require_no_open_step
+from recovery.models import Deal
+from rulesets.effects import Kit
+from rulesets.fighters import Facts, Status
+
+CALL_OFF: Facts = {"call_off": True}
+FATES = {"home": "came home", "held": "stayed captive", "died": "died"}
+
+
+def outcome(*, credits_to: str, fates: Mapping[int, str]) -> Facts:
+    """`credits_to` is "captor" or "owner", and `fates` are by the captives' keys."""
+    return {"credits_to": credits_to, "fates": {str(key): fate for key, fate in fates.items()}}
+
+
+def as_agreed(deal: Deal) -> Facts:
+    return outcome(credits_to="captor", fates=dict.fromkeys(deal.captives, "home"))
+
+
+def propose_ending(*, actor: Actor, deal: Deal, ending: Facts, decree: bool = False) -> None:
+    """It happens once both sides have put the same ending, or an organiser decrees it."""
+    with writing(actor) as journal:
+        deal = journal.fresh(deal, "captor", "owner", "battle")
+        if deal.ended:
+            raise Refused("That ransom has been settled or called off.")
+        if ending != CALL_OFF and not (deal.battle and deal.battle.over):
+            raise Refused(f"Play the {journal.game.words.battle}, and say who won, first.")
+        mine = [each for each in (deal.captor, deal.owner) if each.is_run_by(journal.member)]
+        if decree or not mine:
+            journal.require_organiser()
+            end_deal(journal, deal, ending, ruling=True)
+        elif len(mine) == 2 or (deal.proposal == ending and deal.proposer_id != mine[0].pk):
+            end_deal(journal, deal, ending)
+        else:
+            text = f"{mine[0]} puts an end to {deal}: {describe_ending(deal, ending)}"
+            with journal.entry("deal", text, warband=mine[0], battle=deal.battle) as entry:
+                entry.set(deal, proposal=ending, proposer=mine[0])
+
+
+def describe_ending(deal: Deal, ending: Facts) -> str:
+    if ending == CALL_OFF:
+        return f"called off, with the {deal.credits} going back to {deal.owner}"
+    fates = (f"{each} {FATES[ending['fates'][str(each.key)]]}" for each in deal.fighters)
+    return f"{_payee(deal, ending)} ended with the {deal.credits}; {', '.join(fates)}"
+
+
+def _payee(deal: Deal, ending: Facts) -> Warband:
+    return deal.captor if ending.get("credits_to") == "captor" else deal.owner
+
+
+def end_deal(journal: Journal, deal: Deal, ending: Facts, *, ruling: bool = False) -> None:
+    rosters = Rosters(journal.game, [deal.captor, deal.owner])
+    text = f"The ransom between {deal.captor} and {deal.owner}: {describe_ending(deal, ending)}"
+    with journal.entry("ransom", text, battle=deal.battle, ruling=ruling) as entry:
+        entry.set(deal, ended=True, proposal=ending, proposer=None)
+        entry.pay(_payee(deal, ending), deal.credits)
+        for captive in rosters.captives_of(deal.captor):
+            if captive.key not in deal.captives:
+                continue
+            entry.touches.add(f"{captive.key}.*")
+            fate = ending.get("fates", {}).get(str(captive.key), "held")
+            if fate != "held":
+                require_no_open_step(captive)
+                kit = Kit.KEPT if fate == "home" and deal.with_equipment else Kit.STASHED
+                change_status(
+                    entry,
+                    rosters,
+                    captive,
+                    Status.ACTIVE if fate == "home" else Status.DEAD,
+                    kit=kit,
+                )
+    for warband in (deal.captor, deal.owner) if ruling else ():
+        journal.notify(warband.owner_id, text, deal.get_absolute_url())

@@ -1,0 +1,182 @@
+"""Bargaining over captives. Credits always go from the owner to the captor."""
+
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.db.models import QuerySet
+
+from accounts.mail import send_later
+from campaign.journal import Actor, Journal, Refused, Repeated, writing
+from campaign.models import Fighter, Warband
+from campaign.rosters import Rosters
+from campaign.status import change_status
+from recovery.captives.rights import held, lapsed, terms_of
+from recovery.models import Deal, Offer, OfferedCaptive
+from rulesets.fighters import Status
+from rulesets.questions import LARGEST_SUM
+
+
+def thread(captor: Warband, owner: Warband) -> QuerySet[Offer]:
+    offers = Offer.objects.filter(captor=captor, owner=owner).order_by("pk")
+    return offers.select_related("captor", "owner", "by", "entry__void").prefetch_related(
+        "captives__fighter__captor"
+    )
+
+
+def make_offer(
+    *,
+    actor: Actor,
+    sender: Warband,
+    captives: Sequence[Fighter],
+    credits: int,
+    with_equipment: bool = True,
+    message: str = "",
+    final: bool = False,
+    seen: int | None = None,
+) -> Offer:
+    """Open the talks, or counter. `seen` is the id of the newest offer on the sender's screen."""
+    with writing(actor) as journal:
+        if actor.token and Offer.objects.filter(token=actor.token).exists():
+            raise Repeated("That offer has been sent.")
+        captor, owner, captives, rosters = held(journal, captives)
+        terms, money = terms_of(journal.game), journal.game.words.money
+        if sender not in (captor, owner) or owner.disbanded:
+            raise Refused("There is nobody to bargain with.")
+        from_captor = sender == captor
+        journal.require_control(captor if from_captor else owner)
+        if (
+            seen is not None
+            and Offer.objects.filter(captor=captor, owner=owner, pk__gt=seen).exists()
+        ):
+            raise Refused("A new offer has come in. Read it, then send yours again.")
+        if not 0 <= credits <= LARGEST_SUM:
+            raise Refused(f"Name a sum from 0 to {LARGEST_SUM:,}.")
+        if not from_captor and credits > owner.credits:
+            raise Refused(f"{owner} has only {owner.credits} {money}.")
+
+        earlier = Offer.objects.filter(state=Offer.State.OPEN, captives__fighter__in=captives)
+        if terms.binding_price and not from_captor:
+            earlier = earlier.filter(from_captor=False)
+        earlier.update(state=Offer.State.REPLACED)
+        offer = Offer.objects.create(
+            captor=captor,
+            owner=owner,
+            from_captor=from_captor,
+            by=journal.member,
+            token=actor.token,
+            credits=credits,
+            with_equipment=with_equipment or not terms.loot,
+            kit=_kit(rosters, captives),
+            final=final and from_captor and bool(terms.sale),
+            message=message,
+        )
+        OfferedCaptive.objects.bulk_create(
+            OfferedCaptive(offer=offer, fighter=captive, since=captive.since)
+            for captive in captives
+        )
+        _own_up(journal, offer.sender, "Made an offer")
+        _mail(journal, offer, _names(captives))
+    return offer
+
+
+def accept_offer(*, actor: Actor, offer: Offer) -> None:
+    """All or nothing, and only as the offer was made."""
+    with writing(actor) as journal:
+        offer = _open(offer)
+        journal.require_control(offer.recipient)
+        captor, owner, captives, rosters = held(
+            journal, [each.fighter for each in offer.captives.all()]
+        )
+        if offer.with_equipment and _kit(rosters, captives) != offer.kit:
+            raise Refused("What the captives carry has changed since that offer. Make a new one.")
+        terms, price = terms_of(journal.game), f"{offer.credits} {journal.game.words.money}"
+        with journal.entry("ransom", warband=offer.recipient, fighter=captives[0]) as entry:
+            entry.pay(owner, -offer.credits)
+            if terms.mission:
+                entry.text = f"{owner} set aside {price} to ransom {_names(captives)} from {captor}"
+                entry.touches |= {f"{captive.key}.*" for captive in captives}
+                keys = [captive.key for captive in captives]
+                entry.create(
+                    Deal,
+                    captor=captor,
+                    owner=owner,
+                    captives=keys,
+                    credits=offer.credits,
+                    with_equipment=offer.with_equipment,
+                )
+            else:
+                entry.text = f"{owner} paid {captor} {price} for {_names(captives)}"
+                entry.pay(captor, offer.credits)
+                for captive in captives:
+                    change_status(entry, rosters, captive, Status.ACTIVE)
+        others = Offer.objects.filter(state=Offer.State.OPEN, captives__fighter__in=captives)
+        others.update(state=Offer.State.REPLACED)
+        Offer.objects.filter(pk=offer.pk).update(state=Offer.State.ACCEPTED, entry=entry.id)
+        if terms.mission:
+            journal.notify(
+                offer.sender.owner_id,
+                f"{offer.recipient} accepted your offer",
+                offer.get_absolute_url(),
+            )
+
+
+def decline_offer(*, actor: Actor, offer: Offer) -> None:
+    with writing(actor) as journal:
+        offer = _open(offer)
+        journal.require_control(offer.recipient)
+        Offer.objects.filter(pk=offer.pk).update(state=Offer.State.DECLINED)
+        _own_up(journal, offer.recipient, "Declined an offer")
+        journal.notify(
+            offer.sender.owner_id,
+            f"{offer.recipient} declined your offer",
+            offer.get_absolute_url(),
+        )
+
+
+def withdraw_offer(*, actor: Actor, offer: Offer) -> None:
+    with writing(actor) as journal:
+        offer = _open(offer)
+        journal.require_control(offer.sender)
+        Offer.objects.filter(pk=offer.pk).update(state=Offer.State.WITHDRAWN)
+        _own_up(journal, offer.sender, "Withdrew an offer")
+
+
+def _open(offer: Offer) -> Offer:
+    offer = thread(offer.captor, offer.owner).get(pk=offer.pk)
+    if offer.state == Offer.State.REPLACED:
+        raise Refused("That offer has been replaced. Here are the new terms.")
+    if offer.state != Offer.State.OPEN:
+        raise Refused(f"That offer has been {offer.state}. {offer.why_closed}".strip())
+    if why := lapsed(offer):
+        raise Refused(f"That offer can no longer be met. {why}")
+    return offer
+
+
+def _kit(rosters: Rosters, captives: Sequence[Fighter]) -> list[int]:
+    return sorted(item.key for captive in captives for item in rosters.items(captive))
+
+
+def _names(captives: Sequence[Fighter]) -> str:
+    return ", ".join(captive.name for captive in captives)
+
+
+def _own_up(journal: Journal, warband: Warband, did: str) -> None:
+    """The terms stay private, but that an organiser spoke for a player is there for all to see."""
+    if not warband.is_run_by(journal.member):
+        with journal.entry("talks", f"{did} for {warband}", warband=warband) as entry:
+            entry.extra["noted"] = True
+
+
+def _mail(journal: Journal, offer: Offer, names: str) -> None:
+    member = offer.recipient.owner
+    user = member.account if member and not member.removed and member != journal.member else None
+    if user and user.mail_offers:
+        price = f"{offer.credits} {journal.game.words.money}"
+        terms = f"{offer.sender} {offer.verb} {price} for {names}"
+        parts = [
+            f"{terms}.",
+            offer.message,
+            f"Answer at {settings.SITE_URL}{offer.get_absolute_url()}",
+        ]
+        parts.append("You can turn these mails off on your account page.")
+        send_later(to=user.email, subject=terms, body="\n\n".join(filter(None, parts)))

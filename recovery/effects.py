@@ -1,0 +1,86 @@
+"""Writes a rule's effects to the game's rows, and says in words what each one changed."""
+
+from collections.abc import Iterator
+
+from campaign.journal import Draft
+from campaign.models import Fighter, Item, Line, Warband, id_of
+from campaign.status import change_status
+from recovery.board import Board
+from rulesets import effects
+from rulesets import fighters as values
+from rulesets.fighters import Status
+from rulesets.ruleset import ABSENT, Ruleset
+
+
+def write(
+    entry: Draft, board: Board, warband: Warband, fighter: Fighter | None, effect: effects.Effect
+) -> Iterator[str]:
+    rosters = board.rosters
+    match effect:
+        case effects.Note(text):
+            yield text
+        case effects.Pay(amount, fine):
+            before = warband.credits
+            entry.pay(warband, max(amount, -before) if fine else amount)
+            money = board.game.words.money
+            yield f"{warband.credits - before:+} {money} ({before} to {warband.credits})"
+        case effects.Use(key, gone):
+            item = Item.objects.get(pk=id_of(board.campaign.pk, key))
+            if gone:
+                rosters.remove(entry, item, gone)
+            else:
+                rosters.move(entry, item, item.warband)
+        case effects.Track(of=int(key)):
+            yield from _change(entry, board, rosters.fighters[key], effect)
+        case _ if fighter:
+            yield from _change(entry, board, fighter, effect)
+
+
+def _change(entry: Draft, board: Board, fighter: Fighter, effect: effects.Effect) -> Iterator[str]:
+    rosters, game = board.rosters, board.game
+    before = rosters.fighter(fighter)
+    after = effects.apply(effect, before)
+    entry.set(fighter, type=after.type, experience=after.experience, tracks=after.tracks)
+    match effect:
+        case effects.Gain(condition):
+            rosters.add_condition(entry, fighter, condition)
+            yield game.label(condition)
+            yield from _characteristics(game, before, after)
+        case effects.Track(say=say) if say:
+            yield say
+        case effects.Experience():
+            yield f"Experience {before.experience} to {after.experience}"
+        case effects.Promote(type_):
+            yield f"Now a {type_}"
+        case effects.Become(status, kit, captor_key):
+            captor = rosters.known[captor_key] if captor_key else None
+            carried = ", ".join(item.name for item in before.items)
+            holder = fighter.captor or fighter.warband
+            change_status(entry, rosters, fighter, status, kit=kit, captor=captor)
+            if status != Status.ACTIVE:
+                yield f"Captured by {captor}" if captor else ABSENT[status]
+            if carried and kit is not effects.Kit.KEPT:
+                yield (
+                    f"{carried} lost"
+                    if kit is effects.Kit.LOST
+                    else f"{carried} to the stash of {holder}"
+                )
+        case effects.Bench(reason):
+            _bench(entry, board, fighter, reason)
+            yield f"Misses this {game.words.battle}"
+
+
+def _characteristics(game: Ruleset, before: values.Fighter, after: values.Fighter) -> Iterator[str]:
+    was = game.profile(before)
+    for name, value in game.profile(after).items():
+        if value != was[name]:
+            yield f"{game.stats[name].label} {was[name]} to {value}"
+
+
+def _bench(entry: Draft, board: Board, fighter: Fighter, reason: str) -> None:
+    if side := board.side_of(fighter.warband):
+        state = {"benched": True, "barred": reason, "facts": {}, "casualty": False}
+        for line in board.lines_of(side, fighter):
+            entry.set(line, **state)
+            return
+        board.lines.append(entry.create(Line, side=side, fighter=fighter, **state))

@@ -1,0 +1,119 @@
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.forms.fields import (
+    field_for,
+    name_field,
+    pick_field,
+    picks_field,
+    reason_field,
+    sum_field,
+)
+from campaign.models import Line, Member, Side, Warband
+from recovery import reports
+from recovery.board import Board
+from recovery.calendar import LONGEST_JUMP
+from rulesets.questions import LONGEST_NAME
+from rulesets.ruleset import Ruleset
+
+
+class NewBattleForm(forms.Form):
+    outsiders = forms.CharField(
+        label="An outside force or a guest",
+        max_length=LONGEST_NAME,
+        required=False,
+        help_text="A name, with no roster. Put a semicolon between several.",
+        widget=forms.TextInput({"list": "outsiders"}),
+    )
+    scenario = name_field("Scenario", required=False)
+
+    def __init__(self, data: QueryDict | None, member: Member) -> None:
+        known = Warband.objects.filter(campaign=member.campaign_id, disbanded=False).order_by(
+            "name"
+        )
+        warbands = sorted(
+            (each for each in known if not each.outside),
+            key=lambda each: each.owner_id != member.pk,
+        )
+        # With two warbands there is no choice, unless the game's enemy is usually an outside force.
+        obvious = len(warbands) <= 2 and member.campaign.game.captives
+        ticked = warbands if obvious else [each for each in warbands[:1] if each.is_run_by(member)]
+        super().__init__(data, initial={"warbands": [each.pk for each in ticked]})
+        self.fields["warbands"] = picks_field("Who is in it?", {each: each for each in warbands})
+        self.order_fields(["warbands"])
+        self.suggestions = {"outsiders": [each.name for each in known if each.outside]}
+
+    def clean_outsiders(self) -> list[str]:
+        return [name.strip() for name in self.cleaned_data["outsiders"].split(";") if name.strip()]
+
+
+class CorrectResultForm(forms.Form):
+    def __init__(self, data: QueryDict | None, board: Board) -> None:
+        sides = {side.warband.key: side for side in board.playing}
+        initial = {
+            "winners": [key for key, side in sides.items() if side.result == Side.Result.WON],
+            "fled": [key for key, side in sides.items() if side.fled],
+        }
+        super().__init__(data, initial=initial)
+        self.fields["winners"] = picks_field(
+            "Who won", sides, required=False, help_text="Nobody is a draw."
+        )
+        if board.game.can_flee:
+            self.fields["fled"] = picks_field("Who fled", sides, required=False)
+        self.fields["reason"] = reason_field()
+
+
+class CorrectLineForm(forms.Form):
+    benched = forms.BooleanField(label="Took no part", required=False)
+
+    def __init__(self, data: QueryDict | None, board: Board, side: Side, line: Line | None) -> None:
+        facts = line.facts if line else {}
+        super().__init__(data, initial={**facts, "benched": line and line.benched})
+        self.report_fields = board.game.report_fields
+        for name, field in self.report_fields.items():
+            if field.kind != "tally":
+                self.fields[name] = field_for(field, reports.choices_for(board, side, field))
+                continue
+            for each, label in field.choices.items():
+                times = facts.get(name, []).count(each) or None
+                self.fields[f"{name}-{each}"] = sum_field(
+                    f"{field.label}: {label.lower()}",
+                    most=field.most,
+                    required=False,
+                    initial=times,
+                )
+        self.fields["reason"] = reason_field()
+        self.fields["fresh_dice"] = forms.BooleanField(
+            label="Roll fresh dice",
+            required=False,
+            help_text="Everyone is told. Otherwise the dice already rolled stand.",
+        )
+
+    @property
+    def values(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        facts = {
+            name: [each for each in field.choices for _ in range(data[f"{name}-{each}"] or 0)]
+            if field.kind == "tally"
+            else data[name] or 0
+            for name, field in self.report_fields.items()
+        }
+        return {
+            "facts": facts,
+            **{name: data[name] for name in ("benched", "reason", "fresh_dice")},
+        }
+
+
+class JumpForm(forms.Form):
+    count = sum_field("Move on by", least=1, most=LONGEST_JUMP, initial=1)
+
+    def __init__(self, data: QueryDict | None, game: Ruleset) -> None:
+        super().__init__(data)
+        self.fields["unit"] = pick_field("Of", {days: name for name, days in game.calendar.items()})
+
+
+class MoveDateForm(forms.Form):
+    to = forms.IntegerField(widget=forms.HiddenInput)
+    foreseen = forms.IntegerField(widget=forms.HiddenInput)

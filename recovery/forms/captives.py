@@ -1,0 +1,97 @@
+from collections.abc import Sequence
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.forms.fields import note_field, pick_field, picks_field, sum_field
+from campaign.models import Fighter, Item, Member, Warband
+from recovery.captives import deals
+from recovery.captives.rights import terms_of
+from recovery.models import Deal, Offer
+from rulesets.fighters import Facts
+
+
+class OfferForm(forms.Form):
+    seen = forms.IntegerField(
+        widget=forms.HiddenInput, required=False, min_value=0, max_value=2**62
+    )
+
+    def __init__(
+        self,
+        data: QueryDict | None,
+        member: Member,
+        captives: Sequence[Fighter],
+        sides: tuple[Warband, Warband],
+        latest: Offer | None,
+    ) -> None:
+        game = member.campaign.game
+        terms = terms_of(game)
+        speaks_for = sorted(
+            (each for each in sides if each.answers_to(member)),
+            key=lambda each: not each.is_run_by(member),
+        )
+        live = latest and latest.state == Offer.State.OPEN
+        ticked = (
+            [each.fighter_id for each in latest.captives.all()]
+            if latest and live
+            else [each.pk for each in captives]
+        )
+        initial = {
+            "sender": speaks_for[0].pk,
+            "captives": ticked,
+            "with_equipment": latest.with_equipment if latest else True,
+        }
+        super().__init__(data, initial=initial)
+        self.fields["sender"] = pick_field("Speaking for", {each: each for each in speaks_for})
+        self.fields["captives"] = picks_field("For", {each: each for each in captives})
+        self.fields["captives"].error_messages["invalid_choice"] = "One of those is no longer held."
+        if len(speaks_for) == 1:
+            self.fields["sender"].widget = forms.HiddenInput()
+        if len(captives) == 1:
+            self.fields["captives"].widget = forms.MultipleHiddenInput()
+        self.fields["credits"] = sum_field(game.words.money.capitalize())
+        self.fields["credits"].widget.attrs["id"] = "counter"
+        if terms.loot:
+            self.fields["with_equipment"] = forms.BooleanField(
+                label="With their equipment", required=False
+            )
+        if terms.sale and sides[0] in speaks_for:
+            label = f"A final price: unpaid for seven days, it opens a sale to {terms.buyer}"
+            self.fields["final"] = forms.BooleanField(label=label, required=False)
+        self.fields["message"] = note_field("Message", required=False)
+
+    def shown(self) -> list[forms.BoundField]:
+        """All but `seen`, which the page always sets to the newest offer that it shows."""
+        return [field for field in self if field.name != "seen"]
+
+
+class LootForm(forms.Form):
+    def __init__(self, data: QueryDict | None, items: Sequence[Item]) -> None:
+        super().__init__(data)
+        self.fields["items"] = picks_field("Take", {item.key: item for item in items})
+
+
+class EndingForm(forms.Form):
+    """How the mission that settles a ransom ended."""
+
+    def __init__(self, data: QueryDict | None, deal: Deal, *, may_decree: bool) -> None:
+        super().__init__(data, initial={"credits_to": "captor"})
+        takers = {"captor": deal.captor, "owner": deal.owner}
+        self.fields["credits_to"] = pick_field(
+            f"Who ended with the {deal.credits}?", takers, widget=forms.RadioSelect
+        )
+        self.captives = deal.fighters
+        fates = {fate: words.capitalize() for fate, words in deals.FATES.items()}
+        for each in self.captives:
+            self.fields[f"fate-{each.key}"] = pick_field(
+                each.name, fates, initial="home", widget=forms.RadioSelect
+            )
+        if may_decree:
+            self.fields["decree"] = forms.BooleanField(
+                label="Settle it now, as the organiser", required=False
+            )
+
+    @property
+    def ending(self) -> Facts:
+        fates = {each.key: self.cleaned_data[f"fate-{each.key}"] for each in self.captives}
+        return deals.outcome(credits_to=self.cleaned_data["credits_to"], fates=fates)

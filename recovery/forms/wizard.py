@@ -1,0 +1,46 @@
+import re
+from collections.abc import Sequence
+
+from django.http import QueryDict
+
+from campaign.journal import Refused
+from recovery.wizard import Reply
+from rulesets.questions import LONGEST_NAME
+
+LARGEST_MODIFIER = 99
+
+
+def read_faces(texts: Sequence[str]) -> list[int]:
+    """Faces as they are tapped, one to a field, or typed with spaces or commas between."""
+    faces = [face for text in texts for face in re.split(r"[\s,;.]+", text) if face]
+    if not all(re.fullmatch(r"[0-9]{1,3}", face) for face in faces):
+        raise Refused("Give each die's face as a number, with spaces between.")
+    return list(map(int, faces))
+
+
+def read_number(text: str, what: str) -> int | None:
+    if not text.strip():
+        return None
+    if not re.fullmatch(r"[+-]?[0-9]{1,9}", text := text.strip().replace("−", "-")):
+        raise Refused(f"{what} must be a whole number.")
+    return int(text)
+
+
+def read_reply(data: QueryDict) -> Reply:
+    """A wizard's form is made by its question, so the rules check the rest."""
+    modifier = read_number(data.get("modifier", ""), "The modifier") or 0
+    reason, picks = data.get("reason", "").strip(), data.getlist("pick")
+    if abs(modifier) > LARGEST_MODIFIER:
+        raise Refused(f"A modifier is from -{LARGEST_MODIFIER} to {LARGEST_MODIFIER}.")
+    if len(reason) > LONGEST_NAME or not reason.isprintable():
+        raise Refused(f"Keep the reason to {LONGEST_NAME} plain characters.")
+    return Reply(
+        slot=data.get("slot", ""),
+        position=read_number(data.get("position", ""), "The position") or 0,
+        question=data.get("question", ""),
+        faces=read_faces(data.getlist("face")) if "face" in data and "app" not in data else None,
+        modifier=modifier,
+        reason=reason,
+        picks=picks,
+        number=read_number(data.get("number", ""), "That"),
+    )

@@ -1,0 +1,80 @@
+from django.db import models
+from django.urls import reverse
+
+from campaign.models import Entry, Fighter, GameRow, RulesVersion, Side, Warband
+
+NOT_VOID = models.Q(void=False)
+
+
+class Step(GameRow):
+    """One procedure for one fighter or warband. It exists from its first answer."""
+
+    warband = models.ForeignKey(Warband, models.PROTECT, related_name="steps")
+    side = models.ForeignKey(Side, models.PROTECT, null=True, related_name="steps")
+    fighter = models.ForeignKey(Fighter, models.PROTECT, null=True, related_name="steps")
+    line = models.PositiveIntegerField(null=True, help_text="The key of the line that it resolves.")
+    opened = models.ForeignKey(Entry, models.PROTECT, related_name="+", db_index=False)
+    rule = models.CharField(max_length=40)
+    slot = models.TextField()
+    title = models.TextField()
+    day = models.PositiveIntegerField(null=True)
+    briefing = models.BooleanField(default=False)
+    on_result = models.BooleanField(default=False)
+
+    rules_version = models.ForeignKey(
+        RulesVersion, models.PROTECT, related_name="+", db_index=False
+    )
+    snapshot = models.JSONField(help_text="The fighter and the facts, as they were at the start.")
+
+    done = models.BooleanField(default=False)
+    chooser = models.ForeignKey(
+        Warband,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="Another warband, whose answer it waits for.",
+    )
+    moved = models.PositiveIntegerField(
+        help_text="The first entry of the action that last moved it."
+    )
+    notes = models.JSONField(default=list, help_text="What it changed, in words.")
+    memo = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["side", "slot"], condition=NOT_VOID, name="one_step_a_slot"
+            )
+        ]
+        indexes = [
+            models.Index(
+                fields=["campaign"], condition=NOT_VOID & models.Q(done=False), name="open_steps"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("step", args=[self.pk])
+
+
+class Answer(GameRow):
+    step = models.ForeignKey(Step, models.PROTECT, related_name="answers")
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="+")
+    position = models.PositiveIntegerField()
+    question = models.TextField()
+    faces = models.JSONField(default=list)
+    modifier = models.SmallIntegerField(default=0)
+    value = models.JSONField(null=True, default=None)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["step", "position"], condition=NOT_VOID, name="a_question_is_answered_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.question

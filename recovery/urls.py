@@ -1,0 +1,37 @@
+from django.urls import path
+
+from recovery.views import battles, calendar, captives, talks, waiting, wizard
+
+TALKS = "talks/<int:captor_pk>/<int:owner_pk>/"
+
+urlpatterns = [
+    path("waiting/", waiting.next_thing, name="waiting"),
+    path("waiting/read/", waiting.read_notices, name="read_notices"),
+    path("campaigns/<int:pk>/battles/", battles.index, name="battles"),
+    path("campaigns/<int:pk>/battles/new/", battles.new, name="new_battle"),
+    path("battles/<int:pk>/", battles.detail, name="battle"),
+    path("battles/<int:pk>/table/", battles.table_view, name="table_view"),
+    path("battles/<int:pk>/result/", battles.result, name="result"),
+    path("battles/<int:pk>/correct/", battles.correct_result, name="correct_result"),
+    path("battles/<int:pk>/call-off/", battles.call_off, name="call_off"),
+    path("sides/<int:pk>/take-part/", battles.take_part, name="take_part"),
+    path("sides/<int:pk>/proxy/", battles.proxy, name="proxy"),
+    path("sides/<int:pk>/report/<int:fighter_pk>/", battles.mark, name="mark"),
+    path("sides/<int:pk>/correct/<int:fighter_pk>/", battles.correct_line, name="correct_line"),
+    path("sides/<int:pk>/", wizard.in_battle, name="wizard"),
+    path("warbands/<int:pk>/steps/", wizard.between_battles, name="errands"),
+    path("steps/<int:pk>/close/", wizard.close_step, name="close_step"),
+    path("warbands/<int:pk>/captives/", captives.index, name="captives"),
+    path("fighters/<int:pk>/release/", captives.release, name="release"),
+    path("fighters/<int:pk>/kill/", captives.kill, name="kill"),
+    path("fighters/<int:pk>/loot/", captives.loot, name="loot"),
+    path("fighters/<int:pk>/end-talks/", captives.end_talks, name="end_talks"),
+    path("battles/<int:pk>/rescue/<int:fighter_pk>/", captives.rescue, name="rescue"),
+    path("deals/<int:pk>/end/", captives.end_deal, name="end_deal"),
+    path("deals/<int:pk>/report/", captives.report_deal, name="report_deal"),
+    path(TALKS, talks.talks, name="talks"),
+    path(TALKS + "<int:offer_pk>/", talks.reply, name="reply"),
+    path(TALKS + "<int:offer_pk>/decline/", talks.refuse_price, name="refuse_price"),
+    path("campaigns/<int:pk>/calendar/", calendar.overview, name="calendar"),
+    path("campaigns/<int:pk>/calendar/move/", calendar.move, name="move_date"),
+]

@@ -1,0 +1,210 @@
+"""Who holds whom, and what a captor can do about it."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from campaign.cards import card_for
+from campaign.forms.fields import ConfirmForm, ReasonForm
+from campaign.journal import Refused
+from campaign.models import Battle, Fighter, Member, Warband
+from campaign.rosters import Rosters
+from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_row
+from recovery.captives import captors, deals
+from recovery.captives.rights import for_sale
+from recovery.forms.captives import EndingForm, LootForm
+from recovery.models import Deal, Offer, OfferedCaptive
+from recovery.models.captives import talks_url
+from rulesets.situation import Plan
+
+
+@require_safe
+def index(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk)
+    rosters = Rosters(visit.game, [warband])
+    held = [each for each in rosters.fighters_of(warband) if each.captor_id]
+    past = Offer.objects.filter(Q(captor=warband) | Q(owner=warband))
+    pairs = past.values_list("captor", "owner", "captor__name", "owner__name").distinct()
+    return visit.render_live(
+        "recovery/captives.html",
+        warband=warband,
+        holding=captive_panels(visit, rosters, rosters.captives_of(warband)),
+        held=captive_panels(visit, rosters, held),
+        talks=[(talks_url(a, b), captor, owner) for a, b, captor, owner in pairs]
+        if warband.answers_to(visit.member)
+        else (),
+    )
+
+
+def captive_panels(visit: Visit, rosters: Rosters, captives: list[Fighter]) -> list[dict[str, Any]]:
+    """Each captive's card, and what this member may do about them now."""
+    member, terms = visit.member, visit.game.captives
+    saleable = for_sale(visit.game, captives)
+    standing = Deal.objects.filter(owner__in={each.warband_id for each in captives}, ended=False)
+    agreed = {key for deal in standing for key in deal.captives}
+    panels = []
+    for captive in captives:
+        if not (terms and (captor := captive.captor)):
+            continue
+        free = captive.key not in agreed and not visit.campaign.archived
+        sale = Plan(terms.sale, "", captive.key).slot
+        panels.append(
+            {
+                "card": card_for(rosters, captive),
+                "agreed": captive.key in agreed,
+                "talks": (captor.answers_to(member) or captive.warband.answers_to(member))
+                and talks_url(captor.pk, captive.warband_id),
+                "captor": free and captor.answers_to(member),
+                "sale": captive.key in saleable
+                and f"{reverse('errands', args=[captor.pk])}?step={sale}",
+                "end_talks": free and member.organiser and not captive.talks_over,
+            }
+        )
+    return panels
+
+
+def with_news(member: Member, captives: list[Fighter]) -> list[tuple[Fighter, str, Offer | None]]:
+    """Each captive, a link, and the latest open offer if this member may see the talks."""
+    offered = OfferedCaptive.objects.filter(fighter__in=captives, offer__state=Offer.State.OPEN)
+    latest = {
+        (each.fighter_id, each.since): each.offer
+        for each in offered.select_related("offer__captor", "offer__owner").order_by("pk")
+    }
+    return [
+        (
+            each,
+            f"{talks_url(captor.pk, each.warband_id)}#counter",
+            latest.get((each.pk, each.since)),
+        )
+        if captor.answers_to(member) or each.warband.answers_to(member)
+        else (each, _captors_page(each), None)
+        for each in captives
+        if (captor := each.captor)
+    ]
+
+
+def _captors_page(captive: Fighter) -> str:
+    return reverse("captives", args=[captive.captor_id or captive.warband_id])
+
+
+@page_and_form
+def release(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, captive = visit_row(request, Fighter, pk)
+    return visit.form_page(
+        ConfirmForm(posted(request)),
+        lambda: captors.release(actor=visit.actor, captive=captive),
+        title=f"Release {captive}?",
+        intro="They go home for nothing, with what they carry.",
+        button="Release",
+        back=_captors_page(captive),
+    )
+
+
+@page_and_form
+def rescue(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
+    visit, battle = visit_row(request, Battle, pk)
+    captive = get_object_or_404(Fighter, pk=fighter_pk, campaign=visit.campaign)
+    return visit.form_page(
+        ConfirmForm(posted(request)),
+        lambda: captors.release(actor=visit.actor, captive=captive, rescued_in=battle),
+        title=f"Was {captive} rescued?",
+        intro="The captor confirms it. They go home with what they carry.",
+        button="Yes, rescued",
+        back=battle,
+    )
+
+
+@page_and_form
+def kill(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, captive = visit_row(request, Fighter, pk)
+    return visit.form_page(
+        ConfirmForm(posted(request)),
+        lambda: captors.kill(actor=visit.actor, captive=captive),
+        title=f"Kill {captive}?",
+        intro="Their equipment goes to your stash, and the whole campaign will know.",
+        button="Kill",
+        danger=True,
+        back=_captors_page(captive),
+    )
+
+
+@page_and_form
+def loot(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, captive = visit_row(request, Fighter, pk)
+    form = LootForm(posted(request), list(captive.items.filter(gone="").order_by("pk")))
+    return visit.form_page(
+        form,
+        lambda: captors.loot(actor=visit.actor, captive=captive, **form.cleaned_data),
+        title=f"Loot {captive}",
+        button="Take it",
+        back=_captors_page(captive),
+    )
+
+
+@page_and_form
+def end_talks(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, captive = visit_row(request, Fighter, pk, to=ORGANISE)
+    form = ReasonForm(posted(request))
+    return visit.form_page(
+        form,
+        lambda: captors.end_talks(actor=visit.actor, captive=captive, **form.cleaned_data),
+        title=f"Declare the talks over for {captive}?",
+        intro="Open offers close, and the captor need wait no longer.",
+        button="End the talks",
+        danger=True,
+        back=_captors_page(captive),
+    )
+
+
+def deal_panel(member: Member, deal: Deal) -> dict[str, Any]:
+    parties = [each for each in (deal.captor, deal.owner) if each.is_run_by(member)]
+    return {
+        "deal": deal,
+        "names": ", ".join(each.name for each in deal.fighters),
+        "proposal": deal.proposal and deals.describe_ending(deal, deal.proposal),
+        "mine": bool(parties) or member.organiser,
+        "may_confirm": deal.proposal and [deal.proposer] != parties,
+        "played": deal.battle and deal.battle.over,
+    }
+
+
+@require_POST
+def end_deal(request: HttpRequest, pk: int) -> HttpResponse:
+    """The one-tap endings: as agreed, called off, or what the other side has put."""
+    visit, deal = visit_row(request, Deal, pk, "battle", "captor", "owner")
+    endings = [deals.as_agreed(deal), deals.CALL_OFF, *filter(None, [deal.proposal])]
+    named = {"agreed": endings[0], "off": deals.CALL_OFF} | {
+        deals.describe_ending(deal, each): each for each in endings
+    }
+
+    def action() -> None:
+        if (ending := named.get(request.POST.get("ending", ""))) is None:
+            raise Refused("The other side has changed its report. Read it again.")
+        deals.propose_ending(
+            actor=visit.actor, deal=deal, ending=ending, decree="decree" in request.POST
+        )
+
+    return visit.do(action, deal.battle or deal)
+
+
+@page_and_form
+def report_deal(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, deal = visit_row(request, Deal, pk, "battle", "captor", "owner")
+    form = EndingForm(posted(request), deal, may_decree=visit.member.organiser)
+    return visit.form_page(
+        form,
+        lambda: deals.propose_ending(
+            actor=visit.actor,
+            deal=deal,
+            ending=form.ending,
+            decree=form.cleaned_data.get("decree", False),
+        ),
+        title="How did the ransom end?",
+        intro="The other side confirms it.",
+        button="Report it",
+        back=deal.battle or deal,
+    )

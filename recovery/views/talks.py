@@ -1,0 +1,127 @@
+"""The private conversation between a captor and an owner."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from campaign.forms.fields import ConfirmForm
+from campaign.models import Warband
+from campaign.rosters import Rosters
+from campaign.views.visit import Visit, is_htmx, page_and_form, posted, visit_row
+from recovery.captives import offers
+from recovery.captives.rights import lapsed, terms_of
+from recovery.forms.captives import OfferForm
+from recovery.models import Deal, Offer
+from recovery.models.captives import talks_url
+from recovery.views.captives import captive_panels, deal_panel
+
+SHOWN = 50
+
+
+def _visit(request: HttpRequest, captor_pk: int, owner_pk: int) -> tuple[Visit, Warband, Warband]:
+    visit, captor = visit_row(request, Warband, captor_pk)
+    owner = get_object_or_404(Warband, pk=owner_pk, campaign=visit.campaign)
+    if not visit.game.captives or captor == owner:
+        raise Http404
+    if not (captor.answers_to(visit.member) or owner.answers_to(visit.member)):
+        raise PermissionDenied("Talks are seen only by the two players and the organiser.")
+    return visit, captor, owner
+
+
+@page_and_form
+def talks(request: HttpRequest, captor_pk: int, owner_pk: int) -> HttpResponse:
+    visit, captor, owner = _visit(request, captor_pk, owner_pk)
+    if request.method != "POST":
+        return _page(visit, captor, owner)
+    captives = list(owner.fighters.filter(captor=captor).order_by("pk"))
+    form = OfferForm(request.POST, visit.member, captives, (captor, owner), None)
+    sent = visit.attempt(lambda: offers.make_offer(actor=visit.actor, **form.cleaned_data), form)
+    if sent and not is_htmx(request):
+        return redirect(request.path)
+    return _page(visit, captor, owner, None if sent else form)
+
+
+def _page(
+    visit: Visit, captor: Warband, owner: Warband, form: OfferForm | None = None
+) -> HttpResponse:
+    if visit.request.method == "POST":
+        visit.reloaded()
+        captor.refresh_from_db()
+        owner.refresh_from_db()
+    rosters = Rosters(visit.game, [captor, owner])
+    captives = [each for each in rosters.captives_of(captor) if each.warband == owner]
+    panels = captive_panels(visit, rosters, captives)
+    thread = list(offers.thread(captor, owner).reverse()[:SHOWN])[::-1]
+    free = [panel["card"].row for panel in panels if not panel["agreed"]]
+    if form is None and free and not (visit.campaign.archived or owner.disbanded):
+        form = OfferForm(None, visit.member, free, (captor, owner), thread[-1] if thread else None)
+    standing = Deal.objects.filter(captor=captor, owner=owner, ended=False)
+    return visit.render_live(
+        "recovery/talks.html",
+        source=talks_url(captor.pk, owner.pk),
+        captor=captor,
+        owner=owner,
+        panels=panels,
+        thread=[_turn(visit, offer) for offer in thread],
+        newest=thread[-1].pk if thread else 0,
+        form=form,
+        deals=[deal_panel(visit.member, deal) for deal in standing],
+    )
+
+
+def _turn(visit: Visit, offer: Offer) -> dict[str, Any]:
+    member = visit.member
+    closed = offer.why_closed or (offer.state == Offer.State.OPEN and lapsed(offer))
+    open_ = offer.state == Offer.State.OPEN and not closed
+    acts = open_ and not visit.campaign.archived
+    return {
+        "offer": offer,
+        "open": open_,
+        "closed": closed,
+        "voided": offer.entry and hasattr(offer.entry, "void"),
+        "mine": offer.sender.is_run_by(member),
+        "may_answer": acts and offer.recipient.answers_to(member),
+        "may_withdraw": acts and offer.sender.answers_to(member),
+        "for_another": not offer.recipient.is_run_by(member),
+        "owner_after": offer.owner.credits - offer.credits,
+        "captor_after": offer.captor.credits + offer.credits,
+    }
+
+
+@require_POST
+def reply(request: HttpRequest, captor_pk: int, owner_pk: int, offer_pk: int) -> HttpResponse:
+    visit, captor, owner = _visit(request, captor_pk, owner_pk)
+    offer = get_object_or_404(Offer, pk=offer_pk, captor=captor, owner=owner)
+    services = {
+        "accept": offers.accept_offer,
+        "decline": offers.decline_offer,
+        "withdraw": offers.withdraw_offer,
+    }
+    if (service := services.get(request.POST.get("reply", ""))) is None:
+        raise Http404
+    if not is_htmx(request):
+        return visit.do(lambda: service(actor=visit.actor, offer=offer), offer)
+    visit.attempt(lambda: service(actor=visit.actor, offer=offer))
+    return _page(visit, captor, owner)
+
+
+@page_and_form
+def refuse_price(
+    request: HttpRequest, captor_pk: int, owner_pk: int, offer_pk: int
+) -> HttpResponse:
+    """Declining an asking price opens a sale, so it is asked about first."""
+    visit, captor, owner = _visit(request, captor_pk, owner_pk)
+    offer = get_object_or_404(Offer, pk=offer_pk, captor=captor, owner=owner)
+    return visit.form_page(
+        ConfirmForm(posted(request)),
+        lambda: offers.decline_offer(actor=visit.actor, offer=offer),
+        title="Decline this price?",
+        intro=f"{captor} will be free to sell to {terms_of(visit.game).buyer}. To keep talking, "
+        "go back and make a counter-offer instead.",
+        button="Decline",
+        danger=True,
+        back=offer,
+    )

@@ -1,0 +1,192 @@
+"""The wizard: one question at a time, for a side in a battle or a warband outside one."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import urlencode
+from django.utils.text import slugify
+
+from campaign.cards import card_for
+from campaign.forms.fields import ReasonForm
+from campaign.journal import Refused
+from campaign.models import Member, Roll, Side, Warband
+from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted, visit_row
+from campaign.warbands import vacancy
+from recovery import wizard
+from recovery.board import Board, Task
+from recovery.forms.wizard import read_number, read_reply
+from recovery.models import Answer, Step
+from recovery.progress import confirms
+from recovery.summary import all_finished, progress_of
+from recovery.views.captives import with_news
+from rulesets import questions
+from rulesets.runner import DivergedError
+
+MOST_TAPPED_DICE = 2
+MOST_TAPPED_SIDES = 20
+
+
+@page_and_form
+def in_battle(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, side = visit_row(request, Side, pk)
+    if "finish" in request.POST:
+        return _wizard(visit, side, lambda: wizard.finish(actor=visit.actor, side=side))
+    return _wizard(visit, side, lambda: _answer(visit, side))
+
+
+@page_and_form
+def between_battles(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk)
+    return _wizard(visit, warband, lambda: _answer(visit, warband))
+
+
+def _answer(visit: Visit, place: wizard.Place) -> Board:
+    data = visit.request.POST
+    return wizard.answer(
+        actor=visit.actor,
+        place=place,
+        reply=read_reply(data),
+        then_the_rest=data.get("app") == "rest",
+    )
+
+
+def _wizard(visit: Visit, place: wizard.Place, action: Callable[[], Board]) -> HttpResponse:
+    request = visit.request
+    if visit.attempt(action) and not is_htmx(request):
+        return redirect(request.path)
+    if isinstance(visit.result, Board):
+        board, visit.campaign = visit.result, visit.result.campaign
+    else:
+        board = Board.of_place(
+            visit.reloaded() if request.method == "POST" else visit.campaign, place
+        )
+    side = board.side(place) if isinstance(place, Side) else None
+    warband = side.warband if side else board.rosters.warbands[place.key]
+    tasks = [
+        task
+        for task in board.tasks(warband)
+        if visit.member.organiser or not task.plan.organiser_only
+    ]
+    asked_for = request.POST.get("slot") if visit.refusal else request.GET.get("step")
+    current = _current(board, tasks, asked_for)
+    return visit.render_live(
+        "recovery/wizard.html",
+        source=f"{request.path}?{urlencode({'step': current.slot})}" if current else request.path,
+        battle=board.battle,
+        side=side,
+        warband=warband,
+        tasks=[task for task in tasks if not task.plan.optional],
+        offers=[task for task in tasks if task.plan.optional],
+        task=current,
+        ask=current and _ask(visit, board, current, tasks),
+        results=_results(tasks),
+        may_roll=board.may_roll(visit.member, warband) and not board.campaign.archived,
+        others=[
+            (each, progress_of(board, each))
+            for each in board.playing
+            if each is not side and not each.warband.outside
+        ],
+        all_finished=all_finished(board.sides),
+        **({} if current else _loose_ends(board, visit.member, warband)),
+    )
+
+
+def _current(board: Board, tasks: list[Task], asked_for: str | None) -> Task | None:
+    """The step that was asked for, or else the one last worked on, or else the next."""
+    open_ = [task for task in tasks if not task.done]
+    under_way = [task for task in open_ if task.step]
+    own = [task for task in under_way if board.answerer(task) == task.warband]
+    preferred = (
+        *(task for task in open_ if task.slot == asked_for and not task.waits),
+        *sorted(own, key=lambda task: -task.step.moved if task.step else 0),
+        *(task for task in open_ if task.due and not task.step and not task.waits),
+        *under_way,
+    )
+    return preferred[0] if preferred else None
+
+
+def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str, Any]:
+    try:
+        run = board.peek(task)
+    except DivergedError:
+        wizard.report_divergence(task, visit.request.path)
+        return {"diverged": wizard.DIVERGED}
+    question, answerer, side = run.question, board.answerer(task), board.side_of(task.warband)
+    ask: dict[str, Any] = {
+        "question": question,
+        "position": run.position,
+        "form": f"ask-{slugify(task.slot)}-{run.position}",
+        "confirms": confirms(task) and bool(side and not side.fixed),
+        "answerer": answerer,
+        "mine": board.may_roll(visit.member, answerer) and not board.campaign.archived,
+        "for_another": not answerer.is_run_by(visit.member),
+        "card": task.fighter
+        and task.fighter.key in board.rosters.fighters
+        and card_for(board.rosters, task.fighter),
+        "more": not task.plan.optional
+        and answerer == task.warband
+        and any(each.due for each in tasks),
+    }
+    if isinstance(question, questions.Roll):
+        with suppress(Refused):
+            modifier = read_number(visit.request.GET.get("modifier", ""), "") or 0
+            question = replace(question, modifier=modifier * question.takes_modifier)
+        count, sides = len(question.sides), question.sides[0]
+        tapped = count <= MOST_TAPPED_DICE and sides <= MOST_TAPPED_SIDES
+        ask |= {
+            "roll": question,
+            "odds": question.odds(),
+            "sides": sides,
+            "faces": [[face] for face in range(1, sides + 1)] if tapped else (),
+            "kept": board.kept_dice(task.warband).find(run, task.plan.rule, task.fighter, task.day),
+        }
+    return ask
+
+
+def _results(tasks: list[Task]) -> list[tuple[Task, list[Roll]]]:
+    """The steps that the latest action moved, each with its rolls."""
+    started = [(task, task.step) for task in tasks if task.step]
+    if not started:
+        return []
+    latest = max(step.moved for _, step in started)
+    moved = [(task, step) for task, step in started if step.moved == latest]
+    rolls = Roll.objects.filter(
+        pk__in=Answer.objects.filter(step__in=[step for _, step in moved]).values("entry")
+    ).order_by("pk")
+    return [(task, [roll for roll in rolls if roll.step == step.key]) for task, step in moved]
+
+
+def _loose_ends(board: Board, member: Member, warband: Warband) -> dict[str, Any]:
+    rosters = board.rosters
+    own = rosters.fighters_of(warband)
+    return {
+        "captives": with_news(
+            member, [each for each in (*rosters.captives_of(warband), *own) if each.captor_id]
+        ),
+        "vacancy": vacancy(rosters.warband(warband)),
+        "unnamed": [
+            (each, mark)
+            for each in own
+            for mark in card_for(rosters, each).history
+            if mark.unnamed and not rosters.fighter(each).gone
+        ],
+    }
+
+
+@page_and_form
+def close_step(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, step = visit_row(request, Step, pk, "side", "warband", to=ORGANISE)
+    form = ReasonForm(posted(request))
+    return visit.form_page(
+        form,
+        lambda: wizard.close_step(actor=visit.actor, step=step, **form.cleaned_data),
+        title=f"Close this step: {step}?",
+        intro="What it has applied stays, and it asks nothing more.",
+        button="Close it",
+        danger=True,
+        back=step.side or step.warband,
+    )

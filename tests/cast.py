@@ -1,0 +1,204 @@
+"""A small campaign, built and played through the real services."""
+
+import factory
+from django.db import connection
+from django.test import Client
+
+from accounts.models import User
+from campaign import triggers
+from campaign.campaigns import create_campaign
+from campaign.fighters import Recruit, hire
+from campaign.journal import Actor
+from campaign.members import join
+from campaign.models import Campaign, Fighter, Roll, Side, Warband
+from campaign.rosters import Rosters
+from campaign.warbands import found_warband
+from recovery import battles, reports, wizard
+from recovery.board import Board
+from rulesets.fighters import Item
+
+PASSWORD = "a long enough password"
+GRIM = {
+    "ws": 5, "bs": 5, "strength": 4, "toughness": 4, "initiative": 5,
+    "sagacity": 5, "fellowship": 5, "luck": 6, "actions": 2,
+}  # fmt: skip
+TYPES = {
+    "necromunda": ("Leader", "Ganger", "Ganger", "Juve"),
+    "grimdark": ("Leader", "Fighter", "Fighter", "Fighter"),
+    "pendragon": ("Notable knight", "Knight", "Knight", "Physician"),
+}
+INJURIES_ONLY = {"experience": False, "advances": False, "income": False}
+
+
+class UserFactory(factory.django.DjangoModelFactory):
+    class Meta:
+        model = User
+
+    username = factory.Sequence(lambda n: f"user{n}")
+    password = factory.django.Password(PASSWORD)
+
+
+def drop_triggers():
+    with connection.cursor() as cursor:
+        for table in triggers.TABLES:
+            if connection.vendor == "postgresql":
+                cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+                cursor.execute(f"DROP TRIGGER IF EXISTS only_grows ON {table}")
+            else:
+                cursor.execute(f"DROP TRIGGER IF EXISTS {table}_no_update")
+                cursor.execute(f"DROP TRIGGER IF EXISTS {table}_no_delete")
+
+
+def client_for(who):
+    """A signed-in client, for an actor or a user."""
+    client = Client()
+    user = who.member.account if isinstance(who, Actor) else who
+    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+def again(row):
+    """The row as it is now."""
+    return type(row)._base_manager.get(pk=row.pk)
+
+
+class Group:
+    """`owner` runs `ours` (Ash, Tam, Wick, Pip) and `rival` runs `theirs` (Vex, Rook, Moth, Nib).
+
+    The first of each leads, and each carries a 25-credit gun. Both purses hold 500.
+    """
+
+    def __init__(self, ruleset, settings=None):
+        founder = create_campaign(
+            user=UserFactory(), name="The Sump", ruleset=ruleset, settings=settings
+        )
+        self.campaign_id, invitation = founder.campaign_id, founder.campaign.invitation
+        self.organiser = Actor(founder)
+        self.owner, self.rival = (
+            Actor(join(user=UserFactory(), invitation=invitation)) for _ in "ab"
+        )
+        self.ours = self.warband(self.owner, "Rats", ["Ash", "Tam", "Wick", "Pip"], "Orlock")
+        self.theirs = self.warband(self.rival, "Crows", ["Vex", "Rook", "Moth", "Nib"], "Escher")
+
+    @property
+    def campaign(self):
+        return Campaign.objects.get(pk=self.campaign_id)
+
+    def __getitem__(self, name):
+        """A fighter or warband, as it is now."""
+        found = Fighter.objects.filter(campaign=self.campaign_id, name=name).first()
+        return found or Warband.objects.get(campaign=self.campaign_id, name=name)
+
+    def warband(self, actor, name, fighters, faction=""):
+        ruleset = self.campaign.ruleset
+        warband = found_warband(actor=actor, name=name, faction=faction, credits=500)
+        recruits = [
+            Recruit(
+                fighter,
+                kind,
+                GRIM if ruleset == "grimdark" else {},
+                experience=0 if kind == "Juve" else 21,
+                equipment=[Item(0, f"{fighter}'s gun", 25)],
+            )
+            for fighter, kind in zip(
+                fighters, [*TYPES[ruleset], *[TYPES[ruleset][1]] * 200], strict=False
+            )
+        ]
+        hire(actor=actor, warband=warband, recruits=recruits, pay=False)
+        return warband
+
+    def value(self, name):
+        """A fighter or warband as the rules see it."""
+        row = self[name]
+        if isinstance(row, Warband):
+            return Rosters(self.campaign.game, [row]).warband(row)
+        return Rosters(self.campaign.game, [row.warband]).fighter(row)
+
+    def stats(self, name):
+        return self.campaign.game.profile(self.value(name))
+
+    def conditions(self, name):
+        return [condition.name for condition in self.value(name).conditions]
+
+    def player_of(self, warband):
+        owner = again(warband).owner
+        return Actor(owner) if owner else self.organiser
+
+    def battle(self, *warbands, winner="first", briefed=False, **casualties):
+        """Open a battle that everyone joins. Casualties are by name: `Tam={"state": "out"}`."""
+        warbands = warbands or (self.ours, self.theirs)
+        opener = self.player_of(warbands[0])
+        self.latest = battle = battles.open_battle(actor=opener, warbands=warbands, briefed=briefed)
+        for warband in warbands[1:]:
+            battles.join_battle(actor=self.player_of(warband), side=self.side(warband))
+        if not briefed:
+            winners = [warbands[0].key] if winner == "first" else [winner.key] if winner else []
+            reports.record_result(actor=opener, battle=battle, winners=winners)
+        for name, facts in casualties.items():
+            self.mark(name, **facts)
+        return battle
+
+    def side(self, warband):
+        """Its side in the latest battle."""
+        return Side.objects.get(battle=self.latest, warband=warband)
+
+    def mark(self, name, actor=None, **facts):
+        fighter = self[name]
+        actor, side = actor or self.player_of(fighter.warband), self.side(fighter.warband)
+        for field, value in facts.items():
+            reports.mark(actor=actor, side=side, fighter=fighter, name=field, value=value)
+
+    def tasks(self, place):
+        """The board, and what is still open, for a side or for a warband outside battle."""
+        if isinstance(place, Side):
+            board = Board.of_battle(self.campaign, place.battle_id)
+            warband = board.side(place).warband
+        else:
+            board = Board.of_warband(self.campaign, warband := again(place))
+        return board, [task for task in board.tasks(warband) if not task.done]
+
+    def asking(self, place, name=None, rule=None):
+        """The next task, or the next for this fighter or of this rule, and its run."""
+        board, tasks = self.tasks(place)
+        task = next(
+            task
+            for task in tasks
+            if (name is None or str(task.fighter) == name)
+            and (task.plan.rule == rule if rule else task.due and not task.waits)
+        )
+        return task, board.peek(task)
+
+    def answer(
+        self, place, *faces, name=None, rule=None, pick=None, actor=None, rest=False, **more
+    ):
+        """Answer one question: with these table dice, this pick, or else the app's dice."""
+        task, run = self.asking(place, name, rule)
+        picks = [pick] if isinstance(pick, str) else pick or ()
+        key = run.question.key if run.question else ""
+        reply = wizard.Reply(task.slot, run.position, key, faces or None, picks=picks, **more)
+        actor = actor or self.player_of(task.warband)
+        return wizard.answer(actor=actor, place=place, reply=reply, then_the_rest=rest)
+
+    def roll(self, name, *faces, **more):
+        """Enter table dice for a fighter in the latest battle, as many questions as they answer."""
+        side, faces = self.side(self[name].warband), list(faces)
+        while faces:
+            count = len(self.asking(side, name)[1].question.sides)
+            self.answer(side, *faces[:count], name=name, **more)
+            del faces[:count]
+
+    def finish(self, *warbands):
+        """Play these sides of the latest battle out: app dice, and the first of any choice."""
+        for warband in warbands or (self.ours, self.theirs):
+            side = self.side(warband)
+            while any(task.due for task in self.tasks(side)[1]):
+                question = self.asking(side)[1].question
+                picks = [each.id for each in getattr(question, "open", ())]
+                self.answer(
+                    side, pick=picks[: getattr(question, "count", 0) or 1], number=10, rest=True
+                )
+            if not again(side).finished:
+                wizard.finish(actor=self.player_of(warband), side=side)
+
+    def rolls(self):
+        return list(Roll.objects.filter(actor__campaign=self.campaign_id).order_by("pk"))
