@@ -1,6 +1,6 @@
 """Plays a scripted campaign: the given faces for the story, and the app's dice for the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from accounts.models import User
@@ -40,7 +40,7 @@ class Group:
         self,
         *warbands: Warband,
         scenario: str,
-        report: dict[str, Facts],
+        report: Mapping[str, Facts],
         outsiders: Sequence[str] = (),
         fled: Sequence[Warband] = (),
     ) -> list[Side]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Max, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -28,15 +28,14 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
     rosters = Rosters(visit.game, [warband])
     held = [each for each in rosters.fighters_of(warband) if each.captor_id]
     past = Offer.objects.filter(Q(captor=warband) | Q(owner=warband))
-    pairs = past.values_list("captor", "owner", "captor__name", "owner__name").distinct()
+    latest = past.values("captor", "owner").annotate(latest=Max("pk")).values("latest")
+    talks = Offer.objects.filter(pk__in=latest).select_related("captor", "owner").order_by("-pk")
     return visit.render_live(
         "recovery/captives.html",
         warband=warband,
         holding=captive_panels(visit, rosters, rosters.captives_of(warband)),
         held=captive_panels(visit, rosters, held),
-        talks=[(talks_url(a, b), captor, owner) for a, b, captor, owner in pairs]
-        if warband.answers_to(visit.member)
-        else (),
+        talks=talks if warband.answers_to(visit.member) else (),
     )
 
 
