@@ -7,5 +7,6 @@ urlpatterns = [
     path("accounts/delete/", views.delete_account, name="delete_account"),
     path("accounts/", include("accounts.urls")),
     path("", include("campaign.urls")),
+    path("", include("campaign.views.tables.urls")),
     path("", include("recovery.urls")),
 ]
