@@ -9,4 +9,5 @@ urlpatterns = [
     path("", include("campaign.urls")),
     path("", include("campaign.views.tables.urls")),
     path("", include("recovery.urls")),
+    path("", include("aftermath.transfer.urls")),
 ]

@@ -1,0 +1,1 @@
+"""Moving a campaign, or a whole site, in a file. See docs/moving.md."""
