@@ -9,5 +9,6 @@ urlpatterns = [
     path("", include("campaign.urls")),
     path("", include("campaign.views.tables.urls")),
     path("", include("recovery.urls")),
+    path("", include("recovery.views.history.urls")),
     path("", include("aftermath.transfer.urls")),
 ]

@@ -1,0 +1,1 @@
+"""Reading the record back: the rolls, the journal, and whether the dice are fair."""

@@ -1,0 +1,85 @@
+"""The journal, one entry, one step, and the check of them all."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
+from campaign.journal.rewind import FINAL
+from campaign.journal.verify import verify as first_fault
+from campaign.models import Entry, Fighter, Roll, Void, Warband, id_of
+from campaign.views.visit import Visit, visit_campaign, visit_row
+from recovery.history.lines import all_but_rolls, lines_of, story_of
+from recovery.history.paging import page_of
+from recovery.models import Answer, Step
+from recovery.rolls import odds_of
+from recovery.views.history.forms import PageForm, ReceiptForm
+
+
+@require_safe
+def index(request: HttpRequest, pk: int) -> HttpResponse:
+    visit = visit_campaign(request, pk)
+    form = PageForm(request.GET)
+    before = form.cleaned_data["before"] if form.is_valid() else None
+    page = page_of(all_but_rolls(pk), pk, before)
+    return visit.render("history/journal.html", page=page, before=before, lines=lines_of(page.rows))
+
+
+@require_safe
+def entry(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, entry = visit_row(request, Entry, pk, "battle", "void__by", "roll__rules_version")
+    roll: Roll | None = getattr(entry, "roll", None)
+    void: Void | None = getattr(entry, "void", None)
+    voided = Entry.objects.filter(
+        pk__range=(id_of(entry.campaign_id, min(entry.data.get("voids", [entry.number]))), pk),
+        void__by=entry,
+    )
+    about = {
+        name: model.with_void.filter(pk=id_of(entry.campaign_id, entry.data[name])).first()
+        for name, model in (("warband", Warband), ("fighter", Fighter))
+        if name in entry.data
+    }
+    answer = Answer.with_void.filter(entry=entry).select_related("step").first()
+    return visit.render(
+        "history/entry.html",
+        entry=entry,
+        line=lines_of([entry])[0],
+        roll=roll,
+        odds=roll and odds_of(roll, visit.game),
+        step=answer and answer.step,
+        rewind=void and lines_of([void.by])[0],
+        used_again=void and Roll.objects.filter(kept_from=entry).first(),
+        voided=lines_of(voided.select_related("void").order_by("pk")),
+        may_void=_may_void(visit) and not void and entry.action not in FINAL,
+        **about,
+    )
+
+
+@require_safe
+def step(request: HttpRequest, pk: int) -> HttpResponse:
+    steps = Step.with_void.select_related("warband", "fighter", "side__battle", "opened__void__by")
+    step = get_object_or_404(steps, pk=pk)
+    visit = visit_campaign(request, step.campaign_id)
+    return visit.render(
+        "history/step.html",
+        step=step,
+        lines=story_of(step),
+        rewind=step.void and lines_of([step.opened.void.by])[0],
+        may_void=_may_void(visit) and not step.void,
+    )
+
+
+def _may_void(visit: Visit) -> bool:
+    return visit.member.organiser and not visit.campaign.archived
+
+
+@require_safe
+def verify(request: HttpRequest, pk: int) -> HttpResponse:
+    visit = visit_campaign(request, pk)
+    form = ReceiptForm(request.GET if "receipt" in request.GET else None)
+    if not form.is_valid():
+        return visit.render("history/verify.html", form=form)
+    receipt = form.cleaned_data["receipt"]
+    fault = first_fault(visit.campaign, [receipt] if receipt else [])
+    return visit.render(
+        "history/verify.html", form=form, checked=True, receipt=receipt, fault=fault
+    )
