@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("campaign.urls")),
     path("", include("campaign.views.tables.urls")),
     path("", include("recovery.urls")),
+    path("", include("campaign.views.sharing.urls")),
     path("", include("recovery.views.history.urls")),
     path("", include("aftermath.transfer.urls")),
 ]

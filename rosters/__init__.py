@@ -1,22 +1,22 @@
 """Roster files in and out, in plain Python. The formats are described in docs/rosters.md."""
 
-from rosters.export import template_csv, template_xlsx, write_csv, write_xlsx
+from rosters.export import example, write_csv, write_xlsx
 from rosters.formulas import guard_cell
-from rosters.limits import MOST_BYTES
+from rosters.limits import MOST_BYTES, TOO_LARGE
 from rosters.reading import read, read_pasted
 from rosters.roster import Equipment, Recruit, Roster, Unsettled
 
 __all__ = [
     "MOST_BYTES",
+    "TOO_LARGE",
     "Equipment",
     "Recruit",
     "Roster",
     "Unsettled",
+    "example",
     "guard_cell",
     "read",
     "read_pasted",
-    "template_csv",
-    "template_xlsx",
     "write_csv",
     "write_xlsx",
 ]

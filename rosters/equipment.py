@@ -33,7 +33,7 @@ def _priced(entry: str, game: Ruleset) -> tuple[str, int]:
     return entry, 0
 
 
-def write_item(item: Item, game: Ruleset) -> str:
+def write_item(item: Equipment | Item, game: Ruleset) -> str:
     cost = f" ({item.cost})" if item.cost else ""
     notes = {"implant": item.kind, "offsets": item.offsets}
     return notation.quote(item.name) + cost + notation.write_details(notes, item.modifiers, game)

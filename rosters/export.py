@@ -9,8 +9,7 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
-from rosters.conditions import write_condition
-from rosters.equipment import write_item
+from rosters import cells
 from rosters.formulas import guard_cell
 from rosters.sheet import STASH
 from rosters.spelling import one_line
@@ -62,14 +61,6 @@ def write_xlsx(warband: Warband, game: Ruleset) -> bytes:
     return saved.getvalue()
 
 
-def template_csv(game: Ruleset) -> bytes:
-    return write_csv(_example(game), game)
-
-
-def template_xlsx(game: Ruleset) -> bytes:
-    return write_xlsx(_example(game), game)
-
-
 def _table(warband: Warband, game: Ruleset) -> list[list[str | int]]:
     headings = [
         "Name",
@@ -98,15 +89,15 @@ def _rows(warband: Warband, game: Ruleset) -> Iterator[Row]:
                 for name, trait in game.traits.items()
                 if fighter.tracks.get(name)
             },
-            "Equipment": ", ".join(write_item(item, game) for item in fighter.items),
-            "Conditions": ", ".join(write_condition(each, game) for each in fighter.conditions),
+            "Equipment": cells.of_items(fighter.items, game),
+            "Conditions": cells.of_conditions(fighter.conditions, game),
         }
     for item in warband.stash:
-        yield {"Name": STASH, "Equipment": write_item(item, game)}
+        yield {"Name": STASH, "Equipment": cells.of_items([item], game)}
 
 
-def _example(game: Ruleset) -> Warband:
-    """One ordinary fighter, who shows how equipment and conditions are written."""
+def example(game: Ruleset) -> Warband:
+    """The template: one ordinary fighter, who shows how equipment and conditions are written."""
     kind = next(kind for kind in game.types.values() if kind.fights and not kind.leads)
     hurts = [each for each in game.conditions.values() if each.pickable and each.text]
     shown = next((each for each in hurts if each.name.endswith(":left")), hurts[0])
@@ -119,4 +110,4 @@ def _example(game: Ruleset) -> Warband:
         conditions=(Condition(shown.name),),
         items=(Item(1, "Sword", 10), Item(2, "Knife")),
     )
-    return Warband(fighters=(fighter,))
+    return Warband(name=f"{game.id} template", fighters=(fighter,))

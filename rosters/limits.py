@@ -3,6 +3,7 @@
 from rulesets.errors import RuleError
 
 MOST_BYTES = 2 * 1024 * 1024
+TOO_LARGE = "The roster is larger than the limit of 2 MB."
 MOST_UNPACKED = 20 * 1024 * 1024
 MOST_PARTS = 1_000
 MOST_TAGS = 400_000

@@ -1,5 +1,6 @@
 """The way in: tells a file's format from its content."""
 
+import math
 import re
 from pathlib import PurePosixPath
 
@@ -7,7 +8,7 @@ from charset_normalizer import from_bytes
 
 from rosters import archive, delimited, selections, workbook
 from rosters.battlescribe import read_selections
-from rosters.limits import MOST_BYTES
+from rosters.limits import MOST_BYTES, TOO_LARGE
 from rosters.roster import Roster
 from rosters.sheet import read_sheet
 from rulesets.errors import RuleError
@@ -26,7 +27,7 @@ def read(data: bytes, game: Ruleset) -> Roster:
         return _read_zip(data, game)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise RuleError("This is an old .xls workbook, or has a password. Save it as XLSX or CSV.")
-    text = str(from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best() or "")
+    text = _decode(data)
     if XML.match(text):
         return read_selections(selections.from_xml(data), game)
     if data and (not text or "\0" in text):
@@ -40,9 +41,15 @@ def read_pasted(text: str, game: Ruleset) -> Roster:
     return _read_text(text, game)
 
 
+def _decode(data: bytes) -> str:
+    """In the first encoding that fits. How likely the text looks is no guide in a short file."""
+    fits = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    return str(min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=""))
+
+
 def _check_size(size: int) -> None:
     if size > MOST_BYTES:
-        raise RuleError("The roster is larger than the limit of 2 MB.")
+        raise RuleError(TOO_LARGE)
 
 
 def _read_text(text: str, game: Ruleset) -> Roster:

@@ -174,9 +174,9 @@ def test_text_too_long_for_a_cell_is_not_cut_short():
 
 
 @every_game
-@pytest.mark.parametrize("template", [rosters.template_csv, rosters.template_xlsx])
-def test_a_template_holds_one_example_that_is_fully_understood(game, template):
-    roster = read(template(game), game)
+@pytest.mark.parametrize("write", [rosters.write_csv, rosters.write_xlsx])
+def test_a_template_holds_one_example_that_is_fully_understood(game, write):
+    roster = read(write(rosters.example(game), game), game)
     (example,) = roster.fighters
     assert example.type in game.types
     assert None not in example.stats.values()

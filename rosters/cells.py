@@ -1,0 +1,68 @@
+"""Lists as single cells of text, for a player to mend, and the way back from that text."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from rosters import limits, notation
+from rosters.conditions import read_conditions, write_condition
+from rosters.equipment import read_equipment, write_item
+from rosters.glossary import glossary
+from rosters.limits import at_most, short_name
+from rosters.roster import Equipment, Unsettled
+from rosters.spelling import excerpt
+from rulesets.errors import RuleError
+from rulesets.fighters import Condition, Item
+from rulesets.ruleset import Ruleset
+
+
+def of_items(items: Iterable[Equipment | Item], game: Ruleset) -> str:
+    return ", ".join(write_item(item, game) for item in items)
+
+
+def of_conditions(found: Iterable[Condition], game: Ruleset) -> str:
+    return ", ".join(write_condition(condition, game) for condition in found)
+
+
+def carried(cell: str, game: Ruleset) -> list[Item]:
+    return _items(cell, game, limits.MOST_ITEMS, "items on a fighter")
+
+
+def stashed(cell: str, game: Ruleset) -> list[Item]:
+    return _items(cell, game, limits.MOST_STASHED, "items in the stash")
+
+
+def _items(cell: str, game: Ruleset, most: int, what: str) -> list[Item]:
+    items = [Item(0, **vars(each)) for each in islice(read_equipment(cell, game), most + 1)]
+    at_most(most, len(items), what)
+    for item in items:
+        short_name(item.name)
+    return items
+
+
+def conditions(cell: str, game: Ruleset) -> list[Condition]:
+    found: list[Condition] = []
+    for each in read_conditions(cell, game):
+        if isinstance(each, Unsettled):
+            labels = [game.conditions[name].label for name in each.candidates[:4]]
+            hint = f" It may be {' or '.join(labels)}." if labels else ""
+            raise RuleError(f"{excerpt(each.text)} is not understood.{hint}")
+        found.append(each)
+        at_most(limits.MOST_CONDITIONS, len(found), "conditions on a fighter")
+    return found
+
+
+def likely(text: str, game: Ruleset) -> tuple[str, ...]:
+    """The conditions that an unsettled injury may mean."""
+    return glossary(game).candidates(text[: limits.MOST_NOTE])
+
+
+def settled(text: str, name: str | None, game: Ruleset) -> Condition:
+    """An injury as the condition that the player chose. With none, it is only its words."""
+    text = text[: limits.MOST_NOTE]
+    if name is None:
+        label = text[: limits.MOST_NAME]
+        return Condition("note", label, "" if label == text else text)
+    # `Hatred (Crows)` names someone, where `Leg Wound (bad)` does not.
+    kind = game.conditions[name]
+    about = text.partition(":")[2].strip() or notation.last_bracket(text, "()")[1]
+    return Condition(name, about=about if kind.in_battle or kind.asks else "")
