@@ -1,0 +1,111 @@
+"""Pages keep up with the table, and say so when they cannot."""
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from campaign.members import remove_member
+from recovery.captives.offers import make_offer
+from tests.browser.player import Player
+
+OUT = {"state": "out"}
+
+
+@pytest.fixture
+def roller(phone, group):
+    group.battle(Tam=OUT, Wick=OUT)
+    return Player(phone(group.owner, group.side(group.ours).get_absolute_url()))
+
+
+@pytest.fixture
+def watcher(phone, group, roller):
+    return Player(phone(group.rival, reverse("table_view", args=[group.latest.pk])))
+
+
+def test_a_roll_on_one_phone_shows_on_the_other_also_after_a_restart(site, roller, watcher):
+    roller.dice(2, 2)
+    watcher.sees("T 3 to 2")
+    site.stop()
+    expect(watcher.page.get_by_text("Not connected")).to_be_visible()
+    site.start()
+    roller.dice(3, 2)
+    watcher.sees("Shell Shock")
+    expect(watcher.page.get_by_text("Not connected")).to_be_hidden()
+
+
+def test_a_phone_that_lost_the_wifi_catches_up(roller, watcher):
+    watcher.page.context.set_offline(True)
+    expect(watcher.page.get_by_text("Not connected")).to_be_visible()
+    roller.dice(2, 2)
+    watcher.page.context.set_offline(False)
+    watcher.sees("Chest Wound")
+
+
+def test_a_removed_member_stops_receiving(group, roller, watcher):
+    roller.dice(2, 2)
+    watcher.sees("Chest Wound")
+    remove_member(actor=group.organiser, member=group.rival.member)
+    expect(watcher.page.get_by_text("Not connected")).to_be_visible()
+    roller.dice(3, 2)
+    roller.sees("Shell Shock")
+    watcher.misses("Shell Shock")
+
+
+def test_a_report_drafted_on_one_phone_shows_on_the_other(phone, group):
+    path = group.battle().get_absolute_url()
+    owner, rival = Player(phone(group.owner, path)), Player(phone(group.rival, path))
+    owner.touch(owner.page.get_by_text("Draft their report"))
+    owner.tap("Down", owner.line("Rook"))
+    expect(rival.line("Rook").get_by_role("button", pressed=True).last).to_have_text("Down")
+
+
+def test_an_offer_arrives_without_losing_what_is_being_typed(phone, group):
+    group.battle(Tam=OUT)
+    group.roll("Tam", 6, 1)
+    owner = Player(phone(group.owner, reverse("talks", args=[group.theirs.pk, group.ours.pk])))
+    owner.type("Credits", 30)
+    owner.type("Message", "He is not wor")
+    make_offer(actor=group.rival, sender=group.theirs, captives=[group["Tam"]], credits=99)
+    owner.sees("asks 99 credits")
+    owner.page.keyboard.type("th more")
+    owner.tap("Send the offer")
+    owner.sees("offers 30 credits")
+    owner.sees("He is not worth more")
+    expect(owner.page.get_by_label("Message")).to_have_value("")
+
+
+def test_a_roll_whose_answer_was_lost_is_retried_and_counts_once(group, roller):
+    def lose_the_answer(route):
+        if route.request.method == "POST":
+            route.fetch()
+        route.abort()
+
+    roller.page.route("**/sides/**", lose_the_answer)
+    roller.dice(2, 2)
+    expect(roller.page.get_by_role("alert")).to_contain_text("No connection")
+    roller.page.unroute("**/sides/**")
+    roller.tap("Try again")
+    roller.sees("T 3 to 2")
+    expect(roller.page.locator("#trouble")).to_be_hidden()
+    assert [roll.faces for roll in group.rolls()] == [[2, 2]]
+
+
+def test_a_roll_that_never_arrived_is_sent_again_with_its_dice(group, roller):
+    roller.page.route("**/sides/**", lambda route: route.abort())
+    roller.dice(4, 1)
+    expect(roller.page.get_by_role("alert")).to_contain_text("No connection")
+    roller.page.unroute("**/sides/**")
+    roller.tap("Try again")
+    roller.sees("Full Recovery")
+    roller.sees("table dice")
+    assert [(roll.value, roll.by_app) for roll in group.rolls()] == [(41, False)]
+
+
+def test_an_expired_login_says_so_and_rolls_nothing(group, roller):
+    Session.objects.all().delete()
+    roller.tap("Roll D66")
+    expect(roller.page.get_by_role("alert")).to_contain_text("signed out")
+    roller.tap("Sign in")
+    assert "/accounts/login/?next=/sides/" in roller.page.url
+    assert group.rolls() == []
