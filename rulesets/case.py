@@ -33,7 +33,7 @@ def whole(what: str, given: object, most: int = 1000) -> int:
 
 
 def one_of(what: str, given: Any, allowed: Sequence[object]) -> Any:
-    if given not in allowed:
+    if not any(type(given) is type(each) and given == each for each in allowed):
         raise RuleError(
             f"{what} cannot be {given!r}. It is one of: {', '.join(map(str, allowed))}."
         )

@@ -14,6 +14,7 @@ from rulesets.errors import RuleError
 MOST_DICE = 10
 MOST_SIDES = 100
 _DICE = re.compile(r"(-?)(\d{0,2})D(\d{1,3})(?:([+-]\d{1,6})|[X*](\d{1,4}))?", re.ASCII)
+_AS_TYPED = str.maketrans("−–×", "--X")
 
 
 def throw(sides: Sequence[int]) -> tuple[int, ...]:
@@ -32,7 +33,7 @@ class Dice:
 
     @classmethod
     def parse(cls, text: str) -> "Dice":
-        plain = "".join(text.split()).upper().replace("\N{MINUS SIGN}", "-").removeprefix("+")
+        plain = "".join(text.split()).upper().translate(_AS_TYPED).removeprefix("+")
         if re.fullmatch(r"-?\d{1,6}", plain, re.ASCII):
             return cls(0, 0, int(plain))
         if not (match := _DICE.fullmatch(plain)):
@@ -76,8 +77,17 @@ class Dice:
         return _chances(self)
 
     @property
+    def bounds(self) -> tuple[int, int]:
+        ends = self.total([1] * len(self.sides)), self.total(self.sides)
+        return min(ends), max(ends)
+
+    @property
     def mean(self) -> Fraction:
-        return sum((total * chance for total, chance in self.chances.items()), Fraction())
+        return Fraction(sum(self.bounds), 2)
+
+    def chance(self, low: int, high: int) -> Fraction:
+        """Of a total from `low` to `high`."""
+        return sum((p for total, p in self.chances.items() if low <= total <= high), Fraction())
 
 
 @lru_cache(maxsize=256)

@@ -93,10 +93,11 @@ def apply(effect: Effect, fighter: Fighter) -> Fighter:
             tracks = {**fighter.tracks, **values}
             return replace(fighter, tracks={k: v for k, v in tracks.items() if v is not None})
         case Experience(amount, earns_advances):
+            change = max(amount, -fighter.experience)
             if earns_advances:
-                fresh = fighter.tracks.get("fresh_experience", 0) + amount
+                fresh = fighter.tracks.get("fresh_experience", 0) + change
                 fighter = apply(Track({"fresh_experience": fresh}), fighter)
-            return replace(fighter, experience=max(0, fighter.experience + amount))
+            return replace(fighter, experience=fighter.experience + change)
         case Promote(type_):
             return replace(fighter, type=type_)
         case Become(status, kit, captor):

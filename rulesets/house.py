@@ -3,16 +3,18 @@
 `read_table` and `write_table` define how a table is stored and shared.
 """
 
+import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from fractions import Fraction
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rulesets.dice import Dice
-from rulesets.errors import RuleError
+from rulesets.errors import RowError, RuleError
 from rulesets.fighters import Facts
-from rulesets.questions import LARGEST_SUM, LONGEST_NAME, span_of
+from rulesets.questions import LARGEST_SUM, LONGEST_NAME
+from rulesets.table_checks import check_rows
+from rulesets.table_words import in_words
 from rulesets.tables import Deed, Result, Row, Table, Verb, slug
 
 if TYPE_CHECKING:
@@ -75,6 +77,7 @@ def read_table(game: "Ruleset", table_id: str, data: object) -> Table:
         raise RuleError(f"{shipped.title} needs a list of rows.")
     if len(data["rows"]) > MOST_ROWS:
         raise RuleError(f"A table has at most {MOST_ROWS} rows.")
+    _refuse_unknown(data, "dice", "rows")
     dice = Dice.parse(str(data.get("dice", shipped.dice)))
     if not dice.count or dice.times != 1:
         raise RuleError("A table is rolled with plain dice, such as D6, 2D6 or D66.")
@@ -83,13 +86,30 @@ def read_table(game: "Ruleset", table_id: str, data: object) -> Table:
         try:
             rows.append(_read_row(game, shipped, dice, row))
         except RuleError as error:
-            raise RuleError(f"Row {number}: {error}") from None
-    if rows or not shipped.is_list:
-        _check_cover(dice, rows)
-        _check_names(rows)
-        _check_ends(dice, rows)
-    rows.sort(key=lambda row: row.low)
-    return Table(table_id, shipped.title, dice, tuple(rows), shipped.is_list)
+            raise RowError(f"Row {number}: {error}", number) from None
+    if shipped.is_list and not rows:
+        return shipped
+    results = {row.result.id: row.result for row in rows}
+    rows = [replace(row, result=_linked(game, row.result, results)) for row in rows]
+    check_rows(dice, rows)
+    return replace(shipped, dice=dice, rows=tuple(sorted(rows, key=lambda row: row.low)))
+
+
+def _refuse_unknown(data: Facts, *parts: str) -> None:
+    if unknown := data.keys() - set(parts):
+        raise RuleError(f"“{min(unknown)[:20]}” has no place here. Use: {', '.join(parts)}.")
+
+
+def _linked(game: "Ruleset", result: Result, results: Mapping[str, Result]) -> Result:
+    """A result to pass over may be given by its name, which only the whole table can look up."""
+    if not result.own:
+        return result
+    ids = {slug(each.name): id_ for id_, each in results.items()} | {id_: id_ for id_ in results}
+    deeds = tuple(
+        replace(deed, passes_over=frozenset(ids.get(name, name) for name in deed.passes_over))
+        for deed in result.deeds
+    )
+    return replace(result, deeds=deeds, does=in_words(game, deeds, results))
 
 
 def _read_row(game: "Ruleset", shipped: Table, dice: Dice, row: object) -> Row:
@@ -104,21 +124,25 @@ def _read_row(game: "Ruleset", shipped: Table, dice: Dice, row: object) -> Row:
     if low > high:
         raise RuleError(f"{low} comes after {high}.")
     if built_in := str(row.get("result") or ""):
-        if built_in not in shipped.results:
-            raise RuleError(f"this table has no built-in result “{built_in[:LONGEST_NAME]}”.")
-        return Row(low, high, shipped.results[built_in])
+        _refuse_unknown(row, "from", "to", "result")
+        for result in shipped.results.values():
+            if slug(built_in) in (result.id, slug(result.name)):
+                return Row(low, high, result)
+        raise RuleError(f"this table has no built-in result “{built_in[:LONGEST_NAME]}”.")
+    _refuse_unknown(row, "from", "to", "name", "text", "effects")
     return Row(low, high, _read_result(game, shipped, row))
 
 
 def _read_result(game: "Ruleset", shipped: Table, row: Facts) -> Result:
-    name, text = (str(row.get(part) or "").strip() for part in ("name", "text"))
+    name = " ".join(str(row.get("name") or "").split())
+    text = "\n".join(str(row.get("text") or "").strip().splitlines())
     effects = row.get("effects") or []
     if not slug(name) or len(name) > LONGEST_NAME:
         raise RuleError(f"give the result a name of up to {LONGEST_NAME} characters.")
-    if not (name + "".join(text.split())).isprintable():
-        raise RuleError("the name or text holds a character that cannot be shown.")
     if len(text) > LONGEST_NOTE:
         raise RuleError(f"keep the text to {LONGEST_NOTE:,} characters.")
+    if any(unicodedata.category(each) in ("Cc", "Cs") for each in set(name + text) - set("\n\t")):
+        raise RuleError("the name or text holds a character that cannot be shown.")
     if not isinstance(effects, list) or len(effects) > MOST_DEEDS:
         raise RuleError(f"give a list of up to {MOST_DEEDS} effects.")
     if not (effects or text or shipped.is_list):
@@ -141,11 +165,14 @@ def _read_deed(game: "Ruleset", shipped: Table, effect: object) -> Deed:
     verbs = verbs_for(game, shipped)
     if not isinstance(effect, dict) or effect.get("do") not in verbs:
         raise RuleError(f"an effect here is one of: {', '.join(verbs)}.")
+    _refuse_unknown(effect, "do", "stat", "amount", "pass_over")
     verb = Verb(effect["do"])
     if verb not in WITH_AMOUNT:
         return Deed(verb)
-    amount = Dice.parse(str(effect.get("amount", "")))
-    lowest, highest = min(amount.chances), max(amount.chances)
+    if effect.get("amount") in (None, ""):
+        raise RuleError("give each effect its amount, such as 2 or D3+1.")
+    amount = Dice.parse(str(effect["amount"]))
+    lowest, highest = amount.bounds
     if lowest == highest == 0:
         raise RuleError("an amount of 0 has no effect.")
     if max(-lowest, highest) > LARGEST_SUM or (lowest < 0 and verb in (Verb.MISS, Verb.AGAIN)):
@@ -156,66 +183,4 @@ def _read_deed(game: "Ruleset", shipped: Table, effect: object) -> Deed:
     names = (effect.get("pass_over") or []) if verb is Verb.AGAIN else []
     if not isinstance(names, list):
         raise RuleError("the results to pass over must be a list.")
-    by_name = {slug(result.name): result.id for result in shipped.results.values()}
-    slugs = (slug(str(name)) for name in names)
-    return Deed(verb, amount, stat, frozenset(by_name.get(each, each) for each in slugs))
-
-
-def _named(rows: list[Row], row: Row) -> str:
-    number = next(n for n, each in enumerate(rows, 1) if each is row)
-    return f"{number} ({row.result.name})"
-
-
-def _check_cover(dice: Dice, rows: list[Row]) -> None:
-    gap: list[int] = []
-    for total in dice.chances:
-        covering = [row for row in rows if row.low <= total <= row.high]
-        if len(covering) > 1:
-            first, second = (_named(rows, row) for row in covering[:2])
-            raise RuleError(f"Rows {first} and {second} overlap at {total}.")
-        if gap and covering:
-            raise RuleError(
-                f"No row covers {span_of(gap)}, before row {_named(rows, covering[0])}."
-            )
-        if not covering:
-            gap.append(total)
-    if gap:
-        last = f", after row {_named(rows, max(rows, key=lambda row: row.high))}" if rows else ""
-        raise RuleError(f"No row covers {span_of(gap)}{last}.")
-
-
-def _check_names(rows: list[Row]) -> None:
-    results = {row.result.id: row.result for row in rows}
-    for row in rows:
-        if results[row.result.id] != row.result:
-            raise RuleError(f"Row {_named(rows, row)} shares its name with a different result.")
-        named = {name for deed in row.result.deeds for name in deed.passes_over}
-        if row.result.own and (unknown := named - results.keys()):
-            raise RuleError(
-                f"Row {_named(rows, row)} passes over “{min(unknown)}”, which is not in this table."
-            )
-
-
-def _check_ends(dice: Dice, rows: list[Row]) -> None:
-    """Each row that rolls again must, on average, lead to fewer than one such row."""
-
-    def chance(of: list[Row]) -> Fraction:
-        totals = (t for row in of for t in dice.chances if row.low <= t <= row.high)
-        return sum((dice.chances[total] for total in totals), Fraction())
-
-    def agains(row: Row) -> list[Deed]:
-        return [deed for deed in row.result.deeds if deed.verb is Verb.AGAIN]
-
-    for row in rows:
-        offspring = Fraction()
-        for deed in agains(row):
-            stand = [each for each in rows if each.result.id not in deed.passes_over]
-            if not stand:
-                raise RuleError(f"Row {_named(rows, row)} passes over every result: it never ends.")
-            rolls = deed.amount.mean if deed.amount else 1
-            offspring += rolls * chance(list(filter(agains, stand))) / chance(stand)
-        if offspring >= 1:
-            raise RuleError(
-                f"Row {_named(rows, row)} could roll for ever. Have it pass over the results "
-                "that roll again, or call for fewer rolls."
-            )
+    return Deed(verb, amount, stat, frozenset(slug(str(name)) for name in names))

@@ -8,7 +8,7 @@ from rulesets.effects import Become, Experience, Gain, Kit, Note, Pay, Track
 from rulesets.fighters import Condition, Status
 from rulesets.questions import Amount
 from rulesets.runner import Procedure, Rule, Scene
-from rulesets.tables import Deed, Result, Row, Table, Verb, d6_table, roll_of, slug
+from rulesets.tables import SLIMMEST, Deed, Result, Row, Table, Verb, d6_table, roll_of, slug
 
 MOST_EXTRA_ROLLS = 100
 SIDE = d6_table("Which side", (1, 3, "left", "Left"), (4, 6, "right", "Right"))
@@ -104,7 +104,7 @@ def learn(scene: Scene, name: str, table: Table | None) -> Procedure:
         yield Gain(Condition(name))
         return
     known = frozenset(slug(each.about) for each in scene.fighter.conditions if each.name == name)
-    passes_over = frozenset() if known >= table.results.keys() else known
+    passes_over = known if table.chance_outside(known) >= SLIMMEST else frozenset()
     while (reading := (yield roll_of(table, passes_over=passes_over))).discarded:
         pass
     result = table.results[reading.result]
@@ -123,10 +123,10 @@ def resolve(scene: Scene, result: Result, lasting: Condition | None = None) -> P
             modifiers[deed.stat] = modifiers.get(deed.stat, 0) + change
     lasts = modifiers or not result.deeds or any(deed.verb is Verb.MISS for deed in result.deeds)
     if lasting or (result.own and lasts):
-        lasting = lasting or Condition(result.id, result.name, result.text)
+        lasting = lasting or _condition(scene, result)
         yield Gain(replace(lasting, modifiers=modifiers))
     more: list[frozenset[str]] = []
-    for deed in result.deeds:
+    for deed in sorted(result.deeds, key=lambda deed: deed.verb in (Verb.RETIRE, Verb.DIE)):
         if scene.fighter.gone:
             break
         if deed.verb is Verb.AGAIN:
@@ -135,6 +135,12 @@ def resolve(scene: Scene, result: Result, lasting: Condition | None = None) -> P
         else:
             yield from _do(scene, deed, result)
     return more
+
+
+def _condition(scene: Scene, result: Result) -> Condition:
+    """A group's own result may borrow a built-in condition's name, but not its rules."""
+    taken = any(name.partition(":")[0] == result.id for name in scene.rules.game.conditions)
+    return Condition(f"house_{result.id}" if taken else result.id, result.name, result.text)
 
 
 def _number(deed: Deed, result: Result, unit: str) -> Procedure:

@@ -27,12 +27,15 @@ def read_tables(data: bytes) -> tuple[str, dict[str, Facts]]:
         raise RuleError("A file of tables is at most 2 MB.")
     try:
         file = json.loads(data)
+        json.dumps(file, ensure_ascii=False).encode()  # JSON can spell half a character.
     except (ValueError, RecursionError) as error:
         raise RuleError(f"That file of tables is not JSON: {error}") from None
     if not isinstance(file, dict) or file.get("format") != FORMAT:
         raise RuleError("That is not a file of tables exported from Aftermath.")
     if file.get("version") != VERSION:
-        raise RuleError("That file of tables is from a newer Aftermath. Upgrade this one first.")
+        raise RuleError(
+            f"This Aftermath reads version {VERSION} of the file. It may need upgrading."
+        )
     game, tables = RULESETS.get(str(file.get("ruleset"))), file.get("tables")
     if game is None or not isinstance(tables, dict) or not tables:
         raise RuleError("That file must name a known ruleset, and hold at least one table.")

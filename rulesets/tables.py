@@ -1,13 +1,17 @@
 """Tables are data: ranges of a roll, each leading to a built-in result or a group's own."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
+from fractions import Fraction
 
 from rulesets.dice import D6, Dice
 from rulesets.questions import Odds, Reading, Roll, odds_by_counting, span_of
 from rulesets.runner import Rule
+
+SLIMMEST = Fraction(1, 100)
+"""When less than this much of a table stands, rolling until it comes up takes too long."""
 
 
 class Verb(StrEnum):
@@ -41,6 +45,8 @@ class Result:
     rule: Rule | None = None
     deeds: tuple[Deed, ...] = ()
     own: bool = False
+    does: str = field(default="", compare=False)
+    """The deeds of a group's own result, in words."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,10 @@ class Table:
     @property
     def results(self) -> dict[str, Result]:
         return {row.result.id: row.result for row in self.rows}
+
+    def chance_outside(self, ids: Collection[str]) -> Fraction:
+        standing = (row for row in self.rows if row.result.id not in ids)
+        return sum((self.dice.chance(row.low, row.high) for row in standing), Fraction())
 
 
 def slug(name: str) -> str:

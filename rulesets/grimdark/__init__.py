@@ -1,6 +1,6 @@
 """Grimdark skirmish, a homebrew."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from rulesets.case import ENEMY, Case, one_of, some_of, whole
@@ -76,6 +76,11 @@ class Grimdark(Ruleset):
         "avengers": avengers.luck,
         "avenger_died": avengers.died,
     }
+
+    def _modifiers(self, fighter: Fighter) -> Iterator[tuple[str, Mapping[str, int]]]:
+        yield from super()._modifiers(fighter)
+        if body.lacks(fighter, "lung"):
+            yield "Lost lung", {"actions": -1}
 
     def unfit(self, fighter: Fighter) -> str:
         if reason := super().unfit(fighter):

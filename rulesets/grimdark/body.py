@@ -50,9 +50,7 @@ CONDITIONS = by_name(
         ),
         Kind("lost_head", "Lost head", "Fatal without a brain implant."),
         Kind("lung_scar", "Lung scar", "Luck -2.", {"luck": -2}),
-        Kind(
-            "lost_lung", "Lost lung", "Actions -1 with one lung. Fatal with none.", {"actions": -1}
-        ),
+        Kind("lost_lung", "Lost lung", "Actions -1 with one lung. Fatal with none."),
         Kind("groin_scar", "Groin scar", "Fellowship -1.", {"fellowship": -1}),
         Kind("lost_groin", "Lost groin", "Fellowship is 0.", fixes={"fellowship": 0}),
         Kind("gut_scar", "Gut scar", "Toughness -1.", {"toughness": -1}),
@@ -64,7 +62,7 @@ CONDITIONS = by_name(
             Kind("lost_leg", "Lost leg", "Needs a new leg or an anti-grav bionic to be fielded.")
         ),
         Kind("implant:brain", "Brain implant", "Makes up for a lost head."),
-        Kind("implant:lung", "Lung implant", "Restores a lung.", {"actions": 1}),
+        Kind("implant:lung", "Lung implant", "Restores a lung."),
         *either_side(Kind("implant:arm", "Bionic arm", "Restores that arm.")),
         *either_side(Kind("implant:leg", "Bionic leg", "Restores that leg.")),
         Kind("implant:antigrav", "Anti-grav bionic", "Can be fielded without legs."),
@@ -84,12 +82,27 @@ def scar_of(part: str) -> str:
     return f"{name}_scar{colon}{side}"
 
 
-def lacks(fighter: Fighter, limb: str) -> bool:
-    return fighter.count(f"lost_{limb}") > fighter.count(f"implant:{limb}")
+def _implant_of(part: str) -> str:
+    return "implant:brain" if part == "head" else f"implant:{part}"
+
+
+def _missing(fighter: Fighter, part: str) -> int:
+    """Read in order, since a veteran may list an implant without the loss that it made good."""
+    missing = 0
+    for condition in fighter.conditions:
+        if condition.name == f"lost_{part}":
+            missing = min(missing + 1, 2 if part == "lung" else 1)
+        elif condition.name == _implant_of(part):
+            missing = max(missing - 1, 0)
+    return missing
+
+
+def lacks(fighter: Fighter, part: str) -> bool:
+    return _missing(fighter, part) > 0
 
 
 def lungs(fighter: Fighter) -> int:
-    return min(2, 2 - fighter.count("lost_lung") + fighter.count("implant:lung"))
+    return 2 - _missing(fighter, "lung")
 
 
 def grounded(fighter: Fighter) -> bool:
@@ -107,10 +120,9 @@ def diagram(fighter: Fighter) -> dict[str, str]:
     states = {}
     for part in INJURIES.keys() - {"flesh"}:
         scars = HEAD_SCARS if part == "head" else [scar_of(part)]
-        lost = fighter.count(f"lost_{part}")
-        fitted = fighter.count("implant:brain" if part == "head" else f"implant:{part}")
+        fitted = fighter.has(_implant_of(part))
         scarred = "scar" if any(map(fighter.has, scars)) else ""
         states[part.replace(":", "_")] = (
-            "lost" if lost > fitted else "implant" if fitted else scarred
+            "lost" if lacks(fighter, part) else "implant" if fitted else scarred
         )
     return states

@@ -11,7 +11,7 @@ from rulesets.grimdark.surgery import save_life
 from rulesets.procedures import captured, gains, learn, nothing, roll_on
 from rulesets.runner import Procedure, Scene
 from rulesets.situation import Battle, Plan, Situation
-from rulesets.tables import Result, Row, Table
+from rulesets.tables import Result, Row, Table, slug
 
 POWERS = Table("psychic_powers", "Psychic powers", D6, is_list=True)
 
@@ -115,7 +115,7 @@ def scar(scene: Scene, part: str) -> Procedure:
 
 
 def same_scar_twice(scene: Scene, result: Result) -> Procedure:
-    if not scene.fighter.has(result.id):
+    if not any(result.id in (each.name, slug(each.label)) for each in scene.fighter.conditions):
         return False
     yield Note(f"{result.name} a second time is fatal")
     yield Become(Status.DEAD, Kit.STASHED)

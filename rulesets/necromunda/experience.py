@@ -91,7 +91,12 @@ def battle_experience(scene: Scene) -> Procedure:
     yield Experience(points)
     if not scene.rules["advances"]:
         yield Track({"fresh_experience": None})
-    if scene.fighter.type == "Juve" and scene.fighter.experience >= GROWN_UP:
+    yield from grow_up(scene)
+
+
+def grow_up(scene: Scene) -> Procedure:
+    fighter = scene.fighter
+    if fighter.type == "Juve" and fighter.experience >= GROWN_UP and not fighter.gone:
         yield Promote("Ganger")
 
 
@@ -100,6 +105,7 @@ def advances(scene: Scene) -> Procedure:
     yield Track({"fresh_experience": None})
     for _ in range(due):
         yield from roll_on(scene, "advances")
+    yield from grow_up(scene)
 
 
 def skill(scene: Scene) -> Procedure:

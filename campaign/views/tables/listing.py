@@ -1,14 +1,54 @@
 """The campaign's tables, and how they differ from the built-in ones."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from campaign.views.visit import visit_campaign
+from campaign.forms.tables import list_lines
+from campaign.journal.reading import entries_of
+from campaign.views.visit import VIEW, Right, Visit, visit_campaign
+from rulesets.table_words import differences
+from rulesets.tables import Table
+
+RECENT_CHANGES = 10
+
+
+def visit_table(
+    request: HttpRequest, pk: int, table_id: str, *, to: Right = VIEW
+) -> tuple[Visit, Table]:
+    visit = visit_campaign(request, pk, to=to)
+    if table_id not in visit.game.tables:
+        raise Http404
+    return visit, visit.campaign.rules.table(table_id)
 
 
 @require_safe
 def tables(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
+    rules = visit.campaign.rules
+    listed = [
+        {"table": (own := rules.table(id_)), "changes": differences(shipped, own)}
+        for id_, shipped in visit.game.tables.items()
+    ]
+    # Leaving out rolls in so many words lets the database use its index of other entries.
+    history = entries_of(pk).exclude(action="roll").filter(action="rules").select_related("void")
     return visit.render(
-        "tables/list.html", tables=map(visit.campaign.rules.table, visit.game.tables)
+        "tables/list.html",
+        tables=listed,
+        any_own=bool(rules.tables),
+        history=history.order_by("-pk")[:RECENT_CHANGES],
+    )
+
+
+@require_safe
+def table(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
+    visit, own = visit_table(request, pk, table_id)
+    shipped = visit.game.tables[table_id]
+    return visit.render(
+        "tables/table.html",
+        table=own,
+        shipped=shipped,
+        changed=own != shipped,
+        rows=[(row, own.dice.chance(row.low, row.high)) for row in own.rows],
+        replaced=[row for row in shipped.rows if row not in own.rows],
+        plain=list_lines(own) is not None,
     )

@@ -1,0 +1,201 @@
+"""A table while it is being edited. `rulesets.house.read_table` is the judge of it."""
+
+import hashlib
+import re
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from django import forms
+from django.core import signing
+from django.core.exceptions import BadRequest
+from django.http import QueryDict
+
+from rulesets.dice import D6, Dice
+from rulesets.errors import RuleError
+from rulesets.house import MOST_ROWS, write_table
+from rulesets.tables import Row, Table, slug
+
+MOST_LINES = 20
+SELF = "*"
+"""Stands for the open row among the results to pass over, since its name may be changing."""
+
+
+def fingerprint(table: Table) -> str:
+    return hashlib.sha256(ascii(write_table(table)).encode()).hexdigest()[:16]
+
+
+def _whole(text: str) -> int | None:
+    return int(text) if re.fullmatch(r"\s*-?\d{1,6}\s*", text) else None
+
+
+@dataclass(eq=False)
+class RowDraft:
+    """What was typed, kept as typed. With no built-in `result`, the row has its own."""
+
+    low: str = ""
+    high: str = ""
+    result: str = ""
+    name: str = ""
+    text: str = ""
+    effects: list[dict[str, Any]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, row: Row, written: dict[str, Any]) -> "RowDraft":
+        high = str(row.high) if row.high != row.low else ""
+        own = written.get("text", ""), written.get("effects", [])
+        return cls(str(row.low), high, written.get("result", ""), row.result.name, *own)
+
+    @property
+    def id(self) -> str:
+        return self.result or slug(self.name)
+
+    @property
+    def ends(self) -> tuple[int | None, int | None]:
+        return _whole(self.low), _whole(self.high.strip() or self.low)
+
+    def covers(self, total: int) -> bool:
+        low, high = self.ends
+        return low is not None and high is not None and low <= total <= high
+
+    def data(self, ids: set[str]) -> dict[str, Any]:
+        """As in a file. Passing over a result that has left the table means nothing."""
+        span = dict(zip(("from", "to"), self.ends, strict=True))
+        if self.result:
+            return {**span, "result": self.result}
+        effects = [
+            {**effect, "pass_over": [id_ for id_ in effect.get("pass_over", ()) if id_ in ids]}
+            for effect in self.effects
+        ]
+        return {**span, "name": self.name, "text": self.text, "effects": effects}
+
+
+@dataclass
+class TableDraft:
+    """Travels in the page, signed. Only the `open` row has fields of its own."""
+
+    seen: str
+    dice: str
+    rows: list[RowDraft]
+    open: RowDraft | None = None
+
+    @classmethod
+    def of(cls, table: Table) -> "TableDraft":
+        rows = map(RowDraft.of, table.rows, write_table(table)["rows"])
+        return cls(fingerprint(table), str(table.dice), list(rows))
+
+    @classmethod
+    def posted(cls, post: QueryDict, table: Table) -> "TableDraft":
+        try:
+            seen, rows, index = signing.loads(post.get("draft", ""), salt=f"table:{table.id}")
+        except signing.BadSignature:
+            raise BadRequest("That is not a draft of this table.") from None
+        draft = cls(seen, post.get("dice", ""), [RowDraft(**row) for row in rows])
+        if row := draft.row(index):
+            draft.open = row
+            draft._fill(row, post)
+        return draft
+
+    def signed(self, table: Table) -> str:
+        state = [self.seen, list(map(asdict, self.rows)), self.number(self.open)]
+        return signing.dumps(state, salt=f"table:{table.id}", compress=True)
+
+    def row(self, number: object) -> RowDraft | None:
+        return next((row for n, row in enumerate(self.rows, 1) if str(n) == str(number)), None)
+
+    def number(self, row: RowDraft | None) -> int:
+        return self.rows.index(row) + 1 if row else 0
+
+    def _fill(self, row: RowDraft, post: QueryDict) -> None:
+        was = "" if row.result else row.id
+        for part in ("low", "high", "result", "name", "text"):
+            setattr(row, part, post.get(part, ""))
+        parts = zip(*map(post.getlist, ("do", "stat", "amount")), strict=False)
+        row.effects = [
+            {"do": do, "stat": stat, "amount": amount, "pass_over": post.getlist(f"pass_over{n}")}
+            for n, (do, stat, amount) in enumerate(parts)
+            if do
+        ]
+        renamed = {} if row.result or was in self.ids or not row.id else {was: row.id}
+        for each in self.rows:
+            names = renamed | ({SELF: row.id or SELF} if each is row else {})
+            for effect in each.effects:
+                effect["pass_over"] = [names.get(id_, id_) for id_ in effect.get("pass_over", ())]
+
+    @property
+    def ids(self) -> set[str]:
+        return {row.id for row in self.rows}
+
+    @property
+    def rolled_with(self) -> Dice | None:
+        try:
+            return Dice.parse(self.dice)
+        except RuleError:
+            return None
+
+    @property
+    def data(self) -> dict[str, Any]:
+        ids = self.ids
+        return {"dice": self.dice, "rows": [row.data(ids) for row in self.rows]}
+
+    def add(self) -> None:
+        """Open a new row, at the first roll that has none."""
+        totals = dice.chances if (dice := self.rolled_with) else ()
+        free = next((n for n in totals if not any(row.covers(n) for row in self.rows)), "")
+        if len(self.rows) < MOST_ROWS:
+            self.open = RowDraft(str(free))
+            self.rows.append(self.open)
+
+    def remove(self) -> None:
+        self.rows, self.open = [row for row in self.rows if row is not self.open], None
+
+    def sort(self) -> None:
+        self.rows.sort(key=lambda row: (row.ends[0] is None, row.ends[0] or 0))
+
+
+def list_data(lines: list[str]) -> dict[str, Any]:
+    """A list in which each `Name: text` is equally likely."""
+    dice = Dice(1, len(lines)) if lines and 6 % len(lines) else D6
+    rows = []
+    for n, line in enumerate(lines):
+        name, _, text = line.partition(":")
+        each = dice.kind // len(lines)
+        span = {"from": n * each + 1, "to": (n + 1) * each}
+        rows.append({**span, "name": name.strip(), "text": text.strip(), "effects": []})
+    return {"dice": str(dice), "rows": rows}
+
+
+def list_lines(table: Table) -> list[str] | None:
+    """The list as plain lines, or None if they would lose some of it."""
+    lines = [f"{row.result.name}: {row.result.text}".removesuffix(": ") for row in table.rows]
+    plain = len(lines) <= MOST_LINES and not any("\n" in line for line in lines)
+    return lines if table.is_list and plain and list_data(lines) == write_table(table) else None
+
+
+class SeenForm(forms.Form):
+    """Remembers which version of a table its page was showing."""
+
+    seen = forms.CharField(widget=forms.HiddenInput)
+
+
+class ListForm(SeenForm):
+    lines = forms.CharField(
+        label="One on each line",
+        help_text="A name, and if you like a colon and what it does. Each is equally likely.",
+        required=False,
+        widget=forms.Textarea({"rows": 9, "placeholder": "Name: what it does"}),
+    )
+
+    def clean_lines(self) -> list[str]:
+        typed = self.cleaned_data["lines"].splitlines()
+        lines = [
+            re.sub(r"^\s*(\d+[.):]\s|\d+\t|[-*•]\s)", "", line) for line in typed if line.strip()
+        ]
+        if len(lines) > MOST_LINES:
+            raise forms.ValidationError(f"Up to {MOST_LINES} here. Edit a longer list by row.")
+        return lines
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(
+        label="File of tables", widget=forms.FileInput({"accept": ".json,application/json"})
+    )

@@ -1,0 +1,102 @@
+"""Changing a table: row by row, as a plain list, or back to the built-in one."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django_htmx.http import HttpResponseClientRedirect
+
+from campaign.forms.tables import ListForm, SeenForm, TableDraft, fingerprint, list_data, list_lines
+from campaign.views.tables.listing import visit_table
+from campaign.views.tables.saving import Stale, save
+from campaign.views.tables.sheet import sheet_of
+from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted
+from rulesets.errors import RowError
+from rulesets.tables import Table
+
+
+@page_and_form
+def edit(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
+    visit, table = visit_table(request, pk, table_id, to=ORGANISE)
+    post = request.POST
+    draft = TableDraft.posted(post, table) if posted(request) else TableDraft.of(table)
+    if "preview" in post:
+        return visit.render("tables/edit.html#preview", **sheet_of(visit.game, table, draft))
+    touched = draft.open
+    if "add" in post:
+        draft.add()
+    elif "drop" in post:
+        draft.remove()
+    elif "open" in post:
+        draft.open = draft.row(post["open"])
+    draft.sort()
+    if "save" in post and _saved(visit, table, draft):
+        url = reverse("house_table", args=[pk, table_id])
+        return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
+    template = "tables/edit.html#editor" if is_htmx(request) else "tables/edit.html"
+    return visit.render(template, here=draft.open or touched, **sheet_of(visit.game, table, draft))
+
+
+def _saved(visit: Visit, table: Table, draft: TableDraft) -> bool:
+    """A refusal opens the row at fault."""
+    if visit.attempt(lambda: save(visit, table.id, draft.data, draft.seen)):
+        return True
+    if isinstance(visit.refusal, Stale):
+        draft.seen = visit.refusal.seen
+    elif visit.refusal and isinstance(fault := visit.refusal.__cause__, RowError):
+        draft.open = draft.row(fault.number)
+    return False
+
+
+@page_and_form
+def fill(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
+    visit, table = visit_table(request, pk, table_id, to=ORGANISE)
+    lines = list_lines(table)
+    if not table.is_list or (lines is None and request.method != "POST"):
+        return redirect("edit_table", pk, table_id)
+    return _short_form(
+        visit,
+        table,
+        ListForm(posted(request), initial={"lines": "\n".join(lines or ())}),
+        lambda cleaned: list_data(cleaned["lines"]),
+        title=table.title,
+        button="Save",
+        template="tables/fill.html",
+    )
+
+
+@page_and_form
+def reset(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
+    visit, table = visit_table(request, pk, table_id, to=ORGANISE)
+    return _short_form(
+        visit,
+        table,
+        SeenForm(posted(request)),
+        lambda _: None,
+        title=table.title,
+        intro="This drops your version. Export it first if you may want it again. "
+        "Old rolls, and what they did, stay as they are.",
+        button="Empty the list" if table.is_list else "Use the built-in table",
+        danger=True,
+    )
+
+
+def _short_form(
+    visit: Visit,
+    table: Table,
+    form: SeenForm,
+    data: Callable[[dict[str, Any]], object],
+    **page: Any,
+) -> HttpResponse:
+    def action() -> None:
+        try:
+            save(visit, table.id, data(form.cleaned_data), form.cleaned_data["seen"])
+        except Stale as stale:
+            form.data = {**visit.request.POST.dict(), "seen": stale.seen}
+            raise
+
+    form.initial = {**form.initial, "seen": fingerprint(table)}
+    back = reverse("tables", args=[visit.campaign.pk])
+    return visit.form_page(form, action, back=back, table=table, **page)

@@ -1,0 +1,61 @@
+"""Sharing tables between groups."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_safe
+
+from campaign.campaigns import change_tables
+from campaign.forms.tables import ImportForm
+from campaign.journal import Refused
+from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_campaign
+from rulesets import RULESETS
+from rulesets.errors import RuleError
+from rulesets.table_files import LARGEST_FILE, read_tables, write_tables
+
+
+@require_safe
+def export(request: HttpRequest, pk: int) -> HttpResponse:
+    """The tables named by `?table=`, or else those that the campaign has changed."""
+    visit = visit_campaign(request, pk)
+    rules = visit.campaign.rules
+    wanted = request.GET.getlist("table") or rules.tables
+    if not (tables := [rules.table(id_) for id_ in visit.game.tables if id_ in wanted]):
+        messages.info(request, "There is no house table to export.")
+        return redirect("tables", pk)
+    name = slugify(f"{visit.campaign} {tables[0].title if len(tables) == 1 else 'tables'}")
+    return HttpResponse(
+        write_tables(visit.game, tables),
+        content_type="application/json",
+        headers={"Content-Disposition": content_disposition_header(True, f"{name}.json")},
+    )
+
+
+@page_and_form
+def upload(request: HttpRequest, pk: int) -> HttpResponse:
+    visit = visit_campaign(request, pk, to=ORGANISE)
+    form = ImportForm(posted(request), request.FILES or None)
+    return visit.form_page(
+        form,
+        lambda: _take_in(visit, form.cleaned_data["file"].read(LARGEST_FILE + 1)),
+        title="Import tables",
+        intro="Each table in the file replaces this campaign's copy. The others stay as they are.",
+        button="Import",
+        back=reverse("tables", args=[pk]),
+    )
+
+
+def _take_in(visit: Visit, file: bytes) -> None:
+    try:
+        ruleset, tables = read_tables(file)
+    except RuleError as error:
+        raise Refused(str(error)) from error
+    if ruleset != visit.game.id:
+        theirs, ours = RULESETS[ruleset].name, visit.game.name
+        raise Refused(f"That file is for {theirs}, and this campaign plays {ours}.")
+    change_tables(actor=visit.actor, tables=tables)
+    titles = ", ".join(visit.game.tables[id_].title for id_ in tables)
+    messages.success(visit.request, f"Imported: {titles}.")

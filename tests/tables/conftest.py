@@ -1,0 +1,3 @@
+from tests.browser.conftest import phone, site
+
+__all__ = ["phone", "site"]
