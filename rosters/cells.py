@@ -9,7 +9,7 @@ from rosters.equipment import read_equipment, write_item
 from rosters.glossary import glossary
 from rosters.limits import at_most, short_name
 from rosters.roster import Equipment, Unsettled
-from rosters.spelling import excerpt
+from rosters.spelling import excerpt, one_line
 from rulesets.errors import RuleError
 from rulesets.fighters import Condition, Item
 from rulesets.ruleset import Ruleset
@@ -58,7 +58,7 @@ def likely(text: str, game: Ruleset) -> tuple[str, ...]:
 
 def settled(text: str, name: str | None, game: Ruleset) -> Condition:
     """An injury as the condition that the player chose. With none, it is only its words."""
-    text = text[: limits.MOST_NOTE]
+    text = one_line(text[: limits.MOST_NOTE])
     if name is None:
         label = text[: limits.MOST_NAME]
         return Condition("note", label, "" if label == text else text)

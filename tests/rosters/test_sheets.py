@@ -108,6 +108,12 @@ def test_utf8_without_a_mark_keeps_its_letters(name):
     assert read(CSV.replace("Renée Slag", name)).fighters[2].name == name
 
 
+@pytest.mark.parametrize("name", ["вцдеж", "хбнею", "曉雜檩懈", "é coding=cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_tiny_utf8_file_keeps_its_letters_however_unlikely(encoding, name):
+    assert read(f"Name,XP\n{name},1".encode(encoding)).fighters[0].name == name
+
+
 def test_decomposed_accents_are_composed(gang):
     assert read(unicodedata.normalize("NFD", CSV)) == gang
 
