@@ -5,4 +5,5 @@ from aftermath.transfer import views
 urlpatterns = [
     path("campaigns/<int:pk>/export/", views.export_campaign, name="export_campaign"),
     path("campaigns/import/", views.import_campaign, name="import_campaign"),
+    path("campaigns/<int:pk>/bring-players/", views.bring_players, name="bring_players"),
 ]

@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandParser
+
+from accounts.models import User
+from aftermath.transfer.backups import restore
+from aftermath.transfer.commands import plain_errors
+from aftermath.upgrade import upgrade
+from campaign.models import Campaign
+
+
+class Command(BaseCommand):
+    help = "Load a backup into an empty site, on either database."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+
+    def handle(self, *, file: Path, **_: Any) -> None:
+        with plain_errors(file), file.open("rb") as backup:
+            upgrade(say=self.stdout.write)
+            restore(backup)
+        accounts, campaigns = User.objects.count(), Campaign.objects.count()
+        self.stdout.write(f"Restored the site. Accounts: {accounts}. Campaigns: {campaigns}.")

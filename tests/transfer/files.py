@@ -1,0 +1,78 @@
+"""Making export files, honest and forged."""
+
+import io
+import json
+
+from django.apps import apps
+
+from aftermath.transfer import imports
+from aftermath.transfer.exports import export
+from aftermath.transfer.lines import EXPORT, pack, unpack
+from campaign.journal.format import seal
+from recovery import rewinds
+from recovery.models import Step
+
+CASUALTY = {
+    "necromunda": {"state": "out"},
+    "grimdark": {"damage": 2, "injuries": ["arm:left", "leg:left"]},
+    "pendragon": {"level": "wounded"},
+}
+FIRST_FACES = {"necromunda": (2, 1), "grimdark": (10,), "pendragon": (20,)}
+
+
+def leave_in_mid_play(group):
+    """Void one step, and leave another open after its first roll."""
+    ruleset = group.campaign.ruleset
+    group.battle(Tam=CASUALTY[ruleset], Rook=CASUALTY[ruleset])
+    for name, warband in (("Rook", group.theirs), ("Tam", group.ours)):
+        side = group.side(warband)
+        question = group.asking(side, name)[1].question
+        if options := getattr(question, "open", None):
+            group.answer(side, name=name, pick=options[0].id)
+        else:
+            group.answer(side, *FIRST_FACES[ruleset], name=name)
+    step = Step.objects.filter(fighter=group["Rook"]).earliest("pk")
+    rewinds.void(actor=group.organiser, subject=step, reason="Cocked dice")
+
+
+def exported(campaign):
+    return b"".join(export(campaign))
+
+
+def bring_in(data, user, limits=imports.UPLOAD):
+    return imports.import_campaign(user=user, file=io.BytesIO(data), limits=limits)
+
+
+def every_row():
+    return {
+        model._meta.label: list(model._base_manager.order_by("pk").values_list())
+        for model in apps.get_models()
+        if model._meta.app_label in ("accounts", "campaign", "recovery")
+    }
+
+
+class Forgery:
+    """An export taken apart. Packing it seals a new chain, as anyone could."""
+
+    def __init__(self, data):
+        (_, outside), *entries = unpack(EXPORT, io.BytesIO(data))
+        self.outside = json.loads(outside)
+        self.bodies = [json.loads(line.split("\t", 2)[2]) for _, line in entries]
+
+    def created(self, kind):
+        """The changes that create rows of this kind."""
+        changes = (change for body in self.bodies for change in body.get("changes", ()))
+        return [change for change in changes if change[:2] == ["create", kind]]
+
+    def append(self, *changes, **parts):
+        number = len(self.bodies) + 1
+        first = {name: self.bodies[0][name] for name in ("v", "at", "actor", "text")}
+        self.bodies.append({**first, "n": number, "action": "edit", "changes": changes, **parts})
+
+    def packed(self):
+        lines, previous = [], ""
+        for text in map(json.dumps, self.bodies):
+            previous = seal(previous, text)
+            lines.append(("entry", f"{previous}\t\t{text}"))
+        outside = self.outside | {"head": len(lines), "head_hash": previous}
+        return b"".join(pack(EXPORT, [("campaign", json.dumps(outside)), *lines]))
