@@ -115,12 +115,13 @@ def _linked(game: "Ruleset", result: Result, results: Mapping[str, Result]) -> R
 def _read_row(game: "Ruleset", shipped: Table, dice: Dice, row: object) -> Row:
     if not isinstance(row, dict):
         raise RuleError("this is not a row.")
-    low, high = row.get("from"), row.get("to", row.get("from"))
-    if type(low) is not int or type(high) is not int:
-        raise RuleError("give the first and last roll as whole numbers.")
+    try:
+        low, high = int(str(row.get("from"))), int(str(row.get("to", row.get("from"))))
+    except ValueError:
+        raise RuleError("give the first and last roll as whole numbers.") from None
     for total in (low, high):
         if total not in dice.chances:
-            raise RuleError(f"{dice} cannot roll {total}.")
+            raise RuleError(f"{dice} cannot roll {str(total)[:20]}.")
     if low > high:
         raise RuleError(f"{low} comes after {high}.")
     if built_in := str(row.get("result") or ""):
@@ -163,10 +164,10 @@ def verbs_for(game: "Ruleset", table: Table) -> list[Verb]:
 
 def _read_deed(game: "Ruleset", shipped: Table, effect: object) -> Deed:
     verbs = verbs_for(game, shipped)
-    if not isinstance(effect, dict) or effect.get("do") not in verbs:
+    if not isinstance(effect, dict) or (do := slug(str(effect.get("do")))) not in verbs:
         raise RuleError(f"an effect here is one of: {', '.join(verbs)}.")
     _refuse_unknown(effect, "do", "stat", "amount", "pass_over")
-    verb = Verb(effect["do"])
+    verb = Verb(do)
     if verb not in WITH_AMOUNT:
         return Deed(verb)
     if effect.get("amount") in (None, ""):

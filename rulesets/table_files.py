@@ -32,7 +32,7 @@ def read_tables(data: bytes) -> tuple[str, dict[str, Facts]]:
         raise RuleError(f"That file of tables is not JSON: {error}") from None
     if not isinstance(file, dict) or file.get("format") != FORMAT:
         raise RuleError("That is not a file of tables exported from Aftermath.")
-    if file.get("version") != VERSION:
+    if str(file.get("version")) != str(VERSION):
         raise RuleError(
             f"This Aftermath reads version {VERSION} of the file. It may need upgrading."
         )

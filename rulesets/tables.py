@@ -1,6 +1,7 @@
 """Tables are data: ranges of a roll, each leading to a built-in result or a group's own."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -83,7 +84,7 @@ class Table:
 
 
 def slug(name: str) -> str:
-    return re.sub(r"[^\w+-]+", "_", name.casefold()).strip("_")
+    return re.sub(r"[^\w+-]+", "_", unicodedata.normalize("NFKC", name).casefold()).strip("_")
 
 
 def d6_table(title: str, *rows: tuple[int, int, str, str]) -> Table:

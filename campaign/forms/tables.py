@@ -59,7 +59,7 @@ class RowDraft:
 
     def data(self, ids: set[str]) -> dict[str, Any]:
         """As in a file. Passing over a result that has left the table means nothing."""
-        span = dict(zip(("from", "to"), self.ends, strict=True))
+        span = {"from": self.ends[0], "to": self.ends[1]}
         if self.result:
             return {**span, "result": self.result}
         effects = [

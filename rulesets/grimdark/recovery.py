@@ -1,6 +1,7 @@
 """One fighter's way back from a mission: left behind, injuries, damage, grudges."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from rulesets.dice import D6, TWO_D6
 from rulesets.effects import Become, Gain, Kit, Note, Track
@@ -201,6 +202,7 @@ def awakening(scene: Scene) -> Procedure:
     yield from learn(scene, "psyker", scene.rules.table(POWERS.id))
 
 
+@cache
 def _head_scar(name: str) -> Result:
     kind = body.CONDITIONS[name]
     return Result(name, kind.label, kind.text, awakening if name == "psyker" else gains(name))

@@ -30,4 +30,4 @@ class Command(BaseCommand):
             raise CommandError(str(error), returncode=2) from error
         except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
             raise CommandError(f"{file} is not JSON: {error}", returncode=2) from error
-        self.stdout.write(json.dumps(results, indent=1, ensure_ascii=False))
+        self.stdout.write(json.dumps(results, indent=1))

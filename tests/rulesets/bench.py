@@ -1,0 +1,70 @@
+"""Plays one rule with no database."""
+
+import json
+from pathlib import Path
+
+from rulesets import RULESETS
+from rulesets.fighters import Condition, Fighter
+from rulesets.house import HouseRules
+from rulesets.questions import Answer, Roll
+from rulesets.runner import Run, Scene
+from rulesets.situation import Situation
+
+HERE = Path(__file__).parent
+VARIANT_FILE = HERE / "variant.json"
+VARIANT = json.loads(VARIANT_FILE.read_bytes())["tables"]
+BASE = {
+    "necromunda": {"m": 4, "ws": 3, "bs": 3, "s": 3, "t": 3, "w": 1, "i": 3, "a": 1, "ld": 7},
+    "grimdark": {
+        "ws": 5, "bs": 5, "strength": 4, "toughness": 4, "initiative": 5,
+        "sagacity": 5, "fellowship": 5, "luck": 6, "actions": 2,
+    },
+    "pendragon": {"con": 14, "first_aid": 10, "chirurgery": 0, "squire": 15},
+}  # fmt: skip
+CROWS = {"key": 90, "name": "Crows", "faction": "Escher", "leader": {"key": 91, "name": "Vex"}}
+OUT = {"state": "out", "house": "Orlock", "suspects": [CROWS]}
+
+
+def fighter(game, *conditions, stats=None, **more):
+    base = BASE[game] | (stats or {})
+    return Fighter(**{"key": 1, **more}, base=base, conditions=tuple(map(Condition, conditions)))
+
+
+def start(game, rule, who=None, facts=None, *, now=None, settings=None, tables=None):
+    rules = HouseRules(RULESETS[game], settings or {}, tables or {})
+    scene = Scene(rules, who or fighter(game), facts or {}, now or Situation())
+    return Run(rules.game.rule(rule), scene)
+
+
+def play(run, *answers):
+    """Give faces for rolls and ids for choices. The rule must use them all."""
+    left = list(answers)
+    while left:
+        question = run.question
+        assert question, f"The rule ended with {left} to spare"
+        if isinstance(question, Roll):
+            faces = [left.pop(0) for _ in question.sides]
+            question.check(faces)
+            run.answer(Answer(question.key, faces))
+        else:
+            picks = [left.pop(0) for _ in range(question.count or 1)]
+            run.answer(Answer(question.key, value=question.value(question.pick(picks))))
+    return run
+
+
+def ends(run, *answers):
+    """The fighter, after exactly these answers."""
+    assert play(run, *answers).question is None
+    return run.scene.fighter
+
+
+def names(who):
+    return [condition.name for condition in who.conditions]
+
+
+def own(low, high, name, *effects, text=""):
+    return {"from": low, "to": high, "name": name, "text": text, "effects": list(effects)}
+
+
+def d6(*rows):
+    return {"dice": "D6", "rows": list(rows)}

@@ -1,0 +1,161 @@
+"""Whatever is rolled and picked, every procedure ends legally and can be resumed."""
+
+import json
+import random
+from dataclasses import asdict, replace
+from functools import partial
+
+import pytest
+
+from rulesets import RULESETS
+from rulesets.fighters import Fighter, Item, Territory, Warband
+from rulesets.house import HouseRules
+from rulesets.questions import Answer, Roll
+from rulesets.runner import Run, Scene
+from rulesets.situation import Battle, Line, Situation
+from tests.rulesets.bench import VARIANT, d6, fighter, own
+
+SEEDS = 120
+MOST_QUESTIONS = 400
+FLOORS = {"necromunda": 1, "toughness": 1, "actions": 1}
+HOUSE = {
+    "necromunda": VARIANT | {"skills_combat": d6(own(1, 5, "Parry"), own(6, 6, "Feint"))},
+    "grimdark": {"psychic_powers": d6(own(1, 6, "Dread"))},
+    "pendragon": {},
+}
+
+
+def someone(game, key, dice):
+    pickable = [name for name, kind in game.conditions.items() if kind.pickable]
+    pickable = [name for name in pickable if name not in ("lost_head", "blinded_eye:left")]
+    tracks = {
+        name: dice.random() < 0.3 if trait.kind == "flag" else dice.randrange(12)
+        for name, trait in game.traits.items()
+    }
+    who = fighter(
+        game.id,
+        *dice.sample(pickable, dice.randrange(3)),
+        key=key,
+        stats={name: dice.randint(1, 12) for name in game.stats},
+        type=dice.choice(list(game.types)),
+        experience=dice.randrange(40),
+        tracks=tracks,
+    )
+    return game.recruit(who, HouseRules(game)) if dice.random() < 0.1 else who
+
+
+def report(game, who, dice):
+    """A line of the report, tapped in at random."""
+    facts = {}
+    for name, field in game.report_fields.items():
+        parts = [part for part in field.choices if not who.has(f"lost_{part}")]
+        value = {
+            "flag": dice.random() < 0.3,
+            "count": dice.randrange(6),
+            "choice": dice.choice(parts or [""]),
+            "tally": dice.choices(parts or [""], k=dice.randrange(4)),
+        }.get(field.kind, dice.choice([None, 90]))
+        facts = game.revise(who, facts, name, value)
+    return Line(who.key + 20, who.key, facts)
+
+
+def evening(game, dice):
+    ours = [someone(game, key, dice) for key in range(1, 5)]
+    enemies = [
+        Warband(key, faction=dice.choice(["Orlock", ""]), fighters=(someone(game, key + 1, dice),))
+        for key in range(90, 90 + 2 * dice.choice([1, 1, 2, 5]), 2)
+    ]
+    stash = [Item(40 + n, kind, kind=kind) for n, kind in enumerate(game.implants)]
+    lands = [Territory(60 + n, *each) for n, each in enumerate(game.territories.items())]
+    avenger = replace(someone(game, 5, dice), status="avenger")
+    captive = replace(someone(game, 80, dice), status="captured", captor=70)
+    battle = Battle(
+        won=dice.random() < 0.5,
+        fled=frozenset(dice.sample([70, 90], dice.randrange(3))),
+        gap=dice.randrange(300),
+        enemies=tuple(enemies),
+        fought=frozenset(range(1, 5)),
+        before={each.key: each.tracks for each in ours},
+        lines=tuple(report(game, each, dice) for each in ours[:3]),
+    )
+    warband = Warband(70, "Rats", "Orlock", 1, None, (*ours, avenger), (*stash,), (*lands[::4],))
+    return Situation(warband, battle, captives=(captive,), for_sale=frozenset({80}))
+
+
+def any_answer(question, dice):
+    if isinstance(question, Roll):
+        faces = [dice.randint(1, sides) for sides in question.sides]
+        odds = question.odds()
+        assert sum(line.chance for line in odds) == 1
+        assert question.read(faces).result in {line.result for line in odds if line.chance}
+        return Answer(question.key, faces, dice.randint(-2, 2) * question.takes_modifier)
+    value = question.value(dice.sample(question.open, question.count or 1), dice.randrange(20))
+    return Answer(question.key, value=stored(value))
+
+
+def stored(value):
+    return json.loads(json.dumps(value))
+
+
+def begin(rules, plan, who, now):
+    """As the wizard does: from a snapshot that has been through the database."""
+    scene = Scene(rules, Fighter.load(stored(asdict(who))), stored(plan.facts), now)
+    return Run(rules.game.rule(plan.rule), scene)
+
+
+def play_and_resume(fresh, dice):
+    """The fighter at the end, or None for an offer that nobody can take up."""
+    run, answers, effects = fresh(), [], []
+    while run.question:
+        assert not run.scene.fighter.gone, "One who has gone rolls nothing more"
+        assert len(answers) < MOST_QUESTIONS
+        if not isinstance(run.question, Roll) and not run.question.open:
+            return None
+        answers.append(any_answer(run.question, dice))
+        run.answer(answers[-1])
+        resumed = fresh()
+        for answer in answers:
+            resumed.answer(answer)
+        assert (resumed.question, resumed.scene.fighter) == (run.question, run.scene.fighter)
+        effects += run.take_effects()
+        assert resumed.take_effects() == effects
+    return run.scene.fighter
+
+
+def check_legal(game, before, after):
+    assert after.status in game.statuses
+    assert (after.status == "captured") == (after.captor is not None)
+    assert after.conditions[: len(before.conditions)] == before.conditions
+    assert all(each.label or each.name in game.conditions for each in after.conditions)
+    assert after.experience >= before.experience
+    assert after.tracks.get("damage", 0) >= 0
+    for name, value in game.profile(after).items():
+        assert value >= FLOORS.get(game.id, FLOORS.get(name, 0))
+    if not after.gone:
+        assert not (after.has("blinded_eye:left") and after.has("blinded_eye:right"))
+        assert after.count("lost_head") <= after.count("implant:brain")
+        assert after.count("lost_lung") - after.count("implant:lung") < 2
+
+
+@pytest.mark.parametrize("game", RULESETS.values(), ids=list(RULESETS))
+def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer(game):
+    played = set()
+    for seed in range(SEEDS):
+        dice = random.Random(seed)
+        rules = HouseRules(game, tables=HOUSE[game.id] if seed % 2 else {})
+        now = evening(game, dice)
+        for steps in (game.briefing, game.recovery, *[game.errands] * 4):
+            while plans := [each for each in now.pending(steps(now, rules)) if not each.waits]:
+                plan = dice.choice(plans)
+                everyone = {each.key: each for each in (*now.warband.fighters, *now.captives)}
+                who = everyone.get(plan.fighter) or fighter(game.id, key=0)
+                now = replace(now, done=now.done | {plan.slot})
+                after = play_and_resume(partial(begin, rules, plan, who, now), dice)
+                assert after or plan.optional
+                after = after or who
+                check_legal(game, who, after)
+                played.add(plan.rule)
+                ours = tuple(after if each is who else each for each in now.warband.fighters)
+                now = replace(now, warband=replace(now.warband, fighters=ours))
+            now = replace(now, today=now.today + (30 if steps == game.errands else 0))
+    assert played >= game.rules.keys()
