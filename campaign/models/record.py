@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db import models
+from django.db.models.functions import Upper
 from django.urls import reverse
 
 from campaign.models.base import SPAN
@@ -113,7 +114,18 @@ class Roll(models.Model):
         indexes = [
             *(
                 models.Index(fields=[name, "entry"], name=f"rolls_by_{name}")
-                for name in ("actor", "warband", "fighter", "battle")
+                for name in ("actor", "warband", "fighter", "battle", "rule")
+            ),
+            models.Index(Upper("label"), "entry", name="rolls_by_label"),
+            # An id divided by SPAN is its campaign's.
+            models.Index(models.F("entry") / SPAN, "at", "entry", name="rolls_by_time"),
+            *(
+                models.Index(fields=["entry"], condition=condition, name=name)
+                for name, condition in {
+                    "app_rolls": models.Q(by_app=True),
+                    "table_rolls": models.Q(by_app=False),
+                    "rolls_for_another": models.Q(behalf=True),
+                }.items()
             ),
             models.Index(
                 fields=["kept_from"], condition=models.Q(kept_from__isnull=False), name="kept_rolls"

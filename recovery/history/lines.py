@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
-
-from campaign.journal.reading import entries_of
-from campaign.models import Entry, Member, id_of
+from campaign.journal.reading import within
+from campaign.models import Entry, Member, id_of, key_of
+from recovery.history.paging import Page, page_of
 from recovery.models import Answer, Step
 
 FLAGS = {
@@ -51,13 +50,35 @@ def lines_of(entries: Iterable[Entry]) -> list[Line]:
     ]
 
 
-def all_but_rolls(campaign_id: int) -> QuerySet[Entry]:
-    return entries_of(campaign_id).exclude(action="roll").select_related("void")
+def journal_page(campaign_id: int, before: int | None) -> tuple[Page, list[Line]]:
+    page = page_of(Entry.objects.exclude(action="roll").order_by("-pk"), campaign_id, before)
+    entries = Entry.objects.filter(pk__in=page.ids).select_related("void")
+    return page, lines_of(entries.order_by("-pk"))
+
+
+def voided_by(rewind: Entry) -> list[Line]:
+    if "voids" not in rewind.data:
+        return []
+    return lines_of(Entry.objects.filter(void__by=rewind).select_related("void").order_by("pk"))
+
+
+def step_of(entry: Entry) -> Step | None:
+    """The step that an entry opened, answered or closed."""
+    for _, kind, key, values in () if "voids" in entry.data else entry.data.get("changes", ()):
+        if kind in ("step", "answer"):
+            pk = id_of(entry.campaign_id, key if kind == "step" else values["step"])
+            return Step.with_void.get(pk=pk)
+    return None
 
 
 def story_of(step: Step) -> list[Line]:
-    """Every answer that the step was given, void or not, and a ruling that closed it."""
+    """Every answer that the step was given, void or not, and whatever else ended it."""
     answers = Answer.with_void.filter(step=step).values_list("entry", flat=True)
-    last = Q(pk=id_of(step.campaign_id, step.moved), action="ruling")
-    entries = Entry.objects.filter(Q(pk__in=[step.opened_id, *answers]) | last)
-    return lines_of(entries.select_related("roll", "void").order_by("pk"))
+    endings = Entry.objects.filter(
+        within(step.campaign_id, after=key_of(step.opened_id)),
+        battle=step.side and step.side.battle_id,
+        action__in=("ruling", "step"),
+        body__contains=f'["set","step",{step.key},',
+    ).values_list("pk", flat=True)
+    entries = Entry.objects.filter(pk__in=[step.opened_id, *answers, *endings])
+    return lines_of(entries.select_related("roll__warband", "void").order_by("pk"))

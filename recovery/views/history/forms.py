@@ -1,6 +1,9 @@
-from django import forms
+import re
 
-from campaign.forms.fields import ReasonForm
+from django import forms
+from django.http import QueryDict
+
+from campaign.forms.fields import ReasonForm, name_field
 from campaign.journal.verify import RECEIPT
 from campaign.models.base import SPAN
 
@@ -9,6 +12,24 @@ class PageForm(forms.Form):
     before = forms.IntegerField(
         min_value=1, max_value=SPAN, required=False, widget=forms.HiddenInput
     )
+
+
+class FreeRollForm(forms.Form):
+    label = name_field("What is it for?")
+    dice = forms.CharField(
+        max_length=20, initial="D6", help_text="Such as D6, 2D6, D66, D20, D3+1 or 2D6x10."
+    )
+    faces = name_field(
+        "Faces, if you rolled on the table",
+        required=False,
+        help_text="With spaces between, such as 4 1. Leave it empty, and the app rolls.",
+    )
+
+    def __init__(self, data: QueryDict | None, *, table_dice: bool) -> None:
+        super().__init__(data)
+        # Faces sent from a page opened earlier are refused, and not quietly rolled by the app.
+        if not table_dice and not (data and data.get("faces")):
+            self.fields["faces"].widget = forms.HiddenInput()
 
 
 class VoidForm(ReasonForm):
@@ -22,7 +43,7 @@ class VoidForm(ReasonForm):
 
 class ReceiptForm(forms.Form):
     receipt = forms.RegexField(
-        rf"\A{RECEIPT.pattern}\Z".replace(r"\d", "[0-9]"),
+        re.compile(rf"\A{RECEIPT.pattern}\Z", RECEIPT.flags),
         label="Receipt (optional)",
         required=False,
         strip=True,

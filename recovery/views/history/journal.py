@@ -8,9 +8,8 @@ from campaign.journal.rewind import FINAL
 from campaign.journal.verify import verify as first_fault
 from campaign.models import Entry, Fighter, Roll, Void, Warband, id_of
 from campaign.views.visit import Visit, visit_campaign, visit_row
-from recovery.history.lines import all_but_rolls, lines_of, story_of
-from recovery.history.paging import page_of
-from recovery.models import Answer, Step
+from recovery.history.lines import journal_page, lines_of, step_of, story_of, voided_by
+from recovery.models import Step
 from recovery.rolls import odds_of
 from recovery.views.history.forms import PageForm, ReceiptForm
 
@@ -20,8 +19,8 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     form = PageForm(request.GET)
     before = form.cleaned_data["before"] if form.is_valid() else None
-    page = page_of(all_but_rolls(pk), pk, before)
-    return visit.render("history/journal.html", page=page, before=before, lines=lines_of(page.rows))
+    page, lines = journal_page(pk, before)
+    return visit.render("history/journal.html", page=page, before=before, lines=lines)
 
 
 @require_safe
@@ -29,26 +28,21 @@ def entry(request: HttpRequest, pk: int) -> HttpResponse:
     visit, entry = visit_row(request, Entry, pk, "battle", "void__by", "roll__rules_version")
     roll: Roll | None = getattr(entry, "roll", None)
     void: Void | None = getattr(entry, "void", None)
-    voided = Entry.objects.filter(
-        pk__range=(id_of(entry.campaign_id, min(entry.data.get("voids", [entry.number]))), pk),
-        void__by=entry,
-    )
     about = {
         name: model.with_void.filter(pk=id_of(entry.campaign_id, entry.data[name])).first()
         for name, model in (("warband", Warband), ("fighter", Fighter))
         if name in entry.data
     }
-    answer = Answer.with_void.filter(entry=entry).select_related("step").first()
     return visit.render(
         "history/entry.html",
         entry=entry,
         line=lines_of([entry])[0],
         roll=roll,
         odds=roll and odds_of(roll, visit.game),
-        step=answer and answer.step,
+        step=step_of(entry),
         rewind=void and lines_of([void.by])[0],
         used_again=void and Roll.objects.filter(kept_from=entry).first(),
-        voided=lines_of(voided.select_related("void").order_by("pk")),
+        voided=voided_by(entry),
         may_void=_may_void(visit) and not void and entry.action not in FINAL,
         **about,
     )

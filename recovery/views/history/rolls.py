@@ -1,12 +1,60 @@
-from django.http import HttpRequest, HttpResponse
+"""The roll history, its export, and a free roll."""
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from campaign.models import Roll
-from campaign.views.visit import visit_campaign
-from recovery.history.paging import page_of
+from campaign.views.visit import page_and_form, posted, visit_campaign
+from recovery.forms.wizard import read_faces
+from recovery.history import export
+from recovery.history.stories import stories_of
+from recovery.rolls import free_roll
+from recovery.views.history.filter_form import FilterForm
+from recovery.views.history.forms import FreeRollForm
 
 
 @require_safe
 def index(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
-    return visit.render("history/rolls.html", page=page_of(Roll.objects.all(), pk, None))
+    form = FilterForm(request.GET, visit.campaign)
+    if not form.is_valid():
+        return visit.render("history/rolls.html", form=form)
+    before = form.cleaned_data["before"]
+    page = form.filters.page(before)
+    stories = stories_of(pk, page)
+    results = form.result_names(roll.label for story in stories for roll in story.rolls)
+    return visit.render(
+        "history/rolls.html", form=form, before=before, page=page, stories=stories, results=results
+    )
+
+
+@require_safe
+def as_csv(request: HttpRequest, pk: int) -> HttpResponseBase:
+    form = FilterForm(request.GET, visit_campaign(request, pk).campaign)
+    if not form.is_valid():
+        return redirect(reverse("rolls", args=[pk], query=request.GET))
+    return StreamingHttpResponse(
+        export.stream(form.filters),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="rolls.csv"'},
+    )
+
+
+@page_and_form
+def free(request: HttpRequest, pk: int) -> HttpResponse:
+    visit = visit_campaign(request, pk)
+    form = FreeRollForm(posted(request), table_dice=visit.campaign.table_dice)
+
+    def action() -> HttpResponse:
+        faces = read_faces([form.cleaned_data.pop("faces")]) or None
+        return redirect(free_roll(actor=visit.actor, faces=faces, **form.cleaned_data))
+
+    return visit.form_page(
+        form,
+        action,
+        title="A free roll",
+        intro="For a scenario, a trade or anything else. It goes on the record like any other.",
+        button="Roll",
+        back=reverse("rolls", args=[pk]),
+    )

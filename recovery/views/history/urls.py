@@ -1,9 +1,12 @@
 from django.urls import path
 
-from recovery.views.history import journal, rolls, voiding
+from recovery.views.history import fairness, journal, rolls, voiding
 
 urlpatterns = [
     path("campaigns/<int:pk>/rolls/", rolls.index, name="rolls"),
+    path("campaigns/<int:pk>/rolls.csv", rolls.as_csv, name="rolls_csv"),
+    path("campaigns/<int:pk>/rolls/new/", rolls.free, name="free_roll"),
+    path("campaigns/<int:pk>/fairness/", fairness.fairness, name="fairness"),
     path("campaigns/<int:pk>/journal/", journal.index, name="journal"),
     path("campaigns/<int:pk>/verify/", journal.verify, name="verify"),
     path("entries/<int:pk>/", journal.entry, name="entry"),

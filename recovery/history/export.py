@@ -1,0 +1,83 @@
+"""The filtered rolls as CSV, in constant memory."""
+
+import csv
+import io
+from collections.abc import AsyncIterator, Iterable
+from datetime import datetime
+
+from asgiref.sync import sync_to_async
+from django.db import connection
+from django.db.models import F
+from django.utils import timezone
+
+from campaign.models import Roll
+from campaign.models.base import SPAN
+from recovery.history.filters import Filters
+from rosters import guard_cell
+
+BATCH = 1000
+COLUMNS = {
+    "entry": F("entry") % SPAN,
+    "time": "at",
+    "player": "actor__name",
+    "on_behalf": "behalf",
+    "warband": "warband__name",
+    "fighter": "fighter__name",
+    "battle": "battle__title",
+    "day": "day",
+    "step": "rule",
+    "step_key": "step",
+    "purpose": "purpose",
+    "dice": "dice",
+    "faces": "faces",
+    "by_app": "by_app",
+    "modifier": "modifier",
+    "modifier_reason": "modifier_reason",
+    "target": "target",
+    "value": "value",
+    "result": "label",
+    "rolled_again": "discarded",
+    "changed": "changed",
+    "dice_kept_from": F("kept_from") % SPAN,
+    "voided_by": F("entry__void__by") % SPAN,
+    "hash": "entry__hash",
+}
+
+
+async def stream(filters: Filters) -> AsyncIterator[str]:
+    # Without the mark, Excel reads names as Latin-1.
+    yield "\N{BYTE ORDER MARK}" + _csv([COLUMNS])
+    before: int | None = SPAN
+    while before:
+        text, before = await sync_to_async(_batch)(filters, before)
+        yield text
+
+
+def _batch(filters: Filters, before: int) -> tuple[str, int | None]:
+    try:
+        page = filters.page(before, BATCH)
+        rolls = Roll.objects.filter(pk__in=page.ids).order_by("-pk")
+        return _csv(rolls.values_list(*COLUMNS.values())), page.older
+    finally:
+        # A slow download must not hold a pooled connection between batches.
+        if not connection.in_atomic_block:
+            connection.close()
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case datetime():
+            return timezone.localtime(value).isoformat(timespec="seconds")
+        case list():
+            return guard_cell("; ".join(map(str, value)))
+        case str():
+            return guard_cell(value)
+    return value

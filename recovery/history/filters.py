@@ -1,0 +1,83 @@
+"""Choosing rolls. Any one filter reads an index in order, and stops when the page is full."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from typing import Any
+
+from django.db.models import F, OuterRef, QuerySet, Subquery, Value
+from django.db.models.functions import Upper
+from django.utils import timezone
+
+from campaign.models import Roll, Void
+from campaign.models.base import SPAN
+from recovery.history.paging import PAGE, Page, page_of
+
+
+@dataclass(frozen=True)
+class Filters:
+    campaign_id: int
+    player: int | None = None
+    warband: int | None = None
+    fighter: int | None = None
+    battle: int | None = None
+    step: str | None = None
+    """The name of a step's rule."""
+    result: str = ""
+    """A result as it is shown, in any case."""
+    since: date | None = None
+    until: date | None = None
+    by_app: bool | None = None
+    behalf: bool | None = None
+    voided: bool | None = None
+
+    def page(self, before: int | None = None, size: int = PAGE) -> Page:
+        rows: QuerySet[Any] = self._rolls()
+        # A subquery for each row, since as a join Postgres may read every roll to find the void.
+        if self.voided:
+            rows = Void.objects.alias(roll=_same_entry(rows)).filter(roll__isnull=False)
+            rows = rows.order_by("-pk")
+        elif self.voided is False:
+            rows = rows.alias(void=_same_entry(Void.objects.all())).filter(void__isnull=True)
+        return page_of(self._between_dates(rows), self.campaign_id, before, size)
+
+    def _rolls(self) -> QuerySet[Roll]:
+        flags = {"by_app": self.by_app, "behalf": self.behalf}
+        rolls = Roll.objects.alias(shown=Upper("label")).filter(
+            **{name: value for name, value in flags.items() if value is not None}
+        )
+        narrowest_first = {
+            "battle_id": self.battle,
+            "fighter_id": self.fighter,
+            "warband_id": self.warband,
+            "actor_id": self.player,
+            "shown": self.result and Upper(Value(self.result)),
+            "rule": self.step,
+        }
+        wanted = {column: value for column, value in narrowest_first.items() if value}
+        if not wanted:
+            return rolls.order_by("-pk")
+        # Given `=`, Postgres looks for a common value by walking back through all the rolls,
+        # however long ago it was common. A list, padded with a value that no roll has, and sorting
+        # by the column hold it to that column's index.
+        column = next(iter(wanted))
+        padded = {f"{column}__in": [wanted.pop(column), 0 if column.endswith("_id") else "\n"]}
+        return rolls.filter(**padded, **wanted).order_by(f"-{column}", "-pk")
+
+    def _between_dates(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        """Entries are numbered in the order of time, so each date is a bound on the number."""
+        own = Roll.objects.alias(campaign=F("entry") / SPAN).filter(campaign=self.campaign_id)
+        if self.since:
+            first = own.filter(at__gte=_moment(self.since, time.min)).order_by("at", "pk")
+            rows = rows.filter(pk__gte=Subquery(first.values("pk")[:1]))
+        if self.until:
+            last = own.filter(at__lte=_moment(self.until, time.max)).order_by("-at", "-pk")
+            rows = rows.filter(pk__lte=Subquery(last.values("pk")[:1]))
+        return rows
+
+
+def _same_entry(rows: QuerySet[Any]) -> Subquery:
+    return Subquery(rows.filter(pk=OuterRef("pk")).order_by().values("pk"))
+
+
+def _moment(day: date, at: time) -> datetime:
+    return datetime.combine(day, at, timezone.get_current_timezone())

@@ -1,0 +1,38 @@
+"""A page of rolls, gathered by step, so that a run of rolls reads as one story."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import F, QuerySet
+
+from campaign.models import Roll, id_of, key_of
+from recovery.history.paging import Page
+from recovery.models import Step
+
+
+@dataclass(frozen=True)
+class Story:
+    step: Step | None
+    rolls: list[Roll]
+    """In the order that they were made."""
+    began_earlier: bool
+
+
+def rolls_with_names(ids: Sequence[int]) -> QuerySet[Roll]:
+    rolls = Roll.objects.filter(pk__in=ids).defer("odds").order_by("-pk")
+    return rolls.annotate(
+        player=F("actor__name"), for_warband=F("warband__name"), voided_by=F("entry__void__by")
+    )
+
+
+def stories_of(campaign_id: int, page: Page) -> list[Story]:
+    """Players roll at the same time, so the rolls of one step need not be neighbours."""
+    rolls = list(rolls_with_names(page.ids))
+    steps = Step.with_void.select_related("warband", "fighter", "side__battle").defer("snapshot")
+    found = steps.in_bulk({id_of(campaign_id, roll.step) for roll in rolls if roll.step})
+    stories: dict[Step | Roll, Story] = {}
+    for roll in rolls:
+        step = found[id_of(campaign_id, roll.step)] if roll.step else None
+        earlier = bool(step and page.older and key_of(step.opened_id) < page.older)
+        stories.setdefault(step or roll, Story(step, [], earlier)).rolls.insert(0, roll)
+    return list(stories.values())

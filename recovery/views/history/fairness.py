@@ -1,0 +1,71 @@
+"""Are the dice fair? Everyone at a glance, or one player in full."""
+
+from dataclasses import dataclass
+from math import ceil
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
+from campaign.models import Member
+from campaign.views.visit import visit_campaign
+from recovery.history.evidence import Outcome, Series
+from recovery.history.fairness import Source, count_dice
+
+WIDTH, HEIGHT = 320, 100
+MOST_LABELS = 20
+
+
+@dataclass(frozen=True)
+class Bar:
+    outcome: Outcome
+    x: float
+    height: float
+    labelled: bool
+
+    @property
+    def top(self) -> float:
+        return HEIGHT - self.height
+
+
+@dataclass(frozen=True)
+class Chart:
+    series: Series
+    bars: list[Bar]
+    bar_width: float
+    expected: float
+    expected_y: float
+
+
+@require_safe
+def fairness(request: HttpRequest, pk: int) -> HttpResponse:
+    visit = visit_campaign(request, pk)
+    members = Member.objects.filter(campaign=pk).order_by("name")
+    if "player" not in request.GET:
+        counted = count_dice(visit.campaign)
+        players = [(each, counted[each.pk]) for each in members if each.pk in counted]
+        return visit.render("history/fairness.html", players=players)
+    chosen = request.GET["player"][:19]
+    who = get_object_or_404(members, pk=chosen if chosen.isdecimal() else 0)
+    player = count_dice(visit.campaign, only=who)[who.pk]
+    sources = [
+        (name, source, _charts(source))
+        for name, source in (("App dice", player.app), ("Table dice", player.table))
+    ]
+    return visit.render("history/dice.html", who=who, player=player, sources=sources)
+
+
+def _charts(source: Source) -> list[Chart]:
+    return [_chart(series) for _, series in sorted(source.faces.items())]
+
+
+def _chart(series: Series) -> Chart:
+    faces = list(series.outcomes.values())
+    scale, slot = HEIGHT / max(face.seen for face in faces), WIDTH / len(faces)
+    every = 1 if len(faces) <= MOST_LABELS else ceil(len(faces) / 10)
+    bars = [
+        Bar(face, (n + 0.5) * slot, face.seen * scale, labelled=(n + 1) % every == 0)
+        for n, face in enumerate(faces)
+    ]
+    expected = faces[0].expected
+    return Chart(series, bars, slot * 0.75, expected, HEIGHT - expected * scale)

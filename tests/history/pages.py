@@ -1,0 +1,21 @@
+"""Reading the pages of the record, as a member would."""
+
+import html
+import re
+
+from django.urls import reverse
+
+from tests.cast import client_for
+
+
+def visit(who, name, pk, **query):
+    return client_for(who).get(reverse(name, args=[pk]), query)
+
+
+def text_of(response):
+    main = response.text.partition("<main")[2]
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", main)).split())
+
+
+def rolls_on(response):
+    return sorted(map(int, re.findall(r'class="roll[^"]*" href="/entries/(\d+)/"', response.text)))
