@@ -10,7 +10,7 @@ from recovery import reports
 from recovery.board import Board
 from rulesets.parts import Field
 
-QUICK_COUNTS = 6
+QUICK_COUNTS = 5
 LONGEST_TAP = 50
 
 

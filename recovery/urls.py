@@ -1,6 +1,6 @@
 from django.urls import path
 
-from recovery.views import battles, calendar, captives, talks, waiting, wizard
+from recovery.views import battles, calendar, captives, corrections, report, talks, waiting, wizard
 
 TALKS = "talks/<int:captor_pk>/<int:owner_pk>/"
 
@@ -9,15 +9,15 @@ urlpatterns = [
     path("waiting/read/", waiting.read_notices, name="read_notices"),
     path("campaigns/<int:pk>/battles/", battles.index, name="battles"),
     path("campaigns/<int:pk>/battles/new/", battles.new, name="new_battle"),
-    path("battles/<int:pk>/", battles.detail, name="battle"),
+    path("battles/<int:pk>/", report.detail, name="battle"),
     path("battles/<int:pk>/table/", battles.table_view, name="table_view"),
-    path("battles/<int:pk>/result/", battles.result, name="result"),
-    path("battles/<int:pk>/correct/", battles.correct_result, name="correct_result"),
+    path("battles/<int:pk>/result/", report.result, name="result"),
+    path("battles/<int:pk>/correct/", corrections.correct_result, name="correct_result"),
     path("battles/<int:pk>/call-off/", battles.call_off, name="call_off"),
-    path("sides/<int:pk>/take-part/", battles.take_part, name="take_part"),
-    path("sides/<int:pk>/proxy/", battles.proxy, name="proxy"),
-    path("sides/<int:pk>/report/<int:fighter_pk>/", battles.mark, name="mark"),
-    path("sides/<int:pk>/correct/<int:fighter_pk>/", battles.correct_line, name="correct_line"),
+    path("sides/<int:pk>/take-part/", report.take_part, name="take_part"),
+    path("sides/<int:pk>/proxy/", report.proxy, name="proxy"),
+    path("sides/<int:pk>/report/<int:fighter_pk>/", report.mark, name="mark"),
+    path("sides/<int:pk>/correct/<int:fighter_pk>/", corrections.correct_line, name="correct_line"),
     path("sides/<int:pk>/", wizard.in_battle, name="wizard"),
     path("warbands/<int:pk>/steps/", wizard.between_battles, name="errands"),
     path("steps/<int:pk>/close/", wizard.close_step, name="close_step"),

@@ -4,6 +4,7 @@
 
 (() => {
   const SILENCE = 35000; // The server speaks at least every 15 s.
+  const DOUBLE_TAP = 350;
   const live = document.getElementById("live");
   const offline = document.getElementById("offline");
   const announce = document.getElementById("announce");
@@ -106,7 +107,13 @@
     if (target !== live || !kept) return;
     restore(kept);
     if (kept.refusal) live.prepend(kept.refusal);
-    if (kept.own && !kept.refused) live.querySelector("[data-scroll]")?.scrollIntoView({ block: "start" });
+    const next = kept.own && !kept.refused && live.querySelector("[data-next-question]");
+    if (next) {
+      next.scrollIntoView({ block: "start" });
+      // The answer comes back faster than a double tap, whose second half must not roll again.
+      live.classList.add("settling");
+      setTimeout(() => live.classList.remove("settling"), DOUBLE_TAP);
+    }
     if (spoken() !== said) announce.textContent = said = spoken();
     kept = null;
   });

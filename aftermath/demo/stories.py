@@ -153,7 +153,7 @@ def pendragon(group: Group) -> None:
     healer = {"notable_healer": True, "passion": 15}
     stags = group.warband(
         one,
-        "The Stags of Winterbourne",
+        "Winterbourne",
         "Earl Roderick",
         25,
         Recruit("Sir Cadoc", "Notable knight", {"first_aid": 14}, traits=healer),
@@ -163,7 +163,7 @@ def pendragon(group: Group) -> None:
     )
     herons = group.warband(
         two,
-        "The Herons of Wylye",
+        "Wylye",
         "Earl Roderick",
         18,
         Recruit("Sir Madoc", "Notable knight"),

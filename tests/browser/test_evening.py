@@ -64,6 +64,10 @@ def report(host, guest):
 def wrap_up(host, guest, record_property):
     for player in (host, guest):
         player.tap("Roll the rest")
+        # The dice can call for a choice, such as who is to blame for a Bitter Enmity.
+        while player.page.locator("#question").count():
+            options = player.page.locator("button.option")
+            player.touch(options.or_(player.page.locator("button[value=rest]")).first)
         player.tap("See the summary")
     for player in (host, guest):
         player.sees("Everyone has finished. Rats won.")

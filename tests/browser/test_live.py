@@ -109,3 +109,15 @@ def test_an_expired_login_says_so_and_rolls_nothing(group, roller):
     roller.tap("Sign in")
     assert "/accounts/login/?next=/sides/" in roller.page.url
     assert group.rolls() == []
+
+
+def test_a_double_tap_does_not_roll_the_next_question(group, roller):
+    # The second tap lands just as the next question appears, which is the worst moment.
+    roller.page.evaluate("""() => document.addEventListener("htmx:afterSwap", () => {
+        const { x, y } = document.querySelector(".dock .primary").getBoundingClientRect();
+        document.elementFromPoint(x + 9, y + 9).click();
+    }, { once: true })""")
+    roller.dice(2, 2)
+    roller.sees("T 3 to 2")
+    roller.dice(4, 4)
+    assert [roll.value for roll in group.rolls()] == [22, 44]

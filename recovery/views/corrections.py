@@ -1,0 +1,47 @@
+"""An organiser's corrections to a report that has been rolled on."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from campaign.models import Battle, Fighter, Side
+from campaign.views.visit import (
+    ORGANISE,
+    page_and_form,
+    posted,
+    visit_row,
+)
+from recovery import rewinds
+from recovery.board import Board
+from recovery.forms.battles import CorrectLineForm, CorrectResultForm
+
+
+@page_and_form
+def correct_result(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, battle = visit_row(request, Battle, pk, to=ORGANISE)
+    form = CorrectResultForm(posted(request), Board.of_battle(visit.campaign, pk))
+    return visit.form_page(
+        form,
+        lambda: rewinds.correct_result(actor=visit.actor, battle=battle, **form.cleaned_data),
+        title="Correct the result",
+        intro="Steps that depend on it are played again, with the dice already rolled.",
+        button="Correct it",
+        back=battle,
+    )
+
+
+@page_and_form
+def correct_line(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
+    visit, side = visit_row(request, Side, pk, "battle", to=ORGANISE)
+    fighter = get_object_or_404(Fighter, pk=fighter_pk, warband=side.warband_id)
+    board = Board.of_battle(visit.campaign, side.battle_id)
+    line = next(reversed(board.lines_of(side, fighter)), None)
+    form = CorrectLineForm(posted(request), board, board.side(side), line)
+    return visit.form_page(
+        form,
+        lambda: rewinds.correct_line(actor=visit.actor, side=side, fighter=fighter, **form.values),
+        title=f"Correct the report on {fighter}",
+        intro="Their steps are played again, and whatever followed from them is voided. "
+        "Each roll whose question is unchanged keeps its dice.",
+        button="Correct it",
+        back=side.battle,
+    )

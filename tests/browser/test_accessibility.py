@@ -1,0 +1,66 @@
+"""The main pages of the demo pass axe-core, in light and dark, and fit a phone."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
+
+from accounts.models import User
+from aftermath import demo
+from campaign.models import Battle, Campaign, Fighter, Roll, Side, Warband
+from recovery.models import Offer
+from tests.browser.player import Player
+
+
+def main_pages():
+    yield from (
+        "/",
+        reverse("new_campaign"),
+        reverse("account"),
+        Offer.objects.last().get_absolute_url(),
+    )
+    campaign, warband = (
+        Campaign.objects.get(ruleset="necromunda"),
+        Warband.objects.get(name="Sump Rats"),
+    )
+    for name in (
+        "campaign",
+        "rolls",
+        "journal",
+        "fairness",
+        "rules",
+        "members",
+        "settings",
+        "new_battle",
+    ):
+        yield reverse(name, args=[campaign.pk])
+    for name in ("warband", "hire", "buy", "captives", "import_roster"):
+        yield reverse(name, args=[warband.pk])
+    yield reverse("edit_table", args=[campaign.pk, "serious_injuries"])
+    yield reverse("calendar", args=[Campaign.objects.get(ruleset="pendragon").pk])
+    yield Roll.objects.filter(table="serious_injuries").first().get_absolute_url()
+    finished = Battle.objects.get(scenario="Ambush")
+    yield from (finished.get_absolute_url(), reverse("table_view", args=[finished.pk]))
+    for side in Side.objects.filter(fixed=False, warband__owner__name="player1"):
+        yield from (side.battle.get_absolute_url(), side.get_absolute_url())
+    for fighter in Fighter.objects.filter(name__in=["Anvil", "Ninefinger", "Sir Elidyr"]):
+        yield fighter.get_absolute_url()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_main_pages(phone, scheme):
+    demo.fill("a password")
+    player = Player(
+        phone(User.objects.get(username="organiser"), color_scheme=scheme, bypass_csp=True)
+    )
+    # Only colour differs in the dark.
+    options = {"runOnly": ["color-contrast"]} if scheme == "dark" else {}
+    faults = []
+    for path in main_pages():
+        assert player.page.goto(path).ok
+        player.settle()
+        found = Axe().run(player.page, options={"resultTypes": ["violations"], **options})
+        faults += [
+            f"{path}: {each['id']}: {each['nodes'][0]['html'][:150]}"
+            for each in found.response["violations"]
+        ]
+    assert not faults, "\n".join(faults)
