@@ -1,12 +1,18 @@
 """How a request gets from the event loop to a view."""
 
+from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
 from django.db import close_old_connections
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+
+LARGEST_REQUEST = 20 * 2**20
+Receive = Callable[[], Awaitable[Mapping[str, Any]]]
+Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 
 class OneHopHandler(ASGIHandler):
@@ -22,6 +28,22 @@ class OneHopHandler(ASGIHandler):
         self._respond_on_thread = sync_to_async(
             self._respond, thread_sensitive=False, executor=threads
         )
+
+    async def handle(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        """Django takes in a whole body before any view can judge its size, so that is done here."""
+        if int(dict(scope["headers"]).get(b"content-length", 0)) > LARGEST_REQUEST:
+            refusal = f"That is too large. No upload can be over {LARGEST_REQUEST >> 20} MB.\n"
+            await self.send_response(HttpResponse(refusal, "text/plain", status=413), send)
+            return
+        received = 0
+
+        async def within_limit() -> Mapping[str, Any]:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            return message if received <= LARGEST_REQUEST else {"type": "http.disconnect"}
+
+        await super().handle(scope, within_limit, send)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         return await self._respond_on_thread(request)

@@ -16,7 +16,7 @@ from campaign.forms.fields import (
     sum_field,
 )
 from campaign.models import Fighter, Warband
-from rosters.equipment import read_equipment
+from rosters.cells import carried
 from rulesets import fighters as values
 from rulesets.errors import RuleError
 from rulesets.house import LONGEST_NOTE
@@ -108,10 +108,7 @@ class RecruitForm(forms.Form):
 
     def clean_equipment(self) -> list[values.Item]:
         try:
-            return [
-                values.Item(0, **vars(each))
-                for each in read_equipment(self.cleaned_data["equipment"], self.game)
-            ]
+            return carried(self.cleaned_data["equipment"], self.game)
         except RuleError as error:
             raise forms.ValidationError(str(error)) from None
 

@@ -105,12 +105,6 @@ class RowForm(RecruitForm):
     def needs_attention(self) -> bool:
         return bool(self.errors or self.doubts)
 
-    def clean_equipment(self) -> list[Item]:
-        try:
-            return cells.carried(self.cleaned_data["equipment"], self.game)
-        except RuleError as error:
-            raise forms.ValidationError(str(error)) from None
-
     def clean_conditions(self) -> object:
         try:
             return cells.conditions(self.cleaned_data["conditions"], self.game)

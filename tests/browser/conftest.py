@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import uvicorn
+from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from aftermath.handler import OneHopHandler
@@ -84,4 +85,5 @@ def phone(site, monkeypatch):
 
         yield open_phone
         browser.close()
+        connections.close_all()  # Beside that loop, this thread has a connection of its own.
     assert errors == []

@@ -97,6 +97,7 @@ RULES = {
         Rule("ours"),
     ),
     "download_roster": Rule("ours csv"),
+    "confirm_roster": Rule("ours", OWNER),
     "import_roster": Rule("ours", OWNER),
     "edit_warband": only(OWNER, "ours", {"name": "New"}),
     "purse": only(OWNER, "ours", {"amount": 5, **WHY}),

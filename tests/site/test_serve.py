@@ -109,3 +109,13 @@ def test_a_database_that_is_not_there_is_reported_in_plain_words(tmp_path):
     assert "Cannot use the database" in result.stderr
     assert str(tmp_path) in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_a_huge_request_is_refused_before_it_is_received(tmp_path):
+    start = b"POST /accounts/login/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99000000\r\n\r\n"
+    with (
+        serving(AFTERMATH_DATA=tmp_path) as server,
+        socket.create_connection(("127.0.0.1", server.port), timeout=20) as line,
+    ):
+        line.sendall(start)
+        assert line.recv(100).startswith(b"HTTP/1.1 413")
