@@ -8,6 +8,7 @@ from datetime import datetime
 from asgiref.sync import sync_to_async
 from django.db import connection
 from django.db.models import F
+from django.db.models.expressions import Combinable
 from django.utils import timezone
 
 from campaign.models import Roll
@@ -16,7 +17,7 @@ from recovery.history.filters import Filters
 from rosters import guard_cell
 
 BATCH = 1000
-COLUMNS = {
+COLUMNS: dict[str, str | Combinable] = {
     "entry": F("entry") % SPAN,
     "time": "at",
     "player": "actor__name",

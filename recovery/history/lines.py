@@ -76,7 +76,7 @@ def story_of(step: Step) -> list[Line]:
     answers = Answer.with_void.filter(step=step).values_list("entry", flat=True)
     endings = Entry.objects.filter(
         within(step.campaign_id, after=key_of(step.opened_id)),
-        battle=step.side and step.side.battle_id,
+        battle=step.side.battle_id if step.side else None,
         action__in=("ruling", "step"),
         body__contains=f'["set","step",{step.key},',
     ).values_list("pk", flat=True)

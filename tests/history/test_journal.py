@@ -85,15 +85,15 @@ def test_a_step_tells_its_own_rolls_and_the_ruling_that_closed_it(hurt):
     assert "Gone home" in text_of(page)
 
 
-def test_a_step_tells_its_choices(grimdark):
-    grimdark.battle(Tam={"injuries": ["lung"]})
-    grimdark.roll("Tam", 10)
-    grimdark.finish()
-    choice = Entry.objects.filter(action="choice").earliest("pk")
+def test_a_step_tells_its_choices(hurt):
+    hurt.roll("Tam", 5, 6, 1)
+    hurt.answer(hurt.side(hurt.ours), name="Tam", pick="unknown")
+    choice = Entry.objects.get(action="choice")
 
-    step = visit(grimdark.rival, "entry", choice.pk).context["step"]
+    step = visit(hurt.rival, "entry", choice.pk).context["step"]
 
-    assert str(choice) in text_of(visit(grimdark.rival, "step", step.pk))
+    page = text_of(visit(hurt.rival, "step", step.pk))
+    assert page.index("Bitter Enmity") < page.index("Who did it? Nobody knows")
 
 
 def test_a_stranger_finds_none_of_it(hurt, stranger):

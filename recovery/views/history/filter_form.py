@@ -6,10 +6,11 @@ from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
 from campaign.forms.fields import name_field, pick_field
+from campaign.journal.reading import within
 from campaign.models import Battle, Campaign, Fighter, Member, Side, Warband
 from recovery.history.filters import Filters
 from recovery.views.history.forms import PageForm
@@ -82,17 +83,18 @@ class FilterForm(PageForm):
                 {each.pk: f"{each}, {each.date:%d %b %Y}" for each in battles},
             ),
         }
-        self.shortened = len(battles) == RECENT or (not warband and len(fighters) == RECENT)
+        self.shortened = len(battles) >= RECENT or (not warband and len(fighters) >= RECENT)
         return {
             name: pick_field(label.capitalize(), choices, none="Any")
             for name, (label, choices) in listed.items()
         }
 
     def _listed(self, name: str, rows: QuerySet[Any], offered: Q, most: int) -> list[Any]:
-        """The newest rows on offer, after the one that is chosen, however old that is."""
-        chosen = Q(pk=self._id(name))
-        rows = rows.filter(chosen | (offered & Q(void=False)), campaign=self.campaign)
-        return list(rows.order_by(Case(When(chosen, then=0), default=1), "-pk")[:most])
+        """The newest rows on offer, and the one that is chosen, however old that is."""
+        rows = rows.filter(within(self.campaign.pk))
+        newest = rows.filter(offered, void=False).order_by("-pk").values("pk")[:most]
+        listed = rows.filter(pk__in=newest).union(rows.filter(pk=self._id(name)), all=True)
+        return sorted(set(listed), key=lambda row: -row.pk)
 
     def _id(self, name: str) -> int:
         text = self.data.get(name, "")
