@@ -102,7 +102,7 @@ def _stage_campaign(outside: dict[str, Any], lines: Iterator[Line], stage: Stage
 
 
 def _reset_sequences() -> None:
-    numbered = [Campaign, *map(apps.get_model, LISTED.values())]
+    numbered: list[Any] = [Campaign, *map(apps.get_model, LISTED.values())]
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), numbered):
             cursor.execute(statement)

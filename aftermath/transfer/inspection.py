@@ -90,6 +90,7 @@ class Inspection:
             self._check_row(kind, data)
             _require(kind != "battle" or body.get("battle") == key, "its battle")
         elif operation == "set":
+            _require(kind != "answer" or "voids" in body, "its change to an answer")
             self._check_values(kind, {name: after for name, (_, after) in data.items()})
         else:
             _require((operation, kind, type(data)) == ("add", "warband", int), "a change")

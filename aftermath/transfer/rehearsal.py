@@ -34,7 +34,8 @@ def rehearse(rows: Iterable[Any], *, checkpoint: Callable[[], None]) -> None:
         for model, own in by_model.items():
             model._base_manager.bulk_create(own)
         campaign = Campaign.objects.select_related("rules_version").get()
-        for model, attempt in ((Warband, _warband), (Battle, _battle), (Deal, _deal)):
+        attempts: dict[Any, Any] = {Warband: _warband, Battle: _battle, Deal: _deal}
+        for model, attempt in attempts.items():
             for subject in model._default_manager.all():
                 checkpoint()
                 try:

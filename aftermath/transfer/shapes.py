@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from django.db import models
@@ -124,7 +124,7 @@ class Shapes:
             "BooleanField": flag,
             "CharField": text(field.max_length or 0),
             "TextField": text(),
-            "DateField": lambda value: moment(f"{value}T00:00Z"),
+            "DateField": lambda value: type(value) is str and date.fromisoformat(value),
             "SmallIntegerField": whole(-32_767, 32_767),
             "PositiveSmallIntegerField": whole(0, 32_767),
             "IntegerField": whole(-SPAN),

@@ -73,7 +73,8 @@ def test_the_organiser_plays_a_new_battle_for_absent_owners(new_group, stranger,
 def test_house_tables_travel(group, stranger):
     table_id, table = next(iter(group.campaign.game.tables.items()))
     data = write_table(table)
-    data["rows"][-1] |= {"result": "", "name": "Glowing", "text": "Seen in the dark."}
+    del data["rows"][-1]["result"]
+    data["rows"][-1] |= {"name": "Glowing", "text": "Seen in the dark."}
     change_tables(actor=group.organiser, tables={table_id: data})
 
     copy = Imported(bring_in(exported(group.campaign), stranger))

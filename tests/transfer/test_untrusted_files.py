@@ -94,10 +94,12 @@ def test_what_belongs_to_the_site_cannot_be_set(honest, refused, stranger):
 
 def test_an_entry_that_does_not_hold_together_is_refused(honest, refused):
     warband = Forgery(honest).created("warband")[0][2]
+    answer = Forgery(honest).created("answer")[0][2]
     roll = next(body["roll"] for body in Forgery(honest).bodies if "roll" in body)
     voided = next(body["voids"] for body in Forgery(honest).bodies if "voids" in body)
     for changes, parts, message in [
         ([["add", "warband", warband, -501]], {}, "purse below zero"),
+        ([["set", "answer", answer, {"modifier": [0, 1]}]], {}, "its change to an answer"),
         ([["add", "member", 1, 5]], {}, "a change"),
         ([["create", "member", SPAN - 1, {}]], {}, "a row that it changes"),
         ([["create", "user", 500, {}]], {}, "a row that it changes"),
