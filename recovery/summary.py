@@ -102,7 +102,8 @@ def _lines(board: Board, warband: Warband) -> list[tuple[Fighter | None, list[st
     notes: defaultdict[Fighter | None, list[str]] = defaultdict(list)
     for step in board.steps_of(warband):
         notes[board.rosters.fighters.get(key_of(step.fighter_id or 0))] += step.notes
-    return [(fighter, said) for fighter, said in notes.items() if said]
+    whole_warband_last = sorted(notes.items(), key=lambda line: line[0] is None)
+    return [(fighter, said) for fighter, said in whole_warband_last if said]
 
 
 def _flags(board: Board, entries: list[Entry]) -> Iterator[str]:

@@ -1,11 +1,7 @@
 """Taking a campaign out, bringing one in, and handing it to its players."""
 
-from collections.abc import AsyncIterator, Iterator
-
-from asgiref.sync import sync_to_async
 from django import forms
 from django.contrib import messages
-from django.db import connection
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -18,6 +14,7 @@ from aftermath.transfer.exports import export
 from aftermath.transfer.lines import MB
 from campaign.journal import Refused, Repeated
 from campaign.models import Warband
+from campaign.views.download import download
 from campaign.views.visit import ORGANISE, REFUSED, page_and_form, posted, token_of, visit_campaign
 
 
@@ -32,24 +29,7 @@ class ImportForm(forms.Form):
 def export_campaign(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     campaign = visit_campaign(request, pk, to=ORGANISE).campaign
     name = f"{slugify(campaign.name) or 'campaign'}-{timezone.localdate()}.aftermath"
-    return StreamingHttpResponse(
-        _streamed(export(campaign)),
-        content_type="application/octet-stream",
-        headers={"Content-Disposition": f'attachment; filename="{name}"'},
-    )
-
-
-async def _streamed(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
-    def next_chunk() -> bytes:
-        try:
-            return next(chunks, b"")
-        finally:
-            # A slow download must not hold a pooled connection.
-            if not connection.in_atomic_block:
-                connection.close()
-
-    while chunk := await sync_to_async(next_chunk)():
-        yield chunk
+    return download(export(campaign), name, "application/octet-stream")
 
 
 @page_and_form

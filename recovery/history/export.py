@@ -2,11 +2,9 @@
 
 import csv
 import io
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from asgiref.sync import sync_to_async
-from django.db import connection
 from django.db.models import F
 from django.db.models.expressions import Combinable
 from django.utils import timezone
@@ -45,24 +43,15 @@ COLUMNS: dict[str, str | Combinable] = {
 }
 
 
-async def stream(filters: Filters) -> AsyncIterator[str]:
-    # Without the mark, Excel reads names as Latin-1.
-    yield "\N{BYTE ORDER MARK}" + _csv([COLUMNS])
+def as_csv(filters: Filters) -> Iterator[bytes]:
+    # Without the byte-order mark, Excel reads names as Latin-1.
+    yield _csv([COLUMNS]).encode("utf-8-sig")
     before: int | None = SPAN
     while before:
-        text, before = await sync_to_async(_batch)(filters, before)
-        yield text
-
-
-def _batch(filters: Filters, before: int) -> tuple[str, int | None]:
-    try:
         page = filters.page(before, BATCH)
         rolls = Roll.objects.filter(pk__in=page.ids).order_by("-pk")
-        return _csv(rolls.values_list(*COLUMNS.values())), page.older
-    finally:
-        # A slow download must not hold a pooled connection between batches.
-        if not connection.in_atomic_block:
-            connection.close()
+        yield _csv(rolls.values_list(*COLUMNS.values())).encode()
+        before = page.older
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> str:

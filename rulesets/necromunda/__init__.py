@@ -98,9 +98,10 @@ class Necromunda(Ruleset):
         waits = "After the injuries" if now.pending(hurt) else ""
         yield from hurt
         yield from super().recovery(now, rules)
-        yield from experience.plan(now, rules, waits)
+        earning = list(experience.plan(now, rules, waits))
+        yield from earning
         if rules["income"] and now.warband.members:
-            yield income.plan(now, waits)
+            yield income.plan(now, waits or ("After experience" if now.pending(earning) else ""))
 
     def errands(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         yield from experience.recruits(now)

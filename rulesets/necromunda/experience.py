@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulesets.dice import D6, TWO_D6
-from rulesets.effects import Experience, Gain, Note, Promote, Track
+from rulesets.dice import D6, TWO_D6, Dice
+from rulesets.effects import Experience, Gain, Note, Promote, Remember, Track
 from rulesets.fighters import Condition, Fighter
 from rulesets.house import HouseRules
 from rulesets.necromunda.gang import STATS, profile
@@ -84,11 +84,10 @@ def starting_experience(_scene: Scene) -> Procedure:
 
 
 def battle_experience(scene: Scene) -> Procedure:
-    points = yield from amount(D6, "experience", "Experience for surviving", "experience")
-    for why, award in scene.facts["awards"]:
-        points += award
-        yield Note(f"+{award} for {why}")
-    yield Experience(points)
+    awards = scene.facts["awards"]
+    dice = Dice(1, 6, plus=sum(points for _, points in awards))
+    purpose = ", ".join(["Experience", *(f"+{points} for {why}" for why, points in awards)])
+    yield Experience((yield from amount(dice, "experience", purpose, "experience")))
     if not scene.rules["advances"]:
         yield Track({"fresh_experience": None})
     yield from grow_up(scene)
@@ -98,6 +97,7 @@ def grow_up(scene: Scene) -> Procedure:
     fighter = scene.fighter
     if fighter.type == "Juve" and fighter.experience >= GROWN_UP and not fighter.gone:
         yield Promote("Ganger")
+        yield Remember({"grew_up": fighter.key})
 
 
 def advances(scene: Scene) -> Procedure:

@@ -56,6 +56,11 @@ def test_no_connection_is_held_between_batches(group, monkeypatch):
     held = sync_to_async(lambda: connection.connection is not None)
 
     async def download():
-        return [await held() async for _ in export.stream(Filters(group.campaign_id))]
+        return [
+            await held()
+            async for _ in download(
+                export.as_csv(Filters(group.campaign_id)), "rolls.csv", "text/csv"
+            )
+        ]
 
     assert async_to_sync(download)()[1:] == [False, False]

@@ -67,7 +67,7 @@ def test_markup_stays_text_on_every_page(new_group, system):
     assert [url for url, page in pages.items() if "<script>" in page.html] == []
     showing = {resolve(url).url_name for url, page in pages.items() if SCRIPT in page.text}
     assert showing >= {
-        *("campaign", "warband", "fighter", "item", "battle", "wizard", "journal"),
+        *("campaign", "warband", "fighter", "item", "battle", "wizard", "journal", "rolls"),
         *("print_roster", "print_cards", "print_briefing"),
         *("public", "public_warband", "public_battle"),
     }

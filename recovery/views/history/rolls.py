@@ -1,10 +1,11 @@
 """The roll history, its export, and a free roll."""
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from campaign.views.download import download
 from campaign.views.visit import page_and_form, posted, visit_campaign
 from recovery.forms.wizard import read_faces
 from recovery.history import export
@@ -34,11 +35,7 @@ def as_csv(request: HttpRequest, pk: int) -> HttpResponseBase:
     form = FilterForm(request.GET, visit_campaign(request, pk).campaign)
     if not form.is_valid():
         return redirect(reverse("rolls", args=[pk], query=request.GET))
-    return StreamingHttpResponse(
-        export.stream(form.filters),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": 'attachment; filename="rolls.csv"'},
-    )
+    return download(export.as_csv(form.filters), "rolls.csv", "text/csv; charset=utf-8")
 
 
 @page_and_form
