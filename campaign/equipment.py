@@ -1,6 +1,7 @@
 """Buying, selling and moving equipment."""
 
 from campaign.journal import Actor, Draft, Journal, Refused, writing
+from campaign.journal.limits import require_sums
 from campaign.models import Fighter, Item, Warband
 from campaign.status import require_free
 from rulesets import fighters as values
@@ -10,6 +11,7 @@ MOST_ITEMS = 100
 
 
 def create_item(entry: Draft, warband: Warband, fighter: Fighter | None, item: values.Item) -> Item:
+    require_sums(item.cost)
     parts = {name: getattr(item, name) for name in ("name", "cost", "kind", "modifiers", "offsets")}
     return entry.create(Item, warband=warband, fighter=fighter, acquired=entry.number, **parts)
 
@@ -35,6 +37,7 @@ def buy(
 def sell(*, actor: Actor, item: Item, price: int) -> None:
     with writing(actor) as journal:
         item = _own_item(journal, item)
+        require_sums(price)
         text = f"Sold {item} for {price} {journal.game.words.money}"
         with journal.entry("sell", text, warband=item.warband, fighter=item.fighter) as entry:
             entry.set(item, gone="sold")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from campaign.equipment import MOST_ITEMS, create_item
 from campaign.journal import Actor, Journal, Refused, writing
+from campaign.journal.limits import require_short, require_sums
 from campaign.models import Condition, Fighter, Warband
 from campaign.rosters import Rosters, condition_value
 from campaign.status import change_status, own_fighter, require_free, require_no_open_step
@@ -61,10 +62,15 @@ def hire(
     return hired
 
 
+def _require_type(journal: Journal, name: str, type_: str) -> None:
+    if type_ not in journal.game.types:
+        raise Refused(f"{name} needs a type: {', '.join(journal.game.types)}.")
+
+
 def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
     game = journal.game
-    if recruit.type not in game.types:
-        raise Refused(f"{recruit.name} needs a type: {', '.join(game.types)}.")
+    _require_type(journal, recruit.name, recruit.type)
+    require_sums(recruit.cost or 0, recruit.experience or 0)
     kind = game.types[recruit.type]
     if lacking := [
         s.long for name, s in game.stats.items() if name not in {**kind.stats, **recruit.stats}
@@ -116,6 +122,8 @@ def edit_fighter(*, actor: Actor, fighter: Fighter, changes: Facts) -> None:
         require_free(fighter)
         game, was = journal.game, rosters.fighter(fighter)
         fields = {k: v for k, v in changes.items() if k in ("name", "type", "experience", "cost")}
+        _require_type(journal, fighter.name, fields.get("type", fighter.type))
+        require_sums(fields.get("cost", 0), fields.get("experience", 0))
         stats = {k: v for k, v in changes.items() if k in game.stats}
         traits = {k: v or None for k, v in changes.items() if k in game.traits}
         labels = {name: stat.label for name, stat in game.stats.items()}
@@ -157,6 +165,7 @@ def name_condition(*, actor: Actor, condition: Condition, name: str) -> None:
         require_no_open_step(fighter)
         if not kind.asks or condition.about:
             raise Refused("That has already been named.")
+        require_short("name", name)
         text = f"Named {fighter}'s {kind.label}: {name}"
         with journal.entry("edit", text, warband=fighter.warband, fighter=fighter) as entry:
             entry.set(condition, about=name)

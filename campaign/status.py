@@ -48,15 +48,18 @@ def require_no_open_step(fighter: Fighter) -> None:
         raise Refused(f"{fighter} is in the middle of a roll. Finish that step first.")
 
 
-def unresolved() -> QuerySet[Line]:
-    """The casualties that are still to be rolled for, in battles that bind their warbands."""
+def casualties() -> QuerySet[Line]:
+    """Those of every side that is bound to a battle, and has not finished its recovery."""
     return Line.objects.filter(
         casualty=True,
-        resolved=False,
         side__state=Side.State.JOINED,
         side__finished=False,
         side__battle__called_off=False,
     )
+
+
+def unresolved() -> QuerySet[Line]:
+    return casualties().filter(resolved=False)
 
 
 def require_free(fighter: Fighter) -> None:

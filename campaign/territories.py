@@ -18,12 +18,16 @@ def add_territory(*, actor: Actor, warband: Warband, name: str, income: str = ""
         dice = Dice.parse(income)
         if min(dice.chances) < 0 or max(dice.chances) > RICHEST:
             raise Refused(f"A territory pays from 0 to {RICHEST:,}.")
-        if warband.territories.filter(lost=False).count() >= MOST_TERRITORIES:
-            raise Refused(f"{warband} can hold at most {MOST_TERRITORIES} territories.")
+        _require_room(warband)
         with journal.entry(
             "territory", f"{warband} gained {name} ({dice})", warband=warband
         ) as entry:
             return entry.create(Territory, warband=warband, name=name, income=str(dice))
+
+
+def _require_room(warband: Warband) -> None:
+    if warband.territories.filter(lost=False).count() >= MOST_TERRITORIES:
+        raise Refused(f"{warband} can hold at most {MOST_TERRITORIES} territories.")
 
 
 def give_up_territory(*, actor: Actor, territory: Territory, to: Warband | None) -> None:
@@ -34,6 +38,8 @@ def give_up_territory(*, actor: Actor, territory: Territory, to: Warband | None)
         journal.require_control(warband)
         if territory.lost or (to and (to.disbanded or to.outside)):
             raise Refused(f"{territory} cannot change hands that way.")
+        if to:
+            _require_room(to)
         text = f"{warband} lost {territory}" + (f" to {to}" if to else "")
         with journal.entry("territory", text, warband=warband) as entry:
             entry.set(territory, warband=to or warband, lost=to is None)

@@ -25,7 +25,7 @@ def open_battle(
     """`outsiders` are the names of sides with no roster. A lone warband gets one."""
     with writing(actor) as journal:
         words = journal.game.words
-        own = [journal.fresh(warband) for warband in warbands]
+        own = [journal.fresh(warband) for warband in dict.fromkeys(warbands)]
         if any(warband.disbanded or warband.outside for warband in own):
             raise Refused(f"One of those {words.warband}s can no longer fight.")
         if not any(warband.answers_to(journal.member) for warband in own):
@@ -95,7 +95,10 @@ def bind(journal: Journal, board: Board, side: Side) -> None:
     journal.require_control(side.warband)
     if side.state != Side.State.INVITED:
         raise Refused(f"{side.warband} has no part in this recovery.")
+    written = len(journal.entries)
     wind_up(journal, side.warband)
+    if len(journal.entries) > written:
+        board.load()
     with journal.entry(
         "join", f"{side.warband} joined in", warband=side.warband, battle=side.battle
     ) as entry:

@@ -1,6 +1,6 @@
 """Where things stand: the steps of a battle's sides, or of one warband between battles."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,7 @@ from django.db.models import Max, Q
 from campaign.journal import Refused
 from campaign.models import Battle, Campaign, Fighter, Line, Member, Side, Warband, id_of, key_of
 from campaign.rosters import Rosters
-from campaign.status import unresolved
+from campaign.status import casualties, unresolved
 from recovery.captives.rights import for_sale
 from recovery.kept_dice import KeptDice
 from recovery.models import Step
@@ -34,6 +34,8 @@ class Task:
     waits: str = ""
     briefing: bool = False
     now: Situation = field(default_factory=Situation)
+    behind: Step | None = None
+    """The fighter's open step, which this one has to follow."""
 
     @property
     def slot(self) -> str:
@@ -52,6 +54,10 @@ class Task:
         return self.step.day if self.step else self.plan.day
 
     @property
+    def line(self) -> int | None:
+        return self.step.line if self.step else self.plan.line
+
+    @property
     def name(self) -> str:
         return f"{self.fighter or self.warband}: {self.plan.title}"
 
@@ -62,6 +68,12 @@ class Board:
         self.game = campaign.game
         self.sides = sides
         self.battle = sides[0].battle if sides else None
+        self._warbands = warbands
+        self.load()
+
+    def load(self) -> None:
+        """Read fighters, lines and steps; again, if another board has changed them."""
+        campaign, sides, warbands = self.campaign, self.sides, self._warbands
         self.rosters = Rosters(self.game, warbands)
         open_steps = Q(campaign=campaign, done=False)
         if sides:
@@ -69,7 +81,9 @@ class Board:
             self.steps = list(Step.objects.filter(Q(side__in=sides) | open_steps).order_by("pk"))
         else:
             fighters = list(self.rosters.fighters.values())
-            self.lines = list(unresolved().filter(fighter__in=fighters))
+            # After first aid, the rest of a casualty's recovery still belongs to the battle.
+            lines = casualties() if self.game.live_report else unresolved()
+            self.lines = list(lines.filter(fighter__in=fighters))
             errands = Step.objects.filter(warband__in=warbands, side=None).order_by("-pk")
             recent = Q(pk__in=errands.values("pk")[:RECENT_ERRANDS])
             self.steps = list(Step.objects.filter(recent | open_steps).order_by("pk"))
@@ -78,10 +92,10 @@ class Board:
 
     @classmethod
     def of_battle(cls, campaign: Campaign, battle_id: int) -> "Board":
-        sides = Side.objects.filter(battle=battle_id).select_related("battle", "warband__owner")
-        found = list(sides.order_by("pk"))
+        sides = Side.objects.filter(battle=battle_id, campaign=campaign)
+        found = list(sides.select_related("battle", "warband__owner").order_by("pk"))
         if not found:
-            raise Refused("That battle has been voided.")
+            raise Refused("That battle is no longer part of this campaign.")
         for side in found:
             side.battle = found[0].battle
         return cls(campaign, found, [side.warband for side in found])
@@ -154,7 +168,9 @@ class Board:
         side, steps = self.side_of(warband), self.steps_of(warband)
         captives = self.rosters.captives_of(warband)
         busy = [step.fighter_id for step in self.steps if not step.done]
-        busy += [line.fighter_id for line in self.lines if line.casualty and not line.resolved]
+        busy += [
+            line.fighter_id for line in self.lines if line.casualty and not (side and line.resolved)
+        ]
         return Situation(
             warband=self.rosters.warband(warband),
             battle=self._battle_for(side) if side else BattleFacts(),
@@ -185,12 +201,17 @@ class Board:
             won=side.result == Side.Result.WON,
             fled=frozenset(each.warband.key for each in self.sides if each.fled),
             gap=fixed["gap"],
-            enemies=tuple(self.rosters.warband(s.warband) for s in self.playing if s is not side)
-            or tuple(self.rosters.warband(s.warband) for s in self.sides if s is not side),
+            enemies=tuple(self._enemy(s.warband) for s in self.playing if s is not side)
+            or tuple(self._enemy(s.warband) for s in self.sides if s is not side),
             fought=frozenset({*fixed["fit"], *reported} - benched),
             before={int(key): tracks for key, tracks in fixed["before"].items()},
             lines=tuple(LineFacts(each.key, key_of(each.fighter_id), each.facts) for each in lines),
         )
+
+    def _enemy(self, warband: Warband) -> values.Warband:
+        """One that has disbanded has nothing to offer a captive, so no step waits for it."""
+        enemy = self.rosters.warband(warband)
+        return replace(enemy, stash=()) if warband.disbanded else enemy
 
     # Steps
 
@@ -220,11 +241,10 @@ class Board:
         }
         for plan, briefing in self._plans(side, now):
             if plan.slot not in now.done and plan.slot not in now.under_way:
-                other = plan.fighter and rolling.get(plan.fighter)
+                other = rolling.get(plan.fighter) if plan.fighter else None
                 waits = plan.waits or (f"After {other.title.lower()}" if other else "")
-                tasks.append(
-                    Task(warband, self._fighter(plan.fighter), plan, None, waits, briefing, now)
-                )
+                fighter = self._fighter(plan.fighter)
+                tasks.append(Task(warband, fighter, plan, None, waits, briefing, now, other))
         return tasks
 
     def _fighter(self, key: int | None) -> Fighter | None:
@@ -263,7 +283,11 @@ class Board:
         scene = Scene(
             rules, values.Fighter.load(step.snapshot["fighter"]), step.snapshot["facts"], task.now
         )
-        run = Run(self.game.rule(step.rule), scene)
+        try:
+            rule = self.game.rule(step.rule)
+        except KeyError:
+            raise DivergedError(step.rule) from None
+        run = Run(rule, scene)
         for answer in self.answers(step):
             run.answer(answer)
         run.take_effects()
@@ -288,5 +312,5 @@ class Board:
 
     def kept_dice(self, warband: Warband) -> KeptDice:
         if warband.key not in self._kept:
-            self._kept[warband.key] = KeptDice(warband, self.battle)
+            self._kept[warband.key] = KeptDice(warband, self.battle, self.lines)
         return self._kept[warband.key]

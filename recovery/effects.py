@@ -40,6 +40,10 @@ def _change(entry: Draft, board: Board, fighter: Fighter, effect: effects.Effect
     rosters, game = board.rosters, board.game
     before = rosters.fighter(fighter)
     after = effects.apply(effect, before)
+    captor = rosters.known[after.captor] if after.captor else None
+    if captor and captor.disbanded:
+        yield f"Goes free, as {captor} has disbanded"
+        return
     entry.set(fighter, type=after.type, experience=after.experience, tracks=after.tracks)
     match effect:
         case effects.Gain(condition):
@@ -52,8 +56,7 @@ def _change(entry: Draft, board: Board, fighter: Fighter, effect: effects.Effect
             yield f"Experience {before.experience} to {after.experience}"
         case effects.Promote(type_):
             yield f"Now a {type_}"
-        case effects.Become(status, kit, captor_key):
-            captor = rosters.known[captor_key] if captor_key else None
+        case effects.Become(status, kit):
             carried = ", ".join(item.name for item in before.items)
             holder = fighter.captor or fighter.warband
             change_status(entry, rosters, fighter, status, kit=kit, captor=captor)
@@ -66,7 +69,7 @@ def _change(entry: Draft, board: Board, fighter: Fighter, effect: effects.Effect
                     else f"{carried} to the stash of {holder}"
                 )
         case effects.Bench(reason):
-            _bench(entry, board, fighter, reason)
+            bench(entry, board, fighter, reason)
             yield f"Misses this {game.words.battle}"
 
 
@@ -77,7 +80,7 @@ def _characteristics(game: Ruleset, before: values.Fighter, after: values.Fighte
             yield f"{game.stats[name].label} {was[name]} to {value}"
 
 
-def _bench(entry: Draft, board: Board, fighter: Fighter, reason: str) -> None:
+def bench(entry: Draft, board: Board, fighter: Fighter, reason: str) -> None:
     if side := board.side_of(fighter.warband):
         state = {"benched": True, "barred": reason, "facts": {}, "casualty": False}
         for line in board.lines_of(side, fighter):

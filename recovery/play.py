@@ -23,7 +23,7 @@ class Play:
     def kept(self) -> Roll | None:
         task = self.task
         return self.board.kept_dice(task.warband).find(
-            self.run, task.plan.rule, task.fighter, task.day
+            self.run, task.plan.rule, task.fighter, task.day, task.line
         )
 
     def skip_forced(self) -> None:
@@ -164,7 +164,7 @@ class Play:
         """The fixed parts of a new step's row. The entry relies on what they rest on."""
         board, task, plan = self.board, self.task, self.task.plan
         side = board.side_of(task.warband)
-        lines = board.lines_of(side, task.fighter) if side and task.fighter else []
+        lines = board.lines_of(side, task.fighter) if side else []
         entry.rely_on(*plan.relies, *(line.key for line in lines))
         if side:
             entry.relies |= {f"{side.key}.state", f"{side.key}.fixed"}

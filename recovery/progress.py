@@ -18,6 +18,7 @@ def advance(
     """
     side = board.side_of(warband)
     while True:
+        swap_captives(journal, board)
         tasks = board.tasks(warband, replan=True)
         ready = (
             task
@@ -32,7 +33,8 @@ def advance(
 
 
 def confirms(task: Task) -> bool:
-    return not (task.step or task.briefing or task.plan.mid_battle)
+    mid_battle = task.plan.mid_battle and not task.now.battle.over
+    return not (task.step or task.briefing or mid_battle)
 
 
 def _push(journal: Journal, board: Board, task: Task, *, dice: bool, lapse: bool) -> bool:
@@ -44,6 +46,9 @@ def _push(journal: Journal, board: Board, task: Task, *, dice: bool, lapse: bool
     question = play.run.question
     if lapse and isinstance(question, Choice) and question.lapses:
         play.choose(question, question.open[:1], automatic=True)
+    elif task.step and isinstance(question, Choice) and task.now.under_way - {task.slot}:
+        # Another step may only have borrowed what this choice lacks, such as an implant.
+        return False
     # A step is not begun just for a choice that makes itself: that would fix its facts early.
     begins = question is None or (dice and not isinstance(board.peek(task).question, Choice))
     if task.step or begins or (isinstance(question, Roll) and play.kept):
@@ -59,7 +64,6 @@ def settle(
     side = board.side_of(warband)
     if side is None or not side.fixed:
         return
-    swap_captives(journal, board)
     if own_steps(tasks):
         with journal.entry(
             "finish",
@@ -76,7 +80,11 @@ def settle(
 
 def own_steps(tasks: list[Task]) -> list[Task]:
     """Those still to roll, leaving out any that wait for another warband."""
-    return [task for task in tasks if task.due and not (task.step and task.step.chooser_id)]
+    return [
+        task
+        for task in tasks
+        if task.due and not any(step and step.chooser_id for step in (task.step, task.behind))
+    ]
 
 
 def _finish(journal: Journal, board: Board, side: Side) -> None:

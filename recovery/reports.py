@@ -190,7 +190,9 @@ def write_line(
 ) -> None:
     casualty = board.game.is_casualty(facts)
     state = {"facts": facts, "benched": benched, "casualty": casualty}
-    if side.fixed and casualty and not (line and line.casualty):
+    if "ruling" in entry.flags:
+        state["late"] = False
+    elif side.fixed and casualty and not (line and line.casualty):
         state["late"] = True
     was = describe_line(board, side, line)
     if line:

@@ -7,11 +7,12 @@ from django.db import transaction
 from django.db.models import Q
 
 from campaign.journal import Actor, Journal, Refused, writing
+from campaign.journal.reading import entries_of
 from campaign.journal.rewind import rewind
 from campaign.models import Battle, Entry, Fighter, Member, Side, Warband, id_of, key_of
 from recovery import reports
 from recovery.board import Board
-from recovery.models import Step
+from recovery.models import Deal, Step
 from recovery.progress import settle
 from rulesets.fighters import Facts
 
@@ -40,6 +41,8 @@ def void(
     """
     with writing(actor) as journal:
         journal.require_organiser()
+        if subject.campaign_id != journal.campaign.pk:
+            raise Refused("That is no part of this campaign.")
         targets, steps = _targets(subject)
         battle = subject if isinstance(subject, Battle) else None
         rewound = _rewind(journal, targets, reason, None if fresh_dice else steps, battle)
@@ -78,6 +81,7 @@ def _rewind(
 ) -> Rewound:
     with journal.entry("rewind", battle=battle, reason=reason, ruling=True) as entry:
         doomed = rewind(journal, entry, targets, reroll=reroll)
+        _spare_the_disbanded(journal)
         kept = frozenset(entry.extra["kept"])
         fresh = [each for each in doomed if "roll" in each.data and each.number not in kept]
         entry.battle = battle or doomed[0].battle
@@ -97,11 +101,25 @@ def _rewind(
     return Rewound(doomed, kept)
 
 
+def _spare_the_disbanded(journal: Journal) -> None:
+    """Nobody can act for a disbanded warband, so a rewind must not leave it anything to do."""
+    for warband in Warband.objects.filter(campaign=journal.campaign, disbanded=True):
+        loose_ends = (
+            warband.captives.all(),
+            warband.steps.filter(done=False),
+            warband.sides.filter(state=Side.State.JOINED, finished=False, battle__called_off=False),
+            Deal.objects.filter(Q(captor=warband) | Q(owner=warband), ended=False),
+        )
+        if any(rows.exists() for rows in loose_ends):
+            endings = entries_of(journal.campaign.pk).filter(action="disband", void=None)
+            number = max(each.number for each in endings if each.data["warband"] == warband.key)
+            raise Refused(f"{warband} has since been disbanded. Void entry {number} first.")
+
+
 def _reopen(
-    journal: Journal, battle: Battle, steps: list[Step], reason: str, *, fresh_dice: bool
+    journal: Journal, battle: Battle, steps: list[Step], reason: str, reroll: Collection[int] = ()
 ) -> Board:
     if steps:
-        reroll = {step.key for step in steps} if fresh_dice else ()
         _rewind(journal, {key_of(step.opened_id) for step in steps}, reason, reroll, battle)
         journal.flush()
     return reports.open_report(journal, battle.pk)
@@ -125,7 +143,8 @@ def correct_line(
         steps = side.steps.filter(Q(fighter=fighter) | Q(fighter=None), briefing=False)
         if line and journal.game.live_report:
             steps = steps.filter(pk__gt=line.pk)
-        board = _reopen(journal, side.battle, list(steps), reason, fresh_dice=fresh_dice)
+        reroll = {step.key for step in steps if fresh_dice and step.fighter_id}
+        board = _reopen(journal, side.battle, list(steps), reason, reroll)
         side = board.side(side)
         fighter = reports.reportable(board, side, fighter)
         revised: Facts = {}
@@ -148,6 +167,7 @@ def correct_line(
             if not entry.changes and not fresh_dice:
                 raise Refused("That is what the report already says.")
         settle(journal, board, side.warband)
+        _replay(journal, board)
 
 
 def correct_result(
@@ -161,11 +181,16 @@ def correct_result(
     with writing(actor) as journal:
         journal.require_organiser()
         steps = list(Step.objects.filter(side__battle=battle, on_result=True))
-        board = _reopen(journal, journal.fresh(battle), steps, reason, fresh_dice=False)
+        board = _reopen(journal, journal.fresh(battle), steps, reason)
         with journal.entry("report", battle=board.battle, reason=reason, ruling=True) as entry:
             reports.write_result(entry, board, winners, fled)
             if not entry.changes:
                 raise Refused("That is what the report already says.")
-        for side in board.sides:
-            if side.fixed and not side.finished:
-                settle(journal, board, side.warband)
+        _replay(journal, board)
+
+
+def _replay(journal: Journal, board: Board) -> None:
+    """Carry each reopened side on, as far as its kept dice go."""
+    for side in board.sides:
+        if side.fixed and not side.finished:
+            settle(journal, board, side.warband)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from campaign.journal import Actor, Journal, Refused, writing
+from campaign.journal.limits import require_short
 from campaign.models import Roll
 from rulesets import questions
 from rulesets.dice import Dice, throw
@@ -69,6 +70,7 @@ def faces_for(
 
 def free_roll(*, actor: Actor, label: str, dice: str, faces: Sequence[int] | None = None) -> Roll:
     with writing(actor) as journal:
+        require_short("label", label)
         question = Amount(key="free", purpose=label, dice=Dice.parse(dice))
         if not question.sides:
             raise Refused("Give dice to roll, such as D6, 2D6 or D66.")

@@ -20,19 +20,21 @@ WITH seats AS (
     SELECT w.id FROM seats JOIN campaign_warband w ON w.campaign_id = seats.campaign_id
     WHERE (w.owner_id = seats.id OR (w.owner_id IS NULL AND seats.organiser))
       AND NOT w.void AND NOT w.disbanded
-)
-SELECT 'offer', o.id FROM mine
-    JOIN recovery_offer o ON (o.owner_id = mine.id AND o.from_captor)
-                          OR (o.captor_id = mine.id AND NOT o.from_captor)
+), live AS (
+    SELECT o.id, o.from_captor,
+           mine.id = CASE WHEN o.from_captor THEN o.owner_id ELSE o.captor_id END AS to_me
+    FROM mine JOIN recovery_offer o ON o.owner_id = mine.id OR o.captor_id = mine.id
     WHERE o.state = 'open' AND NOT EXISTS (
         SELECT 1 FROM recovery_offeredcaptive oc
         JOIN campaign_fighter f ON f.id = oc.fighter_id
         JOIN campaign_warband w ON w.id = f.warband_id
         WHERE oc.offer_id = o.id AND (f.since <> oc.since OR f.void OR w.disbanded))
-    AND NOT EXISTS (
-        SELECT 1 FROM recovery_offer reply
-        WHERE reply.captor_id = o.captor_id AND reply.owner_id = o.owner_id AND reply.id > o.id
-          AND reply.from_captor <> o.from_captor AND reply.state = 'open')
+)
+SELECT 'offer', o.id FROM live o WHERE o.to_me AND NOT EXISTS (
+    SELECT 1 FROM live reply
+    JOIN recovery_offeredcaptive bid ON bid.offer_id = reply.id
+    JOIN recovery_offeredcaptive asked ON asked.fighter_id = bid.fighter_id
+    WHERE asked.offer_id = o.id AND reply.id > o.id AND reply.from_captor <> o.from_captor)
 UNION ALL
 SELECT 'side', s.id FROM mine
     JOIN campaign_side s ON s.warband_id = mine.id JOIN campaign_battle b ON b.id = s.battle_id

@@ -49,9 +49,11 @@ def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = Fa
         board, warband = open_board(journal, place)
         task = _find(board, warband, reply.slot)
         _require_turn(journal, board, task)
-        if side := board.side_of(warband):
-            if not task.step:
-                bind(journal, board, side)
+        if (side := board.side_of(warband)) and not task.step:
+            joining = side.state != Side.State.JOINED
+            bind(journal, board, side)
+            if joining:
+                task = _find(board, warband, reply.slot)
             if confirms(task):
                 confirm(journal, board, side)
         try:
@@ -127,6 +129,8 @@ def close_step(*, actor: Actor, step: Step, reason: str) -> None:
     with writing(actor) as journal:
         journal.require_organiser()
         step = journal.fresh(step, "side", "warband")
+        if step.done:
+            raise Refused("That step has already ended.")
         board, warband = open_board(journal, step.side or step.warband)
         task = _find(board, warband, step.slot)
         text = f"Closed {task.name}, as it stood"

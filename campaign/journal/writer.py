@@ -12,6 +12,7 @@ from django.utils import timezone
 from campaign.journal import format as stored
 from campaign.journal.apply import apply
 from campaign.journal.errors import Refused, Repeated
+from campaign.journal.limits import require_short
 from campaign.models import (
     Battle,
     Campaign,
@@ -27,6 +28,7 @@ from campaign.models import (
     key_of,
 )
 from rulesets.errors import RuleError
+from rulesets.house import LONGEST_NOTE
 from rulesets.questions import LARGEST_SUM
 from rulesets.ruleset import Ruleset
 
@@ -129,13 +131,13 @@ class Journal:
         A sentence about a member ends where their name goes, since names stay out of the journal.
         An `automatic` entry is the rules' doing, and so on nobody's behalf.
         """
+        require_short("reason", reason, LONGEST_NOTE)
         draft = Draft(self, text, battle)
         about = {"warband": warband, "fighter": fighter, "member": member}
         draft.about.update({name: row.key for name, row in about.items() if row}, reason=reason)
         if ruling:
             draft.flags.append("ruling")
-        for_another = warband and warband.owner_id not in (None, self.member.pk)
-        if for_another and not automatic:
+        if warband and not (automatic or warband.is_run_by(self.member)):
             draft.flags.append("behalf")
         yield draft
         if not (draft.changes or draft.extra):
@@ -282,8 +284,8 @@ class Draft:
 
 
 def _checked(field: "models.Field[Any, Any]", value: Any) -> Any:
-    if field.max_length and len(value) > field.max_length:
-        raise Refused(f"Keep the {field.verbose_name} to {field.max_length} characters.")
+    if field.max_length:
+        require_short(str(field.verbose_name), value, field.max_length)
     return stored.encode(field, value)
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 
-from campaign.journal import Actor, Refused, writing
-from campaign.models import Battle, Fighter
+from campaign.journal import Actor, Journal, Refused, writing
+from campaign.models import Battle, Fighter, Warband
 from campaign.status import change_status
+from recovery.board import Board
 from recovery.captives.rights import held, terms_of
+from recovery.effects import bench
 from recovery.models import Offer
 from rulesets.effects import Kit
 from rulesets.fighters import Status
@@ -15,10 +17,7 @@ def release(*, actor: Actor, captive: Fighter, rescued_in: Battle | None = None)
     with writing(actor) as journal:
         captor, owner, (captive,), rosters = held(journal, [captive])
         journal.require_control(captor)
-        if rescued_in and rescued_in.sides.filter(warband__in=[captor, owner]).count() < 2:
-            raise Refused(
-                f"{captor} and {owner} were not both in that {journal.game.words.battle}."
-            )
+        board = rescued_in and _fought_between(journal, rescued_in, captor, owner)
         text = (
             f"{captive} was rescued from {captor}" if rescued_in else f"{captor} released {captive}"
         )
@@ -26,6 +25,16 @@ def release(*, actor: Actor, captive: Fighter, rescued_in: Battle | None = None)
             "release", text, warband=captor, fighter=captive, battle=rescued_in
         ) as entry:
             change_status(entry, rosters, captive, Status.ACTIVE)
+            if board and captive.key not in board.situation(owner).battle.fought:
+                bench(entry, board, captive, "Held captive until the rescue")
+
+
+def _fought_between(journal: Journal, battle: Battle, captor: Warband, owner: Warband) -> Board:
+    board = Board.of_battle(journal.campaign, battle.pk)
+    fought = {side.warband for side in board.playing if not side.battle.called_off}
+    if not {captor, owner} <= fought:
+        raise Refused(f"{captor} and {owner} were not both in that {journal.game.words.battle}.")
+    return board
 
 
 def kill(*, actor: Actor, captive: Fighter) -> None:

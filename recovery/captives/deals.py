@@ -31,6 +31,8 @@ def propose_ending(*, actor: Actor, deal: Deal, ending: Facts, decree: bool = Fa
             raise Refused("That ransom has been settled or called off.")
         if ending != CALL_OFF and not (deal.battle and deal.battle.over):
             raise Refused(f"Play the {journal.game.words.battle}, and say who won, first.")
+        if ending != CALL_OFF and ending["fates"].keys() != set(map(str, deal.captives)):
+            raise Refused("Say what became of each captive.")
         mine = [each for each in (deal.captor, deal.owner) if each.is_run_by(journal.member)]
         if decree or not mine:
             journal.require_organiser()
@@ -75,5 +77,5 @@ def end_deal(journal: Journal, deal: Deal, ending: Facts, *, ruling: bool = Fals
                     Status.ACTIVE if fate == "home" else Status.DEAD,
                     kit=kit,
                 )
-    for warband in (deal.captor, deal.owner) if ruling else ():
+    for warband in (deal.captor, deal.owner):
         journal.notify(warband.owner_id, text, deal.get_absolute_url())

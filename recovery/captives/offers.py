@@ -7,13 +7,14 @@ from django.db.models import QuerySet
 
 from accounts.mail import send_later
 from campaign.journal import Actor, Journal, Refused, Repeated, writing
+from campaign.journal.limits import require_short, require_sums
 from campaign.models import Fighter, Warband
 from campaign.rosters import Rosters
 from campaign.status import change_status
 from recovery.captives.rights import held, lapsed, terms_of
 from recovery.models import Deal, Offer, OfferedCaptive
 from rulesets.fighters import Status
-from rulesets.questions import LARGEST_SUM
+from rulesets.house import LONGEST_NOTE
 
 
 def thread(captor: Warband, owner: Warband) -> QuerySet[Offer]:
@@ -49,8 +50,8 @@ def make_offer(
             and Offer.objects.filter(captor=captor, owner=owner, pk__gt=seen).exists()
         ):
             raise Refused("A new offer has come in. Read it, then send yours again.")
-        if not 0 <= credits <= LARGEST_SUM:
-            raise Refused(f"Name a sum from 0 to {LARGEST_SUM:,}.")
+        require_sums(credits)
+        require_short("message", message, LONGEST_NOTE)
         if not from_captor and credits > owner.credits:
             raise Refused(f"{owner} has only {owner.credits} {money}.")
 
@@ -82,7 +83,7 @@ def make_offer(
 def accept_offer(*, actor: Actor, offer: Offer) -> None:
     """All or nothing, and only as the offer was made."""
     with writing(actor) as journal:
-        offer = _open(offer)
+        offer = _open(journal, offer)
         journal.require_control(offer.recipient)
         captor, owner, captives, rosters = held(
             journal, [each.fighter for each in offer.captives.all()]
@@ -122,7 +123,7 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
 
 def decline_offer(*, actor: Actor, offer: Offer) -> None:
     with writing(actor) as journal:
-        offer = _open(offer)
+        offer = _open(journal, offer)
         journal.require_control(offer.recipient)
         Offer.objects.filter(pk=offer.pk).update(state=Offer.State.DECLINED)
         _own_up(journal, offer.recipient, "Declined an offer")
@@ -135,14 +136,14 @@ def decline_offer(*, actor: Actor, offer: Offer) -> None:
 
 def withdraw_offer(*, actor: Actor, offer: Offer) -> None:
     with writing(actor) as journal:
-        offer = _open(offer)
+        offer = _open(journal, offer)
         journal.require_control(offer.sender)
         Offer.objects.filter(pk=offer.pk).update(state=Offer.State.WITHDRAWN)
         _own_up(journal, offer.sender, "Withdrew an offer")
 
 
-def _open(offer: Offer) -> Offer:
-    offer = thread(offer.captor, offer.owner).get(pk=offer.pk)
+def _open(journal: Journal, offer: Offer) -> Offer:
+    offer = thread(journal.fresh(offer.captor), offer.owner).get(pk=offer.pk)
     if offer.state == Offer.State.REPLACED:
         raise Refused("That offer has been replaced. Here are the new terms.")
     if offer.state != Offer.State.OPEN:

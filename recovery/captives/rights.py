@@ -72,7 +72,7 @@ def held(
         raise Refused(f"{first} {describe(first.status)}.")
     captor, owner = first.captor, first.warband
     rosters = Rosters(journal.game, [captor, owner])
-    captives = [rosters.fighters.get(fighter.key, fighter) for fighter in fighters]
+    captives = [rosters.fighters.get(fighter.key, fighter) for fighter in dict.fromkeys(fighters)]
     for captive in captives:
         if (captive.captor_id, captive.warband_id) != (captor.pk, owner.pk):
             raise Refused(f"{captive} is not one of {owner} held by {captor}.")

@@ -19,6 +19,10 @@ def swap_captives(journal: Journal, board: Board) -> None:
                 break
             text = f"{pair[0]} and {pair[1]} were swapped, and are back with their own"
             with journal.entry("swap", text, battle=board.battle) as entry:
+                # Who is swapped depends on how every casualty of both sides fared.
+                lines = (*board.lines_of(one), *board.lines_of(other))
+                entry.rely_on(*(line.key for line in lines if line.casualty))
+                entry.relies |= {f"{one.key}.fixed", f"{other.key}.fixed"}
                 for fighter in pair:
                     change_status(entry, board.rosters, fighter, Status.ACTIVE)
 

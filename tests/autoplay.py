@@ -1,0 +1,232 @@
+"""A seeded random player, which plays a whole campaign through the real services."""
+
+from collections import Counter
+from contextlib import contextmanager, suppress
+from random import Random
+from unittest.mock import patch
+
+from campaign import equipment, territories
+from campaign.fighters import Recruit, hire
+from campaign.journal import Actor, Refused
+from campaign.journal.reading import within
+from campaign.members import join
+from campaign.models import Entry, Fighter, Side, Warband
+from recovery import battles, calendar, reports, rewinds, wizard
+from recovery.captives import captors, deals, offers
+from recovery.models import Deal
+from rulesets.fighters import Item, Status
+from rulesets.questions import Choice
+from tests.cast import GRIM, UserFactory, again
+
+STRENGTH = 4
+PARTS = ("head", "lung", "lung", "groin", "gut", "arm:left", "leg:right", "flesh")
+
+
+class Autoplayer:
+    """Plays for everyone in a `Group`. `did` counts what happened, by name."""
+
+    casualties = 0.25
+    """The share of fighters who get a line in the report."""
+
+    def __init__(self, group, seed):
+        self.group, self.random, self.game = group, Random(seed), group.campaign.game
+        self.warbands = [group.ours, group.theirs]
+        self.did = Counter()
+
+    @contextmanager
+    def seeded_dice(self):
+        """The app's own dice follow the seed too."""
+        with patch("recovery.rolls.throw", self.throw):
+            yield
+
+    def throw(self, sides):
+        return tuple(self.random.randint(1, each) for each in sides)
+
+    def chance(self, share):
+        return self.random.random() < share
+
+    def campaign(self, *, warbands, battles):
+        while len(self.warbands) < warbands:
+            member = join(user=UserFactory(), invitation=self.group.campaign.invitation)
+            name = f"Band {len(self.warbands) + 1}"
+            names = [f"{name} no. {n + 1}" for n in range(STRENGTH)]
+            self.warbands.append(self.group.warband(Actor(member), name, names))
+        for warband in self.warbands:
+            self.equip(warband)
+        with self.seeded_dice():
+            for _ in range(battles):
+                self.evening()
+
+    def evening(self):
+        since = self.group.campaign.head
+        warbands = self.random.sample(self.warbands, 3 if self.chance(0.05) else 2)
+        self.play_out(self.report(*warbands))
+        if self.chance(0.08):
+            self.rewind(since)
+        for warband in warbands:
+            self.deal_with_captives(warband)
+            self.reinforce(warband)
+        if self.game.calendar and self.chance(0.2):
+            self.pass_time()
+        self.did["battle"] += 1
+
+    # Battles
+
+    def report(self, *warbands):
+        """Open a battle, and fill in its report. Returns the sides."""
+        group, opener = self.group, self.group.player_of(warbands[0])
+        briefed = self.chance(0.2)
+        group.latest = battle = battles.open_battle(
+            actor=opener, warbands=warbands, briefed=briefed
+        )
+        sides = [group.side(warband) for warband in warbands]
+        for side in sides[1:]:
+            battles.join_battle(actor=group.player_of(side.warband), side=side)
+        for side in sides if briefed else ():
+            self.answer_all(side)
+        keys = [warband.key for warband in warbands]
+        board = reports.record_result(
+            actor=opener,
+            battle=battle,
+            winners=self.random.sample(keys, self.chance(0.9)),
+            fled=[key for key in keys if self.chance(0.5)],
+        )
+        for side in map(board.side, sides):
+            for key in sorted(board.situation(side.warband).battle.fought):
+                self.mark(board, side, board.rosters.fighters[key])
+        return sides
+
+    def mark(self, board, side, fighter):
+        if not self.chance(self.casualties):
+            return
+        actor = self.group.player_of(side.warband)
+        for name, field in self.game.report_fields.items():
+            choices = [each for each in reports.choices_for(board, side, field) if each]
+            if field.kind == "tally":
+                value = self.random.choices(PARTS, k=self.random.randint(1, 3))
+            elif field.kind == "count":
+                value = self.chance(0.5) and self.random.randint(1, 5)
+            elif field.kind == "flag":
+                value = self.chance(0.2)
+            else:
+                wanted = field.kind == "choice" or self.chance(0.3)
+                value = wanted and choices and self.random.choice(choices)
+            if value:
+                # An injury to a limb that is already missing is refused.
+                with suppress(Refused):
+                    reports.mark(actor=actor, side=side, fighter=fighter, name=name, value=value)
+
+    def play_out(self, sides):
+        for side in sides:
+            self.answer_all(side)
+        for side in sides:
+            if not again(side).finished:
+                wizard.finish(actor=self.group.player_of(side.warband), side=side)
+
+    def answer_all(self, place):
+        board, tasks = self.group.tasks(place)
+        warband = place.warband if isinstance(place, Side) else place
+        while board := self.answer(place, board, tasks):
+            tasks = board.tasks(board.rosters.warbands[warband.key])
+
+    def answer(self, place, board, tasks, *, rest=True):
+        """Answer a question at random, and return the board. None if there is nothing to answer."""
+        ready = [
+            task
+            for task in tasks
+            if not (task.done or task.waits) and (task.due or self.chance(0.3))
+        ]
+        for task in self.random.sample(ready, len(ready)):
+            run = board.peek(task)
+            question, given, organiser = run.question, {}, task.plan.organiser_only
+            if isinstance(question, Choice):
+                if not question.open:
+                    continue
+                picked = self.random.sample(question.open, question.count or 1)
+                number = min(task.warband.credits, self.random.randint(5, 15))
+                given = {"picks": [each.id for each in picked], "number": number}
+                organiser |= picked[0].organiser_only
+            elif question and self.chance(0.2):
+                given = {"faces": self.throw(question.sides)}
+            reply = wizard.Reply(task.slot, run.position, question.key if question else "", **given)
+            actor = (
+                self.group.organiser if organiser else self.group.player_of(board.answerer(task))
+            )
+            self.did[task.plan.rule] += 1
+            return wizard.answer(actor=actor, place=place, reply=reply, then_the_rest=rest)
+        return None
+
+    def rewind(self, since):
+        """Void one of the rolls after that entry, and play on."""
+        rolls = Entry.objects.filter(within(self.group.campaign_id, since), action="roll")
+        if not (rolls := list(rolls.order_by("pk"))):
+            return
+        subject = self.random.choice(rolls)
+        rewinds.void(actor=self.group.organiser, subject=subject, reason="A cocked die")
+        self.play_out(list(Side.objects.filter(battle=self.group.latest).order_by("pk")))
+        self.did["rewind"] += 1
+
+    # Between battles
+
+    def deal_with_captives(self, captor):
+        if not (terms := self.game.captives):
+            return
+        actor = self.group.player_of(captor)
+        agreed = Deal.objects.filter(captor=captor, ended=False).order_by("pk")
+        for deal in agreed.filter(battle__over=True):
+            for warband in (deal.captor, deal.owner):
+                ending = deals.as_agreed(deal)
+                deals.propose_ending(actor=self.group.player_of(warband), deal=deal, ending=ending)
+            self.did["mission"] += 1
+        protected = {key for deal in agreed for key in deal.captives}
+        for captive in Fighter.objects.filter(captor=captor).order_by("pk"):
+            if captive.key in protected:
+                continue
+            way = self.random.choice(["keep", "release", "ransom", "ransom", "dispose"])
+            self.did[way] += 1
+            if way == "release":
+                captors.release(actor=actor, captive=captive)
+            elif way == "dispose" and terms.kill:
+                captors.kill(actor=actor, captive=captive)
+            elif way != "keep":
+                price = min(captive.warband.credits, self.random.randint(10, 80))
+                offer = offers.make_offer(
+                    actor=actor, sender=captor, captives=[captive], credits=price
+                )
+                owner = self.group.player_of(captive.warband)
+                if way == "ransom":
+                    offers.accept_offer(actor=owner, offer=offer)
+                else:
+                    offers.decline_offer(actor=owner, offer=offer)
+                    self.group.answer(captor, name=captive.name, rule=terms.sale)
+
+    def equip(self, warband):
+        actor = self.group.player_of(warband)
+        for name in self.random.sample(
+            list(self.game.territories), 3 * bool(self.game.territories)
+        ):
+            territories.add_territory(actor=actor, warband=warband, name=name)
+        for kind in self.game.implants:
+            if kind != "other":
+                equipment.buy(actor=actor, warband=warband, item=Item(0, f"A {kind}", 5, kind))
+
+    def reinforce(self, warband):
+        fighters = Fighter.objects.filter(warband=warband)
+        if fighters.filter(status=Status.ACTIVE).count() >= STRENGTH:
+            return
+        kind = next(each for each in self.game.types.values() if each.usual)
+        recruit = Recruit(f"{warband} recruit {fighters.count()}", kind.name, kind.stats or GRIM)
+        hire(
+            actor=self.group.player_of(warband),
+            warband=warband,
+            recruits=[recruit],
+            pay=Warband.objects.get(pk=warband.pk).credits >= kind.cost,
+        )
+        self.did["hire"] += 1
+
+    def pass_time(self):
+        to = self.group.campaign.day + self.random.choice(list(self.game.calendar.values()))
+        calendar.move_date(actor=self.group.organiser, to=to)
+        for warband in self.warbands:
+            self.answer_all(warband)
+        self.did["calendar"] += 1

@@ -1,0 +1,135 @@
+"""Things that many tests do on the way to their point."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from campaign import equipment, rulings
+from campaign.journal import Refused
+from campaign.journal.reading import entries_of
+from campaign.models import Condition, Fighter, Item, Notice, Roll, Territory, Warband, key_of
+from recovery import rewinds
+from recovery.captives import offers
+from recovery.waiting import waiting_for
+from rulesets import fighters as values
+
+OUT = {"state": "out"}
+DEAD, CHEST_WOUND, RECOVERS, CAPTURED = (1, 1), (2, 2), (4, 4), (6, 1)
+
+
+@contextmanager
+def refused(group, message):
+    """Refused in these words, and with nothing changed."""
+    before = group.campaign.head, state(group)
+    with pytest.raises(Refused, match=message):
+        yield
+    assert (group.campaign.head, state(group)) == before
+
+
+def state(group):
+    """All that a player would call the state of the game, in a form that two campaigns share."""
+
+    def rows(model):
+        return model.objects.filter(campaign=group.campaign_id).order_by("pk")
+
+    return {
+        "purses": {each.name: each.credits for each in rows(Warband)},
+        "fighters": {
+            f.name: (f.status, key_of(f.captor_id), f.type, f.base, f.experience, f.tracks)
+            for f in rows(Fighter)
+        },
+        "conditions": sorted(
+            (
+                (key_of(c.fighter_id), c.name, c.about, c.day, c.modifiers, c.lifted)
+                for c in rows(Condition)
+            ),
+            key=lambda condition: condition[0],
+        ),
+        "items": [(i.name, key_of(i.warband_id), key_of(i.fighter_id), i.gone) for i in rows(Item)],
+        "territories": [(t.name, key_of(t.warband_id), t.lost) for t in rows(Territory)],
+    }
+
+
+def entries(group, action=None):
+    found = entries_of(group.campaign_id).order_by("pk")
+    return list(found.filter(action=action) if action else found)
+
+
+def last(group, action=None):
+    return entries(group, action)[-1]
+
+
+def standing_rolls(group, name=None):
+    rolls = Roll.objects.filter(actor__campaign=group.campaign_id, entry__void=None)
+    return list((rolls.filter(fighter__name=name) if name else rolls).order_by("pk"))
+
+
+def gun(group, name):
+    return Item.objects.get(campaign=group.campaign_id, name=f"{name}'s gun")
+
+
+def stash(group, name):
+    return [item.name for item in group.value(name).stash]
+
+
+def buy(group, warband, name, cost=0, *, on=None, **parts):
+    return equipment.buy(
+        actor=group.player_of(warband),
+        warband=warband,
+        item=values.Item(0, name, cost, **parts),
+        fighter=on and group[on],
+    )
+
+
+def afflict(group, name, *conditions):
+    for condition in conditions:
+        rulings.add_condition(
+            actor=group.organiser,
+            fighter=group[name],
+            condition=values.Condition(condition),
+            reason="From before",
+        )
+
+
+def capture(group, *names, by=None):
+    for name in names:
+        rulings.set_status(
+            actor=group.organiser,
+            fighter=group[name],
+            status="captured",
+            captor=by or group.theirs,
+            reason="From before",
+        )
+
+
+def offer(group, sender, credits, *names, **terms):
+    captives = [group[name] for name in names or ["Tam"]]
+    terms.setdefault("actor", group.player_of(sender))
+    return offers.make_offer(sender=sender, captives=captives, credits=credits, **terms)
+
+
+def void(group, subject, **options):
+    return rewinds.void(actor=group.organiser, subject=subject, reason="A slip", **options)
+
+
+def due(group, place):
+    return [task.name for task in group.tasks(place)[1] if task.due]
+
+
+def on_offer(group, place):
+    return [task.name for task in group.tasks(place)[1] if not task.due]
+
+
+def options(group, place, name=None, rule=None):
+    return [each.label for each in group.asking(place, name, rule)[1].question.open]
+
+
+def waiting(actor, kind=None):
+    found = waiting_for(actor.member.account_id)
+    return [
+        each.text for each in found if each.kind == kind or (not kind and each.kind != "notice")
+    ]
+
+
+def forget_news():
+    Notice.objects.all().delete()

@@ -1,0 +1,103 @@
+import pytest
+
+from campaign.models import Line
+from recovery import reports
+from tests.cast import again
+from tests.services.moves import (
+    CHEST_WOUND,
+    DEAD,
+    OUT,
+    RECOVERS,
+    afflict,
+    capture,
+    due,
+    last,
+    refused,
+)
+
+
+def test_each_tap_is_saved_and_can_be_taken_back(gangs):
+    gangs.battle(Tam={"state": "down"})
+    assert due(gangs, gangs.side(gangs.ours)) == ["Tam: Serious injury"]
+    gangs.mark("Tam", state="")
+    assert str(last(gangs)) == "Tam: standing (was down)"
+    assert due(gangs, gangs.side(gangs.ours)) == []
+
+
+def test_one_player_can_draft_for_both_and_it_shows(gangs):
+    gangs.battle()
+    gangs.mark("Tam", gangs.rival, **OUT)
+    assert last(gangs).data["flags"] == ["behalf"]
+
+
+@pytest.mark.parametrize(
+    ("facts", "why"),
+    [
+        ({"state": "asleep"}, "pick from the list"),
+        ({"mood": 1}, "no such field"),
+        ({"hits": -1}, "from 0"),
+    ],
+)
+def test_a_value_that_the_report_lacks_is_refused(gangs, facts, why):
+    gangs.battle()
+    with refused(gangs, why):
+        gangs.mark("Tam", **facts)
+
+
+def test_only_those_who_could_fight_can_be_casualties(gangs):
+    capture(gangs, "Tam")
+    gangs.battle()
+    with refused(gangs, "Held captive"):
+        gangs.mark("Tam", **OUT)
+    with refused(gangs, "not on that side"):
+        reports.mark(
+            actor=gangs.owner,
+            side=gangs.side(gangs.ours),
+            fighter=gangs["Rook"],
+            name="state",
+            value="out",
+        )
+
+
+def test_the_first_roll_fixes_that_side_and_the_result(gangs):
+    battle = gangs.battle(Tam=OUT, Wick=OUT, Rook=OUT)
+    gangs.roll("Tam", *CHEST_WOUND)
+    for name, facts in (("Tam", {"state": ""}), ("Wick", {"state": "down"}), ("Pip", {"hits": 2})):
+        with refused(gangs, "only an organiser can correct"):
+            gangs.mark(name, **facts)
+    with refused(gangs, "only an organiser can correct"):
+        gangs.mark("Wick", benched=True)
+    with refused(gangs, "only an organiser can correct"):
+        reports.record_result(actor=gangs.rival, battle=battle, winners=[])
+    gangs.mark("Rook", state="down")
+
+
+def test_a_forgotten_casualty_reopens_a_finished_side(gangs):
+    gangs.battle()
+    gangs.finish()
+    with refused(gangs, "Only Rats can add"):
+        gangs.mark("Tam", gangs.rival, **OUT)
+    gangs.mark("Tam", **OUT)
+    assert not again(gangs.side(gangs.ours)).finished
+    gangs.roll("Tam", *DEAD)
+    assert (gangs["Tam"].status, gangs.side(gangs.ours).finished) == ("dead", True)
+
+
+def test_nothing_is_rolled_until_the_battle_has_a_result(gangs):
+    battle = gangs.battle(briefed=True, Tam=OUT)
+    assert due(gangs, gangs.side(gangs.ours)) == []
+    reports.record_result(actor=gangs.owner, battle=battle, winners=[])
+    gangs.roll("Tam", *RECOVERS)
+    assert gangs.side(gangs.theirs).result == "draw"
+
+
+def test_enough_damage_ticks_unconscious(grimdark):
+    grimdark.battle(Tam={"damage": 4}, Wick={"damage": 3})
+    assert [line.facts.get("unconscious") for line in Line.objects.order_by("pk")] == [True, None]
+
+
+def test_a_missing_limb_cannot_be_injured(grimdark):
+    afflict(grimdark, "Tam", "lost_arm:left")
+    grimdark.battle()
+    with refused(grimdark, "no left arm"):
+        grimdark.mark("Tam", injuries=["arm:left"])
