@@ -55,12 +55,8 @@ def test_no_connection_is_held_between_batches(group, monkeypatch):
         free_roll(actor=group.owner, label="Loot", dice="D6")
     held = sync_to_async(lambda: connection.connection is not None)
 
-    async def download():
-        return [
-            await held()
-            async for _ in download(
-                export.as_csv(Filters(group.campaign_id)), "rolls.csv", "text/csv"
-            )
-        ]
+    async def fetch():
+        chunks = download(export.as_csv(Filters(group.campaign_id)), "rolls.csv", "text/csv")
+        return [await held() async for _ in chunks]
 
-    assert async_to_sync(download)()[1:] == [False, False]
+    assert async_to_sync(fetch)()[1:] == [False, False]
