@@ -58,8 +58,8 @@ class Autoplayer:
                 self.evening()
 
     def evening(self):
-        since = self.group.campaign.head
-        warbands = self.random.sample(self.warbands, 3 if self.chance(0.05) else 2)
+        since, many = self.group.campaign.head, len(self.warbands) > 2
+        warbands = self.random.sample(self.warbands, 2 + (self.chance(0.05) and many))
         self.play_out(self.report(*warbands))
         if self.chance(0.08):
             self.rewind(since)

@@ -7,7 +7,7 @@ import pytest
 from campaign import equipment, rulings
 from campaign.journal import Refused
 from campaign.journal.reading import entries_of
-from campaign.models import Condition, Fighter, Item, Notice, Roll, Territory, Warband, key_of
+from campaign.models import Condition, Fighter, Item, Roll, Territory, Warband, key_of
 from recovery import rewinds
 from recovery.captives import offers
 from recovery.waiting import waiting_for
@@ -124,12 +124,7 @@ def options(group, place, name=None, rule=None):
     return [each.label for each in group.asking(place, name, rule)[1].question.open]
 
 
-def waiting(actor, kind=None):
+def waiting(actor, kind="to do"):
+    """What there is to do, or with "notice" the news."""
     found = waiting_for(actor.member.account_id)
-    return [
-        each.text for each in found if each.kind == kind or (not kind and each.kind != "notice")
-    ]
-
-
-def forget_news():
-    Notice.objects.all().delete()
+    return [each.text for each in found if (each.kind == "notice") == (kind == "notice")]

@@ -110,7 +110,8 @@ def test_a_campaign_plays_on_after_any_entry_is_voided(new_group, system, seed):
             player.evening()
             with suppress(Refused):
                 void(group, player.random.choice(entries(group)[start:]))
-            for side in Side.objects.filter(finished=False).order_by("pk"):
+            # Battles that bind come first: a voided joining has to wait for them.
+            for side in Side.objects.filter(finished=False).order_by("-state", "pk"):
                 if not side.battle.over:
                     record_result(actor=group.organiser, battle=side.battle, winners=[])
                 player.play_out([side])
