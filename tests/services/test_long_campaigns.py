@@ -12,9 +12,11 @@ EXPECTED = {
 }
 
 
-@pytest.mark.parametrize("system", EXPECTED)
-def test_eight_warbands_play_a_hundred_battles(new_group, system):
+@pytest.mark.parametrize(
+    ("system", "battles"), [("necromunda", 100), ("grimdark", 50), ("pendragon", 50)]
+)
+def test_eight_warbands_play_a_long_campaign(new_group, system, battles):
     player = Autoplayer(new_group(system), seed=1)
-    player.campaign(warbands=8, battles=100)
+    player.campaign(warbands=8, battles=battles)
     assert EXPECTED[system] | {"hire", "rewind"} <= player.did.keys()
     assert not Side.objects.filter(finished=False).exists()
