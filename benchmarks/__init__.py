@@ -1,0 +1,1 @@
+"""The speed benchmark and the fault drill. docs/performance.md gives the method."""

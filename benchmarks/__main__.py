@@ -1,0 +1,76 @@
+"""Seed throwaway sites, drive the real server, and print the tables of docs/performance.md."""
+
+import signal
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import uvloop
+
+from benchmarks import databases
+from benchmarks.bench import FULL, QUICK, Bench, say
+from benchmarks.measures import arrival, history, journal, live, pages, rolling
+from benchmarks.table import Row, markdown
+
+# Each measurement, and the sites that it needs.
+MEASURES = {
+    "warband": (pages.warband, ["evening"]),
+    "roll": (rolling.roll, ["evening"]),
+    "campaign": (pages.campaign, ["evening"]),
+    "history": (history.history, ["small", "huge"]),
+    "live": (live.live, ["evening"]),
+    "throughput": (rolling.throughput, ["evening"]),
+    "export": (journal.export, ["long", "huge"]),
+    "backup": (journal.backup, ["long", "huge"]),
+    "verify": (journal.verify, ["long", "huge"]),
+    "visit": (arrival.visit, ["evening"]),
+    "start": (arrival.start, ["evening"]),
+}
+
+
+def read_options() -> Namespace:
+    parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    add = parser.add_argument
+    add("--database", choices=databases.NAMES, help="default: both")
+    add("--only", nargs="+", choices=MEASURES, default=list(MEASURES), help="default: all")
+    add("--quick", action="store_true", help="small sites and short runs, to try things out")
+    add("--keep", type=Path, metavar="FOLDER", help="keep the sites here, and reuse them")
+    return parser.parse_args()
+
+
+def measure(bench: Bench, names: list[str]) -> list[Row]:
+    rows = []
+    for name in names:
+        began = time.perf_counter()
+        rows += (found := uvloop.run(MEASURES[name][0](bench)))
+        figures = "; ".join(row.measured for row in found)
+        say(f"{bench.database.title}, {name}: {figures} (took {time.perf_counter() - began:.0f} s)")
+    return rows
+
+
+def main() -> None:
+    options = read_options()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that the servers are stopped.
+    needed = [site for name in options.only for site in MEASURES[name][1]]
+    with ExitStack() as stack:
+        folder = options.keep or Path(stack.enter_context(TemporaryDirectory(prefix="aftermath-")))
+        benches = [
+            Bench(
+                stack.enter_context(databases.running(name, folder)),
+                QUICK if options.quick else FULL,
+            )
+            for name in ([options.database] if options.database else databases.NAMES)
+        ]
+        with ThreadPoolExecutor() as threads:
+            list(threads.map(lambda bench: list(map(bench.site, needed)), benches))
+        for bench in benches:
+            rows = measure(bench, options.only)
+            title = bench.database.title + (", at the quick size" if options.quick else "")
+            print(f"### {title}", "", *markdown(rows), "", sep="\n", flush=True)
+
+
+main()

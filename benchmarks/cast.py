@@ -1,0 +1,39 @@
+"""What seeding leaves in a site's data folder, so that clients know who they are."""
+
+from typing import TypedDict
+
+FILE = "cast.json"
+
+
+class Seat(TypedDict):
+    """A gang, and the session of its player."""
+
+    session: str
+    warband: int
+    key: int
+
+
+class Table(TypedDict):
+    """Two gangs that play each other. `battle` and `wizards` are paths, once it is reported."""
+
+    campaign: int
+    seats: list[Seat]
+    onlookers: list[str]
+    battle: str
+    wizards: list[str]
+
+
+class History(TypedDict):
+    campaign: int
+    session: str
+    entries: int
+    rolls: int
+    rows: dict[str, int]
+    filters: dict[str, str]
+    """Query strings of the roll history, by a name that means the same on any site."""
+
+
+class Cast(TypedDict, total=False):
+    history: History
+    veterans: Seat
+    tables: list[Table]

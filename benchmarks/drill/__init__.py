@@ -1,0 +1,1 @@
+"""Whole evenings played over HTTP while things break."""

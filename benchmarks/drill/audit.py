@@ -1,0 +1,101 @@
+"""Holds a site's rows to the clients' ledger, and to the rules. It does not read the journal."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from benchmarks.drill.ledger import Ledger
+from benchmarks.seeding.league import PURSE
+from campaign.models import Battle, Condition, Fighter, Line, Roll, Side, Warband
+from recovery.models import Answer, Offer, Step
+from rulesets import effects, fighters, questions
+from rulesets.runner import DivergedError, Run, Scene
+from rulesets.situation import Situation
+
+Replays = dict[Step, list[effects.Effect] | None]
+
+
+def audit(ledger: Ledger) -> dict[str, list[str]]:
+    """What is wrong, under each promise."""
+    steps = Step.objects.select_related("campaign", "rules_version").order_by("pk")
+    replays = {step: _replay(step) for step in steps}
+    return {
+        "every roll that was shown is there exactly once": list(_rolls(ledger)),
+        "no step is half applied": [*_steps(replays), *_battles(ledger)],
+        "credits are conserved": list(_credits(ledger, replays)),
+    }
+
+
+def _replay(step: Step) -> list[effects.Effect] | None:
+    """What the rules make of a step's answers, or None if those do not carry it to its end."""
+    game, fighter = step.campaign.game, fighters.Fighter.load(step.snapshot["fighter"])
+    scene = Scene(step.rules_version.read(game), fighter, step.snapshot["facts"], Situation())
+    run = Run(game.rule(step.rule), scene)
+    try:
+        for each in step.answers.order_by("position"):
+            run.answer(questions.Answer(each.question, each.faces, each.modifier, each.value))
+    except DivergedError:
+        return None
+    return None if run.question else run.take_effects()
+
+
+def _rolls(ledger: Ledger) -> Iterator[str]:
+    saved = dict(Roll.objects.values_list("pk", "faces"))
+    for entry, faces in sorted({(entry, tuple(faces)) for entry, faces in ledger.shown}):
+        if saved.get(entry) != list(faces):
+            yield f"Roll {entry} was shown as {list(faces)}, and is saved as {saved.get(entry)}"
+    answers = list(Answer.objects.exclude(faces=[]).select_related("step__side"))
+    if sorted((each.entry_id, each.faces) for each in answers) != sorted(saved.items()):
+        yield "The rolls and the answers to questions do not match one for one"
+    times = Counter(
+        (each.step.side and each.step.side.get_absolute_url(), each.step.slot, each.position)
+        for each in answers
+    )
+    for wizard, slot, position in ledger.rolled:
+        if (count := times[wizard, slot, position]) != 1:
+            yield f"Question {position} of {slot} at {wizard} has {count} rolls"
+    for entry in sorted(saved.keys() - dict(ledger.shown).keys()):
+        yield f"Roll {entry} was made, and shown to nobody"
+
+
+def _steps(replays: Replays) -> Iterator[str]:
+    for step, outcome in replays.items():
+        if outcome is None or not step.done:
+            yield f"Step {step.pk} has not been played to its end"
+    marks = Counter(Condition.objects.values_list("fighter", flat=True))
+    for fighter in Fighter.objects.all():
+        own = [step for step in replays if step.fighter_id == fighter.pk]
+        if not own:
+            continue
+        before = fighters.Fighter.load(own[0].snapshot["fighter"])
+        due = [effect for step in own for effect in replays[step] or ()]
+        earned = sum(each.amount for each in due if isinstance(each, effects.Experience))
+        gained = sum(isinstance(each, effects.Gain) for each in due)
+        fates = [each.status for each in due if isinstance(each, effects.Become)]
+        fate = fates[-1] if fates and fates[-1] != fighters.Status.CAPTURED else before.status
+        expected = (before.experience + earned, len(before.conditions) + gained, str(fate))
+        if (found := (fighter.experience, marks[fighter.pk], fighter.status)) != expected:
+            yield f"Fighter {fighter.pk} has (experience, marks, status) {found}, not {expected}"
+
+
+def _battles(ledger: Ledger) -> Iterator[str]:
+    if sorted(each.get_absolute_url() for each in Battle.objects.all()) != sorted(ledger.battles):
+        yield "The battles are not those that the clients opened"
+    for side in Side.objects.filter(finished=False):
+        yield f"Side {side.pk} has not finished"
+    for line in Line.objects.filter(casualty=True, resolved=False):
+        yield f"Casualty {line.pk} is not resolved"
+
+
+def _credits(ledger: Ledger, replays: Replays) -> Iterator[str]:
+    gains: Counter[int] = Counter()
+    for step, outcome in replays.items():
+        paid = (each.amount for each in outcome or () if isinstance(each, effects.Pay))
+        gains[step.warband_id] += sum(paid)
+    for payer, payee, price in ledger.ransoms:
+        gains[payer] -= price
+        gains[payee] += price
+    for gang in Warband.objects.all():
+        if gang.credits != (expected := PURSE + gains[gang.pk]):
+            yield f"Gang {gang.pk} has {gang.credits} credits, not {expected}"
+    if (offers := Offer.objects.count()) != 2 * len(ledger.ransoms):
+        yield f"There are {offers} offers for {len(ledger.ransoms)} ransoms, each of which took two"

@@ -1,0 +1,86 @@
+"""Two players who fight battle after battle, and ransom their captives, by the site's own forms."""
+
+import asyncio
+from random import Random
+
+from benchmarks.cast import Table
+from benchmarks.drill.ledger import Ledger
+from benchmarks.drill.trouble import Trouble, UnluckyPlayer
+from benchmarks.page import PageError
+from benchmarks.player import ROLL, ROLL_THE_REST, next_move
+
+CAPTURED = [("face", "6"), ("face", "1")]
+FEWEST_FIGHTERS = 5
+
+
+class Pair:
+    def __init__(self, table: Table, trouble: Trouble, ledger: Ledger, seed: str) -> None:
+        self.table, self.trouble, self.ledger, self.random = table, trouble, ledger, Random(seed)
+        self.players = [
+            UnluckyPlayer(seat["session"], trouble, ledger, f"{seed} {seat['key']}")
+            for seat in table["seats"]
+        ]
+
+    async def play_on(self) -> None:
+        while not self.trouble.over:
+            await self.battle()
+
+    async def battle(self) -> None:
+        """From the form that opens it to the last ransom."""
+        (host, guest), seats = self.players, self.table["seats"]
+        page = await host.open(f"/campaigns/{self.table['campaign']}/battles/new/")
+        gangs = [("warbands", str(seat["warband"])) for seat in seats]
+        page = await host.submit(page.form('name="warbands"'), *gangs)
+        if not page.forms('id="result"'):
+            # A form that was sent again may lead elsewhere. The battle then waits on the home page.
+            page = await host.open(max((await host.open("/")).links(r"/battles/\d+/")))
+        self.ledger.battles.append(battle := page.path)
+        winner = str(self.random.choice(seats)["key"])
+        await host.submit(page.form('id="result"'), ("winners", winner))
+        await guest.submit((await guest.open(battle)).form("Join in"))
+        # The loser of this toss enters table dice that get a fighter captured.
+        unlucky = self.random.choice(self.players)
+        async with asyncio.TaskGroup() as group:
+            for each in self.players:
+                random = Random(self.random.random())
+                group.create_task(self._recover(each, battle, random, capture=each is unlucky))
+        for captor in (0, 1):
+            await self._ransom(captor, 1 - captor)
+
+    async def _recover(
+        self, player: UnluckyPlayer, battle: str, random: Random, *, capture: bool
+    ) -> None:
+        page = await player.open(battle)
+        wizard = page.links(r'/sides/\d+/(?=">On to the rolls)')[0]
+        fighters = [
+            each for each in page.forms('value="state=out"') if wizard in each.tag["action"]
+        ]
+        # Nobody is hired, so a gang that has worn thin gives up only the captive.
+        for form in random.sample(fighters, 3 if len(fighters) > FEWEST_FIGHTERS else capture):
+            await player.submit(form, ("set", "state=out"))
+        page = await player.open(wizard)
+        while move := next_move(page, random):
+            form, press = move
+            asked = dict(form.fields)
+            if press == [ROLL]:
+                self.ledger.rolled.append((wizard, asked["slot"], int(asked["position"])))
+                if capture:
+                    press, capture = CAPTURED, False
+                elif ROLL_THE_REST in form.buttons and random.random() < 0.1:
+                    press = [ROLL_THE_REST]
+            page = await player.submit(form, *press)
+        if "has finished</h1>" not in page.html:
+            raise PageError(f"{wizard} asks nothing more, and has not finished")
+
+    async def _ransom(self, captor: int, owner: int) -> None:
+        """The captor asks, the owner offers less, and the captor takes that."""
+        asker, payer = self.players[captor], self.players[owner]
+        paid, pays = (self.table["seats"][each]["warband"] for each in (captor, owner))
+        talks, price = f"/talks/{paid}/{pays}/", self.random.randint(5, 30)
+        for form in (await asker.open(talks)).forms('id="offer"'):
+            await asker.submit(form, ("credits", str(2 * price)))
+            await payer.submit(
+                (await payer.open(talks)).form('id="offer"'), ("credits", str(price))
+            )
+            await asker.submit((await asker.open(talks)).form('"accept"'), ("reply", "accept"))
+            self.ledger.ransoms.append((pays, paid, price))

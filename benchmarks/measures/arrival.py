@@ -1,0 +1,49 @@
+"""What it takes to get to a first page: the server's start, and a browser's empty cache."""
+
+from statistics import median
+
+from benchmarks.bench import Bench
+from benchmarks.player import Player
+from benchmarks.table import Row
+
+MOST_BYTES = 100_000
+LONGEST_START = 3
+STARTS = 5
+
+
+async def visit(bench: Bench) -> list[Row]:
+    site = bench.site("evening")
+    table, veterans, history = site.cast["tables"][0], site.cast["veterans"], site.cast["history"]
+    pages = {
+        "sign-in": ("", "/accounts/login/"),
+        "campaign": (history["session"], f"/campaigns/{history['campaign']}/"),
+        "warband": (veterans["session"], f"/warbands/{veterans['warband']}/"),
+        "battle": (table["seats"][0]["session"], table["battle"]),
+        "wizard": (table["seats"][0]["session"], table["wizards"][0]),
+    }
+    with site.serving() as server:
+        weights = {
+            name: await _weigh(Player(server.port, session), path)
+            for name, (session, path) in pages.items()
+        }
+    name, heaviest = max(weights.items(), key=lambda each: each[1])
+    what = f"First visit, compressed, on the heaviest main page ({name})"
+    return [
+        Row(what, f"{MOST_BYTES // 1000} KB", f"{heaviest / 1000:.1f} KB", heaviest < MOST_BYTES)
+    ]
+
+
+async def _weigh(player: Player, path: str) -> int:
+    page = await player.open(path)
+    files = [await player.open(link) for link in set(page.links(r'/static/[^"#]+'))]
+    return sum(each.response.head_size + len(each.response.body) for each in (page, *files))
+
+
+async def start(bench: Bench) -> list[Row]:
+    times = []
+    for _ in range(STARTS):
+        with bench.site("evening").serving() as server:
+            times.append(server.start_seconds)
+    seconds = median(times)
+    what = "Warm start of `serve`, to its first page"
+    return [Row(what, f"{LONGEST_START} s", f"{seconds:.2f} s", seconds <= LONGEST_START)]

@@ -1,0 +1,108 @@
+"""Rolls in the wizard: one at a time, and as fast as 60 battles can make them."""
+
+import asyncio
+import time
+from random import Random
+
+from benchmarks.bench import Bench, say
+from benchmarks.cast import Table
+from benchmarks.measures.pages import FLOOR, WARM_UP
+from benchmarks.page import PageError
+from benchmarks.player import ROLL, Player, next_move
+from benchmarks.table import Row, against_floor
+from benchmarks.wire import CUT_OFF, Response
+
+RATE = 70
+
+
+class Roller:
+    """The two players of a battle. One side goes through the wizard, and then the other."""
+
+    def __init__(self, port: int, table: Table) -> None:
+        self.players = [Player(port, seat["session"]) for seat in table["seats"]]
+        self._wizards = table["wizards"]
+        self._random = Random(table["battle"])
+        self._seen: set[int] = set()
+
+    async def sit_down(self) -> "Roller":
+        sides = zip(self.players, self._wizards, strict=True)
+        self._sides = [(player, await player.open(path)) for player, path in sides]
+        return self
+
+    async def roll(self) -> Response | None:
+        """Make the next roll, after any choices that come first. None when both have finished."""
+        while self._sides:
+            player, page = self._sides[0]
+            if not (move := next_move(page, self._random)):
+                del self._sides[0]
+                continue
+            self.sent = time.perf_counter()
+            page = await player.submit(move[0], *move[1])
+            self._sides[0] = player, page
+            if move[1] == [ROLL]:
+                if len(new := page.rolls.keys() - self._seen) != 1:
+                    raise PageError(f"{page.path} shows {len(new)} new rolls after one was made")
+                self._seen |= new
+                return page.response
+        return None
+
+
+async def roll(bench: Bench) -> list[Row]:
+    rolls = WARM_UP + 2 * bench.size.samples
+    timed, floor = await _one_by_one(bench, rolls, counting=False)
+    counted, _ = await _one_by_one(bench, rolls, counting=True)
+    return [
+        against_floor(
+            "One roll, from POST to the next question",
+            [each.seconds for each in timed],
+            [each.seconds for each in floor],
+            [int(each.headers["x-queries"]) for each in counted],
+            times=4,
+            most_queries=25,
+        )
+    ]
+
+
+async def _one_by_one(
+    bench: Bench, count: int, *, counting: bool
+) -> tuple[list[Response], list[Response]]:
+    site, rolls, floor = bench.fresh_evening(), list[Response](), []
+    with site.serving(counting=counting) as server:
+        tables = iter(site.cast["tables"])
+        while len(rolls) < count:
+            roller = await Roller(server.port, next(tables)).sit_down()
+            while response := await roller.roll():
+                rolls.append(response)
+                floor.append((await roller.players[0].open(FLOOR)).response)
+    return rolls[WARM_UP:], floor[WARM_UP:]
+
+
+async def throughput(bench: Bench) -> list[Row]:
+    site, workers = bench.fresh_evening(), bench.database.workers
+    rolls: list[Response] = []
+    errors: list[Exception] = []
+
+    async def keep_rolling(roller: Roller) -> None:
+        try:
+            while time.perf_counter() < deadline and (response := await roller.roll()):
+                rolls.append(response)
+        except (*CUT_OFF, PageError) as error:
+            say(f"  {error!r}")
+            errors.append(error)
+
+    with site.serving(workers) as server:
+        await server.all_up()
+        tables = site.cast["tables"]
+        rollers = await asyncio.gather(*(Roller(server.port, each).sit_down() for each in tables))
+        began = time.perf_counter()
+        deadline = began + bench.size.seconds
+        await asyncio.gather(*map(keep_rolling, rollers))
+        rate = len(rolls) / (time.perf_counter() - began)
+    return [
+        Row(
+            f"{len(tables)} battles rolling at once, {bench.database.processes}",
+            f"{RATE} rolls a second, no errors",
+            f"{rate:.1f} a second, {len(errors)} errors",
+            rate >= RATE and not errors,
+        )
+    ]

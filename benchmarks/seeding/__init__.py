@@ -1,0 +1,1 @@
+"""Filling a site. Only these modules and the drill's audit load Django."""

@@ -1,0 +1,118 @@
+"""Appending entries far faster than the journal's writer can. `verify` checks the result."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from functools import cache
+from typing import Any
+
+from django.db import connection, models, transaction
+
+from campaign.journal import format as stored
+from campaign.journal.reading import entries_of
+from campaign.models import Campaign, Entry, Roll, id_of
+
+TICK = timedelta(minutes=5)
+"""Between entries, so that a million of them span ten years."""
+BATCH = 20_000
+Columns = dict[str, Any]
+
+
+class Appender:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.at: datetime = entries_of(campaign.pk).latest("pk").at
+        self._waiting: defaultdict[type[models.Model], list[Any]] = defaultdict(list)
+
+    def append(self, body: stored.Body) -> stored.Body:
+        """Give a body the next number and time, and save its record. Returns it as saved."""
+        body, text = self._seal(body)
+        entry, roll, voids = stored.record_of(self.campaign.pk, body, text, self.campaign.head_hash)
+        entry.token = entry.hash  # As if each came from a form, which fills the index of tokens.
+        for row in (entry, roll, *voids):
+            if row:
+                self.save(row)
+        return body
+
+    def repeat(self, bodies: list[stored.Body], count: int) -> None:
+        """Append `count` rolls, going round these. Columns are worked out once for each."""
+        records = [stored.record_of(self.campaign.pk, body, "", "") for body in bodies]
+        rows = [(_columns(entry), _columns(roll)) for entry, roll, _ in records if roll]
+        adapt = connection.ops.adapt_datetimefield_value
+        for n in range(count):
+            body, text = self._seal(bodies[n % len(bodies)])
+            id_, hash_ = id_of(self.campaign.pk, body["n"]), self.campaign.head_hash
+            entry, roll = rows[n % len(bodies)]
+            self._queue(Entry, entry | {"id": id_, "body": text, "hash": hash_})
+            self._queue(Roll, roll | {"entry_id": id_, "at": adapt(self.at)})
+
+    def save(self, row: models.Model) -> None:
+        self._queue(type(row), _columns(row))
+
+    def flush(self) -> None:
+        while self._waiting:
+            _insert(*self._waiting.popitem())
+
+    def _seal(self, body: stored.Body) -> tuple[stored.Body, str]:
+        campaign = self.campaign
+        campaign.head += 1
+        self.at += TICK
+        body = {**body, "n": campaign.head, "at": self.at.isoformat()}
+        text = stored.dump(body)
+        campaign.head_hash = stored.seal(campaign.head_hash, text)
+        return body, text
+
+    def _queue(self, model: type[models.Model], columns: Columns) -> None:
+        self._waiting[model].append(tuple(columns.values()))
+        if len(self._waiting[model]) >= BATCH:
+            self.flush()
+
+
+@contextmanager
+def appending(campaign: Campaign) -> Iterator[Appender]:
+    """Rows arrive in no order, so this connection checks no foreign keys."""
+    campaign.refresh_from_db()
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SET session_replication_role = replica")
+        else:
+            cursor.execute("PRAGMA foreign_keys = OFF")
+            cursor.execute("PRAGMA cache_size = -500000")
+    with transaction.atomic():
+        appender = Appender(campaign)
+        yield appender
+        appender.flush()
+        campaign.save(update_fields=["head", "head_hash", "last_key"])
+
+
+@cache
+def _fields(model: type[models.Model]) -> list[Any]:
+    return [field for field in model._meta.concrete_fields if not field.generated]
+
+
+def _columns(row: models.Model) -> Columns:
+    columns = {}
+    for field in _fields(type(row)):
+        value = getattr(row, field.attname)
+        if isinstance(field, models.JSONField) and value is not None:
+            value = json.dumps(value)
+        elif isinstance(field, models.DateField):
+            value = field.get_db_prep_save(value, connection)
+        columns[field.attname] = value
+    return columns
+
+
+def _insert(model: type[models.Model], rows: list[Any]) -> None:
+    fields = _fields(model)
+    names = ", ".join(connection.ops.quote_name(field.column) for field in fields)
+    target = f"{model._meta.db_table} ({names})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            slots = ", ".join(["%s"] * len(fields))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({slots})", rows)

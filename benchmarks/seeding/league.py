@@ -1,0 +1,97 @@
+"""A Necromunda campaign's players and gangs, made through the real services."""
+
+from random import Random
+
+from django.test import Client
+
+from accounts.models import User
+from benchmarks.cast import Seat
+from campaign.campaigns import create_campaign
+from campaign.fighters import Recruit, hire
+from campaign.journal import Actor
+from campaign.members import join
+from campaign.models import Campaign, Fighter, Member, Warband
+from campaign.territories import add_territory
+from campaign.warbands import found_warband
+from rulesets.fighters import Condition, Item
+
+PURSE = 1000
+STRENGTH = 10
+TYPES = ("Leader", "Heavy", "Juve", "Juve", *["Ganger"] * 6)
+GANGS = ("Rats", "Crows", "Dogs", "Saints", "Vipers", "Rivets", "Ghosts", "Spiders")
+NAMES = ("Ash", "Tam", "Wick", "Pip", "Vex", "Rook", "Moth", "Nib", "Slag", "Kit", "Bram", "Jax")
+BYNAMES = ("the Quick", "Two-Teeth", "Ironhand", "Sumpborn", "the Younger", "Redeye", "Longshot")
+KIT = {
+    "Lasgun": 25, "Autogun": 20, "Shotgun": 20, "Boltgun": 35, "Laspistol": 15, "Stub gun": 10,
+    "Sword": 10, "Knife": 5, "Frag grenades": 30, "Photo-visor": 15, "Respirator": 10,
+}  # fmt: skip
+MARKS = (
+    "chest_wound", "leg_wound:left", "arm_wound:right", "head_wound", "blinded_eye:left",
+    "shell_shock", "hand_injury:left:2", "old_battle_wound", "horrible_scars",
+)  # fmt: skip
+ADVANCES = ("advance:ws", "advance:bs", "advance:i", "advance:ld", "advance:t")
+
+
+def found_campaign(name: str) -> Campaign:
+    return create_campaign(user=_user(), name=name, ruleset="necromunda").campaign
+
+
+def new_member(campaign: Campaign) -> Member:
+    return join(user=_user(), invitation=campaign.invitation or "")
+
+
+def _user() -> User:
+    return User.objects.create_user(f"player{User.objects.count()}")
+
+
+def session_of(member: Member | None) -> str:
+    """Signed in here, since hashing 500 passwords would take minutes."""
+    assert member
+    assert member.account
+    client = Client()
+    client.force_login(member.account, backend="django.contrib.auth.backends.ModelBackend")
+    return client.cookies["sessionid"].value
+
+
+def seat_of(gang: Warband) -> Seat:
+    return {"session": session_of(gang.owner), "warband": gang.pk, "key": gang.key}
+
+
+def player_of(gang: Warband) -> Actor:
+    assert gang.owner
+    return Actor(gang.owner)
+
+
+def found_gangs(campaign: Campaign, count: int, random: Random) -> list[Warband]:
+    gangs, game = [], campaign.game
+    for name in GANGS[:count]:
+        actor, house = Actor(new_member(campaign)), random.choice(game.factions)
+        gang = found_warband(actor=actor, name=f"Sump {name}", faction=house, credits=PURSE)
+        for territory in random.sample(list(game.territories), 5):
+            add_territory(actor=actor, warband=gang, name=territory)
+        gangs.append(gang)
+    return gangs
+
+
+def enlist(gang: Warband, count: int, random: Random, *, scars: int = 0) -> list[Fighter]:
+    """Each carries two to four items, and has up to `scars` injuries and as many advances."""
+    types = (TYPES[n % len(TYPES)] for n in range(count)) if count > 3 else ["Ganger"] * count
+    recruits = [
+        Recruit(
+            f"{random.choice(NAMES)} {random.choice(BYNAMES)}",
+            "Ganger" if kind == "Leader" and n else kind,
+            experience=random.randint(*{"Juve": (0, 5), "Ganger": (21, 40)}.get(kind, (61, 70))),
+            equipment=[Item(0, name, KIT[name]) for name in _some(list(KIT), 2, 4, random)],
+            conditions=[
+                Condition(name)
+                for names in (MARKS, ADVANCES)
+                for name in _some(list(names), min(1, scars), scars, random)
+            ],
+        )
+        for n, kind in enumerate(types)
+    ]
+    return hire(actor=player_of(gang), warband=gang, recruits=recruits, pay=False)
+
+
+def _some(names: list[str], least: int, most: int, random: Random) -> list[str]:
+    return random.sample(names, random.randint(least, most))

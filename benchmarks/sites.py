@@ -1,0 +1,191 @@
+"""A site is a data folder and a database. Its commands and its server are the real ones."""
+
+import asyncio
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from benchmarks.cast import FILE, Cast
+from benchmarks.databases import Database, free_port
+from benchmarks.wire import HOST
+
+ROOT = Path(__file__).resolve().parents[1]
+MEGABYTE = 10**6
+
+
+class CommandError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Outcome:
+    output: str
+    seconds: float
+    peak_bytes: int
+
+
+@dataclass(frozen=True)
+class Site:
+    database: Database
+    name: str
+
+    @property
+    def folder(self) -> Path:
+        return self.database.folder / self.name
+
+    @property
+    def cast(self) -> Cast:
+        cast: Cast = json.loads((self.folder / FILE).read_text())
+        return cast
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """None of the caller's own settings, which might name a real site."""
+        ours = ("AFTERMATH_", "DATABASE_URL", "DJANGO_", "FORWARDED_")
+        return {
+            **{name: value for name, value in os.environ.items() if not name.startswith(ours)},
+            "AFTERMATH_DATA": str(self.folder),
+            "DATABASE_URL": self.database.url(self.name),
+            "DJANGO_SETTINGS_MODULE": "aftermath.settings",
+        }
+
+    def create(self, like: "Site | None" = None) -> "Site":
+        """Start afresh, as an empty site or as a copy."""
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.database.create(self.name, like.name if like else None)
+        if like:
+            shutil.copytree(like.folder, self.folder)
+        return self
+
+    def aftermath(self, *arguments: object) -> Outcome:
+        return self.python("manage.py", *arguments)
+
+    def python(self, *arguments: object) -> Outcome:
+        command, peak, began = list(map(str, arguments)), 0, time.perf_counter()
+        with TemporaryFile("w+") as output:
+            process = subprocess.Popen(
+                [sys.executable, *command],
+                cwd=ROOT,
+                env=self.environment,
+                stdout=output,
+                stderr=output,
+            )
+            try:
+                # The figure that wait() gives would include this process's own memory.
+                while process.poll() is None:
+                    peak = peak_bytes(process.pid) or peak
+                    time.sleep(0.02)
+            finally:
+                process.kill()
+            output.seek(0)
+            outcome = Outcome(output.read(), time.perf_counter() - began, peak)
+        if process.returncode:
+            raise CommandError(f"{' '.join(command)} failed:\n{outcome.output}")
+        return outcome
+
+    @contextmanager
+    def serving(self, workers: int = 1, *, counting: bool = False) -> Iterator["Server"]:
+        server = Server(self, workers, counting=counting)
+        try:
+            server.start()
+            yield server
+        finally:
+            server.stop()
+
+
+class Server:
+    """`aftermath serve`. One that is `counting` says how many queries each answer took."""
+
+    def __init__(self, site: Site, workers: int, *, counting: bool) -> None:
+        self.site, self.port, self.log = site, free_port(), site.folder / "server.log"
+        program = ["-m", "benchmarks.counting"] if counting else ["manage.py"]
+        self._command = [sys.executable, *program, "serve", f"--port={self.port}"]
+        self._command.append(f"--workers={workers}")
+        self._workers = workers
+
+    def start(self) -> None:
+        began = time.perf_counter()
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                self._command,
+                cwd=ROOT,
+                env=self.site.environment,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        while not self.answers("/accounts/login/"):
+            if self.process.poll() is not None or time.perf_counter() - began > 120:
+                raise CommandError(f"The server did not start:\n{self.log.read_text()}")
+            time.sleep(0.02)
+        self.start_seconds = time.perf_counter() - began
+
+    async def all_up(self, without: int = 0) -> None:
+        """Wait until every worker listens. One that is late would be left with no clients."""
+        for _ in range(600):
+            workers = set(self.workers) - {without}
+            if len(workers) == self._workers and all(map(self._listens, workers)):
+                return
+            await asyncio.sleep(0.1)
+        raise CommandError(f"Not all {self._workers} workers came up:\n{self.log.read_text()}")
+
+    def _listens(self, pid: int) -> bool:
+        """Whether its event loop is watching the server's socket."""
+        sockets = map(str.split, _read(Path("/proc/net/tcp")).splitlines())
+        port = f":{self.port:04X}"
+        inodes = [int(each[9]) for each in sockets if each[1].endswith(port) and each[3] == "0A"]
+        watched = "".join(map(_read, Path(f"/proc/{pid}/fdinfo").glob("*")))
+        return any(f" ino:{inode:x} " in watched for inode in inodes)
+
+    def answers(self, path: str) -> bool:
+        connection = HTTPConnection(HOST, self.port, timeout=30)
+        try:
+            connection.request("GET", path)
+            return connection.getresponse().status == 200
+        except OSError:
+            return False
+        finally:
+            connection.close()
+
+    @property
+    def workers(self) -> list[int]:
+        """The ids of the processes that answer requests."""
+        if self._workers == 1:
+            return [self.process.pid] if self.process.poll() is None else []
+        return [
+            int(folder.name)
+            for folder in Path("/proc").glob("[0-9]*")
+            if f"\nPPid:\t{self.process.pid}\n" in _read(folder / "status")
+            and "spawn_main" in _read(folder / "cmdline")
+        ]
+
+    def stop(self) -> None:
+        self.process.terminate()
+        try:
+            self.process.wait(15)
+        except subprocess.TimeoutExpired:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+
+
+def peak_bytes(pid: int) -> int:
+    """The most memory that a process has had resident, or 0 if it has ended."""
+    found = re.search(r"VmHWM:\s*(\d+)", _read(Path(f"/proc/{pid}/status")))
+    return int(found[1]) * 1024 if found else 0
+
+
+def _read(path: Path) -> str:
+    with suppress(OSError):
+        return path.read_text(errors="replace")
+    return ""

@@ -1,0 +1,23 @@
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.sites import ROOT
+
+
+@pytest.mark.slow
+def test_the_benchmark_still_fits_the_pages():
+    """Only that it runs, and that its bulk history verifies. Its times are not judged here."""
+    options = "--quick", "--database=sqlite", "--only", "warband", "roll", "live", "verify"
+    done = subprocess.run(
+        [sys.executable, "-m", "benchmarks", *options],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+    assert done.returncode == 0, done.stderr
+    assert "| One roll" in done.stdout
+    assert " 0 errors" in done.stdout

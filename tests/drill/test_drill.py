@@ -1,0 +1,92 @@
+"""The short form of the fault drill, and proof that each of its checks can fail."""
+
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+
+from benchmarks import databases
+from benchmarks.drill.run import judge, play
+from benchmarks.drill.trouble import KILLED
+from benchmarks.sites import Site
+
+pytestmark = pytest.mark.slow
+
+ROLLS = "every roll that was shown is there exactly once"
+STEPS = "no step is half applied"
+CREDITS = "credits are conserved"
+VERIFY = "`verify` passes"
+
+
+def drilled(name):
+    # Not under tmp_path, which the user postgres cannot enter.
+    with TemporaryDirectory() as folder, databases.running(name, Path(folder)) as database:
+        site = Site(database, "drill")
+        yield site, play(site, seed=1, rounds=1)
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    yield from drilled("postgres")
+
+
+@pytest.fixture(scope="module")
+def sqlite():
+    yield from drilled("sqlite")
+
+
+def broken(site, night):
+    return {promise: problems for promise, problems in judge(site, night).items() if problems}
+
+
+@pytest.mark.parametrize("database", ["postgres", "sqlite"])
+def test_nothing_is_lost_or_doubled(request, database):
+    assert broken(*request.getfixturevalue(database)) == {}
+
+
+@pytest.mark.parametrize(
+    ("damage", "promise"),
+    [
+        (
+            (
+                "DROP TRIGGER campaign_roll_no_delete;"
+                "DELETE FROM campaign_roll WHERE entry_id = (SELECT max(entry_id) FROM campaign_roll)"
+            ),
+            ROLLS,
+        ),
+        (
+            (
+                "UPDATE campaign_fighter SET experience = experience - 1 WHERE id = "
+                "(SELECT max(fighter_id) FROM recovery_step WHERE rule = 'experience')"
+            ),
+            STEPS,
+        ),
+        ("UPDATE campaign_warband SET credits = credits + 1", CREDITS),
+    ],
+    ids=["a lost roll", "a lost effect", "a stray credit"],
+)
+def test_damage_to_the_database_is_found(sqlite, damage, promise):
+    site, night = sqlite
+    copy = Site(site.database, "damaged").create(site)
+    with closing(sqlite3.connect(copy.folder / "aftermath.sqlite3")) as connection:
+        connection.executescript(damage)
+
+    assert broken(copy, night).keys() == {promise, VERIFY}
+
+
+def test_a_ransom_that_was_paid_short_is_found(sqlite):
+    site, night = sqlite
+    payer, payee, price = night.ledger.ransoms[0]
+    ledger = replace(night.ledger, ransoms=[(payer, payee, 2 * price), *night.ledger.ransoms[1:]])
+
+    assert broken(site, replace(night, ledger=ledger)).keys() == {CREDITS}
+
+
+def test_a_fault_that_never_happened_fails_the_drill(sqlite):
+    site, night = sqlite
+    calm = replace(night, happened={**night.happened, KILLED: 0})
+
+    assert broken(site, calm).keys() == {"every fault happened"}
