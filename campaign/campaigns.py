@@ -1,19 +1,16 @@
 """Starting a campaign, and what its organisers decide about it."""
 
 import secrets
-from collections.abc import Mapping
-from typing import Any
 
 from django.db import transaction
 
 from accounts.models import User
+from campaign.house_rules import new_version
 from campaign.journal import Actor, Journal, Refused, writing
 from campaign.journal.writer import refuse_repeat
 from campaign.members import seat
 from campaign.models import Campaign, Member, RulesVersion, id_of
 from rulesets.fighters import Facts
-from rulesets.house import read_table, write_table
-from rulesets.tables import Table
 
 
 def create_campaign(
@@ -53,38 +50,7 @@ def change_settings(*, actor: Actor, name: str, table_dice: bool, settings: Fact
             if settings.get(key, rules[key]) != rules[key]
         ]
         if changes:
-            _new_rules(journal, "; ".join(changes), settings={**rules.settings, **settings})
-
-
-def change_tables(*, actor: Actor, tables: Mapping[str, object]) -> None:
-    """Replace the campaign's copies of these tables. None goes back to the built-in one."""
-    with writing(actor) as journal:
-        journal.require_organiser()
-        game = journal.game
-        for table_id, data in tables.items():
-            rules = journal.campaign.rules
-            new = game.tables[table_id] if data is None else read_table(game, table_id, data)
-            if (old := rules.table(table_id)) != new:
-                own = {id_: each for id_, each in rules.tables.items() if id_ != table_id}
-                if new != game.tables[table_id]:
-                    own[table_id] = write_table(new)
-                _new_rules(journal, f"{new.title}: {_differences(old, new)}", tables=own)
-
-
-def _differences(old: Table, new: Table) -> str:
-    changed = [f"{row.span} is now {row.result.name}" for row in new.rows if row not in old.rows]
-    dice = [f"rolled with {new.dice}"] if old.dice != new.dice else []
-    return ", ".join(dice + changed) or "emptied"
-
-
-def _new_rules(journal: Journal, what: str, **changed: Any) -> None:
-    campaign, rules = journal.campaign, journal.campaign.rules
-    with journal.entry("rules", f"Changed the house rules. {what}") as entry:
-        values = {"settings": rules.settings, "tables": rules.tables, **changed}
-        entry.set(campaign, rules_version=entry.create(RulesVersion, **values))
-    for member in Member.objects.filter(campaign=campaign, removed=False):
-        link = journal.entries[-1].get_absolute_url()
-        journal.notify(member.pk, "changed the house rules", link, by=journal.member)
+            new_version(journal, "; ".join(changes), settings={**rules.settings, **settings})
 
 
 def set_archived(*, actor: Actor, archived: bool) -> None:

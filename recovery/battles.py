@@ -36,7 +36,9 @@ def open_battle(
             raise Refused(f"A {words.battle} has at most {MOST_SIDES} sides.")
         own.sort(key=lambda warband: not warband.is_run_by(journal.member))
         everyone = [*own, *(_outsider(journal, name) for name in names)]
-        title = " v ".join(warband.name for warband in everyone)
+        *others, last = (warband.name for warband in everyone)
+        # Three or more may be allies, which "v" would deny.
+        title = f"{', '.join(others)} {'and' if len(others) > 1 else 'v'} {last}"
         how = "with a briefing" if briefed else "logged afterwards, with the briefing skipped"
         with journal.entry("battle", f"Opened {title}, {how}") as entry:
             day = journal.campaign.day

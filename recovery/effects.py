@@ -48,7 +48,8 @@ def _change(entry: Draft, board: Board, fighter: Fighter, effect: effects.Effect
     match effect:
         case effects.Gain(condition):
             rosters.add_condition(entry, fighter, condition)
-            yield game.label(condition)
+            unnamed = game.kind_of(condition).asks and not condition.about
+            yield game.label(condition) + (" (to be named)" if unnamed else "")
             yield from _characteristics(game, before, after)
         case effects.Track(say=say) if say:
             yield say

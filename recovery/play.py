@@ -153,9 +153,8 @@ class Play:
                 }
                 entry.extra["roll"] = {**row, **about, "changed": changed}
                 entry.flags += ["modifier"] if "modifier" in row else []
-            entry.text = ". ".join(
-                [f"{task.fighter or task.warband}, {what or step.title}", *changed]
-            )
+            news = (change for change in changed if not (row and change == row["label"]))
+            entry.text = ". ".join([f"{task.fighter or task.warband}, {what or step.title}", *news])
             entry.about["day"] = step.day
             entry.rely_on(*relies)
             self._close(entry, step)

@@ -116,11 +116,29 @@ def _spare_the_disbanded(journal: Journal) -> None:
             raise Refused(f"{warband} has since been disbanded. Void entry {number} first.")
 
 
+class GoesFurther(Refused):
+    """A correction would void entries outside its battle, which the organiser has not seen."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        super().__init__("Nothing is corrected yet. This also voids the later entries listed here.")
+        self.entries = entries
+
+
 def _reopen(
-    journal: Journal, battle: Battle, steps: list[Step], reason: str, reroll: Collection[int] = ()
+    journal: Journal,
+    battle: Battle,
+    steps: list[Step],
+    reason: str,
+    seen: int | None,
+    reroll: Collection[int] = (),
 ) -> Board:
+    """`seen` is how many entries outside the battle the organiser knows will be voided."""
     if steps:
-        _rewind(journal, {key_of(step.opened_id) for step in steps}, reason, reroll, battle)
+        targets = {key_of(step.opened_id) for step in steps}
+        voided = _rewind(journal, targets, reason, reroll, battle).entries
+        further = [entry for entry in voided if entry.battle_id != battle.pk]
+        if further and seen not in (None, len(further)):
+            raise GoesFurther(further)
         journal.flush()
     return reports.open_report(journal, battle.pk)
 
@@ -134,6 +152,7 @@ def correct_line(
     benched: bool = False,
     reason: str,
     fresh_dice: bool = False,
+    seen: int | None = None,
 ) -> None:
     """Replace what the report says of a fighter, and replay their steps with the same dice."""
     with writing(actor) as journal:
@@ -144,7 +163,7 @@ def correct_line(
         if line and journal.game.live_report:
             steps = steps.filter(pk__gt=line.pk)
         reroll = {step.key for step in steps if fresh_dice and step.fighter_id}
-        board = _reopen(journal, side.battle, list(steps), reason, reroll)
+        board = _reopen(journal, side.battle, list(steps), reason, seen, reroll)
         side = board.side(side)
         fighter = reports.reportable(board, side, fighter)
         revised: Facts = {}
@@ -177,11 +196,12 @@ def correct_result(
     winners: Collection[int],
     fled: Collection[int] = (),
     reason: str,
+    seen: int | None = None,
 ) -> None:
     with writing(actor) as journal:
         journal.require_organiser()
         steps = list(Step.objects.filter(side__battle=battle, on_result=True))
-        board = _reopen(journal, journal.fresh(battle), steps, reason)
+        board = _reopen(journal, journal.fresh(battle), steps, reason, seen)
         with journal.entry("report", battle=board.battle, reason=reason, ruling=True) as entry:
             reports.write_result(entry, board, winners, fled)
             if not entry.changes:

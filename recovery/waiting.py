@@ -86,7 +86,8 @@ def waiting_for(user_id: int) -> Iterator[Waiting]:
                 f"{side.warband} has rolls to make", side.get_absolute_url(), "side", side.pk
             )
         else:
-            verb = "Join" if side.state == Side.State.INVITED else "Report"
+            next_up = "Roll for" if side.battle.over else "Report"
+            verb = "Join" if side.state == Side.State.INVITED else next_up
             yield Waiting(f"{verb} {side.battle}", side.battle.get_absolute_url(), "side", side.pk)
     for step in Step.objects.filter(pk__in=ids["step"]).select_related("fighter", "warband"):
         link = (

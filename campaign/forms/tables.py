@@ -1,6 +1,5 @@
 """A table while it is being edited. `rulesets.house.read_table` is the judge of it."""
 
-import hashlib
 import re
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -10,6 +9,7 @@ from django.core import signing
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
+from campaign.house_rules import fingerprint
 from rulesets.dice import D6, Dice
 from rulesets.errors import RuleError
 from rulesets.house import MOST_ROWS, write_table
@@ -18,10 +18,6 @@ from rulesets.tables import Row, Table, slug
 MOST_LINES = 20
 SELF = "*"
 """Stands for the open row among the results to pass over, since its name may be changing."""
-
-
-def fingerprint(table: Table) -> str:
-    return hashlib.sha256(ascii(write_table(table)).encode()).hexdigest()[:16]
 
 
 def _whole(text: str) -> int | None:

@@ -13,6 +13,11 @@ from campaign.views.visit import (
 from recovery import rewinds
 from recovery.board import Board
 from recovery.forms.battles import CorrectLineForm, CorrectResultForm
+from recovery.forms.wizard import read_number
+
+
+def _seen(request: HttpRequest) -> int:
+    return read_number(request.POST.get("seen", ""), "That") or 0
 
 
 @page_and_form
@@ -21,10 +26,13 @@ def correct_result(request: HttpRequest, pk: int) -> HttpResponse:
     form = CorrectResultForm(posted(request), Board.of_battle(visit.campaign, pk))
     return visit.form_page(
         form,
-        lambda: rewinds.correct_result(actor=visit.actor, battle=battle, **form.cleaned_data),
+        lambda: rewinds.correct_result(
+            actor=visit.actor, battle=battle, seen=_seen(request), **form.cleaned_data
+        ),
         title="Correct the result",
         intro="Steps that depend on it are played again, with the dice already rolled.",
         button="Correct it",
+        template="recovery/correct.html",
         back=battle,
     )
 
@@ -38,10 +46,13 @@ def correct_line(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse
     form = CorrectLineForm(posted(request), board, board.side(side), line)
     return visit.form_page(
         form,
-        lambda: rewinds.correct_line(actor=visit.actor, side=side, fighter=fighter, **form.values),
+        lambda: rewinds.correct_line(
+            actor=visit.actor, side=side, fighter=fighter, seen=_seen(request), **form.values
+        ),
         title=f"Correct the report on {fighter}",
         intro="Their steps are played again, and whatever followed from them is voided. "
         "Each roll whose question is unchanged keeps its dice.",
         button="Correct it",
+        template="recovery/correct.html",
         back=side.battle,
     )

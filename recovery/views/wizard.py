@@ -142,7 +142,9 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
             "odds": question.odds(),
             "sides": sides,
             "faces": [[face] for face in range(1, sides + 1)] if tapped else (),
-            "kept": board.kept_dice(task.warband).find(run, task.plan.rule, task.fighter, task.day),
+            "kept": board.kept_dice(task.warband).find(
+                run, task.plan.rule, task.fighter, task.day, task.line
+            ),
         }
     return ask
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rulesets.effects import Become, Gain, Kit, Note, Track, Use
+from rulesets.effects import Become, Gain, Kit, Note, Remember, Track, Use
 from rulesets.fighters import Condition, Facts, Fighter, Item, Status, Warband
 from rulesets.grimdark import body
 from rulesets.grimdark.checks import Check, check
@@ -45,10 +45,13 @@ def _emergency(scene: Scene, part: str) -> Choice:
     implants = [item for item in holder.stash if item.kind == part]
     ready = next((item for item in implants if item.acquired < now.battle.opened), None)
     surgeons = list(_surgeons(scene, holder, ready)) if ready else []
+    in_use = not patient.captor and {"in_surgery": part} in now.memos.values()
     if ready:
         hint = f"{ready.name} could save them. You can leave them waiting, and come back."
     elif implants:
         hint = f"{implants[0].name} came after the mission began, so it cannot save a life today."
+    elif in_use:
+        hint = f"The only {part} implant is in surgery. If that fails, it can be tried here."
     else:
         hint = f"There is no {part} implant in the stash of {holder.name}."
     # A captor is only asked when they could help, so that their absence blocks nothing else.
@@ -58,7 +61,7 @@ def _emergency(scene: Scene, part: str) -> Choice:
         purpose=f"{patient.name} is dying",
         hint=hint,
         options=(*surgeons, Option("none", "Let them go", note="" if ready else hint)),
-        insist=hope if patient.captor else bool(implants),
+        insist=hope if patient.captor else bool(implants) or in_use,
         chooser=patient.captor,
     )
 
@@ -96,11 +99,14 @@ def _operation(scene: Scene, part: str, surgeon: str, sagacity: int) -> Check:
 
 def operate(scene: Scene, part: str, theatre: Facts, chooser: int | None = None) -> Procedure:
     yield Use(theatre["implant"], "in surgery")
+    yield Remember({"in_surgery": part})
     yield Track(
         {"surgery": {**scene.fighter.tracks.get("surgery", {}), part: scene.facts["mission"]}}
     )
     operation = _operation(scene, part, theatre["surgeon"], theatre["sagacity"])
-    if (yield replace(operation, chooser=chooser)).result == "fail":
+    result = (yield replace(operation, chooser=chooser)).result
+    yield Remember({"in_surgery": ""})
+    if result == "fail":
         yield Use(theatre["implant"], "")
         yield Note(f"{theatre['name']} goes back in the stash")
         return

@@ -5,6 +5,7 @@ import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 from django.db import connection
 
+from campaign.views.download import download
 from recovery import rewinds
 from recovery.history import export
 from recovery.history.filters import Filters

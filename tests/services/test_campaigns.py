@@ -1,6 +1,7 @@
 import pytest
 
 from campaign import campaigns, members
+from campaign.house_rules import change_tables
 from campaign.journal import Actor, Refused, Repeated
 from campaign.models import Campaign
 from campaign.warbands import adjust_credits
@@ -41,7 +42,7 @@ def test_only_an_organiser_runs_the_campaign(group):
         lambda: campaigns.set_archived(actor=player, archived=True),
         lambda: campaigns.set_link(actor=player, which="invitation", on=False),
         lambda: campaigns.change_settings(actor=player, name="X", table_dice=True, settings={}),
-        lambda: campaigns.change_tables(actor=player, tables={}),
+        lambda: change_tables(actor=player, tables={}),
         lambda: members.set_organiser(actor=player, member=other, organiser=True),
         lambda: members.remove_member(actor=player, member=other),
     ):

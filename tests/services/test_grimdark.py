@@ -87,6 +87,18 @@ def test_a_second_patient_waits_while_the_only_implant_is_in_surgery(grimdark):
     assert (grimdark["Tam"].status, grimdark["Wick"].status) == ("dead", "active")
 
 
+def test_one_who_starts_dying_during_that_surgery_waits_too(grimdark):
+    buy(grimdark, grimdark.ours, "Brain", kind="brain")
+    grimdark.battle(Tam=HEAD, Wick=HEAD)
+    side = grimdark.side(grimdark.ours)
+    grimdark.roll("Tam", FAIL)
+    grimdark.answer(side, name="Tam", pick=str(grimdark["Ash"].key))
+    grimdark.roll("Wick", FAIL)
+    grimdark.roll("Tam", FAIL)
+    operate(grimdark, side, "Wick", "Ash", PASS)
+    assert (grimdark["Tam"].status, grimdark["Wick"].status) == ("dead", "active")
+
+
 @pytest.fixture
 def kidnapped(grimdark):
     """Tam is dying in the hands of Crows, who have a brain implant."""

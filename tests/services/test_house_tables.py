@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.campaigns import change_tables
+from campaign.house_rules import change_tables
 from recovery.rolls import odds_of
 from rulesets.house import write_table
 from rulesets.necromunda.injuries import CHART

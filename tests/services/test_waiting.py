@@ -5,13 +5,13 @@ from recovery.captives.offers import decline_offer
 from tests.services.moves import CAPTURED, OUT, RECOVERS, capture, offer, waiting
 
 
-def test_a_battle_waits_to_be_joined_reported_and_rolled(gangs):
+def test_a_battle_waits_to_be_joined_and_rolled(gangs):
     gangs.latest = battles.open_battle(actor=gangs.rival, warbands=[gangs.theirs, gangs.ours])
     assert waiting(gangs.owner) == ["Join Crows v Rats"]
     reports.record_result(actor=gangs.rival, battle=gangs.latest, winners=[])
     gangs.mark("Tam", **OUT)
     gangs.mark("Wick", **OUT)
-    assert waiting(gangs.owner) == ["Report Crows v Rats"]
+    assert waiting(gangs.owner) == ["Roll for Crows v Rats"]
     gangs.roll("Tam", *RECOVERS)
     assert waiting(gangs.owner) == ["Rats has rolls to make"]
     gangs.roll("Wick", *CAPTURED)

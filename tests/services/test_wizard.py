@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from campaign import campaigns
+from campaign.house_rules import change_tables
 from campaign.journal import Actor, Repeated
 from campaign.models import Condition
 from recovery import wizard
@@ -160,7 +161,7 @@ def test_an_open_step_keeps_the_table_that_it_began_with(gangs):
     table = write_table(CHART)
     rows = table["rows"]
     rows[2]["result"], rows[8]["result"] = rows[8]["result"], rows[2]["result"]
-    campaigns.change_tables(actor=gangs.organiser, tables={CHART.id: table})
+    change_tables(actor=gangs.organiser, tables={CHART.id: table})
     gangs.roll("Tam", *CHEST_WOUND)
     gangs.roll("Wick", *CHEST_WOUND)
     assert gangs.conditions("Tam") + gangs.conditions("Wick") == ["chest_wound", "shell_shock"]

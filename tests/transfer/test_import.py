@@ -5,7 +5,8 @@ from django.db import connection
 from django.urls import reverse
 
 from aftermath.transfer import imports
-from campaign.campaigns import change_tables, set_archived
+from campaign.campaigns import set_archived
+from campaign.house_rules import change_tables
 from campaign.journal import Actor
 from campaign.journal.reading import entries_of, within
 from campaign.journal.verify import verify

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaign.forms.tables import ListForm, SeenForm, TableDraft, fingerprint, list_data, list_lines
+from campaign.forms.tables import ListForm, SeenForm, TableDraft, list_data, list_lines
+from campaign.house_rules import Stale, change_tables, fingerprint
 from campaign.views.tables.listing import visit_table
-from campaign.views.tables.saving import Stale, save
 from campaign.views.tables.sheet import sheet_of
 from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted
 from rulesets.errors import RowError
@@ -39,9 +40,14 @@ def edit(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
     return visit.render(template, here=draft.open or touched, **sheet_of(visit.game, table, draft))
 
 
+def _save(visit: Visit, table_id: str, data: object, seen: str) -> None:
+    change_tables(actor=visit.actor, tables={table_id: data}, seen=seen)
+    messages.success(visit.request, "Saved. Steps already under way keep the old table.")
+
+
 def _saved(visit: Visit, table: Table, draft: TableDraft) -> bool:
     """A refusal opens the row at fault."""
-    if visit.attempt(lambda: save(visit, table.id, draft.data, draft.seen)):
+    if visit.attempt(lambda: _save(visit, table.id, draft.data, draft.seen)):
         return True
     if isinstance(visit.refusal, Stale):
         draft.seen = visit.refusal.seen
@@ -92,7 +98,7 @@ def _short_form(
 ) -> HttpResponse:
     def action() -> None:
         try:
-            save(visit, table.id, data(form.cleaned_data), form.cleaned_data["seen"])
+            _save(visit, table.id, data(form.cleaned_data), form.cleaned_data["seen"])
         except Stale as stale:
             form.data = {**visit.request.POST.dict(), "seen": stale.seen}
             raise

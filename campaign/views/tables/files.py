@@ -8,8 +8,8 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
-from campaign.campaigns import change_tables
 from campaign.forms.tables import ImportForm
+from campaign.house_rules import change_tables
 from campaign.journal import Refused
 from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_campaign
 from rulesets import RULESETS
