@@ -24,6 +24,8 @@ CUT = "requests cut off or turned away by a dead process"
 FAILED = "requests that failed while Postgres was away"
 CHANCE = 0.12
 LONGEST_OUTAGE = 45
+EXTRA_TIME = 10
+"""Spells of play in which a fault that comes by chance may yet come."""
 
 
 class Trouble:
@@ -55,7 +57,12 @@ class Trouble:
                 await self._restart(database, fault)
             else:
                 await self._kill()
-        await self._let_them_play()
+        for _ in range(EXTRA_TIME):
+            await self._let_them_play()
+            if all(self.happened[fault] for fault in self.promised):
+                break
+            if not self.happened[CUT]:
+                await self._kill()
         self.over = True
 
     async def _let_them_play(self) -> None:

@@ -2,7 +2,10 @@
 
 import asyncio
 import math
+import resource
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import cycle, islice
 from random import Random
 
@@ -25,7 +28,7 @@ LONGEST_WAIT = 20
 async def live(bench: Bench) -> list[Row]:
     site, size = bench.fresh_evening(), bench.size
     tables = site.cast["tables"]
-    with site.serving(bench.database.workers) as server:
+    with site.serving(bench.database.workers) as server, _enough_sockets():
         await server.all_up()
         shares = [len(range(n, size.watchers, len(tables))) for n in range(len(tables))]
         screens = [_screens(server.port, *each) for each in zip(tables, shares, strict=True)]
@@ -56,6 +59,17 @@ async def live(bench: Bench) -> list[Row]:
             0 < peak <= MOST_MEMORY,
         ),
     ]
+
+
+@contextmanager
+def _enough_sockets() -> Iterator[None]:
+    """For the client alone: the server has started, with the limit that a host would give it."""
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (limits[1], limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
 
 
 def _screens(port: int, table: Table, count: int) -> list[Watcher]:
