@@ -53,7 +53,8 @@ def test_nothing_is_lost_or_doubled(request, database):
         (
             (
                 "DROP TRIGGER campaign_roll_no_delete;"
-                "DELETE FROM campaign_roll WHERE entry_id = (SELECT max(entry_id) FROM campaign_roll)"
+                "DELETE FROM campaign_roll WHERE entry_id = "
+                "(SELECT max(entry_id) FROM campaign_roll)"
             ),
             ROLLS,
         ),
