@@ -1,5 +1,6 @@
 """The entry point for uvicorn."""
 
+import gc
 import os
 
 import django
@@ -12,3 +13,7 @@ data_folder.prepare()
 django.setup(set_prefix=False)
 
 application = OneHopHandler()
+
+# A page makes thousands of short-lived objects, and by default each 700 start a collection.
+gc.freeze()
+gc.set_threshold(20_000)

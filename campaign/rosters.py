@@ -3,12 +3,35 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaign.journal import Draft
 from campaign.models import Condition, Fighter, Item, Territory, Warband, key_of
+from campaign.prepared import prepared
 from rulesets import fighters as values
 from rulesets.ruleset import Ruleset
+
+
+@prepared
+def _fighters(warbands: list[int]) -> QuerySet[Fighter]:
+    return Fighter.objects.filter(Q(warband__in=warbands) | Q(captor__in=warbands)).order_by("pk")
+
+
+@prepared
+def _conditions(warbands: list[int]) -> QuerySet[Condition]:
+    theirs = Q(fighter__warband__in=warbands) | Q(fighter__captor__in=warbands)
+    return Condition.objects.filter(theirs).order_by("pk")
+
+
+@prepared
+def _items(warbands: list[int], captives: list[int]) -> QuerySet[Item]:
+    held = Q(warband__in=warbands) | Q(fighter__in=captives)
+    return Item.objects.filter(held, gone="").order_by("pk")
+
+
+@prepared
+def _territories(warbands: list[int]) -> QuerySet[Territory]:
+    return Territory.objects.filter(warband__in=warbands, lost=False).order_by("pk")
 
 
 class Rosters:
@@ -21,9 +44,7 @@ class Rosters:
         self.game = game
         self.warbands = {warband.key: warband for warband in warbands}
         ids = [warband.pk for warband in self.warbands.values()]
-        fighters = Fighter.objects.filter(Q(warband__in=ids) | Q(captor__in=ids)).order_by("pk")
-        self.fighters = {fighter.key: fighter for fighter in fighters}
-        fighter_ids = [fighter.pk for fighter in self.fighters.values()]
+        self.fighters = {fighter.key: fighter for fighter in _fighters(ids)}
         strangers = [f for f in self.fighters.values() if f.warband_id not in ids]
         others = {f.warband_id for f in strangers}
         others |= {f.captor_id for f in self.fighters.values() if f.captor_id} - set(ids)
@@ -37,17 +58,17 @@ class Rosters:
                 fighter.captor = self.known[key_of(fighter.captor_id)]
 
         self.conditions: defaultdict[int, list[Condition]] = defaultdict(list)
-        for condition in Condition.objects.filter(fighter__in=fighter_ids).order_by("pk"):
+        for condition in _conditions(ids):
             self.conditions[key_of(condition.fighter_id)].append(condition)
 
-        held = Q(warband__in=ids) | Q(fighter__in=[each.pk for each in strangers])
-        items = Item.objects.filter(held, gone="").order_by("pk")
         self._held: defaultdict[int, dict[int, Item]] = defaultdict(dict)
-        for item in items:
+        for item in _items(ids, [each.pk for each in strangers]):
             self._holder_of(item)[item.key] = item
 
-        territories = Territory.objects.filter(warband__in=ids, lost=False).order_by("pk")
-        self.territories = list(territories) if game.territories else []
+        self.territories = _territories(ids) if game.territories else []
+        self._belongings: dict[
+            int, tuple[tuple[values.Condition, ...], tuple[values.Item, ...]]
+        ] = {}
 
     def items(self, holder: Fighter | Warband) -> list[Item]:
         """What a fighter carries, or what is in a warband's stash."""
@@ -60,6 +81,13 @@ class Rosters:
         return [fighter for fighter in self.fighters.values() if fighter.captor_id == warband.pk]
 
     def fighter(self, row: Fighter) -> values.Fighter:
+        if row.key not in self._belongings:
+            standing = (each for each in self.conditions[row.key] if not each.lifted)
+            self._belongings[row.key] = (
+                tuple(map(condition_value, standing)),
+                tuple(map(item_value, self.items(row))),
+            )
+        conditions, items = self._belongings[row.key]
         return values.Fighter(
             key=row.key,
             name=row.name,
@@ -70,8 +98,8 @@ class Rosters:
             status=row.status,
             captor=key_of(row.captor_id),
             tracks=row.tracks,
-            conditions=tuple(condition_value(c) for c in self.conditions[row.key] if not c.lifted),
-            items=tuple(map(item_value, self.items(row))),
+            conditions=conditions,
+            items=items,
         )
 
     def warband(self, row: Warband) -> values.Warband:
@@ -93,6 +121,7 @@ class Rosters:
     def add_condition(self, entry: Draft, fighter: Fighter, condition: values.Condition) -> None:
         row = entry.create(Condition, fighter=fighter, cause=entry.id, **vars(condition))
         self.conditions[fighter.key].append(row)
+        self._belongings.clear()
 
     def move(self, entry: Draft, item: Item, to: Fighter | Warband) -> None:
         """Put an item on a fighter or in a stash."""
@@ -101,10 +130,12 @@ class Rosters:
         self._holder_of(item).pop(item.key, None)
         entry.set(item, fighter=fighter, warband=warband, acquired=acquired, gone="")
         self._holder_of(item)[item.key] = item
+        self._belongings.clear()
 
     def remove(self, entry: Draft, item: Item, how: str) -> None:
         self._holder_of(item).pop(item.key, None)
         entry.set(item, gone=how)
+        self._belongings.clear()
 
     def _holder_of(self, item: Item) -> dict[int, Item]:
         return self._held[key_of(item.fighter_id or item.warband_id)]

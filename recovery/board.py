@@ -4,12 +4,14 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 
 from campaign.journal import Refused
 from campaign.models import Battle, Campaign, Fighter, Line, Member, Side, Warband, id_of, key_of
+from campaign.prepared import prepared
 from campaign.rosters import Rosters
 from campaign.status import casualties, unresolved
+from recovery import models
 from recovery.captives.rights import for_sale
 from recovery.kept_dice import KeptDice
 from recovery.models import Step
@@ -62,6 +64,29 @@ class Task:
         return f"{self.fighter or self.warband}: {self.plan.title}"
 
 
+@prepared
+def _sides(campaign_id: int, battle_id: int) -> QuerySet[Side]:
+    sides = Side.objects.filter(battle=battle_id, campaign=campaign_id)
+    return sides.select_related("battle", "warband").order_by("pk")
+
+
+@prepared
+def _lines(sides: list[int]) -> QuerySet[Line]:
+    return Line.objects.filter(side__in=sides).order_by("pk")
+
+
+@prepared
+def _steps(campaign_id: int, sides: list[int]) -> QuerySet[Step]:
+    """Those of these sides, and any that is open anywhere."""
+    wanted = Q(side__in=sides) | Q(campaign=campaign_id, done=False)
+    return Step.objects.filter(wanted).order_by("pk")
+
+
+@prepared
+def _answers(step_id: int) -> QuerySet[models.Answer]:
+    return models.Answer.objects.filter(step=step_id).order_by("position")
+
+
 class Board:
     def __init__(self, campaign: Campaign, sides: list[Side], warbands: list[Warband]) -> None:
         self.campaign = campaign
@@ -75,10 +100,9 @@ class Board:
         """Read fighters, lines and steps; again, if another board has changed them."""
         campaign, sides, warbands = self.campaign, self.sides, self._warbands
         self.rosters = Rosters(self.game, warbands)
-        open_steps = Q(campaign=campaign, done=False)
         if sides:
-            self.lines = list(Line.objects.filter(side__in=sides).order_by("pk"))
-            self.steps = list(Step.objects.filter(Q(side__in=sides) | open_steps).order_by("pk"))
+            ids = [side.pk for side in sides]
+            self.lines, self.steps = _lines(ids), _steps(campaign.pk, ids)
         else:
             fighters = list(self.rosters.fighters.values())
             # After first aid, the rest of a casualty's recovery still belongs to the battle.
@@ -86,14 +110,14 @@ class Board:
             self.lines = list(lines.filter(fighter__in=fighters))
             errands = Step.objects.filter(warband__in=warbands, side=None).order_by("-pk")
             recent = Q(pk__in=errands.values("pk")[:RECENT_ERRANDS])
+            open_steps = Q(campaign=campaign, done=False)
             self.steps = list(Step.objects.filter(recent | open_steps).order_by("pk"))
         self._answers: dict[int, list[Answer]] = {}
         self._kept: dict[int, KeptDice] = {}
 
     @classmethod
     def of_battle(cls, campaign: Campaign, battle_id: int) -> "Board":
-        sides = Side.objects.filter(battle=battle_id, campaign=campaign)
-        found = list(sides.select_related("battle", "warband__owner").order_by("pk"))
+        found = _sides(campaign.pk, battle_id)
         if not found:
             raise Refused("That battle is no longer part of this campaign.")
         for side in found:
@@ -304,7 +328,7 @@ class Board:
 
     def answers(self, step: Step, *, new: bool = False) -> list[Answer]:
         if step.key not in self._answers:
-            rows = () if new else step.answers.order_by("position")
+            rows = () if new else _answers(step.pk)
             self._answers[step.key] = [
                 Answer(a.question, a.faces, a.modifier, a.value) for a in rows
             ]

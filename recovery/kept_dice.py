@@ -6,16 +6,23 @@ A roll that uses them again names the roll that first threw them, however often 
 from collections.abc import Sequence
 from functools import cached_property
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaign.journal.reading import within
 from campaign.models import Battle, Fighter, Line, Roll, Void, Warband, id_of
+from campaign.prepared import prepared
 from recovery.models import Step
 from rulesets import questions
 from rulesets.runner import Run
 
 PASSED_ON = Q(battle__called_off=True, entry__void=None)
 SET_ASIDE = Q(entry__void__keeps_dice=True) | PASSED_ON
+
+
+@prepared
+def _kept_in(battle_id: int) -> QuerySet[Roll]:
+    rolls = Roll.objects.filter(battle=battle_id, entry__void__keeps_dice=True)
+    return rolls.select_related("entry__void").order_by("pk")
 
 
 class KeptDice:
@@ -26,9 +33,12 @@ class KeptDice:
     @cached_property
     def _rolls(self) -> list[Roll]:
         warband, battle = self._warband, self._battle
-        rewound = Void.objects.filter(within(warband.campaign_id), keeps_dice=True)
-        here = Roll.objects.filter(pk__in=rewound.values("pk"), battle=battle)
-        rolls = list(here.select_related("entry__void").order_by("pk"))
+        if battle:
+            rolls = _kept_in(battle.pk)
+        else:
+            rewound = Void.objects.filter(within(warband.campaign_id), keeps_dice=True)
+            here = Roll.objects.filter(pk__in=rewound.values("pk"), battle=None)
+            rolls = list(here.select_related("entry__void").order_by("pk"))
         if rolls:
             rolls = self._not_rerolled(rolls)
         if battle and battle.briefed and not battle.over:

@@ -12,6 +12,7 @@ from rulesets.parts import Field
 
 QUICK_COUNTS = 5
 LONGEST_TAP = 50
+Reminders = list[tuple[Fighter | None, list[tuple[str, str]]]]
 
 
 class Button(NamedTuple):
@@ -130,7 +131,7 @@ def read_tap(fields: Mapping[str, Field], sets: str, typed: str) -> tuple[str, A
     return name, int(text)
 
 
-def reminders_for(board: Board, side: Side) -> list[tuple[Fighter | None, list[tuple[str, str]]]]:
+def reminders_for(board: Board, side: Side) -> Reminders:
     """What matters against these opponents, by fighter, with what the briefing's rolls gave."""
     battle = board.situation(side.warband).battle
     rolled = [step for step in board.steps_of(side.warband) if step.briefing]

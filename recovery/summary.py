@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaign.models import Battle, Entry, Fighter, Member, Side, Warband, id_of, key_of
-from recovery.board import Board
+from campaign.prepared import prepared
+from recovery.board import Board, Task
 from recovery.reports import describe_result
 
 AFTERWARDS = ("swap", "release", "ransom")
@@ -33,13 +34,13 @@ def progress_by_battle(sides: Iterable[Side]) -> list[tuple[Battle, str]]:
     return found
 
 
-def progress_of(board: Board, side: Side) -> str:
+def progress_of(board: Board, side: Side, tasks: list[Task]) -> str:
     """Where a side stands, and on whom it waits."""
     if side.state != Side.State.JOINED:
         return {"invited": "Has not joined yet", "declined": "Took no part"}.get(
             side.state, "No roster"
         )
-    due = [task for task in board.tasks(side.warband) if task.due]
+    due = [task for task in tasks if task.due]
     if waiting := next((task for task in due if board.answerer(task) != side.warband), None):
         return f"{waiting.fighter} waits on {board.answerer(waiting)}"
     if side.finished:
@@ -80,10 +81,20 @@ class Summary:
         return "\n".join(filter(None, [*lines, f"\nReceipt {self.receipt}"]))
 
 
+@prepared
+def _notable(battle_id: int) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(battle=battle_id, void=None)
+    return entries.filter(Q(flagged=True) | Q(action__in=AFTERWARDS)).order_by("pk")
+
+
+@prepared
+def _latest(battle_id: int) -> QuerySet[Entry]:
+    return Entry.objects.filter(battle=battle_id).order_by("-battle", "-pk")[:1]
+
+
 def summarise(board: Board) -> Summary:
     battle = board.sides[0].battle
-    entries = Entry.objects.filter(battle=battle).order_by("pk")
-    notable = list(entries.filter(Q(flagged=True) | Q(action__in=AFTERWARDS), void=None))
+    notable = _notable(battle.pk)
     return Summary(
         battle,
         describe_result(board.playing),
@@ -94,7 +105,7 @@ def summarise(board: Board) -> Summary:
         ],
         [str(entry) for entry in notable if entry.action in AFTERWARDS],
         list(_flags(board, [entry for entry in notable if entry.flagged])),
-        entries.latest("pk").receipt,
+        _latest(battle.pk)[0].receipt,
     )
 
 
@@ -108,6 +119,8 @@ def _lines(board: Board, warband: Warband) -> list[tuple[Fighter | None, list[st
 
 def _flags(board: Board, entries: list[Entry]) -> Iterator[str]:
     """Acting for another, modifiers and rulings, which the opponent should know about."""
+    if not entries:
+        return
     ids = {id_of(board.campaign.pk, entry.data["actor"]) for entry in entries}
     names = {member.key: member.name for member in Member.objects.filter(pk__in=ids)}
     players = {key_of(side.warband.owner_id) for side in board.playing}

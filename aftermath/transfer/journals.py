@@ -46,7 +46,8 @@ class Arrival:
         """The game's rows. `outside` has the campaign's own columns, and its `members`' by key."""
         site = dict(outside, id=self.campaign_id)
         members = site.pop("members")
-        for key, (kind, values) in self.fold.rows.items():
+        for key, folded in self.fold.rows.items():
+            kind, values = folded.kind, folded.given()
             if kind == "campaign":
                 fields = stored.fields_of(kind)
                 yield Campaign(**stored.columns(fields, self.campaign_id, values), **site)

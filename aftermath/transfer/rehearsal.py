@@ -78,7 +78,7 @@ def _battle(campaign: Campaign, battle: Battle) -> None:
     board = Board.of_battle(campaign, battle.pk)
     describe_result(board.playing)
     for side in board.sides:
-        progress_of(board, side)
+        progress_of(board, side, board.tasks(side.warband))
         reminders_for(board, side)
         for line in board.lines_of(side):
             describe_line(board, side, line)

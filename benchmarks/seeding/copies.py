@@ -78,8 +78,8 @@ def repeat_season(campaign: Campaign, *, played_to: int, entries: int) -> None:
     """
     texts = entries_of(campaign.pk).order_by("pk").values_list("body", flat=True)
     bodies, fold = list(map(json.loads, texts)), Fold()
-    for text in texts:
-        fold.add(json.loads(text))  # A body of its own, which the fold goes on to change.
+    for body in bodies:
+        fold.add(body)
     first = next(body for body in bodies if body["action"] == "hire")
     season = bodies[first["n"] - 1 :]
     with appending(campaign) as journal:
@@ -97,7 +97,8 @@ def repeat_season(campaign: Campaign, *, played_to: int, entries: int) -> None:
                     if key < first_key:
                         apply(campaign.pk, [operation, kind, key, data])
                 fold.add(journal.append(moved))
-        for key, (kind, values) in fold.rows.items():
+        for key, folded in fold.rows.items():
+            kind, values = folded.kind, folded.given()
             if key > last_key:
                 journal.save(new_row(campaign.pk, kind, key, values))
         campaign.last_key = max(fold.rows)

@@ -9,3 +9,8 @@ class Refused(Exception):
 
 class Repeated(Exception):
     """A form that was already acted on. The message says what it did."""
+
+    def __init__(self, message: str, entry_id: int = 0) -> None:
+        super().__init__(message)
+        self.entry_id = entry_id
+        """The first entry that it wrote, if it wrote any."""

@@ -96,22 +96,18 @@ def _receipts(campaign: Campaign, receipts: Sequence[str]) -> Iterator[Fault]:
 
 
 def _rows(campaign: Campaign, fold: Fold) -> Iterator[Fault]:
-    unseen = set(fold.rows)
     for kind in stored.KINDS:
         rows = stored.model_of(kind)._base_manager
         own = rows.filter(pk=campaign.pk) if kind == "campaign" else rows.filter(campaign=campaign)
         for row in own.iterator(BATCH):
-            if row.key not in unseen or fold.rows[row.key][0] != kind:
+            folded = fold.rows.pop(row.key, None)
+            if folded is None or folded.kind != kind:
                 yield Fault(campaign.head, f"no entry up to this one creates the {kind} “{row}”")
                 continue
-            unseen.remove(row.key)
-            for name, field in stored.fields_of(kind).items():
-                found, expected = (
-                    stored.encode(field, getattr(row, field.attname)),
-                    fold.value(row.key, name),
-                )
-                if found != expected:
+            for name, expected in folded.values().items():
+                field = stored.fields_of(kind)[name]
+                if (found := stored.encode(field, getattr(row, field.attname))) != expected:
                     problem = f"it leaves “{row}” with {name} {expected}, but the site has {found}"
-                    yield Fault(fold.last_change[row.key], problem)
-    for key in unseen:
-        yield Fault(fold.last_change[key], f"its {fold.rows[key][0]} is missing from the site")
+                    yield Fault(folded.last_change, problem)
+    for missing in fold.rows.values():
+        yield Fault(missing.last_change, f"its {missing.kind} is missing from the site")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from django.db import models, transaction
-from django.db.models import F
+from django.db.models import Exists, F, QuerySet
 from django.utils import timezone
 
 from campaign.journal import format as stored
@@ -27,6 +27,7 @@ from campaign.models import (
     id_of,
     key_of,
 )
+from campaign.prepared import prepared
 from rulesets.errors import RuleError
 from rulesets.house import LONGEST_NOTE
 from rulesets.questions import LARGEST_SUM
@@ -48,10 +49,11 @@ def writing(actor: Actor, *, even_if_archived: bool = False) -> Iterator["Journa
     """One transaction. A refusal anywhere inside it leaves nothing changed."""
     with transaction.atomic():
         lock(actor.member.campaign_id)
-        member = Member.objects.select_related("campaign__rules_version").get(pk=actor.member.pk)
+        (member,) = _member_and_repeat(actor.member.pk, actor.token or "")
         if member.removed:
             raise Refused("You are no longer in this campaign.")
-        refuse_repeat(actor.token)
+        if member.repeats:
+            refuse_repeat(actor.token)
         if member.campaign.archived and not even_if_archived:
             raise Refused("This campaign is archived. An organiser can reopen it.")
         journal = Journal(member.campaign, member, actor.token)
@@ -62,6 +64,12 @@ def writing(actor: Actor, *, even_if_archived: bool = False) -> Iterator["Journa
         journal.close()
 
 
+@prepared
+def _member_and_repeat(member_id: int, token: str) -> QuerySet[Any]:
+    members = Member.objects.select_related("campaign__rules_version").filter(pk=member_id)
+    return members.annotate(repeats=Exists(Entry.objects.filter(token=token)))
+
+
 def lock(campaign_id: int) -> None:
     """An update holds the row until commit on either database, and wakes the live pages."""
     Campaign.objects.filter(pk=campaign_id).update(pulse=F("pulse") + 1)
@@ -69,7 +77,7 @@ def lock(campaign_id: int) -> None:
 
 def refuse_repeat(token: str | None) -> None:
     for first in Entry.objects.filter(token=token) if token else ():
-        raise Repeated(f"Already done: {first}.")
+        raise Repeated(f"Already done: {first}.", first.pk)
 
 
 class Journal:

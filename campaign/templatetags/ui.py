@@ -7,7 +7,7 @@ from functools import cache
 
 import segno
 from django import template
-from django.utils.html import format_html, format_html_join
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.models import Campaign, Item
@@ -61,9 +61,7 @@ def _heading(stat: Stat) -> str:
 
 def _cell(each: Characteristic) -> str:
     way = "up" if each.value > each.base else "down" if each.value < each.base else ""
-    return format_html(
-        '<td class="{}" title="{}">{}</td>', way, "; ".join(each.reasons), each.value
-    )
+    return f'<td class="{way}" title="{escape("; ".join(each.reasons))}">{each.value:d}</td>'
 
 
 @register.filter

@@ -1,6 +1,7 @@
 """A campaign's front page, its settings and its rules."""
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -10,6 +11,7 @@ from campaign import campaigns
 from campaign.forms.campaigns import NewCampaignForm, SettingsForm
 from campaign.journal import Repeated
 from campaign.models import Fighter, Member, Side
+from campaign.prepared import prepared
 from campaign.standings import standings
 from campaign.views.chart import rating_chart
 from campaign.views.visit import (
@@ -24,7 +26,7 @@ from recovery.waiting import waiting_for
 from rulesets.fighters import Status
 from rulesets.tables import roll_of
 
-RECENT_SIDES = 40
+RECENT_SIDES = 24
 RECENT_BATTLES = 4
 RECENT_FALLEN = 5
 
@@ -56,14 +58,28 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
     return redirect(founder.campaign)
 
 
+@prepared
+def _recent_sides(campaign_id: int) -> QuerySet[Side]:
+    sides = Side.objects.filter(campaign=campaign_id, battle__called_off=False)
+    return sides.select_related("battle").defer("fit", "before").order_by("-pk")[:RECENT_SIDES]
+
+
+def _fallen(campaign_id: int) -> QuerySet[Fighter]:
+    dead = Fighter.objects.filter(campaign=campaign_id, status=Status.DEAD)
+    return dead.select_related("warband").order_by("-since")
+
+
+@prepared
+def _lately_fallen(campaign_id: int) -> QuerySet[Fighter]:
+    return _fallen(campaign_id)[:RECENT_FALLEN]
+
+
 @require_safe
 def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     everyone = standings(visit.campaign)
     playing = [each for each in everyone if not each.warband.disbanded]
-    sides = Side.objects.filter(campaign=pk, battle__called_off=False).select_related("battle")
-    recent = list(sides.order_by("-pk")[:RECENT_SIDES])
-    fallen = Fighter.objects.filter(campaign=pk, status=Status.DEAD).select_related("warband")
+    recent = _recent_sides(pk)
     return visit.render(
         "campaign/front.html",
         standings=playing,
@@ -72,16 +88,13 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         can_fight=any(each.warband.answers_to(visit.member) for each in playing),
         battles=progress_by_battle(recent)[:RECENT_BATTLES],
         chart=rating_chart([each.warband for each in playing], recent),
-        fallen=fallen.order_by("-since")[:RECENT_FALLEN],
+        fallen=_lately_fallen(pk),
     )
 
 
 @require_safe
 def memorial(request: HttpRequest, pk: int) -> HttpResponse:
-    fallen = Fighter.objects.filter(campaign=pk, status=Status.DEAD).select_related("warband")
-    return visit_campaign(request, pk).render(
-        "campaign/memorial.html", fallen=fallen.order_by("-since")
-    )
+    return visit_campaign(request, pk).render("campaign/memorial.html", fallen=_fallen(pk))
 
 
 @page_and_form

@@ -3,19 +3,22 @@
 import hashlib
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import cache
 from typing import Any, Protocol, TypeVar
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import models
+from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from campaign.journal import Actor, Refused, Repeated
 from campaign.models import Campaign, Member, Warband
 from campaign.models.base import SPAN
+from campaign.prepared import prepared
 
 Row = TypeVar("Row", bound=models.Model)
 REFUSED = 422
@@ -144,11 +147,26 @@ class Visit:
         )
 
 
-def visit_campaign(request: HttpRequest, campaign_id: int, *, to: Right = VIEW) -> Visit:
+@prepared
+def _seat(campaign_id: int, user_id: int) -> QuerySet[Member]:
     members = Member.objects.select_related("campaign__rules_version")
-    member = get_object_or_404(
-        members, campaign=campaign_id, account=request.user.pk, removed=False
-    )
+    return members.filter(campaign=campaign_id, account=user_id, removed=False)
+
+
+@cache
+def _finder(model: type[Row], related: tuple[str, ...]) -> Callable[[int], list[Row]]:
+    rows = model._default_manager.all()
+    return prepared(lambda pk: (rows.select_related(*related) if related else rows).filter(pk=pk))
+
+
+def _only(found: list[Row]) -> Row:
+    if not found:
+        raise Http404
+    return found[0]
+
+
+def visit_campaign(request: HttpRequest, campaign_id: int, *, to: Right = VIEW) -> Visit:
+    member = _only(_seat(campaign_id, request.user.pk or 0) if campaign_id < SPAN else [])
     if to is ORGANISE and not member.organiser:
         raise PermissionDenied("Only an organiser can do that.")
     return Visit(request, member)
@@ -158,11 +176,8 @@ def visit_row(
     request: HttpRequest, model: type[Row], pk: int, *related: str, to: Right = VIEW
 ) -> tuple[Visit, Row]:
     """For a game row, an entry or a roll: anything whose id says which campaign it is in."""
-    if pk >= 2**63:
-        raise Http404
     visit = visit_campaign(request, pk // SPAN, to=to)
-    rows = model._default_manager.all()
-    row = get_object_or_404(rows.select_related(*related) if related else rows, pk=pk)
+    row: Row = _only(_finder(model, related)(pk))
     if to is ACT:
         warband = row if isinstance(row, Warband) else row.warband  # type: ignore[attr-defined]
         if not warband.answers_to(visit.member):

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from campaign.models import id_of, key_of
 from campaign.models.base import SPAN
 
-PAGE = 40
+PAGE = 20
 
 
 @dataclass(frozen=True)

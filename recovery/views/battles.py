@@ -1,11 +1,14 @@
 """The list of battles, opening and calling off one, and the table view."""
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from campaign.forms.fields import ConfirmForm
+from campaign.journal import Repeated
 from campaign.models import Battle, Roll, Side
+from campaign.prepared import prepared
 from campaign.views.visit import (
     page_and_form,
     posted,
@@ -36,12 +39,19 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
 def new(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     form = NewBattleForm(posted(request), visit.member)
-    briefed = "briefed" in request.POST
+
+    def action() -> HttpResponse:
+        briefed = "briefed" in request.POST
+        try:
+            battle = battles.open_battle(actor=visit.actor, briefed=briefed, **form.cleaned_data)
+        except Repeated as first:
+            opened = Battle.with_void.filter(campaign=pk, opened__gte=first.entry_id)
+            battle = opened.earliest("pk")
+        return redirect(battle)
+
     return visit.form_page(
         form,
-        lambda: redirect(
-            battles.open_battle(actor=visit.actor, briefed=briefed, **form.cleaned_data)
-        ),
+        action,
         title=f"New {visit.game.words.battle}",
         button="We have played",
         back=visit.campaign,
@@ -63,25 +73,33 @@ def call_off(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
+@prepared
+def _latest_roll(battle_id: int) -> QuerySet[Roll]:
+    standing = Roll.objects.filter(battle=battle_id, entry__void=None)
+    return standing.select_related("fighter", "warband").order_by("-pk")[:1]
+
+
 @require_safe
 def table_view(request: HttpRequest, pk: int) -> HttpResponse:
     visit, battle = visit_row(request, Battle, pk)
     board = Board.of_battle(visit.campaign, battle.pk)
-    rolls = Roll.objects.filter(battle=battle, entry__void=None).select_related(
-        "fighter", "warband"
-    )
     panels = []
     for side in board.playing:
         tasks = [task for task in board.tasks(side.warband) if not task.plan.optional]
         done = [task for task in tasks if task.done]
         panels.append(
-            {"side": side, "progress": progress_of(board, side), "done": done, "steps": len(tasks)}
+            {
+                "side": side,
+                "progress": progress_of(board, side, tasks),
+                "done": done,
+                "steps": len(tasks),
+            }
         )
     return visit.render_live(
         "recovery/table.html",
         battle=battle,
         result=reports.describe_result(board.playing),
-        roll=rolls.order_by("pk").last(),
+        roll=next(iter(_latest_roll(battle.pk)), None),
         panels=panels,
         finished=all_finished(board.sides),
     )

@@ -68,6 +68,8 @@ def captive_panels(visit: Visit, rosters: Rosters, captives: list[Fighter]) -> l
 
 def with_news(member: Member, captives: list[Fighter]) -> list[tuple[Fighter, str, Offer | None]]:
     """Each captive, a link, and the latest open offer if this member may see the talks."""
+    if not captives:
+        return []
     offered = OfferedCaptive.objects.filter(fighter__in=captives, offer__state=Offer.State.OPEN)
     latest = {
         (each.fighter_id, each.since): each.offer

@@ -1,13 +1,14 @@
 """A battle's page, from briefing to summary, and the taps on it."""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.http import urlencode
 from django.views.decorators.http import require_POST, require_safe
 
-from campaign.models import Battle, Fighter, Side
+from campaign.models import Battle, Fighter, Member, Side
 from campaign.views.visit import (
     ACT,
     Visit,
@@ -27,59 +28,79 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     return _page(visit, Board.of_battle(visit.campaign, battle.pk))
 
 
+@dataclass(frozen=True)
+class Panel:
+    """One side, as this member sees it."""
+
+    side: Side
+    mine: bool
+    controls: bool
+    may_roll: bool
+    progress: str
+    due: bool
+    rows: list[sheet.Row] | None
+    reminders: sheet.Reminders
+
+
+def _panel(board: Board, side: Side, member: Member, *, asked_for: bool) -> Panel:
+    battle, mine = side.battle, side.warband.is_run_by(member)
+    open_ = not (battle.called_off or board.campaign.archived)
+    tasks = board.tasks(side.warband)
+    return Panel(
+        side,
+        mine,
+        controls=open_ and side.warband.answers_to(member),
+        may_roll=open_ and board.may_roll(member, side.warband),
+        progress=progress_of(board, side, tasks),
+        due=any(task.due for task in tasks),
+        rows=list(sheet.rows_for(board, side, member))
+        if asked_for or (mine and not side.fixed)
+        else None,
+        reminders=sheet.reminders_for(board, side) if battle.briefed and not battle.over else [],
+    )
+
+
 def _page(visit: Visit, board: Board) -> HttpResponse:
     member, battle = visit.member, board.sides[0].battle
     visit.campaign = board.campaign
-    open_ = not (battle.called_off or board.campaign.archived)
-    briefing = battle.briefed and not battle.over
-    rostered = [side for side in board.playing if not side.warband.outside]
-    rostered.sort(key=lambda side: not side.warband.is_run_by(member))
-    mine = [side for side in rostered if side.warband.is_run_by(member)]
-    panels: list[dict[str, Any]] = [
-        {
-            "side": side,
-            "mine": side in mine,
-            "controls": open_ and side.warband.answers_to(member),
-            "may_roll": open_ and board.may_roll(member, side.warband),
-            "progress": progress_of(board, side),
-            "rows": list(sheet.rows_for(board, side, member)),
-            "reminders": sheet.reminders_for(board, side) if briefing else (),
-            "due": any(task.due for task in board.tasks(side.warband)),
-        }
-        for side in rostered
+    opened = visit.request.GET.get("report", "")
+    panels = [
+        _panel(board, side, member, asked_for=opened == str(side.pk))
+        for side in sorted(board.playing, key=lambda side: not side.warband.is_run_by(member))
+        if not side.warband.outside
     ]
+    unfinished = [panel for panel in panels if panel.mine and not panel.side.finished]
     fixed = any(side.fixed for side in board.sides)
+    writes = board.takes_part(member) and not (battle.called_off or board.campaign.archived)
     between = [
         each
         for each in board.rosters.fighters.values()
         if each.captor and board.side_of(each.captor) and board.side_of(each.warband)
     ]
+    deals = battle.deals.filter(ended=False) if battle.scenario else ()
     return visit.render_live(
         "recovery/battle.html",
-        source=battle.get_absolute_url(),
+        source=battle.get_absolute_url() + _query(visit),
+        query=_query(visit),
         battle=battle,
-        sides=board.playing,
         panels=panels,
-        next=next(
-            (
-                panel
-                for panel in panels
-                if panel["mine"] and panel["may_roll"] and not panel["side"].finished
-            ),
-            None,
-        ),
-        briefing=briefing,
+        next=next((panel for panel in unfinished if panel.may_roll), None),
+        briefing=battle.briefed and not battle.over,
         result=reports.describe_result(board.playing),
-        result_buttons=_result_buttons(board)
-        if open_ and not fixed and board.takes_part(member)
-        else None,
+        result_buttons=_result_buttons(board) if writes and not fixed else None,
         finished=all_finished(board.sides),
         summary=summarise(board) if fixed else None,
-        summary_first=all(side.finished for side in mine),
-        can_call_off=open_ and board.takes_part(member) and battles.can_call_off(board),
-        deals=[deal_panel(member, deal) for deal in battle.deals.filter(ended=False)],
+        summary_first=not unfinished,
+        can_call_off=writes and battles.can_call_off(board),
+        deals=[deal_panel(member, deal) for deal in deals],
         captives=with_news(member, between),
     )
+
+
+def _query(visit: Visit) -> str:
+    """Keeps the report that was asked for open, through taps and live updates."""
+    opened = visit.request.GET.get("report")
+    return f"?{urlencode({'report': opened})}" if opened else ""
 
 
 def _result_buttons(board: Board) -> dict[str, list[sheet.Button]]:
@@ -105,7 +126,7 @@ def _result_buttons(board: Board) -> dict[str, list[sheet.Button]]:
 
 def _act(visit: Visit, battle: Battle, action: Callable[[], object]) -> HttpResponse:
     if not is_htmx(visit.request):
-        return visit.do(action, battle)
+        return visit.do(action, battle.get_absolute_url() + _query(visit))
     visit.attempt(action)
     board = visit.result if isinstance(visit.result, Board) else None
     return _page(visit, board or Board.of_battle(visit.reloaded(), battle.pk))

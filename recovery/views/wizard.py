@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import urlencode
@@ -14,6 +15,7 @@ from campaign.cards import card_for
 from campaign.forms.fields import ReasonForm
 from campaign.journal import Refused
 from campaign.models import Member, Roll, Side, Warband
+from campaign.prepared import prepared
 from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted, visit_row
 from campaign.warbands import vacancy
 from recovery import wizard
@@ -86,7 +88,7 @@ def _wizard(visit: Visit, place: wizard.Place, action: Callable[[], Board]) -> H
         results=_results(tasks),
         may_roll=board.may_roll(visit.member, warband) and not board.campaign.archived,
         others=[
-            (each, progress_of(board, each))
+            (each, progress_of(board, each, board.tasks(each.warband)))
             for each in board.playing
             if each is not side and not each.warband.outside
         ],
@@ -149,6 +151,12 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
     return ask
 
 
+@prepared
+def _rolls_of(steps: list[int]) -> QuerySet[Roll]:
+    answers = Answer.objects.filter(step__in=steps)
+    return Roll.objects.filter(pk__in=answers.values("entry")).order_by("pk")
+
+
 def _results(tasks: list[Task]) -> list[tuple[Task, list[Roll]]]:
     """The steps that the latest action moved, each with its rolls."""
     started = [(task, task.step) for task in tasks if task.step]
@@ -156,9 +164,7 @@ def _results(tasks: list[Task]) -> list[tuple[Task, list[Roll]]]:
         return []
     latest = max(step.moved for _, step in started)
     moved = [(task, step) for task, step in started if step.moved == latest]
-    rolls = Roll.objects.filter(
-        pk__in=Answer.objects.filter(step__in=[step for _, step in moved]).values("entry")
-    ).order_by("pk")
+    rolls = _rolls_of([step.pk for _, step in moved])
     return [(task, [roll for roll in rolls if roll.step == step.key]) for task, step in moved]
 
 

@@ -101,8 +101,8 @@ def test_pages_keep_the_filter_and_give_each_roll_once_in_few_queries(
 def test_a_fighter_too_old_to_be_listed_can_still_be_linked_to(played, monkeypatch):
     monkeypatch.setattr(filter_form, "RECENT", 2)
 
-    assert ">Tam</option>" not in visit(played.owner, "rolls", played.campaign_id).text
-    page = visit(played.owner, "rolls", played.campaign_id, fighter=played["Tam"].pk)
+    assert ">Tam</option>" not in visit(played.owner, "rolls", played.campaign_id, filter=1).text
+    page = visit(played.owner, "rolls", played.campaign_id, filter=1, fighter=played["Tam"].pk)
     assert "selected>Tam</option>" in page.text
     assert len(rolls_on(page)) == 1
 

@@ -160,3 +160,10 @@ def test_ten_fighters_go_in_on_one_page_and_a_veteran_is_not_wounded_twice(group
         2,
     )
     assert group["Rats"].credits == 500 - 250 - 25
+
+
+def test_a_double_tap_on_new_battle_leads_to_that_battle(group):
+    client, url = client_for(group.owner), reverse("new_battle", args=[group.campaign_id])
+    data = {"token": "t", "warbands": group.ours.pk, "outsiders": "Scavvies"}
+    first, second = (client.post(url, data).url for _ in range(2))
+    assert first == second == group.ours.sides.get().battle.get_absolute_url()

@@ -48,6 +48,7 @@ class Command(BaseCommand):
         self._prepare(demo=demo)
         self._announce(settings.SITE_URL or _local_url(host, port), lan_urls)
         connections.close_all()
+        _allow_many_sockets()
 
         uvicorn.run(
             "aftermath.asgi:application",
@@ -96,6 +97,15 @@ class Command(BaseCommand):
             code.terminal(compact=True)
         except UnicodeEncodeError:
             code.terminal()
+
+
+def _allow_many_sockets() -> None:
+    """Each live page holds two, and a process usually starts with leave for only 1,024."""
+    if sys.platform == "linux":
+        import resource  # noqa: PLC0415 - not on Windows
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 def _free_port(host: str, port: int) -> int:

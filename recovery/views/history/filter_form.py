@@ -21,9 +21,10 @@ RECENT = 50
 
 
 class FilterForm(PageForm):
-    def __init__(self, query: QueryDict, campaign: Campaign) -> None:
+    def __init__(self, query: QueryDict, campaign: Campaign, *, shown: bool = False) -> None:
+        """Only a form that is `shown` lists what there is to choose from."""
         super().__init__(query, label_suffix="")
-        self.campaign = campaign
+        self.campaign, self.shown = campaign, shown
         steps = {name: name.replace("_", " ").capitalize() for name in campaign.game.rules}
         self.fields |= self._row_fields() | {
             "step": pick_field("Step", {**steps, "free": "Free roll"}, none="Any"),
@@ -91,7 +92,11 @@ class FilterForm(PageForm):
 
     def _listed(self, name: str, rows: QuerySet[Any], offered: Q, most: int) -> list[Any]:
         """The newest rows on offer, and the one that is chosen, however old that is."""
+        if not (self.shown or self._id(name)):
+            return []
         rows = rows.filter(within(self.campaign.pk))
+        if not self.shown:
+            return list(rows.filter(pk=self._id(name)))
         newest = rows.filter(offered, void=False).order_by("-pk").values("pk")[:most]
         listed = rows.filter(pk__in=newest).union(rows.filter(pk=self._id(name)), all=True)
         return sorted(set(listed), key=lambda row: -row.pk)

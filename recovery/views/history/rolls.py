@@ -18,8 +18,10 @@ from recovery.views.history.forms import FreeRollForm
 @require_safe
 def index(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
-    form = FilterForm(request.GET, visit.campaign)
+    form = FilterForm(request.GET, visit.campaign, shown="filter" in request.GET)
     if not form.is_valid():
+        form = FilterForm(request.GET, visit.campaign, shown=True)
+        form.is_valid()
         return visit.render("history/rolls.html", form=form)
     before = form.cleaned_data["before"]
     page = form.filters.page(before)
