@@ -3,16 +3,19 @@
 from campaign.journal import Actor, Draft, Journal, Refused, writing
 from campaign.journal.limits import require_sums
 from campaign.models import Fighter, Item, Warband
+from campaign.rosters import item_value
 from campaign.status import require_free
+from campaign.warbands import edits_between
 from rulesets import fighters as values
 from rulesets.fighters import Status
 
 MOST_ITEMS = 100
+PARTS = ("name", "cost", "kind", "modifiers", "offsets")
 
 
 def create_item(entry: Draft, warband: Warband, fighter: Fighter | None, item: values.Item) -> Item:
     require_sums(item.cost)
-    parts = {name: getattr(item, name) for name in ("name", "cost", "kind", "modifiers", "offsets")}
+    parts = {name: getattr(item, name) for name in PARTS}
     return entry.create(Item, warband=warband, fighter=fighter, acquired=entry.number, **parts)
 
 
@@ -32,6 +35,24 @@ def buy(
         with journal.entry("buy", text, warband=warband, fighter=fighter) as entry:
             entry.pay(warband, -item.cost * pay)
             return create_item(entry, warband, fighter, item)
+
+
+def edit_item(*, actor: Actor, item: Item, to: values.Item) -> None:
+    """The purse is left alone. Something that becomes an implant counts as newly acquired."""
+    with writing(actor) as journal:
+        item = _own_item(journal, item)
+        require_sums(to.cost)
+        edits = edits_between(_listed(item_value(item)), _listed(to))
+        with journal.entry(
+            "edit", f"Edited {item}: {edits}", warband=item.warband, fighter=item.fighter
+        ) as entry:
+            acquired = item.acquired if to.kind == item.kind else entry.number
+            entry.set(item, acquired=acquired, **{name: getattr(to, name) for name in PARTS})
+
+
+def _listed(item: values.Item) -> values.Facts:
+    modifiers = " ".join(f"{name} {change:+}" for name, change in sorted(item.modifiers.items()))
+    return {name: modifiers if name == "modifiers" else getattr(item, name) for name in PARTS}
 
 
 def sell(*, actor: Actor, item: Item, price: int) -> None:

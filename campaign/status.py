@@ -3,7 +3,7 @@
 from django.db.models import QuerySet
 
 from campaign.journal import Draft, Journal, Refused
-from campaign.models import Fighter, Line, Side, Warband
+from campaign.models import Fighter, Line, Notice, Side, Warband
 from campaign.rosters import Rosters
 from rulesets.effects import Kit
 from rulesets.fighters import Status
@@ -25,6 +25,7 @@ def change_status(
         elif kit is Kit.STASHED:
             rosters.move(entry, item, holder)
     entry.set(fighter, status=status, captor=captor, since=entry.number, talks_over=False)
+    Notice.objects.filter(link=fighter.get_absolute_url()).delete()  # Older news of them is stale.
     news = f"{fighter} {describe(status, captor)}"
     for warband in {fighter.warband, holder, captor or holder}:
         entry.journal.notify(warband.owner_id, news, fighter.get_absolute_url())

@@ -35,5 +35,6 @@ urlpatterns = [
     path("conditions/<int:pk>/lift/", fighters.lift_condition, name="lift_condition"),
     path("warbands/<int:pk>/buy/", equipment.buy, name="buy"),
     path("items/<int:pk>/", equipment.move, name="item"),
+    path("items/<int:pk>/edit/", equipment.edit, name="edit_item"),
     path("items/<int:pk>/sell/", equipment.sell, name="sell"),
 ]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from campaign.journal import Actor, Journal, Refused, writing
-from campaign.models import Battle, Side, Warband
+from campaign.models import Battle, Entry, Side, Warband
 from recovery.board import Board
 from recovery.models import Deal
-from recovery.progress import confirm, own_steps, settle
+from recovery.progress import advance, confirm, own_steps, settle
 
 MOST_SIDES = 8
 UNKNOWN_ENEMY = "The enemy"
@@ -36,9 +36,7 @@ def open_battle(
             raise Refused(f"A {words.battle} has at most {MOST_SIDES} sides.")
         own.sort(key=lambda warband: not warband.is_run_by(journal.member))
         everyone = [*own, *(_outsider(journal, name) for name in names)]
-        *others, last = (warband.name for warband in everyone)
-        # Three or more may be allies, which "v" would deny.
-        title = f"{', '.join(others)} {'and' if len(others) > 1 else 'v'} {last}"
+        title = _title(everyone)
         how = "with a briefing" if briefed else "logged afterwards, with the briefing skipped"
         with journal.entry("battle", f"Opened {title}, {how}") as entry:
             day = journal.campaign.day
@@ -61,6 +59,12 @@ def open_battle(
             if side.state == Side.State.INVITED and side.warband.is_run_by(journal.member):
                 bind(journal, board, side)
     return battle
+
+
+def _title(warbands: Sequence[Warband]) -> str:
+    *others, last = (warband.name for warband in warbands)
+    # Three or more may be allies, which "v" would deny.
+    return f"{', '.join(others)} {'and' if len(others) > 1 else 'v'} {last}"
 
 
 def _outsider(journal: Journal, name: str) -> Warband:
@@ -105,6 +109,8 @@ def bind(journal: Journal, board: Board, side: Side) -> None:
         "join", f"{side.warband} joined in", warband=side.warband, battle=side.battle
     ) as entry:
         entry.set(side, state=Side.State.JOINED)
+    if side.battle.briefed and not side.battle.over:
+        advance(journal, board, side.warband)  # Dice passed on from a battle that was called off.
 
 
 def wind_up(journal: Journal, warband: Warband) -> None:
@@ -144,6 +150,9 @@ def decline(journal: Journal, side: Side) -> None:
     text = f"{side.warband} took no part"
     with journal.entry("join", text, warband=side.warband, battle=side.battle) as entry:
         entry.set(side, state=Side.State.DECLINED)
+        left = side.battle.sides.exclude(state=Side.State.DECLINED).select_related("warband")
+        if len(playing := [each.warband for each in left.order_by("pk")]) > 1:
+            entry.set(side.battle, title=_title(playing))
         for deal in side.battle.deals.filter(ended=False):
             if side.warband_id in (deal.captor_id, deal.owner_id):
                 entry.set(deal, battle=None, proposal=None, proposer=None)
@@ -164,7 +173,10 @@ def set_proxy(*, actor: Actor, side: Side, allowed: bool) -> None:
 def can_call_off(board: Board) -> bool:
     own = {side.pk for side in board.sides}
     rolled = any(step.side_id in own and not step.briefing for step in board.steps)
-    return not (rolled or any(side.fixed or side.battle.called_off for side in board.sides))
+    if rolled or any(side.fixed or side.battle.called_off for side in board.sides):
+        return False
+    settled = Entry.objects.filter(battle=board.battle, action__in=("ransom", "release"), void=None)
+    return not settled.exists()
 
 
 def call_off(*, actor: Actor, battle: Battle) -> None:

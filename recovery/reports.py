@@ -6,7 +6,8 @@ from typing import Any
 from campaign.journal import Actor, Draft, Journal, Refused, writing
 from campaign.models import Battle, Fighter, Line, Member, Side
 from recovery.battles import bind
-from recovery.board import Board
+from recovery.board import Board, Task
+from recovery.forgotten import make_room
 from recovery.progress import settle
 from rulesets.fighters import Facts
 from rulesets.parts import Field
@@ -14,6 +15,7 @@ from rulesets.parts import Field
 BENCHED = "benched"
 """The one report field that every system has."""
 FIXED = "Dice have been rolled on that, so only an organiser can correct it."
+OUT_OF_ORDER = "Added too late to change the steps already rolled, since later entries rest on them"
 
 
 def open_report(journal: Journal, battle_id: int) -> Board:
@@ -31,15 +33,30 @@ def record_result(
     battle: Battle,
     winners: Collection[int] | None = None,
     fled: Collection[int] | None = None,
+    skip_briefing: bool = False,
 ) -> Board:
     """By the keys of warbands. No winners is a draw, and None leaves things as they are."""
     with writing(actor) as journal:
         board = open_report(journal, battle.pk)
         if any(side.fixed for side in board.sides):
             raise Refused(FIXED)
+        if winners is not None and (due := briefing_due(board)):
+            names = "; ".join(task.name for task in due)
+            if not skip_briefing:
+                raise Refused(f"Briefing rolls are still due: {names}. Make them, or skip them.")
+            with journal.entry(
+                "report", f"Briefing rolls skipped: {names}", battle=board.battle
+            ) as entry:
+                entry.extra["noted"] = True
+                entry.flags.append("skipped")
         with journal.entry("report", battle=board.battle) as entry:
             write_result(entry, board, winners, fled)
     return board
+
+
+def briefing_due(board: Board) -> list[Task]:
+    tasks = (task for side in board.playing for task in board.tasks(side.warband))
+    return [task for task in tasks if task.briefing and not task.step]
 
 
 def write_result(
@@ -48,12 +65,6 @@ def write_result(
     battle, sides = board.sides[0].battle, board.playing
     if not {*(winners or ()), *(fled or ())} <= {side.warband.key for side in sides}:
         raise Refused(f"Pick from those who were in this {board.game.words.battle}.")
-    skipped = [
-        task.name
-        for side in sides
-        for task in board.tasks(side.warband)
-        if task.briefing and not task.step
-    ]
     for side in sides:
         if winners is not None:
             won = Side.Result.WON if side.warband.key in winners else Side.Result.LOST
@@ -63,9 +74,6 @@ def write_result(
     entry.text = f"{battle}: {describe_result(sides) or 'no result yet'}"
     if winners is not None:
         entry.set(battle, over=True)
-        if skipped:
-            entry.text += f". Briefing rolls skipped: {'; '.join(skipped)}"
-            entry.flags.append("skipped")
     entry.touches.add(f"{battle.key}.result")
 
 
@@ -96,10 +104,19 @@ def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -
             benched = False
         if reason := why_locked(board, side, fighter, line, name, journal.member):
             raise Refused(reason)
+        in_order = True
+        if side.fixed and board.game.is_casualty(facts) and not (line and line.casualty):
+            in_order = make_room(journal, board, side, fighter)
+            board = Board.of_battle(journal.campaign, side.battle_id)
+            side = board.side(side)
+            fighter, line = board.rosters.fighters[fighter.key], open_line(board, side, fighter)
         with journal.entry(
             "report", warband=side.warband, fighter=fighter, battle=side.battle
         ) as entry:
             write_line(entry, board, side, fighter, line, facts, benched=benched)
+            if not in_order:
+                entry.text += f". {OUT_OF_ORDER}"
+                entry.flags.append("skipped")
         if side.fixed:
             settle(journal, board, side.warband)
     return board

@@ -200,13 +200,42 @@ def correct_result(
 ) -> None:
     with writing(actor) as journal:
         journal.require_organiser()
-        steps = list(Step.objects.filter(side__battle=battle, on_result=True))
+        steps = _changed_by(reports.open_report(journal, battle.pk), winners, fled)
         board = _reopen(journal, journal.fresh(battle), steps, reason, seen)
         with journal.entry("report", battle=board.battle, reason=reason, ruling=True) as entry:
             reports.write_result(entry, board, winners, fled)
             if not entry.changes:
                 raise Refused("That is what the report already says.")
         _replay(journal, board)
+
+
+def _changed_by(board: Board, winners: Collection[int], fled: Collection[int]) -> list[Step]:
+    """The steps that would have had other facts under this result. The board is left altered."""
+
+    def facts() -> dict[tuple[int | None, str], Facts]:
+        rules = board.campaign.rules
+        return {
+            (side.pk, plan.slot): plan.facts
+            for side in board.sides
+            for plan in board.game.recovery(board.situation(side.warband), rules)
+        }
+
+    before, others_fled = (
+        facts(),
+        {side.warband.key for side in board.sides if side.fled} != set(fled),
+    )
+    for side in board.sides:
+        side.result = Side.Result.WON if side.warband.key in winners else Side.Result.LOST
+        side.fled = side.warband.key in fled
+    after = facts()
+    changed = {slot for slot in before if before[slot] != after.get(slot)}
+    # A casualty who died has no plan left to compare.
+    return [
+        step
+        for side in board.sides
+        for step in board.steps_of(side.warband)
+        if step.on_result and ((side.pk, step.slot) in changed or (step.line and others_fled))
+    ]
 
 
 def _replay(journal: Journal, board: Board) -> None:

@@ -1,7 +1,7 @@
 """A side's report and briefing as a page lays them out: a row of buttons for each field."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from campaign.journal import Refused
@@ -75,15 +75,24 @@ def rows_for(board: Board, side: Side, member: Member) -> Iterator[Row]:
             bench=Button("Takes no part", f"benched={'' if benched else 1}", benched)
             if reports.BENCHED in free
             else None,
-            controls=() if benched else tuple(_controls(board, side, line, free)),
+            controls=()
+            if benched
+            else tuple(_controls(board, side, line, free, again=bool(lines and not line))),
         )
 
 
-def _controls(board: Board, side: Side, line: Line | None, free: list[str]) -> Iterator[Control]:
+def _controls(
+    board: Board, side: Side, line: Line | None, free: list[str], *, again: bool
+) -> Iterator[Control]:
     facts = line.facts if line else {}
-    for name, field in board.game.report_fields.items():
+    for name, usual in board.game.report_fields.items():
+        field = (
+            replace(usual, label="Hurt again, with a new wound", up_front=False) if again else usual
+        )
         if name in free and (not field.needs or facts.get(field.needs)):
             choices = reports.choices_for(board, side, field)
+            if again:
+                choices.pop("", None)
             if field.kind != "enemy" or len(choices) > 1:
                 buttons = [
                     Button(label, f"{name}={to}", on)

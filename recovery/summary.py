@@ -131,7 +131,11 @@ def _flags(board: Board, entries: list[Entry]) -> Iterator[str]:
             own = (
                 f", in a {board.game.words.battle} of their own" if data["actor"] in players else ""
             )
-            yield f"Ruling by {actor}{own}: {entry}. {data.get('reason', '')}".strip()
+            what = (
+                f"Voided {len(data['voids'])} entries" if len(data.get("voids", ())) > 1 else entry
+            )
+            why = f" Reason: {data['reason']}" if "reason" in data else ""
+            yield f"Ruling by {actor}{own}: {what}.{why}"
         elif "behalf" in data["flags"]:
             favours[data["actor"], data["warband"]] += 1
         if "modifier" in data["flags"]:

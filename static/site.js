@@ -62,3 +62,11 @@ document.addEventListener("change", ({ target }) => {
   if (list?.lastElementChild.value) list.append(list.lastElementChild.cloneNode(true));
   if (list) list.lastElementChild.value = "";
 });
+
+// Typing in a field with data-unticks takes back the boxes that were only ticked as a guess.
+document.addEventListener("input", ({ target }) => {
+  for (const value of target.dataset.unticks?.split(" ") ?? []) {
+    target.form.querySelector(`[type=checkbox][value="${value}"]`).checked = false;
+  }
+  delete target.dataset.unticks;
+});

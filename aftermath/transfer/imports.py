@@ -116,7 +116,7 @@ def _entries(lines: Iterator[Line], arrival: Arrival, outside: dict[str, Any]) -
             why = str(error) if isinstance(error, BrokenError | RuleError) else "it cannot be read"
             raise Refused(f"Entry {number} of this file is faulty: {why.rstrip('.')}.") from error
         yield
-    members = {str(key) for key, (kind, _) in arrival.fold.rows.items() if kind == "member"}
+    members = {str(key) for key, row in arrival.fold.rows.items() if row.kind == "member"}
     if (number, previous) != (outside["head"], outside["head_hash"]) or not (
         members <= outside["members"].keys()
     ):

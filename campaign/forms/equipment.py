@@ -17,22 +17,15 @@ def _bearer_field(label: str, warband: Warband) -> forms.Field:
     return pick_field(label, {each: each for each in present}, none="The stash")
 
 
-class BuyForm(forms.Form):
+class ItemForm(forms.Form):
     name = name_field("Item")
     cost = sum_field("Cost", required=False)
 
-    def __init__(
-        self, data: QueryDict | None, game: Ruleset, warband: Warband, bearer: str
-    ) -> None:
-        super().__init__(data, initial={"fighter": bearer})
+    def __init__(self, data: QueryDict | None, game: Ruleset, item: Item | None = None) -> None:
+        super().__init__(data, initial={**vars(item), **item.modifiers} if item else {})
         self.game = game
-        self.fields["fighter"] = _bearer_field("For", warband)
         if game.implants:
             self.fields["kind"] = pick_field("Is it an implant?", game.implants, none="No")
-        self.fields["free"] = forms.BooleanField(
-            label="Found or already owned: pay nothing", required=False
-        )
-        self.plain = list(self.fields)
         for name, stat in game.stats.items():
             self.fields[name] = sum_field(
                 stat.label, least=-LARGEST_MODIFIER, most=LARGEST_MODIFIER, required=False
@@ -46,15 +39,15 @@ class BuyForm(forms.Form):
             self.fields["offsets"] = pick_field("Makes up for", injuries, none="Nothing")
 
     def plain_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.plain]
+        return [field for field in self if field.name not in (*self.game.stats, "offsets")]
 
     def number_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.game.stats]
 
     @property
-    def values(self) -> dict[str, Any]:
+    def item(self) -> values.Item:
         data = self.cleaned_data
-        item = values.Item(
+        return values.Item(
             key=0,
             name=data["name"],
             cost=data["cost"] or 0,
@@ -62,12 +55,24 @@ class BuyForm(forms.Form):
             modifiers={name: data[name] for name in self.game.stats if data[name]},
             offsets=data.get("offsets") or "",
         )
+
+
+class BuyForm(ItemForm):
+    def __init__(
+        self, data: QueryDict | None, game: Ruleset, warband: Warband, bearer: str
+    ) -> None:
+        super().__init__(data, game)
+        self.initial = {"fighter": bearer}
+        self.fields["fighter"] = _bearer_field("For", warband)
+        self.fields["free"] = forms.BooleanField(
+            label="Found or already owned: pay nothing", required=False
+        )
+
+    @property
+    def values(self) -> dict[str, Any]:
         # An implant waits in the stash for a surgeon.
-        return {
-            "item": item,
-            "fighter": None if item.kind else data["fighter"],
-            "pay": not data["free"],
-        }
+        fighter = None if self.item.kind else self.cleaned_data["fighter"]
+        return {"item": self.item, "fighter": fighter, "pay": not self.cleaned_data["free"]}
 
 
 class MoveForm(forms.Form):

@@ -70,7 +70,7 @@ class RecruitForm(forms.Form):
     equipment = forms.CharField(
         max_length=LONGEST_NOTE,
         required=False,
-        widget=forms.TextInput({"placeholder": "Lasgun (25), Knife"}),
+        help_text="With commas between, and any cost in brackets: Lasgun (25), Knife",
     )
 
     def __init__(self, data: QueryDict | None, game: Ruleset, prefix: str, *, leads: bool) -> None:

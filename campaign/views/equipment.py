@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 
 from campaign import equipment
-from campaign.forms.equipment import BuyForm, MoveForm, SellForm
+from campaign.forms.equipment import BuyForm, ItemForm, MoveForm, SellForm
 from campaign.models import Item, Warband
 from campaign.views.visit import ACT, page_and_form, posted, visit_row
 
@@ -35,6 +35,22 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
         back=item.fighter or item.warband,
         template="campaign/item.html",
         item=item,
+    )
+
+
+@page_and_form
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, item = visit_row(request, Item, pk, "warband", "fighter", to=ACT)
+    form = ItemForm(posted(request), visit.game, item)
+    return visit.form_page(
+        form,
+        lambda: equipment.edit_item(actor=visit.actor, item=item, to=form.item),
+        title=f"Edit {item}",
+        intro="This changes what it is worth and does. Nothing is paid.",
+        button="Save",
+        back=item.fighter or item.warband,
+        template="campaign/buy.html",
+        editing=True,
     )
 
 

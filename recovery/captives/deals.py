@@ -59,7 +59,9 @@ def _payee(deal: Deal, ending: Facts) -> Warband:
 def end_deal(journal: Journal, deal: Deal, ending: Facts, *, ruling: bool = False) -> None:
     rosters = Rosters(journal.game, [deal.captor, deal.owner])
     text = f"The ransom between {deal.captor} and {deal.owner}: {describe_ending(deal, ending)}"
-    with journal.entry("ransom", text, battle=deal.battle, ruling=ruling) as entry:
+    with journal.entry(
+        "deal" if ending == CALL_OFF else "ransom", text, battle=deal.battle, ruling=ruling
+    ) as entry:
         entry.set(deal, ended=True, proposal=ending, proposer=None)
         entry.pay(_payee(deal, ending), deal.credits)
         for captive in rosters.captives_of(deal.captor):

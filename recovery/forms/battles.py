@@ -42,6 +42,8 @@ class NewBattleForm(forms.Form):
         ticked = warbands if obvious else [each for each in warbands[:1] if each.is_run_by(member)]
         super().__init__(data, initial={"warbands": [each.pk for each in ticked]})
         self.fields["warbands"] = picks_field("Who is in it?", {each: each for each in warbands})
+        if guessed := [each.pk for each in ticked if not each.is_run_by(member)]:
+            self.fields["outsiders"].widget.attrs["data-unticks"] = " ".join(map(str, guessed))
         self.order_fields(["warbands"])
         self.suggestions = {"outsiders": [each.name for each in known if each.outside]}
 
@@ -58,7 +60,7 @@ class CorrectResultForm(forms.Form):
         }
         super().__init__(data, initial=initial)
         self.fields["winners"] = picks_field(
-            "Who won", sides, required=False, help_text="Nobody is a draw."
+            "Who won", sides, required=False, help_text="Tick nobody for a draw."
         )
         if board.game.can_flee:
             self.fields["fled"] = picks_field("Who fled", sides, required=False)

@@ -68,7 +68,11 @@ class OfferForm(forms.Form):
 class LootForm(forms.Form):
     def __init__(self, data: QueryDict | None, items: Sequence[Item]) -> None:
         super().__init__(data)
-        self.fields["items"] = picks_field("Take", {item.key: item for item in items})
+        self.fields["items"] = picks_field(
+            "Take",
+            {item.key: item for item in items},
+            error_messages={"required": "Tick what you take."},
+        )
 
 
 class EndingForm(forms.Form):

@@ -12,7 +12,7 @@ FLAGS = {
     "behalf": "On another’s behalf",
     "ruling": "Ruling",
     "modifier": "Modified",
-    "skipped": "Rolls skipped",
+    "skipped": "Rules skipped",
 }
 
 

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST, require_safe
 
-from campaign.models import Battle, Fighter, Member, Side
+from campaign.models import Battle, Fighter, Member, Side, key_of
 from campaign.views.visit import (
     ACT,
     Visit,
@@ -77,7 +77,9 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         for each in board.rosters.fighters.values()
         if each.captor and board.side_of(each.captor) and board.side_of(each.warband)
     ]
-    deals = battle.deals.filter(ended=False) if battle.scenario else ()
+    deals = list(battle.deals.all()) if battle.scenario else []
+    standing = [deal for deal in deals if not deal.ended]
+    ransomed = {key for deal in standing for key in deal.captives}
     return visit.render_live(
         "recovery/battle.html",
         source=battle.get_absolute_url() + _query(visit),
@@ -89,11 +91,17 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         result=reports.describe_result(board.playing),
         result_buttons=_result_buttons(board) if writes and not fixed else None,
         finished=all_finished(board.sides),
-        summary=summarise(board) if fixed else None,
+        summary=summarise(board) if fixed or deals != standing else None,
         summary_first=not unfinished,
         can_call_off=writes and battles.can_call_off(board),
-        deals=[deal_panel(member, deal) for deal in deals],
+        deals=[deal_panel(member, deal) for deal in standing],
         captives=with_news(member, between),
+        rescuable=[
+            each
+            for each in between
+            if each.since < key_of(battle.opened_id) and each.key not in ransomed
+        ],
+        briefing_due=writes and not battle.over and reports.briefing_due(board),
     )
 
 
@@ -142,7 +150,9 @@ def result(request: HttpRequest, pk: int) -> HttpResponse:
             for name in ("winners", "fled")
             if name in request.POST
         }
-        return reports.record_result(actor=visit.actor, battle=battle, **given)
+        return reports.record_result(
+            actor=visit.actor, battle=battle, skip_briefing="skip" in request.POST, **given
+        )
 
     return _act(visit, battle, action)
 

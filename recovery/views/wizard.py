@@ -59,7 +59,7 @@ def _answer(visit: Visit, place: wizard.Place) -> Board:
 def _wizard(visit: Visit, place: wizard.Place, action: Callable[[], Board]) -> HttpResponse:
     request = visit.request
     if visit.attempt(action) and not is_htmx(request):
-        return redirect(request.path)
+        return redirect(request.get_full_path())
     if isinstance(visit.result, Board):
         board, visit.campaign = visit.result, visit.result.campaign
     else:
@@ -75,9 +75,12 @@ def _wizard(visit: Visit, place: wizard.Place, action: Callable[[], Board]) -> H
     ]
     asked_for = request.POST.get("slot") if visit.refusal else request.GET.get("step")
     current = _current(board, tasks, asked_for)
+    since = _since(visit, in_battle=side is not None)
+    here = f"{request.path}?since={since}"
     return visit.render_live(
         "recovery/wizard.html",
-        source=f"{request.path}?{urlencode({'step': current.slot})}" if current else request.path,
+        here=here,
+        source=f"{here}&{urlencode({'step': current.slot})}" if current else here,
         battle=board.battle,
         side=side,
         warband=warband,
@@ -85,7 +88,7 @@ def _wizard(visit: Visit, place: wizard.Place, action: Callable[[], Board]) -> H
         offers=[task for task in tasks if task.plan.optional],
         task=current,
         ask=current and _ask(visit, board, current, tasks),
-        results=_results(tasks),
+        results=_results(tasks, since, current),
         may_roll=board.may_roll(visit.member, warband) and not board.campaign.archived,
         others=[
             (each, progress_of(board, each, board.tasks(each.warband)))
@@ -94,6 +97,18 @@ def _wizard(visit: Visit, place: wizard.Place, action: Callable[[], Board]) -> H
         ],
         all_finished=all_finished(board.sides),
         **({} if current else _loose_ends(board, visit.member, warband)),
+    )
+
+
+def _since(visit: Visit, *, in_battle: bool) -> int:
+    """The entry from which results are news. One who came for a certain step wants no old ones."""
+    asked = visit.request.GET
+    if (since := asked.get("since", "")[:9]).isdecimal():
+        return int(since)
+    return (
+        0
+        if visit.request.method == "POST" or (in_battle and "step" not in asked)
+        else visit.campaign.head + 1
     )
 
 
@@ -157,9 +172,13 @@ def _rolls_of(steps: list[int]) -> QuerySet[Roll]:
     return Roll.objects.filter(pk__in=answers.values("entry")).order_by("pk")
 
 
-def _results(tasks: list[Task]) -> list[tuple[Task, list[Roll]]]:
+def _results(tasks: list[Task], since: int, current: Task | None) -> list[tuple[Task, list[Roll]]]:
     """The steps that the latest action moved, each with its rolls."""
-    started = [(task, task.step) for task in tasks if task.step]
+    started = [
+        (task, task.step)
+        for task in tasks
+        if task.step and (task.step.moved >= since or task is current)
+    ]
     if not started:
         return []
     latest = max(step.moved for _, step in started)

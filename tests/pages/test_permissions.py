@@ -113,6 +113,7 @@ RULES = {
     "add_territory": only(OWNER, "ours", {"name": "Slag"}, game="necromunda"),
     "give_up_territory": only(OWNER, "territory", {}, game="necromunda"),
     "item": only(OWNER, "gun", {}),
+    "edit_item": only(OWNER, "gun", {"name": "Relic"}),
     "sell": only(OWNER, "gun", {"price": 5}),
     "fighter": Rule("pip"),
     "edit_fighter": only(OWNER, "pip", {"name": "New", "type": "Fighter", "cost": 0, **GRIM}),

@@ -1,6 +1,7 @@
 import pytest
 
 from recovery import battles, reports
+from recovery.summary import summarise
 from tests.services.moves import OUT, afflict, due, last, refused, standing_rolls
 
 
@@ -35,9 +36,12 @@ def test_one_who_is_left_at_home_rolls_nothing(wounded):
 
 def test_skipping_the_briefing_is_recorded(wounded):
     battle = wounded.battle(briefed=True)
-    reports.record_result(actor=wounded.owner, battle=battle, winners=[])
-    assert "Briefing rolls skipped: Tam: Old wounds" in str(last(wounded))
-    assert last(wounded).flagged
+    with refused(wounded, "still due: Tam: Old wounds"):
+        reports.record_result(actor=wounded.rival, battle=battle, winners=[])
+    reports.record_result(actor=wounded.owner, battle=battle, winners=[], skip_briefing=True)
+    assert summarise(wounded.tasks(wounded.side(wounded.ours))[0]).flags == [
+        "Briefing rolls skipped: Tam: Old wounds"
+    ]
     wounded.finish()
     wounded.battle()
     assert "briefing skipped" in str(last(wounded, "battle"))
@@ -49,7 +53,6 @@ def test_calling_a_battle_off_buys_no_fresh_dice(wounded):
     for _ in range(2):
         battles.call_off(actor=wounded.owner, battle=battle)
         battle = wounded.battle(briefed=True)
-        wounded.roll("Tam", 6)
     assert [roll.faces for roll in standing_rolls(wounded)] == [[1]] * 3
 
     reports.record_result(actor=wounded.owner, battle=battle, winners=[])

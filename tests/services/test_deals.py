@@ -57,6 +57,8 @@ def test_the_mission_settles_it_once_both_sides_agree(grimdark, kit, left):
     propose_ending(actor=grimdark.rival, deal=deal, ending=as_agreed(deal))
     assert (purses(grimdark), grimdark["Tam"].status) == ((420, 580), "active")
     assert stash(grimdark, "Crows") == left
+    with refused(grimdark, "recovery has begun"):
+        battles.call_off(actor=grimdark.owner, battle=grimdark.latest)
     with refused(grimdark, "has been settled"):
         propose_ending(actor=grimdark.rival, deal=deal, ending=as_agreed(deal))
 

@@ -1,7 +1,11 @@
 import pytest
 
+from campaign.equipment import buy
 from campaign.models import Line
+from campaign.territories import add_territory
 from recovery import reports
+from recovery.summary import summarise
+from rulesets.fighters import Item
 from tests.cast import again
 from tests.services.moves import (
     CHEST_WOUND,
@@ -101,3 +105,33 @@ def test_a_missing_limb_cannot_be_injured(grimdark):
     grimdark.battle()
     with refused(grimdark, "no left arm"):
         grimdark.mark("Tam", injuries=["arm:left"])
+
+
+def forget_tam(group):
+    """Rats finish with two gangers working two territories. Tam was really out of action."""
+    for name in ("Settlement", "Settlement"):
+        add_territory(actor=group.owner, warband=group.ours, name=name)
+    group.battle()
+    group.roll("Tam", 3)
+    group.roll("Pip", 1)
+    group.finish()
+    assert (group["Rats"].credits, group["Tam"].experience) == (530, 24)
+
+
+@pytest.mark.parametrize(("faces", "experience"), [(DEAD, 21), ((4, 4), 24)])
+def test_a_forgotten_casualty_earns_and_works_as_if_reported_in_time(group, faces, experience):
+    forget_tam(group)
+    group.mark("Tam", **OUT)
+    group.roll("Tam", *faces)
+    profit = 25 if faces == DEAD else 20
+    assert (group["Rats"].credits, group["Tam"].experience) == (500 + profit, experience)
+    assert group.side(group.ours).finished
+
+
+def test_a_forgotten_casualty_never_voids_what_came_after_the_battle(group):
+    forget_tam(group)
+    buy(actor=group.owner, warband=group.ours, item=Item(0, "Sword", 10), fighter=group["Tam"])
+    group.mark("Tam", **OUT)
+    group.roll("Tam", 2, 2)
+    assert (group["Rats"].credits, group.conditions("Tam")[-1]) == (520, "chest_wound")
+    assert "too late to change" in summarise(group.tasks(group.side(group.ours))[0]).flags[0]
