@@ -111,6 +111,7 @@ if _url(
     _database["HOST"] = unquote(_database["HOST"])  # It may be the folder of a socket.
     _database["OPTIONS"] = {
         "connect_timeout": 5,
+        "prepare_threshold": 1,
         **_database.get("OPTIONS", {}),
         "pool": {
             "min_size": 2,

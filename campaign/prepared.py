@@ -11,7 +11,9 @@ from typing import Any, ParamSpec, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
+from django.db.backends.utils import CursorWrapper
 from django.db.models import query
+from django.db.models.base import ModelState
 
 Args = ParamSpec("Args")
 Row = TypeVar("Row")
@@ -44,6 +46,11 @@ def prepared(build: Callable[Args, "query.QuerySet[Any, Row]"]) -> Callable[Args
     return run
 
 
+def prepared_cursor() -> CursorWrapper:
+    """For SQL that never changes, so that Postgres can keep its plan. SQLite always does."""
+    return getattr(connection, "prepared_cursor", connection.cursor)()
+
+
 def _flat(args: Sequence[Any]) -> list[Any]:
     return [value for arg in args for value in (arg if isinstance(arg, list) else [arg])]
 
@@ -72,7 +79,7 @@ class _Compiled:
         params = list(self.params)
         for place, value in self.places:
             params[place] = values[value]
-        with connection.cursor() as cursor:
+        with prepared_cursor() as cursor:
             cursor.execute(self.sql, params)
             rows = cursor.fetchall()
         if self.converters:
@@ -80,7 +87,10 @@ class _Compiled:
         return [self._instance(self.model, row) for row in rows] if self.model else rows
 
     def _instance(self, model: Any, row: Sequence[Any]) -> Any:
-        instance = model.from_db(self.compiler.using, self.names, row[self.own])
+        # As unpickling does: no model here has work to do in `__init__`, and it is slow.
+        instance, state = model.__new__(model), ModelState()
+        state.adding, state.db = False, self.compiler.using
+        instance.__dict__.update(zip(self.names, row[self.own], strict=True), _state=state)
         for related in self.related:
             related.populate(row, instance)
         for name, column in self.compiler.annotation_col_map.items():

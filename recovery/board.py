@@ -114,6 +114,9 @@ class Board:
             self.steps = list(Step.objects.filter(recent | open_steps).order_by("pk"))
         self._answers: dict[int, list[Answer]] = {}
         self._kept: dict[int, KeptDice] = {}
+        # By the campaign's head too, so that each entry written makes them stale.
+        self._values: dict[tuple[int, int], values.Warband] = {}
+        self._tasks: dict[tuple[int, int, bool], list[Task]] = {}
 
     @classmethod
     def of_battle(cls, campaign: Campaign, battle_id: int) -> "Board":
@@ -127,12 +130,6 @@ class Board:
     @classmethod
     def of_warband(cls, campaign: Campaign, warband: Warband) -> "Board":
         return cls(campaign, [], [warband])
-
-    @classmethod
-    def of_place(cls, campaign: Campaign, place: Side | Warband) -> "Board":
-        if isinstance(place, Side):
-            return cls.of_battle(campaign, place.battle_id)
-        return cls.of_warband(campaign, place)
 
     # Who is who
 
@@ -171,13 +168,18 @@ class Board:
 
     # What the rules see
 
+    def _value(self, warband: Warband) -> values.Warband:
+        if (key := (self.campaign.head, warband.key)) not in self._values:
+            self._values[key] = self.rosters.warband(warband)
+        return self._values[key]
+
     def confirmation(self, side: Side) -> dict[str, Any]:
         """What confirming its report fixes about a side, or has fixed."""
         if side.fixed:
             return {name: getattr(side, name) for name in ("fit", "before", "rating", "gap")}
-        own = self.rosters.warband(side.warband)
+        own = self._value(side.warband)
         enemies = [
-            each.rating if each.fixed else self.rosters.warband(each.warband).rating
+            each.rating if each.fixed else self._value(each.warband).rating
             for each in self.playing
             if each is not side
         ]
@@ -196,7 +198,7 @@ class Board:
             line.fighter_id for line in self.lines if line.casualty and not (side and line.resolved)
         ]
         return Situation(
-            warband=self.rosters.warband(warband),
+            warband=self._value(warband),
             battle=self._battle_for(side) if side else BattleFacts(),
             today=self.campaign.day,
             mission=key_of(side.battle_id) if side else self._latest_battle,
@@ -234,7 +236,7 @@ class Board:
 
     def _enemy(self, warband: Warband) -> values.Warband:
         """One that has disbanded has nothing to offer a captive, so no step waits for it."""
-        enemy = self.rosters.warband(warband)
+        enemy = self._value(warband)
         return replace(enemy, stash=()) if warband.disbanded else enemy
 
     # Steps
@@ -244,6 +246,13 @@ class Board:
 
         A finished side has nothing planned, unless something has happened to `replan` for.
         """
+        side = self.side_of(warband)
+        planned = replan or not (side and side.finished)
+        if (key := (self.campaign.head, warband.key, planned)) not in self._tasks:
+            self._tasks[key] = self._list_tasks(warband, planned=planned)
+        return self._tasks[key]
+
+    def _list_tasks(self, warband: Warband, *, planned: bool) -> list[Task]:
         side, now = self.side_of(warband), self.situation(warband)
         tasks = [
             Task(
@@ -256,7 +265,7 @@ class Board:
             )
             for step in self.steps_of(warband)
         ]
-        if side and side.finished and not replan:
+        if not planned:
             return tasks
         rolling = {
             key_of(step.fighter_id): step

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db import connection
 from django.urls import reverse
 
 from campaign.models import Notice, Side
+from campaign.prepared import prepared_cursor
 from recovery.models import Deal, Offer, Step
 
 # Every page's badge runs this. As SQL it is one query that costs nothing to build.
@@ -63,7 +63,7 @@ class Waiting:
 
 
 def waiting_ids(user_id: int) -> list[tuple[str, int]]:
-    with connection.cursor() as cursor:
+    with prepared_cursor() as cursor:
         cursor.execute(WAITING, [user_id])
         return list(cursor.fetchall())
 

@@ -1,10 +1,11 @@
-"""Django's Postgres backend, made to ride out a restart of the server."""
+"""Django's Postgres backend, made to ride out a restart of the server, and to reuse plans."""
 
 import selectors
 from typing import Any
 
 import psycopg
 from django.db.backends.postgresql import base
+from django.db.backends.utils import CursorWrapper
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -24,6 +25,12 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self.pool.check()
             return super().get_new_connection(conn_params)
         return connection
+
+    def prepared_cursor(self) -> CursorWrapper:
+        """One whose statements the server plans once. Django's own sends each as new text."""
+        with self.wrap_database_errors:
+            self.ensure_connection()
+            return self._prepare_cursor(base.ServerBindingCursor(self.connection))  # type: ignore[attr-defined,no-any-return]
 
 
 def _was_hung_up_on(connection: psycopg.Connection) -> bool:

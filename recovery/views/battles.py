@@ -16,8 +16,8 @@ from campaign.views.visit import (
     visit_row,
 )
 from recovery import battles, reports
-from recovery.board import Board
 from recovery.forms.battles import NewBattleForm
+from recovery.onlookers import board_to_show
 from recovery.summary import all_finished, progress_by_battle, progress_of
 
 PAGE = 30
@@ -82,7 +82,7 @@ def _latest_roll(battle_id: int) -> QuerySet[Roll]:
 @require_safe
 def table_view(request: HttpRequest, pk: int) -> HttpResponse:
     visit, battle = visit_row(request, Battle, pk)
-    board = Board.of_battle(visit.campaign, battle.pk)
+    board = board_to_show(visit.campaign, battle.pk)
     panels = []
     for side in board.playing:
         tasks = [task for task in board.tasks(side.warband) if not task.plan.optional]

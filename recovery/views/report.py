@@ -18,6 +18,7 @@ from campaign.views.visit import (
 from recovery import battles, reports, sheet
 from recovery.board import Board
 from recovery.forms.wizard import read_number
+from recovery.onlookers import board_to_show
 from recovery.summary import all_finished, progress_of, summarise
 from recovery.views.captives import deal_panel, with_news
 
@@ -25,7 +26,7 @@ from recovery.views.captives import deal_panel, with_news
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     visit, battle = visit_row(request, Battle, pk)
-    return _page(visit, Board.of_battle(visit.campaign, battle.pk))
+    return _page(visit, board_to_show(visit.campaign, battle.pk))
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,6 @@ def _panel(board: Board, side: Side, member: Member, *, asked_for: bool) -> Pane
 
 def _page(visit: Visit, board: Board) -> HttpResponse:
     member, battle = visit.member, board.sides[0].battle
-    visit.campaign = board.campaign
     opened = visit.request.GET.get("report", "")
     panels = [
         _panel(board, side, member, asked_for=opened == str(side.pk))
@@ -136,8 +136,10 @@ def _act(visit: Visit, battle: Battle, action: Callable[[], object]) -> HttpResp
     if not is_htmx(visit.request):
         return visit.do(action, battle.get_absolute_url() + _query(visit))
     visit.attempt(action)
-    board = visit.result if isinstance(visit.result, Board) else None
-    return _page(visit, board or Board.of_battle(visit.reloaded(), battle.pk))
+    if isinstance(visit.result, Board):
+        visit.campaign = visit.result.campaign
+        return _page(visit, visit.result)
+    return _page(visit, board_to_show(visit.reloaded(), battle.pk))
 
 
 @require_POST

@@ -22,6 +22,7 @@ from recovery import wizard
 from recovery.board import Board, Task
 from recovery.forms.wizard import read_number, read_reply
 from recovery.models import Answer, Step
+from recovery.onlookers import board_to_show
 from recovery.progress import confirms
 from recovery.summary import all_finished, progress_of
 from recovery.views.captives import with_news
@@ -63,9 +64,11 @@ def _wizard(visit: Visit, place: wizard.Place, action: Callable[[], Board]) -> H
     if isinstance(visit.result, Board):
         board, visit.campaign = visit.result, visit.result.campaign
     else:
-        board = Board.of_place(
-            visit.reloaded() if request.method == "POST" else visit.campaign, place
-        )
+        campaign = visit.reloaded() if request.method == "POST" else visit.campaign
+        if isinstance(place, Side):
+            board = board_to_show(campaign, place.battle_id)
+        else:
+            board = Board.of_warband(campaign, place)
     side = board.side(place) if isinstance(place, Side) else None
     warband = side.warband if side else board.rosters.warbands[place.key]
     tasks = [

@@ -67,5 +67,5 @@ def test_a_half_rolled_briefing_carries_on_in_the_next_battle(wounded):
     wounded.roll("Tam", 3)
     battles.call_off(actor=wounded.owner, battle=battle)
     wounded.battle(briefed=True)
-    wounded.roll("Tam", 1, 2)
+    wounded.roll("Tam", 2)
     assert [roll.faces for roll in wounded.rolls()] == [[3], [3], [2]]
