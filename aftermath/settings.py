@@ -96,7 +96,7 @@ TRUSTED_PROXIES = _text("FORWARDED_ALLOW_IPS", TRUSTED_PROXIES)
 
 # The database
 
-REQUEST_THREADS = 8
+REQUEST_THREADS = 4  # More only fight over the interpreter's lock.
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 _database: dict[str, Any]

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from django.db.models import F
-
 from campaign.journal.format import Body, Change, columns, fields_of, model_of, reference
+from campaign.journal.statements import insert, update
 
 
 def new_row(campaign_id: int, kind: str, key: int, values: Body) -> Any:
@@ -17,13 +16,12 @@ def apply(campaign_id: int, change: Change) -> Any:
     operation, kind, key, data = change
     if operation == "create":
         row = new_row(campaign_id, kind, key, data)
-        row.save(force_insert=True)
+        insert([row])
         return row
     row_id = campaign_id if kind == "campaign" else reference(campaign_id, key)
-    rows = model_of(kind)._base_manager.filter(pk=row_id)
     if operation == "add":
-        rows.update(credits=F("credits") + data)
+        update(model_of(kind), row_id, {"credits": data}, add=True)
     else:
         new = {name: after for name, (_before, after) in data.items()}
-        rows.update(**columns(fields_of(kind), campaign_id, new))
+        update(model_of(kind), row_id, columns(fields_of(kind), campaign_id, new))
     return None

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from django.db import models, transaction
-from django.db.models import Exists, F, QuerySet
+from django.db.models import Exists, QuerySet
 from django.utils import timezone
 
 from campaign.journal import format as stored
 from campaign.journal.apply import apply
 from campaign.journal.errors import Refused, Repeated
 from campaign.journal.limits import require_short
+from campaign.journal.statements import insert, update
 from campaign.models import (
     Battle,
     Campaign,
@@ -72,7 +73,7 @@ def _member_and_repeat(member_id: int, token: str) -> QuerySet[Any]:
 
 def lock(campaign_id: int) -> None:
     """An update holds the row until commit on either database, and wakes the live pages."""
-    Campaign.objects.filter(pk=campaign_id).update(pulse=F("pulse") + 1)
+    update(Campaign, campaign_id, {"pulse": 1}, add=True)
 
 
 def refuse_repeat(token: str | None) -> None:
@@ -89,8 +90,7 @@ class Journal:
         """Of the entries that this action will write."""
         self.entries: list[Entry] = []
         self.rolls: list[Roll] = []
-        self._saved = 0
-        self._voids: list[Void] = []
+        self._unsaved: list[Entry | Roll | Void] = []
         self._notices: dict[tuple[int, str, str], Member | None] = {}
 
     @property
@@ -164,21 +164,16 @@ class Journal:
 
     def flush(self) -> None:
         """Save the entries so far, for a query that has to see them."""
-        unsaved, self._saved = self.entries[self._saved :], len(self.entries)
-        Entry.objects.bulk_create(unsaved)
-        Roll.objects.bulk_create(roll for roll in self.rolls if roll._state.adding)
-        Void.objects.bulk_create(self._voids)
-        self._voids = []
+        insert(self._unsaved)
+        self._unsaved = []
 
     def close(self) -> None:
         self.flush()
         campaign = self.campaign
-        Campaign.objects.filter(pk=campaign.pk).update(
-            head=campaign.head,
-            head_hash=campaign.head_hash,
-            last_key=campaign.last_key,
-            quiet_pulse=campaign.quiet_pulse if self.entries else campaign.pulse,
-        )
+        if not self.entries:
+            campaign.quiet_pulse = campaign.pulse
+        marks = ("head", "head_hash", "last_key", "quiet_pulse")
+        update(Campaign, campaign.pk, {name: getattr(campaign, name) for name in marks})
         for (member_id, text, link), by in self._notices.items():
             Notice.objects.get_or_create(member_id=member_id, text=text, link=link, by=by)
 
@@ -189,7 +184,7 @@ class Journal:
         entry.token = None if self.entries else self.token
         self.entries.append(entry)
         self.rolls += [roll] if roll else []
-        self._voids += voids
+        self._unsaved += [entry, *filter(None, [roll]), *voids]
 
 
 class Draft:
