@@ -107,7 +107,7 @@ class Necromunda(Ruleset):
         yield from experience.recruits(now)
         for captive in now.captives:
             if captive.key in now.for_sale:
-                warning = f"{captive.name} is gone for good, and the equipment goes to your stash."
+                warning = f"This roll sells {captive.name} for good. You keep the equipment."
                 yield Plan(
                     "sale", "Sale to the Guilders", captive.key, optional=True, warning=warning
                 )

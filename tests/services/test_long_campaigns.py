@@ -12,11 +12,9 @@ EXPECTED = {
 }
 
 
-@pytest.mark.parametrize(
-    ("system", "battles"), [("necromunda", 100), ("grimdark", 50), ("pendragon", 50)]
-)
-def test_eight_warbands_play_a_long_campaign(new_group, system, battles):
+@pytest.mark.parametrize("system", EXPECTED)
+def test_eight_warbands_play_a_long_campaign(new_group, system):
     player = Autoplayer(new_group(system), seed=1)
-    player.campaign(warbands=8, battles=battles)
+    player.campaign(warbands=8, battles=100)
     assert EXPECTED[system] | {"hire", "rewind"} <= player.did.keys()
     assert not Side.objects.filter(finished=False).exists()
