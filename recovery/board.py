@@ -83,8 +83,9 @@ def _steps(campaign_id: int, sides: list[int]) -> QuerySet[Step]:
 
 
 @prepared
-def _answers(step_id: int) -> QuerySet[models.Answer]:
-    return models.Answer.objects.filter(step=step_id).order_by("position")
+def _answers(step_id: int, head_id: int) -> QuerySet[models.Answer]:
+    """Only up to the head that was read: a later answer may have finished the step."""
+    return models.Answer.objects.filter(step=step_id, entry__lte=head_id).order_by("position")
 
 
 class Board:
@@ -176,15 +177,21 @@ class Board:
     def confirmation(self, side: Side) -> dict[str, Any]:
         """What confirming its report fixes about a side, or has fixed."""
         if side.fixed:
-            return {name: getattr(side, name) for name in ("fit", "before", "rating", "gap")}
+            return {
+                name: getattr(side, name) for name in ("fit", "before", "led_by", "rating", "gap")
+            }
         own = self._value(side.warband)
         enemies = [
             each.rating if each.fixed else self._value(each.warband).rating
             for each in self.playing
             if each is not side
         ]
+        fit = [fighter.key for fighter in own.members if not self.game.unfit(fighter)]
+        benched = {key_of(line.fighter_id) for line in self.lines_of(side) if line.benched}
+        fielded = (key for key in (own.leader, own.deputy) if key in fit and key not in benched)
         return {
-            "fit": [fighter.key for fighter in own.members if not self.game.unfit(fighter)],
+            "fit": fit,
+            "led_by": next(fielded, None),
             "before": {str(fighter.key): fighter.tracks for fighter in own.members},
             "rating": own.rating,
             "gap": max(0, max(enemies, default=0) - own.rating),
@@ -227,6 +234,7 @@ class Board:
             won=side.result == Side.Result.WON,
             fled=frozenset(each.warband.key for each in self.sides if each.fled),
             gap=fixed["gap"],
+            led_by=fixed["led_by"],
             enemies=tuple(self._enemy(s.warband) for s in self.playing if s is not side)
             or tuple(self._enemy(s.warband) for s in self.sides if s is not side),
             fought=frozenset({*fixed["fit"], *reported} - benched),
@@ -337,7 +345,7 @@ class Board:
 
     def answers(self, step: Step, *, new: bool = False) -> list[Answer]:
         if step.key not in self._answers:
-            rows = () if new else _answers(step.pk)
+            rows = () if new else _answers(step.pk, id_of(self.campaign.pk, self.campaign.head))
             self._answers[step.key] = [
                 Answer(a.question, a.faces, a.modifier, a.value) for a in rows
             ]

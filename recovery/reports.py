@@ -15,7 +15,7 @@ from rulesets.parts import Field
 BENCHED = "benched"
 """The one report field that every system has."""
 FIXED = "Dice have been rolled on that, so only an organiser can correct it."
-OUT_OF_ORDER = "Added too late to change the steps already rolled, since later entries rest on them"
+OUT_OF_ORDER = "Added too late to change the steps already rolled, as more has happened since"
 
 
 def open_report(journal: Journal, battle_id: int) -> Board:
@@ -116,7 +116,7 @@ def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -
             write_line(entry, board, side, fighter, line, facts, benched=benched)
             if not in_order:
                 entry.text += f". {OUT_OF_ORDER}"
-                entry.flags.append("skipped")
+                entry.flags.append("late")
         if side.fixed:
             settle(journal, board, side.warband)
     return board

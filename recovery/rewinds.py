@@ -12,6 +12,7 @@ from campaign.journal.rewind import rewind
 from campaign.models import Battle, Entry, Fighter, Member, Side, Warband, id_of, key_of
 from recovery import reports
 from recovery.board import Board
+from recovery.forgotten import comes_back
 from recovery.models import Deal, Step
 from recovery.progress import settle
 from rulesets.fighters import Facts
@@ -117,7 +118,7 @@ def _spare_the_disbanded(journal: Journal) -> None:
 
 
 class GoesFurther(Refused):
-    """A correction would void entries outside its battle, which the organiser has not seen."""
+    """A correction would void more than its battle's steps, unseen by the organiser."""
 
     def __init__(self, entries: list[Entry]) -> None:
         super().__init__("Nothing is corrected yet. This also voids the later entries listed here.")
@@ -132,11 +133,11 @@ def _reopen(
     seen: int | None,
     reroll: Collection[int] = (),
 ) -> Board:
-    """`seen` is how many entries outside the battle the organiser knows will be voided."""
+    """`seen` is how many entries beyond the battle's steps the organiser knows will be voided."""
     if steps:
         targets = {key_of(step.opened_id) for step in steps}
         voided = _rewind(journal, targets, reason, reroll, battle).entries
-        further = [entry for entry in voided if entry.battle_id != battle.pk]
+        further = [entry for entry in voided if not comes_back(entry, battle.pk)]
         if further and seen not in (None, len(further)):
             raise GoesFurther(further)
         journal.flush()

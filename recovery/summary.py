@@ -141,7 +141,7 @@ def _flags(board: Board, entries: list[Entry]) -> Iterator[str]:
         if "modifier" in data["flags"]:
             roll = data["roll"]
             yield f"{actor} took {roll['modifier']:+} for “{roll['modifier_reason']}”: {entry}"
-        if "skipped" in data["flags"]:
+        if {"skipped", "late"} & set(data["flags"]):
             yield str(entry)
     for (actor_key, warband), times in favours.items():
         count = f" {times} times" if times > 1 else ""

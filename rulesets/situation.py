@@ -28,6 +28,7 @@ class Battle:
     fled: frozenset[int] = frozenset()
     gap: int = 0
     """How far the warband's rating was below its strongest enemy's."""
+    led_by: int | None = None
     enemies: tuple[Warband, ...] = ()
     fought: frozenset[int] = frozenset()
     before: Mapping[int, Facts] = field(default_factory=dict)

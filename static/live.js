@@ -69,7 +69,10 @@
 
   function restore({ typed, folds, focus, caret }) {
     for (const input of fields()) {
-      if (typed.has(nameOf(input))) input[isTick(input) ? "checked" : "value"] = typed.get(nameOf(input));
+      if (!typed.has(nameOf(input))) continue;
+      input[isTick(input) ? "checked" : "value"] = typed.get(nameOf(input));
+      // Whatever the field drives, such as the odds under a modifier, must follow it again.
+      if (input.hasAttribute("hx-get")) setTimeout(() => htmx.trigger(input, "input"));
     }
     for (const each of live.querySelectorAll("details[id]")) each.open = folds.get(each.id) ?? each.open;
     const active = [...live.querySelectorAll("form[id] :is(input, textarea, select, button)")].find(
@@ -83,6 +86,7 @@
     requests += 1;
     xhr.addEventListener("loadend", () => {
       requests -= 1;
+      if (xhr.status >= 400 && xhr.status < 500 && xhr.status !== 422) wanted = shown; // No use asking again.
       setTimeout(catchUp, xhr.status === 200 ? 0 : 2000);
     });
   });

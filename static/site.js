@@ -24,7 +24,7 @@ document.addEventListener("htmx:beforeSend", ({ detail }) => {
   xhr.addEventListener("loadend", () => {
     if (xhr.status === 422 || (xhr.status > 0 && xhr.status < 400)) {
       if (verb !== "get") trouble.hidden = true;
-    } else if (verb !== "get" || xhr.status === 401) {
+    } else if (verb !== "get" || (xhr.status >= 400 && xhr.status < 500)) {
       retry = () => htmx.ajax(verb, path, { source: target, target, values: formData });
       complain(xhr.status);
     }

@@ -46,6 +46,7 @@ class Side(GameRow):
     fixed = models.BooleanField(default=False)
     fit = models.JSONField(default=list, help_text="The keys of those who could be fielded.")
     before = models.JSONField(default=dict, help_text="Everyone's tracks, by key.")
+    led_by = models.PositiveIntegerField(null=True, help_text="The key of its leader on the day.")
     rating = models.BigIntegerField(default=0)
     gap = models.BigIntegerField(default=0)
 

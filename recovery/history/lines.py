@@ -12,7 +12,8 @@ FLAGS = {
     "behalf": "On another’s behalf",
     "ruling": "Ruling",
     "modifier": "Modified",
-    "skipped": "Rules skipped",
+    "skipped": "Rolls skipped",
+    "late": "Late casualty",
 }
 
 

@@ -54,7 +54,6 @@ def recruits(now: Situation) -> Iterator[Plan]:
 
 def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
     gang, battle = now.warband, now.battle
-    led = gang.leader if gang.leader in battle.fought else gang.deputy
     yield from recruits(now)
     for fighter in gang.members:
         if fighter.key not in battle.fought:
@@ -62,7 +61,8 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
         line = battle.facts_of(fighter)
         awards = {
             "wounding hits": PER_WOUNDING_HIT * line.get("hits", 0),
-            "leading the winners": FOR_THE_WINNING_LEADER * (battle.won and fighter.key == led),
+            "leading the winners": FOR_THE_WINNING_LEADER
+            * (battle.won and fighter.key == battle.led_by),
             "the scenario": line.get("bonus", 0),
             "being the underdog": underdog(battle.gap, won=battle.won).experience,
         }

@@ -46,7 +46,7 @@ def test_names_stay_text_in_a_spreadsheet(group):
 def test_a_bad_filter_goes_back_to_the_list(group):
     response = visit(group.owner, "rolls_csv", group.campaign_id, since="soon")
 
-    assert response.url.endswith("/rolls/?since=soon")
+    assert "Enter a valid date" in response.text
 
 
 @pytest.mark.django_db(transaction=True)

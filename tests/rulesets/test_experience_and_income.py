@@ -83,7 +83,7 @@ def test_the_underdog_bonus_at_both_ends_of_each_band(first, last, win, otherwis
 def test_hits_the_scenario_and_leading_the_winners_add_to_the_d6():
     lines = (Line(7, 1, {"hits": 2, "bonus": 3}),)
     for won, total in ((True, 4 + 10 + 3 + 10), (False, 4 + 10 + 3)):
-        now = after(ganger(), leader=1, won=won, lines=lines)
+        now = after(ganger(), led_by=1, won=won, lines=lines)
         assert ends(step(now, "experience"), 4).experience == total
 
 

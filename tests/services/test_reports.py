@@ -3,6 +3,7 @@ import pytest
 from campaign.equipment import buy
 from campaign.models import Line
 from campaign.territories import add_territory
+from campaign.warbands import appoint
 from recovery import reports
 from recovery.summary import summarise
 from rulesets.fighters import Item
@@ -135,3 +136,36 @@ def test_a_forgotten_casualty_never_voids_what_came_after_the_battle(group):
     group.roll("Tam", 2, 2)
     assert (group["Rats"].credits, group.conditions("Tam")[-1]) == (520, "chest_wound")
     assert "too late to change" in summarise(group.tasks(group.side(group.ours))[0]).flags[0]
+
+
+def test_a_late_tap_erases_no_ruling(group):
+    forget_tam(group)
+    afflict(group, "Tam", "chest_wound")
+    group.mark("Tam", **OUT)
+    group.mark("Tam", state="")
+    assert group.conditions("Tam") == ["chest_wound"]
+
+
+def test_a_late_tap_earns_nothing_from_a_territory_gained_since(group):
+    forget_tam(group)
+    add_territory(actor=group.owner, warband=group.ours, name="Mine", income="500")
+    group.mark("Pip", **OUT)
+    group.mark("Pip", state="")
+    group.finish()
+    assert group["Rats"].credits == 530
+
+
+def test_a_successor_does_not_earn_what_the_dead_leader_would_have(group):
+    group.battle(Ash=OUT)
+    group.roll("Ash", *DEAD)
+    appoint(actor=group.owner, fighter=group["Tam"], post="leader")
+    group.roll("Tam", 3)
+    assert group["Tam"].experience == 24
+
+
+def test_a_page_that_reads_a_step_as_it_ends_does_not_take_it_for_broken(group):
+    group.battle(Tam=OUT)
+    group.roll("Tam", 2, 3)
+    board, (task, *_) = group.tasks(group.side(group.ours))
+    group.roll("Tam", 1)
+    assert board.peek(task).question.key == "side"

@@ -36,7 +36,7 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
 def as_csv(request: HttpRequest, pk: int) -> HttpResponseBase:
     form = FilterForm(request.GET, visit_campaign(request, pk).campaign)
     if not form.is_valid():
-        return redirect(reverse("rolls", args=[pk], query=request.GET))
+        return index(request, pk)
     return download(export.as_csv(form.filters), "rolls.csv", "text/csv; charset=utf-8")
 
 
