@@ -5,7 +5,7 @@ import pytest
 from campaign import campaigns
 from campaign.house_rules import change_tables
 from campaign.journal import Actor, Repeated
-from campaign.models import Condition
+from campaign.rosters import Rosters
 from recovery import wizard
 from recovery.models import Step
 from recovery.rolls import free_roll
@@ -59,7 +59,7 @@ def test_a_roll_says_what_it_changed(gangs, side):
 
 
 def test_a_roll_whose_effect_fails_is_not_saved(gangs, side, monkeypatch):
-    monkeypatch.setattr(Condition, "save", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(Rosters, "add_condition", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         gangs.roll("Tam", *CHEST_WOUND)
     assert (gangs.rolls(), gangs.side(gangs.ours).fixed) == ([], False)
