@@ -4,8 +4,14 @@ import selectors
 from typing import Any
 
 import psycopg
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, operations
 from django.db.backends.utils import CursorWrapper
+
+
+class DatabaseOperations(operations.DatabaseOperations):
+    def last_executed_query(self, cursor: Any, sql: str, params: Any) -> str:
+        """For the debug log. A prepared statement leaves no text on its cursor."""
+        return super().last_executed_query(cursor, sql, params) or sql
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -15,6 +21,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     and longer between one dead connection and the next.
     """
 
+    ops_class = DatabaseOperations
     pool: Any  # Django has it; its type stubs do not.
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
