@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, QuerySet
 
 from campaign.journal import Refused
 from campaign.models import Battle, Campaign, Fighter, Line, Member, Side, Warband, id_of, key_of
@@ -75,11 +75,14 @@ def _lines(sides: list[int]) -> QuerySet[Line]:
     return Line.objects.filter(side__in=sides).order_by("pk")
 
 
+def _with_open_steps(steps: QuerySet[Step], campaign_id: int) -> QuerySet[Step]:
+    # A union, since with OR SQLite reads every step.
+    return steps.union(Step.objects.filter(campaign=campaign_id, done=False)).order_by("pk")
+
+
 @prepared
 def _steps(campaign_id: int, sides: list[int]) -> QuerySet[Step]:
-    """Those of these sides, and any that is open anywhere."""
-    wanted = Q(side__in=sides) | Q(campaign=campaign_id, done=False)
-    return Step.objects.filter(wanted).order_by("pk")
+    return _with_open_steps(Step.objects.filter(side__in=sides), campaign_id)
 
 
 @prepared
@@ -110,9 +113,8 @@ class Board:
             lines = casualties() if self.game.live_report else unresolved()
             self.lines = list(lines.filter(fighter__in=fighters))
             errands = Step.objects.filter(warband__in=warbands, side=None).order_by("-pk")
-            recent = Q(pk__in=errands.values("pk")[:RECENT_ERRANDS])
-            open_steps = Q(campaign=campaign, done=False)
-            self.steps = list(Step.objects.filter(recent | open_steps).order_by("pk"))
+            recent = Step.objects.filter(pk__in=errands.values("pk")[:RECENT_ERRANDS])
+            self.steps = list(_with_open_steps(recent, campaign.pk))
         self._answers: dict[int, list[Answer]] = {}
         self._kept: dict[int, KeptDice] = {}
         # By the campaign's head too, so that each entry written makes them stale.

@@ -98,7 +98,11 @@ def _receipts(campaign: Campaign, receipts: Sequence[str]) -> Iterator[Fault]:
 def _rows(campaign: Campaign, fold: Fold) -> Iterator[Fault]:
     for kind in stored.KINDS:
         rows = stored.model_of(kind)._base_manager
-        own = rows.filter(pk=campaign.pk) if kind == "campaign" else rows.filter(campaign=campaign)
+        own = (
+            rows.filter(pk=campaign.pk)
+            if kind == "campaign"
+            else rows.filter(within(campaign.pk), campaign=campaign)
+        )
         for row in own.iterator(BATCH):
             folded = fold.rows.pop(row.key, None)
             if folded is None or folded.kind != kind:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Any
 
-from django.db.models import F, OuterRef, QuerySet, Subquery, Value
+from django.db.models import BigIntegerField, F, Func, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Upper
 from django.utils import timezone
 
-from campaign.models import Roll, Void
+from campaign.models import Roll, Void, key_of
 from campaign.models.base import SPAN
 from recovery.history.paging import PAGE, Page, page_of
 
@@ -38,7 +38,14 @@ class Filters:
             rows = rows.order_by("-pk")
         elif self.voided is False:
             rows = rows.alias(void=_same_entry(Void.objects.all())).filter(void__isnull=True)
-        return page_of(self._between_dates(rows), self.campaign_id, before, size)
+        # Entries are numbered in the order of time, so each date is a bound on the number.
+        if self.since:
+            first = self._by_time().filter(at__gte=_moment(self.since, time.min))
+            rows = rows.filter(pk__gte=Subquery(first[:1]))
+        if self.until:
+            last = self._by_time().filter(at__lte=_moment(self.until, time.max)).reverse().first()
+            before = min(before or SPAN, key_of(last or 0) + 1)
+        return page_of(rows, self.campaign_id, before, size)
 
     def _rolls(self) -> QuerySet[Roll]:
         flags = {"by_app": self.by_app, "behalf": self.behalf}
@@ -63,16 +70,11 @@ class Filters:
         padded = {f"{column}__in": [wanted.pop(column), 0 if column.endswith("_id") else "\n"]}
         return rolls.filter(**padded, **wanted).order_by(f"-{column}", "-pk")
 
-    def _between_dates(self, rows: QuerySet[Any]) -> QuerySet[Any]:
-        """Entries are numbered in the order of time, so each date is a bound on the number."""
-        own = Roll.objects.alias(campaign=F("entry") / SPAN).filter(campaign=self.campaign_id)
-        if self.since:
-            first = own.filter(at__gte=_moment(self.since, time.min)).order_by("at", "pk")
-            rows = rows.filter(pk__gte=Subquery(first.values("pk")[:1]))
-        if self.until:
-            last = own.filter(at__lte=_moment(self.until, time.max)).order_by("-at", "-pk")
-            rows = rows.filter(pk__lte=Subquery(last.values("pk")[:1]))
-        return rows
+    def _by_time(self) -> QuerySet[Roll, int]:
+        # Spelt as in the index: SQLite does not match a parameter to its constant.
+        span = Func(template=str(SPAN), output_field=BigIntegerField())
+        own = Roll.objects.alias(campaign=F("entry") / span).filter(campaign=self.campaign_id)
+        return own.order_by("at", "pk").values_list("pk", flat=True)
 
 
 def _same_entry(rows: QuerySet[Any]) -> Subquery:

@@ -1,7 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
-from campaign.models import Entry, Fighter, GameRow, RulesVersion, Side, Warband
+from campaign.models import Campaign, Entry, Fighter, GameRow, RulesVersion, Side, Warband
 
 NOT_VOID = models.Q(void=False)
 
@@ -9,11 +9,13 @@ NOT_VOID = models.Q(void=False)
 class Step(GameRow):
     """One procedure for one fighter or warband. It exists from its first answer."""
 
+    # Given an index on this alone, SQLite would take it over `open_steps`.
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="+", db_index=False)
     warband = models.ForeignKey(Warband, models.PROTECT, related_name="steps")
     side = models.ForeignKey(Side, models.PROTECT, null=True, related_name="steps")
     fighter = models.ForeignKey(Fighter, models.PROTECT, null=True, related_name="steps")
     line = models.PositiveIntegerField(null=True, help_text="The key of the line that it resolves.")
-    opened = models.ForeignKey(Entry, models.PROTECT, related_name="+", db_index=False)
+    opened = models.ForeignKey(Entry, models.PROTECT, related_name="+")
     rule = models.CharField(max_length=40)
     slot = models.TextField()
     title = models.TextField()
