@@ -28,7 +28,8 @@ def prepared(build: Callable[Args, "query.QuerySet[Any, Row]"]) -> Callable[Args
     """
 
     @lru_cache(maxsize=64)
-    def compiled(shape: tuple[int | type, ...]) -> _Compiled:
+    def compiled(vendor: str, shape: tuple[int | type, ...]) -> _Compiled:
+        """By vendor, since an import is rehearsed on SQLite whatever the site runs on."""
         numbers = count(FIRST_STAND_IN)
         stand_ins: Any = [
             [next(numbers) for _ in range(kind)] if isinstance(kind, int) else kind(next(numbers))
@@ -39,7 +40,7 @@ def prepared(build: Callable[Args, "query.QuerySet[Any, Row]"]) -> Callable[Args
     def run(*args: Args.args, **_: Args.kwargs) -> list[Row]:
         shape = tuple(len(arg) if isinstance(arg, list) else type(arg) for arg in args)
         try:
-            return compiled(shape).rows(_flat(args))
+            return compiled(connection.vendor, shape).rows(_flat(args))
         except EmptyResultSet:
             return []
 
