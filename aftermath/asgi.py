@@ -5,8 +5,8 @@ import os
 
 import django
 
-from aftermath import data_folder
-from aftermath.handler import OneHopHandler
+from aftermath.server import data_folder
+from aftermath.server.handler import OneHopHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "aftermath.settings")
 data_folder.prepare()

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from aftermath import data_folder
+from aftermath.server import data_folder
 
 # These leave the data folder alone, so they run on a machine that has no site.
 NEED_NO_SITE = {"simulate", "read_roster", "check", "help", "version", "-h", "--help", "--version"}

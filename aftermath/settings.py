@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from aftermath import data_folder
+from aftermath.server import data_folder
 
 
 def _text(name: str, default: str = "") -> str:
@@ -105,7 +105,9 @@ if _url(
     schemes={"postgres", "postgresql"},
     example="postgres://user:password@host/name (or be unset, for SQLite)",
 ):
-    _database = environ.Env.db_url_config(_text("DATABASE_URL"), engine="aftermath.postgresql")
+    _database = environ.Env.db_url_config(
+        _text("DATABASE_URL"), engine="aftermath.server.postgresql"
+    )
     if not _database["NAME"]:
         raise ImproperlyConfigured("DATABASE_URL must end with the name of a database.")
     _database["HOST"] = unquote(_database["HOST"])  # It may be the folder of a socket.
@@ -180,9 +182,9 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "aftermath.middleware.StaticFilesMiddleware",
-    "aftermath.middleware.CompressPagesMiddleware",
-    "aftermath.middleware.page_policy",
+    "aftermath.server.middleware.StaticFilesMiddleware",
+    "aftermath.server.middleware.CompressPagesMiddleware",
+    "aftermath.server.middleware.page_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

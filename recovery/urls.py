@@ -1,12 +1,13 @@
 from django.urls import path
 
-from recovery.views import battles, calendar, captives, corrections, report, talks, waiting, wizard
+from aftermath.pages import home
+from recovery.views import battles, calendar, captives, corrections, report, talks, wizard
 
 TALKS = "talks/<int:captor_pk>/<int:owner_pk>/"
 
 urlpatterns = [
-    path("waiting/", waiting.next_thing, name="waiting"),
-    path("waiting/read/", waiting.read_notices, name="read_notices"),
+    path("waiting/", home.next_thing, name="waiting"),
+    path("waiting/read/", home.read_notices, name="read_notices"),
     path("campaigns/<int:pk>/battles/", battles.index, name="battles"),
     path("campaigns/<int:pk>/battles/new/", battles.new, name="new_battle"),
     path("battles/<int:pk>/", report.detail, name="battle"),

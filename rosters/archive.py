@@ -5,7 +5,7 @@ import zipfile
 import zlib
 
 from rosters.limits import MOST_PARTS, MOST_UNPACKED, at_most
-from rulesets.errors import RuleError
+from rulesets.core.errors import RuleError
 
 
 def unpack(data: bytes) -> dict[str, bytes]:

@@ -12,8 +12,8 @@ from rosters.profiles import body_of, stats_in
 from rosters.roster import Equipment, Recruit, Roster
 from rosters.selections import Profile, Selection
 from rosters.spelling import excerpt, key, singular, type_named, words
-from rulesets.errors import RuleError
-from rulesets.ruleset import Ruleset
+from rulesets.core.errors import RuleError
+from rulesets.core.ruleset import Ruleset
 
 MONEY = ("cr", "credits", "creds", "pts", "points", "pt")
 EXPERIENCE = ("experience", "xp", "exp", "experiencepoints")

@@ -10,9 +10,9 @@ from rosters.glossary import glossary
 from rosters.limits import at_most, short_name
 from rosters.roster import Equipment, Unsettled
 from rosters.spelling import excerpt, one_line
-from rulesets.errors import RuleError
-from rulesets.fighters import Condition, Item
-from rulesets.ruleset import Ruleset
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Condition, Item
+from rulesets.core.ruleset import Ruleset
 
 
 def of_items(items: Iterable[Equipment | Item], game: Ruleset) -> str:

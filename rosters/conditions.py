@@ -9,8 +9,8 @@ from rosters.glossary import glossary
 from rosters.limits import MOST_NOTE, at_most, short_name
 from rosters.roster import Unsettled
 from rosters.spelling import one_line
-from rulesets.fighters import Condition
-from rulesets.ruleset import Ruleset
+from rulesets.core.fighters import Condition
+from rulesets.core.ruleset import Ruleset
 
 TIMES = re.compile(r"^([1-9]\d?) ?[x×] | ?\(?(?:\bx|×) ?([1-9]\d?)\)?$", re.IGNORECASE)
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from rosters import limits
 from rosters.limits import at_most, short_name
 from rosters.roster import Equipment, Recruit, Roster, Unsettled
-from rulesets.errors import RuleError
-from rulesets.fighters import Condition
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Condition
 
 Belonging = Equipment | Condition | Unsettled
 

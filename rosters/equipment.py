@@ -8,9 +8,9 @@ from rosters.limits import short_name
 from rosters.numbers import digits_in, whole
 from rosters.roster import Equipment
 from rosters.spelling import excerpt, key
-from rulesets.errors import RuleError
-from rulesets.fighters import Item
-from rulesets.ruleset import Ruleset
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Item
+from rulesets.core.ruleset import Ruleset
 
 
 def read_equipment(cell: str, game: Ruleset) -> Iterator[Equipment]:

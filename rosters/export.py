@@ -11,11 +11,11 @@ from openpyxl.utils import get_column_letter
 
 from rosters import cells
 from rosters.formulas import guard_cell
-from rosters.sheet import STASH
 from rosters.spelling import one_line
-from rulesets.errors import RuleError
-from rulesets.fighters import Condition, Fighter, Item, Warband
-from rulesets.ruleset import Ruleset
+from rosters.spreadsheet import STASH
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Condition, Fighter, Item, Warband
+from rulesets.core.ruleset import Ruleset
 
 Row = dict[str, str | int]
 

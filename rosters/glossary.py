@@ -5,7 +5,7 @@ from itertools import combinations
 
 from rosters.notation import read_modifier
 from rosters.spelling import singular, words
-from rulesets.ruleset import Ruleset
+from rulesets.core.ruleset import Ruleset
 
 Terms = frozenset[str]
 

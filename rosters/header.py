@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rosters.grid import Cells, Grid
 from rosters.spelling import phrase, stat_named
-from rulesets.ruleset import Ruleset
+from rulesets.core.ruleset import Ruleset
 
 SEARCHED_ROWS = 50
 LONGEST_HEADING = 60

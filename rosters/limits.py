@@ -1,6 +1,6 @@
 """How much a roster may hold."""
 
-from rulesets.errors import RuleError
+from rulesets.core.errors import RuleError
 
 MOST_BYTES = 2 * 1024 * 1024
 TOO_LARGE = "The roster is larger than the limit of 2 MB."

@@ -6,7 +6,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
 
 from rosters.limits import MOST_DEPTH, MOST_TAGS, at_most
-from rulesets.errors import RuleError
+from rulesets.core.errors import RuleError
 
 
 class Malformed(RuleError):

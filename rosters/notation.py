@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from rosters.limits import MOST_NOTE, at_most
 from rosters.spelling import INVISIBLE, excerpt, is_blank, stat_named
-from rulesets.errors import RuleError
-from rulesets.ruleset import Ruleset
+from rulesets.core.errors import RuleError
+from rulesets.core.ruleset import Ruleset
 
 # A quotation mark straight after a word or number is an inch sign, and opens nothing.
 QUOTED = re.compile(r'(?<![^\s,;:\[])"(?:[^"\\]|\\.)*"')

@@ -4,8 +4,8 @@ import re
 
 from rosters.limits import MOST_SUM, at_most
 from rosters.spelling import excerpt, is_blank, singular
-from rulesets.errors import RuleError
-from rulesets.ruleset import Ruleset
+from rulesets.core.errors import RuleError
+from rulesets.core.ruleset import Ruleset
 
 NUMBER = re.compile(
     r"""['+£$€¢]?\ ?

@@ -5,7 +5,7 @@ from rosters.numbers import whole
 from rosters.selections import Profile, Selection
 from rosters.spelling import key, stat_named
 from rulesets import RULESETS
-from rulesets.ruleset import Ruleset
+from rulesets.core.ruleset import Ruleset
 
 BODIES = {"model", "unit", "fighter", "operative", "vehicle"}
 CHARACTERISTICS = {

@@ -10,9 +10,9 @@ from rosters import archive, delimited, selections, workbook
 from rosters.battlescribe import read_selections
 from rosters.limits import MOST_BYTES, TOO_LARGE
 from rosters.roster import Roster
-from rosters.sheet import read_sheet
-from rulesets.errors import RuleError
-from rulesets.ruleset import Ruleset
+from rosters.spreadsheet import read_sheet
+from rulesets.core.errors import RuleError
+from rulesets.core.ruleset import Ruleset
 
 FORMATS = "Use CSV, XLSX, or a roster from BattleScribe or New Recruit."
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from rulesets.fighters import Condition, Facts
+from rulesets.core.fighters import Condition, Facts
 
 
 @dataclass(frozen=True)

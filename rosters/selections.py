@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement
 from rosters import markup
 from rosters.limits import MOST_DEPTH, MOST_NOTE, MOST_SELECTIONS, MOST_SUM, MOST_TAGS, at_most
 from rosters.spelling import excerpt, key, one_line
-from rulesets.errors import RuleError
+from rulesets.core.errors import RuleError
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from functools import cache
 
-from rulesets.ruleset import Ruleset
+from rulesets.core.ruleset import Ruleset
 
 INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
 NOTHING = {"", "none", "n/a", "na", "nil", "null", "#n/a"}

@@ -16,7 +16,7 @@ from rosters import markup
 from rosters.grid import Grid
 from rosters.limits import MOST_COLUMNS, MOST_ROWS, MOST_TABS, MOST_TAGS, MOST_UNPACKED, at_most
 from rosters.spelling import excerpt, tidy
-from rulesets.errors import RuleError
+from rulesets.core.errors import RuleError
 
 MOST_MERGED = 100_000
 

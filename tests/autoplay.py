@@ -5,17 +5,19 @@ from contextlib import contextmanager, suppress
 from random import Random
 from unittest.mock import patch
 
-from campaign import equipment, territories
-from campaign.fighters import Recruit, hire
 from campaign.journal import Actor, Refused
 from campaign.journal.reading import within
-from campaign.members import join
 from campaign.models import Entry, Fighter, Side, Warband
-from recovery import battles, calendar, reports, rewinds, wizard
+from campaign.services import equipment, territories
+from campaign.services.fighters import Recruit, hire
+from campaign.services.members import join
+from recovery.battles import calendar, opening, reports
 from recovery.captives import captors, deals, offers
+from recovery.corrections import voiding
 from recovery.models import Deal
-from rulesets.fighters import Item, Status
-from rulesets.questions import Choice
+from recovery.wizard import answering
+from rulesets.core.fighters import Item, Status
+from rulesets.core.questions import Choice
 from tests.cast import GRIM, UserFactory, again
 
 STRENGTH = 4
@@ -36,7 +38,7 @@ class Autoplayer:
     @contextmanager
     def seeded_dice(self):
         """The app's own dice follow the seed too."""
-        with patch("recovery.rolls.throw", self.throw):
+        with patch("recovery.history.recording.throw", self.throw):
             yield
 
     def throw(self, sides):
@@ -76,12 +78,12 @@ class Autoplayer:
         """Open a battle, and fill in its report. Returns the sides."""
         group, opener = self.group, self.group.player_of(warbands[0])
         briefed = self.chance(0.2)
-        group.latest = battle = battles.open_battle(
+        group.latest = battle = opening.open_battle(
             actor=opener, warbands=warbands, briefed=briefed
         )
         sides = [group.side(warband) for warband in warbands]
         for side in sides[1:]:
-            battles.join_battle(actor=group.player_of(side.warband), side=side)
+            opening.join_battle(actor=group.player_of(side.warband), side=side)
         for side in sides if briefed else ():
             self.answer_all(side)
         keys = [warband.key for warband in warbands]
@@ -121,7 +123,7 @@ class Autoplayer:
             self.answer_all(side)
         for side in sides:
             if not again(side).finished:
-                wizard.finish(actor=self.group.player_of(side.warband), side=side)
+                answering.finish(actor=self.group.player_of(side.warband), side=side)
 
     def answer_all(self, place):
         board, tasks = self.group.tasks(place)
@@ -148,12 +150,14 @@ class Autoplayer:
                 organiser |= picked[0].organiser_only
             elif question and self.chance(0.2):
                 given = {"faces": self.throw(question.sides)}
-            reply = wizard.Reply(task.slot, run.position, question.key if question else "", **given)
+            reply = answering.Reply(
+                task.slot, run.position, question.key if question else "", **given
+            )
             actor = (
                 self.group.organiser if organiser else self.group.player_of(board.answerer(task))
             )
             self.did[task.plan.rule] += 1
-            return wizard.answer(actor=actor, place=place, reply=reply, then_the_rest=rest)
+            return answering.answer(actor=actor, place=place, reply=reply, then_the_rest=rest)
         return None
 
     def rewind(self, since):
@@ -162,7 +166,7 @@ class Autoplayer:
         if not (rolls := list(rolls.order_by("pk"))):
             return
         subject = self.random.choice(rolls)
-        rewinds.void(actor=self.group.organiser, subject=subject, reason="A cocked die")
+        voiding.void(actor=self.group.organiser, subject=subject, reason="A cocked die")
         self.play_out(list(Side.objects.filter(battle=self.group.latest).order_by("pk")))
         self.did["rewind"] += 1
 

@@ -5,17 +5,17 @@ from django.db import connection
 from django.test import Client
 
 from accounts.models import User
-from campaign import triggers
-from campaign.campaigns import create_campaign
-from campaign.fighters import Recruit, hire
-from campaign.journal import Actor
-from campaign.members import join
+from campaign.journal import Actor, triggers
 from campaign.models import Campaign, Fighter, Roll, Side, Warband
-from campaign.rosters import Rosters
-from campaign.warbands import found_warband
-from recovery import battles, reports, wizard
-from recovery.board import Board
-from rulesets.fighters import Item
+from campaign.queries.roster_rows import Rosters
+from campaign.services.campaigns import create_campaign
+from campaign.services.fighters import Recruit, hire
+from campaign.services.members import join
+from campaign.services.warbands import found_warband
+from recovery.battles import opening, reports
+from recovery.wizard import answering
+from recovery.wizard.board import Board
+from rulesets.core.fighters import Item
 
 PASSWORD = "a long enough password"
 GRIM = {
@@ -128,9 +128,9 @@ class Group:
         """Open a battle that everyone joins. Casualties are by name: `Tam={"state": "out"}`."""
         warbands = warbands or (self.ours, self.theirs)
         opener = self.player_of(warbands[0])
-        self.latest = battle = battles.open_battle(actor=opener, warbands=warbands, briefed=briefed)
+        self.latest = battle = opening.open_battle(actor=opener, warbands=warbands, briefed=briefed)
         for warband in warbands[1:]:
-            battles.join_battle(actor=self.player_of(warband), side=self.side(warband))
+            opening.join_battle(actor=self.player_of(warband), side=self.side(warband))
         if not briefed:
             winners = [warbands[0].key] if winner == "first" else [winner.key] if winner else []
             reports.record_result(actor=opener, battle=battle, winners=winners)
@@ -175,9 +175,9 @@ class Group:
         task, run = self.asking(place, name, rule)
         picks = [pick] if isinstance(pick, str) else pick or ()
         key = run.question.key if run.question else ""
-        reply = wizard.Reply(task.slot, run.position, key, faces or None, picks=picks, **more)
+        reply = answering.Reply(task.slot, run.position, key, faces or None, picks=picks, **more)
         actor = actor or self.player_of(task.warband)
-        return wizard.answer(actor=actor, place=place, reply=reply, then_the_rest=rest)
+        return answering.answer(actor=actor, place=place, reply=reply, then_the_rest=rest)
 
     def roll(self, name, *faces, **more):
         """Enter table dice for a fighter in the latest battle, as many questions as they answer."""
@@ -198,7 +198,7 @@ class Group:
                     side, pick=picks[: getattr(question, "count", 0) or 1], number=10, rest=True
                 )
             if not again(side).finished:
-                wizard.finish(actor=self.player_of(warband), side=side)
+                answering.finish(actor=self.player_of(warband), side=side)
 
     def rolls(self):
         return list(Roll.objects.filter(actor__campaign=self.campaign_id).order_by("pk"))

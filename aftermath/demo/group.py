@@ -4,16 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from accounts.models import User
-from campaign.campaigns import create_campaign
-from campaign.fighters import Recruit, hire
 from campaign.journal import Actor
-from campaign.members import join
 from campaign.models import Campaign, Fighter, Side, Warband
-from campaign.warbands import found_warband
-from recovery import battles, reports, wizard
-from recovery.board import Board, Task
-from rulesets.fighters import Facts
-from rulesets.questions import Choice
+from campaign.services.campaigns import create_campaign
+from campaign.services.fighters import Recruit, hire
+from campaign.services.members import join
+from campaign.services.warbands import found_warband
+from recovery.battles import opening, reports
+from recovery.wizard import answering
+from recovery.wizard.board import Board, Task
+from rulesets.core.fighters import Facts
+from rulesets.core.questions import Choice
 
 
 class Group:
@@ -47,12 +48,12 @@ class Group:
         """The first warband wins, or against outsiders they all do."""
         winners = warbands if outsiders else warbands[:1]
         opener = self.player_of(warbands[0])
-        battle = battles.open_battle(
+        battle = opening.open_battle(
             actor=opener, warbands=warbands, outsiders=outsiders, scenario=scenario
         )
         sides = {side.warband_id: side for side in battle.sides.all()}
         for warband in warbands[1:]:
-            battles.join_battle(actor=self.player_of(warband), side=sides[warband.pk])
+            opening.join_battle(actor=self.player_of(warband), side=sides[warband.pk])
         reports.record_result(
             actor=opener,
             battle=battle,
@@ -87,7 +88,7 @@ class Group:
                     question.open[: question.count or 1] if isinstance(question, Choice) else []
                 )
                 self._answer(side, board, task, {"picks": [each.id for each in options]}, rest=True)
-            wizard.finish(actor=self.player_of(side.warband), side=side)
+            answering.finish(actor=self.player_of(side.warband), side=side)
 
     def _due(self, side: Side) -> tuple[Board, list[Task]]:
         board = Board.of_battle(Campaign.objects.get(pk=self.campaign_id), side.battle_id)
@@ -99,9 +100,9 @@ class Group:
         self, side: Side, board: Board, task: Task, given: dict[str, Any], *, rest: bool = False
     ) -> None:
         run = board.peek(task)
-        reply = wizard.Reply(
+        reply = answering.Reply(
             task.slot, run.position, run.question.key if run.question else "", **given
         )
-        wizard.answer(
+        answering.answer(
             actor=self.player_of(task.warband), place=side, reply=reply, then_the_rest=rest
         )

@@ -3,13 +3,13 @@
 from typing import Any
 
 from aftermath.demo.group import Group
-from campaign.equipment import buy
-from campaign.fighters import Recruit
-from campaign.territories import add_territory
-from recovery.calendar import move_date
+from campaign.services.equipment import buy
+from campaign.services.fighters import Recruit
+from campaign.services.territories import add_territory
+from recovery.battles.calendar import move_date
 from recovery.captives.offers import make_offer
 from rulesets import RULESETS
-from rulesets.fighters import Condition, Item
+from rulesets.core.fighters import Condition, Item
 
 OUT, DOWN = {"state": "out"}, {"state": "down"}
 

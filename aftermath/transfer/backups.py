@@ -15,7 +15,7 @@ from django.db import IntegrityError, connection, models
 
 from accounts.models import User
 from aftermath.transfer.journals import UNREADABLE, Arrival, campaign_lines
-from aftermath.transfer.lines import BACKUP, Line, pack, save, unpack
+from aftermath.transfer.packing import BACKUP, Line, pack, save, unpack
 from aftermath.transfer.staging import Stage, staging
 from campaign.journal import Refused
 from campaign.journal.fold import BrokenError

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from aftermath.transfer.journals import campaign_lines
-from aftermath.transfer.lines import EXPORT, pack
+from aftermath.transfer.packing import EXPORT, pack
 from campaign.models import Campaign, Member
 
 

@@ -14,17 +14,17 @@ from accounts.models import User
 from aftermath.transfer import shapes
 from aftermath.transfer.inspection import Inspection
 from aftermath.transfer.journals import UNREADABLE, Arrival
-from aftermath.transfer.lines import DAMAGED, EXPORT, MB, Line, unpack, unpacks_to_more
+from aftermath.transfer.packing import DAMAGED, EXPORT, MB, Line, unpack, unpacks_to_more
 from aftermath.transfer.rehearsal import rehearse
 from aftermath.transfer.staging import staging
-from campaign.campaigns import set_link
 from campaign.journal import Actor, Journal, Refused
 from campaign.journal.fold import BrokenError
 from campaign.journal.format import seal
 from campaign.journal.writer import refuse_repeat
-from campaign.members import seat
 from campaign.models import Campaign, Member, Notice, id_of
-from rulesets.errors import RuleError
+from campaign.services.campaigns import set_link
+from campaign.services.members import seat
+from rulesets.core.errors import RuleError
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from campaign.journal.fold import BrokenError, Fold
 from campaign.models import Entry, Roll
 from campaign.models.base import SPAN
 from rulesets import RULESETS
-from rulesets.ruleset import Ruleset
+from rulesets.core.ruleset import Ruleset
 
 HIGHEST_KEY = SPAN // 2  # The campaign must be left with keys to go on with.
 ROLL_FIELDS = {

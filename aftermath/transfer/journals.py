@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from aftermath.transfer.lines import Line
+from aftermath.transfer.packing import Line
 from aftermath.transfer.staging import Stage
 from campaign.journal import format as stored
 from campaign.journal.apply import new_row

@@ -13,16 +13,16 @@ from django.apps import apps
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.sqlite3.base import DatabaseWrapper
 
-from campaign.cards import card_for
 from campaign.journal import Refused
 from campaign.models import Battle, Campaign, Warband
-from recovery.board import Board
+from campaign.queries.cards import card_for
+from recovery.battles.report_rows import reminders_for
+from recovery.battles.reports import describe_line, describe_result
+from recovery.battles.summary import progress_of
 from recovery.captives.deals import describe_ending
 from recovery.models import Deal
-from recovery.reports import describe_line, describe_result
-from recovery.sheet import reminders_for
-from recovery.summary import progress_of
-from rulesets.runner import DivergedError
+from recovery.wizard.board import Board
+from rulesets.core.runner import DivergedError
 
 
 def rehearse(rows: Iterable[Any], *, checkpoint: Callable[[], None]) -> None:

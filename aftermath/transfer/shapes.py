@@ -11,13 +11,13 @@ from campaign.journal.format import kind_of
 from campaign.models import Entry
 from campaign.models.base import SPAN
 from recovery.captives.deals import CALL_OFF, FATES
-from rulesets.dice import MOST_SIDES, Dice
-from rulesets.errors import RuleError
-from rulesets.fighters import Status
-from rulesets.house import LONGEST_NOTE, read_table
-from rulesets.parts import Field
-from rulesets.questions import LONGEST_NAME
-from rulesets.ruleset import Ruleset
+from rulesets.core.dice import MOST_SIDES, Dice
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Status
+from rulesets.core.parts import Field
+from rulesets.core.questions import LONGEST_NAME
+from rulesets.core.ruleset import Ruleset
+from rulesets.house.table_data import LONGEST_NOTE, read_table
 
 Shape = Callable[[Any], object]
 

@@ -7,9 +7,9 @@ from benchmarks.drill.ledger import Ledger
 from benchmarks.seeding.league import PURSE
 from campaign.models import Battle, Condition, Fighter, Line, Roll, Side, Warband
 from recovery.models import Answer, Offer, Step
-from rulesets import effects, fighters, questions
-from rulesets.runner import DivergedError, Run, Scene
-from rulesets.situation import Situation
+from rulesets.core import effects, fighters, questions
+from rulesets.core.runner import DivergedError, Run, Scene
+from rulesets.core.situation import Situation
 
 Replays = dict[Step, list[effects.Effect] | None]
 

@@ -7,14 +7,14 @@ import django
 from django.conf import settings
 from django.db import connection
 
-from aftermath import data_folder
+from aftermath.server import data_folder
 from benchmarks.cast import FILE
 
 
 def main(stage: str, *numbers: str) -> None:
     data_folder.prepare()
     django.setup()
-    from aftermath.upgrade import upgrade  # noqa: PLC0415 - models load only after the setup
+    from aftermath.server.upgrade import upgrade  # noqa: PLC0415 - models load only after the setup
     from benchmarks.seeding import stages  # noqa: PLC0415
 
     upgrade(say=print)

@@ -6,14 +6,14 @@ from django.test import Client
 
 from accounts.models import User
 from benchmarks.cast import Seat
-from campaign.campaigns import create_campaign
-from campaign.fighters import Recruit, hire
 from campaign.journal import Actor
-from campaign.members import join
 from campaign.models import Campaign, Fighter, Member, Warband
-from campaign.territories import add_territory
-from campaign.warbands import found_warband
-from rulesets.fighters import Condition, Item
+from campaign.services.campaigns import create_campaign
+from campaign.services.fighters import Recruit, hire
+from campaign.services.members import join
+from campaign.services.territories import add_territory
+from campaign.services.warbands import found_warband
+from rulesets.core.fighters import Condition, Item
 
 PURSE = 1000
 STRENGTH = 10

@@ -5,17 +5,19 @@ from random import Random
 from typing import Any
 
 from benchmarks.seeding.league import PURSE, STRENGTH, enlist, player_of
-from campaign import equipment
-from campaign.fighters import dismiss
 from campaign.journal import Actor, writing
 from campaign.models import Campaign, Fighter, Item, Member, Roll, Side, Warband
-from campaign.warbands import adjust_credits, appoint
-from recovery import battles, reports, rewinds, wizard
-from recovery.board import Board
+from campaign.services import equipment
+from campaign.services.fighters import dismiss
+from campaign.services.warbands import adjust_credits, appoint
+from recovery.battles import opening, reports
 from recovery.captives import offers
-from recovery.rolls import free_roll
-from rulesets.fighters import Status
-from rulesets.questions import Choice
+from recovery.corrections import voiding
+from recovery.history.recording import free_roll
+from recovery.wizard import answering
+from recovery.wizard.board import Board
+from rulesets.core.fighters import Status
+from rulesets.core.questions import Choice
 
 CASUALTIES = ("out", "out", "down")
 
@@ -23,10 +25,10 @@ CASUALTIES = ("out", "out", "down")
 def report(gangs: Sequence[Warband], random: Random) -> list[Side]:
     """Open a battle that the first gang wins. Each has three casualties, and two who scored."""
     opener = player_of(gangs[0])
-    battle = battles.open_battle(actor=opener, warbands=gangs, scenario="Gang Fight")
+    battle = opening.open_battle(actor=opener, warbands=gangs, scenario="Gang Fight")
     reports.record_result(actor=opener, battle=battle, winners=[gangs[0].key])
     sides = list(battle.sides.select_related("warband__owner").order_by("pk"))
-    battles.join_battle(actor=player_of(gangs[1]), side=sides[1])
+    opening.join_battle(actor=player_of(gangs[1]), side=sides[1])
     facts: list[tuple[str, Any]] = [("state", state) for state in CASUALTIES] + [("hits", 1)] * 2
     for side in sides:
         actor, fighters = player_of(side.warband), random.sample(_active(side.warband), len(facts))
@@ -45,7 +47,7 @@ def play_battle(campaign: Campaign, random: Random) -> None:
         _recover(side, organiser if random.random() < 0.1 else player_of(side.warband), random)
     if random.random() < 0.15:
         rolls = Roll.objects.filter(battle=sides[0].battle_id, rule="experience").order_by("pk")
-        rewinds.void(actor=organiser, subject=random.choice(rolls).entry, reason="A cocked die")
+        voiding.void(actor=organiser, subject=random.choice(rolls).entry, reason="A cocked die")
         for side in sides:
             _recover(side, player_of(side.warband), random)
     for gang in gangs:
@@ -87,8 +89,10 @@ def _recover(side: Side, actor: Actor, random: Random) -> None:
             given["picks"] = [option.id for option in picked]
         elif question and random.random() < 0.5:
             given["faces"] = [random.randint(1, sides) for sides in question.sides]
-        reply = wizard.Reply(due[0].slot, run.position, question.key if question else "", **given)
-        board = wizard.answer(
+        reply = answering.Reply(
+            due[0].slot, run.position, question.key if question else "", **given
+        )
+        board = answering.answer(
             actor=actor, place=side, reply=reply, then_the_rest="faces" not in given
         )
 

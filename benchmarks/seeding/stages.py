@@ -90,7 +90,10 @@ def _playing(since: datetime) -> Iterator[Random]:
     """With seeded dice, and a clock that ticks each time that it is read."""
     random, clock = Random(since.year), (since + n * TICK for n in count(1))
     with (
-        patch("recovery.rolls.throw", lambda sides: [random.randint(1, each) for each in sides]),
+        patch(
+            "recovery.history.recording.throw",
+            lambda sides: [random.randint(1, each) for each in sides],
+        ),
         patch("django.utils.timezone.now", lambda: next(clock)),
         transaction.atomic(),
     ):

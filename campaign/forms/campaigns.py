@@ -7,7 +7,7 @@ from django.http import QueryDict
 from campaign.forms.fields import field_for, name_field
 from campaign.models import Campaign
 from rulesets import RULESETS
-from rulesets.ruleset import Ruleset
+from rulesets.core.ruleset import Ruleset
 
 
 class NewCampaignForm(forms.Form):

@@ -5,9 +5,9 @@ from django.http import QueryDict
 
 from campaign.forms.fields import name_field, pick_field, sum_field
 from campaign.models import Item, Warband
-from rulesets import fighters as values
-from rulesets.fighters import Status
-from rulesets.ruleset import Ruleset
+from rulesets.core import fighters as values
+from rulesets.core.fighters import Status
+from rulesets.core.ruleset import Ruleset
 
 LARGEST_MODIFIER = 20
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from django import forms
 
-from rulesets.house import LONGEST_NOTE
-from rulesets.parts import Field
-from rulesets.questions import LARGEST_SUM, LONGEST_NAME
+from rulesets.core.parts import Field
+from rulesets.core.questions import LARGEST_SUM, LONGEST_NAME
+from rulesets.house.table_data import LONGEST_NOTE
 
 HIGHEST_STAT = 999
 

@@ -6,7 +6,6 @@ from django.http import QueryDict
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from campaign.fighters import Recruit
 from campaign.forms.fields import (
     HIGHEST_STAT,
     field_for,
@@ -16,11 +15,12 @@ from campaign.forms.fields import (
     sum_field,
 )
 from campaign.models import Fighter, Warband
+from campaign.services.fighters import Recruit
 from rosters.cells import carried
-from rulesets import fighters as values
-from rulesets.errors import RuleError
-from rulesets.house import LONGEST_NOTE
-from rulesets.ruleset import ABSENT, Ruleset
+from rulesets.core import fighters as values
+from rulesets.core.errors import RuleError
+from rulesets.core.ruleset import ABSENT, Ruleset
+from rulesets.house.table_data import LONGEST_NOTE
 
 ROWS = 10
 

@@ -9,11 +9,11 @@ from django.core import signing
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
-from campaign.house_rules import fingerprint
-from rulesets.dice import D6, Dice
-from rulesets.errors import RuleError
-from rulesets.house import MOST_ROWS, write_table
-from rulesets.tables import Row, Table, slug
+from campaign.services.house_rules import fingerprint
+from rulesets.core.dice import D6, Dice
+from rulesets.core.errors import RuleError
+from rulesets.core.tables import Row, Table, slug
+from rulesets.house.table_data import MOST_ROWS, write_table
 
 MOST_LINES = 20
 SELF = "*"

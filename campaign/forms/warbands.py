@@ -3,9 +3,9 @@ from django.http import QueryDict
 
 from campaign.forms.fields import name_field, pick_field, reason_field, sum_field
 from campaign.models import Member, Warband
-from rulesets.fighters import Status
-from rulesets.questions import LARGEST_SUM
-from rulesets.ruleset import Ruleset
+from rulesets.core.fighters import Status
+from rulesets.core.questions import LARGEST_SUM
+from rulesets.core.ruleset import Ruleset
 
 
 class WarbandForm(forms.Form):

@@ -29,10 +29,10 @@ from campaign.models import (
     key_of,
 )
 from campaign.prepared import prepared
-from rulesets.errors import RuleError
-from rulesets.house import LONGEST_NOTE
-from rulesets.questions import LARGEST_SUM
-from rulesets.ruleset import Ruleset
+from rulesets.core.errors import RuleError
+from rulesets.core.questions import LARGEST_SUM
+from rulesets.core.ruleset import Ruleset
+from rulesets.house.table_data import LONGEST_NOTE
 
 Row = TypeVar("Row", bound=GameRow)
 

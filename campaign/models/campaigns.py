@@ -6,9 +6,9 @@ from django.urls import reverse
 
 from campaign.models.base import GameRow
 from rulesets import RULESETS
-from rulesets.house import HouseRules
-from rulesets.questions import LONGEST_NAME
-from rulesets.ruleset import Ruleset
+from rulesets.core.questions import LONGEST_NAME
+from rulesets.core.ruleset import Ruleset
+from rulesets.house.table_data import HouseRules
 
 
 class Campaign(models.Model):

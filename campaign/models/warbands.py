@@ -3,8 +3,8 @@ from django.urls import reverse
 
 from campaign.models.base import GameRow
 from campaign.models.campaigns import Member
-from rulesets.fighters import Status
-from rulesets.questions import LONGEST_NAME
+from rulesets.core.fighters import Status
+from rulesets.core.questions import LONGEST_NAME
 
 
 class Warband(GameRow):

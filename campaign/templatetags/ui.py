@@ -10,11 +10,11 @@ from django import template
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from aftermath.pages.inbox import waiting_ids
 from campaign.models import Campaign, Item
-from recovery.waiting import waiting_ids
-from rulesets.fighters import Condition
-from rulesets.parts import Stat
-from rulesets.ruleset import Characteristic, Ruleset
+from rulesets.core.fighters import Condition
+from rulesets.core.parts import Stat
+from rulesets.core.ruleset import Characteristic, Ruleset
 
 register = template.Library()
 

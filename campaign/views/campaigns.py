@@ -7,13 +7,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.middleware import signed_in
-from campaign import campaigns
+from aftermath.pages.inbox import waiting_for
+from aftermath.pages.rating_chart import rating_chart
 from campaign.forms.campaigns import NewCampaignForm, SettingsForm
 from campaign.journal import Repeated
 from campaign.models import Fighter, Member, Side
 from campaign.prepared import prepared
-from campaign.standings import standings
-from campaign.views.chart import rating_chart
+from campaign.queries.standings import standings
+from campaign.services import campaigns
 from campaign.views.visit import (
     ORGANISE,
     page_and_form,
@@ -21,10 +22,9 @@ from campaign.views.visit import (
     token_of,
     visit_campaign,
 )
-from recovery.summary import progress_by_battle
-from recovery.waiting import waiting_for
-from rulesets.fighters import Status
-from rulesets.tables import roll_of
+from recovery.battles.summary import progress_by_battle
+from rulesets.core.fighters import Status
+from rulesets.core.tables import roll_of
 
 RECENT_SIDES = 24
 RECENT_BATTLES = 4

@@ -2,9 +2,9 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from campaign import equipment
 from campaign.forms.equipment import BuyForm, ItemForm, MoveForm, SellForm
 from campaign.models import Item, Warband
+from campaign.services import equipment
 from campaign.views.visit import ACT, page_and_form, posted, visit_row
 
 

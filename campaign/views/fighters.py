@@ -4,17 +4,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
-from campaign import fighters, rulings
-from campaign.cards import card_for
 from campaign.forms import fighters as forms
 from campaign.forms.fields import ConfirmForm, ReasonForm
 from campaign.models import Condition, Fighter, Warband, id_of
-from campaign.rosters import Rosters, condition_value
+from campaign.queries.cards import card_for
+from campaign.queries.roster_rows import Rosters, condition_value
+from campaign.services import fighters, rulings
 from campaign.views.visit import ACT, ORGANISE, page_and_form, posted, visit_row
-from recovery.board import Board
 from recovery.models import Answer
-from rulesets import fighters as values
-from rulesets.fighters import Status
+from recovery.wizard.board import Board
+from rulesets.core import fighters as values
+from rulesets.core.fighters import Status
 
 
 @require_safe

@@ -1,7 +1,7 @@
 from django.http import HttpRequest, StreamingHttpResponse
 from django.views.decorators.http import require_GET
 
-from campaign.live import Page, watcher
+from campaign.queries.live import Page, watcher
 from campaign.views.visit import visit_campaign
 
 

@@ -11,10 +11,10 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.forms import SignUpForm
 from accounts.middleware import signed_in
 from accounts.signup import sign_up
-from campaign import campaigns, members
 from campaign.forms.fields import ConfirmForm
 from campaign.journal import Refused
 from campaign.models import Campaign, Member
+from campaign.services import campaigns, members
 from campaign.views.visit import (
     ORGANISE,
     page_and_form,

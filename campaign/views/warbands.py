@@ -4,16 +4,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
-from campaign import territories, warbands
-from campaign.cards import card_for
 from campaign.forms import warbands as forms
 from campaign.forms.fields import ConfirmForm
 from campaign.models import Side, Territory, Warband, key_of
-from campaign.rosters import Rosters
+from campaign.queries.cards import card_for
+from campaign.queries.roster_rows import Rosters
+from campaign.services import territories, warbands
 from campaign.views.visit import ACT, ORGANISE, page_and_form, posted, visit_campaign, visit_row
-from recovery.disband import disband as disband_warband
-from rulesets.fighters import Status
-from rulesets.situation import Situation
+from recovery.battles.disbanding import disband as disband_warband
+from rulesets.core.fighters import Status
+from rulesets.core.situation import Situation
 
 
 @require_safe

@@ -4,13 +4,13 @@ from collections.abc import Collection
 
 from campaign.journal import Actor, Journal, Refused, writing
 from campaign.models import Battle, Fighter, Warband
-from campaign.status import change_status
-from recovery.board import Board
-from recovery.captives.rights import held, terms_of
-from recovery.effects import bench
+from campaign.services.status import change_status
+from recovery.captives.captivity import held, terms_of
 from recovery.models import Offer
-from rulesets.effects import Kit
-from rulesets.fighters import Status
+from recovery.wizard.board import Board
+from recovery.wizard.effects import bench
+from rulesets.core.effects import Kit
+from rulesets.core.fighters import Status
 
 
 def release(*, actor: Actor, captive: Fighter, rescued_in: Battle | None = None) -> None:

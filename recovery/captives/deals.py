@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from campaign.journal import Actor, Journal, Refused, writing
 from campaign.models import Warband
-from campaign.rosters import Rosters
-from campaign.status import change_status, require_no_open_step
+from campaign.queries.roster_rows import Rosters
+from campaign.services.status import change_status, require_no_open_step
 from recovery.models import Deal
-from rulesets.effects import Kit
-from rulesets.fighters import Facts, Status
+from rulesets.core.effects import Kit
+from rulesets.core.fighters import Facts, Status
 
 CALL_OFF: Facts = {"call_off": True}
 FATES = {"home": "came home", "held": "stayed captive", "died": "died"}

@@ -9,12 +9,12 @@ from accounts.mail import send_later
 from campaign.journal import Actor, Journal, Refused, Repeated, writing
 from campaign.journal.limits import require_short, require_sums
 from campaign.models import Fighter, Warband
-from campaign.rosters import Rosters
-from campaign.status import change_status
-from recovery.captives.rights import held, lapsed, terms_of
+from campaign.queries.roster_rows import Rosters
+from campaign.services.status import change_status
+from recovery.captives.captivity import held, lapsed, terms_of
 from recovery.models import Deal, Offer, OfferedCaptive
-from rulesets.fighters import Status
-from rulesets.house import LONGEST_NOTE
+from rulesets.core.fighters import Status
+from rulesets.house.table_data import LONGEST_NOTE
 
 
 def thread(captor: Warband, owner: Warband) -> QuerySet[Offer]:

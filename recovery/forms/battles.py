@@ -12,11 +12,11 @@ from campaign.forms.fields import (
     sum_field,
 )
 from campaign.models import Line, Member, Side, Warband
-from recovery import reports
-from recovery.board import Board
-from recovery.calendar import LONGEST_JUMP
-from rulesets.questions import LONGEST_NAME
-from rulesets.ruleset import Ruleset
+from recovery.battles import reports
+from recovery.battles.calendar import LONGEST_JUMP
+from recovery.wizard.board import Board
+from rulesets.core.questions import LONGEST_NAME
+from rulesets.core.ruleset import Ruleset
 
 
 class NewBattleForm(forms.Form):

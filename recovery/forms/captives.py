@@ -6,9 +6,9 @@ from django.http import QueryDict
 from campaign.forms.fields import note_field, pick_field, picks_field, sum_field
 from campaign.models import Fighter, Item, Member, Warband
 from recovery.captives import deals
-from recovery.captives.rights import terms_of
+from recovery.captives.captivity import terms_of
 from recovery.models import Deal, Offer
-from rulesets.fighters import Facts
+from rulesets.core.fighters import Facts
 
 
 class OfferForm(forms.Form):

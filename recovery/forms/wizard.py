@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from django.http import QueryDict
 
 from campaign.journal import Refused
-from recovery.wizard import Reply
-from rulesets.questions import LONGEST_NAME
+from recovery.wizard.answering import Reply
+from rulesets.core.questions import LONGEST_NAME
 
 LARGEST_MODIFIER = 99
 

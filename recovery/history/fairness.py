@@ -11,8 +11,8 @@ from django.db.models import Count, Q, QuerySet
 from campaign.journal.reading import BATCH, within
 from campaign.models import Campaign, Member, Roll, RulesVersion, Void
 from recovery.history.evidence import Outcome, Series, judge
-from recovery.rolls import odds_of
-from rulesets.questions import Odds
+from recovery.history.recording import odds_of
+from rulesets.core.questions import Odds
 
 
 @dataclass

@@ -15,10 +15,10 @@ from campaign.views.visit import (
     visit_campaign,
     visit_row,
 )
-from recovery import battles, reports
+from recovery.battles import opening, reports
+from recovery.battles.summary import all_finished, progress_by_battle, progress_of
 from recovery.forms.battles import NewBattleForm
-from recovery.onlookers import board_to_show
-from recovery.summary import all_finished, progress_by_battle, progress_of
+from recovery.wizard.onlookers import board_to_show
 
 PAGE = 30
 
@@ -43,7 +43,7 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
     def action() -> HttpResponse:
         briefed = "briefed" in request.POST
         try:
-            battle = battles.open_battle(actor=visit.actor, briefed=briefed, **form.cleaned_data)
+            battle = opening.open_battle(actor=visit.actor, briefed=briefed, **form.cleaned_data)
         except Repeated as first:
             opened = Battle.with_void.filter(campaign=pk, opened__gte=first.entry_id)
             battle = opened.earliest("pk")
@@ -64,7 +64,7 @@ def call_off(request: HttpRequest, pk: int) -> HttpResponse:
     visit, battle = visit_row(request, Battle, pk)
     return visit.form_page(
         ConfirmForm(posted(request)),
-        lambda: battles.call_off(actor=visit.actor, battle=battle),
+        lambda: opening.call_off(actor=visit.actor, battle=battle),
         title=f"Call off {battle}?",
         intro=f"Any briefing rolls pass on to the next {visit.game.words.battle}.",
         button="Call it off",

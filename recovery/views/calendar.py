@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from campaign.views.visit import ORGANISE, page_and_form, posted, visit_campaign
-from recovery import calendar
+from recovery.battles import calendar
 from recovery.forms.battles import JumpForm, MoveDateForm
 
 

@@ -8,18 +8,18 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from campaign.cards import card_for
 from campaign.forms.fields import ConfirmForm, ReasonForm
 from campaign.journal import Refused
 from campaign.models import Battle, Fighter, Member, Warband
-from campaign.rosters import Rosters
+from campaign.queries.cards import card_for
+from campaign.queries.roster_rows import Rosters
 from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_row
 from recovery.captives import captors, deals
-from recovery.captives.rights import for_sale
+from recovery.captives.captivity import for_sale
 from recovery.forms.captives import EndingForm, LootForm
 from recovery.models import Deal, Offer, OfferedCaptive
 from recovery.models.captives import talks_url
-from rulesets.situation import Plan
+from rulesets.core.situation import Plan
 
 
 @require_safe

@@ -15,12 +15,12 @@ from campaign.views.visit import (
     is_htmx,
     visit_row,
 )
-from recovery import battles, reports, sheet
-from recovery.board import Board
+from recovery.battles import opening, report_rows, reports
+from recovery.battles.summary import all_finished, progress_of, summarise
 from recovery.forms.wizard import read_number
-from recovery.onlookers import board_to_show
-from recovery.summary import all_finished, progress_of, summarise
 from recovery.views.captives import deal_panel, with_news
+from recovery.wizard.board import Board
+from recovery.wizard.onlookers import board_to_show
 
 
 @require_safe
@@ -39,8 +39,8 @@ class Panel:
     may_roll: bool
     progress: str
     due: bool
-    rows: list[sheet.Row] | None
-    reminders: sheet.Reminders
+    rows: list[report_rows.Row] | None
+    reminders: report_rows.Reminders
 
 
 def _panel(board: Board, side: Side, member: Member, *, asked_for: bool) -> Panel:
@@ -54,10 +54,12 @@ def _panel(board: Board, side: Side, member: Member, *, asked_for: bool) -> Pane
         may_roll=open_ and board.may_roll(member, side.warband),
         progress=progress_of(board, side, tasks),
         due=any(task.due for task in tasks),
-        rows=list(sheet.rows_for(board, side, member))
+        rows=list(report_rows.rows_for(board, side, member))
         if asked_for or (mine and not side.fixed)
         else None,
-        reminders=sheet.reminders_for(board, side) if battle.briefed and not battle.over else [],
+        reminders=report_rows.reminders_for(board, side)
+        if battle.briefed and not battle.over
+        else [],
     )
 
 
@@ -93,7 +95,7 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         finished=all_finished(board.sides),
         summary=summarise(board) if fixed or deals != standing else None,
         summary_first=not unfinished,
-        can_call_off=writes and battles.can_call_off(board),
+        can_call_off=writes and opening.can_call_off(board),
         deals=[deal_panel(member, deal) for deal in standing],
         captives=with_news(member, between),
         rescuable=[
@@ -111,12 +113,12 @@ def _query(visit: Visit) -> str:
     return f"?{urlencode({'report': opened})}" if opened else ""
 
 
-def _result_buttons(board: Board) -> dict[str, list[sheet.Button]]:
+def _result_buttons(board: Board) -> dict[str, list[report_rows.Button]]:
     """Each button carries the whole list of keys that a tap on it leaves."""
 
-    def buttons(chosen: set[int], *, one_only: bool) -> list[sheet.Button]:
+    def buttons(chosen: set[int], *, one_only: bool) -> list[report_rows.Button]:
         return [
-            sheet.Button(
+            report_rows.Button(
                 side.warband.name,
                 " ".join(map(str, {side.warband.key} if one_only else chosen ^ {side.warband.key})),
                 side.warband.key in chosen,
@@ -125,7 +127,7 @@ def _result_buttons(board: Board) -> dict[str, list[sheet.Button]]:
         ]
 
     winners = {side.warband.key for side in board.playing if side.result == Side.Result.WON}
-    draw = sheet.Button("A draw", "", board.sides[0].battle.over and not winners)
+    draw = report_rows.Button("A draw", "", board.sides[0].battle.over and not winners)
     return {
         "winners": [*buttons(winners, one_only=len(board.playing) <= 2), draw],
         "fled": buttons({side.warband.key for side in board.playing if side.fled}, one_only=False),
@@ -166,7 +168,7 @@ def mark(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
 
     def action() -> Board:
         tap = request.POST.get("set", ""), request.POST.get("typed", "")
-        name, value = sheet.read_tap(visit.game.report_fields, *tap)
+        name, value = report_rows.read_tap(visit.game.report_fields, *tap)
         return reports.mark(actor=visit.actor, side=side, fighter=fighter, name=name, value=value)
 
     return _act(visit, side.battle, action)
@@ -175,7 +177,7 @@ def mark(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
 @require_POST
 def take_part(request: HttpRequest, pk: int) -> HttpResponse:
     visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
-    service = battles.decline_battle if "decline" in request.POST else battles.join_battle
+    service = opening.decline_battle if "decline" in request.POST else opening.join_battle
     return _act(visit, side.battle, lambda: service(actor=visit.actor, side=side))
 
 
@@ -184,5 +186,5 @@ def proxy(request: HttpRequest, pk: int) -> HttpResponse:
     visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
     allowed = "allow" in request.POST
     return _act(
-        visit, side.battle, lambda: battles.set_proxy(actor=visit.actor, side=side, allowed=allowed)
+        visit, side.battle, lambda: opening.set_proxy(actor=visit.actor, side=side, allowed=allowed)
     )

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_POST
 
 from campaign.forms.fields import ConfirmForm
 from campaign.models import Warband
-from campaign.rosters import Rosters
+from campaign.queries.roster_rows import Rosters
 from campaign.views.visit import Visit, is_htmx, page_and_form, posted, visit_row
 from recovery.captives import offers
-from recovery.captives.rights import lapsed, terms_of
+from recovery.captives.captivity import lapsed, terms_of
 from recovery.forms.captives import OfferForm
 from recovery.models import Deal, Offer
 from recovery.models.captives import talks_url

@@ -11,23 +11,23 @@ from django.shortcuts import redirect
 from django.utils.http import urlencode
 from django.utils.text import slugify
 
-from campaign.cards import card_for
 from campaign.forms.fields import ReasonForm
 from campaign.journal import Refused
 from campaign.models import Member, Roll, Side, Warband
 from campaign.prepared import prepared
+from campaign.queries.cards import card_for
+from campaign.services.warbands import vacancy
 from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted, visit_row
-from campaign.warbands import vacancy
-from recovery import wizard
-from recovery.board import Board, Task
+from recovery.battles.summary import all_finished, progress_of
 from recovery.forms.wizard import read_number, read_reply
 from recovery.models import Answer, Step
-from recovery.onlookers import board_to_show
-from recovery.progress import confirms
-from recovery.summary import all_finished, progress_of
 from recovery.views.captives import with_news
-from rulesets import questions
-from rulesets.runner import DivergedError
+from recovery.wizard import answering
+from recovery.wizard.board import Board, Task
+from recovery.wizard.onlookers import board_to_show
+from recovery.wizard.progress import confirms
+from rulesets.core import questions
+from rulesets.core.runner import DivergedError
 
 MOST_TAPPED_DICE = 2
 MOST_TAPPED_SIDES = 20
@@ -37,7 +37,7 @@ MOST_TAPPED_SIDES = 20
 def in_battle(request: HttpRequest, pk: int) -> HttpResponse:
     visit, side = visit_row(request, Side, pk)
     if "finish" in request.POST:
-        return _wizard(visit, side, lambda: wizard.finish(actor=visit.actor, side=side))
+        return _wizard(visit, side, lambda: answering.finish(actor=visit.actor, side=side))
     return _wizard(visit, side, lambda: _answer(visit, side))
 
 
@@ -47,9 +47,9 @@ def between_battles(request: HttpRequest, pk: int) -> HttpResponse:
     return _wizard(visit, warband, lambda: _answer(visit, warband))
 
 
-def _answer(visit: Visit, place: wizard.Place) -> Board:
+def _answer(visit: Visit, place: answering.Place) -> Board:
     data = visit.request.POST
-    return wizard.answer(
+    return answering.answer(
         actor=visit.actor,
         place=place,
         reply=read_reply(data),
@@ -57,7 +57,7 @@ def _answer(visit: Visit, place: wizard.Place) -> Board:
     )
 
 
-def _wizard(visit: Visit, place: wizard.Place, action: Callable[[], Board]) -> HttpResponse:
+def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -> HttpResponse:
     request = visit.request
     if visit.attempt(action) and not is_htmx(request):
         return redirect(request.get_full_path())
@@ -133,8 +133,8 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
     try:
         run = board.peek(task)
     except DivergedError:
-        wizard.report_divergence(task, visit.request.path)
-        return {"diverged": wizard.DIVERGED}
+        answering.report_divergence(task, visit.request.path)
+        return {"diverged": answering.DIVERGED}
     question, answerer, side = run.question, board.answerer(task), board.side_of(task.warband)
     ask: dict[str, Any] = {
         "question": question,
@@ -213,7 +213,7 @@ def close_step(request: HttpRequest, pk: int) -> HttpResponse:
     form = ReasonForm(posted(request))
     return visit.form_page(
         form,
-        lambda: wizard.close_step(actor=visit.actor, step=step, **form.cleaned_data),
+        lambda: answering.close_step(actor=visit.actor, step=step, **form.cleaned_data),
         title=f"Close this step: {step}?",
         intro="What it has applied stays, and it asks nothing more.",
         button="Close it",

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from rulesets.case import ENEMY, Case, one_of, some_of, whole
-from rulesets.errors import RuleError
-from rulesets.fighters import Facts, Fighter, Item, Status, Warband
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Facts, Fighter, Item, Status, Warband
+from rulesets.core.parts import Field, FighterType, Terms, Words, by_name
+from rulesets.core.ruleset import Ruleset
+from rulesets.core.situation import Plan, Situation
 from rulesets.grimdark import avengers, body, recovery, surgery
-from rulesets.house import HouseRules
-from rulesets.parts import Field, FighterType, Terms, Words, by_name
-from rulesets.ruleset import Ruleset
-from rulesets.situation import Plan, Situation
+from rulesets.house.table_data import HouseRules
+from rulesets.simulate.case import ENEMY, Case, one_of, some_of, whole
 
 MOST_DAMAGE = 50
 MOST_INJURIES = 20

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from rulesets.effects import Become, Kit, Note
-from rulesets.fighters import Fighter, Status
+from rulesets.core.effects import Become, Kit, Note
+from rulesets.core.fighters import Fighter, Status
+from rulesets.core.questions import Choice, Option
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Plan, Situation
 from rulesets.grimdark.checks import check
-from rulesets.questions import Choice, Option
-from rulesets.runner import Procedure, Scene
-from rulesets.situation import Plan, Situation
 
 
 def _haunting(now: Situation) -> list[Fighter]:

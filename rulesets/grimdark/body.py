@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from rulesets.errors import RuleError
-from rulesets.fighters import Fighter
-from rulesets.parts import ConditionKind as Kind
-from rulesets.parts import Stat, by_name, either_side
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Fighter
+from rulesets.core.parts import ConditionKind as Kind
+from rulesets.core.parts import Stat, by_name, either_side
 
 STATS = by_name(
     [

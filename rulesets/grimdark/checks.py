@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import comb
 
-from rulesets.dice import Dice
-from rulesets.questions import Odds, Reading, Roll, span_of
-from rulesets.runner import Scene
+from rulesets.core.dice import Dice
+from rulesets.core.questions import Odds, Reading, Roll, span_of
+from rulesets.core.runner import Scene
 
 
 @dataclass(frozen=True, kw_only=True)

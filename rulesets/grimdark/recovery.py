@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from functools import cache
 
-from rulesets.dice import D6, TWO_D6
-from rulesets.effects import Become, Gain, Kit, Note, Track
-from rulesets.fighters import Condition, Facts, Status
+from rulesets.core.dice import D6, TWO_D6
+from rulesets.core.effects import Become, Gain, Kit, Note, Track
+from rulesets.core.fighters import Condition, Facts, Status
+from rulesets.core.procedures import captured, gains, learn, nothing, roll_on
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Battle, Plan, Situation
+from rulesets.core.tables import Result, Row, Table, slug
 from rulesets.grimdark import body
 from rulesets.grimdark.checks import check, healing
 from rulesets.grimdark.surgery import save_life
-from rulesets.procedures import captured, gains, learn, nothing, roll_on
-from rulesets.runner import Procedure, Scene
-from rulesets.situation import Battle, Plan, Situation
-from rulesets.tables import Result, Row, Table, slug
 
 POWERS = Table("psychic_powers", "Psychic powers", D6, is_list=True)
 

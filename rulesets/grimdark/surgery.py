@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rulesets.effects import Become, Gain, Kit, Note, Remember, Track, Use
-from rulesets.fighters import Condition, Facts, Fighter, Item, Status, Warband
+from rulesets.core.effects import Become, Gain, Kit, Note, Remember, Track, Use
+from rulesets.core.fighters import Condition, Facts, Fighter, Item, Status, Warband
+from rulesets.core.questions import Choice, Option
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Plan, Situation
 from rulesets.grimdark import body
 from rulesets.grimdark.checks import Check, check
-from rulesets.questions import Choice, Option
-from rulesets.runner import Procedure, Scene
-from rulesets.situation import Plan, Situation
 
 IMPLANTS = {
     "brain": "Brain implant",

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from rulesets.case import ENEMY, Case, one_of
-from rulesets.effects import Kit
-from rulesets.fighters import Condition, Fighter, Status, Warband
-from rulesets.house import HouseRules
+from rulesets.core.effects import Kit
+from rulesets.core.fighters import Condition, Fighter, Status, Warband
+from rulesets.core.parts import Field, Terms, Words, by_name
+from rulesets.core.ruleset import Ruleset
+from rulesets.core.situation import Battle, Plan, Situation
+from rulesets.house.table_data import HouseRules
 from rulesets.necromunda import experience, gang, income, injuries
-from rulesets.parts import Field, Terms, Words, by_name
-from rulesets.ruleset import Ruleset
-from rulesets.situation import Battle, Plan, Situation
+from rulesets.simulate.case import ENEMY, Case, one_of
 
 STATES = {"": "Standing", "down": "Down", "out": "Out of action"}
 

@@ -4,16 +4,16 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulesets.dice import D6, TWO_D6, Dice
-from rulesets.effects import Experience, Gain, Note, Promote, Remember, Track
-from rulesets.fighters import Condition, Fighter
-from rulesets.house import HouseRules
+from rulesets.core.dice import D6, TWO_D6, Dice
+from rulesets.core.effects import Experience, Gain, Note, Promote, Remember, Track
+from rulesets.core.fighters import Condition, Fighter
+from rulesets.core.procedures import amount, learn, roll_on
+from rulesets.core.questions import Choice, Option
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Plan, Situation
+from rulesets.core.tables import Result, Row, Table, d6_table, roll_of
+from rulesets.house.table_data import HouseRules
 from rulesets.necromunda.gang import STATS, profile
-from rulesets.procedures import amount, learn, roll_on
-from rulesets.questions import Choice, Option
-from rulesets.runner import Procedure, Scene
-from rulesets.situation import Plan, Situation
-from rulesets.tables import Result, Row, Table, d6_table, roll_of
 
 THRESHOLDS = (
     6, 11, 16, 21, 31, 41, 51, 61, 81, 101, 121, 141, 161, 181, 201, 241, 281, 321, 361, 401

@@ -1,8 +1,8 @@
 """Who is in a gang, and what can mark them."""
 
-from rulesets.fighters import Fighter
-from rulesets.parts import ConditionKind as Kind
-from rulesets.parts import FighterType, Stat, by_name, either_side
+from rulesets.core.fighters import Fighter
+from rulesets.core.parts import ConditionKind as Kind
+from rulesets.core.parts import FighterType, Stat, by_name, either_side
 
 HOUSES = ("Cawdor", "Delaque", "Escher", "Goliath", "Orlock", "Van Saar")
 FINGERS = 5

@@ -2,14 +2,14 @@
 
 from bisect import bisect_right
 
-from rulesets.dice import Dice
-from rulesets.effects import Become, Kit, Note, Pay
-from rulesets.fighters import Status
+from rulesets.core.dice import Dice
+from rulesets.core.effects import Become, Kit, Note, Pay
+from rulesets.core.fighters import Status
+from rulesets.core.procedures import amount
+from rulesets.core.questions import Choice, Option
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Plan, Situation
 from rulesets.necromunda.experience import underdog
-from rulesets.procedures import amount
-from rulesets.questions import Choice, Option
-from rulesets.runner import Procedure, Scene
-from rulesets.situation import Plan, Situation
 
 MOST_WORKED = 10
 TERRITORIES = {

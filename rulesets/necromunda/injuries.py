@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from rulesets.dice import D3, D6, D66
-from rulesets.effects import Become, Bench, Experience, Gain, Kit, Note, Remember
-from rulesets.fighters import Condition, Facts, Status
+from rulesets.core.dice import D3, D6, D66
+from rulesets.core.effects import Become, Bench, Experience, Gain, Kit, Note, Remember
+from rulesets.core.fighters import Condition, Facts, Status
+from rulesets.core.procedures import amount, captured, enemy, gains, nothing, retires, roll_on, side
+from rulesets.core.questions import Choice, Option
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Plan, Situation
+from rulesets.core.tables import Deed, Result, Row, Table, Verb, d6_table, roll_of
 from rulesets.necromunda.gang import same_house
-from rulesets.procedures import amount, captured, enemy, gains, nothing, retires, roll_on, side
-from rulesets.questions import Choice, Option
-from rulesets.runner import Procedure, Scene
-from rulesets.situation import Plan, Situation
-from rulesets.tables import Deed, Result, Row, Table, Verb, d6_table, roll_of
 
 STILL_DOWN = d6_table("Still down", (1, 3, "gets_up", "Gets up"), (4, 6, "out", "Out of action"))
 OLD_WOUND = d6_table(

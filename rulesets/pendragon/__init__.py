@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from rulesets.case import Case
-from rulesets.fighters import Fighter, Warband
-from rulesets.house import HouseRules
-from rulesets.parts import Event, Field, Words, by_name
-from rulesets.pendragon import cases, convalescence, first_aid, knights, service
+from rulesets.core.fighters import Fighter, Warband
+from rulesets.core.parts import Event, Field, Words, by_name
+from rulesets.core.ruleset import Ruleset
+from rulesets.core.situation import Plan, Situation
+from rulesets.house.table_data import HouseRules
+from rulesets.pendragon import convalescence, first_aid, knights, service
 from rulesets.pendragon.knights import DUTY, LEVELS, SEASON, level
-from rulesets.ruleset import Ruleset
-from rulesets.situation import Plan, Situation
+from rulesets.simulate import pendragon
+from rulesets.simulate.case import Case
 
 SEASONS = ("Spring", "Summer", "Autumn", "Winter")
 
@@ -111,4 +112,4 @@ class Pendragon(Ruleset):
         yield from service.offers(now)
 
     def play(self, case: Case) -> dict[str, Any]:
-        return cases.play(case)
+        return pendragon.play(case)

@@ -7,17 +7,17 @@ day, so that one long jump of the calendar gives the same history as many short 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rulesets.dice import Dice
-from rulesets.effects import Become, Gain, Kit, Note, Pay, Track
-from rulesets.fighters import Condition, Facts, Fighter, Status
-from rulesets.house import HouseRules
-from rulesets.parts import Event
+from rulesets.core.dice import Dice
+from rulesets.core.effects import Become, Gain, Kit, Note, Pay, Track
+from rulesets.core.fighters import Condition, Facts, Fighter, Status
+from rulesets.core.parts import Event
+from rulesets.core.procedures import amount
+from rulesets.core.questions import Choice, Option
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Plan, Situation
+from rulesets.house.table_data import HouseRules
 from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, prospects
 from rulesets.pendragon.knights import MONTH, SEASON, WEEK, becomes, better, can_heal, level, worse
-from rulesets.procedures import amount
-from rulesets.questions import Choice, Option
-from rulesets.runner import Procedure, Scene
-from rulesets.situation import Plan, Situation
 
 
 class Healing(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from rulesets.dice import Dice
-from rulesets.questions import Odds, Reading, Roll, odds_by_counting
+from rulesets.core.dice import Dice
+from rulesets.core.questions import Odds, Reading, Roll, odds_by_counting
 
 D20 = Dice(1, 20)
 CRITICAL, SUCCESS, FAILURE, FUMBLE = "critical", "success", "failure", "fumble"

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from rulesets.dice import Dice
-from rulesets.effects import Become, Kit, Note, Remember, Track
-from rulesets.fighters import Facts, Fighter, Status
+from rulesets.core.dice import Dice
+from rulesets.core.effects import Become, Kit, Note, Remember, Track
+from rulesets.core.fighters import Facts, Fighter, Status
+from rulesets.core.procedures import amount
+from rulesets.core.questions import Choice, Option
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Plan, Situation
 from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, chance, prospects
 from rulesets.pendragon.knights import LEVELS, TYPES, becomes, better, can_heal, level, worse
-from rulesets.procedures import amount
-from rulesets.questions import Choice, Option
-from rulesets.runner import Procedure, Scene
-from rulesets.situation import Plan, Situation
 
 UNIT_SKILL = 10
 BEST_HEALER = 16

@@ -1,9 +1,9 @@
 """Who is in a unit, and how hurt they are."""
 
-from rulesets.effects import Gain
-from rulesets.fighters import Condition, Fighter
-from rulesets.parts import ConditionKind as Kind
-from rulesets.parts import FighterType, Stat, by_name
+from rulesets.core.effects import Gain
+from rulesets.core.fighters import Condition, Fighter
+from rulesets.core.parts import ConditionKind as Kind
+from rulesets.core.parts import FighterType, Stat, by_name
 
 WEEK, MONTH, SEASON = 7, 28, 91
 LEVELS = ("healthy", "injured", "wounded", "mortal")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from rulesets.effects import Gain, Pay
-from rulesets.fighters import Condition, Fighter
+from rulesets.core.effects import Gain, Pay
+from rulesets.core.fighters import Condition, Fighter
+from rulesets.core.questions import Choice, Option
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Plan, Situation
 from rulesets.pendragon.knights import DUTY, TYPES, level
-from rulesets.questions import Choice, Option
-from rulesets.runner import Procedure, Scene
-from rulesets.situation import Plan, Situation
 
 
 def _fit(knight: Fighter) -> bool:

@@ -12,7 +12,7 @@ import uvicorn
 from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
-from aftermath.handler import OneHopHandler
+from aftermath.server.handler import OneHopHandler
 from tests.cast import client_for
 
 PHONE = {"width": 390, "height": 844}

@@ -4,7 +4,7 @@ import random
 
 from playwright.sync_api import expect
 
-from rulesets import dice
+from rulesets.core import dice
 
 
 def seed_dice(monkeypatch, seed):

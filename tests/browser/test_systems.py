@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from campaign.equipment import buy
-from campaign.rulings import add_condition
-from rulesets.fighters import Condition, Item
+from campaign.services.equipment import buy
+from campaign.services.rulings import add_condition
+from rulesets.core.fighters import Condition, Item
 from tests.browser.player import Player
 
 

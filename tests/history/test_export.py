@@ -6,10 +6,10 @@ from asgiref.sync import async_to_sync, sync_to_async
 from django.db import connection
 
 from campaign.views.download import download
-from recovery import rewinds
-from recovery.history import export
+from recovery.corrections import voiding
+from recovery.history import rolls_csv
 from recovery.history.filters import Filters
-from recovery.rolls import free_roll
+from recovery.history.recording import free_roll
 from tests.history.pages import visit
 
 
@@ -20,9 +20,9 @@ async def rows_of(response):
 
 
 def test_the_export_is_the_filtered_list_across_batches(hurt, monkeypatch):
-    monkeypatch.setattr(export, "BATCH", 2)
+    monkeypatch.setattr(rolls_csv, "BATCH", 2)
     hurt.roll("Tam", 1, 1)
-    rewinds.void(actor=hurt.organiser, subject=hurt.rolls()[0].entry, reason="Wrong fighter")
+    voiding.void(actor=hurt.organiser, subject=hurt.rolls()[0].entry, reason="Wrong fighter")
     rewind = hurt.campaign.head
     for actor in (hurt.owner, hurt.rival) * 4:
         free_roll(actor=actor, label="Loot", dice="D6")
@@ -51,13 +51,13 @@ def test_a_bad_filter_goes_back_to_the_list(group):
 
 @pytest.mark.django_db(transaction=True)
 def test_no_connection_is_held_between_batches(group, monkeypatch):
-    monkeypatch.setattr(export, "BATCH", 1)
+    monkeypatch.setattr(rolls_csv, "BATCH", 1)
     for _ in range(2):
         free_roll(actor=group.owner, label="Loot", dice="D6")
     held = sync_to_async(lambda: connection.connection is not None)
 
     async def fetch():
-        chunks = download(export.as_csv(Filters(group.campaign_id)), "rolls.csv", "text/csv")
+        chunks = download(rolls_csv.as_csv(Filters(group.campaign_id)), "rolls.csv", "text/csv")
         return [await held() async for _ in chunks]
 
     assert async_to_sync(fetch)()[1:] == [False, False]

@@ -6,11 +6,11 @@ from itertools import product
 import pytest
 
 from campaign.models import Void
-from recovery import rewinds
+from recovery.corrections import voiding
 from recovery.history.fairness import Player, count_dice
-from recovery.rolls import free_roll
+from recovery.history.recording import free_roll
 from rulesets import RULESETS
-from rulesets.tables import roll_of
+from rulesets.core.tables import roll_of
 from tests.history.pages import text_of, visit
 
 CHART = roll_of(RULESETS["necromunda"].tables["serious_injuries"])
@@ -93,7 +93,7 @@ def test_the_page_calls_out_table_dice_and_not_the_apps(group):
 
 def test_voided_and_thrown_away_rolls_count_against_the_exact_odds(hurt):
     hurt.roll("Wick", 1, 1)
-    rewinds.void(actor=hurt.organiser, subject=hurt.rolls()[0].entry, reason="Cocked die")
+    voiding.void(actor=hurt.organiser, subject=hurt.rolls()[0].entry, reason="Cocked die")
     hurt.roll("Tam", 2, 1, 1, 1, 2)
     assert hurt.rolls()[-1].discarded
 
@@ -111,7 +111,7 @@ def test_kept_dice_count_once_and_as_voided_only_when_they_are_lost(hurt):
 
     hurt.roll("Tam", 4, 4)
     for hits in (1, 2):
-        rewinds.correct_line(
+        voiding.correct_line(
             actor=hurt.organiser,
             side=hurt.side(hurt.ours),
             fighter=hurt["Tam"],
@@ -121,7 +121,7 @@ def test_kept_dice_count_once_and_as_voided_only_when_they_are_lost(hurt):
     assert (len(hurt.rolls()), Void.objects.filter(keeps_dice=True).count()) == (3, 2)
     assert counts() == {hurt.owner.member.pk: (1, 0)}
 
-    rewinds.void(actor=hurt.organiser, subject=hurt.rolls()[-1].entry, reason="Cocked die")
+    voiding.void(actor=hurt.organiser, subject=hurt.rolls()[-1].entry, reason="Cocked die")
 
     assert counts() == {hurt.owner.member.pk: (1, 1)}
 

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from campaign.campaigns import change_settings
+from campaign.services.campaigns import change_settings
 from tests.cast import client_for
 from tests.history.pages import text_of, visit
 

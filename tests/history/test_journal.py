@@ -1,8 +1,9 @@
-from campaign import members, warbands
 from campaign.models import Entry
-from recovery import rewinds, wizard
+from campaign.services import members, warbands
+from recovery.corrections import voiding
 from recovery.history.paging import PAGE
 from recovery.models import Step
+from recovery.wizard import answering
 from tests.history.pages import rolls_on, text_of, visit
 
 
@@ -14,7 +15,7 @@ def adjust(group, reason):
 def test_the_journal_has_all_but_rolls_with_names_reasons_and_voids(hurt):
     hurt.roll("Tam", 1, 1)
     entry = adjust(hurt, "<b>A bet</b>")
-    rewinds.void(actor=hurt.organiser, subject=entry, reason="No betting")
+    voiding.void(actor=hurt.organiser, subject=entry, reason="No betting")
     members.set_organiser(actor=hurt.organiser, member=hurt.rival.member, organiser=True)
 
     page = visit(hurt.owner, "journal", hurt.campaign_id)
@@ -60,7 +61,7 @@ def test_a_roll_opens_to_its_full_record(hurt):
 def test_a_void_and_its_rewind_name_each_other(hurt):
     hurt.roll("Tam", 1, 1)
     (roll,) = hurt.rolls()
-    rewinds.void(actor=hurt.organiser, subject=roll.entry, reason="Wrong fighter")
+    voiding.void(actor=hurt.organiser, subject=roll.entry, reason="Wrong fighter")
     rewind = Entry.objects.latest("pk")
 
     for name, pk in (("entry", roll.pk), ("step", Step.with_void.get().pk)):
@@ -77,7 +78,7 @@ def test_a_step_tells_its_own_rolls_and_the_ruling_that_closed_it(hurt):
     hurt.roll("Wick", 4, 4)
     step = Step.objects.get(fighter=hurt["Tam"])
     assert "still open" in text_of(visit(hurt.rival, "step", step.pk))
-    wizard.close_step(actor=hurt.organiser, step=step, reason="Gone home")
+    answering.close_step(actor=hurt.organiser, step=step, reason="Gone home")
 
     page = visit(hurt.rival, "step", step.pk)
 

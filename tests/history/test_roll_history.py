@@ -4,10 +4,10 @@ from unittest.mock import patch
 import pytest
 from django.urls import reverse
 
-from recovery import rewinds
+from recovery.corrections import voiding
+from recovery.forms import filters
 from recovery.history.paging import PAGE
-from recovery.rolls import free_roll
-from recovery.views.history import filter_form
+from recovery.history.recording import free_roll
 from tests.cast import client_for
 from tests.history.pages import rolls_on, text_of, visit
 
@@ -23,7 +23,7 @@ def played(hurt):
         hurt.roll("Tam", 1, 1)
     with on_day(2, 23):
         hurt.roll("Wick", 4, 4)
-        rewinds.void(actor=hurt.organiser, subject=hurt.rolls()[-1].entry, reason="Cocked die")
+        voiding.void(actor=hurt.organiser, subject=hurt.rolls()[-1].entry, reason="Cocked die")
     with on_day(3, 0):
         hurt.roll("Rook", 4, 5, actor=hurt.organiser)
         free_roll(actor=hurt.rival, label="Weather", dice="D6")
@@ -99,7 +99,7 @@ def test_pages_keep_the_filter_and_give_each_roll_once_in_few_queries(
 
 
 def test_a_fighter_too_old_to_be_listed_can_still_be_linked_to(played, monkeypatch):
-    monkeypatch.setattr(filter_form, "RECENT", 2)
+    monkeypatch.setattr(filters, "RECENT", 2)
 
     assert ">Tam</option>" not in visit(played.owner, "rolls", played.campaign_id, filter=1).text
     page = visit(played.owner, "rolls", played.campaign_id, filter=1, fighter=played["Tam"].pk)

@@ -7,9 +7,9 @@ import pytest
 from django.core.management import call_command
 from django.db import IntegrityError, connection, transaction
 
-from campaign.triggers import REFUSAL, TABLES
-from recovery import rewinds
-from recovery.rolls import free_roll
+from campaign.journal.triggers import REFUSAL, TABLES
+from recovery.corrections import voiding
+from recovery.history.recording import free_roll
 from tests.cast import drop_triggers
 from tests.site.server import aftermath
 
@@ -18,7 +18,7 @@ COLUMNS = dict(zip(TABLES, ("hash", "faces", "keeps_dice"), strict=True))
 
 def assert_only_grows(group):
     roll = free_roll(actor=group.owner, label="Loot", dice="D6")
-    rewinds.void(actor=group.organiser, subject=roll.entry, reason="Rolled twice")
+    voiding.void(actor=group.organiser, subject=roll.entry, reason="Rolled twice")
     for table, column in COLUMNS.items():
         for statement in (f"UPDATE {table} SET {column} = {column}", f"DELETE FROM {table}"):
             with pytest.raises(IntegrityError, match=REFUSAL), transaction.atomic():

@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 
 from campaign.journal.format import seal
 from campaign.models import Campaign, Entry, Roll, Warband
-from recovery.rolls import free_roll
+from recovery.history.recording import free_roll
 from tests.cast import drop_triggers
 from tests.history.pages import text_of, visit
 

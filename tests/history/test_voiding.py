@@ -1,7 +1,7 @@
 from django.urls import reverse
 
-from campaign import campaigns, warbands
 from campaign.models import Entry, Void
+from campaign.services import campaigns, warbands
 from recovery.models import Step
 from tests.cast import client_for
 from tests.history.pages import text_of, visit

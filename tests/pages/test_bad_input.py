@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from campaign.campaigns import change_settings
+from campaign.services.campaigns import change_settings
 from tests.cast import client_for
 from tests.pages.forms import mark_url, question_on, says, tap
 

@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 from django.urls import reverse
 
-from campaign.equipment import buy
-from campaign.fighters import Recruit, hire
-from campaign.rulings import add_condition
-from campaign.warbands import edit_warband, found_warband
-from recovery.calendar import move_date
-from rulesets.fighters import Condition, Item
+from campaign.services.equipment import buy
+from campaign.services.fighters import Recruit, hire
+from campaign.services.rulings import add_condition
+from campaign.services.warbands import edit_warband, found_warband
+from recovery.battles.calendar import move_date
+from rulesets.core.fighters import Condition, Item
+from rulesets.core.questions import Roll
 from rulesets.pendragon.knights import level
-from rulesets.questions import Roll
 from tests.cast import GRIM, INJURIES_ONLY, client_for
 from tests.pages.forms import mark_url, question_on, tap
 

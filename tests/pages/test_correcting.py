@@ -1,7 +1,7 @@
 from django.urls import reverse
 
-from campaign.equipment import buy
-from rulesets.fighters import Item
+from campaign.services.equipment import buy
+from rulesets.core.fighters import Item
 from tests.cast import client_for
 from tests.pages.forms import says
 

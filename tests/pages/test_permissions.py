@@ -8,16 +8,16 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from campaign.campaigns import set_link
 from campaign.journal import Actor
-from campaign.members import join
 from campaign.models import Campaign
-from campaign.rulings import add_condition
-from campaign.territories import add_territory
-from recovery.battles import open_battle
+from campaign.services.campaigns import set_link
+from campaign.services.members import join
+from campaign.services.rulings import add_condition
+from campaign.services.territories import add_territory
+from recovery.battles.opening import open_battle
 from recovery.captives.offers import accept_offer, make_offer
 from recovery.models import Deal, Offer, Step
-from rulesets.fighters import Condition
+from rulesets.core.fighters import Condition
 from tests.cast import GRIM, UserFactory, client_for
 from tests.pages.forms import question_on
 

@@ -4,9 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaign.fighters import Recruit, hire
-from recovery.rolls import free_roll
-from rulesets.fighters import Condition, Item
+from campaign.services.fighters import Recruit, hire
+from recovery.history.recording import free_roll
+from rulesets.core.fighters import Condition, Item
 from tests.cast import client_for
 from tests.pages.forms import question_on, tap
 

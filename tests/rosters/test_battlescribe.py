@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 
 from rosters import Equipment, Unsettled
-from rulesets.errors import RuleError
-from rulesets.fighters import Condition
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Condition
 from tests.rosters.files import GRIMDARK, HERE, NECROMUNDA, ROS, read, zipped
 
 PUBLIC = HERE.parents[2] / "shared" / "rosters" / "public"

@@ -1,7 +1,7 @@
 import pytest
 
 from rosters import Unsettled
-from rulesets.fighters import Condition
+from rulesets.core.fighters import Condition
 from tests.rosters.files import GRIMDARK, NECROMUNDA, PENDRAGON, as_csv, read
 
 

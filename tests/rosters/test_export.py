@@ -9,8 +9,8 @@ import pytest
 import rosters
 from rosters import Equipment, Recruit, Roster
 from rulesets import RULESETS
-from rulesets.errors import RuleError
-from rulesets.fighters import Condition, Fighter, Item, Status, Warband
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Condition, Fighter, Item, Status, Warband
 from tests.rosters.files import NECROMUNDA, read
 
 AWKWARD = [

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 import rosters
-from rulesets.errors import RuleError
+from rulesets.core.errors import RuleError
 from tests.rosters.files import CSV, NECROMUNDA, ROS, ROWS, as_book, read, saved, tampered, zipped
 
 MB = 1024 * 1024

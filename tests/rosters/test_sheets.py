@@ -4,8 +4,8 @@ import pytest
 
 import rosters
 from rosters import Equipment
-from rulesets.errors import RuleError
-from rulesets.fighters import Fighter
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Fighter
 from tests.rosters.files import (
     CSV,
     GRIMDARK,

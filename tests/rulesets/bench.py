@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 from rulesets import RULESETS
-from rulesets.fighters import Condition, Fighter
-from rulesets.house import HouseRules
-from rulesets.questions import Answer, Roll
-from rulesets.runner import Run, Scene
-from rulesets.situation import Situation
+from rulesets.core.fighters import Condition, Fighter
+from rulesets.core.questions import Answer, Roll
+from rulesets.core.runner import Run, Scene
+from rulesets.core.situation import Situation
+from rulesets.house.table_data import HouseRules
 
 HERE = Path(__file__).parent
 VARIANT_FILE = HERE / "variant.json"

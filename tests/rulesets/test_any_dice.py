@@ -8,11 +8,11 @@ from functools import partial
 import pytest
 
 from rulesets import RULESETS
-from rulesets.fighters import Fighter, Item, Territory, Warband
-from rulesets.house import HouseRules
-from rulesets.questions import Answer, Roll
-from rulesets.runner import Run, Scene
-from rulesets.situation import Battle, Line, Situation
+from rulesets.core.fighters import Fighter, Item, Territory, Warband
+from rulesets.core.questions import Answer, Roll
+from rulesets.core.runner import Run, Scene
+from rulesets.core.situation import Battle, Line, Situation
+from rulesets.house.table_data import HouseRules
 from tests.rulesets.bench import VARIANT, d6, fighter, own
 
 SEEDS = 120

@@ -3,10 +3,10 @@
 import pytest
 
 from rulesets import RULESETS
-from rulesets.effects import Pay
-from rulesets.fighters import Status, Territory, Warband
-from rulesets.house import HouseRules
-from rulesets.situation import Battle, Line, Situation
+from rulesets.core.effects import Pay
+from rulesets.core.fighters import Status, Territory, Warband
+from rulesets.core.situation import Battle, Line, Situation
+from rulesets.house.table_data import HouseRules
 from tests.rulesets.bench import d6, ends, fighter, names, own, play, start
 
 GAME = RULESETS["necromunda"]

@@ -3,11 +3,11 @@
 import pytest
 
 from rulesets import RULESETS
-from rulesets.effects import Pay
-from rulesets.errors import RuleError
-from rulesets.fighters import Warband
-from rulesets.house import HouseRules, read_table, write_table
-from rulesets.situation import Battle, Situation
+from rulesets.core.effects import Pay
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Warband
+from rulesets.core.situation import Battle, Situation
+from rulesets.house.table_data import HouseRules, read_table, write_table
 from tests.rulesets.bench import OUT, VARIANT, d6, ends, fighter, names, own, start
 
 GAME = RULESETS["necromunda"]

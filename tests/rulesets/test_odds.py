@@ -8,11 +8,11 @@ import pytest
 from icepool import d
 
 from rulesets import RULESETS
-from rulesets.dice import Dice
-from rulesets.errors import RuleError
-from rulesets.house import read_table, write_table
+from rulesets.core.dice import Dice
+from rulesets.core.errors import RuleError
+from rulesets.core.procedures import nothing
+from rulesets.house.table_data import read_table, write_table
 from rulesets.pendragon import d20
-from rulesets.procedures import nothing
 from tests.rulesets.bench import OUT, fighter, play, start
 
 D66 = 10 * d(6) + d(6)

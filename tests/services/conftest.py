@@ -1,7 +1,7 @@
 import pytest
 
 from campaign.journal import Actor
-from campaign.members import join
+from campaign.services.members import join
 from tests.cast import INJURIES_ONLY, UserFactory
 
 

@@ -4,14 +4,14 @@ from contextlib import contextmanager
 
 import pytest
 
-from campaign import equipment, rulings
+from aftermath.pages.inbox import waiting_for
 from campaign.journal import Refused
 from campaign.journal.reading import entries_of
 from campaign.models import Condition, Fighter, Item, Roll, Territory, Warband, key_of
-from recovery import rewinds
+from campaign.services import equipment, rulings
 from recovery.captives import offers
-from recovery.waiting import waiting_for
-from rulesets import fighters as values
+from recovery.corrections import voiding
+from rulesets.core import fighters as values
 
 OUT = {"state": "out"}
 DEAD, CHEST_WOUND, RECOVERS, CAPTURED = (1, 1), (2, 2), (4, 4), (6, 1)
@@ -109,7 +109,7 @@ def offer(group, sender, credits, *names, **terms):
 
 
 def void(group, subject, **options):
-    return rewinds.void(actor=group.organiser, subject=subject, reason="A slip", **options)
+    return voiding.void(actor=group.organiser, subject=subject, reason="A slip", **options)
 
 
 def due(group, place):

@@ -1,6 +1,7 @@
-from campaign.fighters import dismiss
-from campaign.warbands import found_warband
-from recovery import battles, reports, wizard
+from campaign.services.fighters import dismiss
+from campaign.services.warbands import found_warband
+from recovery.battles import opening, reports
+from recovery.wizard import answering
 from tests.cast import again
 from tests.services.moves import (
     CAPTURED,
@@ -16,7 +17,7 @@ from tests.services.moves import (
 
 def named(group):
     """The rival names our warband in a battle, and drafts a casualty for it."""
-    group.latest = battles.open_battle(actor=group.rival, warbands=[group.theirs, group.ours])
+    group.latest = opening.open_battle(actor=group.rival, warbands=[group.theirs, group.ours])
     reports.record_result(actor=group.rival, battle=group.latest, winners=[group.theirs.key])
     group.mark("Tam", group.rival, **OUT)
     return group.side(group.ours)
@@ -28,7 +29,7 @@ def test_a_battle_that_i_never_joined_does_not_bind_me(gangs, third):
         gangs.answer(side, actor=gangs.rival)
     dismiss(actor=gangs.owner, fighter=gangs["Tam"])
     gangs.battle(gangs.ours, third(gangs)[1])
-    battles.decline_battle(actor=gangs.owner, side=side)
+    opening.decline_battle(actor=gangs.owner, side=side)
     assert again(side).state == "declined"
 
 
@@ -37,16 +38,16 @@ def test_rolling_joins_the_battle(gangs):
     gangs.roll("Tam", *RECOVERS)
     assert (again(side).state, again(side).finished) == ("joined", True)
     with refused(gangs, "already answered"):
-        battles.decline_battle(actor=gangs.owner, side=side)
+        opening.decline_battle(actor=gangs.owner, side=side)
 
 
 def test_a_battle_needs_a_warband_of_my_own(gangs):
     with refused(gangs, "of your own"):
-        battles.open_battle(actor=gangs.owner, warbands=[gangs.theirs])
+        opening.open_battle(actor=gangs.owner, warbands=[gangs.theirs])
 
 
 def test_a_warband_cannot_fight_itself(gangs):
-    battle = battles.open_battle(actor=gangs.owner, warbands=[gangs.ours, gangs.ours])
+    battle = opening.open_battle(actor=gangs.owner, warbands=[gangs.ours, gangs.ours])
     assert battle.title == "Rats v The enemy"
 
 
@@ -67,7 +68,7 @@ def test_my_own_rolls_hold_up_my_next_battle_and_an_opponents_do_not(gangs, thir
     _, eels = third(gangs)
     gangs.battle(Tam=OUT, Rook=OUT)
     with refused(gangs, "Rats still has rolls to make"):
-        battles.open_battle(actor=gangs.owner, warbands=[gangs.ours, eels])
+        opening.open_battle(actor=gangs.owner, warbands=[gangs.ours, eels])
     gangs.roll("Tam", *RECOVERS)
     assert gangs.battle(gangs.ours, eels).title == "Rats v Eels"
 
@@ -84,35 +85,35 @@ def test_a_swap_set_off_by_joining_the_next_battle_happens_once(gangs):
     gangs.battle(Rook=OUT)
     gangs.roll("Rook", *CAPTURED)
     side = named(gangs)
-    wizard.finish(actor=gangs.rival, side=gangs.side(gangs.theirs))
+    answering.finish(actor=gangs.rival, side=gangs.side(gangs.theirs))
     gangs.roll("Tam", *RECOVERS)
     assert len(entries(gangs, "swap")) == 1
     assert gangs["Wick"].key in again(side).fit
 
 
 def test_a_battle_can_be_called_off_until_its_first_roll(gangs):
-    battles.call_off(actor=gangs.rival, battle=gangs.battle(Tam=OUT))
+    opening.call_off(actor=gangs.rival, battle=gangs.battle(Tam=OUT))
     assert waiting(gangs.owner) == []
     with refused(gangs, "called off"):
         gangs.mark("Wick", **OUT)
     battle = gangs.battle(Tam=OUT)
     gangs.roll("Tam", *RECOVERS)
     with refused(gangs, "recovery has begun"):
-        battles.call_off(actor=gangs.rival, battle=battle)
+        opening.call_off(actor=gangs.rival, battle=battle)
 
 
 def test_a_bystander_can_neither_report_nor_call_off(gangs, third):
     bystander, _ = third(gangs)
     battle = gangs.battle()
     with refused(gangs, "Only those who are in it"):
-        battles.call_off(actor=bystander, battle=battle)
+        opening.call_off(actor=bystander, battle=battle)
     with refused(gangs, "Only those who are in it"):
         gangs.mark("Tam", bystander, **OUT)
 
 
 def test_an_opponent_may_roll_for_me_in_one_battle_and_it_shows(gangs):
     gangs.battle(Tam=OUT)
-    battles.set_proxy(actor=gangs.owner, side=gangs.side(gangs.ours), allowed=True)
+    opening.set_proxy(actor=gangs.owner, side=gangs.side(gangs.ours), allowed=True)
     gangs.roll("Tam", *RECOVERS, actor=gangs.rival)
     assert gangs.rolls()[-1].behalf
     gangs.battle(Tam=OUT)
@@ -123,7 +124,7 @@ def test_an_opponent_may_roll_for_me_in_one_battle_and_it_shows(gangs):
 def test_a_player_acting_for_a_warband_that_the_organiser_keeps_is_flagged(gangs):
     kept = found_warband(actor=gangs.organiser, name="Kept", owned=False)
     gangs.battle(gangs.ours, kept)
-    battles.set_proxy(actor=gangs.organiser, side=gangs.side(kept), allowed=True)
+    opening.set_proxy(actor=gangs.organiser, side=gangs.side(kept), allowed=True)
     assert not last(gangs).flagged
-    wizard.finish(actor=gangs.owner, side=gangs.side(kept))
+    answering.finish(actor=gangs.owner, side=gangs.side(kept))
     assert last(gangs, "confirm").flagged

@@ -1,7 +1,7 @@
 import pytest
 
-from recovery import battles, reports
-from recovery.summary import summarise
+from recovery.battles import opening, reports
+from recovery.battles.summary import summarise
 from tests.services.moves import OUT, afflict, due, last, refused, standing_rolls
 
 
@@ -51,7 +51,7 @@ def test_calling_a_battle_off_buys_no_fresh_dice(wounded):
     battle = wounded.battle(briefed=True)
     wounded.roll("Tam", 1)
     for _ in range(2):
-        battles.call_off(actor=wounded.owner, battle=battle)
+        opening.call_off(actor=wounded.owner, battle=battle)
         battle = wounded.battle(briefed=True)
     assert [roll.faces for roll in standing_rolls(wounded)] == [[1]] * 3
 
@@ -65,7 +65,7 @@ def test_calling_a_battle_off_buys_no_fresh_dice(wounded):
 def test_a_half_rolled_briefing_carries_on_in_the_next_battle(wounded):
     battle = wounded.battle(briefed=True)
     wounded.roll("Tam", 3)
-    battles.call_off(actor=wounded.owner, battle=battle)
+    opening.call_off(actor=wounded.owner, battle=battle)
     wounded.battle(briefed=True)
     wounded.roll("Tam", 2)
     assert [roll.faces for roll in wounded.rolls()] == [[3], [3], [2]]

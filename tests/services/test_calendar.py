@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from campaign.fighters import edit_fighter
-from recovery import wizard
-from recovery.calendar import deaths_by, move_date
-from recovery.disband import disband
-from rulesets.questions import Choice
+from campaign.services.fighters import edit_fighter
+from recovery.battles.calendar import deaths_by, move_date
+from recovery.battles.disbanding import disband
+from recovery.wizard import answering
+from rulesets.core.questions import Choice
 from tests.services.moves import due, last, refused, state, void, waiting
 
 
@@ -95,7 +95,7 @@ def test_a_year_in_one_jump_or_in_365_gives_the_same_history(new_group, seed):
         group.battle(group.ours, **{name: {"level": "wounded"} for name in dice})
         side = group.side(group.ours)
         roll_what_is_due(group, side, dice)
-        wizard.finish(actor=group.owner, side=side)
+        answering.finish(actor=group.owner, side=side)
         for day in days:
             move_date(actor=group.organiser, to=day)
             roll_what_is_due(group, group.ours, dice)

@@ -1,10 +1,10 @@
 import pytest
 
-from campaign import campaigns, members
-from campaign.house_rules import change_tables
 from campaign.journal import Actor, Refused, Repeated
 from campaign.models import Campaign
-from campaign.warbands import adjust_credits
+from campaign.services import campaigns, members
+from campaign.services.house_rules import change_tables
+from campaign.services.warbands import adjust_credits
 from tests.cast import UserFactory, again
 from tests.services.moves import last, refused, waiting
 

@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from campaign import equipment, rulings
 from campaign.journal import Refused
 from campaign.models import Fighter, Item
-from campaign.rosters import Rosters
-from campaign.warbands import adjust_credits
-from recovery import battles, reports
+from campaign.queries.roster_rows import Rosters
+from campaign.services import equipment, rulings
+from campaign.services.warbands import adjust_credits
+from recovery.battles import opening, reports
 from recovery.captives import captors, deals, offers
 from recovery.models import Deal, Offer
 from tests.cast import again
@@ -116,7 +116,7 @@ class Table:
     def settle(self):
         deal, group = self.pick(Deal.objects.filter(ended=False)), self.group
         if not deal.battle:
-            battle = battles.open_battle(actor=group.owner, warbands=[group.ours, group.theirs])
+            battle = opening.open_battle(actor=group.owner, warbands=[group.ours, group.theirs])
             reports.record_result(actor=group.owner, battle=battle, winners=[])
         ending = deals.outcome(
             credits_to=self.random.choice(["captor", "owner"]),

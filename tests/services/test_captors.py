@@ -1,4 +1,4 @@
-from recovery import battles
+from recovery.battles import opening
 from recovery.captives import captors
 from recovery.captives.offers import accept_offer
 from recovery.models import Deal
@@ -29,7 +29,7 @@ def test_a_rescued_captive_did_not_fight_in_the_rescue(group):
 def test_a_rescue_needs_a_battle_that_both_fought(group):
     capture(group, "Tam")
     called_off = group.battle()
-    battles.call_off(actor=group.owner, battle=called_off)
+    opening.call_off(actor=group.owner, battle=called_off)
     for battle in (called_off, group.battle(group.ours)):
         with refused(group, "were not both in"):
             captors.release(actor=group.rival, captive=group["Tam"], rescued_in=battle)

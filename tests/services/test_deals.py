@@ -1,6 +1,6 @@
 import pytest
 
-from recovery import battles
+from recovery.battles import opening
 from recovery.captives import captors
 from recovery.captives.deals import CALL_OFF, as_agreed, outcome, propose_ending
 from recovery.captives.offers import accept_offer
@@ -38,9 +38,9 @@ def test_their_next_mission_is_ransom_even_after_one_is_called_off(grimdark):
     agree(grimdark)
     both = [grimdark.ours, grimdark.theirs]
     with refused(grimdark, "next mission is “Ransom!”"):
-        battles.open_battle(actor=grimdark.owner, warbands=both, scenario="Ambush")
+        opening.open_battle(actor=grimdark.owner, warbands=both, scenario="Ambush")
     assert grimdark.battle(grimdark.ours).scenario == ""
-    battles.call_off(actor=grimdark.owner, battle=grimdark.battle())
+    opening.call_off(actor=grimdark.owner, battle=grimdark.battle())
     assert grimdark.battle().scenario == "Ransom!"
 
 
@@ -58,7 +58,7 @@ def test_the_mission_settles_it_once_both_sides_agree(grimdark, kit, left):
     assert (purses(grimdark), grimdark["Tam"].status) == ((420, 580), "active")
     assert stash(grimdark, "Crows") == left
     with refused(grimdark, "recovery has begun"):
-        battles.call_off(actor=grimdark.owner, battle=grimdark.latest)
+        opening.call_off(actor=grimdark.owner, battle=grimdark.latest)
     with refused(grimdark, "has been settled"):
         propose_ending(actor=grimdark.rival, deal=deal, ending=as_agreed(deal))
 

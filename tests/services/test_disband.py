@@ -1,6 +1,6 @@
-from campaign.warbands import adjust_credits
+from campaign.services.warbands import adjust_credits
+from recovery.battles.disbanding import disband
 from recovery.captives import offers
-from recovery.disband import disband
 from tests.services.moves import (
     CAPTURED,
     OUT,

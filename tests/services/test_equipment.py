@@ -1,8 +1,8 @@
 import pytest
 
-from campaign import equipment
 from campaign.journal import Actor, Repeated
-from rulesets.fighters import Item
+from campaign.services import equipment
+from rulesets.core.fighters import Item
 from tests.services.moves import OUT, afflict, buy, capture, gun, refused, stash
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from campaign.fighters import Recruit, edit_fighter, hire
-from campaign.territories import add_territory
+from campaign.services.fighters import Recruit, edit_fighter, hire
+from campaign.services.territories import add_territory
 from tests.services.moves import (
     CAPTURED,
     DEAD,
@@ -103,7 +103,7 @@ def test_beating_a_stronger_gang_adds_to_the_income(landed):
 
 
 def test_roll_the_rest_carries_a_gang_through_everything(group, monkeypatch):
-    monkeypatch.setattr("recovery.rolls.throw", lambda sides: [4] * len(sides))
+    monkeypatch.setattr("recovery.history.recording.throw", lambda sides: [4] * len(sides))
     add_territory(actor=group.owner, warband=group.ours, name="Holestead")
     hire(actor=group.owner, warband=group.ours, recruits=[Recruit("New", "Ganger")])
     group.battle(Tam=OUT)

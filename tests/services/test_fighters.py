@@ -1,8 +1,8 @@
 import pytest
 
-from campaign import fighters
-from campaign.fighters import Recruit, hire
-from rulesets.fighters import Condition, Item
+from campaign.services import fighters
+from campaign.services.fighters import Recruit, hire
+from rulesets.core.fighters import Condition, Item
 from tests.services.moves import (
     CHEST_WOUND,
     OUT,

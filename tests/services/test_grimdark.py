@@ -2,9 +2,10 @@
 
 import pytest
 
-from campaign.fighters import edit_fighter
-from recovery import reports, wizard
+from campaign.services.fighters import edit_fighter
+from recovery.battles import reports
 from recovery.models import Step
+from recovery.wizard import answering
 from tests.cast import again
 from tests.services.moves import (
     afflict,
@@ -127,7 +128,7 @@ def test_one_who_dies_in_captivity_leaves_their_gun_to_the_captor(grimdark, kidn
 def test_an_absent_captor_holds_up_none_of_the_owners_battles(grimdark):
     for _ in range(3):
         grimdark.battle(grimdark.ours)
-        wizard.finish(actor=grimdark.owner, side=grimdark.side(grimdark.ours))
+        answering.finish(actor=grimdark.owner, side=grimdark.side(grimdark.ours))
     assert waiting(grimdark.owner) == []
 
 
@@ -151,7 +152,7 @@ def test_surgery_is_offered_before_the_sequence_ends(grimdark):
     grimdark.roll("Tam", FAIL)
     side = grimdark.side(grimdark.ours)
     assert (side.finished, on_offer(grimdark, side)) == (False, ["Tam: Fit Claw (left arm)"])
-    wizard.finish(actor=grimdark.owner, side=side)
+    answering.finish(actor=grimdark.owner, side=side)
     assert again(side).finished
 
 
@@ -179,7 +180,7 @@ def test_closing_a_step_that_is_done_changes_nothing(grimdark):
     grimdark.answer(grimdark.ours, rule="grant_rest", actor=grimdark.organiser)
     grimdark.answer(grimdark.ours, FAIL, FAIL)
     with refused(grimdark, "already ended"):
-        wizard.close_step(
+        answering.close_step(
             actor=grimdark.organiser, step=Step.objects.earliest("pk"), reason="Stuck"
         )
 

@@ -1,8 +1,8 @@
 import pytest
 
-from campaign.house_rules import change_tables
-from recovery.rolls import odds_of
-from rulesets.house import write_table
+from campaign.services.house_rules import change_tables
+from recovery.history.recording import odds_of
+from rulesets.house.table_data import write_table
 from rulesets.necromunda.injuries import CHART
 from tests.services.moves import CHEST_WOUND, OUT, last, refused, void
 

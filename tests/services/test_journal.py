@@ -3,14 +3,15 @@ import json
 import pytest
 from django.db import DatabaseError, connection, transaction
 
-from campaign import triggers
 from campaign.journal import format as stored
+from campaign.journal import triggers
 from campaign.journal.verify import verify
 from campaign.models import Campaign, Entry, Roll, Warband
-from campaign.warbands import adjust_credits
-from recovery import battles, reports, wizard
+from campaign.services.warbands import adjust_credits
+from recovery.battles import opening, reports
 from recovery.captives import offers
-from recovery.rolls import free_roll
+from recovery.history.recording import free_roll
+from recovery.wizard import answering
 from tests.cast import drop_triggers
 from tests.services.moves import (
     CHEST_WOUND,
@@ -102,8 +103,8 @@ def test_an_organiser_cannot_reach_into_another_campaign(new_group):
     for action in (
         lambda: adjust_credits(actor=actor, warband=there.ours, amount=1, reason="Mine"),
         lambda: reports.record_result(actor=actor, battle=battle, winners=[]),
-        lambda: battles.call_off(actor=actor, battle=battle),
-        lambda: wizard.finish(actor=actor, side=there.side(there.theirs)),
+        lambda: opening.call_off(actor=actor, battle=battle),
+        lambda: answering.finish(actor=actor, side=there.side(there.theirs)),
         lambda: offers.decline_offer(actor=actor, offer=price),
         lambda: void(here, entries(there, "hire")[0]),
     ):

@@ -1,10 +1,10 @@
 import pytest
 
-from campaign import equipment, fighters, warbands
-from campaign.fighters import Recruit, hire
-from recovery.battles import open_battle
-from recovery.rolls import free_roll
-from rulesets.fighters import Item
+from campaign.services import equipment, fighters, warbands
+from campaign.services.fighters import Recruit, hire
+from recovery.battles.opening import open_battle
+from recovery.history.recording import free_roll
+from rulesets.core.fighters import Item
 from tests.services.moves import afflict, buy, capture, gun, offer, refused
 
 

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from campaign.journal import Actor, Repeated
-from campaign.warbands import adjust_credits
+from campaign.services.warbands import adjust_credits
 from recovery.captives import captors
 from recovery.captives.offers import accept_offer, decline_offer, withdraw_offer
 from recovery.models import Offer

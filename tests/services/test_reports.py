@@ -1,12 +1,12 @@
 import pytest
 
-from campaign.equipment import buy
 from campaign.models import Line
-from campaign.territories import add_territory
-from campaign.warbands import appoint
-from recovery import reports
-from recovery.summary import summarise
-from rulesets.fighters import Item
+from campaign.services.equipment import buy
+from campaign.services.territories import add_territory
+from campaign.services.warbands import appoint
+from recovery.battles import reports
+from recovery.battles.summary import summarise
+from rulesets.core.fighters import Item
 from tests.cast import again
 from tests.services.moves import (
     CHEST_WOUND,

@@ -6,13 +6,13 @@ import pytest
 
 from campaign.journal import Refused, writing
 from campaign.models import Side, key_of
-from recovery import progress
-from recovery.board import Board
-from recovery.captives.swap import swap_captives
+from recovery.battles.reports import record_result
 from recovery.models import Answer, Step
-from recovery.play import Play
-from recovery.reports import record_result
-from rulesets.questions import Choice
+from recovery.wizard import progress
+from recovery.wizard.board import Board
+from recovery.wizard.play import Play
+from recovery.wizard.swaps import swap_captives
+from rulesets.core.questions import Choice
 from tests.autoplay import Autoplayer
 from tests.services.moves import entries, state, void
 

@@ -1,14 +1,14 @@
 import pytest
 
-from campaign import equipment
-from campaign.fighters import Recruit, dismiss, hire
 from campaign.journal import Refused
 from campaign.models import Item, Void
-from campaign.territories import add_territory
-from campaign.warbands import adjust_credits
-from recovery import rewinds
+from campaign.services import equipment
+from campaign.services.fighters import Recruit, dismiss, hire
+from campaign.services.territories import add_territory
+from campaign.services.warbands import adjust_credits
 from recovery.captives import captors
 from recovery.captives.offers import accept_offer
+from recovery.corrections import voiding
 from recovery.models import Deal
 from tests.services.moves import (
     CAPTURED,
@@ -154,7 +154,7 @@ def ransomed(gangs):
 
 def test_a_preview_lists_what_goes_along_and_changes_nothing(gangs, ransomed):
     head = gangs.campaign.head
-    preview = rewinds.preview(actor=gangs.organiser, subject=ransomed)
+    preview = voiding.preview(actor=gangs.organiser, subject=ransomed)
     assert [entry.action for entry in preview.entries] == ["roll", "finish", "ransom"]
     assert (gangs.campaign.head, Void.objects.count()) == (head, 0)
     buy(gangs, gangs.ours, "Sword", on="Tam")
@@ -175,7 +175,7 @@ def test_credits_that_are_spent_stand_in_the_way_and_are_named(gangs, ransomed):
 
 def test_what_cannot_be_voided_says_so(gangs, ransomed):
     with pytest.raises(Refused, match="Only an organiser"):
-        rewinds.void(actor=gangs.owner, subject=ransomed, reason="Unlucky")
+        voiding.void(actor=gangs.owner, subject=ransomed, reason="Unlucky")
     void(gangs, ransomed)
     for entry, why in (
         (ransomed, "already been voided"),

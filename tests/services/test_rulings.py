@@ -1,4 +1,4 @@
-from campaign import rulings
+from campaign.services import rulings
 from tests.services.moves import OUT, afflict, capture, gun, last, refused
 
 

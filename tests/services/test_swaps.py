@@ -1,5 +1,5 @@
-from campaign.fighters import edit_fighter
 from campaign.models import Fighter
+from campaign.services.fighters import edit_fighter
 from tests.services.moves import CAPTURED, OUT, RECOVERS, buy, capture, entries, last, void
 
 

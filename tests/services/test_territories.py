@@ -1,7 +1,7 @@
 import pytest
 
-from campaign import territories
-from campaign.territories import add_territory, give_up_territory
+from campaign.services import territories
+from campaign.services.territories import add_territory, give_up_territory
 from tests.services.moves import refused, waiting
 
 

@@ -1,12 +1,12 @@
-from campaign.campaigns import set_archived
-from recovery import battles, reports
+from campaign.services.campaigns import set_archived
+from recovery.battles import opening, reports
 from recovery.captives import captors
 from recovery.captives.offers import decline_offer
 from tests.services.moves import CAPTURED, OUT, RECOVERS, capture, offer, waiting
 
 
 def test_a_battle_waits_to_be_joined_and_rolled(gangs):
-    gangs.latest = battles.open_battle(actor=gangs.rival, warbands=[gangs.theirs, gangs.ours])
+    gangs.latest = opening.open_battle(actor=gangs.rival, warbands=[gangs.theirs, gangs.ours])
     assert waiting(gangs.owner) == ["Join Crows v Rats"]
     reports.record_result(actor=gangs.rival, battle=gangs.latest, winners=[])
     gangs.mark("Tam", **OUT)

@@ -1,5 +1,5 @@
-from campaign import warbands
-from campaign.fighters import dismiss
+from campaign.services import warbands
+from campaign.services.fighters import dismiss
 from tests.services.moves import capture, last, refused, waiting
 
 

@@ -2,19 +2,19 @@ from dataclasses import replace
 
 import pytest
 
-from campaign import campaigns
-from campaign.house_rules import change_tables
 from campaign.journal import Actor, Repeated
-from campaign.rosters import Rosters
-from recovery import wizard
+from campaign.queries.roster_rows import Rosters
+from campaign.services import campaigns
+from campaign.services.house_rules import change_tables
+from recovery.history.recording import free_roll
 from recovery.models import Step
-from recovery.rolls import free_roll
+from recovery.wizard import answering
 from rulesets import RULESETS
-from rulesets.dice import D6
-from rulesets.house import write_table
+from rulesets.core.dice import D6
+from rulesets.core.procedures import amount
+from rulesets.core.runner import DivergedError
+from rulesets.house.table_data import write_table
 from rulesets.necromunda.injuries import CHART
-from rulesets.procedures import amount
-from rulesets.runner import DivergedError
 from tests.services.moves import (
     CAPTURED,
     CHEST_WOUND,
@@ -32,7 +32,7 @@ from tests.services.moves import (
 def shown(group, side, **given):
     """The form that is on the screen now."""
     task, run = group.asking(side)
-    return wizard.Reply(task.slot, run.position, run.question.key, **given)
+    return answering.Reply(task.slot, run.position, run.question.key, **given)
 
 
 @pytest.fixture
@@ -83,9 +83,9 @@ def test_a_campaign_can_rule_out_table_dice(gangs, side):
 @pytest.mark.parametrize("token", ["the same form", None])
 def test_a_second_answer_to_a_question_shows_the_first(gangs, side, faces, token):
     actor, reply = Actor(gangs.owner.member, token), shown(gangs, side, faces=faces)
-    wizard.answer(actor=actor, place=side, reply=reply)
+    answering.answer(actor=actor, place=side, reply=reply)
     with pytest.raises(Repeated):
-        wizard.answer(actor=actor, place=side, reply=replace(reply, faces=RECOVERS))
+        answering.answer(actor=actor, place=side, reply=replace(reply, faces=RECOVERS))
     assert [roll.faces for roll in gangs.rolls()] == [list(faces)]
 
 
@@ -93,7 +93,7 @@ def test_a_form_from_before_the_report_changed_is_refused(gangs, side):
     reply = shown(gangs, side, faces=DEAD)
     gangs.mark("Tam", state="down")
     with refused(gangs, "Things have changed"):
-        wizard.answer(actor=gangs.owner, place=side, reply=reply)
+        answering.answer(actor=gangs.owner, place=side, reply=reply)
 
 
 def test_a_mild_result_after_a_grave_one_leaves_the_grave_one(gangs, side):
@@ -123,11 +123,11 @@ def test_the_captor_is_rolled_for_when_the_report_does_not_say(gangs, third):
 def test_roll_the_rest_stops_only_for_a_choice(gangs, monkeypatch):
     gangs.battle(Tam=OUT, Wick=OUT)
     side, dice = gangs.side(gangs.ours), iter([(5, 6), (1,), RECOVERS])
-    monkeypatch.setattr("recovery.rolls.throw", lambda _: next(dice))
+    monkeypatch.setattr("recovery.history.recording.throw", lambda _: next(dice))
     gangs.answer(side, rest=True)
     assert due(gangs, side) == ["Tam: Serious injury"]
     with refused(gangs, "Still to roll: Tam"):
-        wizard.finish(actor=gangs.owner, side=side)
+        answering.finish(actor=gangs.owner, side=side)
     gangs.answer(side, pick=str(gangs["Moth"].key))
     assert gangs.value("Tam").conditions[0].about == "Moth"
     assert gangs.side(gangs.ours).finished
@@ -186,14 +186,14 @@ def test_a_release_that_changes_an_open_step_loses_nothing(gangs, side, monkeypa
     monkeypatch.setattr(game, "rules", others | release)
 
     with refused(gangs, "rules have changed"):
-        wizard.answer(actor=gangs.owner, place=side, reply=reply)
+        answering.answer(actor=gangs.owner, place=side, reply=reply)
     board, (task,) = gangs.tasks(side)
     with pytest.raises(DivergedError):
         board.peek(task)
-    wizard.report_divergence(task, "/")
+    answering.report_divergence(task, "/")
     assert "rules have changed" in waiting(gangs.organiser, "notice")[0]
 
     with refused(gangs, "Only an organiser"):
-        wizard.close_step(actor=gangs.owner, step=task.step, reason="A new release")
-    wizard.close_step(actor=gangs.organiser, step=task.step, reason="A new release")
+        answering.close_step(actor=gangs.owner, step=task.step, reason="A new release")
+    answering.close_step(actor=gangs.organiser, step=task.step, reason="A new release")
     assert (gangs.conditions("Tam"), gangs.side(gangs.ours).finished) == (["chest_wound"], True)

@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.warbands import found_warband
+from campaign.services.warbands import found_warband
 from tests.accounts.conftest import sent_mail
 from tests.browser.conftest import phone, site
 from tests.sharing.pages import Importer

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
-from campaign.fighters import Recruit, hire
-from campaign.warbands import found_warband
-from rulesets.fighters import Condition, Item
+from campaign.services.fighters import Recruit, hire
+from campaign.services.warbands import found_warband
+from rulesets.core.fighters import Condition, Item
 from tests.cast import GRIM, client_for
 from tests.sharing.pages import Page
 

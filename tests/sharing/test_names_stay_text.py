@@ -6,12 +6,12 @@ import pytest
 from django.urls import resolve, reverse
 
 from accounts.models import User
-from campaign.campaigns import set_link
-from campaign.fighters import Recruit, hire
-from campaign.rulings import set_status
-from campaign.warbands import found_warband
+from campaign.services.campaigns import set_link
+from campaign.services.fighters import Recruit, hire
+from campaign.services.rulings import set_status
+from campaign.services.warbands import found_warband
 from recovery.captives.offers import make_offer
-from rulesets.fighters import Condition, Item
+from rulesets.core.fighters import Condition, Item
 from tests.cast import GRIM, TYPES, client_for
 from tests.sharing.pages import Importer, crawl
 

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from django.urls import reverse
 
-from campaign.fighters import Recruit, dismiss, hire
-from rulesets.fighters import Condition, Item
+from campaign.services.fighters import Recruit, dismiss, hire
+from rulesets.core.fighters import Condition, Item
 from tests.cast import GRIM, client_for
 from tests.sharing.pages import Page
 

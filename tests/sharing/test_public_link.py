@@ -3,8 +3,8 @@ from django.test import Client
 from django.urls import reverse
 
 from accounts.models import User
-from campaign.campaigns import set_link
-from campaign.rulings import set_status
+from campaign.services.campaigns import set_link
+from campaign.services.rulings import set_status
 from recovery.captives.offers import make_offer
 from tests.cast import client_for
 from tests.sharing.pages import Page, crawl
@@ -116,7 +116,7 @@ def test_a_battle_is_public_once_a_report_is_confirmed(group, client):
 
 
 def test_older_battles_are_a_page_away(group, client, monkeypatch):
-    monkeypatch.setattr("campaign.views.sharing.public.PAGE", 1)
+    monkeypatch.setattr("aftermath.pages.public.PAGE", 1)
     first = fight(group)
     group.finish()
     group.battle(Rook={"state": "out"})

@@ -3,8 +3,8 @@ from axes.models import AccessAttempt
 from django.contrib.auth import get_user
 
 from accounts.models import User
-from campaign.campaigns import create_campaign
-from campaign.members import join
+from campaign.services.campaigns import create_campaign
+from campaign.services.members import join
 
 PASSWORD = "a long way down"
 

@@ -1,6 +1,6 @@
 import ifaddr
 
-from aftermath.lan import lan_addresses
+from aftermath.server.lan import lan_addresses
 
 
 def test_the_wifi_address_comes_before_virtual_ones(monkeypatch):

@@ -13,7 +13,7 @@ from django.test import Client
 from django.urls import include, path
 
 from accounts.models import User
-from aftermath.handler import OneHopHandler
+from aftermath.server.handler import OneHopHandler
 
 
 @login_not_required

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
-from aftermath.lan import lan_addresses
+from aftermath.server.lan import lan_addresses
 from tests.site.server import aftermath, serving, static_links, submit
 
 PASSWORD = "a long way down"

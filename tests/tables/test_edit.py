@@ -1,7 +1,7 @@
 import pytest
 
-from campaign.campaigns import set_archived
-from campaign.house_rules import change_tables
+from campaign.services.campaigns import set_archived
+from campaign.services.house_rules import change_tables
 from tests.cast import client_for
 from tests.rulesets.bench import VARIANT
 from tests.tables.editor import CHART, Editor, chart, url

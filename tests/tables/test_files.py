@@ -3,7 +3,7 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from campaign.house_rules import change_tables
+from campaign.services.house_rules import change_tables
 from tests.cast import client_for
 from tests.rulesets.bench import VARIANT, VARIANT_FILE, d6, own
 from tests.tables.editor import CHART, chart, url

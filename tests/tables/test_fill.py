@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.house_rules import change_tables
+from campaign.services.house_rules import change_tables
 from tests.cast import client_for
 from tests.rulesets.bench import d6, own
 from tests.tables.editor import chart, url

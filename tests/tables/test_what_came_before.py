@@ -1,6 +1,6 @@
 """A change applies to the steps that start after it."""
 
-from campaign.house_rules import change_tables
+from campaign.services.house_rules import change_tables
 from tests.cast import client_for
 from tests.rulesets.bench import VARIANT
 from tests.tables.editor import CHART

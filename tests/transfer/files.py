@@ -7,9 +7,9 @@ from django.apps import apps
 
 from aftermath.transfer import imports
 from aftermath.transfer.exports import export
-from aftermath.transfer.lines import EXPORT, pack, unpack
+from aftermath.transfer.packing import EXPORT, pack, unpack
 from campaign.journal.format import seal
-from recovery import rewinds
+from recovery.corrections import voiding
 from recovery.models import Step
 
 CASUALTY = {
@@ -32,7 +32,7 @@ def leave_in_mid_play(group):
         else:
             group.answer(side, *FIRST_FACES[ruleset], name=name)
     step = Step.objects.filter(fighter=group["Rook"]).earliest("pk")
-    rewinds.void(actor=group.organiser, subject=step, reason="Cocked dice")
+    voiding.void(actor=group.organiser, subject=step, reason="Cocked dice")
 
 
 def exported(campaign):

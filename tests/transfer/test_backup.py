@@ -9,12 +9,12 @@ from django.db import connection
 
 from accounts.models import User
 from aftermath.transfer import backups
-from aftermath.transfer.lines import BACKUP, pack, unpack
-from campaign.campaigns import set_link
+from aftermath.transfer.packing import BACKUP, pack, unpack
 from campaign.journal import Actor, Refused
 from campaign.journal.format import KINDS
 from campaign.models import Notice
-from campaign.warbands import adjust_credits
+from campaign.services.campaigns import set_link
+from campaign.services.warbands import adjust_credits
 from recovery.models import Offer, OfferedCaptive
 from tests.cast import Group, UserFactory
 from tests.transfer.files import every_row, leave_in_mid_play

@@ -6,10 +6,10 @@ from django.db import connection
 from django.urls import reverse
 
 from accounts.models import User
-from campaign.campaigns import set_link
 from campaign.journal import Actor, reading
 from campaign.journal.reading import entries_of
-from campaign.warbands import adjust_credits
+from campaign.services.campaigns import set_link
+from campaign.services.warbands import adjust_credits
 from recovery.models import Offer
 from tests.cast import client_for
 from tests.transfer.files import Forgery, exported

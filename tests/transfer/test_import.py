@@ -5,17 +5,17 @@ from django.db import connection
 from django.urls import reverse
 
 from aftermath.transfer import imports
-from campaign.campaigns import set_archived
-from campaign.house_rules import change_tables
 from campaign.journal import Actor
 from campaign.journal.reading import entries_of, within
 from campaign.journal.verify import verify
-from campaign.members import join
 from campaign.models import Campaign, Member, Side, Void, Warband
-from campaign.warbands import hand_over
+from campaign.services.campaigns import set_archived
+from campaign.services.house_rules import change_tables
+from campaign.services.members import join
+from campaign.services.warbands import hand_over
 from recovery.models import Step
 from rulesets import RULESETS
-from rulesets.house import write_table
+from rulesets.house.table_data import write_table
 from tests.cast import Group, UserFactory, again, client_for
 from tests.transfer.files import bring_in, exported, leave_in_mid_play
 

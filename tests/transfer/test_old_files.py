@@ -7,7 +7,7 @@ from django.conf import global_settings
 
 from accounts.models import User
 from aftermath.transfer.backups import restore
-from aftermath.transfer.lines import VERSION
+from aftermath.transfer.packing import VERSION
 from campaign.journal.verify import verify
 from campaign.models import Campaign, Fighter
 from recovery.models import Offer

@@ -5,7 +5,7 @@ import pytest
 
 from aftermath.transfer.imports import UPLOAD
 from aftermath.transfer.inspection import FIELDS
-from aftermath.transfer.lines import BACKUP, EXPORT, MB, pack
+from aftermath.transfer.packing import BACKUP, EXPORT, MB, pack
 from aftermath.transfer.shapes import Shapes
 from campaign.journal import Refused
 from campaign.models.base import SPAN

@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandError
 
 from accounts.models import User
 from aftermath import demo
-from aftermath.upgrade import upgrade
+from aftermath.server.upgrade import upgrade
 from campaign.models import Campaign
 
 

@@ -5,7 +5,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from aftermath.transfer.commands import plain_errors
 from aftermath.transfer.exports import export
-from aftermath.transfer.lines import EXPORT, save
+from aftermath.transfer.packing import EXPORT, save
 from campaign.models import Campaign
 
 

@@ -9,9 +9,9 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 import rosters
 from rulesets import RULESETS
-from rulesets.errors import RuleError
-from rulesets.fighters import Condition
-from rulesets.ruleset import Ruleset
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Condition
+from rulesets.core.ruleset import Ruleset
 
 
 class Command(BaseCommand):

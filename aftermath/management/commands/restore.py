@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management import BaseCommand, CommandParser
 
 from accounts.models import User
+from aftermath.server.upgrade import upgrade
 from aftermath.transfer.backups import restore
 from aftermath.transfer.commands import plain_errors
-from aftermath.upgrade import upgrade
 from campaign.models import Campaign
 
 

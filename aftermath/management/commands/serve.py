@@ -12,8 +12,8 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connections
 
 from accounts import first_account
-from aftermath.lan import lan_addresses
-from aftermath.upgrade import upgrade
+from aftermath.server.lan import lan_addresses
+from aftermath.server.upgrade import upgrade
 
 EVERY_ADDRESS = "0.0.0.0"  # noqa: S104 - only when asked for
 GRACE_SECONDS = 3  # A live page never ends its stream, so shutting down cannot wait for them all.

@@ -10,12 +10,12 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.forms.tables import ListForm, SeenForm, TableDraft, list_data, list_lines
-from campaign.house_rules import Stale, change_tables, fingerprint
+from campaign.services.house_rules import Stale, change_tables, fingerprint
+from campaign.views.tables.layout import sheet_of
 from campaign.views.tables.listing import visit_table
-from campaign.views.tables.sheet import sheet_of
 from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted
-from rulesets.errors import RowError
-from rulesets.tables import Table
+from rulesets.core.errors import RowError
+from rulesets.core.tables import Table
 
 
 @page_and_form

@@ -9,12 +9,12 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from campaign.forms.tables import ImportForm
-from campaign.house_rules import change_tables
 from campaign.journal import Refused
+from campaign.services.house_rules import change_tables
 from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_campaign
 from rulesets import RULESETS
-from rulesets.errors import RuleError
-from rulesets.table_files import LARGEST_FILE, read_tables, write_tables
+from rulesets.core.errors import RuleError
+from rulesets.house.table_files import LARGEST_FILE, read_tables, write_tables
 
 
 @require_safe

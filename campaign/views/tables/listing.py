@@ -6,8 +6,8 @@ from django.views.decorators.http import require_safe
 from campaign.forms.tables import list_lines
 from campaign.journal.reading import entries_of
 from campaign.views.visit import VIEW, Right, Visit, visit_campaign
-from rulesets.table_words import differences
-from rulesets.tables import Table
+from rulesets.core.tables import Table
+from rulesets.house.table_words import differences
 
 RECENT_CHANGES = 10
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from rulesets.errors import RuleError
-from rulesets.simulate import simulate
-from rulesets.table_files import read_tables
+from rulesets.core.errors import RuleError
+from rulesets.house.table_files import read_tables
+from rulesets.simulate.playing import simulate
 
 MOST_RUNS = 1_000_000
 

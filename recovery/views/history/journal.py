@@ -8,10 +8,10 @@ from campaign.journal.rewind import FINAL
 from campaign.journal.verify import verify as first_fault
 from campaign.models import Entry, Fighter, Roll, Void, Warband, id_of
 from campaign.views.visit import Visit, visit_campaign, visit_row
-from recovery.history.lines import journal_page, lines_of, step_of, story_of, voided_by
+from recovery.forms.history import PageForm, ReceiptForm
+from recovery.history.entries import journal_page, lines_of, step_of, story_of, voided_by
+from recovery.history.recording import odds_of
 from recovery.models import Step
-from recovery.rolls import odds_of
-from recovery.views.history.forms import PageForm, ReceiptForm
 
 
 @require_safe

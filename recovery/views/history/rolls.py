@@ -7,12 +7,12 @@ from django.views.decorators.http import require_safe
 
 from campaign.views.download import download
 from campaign.views.visit import page_and_form, posted, visit_campaign
+from recovery.forms.filters import FilterForm
+from recovery.forms.history import FreeRollForm
 from recovery.forms.wizard import read_faces
-from recovery.history import export
+from recovery.history import rolls_csv
+from recovery.history.recording import free_roll
 from recovery.history.stories import stories_of
-from recovery.rolls import free_roll
-from recovery.views.history.filter_form import FilterForm
-from recovery.views.history.forms import FreeRollForm
 
 
 @require_safe
@@ -37,7 +37,7 @@ def as_csv(request: HttpRequest, pk: int) -> HttpResponseBase:
     form = FilterForm(request.GET, visit_campaign(request, pk).campaign)
     if not form.is_valid():
         return index(request, pk)
-    return download(export.as_csv(form.filters), "rolls.csv", "text/csv; charset=utf-8")
+    return download(rolls_csv.as_csv(form.filters), "rolls.csv", "text/csv; charset=utf-8")
 
 
 @page_and_form

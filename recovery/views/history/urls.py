@@ -1,6 +1,7 @@
 from django.urls import path
 
-from recovery.views.history import fairness, journal, rolls, voiding
+from recovery.views import voiding
+from recovery.views.history import fairness, journal, rolls
 
 urlpatterns = [
     path("campaigns/<int:pk>/rolls/", rolls.index, name="rolls"),

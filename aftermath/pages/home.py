@@ -1,0 +1,31 @@
+"""Where the badge leads."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.middleware import signed_in
+from aftermath.pages.inbox import waiting_for
+from campaign.models import Notice
+
+
+@require_safe
+def next_thing(request: HttpRequest) -> HttpResponse:
+    """Straight to an offer, or to the only thing to do. Otherwise to the list."""
+    found = list(waiting_for(signed_in(request).pk))
+    direct = found and (found[0].kind == "offer" or (len(found) == 1 and found[0].kind != "notice"))
+    return redirect(found[0].link if direct else "home")
+
+
+@require_POST
+def read_notices(request: HttpRequest) -> HttpResponse:
+    """Follow one notice, or clear them all."""
+    notices = Notice.objects.filter(member__account=signed_in(request))
+    link = "home"
+    if "notice" in request.POST:
+        notices = notices.filter(
+            pk=int(pk) if (pk := request.POST["notice"][:18]).isdecimal() else 0
+        )
+        link = next((notice.link for notice in notices), link)
+    notices.delete()
+    return redirect(link)

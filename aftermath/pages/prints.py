@@ -1,0 +1,50 @@
+"""Pages for paper: the roster sheet, fighter cards and the briefing."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from aftermath.pages.papers import papers_of
+from campaign.models import Battle, Warband
+from campaign.queries.roster_rows import Rosters
+from campaign.views.visit import visit_row
+from recovery.battles.report_rows import reminders_for, rows_for
+from recovery.wizard.board import Board
+
+
+@require_safe
+def roster_sheet(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk)
+    rosters = Rosters(visit.game, [warband])
+    return visit.render(
+        "sharing/sheet.html",
+        warband=warband,
+        rating=rosters.warband(warband).rating,
+        papers=papers_of(rosters, warband),
+        stash=rosters.items(warband),
+        territories=rosters.territories,
+        captives=rosters.captives_of(warband),
+    )
+
+
+@require_safe
+def cards(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk)
+    papers = papers_of(Rosters(visit.game, [warband]), warband)
+    return visit.render("sharing/cards.html", warband=warband, papers=papers)
+
+
+@require_safe
+def briefing(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, battle = visit_row(request, Battle, pk)
+    board = Board.of_battle(visit.campaign, battle.pk)
+    panels = [
+        {
+            "warband": side.warband,
+            "rows": list(rows_for(board, side, visit.member)),
+            "reminders": reminders_for(board, side),
+            "due": [task for task in board.tasks(side.warband) if task.briefing and task.due],
+        }
+        for side in board.playing
+        if not side.warband.outside
+    ]
+    return visit.render("sharing/briefing.html", battle=battle, panels=panels)

@@ -1,0 +1,1 @@
+"""What `serve` needs: the data folder, upgrades, the network and the middleware."""

@@ -1,0 +1,73 @@
+"""A fighter as pages show them."""
+
+from dataclasses import dataclass
+
+from campaign.models import Condition, Fighter, Item
+from campaign.queries.roster_rows import Rosters, condition_value
+from rulesets.core import fighters as values
+from rulesets.core.fighters import Status
+from rulesets.core.parts import ConditionKind
+from rulesets.core.ruleset import Characteristic, Ruleset
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A condition, with its words."""
+
+    row: Condition
+    kind: ConditionKind
+    label: str
+    text: str
+    offset_by: str
+
+    @property
+    def unnamed(self) -> bool:
+        return bool(self.kind.asks and not self.row.about and not self.row.lifted)
+
+
+@dataclass(frozen=True)
+class Card:
+    row: Fighter
+    fighter: values.Fighter
+    stats: list[Characteristic]
+    items: list[Item]
+    history: list[Mark]
+    post: str
+    absence: str
+    tags: list[str]
+
+    @property
+    def marks(self) -> list[Mark]:
+        """The injuries and skills that are worth a place on a small card."""
+        return [
+            mark
+            for mark in self.history
+            if not mark.row.lifted and (mark.kind.group == "injury" or mark.kind.asks)
+        ]
+
+
+def card_for(rosters: Rosters, row: Fighter) -> Card:
+    game, fighter, warband = rosters.game, rosters.fighter(row), row.warband
+    standing = [each.key for each in rosters.conditions[row.key] if not each.lifted]
+    offset = {standing[position]: item for position, item in game.offset(fighter).items()}
+    posts = {warband.deputy_id: "Deputy", warband.leader_id: "Leader"}
+    post = posts.get(row.pk, "")
+    return Card(
+        row=row,
+        fighter=fighter,
+        stats=game.characteristics(fighter),
+        items=rosters.items(row),
+        history=[
+            _mark(game, each, offset.get(each.key, "")) for each in rosters.conditions[row.key]
+        ],
+        post="" if post == row.type or fighter.gone else post,
+        absence=f"Held by {row.captor}" if row.status == Status.CAPTURED else game.unfit(fighter),
+        tags=[] if fighter.gone else game.tags(fighter),
+    )
+
+
+def _mark(game: Ruleset, row: Condition, offset_by: str) -> Mark:
+    condition = condition_value(row)
+    return Mark(
+        row, game.kind_of(condition), game.label(condition), game.text(condition), offset_by
+    )

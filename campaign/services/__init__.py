@@ -1,0 +1,1 @@
+"""What changes a campaign, in one module for each subject."""

@@ -1,0 +1,75 @@
+"""Starting a campaign, and what its organisers decide about it."""
+
+import secrets
+
+from django.db import transaction
+
+from accounts.models import User
+from campaign.journal import Actor, Journal, Refused, writing
+from campaign.journal.writer import refuse_repeat
+from campaign.models import Campaign, Member, RulesVersion, id_of
+from campaign.services.house_rules import new_version
+from campaign.services.members import seat
+from rulesets.core.fighters import Facts
+
+
+def create_campaign(
+    *, user: User, name: str, ruleset: str, settings: Facts | None = None, token: str | None = None
+) -> Member:
+    """Returns the founder's membership."""
+    with transaction.atomic():
+        # There is no campaign to lock yet, so a double tap queues on the account.
+        User.objects.select_for_update().get(pk=user.pk)
+        refuse_repeat(token)
+        campaign = Campaign.objects.create(invitation=_secret())
+        journal = Journal(campaign, Member(id=id_of(campaign.pk, 1)), token)
+        with journal.entry("campaign", f"Started the campaign {name}") as entry:
+            member = entry.create(Member, organiser=True)
+            version = entry.create(RulesVersion, settings=dict(settings or {}))
+            entry.set(campaign, name=name, ruleset=ruleset, rules_version=version)
+        seat(member, user)
+        journal.close()
+    member.campaign = campaign
+    return member
+
+
+def change_settings(*, actor: Actor, name: str, table_dice: bool, settings: Facts) -> None:
+    with writing(actor) as journal:
+        journal.require_organiser()
+        campaign, rules = journal.campaign, journal.campaign.rules
+        with journal.entry(
+            "campaign", f"Renamed the campaign from {campaign.name} to {name}"
+        ) as entry:
+            entry.set(campaign, name=name)
+        verb = "Allowed" if table_dice else "Ruled out"
+        with journal.entry("campaign", f"{verb} dice rolled on the table") as entry:
+            entry.set(campaign, table_dice=table_dice)
+        changes = [
+            f"{field.label}: {field.show(rules[key])} to {field.show(settings[key])}"
+            for key, field in journal.game.settings.items()
+            if settings.get(key, rules[key]) != rules[key]
+        ]
+        if changes:
+            new_version(journal, "; ".join(changes), settings={**rules.settings, **settings})
+
+
+def set_archived(*, actor: Actor, archived: bool) -> None:
+    with writing(actor, even_if_archived=True) as journal:
+        journal.require_organiser()
+        with journal.entry(
+            "campaign", f"{'Archived' if archived else 'Reopened'} the campaign"
+        ) as entry:
+            entry.set(journal.campaign, archived=archived)
+
+
+def set_link(*, actor: Actor, which: str, on: bool) -> None:
+    """Issue a new `invitation` or `public_link`, or revoke it. Either way the old one is dead."""
+    with writing(actor, even_if_archived=True) as journal:
+        journal.require_organiser()
+        if which not in ("invitation", "public_link"):
+            raise Refused("There is no such link.")
+        Campaign.objects.filter(pk=journal.campaign.pk).update(**{which: _secret() if on else None})
+
+
+def _secret() -> str:
+    return secrets.token_urlsafe(16)

@@ -1,0 +1,111 @@
+"""Founding and keeping a warband: its name, owner, purse and leader."""
+
+from campaign.journal import Actor, Journal, Refused, writing
+from campaign.models import Fighter, Member, Warband, key_of
+from rulesets.core import fighters as values
+from rulesets.core.fighters import Status
+
+MOST_WARBANDS = 200
+
+
+def found_warband(
+    *, actor: Actor, name: str, faction: str = "", credits: int | None = None, owned: bool = True
+) -> Warband:
+    """An organiser can keep one that is not `owned`, for someone with no account."""
+    with writing(actor) as journal:
+        if not owned:
+            journal.require_organiser()
+        playing = Warband.objects.filter(campaign=journal.campaign, outside=False, disbanded=False)
+        if playing.count() >= MOST_WARBANDS:
+            raise Refused(f"A campaign has at most {MOST_WARBANDS} {journal.game.words.warband}s.")
+        _require_own_name(journal, name)
+        purse = journal.game.starting_credits if credits is None else credits
+        with journal.entry(
+            "found", f"Founded {name}, with {purse} {journal.game.words.money}"
+        ) as entry:
+            owner = journal.member if owned else None
+            warband = entry.create(Warband, name=name, faction=faction, owner=owner)
+            entry.pay(warband, purse)
+            entry.about["warband"] = warband.key
+    return warband
+
+
+def _require_own_name(journal: Journal, name: str, besides: Warband | None = None) -> None:
+    namesakes = Warband.objects.filter(
+        campaign=journal.campaign, name__iexact=name, outside=False, disbanded=False
+    )
+    if namesakes.exclude(pk=besides.pk if besides else 0).exists():
+        raise Refused(f"This campaign already has a {journal.game.words.warband} called {name}.")
+
+
+def edit_warband(*, actor: Actor, warband: Warband, name: str, faction: str) -> None:
+    with writing(actor) as journal:
+        warband = journal.own(warband)
+        _require_own_name(journal, name, besides=warband)
+        edits = edits_between(
+            {"name": warband.name, journal.game.words.faction: warband.faction},
+            {"name": name, journal.game.words.faction: faction},
+        )
+        with journal.entry("edit", f"Edited {warband}: {edits}", warband=warband) as entry:
+            entry.set(warband, name=name, faction=faction)
+
+
+def edits_between(before: values.Facts, after: values.Facts) -> str:
+    def shown(value: object) -> object:
+        return "none" if value in (None, "") else value
+
+    changed = (name for name in after if before.get(name) != after[name])
+    return ", ".join(
+        f"{name} {shown(before.get(name))} to {shown(after[name])}" for name in changed
+    )
+
+
+def hand_over(*, actor: Actor, warband: Warband, member: Member | None) -> None:
+    with writing(actor) as journal:
+        journal.require_organiser()
+        warband, member = journal.own(warband), member and journal.fresh(member)
+        if warband.outside or (member and member.removed):
+            raise Refused("That cannot be handed over to them.")
+        text = f"Handed {warband} to" if member else f"Took {warband} into the organisers' keeping"
+        with journal.entry("hand_over", text, warband=warband, member=member) as entry:
+            entry.set(warband, owner=member)
+        journal.notify(
+            warband.owner_id, f"handed you {warband}", warband.get_absolute_url(), by=journal.member
+        )
+
+
+def adjust_credits(*, actor: Actor, warband: Warband, amount: int, reason: str) -> None:
+    with writing(actor) as journal:
+        warband = journal.own(warband)
+        text = (
+            f"{warband}: {journal.game.words.money} {warband.credits} to {warband.credits + amount}"
+        )
+        with journal.entry("credits", text, warband=warband, reason=reason) as entry:
+            entry.pay(warband, amount)
+
+
+def vacancy(warband: values.Warband) -> str:
+    """The post that needs filling: "leader", "deputy", or none."""
+    leader, deputy = warband.fighter(warband.leader), warband.fighter(warband.deputy)
+    if not warband.present:
+        return ""
+    if leader is None or leader.gone:
+        return "leader"
+    away = leader.status != Status.ACTIVE or leader.tracks.get("misses")
+    return "deputy" if away and not (deputy and deputy.status == Status.ACTIVE) else ""
+
+
+def appoint(*, actor: Actor, fighter: Fighter, post: str) -> None:
+    with writing(actor) as journal:
+        fighter = journal.fresh(fighter, "warband")
+        warband = fighter.warband
+        journal.require_control(warband)
+        if fighter.status != Status.ACTIVE:
+            raise Refused(f"{fighter} is not with {warband}.")
+        text = f"{fighter} is now {post} of {warband}"
+        with journal.entry("appoint", text, warband=warband, fighter=fighter) as entry:
+            entry.rely_on(key_of(warband.leader_id), fighter.key)
+            if post == "leader":
+                entry.set(warband, leader=fighter, deputy=None)
+            else:
+                entry.set(warband, deputy=fighter)

@@ -1,0 +1,59 @@
+"""Moving the game's date."""
+
+from django.urls import reverse
+
+from campaign.journal import Actor, Refused, writing
+from campaign.models import Campaign, Fighter, Warband
+from campaign.queries.roster_rows import Rosters
+from recovery.wizard.board import Board
+from recovery.wizard.progress import advance
+from rulesets.core.parts import Event
+
+LONGEST_JUMP = 3640
+
+
+def _warbands(campaign: Campaign) -> list[Warband]:
+    return list(
+        Warband.objects.filter(campaign=campaign, outside=False, disbanded=False).order_by("pk")
+    )
+
+
+def coming(campaign: Campaign) -> list[tuple[Fighter, Event]]:
+    """All that is known to be coming, soonest first."""
+    rosters = Rosters(campaign.game, _warbands(campaign))
+    events = [
+        (fighter, event)
+        for fighter in rosters.fighters.values()
+        for event in campaign.game.outlook(rosters.fighter(fighter))
+    ]
+    return sorted(events, key=lambda pair: pair[1].day)
+
+
+def deaths_by(campaign: Campaign, day: int) -> list[tuple[Fighter, Event]]:
+    return [(who, event) for who, event in coming(campaign) if event.fatal and event.day <= day]
+
+
+def move_date(*, actor: Actor, to: int, foreseen: int | None = None) -> None:
+    """`foreseen` is how many deaths the organiser was shown."""
+    with writing(actor) as journal:
+        journal.require_organiser()
+        campaign, was = journal.campaign, journal.campaign.date
+        if not journal.game.calendar:
+            raise Refused("This game keeps no calendar.")
+        if not 0 < to - campaign.day <= LONGEST_JUMP:
+            raise Refused(
+                f"It is {was}. The date moves on by 1 to {LONGEST_JUMP:,} days at a time."
+            )
+        if foreseen is not None and foreseen != len(deaths_by(campaign, to)):
+            raise Refused("Who will die by then has changed. Check the list again.")
+        with journal.entry("calendar") as entry:
+            entry.set(campaign, day=to)
+            entry.text = f"Moved the date from {was} to {campaign.date}"
+        for warband in _warbands(campaign):
+            tasks = advance(journal, Board.of_warband(campaign, warband), warband, lapse=True)
+            if any(task.due for task in tasks):
+                journal.notify(
+                    warband.owner_id,
+                    f"{warband} has rolls due",
+                    reverse("errands", args=[warband.pk]),
+                )

@@ -1,0 +1,203 @@
+"""Opening a battle, joining it or not, and calling it off."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from campaign.journal import Actor, Journal, Refused, writing
+from campaign.models import Battle, Entry, Side, Warband
+from recovery.models import Deal
+from recovery.wizard.board import Board
+from recovery.wizard.progress import advance, confirm, own_steps, settle
+
+MOST_SIDES = 8
+UNKNOWN_ENEMY = "The enemy"
+
+
+def open_battle(
+    *,
+    actor: Actor,
+    warbands: Sequence[Warband],
+    outsiders: Sequence[str] = (),
+    scenario: str = "",
+    briefed: bool = False,
+) -> Battle:
+    """`outsiders` are the names of sides with no roster. A lone warband gets one."""
+    with writing(actor) as journal:
+        words = journal.game.words
+        own = [journal.fresh(warband) for warband in dict.fromkeys(warbands)]
+        if any(warband.disbanded or warband.outside for warband in own):
+            raise Refused(f"One of those {words.warband}s can no longer fight.")
+        if not any(warband.answers_to(journal.member) for warband in own):
+            raise Refused(f"Pick a {words.warband} of your own.")
+        names = list({name.casefold(): name for name in outsiders}.values())
+        names = names or ([UNKNOWN_ENEMY] if len(own) == 1 else [])
+        if len(own) + len(names) > MOST_SIDES:
+            raise Refused(f"A {words.battle} has at most {MOST_SIDES} sides.")
+        own.sort(key=lambda warband: not warband.is_run_by(journal.member))
+        everyone = [*own, *(_outsider(journal, name) for name in names)]
+        title = _title(everyone)
+        how = "with a briefing" if briefed else "logged afterwards, with the briefing skipped"
+        with journal.entry("battle", f"Opened {title}, {how}") as entry:
+            day = journal.campaign.day
+            entry.battle = battle = entry.create(
+                Battle,
+                title=title,
+                scenario=scenario,
+                opened=entry.id,
+                date=timezone.localdate(),
+                day=day,
+                briefed=briefed,
+            )
+            entry.relies.add("0.day")
+            for warband in everyone:
+                state = Side.State.OUTSIDE if warband.outside else Side.State.INVITED
+                entry.create(Side, battle=battle, warband=warband, state=state)
+        _hold_to_deals(journal, battle, everyone)
+        board = Board.of_battle(journal.campaign, battle.pk)
+        for side in board.sides:
+            if side.state == Side.State.INVITED and side.warband.is_run_by(journal.member):
+                bind(journal, board, side)
+    return battle
+
+
+def _title(warbands: Sequence[Warband]) -> str:
+    *others, last = (warband.name for warband in warbands)
+    # Three or more may be allies, which "v" would deny.
+    return f"{', '.join(others)} {'and' if len(others) > 1 else 'v'} {last}"
+
+
+def _outsider(journal: Journal, name: str) -> Warband:
+    known = Warband.objects.filter(campaign=journal.campaign, outside=True, name__iexact=name)
+    if warband := known.first():
+        return warband
+    with journal.entry("found", f"Named {name} as an outside force") as entry:
+        return entry.create(Warband, name=name, outside=True)
+
+
+def _hold_to_deals(journal: Journal, battle: Battle, warbands: list[Warband]) -> None:
+    terms = journal.game.captives
+    if not (terms and terms.mission):
+        return
+    for deal in Deal.objects.filter(
+        captor__in=warbands, owner__in=warbands, ended=False, battle=None
+    ):
+        if battle.scenario.casefold().strip("!") not in ("", terms.mission.casefold().strip("!")):
+            raise Refused(
+                f"{deal.captor} and {deal.owner} have agreed a ransom, so their next "
+                f"{journal.game.words.battle} is “{terms.mission}”."
+            )
+        with journal.entry("deal", f"“{terms.mission}” will settle {deal}", battle=battle) as entry:
+            entry.set(deal, battle=battle)
+            entry.set(battle, scenario=terms.mission)
+
+
+def bind(journal: Journal, board: Board, side: Side) -> None:
+    """Join a side to its battle, if it has not yet joined."""
+    if side.battle.called_off:
+        raise Refused(f"That {board.game.words.battle} was called off.")
+    if side.state == Side.State.JOINED:
+        return
+    journal.require_control(side.warband)
+    if side.state != Side.State.INVITED:
+        raise Refused(f"{side.warband} has no part in this recovery.")
+    written = len(journal.entries)
+    wind_up(journal, side.warband)
+    if len(journal.entries) > written:
+        board.load()
+    with journal.entry(
+        "join", f"{side.warband} joined in", warband=side.warband, battle=side.battle
+    ) as entry:
+        entry.set(side, state=Side.State.JOINED)
+    if side.battle.briefed and not side.battle.over:
+        advance(journal, board, side.warband)  # Dice passed on from a battle that was called off.
+
+
+def wind_up(journal: Journal, warband: Warband) -> None:
+    """Refuse while the warband has steps of its own to roll in a battle that binds it."""
+    for earlier in warband.sides.filter(
+        state=Side.State.JOINED, finished=False, battle__called_off=False
+    ):
+        board = Board.of_battle(journal.campaign, earlier.battle_id)
+        side = board.side(earlier)
+        if not side.battle.over:
+            problem = f"{warband} is still in {side.battle}. Report it, or call it off."
+            raise Refused(problem, side.battle.get_absolute_url())
+        if own_steps(board.tasks(side.warband)):
+            raise Refused(
+                f"{warband} still has rolls to make after {side.battle}.", side.get_absolute_url()
+            )
+        confirm(journal, board, side)
+        settle(journal, board, side.warband, finish=True)
+
+
+def join_battle(*, actor: Actor, side: Side) -> None:
+    with writing(actor) as journal:
+        board = Board.of_battle(journal.campaign, side.battle_id)
+        bind(journal, board, board.side(side))
+
+
+def decline_battle(*, actor: Actor, side: Side) -> None:
+    with writing(actor) as journal:
+        side = journal.fresh(side, "warband", "battle")
+        journal.require_control(side.warband)
+        if side.state != Side.State.INVITED:
+            raise Refused(f"{side.warband} has already answered.")
+        decline(journal, side)
+
+
+def decline(journal: Journal, side: Side) -> None:
+    text = f"{side.warband} took no part"
+    with journal.entry("join", text, warband=side.warband, battle=side.battle) as entry:
+        entry.set(side, state=Side.State.DECLINED)
+        left = side.battle.sides.exclude(state=Side.State.DECLINED).select_related("warband")
+        if len(playing := [each.warband for each in left.order_by("pk")]) > 1:
+            entry.set(side.battle, title=_title(playing))
+        for deal in side.battle.deals.filter(ended=False):
+            if side.warband_id in (deal.captor_id, deal.owner_id):
+                entry.set(deal, battle=None, proposal=None, proposer=None)
+
+
+def set_proxy(*, actor: Actor, side: Side, allowed: bool) -> None:
+    """Let opponents roll for this side, in this battle."""
+    with writing(actor) as journal:
+        board = Board.of_battle(journal.campaign, side.battle_id)
+        side = board.side(side)
+        journal.require_control(side.warband)
+        bind(journal, board, side)
+        text = f"{side.warband} {'lets' if allowed else 'no longer lets'} opponents roll for it"
+        with journal.entry("proxy", text, warband=side.warband, battle=side.battle) as entry:
+            entry.set(side, proxy=allowed)
+
+
+def can_call_off(board: Board) -> bool:
+    own = {side.pk for side in board.sides}
+    rolled = any(step.side_id in own and not step.briefing for step in board.steps)
+    if rolled or any(side.fixed or side.battle.called_off for side in board.sides):
+        return False
+    settled = Entry.objects.filter(battle=board.battle, action__in=("ransom", "release"), void=None)
+    return not settled.exists()
+
+
+def call_off(*, actor: Actor, battle: Battle) -> None:
+    """Its briefing rolls pass on to each warband's next battle."""
+    with writing(actor) as journal:
+        board = Board.of_battle(journal.campaign, battle.pk)
+        battle = board.sides[0].battle
+        if not board.takes_part(journal.member):
+            raise Refused("Only those who are in it, or an organiser, can call it off.")
+        if not can_call_off(board):
+            raise Refused("Its recovery has begun, so only an organiser's rewind can undo it.")
+        with journal.entry("battle", f"Called off {battle}", battle=battle) as entry:
+            entry.set(battle, called_off=True)
+            for side in board.sides:
+                journal.notify(
+                    side.warband.owner_id,
+                    f"called off {battle}",
+                    battle.get_absolute_url(),
+                    by=journal.member,
+                )
+                for step in board.steps_of(side.warband):
+                    entry.set(step, done=True)
+            for deal in battle.deals.filter(ended=False):
+                entry.set(deal, battle=None, proposal=None, proposer=None)

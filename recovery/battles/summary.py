@@ -1,0 +1,149 @@
+"""A battle in a few lines: how far it has got, and what came of it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.db.models import Q, QuerySet
+
+from campaign.models import Battle, Entry, Fighter, Member, Side, Warband, id_of, key_of
+from campaign.prepared import prepared
+from recovery.battles.reports import describe_result
+from recovery.wizard.board import Board, Task
+
+AFTERWARDS = ("swap", "release", "ransom")
+
+
+def all_finished(sides: Iterable[Side]) -> bool:
+    bound = [side for side in sides if side.state in (Side.State.JOINED, Side.State.INVITED)]
+    return bool(bound) and all(side.finished for side in bound)
+
+
+def progress_by_battle(sides: Iterable[Side]) -> list[tuple[Battle, str]]:
+    """Each battle of these sides, in their order, with a word on its stage."""
+    found = []
+    for battle, own in groupby(sides, key=lambda side: side.battle):
+        stages = {
+            "Called off": battle.called_off,
+            "": all_finished(own),
+            "Recovering": battle.over,
+            "Under way": True,
+        }
+        found.append((battle, next(stage for stage, applies in stages.items() if applies)))
+    return found
+
+
+def progress_of(board: Board, side: Side, tasks: list[Task]) -> str:
+    """Where a side stands, and on whom it waits."""
+    if side.state != Side.State.JOINED:
+        return {"invited": "Has not joined yet", "declined": "Took no part"}.get(
+            side.state, "No roster"
+        )
+    due = [task for task in tasks if task.due]
+    if waiting := next((task for task in due if board.answerer(task) != side.warband), None):
+        return f"{waiting.fighter} waits on {board.answerer(waiting)}"
+    if side.finished:
+        return "Finished"
+    if due and (side.fixed or not side.battle.over):
+        return f"{len(due)} to roll. Next: {due[0].name}"
+    return "Writing the report" if side.battle.over and not side.fixed else "Nothing to roll now"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    side: Side
+    lines: list[tuple[Fighter | None, list[str]]]
+
+
+@dataclass(frozen=True)
+class Summary:
+    battle: Battle
+    result: str
+    outcomes: list[Outcome]
+    afterwards: list[str]
+    flags: list[str]
+    receipt: str
+
+    @property
+    def text(self) -> str:
+        """For the group's chat."""
+        lines = [f"{self.battle}: {self.result}", self.battle.scenario]
+        for outcome in self.outcomes:
+            lines.append(
+                f"\n{outcome.side.warband}{'' if outcome.side.finished else ' (not finished)'}"
+            )
+            lines += [
+                f"- {f'{who}: ' if who else ''}{'; '.join(notes)}" for who, notes in outcome.lines
+            ]
+        lines += [f"\n{line}" for line in self.afterwards[:1]] + self.afterwards[1:]
+        lines += [f"Note: {flag}" for flag in self.flags]
+        return "\n".join(filter(None, [*lines, f"\nReceipt {self.receipt}"]))
+
+
+@prepared
+def _notable(battle_id: int) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(battle=battle_id, void=None)
+    return entries.filter(Q(flagged=True) | Q(action__in=AFTERWARDS)).order_by("pk")
+
+
+@prepared
+def _latest(battle_id: int) -> QuerySet[Entry]:
+    return Entry.objects.filter(battle=battle_id).order_by("-battle", "-pk")[:1]
+
+
+def summarise(board: Board) -> Summary:
+    battle = board.sides[0].battle
+    notable = _notable(battle.pk)
+    return Summary(
+        battle,
+        describe_result(board.playing),
+        [
+            Outcome(side, _lines(board, side.warband))
+            for side in board.playing
+            if not side.warband.outside
+        ],
+        [str(entry) for entry in notable if entry.action in AFTERWARDS],
+        list(_flags(board, [entry for entry in notable if entry.flagged])),
+        _latest(battle.pk)[0].receipt,
+    )
+
+
+def _lines(board: Board, warband: Warband) -> list[tuple[Fighter | None, list[str]]]:
+    notes: defaultdict[Fighter | None, list[str]] = defaultdict(list)
+    for step in board.steps_of(warband):
+        notes[board.rosters.fighters.get(key_of(step.fighter_id or 0))] += step.notes
+    whole_warband_last = sorted(notes.items(), key=lambda line: line[0] is None)
+    return [(fighter, said) for fighter, said in whole_warband_last if said]
+
+
+def _flags(board: Board, entries: list[Entry]) -> Iterator[str]:
+    """Acting for another, modifiers and rulings, which the opponent should know about."""
+    if not entries:
+        return
+    ids = {id_of(board.campaign.pk, entry.data["actor"]) for entry in entries}
+    names = {member.key: member.name for member in Member.objects.filter(pk__in=ids)}
+    players = {key_of(side.warband.owner_id) for side in board.playing}
+    favours: Counter[tuple[int, int]] = Counter()
+    for entry in entries:
+        data, actor = entry.data, names[entry.data["actor"]]
+        if "ruling" in data["flags"]:
+            own = (
+                f", in a {board.game.words.battle} of their own" if data["actor"] in players else ""
+            )
+            what = (
+                f"Voided {len(data['voids'])} entries" if len(data.get("voids", ())) > 1 else entry
+            )
+            why = f" Reason: {data['reason']}" if "reason" in data else ""
+            yield f"Ruling by {actor}{own}: {what}.{why}"
+        elif "behalf" in data["flags"]:
+            favours[data["actor"], data["warband"]] += 1
+        if "modifier" in data["flags"]:
+            roll = data["roll"]
+            yield f"{actor} took {roll['modifier']:+} for “{roll['modifier_reason']}”: {entry}"
+        if {"skipped", "late"} & set(data["flags"]):
+            yield str(entry)
+    for (actor_key, warband), times in favours.items():
+        count = f" {times} times" if times > 1 else ""
+        whom = board.rosters.known.get(warband, "another player")
+        yield f"{names[actor_key]} acted for {whom}{count}"

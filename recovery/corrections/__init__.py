@@ -1,0 +1,1 @@
+"""Putting the record right: voiding, correcting and late casualties."""

@@ -1,0 +1,49 @@
+"""An organiser's rewind: a preview of all that goes along, and then the reason."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from campaign.journal import Refused
+from campaign.models import Battle, Entry, Void
+from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_campaign, visit_row
+from recovery.corrections import voiding
+from recovery.forms.history import VoidForm
+from recovery.history.entries import lines_of
+from recovery.models import Step
+
+
+@page_and_form
+def entry(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, entry = visit_row(request, Entry, pk, to=ORGANISE)
+    return _void(visit, entry, f"Void entry {entry.number}?")
+
+
+@page_and_form
+def step(request: HttpRequest, pk: int) -> HttpResponse:
+    step = get_object_or_404(Step.with_void, pk=pk)
+    visit = visit_campaign(request, step.campaign_id, to=ORGANISE)
+    return _void(visit, step, f"Void “{step}” for {step.fighter or step.warband}?")
+
+
+@page_and_form
+def battle(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, battle = visit_row(request, Battle, pk, to=ORGANISE)
+    return _void(visit, battle, f"Void the recovery after {battle}?")
+
+
+def _void(visit: Visit, subject: voiding.Subject, title: str) -> HttpResponse:
+    form = VoidForm(posted(visit.request))
+
+    def action() -> Entry:
+        rewound = voiding.void(actor=visit.actor, subject=subject, **form.cleaned_data)
+        return Void.objects.get(entry=rewound.entries[0]).by
+
+    if visit.attempt(action, form):
+        return redirect(visit.result if isinstance(visit.result, Entry) else subject)
+    page = {"title": title, "back": subject.get_absolute_url()}
+    try:
+        preview = voiding.preview(actor=visit.actor, subject=subject)
+    except Refused as obstacle:
+        return visit.render("history/cannot_void.html", obstacle=obstacle, **page)
+    lines = lines_of(preview.entries)
+    return visit.render("history/void.html", form=form, lines=lines, kept=preview.kept, **page)

@@ -1,0 +1,1 @@
+"""A battle's state, the steps that are due, and playing them."""

@@ -1,0 +1,1 @@
+"""What every game is made of: dice, questions, effects, and the runner that drives them."""

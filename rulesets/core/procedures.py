@@ -1,0 +1,170 @@
+"""Pieces of procedure that every system uses."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rulesets.core.dice import D6, Dice
+from rulesets.core.effects import Become, Experience, Gain, Kit, Note, Pay, Track
+from rulesets.core.fighters import Condition, Status
+from rulesets.core.questions import Amount
+from rulesets.core.runner import Procedure, Rule, Scene
+from rulesets.core.tables import SLIMMEST, Deed, Result, Row, Table, Verb, d6_table, roll_of, slug
+
+MOST_EXTRA_ROLLS = 100
+SIDE = d6_table("Which side", (1, 3, "left", "Left"), (4, 6, "right", "Right"))
+
+
+def gains(name: str) -> Rule:
+    def rule(_scene: Scene) -> Procedure:
+        yield Gain(Condition(name))
+
+    return rule
+
+
+def nothing(_scene: Scene) -> Procedure:
+    yield from ()
+
+
+def side() -> Procedure:
+    return (yield roll_of(SIDE, "side")).result
+
+
+def amount(dice: Dice, key: str, purpose: str, unit: str = "") -> Procedure:
+    """A number that may or may not need dice."""
+    if not dice.count:
+        return dice.plus
+    return (yield Amount(key=key, purpose=purpose, dice=dice, unit=unit)).value
+
+
+def enemy(scene: Scene) -> Procedure:
+    """The enemy warband that did it: the only suspect, or one rolled among them."""
+    suspects = scene.facts["suspects"]
+    if len(suspects) == 1:
+        return suspects[0]
+    dice = D6 if 6 % len(suspects) == 0 else Dice(1, len(suspects))
+    each = dice.kind // len(suspects)
+    rows = tuple(
+        Row(n * each + 1, (n + 1) * each, Result(str(n), suspect["name"]))
+        for n, suspect in enumerate(suspects)
+    )
+    reading = yield roll_of(Table("", "Which enemy", dice, rows), "enemy")
+    scene.facts = {**scene.facts, "suspects": [suspects[int(reading.result)]]}
+    return scene.facts["suspects"][0]
+
+
+def captured(scene: Scene) -> Procedure:
+    if scene.fighter.status != Status.CAPTURED:
+        captor = yield from enemy(scene)
+        yield Become(Status.CAPTURED, captor=captor["key"])
+
+
+def retires(scene: Scene) -> Procedure:
+    if scene.fighter.status == Status.CAPTURED:
+        # Retiring outranks capture, so the equipment goes home and not to the captor.
+        yield Become(Status.ACTIVE)
+    yield Become(Status.RETIRED, Kit.STASHED)
+
+
+def sits_out(scene: Scene) -> Procedure:
+    left = scene.fighter.tracks.get("misses", 1) - 1
+    say = f"{left} more to miss" if left > 0 else "Fit to fight again"
+    yield Track({"misses": max(left, 0) or None}, say)
+
+
+def roll_on(
+    scene: Scene,
+    table_id: str,
+    *,
+    unless: Callable[[Scene, Result], Procedure] | None = None,
+) -> Procedure:
+    """Roll on the campaign's copy of a table, with any further rolls that its results call for.
+
+    `unless` sees each result first, and returns True to take its place.
+    """
+    table = scene.rules.table(table_id)
+    owed: list[frozenset[str]] = [frozenset()]
+    granted = 0
+    while owed and not scene.fighter.gone:
+        hint = f"{len(owed)} to go." if granted else ""
+        reading = yield roll_of(table, passes_over=owed[-1], hint=hint)
+        if reading.discarded:
+            continue
+        owed.pop()
+        result = table.results[reading.result]
+        if unless and (yield from unless(scene, result)):
+            continue
+        more = (yield from resolve(scene, result))[: MOST_EXTRA_ROLLS - granted]
+        granted += len(more)
+        owed += more
+
+
+def learn(scene: Scene, name: str, table: Table | None) -> Procedure:
+    """Gain a skill or power: rolled on the campaign's list, or else left for the player to name."""
+    if table is None or not table.rows:
+        yield Gain(Condition(name))
+        return
+    known = frozenset(slug(each.about) for each in scene.fighter.conditions if each.name == name)
+    passes_over = known if table.chance_outside(known) >= SLIMMEST else frozenset()
+    while (reading := (yield roll_of(table, passes_over=passes_over))).discarded:
+        pass
+    result = table.results[reading.result]
+    yield from resolve(scene, result, Condition(name, about=result.name, text=result.text))
+
+
+def resolve(scene: Scene, result: Result, lasting: Condition | None = None) -> Procedure:
+    """Carry out a result. Returns, for each further roll that it calls for, what to pass over."""
+    if result.rule:
+        yield from result.rule(scene)
+    modifiers: dict[str, int] = {}
+    for deed in result.deeds:
+        if deed.verb is Verb.STAT:
+            label = scene.rules.game.stats[deed.stat].label
+            change = yield from _number(deed, result, label)
+            modifiers[deed.stat] = modifiers.get(deed.stat, 0) + change
+    lasts = modifiers or not result.deeds or any(deed.verb is Verb.MISS for deed in result.deeds)
+    if lasting or (result.own and lasts):
+        lasting = lasting or _condition(scene, result)
+        yield Gain(replace(lasting, modifiers=modifiers))
+    more: list[frozenset[str]] = []
+    for deed in sorted(result.deeds, key=lambda deed: deed.verb in (Verb.RETIRE, Verb.DIE)):
+        if scene.fighter.gone:
+            break
+        if deed.verb is Verb.AGAIN:
+            rolls = yield from _number(deed, result, "more rolls")
+            more += [deed.passes_over] * min(rolls, MOST_EXTRA_ROLLS)
+        else:
+            yield from _do(scene, deed, result)
+    return more
+
+
+def _condition(scene: Scene, result: Result) -> Condition:
+    """A group's own result may borrow a built-in condition's name, but not its rules."""
+    taken = any(name.partition(":")[0] == result.id for name in scene.rules.game.conditions)
+    return Condition(f"house_{result.id}" if taken else result.id, result.name, result.text)
+
+
+def _number(deed: Deed, result: Result, unit: str) -> Procedure:
+    key = f"{result.id}:{deed.verb}"
+    return (yield from amount(deed.amount or Dice(0, 0, 1), key, result.name, unit))
+
+
+def _do(scene: Scene, deed: Deed, result: Result) -> Procedure:
+    words = scene.rules.game.words
+    match deed.verb:
+        case Verb.MISS:
+            battles = yield from _number(deed, result, f"{words.battle}s")
+            misses = max(battles, scene.fighter.tracks.get("misses", 0))
+            if misses > 0:
+                yield Track({"misses": misses}, f"Misses {words.battles(misses)}")
+            else:
+                yield Note(f"Misses no {words.battle}")
+        case Verb.EXPERIENCE:
+            yield Experience((yield from _number(deed, result, "experience")))
+        case Verb.CREDITS:
+            yield Pay((yield from _number(deed, result, words.money)), fine=True)
+        case Verb.CAPTURED:
+            yield from captured(scene)
+        case Verb.RETIRE:
+            yield from retires(scene)
+        case Verb.DIE:
+            yield Become(Status.DEAD, scene.rules.game.kit_of_the_dead)

@@ -1,0 +1,181 @@
+"""What a rule can ask: a roll, which knows how it is read and so its odds, or a choice."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from rulesets.core.dice import Dice
+from rulesets.core.errors import RuleError
+
+LONGEST_NAME = 100
+LARGEST_SUM = 1_000_000
+
+
+@dataclass(frozen=True)
+class Reading:
+    value: int
+    result: str
+    label: str
+    discarded: bool = False
+    """The rules throw this roll away, and ask again."""
+
+
+@dataclass(frozen=True)
+class Odds:
+    result: str
+    label: str
+    span: str
+    chance: Fraction
+    discarded: bool = False
+
+
+def span_of(totals: Sequence[int]) -> str:
+    if not totals:
+        return ""
+    return str(totals[0]) if len(totals) == 1 else f"{totals[0]}\N{EN DASH}{totals[-1]}"
+
+
+def odds_by_counting(
+    chances: Mapping[int, Fraction], readings: Mapping[int, Reading]
+) -> list[Odds]:
+    """Gather neighbouring totals that read the same into one line."""
+    runs: list[tuple[Reading, list[int]]] = []
+    for total, reading in readings.items():
+        if not runs or runs[-1][0].result != reading.result:
+            runs.append((reading, []))
+        runs[-1][1].append(total)
+    return [
+        Odds(
+            r.result,
+            r.label,
+            span_of(run),
+            sum(map(chances.__getitem__, run), Fraction()),
+            r.discarded,
+        )
+        for r, run in runs
+    ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roll(ABC):
+    key: str
+    """Names the question in stored answers, so it outlives any change of wording."""
+    purpose: str
+    dice: Dice
+    hint: str = ""
+    modifier: int = 0
+    chooser: int | None = None
+    """The warband that answers, when that is not the step's own."""
+
+    @property
+    def takes_modifier(self) -> bool:
+        return False
+
+    @property
+    def target(self) -> str:
+        return ""
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return self.dice.sides
+
+    @abstractmethod
+    def read(self, faces: Sequence[int]) -> Reading: ...
+
+    @abstractmethod
+    def odds(self) -> list[Odds]: ...
+
+    def check(self, faces: Sequence[int]) -> None:
+        if len(faces) != len(self.sides):
+            wanted = "1 die" if len(self.sides) == 1 else f"{len(self.sides)} dice"
+            raise RuleError(f"{self.purpose} takes {wanted}, not {len(faces)}.")
+        for face, sides in zip(faces, self.sides, strict=True):
+            if not 1 <= face <= sides:
+                raise RuleError(f"A D{sides} has no {face}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Amount(Roll):
+    """A roll whose total is the result."""
+
+    unit: str = ""
+
+    def read(self, faces: Sequence[int]) -> Reading:
+        return self._reading(self.dice.total(faces))
+
+    def odds(self) -> list[Odds]:
+        chances = self.dice.chances
+        return odds_by_counting(chances, {total: self._reading(total) for total in chances})
+
+    def _reading(self, total: int) -> Reading:
+        unit = self.unit.removesuffix("s") if total == 1 else self.unit
+        return Reading(total, str(total), f"{total} {unit}".strip())
+
+
+@dataclass(frozen=True)
+class Option:
+    id: str
+    label: str
+    value: Any = None
+    """What the answer records: everything that was looked up and that the rule goes on to use."""
+    note: str = ""
+    barred: bool = False
+    """Shown so that `note` can say why it cannot be picked."""
+    asks: str = ""
+    """The label of a whole number that goes with it. The rule finds that in `value["number"]`."""
+    relies: tuple[int, ...] = ()
+    organiser_only: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    key: str
+    purpose: str
+    options: tuple[Option, ...]
+    hint: str = ""
+    count: int | None = None
+    """Pick this many, and the rule gets a list. The first ones are offered ticked."""
+    insist: bool = False
+    """Ask even when only one option is open."""
+    lapses: bool = False
+    """Moving the calendar past it picks the first option."""
+    chooser: int | None = None
+
+    @property
+    def open(self) -> list[Option]:
+        return [option for option in self.options if not option.barred]
+
+    @property
+    def forced(self) -> bool:
+        return not self.insist and len(self.open) == 1 and not self.open[0].asks
+
+    def pick(self, ids: Sequence[str]) -> list[Option]:
+        picked = [option for option in self.open if option.id in ids]
+        if len(picked) < len(set(ids)):
+            raise RuleError("That choice is no longer open. Pick again.")
+        if len(picked) != (self.count or 1):
+            raise RuleError(f"Pick {self.count or 'one'}.")
+        return picked
+
+    def value(self, picked: Sequence[Option], number: int | None = None) -> Any:
+        if self.count:
+            return [option.value for option in picked]
+        option = picked[0]
+        if not option.asks:
+            return option.value
+        if number is None or not 0 <= number <= LARGEST_SUM:
+            raise RuleError(f"{option.asks}: give a whole number from 0 to {LARGEST_SUM:,}.")
+        return {**option.value, "number": number}
+
+
+Question = Roll | Choice
+
+
+@dataclass(frozen=True)
+class Answer:
+    key: str
+    faces: Sequence[int] = ()
+    modifier: int = 0
+    value: Any = None

@@ -1,0 +1,90 @@
+"""Drives a procedure with answers, wherever they come from: the record, a table or the app."""
+
+from collections import Counter
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from rulesets.core.effects import Effect, Track, apply
+from rulesets.core.fighters import Facts, Fighter
+from rulesets.core.questions import Answer, Choice, Question, Roll
+from rulesets.core.situation import Situation
+
+if TYPE_CHECKING:
+    from rulesets.house.table_data import HouseRules
+
+Procedure = Generator[Question | Effect, Any, Any]
+
+
+@dataclass
+class Scene:
+    """What a procedure sees.
+
+    `rules`, `fighter` and `facts` come from the step's snapshot, and the runner keeps `fighter`
+    up with each effect. `now` is live and differs at each replay: a rule may use it only to fill
+    in a choice, whose answer records what was used.
+    """
+
+    rules: "HouseRules"
+    fighter: Fighter
+    facts: Facts
+    now: Situation
+
+    def stat(self, name: str, of: Fighter | None = None) -> int:
+        return self.rules.game.profile(of or self.fighter)[name]
+
+
+Rule = Callable[[Scene], Procedure]
+
+
+class DivergedError(Exception):
+    """A recorded answer is not to the question that the rules now ask."""
+
+
+class Run:
+    """One procedure in progress. `question` is None once it has ended."""
+
+    def __init__(self, rule: Rule, scene: Scene) -> None:
+        self.scene = scene
+        self.question: Question | None = None
+        self.position = 0
+        self._asked: Counter[str] = Counter()
+        self._effects: list[Effect] = []
+        self._procedure = rule(scene)
+        self._resume(None)
+
+    @property
+    def asking(self) -> str:
+        """The question's key and which time of asking this is, such as `injury#2`."""
+        return f"{self.question.key}#{self._asked[self.question.key]}" if self.question else ""
+
+    def answer(self, answer: Answer) -> None:
+        question = self.question
+        if question is None or question.key != answer.key:
+            raise DivergedError(answer.key)
+        self.position += 1
+        if isinstance(question, Roll):
+            if len(answer.faces) != len(question.sides):
+                raise DivergedError(answer.key)
+            self._resume(replace(question, modifier=answer.modifier).read(answer.faces))
+        else:
+            self._resume(answer.value)
+
+    def take_effects(self) -> list[Effect]:
+        """The effects since this was last called."""
+        effects, self._effects = self._effects, []
+        return effects
+
+    def _resume(self, sent: object) -> None:
+        try:
+            step = self._procedure.send(sent)
+            while not isinstance(step, Roll | Choice):
+                self._effects.append(step)
+                if not (isinstance(step, Track) and step.of):
+                    self.scene.fighter = apply(step, self.scene.fighter)
+                step = next(self._procedure)
+        except StopIteration:
+            self.question = None
+        else:
+            self.question = step
+            self._asked[step.key] += 1

@@ -1,0 +1,104 @@
+"""A warband's circumstances, from which a ruleset plans the steps that are due."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from rulesets.core.fighters import Facts, Fighter, Warband
+
+
+@dataclass(frozen=True)
+class Line:
+    """One casualty line, or other note, of a battle report."""
+
+    key: int
+    fighter: int
+    facts: Facts
+
+
+@dataclass(frozen=True)
+class Battle:
+    """A battle as one side sees it."""
+
+    key: int = 0
+    opened: int = 1
+    """The journal entry that opened it, to compare with `Item.acquired`."""
+    day: int = 0
+    over: bool = True
+    won: bool = False
+    fled: frozenset[int] = frozenset()
+    gap: int = 0
+    """How far the warband's rating was below its strongest enemy's."""
+    led_by: int | None = None
+    enemies: tuple[Warband, ...] = ()
+    fought: frozenset[int] = frozenset()
+    before: Mapping[int, Facts] = field(default_factory=dict)
+    """The tracks of everyone on the books when the report was confirmed."""
+    lines: tuple[Line, ...] = ()
+
+    def facts_of(self, fighter: Fighter) -> Facts:
+        return next((line.facts for line in self.lines if line.fighter == fighter.key), {})
+
+    def suspects(self, named: int | None = None, among: Iterable[Warband] = ()) -> list[Facts]:
+        """The enemies who could have done it, as facts for a step."""
+        found = [enemy for enemy in self.enemies if enemy.key == named] or list(among)
+        return [_outline(enemy) for enemy in found or self.enemies]
+
+
+def _outline(warband: Warband) -> Facts:
+    leader = warband.fighter(warband.leader)
+    return {
+        "key": warband.key,
+        "name": warband.name,
+        "faction": warband.faction,
+        "leader": leader and {"key": leader.key, "name": leader.name},
+    }
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A step that could be started: which rule, for whom, and with what facts."""
+
+    rule: str
+    title: str
+    fighter: int | None = None
+    facts: Facts = field(default_factory=dict)
+    mark: object = ""
+    """Tells apart steps of one rule for one fighter."""
+    line: int | None = None
+    """The casualty line that it resolves."""
+    waits: str = ""
+    """Why it cannot start yet."""
+    optional: bool = False
+    warning: str = ""
+    organiser_only: bool = False
+    mid_battle: bool = False
+    """May be rolled while the battle is on, and does not confirm the report."""
+    on_result: bool = False
+    """Its facts depend on who won or fled."""
+    relies: tuple[int, ...] = ()
+    """Other fighters on whom its facts depend."""
+    day: int | None = None
+
+    @property
+    def slot(self) -> str:
+        return f"{self.rule}:{self.fighter or ''}:{self.mark}"
+
+
+@dataclass(frozen=True)
+class Situation:
+    warband: Warband = field(default_factory=Warband)
+    battle: Battle = field(default_factory=Battle)
+    today: int = 0
+    mission: int = 0
+    """The key of the warband's latest battle."""
+    captives: tuple[Fighter, ...] = ()
+    for_sale: frozenset[int] = frozenset()
+    busy: frozenset[int] = frozenset()
+    """Fighters, on any side, with a step under way or a casualty line still to resolve."""
+    done: frozenset[str] = frozenset()
+    under_way: frozenset[str] = frozenset()
+    memos: Mapping[int, Facts] = field(default_factory=dict)
+    """What this side's steps left for each other, by step."""
+
+    def pending(self, plans: Iterable[Plan]) -> list[Plan]:
+        return [plan for plan in plans if plan.slot not in self.done]

@@ -1,0 +1,1 @@
+"""A group's own tables: as data, in words and in files."""

@@ -1,0 +1,187 @@
+"""A campaign's own version of a game: its settings, and its copies of the tables.
+
+`read_table` and `write_table` define how a table is stored and shared.
+"""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from rulesets.core.dice import Dice
+from rulesets.core.errors import RowError, RuleError
+from rulesets.core.fighters import Facts
+from rulesets.core.questions import LARGEST_SUM, LONGEST_NAME
+from rulesets.core.tables import Deed, Result, Row, Table, Verb, slug
+from rulesets.house.table_checks import check_rows
+from rulesets.house.table_words import in_words
+
+if TYPE_CHECKING:
+    from rulesets.core.ruleset import Ruleset
+
+LONGEST_NOTE = 5_000
+MOST_ROWS = 100
+MOST_DEEDS = 8
+WITH_AMOUNT = (Verb.STAT, Verb.MISS, Verb.EXPERIENCE, Verb.CREDITS, Verb.AGAIN)
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    game: "Ruleset"
+    settings: Facts = field(default_factory=dict)
+    tables: Mapping[str, Facts] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.settings.get(name, self.game.settings[name].default)
+
+    def table(self, table_id: str) -> Table:
+        return self._own_tables.get(table_id) or self.game.tables[table_id]
+
+    @cached_property
+    def _own_tables(self) -> dict[str, Table]:
+        return {id_: read_table(self.game, id_, data) for id_, data in self.tables.items()}
+
+
+def write_table(table: Table) -> dict[str, Any]:
+    rows = [{"from": row.low, "to": row.high, **_write_result(row.result)} for row in table.rows]
+    return {"dice": str(table.dice), "rows": rows}
+
+
+def _write_result(result: Result) -> dict[str, Any]:
+    if not result.own:
+        return {"result": result.id}
+    return {
+        "name": result.name,
+        "text": result.text,
+        "effects": list(map(_write_deed, result.deeds)),
+    }
+
+
+def _write_deed(deed: Deed) -> dict[str, Any]:
+    parts = {
+        "do": deed.verb.value,
+        "stat": deed.stat,
+        "amount": str(deed.amount or ""),
+        "pass_over": sorted(deed.passes_over),
+    }
+    return {name: value for name, value in parts.items() if value}
+
+
+def read_table(game: "Ruleset", table_id: str, data: object) -> Table:
+    """Build a table from untrusted data, refusing one that cannot be played."""
+    if table_id not in game.tables:
+        raise RuleError(f"{game.name} has no table called “{table_id[:LONGEST_NAME]}”.")
+    shipped = game.tables[table_id]
+    if not isinstance(data, dict) or not isinstance(data.get("rows"), list):
+        raise RuleError(f"{shipped.title} needs a list of rows.")
+    if len(data["rows"]) > MOST_ROWS:
+        raise RuleError(f"A table has at most {MOST_ROWS} rows.")
+    _refuse_unknown(data, "dice", "rows")
+    dice = Dice.parse(str(data.get("dice", shipped.dice)))
+    if not dice.count or dice.times != 1:
+        raise RuleError("A table is rolled with plain dice, such as D6, 2D6 or D66.")
+    rows = []
+    for number, row in enumerate(data["rows"], 1):
+        try:
+            rows.append(_read_row(game, shipped, dice, row))
+        except RuleError as error:
+            raise RowError(f"Row {number}: {error}", number) from None
+    if shipped.is_list and not rows:
+        return shipped
+    results = {row.result.id: row.result for row in rows}
+    rows = [replace(row, result=_linked(game, row.result, results)) for row in rows]
+    check_rows(dice, rows)
+    return replace(shipped, dice=dice, rows=tuple(sorted(rows, key=lambda row: row.low)))
+
+
+def _refuse_unknown(data: Facts, *parts: str) -> None:
+    if unknown := data.keys() - set(parts):
+        raise RuleError(f"“{min(unknown)[:20]}” has no place here. Use: {', '.join(parts)}.")
+
+
+def _linked(game: "Ruleset", result: Result, results: Mapping[str, Result]) -> Result:
+    """A result to pass over may be given by its name, which only the whole table can look up."""
+    if not result.own:
+        return result
+    ids = {slug(each.name): id_ for id_, each in results.items()} | {id_: id_ for id_ in results}
+    deeds = tuple(
+        replace(deed, passes_over=frozenset(ids.get(name, name) for name in deed.passes_over))
+        for deed in result.deeds
+    )
+    return replace(result, deeds=deeds, does=in_words(game, deeds, results))
+
+
+def _read_row(game: "Ruleset", shipped: Table, dice: Dice, row: object) -> Row:
+    if not isinstance(row, dict):
+        raise RuleError("this is not a row.")
+    try:
+        low, high = int(str(row.get("from"))), int(str(row.get("to", row.get("from"))))
+    except ValueError:
+        raise RuleError("give the first and last roll as whole numbers.") from None
+    for total in (low, high):
+        if total not in dice.chances:
+            raise RuleError(f"{dice} cannot roll {str(total)[:20]}.")
+    if low > high:
+        raise RuleError(f"{low} comes after {high}.")
+    if built_in := str(row.get("result") or ""):
+        _refuse_unknown(row, "from", "to", "result")
+        for result in shipped.results.values():
+            if slug(built_in) in (result.id, slug(result.name)):
+                return Row(low, high, result)
+        raise RuleError(f"this table has no built-in result “{built_in[:LONGEST_NAME]}”.")
+    _refuse_unknown(row, "from", "to", "name", "text", "effects")
+    return Row(low, high, _read_result(game, shipped, row))
+
+
+def _read_result(game: "Ruleset", shipped: Table, row: Facts) -> Result:
+    name = " ".join(str(row.get("name") or "").split())
+    text = "\n".join(str(row.get("text") or "").strip().splitlines())
+    effects = row.get("effects") or []
+    if not slug(name) or len(name) > LONGEST_NAME:
+        raise RuleError(f"give the result a name of up to {LONGEST_NAME} characters.")
+    if len(text) > LONGEST_NOTE:
+        raise RuleError(f"keep the text to {LONGEST_NOTE:,} characters.")
+    if any(unicodedata.category(each) in ("Cc", "Cs") for each in set(name + text) - set("\n\t")):
+        raise RuleError("the name or text holds a character that cannot be shown.")
+    if not isinstance(effects, list) or len(effects) > MOST_DEEDS:
+        raise RuleError(f"give a list of up to {MOST_DEEDS} effects.")
+    if not (effects or text or shipped.is_list):
+        raise RuleError(f"{name} has no effect. Give it one, or a text that says what it does.")
+    deeds = tuple(_read_deed(game, shipped, effect) for effect in effects)
+    return Result(slug(name), name, text, deeds=deeds, own=True)
+
+
+def verbs_for(game: "Ruleset", table: Table) -> list[Verb]:
+    """The effects that a row of this table can have."""
+    barred = {
+        Verb.EXPERIENCE: not game.has_experience,
+        Verb.CAPTURED: game.captives is None,
+        Verb.AGAIN: table.is_list,
+    }
+    return [verb for verb in Verb if not barred.get(verb)]
+
+
+def _read_deed(game: "Ruleset", shipped: Table, effect: object) -> Deed:
+    verbs = verbs_for(game, shipped)
+    if not isinstance(effect, dict) or (do := slug(str(effect.get("do")))) not in verbs:
+        raise RuleError(f"an effect here is one of: {', '.join(verbs)}.")
+    _refuse_unknown(effect, "do", "stat", "amount", "pass_over")
+    verb = Verb(do)
+    if verb not in WITH_AMOUNT:
+        return Deed(verb)
+    if effect.get("amount") in (None, ""):
+        raise RuleError("give each effect its amount, such as 2 or D3+1.")
+    amount = Dice.parse(str(effect["amount"]))
+    lowest, highest = amount.bounds
+    if lowest == highest == 0:
+        raise RuleError("an amount of 0 has no effect.")
+    if max(-lowest, highest) > LARGEST_SUM or (lowest < 0 and verb in (Verb.MISS, Verb.AGAIN)):
+        raise RuleError(f"{amount} is out of range for that effect.")
+    stat = str(effect.get("stat", "")).lower() if verb is Verb.STAT else ""
+    if verb is Verb.STAT and stat not in game.stats:
+        raise RuleError(f"name a characteristic: {', '.join(game.stats)}.")
+    names = (effect.get("pass_over") or []) if verb is Verb.AGAIN else []
+    if not isinstance(names, list):
+        raise RuleError("the results to pass over must be a list.")
+    return Deed(verb, amount, stat, frozenset(slug(str(name)) for name in names))

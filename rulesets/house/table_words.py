@@ -1,0 +1,49 @@
+"""A house table's effects, and its differences from another, as players read them."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from rulesets.core.tables import Deed, Result, Table, Verb
+
+if TYPE_CHECKING:
+    from rulesets.core.ruleset import Ruleset
+
+
+def verb_labels(game: "Ruleset") -> dict[Verb, str]:
+    return {
+        Verb.STAT: "Change a characteristic",
+        Verb.MISS: f"Miss {game.words.battle}s",
+        Verb.EXPERIENCE: "Gain experience",
+        Verb.CREDITS: f"Gain or lose {game.words.money}",
+        Verb.CAPTURED: "Be captured",
+        Verb.RETIRE: "Retire",
+        Verb.DIE: "Die",
+        Verb.AGAIN: "Roll again",
+    }
+
+
+def in_words(game: "Ruleset", deeds: Sequence[Deed], results: Mapping[str, Result]) -> str:
+    return " ".join(f"{_deed(game, deed, results)}." for deed in deeds)
+
+
+def _deed(game: "Ruleset", deed: Deed, results: Mapping[str, Result]) -> str:
+    loses, amount = str(deed.amount).startswith("-"), str(deed.amount).removeprefix("-")
+    plural = "" if amount == "1" else "s"
+    match deed.verb:
+        case Verb.STAT:
+            return f"{game.stats[deed.stat].label} {'-' if loses else '+'}{amount}"
+        case Verb.MISS:
+            return f"Misses {amount} {game.words.battle}{plural}"
+        case Verb.EXPERIENCE | Verb.CREDITS:
+            what = game.words.money if deed.verb is Verb.CREDITS else "experience"
+            return f"{'Loses' if loses else 'Gains'} {amount} {what}"
+        case Verb.AGAIN:
+            names = ", ".join(each.name for id_, each in results.items() if id_ in deed.passes_over)
+            return f"{amount} more roll{plural}" + (f", passing over {names}" if names else "")
+    return {Verb.CAPTURED: "Is captured", Verb.RETIRE: "Retires", Verb.DIE: "Dies"}[deed.verb]
+
+
+def differences(old: Table, new: Table) -> str:
+    changed = [f"{row.span} {row.result.name}" for row in new.rows if row not in old.rows]
+    dice = [f"Rolled with {new.dice}"] if old.dice != new.dice else []
+    return ", ".join(dice + changed)

@@ -1,0 +1,1 @@
+"""`aftermath simulate`: one fighter's recovery, with no database."""

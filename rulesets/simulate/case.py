@@ -1,0 +1,108 @@
+"""One case of `aftermath simulate`: a fighter, a battle's facts and a supply of dice."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rulesets.core.dice import throw
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Condition, Facts, Fighter
+from rulesets.core.questions import Answer, Choice, Roll
+from rulesets.core.runner import Run, Scene
+from rulesets.core.situation import Situation
+from rulesets.house.table_data import HouseRules
+
+Chooser = Callable[[Choice], tuple[str, int | None]]
+"""Stands in for the player: gives an option's id, and its number if it asks for one."""
+
+ENEMY = {"key": 1, "name": "The enemy", "faction": "Another", "leader": None}
+
+
+def known(what: str, given: object, names: Collection[str]) -> Facts:
+    if not isinstance(given, dict):
+        raise RuleError(f"{what} must be an object.")
+    if unknown := given.keys() - set(names):
+        raise RuleError(f"“{min(unknown)}” is unknown in {what}. Known: {', '.join(names)}.")
+    return given
+
+
+def whole(what: str, given: object, most: int = 1000) -> int:
+    if type(given) is not int or not 0 <= given <= most:
+        raise RuleError(f"{what} must be a whole number from 0 to {most}, not {given!r}.")
+    return given
+
+
+def one_of(what: str, given: Any, allowed: Sequence[object]) -> Any:
+    if not any(type(given) is type(each) and given == each for each in allowed):
+        raise RuleError(
+            f"{what} cannot be {given!r}. It is one of: {', '.join(map(str, allowed))}."
+        )
+    return given
+
+
+def some_of(what: str, given: object, allowed: Sequence[object]) -> list[Any]:
+    if not isinstance(given, list):
+        raise RuleError(f"{what} must be a list.")
+    return [one_of(f"One of the {what}", each, allowed) for each in given]
+
+
+@dataclass
+class Case:
+    rules: HouseRules
+    data: Facts
+    dice: Sequence[int] | None
+    """None has the app roll."""
+    dice_used: int = 0
+    gained: tuple[Condition, ...] = ()
+
+    def facts(self, **defaults: object) -> dict[str, Any]:
+        facts = {**defaults, **known("facts", self.data.get("facts", {}), defaults)}
+        for name, default in defaults.items():
+            if isinstance(default, bool):
+                one_of(name, facts[name], (True, False))
+        return facts
+
+    def fighter(
+        self, *, defaults: Mapping[str, int] | None = None, also: Sequence[str] = ()
+    ) -> Fighter:
+        game = self.rules.game
+        given = known("fighter", self.data.get("fighter"), ("stats", "conditions", *also))
+        stats = {**(defaults or {}), **known("stats", given.get("stats"), game.stats)}
+        names = some_of("conditions", given.get("conditions", []), list(game.conditions))
+        return Fighter(
+            base={name: whole(name, stats.get(name)) for name in game.stats},
+            conditions=tuple(map(Condition, names)),
+            tracks={name: whole(name, given.get(name, 0)) for name in also},
+        )
+
+    def run(
+        self, rule: str, fighter: Fighter, facts: Facts, now: Situation, choose: Chooser
+    ) -> Fighter:
+        run = Run(self.rules.game.rule(rule), Scene(self.rules, fighter, facts, now))
+        while question := run.question:
+            if isinstance(question, Roll):
+                run.answer(Answer(question.key, self._faces(question)))
+            else:
+                id_, number = (question.open[0].id, None) if question.forced else choose(question)
+                run.answer(Answer(question.key, value=question.value(question.pick([id_]), number)))
+        self.gained += run.scene.fighter.conditions[len(fighter.conditions) :]
+        return run.scene.fighter
+
+    def describe(self, fighter: Fighter) -> dict[str, Any]:
+        return {
+            "status": str(fighter.status),
+            "stats": self.rules.game.profile(fighter),
+            "conditions": [condition.name for condition in fighter.conditions],
+        }
+
+    def _faces(self, roll: Roll) -> Sequence[int]:
+        start, self.dice_used = self.dice_used, self.dice_used + len(roll.sides)
+        if self.dice is None:
+            return throw(roll.sides)
+        if self.dice_used > len(self.dice):
+            raise RuleError(
+                f"Too few dice: “{roll.purpose}” needs {roll.dice} after the first {start}."
+            )
+        faces = self.dice[start : self.dice_used]
+        roll.check(faces)
+        return faces

@@ -1,0 +1,67 @@
+"""Plays cases through the same rules as the wizard, with given dice or the app's."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from rulesets import RULESETS
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Facts
+from rulesets.house.table_data import HouseRules
+from rulesets.simulate.case import Case, known, one_of, whole
+
+Tables = Mapping[str, Mapping[str, Facts]]
+"""House tables, by the id of their ruleset and then their own."""
+
+
+def simulate(
+    cases: object, *, runs: int | None = None, tables: Tables | None = None
+) -> list[Facts]:
+    if not isinstance(cases, list):
+        raise RuleError("The file must hold a list of cases.")
+    results: list[Facts] = []
+    for number, data in enumerate(cases, 1):
+        try:
+            rules = _rules(data, tables or {})
+            results.append(_shares(rules, data, runs) if runs else _once(rules, data))
+        except RuleError as error:
+            name = f" ({data['name']})" if isinstance(data, dict) and "name" in data else ""
+            raise RuleError(f"Case {number}{name}: {error}") from None
+    return results
+
+
+def _rules(data: object, tables: Tables) -> HouseRules:
+    case = known(
+        "a case", data, ("name", "ruleset", "options", "fighter", "facts", "dice", "expect")
+    )
+    game = RULESETS[one_of("ruleset", case.get("ruleset"), list(RULESETS))]
+    options = known("options", case.get("options") or {}, game.settings)
+    for name, value in options.items():
+        setting = game.settings[name]
+        if setting.choices or setting.kind == "flag":
+            one_of(name, value, list(setting.choices) or [True, False])
+        elif value != setting.default:
+            whole(name, value, setting.most)
+    return HouseRules(game, options, tables.get(game.id, {}))
+
+
+def _once(rules: HouseRules, data: Facts) -> Facts:
+    dice = data.get("dice", [])
+    if not isinstance(dice, list) or any(type(face) is not int for face in dice):
+        raise RuleError("dice must be a list of whole numbers.")
+    case = Case(rules, data, dice)
+    return {**rules.game.play(case), "dice_used": case.dice_used}
+
+
+def _shares(rules: HouseRules, data: Facts, runs: int) -> dict[str, Any]:
+    statuses: Counter[str] = Counter()
+    conditions: Counter[str] = Counter()
+    for _ in range(runs):
+        case = Case(rules, data, None)
+        statuses[rules.game.play(case)["status"]] += 1
+        conditions.update({condition.family for condition in case.gained})
+    return {
+        "runs": runs,
+        "status": {name: count / runs for name, count in statuses.most_common()},
+        "conditions": {name: count / runs for name, count in conditions.most_common()},
+    }
