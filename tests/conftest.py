@@ -1,11 +1,22 @@
 """The standing cast: a Necromunda campaign with an organiser, two players and a stranger."""
 
 import pytest
+from django.core import mail as django_mail
+from django.core.cache import cache
 from django.db import connection
 
+from accounts import mail
+from campaign.journal import Actor
 from campaign.journal.verify import verify
 from campaign.models import Campaign
-from tests.cast import Group, UserFactory, drop_triggers
+from campaign.services.members import join
+from campaign.services.warbands import found_warband
+from tests.browser.phones import phone, site
+from tests.cast import INJURIES_ONLY, Group, UserFactory, drop_triggers
+from tests.moves import OUT
+from tests.roster_pages import Importer
+
+__all__ = ["phone", "site"]
 
 
 @pytest.fixture(scope="session")
@@ -52,3 +63,55 @@ def pendragon(new_group):
 @pytest.fixture
 def stranger(db):
     return UserFactory()
+
+
+@pytest.fixture
+def gangs(new_group):
+    """Necromunda with nothing to roll but injuries."""
+    return new_group("necromunda", INJURIES_ONLY)
+
+
+@pytest.fixture
+def third():
+    """Adds a third player, who runs Eels (Fin, Gill, Slip)."""
+
+    def add(group):
+        actor = Actor(join(user=UserFactory(), invitation=group.campaign.invitation))
+        return actor, group.warband(actor, "Eels", ["Fin", "Gill", "Slip"], "Goliath")
+
+    return add
+
+
+@pytest.fixture
+def hurt(new_group):
+    """A reported battle in which Tam, Wick and Rook went out of action."""
+    group = new_group("necromunda", INJURIES_ONLY)
+    group.battle(Tam=OUT, Wick=OUT, Rook=OUT)
+    return group
+
+
+@pytest.fixture
+def importer_in():
+    """Founds Newcomers, an empty warband of the owner's, and opens its import page."""
+    return lambda group: Importer(
+        group.owner, found_warband(actor=group.owner, name="Newcomers", credits=500)
+    )
+
+
+@pytest.fixture
+def importer(importer_in, group):
+    return importer_in(group)
+
+
+@pytest.fixture
+def sent_mail(settings, transactional_db):
+    """Configures mail. Call it to wait for the sender, and get what it has sent."""
+    settings.MAIL_CONFIGURED = True
+    settings.SITE_URL = "https://aftermath.example.org"
+    cache.clear()
+
+    def wait():
+        mail.sender.submit(lambda: None).result(timeout=10)
+        return django_mail.outbox
+
+    return wait

@@ -42,4 +42,4 @@ def delete_account(request: HttpRequest) -> HttpResponse:
             logout(request)
             messages.success(request, "Your account is deleted.")
             return redirect("login")
-    return render(request, "accounts/delete.html", {"form": form})
+    return render(request, "pages/delete_account.html", {"form": form})

@@ -16,7 +16,7 @@ def roster_sheet(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk)
     rosters = Rosters(visit.game, [warband])
     return visit.render(
-        "sharing/sheet.html",
+        "pages/roster_sheet.html",
         warband=warband,
         rating=rosters.warband(warband).rating,
         papers=papers_of(rosters, warband),
@@ -30,7 +30,7 @@ def roster_sheet(request: HttpRequest, pk: int) -> HttpResponse:
 def cards(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk)
     papers = papers_of(Rosters(visit.game, [warband]), warband)
-    return visit.render("sharing/cards.html", warband=warband, papers=papers)
+    return visit.render("pages/cards.html", warband=warband, papers=papers)
 
 
 @require_safe
@@ -47,4 +47,4 @@ def briefing(request: HttpRequest, pk: int) -> HttpResponse:
         for side in board.playing
         if not side.warband.outside
     ]
-    return visit.render("sharing/briefing.html", battle=battle, panels=panels)
+    return visit.render("pages/briefing.html", battle=battle, panels=panels)

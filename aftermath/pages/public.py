@@ -36,7 +36,7 @@ def publish(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         return visit.do(action, request.path)
     link = code and full_url(request, reverse("public", args=[code]))
-    return visit.render("sharing/publish.html", link=link)
+    return visit.render("pages/publish.html", link=link)
 
 
 @login_not_required
@@ -48,7 +48,7 @@ def front_page(request: HttpRequest, code: str) -> HttpResponse:
         found = found.filter(pk__lt=before)
     battles = list(found[: PAGE + 1])
     return _page(
-        "sharing/public_front.html",
+        "pages/public_front.html",
         campaign,
         standings=[each for each in standings(campaign) if not each.warband.disbanded],
         battles=battles[:PAGE],
@@ -63,7 +63,7 @@ def roster(request: HttpRequest, code: str, pk: int) -> HttpResponse:
     warband = get_object_or_404(Warband, campaign=campaign, pk=pk, outside=False)
     rosters = Rosters(campaign.game, [warband])
     return _page(
-        "sharing/public_warband.html",
+        "pages/public_warband.html",
         campaign,
         warband=warband,
         rating=rosters.warband(warband).rating,
@@ -79,7 +79,7 @@ def summary(request: HttpRequest, code: str, pk: int) -> HttpResponse:
     # Only these parts: a summary's flags and text name members.
     told = summarise(Board.of_battle(campaign, battle.pk))
     return _page(
-        "sharing/public_battle.html",
+        "pages/public_battle.html",
         campaign,
         battle=battle,
         result=told.result,

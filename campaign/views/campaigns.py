@@ -39,7 +39,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "seats": seats.order_by("campaign__archived", "-pk"),
         "waiting": list(waiting_for(user.pk)),
     }
-    return render(request, "campaign/home.html", context)
+    return render(request, "pages/home.html", context)
 
 
 @page_and_form
@@ -81,7 +81,7 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     playing = [each for each in everyone if not each.warband.disbanded]
     recent = _recent_sides(pk)
     return visit.render(
-        "campaign/front.html",
+        "pages/front.html",
         standings=playing,
         disbanded=[each.warband for each in everyone if each.warband.disbanded],
         mine=[each.warband for each in playing if each.warband.owner_id == visit.member.pk],
@@ -94,7 +94,7 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def memorial(request: HttpRequest, pk: int) -> HttpResponse:
-    return visit_campaign(request, pk).render("campaign/memorial.html", fallen=_fallen(pk))
+    return visit_campaign(request, pk).render("pages/memorial.html", fallen=_fallen(pk))
 
 
 @page_and_form

@@ -32,7 +32,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         warband.disbanded or visit.campaign.archived
     )
     return visit.render(
-        "campaign/fighter.html",
+        "pages/fighter.html",
         card=card,
         fighter=card.row,
         warband=warband,
@@ -73,7 +73,7 @@ def hire(request: HttpRequest, pk: int) -> HttpResponse:
         title=f"Hire {visit.game.words.fighter}s",
         button="Hire",
         back=warband,
-        template="campaign/hire.html",
+        template="pages/hire.html",
         warband=warband,
         typed_in=not all(kind.stats for kind in visit.game.types.values()),
     )

@@ -27,7 +27,7 @@ FORMATS = {
 @require_safe
 def choose(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk)
-    return visit.render("sharing/export.html", warband=warband)
+    return visit.render("campaign/rosters/export.html", warband=warband)
 
 
 @require_safe

@@ -34,12 +34,12 @@ def _read(request: HttpRequest, visit: Visit, warband: Warband) -> HttpResponse:
     if not form.is_valid():
         return _upload_page(visit, warband, form)
     preview = PreviewForm(form.preview, visit.game, warband)
-    return visit.render("sharing/preview.html", warband=warband, preview=preview)
+    return visit.render("campaign/rosters/preview.html", warband=warband, preview=preview)
 
 
 def _upload_page(visit: Visit, warband: Warband, form: UploadForm) -> HttpResponse:
     return visit.render(
-        "sharing/upload.html",
+        "campaign/rosters/upload.html",
         warband=warband,
         form=form,
         title="Import a roster",
@@ -58,4 +58,4 @@ def confirm(request: HttpRequest, pk: int) -> HttpResponse:
         lambda: import_roster(actor=visit.actor, warband=warband, **form.values), form
     ):
         return redirect(warband)
-    return visit.render("sharing/preview.html", warband=warband, preview=form, form=form)
+    return visit.render("campaign/rosters/preview.html", warband=warband, preview=form, form=form)

@@ -38,7 +38,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     ]
     members = [card for card in cards if not card.fighter.gone]
     return visit.render(
-        "campaign/warband.html",
+        "pages/warband.html",
         warband=warband,
         rating=value.rating,
         may_act=warband.answers_to(visit.member)

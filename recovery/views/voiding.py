@@ -44,6 +44,8 @@ def _void(visit: Visit, subject: voiding.Subject, title: str) -> HttpResponse:
     try:
         preview = voiding.preview(actor=visit.actor, subject=subject)
     except Refused as obstacle:
-        return visit.render("history/cannot_void.html", obstacle=obstacle, **page)
+        return visit.render("recovery/history/cannot_void.html", obstacle=obstacle, **page)
     lines = lines_of(preview.entries)
-    return visit.render("history/void.html", form=form, lines=lines, kept=preview.kept, **page)
+    return visit.render(
+        "recovery/history/void.html", form=form, lines=lines, kept=preview.kept, **page
+    )

@@ -1,8 +1,5 @@
 import pytest
-from django.core import mail as django_mail
-from django.core.cache import cache
 
-from accounts import mail
 from accounts.models import User
 
 
@@ -24,17 +21,3 @@ def sign_in(client, password):
         )
 
     return sign_in
-
-
-@pytest.fixture
-def sent_mail(settings, transactional_db):
-    """Configures mail. Call it to wait for the sender, and get what it has sent."""
-    settings.MAIL_CONFIGURED = True
-    settings.SITE_URL = "https://aftermath.example.org"
-    cache.clear()
-
-    def wait():
-        mail.sender.submit(lambda: None).result(timeout=10)
-        return django_mail.outbox
-
-    return wait

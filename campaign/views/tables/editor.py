@@ -24,7 +24,9 @@ def edit(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
     post = request.POST
     draft = TableDraft.posted(post, table) if posted(request) else TableDraft.of(table)
     if "preview" in post:
-        return visit.render("tables/edit.html#preview", **sheet_of(visit.game, table, draft))
+        return visit.render(
+            "campaign/tables/edit.html#preview", **sheet_of(visit.game, table, draft)
+        )
     touched = draft.open
     if "add" in post:
         draft.add()
@@ -36,7 +38,9 @@ def edit(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
     if "save" in post and _saved(visit, table, draft):
         url = reverse("house_table", args=[pk, table_id])
         return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
-    template = "tables/edit.html#editor" if is_htmx(request) else "tables/edit.html"
+    template = (
+        "campaign/tables/edit.html#editor" if is_htmx(request) else "campaign/tables/edit.html"
+    )
     return visit.render(template, here=draft.open or touched, **sheet_of(visit.game, table, draft))
 
 
@@ -69,7 +73,7 @@ def fill(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
         lambda cleaned: list_data(cleaned["lines"]),
         title=table.title,
         button="Save",
-        template="tables/fill.html",
+        template="campaign/tables/fill.html",
     )
 
 

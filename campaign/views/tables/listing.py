@@ -32,7 +32,7 @@ def tables(request: HttpRequest, pk: int) -> HttpResponse:
     # Leaving out rolls in so many words lets the database use its index of other entries.
     history = entries_of(pk).exclude(action="roll").filter(action="rules").select_related("void")
     return visit.render(
-        "tables/list.html",
+        "campaign/tables/list.html",
         tables=listed,
         any_own=bool(rules.tables),
         history=history.order_by("-pk")[:RECENT_CHANGES],
@@ -44,7 +44,7 @@ def table(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
     visit, own = visit_table(request, pk, table_id)
     shipped = visit.game.tables[table_id]
     return visit.render(
-        "tables/table.html",
+        "campaign/tables/table.html",
         table=own,
         shipped=shipped,
         changed=own != shipped,

@@ -44,7 +44,7 @@ def fairness(request: HttpRequest, pk: int) -> HttpResponse:
     if "player" not in request.GET:
         counted = count_dice(visit.campaign)
         players = [(each, counted[each.pk]) for each in members if each.pk in counted]
-        return visit.render("history/fairness.html", players=players)
+        return visit.render("recovery/history/fairness.html", players=players)
     chosen = request.GET["player"][:19]
     who = get_object_or_404(members, pk=chosen if chosen.isdecimal() else 0)
     player = count_dice(visit.campaign, only=who)[who.pk]
@@ -52,7 +52,7 @@ def fairness(request: HttpRequest, pk: int) -> HttpResponse:
         (name, source, _charts(source))
         for name, source in (("App dice", player.app), ("Table dice", player.table))
     ]
-    return visit.render("history/dice.html", who=who, player=player, sources=sources)
+    return visit.render("recovery/history/dice.html", who=who, player=player, sources=sources)
 
 
 def _charts(source: Source) -> list[Chart]:

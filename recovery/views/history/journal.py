@@ -20,7 +20,7 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
     form = PageForm(request.GET)
     before = form.cleaned_data["before"] if form.is_valid() else None
     page, lines = journal_page(pk, before)
-    return visit.render("history/journal.html", page=page, before=before, lines=lines)
+    return visit.render("recovery/history/journal.html", page=page, before=before, lines=lines)
 
 
 @require_safe
@@ -34,7 +34,7 @@ def entry(request: HttpRequest, pk: int) -> HttpResponse:
         if name in entry.data
     }
     return visit.render(
-        "history/entry.html",
+        "recovery/history/entry.html",
         entry=entry,
         line=lines_of([entry])[0],
         roll=roll,
@@ -54,7 +54,7 @@ def step(request: HttpRequest, pk: int) -> HttpResponse:
     step = get_object_or_404(steps, pk=pk)
     visit = visit_campaign(request, step.campaign_id)
     return visit.render(
-        "history/step.html",
+        "recovery/history/step.html",
         step=step,
         lines=story_of(step),
         rewind=step.void and lines_of([step.opened.void.by])[0],
@@ -71,9 +71,9 @@ def verify(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     form = ReceiptForm(request.GET if "receipt" in request.GET else None)
     if not form.is_valid():
-        return visit.render("history/verify.html", form=form)
+        return visit.render("recovery/history/verify.html", form=form)
     receipt = form.cleaned_data["receipt"]
     fault = first_fault(visit.campaign, [receipt] if receipt else [])
     return visit.render(
-        "history/verify.html", form=form, checked=True, receipt=receipt, fault=fault
+        "recovery/history/verify.html", form=form, checked=True, receipt=receipt, fault=fault
     )

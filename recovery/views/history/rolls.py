@@ -22,13 +22,18 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
     if not form.is_valid():
         form = FilterForm(request.GET, visit.campaign, shown=True)
         form.is_valid()
-        return visit.render("history/rolls.html", form=form)
+        return visit.render("recovery/history/rolls.html", form=form)
     before = form.cleaned_data["before"]
     page = form.filters.page(before)
     stories = stories_of(pk, page)
     results = form.result_names(roll.label for story in stories for roll in story.rolls)
     return visit.render(
-        "history/rolls.html", form=form, before=before, page=page, stories=stories, results=results
+        "recovery/history/rolls.html",
+        form=form,
+        before=before,
+        page=page,
+        stories=stories,
+        results=results,
     )
 
 

@@ -1,0 +1,280 @@
+"""Every URL, as owner, rival, bystander, organiser, stranger and anonymous."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver, reverse
+
+from campaign.journal import Actor
+from campaign.models import Campaign
+from campaign.services.campaigns import set_link
+from campaign.services.members import join
+from campaign.services.rulings import add_condition
+from campaign.services.territories import add_territory
+from recovery.battles.opening import open_battle
+from recovery.captives.offers import accept_offer, make_offer
+from recovery.models import Deal, Offer, Step
+from rulesets.core.fighters import Condition
+from tests.cast import GRIM, UserFactory, client_for
+from tests.forms import question_on
+
+ORGANISER = {"organiser"}
+OWNER = {"owner", *ORGANISER}
+RIVAL = {"rival", *ORGANISER}
+PLAYERS = OWNER | RIVAL
+MEMBERS = {"bystander", *PLAYERS}
+ACCOUNTS = {"stranger", *MEMBERS}
+ANYONE = {"anonymous", *ACCOUNTS}
+WHY = {"reason": "Because"}
+
+
+@dataclass
+class Rule:
+    """Who gets past the view's door, and whose sending of `data` changes the campaign."""
+
+    args: str = ""
+    sees: set = field(default_factory=lambda: MEMBERS)
+    data: dict | None = None
+    changes: set | None = None
+    game: str = "grimdark"
+
+
+def only(who, args, data, **more):
+    return Rule(args, who, data, who, **more)
+
+
+RULES = {
+    "healthz": Rule(sees=ANYONE),
+    "login": Rule(sees=ANYONE),
+    "logout": Rule(sees=ANYONE),
+    "password_reset": Rule(sees=ANYONE),
+    "password_reset_confirm": Rule("nonsense nonsense", ANYONE),
+    "sign_up": Rule(sees=set()),
+    "first_account": Rule("nonsense", set()),
+    "reset_link": Rule(sees=set()),
+    "account": Rule(sees=ACCOUNTS),
+    "password_change": Rule(sees=ACCOUNTS),
+    "delete_account": Rule(sees=ACCOUNTS),
+    "home": Rule(sees=ACCOUNTS),
+    "waiting": Rule(sees=ACCOUNTS),
+    "read_notices": Rule(sees=ACCOUNTS),
+    "new_campaign": Rule(sees=ACCOUNTS),
+    "import_campaign": Rule(sees=ACCOUNTS),
+    "join": Rule("invitation", ANYONE, {}, {"stranger"}),
+    "public": Rule("public_link", ANYONE),
+    "public_warband": Rule("public_link ours", ANYONE),
+    "public_battle": Rule("public_link battle", ANYONE),
+    # The campaign
+    **dict.fromkeys(
+        ("campaign", "rules", "memorial", "live", "members", "battles", "tables", "export_tables"),
+        Rule("campaign"),
+    ),
+    **dict.fromkeys(("rolls", "rolls_csv", "fairness", "journal", "verify"), Rule("campaign")),
+    "roster_template": Rule("campaign csv"),
+    "house_table": Rule("campaign head_scars"),
+    "edit_table": Rule("campaign head_scars", ORGANISER),
+    "reset_table": Rule("campaign head_scars", ORGANISER),
+    "fill_table": Rule("campaign psychic_powers", ORGANISER),
+    "import_tables": Rule("campaign", ORGANISER),
+    "export_campaign": Rule("campaign", ORGANISER),
+    "bring_players": Rule("campaign", ORGANISER),
+    "publish": Rule("campaign", ORGANISER),
+    "invitation": only(ORGANISER, "campaign", {}),
+    "archive": only(ORGANISER, "campaign", {}),
+    "settings": only(ORGANISER, "campaign", {"name": "New", "check_die": 10}),
+    "set_organiser": only(ORGANISER, "bystander", {"make": ""}),
+    "remove_member": only(ORGANISER, "bystander", {}),
+    "free_roll": only(MEMBERS, "campaign", {"label": "Loot", "dice": "D6"}),
+    "calendar": Rule("campaign", game="pendragon"),
+    "move_date": only(ORGANISER, "campaign", {"to": 7, "foreseen": 0}, game="pendragon"),
+    # Warbands and fighters
+    "new_warband": only(MEMBERS, "campaign", {"name": "New", "credits": 0}),
+    **dict.fromkeys(
+        ("warband", "captives", "errands", "export_warband", "print_roster", "print_cards"),
+        Rule("ours"),
+    ),
+    "download_roster": Rule("ours csv"),
+    "confirm_roster": Rule("ours", OWNER),
+    "import_roster": Rule("ours", OWNER),
+    "edit_warband": only(OWNER, "ours", {"name": "New"}),
+    "purse": only(OWNER, "ours", {"amount": 5, **WHY}),
+    "buy": only(OWNER, "ours", {"name": "Gun"}),
+    "hire": only(
+        OWNER,
+        "ours",
+        {"f0-name": "Al", "f0-type": "Fighter", **{f"f0-{k}": v for k, v in GRIM.items()}},
+    ),
+    "appoint": only(OWNER, "ours", {"fighter": "@pip", "post": "leader"}),
+    "hand_over": only(ORGANISER, "ours", {"member": "@bystander"}),
+    "disband": only(OWNER, "spare", {}),
+    "add_territory": only(OWNER, "ours", {"name": "Slag"}, game="necromunda"),
+    "give_up_territory": only(OWNER, "territory", {}, game="necromunda"),
+    "item": only(OWNER, "gun", {}),
+    "edit_item": only(OWNER, "gun", {"name": "Relic"}),
+    "sell": only(OWNER, "gun", {"price": 5}),
+    "fighter": Rule("pip"),
+    "edit_fighter": only(OWNER, "pip", {"name": "New", "type": "Fighter", "cost": 0, **GRIM}),
+    "dismiss": only(OWNER, "pip", {}),
+    "name_condition": only(OWNER, "power", {"name": "Quicken"}),
+    "add_condition": only(ORGANISER, "pip", {"name": "gut_scar", **WHY}),
+    "lift_condition": only(ORGANISER, "power", WHY),
+    "set_status": only(ORGANISER, "pip", {"status": "retired", **WHY}),
+    # Battles
+    "new_battle": Rule("campaign", MEMBERS, {"warbands": "@idle"}, OWNER),
+    **dict.fromkeys(("battle", "table_view", "print_briefing"), Rule("battle")),
+    "result": Rule("next_battle", MEMBERS, {"winners": ""}, PLAYERS),
+    "call_off": Rule("next_battle", MEMBERS, {}, PLAYERS),
+    "mark": Rule("next_side vex", MEMBERS, {"set": "damage=1"}, PLAYERS),
+    "take_part": only(RIVAL, "next_side", {}),
+    "proxy": only(OWNER, "side", {"allow": ""}),
+    "wizard": Rule("side", MEMBERS, "asked", OWNER),
+    "correct_line": only(ORGANISER, "side pip", {"damage": 1, **WHY}),
+    "correct_result": only(ORGANISER, "battle", WHY),
+    "close_step": only(ORGANISER, "step", WHY),
+    "entry": Rule("entry"),
+    "step": Rule("step"),
+    "void_entry": Rule("entry", ORGANISER),
+    "void_step": Rule("step", ORGANISER),
+    "void_battle": Rule("battle", ORGANISER),
+    # Captives: the rival holds Tam, and has agreed a ransom for Ash.
+    "release": Rule("tam", MEMBERS, {}, RIVAL),
+    "rescue": Rule("battle tam", MEMBERS, {}, RIVAL),
+    "kill": Rule("tam", MEMBERS, {}, RIVAL),
+    "loot": Rule("tam", MEMBERS, {"items": "@loot"}, RIVAL),
+    "end_talks": only(ORGANISER, "tam", WHY),
+    "talks": Rule(
+        "theirs ours", PLAYERS, {"sender": "@ours", "captives": "@tam", "credits": 1}, OWNER
+    ),
+    "reply": Rule("theirs ours offer", PLAYERS, {"reply": "accept"}, OWNER),
+    "refuse_price": Rule("theirs ours offer", PLAYERS, {}, OWNER),
+    "end_deal": Rule("deal", MEMBERS, {"ending": "off"}, PLAYERS),
+    "report_deal": Rule("deal"),
+}
+
+
+def test_every_url_has_a_rule():
+    def names(resolver):
+        for each in resolver.url_patterns:
+            yield from names(each) if hasattr(each, "url_patterns") else [each.name]
+
+    assert set(names(get_resolver())) == set(RULES)
+
+
+def entangle(group):
+    """A Grimdark campaign with one of everything in it."""
+    dragged = {"dragged_off": True}
+    group.battle(Ash=dragged, Tam=dragged, Wick={"injuries": ["head", "gut"]})
+    group.roll("Wick", 1, 4, 5)
+    group.finish(group.theirs)
+
+    def ask_for(name):
+        return make_offer(actor=group.rival, sender=group.theirs, captives=[group[name]], credits=9)
+
+    accept_offer(actor=group.owner, offer=ask_for("Ash"))
+    spare, idle = (group.warband(group.owner, name, []) for name in ("Spare", "Idle"))
+    third = group.warband(group.owner, "Third", [])
+    next_battle = open_battle(actor=group.owner, warbands=[third, group.theirs])
+    side = group.side(group.ours)
+    return {
+        **{name.lower(): group[name].pk for name in ("Tam", "Pip", "Vex")},
+        "offer": ask_for("Tam").pk,
+        "deal": Deal.objects.get().pk,
+        "spare": spare.pk,
+        "idle": idle.pk,
+        "gun": group["Pip"].items.get().pk,
+        "loot": group["Tam"].items.get().key,
+        "power": give_power(group).pk,
+        "battle": group.latest.pk,
+        "side": side.pk,
+        "next_battle": next_battle.pk,
+        "next_side": next_battle.sides.get(warband=group.theirs).pk,
+        "step": Step.objects.get(done=False).pk,
+        "entry": group.rolls()[0].pk,
+        "asked": question_on(client_for(group.owner), side.get_absolute_url()),
+    }
+
+
+def give_power(group):
+    add_condition(
+        actor=group.organiser, fighter=group["Pip"], condition=Condition("psyker"), reason="Old"
+    )
+    return group["Pip"].conditions.get()
+
+
+def state(group):
+    campaign = Campaign.objects.values().get(pk=group.campaign_id)
+    return {**campaign, "pulse": 0, "quiet_pulse": 0}, list(Offer.objects.values().order_by("pk"))
+
+
+def outcome(group, send):
+    """How a request is answered, and whether it changed anything, which is then undone."""
+    with transaction.atomic():
+        before, response = state(group), send()
+        changed = state(group) != before
+        transaction.set_rollback(True)
+    assert response.status_code < 500
+    if response.status_code == 302 and "/accounts/login/?next=" in response.url:
+        return "sign in", changed
+    return {403: "forbidden", 404: "not found", 405: "wrong method"}.get(
+        response.status_code, "let in"
+    ), changed
+
+
+def door_for(role, rule):
+    if role in rule.sees:
+        return {"let in"}
+    if not rule.sees:
+        return {"sign in", "forbidden", "not found"}
+    return {{"anonymous": "sign in", "stranger": "not found"}.get(role, "forbidden")}
+
+
+@pytest.mark.parametrize("game", ["grimdark", "necromunda", "pendragon"])
+def test_each_role_gets_only_what_is_theirs(new_group, stranger, game):
+    group = new_group(game)
+    bystander = Actor(join(user=UserFactory(), invitation=group.campaign.invitation))
+    set_link(actor=group.organiser, which="public_link", on=True)
+    things = {
+        "campaign": group.campaign_id,
+        "invitation": group.campaign.invitation,
+        "public_link": group.campaign.public_link,
+        "bystander": bystander.member.pk,
+        "ours": group.ours.pk,
+        "theirs": group.theirs.pk,
+    }
+    if game == "grimdark":
+        things |= entangle(group)
+    if game == "necromunda":
+        things["territory"] = add_territory(actor=group.owner, warband=group.ours, name="Vents").pk
+    people = {
+        "owner": group.owner,
+        "rival": group.rival,
+        "organiser": group.organiser,
+        "bystander": bystander,
+        "stranger": stranger,
+    }
+
+    wrong = []
+    for name, rule in RULES.items():
+        if rule.game != game:
+            continue
+        url = reverse(
+            name, args=[things.get(arg, arg) for arg in rule.args.split()]
+        ) + "?count=1&unit=7" * (name == "move_date")
+        data = things[rule.data] if isinstance(rule.data, str) else rule.data or {}
+        data = {k: things[v[1:]] if str(v).startswith("@") else v for k, v in data.items()}
+        for role in sorted(ANYONE):
+            client = client_for(people[role]) if role in people else Client()
+            for send, may_change in (
+                (client.get, False),
+                (client.post, role in (rule.changes or ())),
+            ):
+                asked = {"data": data} if send == client.post else {}
+                door, changed = outcome(group, partial(send, url, **asked))
+                if door != "wrong method" and (
+                    door not in door_for(role, rule) or changed != may_change
+                ):
+                    wrong.append(f"{send.__name__} {name} as {role}: {door}, changed={changed}")
+    assert not wrong, "\n".join(wrong)

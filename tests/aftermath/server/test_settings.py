@@ -1,0 +1,50 @@
+import pytest
+
+from tests.aftermath.server.server import aftermath
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("AFTERMATH_OPEN_SIGN_UP", "flase"),
+        ("AFTERMATH_URL", "example.org"),
+        ("AFTERMATH_URL", "https://example.org/aftermath"),
+        ("AFTERMATH_URL", "https://example.org:port"),
+        ("AFTERMATH_TIME_ZONE", "Underhive/Sump"),
+        ("AFTERMATH_SECRET_KEY", "hunter2"),
+        ("AFTERMATH_MAIL_URL", "smtp://me:hunter2@localhost"),
+        ("DATABASE_URL", "mysql://me:hunter2@localhost/aftermath"),
+        ("DATABASE_URL", "postgres://me:hunter2@localhost"),
+    ],
+)
+def test_a_bad_setting_is_named_and_its_password_is_not(tmp_path, name, value):
+    result = aftermath("check", AFTERMATH_DATA=tmp_path, **{name: value})
+
+    assert result.returncode == 1
+    assert name in result.stderr
+    assert "Traceback" not in result.stderr
+    assert "hunter2" not in result.stderr
+
+
+def test_a_data_folder_that_cannot_be_made_is_refused(tmp_path):
+    (tmp_path / "file").touch()
+
+    result = aftermath("migrate", AFTERMATH_DATA=tmp_path / "file" / "site")
+
+    assert "Set AFTERMATH_DATA to another folder" in result.stderr
+
+
+def test_the_public_url_alone_passes_the_deployment_check(tmp_path):
+    check = ("check", "--deploy", "--fail-level", "WARNING")
+
+    assert aftermath(*check, AFTERMATH_DATA=tmp_path).returncode == 1
+    result = aftermath(*check, AFTERMATH_DATA=tmp_path, AFTERMATH_URL="https://example.org")
+    assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize("command", ["simulate", "read_roster"])
+def test_commands_that_need_no_site_make_none(tmp_path, command):
+    result = aftermath(command, "--help", AFTERMATH_DATA=tmp_path / "site")
+
+    assert result.returncode == 0, result.stderr
+    assert not (tmp_path / "site").exists()

@@ -1,0 +1,82 @@
+"""The real server, in this process and on the test database, with Chromium phones to visit it."""
+
+import os
+import shutil
+import socket
+import threading
+import time
+
+import pytest
+import uvicorn
+from django.db import connections
+from playwright.sync_api import expect, sync_playwright
+
+from aftermath.server.handler import OneHopHandler
+from tests.cast import client_for
+
+expect.set_options(timeout=15_000)
+PHONE = {"width": 390, "height": 844}
+
+
+class Site:
+    def __init__(self):
+        with socket.create_server(("127.0.0.1", 0)) as trial:
+            self.port = trial.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        config = uvicorn.Config(
+            OneHopHandler(),
+            port=self.port,
+            lifespan="off",
+            log_config=None,
+            timeout_graceful_shutdown=0.1,
+        )
+        self.server = uvicorn.Server(config)
+        self.thread = threading.Thread(target=self.server.run, daemon=True)
+        self.thread.start()
+        while self.thread.is_alive() and not self.server.started:
+            time.sleep(0.01)
+
+    def stop(self):
+        self.server.should_exit = True
+        self.thread.join()
+
+
+@pytest.fixture
+def site(transactional_db):
+    site = Site()
+    site.start()
+    yield site
+    site.stop()
+
+
+@pytest.fixture
+def phone(site, monkeypatch):
+    """`phone(actor, "/path/")` opens a 390 px page. A script error or a blocked resource fails."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+    # Playwright keeps an event loop in this thread, which Django takes for async code.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+    errors = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+
+        def open_phone(who=None, path="/", **options):
+            context = browser.new_context(**{"viewport": PHONE, "base_url": site.url, **options})
+            if who:
+                session = client_for(who).cookies["sessionid"].value
+                context.add_cookies([{"name": "sessionid", "value": session, "url": site.url}])
+            page = context.new_page()
+            page.on("pageerror", errors.append)
+            page.on(
+                "console", lambda line: "Content Security" in line.text and errors.append(line.text)
+            )
+            page.goto(path)
+            return page
+
+        yield open_phone
+        browser.close()
+        connections.close_all()  # Beside that loop, this thread has a connection of its own.
+    assert errors == []

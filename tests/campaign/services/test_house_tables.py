@@ -1,0 +1,50 @@
+import pytest
+
+from campaign.services.house_rules import change_tables
+from recovery.history.recording import odds_of
+from rulesets.house.table_data import write_table
+from rulesets.necromunda.injuries import CHART
+from tests.moves import CHEST_WOUND, OUT, last, refused, void
+
+LAID_UP = {"from": 22, "to": 22, "name": "Laid up", "effects": [{"do": "miss", "amount": "D3"}]}
+
+
+def replace_chest_wound(group, *rows):
+    table = write_table(CHART)
+    table["rows"][2:3] = rows
+    change_tables(actor=group.organiser, tables={CHART.id: table})
+
+
+@pytest.mark.parametrize("rows", [[], [LAID_UP, LAID_UP]], ids=["gap", "overlap"])
+def test_a_table_that_cannot_be_played_is_not_saved(gangs, rows):
+    with refused(gangs, "22"):
+        replace_chest_wound(gangs, *rows)
+
+
+def test_a_fighter_who_misses_battles_is_fielded_once_they_have_been_played(gangs):
+    replace_chest_wound(gangs, LAID_UP)
+    gangs.battle(Tam=OUT)
+    gangs.roll("Tam", 2, 2, 4)
+    for left in ("2 battles", "1 battle"):
+        gangs.battle()
+        with refused(gangs, f"Misses {left}"):
+            gangs.mark("Tam", **OUT)
+        gangs.finish()
+    gangs.battle(Tam=OUT)
+
+
+def test_an_old_roll_shows_the_table_as_it_was(gangs):
+    gangs.battle(Tam=OUT)
+    gangs.roll("Tam", *CHEST_WOUND)
+    replace_chest_wound(gangs, LAID_UP)
+    assert "Chest Wound" in [each.label for each in odds_of(gangs.rolls()[0], gangs.campaign.game)]
+    assert gangs.stats("Tam")["t"] == 2
+
+
+def test_voiding_a_change_reads_the_same_dice_on_the_old_table(gangs):
+    replace_chest_wound(gangs, LAID_UP)
+    gangs.battle(Tam=OUT)
+    gangs.roll("Tam", 2, 2, 4)
+    void(gangs, last(gangs, "rules"))
+    gangs.answer(gangs.side(gangs.ours))
+    assert (gangs.conditions("Tam"), gangs["Tam"].tracks) == (["chest_wound"], {})

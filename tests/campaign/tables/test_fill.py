@@ -1,0 +1,52 @@
+import pytest
+
+from campaign.services.house_rules import change_tables
+from tests.campaign.tables.editor import chart, url
+from tests.cast import client_for
+from tests.rulesets.bench import d6, own
+
+POWERS = "psychic_powers"
+
+
+def fill(group, lines):
+    client, page = client_for(group.organiser), url(group, "fill_table", POWERS)
+    seen = client.get(page).context["form"]["seen"].value()
+    return client.post(page, {"seen": seen, "lines": lines})
+
+
+def test_pasted_lines_become_a_list_and_come_back_as_lines(grimdark):
+    fill(grimdark, "1. Dread: range: 6\r\n\r\n2) Haste\r\n- Ward : a 5+ save\r\n")
+    rows = {span: (each.name, each.text) for span, each in chart(grimdark, POWERS).items()}
+    assert rows == {
+        "1–2": ("Dread", "range: 6"),
+        "3–4": ("Haste", ""),
+        "5–6": ("Ward", "a 5+ save"),
+    }
+    page = client_for(grimdark.organiser).get(url(grimdark, "fill_table", POWERS))
+    assert "Dread: range: 6\nHaste\nWard: a 5+ save" in page.text
+    fill(grimdark, "")
+    assert grimdark.campaign.rules.tables == {}
+
+
+@pytest.mark.parametrize(("count", "dice"), [(1, "D6"), (4, "D4"), (6, "D6"), (20, "D20")])
+def test_the_die_fits_the_number_of_lines(grimdark, count, dice):
+    fill(grimdark, "\n".join(f"Power {n}" for n in range(count)))
+    table = grimdark.campaign.rules.table(POWERS)
+    assert (str(table.dice), len(table.rows)) == (dice, count)
+
+
+@pytest.mark.parametrize(
+    ("lines", "why"), [("Dread\n: no name", "Row 2"), ("Dread\n" * 21, "Up to")]
+)
+def test_a_refused_list_is_still_there_to_mend(grimdark, lines, why):
+    page = fill(grimdark, lines)
+    assert page.status_code == 422
+    assert why in page.text
+    assert lines in page.text
+
+
+def test_a_list_that_lines_cannot_hold_is_edited_by_row(grimdark):
+    uneven = d6(own(1, 5, "Dread"), own(6, 6, "Haste"))
+    change_tables(actor=grimdark.organiser, tables={POWERS: uneven})
+    page = client_for(grimdark.organiser).get(url(grimdark, "fill_table", POWERS))
+    assert page.url == url(grimdark, "edit_table", POWERS)

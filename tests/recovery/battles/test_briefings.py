@@ -1,0 +1,71 @@
+import pytest
+
+from recovery.battles import opening, reports
+from recovery.battles.summary import summarise
+from tests.moves import OUT, afflict, due, last, refused, standing_rolls
+
+
+@pytest.fixture
+def wounded(group):
+    afflict(group, "Tam", "old_battle_wound", "head_wound")
+    return group
+
+
+def test_an_old_wound_can_keep_a_fighter_out(wounded):
+    battle = wounded.battle(briefed=True)
+    wounded.roll("Tam", 1)
+    with refused(wounded, "old wound has flared up"):
+        wounded.mark("Tam", benched=False)
+    reports.record_result(actor=wounded.owner, battle=battle, winners=[])
+    with refused(wounded, "old wound has flared up"):
+        wounded.mark("Tam", **OUT)
+    assert "Tam: Experience" not in due(wounded, wounded.side(wounded.ours))
+
+
+def test_a_briefing_roll_does_not_fix_the_report(wounded):
+    wounded.battle(briefed=True)
+    wounded.roll("Tam", 2, 5)
+    assert wounded.rolls()[-1].changed == ["Frenzy for this battle"]
+    assert not wounded.side(wounded.ours).fixed
+
+
+def test_one_who_is_left_at_home_rolls_nothing(wounded):
+    wounded.battle(briefed=True, Tam={"benched": True})
+    assert due(wounded, wounded.side(wounded.ours)) == []
+
+
+def test_skipping_the_briefing_is_recorded(wounded):
+    battle = wounded.battle(briefed=True)
+    with refused(wounded, "still due: Tam: Old wounds"):
+        reports.record_result(actor=wounded.rival, battle=battle, winners=[])
+    reports.record_result(actor=wounded.owner, battle=battle, winners=[], skip_briefing=True)
+    assert summarise(wounded.tasks(wounded.side(wounded.ours))[0]).flags == [
+        "Briefing rolls skipped: Tam: Old wounds"
+    ]
+    wounded.finish()
+    wounded.battle()
+    assert "briefing skipped" in str(last(wounded, "battle"))
+
+
+def test_calling_a_battle_off_buys_no_fresh_dice(wounded):
+    battle = wounded.battle(briefed=True)
+    wounded.roll("Tam", 1)
+    for _ in range(2):
+        opening.call_off(actor=wounded.owner, battle=battle)
+        battle = wounded.battle(briefed=True)
+    assert [roll.faces for roll in standing_rolls(wounded)] == [[1]] * 3
+
+    reports.record_result(actor=wounded.owner, battle=battle, winners=[])
+    wounded.finish()
+    wounded.battle(briefed=True)
+    wounded.roll("Tam", 6)
+    assert wounded.rolls()[-1].faces == [6]
+
+
+def test_a_half_rolled_briefing_carries_on_in_the_next_battle(wounded):
+    battle = wounded.battle(briefed=True)
+    wounded.roll("Tam", 3)
+    opening.call_off(actor=wounded.owner, battle=battle)
+    wounded.battle(briefed=True)
+    wounded.roll("Tam", 2)
+    assert [roll.faces for roll in wounded.rolls()] == [[3], [3], [2]]

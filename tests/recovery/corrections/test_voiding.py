@@ -1,0 +1,187 @@
+import pytest
+
+from campaign.journal import Refused
+from campaign.models import Item, Void
+from campaign.services import equipment
+from campaign.services.fighters import Recruit, dismiss, hire
+from campaign.services.territories import add_territory
+from campaign.services.warbands import adjust_credits
+from recovery.captives import captors
+from recovery.captives.offers import accept_offer
+from recovery.corrections import voiding
+from recovery.models import Deal
+from tests.moves import (
+    CAPTURED,
+    CHEST_WOUND,
+    DEAD,
+    OUT,
+    RECOVERS,
+    buy,
+    capture,
+    due,
+    entries,
+    gun,
+    last,
+    offer,
+    refused,
+    standing_rolls,
+    state,
+    void,
+    waiting,
+)
+
+
+def test_a_voided_death_returns_the_rating_exactly_and_asks_again(gangs):
+    rating = gangs.value("Rats").rating
+    gangs.battle(Tam=OUT)
+    gangs.roll("Tam", *DEAD)
+    assert gangs.value("Rats").rating == rating - (50 + 25 + 21)
+    void(gangs, last(gangs, "roll"))
+    assert gangs.value("Rats").rating == rating
+    assert Item.with_void.filter(name="Tam's gun").count() == 1
+    assert "fresh dice" in waiting(gangs.rival, "notice")[0]
+    gangs.roll("Tam", *RECOVERS)
+    assert [roll.faces for roll in gangs.rolls()] == [list(DEAD), list(RECOVERS)]
+
+
+ACTIONS = {
+    "hire": lambda g: hire(actor=g.owner, warband=g.ours, recruits=[Recruit("New", "Juve")]),
+    "dismiss": lambda g: dismiss(actor=g.owner, fighter=g["Ash"]),
+    "buy": lambda g: buy(g, g.ours, "Sword", 10, on="Ash"),
+    "sell": lambda g: equipment.sell(actor=g.owner, item=gun(g, "Ash"), price=9),
+    "territory": lambda g: add_territory(actor=g.owner, warband=g.ours, name="Slag"),
+    "release": lambda g: captors.release(actor=g.rival, captive=g["Tam"]),
+    "ransom": lambda g: accept_offer(actor=g.owner, offer=offer(g, g.theirs, 70)),
+}
+
+
+@pytest.mark.parametrize("action", ACTIONS)
+def test_any_action_can_be_voided(group, action):
+    capture(group, "Tam")
+    before = state(group)
+    ACTIONS[action](group)
+    assert state(group) != before
+    void(group, last(group, action))
+    assert state(group) == before
+
+
+def test_a_kill_and_a_deal_can_be_voided(grimdark):
+    capture(grimdark, "Tam", "Wick")
+    before = state(grimdark)
+    captors.kill(actor=grimdark.rival, captive=grimdark["Wick"])
+    ACTIONS["ransom"](grimdark)
+    void(grimdark, last(grimdark, "kill"))
+    void(grimdark, last(grimdark, "ransom"))
+    assert (state(grimdark), Deal.objects.count()) == (before, 0)
+
+
+def test_voiding_one_roll_keeps_the_earlier_rolls_of_its_step(gangs):
+    gangs.battle(Tam=OUT)
+    gangs.roll("Tam", 2, 3, 1)
+    void(gangs, last(gangs, "roll"))
+    gangs.roll("Tam", 6)
+    assert gangs.conditions("Tam") == ["leg_wound:right"]
+
+
+def test_a_step_is_rolled_afresh_and_what_went_along_keeps_its_dice(group):
+    group.battle(Tam=OUT, Rook=OUT)
+    group.roll("Tam", 2, 3, 1, 5)
+    group.roll("Rook", *CHEST_WOUND)
+    rewound = void(group, group["Tam"].steps.get(rule="injury"))
+    assert len(rewound.kept) == 1
+    assert (group["Tam"].experience, group.conditions("Rook")) == (21, ["chest_wound"])
+    group.roll("Tam", *RECOVERS)
+    assert (group["Tam"].experience, group.conditions("Tam")) == (26, [])
+
+
+def test_fresh_dice_for_everything_is_a_separate_choice(group):
+    group.battle(Tam=OUT)
+    group.roll("Tam", *RECOVERS, 5)
+    void(group, group["Tam"].steps.get(rule="injury"), fresh_dice=True)
+    group.roll("Tam", *RECOVERS, 1)
+    assert group["Tam"].experience == 22
+
+
+def test_fresh_dice_for_one_wound_are_not_those_kept_for_the_next(pendragon):
+    pendragon.battle(pendragon.ours, briefed=True)
+    side = pendragon.side(pendragon.ours)
+    for face in (15, 16):
+        pendragon.mark("Tam", level="wounded")
+        pendragon.answer(side, pick="field")
+        pendragon.answer(side, face)
+    void(pendragon, entries(pendragon, "roll")[0])
+    pendragon.answer(side, 17)
+    pendragon.answer(side, pick="field")
+    assert [roll.faces for roll in standing_rolls(pendragon)] == [[17], [16]]
+
+
+def test_a_whole_recovery_can_be_voided_leaving_its_report_open(group):
+    battle = group.battle(Tam=OUT, Rook=OUT)
+    with refused(group, "Nothing has been rolled"):
+        void(group, battle)
+    before = state(group)
+    group.finish()
+    void(group, battle)
+    assert (state(group), standing_rolls(group)) == (before, [])
+    group.mark("Tam", state="")
+
+
+def test_voiding_the_opening_of_a_battle_takes_all_of_it(group):
+    before = state(group)
+    group.battle(Tam=OUT)
+    group.finish()
+    void(group, last(group, "battle"))
+    assert (state(group), waiting(group.owner)) == (before, [])
+
+
+def test_income_goes_along_with_a_report_line_that_it_counted(new_group):
+    group = new_group("necromunda", {"experience": False})
+    group.battle(Tam=OUT)
+    group.mark("Tam", state="")
+    taken_back = last(group)
+    group.finish(group.ours)
+    void(group, taken_back)
+    assert due(group, group.side(group.ours)) == ["Tam: Serious injury", "Rats: Income"]
+
+
+@pytest.fixture
+def ransomed(gangs):
+    gangs.battle(Tam=OUT)
+    gangs.roll("Tam", *CAPTURED)
+    ACTIONS["ransom"](gangs)
+    return last(gangs, "roll")
+
+
+def test_a_preview_lists_what_goes_along_and_changes_nothing(gangs, ransomed):
+    head = gangs.campaign.head
+    preview = voiding.preview(actor=gangs.organiser, subject=ransomed)
+    assert [entry.action for entry in preview.entries] == ["roll", "finish", "ransom"]
+    assert (gangs.campaign.head, Void.objects.count()) == (head, 0)
+    buy(gangs, gangs.ours, "Sword", on="Tam")
+    with refused(gangs, "More has happened"):
+        void(gangs, ransomed, expected=3)
+    void(gangs, ransomed, expected=4)
+    assert (gangs["Rats"].credits, gangs["Crows"].credits) == (500, 500)
+
+
+def test_credits_that_are_spent_stand_in_the_way_and_are_named(gangs, ransomed):
+    buy(gangs, gangs.theirs, "Plasma", 501)
+    with refused(gangs, "Crows would have to give back 70 credits, and has only 69.*Plasma"):
+        void(gangs, ransomed)
+    adjust_credits(actor=gangs.rival, warband=gangs.theirs, amount=1, reason="Found")
+    void(gangs, ransomed)
+    assert gangs["Crows"].credits == 0
+
+
+def test_what_cannot_be_voided_says_so(gangs, ransomed):
+    with pytest.raises(Refused, match="Only an organiser"):
+        voiding.void(actor=gangs.owner, subject=ransomed, reason="Unlucky")
+    void(gangs, ransomed)
+    for entry, why in (
+        (ransomed, "already been voided"),
+        (last(gangs), "A rewind cannot be voided"),
+        (last(gangs, "member"), "membership"),
+        (last(gangs, "campaign"), "own entries"),
+    ):
+        with refused(gangs, why):
+            void(gangs, entry)

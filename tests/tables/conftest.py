@@ -1,3 +1,0 @@
-from tests.browser.conftest import phone, site
-
-__all__ = ["phone", "site"]
