@@ -215,7 +215,11 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [_assets / "templates"],
         "OPTIONS": {
-            "builtins": ["template_partials.templatetags.partials", "campaign.templatetags.ui"],
+            "builtins": [
+                "template_partials.templatetags.partials",
+                "campaign.templatetags.ui",
+                "aftermath.pages.badge",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

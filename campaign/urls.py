@@ -1,15 +1,21 @@
-from django.urls import path
+from django.urls import include, path
 
-from campaign.views import campaigns, equipment, fighters, live, members, warbands
+from campaign.views import (
+    campaigns,
+    equipment,
+    fighters,
+    live,
+    members,
+    roster_exports,
+    roster_imports,
+    warbands,
+)
 
 urlpatterns = [
-    path("", campaigns.home, name="home"),
     path("campaigns/new/", campaigns.new_campaign, name="new_campaign"),
-    path("campaigns/<int:pk>/", campaigns.front_page, name="campaign"),
     path("campaigns/<int:pk>/settings/", campaigns.settings, name="settings"),
     path("campaigns/<int:pk>/archive/", campaigns.archive, name="archive"),
     path("campaigns/<int:pk>/rules/", campaigns.rules, name="rules"),
-    path("campaigns/<int:pk>/fallen/", campaigns.memorial, name="memorial"),
     path("campaigns/<int:pk>/live/", live.stream, name="live"),
     path("campaigns/<int:pk>/players/", members.players, name="members"),
     path("campaigns/<int:pk>/invitation/", members.invitation, name="invitation"),
@@ -17,16 +23,12 @@ urlpatterns = [
     path("members/<int:pk>/organiser/", members.set_organiser, name="set_organiser"),
     path("members/<int:pk>/remove/", members.remove, name="remove_member"),
     path("campaigns/<int:pk>/warbands/new/", warbands.found, name="new_warband"),
-    path("warbands/<int:pk>/", warbands.detail, name="warband"),
     path("warbands/<int:pk>/edit/", warbands.edit, name="edit_warband"),
     path("warbands/<int:pk>/purse/", warbands.purse, name="purse"),
     path("warbands/<int:pk>/leader/", warbands.appoint, name="appoint"),
     path("warbands/<int:pk>/hand-over/", warbands.hand_over, name="hand_over"),
-    path("warbands/<int:pk>/disband/", warbands.disband, name="disband"),
     path("warbands/<int:pk>/territories/new/", warbands.add_territory, name="add_territory"),
     path("territories/<int:pk>/give-up/", warbands.give_up_territory, name="give_up_territory"),
-    path("warbands/<int:pk>/hire/", fighters.hire, name="hire"),
-    path("fighters/<int:pk>/", fighters.detail, name="fighter"),
     path("fighters/<int:pk>/edit/", fighters.edit, name="edit_fighter"),
     path("fighters/<int:pk>/dismiss/", fighters.dismiss, name="dismiss"),
     path("fighters/<int:pk>/status/", fighters.set_status, name="set_status"),
@@ -37,4 +39,12 @@ urlpatterns = [
     path("items/<int:pk>/", equipment.move, name="item"),
     path("items/<int:pk>/edit/", equipment.edit, name="edit_item"),
     path("items/<int:pk>/sell/", equipment.sell, name="sell"),
+    path("warbands/<int:pk>/import/", roster_imports.upload, name="import_roster"),
+    path("warbands/<int:pk>/import/confirm/", roster_imports.confirm, name="confirm_roster"),
+    path(
+        "campaigns/<int:pk>/template.<slug:kind>", roster_exports.template, name="roster_template"
+    ),
+    path("warbands/<int:pk>/export/", roster_exports.choose, name="export_warband"),
+    path("warbands/<int:pk>/roster.<slug:kind>", roster_exports.download, name="download_roster"),
+    path("", include("campaign.views.tables.urls")),
 ]

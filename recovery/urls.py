@@ -1,13 +1,19 @@
-from django.urls import path
+from django.urls import include, path
 
-from aftermath.pages import home
-from recovery.views import battles, calendar, captives, corrections, report, talks, wizard
+from recovery.views import (
+    battles,
+    calendar,
+    captives,
+    corrections,
+    disbanding,
+    report,
+    talks,
+    wizard,
+)
 
 TALKS = "talks/<int:captor_pk>/<int:owner_pk>/"
 
 urlpatterns = [
-    path("waiting/", home.next_thing, name="waiting"),
-    path("waiting/read/", home.read_notices, name="read_notices"),
     path("campaigns/<int:pk>/battles/", battles.index, name="battles"),
     path("campaigns/<int:pk>/battles/new/", battles.new, name="new_battle"),
     path("battles/<int:pk>/", report.detail, name="battle"),
@@ -35,4 +41,6 @@ urlpatterns = [
     path(TALKS + "<int:offer_pk>/decline/", talks.refuse_price, name="refuse_price"),
     path("campaigns/<int:pk>/calendar/", calendar.overview, name="calendar"),
     path("campaigns/<int:pk>/calendar/move/", calendar.move, name="move_date"),
+    path("warbands/<int:pk>/disband/", disbanding.disband, name="disband"),
+    path("", include("recovery.views.history.urls")),
 ]

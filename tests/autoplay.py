@@ -15,7 +15,7 @@ from recovery.battles import calendar, opening, reports
 from recovery.captives import captors, deals, offers
 from recovery.corrections import voiding
 from recovery.models import Deal
-from recovery.wizard import answering
+from recovery.wizard import answering, report_lines
 from rulesets.core.fighters import Item, Status
 from rulesets.core.questions import Choice
 from tests.cast import GRIM, UserFactory, again
@@ -103,7 +103,7 @@ class Autoplayer:
             return
         actor = self.group.player_of(side.warband)
         for name, field in self.game.report_fields.items():
-            choices = [each for each in reports.choices_for(board, side, field) if each]
+            choices = [each for each in report_lines.choices_for(board, side, field) if each]
             if field.kind == "tally":
                 value = self.random.choices(PARTS, k=self.random.randint(1, 3))
             elif field.kind == "count":

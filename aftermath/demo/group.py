@@ -12,7 +12,8 @@ from campaign.services.members import join
 from campaign.services.warbands import found_warband
 from recovery.battles import opening, reports
 from recovery.wizard import answering
-from recovery.wizard.board import Board, Task
+from recovery.wizard.board import Board
+from recovery.wizard.planning import Task
 from rulesets.core.fighters import Facts
 from rulesets.core.questions import Choice
 

@@ -1,33 +1,18 @@
-"""Pages that belong to the site as a whole."""
-
-import logging
+"""Deleting an account, which leaves each campaign's history whole under a neutral name."""
 
 from django.contrib import messages
 from django.contrib.auth import logout
-from django.contrib.auth.decorators import login_not_required
-from django.db import Error, connection
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods
 
 from accounts.forms import PasswordCheckForm
 from accounts.middleware import signed_in
-from aftermath.pages.erasure import erase_account
+from accounts.models import User
+from accounts.throttle import forget_failures
 from campaign.journal import Refused
-
-logger = logging.getLogger(__name__)
-
-
-@login_not_required
-@require_safe
-def healthz(request: HttpRequest) -> HttpResponse:
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except Error as error:
-        logger.warning("The database does not answer: %s", error)
-        return HttpResponse("no database\n", content_type="text/plain", status=503)
-    return HttpResponse("ok\n", content_type="text/plain")
+from campaign.services.members import forget_account
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -43,3 +28,11 @@ def delete_account(request: HttpRequest) -> HttpResponse:
             messages.success(request, "Your account is deleted.")
             return redirect("login")
     return render(request, "pages/delete_account.html", {"form": form})
+
+
+@transaction.atomic
+def erase_account(*, user: User) -> None:
+    """Raises `Refused` if a campaign with other members would be left with no organiser."""
+    forget_account(user)
+    forget_failures(user)
+    user.delete()

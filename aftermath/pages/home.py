@@ -1,12 +1,12 @@
-"""Where the badge leads."""
+"""The home page, and where the badge leads."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.middleware import signed_in
 from aftermath.pages.inbox import waiting_for
-from campaign.models import Notice
+from campaign.models import Member, Notice
 
 
 @require_safe
@@ -29,3 +29,14 @@ def read_notices(request: HttpRequest) -> HttpResponse:
         link = next((notice.link for notice in notices), link)
     notices.delete()
     return redirect(link)
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    seats = Member.objects.filter(account=user, removed=False).select_related("campaign")
+    context = {
+        "seats": seats.order_by("campaign__archived", "-pk"),
+        "waiting": list(waiting_for(user.pk)),
+    }
+    return render(request, "pages/home.html", context)

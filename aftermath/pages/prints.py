@@ -7,7 +7,8 @@ from aftermath.pages.papers import papers_of
 from campaign.models import Battle, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.views.visit import visit_row
-from recovery.battles.report_rows import reminders_for, rows_for
+from recovery.battles.briefing import reminders_for
+from recovery.battles.report_rows import rows_for
 from recovery.wizard.board import Board
 
 

@@ -1,16 +1,17 @@
 from django.urls import path
 
-from aftermath.pages import prints, public
-from campaign.views import roster_exports, roster_imports
+from aftermath.pages import account, fighters, front_page, home, prints, public, warbands
 
 urlpatterns = [
-    path("warbands/<int:pk>/import/", roster_imports.upload, name="import_roster"),
-    path("warbands/<int:pk>/import/confirm/", roster_imports.confirm, name="confirm_roster"),
-    path(
-        "campaigns/<int:pk>/template.<slug:kind>", roster_exports.template, name="roster_template"
-    ),
-    path("warbands/<int:pk>/export/", roster_exports.choose, name="export_warband"),
-    path("warbands/<int:pk>/roster.<slug:kind>", roster_exports.download, name="download_roster"),
+    path("", home.home, name="home"),
+    path("waiting/", home.next_thing, name="waiting"),
+    path("waiting/read/", home.read_notices, name="read_notices"),
+    path("accounts/delete/", account.delete_account, name="delete_account"),
+    path("campaigns/<int:pk>/", front_page.front_page, name="campaign"),
+    path("campaigns/<int:pk>/fallen/", front_page.memorial, name="memorial"),
+    path("warbands/<int:pk>/", warbands.detail, name="warband"),
+    path("warbands/<int:pk>/hire/", fighters.hire, name="hire"),
+    path("fighters/<int:pk>/", fighters.detail, name="fighter"),
     path("warbands/<int:pk>/sheet/", prints.roster_sheet, name="print_roster"),
     path("warbands/<int:pk>/cards/", prints.cards, name="print_cards"),
     path("battles/<int:pk>/briefing/", prints.briefing, name="print_briefing"),

@@ -16,12 +16,12 @@ from django.db.backends.sqlite3.base import DatabaseWrapper
 from campaign.journal import Refused
 from campaign.models import Battle, Campaign, Warband
 from campaign.queries.cards import card_for
-from recovery.battles.report_rows import reminders_for
-from recovery.battles.reports import describe_line, describe_result
+from recovery.battles.briefing import reminders_for
 from recovery.battles.summary import progress_of
 from recovery.captives.deals import describe_ending
 from recovery.models import Deal
 from recovery.wizard.board import Board
+from recovery.wizard.report_lines import describe_line, describe_result
 from rulesets.core.runner import DivergedError
 
 

@@ -14,10 +14,10 @@ from recovery.captives.deals import CALL_OFF, FATES
 from rulesets.core.dice import MOST_SIDES, Dice
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Status
+from rulesets.core.limits import LONGEST_NAME, LONGEST_NOTE
 from rulesets.core.parts import Field
-from rulesets.core.questions import LONGEST_NAME
 from rulesets.core.ruleset import Ruleset
-from rulesets.house.table_data import LONGEST_NOTE, read_table
+from rulesets.house.table_data import read_table
 
 Shape = Callable[[Any], object]
 

@@ -5,9 +5,8 @@ from typing import Any
 
 from django import forms
 
+from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME, LONGEST_NOTE
 from rulesets.core.parts import Field
-from rulesets.core.questions import LARGEST_SUM, LONGEST_NAME
-from rulesets.house.table_data import LONGEST_NOTE
 
 HIGHEST_STAT = 999
 

@@ -19,8 +19,8 @@ from campaign.services.fighters import Recruit
 from rosters.cells import carried
 from rulesets.core import fighters as values
 from rulesets.core.errors import RuleError
+from rulesets.core.limits import LONGEST_NOTE
 from rulesets.core.ruleset import ABSENT, Ruleset
-from rulesets.house.table_data import LONGEST_NOTE
 
 ROWS = 10
 

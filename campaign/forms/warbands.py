@@ -4,7 +4,7 @@ from django.http import QueryDict
 from campaign.forms.fields import name_field, pick_field, reason_field, sum_field
 from campaign.models import Member, Warband
 from rulesets.core.fighters import Status
-from rulesets.core.questions import LARGEST_SUM
+from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.ruleset import Ruleset
 
 

@@ -1,7 +1,7 @@
 """Refusing what is too long or too large to be written."""
 
 from campaign.journal.errors import Refused
-from rulesets.core.questions import LARGEST_SUM, LONGEST_NAME
+from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME
 
 
 def require_short(what: str, text: str, most: int = LONGEST_NAME) -> None:

@@ -30,9 +30,8 @@ from campaign.models import (
 )
 from campaign.prepared import prepared
 from rulesets.core.errors import RuleError
-from rulesets.core.questions import LARGEST_SUM
+from rulesets.core.limits import LARGEST_SUM, LONGEST_NOTE
 from rulesets.core.ruleset import Ruleset
-from rulesets.house.table_data import LONGEST_NOTE
 
 Row = TypeVar("Row", bound=GameRow)
 

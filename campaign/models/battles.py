@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from campaign.models.base import GameRow
 from campaign.models.warbands import Fighter, Warband
-from rulesets.core.questions import LONGEST_NAME
+from rulesets.core.limits import LONGEST_NAME
 
 
 class Battle(GameRow):

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from campaign.models.base import GameRow
 from rulesets import RULESETS
-from rulesets.core.questions import LONGEST_NAME
+from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.ruleset import Ruleset
 from rulesets.house.table_data import HouseRules
 

@@ -4,7 +4,7 @@ from django.urls import reverse
 from campaign.models.base import GameRow
 from campaign.models.campaigns import Member
 from rulesets.core.fighters import Status
-from rulesets.core.questions import LONGEST_NAME
+from rulesets.core.limits import LONGEST_NAME
 
 
 class Warband(GameRow):

@@ -10,7 +10,6 @@ from django import template
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from aftermath.pages.inbox import waiting_ids
 from campaign.models import Campaign, Item
 from rulesets.core.fighters import Condition
 from rulesets.core.parts import Stat
@@ -28,11 +27,6 @@ def once(context: template.Context) -> SafeString:
         context["csrf_token"],
         secrets.token_hex(8),
     )
-
-
-@register.simple_tag
-def waiting_count(user_id: int) -> int:
-    return len(waiting_ids(user_id))
 
 
 @register.simple_tag

@@ -6,9 +6,10 @@ from campaign.journal import Actor, Refused, writing
 from campaign.models import Side, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services.status import change_status, require_no_open_step
-from recovery.battles.opening import decline, wind_up
+from recovery.battles.opening import decline
 from recovery.captives.deals import CALL_OFF, end_deal
 from recovery.models import Deal
+from recovery.wizard.joining import wind_up
 from rulesets.core.fighters import Status
 
 

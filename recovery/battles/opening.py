@@ -8,7 +8,7 @@ from campaign.journal import Actor, Journal, Refused, writing
 from campaign.models import Battle, Entry, Side, Warband
 from recovery.models import Deal
 from recovery.wizard.board import Board
-from recovery.wizard.progress import advance, confirm, own_steps, settle
+from recovery.wizard.joining import bind
 
 MOST_SIDES = 8
 UNKNOWN_ENEMY = "The enemy"
@@ -90,45 +90,6 @@ def _hold_to_deals(journal: Journal, battle: Battle, warbands: list[Warband]) ->
         with journal.entry("deal", f"“{terms.mission}” will settle {deal}", battle=battle) as entry:
             entry.set(deal, battle=battle)
             entry.set(battle, scenario=terms.mission)
-
-
-def bind(journal: Journal, board: Board, side: Side) -> None:
-    """Join a side to its battle, if it has not yet joined."""
-    if side.battle.called_off:
-        raise Refused(f"That {board.game.words.battle} was called off.")
-    if side.state == Side.State.JOINED:
-        return
-    journal.require_control(side.warband)
-    if side.state != Side.State.INVITED:
-        raise Refused(f"{side.warband} has no part in this recovery.")
-    written = len(journal.entries)
-    wind_up(journal, side.warband)
-    if len(journal.entries) > written:
-        board.load()
-    with journal.entry(
-        "join", f"{side.warband} joined in", warband=side.warband, battle=side.battle
-    ) as entry:
-        entry.set(side, state=Side.State.JOINED)
-    if side.battle.briefed and not side.battle.over:
-        advance(journal, board, side.warband)  # Dice passed on from a battle that was called off.
-
-
-def wind_up(journal: Journal, warband: Warband) -> None:
-    """Refuse while the warband has steps of its own to roll in a battle that binds it."""
-    for earlier in warband.sides.filter(
-        state=Side.State.JOINED, finished=False, battle__called_off=False
-    ):
-        board = Board.of_battle(journal.campaign, earlier.battle_id)
-        side = board.side(earlier)
-        if not side.battle.over:
-            problem = f"{warband} is still in {side.battle}. Report it, or call it off."
-            raise Refused(problem, side.battle.get_absolute_url())
-        if own_steps(board.tasks(side.warband)):
-            raise Refused(
-                f"{warband} still has rolls to make after {side.battle}.", side.get_absolute_url()
-            )
-        confirm(journal, board, side)
-        settle(journal, board, side.warband, finish=True)
 
 
 def join_battle(*, actor: Actor, side: Side) -> None:

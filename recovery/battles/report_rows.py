@@ -1,4 +1,4 @@
-"""A side's report and briefing as a page lays them out: a row of buttons for each field."""
+"""A side's report as a page lays it out: a row of buttons for each field."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from campaign.journal import Refused
 from campaign.models import Fighter, Line, Member, Side
 from recovery.battles import reports
+from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from rulesets.core.parts import Field
 
 QUICK_COUNTS = 5
 LONGEST_TAP = 50
-Reminders = list[tuple[Fighter | None, list[tuple[str, str]]]]
 
 
 class Button(NamedTuple):
@@ -68,7 +68,7 @@ def rows_for(board: Board, side: Side, member: Member) -> Iterator[Row]:
         benched = bool(line and line.benched)
         yield Row(
             fighter,
-            ", then ".join(reports.describe_line(board, side, each) for each in lines)
+            ", then ".join(report_lines.describe_line(board, side, each) for each in lines)
             or game.words.unhurt,
             hurt=any(each.casualty for each in lines),
             absent=benched,
@@ -90,7 +90,7 @@ def _controls(
             replace(usual, label="Hurt again, with a new wound", up_front=False) if again else usual
         )
         if name in free and (not field.needs or facts.get(field.needs)):
-            choices = reports.choices_for(board, side, field)
+            choices = report_lines.choices_for(board, side, field)
             if again:
                 choices.pop("", None)
             if field.kind != "enemy" or len(choices) > 1:
@@ -138,22 +138,3 @@ def read_tap(fields: Mapping[str, Field], sets: str, typed: str) -> tuple[str, A
     if not (text.isdecimal() and len(text) < 10):
         raise Refused(f"{fields[name].label} takes a whole number.")
     return name, int(text)
-
-
-def reminders_for(board: Board, side: Side) -> Reminders:
-    """What matters against these opponents, by fighter, with what the briefing's rolls gave."""
-    battle = board.situation(side.warband).battle
-    rolled = [step for step in board.steps_of(side.warband) if step.briefing]
-    found = []
-    for fighter in (None, *board.rosters.fighters_of(side.warband)):
-        points = [
-            (note, step.title)
-            for step in rolled
-            if step.fighter_id == (fighter and fighter.pk)
-            for note in step.notes
-        ]
-        if fighter and fighter.key in battle.fought:
-            points += board.game.reminders(board.rosters.fighter(fighter), battle.enemies)
-        if points:
-            found.append((fighter, points))
-    return found

@@ -9,8 +9,9 @@ from django.db.models import Q, QuerySet
 
 from campaign.models import Battle, Entry, Fighter, Member, Side, Warband, id_of, key_of
 from campaign.prepared import prepared
-from recovery.battles.reports import describe_result
-from recovery.wizard.board import Board, Task
+from recovery.wizard.board import Board
+from recovery.wizard.planning import Task
+from recovery.wizard.report_lines import describe_result
 
 AFTERWARDS = ("swap", "release", "ransom")
 

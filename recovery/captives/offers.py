@@ -14,7 +14,7 @@ from campaign.services.status import change_status
 from recovery.captives.captivity import held, lapsed, terms_of
 from recovery.models import Deal, Offer, OfferedCaptive
 from rulesets.core.fighters import Status
-from rulesets.house.table_data import LONGEST_NOTE
+from rulesets.core.limits import LONGEST_NOTE
 
 
 def thread(captor: Warband, owner: Warband) -> QuerySet[Offer]:

@@ -12,10 +12,10 @@ from campaign.forms.fields import (
     sum_field,
 )
 from campaign.models import Line, Member, Side, Warband
-from recovery.battles import reports
 from recovery.battles.calendar import LONGEST_JUMP
+from recovery.wizard import report_lines
 from recovery.wizard.board import Board
-from rulesets.core.questions import LONGEST_NAME
+from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.ruleset import Ruleset
 
 
@@ -76,7 +76,7 @@ class CorrectLineForm(forms.Form):
         self.report_fields = board.game.report_fields
         for name, field in self.report_fields.items():
             if field.kind != "tally":
-                self.fields[name] = field_for(field, reports.choices_for(board, side, field))
+                self.fields[name] = field_for(field, report_lines.choices_for(board, side, field))
                 continue
             for each, label in field.choices.items():
                 times = facts.get(name, []).count(each) or None

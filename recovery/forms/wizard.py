@@ -5,7 +5,7 @@ from django.http import QueryDict
 
 from campaign.journal import Refused
 from recovery.wizard.answering import Reply
-from rulesets.core.questions import LONGEST_NAME
+from rulesets.core.limits import LONGEST_NAME
 
 LARGEST_MODIFIER = 99
 

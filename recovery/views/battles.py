@@ -15,9 +15,10 @@ from campaign.views.visit import (
     visit_campaign,
     visit_row,
 )
-from recovery.battles import opening, reports
+from recovery.battles import opening
 from recovery.battles.summary import all_finished, progress_by_battle, progress_of
 from recovery.forms.battles import NewBattleForm
+from recovery.wizard import report_lines
 from recovery.wizard.onlookers import board_to_show
 
 PAGE = 30
@@ -98,7 +99,7 @@ def table_view(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.render_live(
         "recovery/table.html",
         battle=battle,
-        result=reports.describe_result(board.playing),
+        result=report_lines.describe_result(board.playing),
         roll=next(iter(_latest_roll(battle.pk)), None),
         panels=panels,
         finished=all_finished(board.sides),

@@ -10,7 +10,7 @@ from campaign.views.visit import (
     posted,
     visit_row,
 )
-from recovery.corrections import voiding
+from recovery.corrections import correcting
 from recovery.forms.battles import CorrectLineForm, CorrectResultForm
 from recovery.forms.wizard import read_number
 from recovery.wizard.board import Board
@@ -26,7 +26,7 @@ def correct_result(request: HttpRequest, pk: int) -> HttpResponse:
     form = CorrectResultForm(posted(request), Board.of_battle(visit.campaign, pk))
     return visit.form_page(
         form,
-        lambda: voiding.correct_result(
+        lambda: correcting.correct_result(
             actor=visit.actor, battle=battle, seen=_seen(request), **form.cleaned_data
         ),
         title="Correct the result",
@@ -46,7 +46,7 @@ def correct_line(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse
     form = CorrectLineForm(posted(request), board, board.side(side), line)
     return visit.form_page(
         form,
-        lambda: voiding.correct_line(
+        lambda: correcting.correct_line(
             actor=visit.actor, side=side, fighter=fighter, seen=_seen(request), **form.values
         ),
         title=f"Correct the report on {fighter}",

@@ -15,10 +15,11 @@ from campaign.views.visit import (
     is_htmx,
     visit_row,
 )
-from recovery.battles import opening, report_rows, reports
+from recovery.battles import briefing, opening, report_rows, reports
 from recovery.battles.summary import all_finished, progress_of, summarise
 from recovery.forms.wizard import read_number
 from recovery.views.captives import deal_panel, with_news
+from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.onlookers import board_to_show
 
@@ -40,7 +41,7 @@ class Panel:
     progress: str
     due: bool
     rows: list[report_rows.Row] | None
-    reminders: report_rows.Reminders
+    reminders: briefing.Reminders
 
 
 def _panel(board: Board, side: Side, member: Member, *, asked_for: bool) -> Panel:
@@ -57,9 +58,7 @@ def _panel(board: Board, side: Side, member: Member, *, asked_for: bool) -> Pane
         rows=list(report_rows.rows_for(board, side, member))
         if asked_for or (mine and not side.fixed)
         else None,
-        reminders=report_rows.reminders_for(board, side)
-        if battle.briefed and not battle.over
-        else [],
+        reminders=briefing.reminders_for(board, side) if battle.briefed and not battle.over else [],
     )
 
 
@@ -90,7 +89,7 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         panels=panels,
         next=next((panel for panel in unfinished if panel.may_roll), None),
         briefing=battle.briefed and not battle.over,
-        result=reports.describe_result(board.playing),
+        result=report_lines.describe_result(board.playing),
         result_buttons=_result_buttons(board) if writes and not fixed else None,
         finished=all_finished(board.sides),
         summary=summarise(board) if fixed or deals != standing else None,
@@ -103,7 +102,7 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
             for each in between
             if each.since < key_of(battle.opened_id) and each.key not in ransomed
         ],
-        briefing_due=writes and not battle.over and reports.briefing_due(board),
+        briefing_due=writes and not battle.over and briefing.briefing_due(board),
     )
 
 

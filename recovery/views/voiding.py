@@ -31,7 +31,7 @@ def battle(request: HttpRequest, pk: int) -> HttpResponse:
     return _void(visit, battle, f"Void the recovery after {battle}?")
 
 
-def _void(visit: Visit, subject: voiding.Subject, title: str) -> HttpResponse:
+def _void(visit: Visit, subject: voiding.Voidable, title: str) -> HttpResponse:
     form = VoidForm(posted(visit.request))
 
     def action() -> Entry:

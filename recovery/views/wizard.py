@@ -23,8 +23,9 @@ from recovery.forms.wizard import read_number, read_reply
 from recovery.models import Answer, Step
 from recovery.views.captives import with_news
 from recovery.wizard import answering
-from recovery.wizard.board import Board, Task
+from recovery.wizard.board import Board
 from recovery.wizard.onlookers import board_to_show
+from recovery.wizard.planning import Task
 from recovery.wizard.progress import confirms
 from rulesets.core import questions
 from rulesets.core.runner import DivergedError

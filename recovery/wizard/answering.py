@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from campaign.journal import Actor, Journal, Refused, Repeated, writing
 from campaign.models import Member, Notice, Side, Warband
-from recovery.battles.opening import bind
 from recovery.models import Step
-from recovery.wizard.board import Board, Task
+from recovery.wizard.board import Board
+from recovery.wizard.joining import bind
+from recovery.wizard.planning import Task
 from recovery.wizard.play import Play
 from recovery.wizard.progress import confirm, confirms, own_steps, settle
 from rulesets.core.questions import Choice, Roll

@@ -1,6 +1,6 @@
 """Where things stand: the steps of a battle's sides, or of one warband between battles."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +15,7 @@ from recovery import models
 from recovery.captives.captivity import for_sale
 from recovery.models import Step
 from recovery.wizard.kept_dice import KeptDice
+from recovery.wizard.planning import Task
 from rulesets.core import fighters as values
 from rulesets.core.questions import Answer, Choice
 from rulesets.core.runner import DivergedError, Run, Scene
@@ -23,45 +24,6 @@ from rulesets.core.situation import Line as LineFacts
 from rulesets.core.situation import Plan, Situation
 
 RECENT_ERRANDS = 30
-
-
-@dataclass
-class Task:
-    """A step that is done, under way, due or on offer."""
-
-    warband: Warband
-    fighter: Fighter | None
-    plan: Plan
-    step: Step | None = None
-    waits: str = ""
-    briefing: bool = False
-    now: Situation = field(default_factory=Situation)
-    behind: Step | None = None
-    """The fighter's open step, which this one has to follow."""
-
-    @property
-    def slot(self) -> str:
-        return self.step.slot if self.step else self.plan.slot
-
-    @property
-    def done(self) -> bool:
-        return bool(self.step and self.step.done)
-
-    @property
-    def due(self) -> bool:
-        return not (self.done or self.plan.optional)
-
-    @property
-    def day(self) -> int | None:
-        return self.step.day if self.step else self.plan.day
-
-    @property
-    def line(self) -> int | None:
-        return self.step.line if self.step else self.plan.line
-
-    @property
-    def name(self) -> str:
-        return f"{self.fighter or self.warband}: {self.plan.title}"
 
 
 @prepared

@@ -9,7 +9,8 @@ from campaign.models import Roll, key_of
 from recovery import models
 from recovery.history.recording import audit, faces_for
 from recovery.wizard import effects
-from recovery.wizard.board import Board, Task
+from recovery.wizard.board import Board
+from recovery.wizard.planning import Task
 from rulesets.core import questions
 from rulesets.core.effects import Remember
 from rulesets.core.questions import Answer, Choice, Option

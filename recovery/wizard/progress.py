@@ -2,7 +2,8 @@
 
 from campaign.journal import Journal, Refused
 from campaign.models import Side, Warband, key_of
-from recovery.wizard.board import Board, Task
+from recovery.wizard.board import Board
+from recovery.wizard.planning import Task
 from recovery.wizard.play import Play
 from recovery.wizard.swaps import swap_captives
 from rulesets.core.questions import Choice, Roll

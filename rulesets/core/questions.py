@@ -8,9 +8,7 @@ from typing import Any
 
 from rulesets.core.dice import Dice
 from rulesets.core.errors import RuleError
-
-LONGEST_NAME = 100
-LARGEST_SUM = 1_000_000
+from rulesets.core.limits import LARGEST_SUM
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from rulesets.core.dice import Dice
 from rulesets.core.errors import RowError, RuleError
-from rulesets.core.questions import LONGEST_NAME, span_of
+from rulesets.core.limits import LONGEST_NAME
+from rulesets.core.questions import span_of
 from rulesets.core.tables import SLIMMEST, Row, Verb
 
 ROUNDING = 1e-9

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from rulesets.core.dice import Dice
 from rulesets.core.errors import RowError, RuleError
 from rulesets.core.fighters import Facts
-from rulesets.core.questions import LARGEST_SUM, LONGEST_NAME
+from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME, LONGEST_NOTE
 from rulesets.core.tables import Deed, Result, Row, Table, Verb, slug
 from rulesets.house.table_checks import check_rows
 from rulesets.house.table_words import in_words
@@ -20,7 +20,6 @@ from rulesets.house.table_words import in_words
 if TYPE_CHECKING:
     from rulesets.core.ruleset import Ruleset
 
-LONGEST_NOTE = 5_000
 MOST_ROWS = 100
 MOST_DEEDS = 8
 WITH_AMOUNT = (Verb.STAT, Verb.MISS, Verb.EXPERIENCE, Verb.CREDITS, Verb.AGAIN)

@@ -1,6 +1,6 @@
 from campaign.services.territories import add_territory
 from recovery.battles import reports
-from recovery.corrections import voiding
+from recovery.corrections import correcting
 from tests.moves import (
     CAPTURED,
     CHEST_WOUND,
@@ -21,7 +21,7 @@ def correct(group, name, facts, **more):
     fighter = group[name]
     more.setdefault("actor", group.organiser)
     side = group.side(fighter.warband)
-    voiding.correct_line(side=side, fighter=fighter, facts=facts, reason="A typo", **more)
+    correcting.correct_line(side=side, fighter=fighter, facts=facts, reason="A typo", **more)
 
 
 def faces(group, name):
@@ -111,7 +111,7 @@ def test_correcting_the_result_moves_the_winners_experience(new_group):
     group.roll("Ash", 2)
     group.roll("Vex", 3)
     group.finish()
-    voiding.correct_result(
+    correcting.correct_result(
         actor=group.organiser, battle=battle, winners=[group.theirs.key], reason="A typo"
     )
     assert (group["Ash"].experience, group["Vex"].experience) == (23, 34)
@@ -122,7 +122,7 @@ def test_correcting_who_fled_changes_the_fate_of_one_left_behind(grimdark):
     battle = grimdark.battle(Tam={"left_behind": True, "injuries": ["gut"]})
     reports.record_result(actor=grimdark.owner, battle=battle, fled=[grimdark.ours.key])
     grimdark.roll("Tam", 1)
-    voiding.correct_result(
+    correcting.correct_result(
         actor=grimdark.organiser, battle=battle, winners=[grimdark.ours.key], reason="A typo"
     )
     assert (grimdark["Tam"].status, grimdark.conditions("Tam")) == ("active", ["gut_scar"])

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from campaign.models import Void
-from recovery.corrections import voiding
+from recovery.corrections import correcting, voiding
 from recovery.history.fairness import Player, count_dice
 from recovery.history.recording import free_roll
 from rulesets import RULESETS
@@ -111,7 +111,7 @@ def test_kept_dice_count_once_and_as_voided_only_when_they_are_lost(hurt):
 
     hurt.roll("Tam", 4, 4)
     for hits in (1, 2):
-        voiding.correct_line(
+        correcting.correct_line(
             actor=hurt.organiser,
             side=hurt.side(hurt.ours),
             fighter=hurt["Tam"],

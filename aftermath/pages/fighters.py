@@ -1,0 +1,76 @@
+"""A fighter's page, and hiring, which leads on to any rolls that are due."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
+
+from campaign.forms import fighters as forms
+from campaign.models import Fighter, Warband, id_of
+from campaign.queries.cards import card_for
+from campaign.services import fighters
+from campaign.views.visit import ACT, page_and_form, posted, visit_row
+from recovery.models import Answer
+from recovery.wizard.board import Board
+from rulesets.core.fighters import Status
+
+
+@require_safe
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, fighter = visit_row(request, Fighter, pk, "warband")
+    board = Board.of_warband(visit.campaign, warband := fighter.warband)
+    card = card_for(board.rosters, board.rosters.fighters[fighter.key])
+    causes = Answer.objects.filter(entry__in=[mark.row.cause_id for mark in card.history])
+    steps = {answer.entry_id: answer.step for answer in causes.select_related("step__side__battle")}
+    targets = [
+        id_of(visit.campaign.pk, mark.row.target) for mark in card.history if mark.row.target
+    ]
+    dead = {each.key for each in Fighter.objects.filter(pk__in=targets, status=Status.DEAD)}
+    may_act = warband.answers_to(visit.member) and not (
+        warband.disbanded or visit.campaign.archived
+    )
+    return visit.render(
+        "pages/fighter.html",
+        card=card,
+        fighter=card.row,
+        warband=warband,
+        may_act=may_act,
+        history=[
+            (mark, steps.get(mark.row.cause_id), mark.row.target in dead)
+            for mark in reversed(card.history)
+        ],
+        body=visit.game.body(card.fighter),
+        duty=visit.game.duty(card.fighter),
+        outlook=visit.game.outlook(card.fighter),
+        status_entry=id_of(visit.campaign.pk, fighter.since),
+        tasks=[
+            task
+            for task in board.tasks(warband)
+            if may_act
+            and task.fighter == fighter
+            and not task.done
+            and (visit.member.organiser or not task.plan.organiser_only)
+        ],
+    )
+
+
+@page_and_form
+def hire(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk, to=ACT)
+    form = forms.HireForm(posted(request), visit.game, warband)
+
+    def action() -> HttpResponse:
+        fighters.hire(actor=visit.actor, warband=warband, **form.values)
+        board = Board.of_warband(visit.campaign, warband)
+        rolls_due = any(task.due for task in board.tasks(warband))
+        return redirect("errands", pk) if rolls_due else redirect(warband)
+
+    return visit.form_page(
+        form,
+        action,
+        title=f"Hire {visit.game.words.fighter}s",
+        button="Hire",
+        back=warband,
+        template="pages/hire.html",
+        warband=warband,
+        typed_in=not all(kind.stats for kind in visit.game.types.values()),
+    )

@@ -1,0 +1,45 @@
+"""What binds a side to its battle, and what it must first finish."""
+
+from campaign.journal import Journal, Refused
+from campaign.models import Side, Warband
+from recovery.wizard.board import Board
+from recovery.wizard.progress import advance, confirm, own_steps, settle
+
+
+def bind(journal: Journal, board: Board, side: Side) -> None:
+    """Join a side to its battle, if it has not yet joined."""
+    if side.battle.called_off:
+        raise Refused(f"That {board.game.words.battle} was called off.")
+    if side.state == Side.State.JOINED:
+        return
+    journal.require_control(side.warband)
+    if side.state != Side.State.INVITED:
+        raise Refused(f"{side.warband} has no part in this recovery.")
+    written = len(journal.entries)
+    wind_up(journal, side.warband)
+    if len(journal.entries) > written:
+        board.load()
+    with journal.entry(
+        "join", f"{side.warband} joined in", warband=side.warband, battle=side.battle
+    ) as entry:
+        entry.set(side, state=Side.State.JOINED)
+    if side.battle.briefed and not side.battle.over:
+        advance(journal, board, side.warband)  # Dice passed on from a battle that was called off.
+
+
+def wind_up(journal: Journal, warband: Warband) -> None:
+    """Refuse while the warband has steps of its own to roll in a battle that binds it."""
+    for earlier in warband.sides.filter(
+        state=Side.State.JOINED, finished=False, battle__called_off=False
+    ):
+        board = Board.of_battle(journal.campaign, earlier.battle_id)
+        side = board.side(earlier)
+        if not side.battle.over:
+            problem = f"{warband} is still in {side.battle}. Report it, or call it off."
+            raise Refused(problem, side.battle.get_absolute_url())
+        if own_steps(board.tasks(side.warband)):
+            raise Refused(
+                f"{warband} still has rolls to make after {side.battle}.", side.get_absolute_url()
+            )
+        confirm(journal, board, side)
+        settle(journal, board, side.warband, finish=True)

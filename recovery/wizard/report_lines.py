@@ -1,0 +1,136 @@
+"""What a battle's report holds: its result and its lines, checked, written and put in words."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from campaign.journal import Draft, Journal, Refused
+from campaign.models import Fighter, Line, Side
+from recovery.wizard.board import Board
+from rulesets.core.fighters import Facts
+from rulesets.core.parts import Field
+
+
+def open_report(journal: Journal, battle_id: int) -> Board:
+    board = Board.of_battle(journal.campaign, battle_id)
+    if not board.takes_part(journal.member):
+        raise Refused("Only those who are in it, or an organiser, can write its report.")
+    if board.sides[0].battle.called_off:
+        raise Refused(f"That {board.game.words.battle} was called off.")
+    return board
+
+
+def write_result(
+    entry: Draft, board: Board, winners: Collection[int] | None, fled: Collection[int] | None
+) -> None:
+    battle, sides = board.sides[0].battle, board.playing
+    if not {*(winners or ()), *(fled or ())} <= {side.warband.key for side in sides}:
+        raise Refused(f"Pick from those who were in this {board.game.words.battle}.")
+    for side in sides:
+        if winners is not None:
+            won = Side.Result.WON if side.warband.key in winners else Side.Result.LOST
+            entry.set(side, result=won if winners else Side.Result.DRAW)
+        if fled is not None:
+            entry.set(side, fled=board.game.can_flee and side.warband.key in fled)
+    entry.text = f"{battle}: {describe_result(sides) or 'no result yet'}"
+    if winners is not None:
+        entry.set(battle, over=True)
+    entry.touches.add(f"{battle.key}.result")
+
+
+def describe_result(sides: list[Side]) -> str:
+    winners = " and ".join(side.warband.name for side in sides if side.result == Side.Result.WON)
+    fled = " and ".join(side.warband.name for side in sides if side.fled)
+    outcome = (
+        f"{winners} won" if winners else "a draw" if any(side.result for side in sides) else ""
+    )
+    return ", ".join(filter(None, [outcome, fled and f"{fled} fled"]))
+
+
+def reportable(board: Board, side: Side, fighter: Fighter) -> Fighter:
+    found = board.rosters.fighters.get(fighter.key)
+    if found is None or found.warband_id != side.warband_id or side.state == Side.State.DECLINED:
+        raise Refused(f"{fighter} is not on that side.")
+    lines = board.lines_of(side, found)
+    if barred := next((line.barred for line in lines if line.barred), ""):
+        raise Refused(f"{found} took no part. {barred}.")
+    if not lines and found.key not in board.confirmation(side)["fit"]:
+        why = board.game.unfit(board.rosters.fighter(found)) or "Not fielded at the time"
+        raise Refused(f"{found} took no part. {why}.")
+    return found
+
+
+def choices_for(board: Board, side: Side, field: Field) -> dict[Any, str]:
+    enemies = [each.warband for each in board.playing if each is not side]
+    if field.kind == "enemy":
+        return {enemy.key: enemy.name for enemy in enemies}
+    if field.kind == "attacker":
+        return {
+            each.key: each.name
+            for enemy in enemies
+            for each in ([enemy] if enemy.outside else board.rosters.warband(enemy).members)
+        }
+    return dict(field.choices)
+
+
+def check_value(board: Board, side: Side, name: str, value: Any) -> None:
+    field = board.game.report_fields.get(name)
+    if field is None:
+        raise Refused("The report has no such field.")
+    choices = choices_for(board, side, field)
+    if field.kind == "count":
+        if not 0 <= (value or 0) <= field.most:
+            raise Refused(f"{field.label} is from 0 to {field.most}.")
+    elif field.kind == "tally":
+        if len(value) > field.most:
+            raise Refused(f"A report holds at most {field.most} {field.label.lower()} for each.")
+        if not set(value) <= choices.keys():
+            raise Refused(f"Pick {field.label.lower()} from the list.")
+    elif field.kind != "flag" and value and value not in choices:
+        raise Refused(f"{field.label}: pick from the list.")
+
+
+def write_line(
+    entry: Draft,
+    board: Board,
+    side: Side,
+    fighter: Fighter,
+    line: Line | None,
+    facts: Facts,
+    *,
+    benched: bool,
+) -> None:
+    casualty = board.game.is_casualty(facts)
+    state = {"facts": facts, "benched": benched, "casualty": casualty}
+    if "ruling" in entry.flags:
+        state["late"] = False
+    elif side.fixed and casualty and not (line and line.casualty):
+        state["late"] = True
+    was = describe_line(board, side, line)
+    if line:
+        entry.set(line, **state)
+    elif facts or benched:
+        line = entry.create(Line, side=side, fighter=fighter, **state)
+        board.lines.append(line)
+    entry.text = f"{fighter}: {describe_line(board, side, line)} (was {was})"
+
+
+def describe_line(board: Board, side: Side, line: Line | None) -> str:
+    if line and line.benched:
+        return "took no part"
+    return ", ".join(_phrases(board, side, line.facts if line else {})) or board.game.words.unhurt
+
+
+def _phrases(board: Board, side: Side, facts: Facts) -> Iterator[str]:
+    for name, field in board.game.report_fields.items():
+        if not (value := facts.get(name)):
+            continue
+        if field.kind == "choice":
+            yield field.choices[value].lower()
+        elif field.kind == "tally":
+            yield from (field.choices[each].lower() for each in value)
+        elif field.kind == "flag":
+            yield field.label.lower()
+        elif field.kind == "count":
+            yield f"{field.label.lower()} {value}"
+        else:
+            yield f"by {board.rosters.fighters.get(value) or board.rosters.known.get(value)}"
