@@ -113,7 +113,6 @@ if _url(
     _database["HOST"] = unquote(_database["HOST"])  # It may be the folder of a socket.
     _database["OPTIONS"] = {
         "connect_timeout": 5,
-        "prepare_threshold": 1,
         **_database.get("OPTIONS", {}),
         "pool": {
             "min_size": 2,
@@ -136,6 +135,12 @@ else:
         },
     }
 DATABASES = {"default": _database}
+_in_memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+CACHES = {
+    "default": _in_memory,
+    # Keyed by revision, so nothing in it goes stale and each process can have its own.
+    "campaigns": {**_in_memory, "LOCATION": "campaigns", "OPTIONS": {"MAX_ENTRIES": 200}},
+}
 
 # Mail
 

@@ -9,15 +9,15 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import uvloop
-
 from benchmarks import databases
 from benchmarks.bench import FULL, QUICK, Bench, say
 from benchmarks.measures import arrival, history, journal, live, pages, rolling
+from benchmarks.player import run
 from benchmarks.table import Row, markdown
 
 # Each measurement, and the sites that it needs.
 MEASURES = {
+    "floor": (pages.floor, []),
     "warband": (pages.warband, ["evening"]),
     "roll": (rolling.roll, ["evening"]),
     "campaign": (pages.campaign, ["evening"]),
@@ -39,6 +39,7 @@ def read_options() -> Namespace:
     add("--only", nargs="+", choices=MEASURES, default=list(MEASURES), help="default: all")
     add("--quick", action="store_true", help="small sites and short runs, to try things out")
     add("--keep", type=Path, metavar="FOLDER", help="keep the sites here, and reuse them")
+    add("--baseline", type=Path, metavar="CHECKOUT", help="measure its floor beside this one's")
     return parser.parse_args()
 
 
@@ -46,7 +47,7 @@ def measure(bench: Bench, names: list[str]) -> list[Row]:
     rows = []
     for name in names:
         began = time.perf_counter()
-        rows += (found := uvloop.run(MEASURES[name][0](bench)))
+        rows += (found := run(MEASURES[name][0](bench)))
         figures = "; ".join(row.measured for row in found)
         say(f"{bench.database.title}, {name}: {figures} (took {time.perf_counter() - began:.0f} s)")
     return rows
@@ -62,6 +63,7 @@ def main() -> None:
             Bench(
                 stack.enter_context(databases.running(name, folder)),
                 QUICK if options.quick else FULL,
+                options.baseline and options.baseline.resolve(),
             )
             for name in ([options.database] if options.database else databases.NAMES)
         ]

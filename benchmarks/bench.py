@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 from benchmarks.databases import Database
 from benchmarks.sites import Site
@@ -32,8 +33,8 @@ def say(text: str) -> None:
 
 
 class Bench:
-    def __init__(self, database: Database, size: Size) -> None:
-        self.database, self.size = database, size
+    def __init__(self, database: Database, size: Size, baseline: Path | None) -> None:
+        self.database, self.size, self.baseline = database, size, baseline
         onlookers = -(-size.watchers // (4 * size.campaigns)) - 2
         self._recipes: dict[str, tuple[str | None, list[object]]] = {
             "small": (None, ["first_rolls", size.few_rolls]),
@@ -60,6 +61,6 @@ class Bench:
         self._ready.add(name)
         return site
 
-    def fresh_evening(self) -> Site:
-        """A copy to roll on, so that each measurement starts from the same battles."""
-        return Site(self.database, "scratch").create(self.site("evening"))
+    def fresh(self, name: str) -> Site:
+        """A copy to write to, so that each measurement starts from the same state."""
+        return Site(self.database, f"scratch_{name}").create(self.site(name))

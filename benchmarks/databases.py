@@ -11,8 +11,7 @@ from typing import Any
 
 import psycopg
 
-from benchmarks.wire import HOST
-
+HOST = "127.0.0.1"
 NAMES = ("postgres", "sqlite")
 
 

@@ -1,86 +1,93 @@
-"""Reading forms and rolls out of a page. A full HTML parser would cost more than the server."""
+"""A page as it arrived, and the forms and rolls on it."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from html import unescape
+from functools import cached_property
 
-from benchmarks.wire import Response
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-Tag = dict[str, str]
 Fields = list[tuple[str, str]]
-
-ATTRIBUTE = re.compile(r'([\w-]+)(?:="([^"]*)")?')
-FORM = re.compile(r"<form\b([^>]*)>(.*?)</form>", re.DOTALL)
-ROLL = re.compile(r'<a class="roll[^"]*" href="/entries/(\d+)/">(.*?)</a>', re.DOTALL)
-FACE = re.compile(r'class="die (?:pips-|poly">)(\d+)')
 
 
 class PageError(Exception):
     """A page is not what a player would expect."""
 
 
-def tags(name: str, html: str) -> list[Tag]:
-    return [_attributes(found) for found in re.findall(rf"<{name}\b([^>]*)>", html)]
-
-
-def _attributes(text: str) -> Tag:
-    return {name: unescape(value) for name, value in ATTRIBUTE.findall(text)}
+def _named(nodes: list[LexborNode], default: str = "") -> Fields:
+    return [(each.attrs["name"] or "", each.attrs.get("value") or default) for each in nodes]
 
 
 @dataclass(frozen=True)
 class Form:
-    tag: Tag
-    html: str
+    node: LexborNode
     page: "Page"
+
+    @property
+    def action(self) -> str:
+        return self.node.attrs.get("action") or self.page.path
 
     @property
     def fields(self) -> Fields:
         """What a browser would send with nothing filled in."""
-        ticks = ("checkbox", "radio")
-        return [
-            (each["name"], each.get("value", "on" if each.get("type") in ticks else ""))
-            for each in tags("(?:input|textarea)", self.html)
-            if "name" in each and (each.get("type") not in ticks or "checked" in each)
-        ]
+        typed = self.node.css("input[name]:not([type=checkbox], [type=radio]), textarea[name]")
+        return _named(typed) + _named(self.node.css("input[name][checked]"), "on")
 
     @property
     def buttons(self) -> Fields:
         """Those that have a name and can be pressed, wherever on the page they stand."""
-        docked = re.findall(rf'<button [^>]*form="{self.tag.get("id")}"[^>]*>', self.page.html)
-        return [
-            (each["name"], each.get("value", ""))
-            for each in tags("button", self.html + "".join(docked))
-            if "name" in each and "disabled" not in each
-        ]
+        button = "button[name]:not([disabled])"
+        docked = self.page.tree.css(f'{button}[form="{self.node.id}"]')
+        return _named(self.node.css(button) + docked)
 
 
 @dataclass(frozen=True)
 class Page:
     path: str
-    response: Response
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+    seconds: float
 
     @property
     def html(self) -> str:
-        return self.response.text
+        return self.body.decode()
 
-    def forms(self, holding: str) -> list[Form]:
-        """The forms whose HTML has this text in it."""
-        return [
-            Form(_attributes(found[1]), found[2], self)
-            for found in FORM.finditer(self.html)
-            if holding in found[0]
-        ]
+    @cached_property
+    def tree(self) -> LexborHTMLParser:
+        return LexborHTMLParser(self.body)
 
-    def form(self, holding: str) -> Form:
-        for form in self.forms(holding):
+    @property
+    def revision(self) -> int:
+        return int(self.headers["X-Revision"])
+
+    @property
+    def size(self) -> int:
+        """Of its headers and its compressed body."""
+        head = sum(len(f"{name}: {value}\r\n") for name, value in self.headers.items())
+        return head + int(self.headers["Content-Length"])
+
+    def forms(self, selector: str) -> list[Form]:
+        return [Form(node, self) for node in self.tree.css(f"form{selector}")]
+
+    def form(self, selector: str) -> Form:
+        for form in self.forms(selector):
             return form
-        raise PageError(f"{self.path} has no form with {holding}")
+        raise PageError(f"{self.path} has no form{selector}")
 
     def links(self, pattern: str) -> list[str]:
-        return re.findall(rf'(?:href|src)="({pattern})["#]', self.html)
+        found = (
+            each.attrs.get("href") or each.attrs.get("src")
+            for each in self.tree.css("[href], [src]")
+        )
+        return [link for link in found if link and re.fullmatch(pattern, link)]
 
     @property
     def rolls(self) -> dict[int, list[int]]:
         """The faces on show, by the id of their entry."""
-        found = ROLL.findall(self.html)
-        return {int(entry): list(map(int, FACE.findall(html))) for entry, html in found}
+        return {
+            int((roll.attrs["href"] or "").split("/")[2]): [
+                int(die.attrs.get("aria-label") or die.text()) for die in roll.css(".die")
+            ]
+            for roll in self.tree.css("a.roll")
+        }

@@ -1,84 +1,121 @@
 """A signed-in player at a browser. The benchmark and the drill both play through this."""
 
-import re
+import asyncio
+import time
+from collections.abc import Awaitable, Sequence
+from dataclasses import dataclass, field
 from random import Random
-from urllib.parse import urlencode
+from typing import TypeVar
 
+import aiohttp
+import uvloop
+
+from benchmarks.databases import HOST
 from benchmarks.page import Fields, Form, Page, PageError
-from benchmarks.wire import HOST, Connection, Request, Response
+
+Result = TypeVar("Result")
 
 ROLL = ("app", "one")
 ROLL_THE_REST = ("app", "rest")
-HTMX = {"HX-Request": "true", "HX-Target": "live", "Accept": "*/*"}
+HTMX = {"HX-Request": "true", "HX-Target": "live"}
+CUT_OFF = (aiohttp.ClientError, TimeoutError)
+"""What a request raises when no whole answer comes."""
+PATIENCE = aiohttp.ClientTimeout(sock_read=60)
+KEEP_ALIVE = 4
+"""Seconds, and less than the server's, so that no form is sent just as it hangs up."""
+
+_browsers: list[aiohttp.ClientSession] = []
+
+
+def run(play: Awaitable[Result]) -> Result:
+    """Run something that players do, and then close their browsers."""
+
+    async def main() -> Result:
+        try:
+            return await play
+        finally:
+            await asyncio.gather(*(browser.close() for browser in _browsers))
+            _browsers.clear()
+
+    return uvloop.run(main())
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    path: str
+    headers: dict[str, str] = field(default_factory=dict)
+    fields: Fields | None = None
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.path}"
 
 
 class Player:
     def __init__(self, port: int, session: str = "") -> None:
-        self.connection = Connection(port)
-        self.host = f"{HOST}:{port}"
-        self.cookies = {"sessionid": session} if session else {}
-        self.at = "/"
+        self.port, self.session = port, session
+        self.browser = aiohttp.ClientSession(
+            site := f"http://{HOST}:{port}",
+            connector=aiohttp.TCPConnector(keepalive_timeout=KEEP_ALIVE),
+            cookie_jar=aiohttp.CookieJar(unsafe=True),  # Or it takes no cookies from an address.
+            cookies={"sessionid": session} if session else {},
+            headers={"Origin": site},
+            timeout=PATIENCE,
+        )
+        _browsers.append(self.browser)
 
     async def open(self, path: str) -> Page:
-        page = await self._fetch(self.request("GET", path))
-        self.at = page.path
-        return page
+        return await self._fetch(Request("GET", path))
 
     async def refresh(self, source: str) -> Page:
         """Fetch a live page's fragment."""
-        return await self._fetch(self.request("GET", source, self._htmx))
+        return await self._fetch(Request("GET", source, HTMX))
 
     async def submit(self, form: Form, *given: tuple[str, str]) -> Page:
         """Send a form, with these values in place of any that it has by the same names."""
-        names = {name for name, _ in given}
-        body = urlencode([*(each for each in form.fields if each[0] not in names), *given]).encode()
-        headers = {
-            **(self._htmx if "hx-post" in form.tag else {}),
-            "Origin": f"http://{self.host}",
-            "Content-Type": "application/x-www-form-urlencoded",
-            "Content-Length": str(len(body)),
-        }
-        path = form.tag.get("action", form.page.path)
-        return await self._fetch(self.request("POST", path, headers, body))
+        return await self._fetch(_posting(form, given))
 
-    def request(
-        self, method: str, path: str, extra: dict[str, str] | None = None, body: bytes = b""
-    ) -> Request:
-        headers = {
-            "Host": self.host,
-            "User-Agent": "Mozilla/5.0 (Aftermath benchmark)",
-            "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
-            "Accept-Encoding": "gzip, deflate, br",
-            "Referer": f"http://{self.host}{self.at}",
-            "Cookie": "; ".join(map("=".join, self.cookies.items())),
-        }
-        return Request(method, path, headers | (extra or {}), body)
+    async def send(self, form: Form, *given: tuple[str, str]) -> None:
+        """Submit a form without going on to the page that it leads to."""
+        if (page := await self.deliver(request := _posting(form, given))).status != 302:
+            raise PageError(f"{request} gave {page.status}")
 
-    async def deliver(self, request: Request) -> Response:
-        return await self.connection.exchange(request)
+    async def deliver(self, request: Request) -> Page:
+        return await self.exchange(request)
 
-    @property
-    def _htmx(self) -> dict[str, str]:
-        return HTMX | {"HX-Current-URL": f"http://{self.host}{self.at}"}
+    async def exchange(self, request: Request) -> Page:
+        began = time.perf_counter()
+        async with self.browser.request(
+            request.method,
+            request.path,
+            headers=request.headers,
+            data=request.fields,
+            allow_redirects=False,
+        ) as response:
+            body = await response.read()
+        return Page(
+            request.path, response.status, response.headers, body, time.perf_counter() - began
+        )
 
     async def _fetch(self, request: Request) -> Page:
-        response = await self.deliver(request)
-        for cookie in response.cookies:
-            name, _, value = cookie.partition(";")[0].partition("=")
-            self.cookies[name] = value
-            if "Max-Age=0" in cookie:
-                del self.cookies[name]
-        if response.status == 302 and "/login/" not in response.headers["location"]:
-            return await self.open(response.headers["location"])
-        if response.status != 200:
-            why = re.search(r"data-refusal>([^<]*)", response.text)
-            raise PageError(f"{request} gave {response.status}. {why[1] if why else ''}".strip())
-        return Page(request.path, response)
+        page = await self.deliver(request)
+        if page.status == 302 and "/login/" not in page.headers["Location"]:
+            return await self.open(page.headers["Location"])
+        if page.status != 200:
+            why = "".join(each.text() for each in page.tree.css("[data-refusal]"))
+            raise PageError(f"{request} gave {page.status}. {why}".strip())
+        return page
+
+
+def _posting(form: Form, given: Sequence[tuple[str, str]]) -> Request:
+    names = {name for name, _ in given}
+    fields = [*(each for each in form.fields if each[0] not in names), *given]
+    return Request("POST", form.action, HTMX if "hx-post" in form.node.attrs else {}, fields)
 
 
 def next_move(wizard: Page, random: Random) -> tuple[Form, Fields] | None:
     """The wizard's form and the button to press: `ROLL` if there is one. None at the end."""
-    for form in wizard.forms('id="ask-') or wizard.forms('name="finish"'):
+    for form in wizard.forms("[id^=ask-]") or wizard.forms(":has([name=finish])"):
         buttons = form.buttons
         if ROLL in buttons:
             return form, [ROLL]

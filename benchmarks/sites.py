@@ -17,8 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from benchmarks.cast import FILE, Cast
-from benchmarks.databases import Database, free_port
-from benchmarks.wire import HOST
+from benchmarks.databases import HOST, Database, free_port
 
 ROOT = Path(__file__).resolve().parents[1]
 MEGABYTE = 10**6
@@ -39,6 +38,8 @@ class Outcome:
 class Site:
     database: Database
     name: str
+    checkout: Path = ROOT
+    """Whose code runs it."""
 
     @property
     def folder(self) -> Path:
@@ -58,6 +59,7 @@ class Site:
             "AFTERMATH_DATA": str(self.folder),
             "DATABASE_URL": self.database.url(self.name),
             "DJANGO_SETTINGS_MODULE": "aftermath.settings",
+            "PYTHONPATH": str(self.checkout),
         }
 
     def create(self, like: "Site | None" = None) -> "Site":
@@ -76,7 +78,7 @@ class Site:
         with TemporaryFile("w+") as output:
             process = subprocess.Popen(
                 [sys.executable, *command],
-                cwd=ROOT,
+                cwd=self.checkout,
                 env=self.environment,
                 stdout=output,
                 stderr=output,
@@ -119,7 +121,7 @@ class Server:
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 self._command,
-                cwd=ROOT,
+                cwd=self.site.checkout,
                 env=self.site.environment,
                 stdout=log,
                 stderr=log,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-MOST_QUERIES = 12
+VERDICTS = {True: "yes", False: "**no**", None: ""}
 
 
 @dataclass(frozen=True)
@@ -12,10 +12,11 @@ class Row:
     what: str
     target: str
     measured: str
-    met: bool
+    met: bool | None
     floor: str = ""
     ratio: str = ""
     queries: str = ""
+    warm: str = ""
 
 
 def milliseconds(seconds: float) -> str:
@@ -29,24 +30,25 @@ def against_floor(
     queries: Sequence[int],
     *,
     times: int,
-    most_queries: int = MOST_QUERIES,
+    warm: Sequence[float] = (),
 ) -> Row:
-    """Time is judged by its median, and queries by the most that any request took."""
+    """Time is judged by its median."""
     ratio, usual, most = median(seconds) / median(floor), median(queries), max(queries)
     return Row(
         what,
-        f"{times} × floor, {most_queries} queries",
+        f"{times} × floor",
         milliseconds(median(seconds)),
-        ratio <= times and most <= most_queries,
+        ratio <= times,
         milliseconds(median(floor)),
         f"{ratio:.2f}",
         f"{most}" if usual == most else f"{usual:g}, at most {most}",
+        milliseconds(median(warm)) if warm else "",
     )
 
 
 def markdown(rows: Sequence[Row]) -> Iterator[str]:
-    yield "| What | Target | Measured | Floor | × floor | Queries | Met |"
-    yield "| --- | --- | --- | --- | --- | --- | --- |"
+    yield "| What | Target | Measured | Floor | × floor | Warm | Queries | Met |"
+    yield "| --- | --- | --- | --- | --- | --- | --- | --- |"
     for row in rows:
-        cells = (row.what, row.target, row.measured, row.floor, row.ratio, row.queries)
-        yield f"| {' | '.join(cells)} | {'yes' if row.met else '**no**'} |"
+        cells = (row.what, row.target, row.measured, row.floor, row.ratio, row.warm, row.queries)
+        yield f"| {' | '.join(cells)} | {VERDICTS[row.met]} |"

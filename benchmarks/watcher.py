@@ -5,9 +5,8 @@ import time
 from contextlib import suppress
 from random import random
 
-from benchmarks.page import PageError, tags
-from benchmarks.player import Player
-from benchmarks.wire import CUT_OFF, Connection
+from benchmarks.page import PageError
+from benchmarks.player import CUT_OFF, Player
 
 PAUSE_AFTER_FAILURE = 2
 
@@ -17,7 +16,7 @@ class Watcher:
         self.player, self.path = player, path
         self.shown = self.wanted = 0
         self.drawn: list[tuple[float, int]] = []
-        """When each fragment arrived, and its pulse."""
+        """When each fragment arrived, and its revision."""
         self.failures = 0
         self._stirred = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
@@ -25,8 +24,8 @@ class Watcher:
     async def start(self) -> None:
         """Returns once the page is loaded and its stream has spoken."""
         page = await self.player.open(self.path)
-        live = next(each for each in tags("div", page.html) if each.get("id") == "live")
-        self.shown = self.wanted = int(live["data-pulse"])
+        live = {name: value or "" for name, value in page.tree.css("#live")[0].attributes.items()}
+        self.shown = self.wanted = int(live["data-revision"])
         self._tasks.append(asyncio.create_task(self._listen(live["data-stream"])))
         await asyncio.wait_for(self._stirred.wait(), 60)
         self._tasks.append(asyncio.create_task(self._catch_up(live["data-source"])))
@@ -34,19 +33,18 @@ class Watcher:
     def stop(self) -> None:
         for task in self._tasks:
             task.cancel()
-        self.player.connection.close()
 
-    def first_showing(self, pulse: int) -> float | None:
-        return next((at for at, shown in self.drawn if shown >= pulse), None)
+    def first_showing(self, revision: int) -> float | None:
+        return next((at for at, shown in self.drawn if shown >= revision), None)
 
     async def _listen(self, path: str) -> None:
         while True:
-            request = self.player.request("GET", path, {"Accept": "text/event-stream"})
             with suppress(*CUT_OFF):
-                async for part in Connection(self.player.connection.port).stream(request):
-                    lines = (line for line in part.splitlines() if line.startswith(b"data:"))
-                    self.wanted = max([self.wanted, *(int(line[5:]) for line in lines)])
-                    self._stirred.set()
+                async with self.player.browser.get(path, raise_for_status=True) as stream:
+                    async for line in stream.content:
+                        if line.startswith(b"data:"):
+                            self.wanted = max(self.wanted, int(line[5:]))
+                            self._stirred.set()
             self.failures += 1
             await asyncio.sleep(1 + random())
 
@@ -60,5 +58,5 @@ class Watcher:
                     self.failures += 1
                     await asyncio.sleep(PAUSE_AFTER_FAILURE)
                 else:
-                    self.shown = max(self.shown, fragment.response.pulse)
+                    self.shown = max(self.shown, fragment.revision)
                     self.drawn.append((time.perf_counter(), self.shown))

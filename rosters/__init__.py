@@ -4,13 +4,13 @@ from rosters.export import example, write_csv, write_xlsx
 from rosters.formulas import guard_cell
 from rosters.limits import MOST_BYTES, TOO_LARGE
 from rosters.reading import read, read_pasted
-from rosters.roster import Equipment, Recruit, Roster, Unsettled
+from rosters.roster import Equipment, ListedFighter, Roster, Unsettled
 
 __all__ = [
     "MOST_BYTES",
     "TOO_LARGE",
     "Equipment",
-    "Recruit",
+    "ListedFighter",
     "Roster",
     "Unsettled",
     "example",

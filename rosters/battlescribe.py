@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from rosters.conditions import read_condition
-from rosters.draft import Belonging, Draft, located
+from rosters.draft import Belonging, RosterDraft, located
 from rosters.glossary import glossary
 from rosters.limits import MOST_SUM, at_most
 from rosters.profiles import body_of, stats_in
-from rosters.roster import Equipment, Recruit, Roster
+from rosters.roster import Equipment, ListedFighter, Roster
 from rosters.selections import Profile, Selection
 from rosters.spelling import excerpt, key, singular, type_named, words
 from rulesets.core.errors import RuleError
@@ -73,7 +73,7 @@ class TreeReader:
         self.game = game
         self.currency = _currency(selections, game)
         self.with_fighters = _with_fighters(selections)
-        self.draft = Draft()
+        self.draft = RosterDraft()
 
     def read(self, selection: Selection) -> None:
         if selection in self.with_fighters:
@@ -123,7 +123,7 @@ class TreeReader:
             cost, experience = self._cost(selection), self._experience(selection)
             for place in range(count):
                 self.draft.enlist(
-                    Recruit(
+                    ListedFighter(
                         name=name,
                         type=type_named(selection.name, self.game),
                         type_as_written=selection.name,
@@ -171,7 +171,7 @@ class TreeReader:
             and not any(key(child.name) in EXPERIENCE for child in each.children)
         ]
         at_most(MOST_SUM, sum(counts), "for experience")
-        return sum(counts) if counts and self.game.has_experience else None
+        return sum(counts) if counts and self.game.advancement else None
 
     def _lots(self, selections: Iterable[Selection], under: str = "") -> Iterator[Lot]:
         for selection in selections:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rosters import limits
 from rosters.limits import at_most, short_name
-from rosters.roster import Equipment, Recruit, Roster, Unsettled
+from rosters.roster import Equipment, ListedFighter, Roster, Unsettled
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition
 
@@ -24,16 +24,16 @@ def located(place: str) -> Iterator[None]:
         raise RuleError(f"{place}: {error}") from None
 
 
-class Draft:
+class RosterDraft:
     def __init__(self) -> None:
-        self.fighters: list[Recruit] = []
+        self.fighters: list[ListedFighter] = []
         self.stash: list[Equipment] = []
         self.warnings: dict[str, None] = {}
 
     def warn(self, warning: str) -> None:
         self.warnings[warning] = None
 
-    def enlist(self, fighter: Recruit) -> None:
+    def enlist(self, fighter: ListedFighter) -> None:
         at_most(limits.MOST_FIGHTERS, len(self.fighters) + 1, "fighters in a roster")
         short_name(fighter.name)
         short_name(fighter.type_as_written)

@@ -66,7 +66,7 @@ def _table(warband: Warband, game: Ruleset) -> list[list[str | int]]:
         "Name",
         "Type",
         *(stat.label for stat in game.stats.values()),
-        *(["XP"] if game.has_experience else []),
+        *(["XP"] if game.advancement else []),
         "Cost",
         *(trait.label for trait in game.traits.values()),
         "Equipment",

@@ -31,8 +31,8 @@ class Glossary:
         self.spellings: dict[Terms, str] = {}
         self.stems: dict[str, Terms] = {}
         for name, kind in game.conditions.items():
-            variant = name.removeprefix(family := name.partition(":")[0])
-            aliases = (alias + variant for alias in game.aliases.get(family, ()))
+            variant = name.removeprefix(name.partition(":")[0])
+            aliases = (alias + variant for alias in kind.aliases)
             spellings = [_terms(text) for text in (name, kind.label, *aliases)]
             self.spellings.update(dict.fromkeys(spellings, name))
             self.stems[name] = _stems(frozenset().union(*spellings))
@@ -42,7 +42,9 @@ class Glossary:
             for size in range(2, len(terms))
             for some in combinations(terms, size)
         }
-        self.aliases = [_terms(alias) for aliases in game.aliases.values() for alias in aliases]
+        self.aliases = {
+            _terms(alias) for kind in game.conditions.values() for alias in kind.aliases
+        }
         self.advances = {
             next(iter(kind.modifiers)): name
             for name, kind in game.conditions.items()

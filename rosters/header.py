@@ -85,7 +85,7 @@ def _column(heading: str, game: Ruleset) -> Column | None:
         if said in map(phrase, (trait.name, trait.label, trait.label.partition(",")[0])):
             return Column("trait", trait.name)
     if role := _role(bare, game):
-        return Column(role) if role != "experience" or game.has_experience else None
+        return Column(role) if role != "experience" or game.advancement else None
     stat = stat_named(bare, game)
     return Column("stat", stat) if stat else None
 

@@ -25,7 +25,7 @@ class Unsettled:
 
 
 @dataclass(frozen=True)
-class Recruit:
+class ListedFighter:
     """A fighter as the file has them. None stands for what it lacks."""
 
     name: str
@@ -44,6 +44,6 @@ class Recruit:
 
 @dataclass(frozen=True)
 class Roster:
-    fighters: tuple[Recruit, ...]
+    fighters: tuple[ListedFighter, ...]
     stash: tuple[Equipment, ...] = ()
     warnings: tuple[str, ...] = ()

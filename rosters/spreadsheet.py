@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from openpyxl.utils import get_column_letter
 
 from rosters.conditions import read_conditions
-from rosters.draft import Belonging, Draft, located
+from rosters.draft import Belonging, RosterDraft, located
 from rosters.equipment import read_equipment
 from rosters.grid import Cells, Grid
 from rosters.header import (
@@ -21,7 +21,7 @@ from rosters.header import (
 )
 from rosters.limits import MOST_STAT, MOST_SUM
 from rosters.numbers import digits_in, whole
-from rosters.roster import Recruit, Roster
+from rosters.roster import ListedFighter, Roster
 from rosters.spelling import excerpt, is_blank, key, one_line, type_named, words
 from rulesets.core.errors import RuleError
 from rulesets.core.parts import Field
@@ -59,7 +59,7 @@ def read_sheet(grids: Iterable[Grid], game: Ruleset) -> Roster:
 class SheetReader:
     def __init__(self, grid: Grid, header: Header, game: Ruleset) -> None:
         self.grid, self.header, self.game = grid, header, game
-        self.draft = Draft()
+        self.draft = RosterDraft()
         self.last_row = header.row
         """The last row that was part of the table."""
         self.carries_on = ""
@@ -146,7 +146,7 @@ class SheetReader:
             for trait in self.game.traits.values()
         }
         self.draft.enlist(
-            Recruit(
+            ListedFighter(
                 name=one_line(said[NAME]) or written,
                 type=type_named(written, self.game),
                 type_as_written=written,

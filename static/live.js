@@ -8,7 +8,7 @@
   const live = document.getElementById("live");
   const offline = document.getElementById("offline");
   const announce = document.getElementById("announce");
-  let shown = Number(live.dataset.pulse);
+  let shown = Number(live.dataset.revision);
   let wanted = shown;
   let requests = 0;
   let touching = false;
@@ -94,13 +94,13 @@
   live.addEventListener("htmx:beforeSwap", ({ detail }) => {
     if (detail.target !== live || !detail.shouldSwap) return;
     const { xhr, requestConfig: { verb, elt } } = detail;
-    const pulse = Number(xhr.getResponseHeader("X-Pulse"));
+    const revision = Number(xhr.getResponseHeader("X-Revision"));
     const refused = xhr.status === 422;
-    if (pulse < shown && !refused) {
+    if (revision < shown && !refused) {
       detail.shouldSwap = false; // Overtaken by a newer answer.
       return;
     }
-    shown = Math.max(shown, pulse);
+    shown = Math.max(shown, revision);
     kept = { ...remember(verb === "post" && !refused ? elt : null), own: verb === "post", refused };
     // A refusal stays up until the player's next action, whatever the others do meanwhile.
     kept.refusal = verb === "get" && live.querySelector("[data-refusal]");

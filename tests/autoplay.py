@@ -5,7 +5,8 @@ from contextlib import contextmanager, suppress
 from random import Random
 from unittest.mock import patch
 
-from campaign.journal import Actor, Refused
+from campaign.errors import Refused
+from campaign.journal import Actor
 from campaign.journal.reading import within
 from campaign.models import Entry, Fighter, Side, Warband
 from campaign.services import equipment, territories
@@ -16,6 +17,9 @@ from recovery.captives import captors, deals, offers
 from recovery.corrections import voiding
 from recovery.models import Deal
 from recovery.wizard import answering, report_lines
+from recovery.wizard.planning import answerer_of, tasks_of
+from recovery.wizard.replay import peek
+from recovery.wizard.situation import situation_of
 from rulesets.core.fighters import Item, Status
 from rulesets.core.questions import Choice
 from tests.cast import GRIM, UserFactory, again
@@ -94,7 +98,7 @@ class Autoplayer:
             fled=[key for key in keys if self.chance(0.5)],
         )
         for side in map(board.side, sides):
-            for key in sorted(board.situation(side.warband).battle.fought):
+            for key in sorted(situation_of(board, side.warband).battle.fought):
                 self.mark(board, side, board.rosters.fighters[key])
         return sides
 
@@ -102,7 +106,7 @@ class Autoplayer:
         if not self.chance(self.casualties):
             return
         actor = self.group.player_of(side.warband)
-        for name, field in self.game.report_fields.items():
+        for name, field in self.game.report.fields.items():
             choices = [each for each in report_lines.choices_for(board, side, field) if each]
             if field.kind == "tally":
                 value = self.random.choices(PARTS, k=self.random.randint(1, 3))
@@ -129,7 +133,7 @@ class Autoplayer:
         board, tasks = self.group.tasks(place)
         warband = place.warband if isinstance(place, Side) else place
         while board := self.answer(place, board, tasks):
-            tasks = board.tasks(board.rosters.warbands[warband.key])
+            tasks = tasks_of(board, board.rosters.warbands[warband.key])
 
     def answer(self, place, board, tasks, *, rest=True):
         """Answer a question at random, and return the board. None if there is nothing to answer."""
@@ -139,7 +143,7 @@ class Autoplayer:
             if not (task.done or task.waits) and (task.due or self.chance(0.3))
         ]
         for task in self.random.sample(ready, len(ready)):
-            run = board.peek(task)
+            run = peek(board, task)
             question, given, organiser = run.question, {}, task.plan.organiser_only
             if isinstance(question, Choice):
                 if not question.open:
@@ -154,7 +158,9 @@ class Autoplayer:
                 task.slot, run.position, question.key if question else "", **given
             )
             actor = (
-                self.group.organiser if organiser else self.group.player_of(board.answerer(task))
+                self.group.organiser
+                if organiser
+                else self.group.player_of(answerer_of(board, task))
             )
             self.did[task.plan.rule] += 1
             return answering.answer(actor=actor, place=place, reply=reply, then_the_rest=rest)
@@ -206,9 +212,8 @@ class Autoplayer:
 
     def equip(self, warband):
         actor = self.group.player_of(warband)
-        for name in self.random.sample(
-            list(self.game.territories), 3 * bool(self.game.territories)
-        ):
+        lands = self.game.territories
+        for name in self.random.sample(list(lands.incomes), 3) if lands else ():
             territories.add_territory(actor=actor, warband=warband, name=name)
         for kind in self.game.implants:
             if kind != "other":
@@ -229,7 +234,7 @@ class Autoplayer:
         self.did["hire"] += 1
 
     def pass_time(self):
-        to = self.group.campaign.day + self.random.choice(list(self.game.calendar.values()))
+        to = self.group.campaign.day + self.random.choice(list(self.game.calendar.units.values()))
         calendar.move_date(actor=self.group.organiser, to=to)
         for warband in self.warbands:
             self.answer_all(warband)

@@ -14,7 +14,9 @@ from campaign.services.members import join
 from campaign.services.warbands import found_warband
 from recovery.battles import opening, reports
 from recovery.wizard import answering
-from recovery.wizard.board import Board
+from recovery.wizard.loading import battle_board, warband_board
+from recovery.wizard.planning import tasks_of
+from recovery.wizard.replay import peek
 from rulesets.core.fighters import Item
 
 PASSWORD = "a long enough password"
@@ -111,8 +113,11 @@ class Group:
         """A fighter or warband as the rules see it."""
         row = self[name]
         if isinstance(row, Warband):
-            return Rosters(self.campaign.game, [row]).warband(row)
-        return Rosters(self.campaign.game, [row.warband]).fighter(row)
+            return Rosters(self.campaign, [row]).warband(row)
+        return Rosters(self.campaign, [row.warband]).fighter(row)
+
+    def rating(self, name):
+        return self.campaign.game.rating(self.value(name))
 
     def stats(self, name):
         return self.campaign.game.profile(self.value(name))
@@ -151,11 +156,11 @@ class Group:
     def tasks(self, place):
         """The board, and what is still open, for a side or for a warband outside battle."""
         if isinstance(place, Side):
-            board = Board.of_battle(self.campaign, place.battle_id)
+            board = battle_board(self.campaign, place.battle_id)
             warband = board.side(place).warband
         else:
-            board = Board.of_warband(self.campaign, warband := again(place))
-        return board, [task for task in board.tasks(warband) if not task.done]
+            board = warband_board(self.campaign, warband := again(place))
+        return board, [task for task in tasks_of(board, warband) if not task.done]
 
     def asking(self, place, name=None, rule=None):
         """The next task, or the next for this fighter or of this rule, and its run."""
@@ -166,7 +171,7 @@ class Group:
             if (name is None or str(task.fighter) == name)
             and (task.plan.rule == rule if rule else task.due and not task.waits)
         )
-        return task, board.peek(task)
+        return task, peek(board, task)
 
     def answer(
         self, place, *faces, name=None, rule=None, pick=None, actor=None, rest=False, **more

@@ -7,7 +7,6 @@ from django.db import connection
 
 from accounts import mail
 from campaign.journal import Actor
-from campaign.journal.verify import verify
 from campaign.models import Campaign
 from campaign.services.members import join
 from campaign.services.warbands import found_warband
@@ -15,13 +14,14 @@ from tests.browser.phones import phone, site
 from tests.cast import INJURIES_ONLY, Group, UserFactory, drop_triggers
 from tests.moves import OUT
 from tests.roster_pages import Importer
+from tests.soundness import assert_sound_and_portable
 
 __all__ = ["phone", "site"]
 
 
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup):
-    """Django empties a SQLite test database with DELETE, which the triggers refuse.
+    """Django empties a test database with DELETE or TRUNCATE, which the triggers refuse.
 
     They come back by themselves, since emptying it counts as a migration.
     """
@@ -32,17 +32,16 @@ def django_db_setup(django_db_setup):
         drop_triggers()
         flush(self, statements)
 
-    if connection.vendor == "sqlite":
-        operations.execute_sql_flush = unguarded_flush
+    operations.execute_sql_flush = unguarded_flush
 
 
 @pytest.fixture
 def new_group(db, request):
-    """Makes campaigns. Each test ends by checking that every journal, folded, equals the rows."""
+    """Makes campaigns. Each test ends by verifying every one, and by exporting and importing it."""
     yield Group
     if not request.node.get_closest_marker("tampers"):
         for campaign in Campaign.objects.all():
-            assert verify(campaign) is None
+            assert_sound_and_portable(campaign)
 
 
 @pytest.fixture

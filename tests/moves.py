@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from aftermath.pages.inbox import waiting_for
-from campaign.journal import Refused
+from campaign.errors import Refused
 from campaign.journal.reading import entries_of
 from campaign.models import Condition, Fighter, Item, Roll, Territory, Warband, key_of
 from campaign.services import equipment, rulings

@@ -13,7 +13,9 @@ from campaign.services.warbands import found_warband
 from recovery.battles import opening, reports
 from recovery.wizard import answering
 from recovery.wizard.board import Board
-from recovery.wizard.planning import Task
+from recovery.wizard.loading import battle_board
+from recovery.wizard.planning import Task, tasks_of
+from recovery.wizard.replay import peek
 from rulesets.core.fighters import Facts
 from rulesets.core.questions import Choice
 
@@ -84,7 +86,7 @@ class Group:
         for side in sides:
             while (found := self._due(side))[1]:
                 board, (task, *_) = found
-                question = board.peek(task).question
+                question = peek(board, task).question
                 options = (
                     question.open[: question.count or 1] if isinstance(question, Choice) else []
                 )
@@ -92,15 +94,17 @@ class Group:
             answering.finish(actor=self.player_of(side.warband), side=side)
 
     def _due(self, side: Side) -> tuple[Board, list[Task]]:
-        board = Board.of_battle(Campaign.objects.get(pk=self.campaign_id), side.battle_id)
+        board = battle_board(Campaign.objects.get(pk=self.campaign_id), side.battle_id)
         return board, [
-            task for task in board.tasks(board.side(side).warband) if task.due and not task.waits
+            task
+            for task in tasks_of(board, board.side(side).warband)
+            if task.due and not task.waits
         ]
 
     def _answer(
         self, side: Side, board: Board, task: Task, given: dict[str, Any], *, rest: bool = False
     ) -> None:
-        run = board.peek(task)
+        run = peek(board, task)
         reply = answering.Reply(
             task.slot, run.position, run.question.key if run.question else "", **given
         )

@@ -11,7 +11,7 @@ from accounts.forms import PasswordCheckForm
 from accounts.middleware import signed_in
 from accounts.models import User
 from accounts.throttle import forget_failures
-from campaign.journal import Refused
+from campaign.errors import Refused
 from campaign.services.members import forget_account
 
 

@@ -2,11 +2,11 @@
 
 from django import template
 
-from aftermath.pages.inbox import waiting_ids
+from aftermath.pages.inbox import count_waiting
 
 register = template.Library()
 
 
 @register.simple_tag
 def waiting_count(user_id: int) -> int:
-    return len(waiting_ids(user_id))
+    return count_waiting(user_id)

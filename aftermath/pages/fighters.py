@@ -10,14 +10,15 @@ from campaign.queries.cards import card_for
 from campaign.services import fighters
 from campaign.views.visit import ACT, page_and_form, posted, visit_row
 from recovery.models import Answer
-from recovery.wizard.board import Board
+from recovery.wizard.loading import warband_board
+from recovery.wizard.planning import tasks_of
 from rulesets.core.fighters import Status
 
 
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     visit, fighter = visit_row(request, Fighter, pk, "warband")
-    board = Board.of_warband(visit.campaign, warband := fighter.warband)
+    board = warband_board(visit.campaign, warband := fighter.warband)
     card = card_for(board.rosters, board.rosters.fighters[fighter.key])
     causes = Answer.objects.filter(entry__in=[mark.row.cause_id for mark in card.history])
     steps = {answer.entry_id: answer.step for answer in causes.select_related("step__side__battle")}
@@ -25,9 +26,8 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         id_of(visit.campaign.pk, mark.row.target) for mark in card.history if mark.row.target
     ]
     dead = {each.key for each in Fighter.objects.filter(pk__in=targets, status=Status.DEAD)}
-    may_act = warband.answers_to(visit.member) and not (
-        warband.disbanded or visit.campaign.archived
-    )
+    anatomy, calendar = visit.game.anatomy, visit.game.calendar
+    may_act = visit.may.act_for(warband)
     return visit.render(
         "pages/fighter.html",
         card=card,
@@ -38,17 +38,17 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
             (mark, steps.get(mark.row.cause_id), mark.row.target in dead)
             for mark in reversed(card.history)
         ],
-        body=visit.game.body(card.fighter),
-        duty=visit.game.duty(card.fighter),
-        outlook=visit.game.outlook(card.fighter),
+        body=anatomy and anatomy.diagram(card.fighter),
+        duty=calendar and calendar.duty(card.fighter),
+        outlook=calendar and calendar.outlook(card.fighter),
         status_entry=id_of(visit.campaign.pk, fighter.since),
         tasks=[
             task
-            for task in board.tasks(warband)
+            for task in tasks_of(board, warband)
             if may_act
             and task.fighter == fighter
             and not task.done
-            and (visit.member.organiser or not task.plan.organiser_only)
+            and (visit.may.begin(task.plan))
         ],
     )
 
@@ -60,9 +60,9 @@ def hire(request: HttpRequest, pk: int) -> HttpResponse:
 
     def action() -> HttpResponse:
         fighters.hire(actor=visit.actor, warband=warband, **form.values)
-        board = Board.of_warband(visit.campaign, warband)
-        rolls_due = any(task.due for task in board.tasks(warband))
-        return redirect("errands", pk) if rolls_due else redirect(warband)
+        board = warband_board(visit.campaign, warband)
+        rolls_due = any(task.due for task in tasks_of(board, warband))
+        return redirect("between_battles", pk) if rolls_due else redirect(warband)
 
     return visit.form_page(
         form,

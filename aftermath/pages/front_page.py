@@ -6,7 +6,6 @@ from django.views.decorators.http import require_safe
 
 from aftermath.pages.rating_chart import rating_chart
 from campaign.models import Fighter, Side
-from campaign.prepared import prepared
 from campaign.queries.standings import standings
 from campaign.views.visit import (
     visit_campaign,
@@ -23,7 +22,6 @@ RECENT_BATTLES = 4
 RECENT_FALLEN = 5
 
 
-@prepared
 def _recent_sides(campaign_id: int) -> QuerySet[Side]:
     sides = Side.objects.filter(campaign=campaign_id, battle__called_off=False)
     return sides.select_related("battle").defer("fit", "before").order_by("-pk")[:RECENT_SIDES]
@@ -34,26 +32,21 @@ def _fallen(campaign_id: int) -> QuerySet[Fighter]:
     return dead.select_related("warband").order_by("-since")
 
 
-@prepared
-def _lately_fallen(campaign_id: int) -> QuerySet[Fighter]:
-    return _fallen(campaign_id)[:RECENT_FALLEN]
-
-
 @require_safe
 def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     everyone = standings(visit.campaign)
     playing = [each for each in everyone if not each.warband.disbanded]
-    recent = _recent_sides(pk)
+    recent = list(_recent_sides(pk))
     return visit.render(
         "pages/front.html",
         standings=playing,
         disbanded=[each.warband for each in everyone if each.warband.disbanded],
         mine=[each.warband for each in playing if each.warband.owner_id == visit.member.pk],
-        can_fight=any(each.warband.answers_to(visit.member) for each in playing),
+        can_fight=any(visit.may.speak_for(each.warband) for each in playing),
         battles=progress_by_battle(recent)[:RECENT_BATTLES],
         chart=rating_chart([each.warband for each in playing], recent),
-        fallen=_lately_fallen(pk),
+        fallen=_fallen(pk)[:RECENT_FALLEN],
     )
 
 

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.middleware import signed_in
 from aftermath.pages.inbox import waiting_for
+from campaign.forms.fields import number_in
 from campaign.models import Member, Notice
 
 
@@ -23,9 +24,7 @@ def read_notices(request: HttpRequest) -> HttpResponse:
     notices = Notice.objects.filter(member__account=signed_in(request))
     link = "home"
     if "notice" in request.POST:
-        notices = notices.filter(
-            pk=int(pk) if (pk := request.POST["notice"][:18]).isdecimal() else 0
-        )
+        notices = notices.filter(pk=number_in(request.POST, "notice") or 0)
         link = next((notice.link for notice in notices), link)
     notices.delete()
     return redirect(link)

@@ -35,7 +35,8 @@ def papers_of(rosters: Rosters, warband: Warband) -> list[Paper]:
 
 def _paper(rosters: Rosters, card: Card) -> Paper:
     game = rosters.game
-    notes = [card.post, card.absence, *card.tags, game.duty(card.fighter)[0]]
+    duty = game.calendar.duty(card.fighter)[0] if game.calendar else ""
+    notes = [card.post, card.absence, *card.tags, duty]
     items = Counter(
         f"{item} ({effects})" if (effects := item_effects(item, game)) else item.name
         for item in card.items

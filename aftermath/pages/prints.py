@@ -9,17 +9,18 @@ from campaign.queries.roster_rows import Rosters
 from campaign.views.visit import visit_row
 from recovery.battles.briefing import reminders_for
 from recovery.battles.report_rows import rows_for
-from recovery.wizard.board import Board
+from recovery.wizard.loading import battle_board
+from recovery.wizard.planning import tasks_of
 
 
 @require_safe
 def roster_sheet(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk)
-    rosters = Rosters(visit.game, [warband])
+    rosters = Rosters(visit.campaign, [warband])
     return visit.render(
         "pages/roster_sheet.html",
         warband=warband,
-        rating=rosters.warband(warband).rating,
+        rating=rosters.rating(warband),
         papers=papers_of(rosters, warband),
         stash=rosters.items(warband),
         territories=rosters.territories,
@@ -30,20 +31,20 @@ def roster_sheet(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def cards(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk)
-    papers = papers_of(Rosters(visit.game, [warband]), warband)
+    papers = papers_of(Rosters(visit.campaign, [warband]), warband)
     return visit.render("pages/cards.html", warband=warband, papers=papers)
 
 
 @require_safe
 def briefing(request: HttpRequest, pk: int) -> HttpResponse:
     visit, battle = visit_row(request, Battle, pk)
-    board = Board.of_battle(visit.campaign, battle.pk)
+    board = battle_board(visit.campaign, battle.pk)
     panels = [
         {
             "warband": side.warband,
-            "rows": list(rows_for(board, side, visit.member)),
+            "rows": list(rows_for(board, side, visit.may)),
             "reminders": reminders_for(board, side),
-            "due": [task for task in board.tasks(side.warband) if task.briefing and task.due],
+            "due": [task for task in tasks_of(board, side.warband) if task.briefing and task.due],
         }
         for side in board.playing
         if not side.warband.outside

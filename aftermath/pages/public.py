@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from aftermath.pages.papers import papers_of
+from campaign.forms.fields import number_in
 from campaign.models import Battle, Campaign, Side, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.queries.standings import standings
@@ -18,7 +19,7 @@ from campaign.services.campaigns import set_link
 from campaign.views.members import full_url
 from campaign.views.visit import ORGANISE, page_and_form, visit_campaign
 from recovery.battles.summary import summarise
-from recovery.wizard.board import Board
+from recovery.wizard.loading import battle_board
 
 PAGE = 30
 
@@ -44,7 +45,7 @@ def publish(request: HttpRequest, pk: int) -> HttpResponse:
 def front_page(request: HttpRequest, code: str) -> HttpResponse:
     campaign = get_object_or_404(Campaign, public_link=code)
     found = _reported(campaign).order_by("-pk")
-    if (before := request.GET.get("before", "")[:18]).isdecimal():
+    if before := number_in(request.GET, "before"):
         found = found.filter(pk__lt=before)
     battles = list(found[: PAGE + 1])
     return _page(
@@ -61,12 +62,12 @@ def front_page(request: HttpRequest, code: str) -> HttpResponse:
 def roster(request: HttpRequest, code: str, pk: int) -> HttpResponse:
     campaign = get_object_or_404(Campaign, public_link=code)
     warband = get_object_or_404(Warband, campaign=campaign, pk=pk, outside=False)
-    rosters = Rosters(campaign.game, [warband])
+    rosters = Rosters(campaign, [warband])
     return _page(
         "pages/public_warband.html",
         campaign,
         warband=warband,
-        rating=rosters.warband(warband).rating,
+        rating=rosters.rating(warband),
         papers=papers_of(rosters, warband),
     )
 
@@ -77,7 +78,7 @@ def summary(request: HttpRequest, code: str, pk: int) -> HttpResponse:
     campaign = get_object_or_404(Campaign, public_link=code)
     battle = get_object_or_404(_reported(campaign), pk=pk)
     # Only these parts: a summary's flags and text name members.
-    told = summarise(Board.of_battle(campaign, battle.pk))
+    told = summarise(battle_board(campaign, battle.pk))
     return _page(
         "pages/public_battle.html",
         campaign,

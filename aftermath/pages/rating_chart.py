@@ -18,14 +18,14 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Chart:
+class RatingChart:
     curves: list[Curve]
     lowest: int
     highest: int
     battles: int
 
 
-def rating_chart(warbands: Sequence[Warband], recent: Sequence[Side]) -> Chart | None:
+def rating_chart(warbands: Sequence[Warband], recent: Sequence[Side]) -> RatingChart | None:
     """For the leading warbands, from the newest sides first. None if there is nothing to draw."""
     shown = {warband.pk: warband for warband in warbands[:INKS]}
     sides = [side for side in reversed(recent) if side.finished and side.warband_id in shown]
@@ -52,4 +52,4 @@ def rating_chart(warbands: Sequence[Warband], recent: Sequence[Side]) -> Chart |
         for ink, (pk, warband) in enumerate(shown.items())
         if pk in series
     ]
-    return Chart(curves, lowest, highest, len(order))
+    return RatingChart(curves, lowest, highest, len(order))

@@ -1,5 +1,7 @@
 """A warband's page."""
 
+from collections import defaultdict
+
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
@@ -8,14 +10,13 @@ from campaign.queries.cards import card_for
 from campaign.queries.roster_rows import Rosters
 from campaign.services import warbands
 from campaign.views.visit import visit_row
-from rulesets.core.fighters import Status
 from rulesets.core.situation import Situation
 
 
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, "owner")
-    game, rosters = visit.game, Rosters(visit.game, [warband])
+    game, rosters = visit.game, Rosters(visit.campaign, [warband])
     value = rosters.warband(warband)
     cards = [card_for(rosters, fighter) for fighter in rosters.fighters_of(warband)]
     captives = rosters.captives_of(warband)
@@ -27,27 +28,30 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         mission=key_of(latest.battle_id) if latest else 0,
         captives=tuple(map(rosters.fighter, captives)),
     )
-    errands = [
-        plan
-        for plan in game.errands(now, visit.campaign.rules)
-        if visit.member.organiser or not plan.organiser_only
+    plans = [
+        plan for plan in game.between_battles(now, visit.campaign.rules) if visit.may.begin(plan)
     ]
     members = [card for card in cards if not card.fighter.gone]
+    departed = defaultdict(list)
+    for card in cards:
+        if card.fighter.gone:
+            departed[game.statuses[card.row.status].heading].append(card)
     return visit.render(
         "pages/warband.html",
         warband=warband,
-        rating=value.rating,
-        may_act=warband.answers_to(visit.member)
-        and not (warband.disbanded or visit.campaign.archived),
+        rating=game.rating(value),
+        may_act=visit.may.act_for(warband),
         cards=members,
-        avengers=[card for card in cards if card.row.status == Status.AVENGER],
-        gone=[card for card in cards if card.fighter.gone and card.row.status != Status.AVENGER],
+        gone=departed.pop("", []),
+        departed=departed.items(),
         captives=captives,
         stash=rosters.items(warband),
         territories=rosters.territories,
         pending=latest if latest and not latest.finished else None,
         vacancy=warbands.vacancy(value),
-        due=sum(not plan.optional for plan in errands),
-        on_offer=list(dict.fromkeys(plan.title for plan in errands if plan.optional)),
-        duties=[(card, *game.duty(card.fighter)) for card in members] if game.calendar else (),
+        due=sum(not plan.optional for plan in plans),
+        on_offer=list(dict.fromkeys(plan.title for plan in plans if plan.optional)),
+        duties=[(card, *game.calendar.duty(card.fighter)) for card in members]
+        if game.calendar
+        else (),
     )

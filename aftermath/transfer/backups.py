@@ -1,35 +1,26 @@
 """The whole site in a file: each campaign's journal, and the rows that no journal holds."""
 
-import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from datetime import datetime
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from django.apps import apps
-from django.core.exceptions import FieldDoesNotExist, ValidationError
 from django.core.management.color import no_style
-from django.db import IntegrityError, connection, models
+from django.db import IntegrityError, connection
 
 from accounts.models import User
-from aftermath.transfer.journals import UNREADABLE, Arrival, campaign_lines
-from aftermath.transfer.packing import BACKUP, Line, pack, save, unpack
+from aftermath.transfer.journals import Arrival, campaign_lines, fill, read_row, write_row
+from aftermath.transfer.packing import BACKUP, Tagged, pack, save, unpack, version_of
 from aftermath.transfer.staging import Stage, staging
-from campaign.journal import Refused
-from campaign.journal.fold import BrokenError
-from campaign.journal.format import fields_of
+from campaign.errors import BrokenError, Refused
+from campaign.journal.columns import model_for
 from campaign.journal.reading import BATCH, snapshot
-from campaign.models import Campaign, Member
-
-LISTED = {
-    "account": "accounts.User",
-    "notice": "campaign.Notice",
-    "offer": "recovery.Offer",
-    "offered": "recovery.OfferedCaptive",
-}
-"""By their tags in the file. These, and the names of their fields, are a stored format."""
+from campaign.models import Campaign
+from campaign.schema import entries
+from campaign.schema.entries import UNREADABLE
+from campaign.schema.files import LISTED, SavedCampaign, SavedMember
+from recovery.wizard.diverged import report_diverged_steps
 
 
 def back_up(path: Path) -> None:
@@ -37,37 +28,29 @@ def back_up(path: Path) -> None:
         save(BACKUP, pack(BACKUP, _site_lines()), path)
 
 
-def _site_lines() -> Iterator[Line]:
-    for tag, label in LISTED.items():
-        for row in apps.get_model(label)._base_manager.order_by("pk").iterator(BATCH):
-            yield tag, json.dumps(_values(row), default=datetime.isoformat)
+def _site_lines() -> Iterator[Tagged]:
+    for tag, declared in LISTED.items():
+        for row in model_for(declared).objects.order_by("pk").iterator(BATCH):
+            yield tag, write_row(row, declared)
     for campaign in Campaign.objects.order_by("pk"):
-        members = {
-            member.key: _values(member, besides=["id", "campaign", *fields_of("member")])
-            for member in Member.with_void.filter(campaign=campaign).order_by("pk")
-        }
-        outside = _values(campaign, besides=fields_of("campaign")) | {"members": members}
-        yield from campaign_lines(campaign, outside, tokens=True)
-
-
-def _values(row: models.Model, besides: Iterable[str] = ()) -> dict[str, Any]:
-    fields = (field for field in row._meta.concrete_fields if field.name not in besides)
-    return {field.name: getattr(row, field.attname) for field in fields}
+        yield from campaign_lines(campaign, SavedCampaign, SavedMember, tokens=True)
 
 
 def restore(file: IO[bytes]) -> None:
     _require_no_more_than(users=0, campaigns=0)
+    version = version_of(BACKUP, file)
     # Damage is found first, so that it is never mistaken for anything else.
-    tags = Counter(tag for tag, _ in unpack(BACKUP, file))
+    tags = Counter(tag for tag, _ in unpack(file))
     with staging() as stage:
         try:
-            _stage_site(unpack(BACKUP, file), stage)
+            _stage_site(unpack(file), version, stage)
             with stage.inserting():
                 _require_no_more_than(users=tags["account"], campaigns=tags["campaign"])
                 connection.check_constraints()
                 _reset_sequences()
-        except (BrokenError, IntegrityError, ValidationError, FieldDoesNotExist, *UNREADABLE) as e:
+        except (BrokenError, IntegrityError, *UNREADABLE) as e:
             raise Refused(f"This release cannot restore that backup: {e!r}") from e
+    report_diverged_steps()
 
 
 def _require_no_more_than(*, users: int, campaigns: int) -> None:
@@ -78,31 +61,25 @@ def _require_no_more_than(*, users: int, campaigns: int) -> None:
         )
 
 
-def _stage_site(lines: Iterator[Line], stage: Stage) -> None:
+def _stage_site(lines: Iterator[Tagged], version: int, stage: Stage) -> None:
     for tag, text in lines:
-        values = json.loads(text)
         if tag == "campaign":
-            _stage_campaign(values, lines, stage)
-            continue
-        row = apps.get_model(LISTED[tag])()
-        for name, value in values.items():
-            field = row._meta.get_field(name)
-            setattr(row, field.attname, field.to_python(value))
-        stage.add(row)
+            _stage_campaign(read_row(tag, text, version, SavedCampaign), lines, stage)
+        else:
+            stage.add(fill(model_for(LISTED[tag])(), read_row(tag, text, version, LISTED[tag])))
 
 
-def _stage_campaign(outside: dict[str, Any], lines: Iterator[Line], stage: Stage) -> None:
+def _stage_campaign(heading: SavedCampaign, lines: Iterator[Tagged], stage: Stage) -> None:
     """Hashes are carried as they stood, so `verify` says the same of the new site as of the old."""
-    arrival = Arrival(outside["id"], stage)
-    for _, line in islice(lines, outside["head"]):
+    arrival = Arrival(heading.id, stage)
+    for _, line in islice(lines, heading.head):
         hash_, token, text = line.split("\t", 2)
-        arrival.add(json.loads(text), text, hash_, token)
-    for row in arrival.rows(outside):
-        stage.add(row)
+        arrival.add(entries.read(text), text, hash_, token)
+    arrival.finish(heading)
 
 
 def _reset_sequences() -> None:
-    numbered: list[Any] = [Campaign, *map(apps.get_model, LISTED.values())]
+    numbered: list[Any] = [Campaign, *map(model_for, LISTED.values())]
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), numbered):
             cursor.execute(statement)

@@ -7,7 +7,7 @@ from pathlib import Path
 from django.core.management import CommandError
 from django.db import Error
 
-from campaign.journal import Refused
+from campaign.errors import Refused
 
 
 @contextmanager

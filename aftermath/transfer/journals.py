@@ -1,24 +1,56 @@
 """A campaign in a file: a `campaign` line with what its journal leaves out, then its entries."""
 
-import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
-from aftermath.transfer.packing import Line
+import msgspec
+from django.db import models
+
+from aftermath.transfer.packing import Tagged
 from aftermath.transfer.staging import Stage
-from campaign.journal import format as stored
-from campaign.journal.apply import new_row
+from campaign.journal.columns import record_of, row_of
 from campaign.journal.fold import Fold
 from campaign.journal.reading import batches
-from campaign.models import Campaign
+from campaign.models import Campaign, Member
+from campaign.schema.entries import Body
+from campaign.schema.files import ExportedCampaign, SavedCampaign
+from campaign.schema.upgrades import upgrade_row
 
-UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
-"""What comes of JSON that is not what it should be."""
+Declared = TypeVar("Declared", bound=msgspec.Struct)
 
 
-def campaign_lines(campaign: Campaign, outside: stored.Body, *, tokens: bool) -> Iterator[Line]:
+def write_row(row: models.Model, declared: type[msgspec.Struct], **given: Any) -> str:
+    return msgspec.json.encode(
+        msgspec.convert(_declared_parts(row, declared, **given), declared)
+    ).decode()
+
+
+def read_row(tag: str, text: str, version: int, declared: type[Declared]) -> Declared:
+    values = upgrade_row(tag, msgspec.json.decode(text), version)
+    return msgspec.convert(values, declared, str_keys=True)
+
+
+def fill(row: models.Model, values: msgspec.Struct) -> Any:
+    for field in row._meta.concrete_fields:
+        if field.name in values.__struct_fields__:
+            setattr(row, field.attname, getattr(values, field.name))
+    return row
+
+
+def _declared_parts(
+    row: models.Model, declared: type[msgspec.Struct], **given: Any
+) -> dict[str, Any]:
+    names = (name for name in declared.__struct_fields__ if name not in given)
+    return {name: row.serializable_value(name) for name in names} | given
+
+
+def campaign_lines(
+    campaign: Campaign, heading: type[msgspec.Struct], seat: type[msgspec.Struct], *, tokens: bool
+) -> Iterator[Tagged]:
     """It stops at the campaign's head as it was read, whatever is written meanwhile."""
-    yield "campaign", json.dumps(outside)
+    members = Member.with_void.filter(campaign=campaign).order_by("pk")
+    seats = {member.key: _declared_parts(member, seat) for member in members}
+    yield "campaign", write_row(campaign, heading, members=seats)
     for batch in batches(campaign.pk):
         for entry in batch:
             if entry.number > campaign.head:
@@ -34,25 +66,21 @@ class Arrival:
         self.stage = stage
         self.fold = Fold()
 
-    def add(self, body: stored.Body, text: str, hash_: str, token: str = "") -> None:
-        entry, roll, voids = stored.record_of(self.campaign_id, body, text, hash_)
+    def add(self, body: Body, text: str, hash_: str, token: str = "") -> None:
+        entry, roll, voids = record_of(self.campaign_id, body, text, hash_)
         entry.token = token or None
         for row in (entry, roll, *voids):
             if row:
                 self.stage.add(row)
         self.fold.add(body)
 
-    def rows(self, outside: stored.Body) -> Iterator[Any]:
-        """The game's rows. `outside` has the campaign's own columns, and its `members`' by key."""
-        site = dict(outside, id=self.campaign_id)
-        members = site.pop("members")
+    def finish(self, heading: ExportedCampaign | SavedCampaign) -> None:
+        """Stage the game's rows, with what the file's heading adds to them."""
         for key, folded in self.fold.rows.items():
-            kind, values = folded.kind, folded.given()
-            if kind == "campaign":
-                fields = stored.fields_of(kind)
-                yield Campaign(**stored.columns(fields, self.campaign_id, values), **site)
-                continue
-            row = new_row(self.campaign_id, kind, key, values)
-            for name, value in members[str(key)].items() if kind == "member" else ():
-                setattr(row, row._meta.get_field(name).attname, value)
-            yield row
+            row = row_of(self.campaign_id, folded.kind, key, folded.given())
+            if isinstance(row, Campaign):
+                row.last_key = max(self.fold.rows)
+                fill(row, heading)
+            elif isinstance(row, Member):
+                fill(row, heading.members[key])
+            self.stage.add(row)

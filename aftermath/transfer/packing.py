@@ -12,19 +12,19 @@ from pathlib import Path
 from tempfile import mkstemp
 from typing import IO
 
-from campaign.journal import Refused
+from campaign.errors import Refused
+from campaign.schema.upgrades import VERSION
 
-VERSION = 1
 EXPORT, BACKUP = "aftermath-campaign", "aftermath-backup"
 NAMES = {EXPORT: "a campaign export", BACKUP: "a backup of a whole site"}
 DAMAGED = "This file is damaged or cut short. Get a fresh copy."
 MB = 2**20
 UNPACKING_ERRORS = (gzip.BadGzipFile, EOFError, zlib.error)
 
-Line = tuple[str, str]
+Tagged = tuple[str, str]
 
 
-def pack(kind: str, lines: Iterable[Line]) -> Iterator[bytes]:
+def pack(kind: str, lines: Iterable[Tagged]) -> Iterator[bytes]:
     packer, digest = zlib.compressobj(wbits=zlib.MAX_WBITS | 16), hashlib.sha256()
     for part in ([(kind, str(VERSION))], lines):
         for tag, text in part:
@@ -35,21 +35,26 @@ def pack(kind: str, lines: Iterable[Line]) -> Iterator[bytes]:
     yield packer.compress(f"end\t{digest.hexdigest()}\n".encode()) + packer.flush()
 
 
-def unpack(kind: str, file: IO[bytes], *, longest: int = -1) -> Iterator[Line]:
-    """The lines between the first and the last. They can be trusted only once all have come."""
+def version_of(kind: str, file: IO[bytes]) -> int:
     found, version = _heading(file)
     if found not in NAMES:
         raise Refused(f"This is not {NAMES[kind]} from Aftermath. Use the file as it was saved.")
     if found != kind:
         raise Refused(f"This is {NAMES[found]}, not {NAMES[kind]}.")
-    if version != str(VERSION):
+    if version not in map(str, range(1, VERSION + 1)):
         raise Refused("This file is from a newer Aftermath. Upgrade this site first.")
+    return int(version)
+
+
+def unpack(file: IO[bytes], *, longest: int = -1) -> Iterator[Tagged]:
+    """The lines between the first and the last. They can be trusted only once all have come."""
+    file.seek(0)
     try:
         with gzip.open(file) as stream:
             digest = hashlib.sha256(stream.readline())
             while not (line := stream.readline(longest)).startswith(b"end\t"):
                 if len(line) == longest:
-                    raise Refused(f"This file has a line of more than {longest // MB} MB.")
+                    raise too_large(f"has an entry of more than {longest // MB} MB")
                 if not line.endswith(b"\n"):
                     raise Refused(DAMAGED)
                 digest.update(line)
@@ -61,7 +66,7 @@ def unpack(kind: str, file: IO[bytes], *, longest: int = -1) -> Iterator[Line]:
         raise Refused(DAMAGED) from None
 
 
-def _heading(file: IO[bytes]) -> Line:
+def _heading(file: IO[bytes]) -> Tagged:
     file.seek(0)
     try:
         with gzip.open(file) as stream:
@@ -106,3 +111,10 @@ def _replaceable(kind: str, path: Path) -> bool:
         return False
     with path.open("rb") as file:
         return not path.stat().st_size or _heading(file)[0] == kind
+
+
+def too_large(how: str) -> Refused:
+    return Refused(
+        f"This file {how}. Whoever runs the site can import a large campaign with "
+        "“aftermath import_campaign”."
+    )

@@ -12,13 +12,13 @@ from accounts.middleware import signed_in
 from aftermath.transfer import imports
 from aftermath.transfer.exports import export
 from aftermath.transfer.packing import MB
-from campaign.journal import Refused, Repeated
+from campaign.errors import Refused, Repeated
 from campaign.models import Warband
 from campaign.views.download import download
 from campaign.views.visit import ORGANISE, REFUSED, page_and_form, posted, token_of, visit_campaign
 
 
-class ImportForm(forms.Form):
+class CampaignFileForm(forms.Form):
     file = forms.FileField(
         label="The exported file",
         help_text=f"Its name ends in .aftermath. Up to {imports.UPLOAD.packed // MB} MB.",
@@ -34,7 +34,7 @@ def export_campaign(request: HttpRequest, pk: int) -> StreamingHttpResponse:
 
 @page_and_form
 def import_campaign(request: HttpRequest) -> HttpResponse:
-    form = ImportForm(posted(request), request.FILES or None)
+    form = CampaignFileForm(posted(request), request.FILES or None)
     if form.is_valid():
         try:
             member = imports.import_campaign(

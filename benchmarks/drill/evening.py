@@ -30,14 +30,14 @@ class Pair:
         (host, guest), seats = self.players, self.table["seats"]
         page = await host.open(f"/campaigns/{self.table['campaign']}/battles/new/")
         gangs = [("warbands", str(seat["warband"])) for seat in seats]
-        page = await host.submit(page.form('name="warbands"'), *gangs)
-        if not page.forms('id="result"'):
+        page = await host.submit(page.form(":has([name=warbands])"), *gangs)
+        if not page.forms("#result"):
             # A form that was sent again may lead elsewhere. The battle then waits on the home page.
             page = await host.open(max((await host.open("/")).links(r"/battles/\d+/")))
         self.ledger.battles.append(battle := page.path)
         winner = str(self.random.choice(seats)["key"])
-        await host.submit(page.form('id="result"'), ("winners", winner))
-        await guest.submit((await guest.open(battle)).form("Join in"))
+        await host.submit(page.form("#result"), ("winners", winner))
+        await guest.submit((await guest.open(battle)).form(":has([name=decline])"))
         # The loser of this toss enters table dice that get a fighter captured.
         unlucky = self.random.choice(self.players)
         async with asyncio.TaskGroup() as group:
@@ -51,9 +51,9 @@ class Pair:
         self, player: UnluckyPlayer, battle: str, random: Random, *, capture: bool
     ) -> None:
         page = await player.open(battle)
-        wizard = page.links(r'/sides/\d+/(?=">On to the rolls)')[0]
+        wizard = page.tree.css(".dock a")[0].attrs["href"] or ""
         fighters = [
-            each for each in page.forms('value="state=out"') if wizard in each.tag["action"]
+            each for each in page.forms(':has([value="state=out"])') if wizard in each.action
         ]
         # Nobody is hired, so a gang that has worn thin gives up only the captive.
         for form in random.sample(fighters, 3 if len(fighters) > FEWEST_FIGHTERS else capture):
@@ -77,10 +77,10 @@ class Pair:
         asker, payer = self.players[captor], self.players[owner]
         paid, pays = (self.table["seats"][each]["warband"] for each in (captor, owner))
         talks, price = f"/talks/{paid}/{pays}/", self.random.randint(5, 30)
-        for form in (await asker.open(talks)).forms('id="offer"'):
+        for form in (await asker.open(talks)).forms("#offer"):
             await asker.submit(form, ("credits", str(2 * price)))
-            await payer.submit(
-                (await payer.open(talks)).form('id="offer"'), ("credits", str(price))
+            await payer.submit((await payer.open(talks)).form("#offer"), ("credits", str(price)))
+            await asker.submit(
+                (await asker.open(talks)).form(":has([value=accept])"), ("reply", "accept")
             )
-            await asker.submit((await asker.open(talks)).form('"accept"'), ("reply", "accept"))
             self.ledger.ransoms.append((pays, paid, price))

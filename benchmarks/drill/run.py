@@ -10,7 +10,7 @@ from benchmarks.drill.evening import Pair
 from benchmarks.drill.ledger import Ledger
 from benchmarks.drill.trouble import FAILED, RESTARTED, Trouble
 from benchmarks.page import PageError
-from benchmarks.player import Player
+from benchmarks.player import Player, run
 from benchmarks.sites import CommandError, Server, Site
 from benchmarks.watcher import Watcher
 
@@ -35,7 +35,7 @@ class Night:
 def play(site: Site, *, seed: int, rounds: int) -> Night:
     site.create().python("-m", "benchmarks.seeding", "drill", seed)
     with site.serving(site.database.workers) as server:
-        return asyncio.run(_night(server, seed, rounds))
+        return run(_night(server, seed, rounds))
 
 
 def judge(site: Site, night: Night) -> dict[str, list[str]]:
@@ -84,8 +84,6 @@ async def _night(server: Server, seed: int, rounds: int) -> Night:
     finally:
         for watcher in watchers:
             watcher.stop()
-        for player in (player for pair in pairs for player in pair.players):
-            player.connection.close()
     return Night(ledger, trouble.promised, trouble.happened, trouble.unexplained)
 
 
@@ -97,11 +95,10 @@ def _messages(error: BaseException) -> list[str]:
 
 async def _caught_up(watcher: Watcher) -> None:
     """A page that has been open all along shows the end of the evening, with no reload."""
-    other = Player(watcher.player.connection.port, watcher.player.cookies["sessionid"])
-    pulse = (await other.open(watcher.path)).response.pulse
-    other.connection.close()
+    other = Player(watcher.player.port, watcher.player.session)
+    revision = (await other.open(watcher.path)).revision
     for _ in range(200):
-        if watcher.shown >= pulse:
+        if watcher.shown >= revision:
             return
         await asyncio.sleep(0.1)
-    raise PageError(f"The live page {watcher.path} is at pulse {watcher.shown}, not {pulse}")
+    raise PageError(f"The live page {watcher.path} is at revision {watcher.shown}, not {revision}")

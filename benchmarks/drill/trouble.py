@@ -11,9 +11,8 @@ from random import Random
 from benchmarks.databases import Postgres
 from benchmarks.drill.ledger import Ledger
 from benchmarks.page import Page, PageError
-from benchmarks.player import Player
+from benchmarks.player import CUT_OFF, Player, Request
 from benchmarks.sites import Server
-from benchmarks.wire import CUT_OFF, Connection, Request, Response
 
 KILLED = "app processes killed with SIGKILL"
 RESTARTED = "restarts of Postgres"
@@ -100,46 +99,41 @@ class UnluckyPlayer(Player):
         super().__init__(trouble.server.port, session)
         self.trouble, self.ledger, self.luck = trouble, ledger, Random(seed)
 
-    async def deliver(self, request: Request) -> Response:
+    async def deliver(self, request: Request) -> Page:
         luck = self.luck.random() if request.method == "POST" and not self.trouble.over else 1
         if luck < CHANCE:
             return await self._send_twice(request, self.luck.choice([0, 0, 0.02, 0.3]))
         if luck < 2 * CHANCE:
-            return await self._drop(request, self.luck.choice([0, 0.005, 0.02, 0.1]))
-        return await self._insist(self.connection, request)
+            return await self._drop(request, self.luck.choice([0.002, 0.005, 0.02, 0.1]))
+        return await self._insist(request)
 
-    async def _send_twice(self, request: Request, gap: float) -> Response:
-        first = asyncio.create_task(self._insist(self.connection, request))
+    async def _send_twice(self, request: Request, gap: float) -> Page:
+        first = asyncio.create_task(self._insist(request))
         await asyncio.sleep(gap)
-        other = Connection(self.connection.port)
-        _, second = await asyncio.gather(first, self._insist(other, request))
-        other.close()
+        _, second = await asyncio.gather(first, self._insist(request))
         self.trouble.happened[DOUBLED] += 1
         return second
 
-    async def _drop(self, request: Request, after: float) -> Response:
-        try:
-            await self.connection.send(request)
-        except CUT_OFF:
-            return await self._insist(self.connection, request)
-        await asyncio.sleep(after)
-        self.connection.close()
+    async def _drop(self, request: Request, after: float) -> Page:
+        # A request that is cancelled closes its connection. An answer that beat that goes unread.
+        with suppress(*CUT_OFF):
+            await asyncio.wait_for(self.exchange(request), after)
         self.trouble.happened[DROPPED] += 1
-        response = await self._insist(self.connection, request)
-        self.trouble.happened[LANDED] += "Already done" in response.text
+        response = await self._insist(request)
+        self.trouble.happened[LANDED] += "Already done" in response.html
         return response
 
-    async def _insist(self, connection: Connection, request: Request) -> Response:
+    async def _insist(self, request: Request) -> Page:
         trouble, deadline = self.trouble, time.monotonic() + LONGEST_OUTAGE
         failed: set[str] = set()
         while (sent := time.monotonic()) < deadline:
             response = None
             with suppress(*CUT_OFF):
-                response = await connection.exchange(request)
+                response = await self.exchange(request)
             if response and response.status < 500:
                 trouble.happened.update(failed)
                 trouble.answered()
-                self.ledger.shown += Page(request.path, response).rolls.items()
+                self.ledger.shown += response.rolls.items()
                 return response
             failed.add(FAILED if response else CUT)
             if trouble.over or (response and sent > trouble.postgres_back):

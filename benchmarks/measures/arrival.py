@@ -35,8 +35,8 @@ async def visit(bench: Bench) -> list[Row]:
 
 async def _weigh(player: Player, path: str) -> int:
     page = await player.open(path)
-    files = [await player.open(link) for link in set(page.links(r'/static/[^"#]+'))]
-    return sum(each.response.head_size + len(each.response.body) for each in (page, *files))
+    files = [await player.open(link) for link in set(page.links("/static/.+"))]
+    return sum(each.size for each in (page, *files))
 
 
 async def start(bench: Bench) -> list[Row]:

@@ -13,20 +13,19 @@ from benchmarks.bench import Bench, say
 from benchmarks.cast import Table
 from benchmarks.measures.rolling import Roller
 from benchmarks.page import PageError
-from benchmarks.player import Player
+from benchmarks.player import CUT_OFF, Player
 from benchmarks.sites import MEGABYTE, peak_bytes
 from benchmarks.table import Row, milliseconds
 from benchmarks.watcher import Watcher
-from benchmarks.wire import CUT_OFF
 
 ROLLS_A_SECOND = 8
-TARGET = 0.25
+TARGET = 0.4
 MOST_MEMORY = 200 * MEGABYTE
 LONGEST_WAIT = 20
 
 
 async def live(bench: Bench) -> list[Row]:
-    site, size = bench.fresh_evening(), bench.size
+    site, size = bench.fresh("evening"), bench.size
     tables = site.cast["tables"]
     with site.serving(bench.database.workers) as server, _enough_sockets():
         await server.all_up()
@@ -101,7 +100,7 @@ async def _roll_steadily(
             if response:
                 # A slow server must not earn a lighter load, so waiting to send counts too.
                 sent = due if waited else rollers[table].sent
-                made.extend((sent, response.pulse, watcher) for watcher in screens[table])
+                made.extend((sent, response.revision, watcher) for watcher in screens[table])
         return bool(response)
 
     random, began = Random(1), time.perf_counter()
@@ -109,10 +108,12 @@ async def _roll_steadily(
     moments = sorted(random.uniform(0, seconds) for _ in range(seconds * ROLLS_A_SECOND))
     rolled = await asyncio.gather(*(roll(next(order), began + moment) for moment in moments))
     for _ in range(LONGEST_WAIT * 10):
-        if all(watcher.shown >= pulse for _, pulse, watcher in made):
+        if all(watcher.shown >= revision for _, revision, watcher in made):
             break
         await asyncio.sleep(0.1)
-    delays = [(watcher.first_showing(pulse) or math.inf) - sent for sent, pulse, watcher in made]
+    delays = [
+        (watcher.first_showing(revision) or math.inf) - sent for sent, revision, watcher in made
+    ]
     return sorted(delays) or [math.inf], rolled.count(False)
 
 

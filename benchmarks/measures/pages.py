@@ -1,56 +1,115 @@
-"""Single pages, each fetched in turn with the floor."""
+"""Single pages, each fetched in turn with the floor: cold after a write, and then warm."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import median
 
 from benchmarks.bench import Bench
+from benchmarks.page import Page
 from benchmarks.player import Player
 from benchmarks.sites import Site
-from benchmarks.table import Row, against_floor
+from benchmarks.table import Row, against_floor, milliseconds
+from campaign.schema.values import SPAN
 
 FLOOR = "/accounts/reset/"
 """With no mail set up, this is the site's layout around two sentences."""
 WARM_UP = 16
 """Enough for each of the server's threads to have its connection, and for templates to load."""
+TIMES = 4
 
 
-async def in_turn(
-    visits: Sequence[tuple[Player, str]], samples: int, warm_up: int = WARM_UP
-) -> list[list[float]]:
-    """The times of each visit. Taking turns, all of them meet the same noise."""
-    times: list[list[float]] = [[] for _ in visits]
-    for _ in range(warm_up + samples):
-        for own, (player, path) in zip(times, visits, strict=True):
-            own.append((await player.open(path)).response.seconds)
-    return [own[warm_up:] for own in times]
+@dataclass
+class Visit:
+    player: Player
+    campaign: int
+    path: str
+    cold: list[float] = field(default_factory=list)
+    warm: list[float] = field(default_factory=list)
+    floor: list[float] = field(default_factory=list)
+
+    async def after_a_write(self) -> Page:
+        """The write is a free roll. Its own page is not opened, as that would warm the badge."""
+        page = await self.player.open(f"/campaigns/{self.campaign}/rolls/new/")
+        await self.player.send(page.form(":has([name=dice])"), ("label", "Benchmark"))
+        return await self.player.open(self.path)
 
 
-async def count_queries(site: Site, session: str, paths: Sequence[str]) -> list[int]:
+async def floor_for(player: Player) -> Page:
+    """Warm, which is the lower of its two times, and so the harder to be measured against."""
+    await player.open(FLOOR)
+    return await player.open(FLOOR)
+
+
+async def in_turn(visits: Sequence[Visit], samples: int, warm_up: int = WARM_UP) -> None:
+    """Taking turns, all of them meet the same noise."""
+    for n in range(warm_up + samples):
+        for visit in visits:
+            cold, warm = await visit.after_a_write(), await visit.player.open(visit.path)
+            floor = await floor_for(visit.player)
+            if n >= warm_up:
+                visit.cold.append(cold.seconds)
+                visit.warm.append(warm.seconds)
+                visit.floor.append(floor.seconds)
+
+
+async def count_queries(site: Site, session: str, campaign: int, paths: Sequence[str]) -> list[int]:
     with site.serving(counting=True) as server:
-        player = Player(server.port, session)
-        await player.open(paths[0])
-        return [int((await player.open(path)).response.headers["x-queries"]) for path in paths]
+        visits = [Visit(Player(server.port, session), campaign, path) for path in paths]
+        return [int((await each.after_a_write()).headers["X-Queries"]) for each in visits]
 
 
 async def warband(bench: Bench) -> list[Row]:
-    site = bench.site("evening")
+    site = bench.fresh("evening")
     seat = site.cast["veterans"]
-    what = "Warband page, 30 fighters with equipment and injuries"
-    return [await _page(bench, site, seat["session"], f"/warbands/{seat['warband']}/", what, 6)]
+    path, what = (
+        f"/warbands/{seat['warband']}/",
+        "Warband page, 30 fighters with equipment and injuries",
+    )
+    return [await _page(bench, site, seat["session"], seat["warband"] // SPAN, path, what)]
 
 
 async def campaign(bench: Bench) -> list[Row]:
-    site = bench.site("evening")
+    site = bench.fresh("evening")
     history = site.cast["history"]
     path = f"/campaigns/{history['campaign']}/"
     rows = ", ".join(f"{history['rows'][kind]:,} {kind}" for kind in ("battles", "fighters"))
     what = f"Campaign page, {history['entries']:,} entries ({rows})"
-    return [await _page(bench, site, history["session"], path, what, 3)]
+    return [await _page(bench, site, history["session"], history["campaign"], path, what)]
 
 
-async def _page(bench: Bench, site: Site, session: str, path: str, what: str, times: int) -> Row:
+async def _page(bench: Bench, site: Site, session: str, campaign: int, path: str, what: str) -> Row:
     with site.serving() as server:
-        player = Player(server.port, session)
-        seconds, floor = await in_turn([(player, path), (player, FLOOR)], bench.size.samples)
-    return against_floor(
-        what, seconds, floor, await count_queries(site, session, [path]), times=times
-    )
+        visit = Visit(Player(server.port, session), campaign, path)
+        await in_turn([visit], bench.size.samples)
+    queries = await count_queries(site, session, campaign, [path])
+    return against_floor(what, visit.cold, visit.floor, queries, times=TIMES, warm=visit.warm)
+
+
+async def floor(bench: Bench) -> list[Row]:
+    """Beside that of another checkout, each on a small site that it has seeded itself."""
+    if not bench.baseline:
+        return []
+    ours, theirs = Site(bench.database, "floor"), Site(bench.database, "baseline", bench.baseline)
+    for site in (ours, theirs):
+        site.create().python("-m", "benchmarks.seeding", "drill", 1)
+    with ours.serving() as one, theirs.serving() as other:
+        tables = {server.port: server.site.cast["tables"][0] for server in (one, other)}
+        now, then = visits = [
+            Visit(Player(port, table["seats"][0]["session"]), table["campaign"], FLOOR)
+            for port, table in tables.items()
+        ]
+        await in_turn(visits, bench.size.samples)
+    return [
+        Row(
+            f"The floor {when}, beside the baseline's",
+            "no slower" if judged else "",
+            milliseconds(median(own)),
+            median(own) <= median(base) if judged else None,
+            floor=milliseconds(median(base)),
+            ratio=f"{median(own) / median(base):.2f}",
+        )
+        for when, own, base, judged in (
+            ("when warm", now.floor, then.floor, True),
+            ("after a write", now.cold, then.cold, False),
+        )
+    ]

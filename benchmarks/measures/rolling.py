@@ -6,13 +6,12 @@ from random import Random
 
 from benchmarks.bench import Bench, say
 from benchmarks.cast import Table
-from benchmarks.measures.pages import FLOOR, WARM_UP
-from benchmarks.page import PageError
-from benchmarks.player import ROLL, Player, next_move
+from benchmarks.measures.pages import WARM_UP, floor_for
+from benchmarks.page import Page, PageError
+from benchmarks.player import CUT_OFF, ROLL, Player, next_move
 from benchmarks.table import Row, against_floor
-from benchmarks.wire import CUT_OFF, Response
 
-RATE = 70
+RATE = 50
 
 
 class Roller:
@@ -29,7 +28,7 @@ class Roller:
         self._sides = [(player, await player.open(path)) for player, path in sides]
         return self
 
-    async def roll(self) -> Response | None:
+    async def roll(self) -> Page | None:
         """Make the next roll, after any choices that come first. None when both have finished."""
         while self._sides:
             player, page = self._sides[0]
@@ -43,7 +42,7 @@ class Roller:
                 if len(new := page.rolls.keys() - self._seen) != 1:
                     raise PageError(f"{page.path} shows {len(new)} new rolls after one was made")
                 self._seen |= new
-                return page.response
+                return page
         return None
 
 
@@ -57,29 +56,26 @@ async def roll(bench: Bench) -> list[Row]:
             [each.seconds for each in timed],
             [each.seconds for each in floor],
             [int(each.headers["x-queries"]) for each in counted],
-            times=4,
-            most_queries=25,
+            times=6,
         )
     ]
 
 
-async def _one_by_one(
-    bench: Bench, count: int, *, counting: bool
-) -> tuple[list[Response], list[Response]]:
-    site, rolls, floor = bench.fresh_evening(), list[Response](), []
+async def _one_by_one(bench: Bench, count: int, *, counting: bool) -> tuple[list[Page], list[Page]]:
+    site, rolls, floor = bench.fresh("evening"), list[Page](), []
     with site.serving(counting=counting) as server:
         tables = iter(site.cast["tables"])
         while len(rolls) < count:
             roller = await Roller(server.port, next(tables)).sit_down()
             while response := await roller.roll():
                 rolls.append(response)
-                floor.append((await roller.players[0].open(FLOOR)).response)
+                floor.append(await floor_for(roller.players[0]))
     return rolls[WARM_UP:], floor[WARM_UP:]
 
 
 async def throughput(bench: Bench) -> list[Row]:
-    site, workers = bench.fresh_evening(), bench.database.workers
-    rolls: list[Response] = []
+    site, workers = bench.fresh("evening"), bench.database.workers
+    rolls: list[Page] = []
     errors: list[Exception] = []
 
     async def keep_rolling(roller: Roller) -> None:

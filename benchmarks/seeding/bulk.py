@@ -8,11 +8,15 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
 
+import msgspec
 from django.db import connection, models, transaction
 
-from campaign.journal import format as stored
+from campaign.journal.columns import record_of
 from campaign.journal.reading import entries_of
+from campaign.journal.rows import update
 from campaign.models import Campaign, Entry, Roll, id_of
+from campaign.schema import entries
+from campaign.schema.entries import Body
 
 TICK = timedelta(minutes=5)
 """Between entries, so that a million of them span ten years."""
@@ -26,24 +30,24 @@ class Appender:
         self.at: datetime = entries_of(campaign.pk).latest("pk").at
         self._waiting: defaultdict[type[models.Model], list[Any]] = defaultdict(list)
 
-    def append(self, body: stored.Body) -> stored.Body:
+    def append(self, body: Body) -> Body:
         """Give a body the next number and time, and save its record. Returns it as saved."""
         body, text = self._seal(body)
-        entry, roll, voids = stored.record_of(self.campaign.pk, body, text, self.campaign.head_hash)
+        entry, roll, voids = record_of(self.campaign.pk, body, text, self.campaign.head_hash)
         entry.token = entry.hash  # As if each came from a form, which fills the index of tokens.
         for row in (entry, roll, *voids):
             if row:
                 self.save(row)
         return body
 
-    def repeat(self, bodies: list[stored.Body], count: int) -> None:
+    def repeat(self, bodies: list[Body], count: int) -> None:
         """Append `count` rolls, going round these. Columns are worked out once for each."""
-        records = [stored.record_of(self.campaign.pk, body, "", "") for body in bodies]
+        records = [record_of(self.campaign.pk, body, "", "") for body in bodies]
         rows = [(_columns(entry), _columns(roll)) for entry, roll, _ in records if roll]
         adapt = connection.ops.adapt_datetimefield_value
         for n in range(count):
             body, text = self._seal(bodies[n % len(bodies)])
-            id_, hash_ = id_of(self.campaign.pk, body["n"]), self.campaign.head_hash
+            id_, hash_ = id_of(self.campaign.pk, body.number), self.campaign.head_hash
             entry, roll = rows[n % len(bodies)]
             self._queue(Entry, entry | {"id": id_, "body": text, "hash": hash_})
             self._queue(Roll, roll | {"entry_id": id_, "at": adapt(self.at)})
@@ -55,13 +59,13 @@ class Appender:
         while self._waiting:
             _insert(*self._waiting.popitem())
 
-    def _seal(self, body: stored.Body) -> tuple[stored.Body, str]:
+    def _seal(self, body: Body) -> tuple[Body, str]:
         campaign = self.campaign
         campaign.head += 1
         self.at += TICK
-        body = {**body, "n": campaign.head, "at": self.at.isoformat()}
-        text = stored.dump(body)
-        campaign.head_hash = stored.seal(campaign.head_hash, text)
+        body = msgspec.structs.replace(body, number=campaign.head, at=self.at)
+        text = entries.write(body)
+        campaign.head_hash = entries.seal(campaign.head_hash, text)
         return body, text
 
     def _queue(self, model: type[models.Model], columns: Columns) -> None:
@@ -84,7 +88,13 @@ def appending(campaign: Campaign) -> Iterator[Appender]:
         appender = Appender(campaign)
         yield appender
         appender.flush()
-        campaign.save(update_fields=["head", "head_hash", "last_key"])
+        update(
+            Campaign,
+            campaign.pk,
+            head=campaign.head,
+            head_hash=campaign.head_hash,
+            last_key=campaign.last_key,
+        )
 
 
 @cache

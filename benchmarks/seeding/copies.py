@@ -1,16 +1,18 @@
 """Growing a campaign from what was really played in it."""
 
-import json
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from msgspec.structs import asdict, replace
+
 from benchmarks.seeding.bulk import appending
-from campaign.journal import format as stored
-from campaign.journal.apply import apply, new_row
+from campaign.journal.columns import model_of, row_of
 from campaign.journal.fold import Fold
 from campaign.journal.reading import entries_of, within
+from campaign.journal.rows import apply
 from campaign.models import Campaign, Entry, Roll
+from campaign.schema.entries import Body, Change, Create, Update, read
 
 # Plain numbers that stand for an entry or a row. Those inside a finished step are never read again.
 NUMBERS = {"since", "acquired", "moved", "kept_from", "voids", "kept"}
@@ -27,33 +29,41 @@ class Shift:
     numbers: int
     keys: int
 
-    def body(self, body: stored.Body) -> stored.Body:
-        moved = self._named(body)
-        moved["changes"] = list(map(self._change, body.get("changes", ())))
-        if "roll" in body:
-            moved["roll"] = self._named(body["roll"])
-        for name in {"touches", "relies"} & body.keys():
-            subjects = (each.partition(".") for each in body[name])
-            moved[name] = [f"{self._key(int(key))}{dot}{rest}" for key, dot, rest in subjects]
+    def body(self, body: Body) -> Body:
+        named: Body = self._named(body)
+        return replace(
+            named,
+            changes=list(map(self._change, body.changes)),
+            roll=body.roll and self._named(body.roll),
+            touches=[each._replace(key=self._key(each.key)) for each in body.touches],
+            relies=[each._replace(key=self._key(each.key)) for each in body.relies],
+        )
+
+    def _change(self, change: Change) -> Change:
+        change = replace(change, key=self._key(change.key))
+        if isinstance(change, Create):
+            change.values = self._fields(change.kind, change.values)
+        elif isinstance(change, Update):
+            change.pairs = self._fields(change.kind, change.pairs)
+        return change
+
+    def _fields(self, kind: str, values: dict[str, Any]) -> dict[str, Any]:
+        moved = dict(values)
+        for name, value in values.items():
+            related = model_of(kind)._meta.get_field(name).related_model
+            if related is Entry or name in NUMBERS:
+                moved[name] = self._number(value)
+            elif related or name in KEYS:
+                moved[name] = self._key(value)
         return moved
 
-    def _change(self, change: stored.Change) -> stored.Change:
-        operation, kind, key, data = change
-        if operation != "add":
-            fields, data = stored.fields_of(kind), dict(data)
-            for name, value in data.items():
-                if (related := fields[name].related_model) is Entry or name in NUMBERS:
-                    data[name] = self._number(value)
-                elif related or name in KEYS:
-                    data[name] = self._key(value)
-        return [operation, kind, self._key(key), data]
-
-    def _named(self, values: stored.Body) -> dict[str, Any]:
-        return {
-            **values,
+    def _named(self, part: Any) -> Any:
+        values = asdict(part)
+        return replace(
+            part,
             **{name: self._number(values[name]) for name in NUMBERS & values.keys()},
             **{name: self._key(values[name]) for name in KEYS & values.keys()},
-        }
+        )
 
     def _number(self, value: Any) -> Any:
         return _moved(value, self.first_number, self.numbers)
@@ -63,7 +73,7 @@ class Shift:
 
 
 def _moved(value: Any, first: int, by: int) -> Any:
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [_moved(each, first, by) for each in value]
     if isinstance(value, dict):
         return {str(_moved(int(key), first, by)): each for key, each in value.items()}
@@ -77,30 +87,30 @@ def repeat_season(campaign: Campaign, *, played_to: int, entries: int) -> None:
     everyone retires.
     """
     texts = entries_of(campaign.pk).order_by("pk").values_list("body", flat=True)
-    bodies, fold = list(map(json.loads, texts)), Fold()
+    bodies, fold = list(map(read, texts)), Fold()
     for body in bodies:
         fold.add(body)
-    first = next(body for body in bodies if body["action"] == "hire")
-    season = bodies[first["n"] - 1 :]
+    first = next(body for body in bodies if body.action == "hire")
+    season = bodies[first.number - 1 :]
     with appending(campaign) as journal:
-        first_key, last_key = first["fighter"], campaign.last_key
+        first_key, last_key = first.fighter or 0, campaign.last_key
         copies = max(1, -((played_to - entries) // len(season)))
         for copy in range(1, copies + 1):
             shift = Shift(
-                first["n"], first_key, copy * len(season), copy * (last_key - first_key + 1)
+                first.number, first_key, copy * len(season), copy * (last_key - first_key + 1)
             )
-            for body in season if copy < copies else bodies[first["n"] - 1 : played_to]:
+            for body in season if copy < copies else bodies[first.number - 1 : played_to]:
                 moved = shift.body(body)
-                for operation, kind, key, data in moved["changes"]:
-                    if (operation, kind) == ("create", "battle"):
-                        data["date"] = journal.at.date().isoformat()
-                    if key < first_key:
-                        apply(campaign.pk, [operation, kind, key, data])
+                for change in moved.changes:
+                    if isinstance(change, Create) and change.kind == "battle":
+                        change.values["date"] = journal.at.date().isoformat()
+                    if change.key < first_key:
+                        apply(campaign.pk, change)
                 fold.add(journal.append(moved))
         for key, folded in fold.rows.items():
             kind, values = folded.kind, folded.given()
             if key > last_key:
-                journal.save(new_row(campaign.pk, kind, key, values))
+                journal.save(row_of(campaign.pk, kind, key, values))
         campaign.last_key = max(fold.rows)
 
 
@@ -114,10 +124,9 @@ def repeat_rolls(campaign: Campaign, *, rolls: int) -> None:
     wanted = rolls - left
     texts = iter(list(own.order_by("pk").values_list("entry__body", flat=True)))
     with appending(campaign) as journal:
-        while stretch := list(map(json.loads, islice(texts, STRETCH))):
+        while stretch := list(map(read, islice(texts, STRETCH))):
             for body in stretch:
-                body["roll"].pop("kept_from", None)
-                body.pop("changes", None)
+                body.roll, body.changes = body.roll and replace(body.roll, kept_from=None), []
             count = wanted * len(stretch) // left
             journal.repeat(stretch, count)
             wanted, left = wanted - count, left - len(stretch)

@@ -14,6 +14,7 @@ from campaign.services.members import join
 from campaign.services.territories import add_territory
 from campaign.services.warbands import found_warband
 from rulesets.core.fighters import Condition, Item
+from rulesets.necromunda.income import TERRITORIES
 
 PURSE = 1000
 STRENGTH = 10
@@ -65,9 +66,9 @@ def player_of(gang: Warband) -> Actor:
 def found_gangs(campaign: Campaign, count: int, random: Random) -> list[Warband]:
     gangs, game = [], campaign.game
     for name in GANGS[:count]:
-        actor, house = Actor(new_member(campaign)), random.choice(game.factions)
+        actor, house = Actor(new_member(campaign)), random.choice(game.founding.factions)
         gang = found_warband(actor=actor, name=f"Sump {name}", faction=house, credits=PURSE)
-        for territory in random.sample(list(game.territories), 5):
+        for territory in random.sample(list(TERRITORIES), 5):
             add_territory(actor=actor, warband=gang, name=territory)
         gangs.append(gang)
     return gangs

@@ -15,7 +15,9 @@ from recovery.captives import offers
 from recovery.corrections import voiding
 from recovery.history.recording import free_roll
 from recovery.wizard import answering
-from recovery.wizard.board import Board
+from recovery.wizard.loading import battle_board
+from recovery.wizard.planning import tasks_of
+from recovery.wizard.replay import peek
 from rulesets.core.fighters import Status
 from rulesets.core.questions import Choice
 
@@ -79,9 +81,9 @@ def _active(gang: Warband) -> list[Fighter]:
 
 
 def _recover(side: Side, actor: Actor, random: Random) -> None:
-    board = Board.of_battle(Campaign.objects.get(pk=side.campaign_id), side.battle_id)
-    while due := [t for t in board.tasks(board.side(side).warband) if t.due and not t.waits]:
-        run = board.peek(due[0])
+    board = battle_board(Campaign.objects.get(pk=side.campaign_id), side.battle_id)
+    while due := [t for t in tasks_of(board, board.side(side).warband) if t.due and not t.waits]:
+        run = peek(board, due[0])
         question = run.question
         given: dict[str, Any] = {}
         if isinstance(question, Choice):

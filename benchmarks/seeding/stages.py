@@ -14,7 +14,7 @@ from django.db.models import Count
 from benchmarks.cast import Cast, History, Table
 from benchmarks.seeding import copies, league, season
 from benchmarks.seeding.bulk import TICK
-from campaign.journal.format import model_of
+from campaign.journal.columns import model_of
 from campaign.journal.reading import entries_of
 from campaign.models import Battle, Campaign, Roll, Warband
 

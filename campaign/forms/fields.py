@@ -79,3 +79,9 @@ class ConfirmForm(forms.Form):
 
 class ReasonForm(forms.Form):
     reason = reason_field()
+
+
+def number_in(data: Mapping[str, Any], name: str) -> int | None:
+    """An id or a count from an address or a form, if it is one."""
+    text = data.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 19 else None

@@ -20,7 +20,7 @@ from rosters.cells import carried
 from rulesets.core import fighters as values
 from rulesets.core.errors import RuleError
 from rulesets.core.limits import LONGEST_NOTE
-from rulesets.core.ruleset import ABSENT, Ruleset
+from rulesets.core.ruleset import Ruleset
 
 ROWS = 10
 
@@ -58,7 +58,7 @@ def _number_fields(game: Ruleset, *, required: bool) -> dict[str, forms.Field]:
         name: sum_field(stat.label, least=stat.floor, most=HIGHEST_STAT, required=required)
         for name, stat in game.stats.items()
     }
-    if game.has_experience:
+    if game.advancement:
         fields["experience"] = sum_field("Experience", required=required)
     return fields | {"cost": sum_field("Cost", required=required)}
 
@@ -204,7 +204,9 @@ class StatusForm(forms.Form):
     def __init__(self, data: QueryDict | None, game: Ruleset, fighter: Fighter) -> None:
         super().__init__(data, initial={"status": fighter.status})
         statuses = {
-            each.value: ABSENT.get(each, f"With the {game.words.warband}") for each in game.statuses
+            str(name): kind.absence or f"With the {game.words.warband}"
+            for name, kind in game.statuses.items()
+            if kind.by_ruling
         }
         self.fields["status"] = pick_field("Status", statuses, widget=forms.RadioSelect)
         if game.captives:

@@ -191,7 +191,7 @@ class ListForm(SeenForm):
         return lines
 
 
-class ImportForm(forms.Form):
+class TablesFileForm(forms.Form):
     file = forms.FileField(
         label="File of tables", widget=forms.FileInput({"accept": ".json,application/json"})
     )

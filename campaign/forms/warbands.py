@@ -17,7 +17,7 @@ class WarbandForm(forms.Form):
         super().__init__(data, initial=vars(warband) if warband else {})
         listed = forms.TextInput({"list": "factions"})
         self.fields["faction"] = name_field(game.words.faction, required=False, widget=listed)
-        self.suggestions = {"factions": game.factions}
+        self.suggestions = {"factions": game.founding.factions}
 
 
 class NewWarbandForm(WarbandForm):
@@ -25,7 +25,7 @@ class NewWarbandForm(WarbandForm):
         game = member.campaign.game
         super().__init__(data, game)
         self.fields["credits"] = sum_field(
-            f"{game.words.money.capitalize()} in hand", initial=game.starting_credits
+            f"{game.words.money.capitalize()} in hand", initial=game.founding.credits
         )
         if member.organiser:
             label = "Keep it for someone who has no account"
@@ -74,7 +74,7 @@ class TerritoryForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, game: Ruleset) -> None:
         super().__init__(data)
-        self.suggestions = {"territories": game.territories}
+        self.suggestions = {"territories": game.territories.incomes if game.territories else ()}
 
 
 class GiveUpForm(forms.Form):

@@ -1,6 +1,6 @@
 """The one door through which a campaign changes. See docs/architecture.md."""
 
-from campaign.journal.errors import Refused, Repeated
-from campaign.journal.writer import Actor, Draft, Journal, writing
+from campaign.journal.draft import EntryDraft
+from campaign.journal.writer import Actor, Journal, writing
 
-__all__ = ["Actor", "Draft", "Journal", "Refused", "Repeated", "writing"]
+__all__ = ["Actor", "EntryDraft", "Journal", "writing"]

@@ -1,6 +1,6 @@
 """Refusing what is too long or too large to be written."""
 
-from campaign.journal.errors import Refused
+from campaign.errors import Refused
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME
 
 

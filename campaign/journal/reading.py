@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
 from campaign.models import Entry, id_of
-from campaign.models.base import SPAN
+from campaign.schema.values import SPAN
 
 BATCH = 1000
 

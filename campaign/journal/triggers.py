@@ -12,13 +12,9 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 TABLES = ("campaign_entry", "campaign_roll", "campaign_void")
 REFUSAL = "The record only grows"
 
-# Django's test runner empties a database by truncating it.
 POSTGRES_FUNCTION = f"""
 CREATE OR REPLACE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF TG_OP = 'TRUNCATE' AND starts_with(current_database(), 'test_') THEN
-        RETURN NULL;
-    END IF;
     RAISE EXCEPTION '{REFUSAL}' USING ERRCODE = 'integrity_constraint_violation';
 END $$
 """

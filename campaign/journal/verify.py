@@ -1,6 +1,5 @@
 """Checking a campaign: its chain of hashes, its rolls, and its rows against its journal."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,11 +7,14 @@ from typing import Any
 
 from django.db import models
 
-from campaign.journal import format as stored
-from campaign.journal.fold import BrokenError, Fold
+from campaign.errors import BrokenError
+from campaign.journal.columns import model_of, record_of, values_of
+from campaign.journal.fold import Fold
 from campaign.journal.reading import BATCH, batches, snapshot, within
 from campaign.models import Campaign, Entry, Roll, Void, id_of
 from campaign.models.record import RECEIPT_LENGTH
+from campaign.schema.entries import UNREADABLE, seal
+from campaign.schema.kinds import KINDS
 
 RECEIPT = re.compile(rf"(\d{{1,9}})-([0-9a-f]{{{RECEIPT_LENGTH}}})", re.ASCII)
 
@@ -51,7 +53,7 @@ def _chain(campaign: Campaign, fold: Fold) -> Iterator[Fault]:
                 voids += _check(campaign, entry, number, previous, rolls.get(entry.pk), fold)
             except BrokenError as error:
                 yield Fault(number, str(error))
-            except (ValueError, LookupError, TypeError, AttributeError):
+            except UNREADABLE:
                 yield Fault(number, "its body cannot be read")
             previous = entry.hash
     if (number, previous) != (campaign.head, campaign.head_hash):
@@ -68,10 +70,10 @@ def _check(
 ) -> list[Void]:
     if entry.number != number:
         raise BrokenError("it is missing")
-    if stored.seal(previous, entry.body) != entry.hash:
+    if seal(previous, entry.body) != entry.hash:
         raise BrokenError("its hash does not match, so it has been altered")
-    body = json.loads(entry.body)
-    expected, expected_roll, voids = stored.record_of(campaign.pk, body, entry.body, entry.hash)
+    body = entry.data
+    expected, expected_roll, voids = record_of(campaign.pk, body, entry.body, entry.hash)
     expected.token = entry.token
     if _columns(expected) != _columns(entry):
         raise BrokenError("its columns disagree with its body")
@@ -96,8 +98,8 @@ def _receipts(campaign: Campaign, receipts: Sequence[str]) -> Iterator[Fault]:
 
 
 def _rows(campaign: Campaign, fold: Fold) -> Iterator[Fault]:
-    for kind in stored.KINDS:
-        rows = stored.model_of(kind)._base_manager
+    for kind in KINDS:
+        rows = model_of(kind)._base_manager
         own = (
             rows.filter(pk=campaign.pk)
             if kind == "campaign"
@@ -108,9 +110,9 @@ def _rows(campaign: Campaign, fold: Fold) -> Iterator[Fault]:
             if folded is None or folded.kind != kind:
                 yield Fault(campaign.head, f"no entry up to this one creates the {kind} “{row}”")
                 continue
-            for name, expected in folded.values().items():
-                field = stored.fields_of(kind)[name]
-                if (found := stored.encode(field, getattr(row, field.attname))) != expected:
+            values = folded.values()
+            for name, found in values_of(row).items():
+                if found != (expected := values.get(name)):
                     problem = f"it leaves “{row}” with {name} {expected}, but the site has {found}"
                     yield Fault(folded.last_change, problem)
     for missing in fold.rows.values():

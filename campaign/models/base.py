@@ -9,7 +9,9 @@ from typing import ClassVar, Self, TypeVar, overload
 
 from django.db import models
 
-SPAN = 10**9
+from campaign.models.door import GuardedManager, Journalled
+from campaign.schema.values import SPAN
+
 Model = TypeVar("Model", bound=models.Model)
 
 
@@ -25,23 +27,24 @@ def key_of(row_id: int | None) -> int | None:
     return None if row_id is None else row_id % SPAN
 
 
-class NotVoid(models.Manager[Model]):
+class NotVoid(GuardedManager[Model]):
     def get_queryset(self) -> models.QuerySet[Model]:
         return super().get_queryset().filter(void=False)
 
 
-class GameRow(models.Model):
-    """A row that only the journal writes. One whose creation was rewound stays, marked void."""
+class GameRow(Journalled):
+    """A row of a campaign. One whose creation was rewound stays, marked void."""
 
     id = models.BigIntegerField(primary_key=True)
     campaign = models.ForeignKey("campaign.Campaign", models.PROTECT, related_name="+")
     void = models.BooleanField(default=False)
 
     objects: ClassVar[NotVoid[Self]] = NotVoid()
-    with_void: ClassVar[models.Manager[Self]] = models.Manager()
+    with_void: ClassVar[models.Manager[Self]] = GuardedManager()
 
     class Meta:
         abstract = True
+        base_manager_name = "with_void"
 
     @property
     def key(self) -> int:

@@ -1,17 +1,22 @@
-from functools import cached_property
+from typing import ClassVar, Self
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
 from campaign.models.base import GameRow
+from campaign.models.door import GuardedManager, Journalled
 from rulesets import RULESETS
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.ruleset import Ruleset
-from rulesets.house.table_data import HouseRules
+from rulesets.house.versions import as_shipped_then, read_rules
+
+Stamp = tuple[int, int, str]
+"""A campaign's id, revision and head hash. They name its state, even across a restore."""
 
 
-class Campaign(models.Model):
+class Campaign(Journalled):
     name = models.CharField(max_length=LONGEST_NAME, default="")
     ruleset = models.CharField(max_length=40, default="")
     rules_version = models.ForeignKey("RulesVersion", models.PROTECT, null=True, related_name="+")
@@ -23,12 +28,17 @@ class Campaign(models.Model):
     head = models.PositiveIntegerField(default=0)
     head_hash = models.CharField(max_length=64, default="")
     last_key = models.PositiveIntegerField(default=0)
-    pulse = models.PositiveBigIntegerField(default=0, help_text="Rises with every write.")
-    quiet_pulse = models.PositiveBigIntegerField(default=0, help_text="The last with no entry.")
+    revision = models.PositiveBigIntegerField(default=0, help_text="Rises with every write.")
+    quiet_revision = models.PositiveBigIntegerField(default=0, help_text="The last with no entry.")
     invitation = models.CharField(max_length=40, null=True, unique=True)
     public_link = models.CharField(max_length=40, null=True, unique=True)
 
     key = 0
+    outside_journal = {"invitation", "public_link"}
+    objects: ClassVar[models.Manager[Self]] = GuardedManager()
+
+    class Meta:
+        base_manager_name = "objects"
 
     def __str__(self) -> str:
         return self.name
@@ -37,16 +47,25 @@ class Campaign(models.Model):
         return reverse("campaign", args=[self.pk])
 
     @property
+    def stamp(self) -> Stamp:
+        return self.pk, self.revision, self.head_hash
+
+    @property
     def game(self) -> Ruleset:
         return RULESETS[self.ruleset]
 
     @property
     def rules(self) -> HouseRules:
-        return self.rules_version.read(self.game) if self.rules_version else HouseRules(self.game)
+        """What a step that began now would play by."""
+        version = self.rules_version or RulesVersion()
+        return read_rules(self.game, version.settings, version.tables)
 
     @property
     def date(self) -> str:
-        return self.game.date(self.day, self.rules)
+        return self.date_of(self.day)
+
+    def date_of(self, day: int) -> str:
+        return self.game.calendar.date(day, self.rules) if self.game.calendar else ""
 
 
 class RulesVersion(GameRow):
@@ -54,16 +73,15 @@ class RulesVersion(GameRow):
 
     settings = models.JSONField(default=dict)
     tables = models.JSONField(default=dict)
+    built_in = models.JSONField(default=dict, help_text="The game's tables, if not its baseline's.")
 
     def __str__(self) -> str:
         return "the house rules"
 
     def read(self, game: Ruleset) -> HouseRules:
-        return self._read.setdefault(game.id, HouseRules(game, self.settings, self.tables))
-
-    @cached_property
-    def _read(self) -> dict[str, HouseRules]:
-        return {}
+        return read_rules(
+            game, self.settings, {**as_shipped_then(game, self.built_in), **self.tables}
+        )
 
 
 class Member(GameRow):
@@ -75,6 +93,7 @@ class Member(GameRow):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="memberships"
     )
     name = models.CharField(max_length=150, default="")
+    outside_journal = {"account", "name"}
 
     class Meta:
         constraints = [

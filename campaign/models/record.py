@@ -1,23 +1,32 @@
 """The record. Database triggers refuse to update or delete any of it."""
 
-import json
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import ClassVar, Self
 
 from django.db import models
 from django.db.models.functions import Upper
 from django.urls import reverse
 
-from campaign.models.base import SPAN
 from campaign.models.battles import Battle
 from campaign.models.campaigns import Campaign, Member, RulesVersion
+from campaign.models.door import GuardedManager, Journalled
 from campaign.models.warbands import Fighter, Warband
+from campaign.schema import entries
+from campaign.schema.values import SPAN
 
 RECEIPT_LENGTH = 16
 
 
-class Entry(models.Model):
+class RecordRow(Journalled):
+    objects: ClassVar[models.Manager[Self]] = GuardedManager()
+
+    class Meta:
+        abstract = True
+        base_manager_name = "objects"
+
+
+class Entry(RecordRow):
     """One change to a campaign. `body` is the truth; the other columns repeat it for queries."""
 
     id = models.BigIntegerField(primary_key=True)
@@ -42,7 +51,7 @@ class Entry(models.Model):
         ]
 
     def __str__(self) -> str:
-        return str(self.data["text"])
+        return self.data.text
 
     def get_absolute_url(self) -> str:
         return reverse("entry", args=[self.pk])
@@ -52,19 +61,19 @@ class Entry(models.Model):
         return self.id % SPAN
 
     @cached_property
-    def data(self) -> dict[str, Any]:
-        return dict(json.loads(self.body))
+    def data(self) -> entries.Body:
+        return entries.read(self.body)
 
     @property
     def at(self) -> datetime:
-        return datetime.fromisoformat(self.data["at"])
+        return self.data.at
 
     @property
     def receipt(self) -> str:
         return f"{self.number}-{self.hash[:RECEIPT_LENGTH]}"
 
 
-class Roll(models.Model):
+class Roll(RecordRow):
     """The audit row of a roll: its entry again, in columns."""
 
     entry = models.OneToOneField(Entry, models.PROTECT, primary_key=True, related_name="roll")
@@ -143,7 +152,7 @@ class Roll(models.Model):
         return self.entry_id % SPAN
 
 
-class Void(models.Model):
+class Void(RecordRow):
     """Says that an entry was rewound, and by which."""
 
     entry = models.OneToOneField(Entry, models.PROTECT, primary_key=True, related_name="void")

@@ -1,7 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
-from campaign.models.base import GameRow
+from campaign.models.base import GameRow, key_of
 from campaign.models.campaigns import Member
 from rulesets.core.fighters import Status
 from rulesets.core.limits import LONGEST_NAME
@@ -22,9 +22,6 @@ class Warband(GameRow):
 
     def get_absolute_url(self) -> str:
         return reverse("warband", args=[self.pk])
-
-    def answers_to(self, member: Member) -> bool:
-        return member.organiser or self.owner_id == member.pk
 
     def is_run_by(self, member: Member) -> bool:
         """Whether acting for it is this member's own business, and not a favour."""
@@ -95,6 +92,11 @@ class Item(GameRow):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def holder(self) -> int:
+        """The key of its fighter, or else of its warband."""
+        return key_of(self.fighter_id or self.warband_id)
 
 
 class Territory(GameRow):

@@ -6,8 +6,9 @@ from campaign.models import Condition, Fighter, Item
 from campaign.queries.roster_rows import Rosters, condition_value
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
+from rulesets.core.game import Characteristic
 from rulesets.core.parts import ConditionKind
-from rulesets.core.ruleset import Characteristic, Ruleset
+from rulesets.core.ruleset import Ruleset
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from django.db.models import Q
 
 from campaign.journal.reading import within
 from campaign.models import Campaign, Entry, Member
-from campaign.models.base import SPAN
+from campaign.schema.values import SPAN
 
 POLL_SECONDS = 0.05
 HEARTBEAT_SECONDS = 15
@@ -26,76 +26,78 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
-class Page:
+class Screen:
     member_id: int
     battle_id: int | None
     """Only this battle, and what belongs to no battle, matter to it."""
-    pulse: int
+    revision: int
     new: bool = True
     closed: bool = False
     stirred: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class Mark(NamedTuple):
-    pulse: int
+class Position(NamedTuple):
+    revision: int
     head: int
 
 
 @dataclass
 class News:
-    mark: Mark
+    position: Position
     battles: set[int | None] = field(default_factory=set)
     gone: set[int] = field(default_factory=set)
 
 
 class Watcher:
     def __init__(self) -> None:
-        self._pages: set[Page] = set()
+        self._screens: set[Screen] = set()
         self._task: asyncio.Task[None] | None = None
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="watcher")
 
-    async def events(self, page: Page) -> AsyncIterator[str]:
-        self._pages.add(page)
+    async def events(self, screen: Screen) -> AsyncIterator[str]:
+        self._screens.add(screen)
         if self._task is None or self._task.done():
             # In the context of this request, it would die with this stream.
             self._task = asyncio.create_task(self._watch(), context=contextvars.Context())
         try:
-            while not page.closed:
-                page.stirred.clear()
-                yield f"data: {page.pulse}\n\n"
+            while not screen.closed:
+                screen.stirred.clear()
+                yield f"data: {screen.revision}\n\n"
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(page.stirred.wait(), HEARTBEAT_SECONDS)
+                    await asyncio.wait_for(screen.stirred.wait(), HEARTBEAT_SECONDS)
         finally:
-            self._pages.discard(page)
+            self._screens.discard(screen)
 
     async def _watch(self) -> None:
-        marks: dict[int, Mark | None] = {}
-        while pages := list(self._pages):
-            marks = {id_: marks.get(id_) for id_ in {page.member_id // SPAN for page in pages}}
-            news = await asyncio.get_running_loop().run_in_executor(self._thread, _look, marks)
-            marks |= {campaign_id: each.mark for campaign_id, each in news.items()}
-            for page in pages:
-                campaign_id = page.member_id // SPAN
-                _tell(page, marks[campaign_id], news.get(campaign_id))
+        positions: dict[int, Position | None] = {}
+        while screens := list(self._screens):
+            positions = {
+                id_: positions.get(id_) for id_ in {screen.member_id // SPAN for screen in screens}
+            }
+            news = await asyncio.get_running_loop().run_in_executor(self._thread, _look, positions)
+            positions |= {campaign_id: each.position for campaign_id, each in news.items()}
+            for screen in screens:
+                campaign_id = screen.member_id // SPAN
+                _tell(screen, positions[campaign_id], news.get(campaign_id))
             await asyncio.sleep(POLL_SECONDS)
 
 
-def _tell(page: Page, mark: Mark | None, news: News | None) -> None:
-    if mark is None:
+def _tell(screen: Screen, position: Position | None, news: News | None) -> None:
+    if position is None:
         return
     matters = news and (
-        page.battle_id is None or not news.battles.isdisjoint({None, page.battle_id})
+        screen.battle_id is None or not news.battles.isdisjoint({None, screen.battle_id})
     )
-    page.closed = bool(news and page.member_id in news.gone)
-    if page.closed or ((matters or page.new) and mark.pulse > page.pulse):
-        page.pulse = mark.pulse
-        page.stirred.set()
-    page.new = False
+    screen.closed = bool(news and screen.member_id in news.gone)
+    if screen.closed or ((matters or screen.new) and position.revision > screen.revision):
+        screen.revision = position.revision
+        screen.stirred.set()
+    screen.new = False
 
 
-def _look(marks: Mapping[int, Mark | None]) -> dict[int, News]:
+def _look(positions: Mapping[int, Position | None]) -> dict[int, News]:
     try:
-        return _news(marks)
+        return _news(positions)
     except Error as error:
         logger.warning("Live pages are waiting for the database: %s", error)
         return {}
@@ -103,17 +105,20 @@ def _look(marks: Mapping[int, Mark | None]) -> dict[int, News]:
         close_old_connections()
 
 
-def _news(marks: Mapping[int, Mark | None]) -> dict[int, News]:
+def _news(positions: Mapping[int, Position | None]) -> dict[int, News]:
     news: dict[int, News] = {}
     since = Q()
-    campaigns = Campaign.objects.filter(pk__in=list(marks))
-    for id_, pulse, head, quiet in campaigns.values_list("pk", "pulse", "head", "quiet_pulse"):
-        mark = marks[id_]
-        if mark is None or pulse != mark.pulse:
+    campaigns = Campaign.objects.filter(pk__in=list(positions))
+    for id_, revision, head, quiet in campaigns.values_list(
+        "pk", "revision", "head", "quiet_revision"
+    ):
+        position = positions[id_]
+        if position is None or revision != position.revision:
             news[id_] = News(
-                Mark(pulse, head), {None} if mark is None or quiet > mark.pulse else set()
+                Position(revision, head),
+                {None} if position is None or quiet > position.revision else set(),
             )
-            since |= within(id_, mark.head if mark else head)
+            since |= within(id_, position.head if position else head)
     if news:
         for entry_id, battle_id in Entry.objects.filter(since).values_list("pk", "battle"):
             news[entry_id // SPAN].battles.add(battle_id)

@@ -3,91 +3,68 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
-from campaign.journal import Draft
-from campaign.models import Condition, Fighter, Item, Territory, Warband, key_of
-from campaign.prepared import prepared
+from campaign.models import Campaign, Condition, Fighter, Item, Territory, Warband, key_of
 from rulesets.core import fighters as values
 from rulesets.core.ruleset import Ruleset
 
-
-@prepared
-def _fighters(warbands: list[int]) -> QuerySet[Fighter]:
-    return Fighter.objects.filter(Q(warband__in=warbands) | Q(captor__in=warbands)).order_by("pk")
-
-
-@prepared
-def _conditions(warbands: list[int]) -> QuerySet[Condition]:
-    theirs = Q(fighter__warband__in=warbands) | Q(fighter__captor__in=warbands)
-    return Condition.objects.filter(theirs).order_by("pk")
-
-
-@prepared
-def _items(warbands: list[int], captives: list[int]) -> QuerySet[Item]:
-    held = Q(warband__in=warbands) | Q(fighter__in=captives)
-    return Item.objects.filter(held, gone="").order_by("pk")
-
-
-@prepared
-def _territories(warbands: list[int]) -> QuerySet[Territory]:
-    return Territory.objects.filter(warband__in=warbands, lost=False).order_by("pk")
+Belongings = tuple[tuple[values.Condition, ...], tuple[values.Item, ...]]
 
 
 class Rosters:
     """The fighters of some warbands and their captives, with all that they have.
 
-    Everything is held by key. Changes made through its methods keep it up to date.
+    Everything is held by key. `services.belongings` keeps it up to date.
     """
 
-    def __init__(self, game: Ruleset, warbands: Iterable[Warband]) -> None:
-        self.game = game
+    def __init__(self, campaign: Campaign, warbands: Iterable[Warband]) -> None:
+        self.campaign = campaign
         self.warbands = {warband.key: warband for warband in warbands}
         ids = [warband.pk for warband in self.warbands.values()]
-        self.fighters = {fighter.key: fighter for fighter in _fighters(ids)}
-        strangers = [f for f in self.fighters.values() if f.warband_id not in ids]
-        others = {f.warband_id for f in strangers}
-        others |= {f.captor_id for f in self.fighters.values() if f.captor_id} - set(ids)
+        fighters = Fighter.objects.filter(Q(warband__in=ids) | Q(captor__in=ids)).order_by("pk")
+        self.fighters = {fighter.key: fighter for fighter in fighters}
         self.known = dict(self.warbands)
         """These warbands, and any other that holds or is owed one of these fighters."""
-        if others:
+        if others := {pk for f in fighters for pk in (f.warband_id, f.captor_id)} - {None, *ids}:
             self.known |= {each.key: each for each in Warband.objects.filter(pk__in=others)}
-        for fighter in self.fighters.values():
+        for fighter in fighters:
             fighter.warband = self.known[key_of(fighter.warband_id)]
             if fighter.captor_id:
                 fighter.captor = self.known[key_of(fighter.captor_id)]
 
         self.conditions: defaultdict[int, list[Condition]] = defaultdict(list)
-        for condition in _conditions(ids):
+        for condition in Condition.objects.filter(fighter__in=list(fighters)).order_by("pk"):
             self.conditions[key_of(condition.fighter_id)].append(condition)
+        self.held: defaultdict[int, dict[int, Item]] = defaultdict(dict)
+        """By the keys of the fighter or warband, and of the item."""
+        captives = [each.pk for each in fighters if each.warband_id not in ids]
+        items = Item.objects.filter(Q(warband__in=ids) | Q(fighter__in=captives), gone="")
+        for item in items.order_by("pk"):
+            self.held[item.holder][item.key] = item
+        lands = (
+            Territory.objects.filter(warband__in=ids, lost=False) if self.game.territories else []
+        )
+        self.territories = sorted(lands, key=lambda each: each.pk)
+        self.belongings: dict[int, Belongings] = {}
+        """As the rules see them, for each fighter who has been looked at since a change."""
 
-        self._held: defaultdict[int, dict[int, Item]] = defaultdict(dict)
-        for item in _items(ids, [each.pk for each in strangers]):
-            self._holder_of(item)[item.key] = item
-
-        self.territories = _territories(ids) if game.territories else []
-        self._belongings: dict[
-            int, tuple[tuple[values.Condition, ...], tuple[values.Item, ...]]
-        ] = {}
+    @property
+    def game(self) -> Ruleset:
+        return self.campaign.game
 
     def items(self, holder: Fighter | Warband) -> list[Item]:
         """What a fighter carries, or what is in a warband's stash."""
-        return list(self._held[holder.key].values())
-
-    def fighters_of(self, warband: Warband) -> list[Fighter]:
-        return [fighter for fighter in self.fighters.values() if fighter.warband_id == warband.pk]
-
-    def captives_of(self, warband: Warband) -> list[Fighter]:
-        return [fighter for fighter in self.fighters.values() if fighter.captor_id == warband.pk]
+        return list(self.held[holder.key].values())
 
     def fighter(self, row: Fighter) -> values.Fighter:
-        if row.key not in self._belongings:
+        if row.key not in self.belongings:
             standing = (each for each in self.conditions[row.key] if not each.lifted)
-            self._belongings[row.key] = (
+            self.belongings[row.key] = (
                 tuple(map(condition_value, standing)),
                 tuple(map(item_value, self.items(row))),
             )
-        conditions, items = self._belongings[row.key]
+        conditions, items = self.belongings[row.key]
         return values.Fighter(
             key=row.key,
             name=row.name,
@@ -101,6 +78,12 @@ class Rosters:
             conditions=conditions,
             items=items,
         )
+
+    def fighters_of(self, warband: Warband) -> list[Fighter]:
+        return [fighter for fighter in self.fighters.values() if fighter.warband_id == warband.pk]
+
+    def captives_of(self, warband: Warband) -> list[Fighter]:
+        return [fighter for fighter in self.fighters.values() if fighter.captor_id == warband.pk]
 
     def warband(self, row: Warband) -> values.Warband:
         return values.Warband(
@@ -118,27 +101,8 @@ class Rosters:
             ),
         )
 
-    def add_condition(self, entry: Draft, fighter: Fighter, condition: values.Condition) -> None:
-        row = entry.create(Condition, fighter=fighter, cause=entry.id, **vars(condition))
-        self.conditions[fighter.key].append(row)
-        self._belongings.clear()
-
-    def move(self, entry: Draft, item: Item, to: Fighter | Warband) -> None:
-        """Put an item on a fighter or in a stash."""
-        fighter, warband = (to, to.warband) if isinstance(to, Fighter) else (None, to)
-        acquired = item.acquired if item.warband_id == warband.pk else entry.number
-        self._holder_of(item).pop(item.key, None)
-        entry.set(item, fighter=fighter, warband=warband, acquired=acquired, gone="")
-        self._holder_of(item)[item.key] = item
-        self._belongings.clear()
-
-    def remove(self, entry: Draft, item: Item, how: str) -> None:
-        self._holder_of(item).pop(item.key, None)
-        entry.set(item, gone=how)
-        self._belongings.clear()
-
-    def _holder_of(self, item: Item) -> dict[int, Item]:
-        return self._held[key_of(item.fighter_id or item.warband_id)]
+    def rating(self, row: Warband) -> int:
+        return self.game.rating(self.warband(row))
 
 
 def condition_value(row: Condition) -> values.Condition:

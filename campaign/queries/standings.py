@@ -1,13 +1,14 @@
 """How a campaign's warbands compare, in a fixed number of queries."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
-from django.db.models import Count, F, QuerySet, Sum
+from django.db.models import Count
 
 from campaign.models import Campaign, Fighter, Item, Side, Warband
-from campaign.prepared import prepared
+from campaign.queries.cache import cached
+from rulesets.core import fighters as values
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 
 
@@ -21,44 +22,49 @@ class Standing:
     captives: int
 
 
-@prepared
-def _fighters(campaign_id: int) -> QuerySet[Fighter, tuple[Any, ...]]:
-    fighters = Fighter.objects.filter(campaign=campaign_id)
-    groups = fighters.values_list("warband", "status", "captor")
-    return groups.annotate(Count("pk"), worth=Sum(F("cost") + F("experience")))
-
-
-@prepared
-def _carried(campaign_id: int) -> QuerySet[Item, tuple[Any, ...]]:
-    items = Item.objects.filter(
-        gone="", fighter__campaign=campaign_id, fighter__status__in=ON_THE_BOOKS
-    )
-    return items.values_list("warband").annotate(Sum("cost"))
-
-
-@prepared
-def _results(campaign_id: int) -> QuerySet[Side, tuple[Any, ...]]:
-    played = Side.objects.filter(campaign=campaign_id, fixed=True)
-    return played.values_list("warband", "result").annotate(Count("pk"))
-
-
-@prepared
-def _warbands(campaign_id: int) -> QuerySet[Warband]:
-    return Warband.objects.filter(campaign=campaign_id, outside=False).select_related("owner")
-
-
 def standings(campaign: Campaign) -> list[Standing]:
+    return cached("standings", campaign.stamp, lambda: _standings(campaign))
+
+
+def _standings(campaign: Campaign) -> list[Standing]:
+    dead = Fighter.objects.filter(campaign=campaign, status=Status.DEAD).values_list(
+        "warband", "status"
+    )
+    played = Side.objects.filter(campaign=campaign, fixed=True).values_list("warband", "result")
     tally: Counter[tuple[int | None, str]] = Counter()
-    for warband, status, captor, count, worth in _fighters(campaign.pk):
-        tally[warband, status] += count
-        tally[captor, "captives"] += count
-        tally[warband, "rating"] += worth if status in ON_THE_BOOKS else 0
-    for warband, worth in _carried(campaign.pk):
-        tally[warband, "rating"] += worth
-    for warband, result, count in _results(campaign.pk):
-        tally[warband, result] += count
-    parts = ("rating", Side.Result.WON, Side.Result.LOST, Status.DEAD, "captives")
+    for rows in (dead, played):
+        tally.update(
+            {(warband, part): count for warband, part, count in rows.annotate(Count("pk"))}
+        )
+    members = defaultdict(list)
+    for warband, captor, fighter in _on_the_books(campaign):
+        members[warband].append(fighter)
+        tally[captor, Status.CAPTURED] += 1
+    parts = (Side.Result.WON, Side.Result.LOST, Status.DEAD, Status.CAPTURED)
     found = [
-        Standing(each, *(tally[each.pk, part] for part in parts)) for each in _warbands(campaign.pk)
+        Standing(
+            each,
+            campaign.game.rating(values.Warband(fighters=tuple(members[each.pk]))),
+            *(tally[each.pk, part] for part in parts),
+        )
+        for each in Warband.objects.filter(campaign=campaign, outside=False).select_related("owner")
     ]
     return sorted(found, key=lambda each: (-each.rating, -each.won, each.warband.pk))
+
+
+def _on_the_books(campaign: Campaign) -> Iterator[tuple[int, int | None, values.Fighter]]:
+    """Each fighter's warband and captor, and as much of them as `Game.rating` may look at."""
+    fighters = Fighter.objects.filter(campaign=campaign, status__in=ON_THE_BOOKS)
+    rows = list(fighters.values_list("pk", "warband", "captor", "type", "cost", "experience"))
+    carried = defaultdict(list)
+    items = Item.objects.filter(
+        fighter__campaign=campaign, fighter__status__in=ON_THE_BOOKS, gone=""
+    )
+    for fighter, name, cost in items.values_list("fighter", "name", "cost"):
+        carried[fighter].append(values.Item(0, name, cost))
+    for pk, warband, captor, type_, cost, experience in rows:
+        yield (
+            warband,
+            captor,
+            values.Fighter(type=type_, cost=cost, experience=experience, items=tuple(carried[pk])),
+        )

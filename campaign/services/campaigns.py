@@ -5,12 +5,17 @@ import secrets
 from django.db import transaction
 
 from accounts.models import User
-from campaign.journal import Actor, Journal, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, Journal, writing
+from campaign.journal.rows import blank_campaign
 from campaign.journal.writer import refuse_repeat
 from campaign.models import Campaign, Member, RulesVersion, id_of
+from campaign.schema.kinds import FIELDS
 from campaign.services.house_rules import new_version
 from campaign.services.members import seat
+from rulesets import RULESETS
 from rulesets.core.fighters import Facts
+from rulesets.house.versions import changed_defaults, changed_tables
 
 
 def create_campaign(
@@ -21,13 +26,21 @@ def create_campaign(
         # There is no campaign to lock yet, so a double tap queues on the account.
         User.objects.select_for_update().get(pk=user.pk)
         refuse_repeat(token)
-        campaign = Campaign.objects.create(invitation=_secret())
-        journal = Journal(campaign, Member(id=id_of(campaign.pk, 1)), token)
+        campaign = blank_campaign()
+        # The game has to be known to check the entry that names it.
+        journal = Journal(campaign, Member(id=id_of(campaign.pk, 1)), token, game=RULESETS[ruleset])
         with journal.entry("campaign", f"Started the campaign {name}") as entry:
             member = entry.create(Member, organiser=True)
-            version = entry.create(RulesVersion, settings=dict(settings or {}))
-            entry.set(campaign, name=name, ruleset=ruleset, rules_version=version)
+            version = entry.create(
+                RulesVersion,
+                settings={**changed_defaults(journal.game), **(settings or {})},
+                built_in=changed_tables(journal.game),
+            )
+            wanted = Campaign(name=name, ruleset=ruleset, rules_version=version)
+            entry.set(campaign, **{each: getattr(wanted, each) for each in FIELDS["campaign"]})
         seat(member, user)
+        campaign.invitation = _secret()
+        Campaign.objects.filter(pk=campaign.pk).update(invitation=campaign.invitation)
         journal.close()
     member.campaign = campaign
     return member
@@ -35,7 +48,7 @@ def create_campaign(
 
 def change_settings(*, actor: Actor, name: str, table_dice: bool, settings: Facts) -> None:
     with writing(actor) as journal:
-        journal.require_organiser()
+        journal.may.administer().require()
         campaign, rules = journal.campaign, journal.campaign.rules
         with journal.entry(
             "campaign", f"Renamed the campaign from {campaign.name} to {name}"
@@ -55,7 +68,7 @@ def change_settings(*, actor: Actor, name: str, table_dice: bool, settings: Fact
 
 def set_archived(*, actor: Actor, archived: bool) -> None:
     with writing(actor, even_if_archived=True) as journal:
-        journal.require_organiser()
+        journal.may.administer().require()
         with journal.entry(
             "campaign", f"{'Archived' if archived else 'Reopened'} the campaign"
         ) as entry:
@@ -65,7 +78,7 @@ def set_archived(*, actor: Actor, archived: bool) -> None:
 def set_link(*, actor: Actor, which: str, on: bool) -> None:
     """Issue a new `invitation` or `public_link`, or revoke it. Either way the old one is dead."""
     with writing(actor, even_if_archived=True) as journal:
-        journal.require_organiser()
+        journal.may.administer().require()
         if which not in ("invitation", "public_link"):
             raise Refused("There is no such link.")
         Campaign.objects.filter(pk=journal.campaign.pk).update(**{which: _secret() if on else None})

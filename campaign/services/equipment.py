@@ -1,6 +1,7 @@
 """Buying, selling and moving equipment."""
 
-from campaign.journal import Actor, Draft, Journal, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.journal.limits import require_sums
 from campaign.models import Fighter, Item, Warband
 from campaign.queries.roster_rows import item_value
@@ -13,7 +14,9 @@ MOST_ITEMS = 100
 PARTS = ("name", "cost", "kind", "modifiers", "offsets")
 
 
-def create_item(entry: Draft, warband: Warband, fighter: Fighter | None, item: values.Item) -> Item:
+def create_item(
+    entry: EntryDraft, warband: Warband, fighter: Fighter | None, item: values.Item
+) -> Item:
     require_sums(item.cost)
     parts = {name: getattr(item, name) for name in PARTS}
     return entry.create(Item, warband=warband, fighter=fighter, acquired=entry.number, **parts)
@@ -77,12 +80,12 @@ def move(*, actor: Actor, item: Item, to: Fighter | None) -> None:
 
 def _own_item(journal: Journal, item: Item) -> Item:
     item = journal.fresh(item, "warband", "fighter")
-    journal.require_control(item.warband)
+    journal.may.act_for(item.warband).require()
     if item.gone:
         raise Refused(f"{item} is {item.gone}.")
     if item.fighter:
         require_free(item.fighter)
-        if item.fighter.status == Status.AVENGER:
+        if item.fighter.status != Status.ACTIVE:
             raise Refused(f"{item.fighter} took {item} with them.")
     return item
 

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from campaign.journal import Actor, Journal, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, Journal, writing
 from campaign.journal.limits import require_short, require_sums
 from campaign.models import Condition, Fighter, Warband
 from campaign.queries.roster_rows import Rosters, condition_value
+from campaign.services.belongings import give_condition
 from campaign.services.equipment import MOST_ITEMS, create_item
 from campaign.services.status import change_status, own_fighter, require_free, require_no_open_step
 from campaign.services.warbands import edits_between
@@ -45,7 +47,7 @@ def hire(
         warband, words = journal.own(warband), journal.game.words
         if warband.outside:
             raise Refused(f"{warband} has no roster.")
-        rosters = Rosters(journal.game, [warband])
+        rosters = Rosters(journal.campaign, [warband])
         if len(rosters.warband(warband).members) + len(recruits) > MOST_FIGHTERS:
             raise Refused(f"A {words.warband} has at most {MOST_FIGHTERS} {words.fighter}s.")
         fighters = [_as_fighter(journal, recruit) for recruit in recruits]
@@ -87,8 +89,8 @@ def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
         conditions=tuple(recruit.conditions),
         items=tuple(recruit.equipment),
     )
-    if recruit.experience is None:
-        fighter = game.recruit(fighter, journal.campaign.rules)
+    if recruit.experience is None and game.advancement:
+        fighter = game.advancement.recruit(fighter, journal.campaign.rules)
     fighter = apply(Track({name: value or None for name, value in recruit.traits.items()}), fighter)
     return replace(fighter, base=game.base_for(fighter, recruit.stats))
 
@@ -104,9 +106,9 @@ def _enlist(
         row = entry.create(
             Fighter, warband=warband, **{part: getattr(fighter, part) for part in parts}
         )
-        entry.about["fighter"] = row.key
+        entry.body.fighter = row.key
         for condition in fighter.conditions:
-            rosters.add_condition(entry, row, condition)
+            give_condition(entry, rosters, row, condition)
         for item in fighter.items:
             create_item(entry, warband, row, item)
         entry.pay(warband, -fighter.value * pay)
@@ -161,7 +163,7 @@ def name_condition(*, actor: Actor, condition: Condition, name: str) -> None:
     with writing(actor) as journal:
         condition = journal.fresh(condition, "fighter__warband")
         fighter, kind = condition.fighter, journal.game.kind_of(condition_value(condition))
-        journal.require_control(fighter.warband)
+        journal.may.act_for(fighter.warband).require()
         require_no_open_step(fighter)
         if not kind.asks or condition.about:
             raise Refused("That has already been named.")

@@ -4,11 +4,13 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any
 
-from campaign.journal import Actor, Journal, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, Journal, writing
 from campaign.models import Member, RulesVersion
 from rulesets.core.tables import Table
 from rulesets.house.table_data import read_table, write_table
 from rulesets.house.table_words import differences
+from rulesets.house.versions import changed_tables
 
 
 class Stale(Refused):
@@ -35,7 +37,7 @@ def change_tables(*, actor: Actor, tables: Mapping[str, object], seen: str | Non
     `seen` is the fingerprint of a lone table, as its editor found it.
     """
     with writing(actor) as journal:
-        journal.require_organiser()
+        journal.may.administer().require()
         game = journal.game
         for table_id, data in tables.items():
             rules = journal.campaign.rules
@@ -44,7 +46,9 @@ def change_tables(*, actor: Actor, tables: Mapping[str, object], seen: str | Non
             if seen not in (None, fingerprint(old)):
                 raise Stale(game.tables[table_id], old)
             if old != new:
-                own = {id_: each for id_, each in rules.tables.items() if id_ != table_id}
+                own = {
+                    id_: each for id_, each in _version(journal).tables.items() if id_ != table_id
+                }
                 if new != game.tables[table_id]:
                     own[table_id] = write_table(new)
                 what = f"{new.title}: {differences(old, new) or 'emptied'}"
@@ -52,10 +56,30 @@ def change_tables(*, actor: Actor, tables: Mapping[str, object], seen: str | Non
 
 
 def new_version(journal: Journal, what: str, **changed: Any) -> None:
-    campaign, rules = journal.campaign, journal.campaign.rules
-    with journal.entry("rules", f"Changed the house rules. {what}") as entry:
-        values = {"settings": rules.settings, "tables": rules.tables, **changed}
-        entry.set(campaign, rules_version=entry.create(RulesVersion, **values))
-    for member in Member.objects.filter(campaign=campaign, removed=False):
-        link = journal.entries[-1].get_absolute_url()
-        journal.notify(member.pk, "changed the house rules", link, by=journal.member)
+    _append_version(journal, f"Changed the house rules. {what}", **changed)
+    _tell_everyone(journal, "changed the house rules", by=journal.member)
+
+
+def adopt_built_in_tables(journal: Journal) -> None:
+    """Before a step begins, put on record any built-in table that a release has changed."""
+    if _version(journal).built_in != changed_tables(journal.game):
+        news = "A new release changed the built-in tables"
+        _append_version(journal, news)
+        _tell_everyone(journal, news, by=None)
+
+
+def _version(journal: Journal) -> RulesVersion:
+    return journal.campaign.rules_version or RulesVersion()
+
+
+def _append_version(journal: Journal, text: str, **changed: Any) -> None:
+    old = _version(journal)
+    with journal.entry("rules", text) as entry:
+        values = {"settings": old.settings, "tables": old.tables, **changed}
+        version = entry.create(RulesVersion, built_in=changed_tables(journal.game), **values)
+        entry.set(journal.campaign, rules_version=version)
+
+
+def _tell_everyone(journal: Journal, text: str, *, by: Member | None) -> None:
+    for member in Member.objects.filter(campaign=journal.campaign, removed=False):
+        journal.notify(member.pk, text, journal.entries[-1].get_absolute_url(), by=by)

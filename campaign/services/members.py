@@ -4,7 +4,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import User
-from campaign.journal import Actor, Journal, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, Journal, writing
 from campaign.journal.writer import lock
 from campaign.models import Campaign, Member, id_of
 
@@ -12,7 +13,7 @@ from campaign.models import Campaign, Member, id_of
 def seat(member: Member, user: User | None) -> None:
     """Tie a member to an account, or cut the tie. Neither is part of the journal."""
     member.account, member.name = user, user.username if user else f"Former player {member.key}"
-    member.save(update_fields=["account", "name"])
+    Member.objects.filter(pk=member.pk).update(account=user, name=member.name)
 
 
 def join(*, user: User, invitation: str) -> Member:
@@ -41,7 +42,7 @@ def join(*, user: User, invitation: str) -> Member:
 
 def set_organiser(*, actor: Actor, member: Member, organiser: bool) -> None:
     with writing(actor) as journal:
-        journal.require_organiser()
+        journal.may.administer().require()
         member = journal.fresh(member)
         if member.removed:
             raise Refused(f"{member} is no longer in the campaign.")
@@ -55,7 +56,7 @@ def set_organiser(*, actor: Actor, member: Member, organiser: bool) -> None:
 def remove_member(*, actor: Actor, member: Member) -> None:
     """Their warbands and history stay. The invitation is revoked, or they could walk back in."""
     with writing(actor) as journal:
-        journal.require_organiser()
+        journal.may.administer().require()
         member = journal.fresh(member)
         _require_another_organiser(member)
         with journal.entry("member", "Removed from the campaign:", member=member) as entry:

@@ -3,12 +3,13 @@
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from campaign.journal import Actor, Draft, Journal, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.models import Condition, Fighter, Warband
 from campaign.queries.roster_rows import Rosters, condition_value
+from campaign.services.belongings import give_condition
 from campaign.services.status import change_status, describe, own_fighter, require_no_open_step
 from rulesets.core import fighters as values
-from rulesets.core.effects import Kit
 from rulesets.core.fighters import Status
 
 
@@ -19,7 +20,7 @@ def add_condition(
         fighter, rosters = _subject(journal, fighter)
         day = journal.campaign.day if journal.game.calendar else None
         with _ruling(journal, fighter, f"gains {journal.game.label(condition)}", reason) as entry:
-            rosters.add_condition(entry, fighter, replace(condition, day=day))
+            give_condition(entry, rosters, fighter, replace(condition, day=day))
 
 
 def lift_condition(*, actor: Actor, condition: Condition, reason: str) -> None:
@@ -37,27 +38,19 @@ def set_status(
     with writing(actor) as journal:
         fighter, rosters = _subject(journal, fighter)
         captor = journal.fresh(captor) if captor and status == Status.CAPTURED else None
-        if status not in journal.game.statuses or (status, captor) == (
-            fighter.status,
-            fighter.captor,
-        ):
+        kind = journal.game.statuses.get(status)
+        if not (kind and kind.by_ruling) or (status, captor) == (fighter.status, fighter.captor):
             raise Refused(f"Pick another status for {fighter}.")
         if status == Status.CAPTURED and (
             not captor or captor == fighter.warband or captor.disbanded
         ):
             raise Refused(f"Say which other {journal.game.words.warband} holds {fighter}.")
-        kits = {
-            Status.DEAD: journal.game.kit_of_the_dead,
-            Status.RETIRED: Kit.STASHED,
-            Status.SOLD: Kit.STASHED,
-        }
-        kit = kits.get(Status(status), Kit.KEPT)
-        with _ruling(journal, fighter, describe(status, captor), reason) as entry:
-            change_status(entry, rosters, fighter, Status(status), kit=kit, captor=captor)
+        with _ruling(journal, fighter, describe(journal.game, status, captor), reason) as entry:
+            change_status(entry, rosters, fighter, status, kit=kind.kit, captor=captor)
 
 
 def _subject(journal: Journal, fighter: Fighter) -> tuple[Fighter, Rosters]:
-    journal.require_organiser()
+    journal.may.administer().require()
     fighter, rosters = own_fighter(journal, fighter)
     require_no_open_step(fighter)
     return fighter, rosters
@@ -65,7 +58,7 @@ def _subject(journal: Journal, fighter: Fighter) -> tuple[Fighter, Rosters]:
 
 def _ruling(
     journal: Journal, fighter: Fighter, what: str, reason: str
-) -> AbstractContextManager[Draft]:
+) -> AbstractContextManager[EntryDraft]:
     """The entry belongs to the warband's latest battle, so that its summary shows it."""
     side = (
         fighter.warband.sides.filter(state="joined", battle__called_off=False).order_by("pk").last()

@@ -1,19 +1,20 @@
 """The one path by which a fighter's status changes, and the guards on changing a fighter at all."""
 
-from django.db.models import QuerySet
-
-from campaign.journal import Draft, Journal, Refused
-from campaign.models import Fighter, Line, Notice, Side, Warband
+from campaign.errors import Refused
+from campaign.journal import EntryDraft, Journal
+from campaign.models import Fighter, Notice, Warband
+from campaign.queries.casualties import unresolved
 from campaign.queries.roster_rows import Rosters
+from campaign.services.belongings import move_item, remove_item
 from rulesets.core.effects import Kit
-from rulesets.core.fighters import Status
+from rulesets.core.ruleset import Ruleset
 
 
 def change_status(
-    entry: Draft,
+    entry: EntryDraft,
     rosters: Rosters,
     fighter: Fighter,
-    status: Status,
+    status: str,
     *,
     kit: Kit = Kit.KEPT,
     captor: Warband | None = None,
@@ -21,46 +22,23 @@ def change_status(
     holder = fighter.captor or fighter.warband
     for item in rosters.items(fighter):
         if kit is Kit.LOST:
-            rosters.remove(entry, item, "lost")
+            remove_item(entry, rosters, item, "lost")
         elif kit is Kit.STASHED:
-            rosters.move(entry, item, holder)
+            move_item(entry, rosters, item, holder)
     entry.set(fighter, status=status, captor=captor, since=entry.number, talks_over=False)
     Notice.objects.filter(link=fighter.get_absolute_url()).delete()  # Older news of them is stale.
-    news = f"{fighter} {describe(status, captor)}"
+    news = f"{fighter} {describe(rosters.game, status, captor)}"
     for warband in {fighter.warband, holder, captor or holder}:
-        entry.journal.notify(warband.owner_id, news, fighter.get_absolute_url())
+        entry.notify(warband.owner_id, news, fighter.get_absolute_url())
 
 
-def describe(status: str, captor: Warband | None = None) -> str:
-    words = {
-        Status.ACTIVE: "is back",
-        Status.CAPTURED: f"is held by {captor}",
-        Status.DEAD: "is dead",
-        Status.RETIRED: "has retired",
-        Status.SOLD: "has been sold",
-        Status.DISMISSED: "was dismissed",
-        Status.AVENGER: "has become an avenger",
-    }
-    return words[Status(status)]
+def describe(game: Ruleset, status: str, captor: Warband | None = None) -> str:
+    return game.statuses[status].news.format(captor=captor)
 
 
 def require_no_open_step(fighter: Fighter) -> None:
     if fighter.steps.filter(done=False).exists():
         raise Refused(f"{fighter} is in the middle of a roll. Finish that step first.")
-
-
-def casualties() -> QuerySet[Line]:
-    """Those of every side that is bound to a battle, and has not finished its recovery."""
-    return Line.objects.filter(
-        casualty=True,
-        side__state=Side.State.JOINED,
-        side__finished=False,
-        side__battle__called_off=False,
-    )
-
-
-def unresolved() -> QuerySet[Line]:
-    return casualties().filter(resolved=False)
 
 
 def require_free(fighter: Fighter) -> None:
@@ -77,6 +55,6 @@ def require_free(fighter: Fighter) -> None:
 def own_fighter(journal: Journal, fighter: Fighter) -> tuple[Fighter, Rosters]:
     """The fighter as they are now, in their roster, provided that the actor may act for them."""
     fighter = journal.fresh(fighter, "warband")
-    journal.require_control(fighter.warband)
-    rosters = Rosters(journal.game, [fighter.warband])
+    journal.may.act_for(fighter.warband).require()
+    rosters = Rosters(journal.campaign, [fighter.warband])
     return rosters.fighters[fighter.key], rosters

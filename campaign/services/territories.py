@@ -1,6 +1,7 @@
 """Gaining, passing on and losing territories."""
 
-from campaign.journal import Actor, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, writing
 from campaign.models import Territory, Warband
 from rulesets.core.dice import Dice
 
@@ -12,7 +13,9 @@ def add_territory(*, actor: Actor, warband: Warband, name: str, income: str = ""
     """The income can be left out for one that the ruleset knows."""
     with writing(actor) as journal:
         warband = journal.own(warband)
-        known = {each.casefold(): pays for each, pays in journal.game.territories.items()}
+        if not (territories := journal.game.territories):
+            raise Refused("This game has no territories.")
+        known = {each.casefold(): pays for each, pays in territories.incomes.items()}
         if not (income := income or known.get(name.casefold(), "")):
             raise Refused(f"Give the income of {name}, such as 30 or D6x10.")
         dice = Dice.parse(income)
@@ -35,7 +38,7 @@ def give_up_territory(*, actor: Actor, territory: Territory, to: Warband | None)
     with writing(actor) as journal:
         territory = journal.fresh(territory, "warband")
         warband, to = territory.warband, to and journal.fresh(to)
-        journal.require_control(warband)
+        journal.may.act_for(warband).require()
         if territory.lost or (to and (to.disbanded or to.outside)):
             raise Refused(f"{territory} cannot change hands that way.")
         if to:

@@ -1,6 +1,7 @@
 """Founding and keeping a warband: its name, owner, purse and leader."""
 
-from campaign.journal import Actor, Journal, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, Journal, writing
 from campaign.models import Fighter, Member, Warband, key_of
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
@@ -14,19 +15,19 @@ def found_warband(
     """An organiser can keep one that is not `owned`, for someone with no account."""
     with writing(actor) as journal:
         if not owned:
-            journal.require_organiser()
+            journal.may.administer().require()
         playing = Warband.objects.filter(campaign=journal.campaign, outside=False, disbanded=False)
         if playing.count() >= MOST_WARBANDS:
             raise Refused(f"A campaign has at most {MOST_WARBANDS} {journal.game.words.warband}s.")
         _require_own_name(journal, name)
-        purse = journal.game.starting_credits if credits is None else credits
+        purse = journal.game.founding.credits if credits is None else credits
         with journal.entry(
             "found", f"Founded {name}, with {purse} {journal.game.words.money}"
         ) as entry:
             owner = journal.member if owned else None
             warband = entry.create(Warband, name=name, faction=faction, owner=owner)
             entry.pay(warband, purse)
-            entry.about["warband"] = warband.key
+            entry.body.warband = warband.key
     return warband
 
 
@@ -62,7 +63,7 @@ def edits_between(before: values.Facts, after: values.Facts) -> str:
 
 def hand_over(*, actor: Actor, warband: Warband, member: Member | None) -> None:
     with writing(actor) as journal:
-        journal.require_organiser()
+        journal.may.administer().require()
         warband, member = journal.own(warband), member and journal.fresh(member)
         if warband.outside or (member and member.removed):
             raise Refused("That cannot be handed over to them.")
@@ -99,7 +100,7 @@ def appoint(*, actor: Actor, fighter: Fighter, post: str) -> None:
     with writing(actor) as journal:
         fighter = journal.fresh(fighter, "warband")
         warband = fighter.warband
-        journal.require_control(warband)
+        journal.may.act_for(warband).require()
         if fighter.status != Status.ACTIVE:
             raise Refused(f"{fighter} is not with {warband}.")
         text = f"{fighter} is now {post} of {warband}"

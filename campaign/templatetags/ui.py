@@ -12,8 +12,9 @@ from django.utils.safestring import SafeString, mark_safe
 
 from campaign.models import Campaign, Item
 from rulesets.core.fighters import Condition
+from rulesets.core.game import Characteristic
 from rulesets.core.parts import Stat
-from rulesets.core.ruleset import Characteristic, Ruleset
+from rulesets.core.ruleset import Ruleset
 
 register = template.Library()
 
@@ -70,7 +71,7 @@ def percent(chance: Fraction | float) -> str:
 
 @register.filter
 def game_date(day: int, campaign: Campaign) -> str:
-    return campaign.game.date(day, campaign.rules)
+    return campaign.date_of(day)
 
 
 @register.simple_tag

@@ -6,8 +6,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.middleware import signed_in
+from campaign.errors import Repeated
 from campaign.forms.campaigns import NewCampaignForm, SettingsForm
-from campaign.journal import Repeated
 from campaign.services import campaigns
 from campaign.views.visit import (
     ORGANISE,

@@ -14,7 +14,7 @@ from rulesets.core import fighters as values
 @page_and_form
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     visit, fighter = visit_row(request, Fighter, pk, "warband", to=ACT)
-    current = Rosters(visit.game, [fighter.warband]).fighter(fighter)
+    current = Rosters(visit.campaign, [fighter.warband]).fighter(fighter)
     form = forms.FighterForm(posted(request), visit.game, current)
     return visit.form_page(
         form,

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.forms import SignUpForm
 from accounts.middleware import signed_in
 from accounts.signup import sign_up
+from campaign.errors import Refused
 from campaign.forms.fields import ConfirmForm
-from campaign.journal import Refused
 from campaign.models import Campaign, Member
 from campaign.services import campaigns, members
 from campaign.views.visit import (
@@ -31,7 +31,7 @@ def full_url(request: HttpRequest, path: str) -> str:
 @require_safe
 def players(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
-    code = visit.campaign.invitation if visit.member.organiser else None
+    code = visit.campaign.invitation if visit.may.administer() else None
     everyone = Member.objects.filter(campaign=pk).prefetch_related("warbands")
     return visit.render(
         "campaign/members.html",

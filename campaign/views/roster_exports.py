@@ -34,7 +34,7 @@ def choose(request: HttpRequest, pk: int) -> HttpResponse:
 def download(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk)
     try:
-        return _attachment(Rosters(visit.game, [warband]).warband(warband), visit.game, kind)
+        return _attachment(Rosters(visit.campaign, [warband]).warband(warband), visit.game, kind)
     except RuleError as error:
         messages.error(request, str(error))
         return redirect("export_warband", pk)

@@ -5,9 +5,9 @@ from django.shortcuts import redirect
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 import rosters
+from campaign.errors import Refused
 from campaign.forms.roster_preview import PreviewForm
 from campaign.forms.roster_upload import UploadForm
-from campaign.journal import Refused
 from campaign.models import Warband
 from campaign.services.roster_imports import import_roster
 from campaign.views.visit import ACT, Visit, page_and_form, posted, visit_row

@@ -3,24 +3,24 @@
 import hashlib
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import cache
 from typing import Any, Protocol, TypeVar
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import models
-from django.db.models import QuerySet
 from django.forms import BaseForm
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.templatetags.static import static
 from django.views.decorators.http import require_http_methods
 
-from campaign.journal import Actor, Refused, Repeated
+from campaign.errors import Refused, Repeated
+from campaign.journal import Actor
 from campaign.models import Campaign, Member, Warband
-from campaign.models.base import SPAN
-from campaign.prepared import prepared
+from campaign.permissions import Rights, Verdict
+from campaign.schema.values import SPAN
 
-Row = TypeVar("Row", bound=models.Model)
+Found = TypeVar("Found", bound=models.Model)
 REFUSED = 422
 
 page_and_form = require_http_methods(["GET", "HEAD", "POST"])
@@ -72,6 +72,10 @@ class Visit:
         """What the action that was attempted gave back."""
 
     @property
+    def may(self) -> Rights:
+        return Rights(self.member, self.campaign)
+
+    @property
     def actor(self) -> Actor:
         return Actor(self.member, token_of(self.request))
 
@@ -104,6 +108,7 @@ class Visit:
         campaign = self.campaign
         shared = {
             "member": self.member,
+            "may": self.may,
             "campaign": campaign,
             "game": self.game,
             "words": self.game.words,
@@ -114,7 +119,7 @@ class Visit:
         response = render(
             self.request, template, shared | context, status=REFUSED if failed else 200
         )
-        response["X-Pulse"] = campaign.pulse
+        response["X-Revision"] = campaign.revision
         return response
 
     def render_live(self, template: str, **context: Any) -> HttpResponse:
@@ -122,6 +127,8 @@ class Visit:
         frame = "fragment.html" if is_htmx(self.request) else "live.html"
         response = self.render(template, frame=frame, **context)
         response["Vary"] = "HX-Request"
+        if is_htmx(self.request) and self.request.headers.get("X-Script") != static("live.js"):
+            response["HX-Refresh"] = "true"  # The page has been open since before an upgrade.
         return response
 
     def form_page(
@@ -147,39 +154,33 @@ class Visit:
         )
 
 
-@prepared
-def _seat(campaign_id: int, user_id: int) -> QuerySet[Member]:
-    members = Member.objects.select_related("campaign__rules_version")
-    return members.filter(campaign=campaign_id, account=user_id, removed=False)
-
-
-@cache
-def _finder(model: type[Row], related: tuple[str, ...]) -> Callable[[int], list[Row]]:
-    rows = model._default_manager.all()
-    return prepared(lambda pk: (rows.select_related(*related) if related else rows).filter(pk=pk))
-
-
-def _only(found: list[Row]) -> Row:
-    if not found:
-        raise Http404
-    return found[0]
+def forbid_unless(verdict: Verdict) -> None:
+    if not verdict:
+        raise PermissionDenied(verdict.why_not)
 
 
 def visit_campaign(request: HttpRequest, campaign_id: int, *, to: Right = VIEW) -> Visit:
-    member = _only(_seat(campaign_id, request.user.pk or 0) if campaign_id < SPAN else [])
-    if to is ORGANISE and not member.organiser:
-        raise PermissionDenied("Only an organiser can do that.")
-    return Visit(request, member)
+    seats = Member.objects.select_related("campaign__rules_version")
+    visit = Visit(
+        request,
+        get_object_or_404(
+            seats, campaign=min(campaign_id, SPAN), account=request.user.pk or 0, removed=False
+        ),
+    )
+    if to is ORGANISE:
+        forbid_unless(visit.may.administer())
+    return visit
 
 
 def visit_row(
-    request: HttpRequest, model: type[Row], pk: int, *related: str, to: Right = VIEW
-) -> tuple[Visit, Row]:
+    request: HttpRequest, model: type[Found], pk: int, *related: str, to: Right = VIEW
+) -> tuple[Visit, Found]:
     """For a game row, an entry or a roll: anything whose id says which campaign it is in."""
     visit = visit_campaign(request, pk // SPAN, to=to)
-    row: Row = _only(_finder(model, related)(pk))
+    row = get_object_or_404(
+        model._default_manager.select_related(*related) if related else model, pk=pk
+    )
     if to is ACT:
         warband = row if isinstance(row, Warband) else row.warband  # type: ignore[attr-defined]
-        if not warband.answers_to(visit.member):
-            raise PermissionDenied(f"Only the player of {warband}, or an organiser, can do that.")
+        forbid_unless(visit.may.speak_for(warband))
     return visit, row

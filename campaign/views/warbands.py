@@ -59,7 +59,7 @@ def purse(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def appoint(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, to=ACT)
-    vacancy = warbands.vacancy(Rosters(visit.game, [warband]).warband(warband))
+    vacancy = warbands.vacancy(Rosters(visit.campaign, [warband]).warband(warband))
     form = forms.AppointForm(posted(request), warband, vacancy)
     return visit.form_page(
         form,

@@ -2,14 +2,15 @@
 
 from campaign.models import Fighter, Side
 from recovery.wizard.board import Board
-from recovery.wizard.planning import Task
+from recovery.wizard.planning import Task, tasks_of
+from recovery.wizard.situation import situation_of
 
 Reminders = list[tuple[Fighter | None, list[tuple[str, str]]]]
 
 
 def reminders_for(board: Board, side: Side) -> Reminders:
     """What matters against these opponents, by fighter, with what the briefing's rolls gave."""
-    battle = board.situation(side.warband).battle
+    battle = situation_of(board, side.warband).battle
     rolled = [step for step in board.steps_of(side.warband) if step.briefing]
     found = []
     for fighter in (None, *board.rosters.fighters_of(side.warband)):
@@ -27,5 +28,5 @@ def reminders_for(board: Board, side: Side) -> Reminders:
 
 
 def briefing_due(board: Board) -> list[Task]:
-    tasks = (task for side in board.playing for task in board.tasks(side.warband))
+    tasks = (task for side in board.playing for task in tasks_of(board, side.warband))
     return [task for task in tasks if task.briefing and not task.step]

@@ -2,12 +2,13 @@
 
 from django.urls import reverse
 
-from campaign.journal import Actor, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, writing
 from campaign.models import Campaign, Fighter, Warband
 from campaign.queries.roster_rows import Rosters
-from recovery.wizard.board import Board
+from recovery.wizard.loading import warband_board
 from recovery.wizard.progress import advance
-from rulesets.core.parts import Event
+from rulesets.core.features import Event
 
 LONGEST_JUMP = 3640
 
@@ -20,11 +21,13 @@ def _warbands(campaign: Campaign) -> list[Warband]:
 
 def coming(campaign: Campaign) -> list[tuple[Fighter, Event]]:
     """All that is known to be coming, soonest first."""
-    rosters = Rosters(campaign.game, _warbands(campaign))
+    if not (calendar := campaign.game.calendar):
+        return []
+    rosters = Rosters(campaign, _warbands(campaign))
     events = [
         (fighter, event)
         for fighter in rosters.fighters.values()
-        for event in campaign.game.outlook(rosters.fighter(fighter))
+        for event in calendar.outlook(rosters.fighter(fighter))
     ]
     return sorted(events, key=lambda pair: pair[1].day)
 
@@ -36,7 +39,7 @@ def deaths_by(campaign: Campaign, day: int) -> list[tuple[Fighter, Event]]:
 def move_date(*, actor: Actor, to: int, foreseen: int | None = None) -> None:
     """`foreseen` is how many deaths the organiser was shown."""
     with writing(actor) as journal:
-        journal.require_organiser()
+        journal.may.administer().require()
         campaign, was = journal.campaign, journal.campaign.date
         if not journal.game.calendar:
             raise Refused("This game keeps no calendar.")
@@ -48,12 +51,12 @@ def move_date(*, actor: Actor, to: int, foreseen: int | None = None) -> None:
             raise Refused("Who will die by then has changed. Check the list again.")
         with journal.entry("calendar") as entry:
             entry.set(campaign, day=to)
-            entry.text = f"Moved the date from {was} to {campaign.date}"
+            entry.body.text = f"Moved the date from {was} to {campaign.date}"
         for warband in _warbands(campaign):
-            tasks = advance(journal, Board.of_warband(campaign, warband), warband, lapse=True)
+            tasks = advance(journal, warband_board(campaign, warband), warband, lapse=True)
             if any(task.due for task in tasks):
                 journal.notify(
                     warband.owner_id,
                     f"{warband} has rolls due",
-                    reverse("errands", args=[warband.pk]),
+                    reverse("between_battles", args=[warband.pk]),
                 )

@@ -2,7 +2,8 @@
 
 from django.db.models import Q
 
-from campaign.journal import Actor, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, writing
 from campaign.models import Side, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services.status import change_status, require_no_open_step
@@ -23,13 +24,13 @@ def disband(*, actor: Actor, warband: Warband) -> None:
             decline(journal, side)
         for deal in Deal.objects.filter(Q(captor=warband) | Q(owner=warband), ended=False):
             end_deal(journal, deal, CALL_OFF)
-        rosters = Rosters(journal.game, [warband])
+        rosters = Rosters(journal.campaign, [warband])
         with journal.entry("disband", f"Disbanded {warband}", warband=warband) as entry:
             entry.set(warband, disbanded=True)
             for captive in rosters.captives_of(warband):
                 require_no_open_step(captive)
                 change_status(entry, rosters, captive, Status.ACTIVE)
-                entry.text += f". {captive} goes free"
+                entry.body.text += f". {captive} goes free"
             for fighter in rosters.fighters_of(warband):
                 # Nobody is left to pay, so their captors need wait no longer.
                 entry.set(fighter, talks_over=fighter.captor_id is not None)

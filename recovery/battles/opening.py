@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
-from campaign.journal import Actor, Journal, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, Journal, writing
 from campaign.models import Battle, Entry, Side, Warband
+from campaign.schema.entries import Part
 from recovery.models import Deal
 from recovery.wizard.board import Board
 from recovery.wizard.joining import bind
+from recovery.wizard.loading import battle_board
 
 MOST_SIDES = 8
 UNKNOWN_ENEMY = "The enemy"
@@ -28,7 +31,7 @@ def open_battle(
         own = [journal.fresh(warband) for warband in dict.fromkeys(warbands)]
         if any(warband.disbanded or warband.outside for warband in own):
             raise Refused(f"One of those {words.warband}s can no longer fight.")
-        if not any(warband.answers_to(journal.member) for warband in own):
+        if not any(journal.may.speak_for(warband) for warband in own):
             raise Refused(f"Pick a {words.warband} of your own.")
         names = list({name.casefold(): name for name in outsiders}.values())
         names = names or ([UNKNOWN_ENEMY] if len(own) == 1 else [])
@@ -49,12 +52,12 @@ def open_battle(
                 day=day,
                 briefed=briefed,
             )
-            entry.relies.add("0.day")
+            entry.rely_on(journal.campaign.key, part=Part.DATE)
             for warband in everyone:
                 state = Side.State.OUTSIDE if warband.outside else Side.State.INVITED
                 entry.create(Side, battle=battle, warband=warband, state=state)
         _hold_to_deals(journal, battle, everyone)
-        board = Board.of_battle(journal.campaign, battle.pk)
+        board = battle_board(journal.campaign, battle.pk)
         for side in board.sides:
             if side.state == Side.State.INVITED and side.warband.is_run_by(journal.member):
                 bind(journal, board, side)
@@ -94,14 +97,14 @@ def _hold_to_deals(journal: Journal, battle: Battle, warbands: list[Warband]) ->
 
 def join_battle(*, actor: Actor, side: Side) -> None:
     with writing(actor) as journal:
-        board = Board.of_battle(journal.campaign, side.battle_id)
+        board = battle_board(journal.campaign, side.battle_id)
         bind(journal, board, board.side(side))
 
 
 def decline_battle(*, actor: Actor, side: Side) -> None:
     with writing(actor) as journal:
         side = journal.fresh(side, "warband", "battle")
-        journal.require_control(side.warband)
+        journal.may.act_for(side.warband).require()
         if side.state != Side.State.INVITED:
             raise Refused(f"{side.warband} has already answered.")
         decline(journal, side)
@@ -122,9 +125,9 @@ def decline(journal: Journal, side: Side) -> None:
 def set_proxy(*, actor: Actor, side: Side, allowed: bool) -> None:
     """Let opponents roll for this side, in this battle."""
     with writing(actor) as journal:
-        board = Board.of_battle(journal.campaign, side.battle_id)
+        board = battle_board(journal.campaign, side.battle_id)
         side = board.side(side)
-        journal.require_control(side.warband)
+        journal.may.act_for(side.warband).require()
         bind(journal, board, side)
         text = f"{side.warband} {'lets' if allowed else 'no longer lets'} opponents roll for it"
         with journal.entry("proxy", text, warband=side.warband, battle=side.battle) as entry:
@@ -143,10 +146,9 @@ def can_call_off(board: Board) -> bool:
 def call_off(*, actor: Actor, battle: Battle) -> None:
     """Its briefing rolls pass on to each warband's next battle."""
     with writing(actor) as journal:
-        board = Board.of_battle(journal.campaign, battle.pk)
+        board = battle_board(journal.campaign, battle.pk)
         battle = board.sides[0].battle
-        if not board.takes_part(journal.member):
-            raise Refused("Only those who are in it, or an organiser, can call it off.")
+        journal.may.report(board.sides).require()
         if not can_call_off(board):
             raise Refused("Its recovery has begun, so only an organiser's rewind can undo it.")
         with journal.entry("battle", f"Called off {battle}", battle=battle) as entry:

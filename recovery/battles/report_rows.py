@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from campaign.journal import Refused
-from campaign.models import Fighter, Line, Member, Side
+from campaign.errors import Refused
+from campaign.models import Fighter, Line, Side
+from campaign.permissions import Rights
 from recovery.battles import reports
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
+from recovery.wizard.situation import confirmation
 from rulesets.core.parts import Field
 
 QUICK_COUNTS = 5
@@ -31,7 +33,7 @@ class Control:
 
 
 @dataclass(frozen=True)
-class Row:
+class ReportRow:
     fighter: Fighter
     says: str
     hurt: bool = False
@@ -48,25 +50,25 @@ class Row:
         return [each for each in self.controls if not each.field.up_front]
 
 
-def rows_for(board: Board, side: Side, member: Member) -> Iterator[Row]:
-    game, fixed = board.game, board.confirmation(side)
-    writes = board.takes_part(member) and not (side.battle.called_off or board.campaign.archived)
+def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
+    game, fixed = board.game, confirmation(board, side)
+    writes = may.report(board.sides)
     for fighter in board.rosters.fighters_of(side.warband):
         lines = board.lines_of(side, fighter)
         barred = next((line.barred for line in lines if line.barred), "")
         if barred or not (lines or fighter.key in fixed["fit"]):
             if str(fighter.key) in fixed["before"]:
                 why = barred or game.unfit(board.rosters.fighter(fighter)) or "Could not be fielded"
-                yield Row(fighter, why, absent=True)
+                yield ReportRow(fighter, why, absent=True)
             continue
         line = reports.open_line(board, side, fighter)
         free = [
             name
-            for name in (reports.BENCHED, *game.report_fields)
-            if writes and not reports.why_locked(board, side, fighter, line, name, member)
+            for name in (reports.BENCHED, *game.report.fields)
+            if writes and not reports.why_locked(board, side, fighter, line, name, may)
         ]
         benched = bool(line and line.benched)
-        yield Row(
+        yield ReportRow(
             fighter,
             ", then ".join(report_lines.describe_line(board, side, each) for each in lines)
             or game.words.unhurt,
@@ -85,7 +87,7 @@ def _controls(
     board: Board, side: Side, line: Line | None, free: list[str], *, again: bool
 ) -> Iterator[Control]:
     facts = line.facts if line else {}
-    for name, usual in board.game.report_fields.items():
+    for name, usual in board.game.report.fields.items():
         field = (
             replace(usual, label="Hurt again, with a new wound", up_front=False) if again else usual
         )

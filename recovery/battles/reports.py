@@ -3,12 +3,15 @@
 from collections.abc import Collection
 from typing import Any
 
-from campaign.journal import Actor, Refused, writing
-from campaign.models import Battle, Fighter, Line, Member, Side
+from campaign.errors import Refused
+from campaign.journal import Actor, writing
+from campaign.models import Battle, Fighter, Line, Side
+from campaign.permissions import Rights
 from recovery.battles.briefing import briefing_due
 from recovery.corrections.late_casualties import make_room
 from recovery.wizard.board import Board
 from recovery.wizard.joining import bind
+from recovery.wizard.loading import battle_board
 from recovery.wizard.progress import settle
 from recovery.wizard.report_lines import (
     check_value,
@@ -45,8 +48,8 @@ def record_result(
             with journal.entry(
                 "report", f"Briefing rolls skipped: {names}", battle=board.battle
             ) as entry:
-                entry.extra["noted"] = True
-                entry.flags.append("skipped")
+                entry.body.noted = True
+                entry.body.flags.append("skipped")
         with journal.entry("report", battle=board.battle) as entry:
             write_result(entry, board, winners, fled)
     return board
@@ -66,14 +69,16 @@ def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -
             facts, benched = ({} if value else facts), bool(value)
         else:
             check_value(board, side, name, value)
-            facts = board.game.revise(board.rosters.fighter(fighter), facts, name, value)
+            facts = board.game.report.revise(
+                board.game, board.rosters.fighter(fighter), facts, name, value
+            )
             benched = False
-        if reason := why_locked(board, side, fighter, line, name, journal.member):
+        if reason := why_locked(board, side, fighter, line, name, journal.may):
             raise Refused(reason)
         in_order = True
-        if side.fixed and board.game.is_casualty(facts) and not (line and line.casualty):
+        if side.fixed and board.game.report.is_casualty(facts) and not (line and line.casualty):
             in_order = make_room(journal, board, side, fighter)
-            board = Board.of_battle(journal.campaign, side.battle_id)
+            board = battle_board(journal.campaign, side.battle_id)
             side = board.side(side)
             fighter, line = board.rosters.fighters[fighter.key], open_line(board, side, fighter)
         with journal.entry(
@@ -81,8 +86,8 @@ def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -
         ) as entry:
             write_line(entry, board, side, fighter, line, facts, benched=benched)
             if not in_order:
-                entry.text += f". {OUT_OF_ORDER}"
-                entry.flags.append("late")
+                entry.body.text += f". {OUT_OF_ORDER}"
+                entry.body.flags.append("late")
         if side.fixed:
             settle(journal, board, side.warband)
     return board
@@ -91,13 +96,13 @@ def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -
 def open_line(board: Board, side: Side, fighter: Fighter) -> Line | None:
     """The line that a tap changes. Where wounds can follow treatment, each is a new line."""
     lines = board.lines_of(side, fighter)
-    if lines and not (board.game.live_report and lines[-1].resolved):
+    if lines and not (board.game.report.live and lines[-1].resolved):
         return lines[-1]
     return None
 
 
 def why_locked(
-    board: Board, side: Side, fighter: Fighter, line: Line | None, name: str, member: Member
+    board: Board, side: Side, fighter: Fighter, line: Line | None, name: str, may: Rights
 ) -> str:
     steps = [step for step in board.steps_of(side.warband) if step.fighter_id == fighter.pk]
     if line and any(step.line == line.key for step in steps):
@@ -109,10 +114,10 @@ def why_locked(
     if not side.fixed:
         return ""
     forgotten = line is None or line.late or not (line.casualty or line.benched)
-    if not (forgotten and board.game.report_fields[name].hurts):
+    if not (forgotten and board.game.report.fields[name].hurts):
         return FIXED
     return (
         ""
-        if board.may_roll(member, side.warband)
+        if may.roll_for(side.warband, board.sides)
         else f"Only {side.warband} can add a casualty now."
     )

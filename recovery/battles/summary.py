@@ -8,9 +8,8 @@ from itertools import groupby
 from django.db.models import Q, QuerySet
 
 from campaign.models import Battle, Entry, Fighter, Member, Side, Warband, id_of, key_of
-from campaign.prepared import prepared
 from recovery.wizard.board import Board
-from recovery.wizard.planning import Task
+from recovery.wizard.planning import Task, answerer_of
 from recovery.wizard.report_lines import describe_result
 
 AFTERWARDS = ("swap", "release", "ransom")
@@ -42,8 +41,8 @@ def progress_of(board: Board, side: Side, tasks: list[Task]) -> str:
             side.state, "No roster"
         )
     due = [task for task in tasks if task.due]
-    if waiting := next((task for task in due if board.answerer(task) != side.warband), None):
-        return f"{waiting.fighter} waits on {board.answerer(waiting)}"
+    if waiting := next((task for task in due if answerer_of(board, task) != side.warband), None):
+        return f"{waiting.fighter} waits on {answerer_of(board, waiting)}"
     if side.finished:
         return "Finished"
     if due and (side.fixed or not side.battle.over):
@@ -52,7 +51,7 @@ def progress_of(board: Board, side: Side, tasks: list[Task]) -> str:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SideSummary:
     side: Side
     lines: list[tuple[Fighter | None, list[str]]]
 
@@ -61,7 +60,7 @@ class Outcome:
 class Summary:
     battle: Battle
     result: str
-    outcomes: list[Outcome]
+    outcomes: list[SideSummary]
     afterwards: list[str]
     flags: list[str]
     receipt: str
@@ -82,25 +81,23 @@ class Summary:
         return "\n".join(filter(None, [*lines, f"\nReceipt {self.receipt}"]))
 
 
-@prepared
 def _notable(battle_id: int) -> QuerySet[Entry]:
     entries = Entry.objects.filter(battle=battle_id, void=None)
     return entries.filter(Q(flagged=True) | Q(action__in=AFTERWARDS)).order_by("pk")
 
 
-@prepared
 def _latest(battle_id: int) -> QuerySet[Entry]:
     return Entry.objects.filter(battle=battle_id).order_by("-battle", "-pk")[:1]
 
 
 def summarise(board: Board) -> Summary:
     battle = board.sides[0].battle
-    notable = _notable(battle.pk)
+    notable = list(_notable(battle.pk))
     return Summary(
         battle,
         describe_result(board.playing),
         [
-            Outcome(side, _lines(board, side.warband))
+            SideSummary(side, _lines(board, side.warband))
             for side in board.playing
             if not side.warband.outside
         ],
@@ -122,27 +119,22 @@ def _flags(board: Board, entries: list[Entry]) -> Iterator[str]:
     """Acting for another, modifiers and rulings, which the opponent should know about."""
     if not entries:
         return
-    ids = {id_of(board.campaign.pk, entry.data["actor"]) for entry in entries}
+    ids = {id_of(board.campaign.pk, entry.data.actor) for entry in entries}
     names = {member.key: member.name for member in Member.objects.filter(pk__in=ids)}
     players = {key_of(side.warband.owner_id) for side in board.playing}
     favours: Counter[tuple[int, int]] = Counter()
     for entry in entries:
-        data, actor = entry.data, names[entry.data["actor"]]
-        if "ruling" in data["flags"]:
-            own = (
-                f", in a {board.game.words.battle} of their own" if data["actor"] in players else ""
-            )
-            what = (
-                f"Voided {len(data['voids'])} entries" if len(data.get("voids", ())) > 1 else entry
-            )
-            why = f" Reason: {data['reason']}" if "reason" in data else ""
+        data, actor = entry.data, names[entry.data.actor]
+        if "ruling" in data.flags:
+            own = f", in a {board.game.words.battle} of their own" if data.actor in players else ""
+            what = f"Voided {len(data.voids)} entries" if len(data.voids) > 1 else entry
+            why = f" Reason: {data.reason}" if data.reason else ""
             yield f"Ruling by {actor}{own}: {what}.{why}"
-        elif "behalf" in data["flags"]:
-            favours[data["actor"], data["warband"]] += 1
-        if "modifier" in data["flags"]:
-            roll = data["roll"]
-            yield f"{actor} took {roll['modifier']:+} for “{roll['modifier_reason']}”: {entry}"
-        if {"skipped", "late"} & set(data["flags"]):
+        elif "behalf" in data.flags:
+            favours[data.actor, data.warband or 0] += 1
+        if "modifier" in data.flags and (roll := data.roll):
+            yield f"{actor} took {roll.modifier:+} for “{roll.modifier_reason}”: {entry}"
+        if {"skipped", "late"} & set(data.flags):
             yield str(entry)
     for (actor_key, warband), times in favours.items():
         count = f" {times} times" if times > 1 else ""

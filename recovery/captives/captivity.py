@@ -5,18 +5,19 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from campaign.journal import Journal, Refused
+from campaign.errors import Refused
+from campaign.journal import Journal
 from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services.status import describe, require_no_open_step
 from recovery.models import Deal, Offer, OfferedCaptive
-from rulesets.core.parts import Terms
+from rulesets.core.features import Captivity
 from rulesets.core.ruleset import Ruleset
 
 FINAL_PRICE_STANDS = timedelta(days=7)
 
 
-def terms_of(game: Ruleset) -> Terms:
+def terms_of(game: Ruleset) -> Captivity:
     if game.captives is None:
         raise Refused("This game takes no captives.")
     return game.captives
@@ -34,24 +35,28 @@ def for_sale(game: Ruleset, captives: Sequence[Fighter]) -> frozenset[int]:
     return frozenset(
         captive.key
         for captive in captives
-        if captive.talks_over or _passed_up(latest.get((captive.pk, captive.since)))
+        if captive.talks_over or _passed_up(game, latest.get((captive.pk, captive.since)))
     )
 
 
-def _passed_up(price: Offer | None) -> bool:
+def _passed_up(game: Ruleset, price: Offer | None) -> bool:
     if price is None or price.state != Offer.State.OPEN:
         return price is not None and price.state == Offer.State.DECLINED
-    return price.final and timezone.now() - price.made >= FINAL_PRICE_STANDS and not lapsed(price)
+    return (
+        price.final
+        and timezone.now() - price.made >= FINAL_PRICE_STANDS
+        and not lapsed(game, price)
+    )
 
 
-def lapsed(offer: Offer) -> str:
+def lapsed(game: Ruleset, offer: Offer) -> str:
     """Why an open offer can no longer be met, if it cannot."""
     for warband in (offer.captor, offer.owner):
         if warband.disbanded:
             return f"{warband} has been disbanded."
     for each in offer.captives.all():
         if not each.still_held:
-            return f"{each.fighter} {describe(each.fighter.status, each.fighter.captor)}."
+            return f"{each.fighter} {describe(game, each.fighter.status, each.fighter.captor)}."
     return ""
 
 
@@ -69,9 +74,9 @@ def held(
         raise Refused("Pick at least one captive.")
     first = journal.fresh(fighters[0], "captor", "warband")
     if first.captor is None:
-        raise Refused(f"{first} {describe(first.status)}.")
+        raise Refused(f"{first} {describe(journal.game, first.status)}.")
     captor, owner = first.captor, first.warband
-    rosters = Rosters(journal.game, [captor, owner])
+    rosters = Rosters(journal.campaign, [captor, owner])
     captives = [rosters.fighters.get(fighter.key, fighter) for fighter in dict.fromkeys(fighters)]
     for captive in captives:
         if (captive.captor_id, captive.warband_id) != (captor.pk, owner.pk):

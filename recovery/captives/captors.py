@@ -2,45 +2,30 @@
 
 from collections.abc import Collection
 
-from campaign.journal import Actor, Journal, Refused, writing
-from campaign.models import Battle, Fighter, Warband
+from campaign.errors import Refused
+from campaign.journal import Actor, writing
+from campaign.models import Fighter
+from campaign.services.belongings import move_item
 from campaign.services.status import change_status
 from recovery.captives.captivity import held, terms_of
 from recovery.models import Offer
-from recovery.wizard.board import Board
-from recovery.wizard.effects import bench
 from rulesets.core.effects import Kit
 from rulesets.core.fighters import Status
 
 
-def release(*, actor: Actor, captive: Fighter, rescued_in: Battle | None = None) -> None:
+def release(*, actor: Actor, captive: Fighter) -> None:
     with writing(actor) as journal:
-        captor, owner, (captive,), rosters = held(journal, [captive])
-        journal.require_control(captor)
-        board = rescued_in and _fought_between(journal, rescued_in, captor, owner)
-        text = (
-            f"{captive} was rescued from {captor}" if rescued_in else f"{captor} released {captive}"
-        )
-        with journal.entry(
-            "release", text, warband=captor, fighter=captive, battle=rescued_in
-        ) as entry:
+        captor, _, (captive,), rosters = held(journal, [captive])
+        journal.may.act_for(captor).require()
+        text = f"{captor} released {captive}"
+        with journal.entry("release", text, warband=captor, fighter=captive) as entry:
             change_status(entry, rosters, captive, Status.ACTIVE)
-            if board and captive.key not in board.situation(owner).battle.fought:
-                bench(entry, board, captive, "Held captive until the rescue")
-
-
-def _fought_between(journal: Journal, battle: Battle, captor: Warband, owner: Warband) -> Board:
-    board = Board.of_battle(journal.campaign, battle.pk)
-    fought = {side.warband for side in board.playing if not side.battle.called_off}
-    if not {captor, owner} <= fought:
-        raise Refused(f"{captor} and {owner} were not both in that {journal.game.words.battle}.")
-    return board
 
 
 def kill(*, actor: Actor, captive: Fighter) -> None:
     with writing(actor) as journal:
         captor, _, (captive,), rosters = held(journal, [captive])
-        journal.require_control(captor)
+        journal.may.act_for(captor).require()
         if not terms_of(journal.game).kill:
             raise Refused("In this game a captor cannot kill.")
         with journal.entry(
@@ -53,7 +38,7 @@ def loot(*, actor: Actor, captive: Fighter, items: Collection[int]) -> None:
     """Take the items with these keys."""
     with writing(actor) as journal:
         captor, owner, (captive,), rosters = held(journal, [captive])
-        journal.require_control(captor)
+        journal.may.act_for(captor).require()
         if not terms_of(journal.game).loot:
             raise Refused("In this game a captor cannot loot.")
         taken = [item for item in rosters.items(captive) if item.key in items]
@@ -62,7 +47,7 @@ def loot(*, actor: Actor, captive: Fighter, items: Collection[int]) -> None:
         text = f"{captor} took {', '.join(item.name for item in taken)} from {captive}"
         with journal.entry("loot", text, warband=captor, fighter=captive) as entry:
             for item in taken:
-                rosters.move(entry, item, captor)
+                move_item(entry, rosters, item, captor)
         journal.notify(owner.owner_id, text, captive.get_absolute_url())
         spoilt = Offer.objects.filter(
             captives__fighter=captive, state=Offer.State.OPEN, with_equipment=True
@@ -73,7 +58,7 @@ def loot(*, actor: Actor, captive: Fighter, items: Collection[int]) -> None:
 def end_talks(*, actor: Actor, captive: Fighter, reason: str) -> None:
     """The organiser declares that the owner has had their chance."""
     with writing(actor) as journal:
-        journal.require_organiser()
+        journal.may.administer().require()
         captor, owner, (captive,), _ = held(journal, [captive])
         text = f"Declared the talks over for {captive}, held by {captor}"
         with journal.entry("ruling", text, fighter=captive, reason=reason, ruling=True) as entry:

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from campaign.journal import Actor, Journal, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, Journal, writing
 from campaign.models import Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services.status import change_status, require_no_open_step
@@ -35,7 +36,7 @@ def propose_ending(*, actor: Actor, deal: Deal, ending: Facts, decree: bool = Fa
             raise Refused("Say what became of each captive.")
         mine = [each for each in (deal.captor, deal.owner) if each.is_run_by(journal.member)]
         if decree or not mine:
-            journal.require_organiser()
+            journal.may.administer().require()
             end_deal(journal, deal, ending, ruling=True)
         elif len(mine) == 2 or (deal.proposal == ending and deal.proposer_id != mine[0].pk):
             end_deal(journal, deal, ending)
@@ -57,7 +58,7 @@ def _payee(deal: Deal, ending: Facts) -> Warband:
 
 
 def end_deal(journal: Journal, deal: Deal, ending: Facts, *, ruling: bool = False) -> None:
-    rosters = Rosters(journal.game, [deal.captor, deal.owner])
+    rosters = Rosters(journal.campaign, [deal.captor, deal.owner])
     text = f"The ransom between {deal.captor} and {deal.owner}: {describe_ending(deal, ending)}"
     with journal.entry(
         "deal" if ending == CALL_OFF else "ransom", text, battle=deal.battle, ruling=ruling
@@ -67,7 +68,7 @@ def end_deal(journal: Journal, deal: Deal, ending: Facts, *, ruling: bool = Fals
         for captive in rosters.captives_of(deal.captor):
             if captive.key not in deal.captives:
                 continue
-            entry.touches.add(f"{captive.key}.*")
+            entry.touch(captive.key)
             fate = ending.get("fates", {}).get(str(captive.key), "held")
             if fate != "held":
                 require_no_open_step(captive)

@@ -6,7 +6,8 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from accounts.mail import send_later
-from campaign.journal import Actor, Journal, Refused, Repeated, writing
+from campaign.errors import Refused, Repeated
+from campaign.journal import Actor, Journal, writing
 from campaign.journal.limits import require_short, require_sums
 from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
@@ -44,7 +45,7 @@ def make_offer(
         if sender not in (captor, owner) or owner.disbanded:
             raise Refused("There is nobody to bargain with.")
         from_captor = sender == captor
-        journal.require_control(captor if from_captor else owner)
+        journal.may.act_for(captor if from_captor else owner).require()
         if (
             seen is not None
             and Offer.objects.filter(captor=captor, owner=owner, pk__gt=seen).exists()
@@ -84,7 +85,7 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
     """All or nothing, and only as the offer was made."""
     with writing(actor) as journal:
         offer = _open(journal, offer)
-        journal.require_control(offer.recipient)
+        journal.may.act_for(offer.recipient).require()
         captor, owner, captives, rosters = held(
             journal, [each.fighter for each in offer.captives.all()]
         )
@@ -94,9 +95,10 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
         with journal.entry("ransom", warband=offer.recipient, fighter=captives[0]) as entry:
             entry.pay(owner, -offer.credits)
             if terms.mission:
-                entry.text = f"{owner} set aside {price} to ransom {_names(captives)} from {captor}"
-                entry.touches |= {f"{captive.key}.*" for captive in captives}
-                keys = [captive.key for captive in captives]
+                entry.body.text = (
+                    f"{owner} set aside {price} to ransom {_names(captives)} from {captor}"
+                )
+                entry.touch(*(keys := [captive.key for captive in captives]))
                 entry.create(
                     Deal,
                     captor=captor,
@@ -106,7 +108,7 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
                     with_equipment=offer.with_equipment,
                 )
             else:
-                entry.text = f"{owner} paid {captor} {price} for {_names(captives)}"
+                entry.body.text = f"{owner} paid {captor} {price} for {_names(captives)}"
                 entry.pay(captor, offer.credits)
                 for captive in captives:
                     change_status(entry, rosters, captive, Status.ACTIVE)
@@ -124,7 +126,7 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
 def decline_offer(*, actor: Actor, offer: Offer) -> None:
     with writing(actor) as journal:
         offer = _open(journal, offer)
-        journal.require_control(offer.recipient)
+        journal.may.act_for(offer.recipient).require()
         Offer.objects.filter(pk=offer.pk).update(state=Offer.State.DECLINED)
         _own_up(journal, offer.recipient, "Declined an offer")
         journal.notify(
@@ -137,7 +139,7 @@ def decline_offer(*, actor: Actor, offer: Offer) -> None:
 def withdraw_offer(*, actor: Actor, offer: Offer) -> None:
     with writing(actor) as journal:
         offer = _open(journal, offer)
-        journal.require_control(offer.sender)
+        journal.may.act_for(offer.sender).require()
         Offer.objects.filter(pk=offer.pk).update(state=Offer.State.WITHDRAWN)
         _own_up(journal, offer.sender, "Withdrew an offer")
 
@@ -148,7 +150,7 @@ def _open(journal: Journal, offer: Offer) -> Offer:
         raise Refused("That offer has been replaced. Here are the new terms.")
     if offer.state != Offer.State.OPEN:
         raise Refused(f"That offer has been {offer.state}. {offer.why_closed}".strip())
-    if why := lapsed(offer):
+    if why := lapsed(journal.game, offer):
         raise Refused(f"That offer can no longer be met. {why}")
     return offer
 
@@ -165,7 +167,7 @@ def _own_up(journal: Journal, warband: Warband, did: str) -> None:
     """The terms stay private, but that an organiser spoke for a player is there for all to see."""
     if not warband.is_run_by(journal.member):
         with journal.entry("talks", f"{did} for {warband}", warband=warband) as entry:
-            entry.extra["noted"] = True
+            entry.body.noted = True
 
 
 def _mail(journal: Journal, offer: Offer, names: str) -> None:

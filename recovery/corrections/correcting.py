@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from django.db.models import Q
 
-from campaign.journal import Actor, Journal, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, Journal, writing
 from campaign.models import Battle, Entry, Fighter, Side, key_of
 from recovery.corrections.late_casualties import comes_back
 from recovery.corrections.voiding import void_entries
@@ -12,6 +13,7 @@ from recovery.models import Step
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.progress import settle
+from recovery.wizard.situation import situation_of
 from rulesets.core.fighters import Facts
 
 
@@ -55,22 +57,22 @@ def correct_line(
 ) -> None:
     """Replace what the report says of a fighter, and replay their steps with the same dice."""
     with writing(actor) as journal:
-        journal.require_organiser()
+        journal.may.administer().require()
         side = journal.fresh(side, "battle")
         line = side.lines.filter(fighter=fighter).order_by("pk").last()
         steps = side.steps.filter(Q(fighter=fighter) | Q(fighter=None), briefing=False)
-        if line and journal.game.live_report:
+        if line and journal.game.report.live:
             steps = steps.filter(pk__gt=line.pk)
         reroll = {step.key for step in steps if fresh_dice and step.fighter_id}
         board = _reopen(journal, side.battle, list(steps), reason, seen, reroll)
         side = board.side(side)
         fighter = report_lines.reportable(board, side, fighter)
         revised: Facts = {}
-        for name in () if benched else board.game.report_fields:
+        for name in () if benched else board.game.report.fields:
             if name in facts:
                 report_lines.check_value(board, side, name, facts[name])
-                revised = board.game.revise(
-                    board.rosters.fighter(fighter), revised, name, facts[name]
+                revised = board.game.report.revise(
+                    board.game, board.rosters.fighter(fighter), revised, name, facts[name]
                 )
         line = next(reversed(board.lines_of(side, fighter)), None)
         with journal.entry(
@@ -82,7 +84,7 @@ def correct_line(
             ruling=True,
         ) as entry:
             report_lines.write_line(entry, board, side, fighter, line, revised, benched=benched)
-            if not entry.changes and not fresh_dice:
+            if not entry.body.changes and not fresh_dice:
                 raise Refused("That is what the report already says.")
         settle(journal, board, side.warband)
         _replay(journal, board)
@@ -98,12 +100,12 @@ def correct_result(
     seen: int | None = None,
 ) -> None:
     with writing(actor) as journal:
-        journal.require_organiser()
+        journal.may.administer().require()
         steps = _changed_by(report_lines.open_report(journal, battle.pk), winners, fled)
         board = _reopen(journal, journal.fresh(battle), steps, reason, seen)
         with journal.entry("report", battle=board.battle, reason=reason, ruling=True) as entry:
             report_lines.write_result(entry, board, winners, fled)
-            if not entry.changes:
+            if not entry.body.changes:
                 raise Refused("That is what the report already says.")
         _replay(journal, board)
 
@@ -116,7 +118,7 @@ def _changed_by(board: Board, winners: Collection[int], fled: Collection[int]) -
         return {
             (side.pk, plan.slot): plan.facts
             for side in board.sides
-            for plan in board.game.recovery(board.situation(side.warband), rules)
+            for plan in board.game.recovery(situation_of(board, side.warband), rules)
         }
 
     before, others_fled = (

@@ -1,11 +1,11 @@
 """Making room for a casualty who is added after the steps that should have come later."""
 
-from django.db import transaction
-
-from campaign.journal import Journal, Refused
-from campaign.journal.rewind import rewind
+from campaign.errors import Refused
+from campaign.journal import Journal
+from campaign.journal.rewind import plan_rewind
 from campaign.models import Entry, Fighter, Side, key_of
 from recovery.wizard.board import Board
+from recovery.wizard.situation import situation_of
 
 PLAYED = ("roll", "choice", "step", "swap", "finish")
 
@@ -27,7 +27,7 @@ def make_room(journal: Journal, board: Board, side: Side, fighter: Fighter) -> b
     ]
     if not early:
         return True
-    plans = board.game.recovery(board.situation(side.warband), board.campaign.rules)
+    plans = board.game.recovery(situation_of(board, side.warband), board.campaign.rules)
     today = {plan.slot: plan.facts for plan in plans}
     if any(
         today.get(step.slot) != step.snapshot["facts"]
@@ -38,15 +38,15 @@ def make_room(journal: Journal, board: Board, side: Side, fighter: Fighter) -> b
     text = f"{fighter} was added as a casualty, so later steps are played again with the same dice"
     journal.flush()
     try:
-        with (
-            transaction.atomic(),
-            journal.entry("rewind", text, warband=side.warband, battle=side.battle) as entry,
-        ):
-            entry.flags.append("late")
-            voided = rewind(journal, entry, {key_of(step.opened_id) for step in early}, reroll=())
-            if not all(comes_back(each, side.battle_id) for each in voided):
-                raise Refused("Later entries rest on them.")
+        rewind = plan_rewind(
+            journal.campaign, {key_of(step.opened_id) for step in early}, reroll=()
+        )
     except Refused:
         return False
+    if not all(comes_back(each, side.battle_id) for each in rewind.entries):
+        return False
+    with journal.entry("rewind", text, warband=side.warband, battle=side.battle) as entry:
+        entry.body.flags.append("late")
+        rewind.write(entry)
     journal.flush()
     return True

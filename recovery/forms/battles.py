@@ -62,7 +62,7 @@ class CorrectResultForm(forms.Form):
         self.fields["winners"] = picks_field(
             "Who won", sides, required=False, help_text="Tick nobody for a draw."
         )
-        if board.game.can_flee:
+        if board.game.report.can_flee:
             self.fields["fled"] = picks_field("Who fled", sides, required=False)
         self.fields["reason"] = reason_field()
 
@@ -73,7 +73,7 @@ class CorrectLineForm(forms.Form):
     def __init__(self, data: QueryDict | None, board: Board, side: Side, line: Line | None) -> None:
         facts = line.facts if line else {}
         super().__init__(data, initial={**facts, "benched": line and line.benched})
-        self.report_fields = board.game.report_fields
+        self.report_fields = board.game.report.fields
         for name, field in self.report_fields.items():
             if field.kind != "tally":
                 self.fields[name] = field_for(field, report_lines.choices_for(board, side, field))
@@ -113,7 +113,8 @@ class JumpForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, game: Ruleset) -> None:
         super().__init__(data)
-        self.fields["unit"] = pick_field("Of", {days: name for name, days in game.calendar.items()})
+        units = game.calendar.units if game.calendar else {}
+        self.fields["unit"] = pick_field("Of", {days: name for name, days in units.items()})
 
 
 class MoveDateForm(forms.Form):

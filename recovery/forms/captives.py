@@ -4,7 +4,8 @@ from django import forms
 from django.http import QueryDict
 
 from campaign.forms.fields import note_field, pick_field, picks_field, sum_field
-from campaign.models import Fighter, Item, Member, Warband
+from campaign.models import Fighter, Item, Warband
+from campaign.permissions import Rights
 from recovery.captives import deals
 from recovery.captives.captivity import terms_of
 from recovery.models import Deal, Offer
@@ -19,16 +20,16 @@ class OfferForm(forms.Form):
     def __init__(
         self,
         data: QueryDict | None,
-        member: Member,
+        may: Rights,
         captives: Sequence[Fighter],
         sides: tuple[Warband, Warband],
         latest: Offer | None,
     ) -> None:
-        game = member.campaign.game
+        game = may.campaign.game
         terms = terms_of(game)
         speaks_for = sorted(
-            (each for each in sides if each.answers_to(member)),
-            key=lambda each: not each.is_run_by(member),
+            (each for each in sides if may.speak_for(each)),
+            key=lambda each: not each.is_run_by(may.member),
         )
         live = latest and latest.state == Offer.State.OPEN
         ticked = (

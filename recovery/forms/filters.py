@@ -9,7 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
-from campaign.forms.fields import name_field, pick_field
+from campaign.forms.fields import name_field, number_in, pick_field
 from campaign.journal.reading import within
 from campaign.models import Battle, Campaign, Fighter, Member, Side, Warband
 from recovery.forms.history import PageForm
@@ -102,8 +102,7 @@ class FilterForm(PageForm):
         return sorted(set(listed), key=lambda row: -row.pk)
 
     def _id(self, name: str) -> int:
-        text = self.data.get(name, "")
-        return int(text) if text.isdecimal() and len(text) < 19 else 0
+        return number_in(self.data, name) or 0
 
 
 def _by_name(rows: Iterable[Any]) -> dict[int, str]:

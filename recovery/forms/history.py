@@ -5,7 +5,7 @@ from django.http import QueryDict
 
 from campaign.forms.fields import ReasonForm, name_field
 from campaign.journal.verify import RECEIPT
-from campaign.models.base import SPAN
+from campaign.schema.values import SPAN
 
 
 class PageForm(forms.Form):

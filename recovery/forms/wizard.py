@@ -3,7 +3,7 @@ from collections.abc import Sequence
 
 from django.http import QueryDict
 
-from campaign.journal import Refused
+from campaign.errors import Refused
 from recovery.wizard.answering import Reply
 from rulesets.core.limits import LONGEST_NAME
 

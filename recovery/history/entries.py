@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from campaign.journal.reading import within
 from campaign.models import Entry, Member, id_of, key_of
+from campaign.schema.entries import Payment
 from recovery.history.paging import Page, page_of
 from recovery.models import Answer, Step
 
@@ -18,61 +19,61 @@ FLAGS = {
 
 
 @dataclass(frozen=True)
-class Line:
+class ToldEntry:
     entry: Entry
     actor: str
     sentence: str
 
     @property
     def reason(self) -> str:
-        return str(self.entry.data.get("reason", ""))
+        return self.entry.data.reason
 
     @property
     def flags(self) -> list[str]:
-        return [FLAGS.get(flag, flag) for flag in self.entry.data.get("flags", ())]
+        return [FLAGS[flag] for flag in self.entry.data.flags]
 
 
-def lines_of(entries: Iterable[Entry]) -> list[Line]:
+def tell(entries: Iterable[Entry]) -> list[ToldEntry]:
     entries = list(entries)
     named = {
-        id_of(entry.campaign_id, entry.data[role])
+        id_of(entry.campaign_id, key)
         for entry in entries
-        for role in ("actor", "member")
-        if role in entry.data
+        for key in (entry.data.actor, entry.data.member)
+        if key
     }
     names = {member.key: member.name for member in Member.with_void.filter(pk__in=named)}
     return [
-        Line(
+        ToldEntry(
             entry,
-            names[entry.data["actor"]],
-            f"{entry} {names[entry.data['member']]}" if "member" in entry.data else str(entry),
+            names[entry.data.actor],
+            f"{entry} {names[entry.data.member]}" if entry.data.member else str(entry),
         )
         for entry in entries
     ]
 
 
-def journal_page(campaign_id: int, before: int | None) -> tuple[Page, list[Line]]:
+def journal_page(campaign_id: int, before: int | None) -> tuple[Page, list[ToldEntry]]:
     page = page_of(Entry.objects.exclude(action="roll").order_by("-pk"), campaign_id, before)
     entries = Entry.objects.filter(pk__in=page.ids).select_related("void")
-    return page, lines_of(entries.order_by("-pk"))
+    return page, tell(entries.order_by("-pk"))
 
 
-def voided_by(rewind: Entry) -> list[Line]:
-    if "voids" not in rewind.data:
+def voided_by(rewind: Entry) -> list[ToldEntry]:
+    if not rewind.data.voids:
         return []
-    return lines_of(Entry.objects.filter(void__by=rewind).select_related("void").order_by("pk"))
+    return tell(Entry.objects.filter(void__by=rewind).select_related("void").order_by("pk"))
 
 
 def step_of(entry: Entry) -> Step | None:
     """The step that an entry opened, answered or closed."""
-    for _, kind, key, values in () if "voids" in entry.data else entry.data.get("changes", ()):
-        if kind in ("step", "answer"):
-            pk = id_of(entry.campaign_id, key if kind == "step" else values["step"])
-            return Step.with_void.get(pk=pk)
+    for change in () if entry.data.voids else entry.data.changes:
+        if change.kind in ("step", "answer") and not isinstance(change, Payment):
+            key = change.key if change.kind == "step" else change.values["step"]
+            return Step.with_void.get(pk=id_of(entry.campaign_id, key))
     return None
 
 
-def story_of(step: Step) -> list[Line]:
+def story_of(step: Step) -> list[ToldEntry]:
     """Every answer that the step was given, void or not, and whatever else ended it."""
     answers = Answer.with_void.filter(step=step).values_list("entry", flat=True)
     endings = Entry.objects.filter(
@@ -82,4 +83,4 @@ def story_of(step: Step) -> list[Line]:
         body__contains=f'["set","step",{step.key},',
     ).values_list("pk", flat=True)
     entries = Entry.objects.filter(pk__in=[step.opened_id, *answers, *endings])
-    return lines_of(entries.select_related("roll__warband", "void").order_by("pk"))
+    return tell(entries.select_related("roll__warband", "void").order_by("pk"))

@@ -9,7 +9,7 @@ from django.db.models.functions import Upper
 from django.utils import timezone
 
 from campaign.models import Roll, Void, key_of
-from campaign.models.base import SPAN
+from campaign.schema.values import SPAN
 from recovery.history.paging import PAGE, Page, page_of
 
 

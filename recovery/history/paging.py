@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from campaign.models import id_of, key_of
-from campaign.models.base import SPAN
+from campaign.schema.values import SPAN
 
 PAGE = 20
 

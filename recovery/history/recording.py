@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
-from campaign.journal import Actor, Journal, Refused, writing
+from campaign.errors import Refused
+from campaign.journal import Actor, Journal, writing
 from campaign.journal.limits import require_short
 from campaign.models import Roll
+from campaign.schema import entries
 from rulesets.core import questions
 from rulesets.core.dice import Dice, throw
 from rulesets.core.questions import Amount, Odds
@@ -14,37 +15,27 @@ from rulesets.core.ruleset import Ruleset
 from rulesets.core.tables import TableRoll, roll_of
 
 
-def audit(question: questions.Roll, faces: Sequence[int], *, by_app: bool) -> dict[str, Any]:
+def audit(question: questions.Roll, faces: Sequence[int], *, by_app: bool) -> entries.Roll:
     """What any roll's audit row holds. A campaign table is named, and other odds are spelt out."""
     reading = question.read(faces)
-    table = question.table.id if isinstance(question, TableRoll) and not question.modifier else ""
-    row: dict[str, Any] = {
-        "purpose": question.purpose,
-        "dice": str(question.dice),
-        "sides": question.sides[0],
-        "faces": list(faces),
-        "value": reading.value,
-        "result": reading.result,
-        "label": reading.label,
-        "by_app": by_app,
-    }
-    extras = {
-        "modifier": question.modifier,
-        "target": question.target,
-        "discarded": reading.discarded,
-        "table": table,
-        "span": question.table.row_at(reading.value + question.modifier).span
-        if isinstance(question, TableRoll)
-        else "",
-        "odds": []
-        if table or isinstance(question, Amount)
-        else list(map(_stored, question.odds())),
-    }
-    return row | {name: value for name, value in extras.items() if value}
-
-
-def _stored(odds: Odds) -> list[Any]:
-    return [odds.result, odds.label, odds.span, f"{odds.chance}"]
+    row = entries.Roll(
+        purpose=question.purpose,
+        dice=str(question.dice),
+        sides=question.sides[0],
+        faces=list(faces),
+        by_app=by_app,
+        modifier=question.modifier,
+        target=question.target,
+        **vars(reading),
+    )
+    if isinstance(question, TableRoll):
+        row.table = "" if question.modifier else question.table.id
+        row.span = question.table.row_at(reading.value + question.modifier).span
+    if not (row.table or isinstance(question, Amount)):
+        row.odds = [
+            (each.result, each.label, each.span, str(each.chance)) for each in question.odds()
+        ]
+    return row
 
 
 def odds_of(roll: Roll, game: Ruleset) -> list[Odds]:
@@ -75,6 +66,6 @@ def free_roll(*, actor: Actor, label: str, dice: str, faces: Sequence[int] | Non
         if not question.sides:
             raise Refused("Give dice to roll, such as D6, 2D6 or D66.")
         row = audit(question, faces_for(journal, question, faces), by_app=faces is None)
-        with journal.entry("roll", f"{label}: {row['label']}") as entry:
-            entry.extra["roll"] = {**row, "rule": "free"}
+        with journal.entry("roll", f"{label}: {row.label}") as entry:
+            row.rule, entry.body.roll = "free", row
     return journal.rolls[0]

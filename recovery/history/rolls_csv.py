@@ -10,7 +10,7 @@ from django.db.models.expressions import Combinable
 from django.utils import timezone
 
 from campaign.models import Roll
-from campaign.models.base import SPAN
+from campaign.schema.values import SPAN
 from recovery.history.filters import Filters
 from rosters import guard_cell
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from django.db.models import F, QuerySet
 
 from campaign.models import Roll, id_of, key_of
-from campaign.prepared import prepared
 from recovery.history.paging import Page
 from recovery.models import Step
 
@@ -26,10 +25,6 @@ def rolls_with_names(ids: Sequence[int]) -> QuerySet[Roll]:
     )
 
 
-_rolls = prepared(rolls_with_names)
-
-
-@prepared
 def _steps(ids: list[int]) -> QuerySet[Step]:
     steps = Step.with_void.filter(pk__in=ids).select_related("warband", "fighter", "side__battle")
     shown = ("title", "void", "opened", "warband__name", "fighter__name", "side__battle__title")
@@ -38,7 +33,7 @@ def _steps(ids: list[int]) -> QuerySet[Step]:
 
 def stories_of(campaign_id: int, page: Page) -> list[Story]:
     """Players roll at the same time, so the rolls of one step need not be neighbours."""
-    rolls = _rolls(page.ids)
+    rolls = list(rolls_with_names(page.ids))
     ids = {id_of(campaign_id, roll.step) for roll in rolls if roll.step}
     found = {step.pk: step for step in _steps(list(ids))}
     stories: dict[Step | Roll, Story] = {}

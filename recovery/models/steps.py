@@ -1,7 +1,10 @@
+import msgspec
 from django.db import models
 from django.urls import reverse
 
 from campaign.models import Campaign, Entry, Fighter, GameRow, RulesVersion, Side, Warband
+from rulesets.core import fighters as values
+from rulesets.core import questions
 
 NOT_VOID = models.Q(void=False)
 
@@ -61,6 +64,17 @@ class Step(GameRow):
     def get_absolute_url(self) -> str:
         return reverse("step", args=[self.pk])
 
+    @property
+    def question_url(self) -> str:
+        if self.side_id:
+            return reverse("wizard", args=[self.side_id])
+        return reverse("between_battles", args=[self.warband_id])
+
+    @property
+    def fighter_then(self) -> values.Fighter:
+        """A part that a release has added since takes its default."""
+        return msgspec.convert(self.snapshot["fighter"], values.Fighter)
+
 
 class Answer(GameRow):
     step = models.ForeignKey(Step, models.PROTECT, related_name="answers")
@@ -70,6 +84,7 @@ class Answer(GameRow):
     faces = models.JSONField(default=list)
     modifier = models.SmallIntegerField(default=0)
     value = models.JSONField(null=True, default=None)
+    reading = models.JSONField(null=True, default=None, help_text="What the faces were read as.")
 
     class Meta:
         constraints = [
@@ -80,3 +95,8 @@ class Answer(GameRow):
 
     def __str__(self) -> str:
         return self.question
+
+    @property
+    def as_given(self) -> questions.Answer:
+        reading = msgspec.convert(self.reading, questions.Reading) if self.reading else None
+        return questions.Answer(self.question, self.faces, self.modifier, self.value, reading)

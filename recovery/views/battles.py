@@ -5,10 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
-from campaign.forms.fields import ConfirmForm
-from campaign.journal import Repeated
+from campaign.errors import Repeated
+from campaign.forms.fields import ConfirmForm, number_in
 from campaign.models import Battle, Roll, Side
-from campaign.prepared import prepared
 from campaign.views.visit import (
     page_and_form,
     posted,
@@ -19,7 +18,8 @@ from recovery.battles import opening
 from recovery.battles.summary import all_finished, progress_by_battle, progress_of
 from recovery.forms.battles import NewBattleForm
 from recovery.wizard import report_lines
-from recovery.wizard.onlookers import board_to_show
+from recovery.wizard.loading import board_to_show
+from recovery.wizard.planning import tasks_of
 
 PAGE = 30
 
@@ -28,7 +28,7 @@ PAGE = 30
 def index(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     found = Battle.objects.filter(campaign=pk).order_by("-pk")
-    if (before := request.GET.get("before", "")[:18]).isdecimal():
+    if before := number_in(request.GET, "before"):
         found = found.filter(pk__lt=before)
     page = list(found[: PAGE + 1])
     sides = Side.objects.filter(battle__in=page[:PAGE]).select_related("battle").order_by("-pk")
@@ -74,7 +74,6 @@ def call_off(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-@prepared
 def _latest_roll(battle_id: int) -> QuerySet[Roll]:
     standing = Roll.objects.filter(battle=battle_id, entry__void=None)
     return standing.select_related("fighter", "warband").order_by("-pk")[:1]
@@ -86,7 +85,7 @@ def table_view(request: HttpRequest, pk: int) -> HttpResponse:
     board = board_to_show(visit.campaign, battle.pk)
     panels = []
     for side in board.playing:
-        tasks = [task for task in board.tasks(side.warband) if not task.plan.optional]
+        tasks = [task for task in tasks_of(board, side.warband) if not task.plan.optional]
         done = [task for task in tasks if task.done]
         panels.append(
             {

@@ -36,7 +36,7 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.form_page(
         form,
         lambda: calendar.move_date(actor=visit.actor, **form.cleaned_data),
-        title=f"Move on to {visit.game.date(to, visit.campaign.rules)}?",
+        title=f"Move on to {visit.campaign.date_of(to)}?",
         button="Move the date",
         danger=bool(deaths),
         back=redirect("calendar", pk).url,

@@ -8,12 +8,14 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from campaign.errors import Refused
 from campaign.forms.fields import ConfirmForm, ReasonForm
-from campaign.journal import Refused
-from campaign.models import Battle, Fighter, Member, Warband
+from campaign.models import Battle, Fighter, Warband
+from campaign.permissions import Rights
 from campaign.queries.cards import card_for
 from campaign.queries.roster_rows import Rosters
 from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_row
+from recovery.battles.rescues import confirm_rescue
 from recovery.captives import captors, deals
 from recovery.captives.captivity import for_sale
 from recovery.forms.captives import EndingForm, LootForm
@@ -25,7 +27,7 @@ from rulesets.core.situation import Plan
 @require_safe
 def index(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk)
-    rosters = Rosters(visit.game, [warband])
+    rosters = Rosters(visit.campaign, [warband])
     held = [each for each in rosters.fighters_of(warband) if each.captor_id]
     past = Offer.objects.filter(Q(captor=warband) | Q(owner=warband))
     latest = past.values("captor", "owner").annotate(latest=Max("pk")).values("latest")
@@ -35,13 +37,13 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
         warband=warband,
         holding=captive_panels(visit, rosters, rosters.captives_of(warband)),
         held=captive_panels(visit, rosters, held),
-        talks=talks if warband.answers_to(visit.member) else (),
+        talks=talks if visit.may.speak_for(warband) else (),
     )
 
 
 def captive_panels(visit: Visit, rosters: Rosters, captives: list[Fighter]) -> list[dict[str, Any]]:
     """Each captive's card, and what this member may do about them now."""
-    member, terms = visit.member, visit.game.captives
+    may, terms = visit.may, visit.game.captives
     saleable = for_sale(visit.game, captives)
     standing = Deal.objects.filter(owner__in={each.warband_id for each in captives}, ended=False)
     agreed = {key for deal in standing for key in deal.captives}
@@ -49,24 +51,24 @@ def captive_panels(visit: Visit, rosters: Rosters, captives: list[Fighter]) -> l
     for captive in captives:
         if not (terms and (captor := captive.captor)):
             continue
-        free = captive.key not in agreed and not visit.campaign.archived
+        free = captive.key not in agreed and visit.may.play()
         sale = Plan(terms.sale, "", captive.key).slot
         panels.append(
             {
                 "card": card_for(rosters, captive),
                 "agreed": captive.key in agreed,
-                "talks": (captor.answers_to(member) or captive.warband.answers_to(member))
+                "talks": may.see_talks(captor, captive.warband)
                 and talks_url(captor.pk, captive.warband_id),
-                "captor": free and captor.answers_to(member),
+                "captor": free and may.speak_for(captor),
                 "sale": captive.key in saleable
-                and f"{reverse('errands', args=[captor.pk])}?step={sale}",
-                "end_talks": free and member.organiser and not captive.talks_over,
+                and f"{reverse('between_battles', args=[captor.pk])}?step={sale}",
+                "end_talks": free and may.administer() and not captive.talks_over,
             }
         )
     return panels
 
 
-def with_news(member: Member, captives: list[Fighter]) -> list[tuple[Fighter, str, Offer | None]]:
+def with_news(may: Rights, captives: list[Fighter]) -> list[tuple[Fighter, str, Offer | None]]:
     """Each captive, a link, and the latest open offer if this member may see the talks."""
     if not captives:
         return []
@@ -81,7 +83,7 @@ def with_news(member: Member, captives: list[Fighter]) -> list[tuple[Fighter, st
             f"{talks_url(captor.pk, each.warband_id)}#counter",
             latest.get((each.pk, each.since)),
         )
-        if captor.answers_to(member) or each.warband.answers_to(member)
+        if may.see_talks(captor, each.warband)
         else (each, _captors_page(each), None)
         for each in captives
         if (captor := each.captor)
@@ -111,7 +113,7 @@ def rescue(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
     captive = get_object_or_404(Fighter, pk=fighter_pk, campaign=visit.campaign)
     return visit.form_page(
         ConfirmForm(posted(request)),
-        lambda: captors.release(actor=visit.actor, captive=captive, rescued_in=battle),
+        lambda: confirm_rescue(actor=visit.actor, captive=captive, battle=battle),
         title=f"Was {captive} rescued?",
         intro="The captor confirms it. They go home with what they carry.",
         button="Yes, rescued",
@@ -161,13 +163,13 @@ def end_talks(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def deal_panel(member: Member, deal: Deal) -> dict[str, Any]:
-    parties = [each for each in (deal.captor, deal.owner) if each.is_run_by(member)]
+def deal_panel(may: Rights, deal: Deal) -> dict[str, Any]:
+    parties = [each for each in (deal.captor, deal.owner) if each.is_run_by(may.member)]
     return {
         "deal": deal,
         "names": ", ".join(each.name for each in deal.fighters),
         "proposal": deal.proposal and deals.describe_ending(deal, deal.proposal),
-        "mine": bool(parties) or member.organiser,
+        "mine": bool(parties) or may.administer(),
         "may_confirm": deal.proposal and [deal.proposer] != parties,
         "played": deal.battle and deal.battle.over,
     }
@@ -195,7 +197,7 @@ def end_deal(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def report_deal(request: HttpRequest, pk: int) -> HttpResponse:
     visit, deal = visit_row(request, Deal, pk, "battle", "captor", "owner")
-    form = EndingForm(posted(request), deal, may_decree=visit.member.organiser)
+    form = EndingForm(posted(request), deal, may_decree=bool(visit.may.administer()))
     return visit.form_page(
         form,
         lambda: deals.propose_ending(

@@ -13,7 +13,7 @@ from campaign.views.visit import (
 from recovery.corrections import correcting
 from recovery.forms.battles import CorrectLineForm, CorrectResultForm
 from recovery.forms.wizard import read_number
-from recovery.wizard.board import Board
+from recovery.wizard.loading import battle_board
 
 
 def _seen(request: HttpRequest) -> int:
@@ -23,7 +23,7 @@ def _seen(request: HttpRequest) -> int:
 @page_and_form
 def correct_result(request: HttpRequest, pk: int) -> HttpResponse:
     visit, battle = visit_row(request, Battle, pk, to=ORGANISE)
-    form = CorrectResultForm(posted(request), Board.of_battle(visit.campaign, pk))
+    form = CorrectResultForm(posted(request), battle_board(visit.campaign, pk))
     return visit.form_page(
         form,
         lambda: correcting.correct_result(
@@ -41,7 +41,7 @@ def correct_result(request: HttpRequest, pk: int) -> HttpResponse:
 def correct_line(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
     visit, side = visit_row(request, Side, pk, "battle", to=ORGANISE)
     fighter = get_object_or_404(Fighter, pk=fighter_pk, warband=side.warband_id)
-    board = Board.of_battle(visit.campaign, side.battle_id)
+    board = battle_board(visit.campaign, side.battle_id)
     line = next(reversed(board.lines_of(side, fighter)), None)
     form = CorrectLineForm(posted(request), board, board.side(side), line)
     return visit.form_page(

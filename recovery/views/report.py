@@ -8,7 +8,8 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST, require_safe
 
-from campaign.models import Battle, Fighter, Member, Side, key_of
+from campaign.models import Battle, Fighter, Side, key_of
+from campaign.permissions import Rights
 from campaign.views.visit import (
     ACT,
     Visit,
@@ -21,7 +22,8 @@ from recovery.forms.wizard import read_number
 from recovery.views.captives import deal_panel, with_news
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
-from recovery.wizard.onlookers import board_to_show
+from recovery.wizard.loading import board_to_show
+from recovery.wizard.planning import tasks_of
 
 
 @require_safe
@@ -40,22 +42,21 @@ class Panel:
     may_roll: bool
     progress: str
     due: bool
-    rows: list[report_rows.Row] | None
+    rows: list[report_rows.ReportRow] | None
     reminders: briefing.Reminders
 
 
-def _panel(board: Board, side: Side, member: Member, *, asked_for: bool) -> Panel:
-    battle, mine = side.battle, side.warband.is_run_by(member)
-    open_ = not (battle.called_off or board.campaign.archived)
-    tasks = board.tasks(side.warband)
+def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> Panel:
+    battle, mine = side.battle, side.warband.is_run_by(may.member)
+    tasks = tasks_of(board, side.warband)
     return Panel(
         side,
         mine,
-        controls=open_ and side.warband.answers_to(member),
-        may_roll=open_ and board.may_roll(member, side.warband),
+        controls=not battle.called_off and bool(may.act_for(side.warband)),
+        may_roll=not battle.called_off and bool(may.roll_for(side.warband, board.sides)),
         progress=progress_of(board, side, tasks),
         due=any(task.due for task in tasks),
-        rows=list(report_rows.rows_for(board, side, member))
+        rows=list(report_rows.rows_for(board, side, may))
         if asked_for or (mine and not side.fixed)
         else None,
         reminders=briefing.reminders_for(board, side) if battle.briefed and not battle.over else [],
@@ -63,16 +64,16 @@ def _panel(board: Board, side: Side, member: Member, *, asked_for: bool) -> Pane
 
 
 def _page(visit: Visit, board: Board) -> HttpResponse:
-    member, battle = visit.member, board.sides[0].battle
+    may, battle = visit.may, board.sides[0].battle
     opened = visit.request.GET.get("report", "")
     panels = [
-        _panel(board, side, member, asked_for=opened == str(side.pk))
-        for side in sorted(board.playing, key=lambda side: not side.warband.is_run_by(member))
+        _panel(board, side, may, asked_for=opened == str(side.pk))
+        for side in sorted(board.playing, key=lambda side: not side.warband.is_run_by(may.member))
         if not side.warband.outside
     ]
     unfinished = [panel for panel in panels if panel.mine and not panel.side.finished]
     fixed = any(side.fixed for side in board.sides)
-    writes = board.takes_part(member) and not (battle.called_off or board.campaign.archived)
+    writes = may.report(board.sides)
     between = [
         each
         for each in board.rosters.fighters.values()
@@ -95,8 +96,8 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         summary=summarise(board) if fixed or deals != standing else None,
         summary_first=not unfinished,
         can_call_off=writes and opening.can_call_off(board),
-        deals=[deal_panel(member, deal) for deal in standing],
-        captives=with_news(member, between),
+        deals=[deal_panel(may, deal) for deal in standing],
+        captives=with_news(may, between),
         rescuable=[
             each
             for each in between
@@ -167,7 +168,7 @@ def mark(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
 
     def action() -> Board:
         tap = request.POST.get("set", ""), request.POST.get("typed", "")
-        name, value = report_rows.read_tap(visit.game.report_fields, *tap)
+        name, value = report_rows.read_tap(visit.game.report.fields, *tap)
         return reports.mark(actor=visit.actor, side=side, fighter=fighter, name=name, value=value)
 
     return _act(visit, side.battle, action)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -10,7 +9,7 @@ from django.views.decorators.http import require_POST
 from campaign.forms.fields import ConfirmForm
 from campaign.models import Warband
 from campaign.queries.roster_rows import Rosters
-from campaign.views.visit import Visit, is_htmx, page_and_form, posted, visit_row
+from campaign.views.visit import Visit, forbid_unless, is_htmx, page_and_form, posted, visit_row
 from recovery.captives import offers
 from recovery.captives.captivity import lapsed, terms_of
 from recovery.forms.captives import OfferForm
@@ -26,8 +25,7 @@ def _visit(request: HttpRequest, captor_pk: int, owner_pk: int) -> tuple[Visit, 
     owner = get_object_or_404(Warband, pk=owner_pk, campaign=visit.campaign)
     if not visit.game.captives or captor == owner:
         raise Http404
-    if not (captor.answers_to(visit.member) or owner.answers_to(visit.member)):
-        raise PermissionDenied("Talks are seen only by the two players and the organiser.")
+    forbid_unless(visit.may.see_talks(captor, owner))
     return visit, captor, owner
 
 
@@ -37,7 +35,7 @@ def talks(request: HttpRequest, captor_pk: int, owner_pk: int) -> HttpResponse:
     if request.method != "POST":
         return _page(visit, captor, owner)
     captives = list(owner.fighters.filter(captor=captor).order_by("pk"))
-    form = OfferForm(request.POST, visit.member, captives, (captor, owner), None)
+    form = OfferForm(request.POST, visit.may, captives, (captor, owner), None)
     sent = visit.attempt(lambda: offers.make_offer(actor=visit.actor, **form.cleaned_data), form)
     if sent and not is_htmx(request):
         return redirect(request.path)
@@ -51,13 +49,13 @@ def _page(
         visit.reloaded()
         captor.refresh_from_db()
         owner.refresh_from_db()
-    rosters = Rosters(visit.game, [captor, owner])
+    rosters = Rosters(visit.campaign, [captor, owner])
     captives = [each for each in rosters.captives_of(captor) if each.warband == owner]
     panels = captive_panels(visit, rosters, captives)
     thread = list(offers.thread(captor, owner).reverse()[:SHOWN])[::-1]
     free = [panel["card"].row for panel in panels if not panel["agreed"]]
-    if form is None and free and not (visit.campaign.archived or owner.disbanded):
-        form = OfferForm(None, visit.member, free, (captor, owner), thread[-1] if thread else None)
+    if form is None and free and visit.may.play() and not owner.disbanded:
+        form = OfferForm(None, visit.may, free, (captor, owner), thread[-1] if thread else None)
     standing = Deal.objects.filter(captor=captor, owner=owner, ended=False)
     return visit.render_live(
         "recovery/talks.html",
@@ -68,23 +66,23 @@ def _page(
         thread=[_turn(visit, offer) for offer in thread],
         newest=thread[-1].pk if thread else 0,
         form=form,
-        deals=[deal_panel(visit.member, deal) for deal in standing],
+        deals=[deal_panel(visit.may, deal) for deal in standing],
     )
 
 
 def _turn(visit: Visit, offer: Offer) -> dict[str, Any]:
     member = visit.member
-    closed = offer.why_closed or (offer.state == Offer.State.OPEN and lapsed(offer))
+    closed = offer.why_closed or (offer.state == Offer.State.OPEN and lapsed(visit.game, offer))
     open_ = offer.state == Offer.State.OPEN and not closed
-    acts = open_ and not visit.campaign.archived
+    acts = open_ and visit.may.play()
     return {
         "offer": offer,
         "open": open_,
         "closed": closed,
         "voided": offer.entry and hasattr(offer.entry, "void"),
         "mine": offer.sender.is_run_by(member),
-        "may_answer": acts and offer.recipient.answers_to(member),
-        "may_withdraw": acts and offer.sender.answers_to(member),
+        "may_answer": acts and visit.may.speak_for(offer.recipient),
+        "may_withdraw": acts and visit.may.speak_for(offer.sender),
         "for_another": not offer.recipient.is_run_by(member),
         "owner_after": offer.owner.credits - offer.credits,
         "captor_after": offer.captor.credits + offer.credits,

@@ -3,12 +3,12 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from campaign.journal import Refused
+from campaign.errors import Refused
 from campaign.models import Battle, Entry, Void
 from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_campaign, visit_row
 from recovery.corrections import voiding
 from recovery.forms.history import VoidForm
-from recovery.history.entries import lines_of
+from recovery.history.entries import tell
 from recovery.models import Step
 
 
@@ -42,10 +42,11 @@ def _void(visit: Visit, subject: voiding.Voidable, title: str) -> HttpResponse:
         return redirect(visit.result if isinstance(visit.result, Entry) else subject)
     page = {"title": title, "back": subject.get_absolute_url()}
     try:
-        preview = voiding.preview(actor=visit.actor, subject=subject)
+        visit.may.organise().require()
+        preview = voiding.preview(visit.campaign, subject)
     except Refused as obstacle:
         return visit.render("recovery/history/cannot_void.html", obstacle=obstacle, **page)
-    lines = lines_of(preview.entries)
+    lines = tell(preview.entries)
     return visit.render(
         "recovery/history/void.html", form=form, lines=lines, kept=preview.kept, **page
     )

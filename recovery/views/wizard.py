@@ -11,22 +11,24 @@ from django.shortcuts import redirect
 from django.utils.http import urlencode
 from django.utils.text import slugify
 
-from campaign.forms.fields import ReasonForm
-from campaign.journal import Refused
-from campaign.models import Member, Roll, Side, Warband
-from campaign.prepared import prepared
+from campaign.errors import Refused
+from campaign.forms.fields import ReasonForm, number_in
+from campaign.models import Roll, Side, Warband
+from campaign.permissions import Rights
 from campaign.queries.cards import card_for
 from campaign.services.warbands import vacancy
 from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted, visit_row
 from recovery.battles.summary import all_finished, progress_of
+from recovery.corrections import closing
 from recovery.forms.wizard import read_number, read_reply
 from recovery.models import Answer, Step
 from recovery.views.captives import with_news
-from recovery.wizard import answering
+from recovery.wizard import answering, diverged
 from recovery.wizard.board import Board
-from recovery.wizard.onlookers import board_to_show
-from recovery.wizard.planning import Task
+from recovery.wizard.loading import board_to_show, warband_board
+from recovery.wizard.planning import Task, answerer_of, tasks_of
 from recovery.wizard.progress import confirms
+from recovery.wizard.replay import peek
 from rulesets.core import questions
 from rulesets.core.runner import DivergedError
 
@@ -69,14 +71,10 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
         if isinstance(place, Side):
             board = board_to_show(campaign, place.battle_id)
         else:
-            board = Board.of_warband(campaign, place)
+            board = warband_board(campaign, place)
     side = board.side(place) if isinstance(place, Side) else None
     warband = side.warband if side else board.rosters.warbands[place.key]
-    tasks = [
-        task
-        for task in board.tasks(warband)
-        if visit.member.organiser or not task.plan.organiser_only
-    ]
+    tasks = [task for task in tasks_of(board, warband) if visit.may.begin(task.plan)]
     asked_for = request.POST.get("slot") if visit.refusal else request.GET.get("step")
     current = _current(board, tasks, asked_for)
     since = _since(visit, in_battle=side is not None)
@@ -93,22 +91,22 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
         task=current,
         ask=current and _ask(visit, board, current, tasks),
         results=_results(tasks, since, current),
-        may_roll=board.may_roll(visit.member, warband) and not board.campaign.archived,
+        may_roll=visit.may.roll_for(warband, board.sides),
         others=[
-            (each, progress_of(board, each, board.tasks(each.warband)))
+            (each, progress_of(board, each, tasks_of(board, each.warband)))
             for each in board.playing
             if each is not side and not each.warband.outside
         ],
         all_finished=all_finished(board.sides),
-        **({} if current else _loose_ends(board, visit.member, warband)),
+        **({} if current else _loose_ends(board, visit.may, warband)),
     )
 
 
 def _since(visit: Visit, *, in_battle: bool) -> int:
     """The entry from which results are news. One who came for a certain step wants no old ones."""
     asked = visit.request.GET
-    if (since := asked.get("since", "")[:9]).isdecimal():
-        return int(since)
+    if (since := number_in(asked, "since")) is not None:
+        return since
     return (
         0
         if visit.request.method == "POST" or (in_battle and "step" not in asked)
@@ -120,7 +118,7 @@ def _current(board: Board, tasks: list[Task], asked_for: str | None) -> Task | N
     """The step that was asked for, or else the one last worked on, or else the next."""
     open_ = [task for task in tasks if not task.done]
     under_way = [task for task in open_ if task.step]
-    own = [task for task in under_way if board.answerer(task) == task.warband]
+    own = [task for task in under_way if answerer_of(board, task) == task.warband]
     preferred = (
         *(task for task in open_ if task.slot == asked_for and not task.waits),
         *sorted(own, key=lambda task: -task.step.moved if task.step else 0),
@@ -132,18 +130,17 @@ def _current(board: Board, tasks: list[Task], asked_for: str | None) -> Task | N
 
 def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str, Any]:
     try:
-        run = board.peek(task)
+        run = peek(board, task)
     except DivergedError:
-        answering.report_divergence(task, visit.request.path)
-        return {"diverged": answering.DIVERGED}
-    question, answerer, side = run.question, board.answerer(task), board.side_of(task.warband)
+        return {"diverged": diverged.DIVERGED}
+    question, answerer, side = run.question, answerer_of(board, task), board.side_of(task.warband)
     ask: dict[str, Any] = {
         "question": question,
         "position": run.position,
         "form": f"ask-{slugify(task.slot)}-{run.position}",
         "confirms": confirms(task) and bool(side and not side.fixed),
         "answerer": answerer,
-        "mine": board.may_roll(visit.member, answerer) and not board.campaign.archived,
+        "mine": visit.may.roll_for(answerer, board.sides),
         "for_another": not answerer.is_run_by(visit.member),
         "card": task.fighter
         and task.fighter.key in board.rosters.fighters
@@ -163,14 +160,13 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
             "odds": question.odds(),
             "sides": sides,
             "faces": [[face] for face in range(1, sides + 1)] if tapped else (),
-            "kept": board.kept_dice(task.warband).find(
+            "kept": board.kept_dice[task.warband.key].find(
                 run, task.plan.rule, task.fighter, task.day, task.line
             ),
         }
     return ask
 
 
-@prepared
 def _rolls_of(steps: list[int]) -> QuerySet[Roll]:
     answers = Answer.objects.filter(step__in=steps)
     return Roll.objects.filter(pk__in=answers.values("entry")).order_by("pk")
@@ -187,16 +183,16 @@ def _results(tasks: list[Task], since: int, current: Task | None) -> list[tuple[
         return []
     latest = max(step.moved for _, step in started)
     moved = [(task, step) for task, step in started if step.moved == latest]
-    rolls = _rolls_of([step.pk for _, step in moved])
+    rolls = list(_rolls_of([step.pk for _, step in moved]))
     return [(task, [roll for roll in rolls if roll.step == step.key]) for task, step in moved]
 
 
-def _loose_ends(board: Board, member: Member, warband: Warband) -> dict[str, Any]:
+def _loose_ends(board: Board, may: Rights, warband: Warband) -> dict[str, Any]:
     rosters = board.rosters
     own = rosters.fighters_of(warband)
     return {
         "captives": with_news(
-            member, [each for each in (*rosters.captives_of(warband), *own) if each.captor_id]
+            may, [each for each in (*rosters.captives_of(warband), *own) if each.captor_id]
         ),
         "vacancy": vacancy(rosters.warband(warband)),
         "unnamed": [
@@ -214,7 +210,7 @@ def close_step(request: HttpRequest, pk: int) -> HttpResponse:
     form = ReasonForm(posted(request))
     return visit.form_page(
         form,
-        lambda: answering.close_step(actor=visit.actor, step=step, **form.cleaned_data),
+        lambda: closing.close_step(actor=visit.actor, step=step, **form.cleaned_data),
         title=f"Close this step: {step}?",
         intro="What it has applied stays, and it asks nothing more.",
         button="Close it",

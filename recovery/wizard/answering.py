@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from campaign.journal import Actor, Journal, Refused, Repeated, writing
-from campaign.models import Member, Notice, Side, Warband
-from recovery.models import Step
+from campaign.errors import Refused, Repeated
+from campaign.journal import Actor, Journal, writing
+from campaign.models import Side, Warband
 from recovery.wizard.board import Board
+from recovery.wizard.diverged import DIVERGED
 from recovery.wizard.joining import bind
-from recovery.wizard.planning import Task
+from recovery.wizard.loading import battle_board, warband_board
+from recovery.wizard.planning import Task, answerer_of, tasks_of
 from recovery.wizard.play import Play
 from recovery.wizard.progress import confirm, confirms, own_steps, settle
 from rulesets.core.questions import Choice, Roll
@@ -16,10 +18,6 @@ from rulesets.core.runner import DivergedError
 
 Place = Side | Warband
 """A side's steps in a battle, or a warband's outside one."""
-
-DIVERGED = (
-    "The rules have changed under this step. An organiser can close it as it stands, or void it."
-)
 
 
 @dataclass(frozen=True)
@@ -38,23 +36,23 @@ class Reply:
 
 def open_board(journal: Journal, place: Place) -> tuple[Board, Warband]:
     if isinstance(place, Side):
-        board = Board.of_battle(journal.campaign, place.battle_id)
+        board = battle_board(journal.campaign, place.battle_id)
         return board, board.side(place).warband
     warband = journal.fresh(place)
-    return Board.of_warband(journal.campaign, warband), warband
+    return warband_board(journal.campaign, warband), warband
 
 
 def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = False) -> Board:
     """Returns the board as it then stands."""
     with writing(actor) as journal:
         board, warband = open_board(journal, place)
-        task = _find(board, warband, reply.slot)
+        task = find_task(board, warband, reply.slot)
         _require_turn(journal, board, task)
         if (side := board.side_of(warband)) and not task.step:
             joining = side.state != Side.State.JOINED
             bind(journal, board, side)
             if joining:
-                task = _find(board, warband, reply.slot)
+                task = find_task(board, warband, reply.slot)
             if confirms(task):
                 confirm(journal, board, side)
         try:
@@ -76,13 +74,16 @@ def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = Fa
             play.choose(question, question.pick(reply.picks), reply.number)
         play.carry_on(dice=then_the_rest)
         settle(
-            journal, board, warband, dice=then_the_rest and board.may_roll(journal.member, warband)
+            journal,
+            board,
+            warband,
+            dice=then_the_rest and bool(journal.may.roll_for(warband, board.sides)),
         )
     return board
 
 
-def _find(board: Board, warband: Warband, slot: str) -> Task:
-    tasks = [task for task in board.tasks(warband) if task.slot == slot]
+def find_task(board: Board, warband: Warband, slot: str) -> Task:
+    tasks = [task for task in tasks_of(board, warband) if task.slot == slot]
     for task in tasks:
         if not task.done:
             return task
@@ -92,11 +93,8 @@ def _find(board: Board, warband: Warband, slot: str) -> Task:
 
 
 def _require_turn(journal: Journal, board: Board, task: Task) -> None:
-    answerer = board.answerer(task)
-    if not board.may_roll(journal.member, answerer) or answerer.disbanded:
-        raise Refused(f"That is for {answerer} to answer.")
-    if task.plan.organiser_only:
-        journal.require_organiser()
+    journal.may.roll_for(answerer_of(board, task), board.sides).require()
+    journal.may.begin(task.plan).require()
     if task.waits:
         raise Refused(f"{task.name} has to wait. {task.waits}.")
 
@@ -106,51 +104,10 @@ def finish(*, actor: Actor, side: Side) -> Board:
     with writing(actor) as journal:
         board, warband = open_board(journal, side)
         side = board.side(side)
-        if not board.may_roll(journal.member, warband):
-            raise Refused(f"That is for {warband} to do.")
+        journal.may.roll_for(warband, board.sides).require()
         bind(journal, board, side)
         confirm(journal, board, side)
         settle(journal, board, warband, finish=True)
         if not side.finished:
-            raise Refused(f"Still to roll: {own_steps(board.tasks(warband))[0].name}.")
+            raise Refused(f"Still to roll: {own_steps(tasks_of(board, warband))[0].name}.")
     return board
-
-
-def report_divergence(task: Task, link: str) -> None:
-    """A release now asks an open step something else. What it has applied stays as it is."""
-    organisers = Member.objects.filter(campaign=task.warband.campaign_id, organiser=True)
-    for organiser in organisers:
-        Notice.objects.get_or_create(
-            member=organiser, text=f"{task.name}. {DIVERGED}", link=link, by=None
-        )
-
-
-def close_step(*, actor: Actor, step: Step, reason: str) -> None:
-    """End an open step where it stands."""
-    with writing(actor) as journal:
-        journal.require_organiser()
-        step = journal.fresh(step, "side", "warband")
-        if step.done:
-            raise Refused("That step has already ended.")
-        board, warband = open_board(journal, step.side or step.warband)
-        task = _find(board, warband, step.slot)
-        text = f"Closed {task.name}, as it stood"
-        with journal.entry(
-            "ruling",
-            text,
-            warband=warband,
-            fighter=task.fighter,
-            battle=board.battle,
-            reason=reason,
-            ruling=True,
-        ) as entry:
-            entry.set(
-                task.step or step,
-                done=True,
-                chooser=None,
-                notes=[*step.notes, "Closed by an organiser"],
-            )
-            for line in board.lines:
-                if line.key == step.line:
-                    entry.set(line, resolved=True)
-        settle(journal, board, warband)

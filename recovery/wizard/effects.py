@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator
 
-from campaign.journal import Draft
+from campaign.journal import EntryDraft
 from campaign.models import Fighter, Item, Line, Warband, id_of
+from campaign.services.belongings import give_condition, move_item, remove_item
 from campaign.services.status import change_status
 from recovery.wizard.board import Board
 from rulesets.core import effects
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
-from rulesets.core.ruleset import ABSENT, Ruleset
+from rulesets.core.ruleset import Ruleset
 
 
 def write(
-    entry: Draft, board: Board, warband: Warband, fighter: Fighter | None, effect: effects.Effect
+    entry: EntryDraft,
+    board: Board,
+    warband: Warband,
+    fighter: Fighter | None,
+    effect: effects.Effect,
 ) -> Iterator[str]:
     rosters = board.rosters
     match effect:
@@ -27,16 +32,18 @@ def write(
         case effects.Use(key, gone):
             item = Item.objects.get(pk=id_of(board.campaign.pk, key))
             if gone:
-                rosters.remove(entry, item, gone)
+                remove_item(entry, rosters, item, gone)
             else:
-                rosters.move(entry, item, item.warband)
+                move_item(entry, rosters, item, item.warband)
         case effects.Track(of=int(key)):
             yield from _change(entry, board, rosters.fighters[key], effect)
         case _ if fighter:
             yield from _change(entry, board, fighter, effect)
 
 
-def _change(entry: Draft, board: Board, fighter: Fighter, effect: effects.Effect) -> Iterator[str]:
+def _change(
+    entry: EntryDraft, board: Board, fighter: Fighter, effect: effects.Effect
+) -> Iterator[str]:
     rosters, game = board.rosters, board.game
     before = rosters.fighter(fighter)
     after = effects.apply(effect, before)
@@ -47,7 +54,7 @@ def _change(entry: Draft, board: Board, fighter: Fighter, effect: effects.Effect
     entry.set(fighter, type=after.type, experience=after.experience, tracks=after.tracks)
     match effect:
         case effects.Gain(condition):
-            rosters.add_condition(entry, fighter, condition)
+            give_condition(entry, rosters, fighter, condition)
             unnamed = game.kind_of(condition).asks and not condition.about
             yield game.label(condition) + (" (to be named)" if unnamed else "")
             yield from _characteristics(game, before, after)
@@ -62,7 +69,7 @@ def _change(entry: Draft, board: Board, fighter: Fighter, effect: effects.Effect
             holder = fighter.captor or fighter.warband
             change_status(entry, rosters, fighter, status, kit=kit, captor=captor)
             if status != Status.ACTIVE:
-                yield f"Captured by {captor}" if captor else ABSENT[status]
+                yield f"Captured by {captor}" if captor else game.statuses[status].absence
             if carried and kit is not effects.Kit.KEPT:
                 yield (
                     f"{carried} lost"
@@ -81,7 +88,7 @@ def _characteristics(game: Ruleset, before: values.Fighter, after: values.Fighte
             yield f"{game.stats[name].label} {was[name]} to {value}"
 
 
-def bench(entry: Draft, board: Board, fighter: Fighter, reason: str) -> None:
+def bench(entry: EntryDraft, board: Board, fighter: Fighter, reason: str) -> None:
     if side := board.side_of(fighter.warband):
         state = {"benched": True, "barred": reason, "facts": {}, "casualty": False}
         for line in board.lines_of(side, fighter):

@@ -1,8 +1,11 @@
 """What binds a side to its battle, and what it must first finish."""
 
-from campaign.journal import Journal, Refused
+from campaign.errors import Refused
+from campaign.journal import Journal
 from campaign.models import Side, Warband
 from recovery.wizard.board import Board
+from recovery.wizard.loading import battle_board, reload
+from recovery.wizard.planning import tasks_of
 from recovery.wizard.progress import advance, confirm, own_steps, settle
 
 
@@ -12,13 +15,13 @@ def bind(journal: Journal, board: Board, side: Side) -> None:
         raise Refused(f"That {board.game.words.battle} was called off.")
     if side.state == Side.State.JOINED:
         return
-    journal.require_control(side.warband)
+    journal.may.act_for(side.warband).require()
     if side.state != Side.State.INVITED:
         raise Refused(f"{side.warband} has no part in this recovery.")
     written = len(journal.entries)
     wind_up(journal, side.warband)
     if len(journal.entries) > written:
-        board.load()
+        reload(board)
     with journal.entry(
         "join", f"{side.warband} joined in", warband=side.warband, battle=side.battle
     ) as entry:
@@ -32,12 +35,12 @@ def wind_up(journal: Journal, warband: Warband) -> None:
     for earlier in warband.sides.filter(
         state=Side.State.JOINED, finished=False, battle__called_off=False
     ):
-        board = Board.of_battle(journal.campaign, earlier.battle_id)
+        board = battle_board(journal.campaign, earlier.battle_id)
         side = board.side(earlier)
         if not side.battle.over:
             problem = f"{warband} is still in {side.battle}. Report it, or call it off."
             raise Refused(problem, side.battle.get_absolute_url())
-        if own_steps(board.tasks(side.warband)):
+        if own_steps(tasks_of(board, side.warband)):
             raise Refused(
                 f"{warband} still has rolls to make after {side.battle}.", side.get_absolute_url()
             )

@@ -10,7 +10,6 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaign.journal.reading import within
 from campaign.models import Battle, Fighter, Line, Roll, Void, Warband, id_of
-from campaign.prepared import prepared
 from recovery.models import Step
 from rulesets.core import questions
 from rulesets.core.runner import Run
@@ -19,7 +18,6 @@ PASSED_ON = Q(battle__called_off=True, entry__void=None)
 SET_ASIDE = Q(entry__void__keeps_dice=True) | PASSED_ON
 
 
-@prepared
 def _kept_in(battle_id: int) -> QuerySet[Roll]:
     rolls = Roll.objects.filter(battle=battle_id, entry__void__keeps_dice=True)
     return rolls.select_related("entry__void").order_by("pk")
@@ -34,7 +32,7 @@ class KeptDice:
     def _rolls(self) -> list[Roll]:
         warband, battle = self._warband, self._battle
         if battle:
-            rolls = _kept_in(battle.pk)
+            rolls = list(_kept_in(battle.pk))
         else:
             rewound = Void.objects.filter(within(warband.campaign_id), keeps_dice=True)
             here = Roll.objects.filter(pk__in=rewound.values("pk"), battle=None)

@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from campaign.journal import Draft, Journal, Refused
+from campaign.errors import Refused
+from campaign.journal import EntryDraft, Journal
 from campaign.models import Roll, key_of
+from campaign.schema import entries
+from campaign.schema.entries import Part
+from campaign.services.house_rules import adopt_built_in_tables
 from recovery import models
 from recovery.history.recording import audit, faces_for
 from recovery.wizard import effects
 from recovery.wizard.board import Board
-from recovery.wizard.planning import Task
+from recovery.wizard.planning import Task, answerer_of
+from recovery.wizard.replay import fighter_of, replay
 from rulesets.core import questions
 from rulesets.core.effects import Remember
 from rulesets.core.questions import Answer, Choice, Option
@@ -19,12 +24,12 @@ from rulesets.core.questions import Answer, Choice, Option
 class Play:
     def __init__(self, journal: Journal, board: Board, task: Task) -> None:
         self.journal, self.board, self.task = journal, board, task
-        self.run = board.replay(task)
+        self.run = replay(board, task)
 
     @property
     def kept(self) -> Roll | None:
         task = self.task
-        return self.board.kept_dice(task.warband).find(
+        return self.board.kept_dice[task.warband.key].find(
             self.run, task.plan.rule, task.fighter, task.day, task.line
         )
 
@@ -37,7 +42,9 @@ class Play:
         while not self.task.done:
             self.skip_forced()
             question = self.run.question
-            mine = dice and self.board.may_roll(self.journal.member, self.board.answerer(self.task))
+            mine = dice and self.journal.may.roll_for(
+                answerer_of(self.board, self.task), self.board.sides
+            )
             if isinstance(question, questions.Roll) and (mine or self.kept):
                 self.roll(question)
             elif question is None and not self.task.done:
@@ -52,15 +59,11 @@ class Play:
         modifier: int = 0,
         reason: str = "",
     ) -> None:
-        by_app, extra = entered is None, {}
+        by_app = entered is None
         if kept := self.kept:
-            self.board.kept_dice(self.task.warband).use(kept)
+            self.board.kept_dice[self.task.warband.key].use(kept)
             faces, by_app = kept.faces[: len(question.sides)], kept.by_app
-            modifier, reason, extra = (
-                kept.modifier,
-                kept.modifier_reason,
-                {"kept_from": kept.number},
-            )
+            modifier, reason = kept.modifier, kept.modifier_reason
         else:
             faces = faces_for(self.journal, question, entered)
         if modifier and not (question.takes_modifier and reason):
@@ -69,15 +72,13 @@ class Play:
                 if question.takes_modifier
                 else "This roll takes no modifier."
             )
-        row = audit(replace(question, modifier=modifier), faces, by_app=by_app)
-        row |= {
-            **extra,
-            "question": self.run.asking,
-            **({"modifier_reason": reason} if modifier else {}),
-        }
-        answer = Answer(question.key, faces, modifier)
+        question = replace(question, modifier=modifier)
+        row = audit(question, faces, by_app=by_app)
+        row.question, row.modifier_reason = self.run.asking, reason if modifier else ""
+        row.kept_from = kept.number if kept else None
+        answer = Answer(question.key, faces, modifier, reading=question.read(faces))
         self._record(
-            answer, "roll", f"{question.purpose}: {row['label']}", row=row, automatic=bool(kept)
+            answer, "roll", f"{question.purpose}: {row.label}", row=row, automatic=bool(kept)
         )
 
     def choose(
@@ -89,7 +90,7 @@ class Play:
         automatic: bool = False,
     ) -> None:
         if any(option.organiser_only for option in picked):
-            self.journal.require_organiser()
+            self.journal.may.administer().require()
         said = ", ".join(option.label for option in picked) + (
             f" ({number})" if picked[0].asks else ""
         )
@@ -110,15 +111,17 @@ class Play:
         action: str,
         what: str = "",
         *,
-        row: dict[str, Any] | None = None,
+        row: entries.Roll | None = None,
         relies: Sequence[int] = (),
         automatic: bool = False,
         ruling: bool = False,
     ) -> None:
         board, task = self.board, self.task
+        if not task.step:
+            adopt_built_in_tables(self.journal)
         with self.journal.entry(
             action,
-            warband=board.answerer(task),
+            warband=answerer_of(board, task),
             fighter=task.fighter,
             battle=board.battle,
             automatic=automatic,
@@ -128,17 +131,20 @@ class Play:
             position = self.run.position
             if answer:
                 self.run.answer(answer)
-            changed, state = self._apply(entry, last=row["label"] if row else "")
+            changed, state = self._apply(entry, last=row.label if row else "")
             if task.step:
                 entry.set(task.step, **state)
             else:
                 task.step = entry.create(models.Step, **(start or {}), **state)
                 board.steps.append(task.step)
-                board.answers(task.step, new=True)
+                board.answers[task.step.key] = []
             step = task.step
             if answer:
-                board.answers(step).append(answer)
-                given = {"faces": answer.faces, "modifier": answer.modifier, "value": answer.value}
+                board.answers[step.key].append(answer)
+                given = {
+                    name: getattr(answer, name)
+                    for name in ("faces", "modifier", "value", "reading")
+                }
                 entry.create(
                     models.Answer,
                     step=step,
@@ -148,31 +154,34 @@ class Play:
                     **given,
                 )
             if row:
-                about = {
-                    "step": step.key,
-                    "rule": step.rule,
-                    "rules_version": key_of(step.rules_version_id),
-                }
-                entry.extra["roll"] = {**row, **about, "changed": changed}
-                entry.flags += ["modifier"] if "modifier" in row else []
-            news = (change for change in changed if not (row and change == row["label"]))
-            entry.text = ". ".join([f"{task.fighter or task.warband}, {what or step.title}", *news])
-            entry.about["day"] = step.day
+                row.step, row.rule, row.changed = step.key, step.rule, changed
+                row.rules_version = key_of(step.rules_version_id)
+                entry.body.roll = row
+                if row.modifier:
+                    entry.body.flags.append("modifier")
+            news = (change for change in changed if not (row and change == row.label))
+            entry.body.text = ". ".join(
+                [f"{task.fighter or task.warband}, {what or step.title}", *news]
+            )
+            entry.body.day = step.day
             entry.rely_on(*relies)
             self._close(entry, step)
 
-    def _start(self, entry: Draft) -> dict[str, Any]:
+    def _start(self, entry: EntryDraft) -> dict[str, Any]:
         """The fixed parts of a new step's row. The entry relies on what they rest on."""
         board, task, plan = self.board, self.task, self.task.plan
         side = board.side_of(task.warband)
         lines = board.lines_of(side, task.fighter) if side else []
         entry.rely_on(*plan.relies, *(line.key for line in lines))
         if side:
-            entry.relies |= {f"{side.key}.state", f"{side.key}.fixed"}
-            entry.relies |= {f"{key_of(side.battle_id)}.result"} if plan.on_result else set()
-            entry.relies |= {f"{key_of(side.battle_id)}.over"} if side.battle.over else set()
+            entry.rely_on(side.key, part=Part.JOINING)
+            entry.rely_on(side.key, part=Part.CONFIRMATION)
+            if plan.on_result:
+                entry.rely_on(side.battle.key, part=Part.RESULT)
+            if side.battle.over:
+                entry.rely_on(side.battle.key, part=Part.ENDING)
         elif plan.day is not None:
-            entry.relies.add("0.day")
+            entry.rely_on(board.campaign.key, part=Part.DATE)
         return {
             "warband": task.warband,
             "side": side,
@@ -181,11 +190,11 @@ class Play:
             "slot": plan.slot,
             "briefing": task.briefing,
             "rules_version": board.campaign.rules_version_id,
-            "snapshot": board.snapshot(task),
+            "snapshot": {"fighter": fighter_of(board, task), "facts": plan.facts},
             **{name: getattr(plan, name) for name in ("line", "rule", "title", "day", "on_result")},
         }
 
-    def _apply(self, entry: Draft, last: str) -> tuple[list[str], dict[str, Any]]:
+    def _apply(self, entry: EntryDraft, last: str) -> tuple[list[str], dict[str, Any]]:
         """Write the new effects. Returns them in words, and the step's new state."""
         task, question = self.task, self.run.question
         notes, memo = (list(task.step.notes), dict(task.step.memo)) if task.step else ([], {})
@@ -205,8 +214,8 @@ class Play:
             "memo": memo,
         }
 
-    def _close(self, entry: Draft, step: models.Step) -> None:
-        entry.touches |= {f"{key}.*" for key in (step.key, key_of(step.fighter_id)) if key}
+    def _close(self, entry: EntryDraft, step: models.Step) -> None:
+        entry.touch(step.key, key_of(step.fighter_id))
         for line in self.board.lines if step.done else ():
             if line.key == step.line:
                 entry.set(line, resolved=True)

@@ -1,10 +1,15 @@
 """What follows by itself from an answer: steps with nothing to ask, swaps, and finishing."""
 
-from campaign.journal import Journal, Refused
-from campaign.models import Side, Warband, key_of
+from campaign.errors import Refused
+from campaign.journal import Journal
+from campaign.models import Side, Warband
+from campaign.schema.entries import Part
 from recovery.wizard.board import Board
-from recovery.wizard.planning import Task
+from recovery.wizard.loading import warband_board
+from recovery.wizard.planning import Task, tasks_of
 from recovery.wizard.play import Play
+from recovery.wizard.replay import peek
+from recovery.wizard.situation import confirmation
 from recovery.wizard.swaps import swap_captives
 from rulesets.core.questions import Choice, Roll
 from rulesets.core.runner import DivergedError
@@ -20,7 +25,7 @@ def advance(
     side = board.side_of(warband)
     while True:
         swap_captives(journal, board)
-        tasks = board.tasks(warband, replan=True)
+        tasks = tasks_of(board, warband, replan=True)
         ready = (
             task
             for task in tasks
@@ -51,7 +56,7 @@ def _push(journal: Journal, board: Board, task: Task, *, dice: bool, lapse: bool
         # Another step may only have borrowed what this choice lacks, such as an implant.
         return False
     # A step is not begun just for a choice that makes itself: that would fix its facts early.
-    begins = question is None or (dice and not isinstance(board.peek(task).question, Choice))
+    begins = question is None or (dice and not isinstance(peek(board, task).question, Choice))
     if task.step or begins or (isinstance(question, Roll) and play.kept):
         play.carry_on(dice=dice)
     return len(journal.entries) > written
@@ -95,11 +100,11 @@ def _finish(journal: Journal, board: Board, side: Side) -> None:
         "finish", text, warband=warband, battle=side.battle, automatic=True
     ) as entry:
         entry.rely_on(*(each.key for each in (*board.lines_of(side), *board.steps_of(warband))))
-        entry.relies |= {f"{side.key}.fixed"}
-        entry.set(side, finished=True, rating_after=board.rosters.warband(warband).rating)
+        entry.rely_on(side.key, part=Part.CONFIRMATION)
+        entry.set(side, finished=True, rating_after=board.rosters.rating(warband))
     if board.game.calendar:
         # The calendar may have moved on since the battle, past what was just scheduled.
-        advance(journal, Board.of_warband(board.campaign, warband), warband)
+        advance(journal, warband_board(board.campaign, warband), warband)
 
 
 def confirm(journal: Journal, board: Board, side: Side) -> None:
@@ -110,5 +115,6 @@ def confirm(journal: Journal, board: Board, side: Side) -> None:
         raise Refused("Say who won first.", side.battle.get_absolute_url())
     text = f"{side.warband} confirmed its report"
     with journal.entry("confirm", text, warband=side.warband, battle=side.battle) as entry:
-        entry.relies |= {f"{side.key}.state", f"{key_of(side.battle_id)}.over"}
-        entry.set(side, **board.confirmation(side), fixed=True)
+        entry.rely_on(side.key, part=Part.JOINING)
+        entry.rely_on(side.battle.key, part=Part.ENDING)
+        entry.set(side, **confirmation(board, side), fixed=True)

@@ -3,24 +3,25 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from campaign.journal import Draft, Journal, Refused
+from campaign.errors import Refused
+from campaign.journal import EntryDraft, Journal
 from campaign.models import Fighter, Line, Side
+from campaign.schema.entries import Part
 from recovery.wizard.board import Board
+from recovery.wizard.loading import battle_board
+from recovery.wizard.situation import confirmation
 from rulesets.core.fighters import Facts
 from rulesets.core.parts import Field
 
 
 def open_report(journal: Journal, battle_id: int) -> Board:
-    board = Board.of_battle(journal.campaign, battle_id)
-    if not board.takes_part(journal.member):
-        raise Refused("Only those who are in it, or an organiser, can write its report.")
-    if board.sides[0].battle.called_off:
-        raise Refused(f"That {board.game.words.battle} was called off.")
+    board = battle_board(journal.campaign, battle_id)
+    journal.may.report(board.sides).require()
     return board
 
 
 def write_result(
-    entry: Draft, board: Board, winners: Collection[int] | None, fled: Collection[int] | None
+    entry: EntryDraft, board: Board, winners: Collection[int] | None, fled: Collection[int] | None
 ) -> None:
     battle, sides = board.sides[0].battle, board.playing
     if not {*(winners or ()), *(fled or ())} <= {side.warband.key for side in sides}:
@@ -30,11 +31,11 @@ def write_result(
             won = Side.Result.WON if side.warband.key in winners else Side.Result.LOST
             entry.set(side, result=won if winners else Side.Result.DRAW)
         if fled is not None:
-            entry.set(side, fled=board.game.can_flee and side.warband.key in fled)
-    entry.text = f"{battle}: {describe_result(sides) or 'no result yet'}"
+            entry.set(side, fled=board.game.report.can_flee and side.warband.key in fled)
+    entry.body.text = f"{battle}: {describe_result(sides) or 'no result yet'}"
     if winners is not None:
         entry.set(battle, over=True)
-    entry.touches.add(f"{battle.key}.result")
+    entry.touch(battle.key, part=Part.RESULT)
 
 
 def describe_result(sides: list[Side]) -> str:
@@ -53,7 +54,7 @@ def reportable(board: Board, side: Side, fighter: Fighter) -> Fighter:
     lines = board.lines_of(side, found)
     if barred := next((line.barred for line in lines if line.barred), ""):
         raise Refused(f"{found} took no part. {barred}.")
-    if not lines and found.key not in board.confirmation(side)["fit"]:
+    if not lines and found.key not in confirmation(board, side)["fit"]:
         why = board.game.unfit(board.rosters.fighter(found)) or "Not fielded at the time"
         raise Refused(f"{found} took no part. {why}.")
     return found
@@ -73,7 +74,7 @@ def choices_for(board: Board, side: Side, field: Field) -> dict[Any, str]:
 
 
 def check_value(board: Board, side: Side, name: str, value: Any) -> None:
-    field = board.game.report_fields.get(name)
+    field = board.game.report.fields.get(name)
     if field is None:
         raise Refused("The report has no such field.")
     choices = choices_for(board, side, field)
@@ -90,7 +91,7 @@ def check_value(board: Board, side: Side, name: str, value: Any) -> None:
 
 
 def write_line(
-    entry: Draft,
+    entry: EntryDraft,
     board: Board,
     side: Side,
     fighter: Fighter,
@@ -99,9 +100,9 @@ def write_line(
     *,
     benched: bool,
 ) -> None:
-    casualty = board.game.is_casualty(facts)
+    casualty = board.game.report.is_casualty(facts)
     state = {"facts": facts, "benched": benched, "casualty": casualty}
-    if "ruling" in entry.flags:
+    if "ruling" in entry.body.flags:
         state["late"] = False
     elif side.fixed and casualty and not (line and line.casualty):
         state["late"] = True
@@ -111,7 +112,7 @@ def write_line(
     elif facts or benched:
         line = entry.create(Line, side=side, fighter=fighter, **state)
         board.lines.append(line)
-    entry.text = f"{fighter}: {describe_line(board, side, line)} (was {was})"
+    entry.body.text = f"{fighter}: {describe_line(board, side, line)} (was {was})"
 
 
 def describe_line(board: Board, side: Side, line: Line | None) -> str:
@@ -121,7 +122,7 @@ def describe_line(board: Board, side: Side, line: Line | None) -> str:
 
 
 def _phrases(board: Board, side: Side, facts: Facts) -> Iterator[str]:
-    for name, field in board.game.report_fields.items():
+    for name, field in board.game.report.fields.items():
         if not (value := facts.get(name)):
             continue
         if field.kind == "choice":

@@ -4,6 +4,7 @@ from itertools import combinations
 
 from campaign.journal import Journal
 from campaign.models import Fighter, Side
+from campaign.schema.entries import Part
 from campaign.services.status import change_status
 from recovery.wizard.board import Board
 from rulesets.core.fighters import Status
@@ -22,7 +23,7 @@ def swap_captives(journal: Journal, board: Board) -> None:
                 # Who is swapped depends on how every casualty of both sides fared.
                 lines = (*board.lines_of(one), *board.lines_of(other))
                 entry.rely_on(*(line.key for line in lines if line.casualty))
-                entry.relies |= {f"{one.key}.fixed", f"{other.key}.fixed"}
+                entry.rely_on(one.key, other.key, part=Part.CONFIRMATION)
                 for fighter in pair:
                     change_status(entry, board.rosters, fighter, Status.ACTIVE)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from rulesets.core.fighters import Condition, Facts, Fighter, Status
+from rulesets.core.fighters import Condition, Facts, Fighter
 
 
 class Kit(Enum):
@@ -42,7 +42,7 @@ class Promote:
 
 @dataclass(frozen=True)
 class Become:
-    status: Status
+    status: str
     kit: Kit = Kit.KEPT
     captor: int | None = None
 

@@ -9,13 +9,13 @@ Facts = Mapping[str, Any]
 
 
 class Status(StrEnum):
+    """Those that the site itself deals in. A game may have more."""
+
     ACTIVE = "active"
     CAPTURED = "captured"
     DEAD = "dead"
     RETIRED = "retired"
-    SOLD = "sold"
     DISMISSED = "dismissed"
-    AVENGER = "avenger"
 
 
 ON_THE_BOOKS = (Status.ACTIVE, Status.CAPTURED)
@@ -66,13 +66,6 @@ class Fighter:
     conditions: tuple[Condition, ...] = ()
     items: tuple[Item, ...] = ()
 
-    @classmethod
-    def load(cls, data: Facts) -> "Fighter":
-        """The inverse of `dataclasses.asdict`, for a step's snapshot."""
-        conditions = tuple(Condition(**each) for each in data["conditions"])
-        items = tuple(Item(**each) for each in data["items"])
-        return cls(**{**data, "conditions": conditions, "items": items})
-
     @property
     def gone(self) -> bool:
         return self.status not in ON_THE_BOOKS
@@ -114,10 +107,6 @@ class Warband:
     @property
     def present(self) -> list[Fighter]:
         return [fighter for fighter in self.fighters if fighter.status == Status.ACTIVE]
-
-    @property
-    def rating(self) -> int:
-        return sum(fighter.value + fighter.experience for fighter in self.members)
 
     def fighter(self, key: int | None) -> Fighter | None:
         return next((fighter for fighter in self.fighters if fighter.key == key), None)

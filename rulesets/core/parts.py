@@ -36,6 +36,8 @@ class Stat:
     label: str
     long: str
     floor: int = 0
+    default: int = 0
+    """For a fighter who was stored before the game had this characteristic."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,9 @@ class ConditionKind:
     """Worth a line in the briefing."""
     pickable: bool = True
     """Can be typed in for a veteran, or added by the organiser."""
+    aliases: tuple[str, ...] = ()
+    """What else players call its family on their rosters."""
+    names_faction: bool = False
 
 
 def either_side(kind: ConditionKind) -> list[ConditionKind]:
@@ -103,27 +108,3 @@ class Field:
         if self.kind == "flag":
             return "on" if value else "off"
         return str(self.choices.get(value, "none" if value is None else value))
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What the game lets the two sides do about a captive."""
-
-    swap: bool = False
-    binding_price: bool = False
-    sale: str = ""
-    """The rule that sells a captive."""
-    buyer: str = ""
-    kill: bool = False
-    loot: bool = False
-    mission: str = ""
-    """An agreed ransom is settled by a mission of this name, instead of at once."""
-
-
-@dataclass(frozen=True)
-class Event:
-    """Something that a fighter has coming on the calendar."""
-
-    day: int
-    text: str
-    fatal: bool = False

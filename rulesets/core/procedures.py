@@ -167,4 +167,4 @@ def _do(scene: Scene, deed: Deed, result: Result) -> Procedure:
         case Verb.RETIRE:
             yield from retires(scene)
         case Verb.DIE:
-            yield Become(Status.DEAD, scene.rules.game.kit_of_the_dead)
+            yield Become(Status.DEAD, scene.rules.game.statuses[Status.DEAD].kit)

@@ -177,3 +177,5 @@ class Answer:
     faces: Sequence[int] = ()
     modifier: int = 0
     value: Any = None
+    reading: Reading | None = None
+    """How the faces were read when they were recorded. It stands, whatever the rules now say."""

@@ -3,15 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rulesets.core.effects import Effect, Track, apply
 from rulesets.core.fighters import Facts, Fighter
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.questions import Answer, Choice, Question, Roll
 from rulesets.core.situation import Situation
-
-if TYPE_CHECKING:
-    from rulesets.house.table_data import HouseRules
 
 Procedure = Generator[Question | Effect, Any, Any]
 
@@ -25,7 +23,7 @@ class Scene:
     in a choice, whose answer records what was used.
     """
 
-    rules: "HouseRules"
+    rules: HouseRules
     fighter: Fighter
     facts: Facts
     now: Situation
@@ -66,7 +64,8 @@ class Run:
         if isinstance(question, Roll):
             if len(answer.faces) != len(question.sides):
                 raise DivergedError(answer.key)
-            self._resume(replace(question, modifier=answer.modifier).read(answer.faces))
+            as_asked = replace(question, modifier=answer.modifier)
+            self._resume(answer.reading or as_asked.read(answer.faces))
         else:
             self._resume(answer.value)
 

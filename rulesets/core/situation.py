@@ -7,7 +7,7 @@ from rulesets.core.fighters import Facts, Fighter, Warband
 
 
 @dataclass(frozen=True)
-class Line:
+class Reported:
     """One casualty line, or other note, of a battle report."""
 
     key: int
@@ -33,7 +33,7 @@ class Battle:
     fought: frozenset[int] = frozenset()
     before: Mapping[int, Facts] = field(default_factory=dict)
     """The tracks of everyone on the books when the report was confirmed."""
-    lines: tuple[Line, ...] = ()
+    lines: tuple[Reported, ...] = ()
 
     def facts_of(self, fighter: Fighter) -> Facts:
         return next((line.facts for line in self.lines if line.fighter == fighter.key), {})

@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from typing import Any
 
 from rulesets.core.dice import D6, Dice
 from rulesets.core.questions import Odds, Reading, Roll, odds_by_counting, span_of
-from rulesets.core.runner import Rule
 
 SLIMMEST = Fraction(1, 100)
 """When less than this much of a table stands, rolling until it comes up takes too long."""
@@ -38,12 +38,12 @@ class Deed:
 
 @dataclass(frozen=True)
 class Result:
-    """A built-in result may have a `rule`; a group's own has only `deeds`."""
+    """A built-in result may have a `rule` to run on the scene. A group's own has only `deeds`."""
 
     id: str
     name: str
     text: str = ""
-    rule: Rule | None = None
+    rule: Callable[..., Any] | None = None
     deeds: tuple[Deed, ...] = ()
     own: bool = False
     does: str = field(default="", compare=False)

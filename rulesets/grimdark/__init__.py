@@ -1,19 +1,16 @@
 """Grimdark skirmish, a homebrew."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-from rulesets.core.errors import RuleError
-from rulesets.core.fighters import Facts, Fighter, Item, Status, Warband
-from rulesets.core.parts import Field, FighterType, Terms, Words, by_name
+from rulesets.core.features import Captivity
+from rulesets.core.fighters import Fighter, Warband
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.parts import Field, FighterType, Words, by_name
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Plan, Situation
-from rulesets.grimdark import avengers, body, recovery, surgery
-from rulesets.house.table_data import HouseRules
-from rulesets.simulate.case import ENEMY, Case, one_of, some_of, whole
-
-MOST_DAMAGE = 50
-MOST_INJURIES = 20
+from rulesets.core.statuses import CAPTURED, COMMON_STATUSES
+from rulesets.grimdark import avengers, body, recovery, stored, surgery
+from rulesets.grimdark.report import MOST_DAMAGE, REPORT
 
 
 class Grimdark(Ruleset):
@@ -23,10 +20,10 @@ class Grimdark(Ruleset):
     stats = body.STATS
     types = by_name([FighterType("Leader", {}, leads=True), FighterType("Fighter", {}, usual=True)])
     conditions = body.CONDITIONS
-    statuses = (*Ruleset.statuses, Status.CAPTURED, Status.AVENGER)
-    can_flee = True
-    captives = Terms(kill=True, loot=True, mission="Ransom!")
-    implants = surgery.IMPLANTS
+    statuses = COMMON_STATUSES | by_name([CAPTURED, avengers.AVENGER])
+    stored = stored.SHAPES
+    captives = Captivity(kill=True, loot=True, mission="Ransom!")
+    anatomy = body.ANATOMY
     tables = {
         each.id: each for each in (recovery.LEFT_BEHIND, recovery.HEAD_SCARS, recovery.POWERS)
     }
@@ -57,17 +54,7 @@ class Grimdark(Ruleset):
             Field("unconscious", "Unconscious", "flag"),
         ]
     )
-    report_fields = by_name(
-        [
-            Field("damage", "Damage taken", "count", most=MOST_DAMAGE),
-            Field("injuries", "Injuries", "tally", choices=body.INJURIES, most=MOST_INJURIES),
-            Field("unconscious", "Knocked unconscious", "flag"),
-            Field("by", "By whose attack", "attacker", needs="unconscious"),
-            Field("left_behind", "Left behind", "flag"),
-            Field("dragged_off", "Dragged off", "flag"),
-            Field("dragged_by", "Dragged off by", "enemy", needs="dragged_off"),
-        ]
-    )
+    report = REPORT
     rules = {
         "recovery": recovery.recover,
         "rest": recovery.rest,
@@ -76,11 +63,6 @@ class Grimdark(Ruleset):
         "avengers": avengers.luck,
         "avenger_died": avengers.died,
     }
-
-    def _modifiers(self, fighter: Fighter) -> Iterator[tuple[str, Mapping[str, int]]]:
-        yield from super()._modifiers(fighter)
-        if body.lacks(fighter, "lung"):
-            yield "Lost lung", {"actions": -1}
 
     def unfit(self, fighter: Fighter) -> str:
         if reason := super().unfit(fighter):
@@ -103,23 +85,6 @@ class Grimdark(Ruleset):
                 found.append((f"No {body.INJURIES[arm].lower()}", "Cannot use that arm."))
         return found + [(tag, "Carried from earlier missions.") for tag in self.tags(fighter)]
 
-    def body(self, fighter: Fighter) -> Mapping[str, str]:
-        return body.diagram(fighter)
-
-    def revise(self, fighter: Fighter, facts: Facts, name: str, value: Any) -> dict[str, Any]:
-        if name == "injuries":
-            body.check_injuries(
-                fighter, [part for part in value if part not in facts.get(name, ())]
-            )
-        if name == "damage":
-            carried, toughness = fighter.tracks.get("damage", 0), self.profile(fighter)["toughness"]
-            was, now = (
-                taken > 0 and carried + taken >= toughness for taken in (facts.get(name, 0), value)
-            )
-            if was != now:
-                facts = {**facts, "unconscious": now}
-        return super().revise(fighter, facts, name, value)
-
     def briefing(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         return avengers.before(now)
 
@@ -129,44 +94,6 @@ class Grimdark(Ruleset):
         yield from surgery.offers(now)
         yield from avengers.after(now)
 
-    def errands(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
+    def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         yield from recovery.rests(now)
         yield from surgery.offers(now)
-
-    def play(self, case: Case) -> dict[str, Any]:
-        given = case.facts(
-            injuries=[],
-            damage=0,
-            unconscious=False,
-            by_enemy=False,
-            left_behind=None,
-            implants=[],
-            surgeon=None,
-        )
-        fighter = case.fighter(also=["damage"])
-        injuries = some_of("injuries", given["injuries"], list(body.INJURIES))
-        if len(injuries) > MOST_INJURIES:
-            raise RuleError(f"A report holds at most {MOST_INJURIES} injuries for one fighter.")
-        body.check_injuries(fighter, injuries)
-        facts = {
-            "injuries": injuries,
-            "damage": whole("damage", given["damage"], MOST_DAMAGE),
-            "unconscious": given["unconscious"],
-            "by": ENEMY if given["by_enemy"] else None,
-            "fate": one_of("left_behind", given["left_behind"], (None, "kidnapped", "both_fled")),
-            "suspects": [ENEMY],
-            "mission": 0,
-        }
-        kinds = some_of("implants", given["implants"], ("brain", "lung"))
-        stash = tuple(Item(10 + n, kind, kind=kind) for n, kind in enumerate(kinds))
-        surgeons: tuple[Fighter, ...] = ()
-        if given["surgeon"] is not None:
-            sagacity = whole("surgeon", given["surgeon"])
-            surgeons = (Fighter(key=2, base={**fighter.base, "sagacity": sagacity}),)
-        now = Situation(Warband(fighters=surgeons, stash=stash))
-        fighter = case.run("recovery", fighter, facts, now, lambda ask: (ask.open[0].id, None))
-        return {
-            **case.describe(fighter),
-            "damage": fighter.tracks.get("damage", 0),
-            "unconscious": bool(fighter.tracks.get("unconscious")),
-        }

@@ -7,7 +7,12 @@ from rulesets.core.fighters import Fighter, Status
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
+from rulesets.core.statuses import StatusKind
 from rulesets.grimdark.checks import check
+
+AVENGER = StatusKind(
+    "avenger", "An avenger", "has become an avenger", heading="Avengers who haunt it"
+)
 
 
 def _haunting(now: Situation) -> list[Fighter]:
@@ -15,7 +20,7 @@ def _haunting(now: Situation) -> list[Fighter]:
     return [
         fighter
         for fighter in now.warband.fighters
-        if fighter.status == Status.AVENGER and fighter.key not in now.battle.before
+        if fighter.status == AVENGER.name and fighter.key not in now.battle.before
     ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rulesets.core.anatomy import Anatomy, Shade
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Fighter
 from rulesets.core.parts import ConditionKind as Kind
@@ -116,13 +117,44 @@ def check_injuries(fighter: Fighter, parts: Iterable[str]) -> None:
             raise RuleError(f"{fighter.name} has no {INJURIES[part].lower()} to injure.")
 
 
-def diagram(fighter: Fighter) -> dict[str, str]:
-    states = {}
-    for part in INJURIES.keys() - {"flesh"}:
-        scars = HEAD_SCARS if part == "head" else [scar_of(part)]
-        fitted = fighter.has(_implant_of(part))
-        scarred = "scar" if any(map(fighter.has, scars)) else ""
-        states[part.replace(":", "_")] = (
-            "lost" if lacks(fighter, part) else "implant" if fitted else scarred
-        )
-    return states
+IMPLANTS = {
+    "brain": "Brain implant",
+    "lung": "Lung implant",
+    "arm": "Bionic arm",
+    "leg": "Bionic leg",
+    "antigrav": "Anti-grav bionic",
+    "other": "Another implant",
+}
+
+
+def _shade(fighter: Fighter, part: str) -> Shade:
+    if lacks(fighter, part):
+        return "missing"
+    if fighter.has(_implant_of(part)):
+        return "replaced"
+    scars = HEAD_SCARS if part == "head" else [scar_of(part)]
+    return "marked" if any(map(fighter.has, scars)) else ""
+
+
+def _modifiers(fighter: Fighter) -> list[tuple[str, dict[str, int]]]:
+    return [("Lost lung", {"actions": -1})] if lacks(fighter, "lung") else []
+
+
+ANATOMY = Anatomy(
+    IMPLANTS,
+    fitting="An implant does nothing until a surgeon fits it. Open the patient's page to do that.",
+    # Seen from the front, so the left side is on the right.
+    outlines={
+        "head": "M36 17a14 14 0 0 1 28 0a14 14 0 0 1-28 0z",
+        "lung": "M30 41q0-7 7-7h26q7 0 7 7v14q0 7-7 7h-26q-7 0-7-7z",
+        "gut": "M32 69q0-5 5-5h26q5 0 5 5v8q0 5-5 5h-26q-5 0-5-5z",
+        "groin": "M32 84h36l-13 16h-10z",
+        "arm:right": "M13 43a7 7 0 0 1 14 0v44a7 7 0 0 1-14 0z",
+        "arm:left": "M73 43a7 7 0 0 1 14 0v44a7 7 0 0 1-14 0z",
+        "leg:right": "M29 107a8 8 0 0 1 16 0v52a8 8 0 0 1-16 0z",
+        "leg:left": "M55 107a8 8 0 0 1 16 0v52a8 8 0 0 1-16 0z",
+    },
+    shade=_shade,
+    legend="Amber is scarred, dashed is lost, and blue is an implant.",
+    modifiers=_modifiers,
+)

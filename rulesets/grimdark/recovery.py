@@ -11,6 +11,7 @@ from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Battle, Plan, Situation
 from rulesets.core.tables import Result, Row, Table, slug
 from rulesets.grimdark import body
+from rulesets.grimdark.avengers import AVENGER
 from rulesets.grimdark.checks import check, healing
 from rulesets.grimdark.surgery import save_life
 
@@ -195,7 +196,7 @@ def succumbs(_scene: Scene) -> Procedure:
 
 def vengeance(_scene: Scene) -> Procedure:
     yield Track({"damage": None, "unconscious": None})
-    yield Become(Status.AVENGER)
+    yield Become(AVENGER.name)
 
 
 def awakening(scene: Scene) -> Procedure:

@@ -11,15 +11,6 @@ from rulesets.core.situation import Plan, Situation
 from rulesets.grimdark import body
 from rulesets.grimdark.checks import Check, check
 
-IMPLANTS = {
-    "brain": "Brain implant",
-    "lung": "Lung implant",
-    "arm": "Bionic arm",
-    "leg": "Bionic leg",
-    "antigrav": "Anti-grav bionic",
-    "other": "Another implant",
-}
-
 
 def attempted(fighter: Fighter, part: str, mission: int) -> bool:
     return bool(fighter.tracks.get("surgery", {}).get(part, -1) >= mission)

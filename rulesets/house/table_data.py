@@ -1,45 +1,22 @@
-"""A campaign's own version of a game: its settings, and its copies of the tables.
-
-`read_table` and `write_table` define how a table is stored and shared.
-"""
+"""A table as plain data: how it is stored and shared."""
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 from rulesets.core.dice import Dice
 from rulesets.core.errors import RowError, RuleError
 from rulesets.core.fighters import Facts
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME, LONGEST_NOTE
+from rulesets.core.ruleset import Ruleset
 from rulesets.core.tables import Deed, Result, Row, Table, Verb, slug
 from rulesets.house.table_checks import check_rows
 from rulesets.house.table_words import in_words
 
-if TYPE_CHECKING:
-    from rulesets.core.ruleset import Ruleset
-
 MOST_ROWS = 100
 MOST_DEEDS = 8
 WITH_AMOUNT = (Verb.STAT, Verb.MISS, Verb.EXPERIENCE, Verb.CREDITS, Verb.AGAIN)
-
-
-@dataclass(frozen=True)
-class HouseRules:
-    game: "Ruleset"
-    settings: Facts = field(default_factory=dict)
-    tables: Mapping[str, Facts] = field(default_factory=dict)
-
-    def __getitem__(self, name: str) -> Any:
-        return self.settings.get(name, self.game.settings[name].default)
-
-    def table(self, table_id: str) -> Table:
-        return self._own_tables.get(table_id) or self.game.tables[table_id]
-
-    @cached_property
-    def _own_tables(self) -> dict[str, Table]:
-        return {id_: read_table(self.game, id_, data) for id_, data in self.tables.items()}
 
 
 def write_table(table: Table) -> dict[str, Any]:
@@ -67,7 +44,7 @@ def _write_deed(deed: Deed) -> dict[str, Any]:
     return {name: value for name, value in parts.items() if value}
 
 
-def read_table(game: "Ruleset", table_id: str, data: object) -> Table:
+def read_table(game: Ruleset, table_id: str, data: object) -> Table:
     """Build a table from untrusted data, refusing one that cannot be played."""
     if table_id not in game.tables:
         raise RuleError(f"{game.name} has no table called “{table_id[:LONGEST_NAME]}”.")
@@ -87,7 +64,7 @@ def read_table(game: "Ruleset", table_id: str, data: object) -> Table:
         except RuleError as error:
             raise RowError(f"Row {number}: {error}", number) from None
     if shipped.is_list and not rows:
-        return shipped
+        return replace(shipped, rows=())
     results = {row.result.id: row.result for row in rows}
     rows = [replace(row, result=_linked(game, row.result, results)) for row in rows]
     check_rows(dice, rows)
@@ -99,7 +76,7 @@ def _refuse_unknown(data: Facts, *parts: str) -> None:
         raise RuleError(f"“{min(unknown)[:20]}” has no place here. Use: {', '.join(parts)}.")
 
 
-def _linked(game: "Ruleset", result: Result, results: Mapping[str, Result]) -> Result:
+def _linked(game: Ruleset, result: Result, results: Mapping[str, Result]) -> Result:
     """A result to pass over may be given by its name, which only the whole table can look up."""
     if not result.own:
         return result
@@ -111,7 +88,7 @@ def _linked(game: "Ruleset", result: Result, results: Mapping[str, Result]) -> R
     return replace(result, deeds=deeds, does=in_words(game, deeds, results))
 
 
-def _read_row(game: "Ruleset", shipped: Table, dice: Dice, row: object) -> Row:
+def _read_row(game: Ruleset, shipped: Table, dice: Dice, row: object) -> Row:
     if not isinstance(row, dict):
         raise RuleError("this is not a row.")
     try:
@@ -133,7 +110,7 @@ def _read_row(game: "Ruleset", shipped: Table, dice: Dice, row: object) -> Row:
     return Row(low, high, _read_result(game, shipped, row))
 
 
-def _read_result(game: "Ruleset", shipped: Table, row: Facts) -> Result:
+def _read_result(game: Ruleset, shipped: Table, row: Facts) -> Result:
     name = " ".join(str(row.get("name") or "").split())
     text = "\n".join(str(row.get("text") or "").strip().splitlines())
     effects = row.get("effects") or []
@@ -151,17 +128,17 @@ def _read_result(game: "Ruleset", shipped: Table, row: Facts) -> Result:
     return Result(slug(name), name, text, deeds=deeds, own=True)
 
 
-def verbs_for(game: "Ruleset", table: Table) -> list[Verb]:
+def verbs_for(game: Ruleset, table: Table) -> list[Verb]:
     """The effects that a row of this table can have."""
     barred = {
-        Verb.EXPERIENCE: not game.has_experience,
+        Verb.EXPERIENCE: not game.advancement,
         Verb.CAPTURED: game.captives is None,
         Verb.AGAIN: table.is_list,
     }
     return [verb for verb in Verb if not barred.get(verb)]
 
 
-def _read_deed(game: "Ruleset", shipped: Table, effect: object) -> Deed:
+def _read_deed(game: Ruleset, shipped: Table, effect: object) -> Deed:
     verbs = verbs_for(game, shipped)
     if not isinstance(effect, dict) or (do := slug(str(effect.get("do")))) not in verbs:
         raise RuleError(f"an effect here is one of: {', '.join(verbs)}.")

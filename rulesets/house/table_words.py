@@ -1,15 +1,12 @@
 """A house table's effects, and its differences from another, as players read them."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
+from rulesets.core.ruleset import Ruleset
 from rulesets.core.tables import Deed, Result, Table, Verb
 
-if TYPE_CHECKING:
-    from rulesets.core.ruleset import Ruleset
 
-
-def verb_labels(game: "Ruleset") -> dict[Verb, str]:
+def verb_labels(game: Ruleset) -> dict[Verb, str]:
     return {
         Verb.STAT: "Change a characteristic",
         Verb.MISS: f"Miss {game.words.battle}s",
@@ -22,11 +19,11 @@ def verb_labels(game: "Ruleset") -> dict[Verb, str]:
     }
 
 
-def in_words(game: "Ruleset", deeds: Sequence[Deed], results: Mapping[str, Result]) -> str:
+def in_words(game: Ruleset, deeds: Sequence[Deed], results: Mapping[str, Result]) -> str:
     return " ".join(f"{_deed(game, deed, results)}." for deed in deeds)
 
 
-def _deed(game: "Ruleset", deed: Deed, results: Mapping[str, Result]) -> str:
+def _deed(game: Ruleset, deed: Deed, results: Mapping[str, Result]) -> str:
     loses, amount = str(deed.amount).startswith("-"), str(deed.amount).removeprefix("-")
     plural = "" if amount == "1" else "s"
     match deed.verb:

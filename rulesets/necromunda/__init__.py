@@ -1,19 +1,25 @@
 """Necromunda (1995)."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from typing import Any
 
-from rulesets.core.effects import Kit
-from rulesets.core.fighters import Condition, Fighter, Status, Warband
-from rulesets.core.parts import Field, Terms, Words, by_name
+from rulesets.core.features import Advancement, Captivity, Founding, Territories
+from rulesets.core.fighters import Fighter, Warband
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.parts import Field, Words, by_name
+from rulesets.core.report import Report
 from rulesets.core.ruleset import Ruleset
-from rulesets.core.situation import Battle, Plan, Situation
-from rulesets.house.table_data import HouseRules
-from rulesets.necromunda import experience, gang, income, injuries
-from rulesets.simulate.case import ENEMY, Case, one_of
+from rulesets.core.situation import Plan, Situation
+from rulesets.necromunda import experience, gang, income, injuries, stored
 
 STATES = {"": "Standing", "down": "Down", "out": "Out of action"}
+REPORT_FIELDS = by_name(
+    [
+        Field("state", "At the end", "choice", choices=STATES, up_front=True),
+        Field("by", "Which gang did it", "enemy", needs="state", up_front=True),
+        Field("hits", "Wounding hits", "count", most=50, hurts=False),
+        Field("bonus", "Experience from the scenario", "count", most=500, hurts=False),
+    ]
+)
 
 
 class Necromunda(Ruleset):
@@ -23,14 +29,12 @@ class Necromunda(Ruleset):
     stats = gang.STATS
     types = gang.TYPES
     conditions = gang.CONDITIONS
-    aliases = {"hates": ("Bitter Enmity", "Hatred"), "blinded_eye": ("Blind in One Eye",)}
-    factions = gang.HOUSES
-    statuses = (*Ruleset.statuses, Status.CAPTURED, Status.SOLD)
-    starting_credits = 1000
-    kit_of_the_dead = Kit.LOST
-    has_experience = True
-    captives = Terms(swap=True, binding_price=True, sale="sale", buyer="the Guilders")
-    territories = income.TERRITORIES
+    statuses = gang.STATUSES
+    stored = stored.SHAPES
+    founding = Founding(credits=1000, factions=gang.HOUSES)
+    advancement = Advancement(experience.recruit)
+    captives = Captivity(swap=True, binding_price=True, sale="sale", buyer="the Guilders")
+    territories = Territories(income.TERRITORIES)
     tables = {
         table.id: table for table in (injuries.CHART, experience.ADVANCES, *experience.SKILLS)
     }
@@ -52,14 +56,7 @@ class Necromunda(Ruleset):
             ),
         ]
     )
-    report_fields = by_name(
-        [
-            Field("state", "At the end", "choice", choices=STATES, up_front=True),
-            Field("by", "Which gang did it", "enemy", needs="state", up_front=True),
-            Field("hits", "Wounding hits", "count", most=50, hurts=False),
-            Field("bonus", "Experience from the scenario", "count", most=500, hurts=False),
-        ]
-    )
+    report = Report(REPORT_FIELDS)
     rules = {
         "injury": injuries.serious_injury,
         "old_wounds": injuries.old_wounds,
@@ -70,10 +67,8 @@ class Necromunda(Ruleset):
         "sale": income.sell_captive,
     }
 
-    def recruit(self, fighter: Fighter, rules: HouseRules) -> Fighter:
-        start = self.types[fighter.type].experience
-        rolls = start and rules["starting_experience"]
-        return replace(fighter, experience=start, tracks={"recruit": True} if rolls else {})
+    def rating(self, warband: Warband) -> int:
+        return sum(fighter.value + fighter.experience for fighter in warband.members)
 
     def tags(self, fighter: Fighter) -> list[str]:
         return [f"Useless {side} hand" for side in gang.useless_hands(self.as_felt(fighter))]
@@ -81,11 +76,6 @@ class Necromunda(Ruleset):
     def reminders(self, fighter: Fighter, enemies: Sequence[Warband]) -> list[tuple[str, str]]:
         hands = [(tag, "No two-handed weapons.") for tag in self.tags(fighter)]
         return super().reminders(fighter, enemies) + hands
-
-    def concerns(self, condition: Condition, enemies: Sequence[Warband]) -> bool:
-        if condition.name == "hates:house" and condition.about:
-            return any(gang.same_house(condition.about, enemy.faction) for enemy in enemies)
-        return super().concerns(condition, enemies)
 
     def briefing(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         for fighter in map(self.as_felt, now.warband.present):
@@ -103,7 +93,7 @@ class Necromunda(Ruleset):
         if rules["income"] and now.warband.members:
             yield income.plan(now, waits or ("After experience" if now.pending(earning) else ""))
 
-    def errands(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
+    def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         yield from experience.recruits(now)
         for captive in now.captives:
             if captive.key in now.for_sale:
@@ -111,15 +101,3 @@ class Necromunda(Ruleset):
                 yield Plan(
                     "sale", "Sale to the Guilders", captive.key, optional=True, warning=warning
                 )
-
-    def play(self, case: Case) -> dict[str, Any]:
-        given = case.facts(state=None, attacker_known=True, same_house=False)
-        facts = {
-            "state": one_of("state", given["state"], ("down", "out")),
-            "suspects": [ENEMY],
-            "house": ENEMY["faction"] if given["same_house"] else "Home",
-        }
-        attackers = (Fighter(key=2),) if given["attacker_known"] else ()
-        now = Situation(battle=Battle(enemies=(Warband(key=1, fighters=attackers),)))
-        fighter = case.run("injury", case.fighter(), facts, now, lambda ask: (ask.open[0].id, None))
-        return {**case.describe(fighter), "experience": fighter.experience}

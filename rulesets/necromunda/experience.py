@@ -2,18 +2,19 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from rulesets.core.dice import D6, TWO_D6, Dice
 from rulesets.core.effects import Experience, Gain, Note, Promote, Remember, Track
 from rulesets.core.fighters import Condition, Fighter
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.procedures import amount, learn, roll_on
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import Result, Row, Table, d6_table, roll_of
-from rulesets.house.table_data import HouseRules
-from rulesets.necromunda.gang import STATS, profile
+from rulesets.necromunda.gang import STATS, TYPES, profile
 
 THRESHOLDS = (
     6, 11, 16, 21, 31, 41, 51, 61, 81, 101, 121, 141, 161, 181, 201, 241, 281, 321, 361, 401
@@ -44,6 +45,12 @@ def underdog(gap: int, *, won: bool) -> Underdog:
 def advances_due(fighter: Fighter) -> int:
     before = fighter.experience - fighter.tracks.get("fresh_experience", 0)
     return sum(before < threshold <= fighter.experience for threshold in THRESHOLDS)
+
+
+def recruit(fighter: Fighter, rules: HouseRules) -> Fighter:
+    start = TYPES[fighter.type].experience
+    rolls = start and rules["starting_experience"]
+    return replace(fighter, experience=start, tracks={"recruit": True} if rolls else {})
 
 
 def recruits(now: Situation) -> Iterator[Plan]:

@@ -1,8 +1,12 @@
 """Who is in a gang, and what can mark them."""
 
+from dataclasses import replace
+
+from rulesets.core.effects import Kit
 from rulesets.core.fighters import Fighter
 from rulesets.core.parts import ConditionKind as Kind
 from rulesets.core.parts import FighterType, Stat, by_name, either_side
+from rulesets.core.statuses import CAPTURED, COMMON_STATUSES, DEAD, StatusKind
 
 HOUSES = ("Cawdor", "Delaque", "Escher", "Goliath", "Orlock", "Van Saar")
 FINGERS = 5
@@ -36,6 +40,21 @@ TYPES = by_name(
     ]
 )
 
+SOLD = StatusKind("sold", "Sold", "has been sold", Kit.STASHED)
+STATUSES = COMMON_STATUSES | by_name([replace(DEAD, kit=Kit.LOST), CAPTURED, SOLD])
+
+
+def _hatred(whom: str, label: str, text: str) -> Kind:
+    return Kind(
+        f"hates:{whom}",
+        label,
+        text,
+        in_battle=True,
+        aliases=("Bitter Enmity", "Hatred"),
+        names_faction=whom == "house",
+    )
+
+
 CONDITIONS = by_name(
     [
         Kind("chest_wound", "Chest Wound", "T -1.", {"t": -1}),
@@ -53,6 +72,7 @@ CONDITIONS = by_name(
                 "BS -1. Retires on losing the other eye.",
                 {"bs": -1},
                 only_time=1,
+                aliases=("Blind in One Eye",),
             )
         ),
         Kind("deafened", "Partially Deafened", "Ld -1 the second time.", {"ld": -1}, only_time=2),
@@ -72,10 +92,10 @@ CONDITIONS = by_name(
             "Old Battle Wound",
             "Rolls before each battle, and misses it on a 1.",
         ),
-        Kind("hates:attacker", "Hates the attacker", "Hatred of that fighter.", in_battle=True),
-        Kind("hates:leader", "Hates a leader", "Hatred of that gang's leader.", in_battle=True),
-        Kind("hates:gang", "Hates a gang", "Hatred of everyone in that gang.", in_battle=True),
-        Kind("hates:house", "Hates a House", "Hatred of every gang of that House.", in_battle=True),
+        _hatred("attacker", "Hates the attacker", "Hatred of that fighter."),
+        _hatred("leader", "Hates a leader", "Hatred of that gang's leader."),
+        _hatred("gang", "Hates a gang", "Hatred of everyone in that gang."),
+        _hatred("house", "Hates a House", "Hatred of every gang of that House."),
         Kind("horrible_scars", "Horrible Scars", "Causes Fear.", in_battle=True),
         Kind("impressive_scars", "Impressive Scars", "Ld +1, once only.", {"ld": 1}, only_time=1),
         Kind("skill", "Skill", group="advance", asks="Name the skill"),

@@ -3,13 +3,13 @@
 from bisect import bisect_right
 
 from rulesets.core.dice import Dice
-from rulesets.core.effects import Become, Kit, Note, Pay
-from rulesets.core.fighters import Status
+from rulesets.core.effects import Become, Note, Pay
 from rulesets.core.procedures import amount
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.necromunda.experience import underdog
+from rulesets.necromunda.gang import SOLD
 
 MOST_WORKED = 10
 TERRITORIES = {
@@ -97,4 +97,4 @@ def collect(scene: Scene) -> Procedure:
 
 def sell_captive(_scene: Scene) -> Procedure:
     yield Pay((yield from amount(Dice(1, 6, times=5), "sale", "The Guilders' price", "credits")))
-    yield Become(Status.SOLD, Kit.STASHED)
+    yield Become(SOLD.name, SOLD.kit)

@@ -1,19 +1,18 @@
 """Pendragon followers, house rules."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
+from rulesets.core.features import Calendar
 from rulesets.core.fighters import Fighter, Warband
-from rulesets.core.parts import Event, Field, Words, by_name
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.parts import Field, Words, by_name
+from rulesets.core.report import Report
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Plan, Situation
-from rulesets.house.table_data import HouseRules
-from rulesets.pendragon import convalescence, first_aid, knights, service
-from rulesets.pendragon.knights import DUTY, LEVELS, SEASON, level
-from rulesets.simulate import pendragon
-from rulesets.simulate.case import Case
+from rulesets.pendragon import convalescence, dates, first_aid, knights, service, stored
+from rulesets.pendragon.knights import LEVELS, level
 
-SEASONS = ("Spring", "Summer", "Autumn", "Winter")
+FATES = {"": "Unhurt", "injured": "Injured", "wounded": "Wounded", "mortal": "Mortal"}
 
 
 class Pendragon(Ruleset):
@@ -23,8 +22,8 @@ class Pendragon(Ruleset):
     stats = knights.STATS
     types = knights.TYPES
     conditions = knights.CONDITIONS
-    live_report = True
-    calendar = {"days": 1, "weeks": knights.WEEK, "months": knights.MONTH, "seasons": SEASON}
+    stored = stored.SHAPES
+    calendar = Calendar(dates.UNITS, dates.date, convalescence.outlook, convalescence.duty)
     settings = by_name(
         [Field("year", "First year of the campaign", "count", 485, most=9999, up_front=True)]
     )
@@ -34,21 +33,8 @@ class Pendragon(Ruleset):
             Field("passion", "Passion, if a notable healer", "count", most=40),
         ]
     )
-    report_fields = by_name(
-        [
-            Field(
-                "level",
-                "Fate",
-                "choice",
-                choices={
-                    "": "Unhurt",
-                    "injured": "Injured",
-                    "wounded": "Wounded",
-                    "mortal": "Mortal",
-                },
-                up_front=True,
-            )
-        ]
+    report = Report(
+        by_name([Field("level", "Fate", "choice", choices=FATES, up_front=True)]), live=True
     )
     rules = {
         "first_aid": first_aid.treat,
@@ -84,32 +70,12 @@ class Pendragon(Ruleset):
             (level(fighter).capitalize(), "If hurt again, takes the worse level and starts afresh.")
         ]
 
-    def date(self, day: int, rules: HouseRules) -> str:
-        seasons, days = divmod(day, SEASON)
-        years, season = divmod(seasons, len(SEASONS))
-        return f"{days + 1} {SEASONS[season]} {(rules['year'] or 0) + years}"
-
-    def outlook(self, fighter: Fighter) -> list[Event]:
-        return convalescence.outlook(fighter)
-
-    def duty(self, fighter: Fighter) -> tuple[str, int | None]:
-        duty = DUTY[level(fighter)]
-        changes = (
-            event["day"]
-            for event in convalescence.coming(fighter)
-            if event["rule"] != "mend" or DUTY[event["level"]] != duty
-        )
-        return duty, None if duty == DUTY["healthy"] else next(changes, None)
-
     def recovery(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         treatments = list(first_aid.plan(now))
         yield from treatments
         yield from convalescence.after_battle(now, treatments)
 
-    def errands(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
+    def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         yield from convalescence.due(now, rules)
         yield from convalescence.offers(now)
         yield from service.offers(now)
-
-    def play(self, case: Case) -> dict[str, Any]:
-        return pendragon.play(case)

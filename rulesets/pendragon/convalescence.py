@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from rulesets.core.dice import Dice
 from rulesets.core.effects import Become, Gain, Kit, Note, Pay, Track
+from rulesets.core.features import Event
 from rulesets.core.fighters import Condition, Facts, Fighter, Status
-from rulesets.core.parts import Event
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.procedures import amount
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
-from rulesets.house.table_data import HouseRules
 from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, prospects
-from rulesets.pendragon.knights import MONTH, SEASON, WEEK, becomes, better, can_heal, level, worse
+from rulesets.pendragon.dates import MONTH, SEASON, WEEK, date
+from rulesets.pendragon.knights import DUTY, becomes, better, can_heal, level, worse
 
 
 class Healing(NamedTuple):
@@ -49,6 +50,16 @@ def outlook(knight: Fighter) -> list[Event]:
     ]
 
 
+def duty(knight: Fighter) -> tuple[str, int | None]:
+    fit_for = DUTY[level(knight)]
+    changes = (
+        event["day"]
+        for event in coming(knight)
+        if event["rule"] != "mend" or DUTY[event["level"]] != fit_for
+    )
+    return fit_for, None if fit_for == DUTY["healthy"] else next(changes, None)
+
+
 def _words(event: Facts) -> str:
     if event["rule"] == "mend":
         return str(event["level"]).capitalize()
@@ -77,7 +88,7 @@ def due(now: Situation, rules: HouseRules) -> list[Plan]:
     return [
         Plan(
             event["rule"],
-            f"{TITLES.get(event['rule'], 'Recovery')}, {rules.game.date(event['day'], rules)}",
+            f"{TITLES.get(event['rule'], 'Recovery')}, {date(event['day'], rules)}",
             knight.key,
             event,
             event["day"],
@@ -131,7 +142,6 @@ def offers(now: Situation) -> Iterator[Plan]:
 
 
 def _schedule(scene: Scene, *events: Facts) -> Track:
-    date = scene.rules.game.date
     say = ", ".join(f"{_words(each)} on {date(each['day'], scene.rules)}" for each in events)
     return Track({"due": list(events) or None}, say)
 

@@ -5,7 +5,6 @@ from rulesets.core.fighters import Condition, Fighter
 from rulesets.core.parts import ConditionKind as Kind
 from rulesets.core.parts import FighterType, Stat, by_name
 
-WEEK, MONTH, SEASON = 7, 28, 91
 LEVELS = ("healthy", "injured", "wounded", "mortal")
 DUTY = {
     "healthy": "Normal duty",

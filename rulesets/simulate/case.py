@@ -7,10 +7,11 @@ from typing import Any
 from rulesets.core.dice import throw
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition, Facts, Fighter
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.questions import Answer, Choice, Roll
+from rulesets.core.ruleset import Ruleset
 from rulesets.core.runner import Run, Scene
 from rulesets.core.situation import Situation
-from rulesets.house.table_data import HouseRules
 
 Chooser = Callable[[Choice], tuple[str, int | None]]
 """Stands in for the player: gives an option's id, and its number if it asks for one."""
@@ -48,6 +49,7 @@ def some_of(what: str, given: object, allowed: Sequence[object]) -> list[Any]:
 
 @dataclass
 class Case:
+    game: Ruleset
     rules: HouseRules
     data: Facts
     dice: Sequence[int] | None
@@ -65,7 +67,7 @@ class Case:
     def fighter(
         self, *, defaults: Mapping[str, int] | None = None, also: Sequence[str] = ()
     ) -> Fighter:
-        game = self.rules.game
+        game = self.game
         given = known("fighter", self.data.get("fighter"), ("stats", "conditions", *also))
         stats = {**(defaults or {}), **known("stats", given.get("stats"), game.stats)}
         names = some_of("conditions", given.get("conditions", []), list(game.conditions))
@@ -78,7 +80,7 @@ class Case:
     def run(
         self, rule: str, fighter: Fighter, facts: Facts, now: Situation, choose: Chooser
     ) -> Fighter:
-        run = Run(self.rules.game.rule(rule), Scene(self.rules, fighter, facts, now))
+        run = Run(self.game.rule(rule), Scene(self.rules, fighter, facts, now))
         while question := run.question:
             if isinstance(question, Roll):
                 run.answer(Answer(question.key, self._faces(question)))
@@ -91,7 +93,7 @@ class Case:
     def describe(self, fighter: Fighter) -> dict[str, Any]:
         return {
             "status": str(fighter.status),
-            "stats": self.rules.game.profile(fighter),
+            "stats": self.game.profile(fighter),
             "conditions": [condition.name for condition in fighter.conditions],
         }
 

@@ -1,4 +1,4 @@
-"""A case for `aftermath simulate`: from first aid until the knight is healthy or dead."""
+"""A case of Pendragon: from first aid until the knight is healthy or dead."""
 
 from typing import Any
 

@@ -7,9 +7,13 @@ from typing import Any
 from rulesets import RULESETS
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Facts
-from rulesets.house.table_data import HouseRules
+from rulesets.core.house_rules import HouseRules
+from rulesets.house.versions import changed_defaults, read_rules
+from rulesets.simulate import grimdark, necromunda, pendragon
 from rulesets.simulate.case import Case, known, one_of, whole
 
+PLAYS = {"necromunda": necromunda.play, "grimdark": grimdark.play, "pendragon": pendragon.play}
+"""Each runs one case, and gives its game's fields of the result."""
 Tables = Mapping[str, Mapping[str, Facts]]
 """House tables, by the id of their ruleset and then their own."""
 
@@ -42,23 +46,23 @@ def _rules(data: object, tables: Tables) -> HouseRules:
             one_of(name, value, list(setting.choices) or [True, False])
         elif value != setting.default:
             whole(name, value, setting.most)
-    return HouseRules(game, options, tables.get(game.id, {}))
+    return read_rules(game, {**changed_defaults(game), **options}, tables.get(game.id, {}))
 
 
 def _once(rules: HouseRules, data: Facts) -> Facts:
     dice = data.get("dice", [])
     if not isinstance(dice, list) or any(type(face) is not int for face in dice):
         raise RuleError("dice must be a list of whole numbers.")
-    case = Case(rules, data, dice)
-    return {**rules.game.play(case), "dice_used": case.dice_used}
+    case = Case(RULESETS[rules.game.id], rules, data, dice)
+    return {**PLAYS[rules.game.id](case), "dice_used": case.dice_used}
 
 
 def _shares(rules: HouseRules, data: Facts, runs: int) -> dict[str, Any]:
     statuses: Counter[str] = Counter()
     conditions: Counter[str] = Counter()
     for _ in range(runs):
-        case = Case(rules, data, None)
-        statuses[rules.game.play(case)["status"]] += 1
+        case = Case(RULESETS[rules.game.id], rules, data, None)
+        statuses[PLAYS[rules.game.id](case)["status"]] += 1
         conditions.update({condition.family for condition in case.gained})
     return {
         "runs": runs,

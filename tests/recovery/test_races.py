@@ -37,9 +37,9 @@ def race(monkeypatch):
                 barrier.wait()
                 return atomic()
 
-        monkeypatch.setattr(writer, "transaction", Together)
         posts = [(client_for(actor), url, data) for actor, url, data in requests]
-        with ThreadPoolExecutor(len(posts)) as pool:
+        with monkeypatch.context() as patch, ThreadPoolExecutor(len(posts)) as pool:
+            patch.setattr(writer, "transaction", Together)
             responses = list(pool.map(lambda each: post(*each), posts))
         assert {response.status_code for response in responses} <= {200, 422}
         return "".join(response.content.decode() for response in responses)
@@ -63,7 +63,7 @@ def reply(actor, price, word):
 
 def question(group, actor, place, rule):
     task, run = group.asking(place, rule=rule)
-    url = reverse("errands" if rule == "sale" else "wizard", args=[place.pk])
+    url = reverse("between_battles" if rule == "sale" else "wizard", args=[place.pk])
     return actor, url, {"slot": task.slot, "position": 0, "question": run.question.key}
 
 

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 import rosters
-from rosters import Equipment, Recruit, Roster
+from rosters import Equipment, ListedFighter, Roster
 from rulesets import RULESETS
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition, Fighter, Item, Status, Warband
@@ -80,7 +80,7 @@ class Inventor:
             name=self.name(),
             type=self.chance.choice(list(self.game.types)),
             base={stat: self.chance.randint(1, 20) for stat in self.game.stats},
-            experience=self.chance.randint(0, 400) if self.game.has_experience else 0,
+            experience=self.chance.randint(0, 400) if self.game.advancement else 0,
             cost=self.chance.randint(0, 200),
             status=self.chance.choice([Status.ACTIVE, Status.CAPTURED]),
             tracks={
@@ -103,12 +103,12 @@ def kit(items):
 
 def as_read(warband, game):
     fighters = (
-        Recruit(
+        ListedFighter(
             name=each.name,
             type=each.type,
             type_as_written=each.type,
             stats=game.profile(each),
-            experience=each.experience if game.has_experience else None,
+            experience=each.experience if game.advancement else None,
             cost=each.cost,
             equipment=kit(each.items),
             conditions=each.conditions,

@@ -8,7 +8,7 @@ from rulesets.core.fighters import Condition, Fighter
 from rulesets.core.questions import Answer, Roll
 from rulesets.core.runner import Run, Scene
 from rulesets.core.situation import Situation
-from rulesets.house.table_data import HouseRules
+from rulesets.house.versions import read_rules
 
 HERE = Path(__file__).parent
 VARIANT_FILE = HERE / "variant.json"
@@ -31,7 +31,7 @@ def fighter(game, *conditions, stats=None, **more):
 
 
 def start(game, rule, who=None, facts=None, *, now=None, settings=None, tables=None):
-    rules = HouseRules(RULESETS[game], settings or {}, tables or {})
+    rules = read_rules(RULESETS[game], settings or {}, tables or {})
     scene = Scene(rules, who or fighter(game), facts or {}, now or Situation())
     return Run(rules.game.rule(rule), scene)
 

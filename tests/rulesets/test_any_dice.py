@@ -5,14 +5,16 @@ import random
 from dataclasses import asdict, replace
 from functools import partial
 
+import msgspec
 import pytest
 
 from rulesets import RULESETS
 from rulesets.core.fighters import Fighter, Item, Territory, Warband
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.questions import Answer, Roll
 from rulesets.core.runner import Run, Scene
-from rulesets.core.situation import Battle, Line, Situation
-from rulesets.house.table_data import HouseRules
+from rulesets.core.situation import Battle, Reported, Situation
+from rulesets.house.versions import read_rules
 from tests.rulesets.bench import VARIANT, d6, fighter, own
 
 SEEDS = 120
@@ -41,13 +43,17 @@ def someone(game, key, dice):
         experience=dice.randrange(40),
         tracks=tracks,
     )
-    return game.recruit(who, HouseRules(game)) if dice.random() < 0.1 else who
+    return (
+        game.advancement.recruit(who, HouseRules(game))
+        if dice.random() < 0.1 and game.advancement
+        else who
+    )
 
 
 def report(game, who, dice):
     """A line of the report, tapped in at random."""
     facts = {}
-    for name, field in game.report_fields.items():
+    for name, field in game.report.fields.items():
         parts = [part for part in field.choices if not who.has(f"lost_{part}")]
         value = {
             "flag": dice.random() < 0.3,
@@ -55,8 +61,8 @@ def report(game, who, dice):
             "choice": dice.choice(parts or [""]),
             "tally": dice.choices(parts or [""], k=dice.randrange(4)),
         }.get(field.kind, dice.choice([None, 90]))
-        facts = game.revise(who, facts, name, value)
-    return Line(who.key + 20, who.key, facts)
+        facts = game.report.revise(game, who, facts, name, value)
+    return Reported(who.key + 20, who.key, facts)
 
 
 def evening(game, dice):
@@ -66,7 +72,10 @@ def evening(game, dice):
         for key in range(90, 90 + 2 * dice.choice([1, 1, 2, 5]), 2)
     ]
     stash = [Item(40 + n, kind, kind=kind) for n, kind in enumerate(game.implants)]
-    lands = [Territory(60 + n, *each) for n, each in enumerate(game.territories.items())]
+    lands = [
+        Territory(60 + n, *each)
+        for n, each in enumerate(game.territories.incomes.items() if game.territories else ())
+    ]
     avenger = replace(someone(game, 5, dice), status="avenger")
     captive = replace(someone(game, 80, dice), status="captured", captor=70)
     battle = Battle(
@@ -99,7 +108,7 @@ def stored(value):
 
 def begin(rules, plan, who, now):
     """As the wizard does: from a snapshot that has been through the database."""
-    scene = Scene(rules, Fighter.load(stored(asdict(who))), stored(plan.facts), now)
+    scene = Scene(rules, msgspec.convert(stored(asdict(who)), Fighter), stored(plan.facts), now)
     return Run(rules.game.rule(plan.rule), scene)
 
 
@@ -142,9 +151,9 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
     played = set()
     for seed in range(SEEDS):
         dice = random.Random(seed)
-        rules = HouseRules(game, tables=HOUSE[game.id] if seed % 2 else {})
+        rules = read_rules(game, {}, HOUSE[game.id] if seed % 2 else {})
         now = evening(game, dice)
-        for steps in (game.briefing, game.recovery, *[game.errands] * 4):
+        for steps in (game.briefing, game.recovery, *[game.between_battles] * 4):
             while plans := [each for each in now.pending(steps(now, rules)) if not each.waits]:
                 plan = dice.choice(plans)
                 everyone = {each.key: each for each in (*now.warband.fighters, *now.captives)}
@@ -157,5 +166,5 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
                 played.add(plan.rule)
                 ours = tuple(after if each is who else each for each in now.warband.fighters)
                 now = replace(now, warband=replace(now.warband, fighters=ours))
-            now = replace(now, today=now.today + (30 if steps == game.errands else 0))
+            now = replace(now, today=now.today + (30 if steps == game.between_battles else 0))
     assert played >= game.rules.keys()

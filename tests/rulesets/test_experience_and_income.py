@@ -5,8 +5,8 @@ import pytest
 from rulesets import RULESETS
 from rulesets.core.effects import Pay
 from rulesets.core.fighters import Status, Territory, Warband
-from rulesets.core.situation import Battle, Line, Situation
-from rulesets.house.table_data import HouseRules
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.situation import Battle, Reported, Situation
 from tests.rulesets.bench import d6, ends, fighter, names, own, play, start
 
 GAME = RULESETS["necromunda"]
@@ -81,7 +81,7 @@ def test_the_underdog_bonus_at_both_ends_of_each_band(first, last, win, otherwis
 
 
 def test_hits_the_scenario_and_leading_the_winners_add_to_the_d6():
-    lines = (Line(7, 1, {"hits": 2, "bonus": 3}),)
+    lines = (Reported(7, 1, {"hits": 2, "bonus": 3}),)
     for won, total in ((True, 4 + 10 + 3 + 10), (False, 4 + 10 + 3)):
         now = after(ganger(), led_by=1, won=won, lines=lines)
         assert ends(step(now, "experience"), 4).experience == total
@@ -102,7 +102,9 @@ def test_an_advance_is_due_on_reaching_each_threshold_and_at_no_other_point():
 
 
 def test_two_thresholds_at_once_give_two_advances():
-    who = ends(step(after(ganger(experience=5), lines=(Line(7, 1, {"hits": 1}),)), "experience"), 1)
+    who = ends(
+        step(after(ganger(experience=5), lines=(Reported(7, 1, {"hits": 1}),)), "experience"), 1
+    )
     who = ends(start("necromunda", "advances", who), 3, 3, 1, 3, 3, 6)
     assert names(who) == ["advance:ws", "advance:bs"]
     assert not plans(after(who), "advances", experience=False)
@@ -110,7 +112,7 @@ def test_two_thresholds_at_once_give_two_advances():
 
 @pytest.mark.parametrize(("kind", "base"), [("Leader", 60), ("Heavy", 60), ("Ganger", 20)])
 def test_starting_experience_is_rolled_and_earns_no_advance(kind, base):
-    recruit = GAME.recruit(ganger(type=kind), HouseRules(GAME))
+    recruit = GAME.advancement.recruit(ganger(type=kind), HouseRules(GAME))
     who = ends(start("necromunda", "recruit", recruit), 5)
     assert who.experience == base + 5
     assert not plans(after(who), "advances", experience=False)
@@ -191,7 +193,7 @@ def test_profit_at_each_corner_of_each_cell(incomes, profits):
 def test_only_gangers_at_home_who_did_not_go_out_work_but_captives_eat():
     gang = [ganger(n, type=kind) for n, kind in enumerate(("Leader", "Heavy", "Juve"), 1)]
     gang += [*map(ganger, (4, 5, 6)), ganger(7, status="captured"), ganger(8, status="dead")]
-    lines = (Line(20, 4, {"state": "out"}), Line(21, 5, {"state": "down"}))
+    lines = (Reported(20, 4, {"state": "out"}), Reported(21, 5, {"state": "down"}))
     facts = plans(after(*gang, lines=lines, memos={30: {"out": 5}}), "income")[0].facts
     assert (facts["workers"], facts["size"]) == (1, 7)
 

@@ -6,8 +6,9 @@ from rulesets import RULESETS
 from rulesets.core.effects import Pay
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Warband
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.situation import Battle, Situation
-from rulesets.house.table_data import HouseRules, read_table, write_table
+from rulesets.house.table_data import read_table, write_table
 from tests.rulesets.bench import OUT, VARIANT, d6, ends, fighter, names, own, start
 
 GAME = RULESETS["necromunda"]

@@ -15,7 +15,7 @@ def test_a_bionic_leg_can_be_lost_like_flesh():
     for history in (["implant:leg:left"], ["lost_leg:left", "implant:leg:left"]):
         assert GAME.unfit(fighter("grimdark", *history)) == ""
         who = loses("leg:left", *history)
-        assert (GAME.unfit(who), GAME.body(who)["leg_left"]) == ("Lacks a leg", "lost")
+        assert (GAME.unfit(who), GAME.anatomy.shade(who, "leg:left")) == ("Lacks a leg", "missing")
 
 
 def test_an_anti_grav_bionic_fields_a_fighter_with_no_legs():

@@ -159,7 +159,7 @@ def death_while_healing():
     ],
 )
 def test_shares_of_many_runs_agree_with_exact_odds(simulate, monkeypatch, played, options, exact):
-    monkeypatch.setattr("rulesets.dice.secrets.randbelow", random.Random(1).randrange)
+    monkeypatch.setattr("rulesets.core.dice.secrets.randbelow", random.Random(1).randrange)
     [shares] = simulate([played], "--runs", str(RUNS), *options)
     assert shares["runs"] == RUNS
     assert sum(shares["status"].values()) == pytest.approx(1)

@@ -40,7 +40,7 @@ def is_advance(condition: Condition, game: Ruleset) -> bool:
     return game.kind_of(condition).group == "advance"
 
 
-def describe(fighter: rosters.Recruit, game: Ruleset) -> dict[str, Any]:
+def describe(fighter: rosters.ListedFighter, game: Ruleset) -> dict[str, Any]:
     return {
         "name": fighter.name,
         "type": fighter.type,

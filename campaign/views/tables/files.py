@@ -8,8 +8,8 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
-from campaign.forms.tables import ImportForm
-from campaign.journal import Refused
+from campaign.errors import Refused
+from campaign.forms.tables import TablesFileForm
 from campaign.services.house_rules import change_tables
 from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_campaign
 from rulesets import RULESETS
@@ -37,7 +37,7 @@ def export(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk, to=ORGANISE)
-    form = ImportForm(posted(request), request.FILES or None)
+    form = TablesFileForm(posted(request), request.FILES or None)
     return visit.form_page(
         form,
         lambda: _take_in(visit, form.cleaned_data["file"].read(LARGEST_FILE + 1)),

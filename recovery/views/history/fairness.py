@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
+from campaign.forms.fields import number_in
 from campaign.models import Member
 from campaign.views.visit import visit_campaign
 from recovery.history.evidence import Outcome, Series
@@ -29,7 +30,7 @@ class Bar:
 
 
 @dataclass(frozen=True)
-class Chart:
+class DieChart:
     series: Series
     bars: list[Bar]
     bar_width: float
@@ -45,8 +46,7 @@ def fairness(request: HttpRequest, pk: int) -> HttpResponse:
         counted = count_dice(visit.campaign)
         players = [(each, counted[each.pk]) for each in members if each.pk in counted]
         return visit.render("recovery/history/fairness.html", players=players)
-    chosen = request.GET["player"][:19]
-    who = get_object_or_404(members, pk=chosen if chosen.isdecimal() else 0)
+    who = get_object_or_404(members, pk=number_in(request.GET, "player"))
     player = count_dice(visit.campaign, only=who)[who.pk]
     sources = [
         (name, source, _charts(source))
@@ -55,11 +55,11 @@ def fairness(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.render("recovery/history/dice.html", who=who, player=player, sources=sources)
 
 
-def _charts(source: Source) -> list[Chart]:
+def _charts(source: Source) -> list[DieChart]:
     return [_chart(series) for _, series in sorted(source.faces.items())]
 
 
-def _chart(series: Series) -> Chart:
+def _chart(series: Series) -> DieChart:
     faces = list(series.outcomes.values())
     scale, slot = HEIGHT / max(face.seen for face in faces), WIDTH / len(faces)
     every = 1 if len(faces) <= MOST_LABELS else ceil(len(faces) / 10)
@@ -68,4 +68,4 @@ def _chart(series: Series) -> Chart:
         for n, face in enumerate(faces)
     ]
     expected = faces[0].expected
-    return Chart(series, bars, slot * 0.75, expected, HEIGHT - expected * scale)
+    return DieChart(series, bars, slot * 0.75, expected, HEIGHT - expected * scale)

@@ -7,9 +7,9 @@ from django.views.decorators.http import require_safe
 from campaign.journal.rewind import FINAL
 from campaign.journal.verify import verify as first_fault
 from campaign.models import Entry, Fighter, Roll, Void, Warband, id_of
-from campaign.views.visit import Visit, visit_campaign, visit_row
+from campaign.views.visit import visit_campaign, visit_row
 from recovery.forms.history import PageForm, ReceiptForm
-from recovery.history.entries import journal_page, lines_of, step_of, story_of, voided_by
+from recovery.history.entries import journal_page, step_of, story_of, tell, voided_by
 from recovery.history.recording import odds_of
 from recovery.models import Step
 
@@ -29,21 +29,21 @@ def entry(request: HttpRequest, pk: int) -> HttpResponse:
     roll: Roll | None = getattr(entry, "roll", None)
     void: Void | None = getattr(entry, "void", None)
     about = {
-        name: model.with_void.filter(pk=id_of(entry.campaign_id, entry.data[name])).first()
+        name: model.with_void.filter(pk=id_of(entry.campaign_id, key)).first()
         for name, model in (("warband", Warband), ("fighter", Fighter))
-        if name in entry.data
+        if (key := getattr(entry.data, name))
     }
     return visit.render(
         "recovery/history/entry.html",
         entry=entry,
-        line=lines_of([entry])[0],
+        line=tell([entry])[0],
         roll=roll,
         odds=roll and odds_of(roll, visit.game),
         step=step_of(entry),
-        rewind=void and lines_of([void.by])[0],
+        rewind=void and tell([void.by])[0],
         used_again=void and Roll.objects.filter(kept_from=entry).first(),
         voided=voided_by(entry),
-        may_void=_may_void(visit) and not void and entry.action not in FINAL,
+        may_void=visit.may.organise() and not void and entry.action not in FINAL,
         **about,
     )
 
@@ -57,13 +57,9 @@ def step(request: HttpRequest, pk: int) -> HttpResponse:
         "recovery/history/step.html",
         step=step,
         lines=story_of(step),
-        rewind=step.void and lines_of([step.opened.void.by])[0],
-        may_void=_may_void(visit) and not step.void,
+        rewind=step.void and tell([step.opened.void.by])[0],
+        may_void=visit.may.organise() and not step.void,
     )
-
-
-def _may_void(visit: Visit) -> bool:
-    return visit.member.organiser and not visit.campaign.archived
 
 
 @require_safe

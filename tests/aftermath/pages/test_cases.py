@@ -59,7 +59,7 @@ class Table:
 
     def play(self, place, choose):
         url = (
-            reverse("errands", args=[place.pk])
+            reverse("between_battles", args=[place.pk])
             if place == self.warband
             else place.get_absolute_url()
         )
@@ -149,7 +149,7 @@ def test_pendragon(pendragon, case):
     treated = side.steps.get(rule="first_aid").answers.latest("pk").entry_id
     levels = pendragon["Sam"].conditions.filter(cause__lte=treated).order_by("pk")
     after_first_aid = "dead" if pendragon["Sam"].status == "dead" else levels.last().name
-    while coming := pendragon.campaign.game.outlook(pendragon.value("Sam")):
+    while coming := pendragon.campaign.game.calendar.outlook(pendragon.value("Sam")):
         move_date(actor=pendragon.organiser, to=coming[0].day)
         table.play(table.warband, choose)
     assert pendragon["Sam"].status == "dead" or level(pendragon.value("Sam")) == "healthy"

@@ -93,7 +93,7 @@ RULES = {
     # Warbands and fighters
     "new_warband": only(MEMBERS, "campaign", {"name": "New", "credits": 0}),
     **dict.fromkeys(
-        ("warband", "captives", "errands", "export_warband", "print_roster", "print_cards"),
+        ("warband", "captives", "between_battles", "export_warband", "print_roster", "print_cards"),
         Rule("ours"),
     ),
     "download_roster": Rule("ours csv"),
@@ -206,7 +206,9 @@ def give_power(group):
 
 def state(group):
     campaign = Campaign.objects.values().get(pk=group.campaign_id)
-    return {**campaign, "pulse": 0, "quiet_pulse": 0}, list(Offer.objects.values().order_by("pk"))
+    return {**campaign, "revision": 0, "quiet_revision": 0}, list(
+        Offer.objects.values().order_by("pk")
+    )
 
 
 def outcome(group, send):

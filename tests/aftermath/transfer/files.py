@@ -8,7 +8,7 @@ from django.apps import apps
 from aftermath.transfer import imports
 from aftermath.transfer.exports import export
 from aftermath.transfer.packing import EXPORT, pack, unpack
-from campaign.journal.format import seal
+from campaign.schema.entries import seal
 from recovery.corrections import voiding
 from recovery.models import Step
 
@@ -55,7 +55,7 @@ class Forgery:
     """An export taken apart. Packing it seals a new chain, as anyone could."""
 
     def __init__(self, data):
-        (_, outside), *entries = unpack(EXPORT, io.BytesIO(data))
+        (_, outside), *entries = unpack(io.BytesIO(data))
         self.outside = json.loads(outside)
         self.bodies = [json.loads(line.split("\t", 2)[2]) for _, line in entries]
 

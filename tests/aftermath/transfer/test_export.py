@@ -8,6 +8,7 @@ from django.urls import reverse
 from accounts.models import User
 from campaign.journal import Actor, reading
 from campaign.journal.reading import entries_of
+from campaign.schema.upgrades import VERSION
 from campaign.services.campaigns import set_link
 from campaign.services.warbands import adjust_credits
 from recovery.models import Offer
@@ -30,7 +31,7 @@ def test_the_organiser_downloads_every_entry_as_it_is_stored(group):
     assert response.is_async
     assert 'filename="the-sump-' in response["Content-Disposition"]
     text = gzip.decompress(content_of(response)).decode()
-    assert text.startswith("aftermath-campaign\t1\n")
+    assert text.startswith(f"aftermath-campaign\t{VERSION}\n")
     assert text.split("\n")[2:-2] == [
         f"entry\t{entry.hash}\t\t{entry.body}"
         for entry in entries_of(group.campaign_id).order_by("pk")

@@ -137,15 +137,16 @@ def test_a_bad_upload_is_explained_in_place(stranger, data, message):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_file_is_checked_while_others_go_on_writing(group, stranger, monkeypatch):
-    rehearse, founded = imports.rehearse, []
+    finish, founded = imports.Arrival.finish, []
 
-    def meanwhile(*arguments, **options):
+    def meanwhile(*arguments):
         assert not connection.in_atomic_block
         founded.append(Group("grimdark"))
-        rehearse(*arguments, **options)
+        finish(*arguments)
 
-    monkeypatch.setattr(imports, "rehearse", meanwhile)
-    importer = bring_in(exported(group.campaign), stranger)
+    with monkeypatch.context() as patch:
+        patch.setattr(imports.Arrival, "finish", meanwhile)
+        importer = bring_in(exported(group.campaign), stranger)
 
     assert importer.campaign_id != founded[0].campaign_id
     connection.check_constraints()

@@ -4,12 +4,10 @@ from dataclasses import replace
 import pytest
 
 from aftermath.transfer.imports import UPLOAD
-from aftermath.transfer.inspection import FIELDS
 from aftermath.transfer.packing import BACKUP, EXPORT, MB, pack
-from aftermath.transfer.shapes import Shapes
-from campaign.journal import Refused
-from campaign.models.base import SPAN
-from rulesets import RULESETS
+from campaign.errors import Refused
+from campaign.schema.upgrades import VERSION
+from campaign.schema.values import SPAN
 from tests.aftermath.transfer.files import Forgery, bring_in, every_row, exported, leave_in_mid_play
 
 
@@ -47,7 +45,7 @@ def test_a_field_of_the_wrong_shape_is_refused(honest, refused):
         ("warband", "owner", nothing),
         ("warband", "owner", SPAN + 1),
         ("warband", "leader", a_member),
-        ("fighter", "base", {"m": 4}),
+        ("fighter", "base", {"charm": 4}),
         ("fighter", "base", []),
         ("fighter", "type", "Dragon"),
         ("fighter", "status", "asleep"),
@@ -61,7 +59,7 @@ def test_a_field_of_the_wrong_shape_is_refused(honest, refused):
         ("side", "before", {"Tam": {}}),
         ("line", "facts", {"state": ["out"]}),
         ("step", "snapshot", {"fighter": {}, "facts": {}}),
-        ("step", "title", "x" * 10_001),
+        ("step", "slot", "x" * 501),
         ("answer", "faces", ["six"]),
         ("rules", "settings", {"income": "yes"}),
     ]:
@@ -80,7 +78,7 @@ def test_what_belongs_to_the_site_cannot_be_set(honest, refused, stranger):
     ]:
         forgery = Forgery(honest)
         forgery.append(["set", kind, key, {name: [None, value]}])
-        refused(forgery.packed(), f"cannot give a {kind} “{name}”")
+        refused(forgery.packed(), f"cannot set “{name}” on its {kind}")
     for outside in [
         {"id": 1},
         {"public_link": "mine"},
@@ -99,28 +97,33 @@ def test_an_entry_that_does_not_hold_together_is_refused(honest, refused):
     voided = next(body["voids"] for body in Forgery(honest).bodies if "voids" in body)
     for changes, parts, message in [
         ([["add", "warband", warband, -501]], {}, "purse below zero"),
-        ([["set", "answer", answer, {"modifier": [0, 1]}]], {}, "its change to an answer"),
-        ([["add", "member", 1, 5]], {}, "a change"),
-        ([["create", "member", SPAN - 1, {}]], {}, "a row that it changes"),
-        ([["create", "user", 500, {}]], {}, "a row that it changes"),
+        (
+            [["set", "answer", answer, {"modifier": [0, 1]}]],
+            {},
+            "cannot set “modifier” on its answer",
+        ),
+        ([["add", "member", 1, 5]], {}, "Invalid enum value 'member'"),
+        ([["create", "member", SPAN - 1, {}]], {}, "<= 500000000"),
+        ([["create", "user", 500, {}]], {}, "no rows of the kind “user”"),
         ([["create", "member", 1, {}]], {}, "cannot create"),
-        ([["create", "fighter", 500, {}]], {}, "has no base"),
+        ([["create", "fighter", 500, {}]], {}, "has no warband"),
         ([["set", "campaign", 0, {"ruleset": ["necromunda", "grimdark"]}]], {}, "ruleset"),
         ([["set", "campaign", 0, {"rules_version": [2, None]}]], {}, "house rules"),
         ([["create", "rules", 500, {"tables": {"darts": {}}}]], {}, "no table called"),
         ([], {"actor": warband}, "its actor"),
         ([], {"n": 1}, "its number"),
-        ([], {"v": 2}, "newer Aftermath"),
-        ([], {"at": "2024-01-01T10:00"}, "its at"),
+        ([], {"v": VERSION + 1}, "newer Aftermath"),
+        ([], {"at": "2024-01-01T10:00"}, "timezone"),
+        ([], {"at": "0001-01-01T00:00:00Z"}, "its at"),
         ([], {"text": "\x00"}, "cannot be stored"),
-        ([], {"text": "\ud800"}, "cannot be stored"),
-        ([], {"day": float("nan")}, "cannot be stored"),
-        ([], {"flags": ["modifier"]}, "its flags"),
+        ([], {"text": "\ud800"}, "cannot be read"),
+        ([], {"day": float("nan")}, "cannot be read"),
+        ([], {"flags": ["modifier"]}, "its flag “modifier”"),
         ([], {"voids": [99_999]}, "its voids"),
         ([], {"voids": voided}, "contradicts itself"),
         ([], {"roll": roll | {"faces": [7]}}, "a face"),
         ([], {"roll": roll | {"odds": [["a", "b", "c", "1/0"]]}}, "odds"),
-        ([], {"roll": roll | {"entry": 1}}, "cannot give a roll"),
+        ([], {"roll": roll | {"entry": 1}}, "unknown field `entry`"),
         ([5], {}, "cannot be read"),
     ]:
         forgery = Forgery(honest)
@@ -135,16 +138,24 @@ def test_an_unknown_game_is_named(honest, refused):
     refused(forgery.packed(), "no game called 'chess'")
 
 
-def test_what_only_the_rules_can_judge_is_tried_on_them(honest, pendragon, refused):
+def test_what_only_a_games_rules_read_is_held_to_its_shapes(honest, pendragon, refused):
     forgery = Forgery(honest)
     forgery.created("step")[-1][3]["snapshot"]["facts"] = {}
-    refused(forgery.packed(), "cannot make sense of Rats v Crows")
+    refused(forgery.packed(), "cannot make sense of its step .*suspects")
+
+    forgery = Forgery(honest)
+    answer = forgery.created("answer")[-1][3]
+    answer |= {"question": "attacker", "value": {"key": "Vex"}}
+    del answer["faces"]
+    refused(forgery.packed(), "cannot make sense of its answer")
+
+    forgery = Forgery(honest)
+    forgery.append(["set", "step", forgery.created("step")[-1][2], {"rule": ["injury", "income"]}])
+    refused(forgery.packed(), "cannot set “rule” on its step")
 
     forgery = Forgery(exported(pendragon.campaign))
-    _, _, key, values = forgery.created("fighter")[0]
-    values["tracks"] = {"due": [{"day": "soon"}]}
-    forgery.append(["create", "condition", 500, {"fighter": key, "cause": 1, "name": "wounded"}])
-    refused(forgery.packed(), "cannot make sense of Rats")
+    forgery.created("fighter")[0][3]["tracks"] = {"due": [{"day": "soon"}]}
+    refused(forgery.packed(), "its fighter's tracks is not valid")
 
 
 def test_a_damaged_file_is_refused(honest, refused):
@@ -154,7 +165,7 @@ def test_a_damaged_file_is_refused(honest, refused):
     refused(gzip.compress(text[: text.rindex(b"entry\t")]), "cut short")
     refused(gzip.compress(text.replace(b"Founded Rats", b"Founded Cats")), "Entry 4 .* altered")
     refused(honest + honest, "damaged")
-    refused(gzip.compress(text.replace(b"campaign\t1", b"campaign\t2", 1)), "newer Aftermath")
+    refused(gzip.compress(text.replace(b"campaign\t", b"campaign\t9", 1)), "newer Aftermath")
     refused(b"".join(pack(BACKUP, [])), "This is a backup")
     refused(b"".join(pack(EXPORT, [("campaign", "[" * 100_000)])), "damaged")
 
@@ -162,12 +173,6 @@ def test_a_damaged_file_is_refused(honest, refused):
 def test_a_file_past_a_limit_is_refused(honest, refused):
     refused(bytes(UPLOAD.packed + 1), "more than 10 MB")
     refused(gzip.compress(bytes(MB)) * 5000, "unpacks to more than 50 MB")
-    refused(b"".join(pack(EXPORT, [("campaign", " " * UPLOAD.line)])), "line of more than 2 MB")
+    refused(b"".join(pack(EXPORT, [("campaign", " " * UPLOAD.line)])), "entry of more than 10 MB")
     refused(honest, "more than 10 rows", rows=10)
     refused(honest, "seconds to check", seconds=-1)
-
-
-@pytest.mark.parametrize("kind", FIELDS)
-def test_every_field_of_the_journal_has_a_shape(kind):
-    shapes = Shapes(RULESETS["necromunda"], {}, bool)
-    assert all(shapes.of(kind, field) for field in FIELDS[kind].values())

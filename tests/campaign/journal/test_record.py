@@ -2,11 +2,12 @@ import json
 
 import pytest
 from django.db import DatabaseError, connection, transaction
+from django.db.models import QuerySet
 
-from campaign.journal import format as stored
 from campaign.journal import triggers
 from campaign.journal.verify import verify
 from campaign.models import Campaign, Entry, Roll, Warband
+from campaign.schema.entries import seal
 from campaign.services.warbands import adjust_credits
 from recovery.battles import opening, reports
 from recovery.captives import offers
@@ -27,7 +28,7 @@ def played(gangs):
 def test_entries_are_gapless_and_chained(played):
     previous = ""
     for number, entry in enumerate(entries(played), 1):
-        assert (entry.number, entry.hash) == (number, stored.seal(previous, entry.body))
+        assert (entry.number, entry.hash) == (number, seal(previous, entry.body))
         previous = entry.hash
     assert played.campaign.head_hash == previous
 
@@ -58,30 +59,32 @@ class TestVerify:
 
     def test_an_edited_face_is_caught(self, played):
         roll = played.rolls()[0]
-        Roll.objects.filter(pk=roll.pk).update(faces=[4, 4])
+        QuerySet(Roll).filter(pk=roll.pk).update(faces=[4, 4])
         assert verify(played.campaign).number == roll.number
 
     def test_a_reworded_entry_is_caught(self, played):
         entry = played.rolls()[0].entry
-        Entry.objects.filter(pk=entry.pk).update(body=json.dumps({**entry.data, "text": "Fine"}))
+        QuerySet(Entry).filter(pk=entry.pk).update(
+            body=json.dumps({**json.loads(entry.body), "text": "Fine"})
+        )
         assert str(verify(played.campaign)).startswith(f"Entry {entry.number}: its hash")
 
     def test_a_deleted_entry_is_caught(self, played):
         entry = last(played, "confirm")
-        Entry.objects.filter(pk=entry.pk).delete()
+        QuerySet(Entry).filter(pk=entry.pk).delete()
         assert str(verify(played.campaign)) == f"Entry {entry.number}: it is missing."
 
     def test_an_edited_purse_is_caught(self, played):
-        Warband.objects.filter(pk=played.ours.pk).update(credits=9000)
+        QuerySet(Warband).filter(pk=played.ours.pk).update(credits=9000)
         assert "credits 500, but the site has 9000" in str(verify(played.campaign))
 
     def test_a_tail_that_was_cut_off_is_caught_by_a_receipt(self, played):
         before = last(played)
         free_roll(actor=played.owner, label="Trade", dice="D6")
         cut = last(played)
-        Roll.objects.filter(pk=cut.pk).delete()
-        Entry.objects.filter(pk=cut.pk).delete()
-        Campaign.objects.update(head=before.number, head_hash=before.hash)
+        QuerySet(Roll).filter(pk=cut.pk).delete()
+        QuerySet(Entry).filter(pk=cut.pk).delete()
+        QuerySet(Campaign).update(head=before.number, head_hash=before.hash)
         assert verify(played.campaign) is None
         assert verify(played.campaign, [cut.receipt]).number == cut.number
 

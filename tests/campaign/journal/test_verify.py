@@ -2,9 +2,10 @@ import io
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db.models import QuerySet
 
-from campaign.journal.format import seal
 from campaign.models import Campaign, Entry, Roll, Warband
+from campaign.schema.entries import seal
 from recovery.history.recording import free_roll
 from tests.cast import drop_triggers
 from tests.page_text import text_of, visit
@@ -46,8 +47,8 @@ def assert_caught(group, entry, problem, receipt=""):
 
 def remove(entry):
     drop_triggers()
-    Roll.objects.filter(pk=entry.pk).delete()
-    Entry.objects.filter(pk=entry.pk).delete()
+    QuerySet(Roll).filter(pk=entry.pk).delete()
+    QuerySet(Entry).filter(pk=entry.pk).delete()
 
 
 def test_an_untouched_record_is_sound_and_its_receipt_matches(group, rolls):
@@ -69,7 +70,7 @@ def test_a_mistyped_receipt_is_explained(group):
 @pytest.mark.tampers
 def test_a_face_edited_in_its_roll_is_caught(group, rolls):
     drop_triggers()
-    Roll.objects.filter(pk=rolls[1].pk).update(faces=[6])
+    QuerySet(Roll).filter(pk=rolls[1].pk).update(faces=[6])
 
     assert_caught(group, rolls[1], "its roll has been altered")
 
@@ -78,8 +79,8 @@ def test_a_face_edited_in_its_roll_is_caught(group, rolls):
 def test_faces_edited_in_their_entries_too_are_caught_at_the_first(group, rolls):
     drop_triggers()
     for entry in rolls[1:]:
-        Roll.objects.filter(pk=entry.pk).update(faces=[6])
-        Entry.objects.filter(pk=entry.pk).update(body=entry.body.replace("[1]", "[6]"))
+        QuerySet(Roll).filter(pk=entry.pk).update(faces=[6])
+        QuerySet(Entry).filter(pk=entry.pk).update(body=entry.body.replace("[1]", "[6]"))
 
     assert_caught(group, rolls[1], "its hash does not match")
 
@@ -96,7 +97,7 @@ def test_a_cut_off_tail_is_caught_by_a_receipt(group, rolls):
     remove(rolls[2])
     assert_caught(group, rolls[2], "the journal does not end where it should")
 
-    Campaign.objects.update(head=rolls[1].number, head_hash=rolls[1].hash)
+    QuerySet(Campaign).update(head=rolls[1].number, head_hash=rolls[1].hash)
 
     assert_sound(group)
     assert_caught(group, rolls[2], "the receipt names it", rolls[2].receipt)
@@ -109,9 +110,9 @@ def test_a_chain_rewritten_from_the_start_is_caught_by_a_receipt(group, rolls):
     for entry in Entry.objects.order_by("pk"):
         body = entry.body.replace("Started the", "Began the").replace('"faces":[1]', '"faces":[6]')
         previous = seal(previous, body)
-        Entry.objects.filter(pk=entry.pk).update(body=body, hash=previous)
-    Roll.objects.update(faces=[6])
-    Campaign.objects.update(head_hash=previous)
+        QuerySet(Entry).filter(pk=entry.pk).update(body=body, hash=previous)
+    QuerySet(Roll).update(faces=[6])
+    QuerySet(Campaign).update(head_hash=previous)
 
     assert_sound(group)
     assert_caught(group, rolls[0], "it does not match the receipt", rolls[0].receipt)
@@ -119,7 +120,7 @@ def test_a_chain_rewritten_from_the_start_is_caught_by_a_receipt(group, rolls):
 
 @pytest.mark.tampers
 def test_an_edited_purse_is_caught(group):
-    Warband.objects.filter(pk=group.ours.pk).update(credits=501)
+    QuerySet(Warband).filter(pk=group.ours.pk).update(credits=501)
 
     wrong = "it leaves “Rats” with credits 500, but the site has 501"
     passed, said = command(group)

@@ -48,7 +48,7 @@ def roster_of(group, name):
 
     warband = group.value(name)
     fighters = [replace(each, key=0, items=bare(each.items)) for each in warband.members]
-    return fighters, bare(warband.stash), warband.rating
+    return fighters, bare(warband.stash), group.rating(name)
 
 
 def download(client, page, ending):

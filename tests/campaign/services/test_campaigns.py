@@ -1,6 +1,7 @@
 import pytest
 
-from campaign.journal import Actor, Refused, Repeated
+from campaign.errors import Refused, Repeated
+from campaign.journal import Actor
 from campaign.models import Campaign
 from campaign.services import campaigns, members
 from campaign.services.house_rules import change_tables

@@ -1,6 +1,7 @@
 import pytest
 
-from campaign.journal import Actor, Repeated
+from campaign.errors import Repeated
+from campaign.journal import Actor
 from campaign.services import equipment
 from rulesets.core.fighters import Item
 from tests.moves import OUT, afflict, buy, capture, gun, refused, stash

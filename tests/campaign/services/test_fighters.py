@@ -46,10 +46,10 @@ def test_an_edit_cannot_give_a_type_that_the_game_lacks(group):
 
 
 def test_the_dismissed_leave_their_equipment_and_the_rating(group):
-    rating = group.value("Rats").rating
+    rating = group.rating("Rats")
     fighters.dismiss(actor=group.owner, fighter=group["Tam"])
     assert stash(group, "Rats") == ["Tam's gun"]
-    assert group.value("Rats").rating == rating - (50 + 25 + 21)
+    assert group.rating("Rats") == rating - (50 + 25 + 21)
     with refused(group, "already left"):
         fighters.dismiss(actor=group.owner, fighter=group["Tam"])
 

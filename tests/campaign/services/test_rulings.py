@@ -20,8 +20,8 @@ def test_a_ruling_is_flagged_in_the_latest_battle_with_its_reason(group):
     battle = group.battle()
     rule(group, "Tam", "dead")
     entry = last(group)
-    assert (entry.battle, entry.data["reason"]) == (battle, "House rule")
-    assert "ruling" in entry.data["flags"]
+    assert (entry.battle, entry.data.reason) == (battle, "House rule")
+    assert "ruling" in entry.data.flags
     assert gun(group, "Tam").gone == "lost"
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from campaign.journal import Refused
+from campaign.errors import Refused
 from tests.cast import INJURIES_ONLY
 
 pytestmark = pytest.mark.browser

@@ -36,7 +36,7 @@ def test_a_death_is_foreseen_and_comes_on_its_day(pendragon):
     with refused(pendragon, "Who will die by then has changed"):
         move_date(actor=pendragon.organiser, to=91, foreseen=0)
     move_date(actor=pendragon.organiser, to=91, foreseen=1)
-    assert (pendragon["Tam"].status, last(pendragon).data["day"]) == ("dead", 7)
+    assert (pendragon["Tam"].status, last(pendragon).data.day) == ("dead", 7)
 
 
 def test_the_organiser_records_a_cure_and_its_price(pendragon):

@@ -6,6 +6,7 @@ from campaign.services.territories import add_territory
 from campaign.services.warbands import appoint
 from recovery.battles import reports
 from recovery.battles.summary import summarise
+from recovery.wizard.replay import peek
 from rulesets.core.fighters import Item
 from tests.cast import again
 from tests.moves import CHEST_WOUND, DEAD, OUT, RECOVERS, afflict, capture, due, last, refused
@@ -22,7 +23,7 @@ def test_each_tap_is_saved_and_can_be_taken_back(gangs):
 def test_one_player_can_draft_for_both_and_it_shows(gangs):
     gangs.battle()
     gangs.mark("Tam", gangs.rival, **OUT)
-    assert last(gangs).data["flags"] == ["behalf"]
+    assert last(gangs).data.flags == ["behalf"]
 
 
 @pytest.mark.parametrize(
@@ -158,4 +159,4 @@ def test_a_page_that_reads_a_step_as_it_ends_does_not_take_it_for_broken(group):
     group.roll("Tam", 2, 3)
     board, (task, *_) = group.tasks(group.side(group.ours))
     group.roll("Tam", 1)
-    assert board.peek(task).question.key == "side"
+    assert peek(board, task).question.key == "side"

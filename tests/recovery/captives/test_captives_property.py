@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from campaign.journal import Refused
+from campaign.errors import Refused
 from campaign.models import Fighter, Item
 from campaign.queries.roster_rows import Rosters
 from campaign.services import equipment, rulings
@@ -129,7 +129,7 @@ class Table:
         aside = sum(deal.credits for deal in Deal.objects.filter(ended=False))
         assert min(each.credits for each in warbands) >= 0
         assert sum(each.credits for each in warbands) + aside == self.credits
-        rosters = Rosters(self.group.campaign.game, warbands)
+        rosters = Rosters(self.group.campaign, warbands)
         places, items = Counter(), []
         for warband in warbands:
             own = rosters.warband(warband)

@@ -1,4 +1,5 @@
 from recovery.battles import opening
+from recovery.battles.rescues import confirm_rescue
 from recovery.captives import captors
 from recovery.captives.offers import accept_offer
 from recovery.models import Deal
@@ -21,7 +22,7 @@ def test_a_necromunda_captor_may_release_but_not_kill_or_loot(group):
 def test_a_rescued_captive_did_not_fight_in_the_rescue(group):
     capture(group, "Tam")
     battle = group.battle()
-    captors.release(actor=group.rival, captive=group["Tam"], rescued_in=battle)
+    confirm_rescue(actor=group.rival, captive=group["Tam"], battle=battle)
     assert group["Tam"].status == "active"
     assert "Tam: Experience" not in due(group, group.side(group.ours))
 
@@ -32,7 +33,7 @@ def test_a_rescue_needs_a_battle_that_both_fought(group):
     opening.call_off(actor=group.owner, battle=called_off)
     for battle in (called_off, group.battle(group.ours)):
         with refused(group, "were not both in"):
-            captors.release(actor=group.rival, captive=group["Tam"], rescued_in=battle)
+            confirm_rescue(actor=group.rival, captive=group["Tam"], battle=battle)
 
 
 def test_a_captive_cannot_be_dealt_with_until_their_step_ends(group):

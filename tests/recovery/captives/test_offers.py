@@ -2,7 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from campaign.journal import Actor, Repeated
+from campaign.errors import Repeated
+from campaign.journal import Actor
 from campaign.services.warbands import adjust_credits
 from recovery.captives import captors
 from recovery.captives.offers import accept_offer, decline_offer, withdraw_offer

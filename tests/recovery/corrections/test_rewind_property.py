@@ -4,12 +4,14 @@ from contextlib import suppress
 
 import pytest
 
-from campaign.journal import Refused, writing
+from campaign.errors import Refused
+from campaign.journal import writing
 from campaign.models import Side, key_of
 from recovery.battles.reports import record_result
 from recovery.models import Answer, Step
 from recovery.wizard import progress
-from recovery.wizard.board import Board
+from recovery.wizard.loading import battle_board
+from recovery.wizard.planning import tasks_of
 from recovery.wizard.play import Play
 from recovery.wizard.swaps import swap_captives
 from rulesets.core.questions import Choice
@@ -42,17 +44,17 @@ def play(player, sides):
 def enter(group, entry):
     """Do again what an entry did, by the rules, whatever else is still to be rolled."""
     with writing(group.organiser) as journal:
-        board = Board.of_battle(journal.campaign, group.latest.pk)
+        board = battle_board(journal.campaign, group.latest.pk)
         if entry.action == "swap":
             swap_captives(journal, board)
         if entry.action == "confirm":
-            side = board.side_of(board.rosters.warbands[entry.data["warband"]])
+            side = board.side_of(board.rosters.warbands[entry.data.warband])
             progress.confirm(journal, board, side)
         if entry.action not in ("roll", "choice", "step"):
             return
         answer = Answer.with_void.filter(entry=entry).first()
         step = answer.step if answer else Step.with_void.get(opened=entry)
-        tasks = board.tasks(board.rosters.warbands[key_of(step.warband_id)], replan=True)
+        tasks = tasks_of(board, board.rosters.warbands[key_of(step.warband_id)], replan=True)
         (task,) = (each for each in tasks if each.slot == step.slot and not each.done)
         turn = Play(journal, board, task)
         question = turn.run.question

@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.journal import Refused
+from campaign.errors import Refused
 from campaign.models import Item, Void
 from campaign.services import equipment
 from campaign.services.fighters import Recruit, dismiss, hire
@@ -32,12 +32,12 @@ from tests.moves import (
 
 
 def test_a_voided_death_returns_the_rating_exactly_and_asks_again(gangs):
-    rating = gangs.value("Rats").rating
+    rating = gangs.rating("Rats")
     gangs.battle(Tam=OUT)
     gangs.roll("Tam", *DEAD)
-    assert gangs.value("Rats").rating == rating - (50 + 25 + 21)
+    assert gangs.rating("Rats") == rating - (50 + 25 + 21)
     void(gangs, last(gangs, "roll"))
-    assert gangs.value("Rats").rating == rating
+    assert gangs.rating("Rats") == rating
     assert Item.with_void.filter(name="Tam's gun").count() == 1
     assert "fresh dice" in waiting(gangs.rival, "notice")[0]
     gangs.roll("Tam", *RECOVERS)
@@ -154,7 +154,7 @@ def ransomed(gangs):
 
 def test_a_preview_lists_what_goes_along_and_changes_nothing(gangs, ransomed):
     head = gangs.campaign.head
-    preview = voiding.preview(actor=gangs.organiser, subject=ransomed)
+    preview = voiding.preview(gangs.campaign, ransomed)
     assert [entry.action for entry in preview.entries] == ["roll", "finish", "ransom"]
     assert (gangs.campaign.head, Void.objects.count()) == (head, 0)
     buy(gangs, gangs.ours, "Sword", on="Tam")

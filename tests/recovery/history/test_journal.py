@@ -1,9 +1,8 @@
 from campaign.models import Entry
 from campaign.services import members, warbands
-from recovery.corrections import voiding
+from recovery.corrections import closing, voiding
 from recovery.history.paging import PAGE
 from recovery.models import Step
-from recovery.wizard import answering
 from tests.page_text import rolls_on, text_of, visit
 
 
@@ -78,7 +77,7 @@ def test_a_step_tells_its_own_rolls_and_the_ruling_that_closed_it(hurt):
     hurt.roll("Wick", 4, 4)
     step = Step.objects.get(fighter=hurt["Tam"])
     assert "still open" in text_of(visit(hurt.rival, "step", step.pk))
-    answering.close_step(actor=hurt.organiser, step=step, reason="Gone home")
+    closing.close_step(actor=hurt.organiser, step=step, reason="Gone home")
 
     page = visit(hurt.rival, "step", step.pk)
 

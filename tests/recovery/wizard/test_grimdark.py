@@ -4,6 +4,7 @@ import pytest
 
 from campaign.services.fighters import edit_fighter
 from recovery.battles import reports
+from recovery.corrections import closing
 from recovery.models import Step
 from recovery.wizard import answering
 from tests.cast import again
@@ -169,7 +170,7 @@ def test_closing_a_step_that_is_done_changes_nothing(grimdark):
     grimdark.answer(grimdark.ours, rule="grant_rest", actor=grimdark.organiser)
     grimdark.answer(grimdark.ours, FAIL, FAIL)
     with refused(grimdark, "already ended"):
-        answering.close_step(
+        closing.close_step(
             actor=grimdark.organiser, step=Step.objects.earliest("pk"), reason="Stuck"
         )
 

@@ -2,13 +2,16 @@ from dataclasses import replace
 
 import pytest
 
-from campaign.journal import Actor, Repeated
-from campaign.queries.roster_rows import Rosters
+from campaign.errors import Repeated
+from campaign.journal import Actor
 from campaign.services import campaigns
 from campaign.services.house_rules import change_tables
+from recovery.corrections import closing
 from recovery.history.recording import free_roll
 from recovery.models import Step
 from recovery.wizard import answering
+from recovery.wizard.diverged import report_diverged_steps
+from recovery.wizard.replay import peek
 from rulesets import RULESETS
 from rulesets.core.dice import D6
 from rulesets.core.procedures import amount
@@ -48,7 +51,7 @@ def test_a_roll_says_what_it_changed(gangs, side):
 
 
 def test_a_roll_whose_effect_fails_is_not_saved(gangs, side, monkeypatch):
-    monkeypatch.setattr(Rosters, "add_condition", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("recovery.wizard.effects.give_condition", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         gangs.roll("Tam", *CHEST_WOUND)
     assert (gangs.rolls(), gangs.side(gangs.ours).fixed) == ([], False)
@@ -136,7 +139,7 @@ def test_a_modifier_needs_a_reason_and_is_flagged(gangs):
     gangs.answer(side, 4, modifier=-1, reason="A medic")
     (roll,) = gangs.rolls()
     assert (roll.result, roll.modifier, roll.modifier_reason) == ("gets_up", -1, "A medic")
-    assert roll.entry.data["flags"] == ["modifier"]
+    assert roll.entry.data.flags == ["modifier"]
 
 
 def test_only_a_check_takes_a_modifier(gangs, side):
@@ -178,11 +181,11 @@ def test_a_release_that_changes_an_open_step_loses_nothing(gangs, side, monkeypa
         answering.answer(actor=gangs.owner, place=side, reply=reply)
     board, (task,) = gangs.tasks(side)
     with pytest.raises(DivergedError):
-        board.peek(task)
-    answering.report_divergence(task, "/")
+        peek(board, task)
+    report_diverged_steps()
     assert "rules have changed" in waiting(gangs.organiser, "notice")[0]
 
     with refused(gangs, "Only an organiser"):
-        answering.close_step(actor=gangs.owner, step=task.step, reason="A new release")
-    answering.close_step(actor=gangs.organiser, step=task.step, reason="A new release")
+        closing.close_step(actor=gangs.owner, step=task.step, reason="A new release")
+    closing.close_step(actor=gangs.organiser, step=task.step, reason="A new release")
     assert (gangs.conditions("Tam"), gangs.side(gangs.ours).finished) == (["chest_wound"], True)

@@ -14,3 +14,11 @@ class Repeated(Exception):
         super().__init__(message)
         self.entry_id = entry_id
         """The first entry that it wrote, if it wrote any."""
+
+
+class BrokenError(Exception):
+    """An entry is not in the stored format, or does not follow from those before it."""
+
+
+class OutsideJournalError(Exception):
+    """The code has tried to write a game row in some other way than through the journal."""

@@ -1,0 +1,94 @@
+"""Between the stored format and the models: keys to ids, and JSON to columns."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+from django.apps import apps
+from django.db import models
+
+from campaign.models import Entry, Roll, Void, id_of, key_of
+from campaign.schema.entries import Body
+from campaign.schema.kinds import DEFAULTS, FIELDS, KINDS
+from campaign.schema.values import Json
+
+_KIND_OF = {declared.__name__: kind for kind, declared in KINDS.items()}
+
+
+@cache
+def model_for(declared: type) -> Any:
+    return next(model for model in apps.get_models() if model.__name__ == declared.__name__)
+
+
+def model_of(kind: str) -> Any:
+    return model_for(KINDS[kind])
+
+
+def kind_of(model: type[models.Model]) -> str:
+    return _KIND_OF[model.__name__]
+
+
+def encode(model: Any, name: str, value: Any) -> Any:
+    """A column's value, or the row that it refers to, as the journal holds it."""
+    if model._meta.get_field(name).is_relation:
+        return key_of(value.pk if isinstance(value, models.Model) else value)
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def values_of(row: models.Model) -> Json:
+    model = type(row)
+    return {
+        name: encode(model, name, row.serializable_value(name)) for name in FIELDS[kind_of(model)]
+    }
+
+
+def columns(model: Any, campaign_id: int, values: Json) -> Json:
+    found = {}
+    for name, value in values.items():
+        field = model._meta.get_field(name)
+        if field.is_relation:
+            found[field.attname] = None if value is None else id_of(campaign_id, value)
+        else:
+            found[name] = field.to_python(value) if isinstance(field, models.DateField) else value
+    return found
+
+
+def row_of(campaign_id: int, kind: str, key: int, given: Json) -> Any:
+    """A row as a journal leaves it, unsaved."""
+    model = model_of(kind)
+    values = columns(model, campaign_id, DEFAULTS[kind] | given)
+    if kind == "campaign":
+        return model(id=campaign_id, **values)
+    return model(id=id_of(campaign_id, key), campaign_id=campaign_id, **values)
+
+
+def record_of(
+    campaign_id: int, body: Body, text: str, hash_: str
+) -> tuple[Entry, Roll | None, list[Void]]:
+    """The rows of the record that a body gives, unsaved."""
+    entry = Entry(
+        id=id_of(campaign_id, body.number),
+        campaign_id=campaign_id,
+        body=text,
+        hash=hash_,
+        action=body.action,
+        battle_id=body.battle and id_of(campaign_id, body.battle),
+        flagged=bool(body.flags),
+    )
+    roll = None
+    if body.roll:
+        about = ("at", "actor", "warband", "fighter", "battle", "day")
+        values = {
+            **msgspec.structs.asdict(body.roll),
+            **{name: getattr(body, name) for name in about},
+            "odds": list(map(list, body.roll.odds)),
+            "entry": body.number,
+            "behalf": "behalf" in body.flags,
+        }
+        roll = Roll(**columns(Roll, campaign_id, values))
+    kept = set(body.kept)
+    voids = [
+        Void(entry_id=id_of(campaign_id, number), by_id=entry.id, keeps_dice=number in kept)
+        for number in body.voids
+    ]
+    return entry, roll, voids

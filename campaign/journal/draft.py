@@ -1,0 +1,124 @@
+"""An entry while it is being written."""
+
+from typing import Any, TypeVar
+
+from django.db import models
+
+from campaign.errors import Refused
+from campaign.journal.columns import columns, encode, kind_of, values_of
+from campaign.journal.notices import Outbox
+from campaign.journal.rows import apply
+from campaign.models import Battle, Campaign, GameRow, Line, Warband, id_of, key_of
+from campaign.schema import entries
+from campaign.schema.checking import check_body, check_change, check_text
+from campaign.schema.entries import Body, Change, Create, Part, Payment, Subject, Update
+from campaign.schema.kinds import DEFAULTS
+from campaign.schema.values import Context, Json
+from rulesets.core.limits import LARGEST_SUM
+from rulesets.core.ruleset import Ruleset
+
+AnyRow = TypeVar("AnyRow", bound=GameRow)
+
+
+class EntryDraft:
+    """Each change is checked as an import would check it, and applied at once: to the database,
+    and to the row that was given.
+    """
+
+    def __init__(
+        self, campaign: Campaign, game: Ruleset, body: Body, battle: Battle | None, outbox: Outbox
+    ) -> None:
+        self.body = body
+        self.battle = battle
+        self.number = body.number
+        self.id = id_of(campaign.pk, body.number)
+        self.notify = outbox.notify
+        self._campaign = campaign
+        self._context = Context(game, body.number, lambda key, _: key <= campaign.last_key)
+        self._touches: set[Subject] = set()
+        self._relies: set[Subject] = set()
+
+    def create(self, model: type[AnyRow], **values: Any) -> AnyRow:
+        """What is left out has its model's default. Only the format's defaults go unwritten."""
+        kind = kind_of(model)
+        whole = values_of(model()) | _encoded(model, values)
+        given = {
+            name: value
+            for name, value in whole.items()
+            if name not in DEFAULTS[kind] or value != DEFAULTS[kind][name]
+        }
+        self._campaign.last_key += 1
+        row: AnyRow = self.change(Create(kind, self._campaign.last_key, given))
+        _assign(row, _related(values))
+        self._touch_holder(row)
+        return row
+
+    def set(self, row: GameRow | Campaign, **values: Any) -> None:
+        model = type(row)
+        before = _encoded(model, {name: row.serializable_value(name) for name in values})
+        pairs = {
+            name: (before[name], after)
+            for name, after in _encoded(model, values).items()
+            if after != before[name]
+        }
+        if pairs:
+            self.change(change := Update(kind_of(model), row.key, pairs))
+            self._touch_holder(row)
+            _assign(row, columns(model, self._campaign.pk, change.values) | _related(values))
+            self._touch_holder(row)
+
+    def pay(self, warband: Warband, amount: int) -> None:
+        """Add to a purse, or with a negative amount take from it."""
+        money = self._context.game.words.money
+        if abs(amount) > LARGEST_SUM:
+            raise Refused(f"No sum can be more than {LARGEST_SUM:,} {money}.")
+        if warband.credits + amount < 0:
+            raise Refused(f"{warband} has {warband.credits} {money}, and this takes {-amount}.")
+        if amount:
+            self.change(Payment("warband", warband.key, amount))
+            warband.credits += amount
+
+    def change(self, change: Change) -> Any:
+        check_change(self._context, change)
+        self.body.changes.append(change)
+        return apply(self._campaign.pk, change)
+
+    def rely_on(self, *keys: int | None, part: Part = Part.WHOLE) -> None:
+        """Go along with any rewind of an earlier change to this part of these rows."""
+        self._relies.update(Subject(key, part) for key in keys if key is not None)
+
+    def touch(self, *keys: int | None, part: Part = Part.WHOLE) -> None:
+        """Count as a change to this part of these rows."""
+        self._touches.update(Subject(key, part) for key in keys if key is not None)
+
+    @property
+    def is_empty(self) -> bool:
+        body = self.body
+        return not (body.changes or body.roll or body.noted or body.voids)
+
+    def finish(self) -> tuple[Body, str]:
+        """The text to store, and the body that will be read from it."""
+        self.body.battle = self.battle.key if self.battle else None
+        self.body.touches = sorted(self._touches)
+        self.body.relies = sorted(self._relies - self._touches)
+        check_text(text := entries.write(self.body))
+        check_body(self._context, body := entries.read(text))
+        return body, text
+
+    def _touch_holder(self, row: GameRow | Campaign) -> None:
+        """A change to a fighter's conditions, items or steps is a change to that fighter."""
+        if not isinstance(row, Line):
+            self.touch(key_of(getattr(row, "fighter_id", None)))
+
+
+def _encoded(model: type[models.Model], values: Json) -> Json:
+    return {name: encode(model, name, value) for name, value in values.items()}
+
+
+def _related(values: Json) -> Json:
+    return {name: value for name, value in values.items() if isinstance(value, models.Model)}
+
+
+def _assign(row: models.Model, values: Json) -> None:
+    for name, value in values.items():
+        setattr(row, name, value)

@@ -1,0 +1,132 @@
+"""The body of a journal entry. Rows are named by their keys, and entries by their numbers."""
+
+import hashlib
+from enum import StrEnum
+from typing import Annotated, Any, Literal, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct
+
+from campaign.schema import values as v
+from campaign.schema.upgrades import upgrade_entry
+
+LARGEST_ENTRY = 64 * 2**20
+
+Flag = Literal["behalf", "ruling", "modifier", "skipped", "late"]
+
+
+class Create(Struct, tag="create", array_like=True, forbid_unknown_fields=True):
+    kind: str
+    key: v.Key
+    values: v.Json
+
+
+class Update(Struct, tag="set", array_like=True, forbid_unknown_fields=True):
+    kind: str
+    key: v.Key
+    pairs: dict[str, tuple[Any, Any]]
+    """By field, its value before and after."""
+
+    @property
+    def values(self) -> v.Json:
+        return {name: after for name, (_, after) in self.pairs.items()}
+
+
+class Payment(Struct, tag="add", array_like=True, forbid_unknown_fields=True):
+    """Purses are added to and not set, so that payments can be voided in any order."""
+
+    kind: Literal["warband"]
+    key: v.Key
+    amount: int
+
+
+Change = Create | Update | Payment
+
+
+class Part(StrEnum):
+    WHOLE = "*"
+    DATE = "day"
+    """The campaign's, in the game."""
+    JOINING = "state"
+    CONFIRMATION = "fixed"
+    ENDING = "over"
+    """That a battle is over."""
+    RESULT = "result"
+    """Who won a battle, and who fled."""
+
+
+class Subject(NamedTuple):
+    """Something that an entry can rest on, so that it goes along when that is rewound."""
+
+    key: v.Key
+    part: Part = Part.WHOLE
+
+
+class Roll(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    purpose: str
+    dice: v.Code
+    sides: v.Face
+    faces: Annotated[list[v.Face], Meta(min_length=1)]
+    value: v.Signed
+    result: str
+    label: v.Indexed
+    by_app: bool
+    step: v.StepKey | None = None
+    rule: v.Slug = ""
+    question: str = ""
+    modifier: v.Small = 0
+    modifier_reason: str = ""
+    target: str = ""
+    span: str = ""
+    discarded: bool = False
+    kept_from: v.EarlierNumber | None = None
+    table: v.TableId = ""
+    rules_version: v.RulesKey | None = None
+    odds: list[tuple[str, str, str, v.Chance]] = []
+    changed: list[str] = []
+
+
+class Body(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    version: int = msgspec.field(name="v")
+    number: v.Number = msgspec.field(name="n")
+    at: v.Moment
+    actor: v.MemberKey
+    action: Annotated[str, Meta(max_length=30)]
+    text: str
+    warband: v.WarbandKey | None = None
+    """The one for which the actor acts."""
+    fighter: v.FighterKey | None = None
+    battle: v.BattleKey | None = None
+    member: v.MemberKey | None = None
+    """Whose name ends the text. Names stay out of the journal."""
+    day: v.Count | None = None
+    reason: str = ""
+    flags: list[Flag] = []
+    changes: list[Change] = []
+    touches: list[Subject] = []
+    """What it alters beyond its changes, such as a fighter who is given an item."""
+    relies: list[Subject] = []
+    roll: Roll | None = None
+    noted: bool = False
+    """It only puts something on record."""
+    voids: list[v.EarlierNumber] = []
+    kept: list[v.EarlierNumber] = []
+    """The rolls among those voided that keep their dice."""
+
+
+def read(text: str) -> Body:
+    """An entry of any version, as one of today's."""
+    return msgspec.convert(upgrade_entry(msgspec.json.decode(text)), Body)
+
+
+def write(body: Body) -> str:
+    return msgspec.json.encode(body).decode()
+
+
+def seal(previous_hash: str, text: str) -> str:
+    """Over the text as it is stored, so that no upgrade changes a hash."""
+    return hashlib.sha256(f"{previous_hash}\n{text}".encode()).hexdigest()
+
+
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+"""What comes of JSON that is not what it should be."""

@@ -1,0 +1,93 @@
+"""What exports and backups hold beside entries. In a backup, rows are named by their ids."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from campaign.schema import values as v
+
+
+class Strict(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class ExportedMember(Strict):
+    name: Annotated[str, Meta(max_length=150)]
+
+
+class ExportedCampaign(Strict):
+    head: v.Number
+    """How many entries follow."""
+    head_hash: v.Hash
+    members: dict[int, ExportedMember]
+
+
+class SavedMember(ExportedMember):
+    account: int | None
+
+
+class SavedCampaign(Strict):
+    id: int
+    head: int
+    head_hash: str
+    last_key: int
+    revision: int
+    quiet_revision: int
+    invitation: str | None
+    public_link: str | None
+    members: dict[int, SavedMember]
+
+
+class User(Strict):
+    id: int
+    password: str
+    last_login: datetime | None
+    username: str
+    email: str
+    mail_offers: bool
+    is_site_owner: bool
+    is_active: bool
+    date_joined: datetime
+
+
+class Notice(Strict):
+    id: int
+    member: int
+    by: int | None
+    text: str
+    link: str
+
+
+class Offer(Strict):
+    id: int
+    captor: int
+    owner: int
+    from_captor: bool
+    by: int
+    made: datetime
+    token: str | None
+    credits: int
+    with_equipment: bool
+    kit: list[int]
+    final: bool
+    message: str
+    state: str
+    why_closed: str
+    entry: int | None
+
+
+class OfferedCaptive(Strict):
+    id: int
+    offer: int
+    fighter: int
+    since: int
+
+
+LISTED: dict[str, type[Strict]] = {
+    "account": User,
+    "notice": Notice,
+    "offer": Offer,
+    "offered": OfferedCaptive,
+}
+"""The rows that no journal holds, by their tags in a backup. Each is named as its model is."""

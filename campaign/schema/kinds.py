@@ -1,0 +1,249 @@
+"""Each kind of row that a journal creates and changes.
+
+A field that an entry leaves out has the default given here, whatever its model's default is. So a
+default never changes, and a new field needs one.
+"""
+
+import datetime
+from typing import Annotated, Any, ClassVar, Literal, TypedDict
+
+import msgspec
+from msgspec import Struct
+
+from campaign.schema import values as v
+from rulesets.core import fighters
+from rulesets.core.questions import Reading
+
+
+class Stored(Struct, kw_only=True):
+    settled: ClassVar[tuple[str, ...]] = ()
+    """Fields that no later entry changes."""
+
+    @classmethod
+    def check_together(cls, context: v.Context, values: v.Json) -> None:
+        """Check what in a new row depends on its other fields."""
+
+
+class GameRow(Stored, kw_only=True):
+    void: bool = False
+
+
+class Campaign(Stored):
+    name: v.Name = ""
+    ruleset: v.GameId = ""
+    rules_version: v.RulesKey | None = None
+    table_dice: bool = True
+    archived: bool = False
+    day: v.Count = 0
+
+
+class RulesVersion(GameRow):
+    settings: v.Settings = {}
+    tables: v.Tables = {}
+    built_in: v.Tables = {}
+
+
+class Member(GameRow):
+    organiser: bool = False
+    removed: bool = False
+
+
+class Warband(GameRow):
+    name: v.Name
+    faction: v.Name = ""
+    owner: v.MemberKey | None = None
+    credits: v.Total = 0
+    leader: v.FighterKey | None = None
+    deputy: v.FighterKey | None = None
+    outside: bool = False
+    disbanded: bool = False
+
+
+class Fighter(GameRow):
+    warband: v.WarbandKey
+    name: v.Name
+    type: v.TypeName
+    base: v.ByStat
+    experience: v.Count = 0
+    cost: v.Count = 0
+    tracks: v.Tracks = {}
+    status: v.StatusName = "active"
+    since: v.Count = 0
+    captor: v.WarbandKey | None = None
+    talks_over: bool = False
+
+
+class Condition(GameRow):
+    fighter: v.FighterKey
+    cause: v.EntryNumber
+    name: str
+    label: str = ""
+    text: str = ""
+    about: str = ""
+    target: v.Count | None = None
+    modifiers: v.ByStat = {}
+    day: v.Count | None = None
+    lifted: bool = False
+
+
+class Item(GameRow):
+    warband: v.WarbandKey
+    name: v.Name
+    acquired: v.Count
+    fighter: v.FighterKey | None = None
+    cost: v.Count = 0
+    kind: v.Code = ""
+    modifiers: v.ByStat = {}
+    offsets: str = ""
+    gone: v.Code = ""
+
+
+class Territory(GameRow):
+    warband: v.WarbandKey
+    name: v.Name
+    income: v.Income
+    lost: bool = False
+
+
+class Battle(GameRow):
+    title: str
+    opened: v.EntryNumber
+    date: datetime.date
+    scenario: v.Name = ""
+    day: v.Count = 0
+    briefed: bool = False
+    over: bool = False
+    called_off: bool = False
+
+
+class Side(GameRow):
+    battle: v.BattleKey
+    warband: v.WarbandKey
+    state: Literal["invited", "joined", "declined", "outside"]
+    result: Literal["", "won", "lost", "draw"] = ""
+    fled: bool = False
+    proxy: bool = False
+    fixed: bool = False
+    fit: list[v.FighterKey] = []
+    before: v.TracksByKey = {}
+    led_by: v.Count | None = None
+    rating: v.Total = 0
+    gap: v.Total = 0
+    finished: bool = False
+    rating_after: v.Total = 0
+
+
+class Line(GameRow):
+    side: v.SideKey
+    fighter: v.FighterKey
+    benched: bool = False
+    barred: str = ""
+    facts: v.ReportFacts = {}
+    casualty: bool = False
+    late: bool = False
+    resolved: bool = False
+
+
+class Snapshot(TypedDict):
+    fighter: fighters.Fighter
+    """Every part is written out, so the defaults of the ruleset's values apply only to new ones."""
+    facts: v.Json
+
+
+def _can_be_played(context: v.Context, snapshot: Snapshot) -> bool:
+    game, fighter = context.game, snapshot["fighter"]
+    msgspec.convert(fighter.tracks, game.stored.tracks)
+    modifiers = [each.modifiers for each in fighter.conditions] + [
+        each.modifiers for each in fighter.items
+    ]
+    return (
+        set(fighter.base).union(*modifiers) <= game.stats.keys() and fighter.status in game.statuses
+    )
+
+
+class Step(GameRow):
+    warband: v.WarbandKey
+    opened: v.EntryNumber
+    rule: v.Slug
+    slot: v.Indexed
+    title: str
+    rules_version: v.RulesKey
+    snapshot: Annotated[Snapshot, v.Holds(_can_be_played)]
+    moved: v.Count
+    side: v.SideKey | None = None
+    fighter: v.FighterKey | None = None
+    line: v.LineKey | None = None
+    day: v.Count | None = None
+    briefing: bool = False
+    on_result: bool = False
+    done: bool = False
+    chooser: v.WarbandKey | None = None
+    notes: list[str] = []
+    memo: dict[str, bool | int | str] = {}
+
+    settled = ("rule", "snapshot")
+
+    @classmethod
+    def check_together(cls, context: v.Context, values: v.Json) -> None:
+        shape = context.game.stored.facts.get(values["rule"], Any)
+        msgspec.convert(values["snapshot"]["facts"], shape)
+
+
+class Answer(GameRow):
+    step: v.StepKey
+    entry: v.EntryNumber
+    position: v.Count
+    question: str
+    faces: list[v.Face] = []
+    modifier: v.Small = 0
+    value: Any = None
+    reading: Reading | None = None
+
+    settled = ("step", "entry", "position", "question", "faces", "modifier", "value", "reading")
+
+    @classmethod
+    def check_together(cls, context: v.Context, values: v.Json) -> None:
+        if "faces" not in values:
+            shape = context.game.stored.choices.get(values["question"].partition(":")[0], Any)
+            msgspec.convert(values.get("value"), shape)
+
+
+class Deal(GameRow):
+    captor: v.WarbandKey
+    owner: v.WarbandKey
+    captives: list[v.FighterKey]
+    credits: v.Count
+    with_equipment: bool = True
+    battle: v.BattleKey | None = None
+    proposal: v.Proposal | None = None
+    proposer: v.WarbandKey | None = None
+    ended: bool = False
+
+
+KINDS: dict[str, type[Stored]] = {
+    "campaign": Campaign,
+    "rules": RulesVersion,
+    "member": Member,
+    "warband": Warband,
+    "fighter": Fighter,
+    "condition": Condition,
+    "item": Item,
+    "territory": Territory,
+    "battle": Battle,
+    "side": Side,
+    "line": Line,
+    "step": Step,
+    "answer": Answer,
+    "deal": Deal,
+}
+"""By the names that entries use. Each is named as its model is."""
+
+FIELDS = {kind: each.__struct_fields__ for kind, each in KINDS.items()}
+DEFAULTS = {
+    kind: {
+        field.name: field.default_factory() if field.default is msgspec.NODEFAULT else field.default
+        for field in msgspec.structs.fields(each)
+        if not field.required
+    }
+    for kind, each in KINDS.items()
+}

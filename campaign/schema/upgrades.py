@@ -1,0 +1,67 @@
+"""The one place that knows the older versions of the format. Nothing stored is ever rewritten."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from campaign.errors import BrokenError
+from campaign.schema.values import Json
+
+
+@dataclass(frozen=True)
+class Upgrade:
+    renamed: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By the kind of row, or a backup's tag: old names of fields to new."""
+    rewrite: Callable[[Json], None] = lambda _: None
+    """Makes any other change to an entry's body, in place."""
+
+    def rename(self, kind: str, values: Json) -> Json:
+        names = self.renamed.get(kind)
+        return {names.get(name, name): each for name, each in values.items()} if names else values
+
+
+def _type_subjects_and_note_readings(body: Json) -> None:
+    for name in body.keys() & {"touches", "relies"}:
+        body[name] = [[int(key), part] for key, part in (each.split(".") for each in body[name])]
+    for operation, kind, _, values in body.get("changes", ()):
+        if (operation, kind) == ("create", "answer") and "roll" in body:
+            roll = {"discarded": False, **body["roll"]}
+            values["reading"] = {
+                name: roll[name] for name in ("value", "result", "label", "discarded")
+            }
+
+
+UPGRADES = [
+    Upgrade(
+        renamed={"campaign": {"pulse": "revision", "quiet_pulse": "quiet_revision"}},
+        rewrite=_type_subjects_and_note_readings,
+    ),
+]
+"""The first takes version 1 to version 2, and so on. Add to the end, and change none."""
+VERSION = len(UPGRADES) + 1
+
+
+def upgrade_entry(body: Json) -> Json:
+    for upgrade in _since(body["v"]):
+        upgrade.rewrite(body)
+        for change in body.get("changes", ()):
+            if change[0] != "add":
+                change[3] = upgrade.rename(change[1], change[3])
+        if "roll" in body:
+            body["roll"] = upgrade.rename("roll", body["roll"])
+    return {**body, "v": VERSION}
+
+
+def upgrade_row(tag: str, values: Json, version: int) -> Json:
+    """For what a file holds beside its entries."""
+    for upgrade in _since(version):
+        values = upgrade.rename(tag, values)
+        if "members" in values:
+            members = values["members"].items()
+            values["members"] = {key: upgrade.rename("member", each) for key, each in members}
+    return values
+
+
+def _since(version: int) -> list[Upgrade]:
+    if version not in range(1, VERSION + 1):
+        raise BrokenError("it was written by a newer Aftermath, so upgrade this site first")
+    return UPGRADES[version - 1 :]

@@ -1,0 +1,131 @@
+"""The types of stored values.
+
+They set only the limits that the databases need. What a player may type is for forms to limit.
+msgspec checks each type, and `Holds` adds what depends on the game or on the journal so far.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any, Literal, TypedDict
+
+import msgspec
+from msgspec import Meta
+
+from rulesets.core.dice import MOST_SIDES, Dice
+from rulesets.core.parts import Field
+from rulesets.core.ruleset import Ruleset
+from rulesets.house.table_data import read_table
+
+SPAN = 10**9
+"""Keys, and the numbers of entries, stay below this."""
+LARGEST_TOTAL = 10**15
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Context:
+    game: Ruleset
+    number: int
+    """Of the entry that is being checked."""
+    is_row: Callable[[int, str], bool]
+    """Whether this key is that of a row of this kind."""
+
+
+@dataclass(frozen=True)
+class Holds:
+    """A test of a value, or of each in a list of them. It fails by returning False, or raising."""
+
+    test: Callable[[Context, Any], object]
+
+
+def _key_of(kind: str) -> Holds:
+    return Holds(lambda context, key: context.is_row(key, kind))
+
+
+def _entered(values: Json, fields: Mapping[str, Field]) -> bool:
+    """As a player could have entered them in these fields of a ruleset."""
+
+    def fits(field: Field, value: Any) -> bool:
+        match field.kind:
+            case "flag":
+                return type(value) is bool
+            case "choice":
+                return type(value) in (str, int) and value in field.choices
+            case "tally":
+                return set(msgspec.convert(value, list[str])) <= field.choices.keys()
+            case "count":
+                unset = value is None and field.default is None
+                return unset or 0 <= msgspec.convert(value, int) <= field.most
+        return bool(msgspec.convert(value, Number))
+
+    return all(name in fields and fits(fields[name], value) for name, value in values.items())
+
+
+Code = Annotated[str, Meta(max_length=20)]
+Slug = Annotated[str, Meta(max_length=40)]
+Hash = Annotated[str, Meta(max_length=64)]
+Name = Annotated[str, Meta(max_length=100)]
+Indexed = Annotated[str, Meta(max_length=500)]
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
+Signed = Annotated[int, Meta(gt=-(2**31), lt=2**31)]
+Small = Annotated[int, Meta(gt=-(2**15), lt=2**15)]
+Total = Annotated[int, Meta(ge=0, le=LARGEST_TOTAL)]
+Face = Annotated[int, Meta(ge=1, le=MOST_SIDES)]
+Chance = Annotated[str, Meta(pattern=r"\A[0-9]{1,4000}(/[1-9][0-9]{0,3999})?\Z")]
+Moment = Annotated[datetime, Meta(tz=True), Holds(lambda _, at: 1900 < at.year < 9000)]
+Income = Annotated[Code, Holds(lambda _, dice: Dice.parse(dice))]
+
+Number = Annotated[int, Meta(gt=0, lt=SPAN)]
+Key = Annotated[int, Meta(ge=0, le=SPAN // 2)]
+"""A campaign that arrives must have keys left to go on with. 0 is the campaign itself."""
+KeyAsText = Annotated[str, Meta(pattern=r"\A[0-9]{1,9}\Z")]
+
+EntryNumber = Annotated[Number, Holds(lambda context, number: number <= context.number)]
+EarlierNumber = Annotated[Number, Holds(lambda context, number: number < context.number)]
+RulesKey = Annotated[Number, _key_of("rules")]
+MemberKey = Annotated[Number, _key_of("member")]
+WarbandKey = Annotated[Number, _key_of("warband")]
+FighterKey = Annotated[Number, _key_of("fighter")]
+BattleKey = Annotated[Number, _key_of("battle")]
+SideKey = Annotated[Number, _key_of("side")]
+LineKey = Annotated[Number, _key_of("line")]
+StepKey = Annotated[Number, _key_of("step")]
+
+GameId = Annotated[Slug, Holds(lambda context, id_: id_ == context.game.id)]
+TypeName = Annotated[Name, Holds(lambda context, name: name in context.game.types)]
+StatusName = Annotated[Code, Holds(lambda context, name: name in context.game.statuses)]
+TableId = Annotated[Slug, Holds(lambda context, id_: not id_ or id_ in context.game.tables)]
+ByStat = Annotated[
+    dict[str, Signed], Holds(lambda context, stats: stats.keys() <= context.game.stats.keys())
+]
+Tracks = Annotated[
+    Json, Holds(lambda context, tracks: msgspec.convert(tracks, context.game.stored.tracks))
+]
+TracksByKey = Annotated[
+    dict[KeyAsText, Json],
+    Holds(
+        lambda context, by_key: [
+            msgspec.convert(each, context.game.stored.tracks) for each in by_key.values()
+        ]
+    ),
+]
+Settings = Annotated[Json, Holds(lambda context, given: _entered(given, context.game.settings))]
+ReportFacts = Annotated[
+    Json, Holds(lambda context, given: _entered(given, context.game.report.fields))
+]
+Tables = Annotated[
+    Json,
+    Holds(lambda context, tables: [read_table(context.game, *each) for each in tables.items()]),
+]
+
+
+class Ending(TypedDict):
+    credits_to: Literal["captor", "owner"]
+    fates: dict[KeyAsText, Literal["home", "held", "died"]]
+
+
+Proposal = Annotated[
+    Json, Holds(lambda _, put: put == {"call_off": True} or msgspec.convert(put, Ending))
+]

@@ -1,0 +1,50 @@
+"""Finding where a step stands, by running its rule over the answers on record."""
+
+from collections.abc import Iterable
+
+from campaign.models import Campaign
+from recovery.models import Step
+from recovery.wizard.board import Board
+from recovery.wizard.planning import Task
+from rulesets.core.fighters import Fighter
+from rulesets.core.questions import Answer, Choice
+from rulesets.core.runner import DivergedError, Run, Scene
+from rulesets.core.situation import Situation
+
+
+def fighter_of(board: Board, task: Task) -> Fighter:
+    """As a step that began now would find them."""
+    return board.rosters.fighter(task.fighter) if task.fighter else Fighter()
+
+
+def replay(board: Board, task: Task) -> Run:
+    """Raises DivergedError if the answers are not to the questions that the rules now ask."""
+    if task.step:
+        return resume(board.campaign, task.step, board.answers[task.step.key], task.now)
+    scene = Scene(board.campaign.rules, fighter_of(board, task), task.plan.facts, task.now)
+    return Run(board.game.rule(task.plan.rule), scene)
+
+
+def peek(board: Board, task: Task) -> Run:
+    """A step as the player should see it: past any choices that make themselves."""
+    run = replay(board, task)
+    while isinstance(question := run.question, Choice) and question.forced:
+        run.answer(Answer(question.key, value=question.value(question.open)))
+    return run
+
+
+def resume(campaign: Campaign, step: Step, answers: Iterable[Answer], now: Situation) -> Run:
+    game, version = campaign.game, campaign.rules_version
+    if not (version and version.pk == step.rules_version_id):
+        version = step.rules_version
+    try:
+        rule = game.rule(step.rule)
+    except KeyError:
+        raise DivergedError(step.rule) from None
+    run = Run(rule, Scene(version.read(game), step.fighter_then, step.snapshot["facts"], now))
+    for answer in answers:
+        run.answer(answer)
+    run.take_effects()
+    if run.question is None:
+        raise DivergedError(step.rule)
+    return run

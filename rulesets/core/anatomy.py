@@ -1,0 +1,26 @@
+"""The feature of a game whose fighters lose parts of their bodies, and have them replaced."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from rulesets.core.fighters import Fighter
+
+Shade = Literal["", "marked", "missing", "replaced"]
+
+
+@dataclass(frozen=True)
+class Anatomy:
+    implants: Mapping[str, str]
+    """Kinds of item that do nothing until they are fitted."""
+    fitting: str
+    """Tells a player how that is done."""
+    outlines: Mapping[str, str]
+    """Each part of the body as an SVG path, in a box of 100 by 170."""
+    shade: Callable[[Fighter, str], Shade]
+    legend: str
+    modifiers: Callable[[Fighter], Iterable[tuple[str, Mapping[str, int]]]]
+    """What the body as a whole does to the characteristics, each with its reason."""
+
+    def diagram(self, fighter: Fighter) -> list[tuple[str, Shade]]:
+        return [(outline, self.shade(fighter, part)) for part, outline in self.outlines.items()]

@@ -1,0 +1,63 @@
+"""What only some games have. A ruleset supplies each as one object, or leaves it out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from rulesets.core.fighters import Fighter
+from rulesets.core.house_rules import HouseRules
+
+
+@dataclass(frozen=True)
+class Founding:
+    credits: int = 0
+    factions: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Advancement:
+    """Fighters gain experience."""
+
+    recruit: Callable[[Fighter, HouseRules], Fighter]
+    """Finishes a newly hired fighter for whom no experience was given."""
+
+
+@dataclass(frozen=True)
+class Territories:
+    incomes: Mapping[str, str]
+    """The dice that each of the game's own territories pays, by its name."""
+
+
+@dataclass(frozen=True)
+class Captivity:
+    """What the game lets the two sides do about a captive."""
+
+    swap: bool = False
+    binding_price: bool = False
+    sale: str = ""
+    """The rule that sells a captive."""
+    buyer: str = ""
+    kill: bool = False
+    loot: bool = False
+    mission: str = ""
+    """An agreed ransom is settled by a mission of this name, instead of at once."""
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that a fighter has coming on the calendar."""
+
+    day: int
+    text: str
+    fatal: bool = False
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """The game has a date of its own, and steps that fall due on it."""
+
+    units: Mapping[str, int]
+    """In which the date moves, in days."""
+    date: Callable[[int, HouseRules], str]
+    outlook: Callable[[Fighter], list[Event]]
+    duty: Callable[[Fighter], tuple[str, int | None]]
+    """The duty that the fighter is fit for, and the day on which that next changes."""

@@ -1,0 +1,156 @@
+"""A game's fighters: what they are made of, and what their conditions do to them."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from rulesets.core.anatomy import Anatomy
+from rulesets.core.fighters import Condition, Fighter, Warband
+from rulesets.core.parts import ConditionKind, Field, FighterType, Stat, Words
+from rulesets.core.statuses import COMMON_STATUSES, StatusKind
+from rulesets.core.tables import Table
+
+
+@dataclass(frozen=True)
+class Characteristic:
+    stat: Stat
+    base: int
+    value: int
+    reasons: tuple[str, ...]
+
+
+class Game:
+    """As much of a ruleset as a rule can see."""
+
+    id: str
+    name: str
+    words: Words
+    stats: Mapping[str, Stat]
+    types: Mapping[str, FighterType]
+    conditions: Mapping[str, ConditionKind]
+    statuses: Mapping[str, StatusKind] = COMMON_STATUSES
+    tables: Mapping[str, Table] = {}
+    settings: Mapping[str, Field] = {}
+    traits: Mapping[str, Field] = {}
+    """The tracks that a player may type in."""
+    anatomy: Anatomy | None = None
+
+    @property
+    def implants(self) -> Mapping[str, str]:
+        return self.anatomy.implants if self.anatomy else {}
+
+    def rating(self, warband: Warband) -> int:
+        """From its fighters' types, costs, experience and items: the standings load no more."""
+        return sum(fighter.value for fighter in warband.members)
+
+    # Characteristics and conditions
+
+    def kind_of(self, condition: Condition) -> ConditionKind:
+        if condition.label or condition.name not in self.conditions:
+            return ConditionKind(condition.name, condition.label or condition.name, in_battle=True)
+        return self.conditions[condition.name]
+
+    def label(self, condition: Condition) -> str:
+        label = self.kind_of(condition).label
+        return f"{label}: {condition.about}" if condition.about else label
+
+    def text(self, condition: Condition) -> str:
+        return condition.text or self.kind_of(condition).text
+
+    def offset(self, fighter: Fighter) -> dict[int, str]:
+        """The conditions that carried items make up for: position to the item's name."""
+        found: dict[int, str] = {}
+        for item in fighter.items:
+            for position, condition in enumerate(fighter.conditions if item.offsets else ()):
+                if condition.name == item.offsets and position not in found:
+                    found[position] = item.name
+                    break
+        return found
+
+    def as_felt(self, fighter: Fighter) -> Fighter:
+        """The fighter without the conditions that are offset."""
+        if not (offset := self.offset(fighter)):
+            return fighter
+        felt = (each for n, each in enumerate(fighter.conditions) if n not in offset)
+        return replace(
+            fighter,
+            conditions=tuple(felt),
+            items=tuple(replace(item, offsets="") for item in fighter.items),
+        )
+
+    def _modifiers(self, fighter: Fighter) -> Iterator[tuple[str, Mapping[str, int]]]:
+        times: Counter[str] = Counter()
+        for condition in fighter.conditions:
+            kind = self.kind_of(condition)
+            times[condition.family] += 1
+            if kind.only_time in (None, times[condition.family]):
+                yield self.label(condition), condition.modifiers or kind.modifiers
+        for item in fighter.items:
+            if item.modifiers and item.kind not in self.implants:
+                yield item.name, item.modifiers
+        if self.anatomy:
+            yield from self.anatomy.modifiers(fighter)
+
+    def characteristics(self, fighter: Fighter) -> list[Characteristic]:
+        """Base plus modifiers, raised to the floor, unless a condition fixes the value."""
+        fighter = self.as_felt(fighter)
+        base = {name: fighter.base.get(name, stat.default) for name, stat in self.stats.items()}
+        values = dict(base)
+        reasons: dict[str, tuple[str, ...]] = {}
+        for label, modifiers in self._modifiers(fighter):
+            for name, change in modifiers.items():
+                values[name] += change
+                reasons[name] = (*reasons.get(name, ()), f"{label} {change:+}")
+        for condition in fighter.conditions:
+            for name, value in self.kind_of(condition).fixes.items():
+                values[name] = value
+                reasons[name] = (f"{self.label(condition)}: held at {value}",)
+        return [
+            Characteristic(stat, base[name], max(values[name], stat.floor), reasons.get(name, ()))
+            for name, stat in self.stats.items()
+        ]
+
+    def profile(self, fighter: Fighter) -> dict[str, int]:
+        return {each.stat.name: each.value for each in self.characteristics(fighter)}
+
+    def base_for(self, fighter: Fighter, current: Mapping[str, int]) -> dict[str, int]:
+        """The base at which this fighter, injuries and all, shows the `current` values."""
+        base = dict(current)
+        for _label, modifiers in self._modifiers(self.as_felt(fighter)):
+            for name, change in modifiers.items():
+                if name in base:
+                    base[name] -= change
+        return {**fighter.base, **base}
+
+    # What pages say about a fighter
+
+    def unfit(self, fighter: Fighter) -> str:
+        """Why the fighter cannot be fielded, or nothing."""
+        if absence := self.statuses[fighter.status].absence:
+            return absence
+        if misses := fighter.tracks.get("misses"):
+            return f"Misses {self.words.battles(misses)}"
+        if fighter.type in self.types and not self.types[fighter.type].fights:
+            return "Does not fight"
+        return ""
+
+    def tags(self, fighter: Fighter) -> list[str]:
+        """A few words on the fighter's present state."""
+        return []
+
+    def reminders(self, fighter: Fighter, enemies: Sequence[Warband]) -> list[tuple[str, str]]:
+        """What matters about this fighter against these enemies, as (name, rule)."""
+        found = {
+            self.label(condition): self.text(condition)
+            for condition in self.as_felt(fighter).conditions
+            if self.kind_of(condition).in_battle and self._concerns(condition, enemies)
+        }
+        return list(found.items())
+
+    def _concerns(self, condition: Condition, enemies: Sequence[Warband]) -> bool:
+        if self.kind_of(condition).names_faction and condition.about:
+            return condition.about.casefold() in (enemy.faction.casefold() for enemy in enemies)
+        return condition.target is None or any(
+            condition.target in (enemy.key, *(fighter.key for fighter in enemy.present))
+            for enemy in enemies
+        )
