@@ -113,6 +113,8 @@ if _url(
     _database["HOST"] = unquote(_database["HOST"])  # It may be the folder of a socket.
     _database["OPTIONS"] = {
         "connect_timeout": 5,
+        "server_side_binding": True,
+        "prepare_threshold": 1,
         **_database.get("OPTIONS", {}),
         "pool": {
             "min_size": 2,

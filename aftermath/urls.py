@@ -5,8 +5,8 @@ from aftermath.server import health
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("accounts/", include("accounts.urls")),
-    path("", include("campaign.urls")),
-    path("", include("recovery.urls")),
     path("", include("aftermath.pages.urls")),
+    path("", include("recovery.urls")),
+    path("", include("campaign.urls")),
     path("", include("aftermath.transfer.urls")),
 ]

@@ -13,10 +13,11 @@ from campaign.services.warbands import found_warband
 from tests.browser.phones import phone, site
 from tests.cast import INJURIES_ONLY, Group, UserFactory, drop_triggers
 from tests.moves import OUT
+from tests.postgres import admin, database
 from tests.roster_pages import Importer
 from tests.soundness import assert_sound_and_portable
 
-__all__ = ["phone", "site"]
+__all__ = ["admin", "database", "phone", "site"]
 
 
 @pytest.fixture(scope="session")

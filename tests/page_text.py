@@ -3,6 +3,7 @@
 import html
 import re
 
+from asgiref.sync import async_to_sync
 from django.urls import reverse
 
 from tests.cast import client_for
@@ -19,3 +20,8 @@ def text_of(response):
 
 def rolls_on(response):
     return sorted(map(int, re.findall(r'class="roll[^"]*" href="/entries/(\d+)/"', response.text)))
+
+
+@async_to_sync
+async def streamed(response):
+    return b"".join([chunk async for chunk in response.streaming_content])

@@ -23,7 +23,9 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     causes = Answer.objects.filter(entry__in=[mark.row.cause_id for mark in card.history])
     steps = {answer.entry_id: answer.step for answer in causes.select_related("step__side__battle")}
     targets = [
-        id_of(visit.campaign.pk, mark.row.target) for mark in card.history if mark.row.target
+        id_of(visit.campaign.pk, mark.row.condition.target)
+        for mark in card.history
+        if mark.row.condition.target
     ]
     dead = {each.key for each in Fighter.objects.filter(pk__in=targets, status=Status.DEAD)}
     anatomy, calendar = visit.game.anatomy, visit.game.calendar
@@ -35,7 +37,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         warband=warband,
         may_act=may_act,
         history=[
-            (mark, steps.get(mark.row.cause_id), mark.row.target in dead)
+            (mark, steps.get(mark.row.cause_id), mark.row.condition.target in dead)
             for mark in reversed(card.history)
         ],
         body=anatomy and anatomy.diagram(card.fighter),

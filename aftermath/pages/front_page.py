@@ -10,7 +10,7 @@ from campaign.queries.standings import standings
 from campaign.views.visit import (
     visit_campaign,
 )
-from recovery.battles.summary import progress_by_battle
+from recovery.battles.stages import progress_by_battle
 from rulesets.core.fighters import Status
 
 RECENT_SIDES = 24
@@ -24,12 +24,13 @@ RECENT_FALLEN = 5
 
 def _recent_sides(campaign_id: int) -> QuerySet[Side]:
     sides = Side.objects.filter(campaign=campaign_id, battle__called_off=False)
-    return sides.select_related("battle").defer("fit", "before").order_by("-pk")[:RECENT_SIDES]
+    shown = sides.only("battle", "warband", "state", "finished", "rating", "rating_after")
+    return shown.select_related("battle").order_by("-pk")[:RECENT_SIDES]
 
 
 def _fallen(campaign_id: int) -> QuerySet[Fighter]:
     dead = Fighter.objects.filter(campaign=campaign_id, status=Status.DEAD)
-    return dead.select_related("warband").order_by("-since")
+    return dead.select_related("warband").only("name", "type", "warband__name").order_by("-since")
 
 
 @require_safe

@@ -38,7 +38,7 @@ def _paper(rosters: Rosters, card: Card) -> Paper:
     duty = game.calendar.duty(card.fighter)[0] if game.calendar else ""
     notes = [card.post, card.absence, *card.tags, duty]
     items = Counter(
-        f"{item} ({effects})" if (effects := item_effects(item, game)) else item.name
+        f"{item.name} ({effects})" if (effects := item_effects(item, game)) else item.name
         for item in card.items
     )
     advances = Counter(

@@ -21,7 +21,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     cards = [card_for(rosters, fighter) for fighter in rosters.fighters_of(warband)]
     captives = rosters.captives_of(warband)
     sides = warband.sides.filter(state=Side.State.JOINED, battle__called_off=False)
-    latest = sides.select_related("battle").order_by("pk").last()
+    latest = sides.only("warband", "battle", "finished").order_by("pk").last()
     now = Situation(
         value,
         today=visit.campaign.day,

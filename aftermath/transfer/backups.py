@@ -12,7 +12,7 @@ from django.db import IntegrityError, connection
 from accounts.models import User
 from aftermath.transfer.journals import Arrival, campaign_lines, fill, read_row, write_row
 from aftermath.transfer.packing import BACKUP, Tagged, pack, save, unpack, version_of
-from aftermath.transfer.staging import Stage, staging
+from aftermath.transfer.staging import Spool, staging
 from campaign.errors import BrokenError, Refused
 from campaign.journal.columns import model_for
 from campaign.journal.reading import BATCH, snapshot
@@ -41,10 +41,10 @@ def restore(file: IO[bytes]) -> None:
     version = version_of(BACKUP, file)
     # Damage is found first, so that it is never mistaken for anything else.
     tags = Counter(tag for tag, _ in unpack(file))
-    with staging() as stage:
+    with staging() as spool:
         try:
-            _stage_site(unpack(file), version, stage)
-            with stage.inserting():
+            _stage_site(unpack(file), version, spool)
+            with spool.inserting():
                 _require_no_more_than(users=tags["account"], campaigns=tags["campaign"])
                 connection.check_constraints()
                 _reset_sequences()
@@ -61,17 +61,17 @@ def _require_no_more_than(*, users: int, campaigns: int) -> None:
         )
 
 
-def _stage_site(lines: Iterator[Tagged], version: int, stage: Stage) -> None:
+def _stage_site(lines: Iterator[Tagged], version: int, spool: Spool) -> None:
     for tag, text in lines:
         if tag == "campaign":
-            _stage_campaign(read_row(tag, text, version, SavedCampaign), lines, stage)
+            _stage_campaign(read_row(tag, text, version, SavedCampaign), lines, spool)
         else:
-            stage.add(fill(model_for(LISTED[tag])(), read_row(tag, text, version, LISTED[tag])))
+            spool.add(fill(model_for(LISTED[tag])(), read_row(tag, text, version, LISTED[tag])))
 
 
-def _stage_campaign(heading: SavedCampaign, lines: Iterator[Tagged], stage: Stage) -> None:
+def _stage_campaign(heading: SavedCampaign, lines: Iterator[Tagged], spool: Spool) -> None:
     """Hashes are carried as they stood, so `verify` says the same of the new site as of the old."""
-    arrival = Arrival(heading.id, stage)
+    arrival = Arrival(heading.id, spool)
     for _, line in islice(lines, heading.head):
         hash_, token, text = line.split("\t", 2)
         arrival.add(entries.read(text), text, hash_, token)

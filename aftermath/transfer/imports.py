@@ -70,8 +70,8 @@ def import_campaign(*, user: User, file: IO[bytes], limits: Limits, token: str =
     # After Back, the same form may be sent with another file.
     once = entries.seal(token, heading.head_hash) if token else None
     refuse_repeat(once)
-    with staging() as stage:
-        arrival = Arrival(_unused_campaign_id(), stage)
+    with staging() as spool:
+        arrival = Arrival(_unused_campaign_id(), spool)
         for _ in _entries(lines, arrival, heading):
             if len(arrival.fold.rows) > limits.rows:
                 raise too_large(f"makes more than {limits.rows:,} rows")
@@ -79,7 +79,7 @@ def import_campaign(*, user: User, file: IO[bytes], limits: Limits, token: str =
                 raise too_large(f"takes more than {limits.seconds} seconds to check")
         arrival.finish(heading)
         try:
-            with stage.inserting():
+            with spool.inserting():
                 importer = _take_over(Campaign.objects.get(pk=arrival.campaign_id), user, once)
         except IntegrityError:
             raise Refused("This file's journal contradicts itself.") from None

@@ -7,7 +7,7 @@ import msgspec
 from django.db import models
 
 from aftermath.transfer.packing import Tagged
-from aftermath.transfer.staging import Stage
+from aftermath.transfer.staging import Spool
 from campaign.journal.columns import record_of, row_of
 from campaign.journal.fold import Fold
 from campaign.journal.reading import batches
@@ -61,9 +61,9 @@ def campaign_lines(
 class Arrival:
     """Turns a journal back into the rows of a campaign."""
 
-    def __init__(self, campaign_id: int, stage: Stage) -> None:
+    def __init__(self, campaign_id: int, spool: Spool) -> None:
         self.campaign_id = campaign_id
-        self.stage = stage
+        self.spool = spool
         self.fold = Fold()
 
     def add(self, body: Body, text: str, hash_: str, token: str = "") -> None:
@@ -71,7 +71,7 @@ class Arrival:
         entry.token = token or None
         for row in (entry, roll, *voids):
             if row:
-                self.stage.add(row)
+                self.spool.add(row)
         self.fold.add(body)
 
     def finish(self, heading: ExportedCampaign | SavedCampaign) -> None:
@@ -83,4 +83,4 @@ class Arrival:
                 fill(row, heading)
             elif isinstance(row, Member):
                 fill(row, heading.members[key])
-            self.stage.add(row)
+            self.spool.add(row)

@@ -13,11 +13,11 @@ from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
 from campaign.journal.reading import BATCH
 
 
-class Stage:
+class Spool:
     """Keeps the rows on disk, as the database's own values."""
 
-    def __init__(self, spool: IO[bytes]) -> None:
-        self._spool = spool
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
         self._batches = 0
         self._waiting: defaultdict[type[models.Model], list[list[Any]]] = defaultdict(list)
         self._database = connections[DEFAULT_DB_ALIAS]
@@ -42,11 +42,11 @@ class Stage:
         """
         for model in list(self._waiting):
             self._put_aside(model)
-        self._spool.seek(0)
+        self._file.seek(0)
         with self._database.constraint_checks_disabled(), transaction.atomic():
             with self._database.cursor() as cursor:
                 for _ in range(self._batches):
-                    cursor.executemany(*pickle.load(self._spool))  # noqa: S301 - our own file
+                    cursor.executemany(*pickle.load(self._file))  # noqa: S301 - our own file
             yield
 
     def _put_aside(self, model: type[models.Model]) -> None:
@@ -56,12 +56,12 @@ class Stage:
             f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(columns)}) "  # noqa: S608
             f"VALUES ({', '.join(['%s'] * len(columns))})"
         )
-        pickle.dump((statement, self._waiting.pop(model)), self._spool)
+        pickle.dump((statement, self._waiting.pop(model)), self._file)
         self._batches += 1
 
 
 @contextmanager
-def staging() -> Iterator[Stage]:
+def staging() -> Iterator[Spool]:
     # The system's temporary folder is often held in memory.
-    with TemporaryFile(dir=settings.DATA_DIR) as spool:
-        yield Stage(spool)
+    with TemporaryFile(dir=settings.DATA_DIR) as file:
+        yield Spool(file)

@@ -13,9 +13,10 @@ from typing import Any
 from campaign.errors import Refused
 from campaign.journal.columns import columns, kind_of, model_of
 from campaign.journal.draft import AnyRow, EntryDraft
-from campaign.journal.reading import batches, within
+from campaign.journal.reading import BATCH, batches, within
 from campaign.models import Campaign, Entry, Void, Warband, id_of
 from campaign.schema.entries import Body, Change, Create, Part, Payment, Update
+from campaign.schema.values import SPAN
 
 FINAL = {
     "campaign": "The campaign's own entries cannot be voided. Change its settings instead.",
@@ -51,12 +52,13 @@ class Rewind:
         """The rows of this model that it changes, as they would be afterwards."""
         campaign_id, kind = self.entries[0].campaign_id, kind_of(model)
         own = [each for each in self.changes if isinstance(each, Update) and each.kind == kind]
-        rows: dict[int, Any] = model.with_void.in_bulk(
-            {id_of(campaign_id, each.key) for each in own}
-        )
+        keys = {each.key for each in own}
+        # By their range, since there can be more than a query may name.
+        found = model.with_void.filter(within(campaign_id, after=min(keys, default=SPAN) - 1))
+        rows: dict[int, Any] = {row.key: row for row in found.iterator(BATCH) if row.key in keys}
         for change in own:
             for name, value in columns(model, campaign_id, change.values).items():
-                setattr(rows[id_of(campaign_id, change.key)], name, value)
+                setattr(rows[change.key], name, value)
         return [row for row in rows.values() if not row.void]
 
 

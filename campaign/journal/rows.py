@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import F, Model, QuerySet
 
 from campaign.journal.columns import columns, model_of, row_of
+from campaign.journal.reading import BATCH
 from campaign.models import Campaign, id_of
 from campaign.schema.entries import Change, Create, Payment
 from campaign.schema.kinds import DEFAULTS
@@ -15,7 +16,7 @@ def insert(rows: Sequence[Model]) -> None:
     """Rows of one model."""
     if rows:
         plain: QuerySet[Model] = QuerySet(type(rows[0]))
-        plain.bulk_create(rows)
+        plain.bulk_create(rows, batch_size=BATCH)
 
 
 def update(model: type[Model], pk: int, **values: Any) -> None:

@@ -131,4 +131,8 @@ class Migration(migrations.Migration):
                 default=dict, help_text="The game's tables, if not its baseline's."
             ),
         ),
+        migrations.AddIndex(
+            model_name="fighter",
+            index=models.Index(fields=["campaign", "status", "since"], name="fighters_by_status"),
+        ),
     ]

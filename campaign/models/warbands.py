@@ -49,6 +49,7 @@ class Fighter(GameRow):
                 name="a_captive_has_a_captor",
             )
         ]
+        indexes = [models.Index(fields=["campaign", "status", "since"], name="fighters_by_status")]
 
     def __str__(self) -> str:
         return self.name

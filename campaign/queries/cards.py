@@ -1,9 +1,10 @@
 """A fighter as pages show them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from campaign.models import Condition, Fighter, Item
-from campaign.queries.roster_rows import Rosters, condition_value
+from campaign.models import Fighter
+from campaign.queries.roster_rows import Gained, Rosters
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
 from rulesets.core.game import Characteristic
@@ -11,11 +12,10 @@ from rulesets.core.parts import ConditionKind
 from rulesets.core.ruleset import Ruleset
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     """A condition, with its words."""
 
-    row: Condition
+    row: Gained
     kind: ConditionKind
     label: str
     text: str
@@ -23,7 +23,7 @@ class Mark:
 
     @property
     def unnamed(self) -> bool:
-        return bool(self.kind.asks and not self.row.about and not self.row.lifted)
+        return bool(self.kind.asks and not self.row.condition.about and not self.row.lifted)
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Card:
     row: Fighter
     fighter: values.Fighter
     stats: list[Characteristic]
-    items: list[Item]
+    items: list[values.Item]
     history: list[Mark]
     post: str
     absence: str
@@ -49,7 +49,7 @@ class Card:
 
 def card_for(rosters: Rosters, row: Fighter) -> Card:
     game, fighter, warband = rosters.game, rosters.fighter(row), row.warband
-    standing = [each.key for each in rosters.conditions[row.key] if not each.lifted]
+    standing = [each.pk for each in rosters.history[row.key] if not each.lifted]
     offset = {standing[position]: item for position, item in game.offset(fighter).items()}
     posts = {warband.deputy_id: "Deputy", warband.leader_id: "Leader"}
     post = posts.get(row.pk, "")
@@ -58,17 +58,15 @@ def card_for(rosters: Rosters, row: Fighter) -> Card:
         fighter=fighter,
         stats=game.characteristics(fighter),
         items=rosters.items(row),
-        history=[
-            _mark(game, each, offset.get(each.key, "")) for each in rosters.conditions[row.key]
-        ],
+        history=[_mark(game, each, offset.get(each.pk, "")) for each in rosters.history[row.key]],
         post="" if post == row.type or fighter.gone else post,
         absence=f"Held by {row.captor}" if row.status == Status.CAPTURED else game.unfit(fighter),
         tags=[] if fighter.gone else game.tags(fighter),
     )
 
 
-def _mark(game: Ruleset, row: Condition, offset_by: str) -> Mark:
-    condition = condition_value(row)
+def _mark(game: Ruleset, row: Gained, offset_by: str) -> Mark:
+    condition = row.condition
     return Mark(
         row, game.kind_of(condition), game.label(condition), game.text(condition), offset_by
     )

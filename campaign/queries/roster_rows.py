@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from django.db.models import Q
 
@@ -9,7 +10,24 @@ from campaign.models import Campaign, Condition, Fighter, Item, Territory, Warba
 from rulesets.core import fighters as values
 from rulesets.core.ruleset import Ruleset
 
-Belongings = tuple[tuple[values.Condition, ...], tuple[values.Item, ...]]
+CONDITION_PARTS = ("name", "label", "text", "about", "target", "modifiers", "day")
+ITEM_PARTS = ("name", "cost", "kind", "modifiers", "offsets", "acquired")
+"""The columns that make the rules' values, in the order in which those take them."""
+CONDITIONS = Condition.objects.order_by("pk").values_list(
+    "fighter", "pk", "cause", "lifted", *CONDITION_PARTS
+)
+ITEMS = (
+    Item.objects.filter(gone="").order_by("pk").values_list("fighter", "warband", "pk", *ITEM_PARTS)
+)
+
+
+class Gained(NamedTuple):
+    """A condition in a fighter's history."""
+
+    pk: int
+    cause_id: int
+    lifted: bool
+    condition: values.Condition
 
 
 class Rosters:
@@ -33,38 +51,35 @@ class Rosters:
             if fighter.captor_id:
                 fighter.captor = self.known[key_of(fighter.captor_id)]
 
-        self.conditions: defaultdict[int, list[Condition]] = defaultdict(list)
-        for condition in Condition.objects.filter(fighter__in=list(fighters)).order_by("pk"):
-            self.conditions[key_of(condition.fighter_id)].append(condition)
-        self.held: defaultdict[int, dict[int, Item]] = defaultdict(dict)
+        # There are many more of these, so they are read as the rules' values and not as models.
+        self.history: defaultdict[int, list[Gained]] = defaultdict(list)
+        conditions = CONDITIONS.filter(fighter__in=fighters)
+        for fighter_id, pk, cause_id, lifted, *parts in conditions:
+            self.history[key_of(fighter_id)].append(
+                Gained(pk, cause_id, lifted, values.Condition(*parts))
+            )
+        self.held: defaultdict[int, dict[int, values.Item]] = defaultdict(dict)
         """By the keys of the fighter or warband, and of the item."""
         captives = [each.pk for each in fighters if each.warband_id not in ids]
-        items = Item.objects.filter(Q(warband__in=ids) | Q(fighter__in=captives), gone="")
-        for item in items.order_by("pk"):
-            self.held[item.holder][item.key] = item
+        items = ITEMS.filter(Q(warband__in=ids) | Q(fighter__in=captives))
+        for fighter_id, warband_id, pk, *parts in items:
+            self.held[key_of(fighter_id or warband_id)][key_of(pk)] = values.Item(
+                key_of(pk), *parts
+            )
         lands = (
             Territory.objects.filter(warband__in=ids, lost=False) if self.game.territories else []
         )
         self.territories = sorted(lands, key=lambda each: each.pk)
-        self.belongings: dict[int, Belongings] = {}
-        """As the rules see them, for each fighter who has been looked at since a change."""
 
     @property
     def game(self) -> Ruleset:
         return self.campaign.game
 
-    def items(self, holder: Fighter | Warband) -> list[Item]:
+    def items(self, holder: Fighter | Warband) -> list[values.Item]:
         """What a fighter carries, or what is in a warband's stash."""
         return list(self.held[holder.key].values())
 
     def fighter(self, row: Fighter) -> values.Fighter:
-        if row.key not in self.belongings:
-            standing = (each for each in self.conditions[row.key] if not each.lifted)
-            self.belongings[row.key] = (
-                tuple(map(condition_value, standing)),
-                tuple(map(item_value, self.items(row))),
-            )
-        conditions, items = self.belongings[row.key]
         return values.Fighter(
             key=row.key,
             name=row.name,
@@ -75,8 +90,8 @@ class Rosters:
             status=row.status,
             captor=key_of(row.captor_id),
             tracks=row.tracks,
-            conditions=conditions,
-            items=items,
+            conditions=tuple(each.condition for each in self.history[row.key] if not each.lifted),
+            items=tuple(self.items(row)),
         )
 
     def fighters_of(self, warband: Warband) -> list[Fighter]:
@@ -93,7 +108,7 @@ class Rosters:
             leader=key_of(row.leader_id),
             deputy=key_of(row.deputy_id),
             fighters=tuple(map(self.fighter, self.fighters_of(row))),
-            stash=tuple(map(item_value, self.items(row))),
+            stash=tuple(self.items(row)),
             territories=tuple(
                 values.Territory(each.key, each.name, each.income)
                 for each in self.territories
@@ -106,12 +121,8 @@ class Rosters:
 
 
 def condition_value(row: Condition) -> values.Condition:
-    return values.Condition(
-        row.name, row.label, row.text, row.about, row.target, row.modifiers, row.day
-    )
+    return values.Condition(*(getattr(row, part) for part in CONDITION_PARTS))
 
 
 def item_value(row: Item) -> values.Item:
-    return values.Item(
-        row.key, row.name, row.cost, row.kind, row.modifiers, row.offsets, row.acquired
-    )
+    return values.Item(row.key, *(getattr(row, part) for part in ITEM_PARTS))

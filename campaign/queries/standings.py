@@ -57,9 +57,7 @@ def _on_the_books(campaign: Campaign) -> Iterator[tuple[int, int | None, values.
     fighters = Fighter.objects.filter(campaign=campaign, status__in=ON_THE_BOOKS)
     rows = list(fighters.values_list("pk", "warband", "captor", "type", "cost", "experience"))
     carried = defaultdict(list)
-    items = Item.objects.filter(
-        fighter__campaign=campaign, fighter__status__in=ON_THE_BOOKS, gone=""
-    )
+    items = Item.objects.filter(fighter__in=fighters, gone="")
     for fighter, name, cost in items.values_list("fighter", "name", "cost"):
         carried[fighter].append(values.Item(0, name, cost))
     for pk, warband, captor, type_, cost, experience in rows:

@@ -15,7 +15,7 @@ from rulesets.core import fighters
 from rulesets.core.questions import Reading
 
 
-class Stored(Struct, kw_only=True):
+class StoredRow(Struct, kw_only=True):
     settled: ClassVar[tuple[str, ...]] = ()
     """Fields that no later entry changes."""
 
@@ -24,11 +24,11 @@ class Stored(Struct, kw_only=True):
         """Check what in a new row depends on its other fields."""
 
 
-class GameRow(Stored, kw_only=True):
+class GameRow(StoredRow, kw_only=True):
     void: bool = False
 
 
-class Campaign(Stored):
+class Campaign(StoredRow):
     name: v.Name = ""
     ruleset: v.GameId = ""
     rules_version: v.RulesKey | None = None
@@ -220,7 +220,7 @@ class Deal(GameRow):
     ended: bool = False
 
 
-KINDS: dict[str, type[Stored]] = {
+KINDS: dict[str, type[StoredRow]] = {
     "campaign": Campaign,
     "rules": RulesVersion,
     "member": Member,

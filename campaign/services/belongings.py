@@ -1,34 +1,35 @@
 """Changing what fighters have, in the journal and in the rosters that are loaded."""
 
 from campaign.journal import EntryDraft
-from campaign.models import Condition, Fighter, Item, Warband
-from campaign.queries.roster_rows import Rosters
+from campaign.models import Condition, Fighter, Item, Warband, id_of
+from campaign.queries.roster_rows import CONDITION_PARTS, Gained, Rosters, item_value
 from rulesets.core import fighters as values
 
 
 def give_condition(
     entry: EntryDraft, rosters: Rosters, fighter: Fighter, condition: values.Condition
 ) -> None:
-    row = entry.create(Condition, fighter=fighter, cause=entry.id, **vars(condition))
-    rosters.conditions[fighter.key].append(row)
-    rosters.belongings.pop(fighter.key, None)
+    parts = {part: getattr(condition, part) for part in CONDITION_PARTS}
+    row = entry.create(Condition, fighter=fighter, cause=entry.id, **parts)
+    rosters.history[fighter.key].append(Gained(row.pk, entry.id, row.lifted, condition))
 
 
-def move_item(entry: EntryDraft, rosters: Rosters, item: Item, to: Fighter | Warband) -> None:
-    """Put an item on a fighter or in a stash."""
-    fighter, warband = (to, to.warband) if isinstance(to, Fighter) else (None, to)
-    acquired = item.acquired if item.warband_id == warband.pk else entry.number
-    _take(rosters, item)
-    entry.set(item, fighter=fighter, warband=warband, acquired=acquired, gone="")
-    rosters.held[item.holder][item.key] = item
-    rosters.belongings.pop(item.holder, None)
+def stash_item(
+    entry: EntryDraft, rosters: Rosters, key: int, warband: Warband | None = None
+) -> None:
+    """In this warband's stash, or else in that of the one that has it."""
+    item = _take(rosters, key)
+    warband_id = warband.pk if warband else item.warband_id
+    acquired = item.acquired if item.warband_id == warband_id else entry.number
+    entry.set(item, fighter=None, warband=warband_id, acquired=acquired, gone="")
+    rosters.held[item.holder][key] = item_value(item)
 
 
-def remove_item(entry: EntryDraft, rosters: Rosters, item: Item, how: str) -> None:
-    _take(rosters, item)
-    entry.set(item, gone=how)
+def remove_item(entry: EntryDraft, rosters: Rosters, key: int, how: str) -> None:
+    entry.set(_take(rosters, key), gone=how)
 
 
-def _take(rosters: Rosters, item: Item) -> None:
-    rosters.held[item.holder].pop(item.key, None)
-    rosters.belongings.pop(item.holder, None)
+def _take(rosters: Rosters, key: int) -> Item:
+    item = Item.objects.get(pk=id_of(rosters.campaign.pk, key))
+    rosters.held[item.holder].pop(key, None)
+    return item

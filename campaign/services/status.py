@@ -5,7 +5,7 @@ from campaign.journal import EntryDraft, Journal
 from campaign.models import Fighter, Notice, Warband
 from campaign.queries.casualties import unresolved
 from campaign.queries.roster_rows import Rosters
-from campaign.services.belongings import move_item, remove_item
+from campaign.services.belongings import remove_item, stash_item
 from rulesets.core.effects import Kit
 from rulesets.core.ruleset import Ruleset
 
@@ -22,9 +22,9 @@ def change_status(
     holder = fighter.captor or fighter.warband
     for item in rosters.items(fighter):
         if kit is Kit.LOST:
-            remove_item(entry, rosters, item, "lost")
+            remove_item(entry, rosters, item.key, "lost")
         elif kit is Kit.STASHED:
-            move_item(entry, rosters, item, holder)
+            stash_item(entry, rosters, item.key, holder)
     entry.set(fighter, status=status, captor=captor, since=entry.number, talks_over=False)
     Notice.objects.filter(link=fighter.get_absolute_url()).delete()  # Older news of them is stale.
     news = f"{fighter} {describe(rosters.game, status, captor)}"

@@ -1,7 +1,7 @@
 """Tags and filters that every template has."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache
 
@@ -10,7 +10,8 @@ from django import template
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.models import Campaign, Item
+from campaign.models import Campaign, Item, id_of
+from rulesets.core import fighters as values
 from rulesets.core.fighters import Condition
 from rulesets.core.game import Characteristic
 from rulesets.core.parts import Stat
@@ -83,7 +84,17 @@ def qr_code(url: str) -> SafeString:
 
 
 @register.filter
-def item_effects(item: Item, game: Ruleset) -> str:
+def names(items: Iterable[values.Item]) -> str:
+    return ", ".join(item.name for item in items)
+
+
+@register.filter
+def id_in(key: int, campaign: Campaign) -> int:
+    return id_of(campaign.pk, key)
+
+
+@register.filter
+def item_effects(item: Item | values.Item, game: Ruleset) -> str:
     effects = [f"{game.stats[name].label} {change:+}" for name, change in item.modifiers.items()]
     if item.offsets:
         effects.append(f"Makes up for {game.label(Condition(item.offsets))}")

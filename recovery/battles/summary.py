@@ -1,53 +1,16 @@
-"""A battle in a few lines: how far it has got, and what came of it."""
+"""What came of a battle, in a few lines."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
 from django.db.models import Q, QuerySet
 
 from campaign.models import Battle, Entry, Fighter, Member, Side, Warband, id_of, key_of
 from recovery.wizard.board import Board
-from recovery.wizard.planning import Task, answerer_of
 from recovery.wizard.report_lines import describe_result
 
 AFTERWARDS = ("swap", "release", "ransom")
-
-
-def all_finished(sides: Iterable[Side]) -> bool:
-    bound = [side for side in sides if side.state in (Side.State.JOINED, Side.State.INVITED)]
-    return bool(bound) and all(side.finished for side in bound)
-
-
-def progress_by_battle(sides: Iterable[Side]) -> list[tuple[Battle, str]]:
-    """Each battle of these sides, in their order, with a word on its stage."""
-    found = []
-    for battle, own in groupby(sides, key=lambda side: side.battle):
-        stages = {
-            "Called off": battle.called_off,
-            "": all_finished(own),
-            "Recovering": battle.over,
-            "Under way": True,
-        }
-        found.append((battle, next(stage for stage, applies in stages.items() if applies)))
-    return found
-
-
-def progress_of(board: Board, side: Side, tasks: list[Task]) -> str:
-    """Where a side stands, and on whom it waits."""
-    if side.state != Side.State.JOINED:
-        return {"invited": "Has not joined yet", "declined": "Took no part"}.get(
-            side.state, "No roster"
-        )
-    due = [task for task in tasks if task.due]
-    if waiting := next((task for task in due if answerer_of(board, task) != side.warband), None):
-        return f"{waiting.fighter} waits on {answerer_of(board, waiting)}"
-    if side.finished:
-        return "Finished"
-    if due and (side.fixed or not side.battle.over):
-        return f"{len(due)} to roll. Next: {due[0].name}"
-    return "Writing the report" if side.battle.over and not side.fixed else "Nothing to roll now"
 
 
 @dataclass(frozen=True)
@@ -110,7 +73,7 @@ def summarise(board: Board) -> Summary:
 def _lines(board: Board, warband: Warband) -> list[tuple[Fighter | None, list[str]]]:
     notes: defaultdict[Fighter | None, list[str]] = defaultdict(list)
     for step in board.steps_of(warband):
-        notes[board.rosters.fighters.get(key_of(step.fighter_id or 0))] += step.notes
+        notes[board.fighter_in(step)] += step.notes
     whole_warband_last = sorted(notes.items(), key=lambda line: line[0] is None)
     return [(fighter, said) for fighter, said in whole_warband_last if said]
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from campaign.errors import Refused
 from campaign.journal import Actor, writing
 from campaign.models import Fighter
-from campaign.services.belongings import move_item
+from campaign.services.belongings import stash_item
 from campaign.services.status import change_status
 from recovery.captives.captivity import held, terms_of
 from recovery.models import Offer
@@ -47,7 +47,7 @@ def loot(*, actor: Actor, captive: Fighter, items: Collection[int]) -> None:
         text = f"{captor} took {', '.join(item.name for item in taken)} from {captive}"
         with journal.entry("loot", text, warband=captor, fighter=captive) as entry:
             for item in taken:
-                move_item(entry, rosters, item, captor)
+                stash_item(entry, rosters, item.key, captor)
         journal.notify(owner.owner_id, text, captive.get_absolute_url())
         spoilt = Offer.objects.filter(
             captives__fighter=captive, state=Offer.State.OPEN, with_equipment=True

@@ -1,6 +1,5 @@
 """The list of battles, opening and calling off one, and the table view."""
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
@@ -8,6 +7,7 @@ from django.views.decorators.http import require_safe
 from campaign.errors import Repeated
 from campaign.forms.fields import ConfirmForm, number_in
 from campaign.models import Battle, Roll, Side
+from campaign.queries.cache import cached
 from campaign.views.visit import (
     page_and_form,
     posted,
@@ -15,11 +15,10 @@ from campaign.views.visit import (
     visit_row,
 )
 from recovery.battles import opening
-from recovery.battles.summary import all_finished, progress_by_battle, progress_of
+from recovery.battles.stages import all_finished, progress_by_battle, stage_of
 from recovery.forms.battles import NewBattleForm
+from recovery.views.boards import visit_battle
 from recovery.wizard import report_lines
-from recovery.wizard.loading import board_to_show
-from recovery.wizard.planning import tasks_of
 
 PAGE = 30
 
@@ -74,32 +73,29 @@ def call_off(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _latest_roll(battle_id: int) -> QuerySet[Roll]:
+def _latest_roll(battle_id: int) -> Roll | None:
     standing = Roll.objects.filter(battle=battle_id, entry__void=None)
-    return standing.select_related("fighter", "warband").order_by("-pk")[:1]
+    return standing.select_related("fighter", "warband").order_by("-pk").first()
 
 
 @require_safe
 def table_view(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, battle = visit_row(request, Battle, pk)
-    board = board_to_show(visit.campaign, battle.pk)
-    panels = []
-    for side in board.playing:
-        tasks = [task for task in tasks_of(board, side.warband) if not task.plan.optional]
-        done = [task for task in tasks if task.done]
-        panels.append(
-            {
-                "side": side,
-                "progress": progress_of(board, side, tasks),
-                "done": done,
-                "steps": len(tasks),
-            }
-        )
+    visit, board = visit_battle(request, pk)
+    panels = [
+        {
+            "side": side,
+            "stage": stage_of(board, side),
+            "done": [
+                (board.fighter_in(step), step) for step in board.steps_of(side.warband) if step.done
+            ],
+        }
+        for side in board.playing
+    ]
     return visit.render_live(
         "recovery/table.html",
-        battle=battle,
+        battle=board.battle,
         result=report_lines.describe_result(board.playing),
-        roll=next(iter(_latest_roll(battle.pk)), None),
+        roll=cached(f"latest_roll:{pk}", visit.campaign.stamp, lambda: _latest_roll(pk)),
         panels=panels,
         finished=all_finished(board.sides),
     )

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign.models import Battle, Fighter, Side, key_of
 from campaign.permissions import Rights
+from campaign.queries.cache import cached
 from campaign.views.visit import (
     ACT,
     Visit,
@@ -17,19 +18,19 @@ from campaign.views.visit import (
     visit_row,
 )
 from recovery.battles import briefing, opening, report_rows, reports
-from recovery.battles.summary import all_finished, progress_of, summarise
+from recovery.battles.stages import all_finished, stage_of
+from recovery.battles.summary import summarise
 from recovery.forms.wizard import read_number
+from recovery.views.boards import visit_battle
 from recovery.views.captives import deal_panel, with_news
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.loading import board_to_show
-from recovery.wizard.planning import tasks_of
 
 
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, battle = visit_row(request, Battle, pk)
-    return _page(visit, board_to_show(visit.campaign, battle.pk))
+    return _page(*visit_battle(request, pk))
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,14 @@ class Panel:
 
 def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> Panel:
     battle, mine = side.battle, side.warband.is_run_by(may.member)
-    tasks = tasks_of(board, side.warband)
+    stage = stage_of(board, side)
     return Panel(
         side,
         mine,
         controls=not battle.called_off and bool(may.act_for(side.warband)),
         may_roll=not battle.called_off and bool(may.roll_for(side.warband, board.sides)),
-        progress=progress_of(board, side, tasks),
-        due=any(task.due for task in tasks),
+        progress=stage.words,
+        due=stage.due,
         rows=list(report_rows.rows_for(board, side, may))
         if asked_for or (mine and not side.fixed)
         else None,
@@ -79,7 +80,8 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         for each in board.rosters.fighters.values()
         if each.captor and board.side_of(each.captor) and board.side_of(each.warband)
     ]
-    deals = list(battle.deals.all()) if battle.scenario else []
+    terms = board.game.captives
+    deals = list(battle.deals.all()) if battle.scenario and terms and terms.mission else []
     standing = [deal for deal in deals if not deal.ended]
     ransomed = {key for deal in standing for key in deal.captives}
     return visit.render_live(
@@ -93,7 +95,9 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         result=report_lines.describe_result(board.playing),
         result_buttons=_result_buttons(board) if writes and not fixed else None,
         finished=all_finished(board.sides),
-        summary=summarise(board) if fixed or deals != standing else None,
+        summary=cached(f"summary:{battle.pk}", board.campaign.stamp, lambda: summarise(board))
+        if fixed or deals != standing
+        else None,
         summary_first=not unfinished,
         can_call_off=writes and opening.can_call_off(board),
         deals=[deal_panel(may, deal) for deal in standing],

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import urlencode
@@ -18,7 +17,7 @@ from campaign.permissions import Rights
 from campaign.queries.cards import card_for
 from campaign.services.warbands import vacancy
 from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted, visit_row
-from recovery.battles.summary import all_finished, progress_of
+from recovery.battles.stages import all_finished, stage_of
 from recovery.corrections import closing
 from recovery.forms.wizard import read_number, read_reply
 from recovery.models import Answer, Step
@@ -93,7 +92,7 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
         results=_results(tasks, since, current),
         may_roll=visit.may.roll_for(warband, board.sides),
         others=[
-            (each, progress_of(board, each, tasks_of(board, each.warband)))
+            (each, stage_of(board, each).words)
             for each in board.playing
             if each is not side and not each.warband.outside
         ],
@@ -167,11 +166,6 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
     return ask
 
 
-def _rolls_of(steps: list[int]) -> QuerySet[Roll]:
-    answers = Answer.objects.filter(step__in=steps)
-    return Roll.objects.filter(pk__in=answers.values("entry")).order_by("pk")
-
-
 def _results(tasks: list[Task], since: int, current: Task | None) -> list[tuple[Task, list[Roll]]]:
     """The steps that the latest action moved, each with its rolls."""
     started = [
@@ -183,7 +177,8 @@ def _results(tasks: list[Task], since: int, current: Task | None) -> list[tuple[
         return []
     latest = max(step.moved for _, step in started)
     moved = [(task, step) for task, step in started if step.moved == latest]
-    rolls = list(_rolls_of([step.pk for _, step in moved]))
+    answers = Answer.objects.filter(step__in=[step.pk for _, step in moved])
+    rolls = list(Roll.objects.filter(pk__in=answers.values("entry")).order_by("pk"))
     return [(task, [roll for roll in rolls if roll.step == step.key]) for task, step in moved]
 
 

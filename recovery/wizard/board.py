@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from campaign.models import Battle, Campaign, Fighter, Line, Side, Warband
+from campaign.models import Battle, Campaign, Fighter, Line, Side, Warband, key_of
 from campaign.queries.roster_rows import Rosters
 from recovery.models import Step
 from recovery.wizard.kept_dice import KeptDice
@@ -52,6 +52,9 @@ class Board:
             for line in self.lines
             if line.side_id == side.pk and (fighter is None or line.fighter_id == fighter.pk)
         ]
+
+    def fighter_in(self, step: Step) -> Fighter | None:
+        return self.rosters.fighters.get(key_of(step.fighter_id or 0))
 
     def steps_of(self, warband: Warband) -> list[Step]:
         side = self.side_of(warband)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from campaign.journal import EntryDraft
-from campaign.models import Fighter, Item, Line, Warband, id_of
-from campaign.services.belongings import give_condition, move_item, remove_item
+from campaign.models import Fighter, Line, Warband
+from campaign.services.belongings import give_condition, remove_item, stash_item
 from campaign.services.status import change_status
 from recovery.wizard.board import Board
 from rulesets.core import effects
@@ -30,11 +30,10 @@ def write(
             money = board.game.words.money
             yield f"{warband.credits - before:+} {money} ({before} to {warband.credits})"
         case effects.Use(key, gone):
-            item = Item.objects.get(pk=id_of(board.campaign.pk, key))
             if gone:
-                remove_item(entry, rosters, item, gone)
+                remove_item(entry, rosters, key, gone)
             else:
-                move_item(entry, rosters, item, item.warband)
+                stash_item(entry, rosters, key)
         case effects.Track(of=int(key)):
             yield from _change(entry, board, rosters.fighters[key], effect)
         case _ if fighter:

@@ -6,10 +6,10 @@ A roll that uses them again names the roll that first threw them, however often 
 from collections.abc import Sequence
 from functools import cached_property
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 
 from campaign.journal.reading import within
-from campaign.models import Battle, Fighter, Line, Roll, Void, Warband, id_of
+from campaign.models import Battle, Fighter, Line, Roll, Void, Warband, id_of, key_of
 from recovery.models import Step
 from rulesets.core import questions
 from rulesets.core.runner import Run
@@ -18,27 +18,28 @@ PASSED_ON = Q(battle__called_off=True, entry__void=None)
 SET_ASIDE = Q(entry__void__keeps_dice=True) | PASSED_ON
 
 
-def _kept_in(battle_id: int) -> QuerySet[Roll]:
-    rolls = Roll.objects.filter(battle=battle_id, entry__void__keeps_dice=True)
-    return rolls.select_related("entry__void").order_by("pk")
+def kept_rolls(campaign_id: int, battle: Battle | None) -> list[Roll]:
+    """The voided rolls of a battle, or from between battles, whose dice were to be used again."""
+    since = within(campaign_id, after=key_of(battle.opened_id) if battle else 0)
+    rewound = Void.objects.filter(since, keeps_dice=True).values_list("pk")
+    if not rewound.exists():
+        return []
+    rolls = Roll.objects.filter(pk__in=rewound, battle=battle)
+    return list(rolls.select_related("entry__void").order_by("pk"))
 
 
 class KeptDice:
-    def __init__(self, warband: Warband, battle: Battle | None, lines: Sequence[Line]) -> None:
+    def __init__(
+        self, warband: Warband, battle: Battle | None, lines: Sequence[Line], kept: list[Roll]
+    ) -> None:
+        self._kept = kept
         self._warband, self._battle = warband, battle
         self._lines = {line.key for line in lines}
 
     @cached_property
     def _rolls(self) -> list[Roll]:
         warband, battle = self._warband, self._battle
-        if battle:
-            rolls = list(_kept_in(battle.pk))
-        else:
-            rewound = Void.objects.filter(within(warband.campaign_id), keeps_dice=True)
-            here = Roll.objects.filter(pk__in=rewound.values("pk"), battle=None)
-            rolls = list(here.select_related("entry__void").order_by("pk"))
-        if rolls:
-            rolls = self._not_rerolled(rolls)
+        rolls = self._not_rerolled(self._kept) if self._kept else []
         if battle and battle.briefed and not battle.over:
             called_off = Battle.objects.filter(sides__warband=warband, called_off=True)
             rolls += Roll.objects.filter(PASSED_ON, battle__in=called_off, warband=warband)

@@ -1,6 +1,6 @@
 """Reading a board from the database."""
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q
 
 from campaign.errors import Refused
 from campaign.models import Campaign, Line, Side, Warband, id_of, key_of
@@ -10,7 +10,7 @@ from campaign.queries.roster_rows import Rosters
 from recovery.captives.captivity import for_sale
 from recovery.models import Answer, Step
 from recovery.wizard.board import Board
-from recovery.wizard.kept_dice import KeptDice
+from recovery.wizard.kept_dice import KeptDice, kept_rolls
 
 RECENT_STEPS = 30
 
@@ -40,14 +40,13 @@ def warband_board(campaign: Campaign, warband: Warband) -> Board:
     # After first aid, the rest of a casualty's recovery still belongs to the battle.
     lines = casualties() if campaign.game.report.live else unresolved()
     between = Step.objects.filter(warband=warband, side=None).order_by("-pk")
-    recent = Step.objects.filter(pk__in=between.values("pk")[:RECENT_STEPS])
     latest = warband.sides.filter(fixed=True).aggregate(battle=Max("battle"))["battle"]
     board = Board(
         campaign,
         [],
         rosters,
         list(lines.filter(fighter__in=rosters.fighters.values())),
-        _with_open_steps(campaign, recent),
+        _with_open_steps(campaign, Q(pk__in=between.values("pk")[:RECENT_STEPS])),
         latest_battle=key_of(latest or 0),
         for_sale=for_sale(campaign.game, rosters.captives_of(warband)),
     )
@@ -55,16 +54,18 @@ def warband_board(campaign: Campaign, warband: Warband) -> Board:
 
 
 def _rows_of(campaign: Campaign, sides: list[Side]) -> tuple[Rosters, list[Line], list[Step]]:
+    ids = [side.pk for side in sides]
     return (
         Rosters(campaign, [side.warband for side in sides]),
-        list(Line.objects.filter(side__in=sides).order_by("pk")),
-        _with_open_steps(campaign, Step.objects.filter(side__in=sides)),
+        list(Line.objects.filter(side__in=ids).order_by("pk")),
+        _with_open_steps(campaign, Q(side__in=ids)),
     )
 
 
-def _with_open_steps(campaign: Campaign, steps: QuerySet[Step]) -> list[Step]:
-    # A union, since with OR SQLite reads every step.
-    return list(steps.union(Step.objects.filter(campaign=campaign, done=False)).order_by("pk"))
+def _with_open_steps(campaign: Campaign, own: Q) -> list[Step]:
+    # Each half says all that its index asks, or SQLite reads every step.
+    wanted = (own & Q(void=False)) | Q(campaign=campaign.pk, void=False, done=False)
+    return sorted(Step.with_void.filter(wanted), key=lambda step: step.pk)
 
 
 def _with_answers(board: Board) -> Board:
@@ -79,7 +80,8 @@ def _with_answers(board: Board) -> Board:
     )
     for answer in sorted(given, key=lambda answer: answer.position):
         board.answers[key_of(answer.step_id)].append(answer.as_given)
+    kept = kept_rolls(campaign.pk, board.battle)
     board.kept_dice = {
-        key: KeptDice(each, board.battle, board.lines) for key, each in warbands.items()
+        key: KeptDice(each, board.battle, board.lines, kept) for key, each in warbands.items()
     }
     return board

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from rulesets.core.anatomy import Anatomy
 from rulesets.core.fighters import Condition, Fighter, Warband
@@ -11,8 +12,7 @@ from rulesets.core.statuses import COMMON_STATUSES, StatusKind
 from rulesets.core.tables import Table
 
 
-@dataclass(frozen=True)
-class Characteristic:
+class Characteristic(NamedTuple):
     stat: Stat
     base: int
     value: int

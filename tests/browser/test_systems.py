@@ -41,7 +41,7 @@ def test_a_lung_implant_saves_a_life_after_waiting_for_the_surgeon(phone, grimda
     player.sees("Rats has finished")
 
     player.page.goto(grimdark["Tam"].get_absolute_url())
-    expect(player.page.locator(".anatomy svg .lost")).to_have_count(1)
+    expect(player.page.locator(".anatomy svg .missing")).to_have_count(1)
     assert grimdark["Tam"].status == "active"
     assert grimdark.value("Rats").stash == ()
 

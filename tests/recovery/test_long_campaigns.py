@@ -12,6 +12,7 @@ EXPECTED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", EXPECTED)
 def test_eight_warbands_play_a_long_campaign(new_group, system):
     player = Autoplayer(new_group(system), seed=1)

@@ -1,6 +1,7 @@
 """A page's queries do not grow with what is on it."""
 
 import pytest
+from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -14,6 +15,7 @@ OUT = {"state": "out"}
 
 
 def count(request):
+    caches["campaigns"].clear()
     with CaptureQueriesContext(connection) as queries:
         assert request().status_code == 200
     return sum("SAVEPOINT" not in query["sql"] for query in queries)
@@ -50,7 +52,7 @@ def test_the_campaign_and_warband_pages(group, page):
     small = count(lambda: client.get(url))
     grow(group)
     play(group, "Tam", "Rats 1", "Rats 2", "Crows 3")
-    assert count(lambda: client.get(url)) == small <= 12
+    assert count(lambda: client.get(url)) == small <= 14
 
 
 def test_the_wizard_and_a_roll(group):
@@ -70,4 +72,4 @@ def test_the_wizard_and_a_roll(group):
     small = measure("Ash", "Tam", "Wick")
     grow(group)
     assert measure("Ash", *(f"Rats {n}" for n in range(12))) == small
-    assert small[1] <= 25
+    assert small[1] <= 27

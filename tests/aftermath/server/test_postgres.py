@@ -1,33 +1,11 @@
-import os
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlsplit
-from uuid import uuid4
 
-import psycopg
 import pytest
 
 from tests.aftermath.server.server import serving
+from tests.postgres import POSTGRES, url_of
 
-POSTGRES = os.environ.get("AFTERMATH_TEST_POSTGRES")
 pytestmark = pytest.mark.skipif(not POSTGRES, reason="AFTERMATH_TEST_POSTGRES is not set")
-
-
-@pytest.fixture
-def admin():
-    with psycopg.connect(POSTGRES, autocommit=True) as connection:
-        yield connection
-
-
-@pytest.fixture
-def database(admin):
-    name = f"test_site_{uuid4().hex}"
-    admin.execute(f"CREATE DATABASE {name}")
-    yield name
-    admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
-def url_of(database):
-    return urlsplit(POSTGRES)._replace(path=database).geturl()
 
 
 def test_no_request_fails_after_postgres_drops_every_connection(tmp_path, admin, database):

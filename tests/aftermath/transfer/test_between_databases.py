@@ -9,7 +9,7 @@ import psycopg
 import pytest
 
 from tests.aftermath.server.server import aftermath
-from tests.aftermath.server.test_postgres import POSTGRES, url_of
+from tests.postgres import POSTGRES, url_of
 
 pytestmark = pytest.mark.skipif(
     not (POSTGRES or os.environ.get("CI")), reason="AFTERMATH_TEST_POSTGRES is not set"

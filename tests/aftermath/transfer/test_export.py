@@ -14,15 +14,11 @@ from campaign.services.warbands import adjust_credits
 from recovery.models import Offer
 from tests.aftermath.transfer.files import Forgery, exported
 from tests.cast import client_for
+from tests.page_text import streamed
 
 
 def download(group, who):
     return client_for(who).get(reverse("export_campaign", args=[group.campaign_id]))
-
-
-@async_to_sync
-async def content_of(response):
-    return b"".join([chunk async for chunk in response.streaming_content])
 
 
 def test_the_organiser_downloads_every_entry_as_it_is_stored(group):
@@ -30,7 +26,7 @@ def test_the_organiser_downloads_every_entry_as_it_is_stored(group):
 
     assert response.is_async
     assert 'filename="the-sump-' in response["Content-Disposition"]
-    text = gzip.decompress(content_of(response)).decode()
+    text = gzip.decompress(streamed(response)).decode()
     assert text.startswith(f"aftermath-campaign\t{VERSION}\n")
     assert text.split("\n")[2:-2] == [
         f"entry\t{entry.hash}\t\t{entry.body}"
@@ -71,7 +67,7 @@ def test_an_export_stops_at_the_head_that_it_began_with(group, monkeypatch):
     response, head = download(group, group.organiser), group.campaign.head
     adjust_credits(actor=group.owner, warband=group.ours, amount=1, reason="Meanwhile")
 
-    file = Forgery(content_of(response))
+    file = Forgery(streamed(response))
 
     assert [body["n"] for body in file.bodies] == list(range(1, head + 1))
     assert file.outside["head"] == head

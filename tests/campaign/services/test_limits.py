@@ -83,7 +83,7 @@ def test_a_name_has_100_characters(group):
         lambda: free_roll(actor=group.owner, label=name, dice="D6"),
         lambda: fighters.name_condition(actor=group.owner, condition=skill, name=name),
     ):
-        with refused(group, "name is not valid .* <= 100"):
+        with refused(group, "<= 100|100 characters"):
             action()
 
 

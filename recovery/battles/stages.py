@@ -1,0 +1,63 @@
+"""How far a battle, and each of its sides, has got."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+from campaign.models import Battle, Side
+from campaign.queries.cache import cached
+from recovery.wizard.board import Board
+from recovery.wizard.planning import Task, answerer_of, tasks_of
+
+
+def all_finished(sides: Iterable[Side]) -> bool:
+    bound = [side for side in sides if side.state in (Side.State.JOINED, Side.State.INVITED)]
+    return bool(bound) and all(side.finished for side in bound)
+
+
+def progress_by_battle(sides: Iterable[Side]) -> list[tuple[Battle, str]]:
+    """Each battle of these sides, in their order, with a word on its stage."""
+    found = []
+    for battle, own in groupby(sides, key=lambda side: side.battle):
+        stages = {
+            "Called off": battle.called_off,
+            "": all_finished(own),
+            "Recovering": battle.over,
+            "Under way": True,
+        }
+        found.append((battle, next(stage for stage, applies in stages.items() if applies)))
+    return found
+
+
+@dataclass(frozen=True)
+class Stage:
+    words: str
+    """Where a side stands, and on whom it waits."""
+    due: bool
+    steps: int
+    """Done and to do, leaving out what is only on offer."""
+
+
+def stage_of(board: Board, side: Side) -> Stage:
+    """For a board that is to be shown, and not in the middle of a write."""
+
+    def work() -> Stage:
+        tasks = [task for task in tasks_of(board, side.warband) if not task.plan.optional]
+        return Stage(_in_words(board, side, tasks), any(task.due for task in tasks), len(tasks))
+
+    return cached(f"stage:{side.pk}", board.campaign.stamp, work)
+
+
+def _in_words(board: Board, side: Side, tasks: list[Task]) -> str:
+    if side.state != Side.State.JOINED:
+        return {"invited": "Has not joined yet", "declined": "Took no part"}.get(
+            side.state, "No roster"
+        )
+    due = [task for task in tasks if task.due]
+    if waiting := next((task for task in due if answerer_of(board, task) != side.warband), None):
+        return f"{waiting.fighter} waits on {answerer_of(board, waiting)}"
+    if side.finished:
+        return "Finished"
+    if due and (side.fixed or not side.battle.over):
+        return f"{len(due)} to roll. Next: {due[0].name}"
+    return "Writing the report" if side.battle.over and not side.fixed else "Nothing to roll now"

@@ -1,0 +1,51 @@
+"""The declared format and the models are kept apart, and must agree."""
+
+import msgspec
+import pytest
+from django.apps import apps
+
+from campaign.journal.columns import model_for, model_of
+from campaign.journal.rewind import PARTS
+from campaign.models import Entry, Roll, Void
+from campaign.schema import entries
+from campaign.schema.files import LISTED, SavedCampaign, SavedMember
+from campaign.schema.kinds import FIELDS, KINDS
+
+BESIDE_THE_JOURNAL = {"campaign": SavedCampaign, "member": SavedMember}
+
+
+def columns_of(model):
+    return {field.name for field in model._meta.concrete_fields}
+
+
+def test_every_model_is_stored_or_made_from_entries():
+    ours = {
+        each
+        for each in apps.get_models()
+        if each._meta.app_label in ("accounts", "campaign", "recovery")
+    }
+    assert ours == {*map(model_of, KINDS), *map(model_for, LISTED.values()), Entry, Roll, Void}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_column_of_a_game_row_is_declared(kind):
+    beside = getattr(BESIDE_THE_JOURNAL.get(kind), "__struct_fields__", ())
+    declared = {*FIELDS[kind], *beside} - {"id", "members"}
+    assert columns_of(model_of(kind)) - {"id", "campaign"} == declared
+
+
+@pytest.mark.parametrize("tag", LISTED)
+def test_every_column_of_a_backed_up_row_is_declared(tag):
+    assert columns_of(model_for(LISTED[tag])) == set(LISTED[tag].__struct_fields__)
+
+
+@pytest.mark.parametrize("declared", [*KINDS.values(), entries.Roll])
+def test_no_declared_text_is_longer_than_its_column(declared):
+    for field in msgspec.inspect.type_info(declared).fields:
+        if room := model_for(declared)._meta.get_field(field.name).max_length:
+            values = getattr(field.type, "values", None)
+            assert (max(map(len, values)) if values else field.type.max_length) <= room
+
+
+def test_each_part_that_entries_rely_on_is_a_field():
+    assert all(name in FIELDS[kind] for kind, name in PARTS)

@@ -1,0 +1,22 @@
+"""Middleware for every test: a GET writes nothing."""
+
+from django.db import connection
+
+WRITES = ("INSERT", "UPDATE", "DELETE")
+# Django's own page for a reset link moves the token from the address into the session.
+SESSIONS = '"django_session"'
+
+
+def refuse_writes(execute, sql, *rest):
+    assert not sql.startswith(WRITES) or SESSIONS in sql, f"A GET ran: {sql}"
+    return execute(sql, *rest)
+
+
+def gets_only_read(get_response):
+    def middleware(request):
+        if request.method not in ("GET", "HEAD"):
+            return get_response(request)
+        with connection.execute_wrapper(refuse_writes):
+            return get_response(request)
+
+    return middleware

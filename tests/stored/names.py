@@ -1,0 +1,59 @@
+"""Every name and default that stored campaigns depend on, as the code now has them.
+
+`python -m tests.stored.names` adds new ones to `names.txt`. It never takes one away.
+"""
+
+from dataclasses import fields
+from pathlib import Path
+
+import msgspec
+
+from campaign.schema import entries, files, kinds
+from rulesets import RULESETS
+from rulesets.core import fighters
+from rulesets.core.ruleset import COMMON_RULES
+
+FILE = Path(__file__).with_name("names.txt")
+
+
+def _of_the_format():
+    declared = {**kinds.KINDS, **files.LISTED, "entry": entries.Body, "roll": entries.Roll}
+    for kind, each in declared.items():
+        for field in msgspec.structs.fields(each):
+            yield f"{kind}.{field.encode_name}"
+    for kind, defaults in kinds.DEFAULTS.items():
+        yield from (f"{kind}.{name} = {value!r}" for name, value in defaults.items())
+    for value in (fighters.Fighter, fighters.Condition, fighters.Item):
+        yield from (f"snapshot {value.__name__}.{field.name}" for field in fields(value))
+    yield from (f"part {part}" for part in entries.Part)
+
+
+def _of_game(game):
+    for group in ("stats", "types", "conditions", "statuses", "traits", "implants"):
+        yield from (f"{group} {name}" for name in getattr(game, group))
+    yield from (f"rule {name}" for name in (*COMMON_RULES, *game.rules))
+    for table in game.tables.values():
+        yield f"table {table.id}"
+        yield from (f"table {table.id} {result}" for result in table.results)
+    for group, described in (("setting", game.settings), ("report", game.report.fields)):
+        for name, field in described.items():
+            yield f"{group} {name} is a {field.kind} up to {field.most}"
+            yield from (f"{group} {name} {choice!r}" for choice in field.choices)
+    baseline = msgspec.json.decode(game.read("baseline.json"))
+    yield from (f"baseline {name} = {value!r}" for name, value in baseline["settings"].items())
+    for name, table in baseline["tables"].items():
+        rows = (f"{row['from']}-{row['to']} {row['result']}" for row in table["rows"])
+        yield f"baseline {name} = {', '.join([table['dice'], *rows])}"
+
+
+def current():
+    of_games = (f"{game.id} {name}" for game in RULESETS.values() for name in _of_game(game))
+    return {*_of_the_format(), *of_games}
+
+
+def recorded():
+    return set(FILE.read_text().splitlines())
+
+
+if __name__ == "__main__":
+    FILE.write_text("".join(f"{name}\n" for name in sorted(current() | recorded())))

@@ -1,0 +1,119 @@
+"""Sites that were played through the pages of release 0.1.0. Never remake or edit one."""
+
+import gzip
+import sqlite3
+from contextlib import closing, suppress
+
+import psycopg
+import pytest
+from django.conf import global_settings
+
+from accounts.models import User
+from aftermath.transfer.backups import restore
+from campaign.errors import Refused
+from campaign.journal import Actor
+from campaign.models import Campaign, Entry, Member, Side
+from recovery.corrections import voiding
+from recovery.models import Step
+from tests.aftermath.server.server import aftermath
+from tests.aftermath.transfer.files import bring_in
+from tests.cast import Group
+from tests.postgres import POSTGRES, url_of
+from tests.stored.state import SITES, V1, assert_as_expected, assert_site_as_expected, expected_of
+
+pytestmark = pytest.mark.parametrize("name", SITES)
+
+UPGRADE_AND_COMPARE = """
+from aftermath.server.upgrade import upgrade
+from tests.stored.state import assert_site_as_expected
+upgrade(say=print)
+assert_site_as_expected({!r})
+"""
+
+
+def unpacked(name, folder):
+    (file := folder / "aftermath.sqlite3").write_bytes(
+        gzip.decompress((V1 / name / "aftermath.sqlite3.gz").read_bytes())
+    )
+    return file
+
+
+def upgrade_and_compare(name, **settings):
+    done = aftermath("shell", "-c", UPGRADE_AND_COMPARE.format(name), **settings)
+    assert done.returncode == 0, done.stderr
+
+
+def restored(name):
+    with (V1 / name / "site.backup").open("rb") as file:
+        restore(file)
+
+
+def test_its_database_is_upgraded_in_place(name, tmp_path):
+    unpacked(name, tmp_path)
+    upgrade_and_compare(name, AFTERMATH_DATA=tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not POSTGRES, reason="AFTERMATH_TEST_POSTGRES is not set")
+def test_the_same_rows_are_upgraded_in_place_on_postgres(name, tmp_path, database):
+    settings = {"AFTERMATH_DATA": tmp_path / "hosted", "DATABASE_URL": url_of(database)}
+    aftermath("migrate", "recovery", "0001", **settings).check_returncode()
+    with (
+        closing(sqlite3.connect(unpacked(name, tmp_path))) as old,
+        psycopg.connect(url_of(database)) as new,
+    ):
+        ours = "SELECT tablename FROM pg_tables WHERE tablename ~ '^(accounts|campaign|recovery)_'"
+        for (table,) in new.execute(ours).fetchall():
+            rows = old.execute(f"SELECT * FROM {table}")
+            columns = ", ".join(f'"{column[0]}"' for column in rows.description)
+            with new.cursor().copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+    upgrade_and_compare(name, **settings)
+
+
+def test_its_backup_is_restored(name, new_group, settings):
+    restored(name)
+    assert_site_as_expected(name)
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
+    assert User.objects.get(is_site_owner=True).check_password("bars-demo-password-1")
+
+
+def test_its_campaigns_are_imported(name, stranger):
+    for number, expected in expected_of(name).items():
+        importer = bring_in((V1 / name / f"campaign-{number}.export").read_bytes(), stranger)
+        assert_as_expected(Campaign.objects.get(pk=importer.campaign_id), expected)
+
+
+def test_its_latest_rolls_can_be_voided_and_its_battles_played_out(name, new_group):
+    restored(name)
+    voided = 0
+    for campaign in Campaign.objects.filter(archived=False):
+        organiser = Member.objects.filter(campaign=campaign, organiser=True).first()
+        rolls = Entry.objects.filter(
+            campaign=campaign, action="roll", void=None, battle__isnull=False
+        )
+        for roll in rolls.order_by("-pk")[:1]:
+            with suppress(Refused):
+                voided += len(
+                    voiding.void(actor=Actor(organiser), subject=roll, reason="Cocked").entries
+                )
+        group = Stored(organiser)
+        for side in Side.objects.filter(campaign=campaign, fixed=True, finished=False).order_by(
+            "pk"
+        ):
+            group.latest = side.battle
+            group.finish(side.warband)
+    assert voided
+    assert not Side.objects.filter(fixed=True, finished=False).exists()
+    assert not Step.objects.filter(done=False, side__fixed=True).exists()
+
+
+class Stored(Group):
+    """A stored campaign, with its organiser playing for everyone."""
+
+    def __init__(self, organiser):
+        self.campaign_id, self.organiser = organiser.campaign_id, Actor(organiser)
+
+    def player_of(self, warband):
+        return self.organiser

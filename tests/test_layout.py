@@ -1,0 +1,41 @@
+"""What import-linter cannot check of the layout: its names."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from rulesets import RULESETS
+
+ROOT = Path(__file__).parents[1]
+SITE = ("accounts", "aftermath", "campaign", "recovery", "rosters", "static", "templates")
+OF_ONE_GAME = ("aveng", "guilder", r"\bknight", "librum", r"\bjuve", "chirurg", r"\blung", "groin")
+SAME_THING = {
+    # A row, its stored form, and the value that the rules see.
+    *("Campaign", "RulesVersion", "Member", "Warband", "Fighter", "Condition", "Item", "Territory"),
+    *("Battle", "Side", "Line", "Step", "Answer", "Deal", "Roll", "GameRow"),
+    *("User", "Notice", "Offer", "OfferedCaptive"),
+    # Django's names.
+    *("Command", "Migration"),
+}
+
+
+def files_in(*folders):
+    found = [file for folder in folders for file in (ROOT / folder).rglob("*")]
+    return [file for file in found if file.suffix in (".py", ".html", ".txt", ".js", ".css")]
+
+
+def test_nothing_outside_rulesets_knows_a_game():
+    named = re.compile("|".join((*RULESETS, *OF_ONE_GAME)), re.IGNORECASE)
+    files = [
+        file for file in files_in(*SITE) if not file.is_relative_to(ROOT / "aftermath" / "demo")
+    ]
+    assert ROOT / "templates" / "base.html" in files
+    assert [file for file in files if named.search(file.read_text("utf-8"))] == []
+
+
+def test_classes_share_a_name_only_where_they_are_the_same_thing():
+    places = defaultdict(list)
+    for file in files_in(*SITE, "rulesets"):
+        for name in re.findall(r"^class (\w+)", file.read_text("utf-8"), re.MULTILINE):
+            places[name].append(file)
+    assert {name for name, files in places.items() if len(files) > 1} == SAME_THING
