@@ -1,5 +1,6 @@
 """Finding where a step stands, by running its rule over the answers on record."""
 
+import logging
 from collections.abc import Iterable
 
 from campaign.models import Campaign
@@ -10,6 +11,8 @@ from rulesets.core.fighters import Fighter
 from rulesets.core.questions import Answer, Choice
 from rulesets.core.runner import DivergedError, Run, Scene
 from rulesets.core.situation import Situation
+
+logger = logging.getLogger(__name__)
 
 
 def fighter_of(board: Board, task: Task) -> Fighter:
@@ -34,16 +37,18 @@ def peek(board: Board, task: Task) -> Run:
 
 
 def resume(campaign: Campaign, step: Step, answers: Iterable[Answer], now: Situation) -> Run:
+    """A step that another release or a stranger's file wrote can trip a rule in any way."""
     game, version = campaign.game, campaign.rules_version
     if not (version and version.pk == step.rules_version_id):
         version = step.rules_version
     try:
-        rule = game.rule(step.rule)
-    except KeyError:
-        raise DivergedError(step.rule) from None
-    run = Run(rule, Scene(version.read(game), step.fighter_then, step.snapshot["facts"], now))
-    for answer in answers:
-        run.answer(answer)
+        scene = Scene(version.read(game), step.fighter_then, step.snapshot["facts"], now)
+        run = Run(game.rule(step.rule), scene)
+        for answer in answers:
+            run.answer(answer)
+    except Exception as error:
+        logger.warning("Step %s no longer fits the rules: %r", step.pk, error)
+        raise DivergedError(step.rule) from error
     run.take_effects()
     if run.question is None:
         raise DivergedError(step.rule)

@@ -46,6 +46,7 @@ def main_pages():
         yield fighter.get_absolute_url()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_the_main_pages(phone, scheme):
     demo.fill("a password")

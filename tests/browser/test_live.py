@@ -121,3 +121,17 @@ def test_a_double_tap_does_not_roll_the_next_question(group, roller):
     roller.sees("T 3 to 2")
     roller.dice(4, 4)
     assert [roll.value for roll in group.rolls()] == [22, 44]
+
+
+def test_a_page_left_open_across_an_upgrade_reloads_itself(group, phone):
+    battle = group.battle()
+    page = phone(group.rival, f"{battle.get_absolute_url()}table/")
+    page.evaluate("window.loadedOnce = true")
+    group.answer(group.side(group.ours), 3)
+    expect(page.locator(".roll")).to_contain_text("Experience")
+    assert page.evaluate("window.loadedOnce")
+
+    page.locator("#live").evaluate("live => live.removeAttribute('hx-headers')")
+    with page.expect_navigation():
+        group.answer(group.side(group.ours), 3)
+    assert not page.evaluate("window.loadedOnce")

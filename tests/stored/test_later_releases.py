@@ -10,7 +10,7 @@ import pytest
 from tests.aftermath.server.server import ROOT, environment
 from tests.stored.state import V1
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.standalone
 
 SOURCE = (
     "accounts",

@@ -51,6 +51,7 @@ def ransom(group, warband):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", HURT)
 def test_markup_stays_text_on_every_page(new_group, system):
     group = new_group(system)

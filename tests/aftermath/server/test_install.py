@@ -8,7 +8,7 @@ import pytest
 
 from tests.aftermath.server.server import ROOT, serving, static_links, submit
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.standalone
 
 
 def wheel(folder):

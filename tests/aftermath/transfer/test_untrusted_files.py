@@ -8,7 +8,10 @@ from aftermath.transfer.packing import BACKUP, EXPORT, MB, pack
 from campaign.errors import Refused
 from campaign.schema.upgrades import VERSION
 from campaign.schema.values import SPAN
+from recovery.models import Step
+from recovery.wizard.diverged import report_diverged_steps
 from tests.aftermath.transfer.files import Forgery, bring_in, every_row, exported, leave_in_mid_play
+from tests.cast import client_for
 
 
 @pytest.fixture
@@ -124,7 +127,7 @@ def test_an_entry_that_does_not_hold_together_is_refused(honest, refused):
         ([], {"roll": roll | {"faces": [7]}}, "a face"),
         ([], {"roll": roll | {"odds": [["a", "b", "c", "1/0"]]}}, "odds"),
         ([], {"roll": roll | {"entry": 1}}, "unknown field `entry`"),
-        ([5], {}, "cannot be read"),
+        ([5], {}, "Expected `array`"),
     ]:
         forgery = Forgery(honest)
         forgery.append(*changes, **parts)
@@ -176,3 +179,14 @@ def test_a_file_past_a_limit_is_refused(honest, refused):
     refused(b"".join(pack(EXPORT, [("campaign", " " * UPLOAD.line)])), "entry of more than 10 MB")
     refused(honest, "more than 10 rows", rows=10)
     refused(honest, "seconds to check", seconds=-1)
+
+
+def test_a_step_that_trips_its_rule_arrives_for_the_organiser_to_close(honest, stranger):
+    forgery = Forgery(honest)
+    forgery.created("answer")[-1][3]["reading"]["result"] = "eaten"
+    importer = bring_in(forgery.packed(), stranger)
+
+    assert any("rules have changed" in notice.text for notice in importer.notices.all())
+    step = Step.objects.get(campaign=importer.campaign_id, done=False)
+    assert "Close it" in client_for(stranger).get(step.question_url).text
+    report_diverged_steps()  # As `serve` does when it starts.

@@ -135,6 +135,7 @@ def test_a_bad_mend_is_explained_and_saves_nothing(group, importer, mended, mess
     assert message in page.text
 
 
+@pytest.mark.slow
 def test_two_hundred_fighters_lose_nothing_to_an_error(group, importer):
     preview = importer.upload(sheet(*["Shell Shock, Leg Wound"] * 200) + "Stash,,,,,,,,,,,Rope\n")
     mended = {f"f{n}_settle0": "leg_wound:left" for n in range(200)}

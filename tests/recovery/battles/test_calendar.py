@@ -82,6 +82,7 @@ def roll_what_is_due(group, place, dice):
             group.answer(place, *(dice[task.fighter.name].randint(1, n) for n in question.sides))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_year_in_one_jump_or_in_365_gives_the_same_history(new_group, seed):
     histories = []

@@ -148,6 +148,7 @@ MOVES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("system", MOVES)
 def test_credits_and_items_are_conserved_and_everyone_is_in_one_place(new_group, system, seed):

@@ -76,6 +76,7 @@ def picked(question, value):
     return [next(o for o in question.open if question.value([o], given) == value)], number
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("system", ["necromunda", "grimdark", "pendragon"])
 def test_a_rewind_is_as_if_it_had_not_happened(new_group, system, seed):
@@ -100,6 +101,7 @@ def test_a_rewind_is_as_if_it_had_not_happened(new_group, system, seed):
         assert not any(task.due for task in group.tasks(side)[1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("system", ["necromunda", "grimdark", "pendragon"])
 def test_a_campaign_plays_on_after_any_entry_is_voided(new_group, system, seed):
