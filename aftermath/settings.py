@@ -225,7 +225,7 @@ TEMPLATES = [
             "builtins": [
                 "template_partials.templatetags.partials",
                 "campaign.templatetags.ui",
-                "aftermath.pages.badge",
+                "aftermath.pages.inbox",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -27,6 +27,7 @@ urlpatterns = [
     path("sides/<int:pk>/correct/<int:fighter_pk>/", corrections.correct_line, name="correct_line"),
     path("sides/<int:pk>/", wizard.in_battle, name="wizard"),
     path("warbands/<int:pk>/steps/", wizard.between_battles, name="between_battles"),
+    path("steps/<int:pk>/report/", wizard.report_step, name="report_step"),
     path("steps/<int:pk>/close/", wizard.close_step, name="close_step"),
     path("warbands/<int:pk>/captives/", captives.index, name="captives"),
     path("fighters/<int:pk>/release/", captives.release, name="release"),

@@ -1,9 +1,9 @@
 """Roster files in and out, in plain Python. The formats are described in docs/rosters.md."""
 
 from rosters.export import example, write_csv, write_xlsx
+from rosters.formats import read, read_pasted
 from rosters.formulas import guard_cell
 from rosters.limits import MOST_BYTES, TOO_LARGE
-from rosters.reading import read, read_pasted
 from rosters.roster import Equipment, ListedFighter, Roster, Unsettled
 
 __all__ = [

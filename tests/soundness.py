@@ -2,8 +2,8 @@
 
 import io
 
-from aftermath.transfer.exports import export
 from aftermath.transfer.imports import UPLOAD, import_campaign
+from aftermath.transfer.journals import export
 from campaign.journal.columns import model_of, values_of
 from campaign.journal.verify import verify
 from campaign.schema.kinds import KINDS

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from accounts.models import User
-from aftermath.demo import stories
+from aftermath.demo import storylines
 from aftermath.demo.group import Group
 from campaign.models import Notice
 
@@ -20,7 +20,7 @@ def fill(password: str) -> None:
         User.objects.create(username=name, password=organiser.password) for name in ACCOUNTS[1:]
     ]
     # The newest campaign is listed first.
-    stories.pendragon(Group("The Marches of Salisbury", "pendragon", organiser, players[:2]))
-    stories.grimdark(Group("The Ashen Reach", "grimdark", organiser, players[:2]))
-    stories.necromunda(Group("Trouble in Dust Falls", "necromunda", organiser, players[:2]))
+    storylines.pendragon(Group("The Marches of Salisbury", "pendragon", organiser, players[:2]))
+    storylines.grimdark(Group("The Ashen Reach", "grimdark", organiser, players[:2]))
+    storylines.necromunda(Group("Trouble in Dust Falls", "necromunda", organiser, players[:2]))
     Notice.objects.all().delete()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from django import template
 from django.db.models import Count, Q
 
 from campaign.models import Member, Notice, Side
@@ -12,10 +13,12 @@ from campaign.queries.cache import cached
 from recovery.models import Deal, Offer, OfferedCaptive, Step
 from rulesets import RULESETS
 
+register = template.Library()
+
 Owed = tuple[str, int, int | None]
 """A kind of thing to do, its id, and the member whom it waits for. None is any organiser."""
 
-# Every page has the badge, so these are built once and only narrowed to a user or a campaign.
+# Since every page has the badge, these are built once and only narrowed to a user or a campaign.
 SEATS = (
     Member.objects.filter(removed=False, campaign__archived=False)
     .values_list(
@@ -48,7 +51,9 @@ class Waiting:
     id: int
 
 
-def count_waiting(user_id: int) -> int:
+@register.simple_tag
+def waiting_count(user_id: int) -> int:
+    """For the badge on every page."""
     notices, to_do = _inbox(user_id)
     return notices + len(to_do)
 

@@ -14,8 +14,6 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
-from recovery.wizard.diverged import report_diverged_steps
-
 UPGRADE_LOCK = int.from_bytes(b"aftrmath")
 
 
@@ -24,7 +22,6 @@ def upgrade(*, say: Callable[[str], None]) -> None:
     with _one_process_at_a_time():
         _migrate(say)
         _collect_static_files()
-        report_diverged_steps()
 
 
 @contextmanager

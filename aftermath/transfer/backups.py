@@ -19,8 +19,7 @@ from campaign.journal.reading import BATCH, snapshot
 from campaign.models import Campaign
 from campaign.schema import entries
 from campaign.schema.entries import UNREADABLE
-from campaign.schema.files import LISTED, SavedCampaign, SavedMember
-from recovery.wizard.diverged import report_diverged_steps
+from campaign.schema.site_rows import LISTED, SavedCampaign, SavedMember
 
 
 def back_up(path: Path) -> None:
@@ -50,7 +49,6 @@ def restore(file: IO[bytes]) -> None:
                 _reset_sequences()
         except (BrokenError, IntegrityError, *UNREADABLE) as e:
             raise Refused(f"This release cannot restore that backup: {e!r}") from e
-    report_diverged_steps()
 
 
 def _require_no_more_than(*, users: int, campaigns: int) -> None:
@@ -74,7 +72,8 @@ def _stage_campaign(heading: SavedCampaign, lines: Iterator[Tagged], spool: Spoo
     arrival = Arrival(heading.id, spool)
     for _, line in islice(lines, heading.head):
         hash_, token, text = line.split("\t", 2)
-        arrival.add(entries.read(text), text, hash_, token)
+        arrival.add(body := entries.read(text), text, hash_, token)
+        arrival.fold.add(body)
     arrival.finish(heading)
 
 

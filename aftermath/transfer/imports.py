@@ -33,10 +33,9 @@ from campaign.models import Campaign, Member, Notice, id_of
 from campaign.schema import entries
 from campaign.schema.checking import check_text
 from campaign.schema.entries import UNREADABLE
-from campaign.schema.files import ExportedCampaign
+from campaign.schema.site_rows import ExportedCampaign
 from campaign.services.campaigns import set_link
 from campaign.services.members import seat
-from recovery.wizard.diverged import report_diverged_steps
 
 
 @dataclass(frozen=True)
@@ -80,11 +79,9 @@ def import_campaign(*, user: User, file: IO[bytes], limits: Limits, token: str =
         arrival.finish(heading)
         try:
             with spool.inserting():
-                importer = _take_over(Campaign.objects.get(pk=arrival.campaign_id), user, once)
+                return _take_over(Campaign.objects.get(pk=arrival.campaign_id), user, once)
         except IntegrityError:
             raise Refused("This file's journal contradicts itself.") from None
-    report_diverged_steps(importer.campaign_id)
-    return importer
 
 
 def _heading(tag: str, text: str, version: int) -> ExportedCampaign:
@@ -99,7 +96,7 @@ def _heading(tag: str, text: str, version: int) -> ExportedCampaign:
 def _entries(
     lines: Iterator[Tagged], arrival: Arrival, heading: ExportedCampaign
 ) -> Iterator[None]:
-    """Check and stage the entries, pausing after each."""
+    """Check and stage the entries, pausing often."""
     number, previous = 0, ""
     for number, (tag, line) in enumerate(lines, 1):
         try:
@@ -109,10 +106,9 @@ def _entries(
             check_text(text)
             body, previous = entries.read(text), hash_
             if number == 1:
-                inspection = Inspection(body)
-            inspection.before_folding(number, body)
+                inspection = Inspection(body, arrival.fold)
+            yield from inspection.add(number, body)
             arrival.add(body, text, hash_)
-            inspection.after_folding(body, arrival.fold)
         except (BrokenError, *UNREADABLE) as error:
             named = isinstance(error, BrokenError | msgspec.ValidationError)
             why = f"{error!s:.300}" if named else "it cannot be read"

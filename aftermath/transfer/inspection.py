@@ -1,35 +1,39 @@
 """Checking a stranger's journal, entry by entry, before anything is made from it."""
 
+from collections.abc import Iterator
+
 from campaign.errors import BrokenError
 from campaign.journal.fold import Fold
 from campaign.schema.checking import check_body, check_change
 from campaign.schema.entries import Body, Create, Payment, Update
-from campaign.schema.values import LARGEST_TOTAL, Context
+from campaign.schema.values import LARGEST_TOTAL, SPAN, Context
 from rulesets import RULESETS
 from rulesets.core.ruleset import Ruleset
 
 
 class Inspection:
-    """Each method raises `BrokenError`, which names the fault."""
-
-    def __init__(self, first: Body) -> None:
-        self._game = _game_of(first)
+    def __init__(self, first: Body, fold: Fold) -> None:
+        self._game, self._fold = _game_of(first), fold
         self._kinds: dict[int, str] = {}
 
-    def before_folding(self, number: int, body: Body) -> None:
+    def add(self, number: int, body: Body) -> Iterator[None]:
+        """Check an entry and fold it, pausing after each change. Raises `BrokenError`."""
         for change in body.changes:
+            if change.key >= SPAN // 2:
+                raise BrokenError("it leaves the campaign too few keys to go on with")
             if isinstance(change, Create):
                 self._kinds.setdefault(change.key, change.kind)
         context = Context(self._game, number, lambda key, kind: self._kinds.get(key) == kind)
         check_body(context, body)
         for change in body.changes:
             check_change(context, change)
-
-    def after_folding(self, body: Body, fold: Fold) -> None:
+            self._fold.change(number, change)
+            yield
+        rows = self._fold.rows
         purses = {change.key for change in body.changes if isinstance(change, Payment)}
-        if not all(0 <= fold.rows[key].values()["credits"] <= LARGEST_TOTAL for key in purses):
+        if not all(0 <= rows[key].values()["credits"] <= LARGEST_TOTAL for key in purses):
             raise BrokenError("it takes a purse below zero, or past all reason")
-        if not fold.rows[0].values()["rules_version"]:
+        if not rows[0].values()["rules_version"]:
             raise BrokenError("it leaves the campaign with no house rules")
 
 

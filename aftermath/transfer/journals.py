@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 import msgspec
 from django.db import models
 
-from aftermath.transfer.packing import Tagged
+from aftermath.transfer.packing import EXPORT, Tagged, pack
 from aftermath.transfer.staging import Spool
 from campaign.journal.columns import record_of, row_of
 from campaign.journal.fold import Fold
 from campaign.journal.reading import batches
 from campaign.models import Campaign, Member
 from campaign.schema.entries import Body
-from campaign.schema.files import ExportedCampaign, SavedCampaign
+from campaign.schema.site_rows import ExportedCampaign, ExportedMember, SavedCampaign
 from campaign.schema.upgrades import upgrade_row
 
 Declared = TypeVar("Declared", bound=msgspec.Struct)
@@ -67,12 +67,12 @@ class Arrival:
         self.fold = Fold()
 
     def add(self, body: Body, text: str, hash_: str, token: str = "") -> None:
+        """Stage an entry's record. Its changes are the caller's to fold."""
         entry, roll, voids = record_of(self.campaign_id, body, text, hash_)
         entry.token = token or None
         for row in (entry, roll, *voids):
             if row:
                 self.spool.add(row)
-        self.fold.add(body)
 
     def finish(self, heading: ExportedCampaign | SavedCampaign) -> None:
         """Stage the game's rows, with what the file's heading adds to them."""
@@ -84,3 +84,8 @@ class Arrival:
             elif isinstance(row, Member):
                 fill(row, heading.members[key])
             self.spool.add(row)
+
+
+def export(campaign: Campaign) -> Iterator[bytes]:
+    """The campaign up to the head that it was read with. It needs no transaction."""
+    return pack(EXPORT, campaign_lines(campaign, ExportedCampaign, ExportedMember, tokens=False))

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_GET, require_safe
 
 from accounts.middleware import signed_in
 from aftermath.transfer import imports
-from aftermath.transfer.exports import export
+from aftermath.transfer.journals import export
 from aftermath.transfer.packing import MB
 from campaign.errors import Refused, Repeated
 from campaign.models import Warband

@@ -3,6 +3,7 @@ from django.http import QueryDict
 
 from campaign.forms.fields import name_field, pick_field, reason_field, sum_field
 from campaign.models import Member, Warband
+from campaign.permissions import Rights
 from rulesets.core.fighters import Status
 from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.ruleset import Ruleset
@@ -21,13 +22,13 @@ class WarbandForm(forms.Form):
 
 
 class NewWarbandForm(WarbandForm):
-    def __init__(self, data: QueryDict | None, member: Member) -> None:
-        game = member.campaign.game
+    def __init__(self, data: QueryDict | None, may: Rights) -> None:
+        game = may.campaign.game
         super().__init__(data, game)
         self.fields["credits"] = sum_field(
             f"{game.words.money.capitalize()} in hand", initial=game.founding.credits
         )
-        if member.organiser:
+        if may.administer():
             label = "Keep it for someone who has no account"
             self.fields["kept"] = forms.BooleanField(label=label, required=False)
 

@@ -1,5 +1,6 @@
 """Between the stored format and the models: keys to ids, and JSON to columns."""
 
+from copy import copy
 from functools import cache
 from typing import Any
 
@@ -56,7 +57,9 @@ def columns(model: Any, campaign_id: int, values: Json) -> Json:
 def row_of(campaign_id: int, kind: str, key: int, given: Json) -> Any:
     """A row as a journal leaves it, unsaved."""
     model = model_of(kind)
-    values = columns(model, campaign_id, DEFAULTS[kind] | given)
+    values = columns(
+        model, campaign_id, {name: copy(each) for name, each in DEFAULTS[kind].items()} | given
+    )
     if kind == "campaign":
         return model(id=campaign_id, **values)
     return model(id=id_of(campaign_id, key), campaign_id=campaign_id, **values)

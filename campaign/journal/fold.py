@@ -36,7 +36,10 @@ class Fold:
 
     def add(self, body: Body) -> None:
         for change in body.changes:
-            self.rows[change.key] = Folded.of(change.kind, body.number, self._after(change))
+            self.change(body.number, change)
+
+    def change(self, number: int, change: Change) -> None:
+        self.rows[change.key] = Folded.of(change.kind, number, self._after(change))
 
     def _after(self, change: Change) -> Json:
         kind, row = change.kind, self.rows.get(change.key)

@@ -12,7 +12,7 @@ from typing import Any
 
 from campaign.errors import Refused
 from campaign.journal.columns import columns, kind_of, model_of
-from campaign.journal.draft import AnyRow, EntryDraft
+from campaign.journal.entry_draft import AnyRow, EntryDraft
 from campaign.journal.reading import BATCH, batches, within
 from campaign.models import Campaign, Entry, Void, Warband, id_of
 from campaign.schema.entries import Body, Change, Create, Part, Payment, Update

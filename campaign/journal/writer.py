@@ -1,5 +1,6 @@
 """Writing: lock the campaign, check the actor, append entries."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from django.utils import timezone
 
 from campaign.errors import BrokenError, Refused, Repeated
 from campaign.journal.columns import record_of
-from campaign.journal.draft import AnyRow, EntryDraft
+from campaign.journal.entry_draft import AnyRow, EntryDraft
 from campaign.journal.limits import require_short
 from campaign.journal.notices import Outbox
 from campaign.journal.rows import insert, update
@@ -31,6 +32,8 @@ from campaign.schema.upgrades import VERSION
 from rulesets.core.errors import RuleError
 from rulesets.core.limits import LONGEST_NOTE
 from rulesets.core.ruleset import Ruleset
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ def writing(actor: Actor, *, even_if_archived: bool = False) -> Iterator["Journa
         except RuleError as error:
             raise Refused(str(error)) from error
         except (BrokenError, msgspec.ValidationError) as error:
+            logger.warning("An entry was not in the stored format", exc_info=True)
             raise Refused(f"That cannot be put on record: {error}.") from error
         journal.close()
 

@@ -135,4 +135,11 @@ class Migration(migrations.Migration):
             model_name="fighter",
             index=models.Index(fields=["campaign", "status", "since"], name="fighters_by_status"),
         ),
+        migrations.AlterField(
+            model_name="fighter",
+            name="campaign",
+            field=models.ForeignKey(
+                db_index=False, on_delete=models.PROTECT, related_name="+", to="campaign.campaign"
+            ),
+        ),
     ]

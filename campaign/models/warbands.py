@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from campaign.models.base import GameRow, key_of
-from campaign.models.campaigns import Member
+from campaign.models.campaigns import Campaign, Member
 from rulesets.core.fighters import Status
 from rulesets.core.limits import LONGEST_NAME
 
@@ -29,6 +29,8 @@ class Warband(GameRow):
 
 
 class Fighter(GameRow):
+    # Given an index on this alone, Postgres would take it over `fighters_by_status`.
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="+", db_index=False)
     warband = models.ForeignKey(Warband, models.PROTECT, related_name="fighters")
     name = models.CharField(max_length=LONGEST_NAME)
     type = models.CharField(max_length=LONGEST_NAME)

@@ -12,6 +12,8 @@ from campaign.schema.kinds import KINDS
 from campaign.schema.values import Context, Holds
 from rulesets.core.errors import RuleError
 
+DEEPEST = 16
+
 
 class Declared(NamedTuple):
     type: Any
@@ -68,6 +70,8 @@ def check_text(text: str) -> None:
 
 
 def _check(context: Context, what: str, field: Declared, given: Any) -> None:
+    if _deeper_than(given, DEEPEST):
+        raise BrokenError(f"{what} is nested too deep")
     try:
         value = msgspec.convert(given, field.type)
         values = [] if value is None else value if isinstance(value, list) else [value]
@@ -78,6 +82,13 @@ def _check(context: Context, what: str, field: Declared, given: Any) -> None:
         raise BrokenError(f"{what} is not valid ({str(error).rstrip('.')})") from error
     if not fits:
         raise BrokenError(f"{what} is not valid")
+
+
+def _deeper_than(value: Any, depth: int) -> bool:
+    if not isinstance(value, list | dict):
+        return False
+    parts = value.values() if isinstance(value, dict) else value
+    return not depth or any(_deeper_than(part, depth - 1) for part in parts)
 
 
 @cache

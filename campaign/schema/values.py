@@ -78,8 +78,8 @@ Moment = Annotated[datetime, Meta(tz=True), Holds(lambda _, at: 1900 < at.year <
 Income = Annotated[Code, Holds(lambda _, dice: Dice.parse(dice))]
 
 Number = Annotated[int, Meta(gt=0, lt=SPAN)]
-Key = Annotated[int, Meta(ge=0, le=SPAN // 2)]
-"""A campaign that arrives must have keys left to go on with. 0 is the campaign itself."""
+Key = Annotated[int, Meta(ge=0, lt=SPAN)]
+"""0 is the campaign itself."""
 KeyAsText = Annotated[str, Meta(pattern=r"\A[0-9]{1,9}\Z")]
 
 EntryNumber = Annotated[Number, Holds(lambda context, number: number <= context.number)]

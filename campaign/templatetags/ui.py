@@ -7,7 +7,7 @@ from functools import cache
 
 import segno
 from django import template
-from django.utils.html import escape, format_html, format_html_join
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.models import Campaign, Item, id_of
@@ -35,10 +35,10 @@ def once(context: template.Context) -> SafeString:
 def dice(faces: Sequence[int], sides: int) -> SafeString:
     """Real faces: pips on a D6, and a number on any other die."""
     if sides == 6:
-        die = '<span class="die pips-{0}" role="img" aria-label="{0}"></span>'
+        die = '<span class="die pips-{0:d}" role="img" aria-label="{0:d}"></span>'
     else:
-        die = '<span class="die poly">{0}</span>'
-    return format_html('<span class="dice">{}</span>', format_html_join("", die, zip(faces)))
+        die = '<span class="die poly">{0:d}</span>'
+    return mark_safe(f'<span class="dice">{"".join(map(die.format, faces))}</span>')  # noqa: S308 - numbers
 
 
 @register.simple_tag

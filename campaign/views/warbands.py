@@ -13,7 +13,7 @@ from campaign.views.visit import ACT, ORGANISE, page_and_form, posted, visit_cam
 @page_and_form
 def found(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
-    form = forms.NewWarbandForm(posted(request), visit.member)
+    form = forms.NewWarbandForm(posted(request), visit.may)
 
     def action() -> HttpResponse:
         owned = not form.cleaned_data.pop("kept", False)

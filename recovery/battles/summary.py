@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from campaign.models import Battle, Entry, Fighter, Member, Side, Warband, id_of, key_of
 from recovery.wizard.board import Board
@@ -44,18 +44,12 @@ class Summary:
         return "\n".join(filter(None, [*lines, f"\nReceipt {self.receipt}"]))
 
 
-def _notable(battle_id: int) -> QuerySet[Entry]:
-    entries = Entry.objects.filter(battle=battle_id, void=None)
-    return entries.filter(Q(flagged=True) | Q(action__in=AFTERWARDS)).order_by("pk")
-
-
-def _latest(battle_id: int) -> QuerySet[Entry]:
-    return Entry.objects.filter(battle=battle_id).order_by("-battle", "-pk")[:1]
-
-
 def summarise(board: Board) -> Summary:
     battle = board.sides[0].battle
-    notable = list(_notable(battle.pk))
+    entries = Entry.objects.filter(battle=battle)
+    notable = list(
+        entries.filter(Q(flagged=True) | Q(action__in=AFTERWARDS), void=None).order_by("pk")
+    )
     return Summary(
         battle,
         describe_result(board.playing),
@@ -66,7 +60,7 @@ def summarise(board: Board) -> Summary:
         ],
         [str(entry) for entry in notable if entry.action in AFTERWARDS],
         list(_flags(board, [entry for entry in notable if entry.flagged])),
-        _latest(battle.pk)[0].receipt,
+        entries.order_by("-battle", "-pk")[0].receipt,
     )
 
 

@@ -1,1 +1,1 @@
-"""Every way out of captivity. It is one mechanism, and each ruleset states its `Terms`."""
+"""Every way out of captivity. It is one mechanism, and each ruleset states its `Captivity`."""

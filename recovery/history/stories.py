@@ -25,17 +25,13 @@ def rolls_with_names(ids: Sequence[int]) -> QuerySet[Roll]:
     )
 
 
-def _steps(ids: list[int]) -> QuerySet[Step]:
-    steps = Step.with_void.filter(pk__in=ids).select_related("warband", "fighter", "side__battle")
-    shown = ("title", "void", "opened", "warband__name", "fighter__name", "side__battle__title")
-    return steps.only(*shown)
-
-
 def stories_of(campaign_id: int, page: Page) -> list[Story]:
     """Players roll at the same time, so the rolls of one step need not be neighbours."""
     rolls = list(rolls_with_names(page.ids))
     ids = {id_of(campaign_id, roll.step) for roll in rolls if roll.step}
-    found = {step.pk: step for step in _steps(list(ids))}
+    steps = Step.with_void.select_related("warband", "fighter", "side__battle")
+    shown = ("title", "void", "opened", "warband__name", "fighter__name", "side__battle__title")
+    found = {step.pk: step for step in steps.filter(pk__in=ids).only(*shown)}
     stories: dict[Step | Roll, Story] = {}
     for roll in rolls:
         step = found[id_of(campaign_id, roll.step)] if roll.step else None

@@ -53,8 +53,8 @@ def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> Panel:
     return Panel(
         side,
         mine,
-        controls=not battle.called_off and bool(may.act_for(side.warband)),
-        may_roll=not battle.called_off and bool(may.roll_for(side.warband, board.sides)),
+        controls=bool(may.take_part(side)),
+        may_roll=bool(may.roll_for(side.warband, board.sides)),
         progress=stage.words,
         due=stage.due,
         rows=list(report_rows.rows_for(board, side, may))

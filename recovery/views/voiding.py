@@ -8,7 +8,7 @@ from campaign.models import Battle, Entry, Void
 from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_campaign, visit_row
 from recovery.corrections import voiding
 from recovery.forms.history import VoidForm
-from recovery.history.entries import tell
+from recovery.history.told_entries import tell
 from recovery.models import Step
 
 

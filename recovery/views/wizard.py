@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import urlencode
 from django.utils.text import slugify
+from django.views.decorators.http import require_POST
 
 from campaign.errors import Refused
 from campaign.forms.fields import ReasonForm, number_in
@@ -25,7 +26,7 @@ from recovery.views.captives import with_news
 from recovery.wizard import answering, diverged
 from recovery.wizard.board import Board
 from recovery.wizard.loading import board_to_show, warband_board
-from recovery.wizard.planning import Task, answerer_of, tasks_of
+from recovery.wizard.planning import Task, answerer_of, kept_roll, tasks_of
 from recovery.wizard.progress import confirms
 from recovery.wizard.replay import peek
 from rulesets.core import questions
@@ -159,9 +160,7 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
             "odds": question.odds(),
             "sides": sides,
             "faces": [[face] for face in range(1, sides + 1)] if tapped else (),
-            "kept": board.kept_dice[task.warband.key].find(
-                run, task.plan.rule, task.fighter, task.day, task.line
-            ),
+            "kept": kept_roll(board, task, run),
         }
     return ask
 
@@ -212,3 +211,11 @@ def close_step(request: HttpRequest, pk: int) -> HttpResponse:
         danger=True,
         back=step.side or step.warband,
     )
+
+
+@require_POST
+def report_step(request: HttpRequest, pk: int) -> HttpResponse:
+    """The page of a step that has diverged sends this by itself."""
+    visit, step = visit_row(request, Step, pk)
+    diverged.report_if_diverged(campaign=visit.campaign, step=step)
+    return HttpResponse(status=204) if is_htmx(request) else redirect(step.question_url)

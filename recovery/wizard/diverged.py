@@ -1,6 +1,6 @@
-"""Open steps that a new release no longer asks the same questions."""
+"""Open steps that the rules can no longer replay, as when a release has changed their questions."""
 
-from campaign.models import Member, Notice
+from campaign.models import Campaign, Member, Notice
 from recovery.models import Step
 from recovery.wizard.replay import resume
 from rulesets.core.runner import DivergedError
@@ -11,17 +11,17 @@ DIVERGED = (
 )
 
 
-def report_diverged_steps(campaign_id: int | None = None) -> None:
-    """Tell the organisers, of every campaign or of this one. What a step has applied stays."""
-    steps = Step.objects.filter(done=False, campaign__archived=False)
-    steps = steps.filter(campaign=campaign_id) if campaign_id else steps
-    for step in steps.select_related("campaign__rules_version").prefetch_related("answers"):
-        answers = sorted(step.answers.all(), key=lambda answer: answer.position)
-        try:
-            resume(step.campaign, step, (each.as_given for each in answers), Situation())
-        except DivergedError:
-            text = f"{step.fighter or step.warband}: {step}. {DIVERGED}"
-            for organiser in Member.objects.filter(campaign=step.campaign, organiser=True):
-                Notice.objects.get_or_create(
-                    member=organiser, text=text, link=step.question_url, by=None
-                )
+def report_if_diverged(*, campaign: Campaign, step: Step) -> None:
+    """Tell the organisers. What the step has applied stays as it is."""
+    answers = (each.as_given for each in step.answers.order_by("position"))
+    try:
+        if not step.done:
+            resume(campaign, step, answers, Situation())
+    except DivergedError:
+        text = f"{step.fighter or step.warband}: {step}. {DIVERGED}"
+        for organiser in Member.objects.filter(campaign=campaign, organiser=True).exclude(
+            account=None
+        ):
+            Notice.objects.get_or_create(
+                member=organiser, text=text, link=step.question_url, by=None
+            )

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from campaign.models import Fighter, Side, Warband, id_of, key_of
+from campaign.models import Fighter, Roll, Side, Warband, id_of, key_of
 from recovery.models import Step
 from recovery.wizard.board import Board
 from recovery.wizard.situation import situation_of
+from rulesets.core.runner import Run
 from rulesets.core.situation import Plan, Situation
 
 
@@ -77,6 +78,11 @@ def tasks_of(board: Board, warband: Warband, *, replan: bool = False) -> list[Ta
             fighter = _fighter(board, plan.fighter)
             tasks.append(Task(warband, fighter, plan, None, waits, briefing, now, other))
     return tasks
+
+
+def kept_roll(board: Board, task: Task, run: Run) -> Roll | None:
+    kept = board.kept_dice[task.warband.key]
+    return kept.find(run, task.plan.rule, task.fighter, task.day, task.line)
 
 
 def answerer_of(board: Board, task: Task) -> Warband:

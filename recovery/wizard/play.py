@@ -14,8 +14,8 @@ from recovery import models
 from recovery.history.recording import audit, faces_for
 from recovery.wizard import effects
 from recovery.wizard.board import Board
-from recovery.wizard.planning import Task, answerer_of
-from recovery.wizard.replay import fighter_of, replay
+from recovery.wizard.planning import Task, answerer_of, kept_roll
+from recovery.wizard.replay import fighter_now, replay
 from rulesets.core import questions
 from rulesets.core.effects import Remember
 from rulesets.core.questions import Answer, Choice, Option
@@ -28,10 +28,7 @@ class Play:
 
     @property
     def kept(self) -> Roll | None:
-        task = self.task
-        return self.board.kept_dice[task.warband.key].find(
-            self.run, task.plan.rule, task.fighter, task.day, task.line
-        )
+        return kept_roll(self.board, self.task, self.run)
 
     def skip_forced(self) -> None:
         while isinstance(question := self.run.question, Choice) and question.forced:
@@ -190,7 +187,7 @@ class Play:
             "slot": plan.slot,
             "briefing": task.briefing,
             "rules_version": board.campaign.rules_version_id,
-            "snapshot": {"fighter": fighter_of(board, task), "facts": plan.facts},
+            "snapshot": {"fighter": fighter_now(board, task), "facts": plan.facts},
             **{name: getattr(plan, name) for name in ("line", "rule", "title", "day", "on_result")},
         }
 

@@ -15,7 +15,7 @@ from rulesets.core.situation import Situation
 logger = logging.getLogger(__name__)
 
 
-def fighter_of(board: Board, task: Task) -> Fighter:
+def fighter_now(board: Board, task: Task) -> Fighter:
     """As a step that began now would find them."""
     return board.rosters.fighter(task.fighter) if task.fighter else Fighter()
 
@@ -24,7 +24,7 @@ def replay(board: Board, task: Task) -> Run:
     """Raises DivergedError if the answers are not to the questions that the rules now ask."""
     if task.step:
         return resume(board.campaign, task.step, board.answers[task.step.key], task.now)
-    scene = Scene(board.campaign.rules, fighter_of(board, task), task.plan.facts, task.now)
+    scene = Scene(board.campaign.rules, fighter_now(board, task), task.plan.facts, task.now)
     return Run(board.game.rule(task.plan.rule), scene)
 
 
@@ -47,7 +47,7 @@ def resume(campaign: Campaign, step: Step, answers: Iterable[Answer], now: Situa
         for answer in answers:
             run.answer(answer)
     except Exception as error:
-        logger.warning("Step %s no longer fits the rules: %r", step.pk, error)
+        logger.warning("Step %s no longer fits the rules", step.pk, exc_info=True)
         raise DivergedError(step.rule) from error
     run.take_effects()
     if run.question is None:

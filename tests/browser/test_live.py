@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from campaign.services.members import remove_member
 from recovery.captives.offers import make_offer
 from tests.browser.player import Player
+from tests.moves import waiting
 
 OUT = {"state": "out"}
 
@@ -133,5 +134,18 @@ def test_a_page_left_open_across_an_upgrade_reloads_itself(group, phone):
 
     page.locator("#live").evaluate("live => live.removeAttribute('hx-headers')")
     with page.expect_navigation():
-        group.answer(group.side(group.ours), 3)
+        group.answer(group.side(group.ours))
     assert not page.evaluate("window.loadedOnce")
+
+
+def test_the_organiser_is_told_when_a_player_meets_a_step_that_has_diverged(
+    gangs, phone, monkeypatch
+):
+    gangs.battle(Tam={"state": "out"})
+    gangs.roll("Tam", 2, 3)
+    monkeypatch.setattr(gangs.campaign.game, "rules", {})
+    page = phone(gangs.owner)
+    with page.expect_response("**/report/"):
+        page.goto(gangs.side(gangs.ours).get_absolute_url())
+    expect(page.get_by_text("The rules have changed")).to_be_visible()
+    assert "Tam: Serious injury. The rules have changed" in waiting(gangs.organiser, "notice")[0]

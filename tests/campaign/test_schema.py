@@ -8,8 +8,8 @@ from campaign.journal.columns import model_for, model_of
 from campaign.journal.rewind import PARTS
 from campaign.models import Entry, Roll, Void
 from campaign.schema import entries
-from campaign.schema.files import LISTED, SavedCampaign, SavedMember
 from campaign.schema.kinds import FIELDS, KINDS
+from campaign.schema.site_rows import LISTED, SavedCampaign, SavedMember
 
 BESIDE_THE_JOURNAL = {"campaign": SavedCampaign, "member": SavedMember}
 

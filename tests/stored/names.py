@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from campaign.schema import entries, files, kinds
+from campaign.schema import entries, kinds, site_rows
 from rulesets import RULESETS
 from rulesets.core import fighters
 from rulesets.core.ruleset import COMMON_RULES
@@ -17,7 +17,7 @@ FILE = Path(__file__).with_name("names.txt")
 
 
 def _of_the_format():
-    declared = {**kinds.KINDS, **files.LISTED, "entry": entries.Body, "roll": entries.Roll}
+    declared = {**kinds.KINDS, **site_rows.LISTED, "entry": entries.Body, "roll": entries.Roll}
     for kind, each in declared.items():
         for field in msgspec.structs.fields(each):
             yield f"{kind}.{field.encode_name}"

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from aftermath.transfer.commands import plain_errors
-from aftermath.transfer.exports import export
+from aftermath.transfer.journals import export
 from aftermath.transfer.packing import EXPORT, save
 from campaign.models import Campaign
 

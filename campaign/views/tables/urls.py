@@ -1,11 +1,11 @@
 from django.urls import path
 
-from campaign.views.tables import editor, files, listing
+from campaign.views.tables import editor, listing, table_files
 
 urlpatterns = [
     path("campaigns/<int:pk>/tables/", listing.tables, name="tables"),
-    path("campaigns/<int:pk>/tables/export/", files.export, name="export_tables"),
-    path("campaigns/<int:pk>/tables/import/", files.upload, name="import_tables"),
+    path("campaigns/<int:pk>/tables/export/", table_files.export, name="export_tables"),
+    path("campaigns/<int:pk>/tables/import/", table_files.upload, name="import_tables"),
     path("campaigns/<int:pk>/tables/<slug:table_id>/", listing.table, name="house_table"),
     path("campaigns/<int:pk>/tables/<slug:table_id>/edit/", editor.edit, name="edit_table"),
     path("campaigns/<int:pk>/tables/<slug:table_id>/fill/", editor.fill, name="fill_table"),

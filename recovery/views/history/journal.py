@@ -9,8 +9,8 @@ from campaign.journal.verify import verify as first_fault
 from campaign.models import Entry, Fighter, Roll, Void, Warband, id_of
 from campaign.views.visit import visit_campaign, visit_row
 from recovery.forms.history import PageForm, ReceiptForm
-from recovery.history.entries import journal_page, step_of, story_of, tell, voided_by
 from recovery.history.recording import odds_of
+from recovery.history.told_entries import journal_page, step_of, story_of, tell, voided_by
 from recovery.models import Step
 
 

@@ -26,7 +26,8 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
     before = form.cleaned_data["before"]
     page = form.filters.page(before)
     stories = stories_of(pk, page)
-    results = form.result_names(roll.label for story in stories for roll in story.rolls)
+    labels = (roll.label for story in stories for roll in story.rolls)
+    results = form.result_names(labels) if form.shown else ()
     return visit.render(
         "recovery/history/rolls.html",
         form=form,

@@ -134,6 +134,7 @@ RULES = {
     "correct_line": only(ORGANISER, "side pip", {"damage": 1, **WHY}),
     "correct_result": only(ORGANISER, "battle", WHY),
     "close_step": only(ORGANISER, "step", WHY),
+    "report_step": Rule("step"),
     "entry": Rule("entry"),
     "step": Rule("step"),
     "void_entry": Rule("entry", ORGANISER),

@@ -6,7 +6,7 @@ import json
 from django.apps import apps
 
 from aftermath.transfer import imports
-from aftermath.transfer.exports import export
+from aftermath.transfer.journals import export
 from aftermath.transfer.packing import EXPORT, pack, unpack
 from campaign.schema.entries import seal
 from recovery.corrections import voiding

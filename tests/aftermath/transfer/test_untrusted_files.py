@@ -1,15 +1,18 @@
 import gzip
+import json
 from dataclasses import replace
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
+from aftermath.transfer import imports
 from aftermath.transfer.imports import UPLOAD
 from aftermath.transfer.packing import BACKUP, EXPORT, MB, pack
 from campaign.errors import Refused
 from campaign.schema.upgrades import VERSION
 from campaign.schema.values import SPAN
 from recovery.models import Step
-from recovery.wizard.diverged import report_diverged_steps
 from tests.aftermath.transfer.files import Forgery, bring_in, every_row, exported, leave_in_mid_play
 from tests.cast import client_for
 
@@ -96,6 +99,7 @@ def test_what_belongs_to_the_site_cannot_be_set(honest, refused, stranger):
 def test_an_entry_that_does_not_hold_together_is_refused(honest, refused):
     warband = Forgery(honest).created("warband")[0][2]
     answer = Forgery(honest).created("answer")[0][2]
+    fighter, deep = Forgery(honest).created("fighter")[0][2], {"x": json.loads("[" * 99 + "]" * 99)}
     roll = next(body["roll"] for body in Forgery(honest).bodies if "roll" in body)
     voided = next(body["voids"] for body in Forgery(honest).bodies if "voids" in body)
     for changes, parts, message in [
@@ -106,13 +110,14 @@ def test_an_entry_that_does_not_hold_together_is_refused(honest, refused):
             "cannot set “modifier” on its answer",
         ),
         ([["add", "member", 1, 5]], {}, "Invalid enum value 'member'"),
-        ([["create", "member", SPAN - 1, {}]], {}, "<= 500000000"),
+        ([["create", "member", SPAN // 2, {}]], {}, "too few keys"),
         ([["create", "user", 500, {}]], {}, "no rows of the kind “user”"),
         ([["create", "member", 1, {}]], {}, "cannot create"),
         ([["create", "fighter", 500, {}]], {}, "has no warband"),
         ([["set", "campaign", 0, {"ruleset": ["necromunda", "grimdark"]}]], {}, "ruleset"),
         ([["set", "campaign", 0, {"rules_version": [2, None]}]], {}, "house rules"),
         ([["create", "rules", 500, {"tables": {"darts": {}}}]], {}, "no table called"),
+        ([["set", "fighter", fighter, {"tracks": [{}, deep]}]], {}, "nested too deep"),
         ([], {"actor": warband}, "its actor"),
         ([], {"n": 1}, "its number"),
         ([], {"v": VERSION + 1}, "newer Aftermath"),
@@ -186,7 +191,14 @@ def test_a_step_that_trips_its_rule_arrives_for_the_organiser_to_close(honest, s
     forgery.created("answer")[-1][3]["reading"]["result"] = "eaten"
     importer = bring_in(forgery.packed(), stranger)
 
-    assert any("rules have changed" in notice.text for notice in importer.notices.all())
     step = Step.objects.get(campaign=importer.campaign_id, done=False)
     assert "Close it" in client_for(stranger).get(step.question_url).text
-    report_diverged_steps()  # As `serve` does when it starts.
+
+
+def test_the_time_limit_holds_inside_one_entry(honest, refused, monkeypatch):
+    forgery = Forgery(honest)
+    forgery.append(*[["set", "campaign", 0, {}]] * 1000, ["create", "user", 500, {}])
+    clock = count()
+    with monkeypatch.context() as patch:
+        patch.setattr(imports, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+        refused(forgery.packed(), "seconds to check", seconds=500)

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from django.urls import reverse
 
 from campaign.errors import Repeated
 from campaign.journal import Actor
@@ -10,7 +11,6 @@ from recovery.corrections import closing
 from recovery.history.recording import free_roll
 from recovery.models import Step
 from recovery.wizard import answering
-from recovery.wizard.diverged import report_diverged_steps
 from recovery.wizard.replay import peek
 from rulesets import RULESETS
 from rulesets.core.dice import D6
@@ -18,6 +18,7 @@ from rulesets.core.procedures import amount
 from rulesets.core.runner import DivergedError
 from rulesets.house.table_data import write_table
 from rulesets.necromunda.injuries import CHART
+from tests.cast import client_for
 from tests.moves import CAPTURED, CHEST_WOUND, DEAD, OUT, RECOVERS, due, gun, last, refused, waiting
 
 
@@ -182,7 +183,7 @@ def test_a_release_that_changes_an_open_step_loses_nothing(gangs, side, monkeypa
     board, (task,) = gangs.tasks(side)
     with pytest.raises(DivergedError):
         peek(board, task)
-    report_diverged_steps()
+    client_for(gangs.owner).post(reverse("report_step", args=[task.step.pk]))
     assert "rules have changed" in waiting(gangs.organiser, "notice")[0]
 
     with refused(gangs, "Only an organiser"):

@@ -21,8 +21,9 @@ AnyRow = TypeVar("AnyRow", bound=GameRow)
 
 
 class EntryDraft:
-    """Each change is checked as an import would check it, and applied at once: to the database,
-    and to the row that was given.
+    """Each change is checked, and applied at once: to the database, and to the row that was given.
+
+    The checks are an import's, but a key need only exist: services name rows that they have loaded.
     """
 
     def __init__(

@@ -76,11 +76,13 @@ def step_of(entry: Entry) -> Step | None:
 def story_of(step: Step) -> list[ToldEntry]:
     """Every answer that the step was given, void or not, and whatever else ended it."""
     answers = Answer.with_void.filter(step=step).values_list("entry", flat=True)
-    endings = Entry.objects.filter(
+    later = Entry.objects.filter(
         within(step.campaign_id, after=key_of(step.opened_id)),
         battle=step.side.battle_id if step.side else None,
         action__in=("ruling", "step"),
-        body__contains=f'["set","step",{step.key},',
-    ).values_list("pk", flat=True)
+    ).iterator()
+    endings = [
+        entry.pk for entry in later if any(each.key == step.key for each in entry.data.changes)
+    ]
     entries = Entry.objects.filter(pk__in=[step.opened_id, *answers, *endings])
     return tell(entries.select_related("roll__warband", "void").order_by("pk"))
