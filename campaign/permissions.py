@@ -51,8 +51,7 @@ class Rights:
         return self.play() and self.administer()
 
     def act_for(self, warband: Warband) -> Verdict:
-        standing = Verdict(not warband.disbanded, f"{warband} has been disbanded.")
-        return self.play() and self.speak_for(warband) and standing
+        return self.play() and self.speak_for(warband) and _standing(warband)
 
     def report(self, sides: Sequence[Side]) -> Verdict:
         """Write the report of the battle that has these sides, or call it off."""
@@ -70,8 +69,8 @@ class Rights:
         """`sides` are those of the battle, if the step belongs to one."""
         by_proxy = any(side.proxy and side.warband_id == warband.pk for side in sides)
         allowed = self.speak_for(warband) or (by_proxy and self.report(sides))
-        theirs = f"That is for {warband} to answer."
-        return self._go_on(sides) and Verdict(bool(allowed) and not warband.disbanded, theirs)
+        theirs = Verdict(bool(allowed), f"That is for {warband} to answer.")
+        return self._go_on(sides) and _standing(warband) and theirs
 
     def begin(self, plan: Plan) -> Verdict:
         return self.administer() if plan.organiser_only else Verdict(allowed=True, why_not="")
@@ -81,3 +80,7 @@ class Rights:
         return self.play() and Verdict(
             not called_off, f"That {self.campaign.game.words.battle} was called off."
         )
+
+
+def _standing(warband: Warband) -> Verdict:
+    return Verdict(not warband.disbanded, f"{warband} has been disbanded.")

@@ -116,8 +116,5 @@ def why_locked(
     forgotten = line is None or line.late or not (line.casualty or line.benched)
     if not (forgotten and board.game.report.fields[name].hurts):
         return FIXED
-    return (
-        ""
-        if may.roll_for(side.warband, board.sides)
-        else f"Only {side.warband} can add a casualty now."
-    )
+    allowed = may.roll_for(side.warband, board.sides)
+    return "" if allowed else allowed.why_not

@@ -31,12 +31,9 @@ class OfferForm(forms.Form):
             (each for each in sides if may.speak_for(each)),
             key=lambda each: not each.is_run_by(may.member),
         )
-        live = latest and latest.state == Offer.State.OPEN
-        ticked = (
-            [each.fighter_id for each in latest.captives.all()]
-            if latest and live
-            else [each.pk for each in captives]
-        )
+        held = [each.pk for each in captives]
+        offered = latest.captives.all() if latest and latest.state == Offer.State.OPEN else ()
+        ticked = [each.fighter_id for each in offered if each.fighter_id in held] or held
         initial = {
             "sender": speaks_for[0].pk,
             "captives": ticked,

@@ -63,3 +63,11 @@ def test_a_rewind_cannot_hand_a_disbanded_warband_anything_to_do(gangs):
     void(gangs, disbanding)
     void(gangs, roll)
     assert gangs.conditions("Rook") == []
+
+
+def test_a_disbanded_warband_takes_no_late_casualty(gangs):
+    gangs.battle(Rook=OUT)
+    gangs.finish()
+    disband(actor=gangs.rival, warband=gangs.theirs)
+    with refused(gangs, "Crows has been disbanded"):
+        gangs.mark("Moth", **OUT)

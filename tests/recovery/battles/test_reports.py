@@ -71,7 +71,7 @@ def test_the_first_roll_fixes_that_side_and_the_result(gangs):
 def test_a_forgotten_casualty_reopens_a_finished_side(gangs):
     gangs.battle()
     gangs.finish()
-    with refused(gangs, "Only Rats can add"):
+    with refused(gangs, "That is for Rats"):
         gangs.mark("Tam", gangs.rival, **OUT)
     gangs.mark("Tam", **OUT)
     assert not again(gangs.side(gangs.ours)).finished

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 
 from campaign.errors import Repeated
 from campaign.journal import Actor
@@ -8,8 +9,9 @@ from campaign.services.warbands import adjust_credits
 from recovery.captives import captors
 from recovery.captives.offers import accept_offer, decline_offer, withdraw_offer
 from recovery.models import Offer
-from tests.cast import again
+from tests.cast import again, client_for
 from tests.moves import capture, entries, gun, last, offer, on_offer, refused, stash, waiting
+from tests.roster_pages import Page
 
 
 @pytest.fixture
@@ -153,3 +155,12 @@ def test_the_organiser_can_declare_the_talks_over_in_view_of_all(held):
 def test_an_organiser_who_speaks_for_a_player_does_so_in_view_of_all(held):
     offer(held, held.ours, 37, actor=held.organiser)
     assert (str(last(held)), last(held).flagged) == ("Made an offer for Rats", True)
+
+
+def test_talks_go_on_when_a_captive_in_the_open_offer_has_left(held):
+    offer(held, held.theirs, 100, "Tam")
+    captors.release(actor=held.rival, captive=held["Tam"])
+    client, url = client_for(held.owner), reverse("talks", args=[held.theirs.pk, held.ours.pk])
+    client.post(url, {**Page(client.get(url)).fields, "credits": 40})
+    bid = Offer.objects.latest("pk")
+    assert (bid.credits, [each.fighter for each in bid.captives.all()]) == (40, [held["Wick"]])
