@@ -83,6 +83,7 @@ def test_an_evening_with_app_dice_takes_at_most_20_touches(players, record_prope
     assert Roll.objects.filter(rule="income").count() == 2
 
 
+@pytest.mark.slow
 def test_an_evening_with_table_dice_takes_at_most_35_touches(players, record_property):
     host, guest = players
     report(host, guest)

@@ -1,5 +1,6 @@
 """An evening of each of the other systems, and the briefing."""
 
+import pytest
 from playwright.sync_api import expect
 
 from campaign.services.equipment import buy
@@ -46,6 +47,7 @@ def test_a_lung_implant_saves_a_life_after_waiting_for_the_surgeon(phone, grimda
     assert grimdark.value("Rats").stash == ()
 
 
+@pytest.mark.slow
 def test_a_mortal_knight_goes_from_his_squires_roll_to_health(phone, pendragon):
     player = Player(phone(pendragon.owner, pendragon.campaign.get_absolute_url()))
     player.tap("New battle")

@@ -58,6 +58,7 @@ def make_the_variant(page):
     expect(page.get_by_text("Saved.")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_fighter_who_rolls_the_variants_21_sits_out_those_battles(new_group, phone):
     group = new_group("necromunda", INJURIES_ONLY)
     make_the_variant(phone(group.organiser, f"/campaigns/{group.campaign_id}/rules/"))
