@@ -1,7 +1,7 @@
 """What a rule can ask: a roll, which knows how it is read and so its odds, or a choice."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -33,27 +33,6 @@ def span_of(totals: Sequence[int]) -> str:
     if not totals:
         return ""
     return str(totals[0]) if len(totals) == 1 else f"{totals[0]}\N{EN DASH}{totals[-1]}"
-
-
-def odds_by_counting(
-    chances: Mapping[int, Fraction], readings: Mapping[int, Reading]
-) -> list[Odds]:
-    """Gather neighbouring totals that read the same into one line."""
-    runs: list[tuple[Reading, list[int]]] = []
-    for total, reading in readings.items():
-        if not runs or runs[-1][0].result != reading.result:
-            runs.append((reading, []))
-        runs[-1][1].append(total)
-    return [
-        Odds(
-            r.result,
-            r.label,
-            span_of(run),
-            sum(map(chances.__getitem__, run), Fraction()),
-            r.discarded,
-        )
-        for r, run in runs
-    ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,19 +74,43 @@ class Roll(ABC):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Amount(Roll):
+class ByTotal(Roll):
+    """A roll that is read by its total alone, so that its odds can be counted."""
+
+    @abstractmethod
+    def read_total(self, total: int) -> Reading: ...
+
+    def read(self, faces: Sequence[int]) -> Reading:
+        return self.read_total(self.dice.total(faces))
+
+    def odds(self) -> list[Odds]:
+        """Neighbouring totals that read the same make one line."""
+        chances = self.dice.chances
+        runs: list[tuple[Reading, list[int]]] = []
+        for total in chances:
+            reading = self.read_total(total)
+            if not runs or runs[-1][0].result != reading.result:
+                runs.append((reading, []))
+            runs[-1][1].append(total)
+        return [
+            Odds(
+                r.result,
+                r.label,
+                span_of(run),
+                sum(map(chances.__getitem__, run), Fraction()),
+                r.discarded,
+            )
+            for r, run in runs
+        ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Amount(ByTotal):
     """A roll whose total is the result."""
 
     unit: str = ""
 
-    def read(self, faces: Sequence[int]) -> Reading:
-        return self._reading(self.dice.total(faces))
-
-    def odds(self) -> list[Odds]:
-        chances = self.dice.chances
-        return odds_by_counting(chances, {total: self._reading(total) for total in chances})
-
-    def _reading(self, total: int) -> Reading:
+    def read_total(self, total: int) -> Reading:
         unit = self.unit.removesuffix("s") if total == 1 else self.unit
         return Reading(total, str(total), f"{total} {unit}".strip())
 

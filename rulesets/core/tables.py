@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from typing import Any
 
 from rulesets.core.dice import D6, Dice
-from rulesets.core.questions import Odds, Reading, Roll, odds_by_counting, span_of
+from rulesets.core.questions import ByTotal, Reading, span_of
 
 SLIMMEST = Fraction(1, 100)
 """When less than this much of a table stands, rolling until it comes up takes too long."""
@@ -94,7 +94,7 @@ def d6_table(title: str, *rows: tuple[int, int, str, str]) -> Table:
 
 
 @dataclass(frozen=True, kw_only=True)
-class TableRoll(Roll):
+class TableRoll(ByTotal):
     table: Table
     passes_over: frozenset[str] = frozenset()
     is_check: bool = False
@@ -103,14 +103,7 @@ class TableRoll(Roll):
     def takes_modifier(self) -> bool:
         return self.is_check
 
-    def read(self, faces: Sequence[int]) -> Reading:
-        return self._reading(self.dice.total(faces))
-
-    def odds(self) -> list[Odds]:
-        chances = self.dice.chances
-        return odds_by_counting(chances, {total: self._reading(total) for total in chances})
-
-    def _reading(self, total: int) -> Reading:
+    def read_total(self, total: int) -> Reading:
         result = self.table.row_at(total + self.modifier).result
         return Reading(total, result.id, result.name, result.id in self.passes_over)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rulesets.core.dice import Dice
-from rulesets.core.questions import Odds, Reading, Roll, odds_by_counting
+from rulesets.core.questions import ByTotal, Reading
 
 D20 = Dice(1, 20)
 CRITICAL, SUCCESS, FAILURE, FUMBLE = "critical", "success", "failure", "fumble"
@@ -33,7 +33,7 @@ def prospects(values: Sequence[int]) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Test(Roll):
+class Test(ByTotal):
     value: int
     dice: Dice = D20
 
@@ -45,9 +45,6 @@ class Test(Roll):
     def target(self) -> str:
         return str(self.value + self.modifier)
 
-    def read(self, faces: Sequence[int]) -> Reading:
-        result = outcome(faces[0], self.value + self.modifier)
-        return Reading(faces[0], result, result.capitalize())
-
-    def odds(self) -> list[Odds]:
-        return odds_by_counting(D20.chances, {die: self.read([die]) for die in D20.chances})
+    def read_total(self, total: int) -> Reading:
+        result = outcome(total, self.value + self.modifier)
+        return Reading(total, result, result.capitalize())
