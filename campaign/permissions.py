@@ -59,23 +59,23 @@ class Rights:
         in_it = any(self.speak_for(side.warband) for side in playing)
         return Verdict(
             in_it, "Only those who are in it, or an organiser, can do that."
-        ) and self._go_on(sides)
+        ) and self.go_on(sides)
 
     def take_part(self, side: Side) -> Verdict:
         """Join its battle or not, and let opponents roll for it."""
-        return self.act_for(side.warband) and self._go_on([side])
+        return self.act_for(side.warband) and self.go_on([side])
 
     def roll_for(self, warband: Warband, sides: Sequence[Side]) -> Verdict:
         """`sides` are those of the battle, if the step belongs to one."""
         by_proxy = any(side.proxy and side.warband_id == warband.pk for side in sides)
         allowed = self.speak_for(warband) or (by_proxy and self.report(sides))
         theirs = Verdict(bool(allowed), f"That is for {warband} to answer.")
-        return self._go_on(sides) and _standing(warband) and theirs
+        return self.go_on(sides) and _standing(warband) and theirs
 
     def begin(self, plan: Plan) -> Verdict:
         return self.administer() if plan.organiser_only else Verdict(allowed=True, why_not="")
 
-    def _go_on(self, sides: Sequence[Side]) -> Verdict:
+    def go_on(self, sides: Sequence[Side]) -> Verdict:
         called_off = any(side.battle.called_off for side in sides)
         return self.play() and Verdict(
             not called_off, f"That {self.campaign.game.words.battle} was called off."

@@ -30,6 +30,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     dead = {each.key for each in Fighter.objects.filter(pk__in=targets, status=Status.DEAD)}
     anatomy, calendar = visit.game.anatomy, visit.game.calendar
     may_act = visit.may.act_for(warband)
+    tasks = tasks_of(board, warband) if may_act else []
     return visit.render(
         "pages/fighter.html",
         card=card,
@@ -46,11 +47,8 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         status_entry=id_of(visit.campaign.pk, fighter.since),
         tasks=[
             task
-            for task in tasks_of(board, warband)
-            if may_act
-            and task.fighter == fighter
-            and not task.done
-            and (visit.may.begin(task.plan))
+            for task in tasks
+            if task.fighter == fighter and not task.done and visit.may.begin(task.plan)
         ],
     )
 

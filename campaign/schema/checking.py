@@ -34,11 +34,11 @@ def check_change(context: Context, change: Change) -> None:
         if name not in fields or (not new and name in declared.settled):
             raise BrokenError(f"it cannot set “{name[:40]}” on its {kind}")
         _check(context, f"its {kind}'s {name}", fields[name], value)
-    try:
-        if new:
+    if new:
+        try:
             declared.check_together(context, values)
-    except msgspec.ValidationError as error:
-        raise BrokenError(f"the rules cannot make sense of its {kind} ({error})") from error
+        except msgspec.ValidationError as error:
+            raise BrokenError(f"the rules cannot make sense of its {kind} ({error})") from error
 
 
 def check_body(context: Context, body: Body) -> None:

@@ -16,7 +16,7 @@ class Board:
 
     campaign: Campaign
     sides: list[Side]
-    """None between battles."""
+    """Empty between battles."""
     rosters: Rosters
     lines: list[Line]
     steps: list[Step]

@@ -11,8 +11,7 @@ from recovery.wizard.progress import advance, confirm, own_steps, settle
 
 def bind(journal: Journal, board: Board, side: Side) -> None:
     """Join a side to its battle, if it has not yet joined."""
-    if side.battle.called_off:
-        raise Refused(f"That {board.game.words.battle} was called off.")
+    journal.may.go_on([side]).require()
     if side.state == Side.State.JOINED:
         return
     journal.may.act_for(side.warband).require()
