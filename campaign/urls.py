@@ -32,7 +32,6 @@ urlpatterns = [
     path("fighters/<int:pk>/edit/", fighters.edit, name="edit_fighter"),
     path("fighters/<int:pk>/dismiss/", fighters.dismiss, name="dismiss"),
     path("fighters/<int:pk>/status/", fighters.set_status, name="set_status"),
-    path("fighters/<int:pk>/conditions/new/", fighters.add_condition, name="add_condition"),
     path("conditions/<int:pk>/name/", fighters.name_condition, name="name_condition"),
     path("conditions/<int:pk>/lift/", fighters.lift_condition, name="lift_condition"),
     path("warbands/<int:pk>/buy/", equipment.buy, name="buy"),

@@ -1,12 +1,14 @@
 from django.urls import include, path
 
 from recovery.views import (
+    amending,
     battles,
     calendar,
     captives,
     corrections,
     disbanding,
     report,
+    rulings,
     talks,
     wizard,
 )
@@ -21,7 +23,15 @@ urlpatterns = [
     path("battles/<int:pk>/result/", report.result, name="result"),
     path("battles/<int:pk>/correct/", corrections.correct_result, name="correct_result"),
     path("battles/<int:pk>/call-off/", battles.call_off, name="call_off"),
-    path("sides/<int:pk>/take-part/", report.take_part, name="take_part"),
+    path("sides/<int:pk>/join/", report.join, name="join_battle"),
+    path(
+        "sides/<int:pk>/did-not-play/",
+        battles.change_of_sides,
+        {"played": False},
+        name="did_not_play",
+    ),
+    path("sides/<int:pk>/played/", battles.change_of_sides, {"played": True}, name="played"),
+    path("sides/<int:pk>/muster/", report.add_missed, name="add_missed"),
     path("sides/<int:pk>/proxy/", report.proxy, name="proxy"),
     path("sides/<int:pk>/report/<int:fighter_pk>/", report.mark, name="mark"),
     path("sides/<int:pk>/correct/<int:fighter_pk>/", corrections.correct_line, name="correct_line"),
@@ -29,6 +39,8 @@ urlpatterns = [
     path("warbands/<int:pk>/steps/", wizard.between_battles, name="between_battles"),
     path("steps/<int:pk>/report/", wizard.report_step, name="report_step"),
     path("steps/<int:pk>/close/", wizard.close_step, name="close_step"),
+    path("entries/<int:pk>/amend/", amending.amend, name="amend"),
+    path("fighters/<int:pk>/conditions/new/", rulings.add_condition, name="add_condition"),
     path("warbands/<int:pk>/captives/", captives.index, name="captives"),
     path("fighters/<int:pk>/release/", captives.release, name="release"),
     path("fighters/<int:pk>/kill/", captives.kill, name="kill"),

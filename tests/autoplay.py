@@ -12,7 +12,7 @@ from campaign.models import Entry, Fighter, Side, Warband
 from campaign.services import equipment, territories
 from campaign.services.fighters import Recruit, hire
 from campaign.services.members import join
-from recovery.battles import calendar, opening, reports
+from recovery.battles import calendar, opening, reports, taking_part
 from recovery.captives import captors, deals, offers
 from recovery.corrections import voiding
 from recovery.models import Deal
@@ -87,7 +87,7 @@ class Autoplayer:
         )
         sides = [group.side(warband) for warband in warbands]
         for side in sides[1:]:
-            opening.join_battle(actor=group.player_of(side.warband), side=side)
+            taking_part.join_battle(actor=group.player_of(side.warband), side=side)
         for side in sides if briefed else ():
             self.answer_all(side)
         keys = [warband.key for warband in warbands]

@@ -12,10 +12,11 @@ from campaign.services.campaigns import create_campaign
 from campaign.services.fighters import Recruit, hire
 from campaign.services.members import join
 from campaign.services.warbands import found_warband
-from recovery.battles import opening, reports
+from recovery.battles import opening, reports, taking_part
 from recovery.wizard import answering
+from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.loading import battle_board, warband_board
-from recovery.wizard.planning import tasks_of
+from recovery.wizard.planning import kept_answers, tasks_of
 from recovery.wizard.replay import peek
 from rulesets.core.fighters import Item
 
@@ -135,7 +136,7 @@ class Group:
         opener = self.player_of(warbands[0])
         self.latest = battle = opening.open_battle(actor=opener, warbands=warbands, briefed=briefed)
         for warband in warbands[1:]:
-            opening.join_battle(actor=self.player_of(warband), side=self.side(warband))
+            taking_part.join_battle(actor=self.player_of(warband), side=self.side(warband))
         if not briefed:
             winners = [warbands[0].key] if winner == "first" else [winner.key] if winner else []
             reports.record_result(actor=opener, battle=battle, winners=winners)
@@ -188,7 +189,9 @@ class Group:
         """Enter table dice for a fighter in the latest battle, as many questions as they answer."""
         side, faces = self.side(self[name].warband), list(faces)
         while faces:
-            count = len(self.asking(side, name)[1].question.sides)
+            task, run = self.asking(side, name)
+            kept = kept_dice(run, kept_answers(self.tasks(side)[0], task))
+            count = len((dice_to_throw(run.question, kept) or run.question).sides)
             self.answer(side, *faces[:count], name=name, **more)
             del faces[:count]
 

@@ -21,6 +21,17 @@ def tap(client, url, data):
     return client.post(url, data, headers={"HX-Request": "true"})
 
 
+def confirmed(client, url, data):
+    """Send a form, and again if it first shows what it would change."""
+    response = client.post(url, data)
+    seen = (
+        re.search(r'name="seen" value="(\w+)"', response.text)
+        if response.status_code == 422
+        else None
+    )
+    return client.post(url, {**data, "seen": seen[1]}) if seen else response
+
+
 def mark_url(group, name):
     fighter = group[name]
     return reverse("mark", args=[group.side(fighter.warband).pk, fighter.pk])

@@ -9,8 +9,11 @@ from campaign.errors import Refused
 from campaign.journal.reading import entries_of
 from campaign.models import Condition, Fighter, Item, Roll, Territory, Warband, key_of
 from campaign.services import equipment, rulings
+from campaign.services.fighters import Recruit, hire
+from campaign.services.territories import add_territory
+from campaign.services.warbands import adjust_credits
 from recovery.captives import offers
-from recovery.corrections import voiding
+from recovery.corrections import correcting, voiding
 from rulesets.core import fighters as values
 
 OUT = {"state": "out"}
@@ -128,3 +131,27 @@ def waiting(actor, kind="to do"):
     """What there is to do, or with "notice" the news."""
     found = waiting_for(actor.member.account_id)
     return [each.text for each in found if (each.kind == "notice") == (kind == "notice")]
+
+
+def correct(group, name, facts, battle=None, **more):
+    fighter = group[name]
+    more.setdefault("actor", group.organiser)
+    side = (battle or group.latest).sides.get(warband=fighter.warband)
+    correcting.correct_line(side=side, fighter=fighter, facts=facts, reason="A typo", **more)
+
+
+def enlist(group, warband, *names, type_="Juve", **parts):
+    recruits = [Recruit(name, type_, **{"experience": 0, **parts}) for name in names]
+    return hire(actor=group.player_of(warband), warband=warband, recruits=recruits, pay=False)
+
+
+def spend_all(group, warband):
+    warband = group[warband.name]
+    adjust_credits(
+        actor=group.player_of(warband), warband=warband, amount=-warband.credits, reason="Spent"
+    )
+
+
+def lands(group, *names):
+    for name in names:
+        add_territory(actor=group.owner, warband=group.ours, name=name)

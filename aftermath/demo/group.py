@@ -10,7 +10,7 @@ from campaign.services.campaigns import create_campaign
 from campaign.services.fighters import Recruit, hire
 from campaign.services.members import join
 from campaign.services.warbands import found_warband
-from recovery.battles import opening, reports
+from recovery.battles import opening, reports, taking_part
 from recovery.wizard import answering
 from recovery.wizard.board import Board
 from recovery.wizard.loading import battle_board
@@ -56,7 +56,7 @@ class Group:
         )
         sides = {side.warband_id: side for side in battle.sides.all()}
         for warband in warbands[1:]:
-            opening.join_battle(actor=self.player_of(warband), side=sides[warband.pk])
+            taking_part.join_battle(actor=self.player_of(warband), side=sides[warband.pk])
         reports.record_result(
             actor=opener,
             battle=battle,

@@ -14,6 +14,9 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
+from campaign.models import Campaign
+from recovery.wizard.mustering import muster_open_battles
+
 UPGRADE_LOCK = int.from_bytes(b"aftrmath")
 
 
@@ -45,6 +48,8 @@ def _migrate(say: Callable[[str], None]) -> None:
         say(f"Kept a copy of the database from before this upgrade: {_copy_sqlite()}")
     say("Preparing the database.")
     call_command("migrate", interactive=False, verbosity=0)
+    for campaign in Campaign.objects.all():
+        muster_open_battles(campaign)
 
 
 def _copy_sqlite() -> Path:

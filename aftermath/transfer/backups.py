@@ -20,6 +20,7 @@ from campaign.models import Campaign
 from campaign.schema import entries
 from campaign.schema.entries import UNREADABLE
 from campaign.schema.site_rows import LISTED, SavedCampaign, SavedMember
+from recovery.wizard.mustering import muster_open_battles
 
 
 def back_up(path: Path) -> None:
@@ -47,6 +48,8 @@ def restore(file: IO[bytes]) -> None:
                 _require_no_more_than(users=tags["account"], campaigns=tags["campaign"])
                 connection.check_constraints()
                 _reset_sequences()
+                for campaign in Campaign.objects.all():
+                    muster_open_battles(campaign)
         except (BrokenError, IntegrityError, *UNREADABLE) as e:
             raise Refused(f"This release cannot restore that backup: {e!r}") from e
 

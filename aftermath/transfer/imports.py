@@ -36,6 +36,7 @@ from campaign.schema.entries import UNREADABLE
 from campaign.schema.site_rows import ExportedCampaign
 from campaign.services.campaigns import set_link
 from campaign.services.members import seat
+from recovery.wizard.mustering import muster_open_battles
 
 
 @dataclass(frozen=True)
@@ -141,6 +142,7 @@ def _take_over(campaign: Campaign, user: User, token: str | None) -> Member:
         member = entry.create(Member, organiser=True)
     seat(member, user)
     journal.close()
+    muster_open_battles(campaign)
     set_link(actor=Actor(member), which="invitation", on=True)
     Notice.objects.create(
         member=member,

@@ -27,7 +27,7 @@ def audit(ledger: Ledger) -> dict[str, list[str]]:
 
 def _replay(step: Step) -> list[effects.Effect] | None:
     """What the rules make of a step's answers, or None if those do not carry it to its end."""
-    game, fighter = step.campaign.game, step.fighter_then
+    game, fighter = step.campaign.game, step.start.fighter
     scene = Scene(step.rules_version.read(game), fighter, step.snapshot["facts"], Situation())
     run = Run(game.rule(step.rule), scene)
     try:
@@ -66,7 +66,7 @@ def _steps(replays: Replays) -> Iterator[str]:
         own = [step for step in replays if step.fighter_id == fighter.pk]
         if not own:
             continue
-        before = own[0].fighter_then
+        before = own[0].start.fighter
         due = [effect for step in own for effect in replays[step] or ()]
         earned = sum(each.amount for each in due if isinstance(each, effects.Experience))
         gained = sum(isinstance(each, effects.Gain) for each in due)

@@ -10,7 +10,7 @@ from campaign.models import Campaign, Fighter, Item, Member, Roll, Side, Warband
 from campaign.services import equipment
 from campaign.services.fighters import dismiss
 from campaign.services.warbands import adjust_credits, appoint
-from recovery.battles import opening, reports
+from recovery.battles import opening, reports, taking_part
 from recovery.captives import offers
 from recovery.corrections import voiding
 from recovery.history.recording import free_roll
@@ -30,7 +30,7 @@ def report(gangs: Sequence[Warband], random: Random) -> list[Side]:
     battle = opening.open_battle(actor=opener, warbands=gangs, scenario="Gang Fight")
     reports.record_result(actor=opener, battle=battle, winners=[gangs[0].key])
     sides = list(battle.sides.select_related("warband__owner").order_by("pk"))
-    opening.join_battle(actor=player_of(gangs[1]), side=sides[1])
+    taking_part.join_battle(actor=player_of(gangs[1]), side=sides[1])
     facts: list[tuple[str, Any]] = [("state", state) for state in CASUALTIES] + [("hits", 1)] * 2
     for side in sides:
         actor, fighters = player_of(side.warband), random.sample(_active(side.warband), len(facts))

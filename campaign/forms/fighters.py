@@ -1,4 +1,5 @@
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -191,9 +192,9 @@ class NameForm(forms.Form):
 
 
 class ConditionForm(forms.Form):
-    def __init__(self, data: QueryDict | None, game: Ruleset) -> None:
+    def __init__(self, data: QueryDict | None, game: Ruleset, own: Mapping[str, str]) -> None:
         super().__init__(data)
-        self.fields["name"] = pick_field("Condition", condition_choices(game))
+        self.fields["name"] = pick_field("Condition", {**condition_choices(game), **own})
         self.fields["about"] = name_field(
             "Naming whom or what", required=False, help_text="Only where it needs one."
         )

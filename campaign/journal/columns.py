@@ -80,13 +80,14 @@ def record_of(
     )
     roll = None
     if body.roll:
-        about = ("at", "actor", "warband", "fighter", "battle", "day")
+        about = ("at", "warband", "fighter", "battle", "day")
         values = {
             **msgspec.structs.asdict(body.roll),
             **{name: getattr(body, name) for name in about},
             "odds": list(map(list, body.roll.odds)),
             "entry": body.number,
-            "behalf": "behalf" in body.flags,
+            "actor": body.roll.actor or body.actor,
+            "behalf": body.roll.behalf if body.roll.actor else "behalf" in body.flags,
         }
         roll = Roll(**columns(Roll, campaign_id, values))
     kept = set(body.kept)

@@ -8,7 +8,7 @@ from campaign.errors import Refused
 from campaign.journal.columns import columns, encode, kind_of, values_of
 from campaign.journal.notices import Outbox
 from campaign.journal.rows import apply
-from campaign.models import Battle, Campaign, GameRow, Line, Warband, id_of, key_of
+from campaign.models import Battle, Campaign, Condition, GameRow, Warband, id_of, key_of
 from campaign.schema import entries
 from campaign.schema.checking import check_body, check_change, check_text
 from campaign.schema.entries import Body, Change, Create, Part, Payment, Subject, Update
@@ -51,7 +51,7 @@ class EntryDraft:
         self._campaign.last_key += 1
         row: AnyRow = self.change(Create(kind, self._campaign.last_key, given))
         _assign(row, _related(values))
-        self._touch_holder(row)
+        self._touch_bearer(row)
         return row
 
     def set(self, row: GameRow | Campaign, **values: Any) -> None:
@@ -64,9 +64,8 @@ class EntryDraft:
         }
         if pairs:
             self.change(change := Update(kind_of(model), row.key, pairs))
-            self._touch_holder(row)
             _assign(row, columns(model, self._campaign.pk, change.values) | _related(values))
-            self._touch_holder(row)
+            self._touch_bearer(row)
 
     def pay(self, warband: Warband, amount: int) -> None:
         """Add to a purse, or with a negative amount take from it."""
@@ -88,9 +87,9 @@ class EntryDraft:
         """Go along with any rewind of an earlier change to this part of these rows."""
         self._relies.update(Subject(key, part) for key in keys if key is not None)
 
-    def touch(self, *keys: int | None, part: Part = Part.WHOLE) -> None:
-        """Count as a change to this part of these rows."""
-        self._touches.update(Subject(key, part) for key in keys if key is not None)
+    def touch(self, key: int) -> None:
+        """Count as a change to the whole of this row."""
+        self._touches.add(Subject(key))
 
     @property
     def is_empty(self) -> bool:
@@ -101,15 +100,15 @@ class EntryDraft:
         """The text to store, and the body that will be read from it."""
         self.body.battle = self.battle.key if self.battle else None
         self.body.touches = sorted(self._touches)
-        self.body.relies = sorted(self._relies - self._touches)
+        self.body.relies = sorted(self._relies)
         check_text(text := entries.write(self.body))
         check_body(self._context, body := entries.read(text))
         return body, text
 
-    def _touch_holder(self, row: GameRow | Campaign) -> None:
-        """A change to a fighter's conditions, items or steps is a change to that fighter."""
-        if not isinstance(row, Line):
-            self.touch(key_of(getattr(row, "fighter_id", None)))
+    def _touch_bearer(self, row: GameRow | Campaign) -> None:
+        """A change to a fighter's conditions is a change to that fighter."""
+        if isinstance(row, Condition):
+            self.touch(key_of(row.fighter_id))
 
 
 def _encoded(model: type[models.Model], values: Json) -> Json:

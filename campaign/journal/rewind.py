@@ -1,21 +1,18 @@
-"""Voiding entries by appending their inverses.
-
-An entry goes along when it writes or relies on a subject that a voided entry wrote. A subject is a
-row's existence, the whole of a fighter, item, step or the like, or one field of anything else.
-Purses are no subject: their changes commute, and stand in the way only by going below zero.
-"""
+"""Voiding entries by appending their inverses."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from campaign.errors import Refused
-from campaign.journal.columns import columns, kind_of, model_of
+from campaign.journal.columns import columns, kind_of
 from campaign.journal.entry_draft import AnyRow, EntryDraft
+from campaign.journal.purses import cover, in_words
 from campaign.journal.reading import BATCH, batches, within
-from campaign.models import Campaign, Entry, Void, Warband, id_of
-from campaign.schema.entries import Body, Change, Create, Part, Payment, Update
+from campaign.journal.undoing import Undoing
+from campaign.models import Campaign, Entry, Side, Void, Warband, id_of, key_of
+from campaign.schema.entries import Change, Create, Payment, Update
 from campaign.schema.values import SPAN
 
 FINAL = {
@@ -23,17 +20,11 @@ FINAL = {
     "member": "Changes of membership cannot be voided. Use the members page instead.",
     "rewind": "A rewind cannot be voided. Enter the same things again instead.",
 }
-WHOLE = {"fighter", "item", "territory", "line", "step", "deal"}
-PARTS: dict[tuple[str, str], str] = {
-    ("campaign", "day"): Part.DATE,
-    ("side", "state"): Part.JOINING,
-    ("side", "fixed"): Part.CONFIRMATION,
-    ("battle", "over"): Part.ENDING,
+FOLLOWERS = {
+    "muster": "A muster goes only with its battle. Call that off, or void its opening.",
+    "difference": "That follows from the report and the dice. Correct or void those instead.",
 }
-"""The fields that entries rely on by name."""
-EXISTENCE = ""
-
-Subjects = set[tuple[int, str]]
+"""These go along with other entries, but cannot be voided by themselves."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +32,15 @@ class Rewind:
     entries: list[Entry]
     changes: list[Change]
     kept: list[int]
-    """The numbers of the rolls whose dice will be used again."""
+    """The numbers of the rolls and choices that will be used again."""
+    notes: list[str]
+    """Of purses that cannot cover it."""
 
     def write(self, entry: EntryDraft) -> None:
         for change in self.changes:
             entry.change(change)
         entry.body.voids, entry.body.kept = [each.number for each in self.entries], self.kept
+        entry.body.text = ". ".join([entry.body.text, *self.notes])
 
     def leaves(self, model: type[AnyRow]) -> list[AnyRow]:
         """The rows of this model that it changes, as they would be afterwards."""
@@ -63,27 +57,36 @@ class Rewind:
 
 
 def plan_rewind(
-    campaign: Campaign, targets: Collection[int], *, reroll: Collection[int] | None
+    campaign: Campaign, targets: Collection[int], *, afresh: Callable[[Entry, int], bool]
 ) -> Rewind:
     """What voiding the entries with these numbers comes to. It only reads.
 
-    A voided roll keeps its dice for the same question, unless its step's key is in `reroll`. With
-    None, every one is rolled afresh.
+    A voided answer stands if its question is asked again, unless `afresh` says otherwise. That is
+    given its entry, and the key of its step.
     """
-    doomed = list(_closure(campaign.pk, set(targets)))
+    undoing, doomed = Undoing(campaign), []
+    for entry in _standing(campaign.pk, min(targets) - 1) if targets else ():
+        if entry.number in targets and (why_not := (FINAL | FOLLOWERS).get(entry.action)):
+            raise Refused(why_not)
+        if entry.action in FINAL:
+            continue
+        if entry.number in targets or undoing.takes_along(entry.data):
+            undoing.void(entry.data)
+            doomed.append(entry)
+        else:
+            undoing.keep(entry.data)
     if not doomed:
         raise Refused("That has already been voided.")
-    changes: list[Change] = []
-    purses: Counter[int] = Counter()
-    for change in (change for each in reversed(doomed) for change in reversed(each.data.changes)):
-        if isinstance(change, Payment):
-            purses[change.key] -= change.amount
-        else:
-            changes.append(_inverse(change))
-    changes += [_refund(campaign, key, amount, doomed) for key, amount in purses.items() if amount]
-    steps = {each.number: roll.step for each in doomed if (roll := each.data.roll)}
-    kept = [n for n, step in steps.items() if step and reroll is not None and step not in reroll]
-    return Rewind(doomed, changes, kept)
+    kept = [
+        entry.number
+        for entry in doomed
+        for change in entry.data.changes
+        if isinstance(change, Create)
+        and change.kind == "answer"
+        and not afresh(entry, change.values["step"])
+    ]
+    refunds, notes = _refunds(campaign, undoing, doomed)
+    return Rewind(doomed, [*undoing.changes(), *refunds], kept, notes)
 
 
 def _standing(campaign_id: int, after: int) -> Iterator[Entry]:
@@ -93,41 +96,37 @@ def _standing(campaign_id: int, after: int) -> Iterator[Entry]:
     )
 
 
-def _closure(campaign_id: int, targets: set[int]) -> Iterator[Entry]:
-    tainted: Subjects = set()
-    for entry in _standing(campaign_id, min(targets) - 1) if targets else ():
-        if entry.action in FINAL:
-            if entry.number in targets:
-                raise Refused(FINAL[entry.action])
+def _refunds(
+    campaign: Campaign, undoing: Undoing, doomed: list[Entry]
+) -> tuple[list[Change], list[str]]:
+    """In a battle a purse gives what it has, and a ransom's payer gets back no more than that."""
+    owed, money = Counter(undoing.purses), campaign.game.words.money
+    for each in Side.with_void.filter(pk__in=[id_of(campaign.pk, k) for k in undoing.shortfalls]):
+        owed[key_of(each.warband_id)] += undoing.shortfalls[each.key]
+    in_battle = Side.objects.filter(battle=doomed[0].battle_id or 0).select_related("warband")
+    sides = {side.warband.key: side for side in in_battle}
+    ransoms: Counter[int] = Counter()
+    for change in (c for each in doomed if each.action == "ransom" for c in each.data.changes):
+        if isinstance(change, Payment):
+            ransoms[change.key] -= change.amount
+    changes: list[Change] = []
+    notes: list[str] = []
+    unpaid = 0
+    for key in sorted(owed, key=lambda key: ransoms[key]):
+        withheld = min(unpaid, max(ransoms[key], 0))
+        unpaid, amount = unpaid - withheld, owed[key] - withheld
+        if not (side := sides.get(key)):
+            changes += [_refund(campaign, key, amount, doomed)] if amount else []
             continue
-        writes, reads = _subjects(entry.data)
-        if entry.number in targets or not tainted.isdisjoint(writes | reads):
-            tainted |= writes
-            yield entry
-
-
-def _subjects(body: Body) -> tuple[Subjects, Subjects]:
-    writes: Subjects = set(body.touches)
-    reads: Subjects = set(body.relies)
-    for change in body.changes:
-        kind, key = change.kind, change.key
-        if isinstance(change, Create):
-            writes |= {(key, EXISTENCE), (key, Part.WHOLE)}
-        else:
-            reads.add((key, EXISTENCE))
-        for name, value in () if isinstance(change, Payment) else change.values.items():
-            if isinstance(change, Update):
-                writes.add((key, Part.WHOLE if kind in WHOLE else PARTS.get((kind, name), name)))
-            if model_of(kind)._meta.get_field(name).related_model not in (None, Entry):
-                reads.add((value, EXISTENCE))
-    return writes, reads
-
-
-def _inverse(change: Create | Update) -> Update:
-    if isinstance(change, Create):
-        return Update(change.kind, change.key, {"void": (False, True)})
-    pairs = {name: (after, before) for name, (before, after) in change.pairs.items()}
-    return Update(change.kind, change.key, pairs)
+        paid, shortfall = cover(side, amount)
+        if lacks := min(max(paid - amount, 0), max(-ransoms[key], 0)):
+            unpaid, shortfall = unpaid + lacks, shortfall - lacks
+            notes.append(f"{side.warband} gives back what it has, {lacks} less than the ransom")
+        notes += in_words(side, shortfall, money)
+        changes += [Payment("warband", key, paid)] if paid else []
+        if shortfall != side.shortfall:
+            changes.append(Update("side", side.key, {"shortfall": (side.shortfall, shortfall)}))
+    return changes, notes
 
 
 def _refund(campaign: Campaign, key: int, amount: int, doomed: list[Entry]) -> Payment:

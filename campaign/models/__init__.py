@@ -1,5 +1,5 @@
 from campaign.models.base import GameRow, id_of, key_of
-from campaign.models.battles import Battle, Line, Side
+from campaign.models.battles import Battle, Line, Muster, Side
 from campaign.models.campaigns import Campaign, Member, Notice, RulesVersion
 from campaign.models.record import Entry, Roll, Void
 from campaign.models.warbands import Condition, Fighter, Item, Territory, Warband
@@ -14,6 +14,7 @@ __all__ = [
     "Item",
     "Line",
     "Member",
+    "Muster",
     "Notice",
     "Roll",
     "RulesVersion",

@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from campaign.models.base import GameRow
+from campaign.models.campaigns import RulesVersion
 from campaign.models.warbands import Fighter, Warband
 from rulesets.core.limits import LONGEST_NAME
 
@@ -23,6 +24,27 @@ class Battle(GameRow):
         return reverse("battle", args=[self.pk])
 
 
+class Muster(GameRow):
+    """A side's warband as it stood when the fighting ended."""
+
+    roster = models.JSONField()
+    fit = models.JSONField(default=list, help_text="The keys of those who could be fielded.")
+    rules_version = models.ForeignKey(
+        RulesVersion, models.PROTECT, related_name="+", db_index=False
+    )
+    taken = models.PositiveIntegerField(help_text="The entry that recorded it.")
+    owed = models.JSONField(
+        default=list, help_text="The keys of its earlier sides, whose rolls have yet to update it."
+    )
+
+    # What its opponents see, which those rolls leave alone.
+    rating = models.BigIntegerField(default=0)
+    led_by = models.PositiveIntegerField(null=True, help_text="The key of its leader on the day.")
+
+    def __str__(self) -> str:
+        return "the muster"
+
+
 class Side(GameRow):
     class State(models.TextChoices):
         INVITED = "invited"
@@ -42,16 +64,20 @@ class Side(GameRow):
     fled = models.BooleanField(default=False)
     proxy = models.BooleanField(default=False, help_text="Opponents may roll for it.")
 
-    # Set once, when the report is confirmed.
-    fixed = models.BooleanField(default=False)
+    muster = models.ForeignKey(Muster, models.PROTECT, null=True, related_name="+", db_index=False)
+    fixed = models.BooleanField(default=False, help_text="Its report is confirmed.")
+    rating = models.BigIntegerField(default=0)
+    finished = models.BooleanField(default=False)
+    rating_after = models.BigIntegerField(default=0)
+    shortfall = models.BigIntegerField(
+        default=0, help_text="What a correction would have taken back, had the purse held it."
+    )
+
+    # What release 0.1.0 kept in place of a muster, when a report was confirmed.
     fit = models.JSONField(default=list, help_text="The keys of those who could be fielded.")
     before = models.JSONField(default=dict, help_text="Everyone's tracks, by key.")
     led_by = models.PositiveIntegerField(null=True, help_text="The key of its leader on the day.")
-    rating = models.BigIntegerField(default=0)
     gap = models.BigIntegerField(default=0)
-
-    finished = models.BooleanField(default=False)
-    rating_after = models.BigIntegerField(default=0)
 
     class Meta:
         indexes = [

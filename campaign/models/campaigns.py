@@ -69,7 +69,7 @@ class Campaign(Journalled):
 
 
 class RulesVersion(GameRow):
-    """The house rules from one change to the next. A step plays by the version that it began in."""
+    """The house rules from one change to the next. A battle plays by that of its muster."""
 
     settings = models.JSONField(default=dict)
     tables = models.JSONField(default=dict)

@@ -148,6 +148,10 @@ class Roll(RecordRow):
         return reverse("entry", args=[self.pk])
 
     @property
+    def amend_url(self) -> str:
+        return reverse("amend", args=[self.pk])
+
+    @property
     def number(self) -> int:
         return self.entry_id % SPAN
 

@@ -12,7 +12,7 @@ from campaign.schema.upgrades import upgrade_entry
 
 LARGEST_ENTRY = 64 * 2**20
 
-Flag = Literal["behalf", "ruling", "modifier", "skipped", "late"]
+Flag = Literal["behalf", "ruling", "modifier", "skipped", "late", "missed", "amended"]
 
 
 class Create(Struct, tag="create", array_like=True, forbid_unknown_fields=True):
@@ -53,6 +53,10 @@ class Part(StrEnum):
     """That a battle is over."""
     RESULT = "result"
     """Who won a battle, and who fled."""
+    RESOLUTION = "resolved"
+    """That a line's casualty has been rolled for."""
+    STATUS = "status"
+    """A fighter's, and who holds them."""
 
 
 class Subject(NamedTuple):
@@ -80,6 +84,10 @@ class Roll(Struct, omit_defaults=True, forbid_unknown_fields=True):
     span: str = ""
     discarded: bool = False
     kept_from: v.EarlierNumber | None = None
+    actor: v.MemberKey | None = None
+    """Who first threw dice that were kept. Otherwise it is the entry's actor."""
+    behalf: bool = False
+    """Whether they threw them for another."""
     table: v.TableId = ""
     rules_version: v.RulesKey | None = None
     odds: list[tuple[str, str, str, v.Chance]] = []
@@ -104,14 +112,14 @@ class Body(Struct, omit_defaults=True, forbid_unknown_fields=True):
     flags: list[Flag] = []
     changes: list[Change] = []
     touches: list[Subject] = []
-    """What it alters beyond its changes, such as a fighter who is given an item."""
+    """What it alters beyond its changes, such as a fighter who is given a condition."""
     relies: list[Subject] = []
     roll: Roll | None = None
     noted: bool = False
     """It only puts something on record."""
     voids: list[v.EarlierNumber] = []
     kept: list[v.EarlierNumber] = []
-    """The rolls among those voided that keep their dice."""
+    """The rolls and choices among those voided that stand if they are asked again."""
 
 
 def read(text: str) -> Body:

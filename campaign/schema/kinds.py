@@ -5,13 +5,12 @@ default never changes, and a new field needs one.
 """
 
 import datetime
-from typing import Annotated, Any, ClassVar, Literal, TypedDict
+from typing import Any, ClassVar, Literal
 
 import msgspec
 from msgspec import Struct
 
 from campaign.schema import values as v
-from rulesets.core import fighters
 from rulesets.core.questions import Reading
 
 
@@ -116,6 +115,16 @@ class Battle(GameRow):
     called_off: bool = False
 
 
+class Muster(GameRow):
+    roster: v.Roster
+    rules_version: v.RulesKey
+    taken: v.EntryNumber
+    fit: list[v.FighterKey] = []
+    owed: list[v.SideKey] = []
+    rating: v.Total = 0
+    led_by: v.Count | None = None
+
+
 class Side(GameRow):
     battle: v.BattleKey
     warband: v.WarbandKey
@@ -131,6 +140,8 @@ class Side(GameRow):
     gap: v.Total = 0
     finished: bool = False
     rating_after: v.Total = 0
+    muster: v.MusterKey | None = None
+    shortfall: v.Total = 0
 
 
 class Line(GameRow):
@@ -144,23 +155,6 @@ class Line(GameRow):
     resolved: bool = False
 
 
-class Snapshot(TypedDict):
-    fighter: fighters.Fighter
-    """Every part is written out, so the defaults of the ruleset's values apply only to new ones."""
-    facts: v.Json
-
-
-def _can_be_played(context: v.Context, snapshot: Snapshot) -> bool:
-    game, fighter = context.game, snapshot["fighter"]
-    msgspec.convert(fighter.tracks, game.stored.tracks)
-    modifiers = [each.modifiers for each in fighter.conditions] + [
-        each.modifiers for each in fighter.items
-    ]
-    return (
-        set(fighter.base).union(*modifiers) <= game.stats.keys() and fighter.status in game.statuses
-    )
-
-
 class Step(GameRow):
     warband: v.WarbandKey
     opened: v.EntryNumber
@@ -168,18 +162,19 @@ class Step(GameRow):
     slot: v.Indexed
     title: str
     rules_version: v.RulesKey
-    snapshot: Annotated[Snapshot, v.Holds(_can_be_played)]
+    snapshot: v.Snapshot
     moved: v.Count
     side: v.SideKey | None = None
     fighter: v.FighterKey | None = None
     line: v.LineKey | None = None
     day: v.Count | None = None
     briefing: bool = False
-    on_result: bool = False
     done: bool = False
     chooser: v.WarbandKey | None = None
     notes: list[str] = []
     memo: dict[str, bool | int | str] = {}
+    outcome: v.StepOutcome | None = None
+    amendment: v.Amendment | None = None
 
     settled = ("rule", "snapshot")
 
@@ -230,6 +225,7 @@ KINDS: dict[str, type[StoredRow]] = {
     "item": Item,
     "territory": Territory,
     "battle": Battle,
+    "muster": Muster,
     "side": Side,
     "line": Line,
     "step": Step,

@@ -19,10 +19,16 @@ class Upgrade:
         return {names.get(name, name): each for name, each in values.items()} if names else values
 
 
-def _type_subjects_and_note_readings(body: Json) -> None:
+def _to_version_2(body: Json) -> None:
     for name in body.keys() & {"touches", "relies"}:
         body[name] = [[int(key), part] for key, part in (each.split(".") for each in body[name])]
+    if _rests_on_what_it_touches(body):
+        body["relies"] = body.get("relies", []) + body.get("touches", [])
+    if body["action"] == "swap":
+        body["relies"] += [[key, "resolved"] for key, part in body["relies"] if part == "*"]
     for operation, kind, _, values in body.get("changes", ()):
+        if (operation, kind) == ("create", "step"):
+            values.pop("on_result", None)
         if (operation, kind) == ("create", "answer") and "roll" in body:
             roll = {"discarded": False, **body["roll"]}
             values["reading"] = {
@@ -30,10 +36,21 @@ def _type_subjects_and_note_readings(body: Json) -> None:
             }
 
 
+def _rests_on_what_it_touches(body: Json) -> bool:
+    """Version 1 left that unsaid. It holds for deals, and for steps that use the present."""
+    spends = body["action"] == "choice" and any(c[1] == "item" for c in body.get("changes", ()))
+    in_step = body["action"] in ("roll", "choice", "step")
+    return (
+        body["action"] in ("ransom", "deal", "loot", "appoint")
+        or (in_step and ("battle" not in body or "day" in body))
+        or spends
+    )
+
+
 UPGRADES = [
     Upgrade(
         renamed={"campaign": {"pulse": "revision", "quiet_pulse": "quiet_revision"}},
-        rewrite=_type_subjects_and_note_readings,
+        rewrite=_to_version_2,
     ),
 ]
 """The first takes version 1 to version 2, and so on. Add to the end, and change none."""

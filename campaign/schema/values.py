@@ -13,8 +13,11 @@ import msgspec
 from msgspec import Meta
 
 from rulesets.core.dice import MOST_SIDES, Dice
+from rulesets.core.fighters import Fighter, Warband
+from rulesets.core.outcomes import Outcome
 from rulesets.core.parts import Field
 from rulesets.core.ruleset import Ruleset
+from rulesets.core.situation import Start
 from rulesets.house.table_data import read_table
 
 SPAN = 10**9
@@ -90,6 +93,7 @@ WarbandKey = Annotated[Number, _key_of("warband")]
 FighterKey = Annotated[Number, _key_of("fighter")]
 BattleKey = Annotated[Number, _key_of("battle")]
 SideKey = Annotated[Number, _key_of("side")]
+MusterKey = Annotated[Number, _key_of("muster")]
 LineKey = Annotated[Number, _key_of("line")]
 StepKey = Annotated[Number, _key_of("step")]
 
@@ -119,6 +123,46 @@ Tables = Annotated[
     Json,
     Holds(lambda context, tables: [read_table(context.game, *each) for each in tables.items()]),
 ]
+
+
+def _can_be_played(game: Ruleset, fighter: Fighter) -> bool:
+    msgspec.convert(fighter.tracks, game.stored.tracks)
+    modifiers = [each.modifiers for each in fighter.conditions] + [
+        each.modifiers for each in fighter.items
+    ]
+    return (
+        set(fighter.base).union(*modifiers) <= game.stats.keys() and fighter.status in game.statuses
+    )
+
+
+def _can_muster(context: Context, warband: Warband) -> bool:
+    game = context.game
+    return all(Dice.parse(each.income) for each in warband.territories) and all(
+        _can_be_played(game, each) and each.type in game.types for each in warband.fighters
+    )
+
+
+def _can_apply(context: Context, outcome: Outcome) -> bool:
+    game = context.game
+    return (
+        outcome.counts.keys() <= game.counts.keys()
+        and outcome.type in ("", *game.types)
+        and _can_be_played(game, outcome.applied(game, Fighter()))
+    )
+
+
+# In these, every part of a fighter is written out, so a default applies only to a new part.
+Snapshot = Annotated[
+    Start, Holds(lambda context, start: _can_be_played(context.game, start.fighter))
+]
+Roster = Annotated[Warband, Holds(_can_muster)]
+StepOutcome = Annotated[Outcome, Holds(_can_apply)]
+
+
+class Amendment(TypedDict):
+    roll: Number
+    faces: list[Face]
+    refused: bool
 
 
 class Ending(TypedDict):

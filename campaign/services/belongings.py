@@ -1,7 +1,7 @@
 """Changing what fighters have, in the journal and in the rosters that are loaded."""
 
 from campaign.journal import EntryDraft
-from campaign.models import Condition, Fighter, Item, Warband, id_of
+from campaign.models import Condition, Fighter, Item, Warband, id_of, key_of
 from campaign.queries.roster_rows import CONDITION_PARTS, Gained, Rosters, item_value
 from rulesets.core import fighters as values
 
@@ -12,6 +12,14 @@ def give_condition(
     parts = {part: getattr(condition, part) for part in CONDITION_PARTS}
     row = entry.create(Condition, fighter=fighter, cause=entry.id, **parts)
     rosters.history[fighter.key].append(Gained(row.pk, entry.id, row.lifted, condition))
+
+
+def take_condition(entry: EntryDraft, rosters: Rosters, condition: Condition) -> None:
+    entry.set(condition, lifted=True)
+    history = rosters.history[key_of(condition.fighter_id)]
+    history[:] = (
+        each._replace(lifted=True) if each.pk == condition.pk else each for each in history
+    )
 
 
 def stash_item(

@@ -112,7 +112,12 @@ def _enlist(
         for item in fighter.items:
             create_item(entry, warband, row, item)
         entry.pay(warband, -fighter.value * pay)
-        if warband.leader_id is None and game.types[fighter.type].leads:
+        if game.must_retire(fighter):
+            change_status(
+                entry, Rosters(journal.campaign, [warband]), row, Status.RETIRED, kit=Kit.STASHED
+            )
+            entry.body.text += ", who has to retire"
+        elif warband.leader_id is None and game.types[fighter.type].leads:
             entry.set(warband, leader=row)
     return row
 

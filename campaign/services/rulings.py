@@ -7,9 +7,16 @@ from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.models import Condition, Fighter, Warband
 from campaign.queries.roster_rows import Rosters, condition_value
-from campaign.services.belongings import give_condition
-from campaign.services.status import change_status, describe, own_fighter, require_no_open_step
+from campaign.services.belongings import give_condition, take_condition
+from campaign.services.status import (
+    change_status,
+    describe,
+    own_fighter,
+    require_no_open_step,
+    retire_if_due,
+)
 from rulesets.core import fighters as values
+from rulesets.core.effects import apply
 from rulesets.core.fighters import Status
 
 
@@ -17,26 +24,40 @@ def add_condition(
     *, actor: Actor, fighter: Fighter, condition: values.Condition, reason: str
 ) -> None:
     with writing(actor) as journal:
-        fighter, rosters = _subject(journal, fighter)
+        fighter, rosters = subject_of_ruling(journal, fighter)
         day = journal.campaign.day if journal.game.calendar else None
-        with _ruling(journal, fighter, f"gains {journal.game.label(condition)}", reason) as entry:
+        with ruling_on(journal, fighter, f"gains {journal.game.label(condition)}", reason) as entry:
+            before = rosters.fighter(fighter)
             give_condition(entry, rosters, fighter, replace(condition, day=day))
+            _follow_through(entry, rosters, fighter, before)
 
 
 def lift_condition(*, actor: Actor, condition: Condition, reason: str) -> None:
     with writing(actor) as journal:
         condition = journal.fresh(condition, "fighter")
-        fighter, _ = _subject(journal, condition.fighter)
+        fighter, rosters = subject_of_ruling(journal, condition.fighter)
         label = journal.game.label(condition_value(condition))
-        with _ruling(journal, fighter, f"is rid of {label}", reason) as entry:
-            entry.set(condition, lifted=True)
+        with ruling_on(journal, fighter, f"is rid of {label}", reason) as entry:
+            before = rosters.fighter(fighter)
+            take_condition(entry, rosters, condition)
+            _follow_through(entry, rosters, fighter, before)
+
+
+def _follow_through(
+    entry: EntryDraft, rosters: Rosters, fighter: Fighter, before: values.Fighter
+) -> None:
+    """A condition does all that it would if it were rolled, and once lifted does nothing."""
+    after = rosters.fighter(fighter)
+    for track in rosters.game.after_ruling(before, after, rosters.campaign.rules):
+        entry.set(fighter, tracks=(after := apply(track, after)).tracks)
+    entry.body.text = ". ".join([entry.body.text, *retire_if_due(entry, rosters, fighter, before)])
 
 
 def set_status(
     *, actor: Actor, fighter: Fighter, status: str, reason: str, captor: Warband | None = None
 ) -> None:
     with writing(actor) as journal:
-        fighter, rosters = _subject(journal, fighter)
+        fighter, rosters = subject_of_ruling(journal, fighter)
         captor = journal.fresh(captor) if captor and status == Status.CAPTURED else None
         kind = journal.game.statuses.get(status)
         if not (kind and kind.by_ruling) or (status, captor) == (fighter.status, fighter.captor):
@@ -45,18 +66,18 @@ def set_status(
             not captor or captor == fighter.warband or captor.disbanded
         ):
             raise Refused(f"Say which other {journal.game.words.warband} holds {fighter}.")
-        with _ruling(journal, fighter, describe(journal.game, status, captor), reason) as entry:
+        with ruling_on(journal, fighter, describe(journal.game, status, captor), reason) as entry:
             change_status(entry, rosters, fighter, status, kit=kind.kit, captor=captor)
 
 
-def _subject(journal: Journal, fighter: Fighter) -> tuple[Fighter, Rosters]:
+def subject_of_ruling(journal: Journal, fighter: Fighter) -> tuple[Fighter, Rosters]:
     journal.may.administer().require()
     fighter, rosters = own_fighter(journal, fighter)
     require_no_open_step(fighter)
     return fighter, rosters
 
 
-def _ruling(
+def ruling_on(
     journal: Journal, fighter: Fighter, what: str, reason: str
 ) -> AbstractContextManager[EntryDraft]:
     """The entry belongs to the warband's latest battle, so that its summary shows it."""

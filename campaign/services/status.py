@@ -6,7 +6,9 @@ from campaign.models import Fighter, Notice, Warband
 from campaign.queries.casualties import unresolved
 from campaign.queries.roster_rows import Rosters
 from campaign.services.belongings import remove_item, stash_item
+from rulesets.core import fighters as values
 from rulesets.core.effects import Kit
+from rulesets.core.fighters import Status
 from rulesets.core.ruleset import Ruleset
 
 
@@ -30,6 +32,18 @@ def change_status(
     news = f"{fighter} {describe(rosters.game, status, captor)}"
     for warband in {fighter.warband, holder, captor or holder}:
         entry.notify(warband.owner_id, news, fighter.get_absolute_url())
+
+
+def retire_if_due(
+    entry: EntryDraft, rosters: Rosters, fighter: Fighter, before: values.Fighter
+) -> list[str]:
+    """After their conditions have changed. Returns what there is to say of it."""
+    game, now = rosters.game, rosters.fighter(fighter)
+    if now.gone or not game.must_retire(now) or game.must_retire(before):
+        return []
+    entry.set(fighter, status=Status.ACTIVE, captor=None)  # So the equipment goes home.
+    change_status(entry, rosters, fighter, Status.RETIRED, kit=Kit.STASHED)
+    return [f"{fighter} {describe(game, Status.RETIRED)}"]
 
 
 def describe(game: Ruleset, status: str, captor: Warband | None = None) -> str:

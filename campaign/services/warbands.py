@@ -3,6 +3,7 @@
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.models import Fighter, Member, Warband, key_of
+from campaign.schema.entries import Part
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
 
@@ -105,7 +106,7 @@ def appoint(*, actor: Actor, fighter: Fighter, post: str) -> None:
             raise Refused(f"{fighter} is not with {warband}.")
         text = f"{fighter} is now {post} of {warband}"
         with journal.entry("appoint", text, warband=warband, fighter=fighter) as entry:
-            entry.rely_on(key_of(warband.leader_id), fighter.key)
+            entry.rely_on(key_of(warband.leader_id), fighter.key, part=Part.STATUS)
             if post == "leader":
                 entry.set(warband, leader=fighter, deputy=None)
             else:

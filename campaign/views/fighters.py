@@ -8,7 +8,6 @@ from campaign.models import Condition, Fighter
 from campaign.queries.roster_rows import Rosters, condition_value
 from campaign.services import fighters, rulings
 from campaign.views.visit import ACT, ORGANISE, page_and_form, posted, visit_row
-from rulesets.core import fighters as values
 
 
 @page_and_form
@@ -53,23 +52,6 @@ def name_condition(request: HttpRequest, pk: int) -> HttpResponse:
         title=f"{condition.fighter}: {visit.game.label(condition_value(condition))}",
         button="Name it",
         back=condition.fighter,
-    )
-
-
-@page_and_form
-def add_condition(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, fighter = visit_row(request, Fighter, pk, to=ORGANISE)
-    form = forms.ConditionForm(posted(request), visit.game)
-
-    def action() -> None:
-        data = form.cleaned_data
-        condition = values.Condition(data["name"], about=data["about"])
-        rulings.add_condition(
-            actor=visit.actor, fighter=fighter, condition=condition, reason=data["reason"]
-        )
-
-    return visit.form_page(
-        form, action, title=f"Add a condition to {fighter}", button="Add it", back=fighter
     )
 
 

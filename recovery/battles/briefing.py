@@ -1,16 +1,21 @@
 """What each side should know, and roll, before a battle."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from campaign.journal import Journal
 from campaign.models import Fighter, Side
 from recovery.wizard.board import Board
-from recovery.wizard.planning import Task, tasks_of
-from recovery.wizard.situation import situation_of
+from recovery.wizard.musters import muster_of
+from recovery.wizard.situation import battle_for, situation_of
 
 Reminders = list[tuple[Fighter | None, list[tuple[str, str]]]]
 
 
 def reminders_for(board: Board, side: Side) -> Reminders:
     """What matters against these opponents, by fighter, with what the briefing's rolls gave."""
-    battle = situation_of(board, side.warband).battle
+    battle = battle_for(board, side)
     rolled = [step for step in board.steps_of(side.warband) if step.briefing]
     found = []
     for fighter in (None, *board.rosters.fighters_of(side.warband)):
@@ -27,6 +32,32 @@ def reminders_for(board: Board, side: Side) -> Reminders:
     return found
 
 
-def briefing_due(board: Board) -> list[Task]:
-    tasks = (task for side in board.playing for task in tasks_of(board, side.warband))
-    return [task for task in tasks if task.briefing and not task.step]
+def briefing_due(board: Board) -> list[str]:
+    """The rolls that those who take part have not begun, by name."""
+    due: list[str] = []
+    for side in board.playing if board.sides[0].battle.briefed else ():
+        muster = muster_of(board, side)
+        now = replace(situation_of(board, side.warband), warband=muster.warband)
+        due += (
+            f"{(now.warband.fighter(plan.fighter) or now.warband).name}: {plan.title}"
+            for plan in board.game.briefing(now, board.rules(muster.version))
+            if plan.slot not in now.begun
+        )
+    return due
+
+
+def record_skipped(journal: Journal, board: Board, names: list[str]) -> None:
+    text = f"Briefing rolls skipped: {'; '.join(names)}"
+    with journal.entry("report", text, battle=board.battle) as entry:
+        entry.body.noted = bool(names)
+        entry.body.flags.append("skipped")
+
+
+@contextmanager
+def noting_skipped_rolls(journal: Journal, board: Board) -> Iterator[None]:
+    """Around a change in who took part. Once the battle is over, it is too late for their rolls."""
+    battle = board.sides[0].battle
+    before = briefing_due(board) if battle.over else None
+    yield
+    if before is not None:
+        record_skipped(journal, board, [name for name in briefing_due(board) if name not in before])

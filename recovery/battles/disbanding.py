@@ -7,10 +7,11 @@ from campaign.journal import Actor, writing
 from campaign.models import Side, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services.status import change_status, require_no_open_step
-from recovery.battles.opening import decline
+from recovery.battles.taking_part import decline
 from recovery.captives.deals import CALL_OFF, end_deal
 from recovery.models import Deal
 from recovery.wizard.joining import wind_up
+from recovery.wizard.mustering import board_to_write
 from rulesets.core.fighters import Status
 
 
@@ -21,7 +22,8 @@ def disband(*, actor: Actor, warband: Warband) -> None:
         if step := warband.steps.filter(done=False).first():
             raise Refused(f"Finish this step first: {step}.")
         for side in warband.sides.filter(state=Side.State.INVITED):
-            decline(journal, side)
+            board = board_to_write(journal, side.battle_id)
+            decline(journal, board, board.side(side))
         for deal in Deal.objects.filter(Q(captor=warband) | Q(owner=warband), ended=False):
             end_deal(journal, deal, CALL_OFF)
         rosters = Rosters(journal.campaign, [warband])

@@ -12,6 +12,7 @@ from recovery.models import Deal
 from recovery.wizard.board import Board
 from recovery.wizard.joining import bind
 from recovery.wizard.loading import battle_board
+from recovery.wizard.mustering import record_musters
 
 MOST_SIDES = 8
 UNKNOWN_ENEMY = "The enemy"
@@ -39,7 +40,7 @@ def open_battle(
             raise Refused(f"A {words.battle} has at most {MOST_SIDES} sides.")
         own.sort(key=lambda warband: not warband.is_run_by(journal.member))
         everyone = [*own, *(_outsider(journal, name) for name in names)]
-        title = _title(everyone)
+        title = title_of(everyone)
         how = "with a briefing" if briefed else "logged afterwards, with the briefing skipped"
         with journal.entry("battle", f"Opened {title}, {how}") as entry:
             day = journal.campaign.day
@@ -61,10 +62,11 @@ def open_battle(
         for side in board.sides:
             if side.state == Side.State.INVITED and side.warband.is_run_by(journal.member):
                 bind(journal, board, side)
+        record_musters(journal, board)
     return battle
 
 
-def _title(warbands: Sequence[Warband]) -> str:
+def title_of(warbands: Sequence[Warband]) -> str:
     *others, last = (warband.name for warband in warbands)
     # Three or more may be allies, which "v" would deny.
     return f"{', '.join(others)} {'and' if len(others) > 1 else 'v'} {last}"
@@ -93,45 +95,6 @@ def _hold_to_deals(journal: Journal, battle: Battle, warbands: list[Warband]) ->
         with journal.entry("deal", f"“{terms.mission}” will settle {deal}", battle=battle) as entry:
             entry.set(deal, battle=battle)
             entry.set(battle, scenario=terms.mission)
-
-
-def join_battle(*, actor: Actor, side: Side) -> None:
-    with writing(actor) as journal:
-        board = battle_board(journal.campaign, side.battle_id)
-        bind(journal, board, board.side(side))
-
-
-def decline_battle(*, actor: Actor, side: Side) -> None:
-    with writing(actor) as journal:
-        side = journal.fresh(side, "warband", "battle")
-        journal.may.act_for(side.warband).require()
-        if side.state != Side.State.INVITED:
-            raise Refused(f"{side.warband} has already answered.")
-        decline(journal, side)
-
-
-def decline(journal: Journal, side: Side) -> None:
-    text = f"{side.warband} took no part"
-    with journal.entry("join", text, warband=side.warband, battle=side.battle) as entry:
-        entry.set(side, state=Side.State.DECLINED)
-        left = side.battle.sides.exclude(state=Side.State.DECLINED).select_related("warband")
-        if len(playing := [each.warband for each in left.order_by("pk")]) > 1:
-            entry.set(side.battle, title=_title(playing))
-        for deal in side.battle.deals.filter(ended=False):
-            if side.warband_id in (deal.captor_id, deal.owner_id):
-                entry.set(deal, battle=None, proposal=None, proposer=None)
-
-
-def set_proxy(*, actor: Actor, side: Side, allowed: bool) -> None:
-    """Let opponents roll for this side, in this battle."""
-    with writing(actor) as journal:
-        board = battle_board(journal.campaign, side.battle_id)
-        side = board.side(side)
-        journal.may.act_for(side.warband).require()
-        bind(journal, board, side)
-        text = f"{side.warband} {'lets' if allowed else 'no longer lets'} opponents roll for it"
-        with journal.entry("proxy", text, warband=side.warband, battle=side.battle) as entry:
-            entry.set(side, proxy=allowed)
 
 
 def can_call_off(board: Board) -> bool:

@@ -10,7 +10,7 @@ from campaign.permissions import Rights
 from recovery.battles import reports
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
-from recovery.wizard.situation import confirmation
+from recovery.wizard.musters import muster_of
 from rulesets.core.parts import Field
 
 QUICK_COUNTS = 5
@@ -51,14 +51,15 @@ class ReportRow:
 
 
 def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
-    game, fixed = board.game, confirmation(board, side)
+    game, muster = board.game, muster_of(board, side)
+    mustered = {each.key for each in muster.warband.members}
     writes = may.report(board.sides)
     for fighter in board.rosters.fighters_of(side.warband):
         lines = board.lines_of(side, fighter)
         barred = next((line.barred for line in lines if line.barred), "")
-        if barred or not (lines or fighter.key in fixed["fit"]):
-            if str(fighter.key) in fixed["before"]:
-                why = barred or game.unfit(board.rosters.fighter(fighter)) or "Could not be fielded"
+        if barred or not (lines or fighter.key in muster.fit):
+            if fighter.key in mustered:
+                why = barred or report_lines.why_absent(board, side, fighter)
                 yield ReportRow(fighter, why, absent=True)
             continue
         line = reports.open_line(board, side, fighter)

@@ -1,22 +1,24 @@
 """The battle report: who won, who took part, and what happened to them."""
 
 from collections.abc import Collection
+from contextlib import nullcontext
 from typing import Any
 
 from campaign.errors import Refused
 from campaign.journal import Actor, writing
 from campaign.models import Battle, Fighter, Line, Side
 from campaign.permissions import Rights
-from recovery.battles.briefing import briefing_due
-from recovery.corrections.late_casualties import make_room
+from recovery.battles.briefing import briefing_due, noting_skipped_rolls, record_skipped
+from recovery.models import Step
 from recovery.wizard.board import Board
+from recovery.wizard.difference import with_the_difference
 from recovery.wizard.joining import bind
-from recovery.wizard.loading import battle_board
+from recovery.wizard.mustering import record_musters
 from recovery.wizard.progress import settle
 from recovery.wizard.report_lines import (
-    check_value,
     open_report,
     reportable,
+    revised,
     write_line,
     write_result,
 )
@@ -25,7 +27,6 @@ from rulesets.core.fighters import Facts
 BENCHED = "benched"
 """The one report field that every system has."""
 FIXED = "Dice have been rolled on that, so only an organiser can correct it."
-OUT_OF_ORDER = "Added too late to change the steps already rolled, as more has happened since"
 
 
 def record_result(
@@ -41,17 +42,14 @@ def record_result(
         board = open_report(journal, battle.pk)
         if any(side.fixed for side in board.sides):
             raise Refused(FIXED)
-        if winners is not None and (due := briefing_due(board)):
-            names = "; ".join(task.name for task in due)
-            if not skip_briefing:
+        if winners is not None and not board.sides[0].battle.over:
+            if (due := briefing_due(board)) and not skip_briefing:
+                names = "; ".join(due)
                 raise Refused(f"Briefing rolls are still due: {names}. Make them, or skip them.")
-            with journal.entry(
-                "report", f"Briefing rolls skipped: {names}", battle=board.battle
-            ) as entry:
-                entry.body.noted = True
-                entry.body.flags.append("skipped")
+            record_skipped(journal, board, due)
         with journal.entry("report", battle=board.battle) as entry:
             write_result(entry, board, winners, fled)
+        record_musters(journal, board)
     return board
 
 
@@ -68,26 +66,17 @@ def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -
         if name == BENCHED:
             facts, benched = ({} if value else facts), bool(value)
         else:
-            check_value(board, side, name, value)
-            facts = board.game.report.revise(
-                board.game, board.rosters.fighter(fighter), facts, name, value
-            )
-            benched = False
+            facts, benched = revised(board, side, fighter, facts, name, value), False
         if reason := why_locked(board, side, fighter, line, name, journal.may):
             raise Refused(reason)
-        in_order = True
-        if side.fixed and board.game.report.is_casualty(facts) and not (line and line.casualty):
-            in_order = make_room(journal, board, side, fighter)
-            board = battle_board(journal.campaign, side.battle_id)
-            side = board.side(side)
-            fighter, line = board.rosters.fighters[fighter.key], open_line(board, side, fighter)
-        with journal.entry(
-            "report", warband=side.warband, fighter=fighter, battle=side.battle
-        ) as entry:
+        with (
+            with_the_difference(journal, board, [side] if side.fixed else []),
+            noting_skipped_rolls(journal, board) if line and line.benched else nullcontext(),
+            journal.entry(
+                "report", warband=side.warband, fighter=fighter, battle=side.battle
+            ) as entry,
+        ):
             write_line(entry, board, side, fighter, line, facts, benched=benched)
-            if not in_order:
-                entry.body.text += f". {OUT_OF_ORDER}"
-                entry.body.flags.append("late")
         if side.fixed:
             settle(journal, board, side.warband)
     return board
@@ -104,13 +93,15 @@ def open_line(board: Board, side: Side, fighter: Fighter) -> Line | None:
 def why_locked(
     board: Board, side: Side, fighter: Fighter, line: Line | None, name: str, may: Rights
 ) -> str:
-    steps = [step for step in board.steps_of(side.warband) if step.fighter_id == fighter.pk]
+    steps = [step for step in board.steps_after(side) if step.fighter_id == fighter.pk]
     if line and any(step.line == line.key for step in steps):
         return FIXED
     if name == BENCHED:
         return FIXED if steps or side.fixed else ""
     if board.rosters.fighter(fighter).gone:
         return f"{fighter} is no longer with {side.warband}."
+    if line is None and _convalescing(board, side, fighter, steps):
+        return f"{fighter} has begun to recover, so only an organiser can add a wound."
     if not side.fixed:
         return ""
     forgotten = line is None or line.late or not (line.casualty or line.benched)
@@ -118,3 +109,11 @@ def why_locked(
         return FIXED
     allowed = may.roll_for(side.warband, board.sides)
     return "" if allowed else allowed.why_not
+
+
+def _convalescing(board: Board, side: Side, fighter: Fighter, steps: list[Step]) -> bool:
+    """Where a new wound starts recovery afresh, it would undo what has been rolled since."""
+    if not (board.game.report.live and side.battle.over):
+        return False
+    worse_since = not steps and board.game.unfit(board.rosters.fighter(fighter))
+    return bool(worse_since) or any(step.line is None for step in steps)

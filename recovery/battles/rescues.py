@@ -7,7 +7,7 @@ from campaign.services.status import change_status
 from recovery.captives.captivity import held
 from recovery.wizard.effects import bench
 from recovery.wizard.loading import battle_board
-from recovery.wizard.situation import situation_of
+from recovery.wizard.situation import battle_for
 from rulesets.core.fighters import Status
 
 
@@ -26,5 +26,5 @@ def confirm_rescue(*, actor: Actor, captive: Fighter, battle: Battle) -> None:
             "release", text, warband=captor, fighter=captive, battle=battle
         ) as entry:
             change_status(entry, rosters, captive, Status.ACTIVE)
-            if captive.key not in situation_of(board, owner).battle.fought:
+            if (side := board.side_of(owner)) and captive.key not in battle_for(board, side).fought:
                 bench(entry, board, captive, "Held captive until the rescue")

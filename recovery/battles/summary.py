@@ -91,8 +91,10 @@ def _flags(board: Board, entries: list[Entry]) -> Iterator[str]:
             favours[data.actor, data.warband or 0] += 1
         if "modifier" in data.flags and (roll := data.roll):
             yield f"{actor} took {roll.modifier:+} for “{roll.modifier_reason}”: {entry}"
-        if {"skipped", "late"} & set(data.flags):
+        if {"skipped", "missed"} & set(data.flags) or ("amended" in data.flags and not data.roll):
             yield str(entry)
+        if "late" in data.flags:
+            yield f"Added late: {entry}"
     for (actor_key, warband), times in favours.items():
         count = f" {times} times" if times > 1 else ""
         whom = board.rosters.known.get(warband, "another player")

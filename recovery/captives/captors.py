@@ -5,6 +5,7 @@ from collections.abc import Collection
 from campaign.errors import Refused
 from campaign.journal import Actor, writing
 from campaign.models import Fighter
+from campaign.schema.entries import Part
 from campaign.services.belongings import stash_item
 from campaign.services.status import change_status
 from recovery.captives.captivity import held, terms_of
@@ -46,6 +47,7 @@ def loot(*, actor: Actor, captive: Fighter, items: Collection[int]) -> None:
             raise Refused(f"Pick from what {captive} still carries.")
         text = f"{captor} took {', '.join(item.name for item in taken)} from {captive}"
         with journal.entry("loot", text, warband=captor, fighter=captive) as entry:
+            entry.rely_on(captive.key, part=Part.STATUS)
             for item in taken:
                 stash_item(entry, rosters, item.key, captor)
         journal.notify(owner.owner_id, text, captive.get_absolute_url())
@@ -62,6 +64,7 @@ def end_talks(*, actor: Actor, captive: Fighter, reason: str) -> None:
         captor, owner, (captive,), _ = held(journal, [captive])
         text = f"Declared the talks over for {captive}, held by {captor}"
         with journal.entry("ruling", text, fighter=captive, reason=reason, ruling=True) as entry:
+            entry.rely_on(captive.key, part=Part.STATUS)
             entry.set(captive, talks_over=True)
         offers = Offer.objects.filter(captives__fighter=captive, state=Offer.State.OPEN)
         offers.update(state=Offer.State.CLOSED, why_closed="An organiser declared the talks over.")

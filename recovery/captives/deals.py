@@ -6,6 +6,7 @@ from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.models import Warband
 from campaign.queries.roster_rows import Rosters
+from campaign.schema.entries import Part
 from campaign.services.status import change_status, require_no_open_step
 from recovery.models import Deal
 from rulesets.core.effects import Kit
@@ -68,7 +69,7 @@ def end_deal(journal: Journal, deal: Deal, ending: Facts, *, ruling: bool = Fals
         for captive in rosters.captives_of(deal.captor):
             if captive.key not in deal.captives:
                 continue
-            entry.touch(captive.key)
+            entry.rely_on(captive.key, part=Part.STATUS)
             fate = ending.get("fates", {}).get(str(captive.key), "held")
             if fate != "held":
                 require_no_open_step(captive)

@@ -11,6 +11,7 @@ from campaign.journal import Actor, Journal, writing
 from campaign.journal.limits import require_short, require_sums
 from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
+from campaign.schema.entries import Part
 from campaign.services.status import change_status
 from recovery.captives.captivity import held, lapsed, terms_of
 from recovery.models import Deal, Offer, OfferedCaptive
@@ -98,7 +99,7 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
                 entry.body.text = (
                     f"{owner} set aside {price} to ransom {_names(captives)} from {captor}"
                 )
-                entry.touch(*(keys := [captive.key for captive in captives]))
+                entry.rely_on(*(keys := [captive.key for captive in captives]), part=Part.STATUS)
                 entry.create(
                     Deal,
                     captor=captor,

@@ -1,13 +1,19 @@
 """An organiser's rewind of an entry, a step or a whole recovery."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
-from campaign.journal.reading import entries_of
-from campaign.journal.rewind import Rewind, plan_rewind
-from campaign.models import Battle, Campaign, Entry, Fighter, Member, Side, Warband, id_of, key_of
-from recovery.models import Deal, Step
+from campaign.journal.rewind import Rewind
+from campaign.models import Battle, Campaign, Entry, Member, Warband, id_of, key_of
+from recovery.models import Step
+from recovery.wizard import rewinding
+from recovery.wizard.difference import with_the_difference
+from recovery.wizard.loading import reload
+from recovery.wizard.mustering import board_to_write
+from recovery.wizard.planning import tasks_of
+from recovery.wizard.progress import own_steps, reopen
 
 Voidable = Entry | Step | Battle
 """One entry, one step, or the whole of a battle's recovery."""
@@ -29,16 +35,50 @@ def void(
         journal.may.administer().require()
         if subject.campaign_id != journal.campaign.pk:
             raise Refused("That is no part of this campaign.")
-        targets, steps = _targets(subject)
-        battle = subject if isinstance(subject, Battle) else None
-        rewound = void_entries(journal, targets, reason, None if fresh_dice else steps, battle)
-        if expected not in (None, len(rewound.entries)):
+        planned = preview(journal.campaign, subject, fresh_dice=fresh_dice)
+        doomed = planned.entries
+        if expected not in (None, len(doomed)):
             raise Refused("More has happened since the preview. Check the list again.")
-    return rewound
+        fresh = any(each.data.roll and each.number not in planned.kept for each in doomed)
+        more = f", and {len(doomed) - 1} with it" if len(doomed) > 1 else ""
+        text = f"Voided entry {doomed[0].number} ({doomed[0]}){more}"
+        text += ". Fresh dice will be rolled" if fresh else ""
+        battle = doomed[0].battle
+        opening = battle and battle.opened_id == doomed[0].pk
+        with in_step(journal, None if opening else battle):
+            with journal.entry("rewind", text, battle=battle, reason=reason, ruling=True) as entry:
+                planned.write(entry)
+            if fresh:
+                announce_fresh_dice(journal)
+            else:
+                _tell_the_players(journal, doomed)
+    return planned
 
 
-def preview(campaign: Campaign, subject: Voidable) -> Rewind:
-    return _plan(campaign, *_targets(subject))
+@contextmanager
+def in_step(journal: Journal, battle: Battle | None) -> Iterator[None]:
+    """Around a rewind: what stands of that battle is brought into line with it."""
+    if battle is None:
+        yield
+        return
+    board = board_to_write(journal, battle.pk)
+    with with_the_difference(journal, board, board.sides):
+        yield
+        journal.flush()
+        reload(board)
+    for side in board.sides:
+        standing = side.finished and not side.warband.disbanded
+        if standing and own_steps(tasks_of(board, side.warband, replan=True)):
+            reopen(journal, board, side)
+
+
+def preview(campaign: Campaign, subject: Voidable, *, fresh_dice: bool = False) -> Rewind:
+    targets, steps = _targets(subject)
+    return rewinding.plan(
+        campaign,
+        targets,
+        lambda entry, step: fresh_dice or step in steps or entry.number in targets,
+    )
 
 
 def _targets(subject: Voidable) -> tuple[set[int], set[int]]:
@@ -56,63 +96,17 @@ def _targets(subject: Voidable) -> tuple[set[int], set[int]]:
     return targets, {step.key for step in steps}
 
 
-def void_entries(
-    journal: Journal,
-    targets: Collection[int],
-    reason: str,
-    reroll: Collection[int] | None,
-    battle: Battle | None,
-) -> Rewind:
-    journal.flush()
-    rewind = _plan(journal.campaign, targets, reroll)
-    with journal.entry("rewind", battle=battle, reason=reason, ruling=True) as entry:
-        rewind.write(entry)
-        doomed, kept = rewind.entries, set(rewind.kept)
-        fresh = [each for each in doomed if each.data.roll and each.number not in kept]
-        entry.battle = battle or doomed[0].battle
-        more = f", and {len(doomed) - 1} with it" if len(doomed) > 1 else ""
-        entry.body.text = f"Voided entry {doomed[0].number} ({doomed[0]}){more}"
-        entry.body.text += ". Fresh dice will be rolled" if fresh else ""
-    members = Member.objects.filter(campaign=journal.campaign, removed=False)
-    if not fresh:
-        keys = {each.data.warband for each in doomed if each.data.warband}
-        warbands = Warband.with_void.filter(
-            pk__in=[id_of(journal.campaign.pk, key) for key in keys]
+def announce_fresh_dice(journal: Journal) -> None:
+    """Of the rewind that was just written."""
+    link = journal.entries[-1].get_absolute_url()
+    for member in Member.objects.filter(campaign=journal.campaign, removed=False):
+        journal.notify(
+            member.pk, "voided rolls, to be made with fresh dice", link, by=journal.member
         )
-        members = members.filter(pk__in=warbands.values("owner"))
-    news = "voided rolls, to be made with fresh dice" if fresh else "corrected the record"
-    for member in members:
-        journal.notify(member.pk, news, journal.entries[-1].get_absolute_url(), by=journal.member)
-    return rewind
 
 
-def _plan(campaign: Campaign, targets: Collection[int], reroll: Collection[int] | None) -> Rewind:
-    """Nobody can act for a disbanded warband, so a rewind must not leave it anything to do."""
-    rewind = plan_rewind(campaign, targets, reroll=reroll)
-    revived = [each.pk for each in rewind.leaves(Warband) if not each.disbanded]
-    disbanded = Warband.objects.filter(campaign=campaign, disbanded=True).exclude(pk__in=revived)
-    for warband in disbanded.filter(pk__in=_left_with_work(rewind)):
-        endings = entries_of(campaign.pk).filter(action="disband", void=None)
-        number = max(each.number for each in endings if each.data.warband == warband.key)
-        raise Refused(f"{warband} has since been disbanded. Void entry {number} first.")
-    return rewind
-
-
-def _left_with_work(rewind: Rewind) -> set[int | None]:
-    """The ids of the warbands that would hold a captive, or have a step, battle or deal open."""
-    battles = {each.pk: each for each in rewind.leaves(Battle)}
-    sides = Side.objects.filter(battle__in=battles).in_bulk() | {
-        each.pk: each for each in rewind.leaves(Side)
-    }
-    deals = [deal for deal in rewind.leaves(Deal) if not deal.ended]
-    return {
-        *(fighter.captor_id for fighter in rewind.leaves(Fighter)),
-        *(step.warband_id for step in rewind.leaves(Step) if not step.done),
-        *(
-            side.warband_id
-            for side in sides.values()
-            if side.state == Side.State.JOINED
-            and not (side.finished or (battles.get(side.battle_id) or side.battle).called_off)
-        ),
-        *(party for deal in deals for party in (deal.captor_id, deal.owner_id)),
-    }
+def _tell_the_players(journal: Journal, doomed: list[Entry]) -> None:
+    link = journal.entries[-1].get_absolute_url()
+    ids = {id_of(journal.campaign.pk, each.data.warband) for each in doomed if each.data.warband}
+    for warband in Warband.with_void.filter(pk__in=ids):
+        journal.notify(warband.owner_id, "corrected the record", link, by=journal.member)

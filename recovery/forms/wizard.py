@@ -1,5 +1,6 @@
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.http import QueryDict
 
@@ -8,6 +9,22 @@ from recovery.wizard.answering import Reply
 from rulesets.core.limits import LONGEST_NAME
 
 LARGEST_MODIFIER = 99
+MOST_TAPPED_DICE = 2
+MOST_TAPPED_SIDES = 20
+
+
+class Pad(NamedTuple):
+    """How table dice are entered."""
+
+    dice: int
+    sides: int
+    faces: list[list[int]]
+    """One to tap for each side of a die. With none, they are typed."""
+
+
+def pad_for(dice: int, sides: int) -> Pad:
+    tapped = dice <= MOST_TAPPED_DICE and sides <= MOST_TAPPED_SIDES
+    return Pad(dice, sides, [[face] for face in range(1, sides + 1)] if tapped else [])
 
 
 def read_faces(texts: Sequence[str]) -> list[int]:

@@ -10,7 +10,7 @@ from django.db.models import Count, Q, QuerySet
 
 from campaign.journal.reading import BATCH, within
 from campaign.models import Campaign, Member, Roll, RulesVersion, Void
-from recovery.history.evidence import Outcome, Series, judge
+from recovery.history.evidence import Series, Tallied, judge
 from recovery.history.recording import odds_of
 from rulesets.core.questions import Odds
 
@@ -38,7 +38,7 @@ class Source:
     def add_faces(self, sides: int, faces: list[int], times: int) -> None:
         self.rolls += times
         if sides not in self.faces:
-            every = {str(face): Outcome(str(face)) for face in range(1, sides + 1)}
+            every = {str(face): Tallied(str(face)) for face in range(1, sides + 1)}
             self.faces[sides] = Series(f"D{sides}", every)
         outcomes = self.faces[sides].outcomes
         for face in faces:
@@ -53,7 +53,7 @@ class Source:
             series.title = key.replace("_", " ").capitalize()
         outcomes = series.outcomes
         for line in odds:
-            outcome = outcomes.setdefault(line.result, Outcome(line.label))
+            outcome = outcomes.setdefault(line.result, Tallied(line.label))
             outcome.expected += float(line.chance) * times
         outcomes[result].seen += times
 
@@ -83,6 +83,12 @@ def count_dice(campaign: Campaign, only: Member | None = None) -> defaultdict[in
     throws = thrown.values_list("actor", "by_app", "sides", "faces").annotate(times=Count("*"))
     for actor, by_app, sides, faces, times in throws.iterator(BATCH):
         players[actor].source(by_app=by_app).add_faces(sides, faces, times)
+    added = Roll.objects.filter(within(campaign.pk), kept_from__isnull=False)
+    added = added.filter(actor=only) if only else added
+    parts = ("actor", "by_app", "sides", "faces", "kept_from__roll__faces")
+    for actor, by_app, sides, faces, kept in added.values_list(*parts).iterator(BATCH):
+        if more := faces[len(kept) :]:
+            players[actor].source(by_app=by_app).add_faces(sides, more, 1)
     _count_results(campaign, thrown, players)
     for actor, times in _voided(campaign):
         players[actor].voided += times
@@ -113,7 +119,7 @@ def _count_results(
 
 
 def _voided(campaign: Campaign) -> Iterator[tuple[int, int]]:
-    """Kept dice are replayed in the corrector's name, so follow them back to whoever threw them."""
+    """Kept dice count for whoever first threw them."""
     lost = Void.objects.filter(within(campaign.pk), keeps_dice=False)
     rolls = Roll.objects.filter(within(campaign.pk), pk__in=lost.values("pk"))
     yield from rolls.filter(kept_from=None).values_list("actor").annotate(times=Count("*"))

@@ -12,13 +12,14 @@ from django.utils import timezone
 from campaign.models import Roll
 from campaign.schema.values import SPAN
 from recovery.history.filters import Filters
+from recovery.history.stories import ROLLER
 from rosters import guard_cell
 
 BATCH = 1000
 COLUMNS: dict[str, str | Combinable] = {
     "entry": F("entry") % SPAN,
     "time": "at",
-    "player": "actor__name",
+    "player": ROLLER,
     "on_behalf": "behalf",
     "warband": "warband__name",
     "fighter": "fighter__name",

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce
 
 from campaign.models import Roll, id_of, key_of
 from recovery.history.paging import Page
 from recovery.models import Step
+
+ROLLER = Coalesce("kept_from__roll__actor__name", "actor__name")
+"""Release 0.1.0 put kept dice in the name of whoever made the correction."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,7 @@ class Story:
 def rolls_with_names(ids: Sequence[int]) -> QuerySet[Roll]:
     rolls = Roll.objects.filter(pk__in=ids).defer("odds").order_by("-pk")
     return rolls.annotate(
-        player=F("actor__name"), for_warband=F("warband__name"), voided_by=F("entry__void__by")
+        player=ROLLER, for_warband=F("warband__name"), voided_by=F("entry__void__by")
     )
 
 

@@ -15,6 +15,8 @@ FLAGS = {
     "modifier": "Modified",
     "skipped": "Rolls skipped",
     "late": "Late casualty",
+    "missed": "Added to the muster",
+    "amended": "Amended",
 }
 
 
@@ -38,18 +40,23 @@ def tell(entries: Iterable[Entry]) -> list[ToldEntry]:
     named = {
         id_of(entry.campaign_id, key)
         for entry in entries
-        for key in (entry.data.actor, entry.data.member)
+        for key in (_doer(entry), entry.data.member)
         if key
     }
     names = {member.key: member.name for member in Member.with_void.filter(pk__in=named)}
     return [
         ToldEntry(
             entry,
-            names[entry.data.actor],
+            names[_doer(entry)],
             f"{entry} {names[entry.data.member]}" if entry.data.member else str(entry),
         )
         for entry in entries
     ]
+
+
+def _doer(entry: Entry) -> int:
+    """Dice that were kept stay their roller's."""
+    return (entry.data.roll and entry.data.roll.actor) or entry.data.actor
 
 
 def journal_page(campaign_id: int, before: int | None) -> tuple[Page, list[ToldEntry]]:
@@ -79,7 +86,7 @@ def story_of(step: Step) -> list[ToldEntry]:
     later = Entry.objects.filter(
         within(step.campaign_id, after=key_of(step.opened_id)),
         battle=step.side.battle_id if step.side else None,
-        action__in=("ruling", "step"),
+        action__in=("ruling", "step", "difference", "amend"),
     ).iterator()
     endings = [
         entry.pk for entry in later if any(each.key == step.key for each in entry.data.changes)

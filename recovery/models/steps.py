@@ -1,10 +1,12 @@
+from functools import cached_property
+
 import msgspec
 from django.db import models
 from django.urls import reverse
 
 from campaign.models import Campaign, Entry, Fighter, GameRow, RulesVersion, Side, Warband
-from rulesets.core import fighters as values
 from rulesets.core import questions
+from rulesets.core.situation import Start
 
 NOT_VOID = models.Q(void=False)
 
@@ -24,7 +26,6 @@ class Step(GameRow):
     title = models.TextField()
     day = models.PositiveIntegerField(null=True)
     briefing = models.BooleanField(default=False)
-    on_result = models.BooleanField(default=False)
 
     rules_version = models.ForeignKey(
         RulesVersion, models.PROTECT, related_name="+", db_index=False
@@ -45,6 +46,12 @@ class Step(GameRow):
     )
     notes = models.JSONField(default=list, help_text="What it changed, in words.")
     memo = models.JSONField(default=dict)
+    outcome = models.JSONField(
+        null=True, default=None, help_text="What it changed, as data. Release 0.1.0 kept none."
+    )
+    amendment = models.JSONField(
+        null=True, default=None, help_text="A table roll that its player has asked to amend."
+    )
 
     class Meta:
         constraints = [
@@ -70,10 +77,10 @@ class Step(GameRow):
             return reverse("wizard", args=[self.side_id])
         return reverse("between_battles", args=[self.warband_id])
 
-    @property
-    def fighter_then(self) -> values.Fighter:
+    @cached_property
+    def start(self) -> Start:
         """A part that a release has added since takes its default."""
-        return msgspec.convert(self.snapshot["fighter"], values.Fighter)
+        return msgspec.convert(self.snapshot, Start)
 
 
 class Answer(GameRow):

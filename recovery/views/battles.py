@@ -9,12 +9,13 @@ from campaign.forms.fields import ConfirmForm, number_in
 from campaign.models import Battle, Roll, Side
 from campaign.queries.cache import cached
 from campaign.views.visit import (
+    ACT,
     page_and_form,
     posted,
     visit_campaign,
     visit_row,
 )
-from recovery.battles import opening
+from recovery.battles import opening, taking_part
 from recovery.battles.stages import all_finished, progress_by_battle, stage_of
 from recovery.forms.battles import NewBattleForm
 from recovery.views.boards import visit_battle
@@ -70,6 +71,25 @@ def call_off(request: HttpRequest, pk: int) -> HttpResponse:
         button="Call it off",
         danger=True,
         back=battle,
+    )
+
+
+@page_and_form
+def change_of_sides(request: HttpRequest, pk: int, *, played: bool) -> HttpResponse:
+    visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
+    service = taking_part.join_battle if played else taking_part.decline_battle
+    return visit.form_page(
+        ConfirmForm(posted(request)),
+        lambda: service(actor=visit.actor, side=side, seen=request.POST.get("seen", "")),
+        title=f"Did {side} play after all?" if played else f"Did {side} take no part?",
+        intro=f"It joins {side.battle}, as it stood on the day."
+        if played
+        else f"It leaves {side.battle}, and rolls nothing. If it was said to have won, the result "
+        "is open again. It can still join later.",
+        button="It played" if played else "It did not play",
+        danger=not played,
+        template="recovery/correct.html",
+        back=side.battle,
     )
 
 

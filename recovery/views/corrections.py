@@ -12,12 +12,9 @@ from campaign.views.visit import (
 )
 from recovery.corrections import correcting
 from recovery.forms.battles import CorrectLineForm, CorrectResultForm
-from recovery.forms.wizard import read_number
 from recovery.wizard.loading import battle_board
 
-
-def _seen(request: HttpRequest) -> int:
-    return read_number(request.POST.get("seen", ""), "That") or 0
+INTRO = "It is played again with the same dice and choices, and only the difference is written."
 
 
 @page_and_form
@@ -27,11 +24,11 @@ def correct_result(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.form_page(
         form,
         lambda: correcting.correct_result(
-            actor=visit.actor, battle=battle, seen=_seen(request), **form.cleaned_data
+            actor=visit.actor, battle=battle, seen=request.POST.get("seen", ""), **form.cleaned_data
         ),
         title="Correct the result",
-        intro="Steps that depend on it are played again, with the dice already rolled.",
-        button="Correct it",
+        intro=INTRO,
+        button="See what changes",
         template="recovery/correct.html",
         back=battle,
     )
@@ -47,12 +44,15 @@ def correct_line(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse
     return visit.form_page(
         form,
         lambda: correcting.correct_line(
-            actor=visit.actor, side=side, fighter=fighter, seen=_seen(request), **form.values
+            actor=visit.actor,
+            side=side,
+            fighter=fighter,
+            seen=request.POST.get("seen", ""),
+            **form.values,
         ),
         title=f"Correct the report on {fighter}",
-        intro="Their steps are played again, and whatever followed from them is voided. "
-        "Each roll whose question is unchanged keeps its dice.",
-        button="Correct it",
+        intro=INTRO,
+        button="See what changes",
         template="recovery/correct.html",
         back=side.battle,
     )

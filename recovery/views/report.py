@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST, require_safe
 
+from campaign.forms.fields import number_in
 from campaign.models import Battle, Fighter, Side, key_of
 from campaign.permissions import Rights
 from campaign.queries.cache import cached
@@ -17,15 +18,18 @@ from campaign.views.visit import (
     is_htmx,
     visit_row,
 )
-from recovery.battles import briefing, opening, report_rows, reports
+from recovery.battles import briefing, opening, report_rows, reports, taking_part
+from recovery.battles.missed import add_to_muster, missed_by
 from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import summarise
+from recovery.corrections import amending
 from recovery.forms.wizard import read_number
 from recovery.views.boards import visit_battle
 from recovery.views.captives import deal_panel, with_news
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.loading import board_to_show
+from rulesets.core import fighters as values
 
 
 @require_safe
@@ -45,6 +49,7 @@ class Panel:
     due: bool
     rows: list[report_rows.ReportRow] | None
     reminders: briefing.Reminders
+    missed: list[values.Fighter | values.Territory]
 
 
 def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> Panel:
@@ -61,6 +66,7 @@ def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> Panel:
         if asked_for or (mine and not side.fixed)
         else None,
         reminders=briefing.reminders_for(board, side) if battle.briefed and not battle.over else [],
+        missed=missed_by(board, side) if may.take_part(side) else [],
     )
 
 
@@ -90,6 +96,10 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         query=_query(visit),
         battle=battle,
         panels=panels,
+        declined=[
+            side for side in board.sides if side not in board.playing and may.take_part(side)
+        ],
+        amendments=amending.waiting(board),
         next=next((panel for panel in unfinished if panel.may_roll), None),
         briefing=battle.briefed and not battle.over,
         result=report_lines.describe_result(board.playing),
@@ -179,10 +189,18 @@ def mark(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
 
 
 @require_POST
-def take_part(request: HttpRequest, pk: int) -> HttpResponse:
+def join(request: HttpRequest, pk: int) -> HttpResponse:
     visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
-    service = opening.decline_battle if "decline" in request.POST else opening.join_battle
-    return _act(visit, side.battle, lambda: service(actor=visit.actor, side=side))
+    return _act(
+        visit, side.battle, lambda: taking_part.join_battle(actor=visit.actor, side=side, seen="")
+    )
+
+
+@require_POST
+def add_missed(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
+    key = number_in(request.POST, "key") or 0
+    return _act(visit, side.battle, lambda: add_to_muster(actor=visit.actor, side=side, key=key))
 
 
 @require_POST
@@ -190,5 +208,7 @@ def proxy(request: HttpRequest, pk: int) -> HttpResponse:
     visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
     allowed = "allow" in request.POST
     return _act(
-        visit, side.battle, lambda: opening.set_proxy(actor=visit.actor, side=side, allowed=allowed)
+        visit,
+        side.battle,
+        lambda: taking_part.set_proxy(actor=visit.actor, side=side, allowed=allowed),
     )

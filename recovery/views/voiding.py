@@ -48,5 +48,10 @@ def _void(visit: Visit, subject: voiding.Voidable, title: str) -> HttpResponse:
         return visit.render("recovery/history/cannot_void.html", obstacle=obstacle, **page)
     lines = tell(preview.entries)
     return visit.render(
-        "recovery/history/void.html", form=form, lines=lines, kept=preview.kept, **page
+        "recovery/history/void.html",
+        form=form,
+        lines=lines,
+        kept=preview.kept,
+        notes=preview.notes,
+        **page,
     )

@@ -19,21 +19,19 @@ from campaign.queries.cards import card_for
 from campaign.services.warbands import vacancy
 from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted, visit_row
 from recovery.battles.stages import all_finished, stage_of
-from recovery.corrections import closing
-from recovery.forms.wizard import read_number, read_reply
+from recovery.corrections import amending, closing
+from recovery.forms.wizard import pad_for, read_number, read_reply
 from recovery.models import Answer, Step
 from recovery.views.captives import with_news
 from recovery.wizard import answering, diverged
 from recovery.wizard.board import Board
+from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.loading import board_to_show, warband_board
-from recovery.wizard.planning import Task, answerer_of, kept_roll, tasks_of
+from recovery.wizard.planning import Task, answerer_of, kept_answers, tasks_of
 from recovery.wizard.progress import confirms
 from recovery.wizard.replay import peek
 from rulesets.core import questions
 from rulesets.core.runner import DivergedError
-
-MOST_TAPPED_DICE = 2
-MOST_TAPPED_SIDES = 20
 
 
 @page_and_form
@@ -79,6 +77,7 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
     current = _current(board, tasks, asked_for)
     since = _since(visit, in_battle=side is not None)
     here = f"{request.path}?since={since}"
+    results = _results(tasks, since, current)
     return visit.render_live(
         "recovery/wizard.html",
         here=here,
@@ -90,7 +89,9 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
         offers=[task for task in tasks if task.plan.optional],
         task=current,
         ask=current and _ask(visit, board, current, tasks),
-        results=_results(tasks, since, current),
+        results=results,
+        amendable=_amendable(results),
+        amendments=amending.waiting(board),
         may_roll=visit.may.roll_for(warband, board.sides),
         others=[
             (each, stage_of(board, each).words)
@@ -153,14 +154,14 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
         with suppress(Refused):
             modifier = read_number(visit.request.GET.get("modifier", ""), "") or 0
             question = replace(question, modifier=modifier * question.takes_modifier)
-        count, sides = len(question.sides), question.sides[0]
-        tapped = count <= MOST_TAPPED_DICE and sides <= MOST_TAPPED_SIDES
+        kept = kept_dice(run, kept_answers(board, task))
+        new = dice_to_throw(question, kept)
         ask |= {
             "roll": question,
             "odds": question.odds(),
-            "sides": sides,
-            "faces": [[face] for face in range(1, sides + 1)] if tapped else (),
-            "kept": kept_roll(board, task, run),
+            "kept": kept,
+            "new": new,
+            "pad": new and pad_for(len(new.sides), new.sides[0]),
         }
     return ask
 
@@ -177,8 +178,17 @@ def _results(tasks: list[Task], since: int, current: Task | None) -> list[tuple[
     latest = max(step.moved for _, step in started)
     moved = [(task, step) for task, step in started if step.moved == latest]
     answers = Answer.objects.filter(step__in=[step.pk for _, step in moved])
-    rolls = list(Roll.objects.filter(pk__in=answers.values("entry")).order_by("pk"))
+    rolls = list(
+        Roll.objects.filter(pk__in=answers.values("entry")).select_related("entry").order_by("pk")
+    )
     return [(task, [roll for roll in rolls if roll.step == step.key]) for task, step in moved]
+
+
+def _amendable(results: list[tuple[Task, list[Roll]]]) -> Roll | None:
+    """The table roll with which the latest action began."""
+    rolls = ((roll, task.step) for task, rolls in results for roll in rolls if task.step)
+    latest = ((roll, step) for roll, step in rolls if roll.number >= step.moved)
+    return next((roll for roll, step in latest if amending.looks_amendable(roll, step)), None)
 
 
 def _loose_ends(board: Board, may: Rights, warband: Warband) -> dict[str, Any]:

@@ -9,10 +9,11 @@ from campaign.models import Side, Warband
 from recovery.wizard.board import Board
 from recovery.wizard.diverged import DIVERGED
 from recovery.wizard.joining import bind
-from recovery.wizard.loading import battle_board, warband_board
+from recovery.wizard.loading import warband_board
+from recovery.wizard.mustering import board_to_write
 from recovery.wizard.planning import Task, answerer_of, tasks_of
 from recovery.wizard.play import Play
-from recovery.wizard.progress import confirm, confirms, own_steps, settle
+from recovery.wizard.progress import confirm, confirms, own_steps, playing, settle
 from rulesets.core.questions import Choice, Roll
 from rulesets.core.runner import DivergedError
 
@@ -36,7 +37,7 @@ class Reply:
 
 def open_board(journal: Journal, place: Place) -> tuple[Board, Warband]:
     if isinstance(place, Side):
-        board = battle_board(journal.campaign, place.battle_id)
+        board = board_to_write(journal, place.battle_id)
         return board, board.side(place).warband
     warband = journal.fresh(place)
     return warband_board(journal.campaign, warband), warband
@@ -56,23 +57,11 @@ def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = Fa
             if confirms(task):
                 confirm(journal, board, side)
         try:
-            play = Play(journal, board, task)
+            with playing(journal, board, task) as play:
+                _give(play, reply)
+                play.carry_on(dice=then_the_rest)
         except DivergedError:
             raise Refused(DIVERGED) from None
-        play.skip_forced()
-        question = play.run.question
-        if play.run.position > reply.position:
-            raise Repeated("That question has been answered. Here is how it went.")
-        if (play.run.position, question.key if question else "") != (
-            reply.position,
-            reply.question,
-        ):
-            raise Refused("Things have changed since that was shown. Look again.")
-        if isinstance(question, Roll):
-            play.roll(question, reply.faces, reply.modifier, reply.reason)
-        elif isinstance(question, Choice):
-            play.choose(question, question.pick(reply.picks), reply.number)
-        play.carry_on(dice=then_the_rest)
         settle(
             journal,
             board,
@@ -80,6 +69,19 @@ def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = Fa
             dice=then_the_rest and bool(journal.may.roll_for(warband, board.sides)),
         )
     return board
+
+
+def _give(play: Play, reply: Reply) -> None:
+    play.make_settled_choices()
+    question = play.run.question
+    if play.run.position > reply.position:
+        raise Repeated("That question has been answered. Here is how it went.")
+    if (play.run.position, question.key if question else "") != (reply.position, reply.question):
+        raise Refused("Things have changed since that was shown. Look again.")
+    if isinstance(question, Roll):
+        play.roll(question, reply.faces, reply.modifier, reply.reason)
+    elif isinstance(question, Choice):
+        play.choose(question, question.pick(reply.picks), reply.number)
 
 
 def find_task(board: Board, warband: Warband, slot: str) -> Task:

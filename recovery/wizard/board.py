@@ -2,12 +2,61 @@
 
 from dataclasses import dataclass, field
 
-from campaign.models import Battle, Campaign, Fighter, Line, Side, Warband, key_of
+from campaign.models import (
+    Battle,
+    Campaign,
+    Fighter,
+    Line,
+    Muster,
+    Roll,
+    RulesVersion,
+    Side,
+    Warband,
+    key_of,
+)
 from campaign.queries.roster_rows import Rosters
 from recovery.models import Step
-from recovery.wizard.kept_dice import KeptDice
+from rulesets.core import fighters as values
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.outcomes import Outcome
 from rulesets.core.questions import Answer
 from rulesets.core.ruleset import Ruleset
+
+
+@dataclass(frozen=True)
+class Mustered:
+    """A side's muster, as the rules' values."""
+
+    warband: values.Warband
+    fit: frozenset[int]
+    rating: int
+    led_by: int | None
+    """With `rating`, what its opponents see."""
+    version: RulesVersion | None
+    """Of the house rules. None until the muster is due, as today's apply until then."""
+
+
+@dataclass(frozen=True)
+class Given:
+    """An answer on record."""
+
+    answer: Answer
+    by: int | None
+    """The key of the warband that gave it."""
+    roll: Roll | None
+
+
+StepAnswers = dict[str, Given]
+"""By which time of asking they answer, such as `injury#2`."""
+
+
+@dataclass
+class Worked:
+    """What has been worked out from a board's rows, so as not to do it twice."""
+
+    musters: dict[int, Mustered] = field(default_factory=dict)
+    outcomes: dict[int, Outcome] = field(default_factory=dict)
+    kept: dict[int, dict[object, StepAnswers]] = field(default_factory=dict)
 
 
 @dataclass
@@ -23,8 +72,9 @@ class Board:
     """Its own, and every other that is open in the campaign."""
     answers: dict[int, list[Answer]] = field(default_factory=dict)
     """Of its own open steps, by their keys."""
-    kept_dice: dict[int, KeptDice] = field(default_factory=dict)
-    """By the keys of its warbands."""
+    rewound: bool = False
+    """Whether any answer may have been voided and kept, since its battle was opened."""
+    worked: Worked = field(default_factory=Worked)
     latest_battle: int = 0
     for_sale: frozenset[int] = frozenset()
 
@@ -39,6 +89,14 @@ class Board:
     @property
     def playing(self) -> list[Side]:
         return [side for side in self.sides if side.state != Side.State.DECLINED]
+
+    def rules(self, version: RulesVersion | None) -> HouseRules:
+        return version.read(self.game) if version else self.campaign.rules
+
+    def version_of(self, row: Muster | Step) -> RulesVersion:
+        """With no query, if it is the campaign's own."""
+        current = self.campaign.rules_version
+        return current if current and current.pk == row.rules_version_id else row.rules_version
 
     def side(self, like: Side) -> Side:
         return next(side for side in self.sides if side.pk == like.pk)
@@ -60,3 +118,7 @@ class Board:
         side = self.side_of(warband)
         place = (warband.pk, side.pk if side else None)
         return [step for step in self.steps if (step.warband_id, step.side_id) == place]
+
+    def steps_after(self, side: Side) -> list[Step]:
+        """Its steps in the battle, leaving out the briefing's."""
+        return [step for step in self.steps if step.side_id == side.pk and not step.briefing]

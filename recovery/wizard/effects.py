@@ -1,55 +1,103 @@
-"""Writes a rule's effects to the game's rows, and says in words what each one changed."""
+"""Writes a rule's effects to the game's rows, and says in words what each one changed.
 
-from collections.abc import Iterator
+A battle's step knows its fighter as they were mustered, and they may have changed since. So what it
+counts is added to what is there today, and what it moves must still be there.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from campaign.journal import EntryDraft
+from campaign.journal.purses import settle_up
 from campaign.models import Fighter, Line, Warband
 from campaign.services.belongings import give_condition, remove_item, stash_item
-from campaign.services.status import change_status
+from campaign.services.status import change_status, retire_if_due
 from recovery.wizard.board import Board
+from recovery.wizard.planning import Task
 from rulesets.core import effects
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
 from rulesets.core.ruleset import Ruleset
 
 
-def write(
+def write_effects(
     entry: EntryDraft,
     board: Board,
-    warband: Warband,
-    fighter: Fighter | None,
-    effect: effects.Effect,
+    task: Task,
+    then: values.Fighter,
+    found: Sequence[effects.Effect],
 ) -> Iterator[str]:
-    rosters = board.rosters
+    """`then` is the fighter as the step knew them before these effects."""
+    rosters, fighter = board.rosters, task.fighter
+    was = rosters.fighter(fighter) if fighter else then
+    lasting = [each for each in found if isinstance(each, effects.Gain | effects.Track)]
+    if lasting and _hurt_since(board, task):
+        found = [each for each in found if each not in lasting]
+        yield "Hurt again since, and that recovery stands"
+    for effect in found:
+        match effect:
+            case effects.Note(text):
+                yield text
+            case effects.Pay():
+                yield from _pay(entry, board, task.warband, effect)
+            case effects.Use():
+                _use(entry, board, effect)
+            case effects.Track(of=int(key)):
+                yield from change(entry, board, rosters.fighters[key], effect)
+            case effects.Become() if fighter:
+                yield from _become(entry, board, fighter, then, effect)
+            case _ if fighter:
+                today = rosters.fighter(fighter)
+                yield from change(entry, board, fighter, _as_of(board.game, effect, then, today))
+                then = effects.apply(effect, then)
+    if fighter:
+        yield from retire_if_due(entry, rosters, fighter, was)
+
+
+def _hurt_since(board: Board, task: Task) -> bool:
+    """Where a new wound starts recovery afresh, an earlier battle's has no say after it."""
+    side = board.side_of(task.warband)
+    if not (side and board.game.report.live):
+        return False
+    return Line.objects.filter(fighter=task.fighter, side__gt=side.pk, resolved=True).exists()
+
+
+def _as_of(
+    game: Ruleset, effect: effects.Effect, then: values.Fighter, today: values.Fighter
+) -> effects.Effect:
     match effect:
-        case effects.Note(text):
-            yield text
-        case effects.Pay(amount, fine):
-            before = warband.credits
-            entry.pay(warband, max(amount, -before) if fine else amount)
-            money = board.game.words.money
-            yield f"{warband.credits - before:+} {money} ({before} to {warband.credits})"
-        case effects.Use(key, gone):
-            if gone:
-                remove_item(entry, rosters, key, gone)
-            else:
-                stash_item(entry, rosters, key)
-        case effects.Track(of=int(key)):
-            yield from _change(entry, board, rosters.fighters[key], effect)
-        case _ if fighter:
-            yield from _change(entry, board, fighter, effect)
+        case effects.Track(tracks):
+            counted = tracks.keys() & game.counts.keys()
+            changes = {name: (tracks[name] or 0) - then.tracks.get(name, 0) for name in counted}
+            return replace(effect, values={**tracks, **game.add_counts(today.tracks, changes)})
+        case effects.Promote() if today.type != then.type:
+            return effects.Track({})
+    return effect
 
 
-def _change(
+def _use(entry: EntryDraft, board: Board, use: effects.Use) -> None:
+    if use.gone:
+        remove_item(entry, board.rosters, use.item, use.gone)
+    else:
+        stash_item(entry, board.rosters, use.item)
+
+
+def _pay(entry: EntryDraft, board: Board, warband: Warband, pay: effects.Pay) -> Iterator[str]:
+    before, money, side = warband.credits, board.game.words.money, board.side_of(warband)
+    if side and pay.amount > 0:
+        yield from settle_up(entry, side, pay.amount, money)
+    else:
+        entry.pay(warband, max(pay.amount, -before) if pay.fine else pay.amount)
+    yield f"{warband.credits - before:+} {money} ({before} to {warband.credits})"
+
+
+def change(
     entry: EntryDraft, board: Board, fighter: Fighter, effect: effects.Effect
 ) -> Iterator[str]:
+    """Any effect on a fighter as they are today, short of a change of status."""
     rosters, game = board.rosters, board.game
     before = rosters.fighter(fighter)
     after = effects.apply(effect, before)
-    captor = rosters.known[after.captor] if after.captor else None
-    if captor and captor.disbanded:
-        yield f"Goes free, as {captor} has disbanded"
-        return
     entry.set(fighter, type=after.type, experience=after.experience, tracks=after.tracks)
     match effect:
         case effects.Gain(condition):
@@ -63,21 +111,37 @@ def _change(
             yield f"Experience {before.experience} to {after.experience}"
         case effects.Promote(type_):
             yield f"Now a {type_}"
-        case effects.Become(status, kit):
-            carried = ", ".join(item.name for item in before.items)
-            holder = fighter.captor or fighter.warband
-            change_status(entry, rosters, fighter, status, kit=kit, captor=captor)
-            if status != Status.ACTIVE:
-                yield f"Captured by {captor}" if captor else game.statuses[status].absence
-            if carried and kit is not effects.Kit.KEPT:
-                yield (
-                    f"{carried} lost"
-                    if kit is effects.Kit.LOST
-                    else f"{carried} to the stash of {holder}"
-                )
         case effects.Bench(reason):
             bench(entry, board, fighter, reason)
             yield f"Misses this {game.words.battle}"
+
+
+def _become(
+    entry: EntryDraft, board: Board, fighter: Fighter, then: values.Fighter, effect: effects.Become
+) -> Iterator[str]:
+    rosters, status, kit = board.rosters, effect.status, effect.kit
+    captor = rosters.known[effect.captor] if effect.captor else None
+    if captor and captor.disbanded:
+        yield f"Goes free, as {captor} has disbanded"
+        return
+    if captor and fighter.captor:
+        yield f"Stays with {fighter.captor}, who hold them now"
+        return
+    holder, moved = fighter.captor or fighter.warband, rosters.items(fighter)
+    if kit is effects.Kit.LOST:
+        # What they had then is lost, whoever in the warband has it now. Anything since is saved.
+        had = {item.key for item in then.items}
+        holders: list[Fighter | Warband] = [fighter.warband, *rosters.fighters_of(fighter.warband)]
+        moved = [item for each in holders for item in rosters.items(each) if item.key in had]
+        for item in moved:
+            remove_item(entry, rosters, item.key, "lost")
+    rest = effects.Kit.STASHED if kit is effects.Kit.LOST else kit
+    change_status(entry, rosters, fighter, status, kit=rest, captor=captor)
+    if status != Status.ACTIVE:
+        yield f"Captured by {captor}" if captor else board.game.statuses[status].absence
+    if moved and kit is not effects.Kit.KEPT:
+        where = "lost" if kit is effects.Kit.LOST else f"to the stash of {holder}"
+        yield f"{', '.join(item.name for item in moved)} {where}"
 
 
 def _characteristics(game: Ruleset, before: values.Fighter, after: values.Fighter) -> Iterator[str]:

@@ -4,7 +4,8 @@ from campaign.errors import Refused
 from campaign.journal import Journal
 from campaign.models import Side, Warband
 from recovery.wizard.board import Board
-from recovery.wizard.loading import battle_board, reload
+from recovery.wizard.loading import reload
+from recovery.wizard.mustering import board_to_write
 from recovery.wizard.planning import tasks_of
 from recovery.wizard.progress import advance, confirm, own_steps, settle
 
@@ -20,6 +21,7 @@ def bind(journal: Journal, board: Board, side: Side) -> None:
     written = len(journal.entries)
     wind_up(journal, side.warband)
     if len(journal.entries) > written:
+        journal.flush()
         reload(board)
     with journal.entry(
         "join", f"{side.warband} joined in", warband=side.warband, battle=side.battle
@@ -34,7 +36,7 @@ def wind_up(journal: Journal, warband: Warband) -> None:
     for earlier in warband.sides.filter(
         state=Side.State.JOINED, finished=False, battle__called_off=False
     ):
-        board = battle_board(journal.campaign, earlier.battle_id)
+        board = board_to_write(journal, earlier.battle_id)
         side = board.side(earlier)
         if not side.battle.over:
             problem = f"{warband} is still in {side.battle}. Report it, or call it off."

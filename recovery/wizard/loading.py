@@ -3,32 +3,46 @@
 from django.db.models import Max, Q
 
 from campaign.errors import Refused
-from campaign.models import Campaign, Line, Side, Warband, id_of, key_of
+from campaign.journal.reading import within
+from campaign.models import Campaign, Line, Side, Void, Warband, id_of, key_of
 from campaign.queries.cache import cached
 from campaign.queries.casualties import casualties, unresolved
 from campaign.queries.roster_rows import Rosters
 from recovery.captives.captivity import for_sale
 from recovery.models import Answer, Step
-from recovery.wizard.board import Board
-from recovery.wizard.kept_dice import KeptDice, kept_rolls
+from recovery.wizard.board import Board, Worked
 
 RECENT_STEPS = 30
 
 
 def battle_board(campaign: Campaign, battle_id: int) -> Board:
     found = Side.objects.filter(battle=battle_id, campaign=campaign)
-    if not (sides := list(found.select_related("battle", "warband").order_by("pk"))):
+    if not (sides := list(found.select_related("battle", "warband", "muster").order_by("pk"))):
         raise Refused("That battle is no longer part of this campaign.")
     for side in sides:
         side.battle = sides[0].battle
-    board = Board(campaign, sides, *_rows_of(campaign, sides))
+    ids = [side.pk for side in sides]
+    board = Board(
+        campaign,
+        sides,
+        Rosters(campaign, [side.warband for side in sides]),
+        list(Line.objects.filter(side__in=ids).order_by("pk")),
+        _with_open_steps(campaign, Q(side__in=ids)),
+    )
     return _with_answers(board)
 
 
 def reload(board: Board) -> None:
-    """For a battle's board, after another has changed its fighters or steps."""
-    board.rosters, board.lines, board.steps = _rows_of(board.campaign, board.sides)
-    _with_answers(board)
+    """After a battle's rows were changed behind its board. Its sides stay the same objects."""
+    fresh = battle_board(board.campaign, board.sides[0].battle_id)
+    for side, now in zip(board.sides, fresh.sides, strict=True):
+        for row, source in ((side, now), (side.warband, now.warband), (side.battle, now.battle)):
+            for column in row._meta.concrete_fields:
+                setattr(row, column.attname, getattr(source, column.attname))
+        side.muster = now.muster
+    board.rosters = Rosters(board.campaign, [side.warband for side in board.sides])
+    board.lines, board.steps, board.answers = fresh.lines, fresh.steps, fresh.answers
+    board.rewound, board.worked = fresh.rewound, Worked()
 
 
 def board_to_show(campaign: Campaign, battle_id: int) -> Board:
@@ -53,15 +67,6 @@ def warband_board(campaign: Campaign, warband: Warband) -> Board:
     return _with_answers(board)
 
 
-def _rows_of(campaign: Campaign, sides: list[Side]) -> tuple[Rosters, list[Line], list[Step]]:
-    ids = [side.pk for side in sides]
-    return (
-        Rosters(campaign, [side.warband for side in sides]),
-        list(Line.objects.filter(side__in=ids).order_by("pk")),
-        _with_open_steps(campaign, Q(side__in=ids)),
-    )
-
-
 def _with_open_steps(campaign: Campaign, own: Q) -> list[Step]:
     # Each half says all that its index asks, or SQLite reads every step.
     wanted = (own & Q(void=False)) | Q(campaign=campaign.pk, void=False, done=False)
@@ -80,8 +85,6 @@ def _with_answers(board: Board) -> Board:
     )
     for answer in sorted(given, key=lambda answer: answer.position):
         board.answers[key_of(answer.step_id)].append(answer.as_given)
-    kept = kept_rolls(campaign.pk, board.battle)
-    board.kept_dice = {
-        key: KeptDice(each, board.battle, board.lines, kept) for key, each in warbands.items()
-    }
+    since = within(campaign.pk, after=key_of(board.battle.opened_id) if board.battle else 0)
+    board.rewound = Void.objects.filter(since, keeps_dice=True).exists()
     return board

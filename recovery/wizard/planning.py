@@ -1,12 +1,14 @@
 """The steps of a warband: those that were started, and those that the rules now plan."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
-from campaign.models import Fighter, Roll, Side, Warband, id_of, key_of
+from campaign.models import Fighter, RulesVersion, Side, Warband, id_of, key_of
 from recovery.models import Step
-from recovery.wizard.board import Board
+from recovery.wizard.board import Board, StepAnswers
+from recovery.wizard.earlier_answers import kept_for
+from recovery.wizard.musters import muster_of
 from recovery.wizard.situation import situation_of
-from rulesets.core.runner import Run
 from rulesets.core.situation import Plan, Situation
 
 
@@ -23,6 +25,8 @@ class Task:
     now: Situation = field(default_factory=Situation)
     behind: Step | None = None
     """The fighter's open step, which this one has to follow."""
+    out_of_turn: bool = False
+    """Steps that should have waited for it have been played."""
 
     @property
     def slot(self) -> str:
@@ -54,7 +58,7 @@ def tasks_of(board: Board, warband: Warband, *, replan: bool = False) -> list[Ta
 
     A finished side has nothing planned, unless something has happened to `replan` for.
     """
-    side, now = board.side_of(warband), situation_of(board, warband)
+    side, steps = board.side_of(warband), board.steps_of(warband)
     tasks = [
         Task(
             warband,
@@ -62,27 +66,33 @@ def tasks_of(board: Board, warband: Warband, *, replan: bool = False) -> list[Ta
             Plan(step.rule, step.title),
             step,
             briefing=step.briefing,
-            now=now,
         )
-        for step in board.steps_of(warband)
+        for step in steps
     ]
-    if side and side.finished and not replan:
+    if side and side.finished and not replan and all(step.done for step in steps):
         return tasks
-    rolling = {
-        key_of(step.fighter_id): step for step in board.steps if step.fighter_id and not step.done
-    }
-    for plan, briefing in _plans(board, side, now):
-        if plan.slot not in now.done and plan.slot not in now.under_way:
-            other = rolling.get(plan.fighter) if plan.fighter else None
-            waits = plan.waits or (f"After {other.title.lower()}" if other else "")
-            fighter = _fighter(board, plan.fighter)
-            tasks.append(Task(warband, fighter, plan, None, waits, briefing, now, other))
+    now = situation_of(board, warband)
+    planned = [] if side and side.finished and not replan else _planned(board, warband, now)
+    out_of_turn = any(task.plan.waits and task.slot in now.done for task in planned)
+    for task in tasks:
+        task.now = now
+    begun = now.done | now.under_way
+    tasks += [task for task in planned if task.slot not in begun]
+    for task in tasks:
+        task.out_of_turn = out_of_turn
     return tasks
 
 
-def kept_roll(board: Board, task: Task, run: Run) -> Roll | None:
-    kept = board.kept_dice[task.warband.key]
-    return kept.find(run, task.plan.rule, task.fighter, task.day, task.line)
+def kept_answers(board: Board, task: Task) -> StepAnswers:
+    kept = kept_for(board, task.warband, task.slot, task.day)
+    # Whether to do what is only on offer is asked again, unless dice have been seen.
+    return {} if task.plan.optional and not any(each.roll for each in kept.values()) else kept
+
+
+def rules_version_of(board: Board, warband: Warband) -> RulesVersion | None:
+    """That which a new step plays by. None is today's."""
+    side = board.side_of(warband)
+    return muster_of(board, side).version if side else None
 
 
 def answerer_of(board: Board, task: Task) -> Warband:
@@ -99,13 +109,36 @@ def _fighter(board: Board, key: int | None) -> Fighter | None:
     )
 
 
-def _plans(board: Board, side: Side | None, now: Situation) -> list[tuple[Plan, bool]]:
-    game, rules = board.game, board.campaign.rules
+def _planned(board: Board, warband: Warband, now: Situation) -> list[Task]:
+    rolling = {
+        key_of(step.fighter_id): step for step in board.steps if step.fighter_id and not step.done
+    }
+    tasks = []
+    for plan, briefing, seen in _plans(board, warband, now):
+        if plan.fighter not in now.left:
+            other = rolling.get(plan.fighter) if plan.fighter else None
+            waits = plan.waits or (f"After {other.title.lower()}" if other else "")
+            fighter = _fighter(board, plan.fighter)
+            tasks.append(Task(warband, fighter, plan, None, waits, briefing, seen, other))
+    return tasks
+
+
+def _plans(
+    board: Board, warband: Warband, now: Situation
+) -> Iterator[tuple[Plan, bool, Situation]]:
+    """Each with whether it is the briefing's, and the situation that it is played in."""
+    game, side = board.game, board.side_of(warband)
+    rules = board.rules(rules_version_of(board, warband))
     if side is None:
-        return [(plan, False) for plan in game.between_battles(now, rules)]
+        yield from ((plan, False, now) for plan in game.between_battles(now, rules))
+        return
     battle = side.battle
     if battle.called_off or side.state in (Side.State.DECLINED, Side.State.OUTSIDE):
-        return []
-    before = game.briefing(now, rules) if battle.briefed and not battle.over else ()
-    after = (plan for plan in game.recovery(now, rules) if battle.over or plan.mid_battle)
-    return [*((plan, True) for plan in before), *((plan, False) for plan in after)]
+        return
+    if battle.briefed and not battle.over:
+        yield from ((plan, True, now) for plan in game.briefing(now, rules))
+    after = game.recovery(now, rules)
+    yield from ((plan, False, now) for plan in after if battle.over or plan.mid_battle)
+    if battle.over:
+        today = replace(now, warband=board.rosters.warband(warband))
+        yield from ((plan, False, today) for plan in game.offers_after(today, rules))

@@ -8,14 +8,15 @@ from campaign.errors import Refused
 from campaign.journal import EntryDraft, Journal
 from campaign.models import Roll, key_of
 from campaign.schema import entries
-from campaign.schema.entries import Part
+from campaign.schema.entries import Flag, Part
 from campaign.services.house_rules import adopt_built_in_tables
 from recovery import models
 from recovery.history.recording import audit, faces_for
-from recovery.wizard import effects
 from recovery.wizard.board import Board
-from recovery.wizard.planning import Task, answerer_of, kept_roll
-from recovery.wizard.replay import fighter_now, replay
+from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
+from recovery.wizard.effects import write_effects
+from recovery.wizard.planning import Task, answerer_of, kept_answers, rules_version_of
+from recovery.wizard.replay import already_made, replay, start_of
 from rulesets.core import questions
 from rulesets.core.effects import Remember
 from rulesets.core.questions import Answer, Choice, Option
@@ -25,24 +26,30 @@ class Play:
     def __init__(self, journal: Journal, board: Board, task: Task) -> None:
         self.journal, self.board, self.task = journal, board, task
         self.run = replay(board, task)
+        self._written = self.run.scene.fighter if task.step else self.run.start
+        """The fighter as the step knows them, as far as its effects have been written."""
 
     @property
     def kept(self) -> Roll | None:
-        return kept_roll(self.board, self.task, self.run)
+        return kept_dice(self.run, kept_answers(self.board, self.task))
 
-    def skip_forced(self) -> None:
-        while isinstance(question := self.run.question, Choice) and question.forced:
-            self.choose(question, question.open, automatic=True)
+    def make_settled_choices(self) -> None:
+        while isinstance(question := self.run.question, Choice) and (
+            made := already_made(self.board, self.task, self.run)
+        ):
+            self.choose(question, *made, automatic=True)
 
     def carry_on(self, *, dice: bool = False) -> None:
         """Go on while nobody is needed. With `dice`, the app rolls what the actor may roll."""
         while not self.task.done:
-            self.skip_forced()
+            self.make_settled_choices()
             question = self.run.question
             mine = dice and self.journal.may.roll_for(
                 answerer_of(self.board, self.task), self.board.sides
             )
-            if isinstance(question, questions.Roll) and (mine or self.kept):
+            if isinstance(question, questions.Roll) and (
+                mine or not dice_to_throw(question, self.kept)
+            ):
                 self.roll(question)
             elif question is None and not self.task.done:
                 self._record(None, "step", automatic=not self.task.plan.optional)
@@ -56,13 +63,13 @@ class Play:
         modifier: int = 0,
         reason: str = "",
     ) -> None:
-        by_app = entered is None
-        if kept := self.kept:
-            self.board.kept_dice[self.task.warband.key].use(kept)
-            faces, by_app = kept.faces[: len(question.sides)], kept.by_app
+        """Where some dice were kept, `entered` are only the rest."""
+        kept = self.kept
+        faces: list[int] = kept.faces[: len(question.sides)] if kept else []
+        if new := dice_to_throw(question, kept):
+            faces += faces_for(self.journal, new, entered)
+        if kept:
             modifier, reason = kept.modifier, kept.modifier_reason
-        else:
-            faces = faces_for(self.journal, question, entered)
         if modifier and not (question.takes_modifier and reason):
             raise Refused(
                 "A modifier needs a reason."
@@ -70,13 +77,34 @@ class Play:
                 else "This roll takes no modifier."
             )
         question = replace(question, modifier=modifier)
-        row = audit(question, faces, by_app=by_app)
-        row.question, row.modifier_reason = self.run.asking, reason if modifier else ""
-        row.kept_from = kept.number if kept else None
-        answer = Answer(question.key, faces, modifier, reading=question.read(faces))
-        self._record(
-            answer, "roll", f"{question.purpose}: {row.label}", row=row, automatic=bool(kept)
+        row = audit(question, faces, by_app=entered is None)
+        row.modifier_reason, row.kept_from = (
+            reason if modifier else "",
+            kept.number if kept else None,
         )
+        self._record_roll(question, row, in_place_of=None if new else kept)
+
+    def amend(self, question: questions.Roll, mistaken: Roll, faces: Sequence[int]) -> None:
+        question = replace(question, modifier=mistaken.modifier)
+        row = audit(question, faces, by_app=False)
+        row.modifier_reason = mistaken.modifier_reason
+        self._record_roll(question, row, in_place_of=mistaken, flags=["amended"])
+
+    def _record_roll(
+        self,
+        question: questions.Roll,
+        row: entries.Roll,
+        in_place_of: Roll | None,
+        flags: Sequence[Flag] = (),
+    ) -> None:
+        """A roll that takes the place of another stays its roller's."""
+        row.question = self.run.asking
+        if first := in_place_of:
+            row.actor, row.behalf, row.by_app = key_of(first.actor_id), first.behalf, first.by_app
+        flags = [*flags, "modifier"] if row.modifier else flags
+        answer = Answer(question.key, row.faces, row.modifier, reading=question.read(row.faces))
+        what = f"{question.purpose}: {row.label}"
+        self._record(answer, "roll", what, row=row, automatic=bool(first), flags=flags)
 
     def choose(
         self,
@@ -112,9 +140,10 @@ class Play:
         relies: Sequence[int] = (),
         automatic: bool = False,
         ruling: bool = False,
+        flags: Sequence[Flag] = (),
     ) -> None:
         board, task = self.board, self.task
-        if not task.step:
+        if not (task.step or rules_version_of(board, task.warband)):
             adopt_built_in_tables(self.journal)
         with self.journal.entry(
             action,
@@ -127,6 +156,7 @@ class Play:
             start = None if task.step else self._start(entry)
             position = self.run.position
             if answer:
+                kept_answers(board, task).pop(self.run.asking, None)
                 self.run.answer(answer)
             changed, state = self._apply(entry, last=row.label if row else "")
             if task.step:
@@ -136,6 +166,7 @@ class Play:
                 board.steps.append(task.step)
                 board.answers[task.step.key] = []
             step = task.step
+            board.worked.outcomes[step.key] = state["outcome"]
             if answer:
                 board.answers[step.key].append(answer)
                 given = {
@@ -154,8 +185,7 @@ class Play:
                 row.step, row.rule, row.changed = step.key, step.rule, changed
                 row.rules_version = key_of(step.rules_version_id)
                 entry.body.roll = row
-                if row.modifier:
-                    entry.body.flags.append("modifier")
+                entry.body.flags += flags
             news = (change for change in changed if not (row and change == row.label))
             entry.body.text = ". ".join(
                 [f"{task.fighter or task.warband}, {what or step.title}", *news]
@@ -169,16 +199,17 @@ class Play:
         board, task, plan = self.board, self.task, self.task.plan
         side = board.side_of(task.warband)
         lines = board.lines_of(side, task.fighter) if side else []
-        entry.rely_on(*plan.relies, *(line.key for line in lines))
+        steps = (s for s in board.steps_of(task.warband) if key_of(s.fighter_id) in plan.relies)
+        entry.rely_on(*plan.relies, *(each.key for each in (*lines, *steps)))
         if side:
             entry.rely_on(side.key, part=Part.JOINING)
             entry.rely_on(side.key, part=Part.CONFIRMATION)
-            if plan.on_result:
-                entry.rely_on(side.battle.key, part=Part.RESULT)
             if side.battle.over:
                 entry.rely_on(side.battle.key, part=Part.ENDING)
-        elif plan.day is not None:
-            entry.rely_on(board.campaign.key, part=Part.DATE)
+        else:
+            entry.rely_on(plan.fighter)
+            if plan.day is not None:
+                entry.rely_on(board.campaign.key, part=Part.DATE)
         return {
             "warband": task.warband,
             "side": side,
@@ -186,21 +217,21 @@ class Play:
             "opened": entry.id,
             "slot": plan.slot,
             "briefing": task.briefing,
-            "rules_version": board.campaign.rules_version_id,
-            "snapshot": {"fighter": fighter_now(board, task), "facts": plan.facts},
-            **{name: getattr(plan, name) for name in ("line", "rule", "title", "day", "on_result")},
+            "rules_version": rules_version_of(board, task.warband) or board.campaign.rules_version,
+            "snapshot": start_of(task.now, plan),
+            **{name: getattr(plan, name) for name in ("line", "rule", "title", "day")},
         }
 
     def _apply(self, entry: EntryDraft, last: str) -> tuple[list[str], dict[str, Any]]:
         """Write the new effects. Returns them in words, and the step's new state."""
         task, question = self.task, self.run.question
         notes, memo = (list(task.step.notes), dict(task.step.memo)) if task.step else ([], {})
-        changed: list[str] = []
-        for effect in self.run.take_effects():
+        effects = self.run.take_effects()
+        for effect in effects:
             if isinstance(effect, Remember):
                 memo.update(effect.values)
-            else:
-                changed += effects.write(entry, self.board, task.warband, task.fighter, effect)
+        changed = list(write_effects(entry, self.board, task, self._written, effects))
+        self._written = self.run.scene.fighter
         notes += changed
         chooser = question and question.chooser and self.board.rosters.known[question.chooser]
         return changed, {
@@ -209,10 +240,10 @@ class Play:
             "moved": self.journal.first_number,
             "notes": notes or ([last] if last and question is None else []),
             "memo": memo,
+            "outcome": self.run.outcome,
         }
 
     def _close(self, entry: EntryDraft, step: models.Step) -> None:
-        entry.touch(step.key, key_of(step.fighter_id))
         for line in self.board.lines if step.done else ():
             if line.key == step.line:
                 entry.set(line, resolved=True)

@@ -1,17 +1,22 @@
 """What follows by itself from an answer: steps with nothing to ask, swaps, and finishing."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from campaign.errors import Refused
 from campaign.journal import Journal
 from campaign.models import Side, Warband
 from campaign.schema.entries import Part
 from recovery.wizard.board import Board
+from recovery.wizard.difference import with_the_difference
 from recovery.wizard.loading import warband_board
-from recovery.wizard.planning import Task, tasks_of
+from recovery.wizard.mustering import rewrite_muster
+from recovery.wizard.musters import as_played, muster_of
+from recovery.wizard.planning import Task, kept_answers, tasks_of
 from recovery.wizard.play import Play
-from recovery.wizard.replay import peek
-from recovery.wizard.situation import confirmation
+from recovery.wizard.replay import peek, replay
 from recovery.wizard.swaps import swap_captives
-from rulesets.core.questions import Choice, Roll
+from rulesets.core.questions import Choice
 from rulesets.core.runner import DivergedError
 
 
@@ -43,21 +48,39 @@ def confirms(task: Task) -> bool:
     return not (task.step or task.briefing or mid_battle)
 
 
+@contextmanager
+def playing(journal: Journal, board: Board, task: Task) -> Iterator[Play]:
+    """A step that is played late can change those that were played before it."""
+    side, then = (
+        board.side_of(task.warband),
+        task.fighter and task.now.warband.fighter(task.fighter.key),
+    )
+    moved_on = task.fighter and then and task.fighter.experience != then.experience
+    with with_the_difference(
+        journal, board, [side] if side and (task.out_of_turn or moved_on) else []
+    ):
+        yield Play(journal, board, task)
+
+
 def _push(journal: Journal, board: Board, task: Task, *, dice: bool, lapse: bool) -> bool:
-    written = len(journal.entries)
     try:
-        play = Play(journal, board, task)
+        run = replay(board, task)
     except DivergedError:
         return False
-    question = play.run.question
-    if lapse and isinstance(question, Choice) and question.lapses:
-        play.choose(question, question.open[:1], automatic=True)
-    elif task.step and isinstance(question, Choice) and task.now.under_way - {task.slot}:
-        # Another step may only have borrowed what this choice lacks, such as an implant.
-        return False
+    question, kept = run.question, kept_answers(board, task)
+    lapses = lapse and isinstance(question, Choice) and question.lapses
+    # Another step may only have borrowed what this choice lacks, such as an implant.
+    waits = task.step and isinstance(question, Choice) and task.now.under_way - {task.slot}
     # A step is not begun just for a choice that makes itself: that would fix its facts early.
-    begins = question is None or (dice and not isinstance(peek(board, task).question, Choice))
-    if task.step or begins or (isinstance(question, Roll) and play.kept):
+    begins = (
+        question is None or kept or (dice and not isinstance(peek(board, task).question, Choice))
+    )
+    if not lapses and (waits or not (task.step or begins)):
+        return False
+    written = len(journal.entries)
+    with playing(journal, board, task) as play:
+        if lapses and isinstance(question, Choice):
+            play.choose(question, question.open[:1], automatic=True)
         play.carry_on(dice=dice)
     return len(journal.entries) > written
 
@@ -71,17 +94,18 @@ def settle(
     if side is None or not side.fixed:
         return
     if own_steps(tasks):
-        with journal.entry(
-            "finish",
-            f"{warband} has more to roll",
-            warband=warband,
-            battle=side.battle,
-            automatic=True,
-        ) as entry:
-            entry.rely_on(*(each.key for each in (*board.lines_of(side), *board.steps_of(warband))))
-            entry.set(side, finished=False)
+        reopen(journal, board, side)
     elif not side.finished and (finish or not any(task.plan.optional for task in tasks)):
         _finish(journal, board, side)
+
+
+def reopen(journal: Journal, board: Board, side: Side) -> None:
+    warband, text = side.warband, f"{side} has more to roll"
+    with journal.entry(
+        "finish", text, warband=warband, battle=side.battle, automatic=True
+    ) as entry:
+        entry.rely_on(*(each.key for each in (*board.lines_of(side), *board.steps_of(warband))))
+        entry.set(side, finished=False)
 
 
 def own_steps(tasks: list[Task]) -> list[Task]:
@@ -101,7 +125,7 @@ def _finish(journal: Journal, board: Board, side: Side) -> None:
     ) as entry:
         entry.rely_on(*(each.key for each in (*board.lines_of(side), *board.steps_of(warband))))
         entry.rely_on(side.key, part=Part.CONFIRMATION)
-        entry.set(side, finished=True, rating_after=board.rosters.rating(warband))
+        entry.set(side, finished=True, rating_after=board.game.rating(as_played(board, side)))
     if board.game.calendar:
         # The calendar may have moved on since the battle, past what was just scheduled.
         advance(journal, warband_board(board.campaign, warband), warband)
@@ -117,4 +141,6 @@ def confirm(journal: Journal, board: Board, side: Side) -> None:
     with journal.entry("confirm", text, warband=side.warband, battle=side.battle) as entry:
         entry.rely_on(side.key, part=Part.JOINING)
         entry.rely_on(side.battle.key, part=Part.ENDING)
-        entry.set(side, **confirmation(board, side), fixed=True)
+        mustered = muster_of(board, side)
+        rewrite_muster(entry, board, side, mustered)
+        entry.set(side, fixed=True, rating=board.game.rating(mustered.warband))

@@ -6,34 +6,46 @@ from collections.abc import Iterable
 from campaign.models import Campaign
 from recovery.models import Step
 from recovery.wizard.board import Board
-from recovery.wizard.planning import Task
+from recovery.wizard.earlier_answers import kept_choice
+from recovery.wizard.planning import Task, kept_answers, rules_version_of
 from rulesets.core.fighters import Fighter
-from rulesets.core.questions import Answer, Choice
+from rulesets.core.questions import Answer, Choice, Option
 from rulesets.core.runner import DivergedError, Run, Scene
-from rulesets.core.situation import Situation
+from rulesets.core.situation import Plan, Situation, Start
 
 logger = logging.getLogger(__name__)
 
 
-def fighter_now(board: Board, task: Task) -> Fighter:
-    """As a step that began now would find them."""
-    return board.rosters.fighter(task.fighter) if task.fighter else Fighter()
+def start_of(now: Situation, plan: Plan) -> Start:
+    """As a step that began now would find things."""
+    fighters = (*now.warband.fighters, *now.captives)
+    return Start(
+        next((each for each in fighters if each.key == plan.fighter), Fighter()), plan.facts
+    )
 
 
 def replay(board: Board, task: Task) -> Run:
     """Raises DivergedError if the answers are not to the questions that the rules now ask."""
     if task.step:
         return resume(board.campaign, task.step, board.answers[task.step.key], task.now)
-    scene = Scene(board.campaign.rules, fighter_now(board, task), task.plan.facts, task.now)
+    rules, start = board.rules(rules_version_of(board, task.warband)), start_of(task.now, task.plan)
+    scene = Scene(rules, start.fighter, start.facts, task.now)
     return Run(board.game.rule(task.plan.rule), scene)
 
 
 def peek(board: Board, task: Task) -> Run:
-    """A step as the player should see it: past any choices that make themselves."""
+    """A step as the player should see it: past any choices that are made already."""
     run = replay(board, task)
-    while isinstance(question := run.question, Choice) and question.forced:
-        run.answer(Answer(question.key, value=question.value(question.open)))
+    while isinstance(question := run.question, Choice) and (made := already_made(board, task, run)):
+        run.answer(Answer(question.key, value=question.value(*made)))
     return run
+
+
+def already_made(board: Board, task: Task, run: Run) -> tuple[list[Option], int | None] | None:
+    """The answer to a choice that makes itself, or that was made before."""
+    if isinstance(run.question, Choice) and run.question.forced:
+        return run.question.open, None
+    return kept_choice(run, kept_answers(board, task), task.warband.key)
 
 
 def resume(campaign: Campaign, step: Step, answers: Iterable[Answer], now: Situation) -> Run:
@@ -42,7 +54,7 @@ def resume(campaign: Campaign, step: Step, answers: Iterable[Answer], now: Situa
     if not (version and version.pk == step.rules_version_id):
         version = step.rules_version
     try:
-        scene = Scene(version.read(game), step.fighter_then, step.snapshot["facts"], now)
+        scene = Scene(version.read(game), step.start.fighter, step.start.facts, now)
         run = Run(game.rule(step.rule), scene)
         for answer in answers:
             run.answer(answer)

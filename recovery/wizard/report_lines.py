@@ -6,16 +6,15 @@ from typing import Any
 from campaign.errors import Refused
 from campaign.journal import EntryDraft, Journal
 from campaign.models import Fighter, Line, Side
-from campaign.schema.entries import Part
 from recovery.wizard.board import Board
-from recovery.wizard.loading import battle_board
-from recovery.wizard.situation import confirmation
+from recovery.wizard.mustering import board_to_write
+from recovery.wizard.musters import muster_of
 from rulesets.core.fighters import Facts
 from rulesets.core.parts import Field
 
 
 def open_report(journal: Journal, battle_id: int) -> Board:
-    board = battle_board(journal.campaign, battle_id)
+    board = board_to_write(journal, battle_id)
     journal.may.report(board.sides).require()
     return board
 
@@ -35,15 +34,13 @@ def write_result(
     entry.body.text = f"{battle}: {describe_result(sides) or 'no result yet'}"
     if winners is not None:
         entry.set(battle, over=True)
-    entry.touch(battle.key, part=Part.RESULT)
 
 
 def describe_result(sides: list[Side]) -> str:
     winners = " and ".join(side.warband.name for side in sides if side.result == Side.Result.WON)
     fled = " and ".join(side.warband.name for side in sides if side.fled)
-    outcome = (
-        f"{winners} won" if winners else "a draw" if any(side.result for side in sides) else ""
-    )
+    drawn = any(side.result == Side.Result.DRAW for side in sides)
+    outcome = f"{winners} won" if winners else "a draw" if drawn else ""
     return ", ".join(filter(None, [outcome, fled and f"{fled} fled"]))
 
 
@@ -54,21 +51,40 @@ def reportable(board: Board, side: Side, fighter: Fighter) -> Fighter:
     lines = board.lines_of(side, found)
     if barred := next((line.barred for line in lines if line.barred), ""):
         raise Refused(f"{found} took no part. {barred}.")
-    if not lines and found.key not in confirmation(board, side)["fit"]:
-        why = board.game.unfit(board.rosters.fighter(found)) or "Not fielded at the time"
-        raise Refused(f"{found} took no part. {why}.")
+    if not lines and found.key not in muster_of(board, side).fit:
+        raise Refused(f"{found} took no part. {why_absent(board, side, found)}.")
     return found
 
 
+def why_absent(board: Board, side: Side, fighter: Fighter) -> str:
+    mustered = muster_of(board, side).warband.fighter(fighter.key)
+    if mustered is None:
+        return f"Not on the books for this {board.game.words.battle}"
+    return board.game.unfit(mustered) or "Could not be fielded"
+
+
+def revised(
+    board: Board, side: Side, fighter: Fighter, facts: Facts, name: str, value: Any
+) -> Facts:
+    """The facts of a line, with one field changed."""
+    check_value(board, side, name, value)
+    mustered = muster_of(board, side).warband.fighter(fighter.key) or board.rosters.fighter(fighter)
+    return board.game.report.revise(board.game, mustered, facts, name, value)
+
+
 def choices_for(board: Board, side: Side, field: Field) -> dict[Any, str]:
-    enemies = [each.warband for each in board.playing if each is not side]
+    enemies = [each for each in board.playing if each is not side]
     if field.kind == "enemy":
-        return {enemy.key: enemy.name for enemy in enemies}
+        return {enemy.warband.key: enemy.warband.name for enemy in enemies}
     if field.kind == "attacker":
         return {
             each.key: each.name
             for enemy in enemies
-            for each in ([enemy] if enemy.outside else board.rosters.warband(enemy).members)
+            for each in (
+                [enemy.warband]
+                if enemy.warband.outside
+                else muster_of(board, enemy).warband.members
+            )
         }
     return dict(field.choices)
 
@@ -106,6 +122,7 @@ def write_line(
         state["late"] = False
     elif side.fixed and casualty and not (line and line.casualty):
         state["late"] = True
+        entry.body.flags.append("late")
     was = describe_line(board, side, line)
     if line:
         entry.set(line, **state)

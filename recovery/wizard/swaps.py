@@ -3,11 +3,11 @@
 from itertools import combinations
 
 from campaign.journal import Journal
-from campaign.models import Fighter, Side
+from campaign.models import Fighter, Side, key_of
 from campaign.schema.entries import Part
 from campaign.services.status import change_status
 from recovery.wizard.board import Board
-from rulesets.core.fighters import Status
+from rulesets.core.fighters import ON_THE_BOOKS, Status
 
 
 def swap_captives(journal: Journal, board: Board) -> None:
@@ -22,16 +22,17 @@ def swap_captives(journal: Journal, board: Board) -> None:
             with journal.entry("swap", text, battle=board.battle) as entry:
                 # Who is swapped depends on how every casualty of both sides fared.
                 lines = (*board.lines_of(one), *board.lines_of(other))
-                entry.rely_on(*(line.key for line in lines if line.casualty))
+                entry.rely_on(*(each.key for each in lines if each.casualty), part=Part.RESOLUTION)
                 entry.rely_on(one.key, other.key, part=Part.CONFIRMATION)
                 for fighter in pair:
                     change_status(entry, board.rosters, fighter, Status.ACTIVE)
 
 
 def _rolled(board: Board, side: Side) -> bool:
-    lines = board.lines_of(side)
+    owed = [line for line in board.lines_of(side) if line.casualty and not line.resolved]
+    fighters = (board.rosters.fighters[key_of(line.fighter_id)] for line in owed)
     return side.finished or (
-        side.fixed and all(line.resolved or not line.casualty for line in lines)
+        side.fixed and all(each.status not in ON_THE_BOOKS for each in fighters)
     )
 
 

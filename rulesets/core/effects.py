@@ -5,6 +5,9 @@ from enum import Enum, auto
 
 from rulesets.core.fighters import Condition, Facts, Fighter
 
+EARNED = "fresh_experience"
+"""The track that counts the experience which a fighter has earned in play."""
+
 
 class Kit(Enum):
     """Where a fighter's equipment goes when their status changes."""
@@ -95,8 +98,8 @@ def apply(effect: Effect, fighter: Fighter) -> Fighter:
         case Experience(amount, earns_advances):
             change = max(amount, -fighter.experience)
             if earns_advances:
-                fresh = fighter.tracks.get("fresh_experience", 0) + change
-                fighter = apply(Track({"fresh_experience": fresh}), fighter)
+                earned = fighter.tracks.get(EARNED, 0) + change
+                fighter = apply(Track({EARNED: earned or None}), fighter)
             return replace(fighter, experience=fighter.experience + change)
         case Promote(type_):
             return replace(fighter, type=type_)

@@ -1,10 +1,13 @@
 """What only some games have. A ruleset supplies each as one object, or leaves it out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from rulesets.core.effects import Promote, Track
 from rulesets.core.fighters import Fighter
 from rulesets.core.house_rules import HouseRules
+
+BeforeAndAfter = tuple[Fighter, Fighter]
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,11 @@ class Advancement:
 
     recruit: Callable[[Fighter, HouseRules], Fighter]
     """Finishes a newly hired fighter for whom no experience was given."""
+    catch_up: Callable[[BeforeAndAfter, BeforeAndAfter], Iterable[Track | Promote]]
+    """What else follows when an earlier battle's experience changes.
+
+    It is given the fighter as that battle knows them, and as they are today.
+    """
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from rulesets.core.anatomy import Anatomy
-from rulesets.core.fighters import Condition, Fighter, Warband
+from rulesets.core.effects import EARNED
+from rulesets.core.fighters import Condition, Facts, Fighter, Warband
 from rulesets.core.parts import ConditionKind, Field, FighterType, Stat, Words
 from rulesets.core.statuses import COMMON_STATUSES, StatusKind
 from rulesets.core.tables import Table
@@ -33,6 +35,8 @@ class Game:
     settings: Mapping[str, Field] = {}
     traits: Mapping[str, Field] = {}
     """The tracks that a player may type in."""
+    counts: Mapping[str, float] = {"misses": 0, EARNED: -inf}
+    """The tracks that are added to, like a purse, each with the least that it can be."""
     anatomy: Anatomy | None = None
 
     @property
@@ -42,6 +46,17 @@ class Game:
     def rating(self, warband: Warband) -> int:
         """From its fighters' types, costs, experience and items: the standings load no more."""
         return sum(fighter.value for fighter in warband.members)
+
+    def add_counts(self, tracks: Facts, changes: Mapping[str, int]) -> dict[str, int | None]:
+        """The new values of these counted tracks, as `Track` takes them."""
+        return {
+            name: int(max(tracks.get(name, 0) + change, self.counts[name])) or None
+            for name, change in changes.items()
+        }
+
+    def must_retire(self, fighter: Fighter) -> bool:
+        """Whether their conditions end their career, however they came by them."""
+        return False
 
     # Characteristics and conditions
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from rulesets.core.fighters import Facts
 from rulesets.core.game import Game
-from rulesets.core.tables import Table
+from rulesets.core.tables import Result, Table
 
 
 @dataclass(frozen=True)
@@ -21,3 +21,8 @@ class HouseRules:
 
     def table(self, table_id: str) -> Table:
         return self.tables.get(table_id) or self.game.tables[table_id]
+
+    @property
+    def own_results(self) -> list[Result]:
+        found = (result for table in self.tables.values() for result in table.results.values())
+        return [result for result in found if result.own]

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rulesets.core.dice import D6, Dice
-from rulesets.core.effects import Become, Experience, Gain, Kit, Note, Pay, Track
+from rulesets.core.effects import Become, Experience, Gain, Kit, Pay
 from rulesets.core.fighters import Condition, Status
+from rulesets.core.missing import misses
 from rulesets.core.questions import Amount
 from rulesets.core.runner import Procedure, Rule, Scene
 from rulesets.core.tables import SLIMMEST, Deed, Result, Row, Table, Verb, d6_table, roll_of, slug
@@ -63,12 +64,6 @@ def retires(scene: Scene) -> Procedure:
         # Retiring outranks capture, so the equipment goes home and not to the captor.
         yield Become(Status.ACTIVE)
     yield Become(Status.RETIRED, Kit.STASHED)
-
-
-def sits_out(scene: Scene) -> Procedure:
-    left = scene.fighter.tracks.get("misses", 1) - 1
-    say = f"{left} more to miss" if left > 0 else "Fit to fight again"
-    yield Track({"misses": max(left, 0) or None}, say)
 
 
 def roll_on(
@@ -137,6 +132,12 @@ def resolve(scene: Scene, result: Result, lasting: Condition | None = None) -> P
     return more
 
 
+def given_by_ruling(scene: Scene) -> Procedure:
+    """One of the group's own results, without any further rolls on its table."""
+    table = scene.rules.table(scene.facts["table"])
+    yield from resolve(scene, table.results[scene.facts["result"]])
+
+
 def _condition(scene: Scene, result: Result) -> Condition:
     """A group's own result may borrow a built-in condition's name, but not its rules."""
     taken = any(name.partition(":")[0] == result.id for name in scene.rules.game.conditions)
@@ -153,11 +154,7 @@ def _do(scene: Scene, deed: Deed, result: Result) -> Procedure:
     match deed.verb:
         case Verb.MISS:
             battles = yield from _number(deed, result, f"{words.battle}s")
-            misses = max(battles, scene.fighter.tracks.get("misses", 0))
-            if misses > 0:
-                yield Track({"misses": misses}, f"Misses {words.battles(misses)}")
-            else:
-                yield Note(f"Misses no {words.battle}")
+            yield from misses(scene, result.name, battles)
         case Verb.EXPERIENCE:
             yield Experience((yield from _number(deed, result, "experience")))
         case Verb.CREDITS:

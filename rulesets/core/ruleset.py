@@ -5,17 +5,19 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from importlib.resources import files
 
+from rulesets.core.effects import Track
 from rulesets.core.features import Advancement, Calendar, Captivity, Founding, Territories
-from rulesets.core.fighters import Facts
+from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.procedures import sits_out
+from rulesets.core.missing import let_off, sits_out
+from rulesets.core.procedures import given_by_ruling
 from rulesets.core.report import Report
 from rulesets.core.runner import Rule
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.stored import Stored
 
-COMMON_RULES: Mapping[str, Rule] = {"sits_out": sits_out}
+COMMON_RULES: Mapping[str, Rule] = {"sits_out": sits_out, "ruling": given_by_ruling}
 
 
 class Ruleset(Game):
@@ -42,14 +44,22 @@ class Ruleset(Game):
         return ()
 
     def recovery(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
-        """The steps after a battle, in order. Subclasses add theirs to these."""
+        """The steps after a battle, in order, from its muster. Subclasses add theirs to these."""
         for fighter in now.warband.members:
             if now.battle.before.get(fighter.key, {}).get("misses"):
                 yield Plan("sits_out", f"Sat this {self.words.battle} out", fighter.key)
 
+    def offers_after(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
+        """What is on offer until a side finishes, to the warband as it is today."""
+        return ()
+
     def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         """The steps that are due, or on offer, outside any battle."""
         return ()
+
+    def after_ruling(self, before: Fighter, after: Fighter, rules: HouseRules) -> Iterable[Track]:
+        """What else changes when a condition is added or lifted by decree."""
+        return let_off(before, after, rules)
 
     def rule(self, name: str) -> Rule:
         return COMMON_RULES.get(name) or self.rules[name]

@@ -8,6 +8,7 @@ from typing import Any
 from rulesets.core.effects import Effect, Track, apply
 from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.outcomes import Outcome, outcome_between
 from rulesets.core.questions import Answer, Choice, Question, Roll
 from rulesets.core.situation import Situation
 
@@ -19,7 +20,7 @@ class Scene:
     """What a procedure sees.
 
     `rules`, `fighter` and `facts` come from the step's snapshot, and the runner keeps `fighter`
-    up with each effect. `now` is live and differs at each replay: a rule may use it only to fill
+    up with each effect. `now` differs at each replay: a rule may use it only to fill
     in a choice, whose answer records what was used.
     """
 
@@ -47,7 +48,9 @@ class Run:
         self.question: Question | None = None
         self.position = 0
         self._asked: Counter[str] = Counter()
+        self.start = scene.fighter
         self._effects: list[Effect] = []
+        self._taken = 0
         self._procedure = rule(scene)
         self._resume(None)
 
@@ -71,8 +74,14 @@ class Run:
 
     def take_effects(self) -> list[Effect]:
         """The effects since this was last called."""
-        effects, self._effects = self._effects, []
+        effects, self._taken = self._effects[self._taken :], len(self._effects)
         return effects
+
+    @property
+    def outcome(self) -> Outcome:
+        """So far."""
+        scene = self.scene
+        return outcome_between(scene.rules.game, self.start, scene.fighter, self._effects)
 
     def _resume(self, sent: object) -> None:
         try:

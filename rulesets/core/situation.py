@@ -30,9 +30,10 @@ class Battle:
     """How far the warband's rating was below its strongest enemy's."""
     led_by: int | None = None
     enemies: tuple[Warband, ...] = ()
+    """Those who were mustered, as this battle's steps have left them."""
     fought: frozenset[int] = frozenset()
     before: Mapping[int, Facts] = field(default_factory=dict)
-    """The tracks of everyone on the books when the report was confirmed."""
+    """The tracks of everyone on the books at the muster."""
     lines: tuple[Reported, ...] = ()
 
     def facts_of(self, fighter: Fighter) -> Facts:
@@ -73,10 +74,8 @@ class Plan:
     organiser_only: bool = False
     mid_battle: bool = False
     """May be rolled while the battle is on, and does not confirm the report."""
-    on_result: bool = False
-    """Its facts depend on who won or fled."""
     relies: tuple[int, ...] = ()
-    """Other fighters on whom its facts depend."""
+    """It goes along when these fighters' earlier steps, conditions or status are voided."""
     day: int | None = None
 
     @property
@@ -85,8 +84,17 @@ class Plan:
 
 
 @dataclass(frozen=True)
+class Start:
+    """All that a step is given, apart from the rules and its answers."""
+
+    fighter: Fighter
+    facts: Facts
+
+
+@dataclass(frozen=True)
 class Situation:
     warband: Warband = field(default_factory=Warband)
+    """In a battle, its muster as the battle's steps have left it. Otherwise, as it is."""
     battle: Battle = field(default_factory=Battle)
     today: int = 0
     mission: int = 0
@@ -99,6 +107,14 @@ class Situation:
     under_way: frozenset[str] = frozenset()
     memos: Mapping[int, Facts] = field(default_factory=dict)
     """What this side's steps left for each other, by step."""
+    begun: Mapping[str, Start] = field(default_factory=dict)
+    """This side's steps, by slot."""
+    tracks_now: Mapping[int, Facts] = field(default_factory=dict)
+    """Today's, by fighter: for what must be settled once, in whichever battle comes first."""
+    left: frozenset[int] = frozenset()
+    """Those who were mustered, and have since died or left in some other way."""
 
     def pending(self, plans: Iterable[Plan]) -> list[Plan]:
-        return [plan for plan in plans if plan.slot not in self.done]
+        return [
+            plan for plan in plans if plan.slot not in self.done and plan.fighter not in self.left
+        ]

@@ -11,6 +11,7 @@ from typing import Any, TypedDict
 
 class CommonTracks(TypedDict, total=False):
     misses: int
+    misses_for: dict[str, int]
     fresh_experience: int
 
 

@@ -21,6 +21,7 @@ class Grimdark(Ruleset):
     types = by_name([FighterType("Leader", {}, leads=True), FighterType("Fighter", {}, usual=True)])
     conditions = body.CONDITIONS
     statuses = COMMON_STATUSES | by_name([CAPTURED, avengers.AVENGER])
+    counts = {**Ruleset.counts, "damage": 0}
     stored = stored.SHAPES
     captives = Captivity(kill=True, loot=True, mission="Ransom!")
     anatomy = body.ANATOMY
@@ -91,6 +92,8 @@ class Grimdark(Ruleset):
     def recovery(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         yield from recovery.plan(now)
         yield from super().recovery(now, rules)
+
+    def offers_after(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         yield from surgery.offers(now)
         yield from avengers.after(now)
 

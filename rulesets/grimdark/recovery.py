@@ -26,7 +26,6 @@ def plan(now: Situation) -> Iterator[Plan]:
     battle = now.battle
     lines = {line.fighter: line for line in battle.lines if line.facts}
     for fighter in now.warband.members:
-        old_damage = Plan("rest", "Old damage", fighter.key)
         if line := lines.get(fighter.key):
             stayed = [enemy for enemy in battle.enemies if enemy.key not in battle.fled]
             facts = {
@@ -39,16 +38,10 @@ def plan(now: Situation) -> Iterator[Plan]:
                     line.facts.get("dragged_by"), () if line.facts.get("dragged_off") else stayed
                 ),
                 "mission": battle.key,
-                "already_tested": fighter.tracks.get("damage", 0)
-                if old_damage.slot in now.done
-                else 0,
             }
-            on_result = bool(line.facts.get("left_behind"))
-            yield Plan(
-                "recovery", "Recovery", fighter.key, facts, line=line.key, on_result=on_result
-            )
+            yield Plan("recovery", "Recovery", fighter.key, facts, line=line.key)
         elif mending(battle.before.get(fighter.key, {})):
-            yield old_damage
+            yield Plan("rest", "Old damage", fighter.key)
 
 
 def _fate(facts: Facts, *, we_fled: bool, they_fled: bool) -> str | None:

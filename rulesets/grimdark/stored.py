@@ -28,7 +28,7 @@ class RecoveryFacts(TypedDict):
     fate: Literal["kidnapped", "both_fled"] | None
     suspects: list[Suspect]
     mission: int
-    already_tested: Damage
+    already_tested: NotRequired[Damage]
 
 
 class RestFacts(TypedDict):

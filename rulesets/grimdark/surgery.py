@@ -59,7 +59,9 @@ def _emergency(scene: Scene, part: str) -> Choice:
 
 def _surgeons(scene: Scene, warband: Warband, implant: Item) -> Iterator[Option]:
     """Everyone who might operate, best first, each with their chance or what stops them."""
-    allies = [ally for ally in warband.present if ally.key != scene.fighter.key]
+    allies = [
+        ally for ally in warband.present if ally.key not in (scene.fighter.key, *scene.now.left)
+    ]
     for ally in sorted(allies, key=lambda ally: -scene.stat("sagacity", ally)):
         sagacity = scene.stat("sagacity", ally)
         fitted = _operation(scene, "", ally.name, sagacity).odds()[0]
@@ -133,7 +135,13 @@ def offers(now: Situation) -> Iterator[Plan]:
                 where = f" ({body.INJURIES[part].lower()})" if part in body.LIMBS else ""
                 facts = {"part": part, "implant": implant.key, "mission": now.mission}
                 yield Plan(
-                    "surgery", f"Fit {implant.name}{where}", patient.key, facts, part, optional=True
+                    "surgery",
+                    f"Fit {implant.name}{where}",
+                    patient.key,
+                    facts,
+                    part,
+                    optional=True,
+                    relies=(patient.key,),
                 )
 
 

@@ -1,6 +1,7 @@
 """Necromunda (1995)."""
 
 from collections.abc import Iterable, Sequence
+from math import inf
 
 from rulesets.core.features import Advancement, Captivity, Founding, Territories
 from rulesets.core.fighters import Fighter, Warband
@@ -30,9 +31,10 @@ class Necromunda(Ruleset):
     types = gang.TYPES
     conditions = gang.CONDITIONS
     statuses = gang.STATUSES
+    counts = {**Ruleset.counts, experience.CARRIED: -inf}
     stored = stored.SHAPES
     founding = Founding(credits=1000, factions=gang.HOUSES)
-    advancement = Advancement(experience.recruit)
+    advancement = Advancement(experience.recruit, experience.catch_up)
     captives = Captivity(swap=True, binding_price=True, sale="sale", buyer="the Guilders")
     territories = Territories(income.TERRITORIES)
     tables = {
@@ -69,6 +71,10 @@ class Necromunda(Ruleset):
 
     def rating(self, warband: Warband) -> int:
         return sum(fighter.value + fighter.experience for fighter in warband.members)
+
+    def must_retire(self, fighter: Fighter) -> bool:
+        felt = self.as_felt(fighter)
+        return felt.has("blinded_eye:left") and felt.has("blinded_eye:right")
 
     def tags(self, fighter: Fighter) -> list[str]:
         return [f"Useless {side} hand" for side in gang.useless_hands(self.as_felt(fighter))]

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rulesets.core.dice import D6, TWO_D6, Dice
-from rulesets.core.effects import Experience, Gain, Note, Promote, Remember, Track
-from rulesets.core.fighters import Condition, Fighter
+from rulesets.core.effects import EARNED, Experience, Gain, Note, Promote, Track
+from rulesets.core.features import BeforeAndAfter
+from rulesets.core.fighters import Condition, Facts, Fighter
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.procedures import amount, learn, roll_on
 from rulesets.core.questions import Choice, Option
@@ -23,6 +24,8 @@ GAPS = (1, 50, 100, 150, 200, 250, 500, 750, 1000, 1500)
 GIANT_KILLER = (0, 5, 10, 15, 20, 25, 50, 100, 150, 200, 250)
 LIMITS = profile(4, 6, 6, 4, 4, 3, 6, 3, 9)
 GROWN_UP = 21
+CARRIED = "advances_carried"
+"""The track of the advances that corrections have left owing or, below zero, to spare."""
 PER_WOUNDING_HIT = 5
 FOR_THE_WINNING_LEADER = 10
 
@@ -42,9 +45,9 @@ def underdog(gap: int, *, won: bool) -> Underdog:
     return Underdog(band, GIANT_KILLER[band]) if won else Underdog(max(band - 1, 0), 0)
 
 
-def advances_due(fighter: Fighter) -> int:
-    before = fighter.experience - fighter.tracks.get("fresh_experience", 0)
-    return sum(before < threshold <= fighter.experience for threshold in THRESHOLDS)
+def thresholds(start: int, end: int) -> int:
+    """How many are reached on the way. Below zero, how many are lost."""
+    return bisect_right(THRESHOLDS, end) - bisect_right(THRESHOLDS, start)
 
 
 def recruit(fighter: Fighter, rules: HouseRules) -> Fighter:
@@ -55,8 +58,9 @@ def recruit(fighter: Fighter, rules: HouseRules) -> Fighter:
 
 def recruits(now: Situation) -> Iterator[Plan]:
     for fighter in now.warband.members:
-        if fighter.tracks.get("recruit"):
-            yield Plan("recruit", "Starting experience", fighter.key)
+        roll = Plan("recruit", "Starting experience", fighter.key)
+        if roll.slot in now.begun or now.tracks_now.get(fighter.key, fighter.tracks).get("recruit"):
+            yield roll
 
 
 def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
@@ -74,14 +78,53 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
             "being the underdog": underdog(battle.gap, won=battle.won).experience,
         }
         facts = {"awards": [[why, points] for why, points in awards.items() if points]}
-        earn = Plan("experience", "Experience", fighter.key, facts, waits=waits, on_result=True)
+        earn = Plan("experience", "Experience", fighter.key, facts, waits=waits)
         if rules["experience"]:
             yield earn
-        earned = not rules["experience"] or earn.slot in now.done
-        if rules["advances"] and earned and advances_due(fighter):
-            yield Plan(
-                "advances", "Advance", fighter.key, {"suspects": battle.suspects()}, waits=waits
-            )
+        if rules["advances"] and (not rules["experience"] or earn.slot in now.done):
+            yield from _advances(now, fighter, waits)
+
+
+def _advances(now: Situation, fighter: Fighter, waits: str) -> Iterator[Plan]:
+    """One step, and another for each correction that changes how many thresholds were reached."""
+    earned = fighter.tracks.get(EARNED, 0) - now.battle.before.get(fighter.key, {}).get(EARNED, 0)
+    reached = thresholds(fighter.experience - earned, fighter.experience)
+    step, number = Plan("advances", "Advance", fighter.key, waits=waits), 1
+    while start := now.begun.get(step.slot):
+        yield replace(step, facts=start.facts)
+        if step.slot not in now.done:
+            return
+        reached -= _tally(start.fighter, start.facts)[0]
+        step = replace(step, mark=(number := number + 1))
+    rolls = max(0, reached + now.tracks_now.get(fighter.key, {}).get(CARRIED, 0))
+    if reached or rolls:
+        facts = {"suspects": now.battle.suspects(), "reached": reached, "rolls": rolls}
+        yield replace(step, facts=facts)
+
+
+def _tally(fighter: Fighter, facts: Facts) -> tuple[int, int]:
+    """The thresholds that a step accounts for, and the advances that it rolls.
+
+    One that does not say has all that the fighter's earned experience reaches.
+    """
+    reached = thresholds(fighter.experience - fighter.tracks.get(EARNED, 0), fighter.experience)
+    return facts.get("reached", reached), facts.get("rolls", reached)
+
+
+def catch_up(then: BeforeAndAfter, today: BeforeAndAfter) -> Iterator[Track | Promote]:
+    """For one who has gained more since, the thresholds are those around today's experience."""
+    if all(then[0].tracks.get(name) == today[0].tracks.get(name) for name in (EARNED, "recruit")):
+        return
+    fighter = today[1]
+    earned = then[1].tracks.get(EARNED, 0) - then[0].tracks.get(EARNED, 0)
+    here, there = (
+        thresholds(each.experience - earned, each.experience) for each in (fighter, then[1])
+    )
+    if here != there:
+        say = "Advances go by the experience that they have today"
+        yield Track({CARRIED: fighter.tracks.get(CARRIED, 0) + here - there or None}, say)
+    if earned and _has_grown_up(fighter):
+        yield Promote("Ganger")
 
 
 def starting_experience(_scene: Scene) -> Procedure:
@@ -95,22 +138,27 @@ def battle_experience(scene: Scene) -> Procedure:
     dice = Dice(1, 6, plus=sum(points for _, points in awards))
     purpose = ", ".join(["Experience", *(f"+{points} for {why}" for why, points in awards)])
     yield Experience((yield from amount(dice, "experience", purpose, "experience")))
-    if not scene.rules["advances"]:
-        yield Track({"fresh_experience": None})
     yield from grow_up(scene)
 
 
+def _has_grown_up(fighter: Fighter) -> bool:
+    return fighter.type == "Juve" and fighter.experience >= GROWN_UP and not fighter.gone
+
+
 def grow_up(scene: Scene) -> Procedure:
-    fighter = scene.fighter
-    if fighter.type == "Juve" and fighter.experience >= GROWN_UP and not fighter.gone:
+    if _has_grown_up(scene.fighter):
         yield Promote("Ganger")
-        yield Remember({"grew_up": fighter.key})
 
 
 def advances(scene: Scene) -> Procedure:
-    due = advances_due(scene.fighter)
-    yield Track({"fresh_experience": None})
-    for _ in range(due):
+    reached, rolls = _tally(scene.fighter, scene.facts)
+    if reached != rolls:
+        yield Track({CARRIED: scene.fighter.tracks.get(CARRIED, 0) + reached - rolls or None})
+    if reached < 0 and not rolls:
+        yield Note("An advance that was rolled stays, and fills the next threshold")
+    elif reached > rolls:
+        yield Note("An advance that was already rolled fills this threshold")
+    for _ in range(rolls):
         yield from roll_on(scene, "advances")
     yield from grow_up(scene)
 

@@ -63,12 +63,7 @@ def plan(now: Situation, waits: str) -> Plan:
         "territories": [[each.name, each.income] for each in best_first],
         "underdog": underdog(battle.gap, won=battle.won).income,
     }
-    relies = (
-        *(line.fighter for line in battle.lines),
-        *(memo["grew_up"] for memo in now.memos.values() if "grew_up" in memo),
-        *(each.key for each in best_first),
-    )
-    return Plan("income", "Income", None, facts, waits=waits, on_result=True, relies=relies)
+    return Plan("income", "Income", None, facts, waits=waits)
 
 
 def collect(scene: Scene) -> Procedure:

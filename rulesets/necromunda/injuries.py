@@ -60,8 +60,7 @@ def arm_wound(_scene: Scene) -> Procedure:
 
 def blinded(scene: Scene) -> Procedure:
     yield Gain(Condition(f"blinded_eye:{(yield from side())}"))
-    fighter = scene.rules.game.as_felt(scene.fighter)
-    if fighter.has("blinded_eye:left") and fighter.has("blinded_eye:right"):
+    if scene.rules.game.must_retire(scene.fighter):
         yield from retires(scene)
 
 
@@ -94,7 +93,7 @@ def attacker(scene: Scene, gang: Facts) -> Choice:
         Option(str(fighter.key), fighter.name, {"key": fighter.key, "name": fighter.name})
         for each in scene.now.battle.enemies
         if each.key == gang["key"]
-        for fighter in each.members
+        for fighter in each.fighters
     ]
     unknown = Option("unknown", "Nobody knows", note="The hatred goes to their leader.")
     return Choice(key="attacker", purpose="Who did it?", options=(*options, unknown))

@@ -1,19 +1,23 @@
 """What these rules leave in a journal. See `rulesets.core.stored`."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from rulesets.core.stored import CommonTracks, Named, Stored, Suspect
 
 
 class GangerTracks(CommonTracks, total=False):
     recruit: bool
+    advances_carried: int
 
 
 class AdvanceFacts(TypedDict):
     suspects: list[Suspect]
+    reached: NotRequired[int]
+    rolls: NotRequired[int]
 
 
-class InjuryFacts(AdvanceFacts):
+class InjuryFacts(TypedDict):
+    suspects: list[Suspect]
     state: Literal["down", "out"]
     house: str
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from rulesets.core.effects import Track
 from rulesets.core.features import Calendar
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
@@ -79,3 +80,6 @@ class Pendragon(Ruleset):
         yield from convalescence.due(now, rules)
         yield from convalescence.offers(now)
         yield from service.offers(now)
+
+    def after_ruling(self, before: Fighter, after: Fighter, rules: HouseRules) -> Iterable[Track]:
+        return convalescence.after_ruling(before, after)

@@ -18,7 +18,7 @@ from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, prospects
 from rulesets.pendragon.dates import MONTH, SEASON, WEEK, date
-from rulesets.pendragon.knights import DUTY, becomes, better, can_heal, level, worse
+from rulesets.pendragon.knights import AFRESH, DUTY, becomes, better, can_heal, level, worse
 
 
 class Healing(NamedTuple):
@@ -71,7 +71,15 @@ def after_battle(now: Situation, treatments: list[Plan]) -> Iterator[Plan]:
         knight = now.warband.fighter(latest.fighter)
         if knight and latest.slot in now.done and level(knight) != "healthy":
             day = now.battle.day
-            yield Plan("con", "Recovery", knight.key, {"day": day}, latest.mark, day=day)
+            yield Plan(
+                "con",
+                "Recovery",
+                knight.key,
+                {"day": day},
+                latest.mark,
+                day=day,
+                relies=(knight.key,),
+            )
 
 
 def due(now: Situation, rules: HouseRules) -> list[Plan]:
@@ -139,6 +147,18 @@ def offers(now: Situation) -> Iterator[Plan]:
                 warning=warning,
                 day=now.today,
             )
+
+
+def after_ruling(before: Fighter, after: Fighter) -> Iterator[Track]:
+    if level(after) != level(before):
+        yield AFRESH
+    elif dying(before) and (was := _found_dying(before)) != _found_dying(after):
+        # He holds on after all, as if his Chirurgery had only failed.
+        yield Track({"due": [{"rule": "chirurgery", "day": (was or 0) + SEASON}]})
+
+
+def _found_dying(knight: Fighter) -> int | None:
+    return next((each.day for each in reversed(knight.conditions) if each.name == "dying"), None)
 
 
 def _schedule(scene: Scene, *events: Facts) -> Track:

@@ -10,7 +10,16 @@ from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, chance, prospects
-from rulesets.pendragon.knights import LEVELS, TYPES, becomes, better, can_heal, level, worse
+from rulesets.pendragon.knights import (
+    AFRESH,
+    LEVELS,
+    TYPES,
+    becomes,
+    better,
+    can_heal,
+    level,
+    worse,
+)
 
 UNIT_SKILL = 10
 BEST_HEALER = 16
@@ -35,6 +44,7 @@ def plan(now: Situation) -> Iterator[Plan]:
                 line=line.key,
                 waits=waits,
                 mid_battle=True,
+                relies=(knight.key,),
                 day=now.battle.day,
             )
 
@@ -42,7 +52,7 @@ def plan(now: Situation) -> Iterator[Plan]:
 def treat(scene: Scene) -> Procedure:
     hurt = max(level(scene.fighter), scene.facts["level"], key=LEVELS.index)
     yield becomes(hurt, scene.facts["day"])
-    yield Track({"due": None, "paused": None, "needs_rest": None})
+    yield AFRESH
     overcome: list[int] = []
     while treatment := (yield _treatments(scene, overcome)):
         if treatment["where"] == "squire":

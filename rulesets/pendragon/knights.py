@@ -1,6 +1,6 @@
 """Who is in a unit, and how hurt they are."""
 
-from rulesets.core.effects import Gain
+from rulesets.core.effects import Gain, Track
 from rulesets.core.fighters import Condition, Fighter
 from rulesets.core.parts import ConditionKind as Kind
 from rulesets.core.parts import FighterType, Stat, by_name
@@ -12,6 +12,8 @@ DUTY = {
     "wounded": "Light duty",
     "mortal": "No duty",
 }
+AFRESH = Track({"due": None, "paused": None, "needs_rest": None})
+"""His recovery starts again."""
 
 STATS = by_name(
     [

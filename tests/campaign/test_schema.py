@@ -5,7 +5,7 @@ import pytest
 from django.apps import apps
 
 from campaign.journal.columns import model_for, model_of
-from campaign.journal.rewind import PARTS
+from campaign.journal.undoing import PARTS
 from campaign.models import Entry, Roll, Void
 from campaign.schema import entries
 from campaign.schema.kinds import FIELDS, KINDS

@@ -107,7 +107,8 @@ def test_two_thresholds_at_once_give_two_advances():
     )
     who = ends(start("necromunda", "advances", who), 3, 3, 1, 3, 3, 6)
     assert names(who) == ["advance:ws", "advance:bs"]
-    assert not plans(after(who), "advances", experience=False)
+    next_time = after(who, before={who.key: who.tracks})
+    assert not plans(next_time, "advances", experience=False)
 
 
 @pytest.mark.parametrize(("kind", "base"), [("Leader", 60), ("Heavy", 60), ("Ganger", 20)])
@@ -115,7 +116,8 @@ def test_starting_experience_is_rolled_and_earns_no_advance(kind, base):
     recruit = GAME.advancement.recruit(ganger(type=kind), HouseRules(GAME))
     who = ends(start("necromunda", "recruit", recruit), 5)
     assert who.experience == base + 5
-    assert not plans(after(who), "advances", experience=False)
+    next_time = after(who, before={who.key: who.tracks})
+    assert not plans(next_time, "advances", experience=False)
 
 
 @pytest.mark.parametrize(("face", "kind"), [(1, "Juve"), (2, "Ganger")])

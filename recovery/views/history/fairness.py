@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from campaign.forms.fields import number_in
 from campaign.models import Member
 from campaign.views.visit import visit_campaign
-from recovery.history.evidence import Outcome, Series
+from recovery.history.evidence import Series, Tallied
 from recovery.history.fairness import Source, count_dice
 
 WIDTH, HEIGHT = 320, 100
@@ -19,7 +19,7 @@ MOST_LABELS = 20
 
 @dataclass(frozen=True)
 class Bar:
-    outcome: Outcome
+    outcome: Tallied
     x: float
     height: float
     labelled: bool

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
-from campaign.journal.rewind import FINAL
+from campaign.journal.rewind import FINAL, FOLLOWERS
 from campaign.journal.verify import verify as first_fault
 from campaign.models import Entry, Fighter, Roll, Void, Warband, id_of
 from campaign.views.visit import visit_campaign, visit_row
@@ -43,7 +43,7 @@ def entry(request: HttpRequest, pk: int) -> HttpResponse:
         rewind=void and tell([void.by])[0],
         used_again=void and Roll.objects.filter(kept_from=entry).first(),
         voided=voided_by(entry),
-        may_void=visit.may.organise() and not void and entry.action not in FINAL,
+        may_void=visit.may.organise() and not void and entry.action not in FINAL | FOLLOWERS,
         **about,
     )
 

@@ -11,6 +11,7 @@ from django.urls import get_resolver, reverse
 from campaign.journal import Actor
 from campaign.models import Campaign
 from campaign.services.campaigns import set_link
+from campaign.services.fighters import Recruit, hire
 from campaign.services.members import join
 from campaign.services.rulings import add_condition
 from campaign.services.territories import add_territory
@@ -19,7 +20,7 @@ from recovery.captives.offers import accept_offer, make_offer
 from recovery.models import Deal, Offer, Step
 from rulesets.core.fighters import Condition
 from tests.cast import GRIM, UserFactory, client_for
-from tests.forms import question_on
+from tests.forms import confirmed, question_on
 
 ORGANISER = {"organiser"}
 OWNER = {"owner", *ORGANISER}
@@ -128,7 +129,11 @@ RULES = {
     "result": Rule("next_battle", MEMBERS, {"winners": ""}, PLAYERS),
     "call_off": Rule("next_battle", MEMBERS, {}, PLAYERS),
     "mark": Rule("next_side vex", MEMBERS, {"set": "damage=1"}, PLAYERS),
-    "take_part": only(RIVAL, "next_side", {}),
+    "join_battle": only(RIVAL, "next_side", {}),
+    "did_not_play": only(RIVAL, "next_side", {}),
+    "played": Rule("side", OWNER),
+    "add_missed": only(OWNER, "own_next_side", {"key": "@missed"}),
+    "amend": Rule("last_roll", MEMBERS, {"face": ["6", "6"]}, OWNER),
     "proxy": only(OWNER, "side", {"allow": ""}),
     "wizard": Rule("side", MEMBERS, "asked", OWNER),
     "correct_line": only(ORGANISER, "side pip", {"damage": 1, **WHY}),
@@ -179,7 +184,11 @@ def entangle(group):
     third = group.warband(group.owner, "Third", [])
     next_battle = open_battle(actor=group.owner, warbands=[third, group.theirs])
     side = group.side(group.ours)
+    (missed,) = hire(actor=group.owner, warband=third, recruits=[Recruit("Odo", "Fighter", GRIM)])
     return {
+        "own_next_side": next_battle.sides.get(warband=third).pk,
+        "missed": missed.key,
+        "last_roll": group.rolls()[-1].pk,
         **{name.lower(): group[name].pk for name in ("Tam", "Pip", "Vex")},
         "offer": ask_for("Tam").pk,
         "deal": Deal.objects.get().pk,
@@ -272,12 +281,14 @@ def test_each_role_gets_only_what_is_theirs(new_group, stranger, game):
             client = client_for(people[role]) if role in people else Client()
             for send, may_change in (
                 (client.get, False),
-                (client.post, role in (rule.changes or ())),
+                (partial(confirmed, client), role in (rule.changes or ())),
             ):
-                asked = {"data": data} if send == client.post else {}
+                asked = {} if send == client.get else {"data": data}
                 door, changed = outcome(group, partial(send, url, **asked))
                 if door != "wrong method" and (
                     door not in door_for(role, rule) or changed != may_change
                 ):
-                    wrong.append(f"{send.__name__} {name} as {role}: {door}, changed={changed}")
+                    wrong.append(
+                        f"{'post' if asked else 'get'} {name} as {role}: {door}, changed={changed}"
+                    )
     assert not wrong, "\n".join(wrong)

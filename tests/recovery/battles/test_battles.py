@@ -1,6 +1,6 @@
 from campaign.services.fighters import dismiss
 from campaign.services.warbands import found_warband
-from recovery.battles import opening, reports
+from recovery.battles import opening, reports, taking_part
 from recovery.wizard import answering
 from tests.cast import again
 from tests.moves import CAPTURED, OUT, RECOVERS, capture, entries, last, refused, waiting
@@ -20,7 +20,7 @@ def test_a_battle_that_i_never_joined_does_not_bind_me(gangs, third):
         gangs.answer(side, actor=gangs.rival)
     dismiss(actor=gangs.owner, fighter=gangs["Tam"])
     gangs.battle(gangs.ours, third(gangs)[1])
-    opening.decline_battle(actor=gangs.owner, side=side)
+    taking_part.decline_battle(actor=gangs.owner, side=side)
     assert again(side).state == "declined"
 
 
@@ -29,7 +29,7 @@ def test_rolling_joins_the_battle(gangs):
     gangs.roll("Tam", *RECOVERS)
     assert (again(side).state, again(side).finished) == ("joined", True)
     with refused(gangs, "already answered"):
-        opening.decline_battle(actor=gangs.owner, side=side)
+        taking_part.decline_battle(actor=gangs.owner, side=side)
 
 
 def test_a_battle_needs_a_warband_of_my_own(gangs):
@@ -79,7 +79,7 @@ def test_a_swap_set_off_by_joining_the_next_battle_happens_once(gangs):
     answering.finish(actor=gangs.rival, side=gangs.side(gangs.theirs))
     gangs.roll("Tam", *RECOVERS)
     assert len(entries(gangs, "swap")) == 1
-    assert gangs["Wick"].key in again(side).fit
+    assert gangs["Wick"].key in again(side).muster.fit
 
 
 def test_a_battle_can_be_called_off_until_its_first_roll(gangs):
@@ -104,7 +104,7 @@ def test_a_bystander_can_neither_report_nor_call_off(gangs, third):
 
 def test_an_opponent_may_roll_for_me_in_one_battle_and_it_shows(gangs):
     gangs.battle(Tam=OUT)
-    opening.set_proxy(actor=gangs.owner, side=gangs.side(gangs.ours), allowed=True)
+    taking_part.set_proxy(actor=gangs.owner, side=gangs.side(gangs.ours), allowed=True)
     gangs.roll("Tam", *RECOVERS, actor=gangs.rival)
     assert gangs.rolls()[-1].behalf
     gangs.battle(Tam=OUT)
@@ -115,7 +115,7 @@ def test_an_opponent_may_roll_for_me_in_one_battle_and_it_shows(gangs):
 def test_a_player_acting_for_a_warband_that_the_organiser_keeps_is_flagged(gangs):
     kept = found_warband(actor=gangs.organiser, name="Kept", owned=False)
     gangs.battle(gangs.ours, kept)
-    opening.set_proxy(actor=gangs.organiser, side=gangs.side(kept), allowed=True)
+    taking_part.set_proxy(actor=gangs.organiser, side=gangs.side(kept), allowed=True)
     assert not last(gangs).flagged
     answering.finish(actor=gangs.owner, side=gangs.side(kept))
     assert last(gangs, "confirm").flagged

@@ -69,3 +69,36 @@ def test_a_half_rolled_briefing_carries_on_in_the_next_battle(wounded):
     wounded.battle(briefed=True)
     wounded.roll("Tam", 2)
     assert [roll.faces for roll in wounded.rolls()] == [[3], [3], [2]]
+
+
+def test_one_who_has_made_a_briefing_roll_can_still_be_left_at_home(wounded):
+    battle = wounded.battle(briefed=True)
+    wounded.roll("Tam", 2, 5)
+    wounded.mark("Tam", benched=True)
+    wounded.mark("Tam", benched=False)
+    assert due(wounded, wounded.side(wounded.ours)) == []
+    wounded.mark("Tam", benched=True)
+    reports.record_result(actor=wounded.owner, battle=battle, winners=[])
+    assert "Tam: Experience" not in due(wounded, wounded.side(wounded.ours))
+
+
+def test_one_who_is_put_back_makes_his_roll_or_is_recorded_as_skipping_it(wounded):
+    battle, side = wounded.battle(briefed=True, Tam={"benched": True}), wounded.side(wounded.ours)
+    wounded.mark("Tam", benched=False)
+    assert due(wounded, side) == ["Tam: Old wounds"]
+    wounded.mark("Tam", benched=True)
+    reports.record_result(actor=wounded.owner, battle=battle, winners=[])
+    wounded.mark("Tam", benched=False)
+    assert summarise(wounded.tasks(side)[0]).flags == ["Briefing rolls skipped: Tam: Old wounds"]
+
+
+def test_a_called_off_roll_lapses_if_the_very_next_battle_has_no_briefing(wounded):
+    battle = wounded.battle(briefed=True)
+    wounded.roll("Tam", 1)
+    opening.call_off(actor=wounded.owner, battle=battle)
+    wounded.battle()
+    wounded.finish()
+    wounded.battle(briefed=True)
+    assert due(wounded, wounded.side(wounded.ours)) == ["Tam: Old wounds"]
+    wounded.roll("Tam", 6)
+    assert wounded.rolls()[-1].faces == [6]

@@ -125,8 +125,10 @@ def test_a_forgotten_casualty_never_voids_what_came_after_the_battle(group):
     buy(actor=group.owner, warband=group.ours, item=Item(0, "Sword", 10), fighter=group["Tam"])
     group.mark("Tam", **OUT)
     group.roll("Tam", 2, 2)
-    assert (group["Rats"].credits, group.conditions("Tam")[-1]) == (520, "chest_wound")
-    assert "too late to change" in summarise(group.tasks(group.side(group.ours))[0]).flags[0]
+    assert (group["Rats"].credits, group.conditions("Tam")[-1]) == (510, "chest_wound")
+    assert len(group.value("Tam").items) == 2
+    flags = summarise(group.tasks(group.side(group.ours))[0]).flags
+    assert flags == ["Added late: Tam: out of action (was standing)"]
 
 
 def test_a_late_tap_erases_no_ruling(group):

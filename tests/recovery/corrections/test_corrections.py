@@ -7,6 +7,7 @@ from tests.moves import (
     DEAD,
     OUT,
     RECOVERS,
+    correct,
     due,
     last,
     refused,
@@ -15,13 +16,6 @@ from tests.moves import (
     void,
     waiting,
 )
-
-
-def correct(group, name, facts, **more):
-    fighter = group[name]
-    more.setdefault("actor", group.organiser)
-    side = group.side(fighter.warband)
-    correcting.correct_line(side=side, fighter=fighter, facts=facts, reason="A typo", **more)
 
 
 def faces(group, name):
@@ -68,7 +62,7 @@ def test_a_roll_voided_for_fresh_dice_gets_none_from_an_earlier_correction(grimd
     grimdark.battle(Tam={"damage": 1})
     grimdark.roll("Tam", 9)
     correct(grimdark, "Tam", {"damage": 2})
-    grimdark.roll("Tam", 8, 7)
+    grimdark.roll("Tam", 7)
     correct(grimdark, "Tam", {"damage": 1})
     void(grimdark, last(grimdark, "roll"))
     grimdark.roll("Tam", 2)
@@ -82,9 +76,9 @@ def test_fresh_dice_are_announced_and_are_for_that_fighter_alone(new_group):
     group.roll("Tam", *DEAD)
     group.answer(group.side(group.ours), 6)
     correct(group, "Tam", OUT, fresh_dice=True)
-    assert "fresh dice" in waiting(group.rival, "notice")[0]
+    assert any("fresh dice" in news for news in waiting(group.rival, "notice"))
     group.roll("Tam", *RECOVERS)
-    assert [roll.faces for roll in standing_rolls(group)] == [list(RECOVERS), [6]]
+    assert [roll.faces for roll in standing_rolls(group)] == [[6], list(RECOVERS)]
 
 
 def test_the_owner_cannot_take_back_a_casualty_that_the_organiser_added(gangs):

@@ -1,25 +1,45 @@
 from django.urls import reverse
 
 from campaign.services.equipment import buy
+from recovery.captives.offers import accept_offer
 from rulesets.core.fighters import Item
 from tests.cast import client_for
-from tests.forms import says
+from tests.forms import confirmed, says
+from tests.moves import CAPTURED, OUT, offer
 
 
-def test_a_correction_first_shows_the_later_entries_that_it_would_void(group):
-    group.battle(Tam={"state": "out"})
-    group.roll("Tam", 2, 2)
-    buy(actor=group.owner, warband=group.ours, item=Item(0, "Sword", 10), fighter=group["Tam"])
-    client, data = client_for(group.organiser), {"state": "", "reason": "He was standing"}
+def test_a_correction_first_says_in_words_what_it_would_change(gangs):
+    gangs.battle(Tam=OUT)
+    gangs.roll("Tam", *CAPTURED)
+    accept_offer(actor=gangs.owner, offer=offer(gangs, gangs.theirs, 70))
+    buy(actor=gangs.owner, warband=gangs.ours, item=Item(0, "Sword", 10), fighter=gangs["Tam"])
+    client, data = client_for(gangs.organiser), {"state": "", "reason": "He was standing"}
+    url = reverse("correct_line", args=[gangs.side(gangs.ours).pk, gangs["Tam"].pk])
+    head = gangs.campaign.head
+
+    preview = says(client.post(url, data))
+
+    assert "Tam: standing (was out of action)" in preview
+    assert "The purse of Rats goes from 420 to 490 credits" in preview
+    assert "The purse of Crows goes from 570 to 500 credits" in preview
+    assert "Also voids: " in preview
+    assert "Sword" not in preview
+    assert gangs.campaign.head == head
+    assert confirmed(client, url, data).status_code == 302
+    assert (len(gangs.value("Tam").items), gangs["Rats"].credits) == (2, 490)
+
+
+def test_a_preview_that_is_out_of_date_is_shown_afresh(group):
+    group.battle()
+    group.finish()
+    client, data = client_for(group.organiser), {"hits": 1, "reason": "One more"}
     url = reverse("correct_line", args=[group.side(group.ours).pk, group["Tam"].pk])
+    seen = client.post(url, data).context["refusal"].digest
 
-    warned = client.post(url, data)
-    assert "Bought Sword for 10 credits" in says(warned)
-    assert 'name="seen" value="1"' in warned.text
-    assert group.conditions("Tam") == ["chest_wound"]
+    again = client.post(url, {**data, "hits": 2, "seen": seen})
 
-    assert client.post(url, {**data, "seen": 1}).status_code == 302
-    assert (group.conditions("Tam"), group["Rats"].credits) == ([], 500)
+    assert "Tam gains 10 experience" in says(again)
+    assert not group["Tam"].lines.exists()
 
 
 def test_correcting_the_winner_leaves_those_whom_it_does_not_concern(group):
@@ -29,7 +49,7 @@ def test_correcting_the_winner_leaves_those_whom_it_does_not_concern(group):
     buy(actor=group.owner, warband=group.ours, item=Item(0, "Sword", 10), fighter=group["Tam"])
     data = {"winners": group.theirs.key, "reason": "The wrong button"}
     url = reverse("correct_result", args=[group.latest.pk])
-    assert client_for(group.organiser).post(url, data).status_code == 302
+    assert confirmed(client_for(group.organiser), url, data).status_code == 302
     assert [group[name].experience - was for name, was in earned.items()] == [-10, 0, 10]
     assert len(group.value("Tam").items) == 2
 

@@ -5,7 +5,6 @@ from campaign.models import Item, Void
 from campaign.services import equipment
 from campaign.services.fighters import Recruit, dismiss, hire
 from campaign.services.territories import add_territory
-from campaign.services.warbands import adjust_credits
 from recovery.captives import captors
 from recovery.captives.offers import accept_offer
 from recovery.corrections import voiding
@@ -83,23 +82,35 @@ def test_voiding_one_roll_keeps_the_earlier_rolls_of_its_step(gangs):
     assert gangs.conditions("Tam") == ["leg_wound:right"]
 
 
-def test_a_step_is_rolled_afresh_and_what_went_along_keeps_its_dice(group):
+def test_a_step_is_rolled_afresh_and_what_did_not_rest_on_it_stands(group):
     group.battle(Tam=OUT, Rook=OUT)
     group.roll("Tam", 2, 3, 1, 5)
     group.roll("Rook", *CHEST_WOUND)
-    rewound = void(group, group["Tam"].steps.get(rule="injury"))
-    assert len(rewound.kept) == 1
-    assert (group["Tam"].experience, group.conditions("Rook")) == (21, ["chest_wound"])
+    void(group, group["Tam"].steps.get(rule="injury"))
+    assert (group["Tam"].experience, group.conditions("Rook")) == (26, ["chest_wound"])
     group.roll("Tam", *RECOVERS)
     assert (group["Tam"].experience, group.conditions("Tam")) == (26, [])
 
 
-def test_fresh_dice_for_everything_is_a_separate_choice(group):
+def test_one_who_dies_on_the_fresh_roll_gives_back_his_experience(group):
     group.battle(Tam=OUT)
     group.roll("Tam", *RECOVERS, 5)
-    void(group, group["Tam"].steps.get(rule="injury"), fresh_dice=True)
-    group.roll("Tam", *RECOVERS, 1)
-    assert group["Tam"].experience == 22
+    void(group, group["Tam"].steps.get(rule="injury"))
+    group.roll("Tam", *DEAD)
+    assert group["Tam"].experience == 21
+    void(group, group["Tam"].steps.get(rule="injury"))
+    group.roll("Tam", *RECOVERS)
+    assert group["Tam"].experience == 26
+
+
+@pytest.mark.parametrize(("fresh", "faces"), [(False, [[16], [14]]), (True, [[16]])])
+def test_fresh_dice_for_what_goes_along_is_a_separate_choice(pendragon, fresh, faces):
+    pendragon.battle(pendragon.ours, Tam={"level": "wounded"})
+    pendragon.answer(side := pendragon.side(pendragon.ours), pick="field")
+    pendragon.roll("Tam", 15, 14)
+    void(pendragon, entries(pendragon, "roll")[0], fresh_dice=fresh)
+    pendragon.answer(side, 16)
+    assert [roll.faces for roll in standing_rolls(pendragon)] == faces
 
 
 def test_fresh_dice_for_one_wound_are_not_those_kept_for_the_next(pendragon):
@@ -111,7 +122,6 @@ def test_fresh_dice_for_one_wound_are_not_those_kept_for_the_next(pendragon):
         pendragon.answer(side, face)
     void(pendragon, entries(pendragon, "roll")[0])
     pendragon.answer(side, 17)
-    pendragon.answer(side, pick="field")
     assert [roll.faces for roll in standing_rolls(pendragon)] == [[17], [16]]
 
 
@@ -157,20 +167,19 @@ def test_a_preview_lists_what_goes_along_and_changes_nothing(gangs, ransomed):
     preview = voiding.preview(gangs.campaign, ransomed)
     assert [entry.action for entry in preview.entries] == ["roll", "finish", "ransom"]
     assert (gangs.campaign.head, Void.objects.count()) == (head, 0)
-    buy(gangs, gangs.ours, "Sword", on="Tam")
+    dismiss(actor=gangs.owner, fighter=gangs["Tam"])
     with refused(gangs, "More has happened"):
-        void(gangs, ransomed, expected=3)
-    void(gangs, ransomed, expected=4)
+        void(gangs, ransomed, expected=2)
+    void(gangs, ransomed, expected=3)
+    assert gangs["Tam"].status == "dismissed"
     assert (gangs["Rats"].credits, gangs["Crows"].credits) == (500, 500)
 
 
-def test_credits_that_are_spent_stand_in_the_way_and_are_named(gangs, ransomed):
+def test_a_ransom_that_has_been_spent_comes_back_as_far_as_it_can(gangs, ransomed):
     buy(gangs, gangs.theirs, "Plasma", 501)
-    with refused(gangs, "Crows would have to give back 70 credits, and has only 69.*Plasma"):
-        void(gangs, ransomed)
-    adjust_credits(actor=gangs.rival, warband=gangs.theirs, amount=1, reason="Found")
     void(gangs, ransomed)
-    assert gangs["Crows"].credits == 0
+    assert (gangs["Crows"].credits, gangs["Rats"].credits) == (0, 499)
+    assert "Crows gives back what it has, 1 less than the ransom" in str(last(gangs))
 
 
 def test_what_cannot_be_voided_says_so(gangs, ransomed):
@@ -180,6 +189,7 @@ def test_what_cannot_be_voided_says_so(gangs, ransomed):
     for entry, why in (
         (ransomed, "already been voided"),
         (last(gangs), "A rewind cannot be voided"),
+        (last(gangs, "muster"), "goes only with its battle"),
         (last(gangs, "member"), "membership"),
         (last(gangs, "campaign"), "own entries"),
     ):

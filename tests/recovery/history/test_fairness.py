@@ -110,12 +110,12 @@ def test_kept_dice_count_once_and_as_voided_only_when_they_are_lost(hurt):
         return {pk: (player.table.rolls, player.voided) for pk, player in players}
 
     hurt.roll("Tam", 4, 4)
-    for hits in (1, 2):
+    for facts in ({}, {"state": "out"}) * 2:
         correcting.correct_line(
             actor=hurt.organiser,
             side=hurt.side(hurt.ours),
             fighter=hurt["Tam"],
-            facts={"state": "out", "hits": hits},
+            facts=facts,
             reason="A typo",
         )
     assert (len(hurt.rolls()), Void.objects.filter(keeps_dice=True).count()) == (3, 2)

@@ -6,7 +6,6 @@ from django.urls import reverse
 from campaign.errors import Repeated
 from campaign.journal import Actor
 from campaign.services import campaigns
-from campaign.services.house_rules import change_tables
 from recovery.corrections import closing
 from recovery.history.recording import free_roll
 from recovery.models import Step
@@ -16,8 +15,6 @@ from rulesets import RULESETS
 from rulesets.core.dice import D6
 from rulesets.core.procedures import amount
 from rulesets.core.runner import DivergedError
-from rulesets.house.table_data import write_table
-from rulesets.necromunda.injuries import CHART
 from tests.cast import client_for
 from tests.moves import CAPTURED, CHEST_WOUND, DEAD, OUT, RECOVERS, due, gun, last, refused, waiting
 
@@ -146,18 +143,6 @@ def test_a_modifier_needs_a_reason_and_is_flagged(gangs):
 def test_only_a_check_takes_a_modifier(gangs, side):
     with refused(gangs, "takes no modifier"):
         gangs.answer(side, *DEAD, modifier=30, reason="Luck")
-
-
-def test_an_open_step_keeps_the_table_that_it_began_with(gangs):
-    gangs.battle(Tam=OUT, Wick=OUT)
-    gangs.roll("Tam", 2, 1, 1)
-    table = write_table(CHART)
-    rows = table["rows"]
-    rows[2]["result"], rows[8]["result"] = rows[8]["result"], rows[2]["result"]
-    change_tables(actor=gangs.organiser, tables={CHART.id: table})
-    gangs.roll("Tam", *CHEST_WOUND)
-    gangs.roll("Wick", *CHEST_WOUND)
-    assert gangs.conditions("Tam") + gangs.conditions("Wick") == ["chest_wound", "shell_shock"]
 
 
 def test_a_free_roll_is_recorded_like_any_other(gangs):

@@ -1,0 +1,93 @@
+"""Joining a battle or not, and letting opponents roll."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from campaign.errors import Refused
+from campaign.journal import Actor, EntryDraft, Journal, writing
+from campaign.models import Side
+from recovery.battles.opening import title_of
+from recovery.corrections.correcting import correction
+from recovery.wizard.board import Board
+from recovery.wizard.joining import bind
+from recovery.wizard.mustering import board_to_write
+
+
+def join_battle(*, actor: Actor, side: Side, seen: str | None = None) -> None:
+    """Also for one that had said that it did not play."""
+    with writing(actor) as journal:
+        board = board_to_write(journal, side.battle_id)
+        side = board.side(side)
+        if side.state == Side.State.DECLINED:
+            journal.may.take_part(side).require()
+            with _change_of_sides(journal, board, seen):
+                _come_back(journal, board, side)
+        bind(journal, board, side)
+
+
+def decline_battle(*, actor: Actor, side: Side, seen: str | None = None) -> None:
+    with writing(actor) as journal:
+        board = board_to_write(journal, side.battle_id)
+        side = board.side(side)
+        journal.may.act_for(side.warband).require()
+        if side.state != Side.State.INVITED:
+            raise Refused(f"{side.warband} has already answered.")
+        with _change_of_sides(journal, board, seen):
+            decline(journal, board, side)
+
+
+@contextmanager
+def _change_of_sides(journal: Journal, board: Board, seen: str | None) -> Iterator[None]:
+    """Once others have rolled, it is a correction."""
+    if not any(side.fixed for side in board.sides):
+        yield
+        return
+    organiser = journal.may.administer()
+    with correction(journal, board, seen if organiser else None) as changes:
+        yield
+    if changes and not organiser:
+        raise Refused("That would change what others have rolled, so ask an organiser to do it.")
+
+
+def decline(journal: Journal, board: Board, side: Side) -> None:
+    """If it was said to have won, the result is open again."""
+    battle, text = side.battle, f"{side.warband} took no part"
+    with journal.entry("join", text, warband=side.warband, battle=battle) as entry:
+        entry.set(side, state=Side.State.DECLINED)
+        _retitle(entry, board)
+        if all(each.result == Side.Result.LOST for each in board.playing):
+            entry.body.text += ", so the result is open again"
+            entry.set(battle, over=any(each.fixed for each in board.sides))
+            for each in board.sides:
+                entry.set(each, result="")
+        for deal in battle.deals.filter(ended=False):
+            if side.warband_id in (deal.captor_id, deal.owner_id):
+                entry.set(deal, battle=None, proposal=None, proposer=None)
+    for each in board.playing:
+        journal.notify(each.warband.owner_id, entry.body.text, battle.get_absolute_url())
+
+
+def _come_back(journal: Journal, board: Board, side: Side) -> None:
+    """It finds the result as the others now have it."""
+    text, results = f"{side.warband} played after all", {each.result for each in board.playing}
+    with journal.entry("join", text, warband=side.warband, battle=side.battle) as entry:
+        result = Side.Result.LOST if Side.Result.WON in results else max(results, default="")
+        entry.set(side, state=Side.State.INVITED, result=result)
+        _retitle(entry, board)
+
+
+def _retitle(entry: EntryDraft, board: Board) -> None:
+    if len(playing := [each.warband for each in board.playing]) > 1:
+        entry.set(board.sides[0].battle, title=title_of(playing))
+
+
+def set_proxy(*, actor: Actor, side: Side, allowed: bool) -> None:
+    """Let opponents roll for this side, in this battle."""
+    with writing(actor) as journal:
+        board = board_to_write(journal, side.battle_id)
+        side = board.side(side)
+        journal.may.act_for(side.warband).require()
+        bind(journal, board, side)
+        text = f"{side.warband} {'lets' if allowed else 'no longer lets'} opponents roll for it"
+        with journal.entry("proxy", text, warband=side.warband, battle=side.battle) as entry:
+            entry.set(side, proxy=allowed)

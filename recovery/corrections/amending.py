@@ -1,0 +1,155 @@
+"""A player's own mending of a mis-tapped table die: once, at once, and in view of all."""
+
+from collections.abc import Sequence
+
+from campaign.errors import Refused
+from campaign.journal import Actor, Journal, writing
+from campaign.journal.rewind import Rewind
+from campaign.models import Campaign, Member, Roll, Side, id_of
+from campaign.permissions import Rights, Verdict
+from campaign.schema.entries import Update
+from recovery.corrections.preview import PLAYED
+from recovery.corrections.voiding import in_step
+from recovery.models import Step
+from recovery.wizard import rewinding
+from recovery.wizard.answering import find_task, open_board
+from recovery.wizard.board import Board
+from recovery.wizard.progress import playing, settle
+from rulesets.core import questions
+
+
+def step_of(roll: Roll) -> Step:
+    steps = Step.with_void.select_related("warband", "side__battle")
+    return steps.get(pk=id_of(roll.entry.campaign_id, roll.step or 0))
+
+
+def looks_amendable(roll: Roll, step: Step) -> bool:
+    """As far as can be told without asking the database."""
+    asked = step.amendment and step.amendment["roll"] == roll.number
+    return not (roll.by_app or roll.kept_from_id or asked or "amended" in roll.entry.data.flags)
+
+
+def asked_for(roll: Roll, step: Step) -> list[int] | None:
+    """The faces that wait for somebody's yes."""
+    put = step.amendment
+    return put["faces"] if put and put["roll"] == roll.number and not put["refused"] else None
+
+
+def waiting(board: Board) -> list[tuple[Step, int]]:
+    """Each step with an amendment that can still be agreed to, and the id of its roll."""
+    return [
+        (step, id_of(board.campaign.pk, put["roll"]))
+        for warband in board.rosters.warbands.values()
+        for step in board.steps_of(warband)
+        if (put := step.amendment) and not put["refused"]
+        if all(each.moved <= put["roll"] for each in board.steps_of(warband))
+    ]
+
+
+def undoing(campaign: Campaign, roll: Roll, step: Step) -> Rewind:
+    """What amending it takes back. Refuses unless it is the last answer, with nothing on top."""
+    if roll.by_app:
+        raise Refused("The app's dice are final.")
+    if not (looks_amendable(roll, step) or asked_for(roll, step)):
+        raise Refused("A roll can be amended only once. An organiser can still void it.")
+    planned = rewinding.plan(campaign, {roll.number}, lambda entry, _: entry.pk == roll.pk)
+    if (
+        step.warband.steps.filter(moved__gt=roll.number).exists()
+        or step.warband.sides.filter(muster__taken__gt=roll.number, state=Side.State.JOINED)
+        .exclude(pk=step.side_id or 0)
+        .exists()
+        or any(each.action not in (*PLAYED, "amend") for each in planned.entries)
+    ):
+        raise Refused("More has happened since that roll, so only an organiser can put it right.")
+    return planned
+
+
+def needs_a_yes(planned: Rewind) -> bool:
+    """Whether it undoes a death, a capture or the like."""
+    return any(
+        isinstance(change, Update) and change.kind == "fighter" and "status" in change.pairs
+        for entry in planned.entries
+        for change in entry.data.changes
+    )
+
+
+def may_agree(may: Rights, roll: Roll, sides: Sequence[Side]) -> Verdict:
+    opponents = (
+        side.warband.owner_id
+        for side in sides
+        if side.warband_id != roll.warband_id and side.state != Side.State.DECLINED
+    )
+    own = may.member.pk in (roll.actor_id, roll.warband and roll.warband.owner_id)
+    allowed = may.member.organiser or (may.member.pk in opponents and not own)
+    return may.play() and Verdict(allowed, "That is for the opponent or an organiser to say.")
+
+
+def amend(*, actor: Actor, roll: Roll, faces: Sequence[int]) -> None:
+    """It happens at once, or else is put to the opponents and the organisers."""
+    with writing(actor) as journal:
+        step = step_of(roll)
+        board, _ = open_board(journal, step.side or step.warband)
+        journal.may.roll_for(roll.warband or step.warband, board.sides).require()
+        planned = undoing(journal.campaign, roll, step)
+        if asked_for(roll, step):
+            raise Refused("You have asked already. It waits for the opponent or an organiser.")
+        if len(faces) != len(roll.faces) or not all(1 <= each <= roll.sides for each in faces):
+            raise Refused(f"Give {len(roll.faces)} of the faces from 1 to {roll.sides}.")
+        if list(faces) == roll.faces:
+            raise Refused("Those are the faces on record.")
+        if not needs_a_yes(planned) or may_agree(journal.may, roll, board.sides):
+            _enter(journal, roll, step, faces)
+            return
+        text = f"Asked to amend {_change(roll, faces)}"
+        _note(journal, roll, step, text, faces, refused=False)
+        for member in Member.objects.filter(campaign=journal.campaign, removed=False):
+            if may_agree(Rights(member, journal.campaign), roll, board.sides):
+                news = f"asks to amend a roll for {step.fighter or step.warband}"
+                journal.notify(member.pk, news, roll.amend_url, by=journal.member)
+
+
+def answer_request(*, actor: Actor, roll: Roll, agree: bool) -> None:
+    with writing(actor) as journal:
+        step = step_of(roll)
+        board, warband = open_board(journal, step.side or step.warband)
+        may_agree(journal.may, roll, board.sides).require()
+        if not (faces := asked_for(roll, step)):
+            raise Refused("That is no longer asked.")
+        undoing(journal.campaign, roll, step)
+        if agree:
+            _enter(journal, roll, step, faces)
+        else:
+            _note(journal, roll, step, f"Would not amend: {roll.entry}", faces, refused=True)
+        said = "agreed" if agree else "would not agree"
+        news = f"{said} to amend the roll for {step.fighter or warband}"
+        journal.notify(warband.owner_id, news, step.question_url, by=journal.member)
+
+
+def _note(
+    journal: Journal, roll: Roll, step: Step, text: str, faces: Sequence[int], *, refused: bool
+) -> None:
+    with journal.entry("amend", text, fighter=step.fighter, battle=roll.battle) as entry:
+        entry.body.flags.append("amended")
+        entry.set(step, amendment={"roll": roll.number, "faces": faces, "refused": refused})
+
+
+def _enter(journal: Journal, roll: Roll, step: Step, faces: Sequence[int]) -> None:
+    text = f"Amended {_change(roll, faces)}"
+    with in_step(journal, roll.battle), journal.entry("rewind", text, battle=roll.battle) as entry:
+        entry.body.flags.append("amended")
+        undoing(journal.campaign, roll, step).write(entry)
+    journal.flush()
+    board, warband = open_board(journal, step.side or step.warband)
+    with playing(journal, board, find_task(board, warband, step.slot)) as play:
+        play.make_settled_choices()
+        if not isinstance(question := play.run.question, questions.Roll):
+            raise Refused("The rules no longer ask for that roll.")
+        question.check(faces)
+        play.amend(question, roll, faces)
+        play.carry_on()
+    settle(journal, board, warband)
+
+
+def _change(roll: Roll, faces: Sequence[int]) -> str:
+    was, now = (" ".join(map(str, each)) for each in (roll.faces, faces))
+    return f"a table roll from {was} to {now}. It had been: {roll.entry}"

@@ -1,0 +1,44 @@
+"""Amending a table roll, and agreeing to that."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from campaign.errors import Refused
+from campaign.models import Roll
+from campaign.views.visit import page_and_form, visit_row
+from recovery.corrections import amending
+from recovery.forms.wizard import pad_for, read_faces
+
+
+@page_and_form
+def amend(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, roll = visit_row(request, Roll, pk, "entry", "warband", "battle")
+    if not roll.step:
+        raise Http404
+    step = amending.step_of(roll)
+
+    def action() -> None:
+        if "agree" in request.POST or "refuse" in request.POST:
+            amending.answer_request(actor=visit.actor, roll=roll, agree="agree" in request.POST)
+        else:
+            faces = read_faces(request.POST.getlist("face"))
+            amending.amend(actor=visit.actor, roll=roll, faces=faces)
+
+    if visit.attempt(action):
+        return redirect(step.question_url + "?since=0")
+    sides = list(roll.battle.sides.select_related("warband", "battle")) if roll.battle else []
+    may_agree = amending.may_agree(visit.may, roll, sides)
+    try:
+        planned = amending.undoing(visit.campaign, roll, step)
+    except Refused as obstacle:
+        return visit.render("recovery/amend.html", roll=roll, step=step, obstacle=obstacle)
+    return visit.render(
+        "recovery/amend.html",
+        roll=roll,
+        step=step,
+        asked=amending.asked_for(roll, step),
+        may_agree=may_agree,
+        may_amend=visit.may.roll_for(roll.warband or step.warband, sides),
+        pad=pad_for(len(roll.faces), roll.sides),
+        needs_a_yes=amending.needs_a_yes(planned) and not may_agree,
+    )

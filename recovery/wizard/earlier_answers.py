@@ -1,0 +1,131 @@
+"""Dice that were rolled and choices that were made, which stand when their question comes again.
+
+That is after a correction or a void, and in the briefing that follows a battle called off.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import takewhile
+
+from django.db.models import QuerySet
+
+from campaign import models
+from campaign.models import Side, Warband
+from recovery.models import Answer, Step
+from recovery.wizard.board import Board, Given, StepAnswers
+from rulesets.core.questions import Choice, Option, Roll
+from rulesets.core.runner import Run
+
+ANSWERS = Answer.with_void.select_related("step", "entry__void", "entry__roll").order_by("pk")
+
+
+def answers_of(step: Step) -> StepAnswers:
+    return {asking: _given(each) for asking, each in _asked(ANSWERS.filter(step=step, void=False))}
+
+
+def kept_for(board: Board, warband: Warband, slot: str, day: int | None) -> StepAnswers:
+    """What stands for the step in this slot. Whoever uses an answer takes it out."""
+    if warband.pk not in board.worked.kept:
+        board.worked.kept[warband.pk] = _kept(board, warband)
+    return board.worked.kept[warband.pk].get(_about(slot, day), {})
+
+
+def kept_dice(run: Run, earlier: StepAnswers) -> models.Roll | None:
+    """For the question now asked. There may be more of them than it needs, or fewer."""
+    question, given = run.question, earlier.get(run.asking)
+    roll = given.roll if given else None
+    return roll if roll and isinstance(question, Roll) and roll.sides == question.sides[0] else None
+
+
+def dice_to_throw(question: Roll, kept: models.Roll | None) -> Roll | None:
+    """The question, with only as many dice as have not been thrown."""
+    if kept is None:
+        return question
+    more = len(question.sides) - len(kept.faces)
+    return replace(question, dice=replace(question.dice, count=more)) if more > 0 else None
+
+
+def kept_choice(run: Run, earlier: StepAnswers, own: int) -> tuple[list[Option], int | None] | None:
+    """The options, and any number, that answer the question now asked. `own` is the step's warband.
+
+    Where several are picked, the last go first when fewer are needed, and the best of the rest make
+    up any that are short: nobody picks again once the dice are known.
+    """
+    question, given = run.question, earlier.get(run.asking)
+    if not isinstance(question, Choice) or not earlier:
+        return None
+    if question.count:
+        rest, picked = question.open, []
+        for value in given.answer.value if given else ():
+            if option := next((each for each in rest if each.value == value), None):
+                rest.remove(option)
+                picked.append(option)
+        return [*picked, *rest][: question.count], None
+    if not given or given.by != (question.chooser or own):
+        return None
+    value = given.answer.value
+    number = value.get("number") if isinstance(value, dict) else None
+    for option in question.open:
+        if not option.organiser_only and question.value([option], number or 0) == value:
+            return [option], number
+    return None
+
+
+def _about(slot: str, day: int | None) -> object:
+    """Whom and what a step is for. Its rule is left out, since a correction can change that."""
+    return slot.partition(":")[2], day
+
+
+def _kept(board: Board, warband: Warband) -> dict[object, StepAnswers]:
+    side = board.side_of(warband)
+    kept: defaultdict[object, StepAnswers] = defaultdict(dict)
+    called_off, played = _briefings_before(side) if side else ([], [])
+    for asking, answer in _asked(_candidates(board, warband, [*called_off, *played])):
+        step, void = answer.step, getattr(answer.entry, "void", None)
+        own = kept[_about(step.slot, step.day)]
+        if not (void.keeps_dice if void else step.side_id in called_off):
+            own.pop(asking, None)  # It has been answered since, or is to be answered afresh.
+        elif not _continues(own.get(asking), answer):
+            own[asking] = _given(answer)
+    return kept
+
+
+def _continues(first: Given | None, answer: Answer) -> bool:
+    """Whether this only used those dice again."""
+    return bool(first and answer.faces and first.answer.faces[: len(answer.faces)] == answer.faces)
+
+
+def _candidates(board: Board, warband: Warband, earlier: list[int]) -> QuerySet[Answer]:
+    side = board.side_of(warband)
+    own = ANSWERS.filter(step__warband=warband, step__side=side)
+    if earlier:
+        return own | ANSWERS.filter(step__side__in=earlier, step__briefing=True)
+    first = board.rewound and own.filter(entry__void__keeps_dice=True).order_by("step").first()
+    return own.filter(step__gte=first.step_id) if first else own.none()
+
+
+def _briefings_before(side: Side) -> tuple[list[int], list[int]]:
+    """The sides whose briefing rolls pass on to this one, and the one played before those.
+
+    They pass to the very next battle, and lapse if that has no briefing.
+    """
+    if side.battle.over or not side.battle.briefed:
+        return [], []
+    others = side.warband.sides.filter(state=Side.State.JOINED).exclude(pk=side.pk)
+    rows = list(others.order_by("-pk").values_list("pk", "battle__called_off", "battle__briefed"))
+    passed = [pk for pk, *_ in takewhile(lambda row: all(row[1:]), rows)]
+    return passed, [pk for pk, *_ in rows[len(passed) :][:1]] if passed else []
+
+
+def _asked(answers: Iterable[Answer]) -> Iterator[tuple[str, Answer]]:
+    """Each with which time of asking it answers. A void one gives up its position to the next."""
+    asked: defaultdict[int, list[str]] = defaultdict(list)
+    for answer in answers:
+        questions = asked[answer.step_id]
+        questions[answer.position :] = [answer.question]
+        yield f"{answer.question}#{questions.count(answer.question)}", answer
+
+
+def _given(answer: Answer) -> Given:
+    return Given(answer.as_given, answer.entry.data.warband, getattr(answer.entry, "roll", None))

@@ -1,0 +1,105 @@
+"""What was true when the fighting ended, and what a battle's steps have made of it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import msgspec
+from django.db.models import Q
+
+from campaign.journal.reading import within
+from campaign.models import Battle, Entry, Muster, Side, id_of, key_of
+from recovery.models import Step
+from recovery.wizard import stored_battles
+from recovery.wizard.board import Board, Mustered
+from rulesets.core import fighters as values
+from rulesets.core.fighters import Status
+from rulesets.core.outcomes import Outcome, after_steps
+from rulesets.core.ruleset import Ruleset
+
+
+def is_mustered(game: Ruleset, battle: Battle) -> bool:
+    """Whether the time for its musters has come."""
+    return not battle.called_off and (battle.over or not battle.briefed or game.report.live)
+
+
+def muster_of(board: Board, side: Side) -> Mustered:
+    """The one on record, or else the one that would be recorded now."""
+    if side.pk not in board.worked.musters:
+        found = _recorded(board, side.muster) if side.muster else _taken_now(board, side)
+        board.worked.musters[side.pk] = found
+    return board.worked.musters[side.pk]
+
+
+def outcome_of(board: Board, step: Step) -> Outcome:
+    known = board.worked.outcomes
+    if step.key in known:
+        return known[step.key]
+    if step.outcome is None:
+        own = {side.pk for side in board.sides}
+        bare = [each for each in board.steps if each.outcome is None and each.side_id in own]
+        known.update(stored_battles.outcomes_of(board, bare))
+    else:
+        known[step.key] = msgspec.convert(step.outcome, Outcome)
+    return known[step.key]
+
+
+def as_played(board: Board, side: Side) -> values.Warband:
+    """Its muster, as this battle's steps have left it."""
+    steps = (step for step in board.steps_after(side) if step.fighter_id)
+    outcomes = ((key_of(step.fighter_id), outcome_of(board, step)) for step in steps)
+    return after_steps(board.game, muster_of(board, side).warband, outcomes)
+
+
+def leader_among(warband: values.Warband, fielded: frozenset[int]) -> int | None:
+    return next((key for key in (warband.leader, warband.deputy) if key in fielded), None)
+
+
+def leader_to_opponents(warband: values.Warband, fit: frozenset[int]) -> int | None:
+    """One who stays at home is still their leader. One who cannot come leaves it to a deputy."""
+    on_the_books = frozenset(each.key for each in warband.members)
+    return leader_among(warband, fit) or leader_among(warband, on_the_books)
+
+
+def _fit(game: Ruleset, warband: values.Warband) -> frozenset[int]:
+    return frozenset(each.key for each in warband.members if not game.unfit(each))
+
+
+def _recorded(board: Board, row: Muster) -> Mustered:
+    warband, fit = msgspec.convert(row.roster, values.Warband), frozenset(row.fit)
+    if row.owed:
+        warband = after_steps(board.game, warband, _rolled_since(row))
+        fit = _fit(board.game, warband)
+    return Mustered(warband, fit, row.rating, row.led_by, board.version_of(row))
+
+
+def _rolled_since(muster: Muster) -> Iterator[tuple[int | None, Outcome]]:
+    """What has come of the rolls that it owed for earlier battles, with the swaps that followed."""
+    sides = Side.objects.filter(pk__in=[id_of(muster.campaign_id, key) for key in muster.owed])
+    since = Step.objects.filter(Q(moved__gt=muster.taken) | Q(done=False), side__in=sides)
+    for step in since.filter(briefing=False).exclude(outcome=None).order_by("pk"):
+        yield key_of(step.fighter_id), msgspec.convert(step.outcome, Outcome)
+    later = Entry.objects.filter(within(muster.campaign_id, after=muster.taken), void=None)
+    for swap in later.filter(action="swap", battle__in=sides.values("battle")):
+        yield from ((change.key, Outcome(status=Status.ACTIVE)) for change in swap.data.changes)
+
+
+def _taken_now(board: Board, side: Side) -> Mustered:
+    game, steps = board.game, board.steps_after(side)
+    warband = stored_battles.as_it_was(board, side, board.rosters.warband(side.warband))
+    rating = side.rating if side.before else game.rating(warband)
+    fit = frozenset(side.fit) if side.before else _fit(game, warband)
+    # A roll that is still owed counts in full when it is made, so none of it counts yet.
+    unrolled = {
+        key_of(step.fighter_id): step.start.fighter
+        for step in board.steps
+        if step.side_id and step.side_id < side.pk and not (step.done or step.briefing)
+        if step.outcome is not None and not side.fixed
+    }
+    fighters = (
+        unrolled.get(each.key, each)
+        for each in warband.fighters
+        if not each.gone or game.statuses[each.status].heading
+    )
+    warband = replace(warband, fighters=tuple(fighters))
+    version = board.version_of(steps[0]) if steps else None
+    return Mustered(warband, fit, rating, leader_to_opponents(warband, fit), version)

@@ -1,0 +1,49 @@
+"""Missing battles, and which results a fighter misses them for."""
+
+from collections.abc import Iterator
+
+from rulesets.core.effects import Note, Track
+from rulesets.core.fighters import Fighter
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.tables import Verb
+
+
+def misses(scene: Scene, cause: str, battles: int) -> Procedure:
+    """Battles that are missed for several results at once count for each."""
+    words, causes = scene.rules.game.words, _causes(scene.fighter, scene.rules)
+    total = max(battles, scene.fighter.tracks.get("misses", 0))
+    if total > 0:
+        causes[cause] = max(battles, causes.get(cause, 0))
+        yield Track({"misses": total, "misses_for": causes}, f"Misses {words.battles(total)}")
+    else:
+        yield Note(f"Misses no {words.battle}")
+
+
+def sits_out(scene: Scene) -> Procedure:
+    left = scene.fighter.tracks.get("misses", 1) - 1
+    say = f"{left} more to miss" if left > 0 else "Fit to fight again"
+    yield Track({"misses": max(left, 0) or None}, say)
+
+
+def let_off(before: Fighter, after: Fighter, rules: HouseRules) -> Iterator[Track]:
+    """What comes of lifting a condition for which they were missing battles."""
+    causes = _causes(before, rules)
+    standing = {each.label for each in after.conditions}
+    left = {cause: battles for cause, battles in causes.items() if cause in standing}
+    if left != causes:
+        yield Track({"misses": max(left.values(), default=None), "misses_for": left or None})
+
+
+def _causes(fighter: Fighter, rules: HouseRules) -> dict[str, int]:
+    """The battles still to miss, by the name of the result."""
+    left = fighter.tracks.get("misses", 0)
+    # Where none is on record, it is any of their conditions that the tables give such an effect.
+    given = fighter.tracks.get("misses_for") or {
+        result.name: left
+        for result in rules.own_results
+        if any(deed.verb is Verb.MISS for deed in result.deeds)
+        and any(each.label == result.name for each in fighter.conditions)
+    }
+    missed = max(given.values(), default=0) - left
+    return {cause: battles - missed for cause, battles in given.items() if battles > missed}

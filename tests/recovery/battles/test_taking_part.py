@@ -1,0 +1,71 @@
+"""Saying that a warband did not play, and taking that back."""
+
+from django.urls import reverse
+
+from recovery.battles import opening, reports
+from recovery.battles.taking_part import decline_battle, join_battle
+from recovery.wizard.report_lines import describe_result
+from tests.cast import again, client_for
+from tests.forms import confirmed, says
+from tests.moves import buy, refused, waiting
+
+
+def named(group, winner):
+    """The rival names Rats in a battle, and gives its result."""
+    group.latest = opening.open_battle(actor=group.rival, warbands=[group.theirs, group.ours])
+    reports.record_result(actor=group.rival, battle=group.latest, winners=[winner.key])
+    return group.side(group.ours)
+
+
+def result(group):
+    return describe_result(group.tasks(group.side(group.theirs))[0].playing)
+
+
+def test_it_asks_first_and_can_be_taken_back(group):
+    side, client = named(group, group.theirs), client_for(group.owner)
+    page, leave, come_back = (
+        group.latest.get_absolute_url(),
+        *(reverse(name, args=[side.pk]) for name in ("did_not_play", "played")),
+    )
+    assert f'href="{leave}"' in client.get(page).text
+    assert "Did Rats take no part?" in says(client.get(leave))
+    client.post(leave)
+    assert (again(side).state, result(group)) == ("declined", "Crows won")
+    assert waiting(group.rival, "notice") == ["Rats took no part"]
+
+    assert f'href="{come_back}"' in client.get(page).text
+    client.post(come_back)
+    group.finish()
+    assert (again(side).result, again(side).finished) == ("lost", True)
+
+
+def test_when_the_winner_did_not_play_the_result_is_open_and_no_draw(group):
+    side = named(group, group.ours)
+    decline_battle(actor=group.owner, side=side)
+    assert (result(group), again(group.latest).over) == ("", False)
+    reports.record_result(actor=group.rival, battle=group.latest, winners=[])
+    join_battle(actor=group.owner, side=side)
+    assert (result(group), again(side).result) == ("a draw", "draw")
+
+
+def test_dropping_out_after_others_have_rolled_is_a_correction(group):
+    buy(group, group.ours, "Plasma", 100, on="Tam")
+    side = named(group, group.theirs)
+    group.roll("Rook", 1)
+    assert group["Rook"].experience == 21 + 1 + 3
+    with refused(group, "ask an organiser"):
+        decline_battle(actor=group.owner, side=side)
+
+    client, url = client_for(group.organiser), reverse("did_not_play", args=[side.pk])
+    assert "Rook loses 3 experience" in says(client.post(url))
+    confirmed(client, url, {})
+    assert group["Rook"].experience == 22
+    confirmed(client, reverse("played", args=[side.pk]), {})
+    assert (group["Rook"].experience, again(side).state) == (25, "joined")
+
+
+def test_a_player_can_drop_out_after_others_have_rolled_if_that_changes_nothing(group):
+    side = named(group, group.theirs)
+    group.finish(group.theirs)
+    decline_battle(actor=group.owner, side=side)
+    assert (again(side).state, waiting(group.owner)) == ("declined", [])

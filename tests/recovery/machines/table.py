@@ -1,0 +1,107 @@
+"""A group whose dice and choices depend only on the question, so that twins can be compared."""
+
+from contextlib import suppress
+from random import Random
+
+from campaign.errors import Refused
+from recovery.battles import opening, reports
+from recovery.wizard import answering
+from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
+from recovery.wizard.planning import answerer_of, kept_answers
+from recovery.wizard.replay import peek
+from rulesets.core.questions import Choice
+from tests.cast import Group, again
+from tests.moves import buy, lands
+
+OURS, THEIRS = ("Ash", "Tam", "Wick", "Pip"), ("Vex", "Rook", "Moth", "Nib")
+
+
+class Table(Group):
+    def __init__(self, ruleset, seed):
+        super().__init__(ruleset)
+        self.seed, self.game = seed, self.campaign.game
+        if self.game.territories:
+            lands(self, "Holestead", "Settlement", "Chem Pit")
+            buy(self, self.theirs, "Plasma", 120, on="Rook")
+        for warband in (self.ours, self.theirs) if self.game.implants else ():
+            for n in range(4):
+                buy(self, warband, f"Brain {n}", kind="brain")
+
+    def report(self, lines, winner=0):
+        """Open a battle as played. A fact that the report refuses is left out."""
+        warbands = [self.ours, self.theirs]
+        self.latest = opening.open_battle(actor=self.organiser, warbands=warbands)
+        winners = [warband.key for warband in warbands[winner : winner + 1]]
+        reports.record_result(actor=self.organiser, battle=self.latest, winners=winners)
+        for name, facts in lines.items():
+            for field, value in facts.items():
+                with suppress(Refused):
+                    self.mark(name, **{field: value})
+
+    def facts_of(self, name):
+        line = self.side(self[name].warband).lines.filter(fighter=self[name]).last()
+        return line.facts if line else {}
+
+    def step(self, place, actor=None):
+        """Answer its next question. Returns False if there is none that can be answered."""
+        board, tasks = self.tasks(place)
+        ready = [task for task in tasks if task.due and not task.waits]
+        # In the roster's order, whichever was begun first.
+        for task in sorted(ready, key=lambda task: task.fighter.pk if task.fighter else 0):
+            run = peek(board, task)
+            question, given = run.question, {}
+            if isinstance(question, Choice):
+                if any(each.barred and "own recovery" in each.note for each in question.options):
+                    if any(other is not task and not other.step for other in ready):
+                        continue
+                picked = question.open[: question.count or 1]
+                given = {"picks": [each.id for each in picked], "number": 12}
+            elif question:
+                dice = Random(f"{self.seed} {task.fighter or task.warband} {task.day} {run.asking}")
+                faces = [dice.randint(1, sides) for sides in question.sides]
+                new = dice_to_throw(question, kept_dice(run, kept_answers(board, task)))
+                given = {"faces": faces[-len(new.sides) :]} if new else {}
+            reply = answering.Reply(
+                task.slot, run.position, question.key if question else "", **given
+            )
+            actor = actor or self.player_of(answerer_of(board, task))
+            answering.answer(actor=actor, place=place, reply=reply)
+            return True
+        return False
+
+    def play_out(self, *sides, actor=None):
+        sides = sides or [self.side(self.ours), self.side(self.theirs)]
+        while any([self.step(side, actor) for side in sides]):
+            pass
+        for side in sides:
+            if not again(side).finished:
+                answering.finish(actor=actor or self.player_of(side.warband), side=side)
+
+    def results(self):
+        """Each fighter's injuries, experience and advances, in no order."""
+        found = {}
+        for name in (*OURS, *THEIRS):
+            fighter = self.value(name)
+            conditions = sorted((each.name, each.about) for each in fighter.conditions)
+            found[name] = (
+                fighter.status,
+                fighter.type,
+                fighter.experience,
+                conditions,
+                fighter.tracks,
+            )
+        return found
+
+    def outcomes(self):
+        """What each of the latest battle's steps came to, without the keys of this campaign."""
+        return {
+            (str(step.fighter or step.warband), step.rule): (
+                step.outcome.get("experience"),
+                step.outcome.get("credits"),
+                step.outcome.get("status"),
+                step.outcome.get("counts"),
+                [(each["name"], each["about"]) for each in step.outcome.get("conditions", ())],
+            )
+            for side in self.latest.sides.all()
+            for step in side.steps.all()
+        }
