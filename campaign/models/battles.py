@@ -34,7 +34,7 @@ class Muster(GameRow):
     )
     taken = models.PositiveIntegerField(help_text="The entry that recorded it.")
     owed = models.JSONField(
-        default=list, help_text="The keys of its earlier sides, whose rolls have yet to update it."
+        default=list, help_text="The keys of earlier sides, whose rolls will update it."
     )
 
     # What its opponents see, which those rolls leave alone.

@@ -193,6 +193,7 @@ class Answer(GameRow):
     modifier: v.Small = 0
     value: Any = None
     reading: Reading | None = None
+    picks: list[str] = []
 
     settled = ("step", "entry", "position", "question", "faces", "modifier", "value", "reading")
 

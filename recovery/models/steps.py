@@ -91,6 +91,7 @@ class Answer(GameRow):
     faces = models.JSONField(default=list)
     modifier = models.SmallIntegerField(default=0)
     value = models.JSONField(null=True, default=None)
+    picks = models.JSONField(default=list, help_text="The ids of the options that gave it.")
     reading = models.JSONField(null=True, default=None, help_text="What the faces were read as.")
 
     class Meta:
@@ -106,4 +107,6 @@ class Answer(GameRow):
     @property
     def as_given(self) -> questions.Answer:
         reading = msgspec.convert(self.reading, questions.Reading) if self.reading else None
-        return questions.Answer(self.question, self.faces, self.modifier, self.value, reading)
+        return questions.Answer(
+            self.question, self.faces, self.modifier, self.value, reading, self.picks
+        )

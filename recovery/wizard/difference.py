@@ -86,7 +86,7 @@ def _compare(
         if start == was:
             return outcome
         old, new = play_again(board, side, step, was), play_again(board, side, step, start)
-        if old == new:
+        if new and old == new:
             return outcome
         if new is None or new.results != (old or outcome).results:
             differing.append(step)

@@ -67,7 +67,8 @@ def kept_choice(run: Run, earlier: StepAnswers, own: int) -> tuple[list[Option],
     value = given.answer.value
     number = value.get("number") if isinstance(value, dict) else None
     for option in question.open:
-        if not option.organiser_only and question.value([option], number or 0) == value:
+        same = option.id in given.answer.picks or question.value([option], number or 0) == value
+        if same and not option.organiser_only:
             return [option], number
     return None
 

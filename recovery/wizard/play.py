@@ -120,7 +120,11 @@ class Play:
             f" ({number})" if picked[0].asks else ""
         )
         self._record(
-            Answer(question.key, value=question.value(picked, number)),
+            Answer(
+                question.key,
+                value=question.value(picked, number),
+                picks=[each.id for each in picked],
+            ),
             "choice",
             f"{question.purpose} {said}"
             if question.purpose.endswith("?")
@@ -171,7 +175,7 @@ class Play:
                 board.answers[step.key].append(answer)
                 given = {
                     name: getattr(answer, name)
-                    for name in ("faces", "modifier", "value", "reading")
+                    for name in ("faces", "modifier", "value", "reading", "picks")
                 }
                 entry.create(
                     models.Answer,

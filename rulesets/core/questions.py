@@ -182,3 +182,5 @@ class Answer:
     value: Any = None
     reading: Reading | None = None
     """How the faces were read when they were recorded. It stands, whatever the rules now say."""
+    picks: Sequence[str] = ()
+    """The ids of the options that gave the value."""

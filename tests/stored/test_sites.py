@@ -9,7 +9,6 @@ import pytest
 from django.conf import global_settings
 
 from accounts.models import User
-from aftermath.transfer.backups import restore
 from campaign.errors import Refused
 from campaign.journal import Actor
 from campaign.models import Campaign, Entry, Member, Side
@@ -17,8 +16,8 @@ from recovery.corrections import voiding
 from recovery.models import Step
 from tests.aftermath.server.server import aftermath
 from tests.aftermath.transfer.files import bring_in
-from tests.cast import Group
 from tests.postgres import POSTGRES, url_of
+from tests.stored.playing import Stored, restored
 from tests.stored.state import SITES, V1, assert_as_expected, assert_site_as_expected, expected_of
 
 pytestmark = pytest.mark.parametrize("name", SITES)
@@ -41,11 +40,6 @@ def unpacked(name, folder):
 def upgrade_and_compare(name, **settings):
     done = aftermath("shell", "-c", UPGRADE_AND_COMPARE.format(name), **settings)
     assert done.returncode == 0, done.stderr
-
-
-def restored(name):
-    with (V1 / name / "site.backup").open("rb") as file:
-        restore(file)
 
 
 def test_its_database_is_upgraded_in_place(name, tmp_path):
@@ -107,13 +101,3 @@ def test_its_latest_rolls_can_be_voided_and_its_battles_played_out(name, new_gro
     assert voided
     assert not Side.objects.filter(fixed=True, finished=False).exists()
     assert not Step.objects.filter(done=False, side__fixed=True).exists()
-
-
-class Stored(Group):
-    """A stored campaign, with its organiser playing for everyone."""
-
-    def __init__(self, organiser):
-        self.campaign_id, self.organiser = organiser.campaign_id, Actor(organiser)
-
-    def player_of(self, warband):
-        return self.organiser

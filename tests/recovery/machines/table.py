@@ -28,15 +28,15 @@ class Table(Group):
                 buy(self, warband, f"Brain {n}", kind="brain")
 
     def report(self, lines, winner=0):
-        """Open a battle as played. A fact that the report refuses is left out."""
+        """Open a battle as played. One who cannot fight is left out."""
         warbands = [self.ours, self.theirs]
         self.latest = opening.open_battle(actor=self.organiser, warbands=warbands)
         winners = [warband.key for warband in warbands[winner : winner + 1]]
         reports.record_result(actor=self.organiser, battle=self.latest, winners=winners)
         for name, facts in lines.items():
-            for field, value in facts.items():
-                with suppress(Refused):
-                    self.mark(name, **{field: value})
+            # The rival's own tap would bind Crows, and a casualty who is bound cannot be edited.
+            with suppress(Refused):
+                self.mark(name, self.organiser, **facts)
 
     def facts_of(self, name):
         line = self.side(self[name].warband).lines.filter(fighter=self[name]).last()
@@ -51,13 +51,13 @@ class Table(Group):
             run = peek(board, task)
             question, given = run.question, {}
             if isinstance(question, Choice):
-                if any(each.barred and "own recovery" in each.note for each in question.options):
-                    if any(other is not task and not other.step for other in ready):
-                        continue
+                surgeon_is_busy = any("own recovery" in each.note for each in question.options)
+                if surgeon_is_busy and any(not other.step for other in ready):
+                    continue
                 picked = question.open[: question.count or 1]
                 given = {"picks": [each.id for each in picked], "number": 12}
             elif question:
-                dice = Random(f"{self.seed} {task.fighter or task.warband} {task.day} {run.asking}")
+                dice = Random(f"{self.seed} {task.fighter or task.warband} {_asking(task, run)}")
                 faces = [dice.randint(1, sides) for sides in question.sides]
                 new = dice_to_throw(question, kept_dice(run, kept_answers(board, task)))
                 given = {"faces": faces[-len(new.sides) :]} if new else {}
@@ -71,7 +71,7 @@ class Table(Group):
 
     def play_out(self, *sides, actor=None):
         sides = sides or [self.side(self.ours), self.side(self.theirs)]
-        while any([self.step(side, actor) for side in sides]):
+        while sum(self.step(side, actor) for side in sides):
             pass
         for side in sides:
             if not again(side).finished:
@@ -105,3 +105,11 @@ class Table(Group):
             for side in self.latest.sides.all()
             for step in side.steps.all()
         }
+
+
+def _asking(task, run):
+    """A correction can spread a fighter's advances over several steps, so they are counted."""
+    if task.plan.rule != "advances":
+        return f"{task.day} {run.asking}"
+    had = (each for each in run.scene.fighter.conditions if each.family in ("advance", "skill"))
+    return f"{run.question.key} {len(list(had))}"

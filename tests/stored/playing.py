@@ -1,0 +1,21 @@
+"""Playing on in a site that release 0.1.0 stored."""
+
+from aftermath.transfer.backups import restore
+from campaign.journal import Actor
+from tests.cast import Group
+from tests.stored.state import V1
+
+
+def restored(name):
+    with (V1 / name / "site.backup").open("rb") as file:
+        restore(file)
+
+
+class Stored(Group):
+    """A stored campaign, with its organiser playing for everyone."""
+
+    def __init__(self, organiser):
+        self.campaign_id, self.organiser = organiser.campaign_id, Actor(organiser)
+
+    def player_of(self, warband):
+        return self.organiser

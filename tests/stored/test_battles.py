@@ -1,0 +1,115 @@
+"""Battles that release 0.1.0 left open or finished go on working, and can be corrected."""
+
+from contextlib import contextmanager, suppress
+
+import pytest
+from django.db import transaction
+
+from campaign.errors import Refused
+from campaign.models import Campaign, Member, Side, Void
+from recovery.corrections.correcting import correct_line
+from recovery.corrections.preview import PLAYED
+from recovery.models import Step
+from tests.cast import GRIM
+from tests.moves import enlist, spend_all, standing_rolls, state, void
+from tests.stored.playing import Stored, restored
+from tests.stored.state import SITES
+
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("name", SITES)]
+
+
+def groups(name):
+    restored(name)
+    for campaign in Campaign.objects.filter(archived=False).order_by("pk"):
+        yield Stored(Member.objects.filter(campaign=campaign, organiser=True).first())
+
+
+@contextmanager
+def and_then_back():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def correct(group, step, change):
+    line = step.side.lines.filter(fighter=step.fighter).last()
+    facts = change(line.facts if line else {})
+    correct_line(
+        actor=group.organiser, side=step.side, fighter=step.fighter, facts=facts, reason="A typo"
+    )
+
+
+def comparable(group):
+    found = state(group)
+    kept = ("damage", "unconscious", "misses", "due")
+    return found | {
+        "conditions": sorted(each[:3] for each in found["conditions"]),
+        "fighters": {
+            name: (*parts, [tracks.get(each) for each in kept])
+            for name, (*parts, tracks) in found["fighters"].items()
+        },
+    }
+
+
+def test_one_more_wounding_hit_is_five_experience_and_nothing_else(name, new_group):
+    corrected = 0
+    for group in groups(name):
+        steps = Step.objects.filter(campaign=group.campaign_id, rule="experience", done=True)
+        for step in steps.filter(fighter__status="active", warband__disbanded=False).exclude(
+            fighter__type="Juve"
+        ):
+            with and_then_back():
+                enlist(group, step.warband, "A", "B", "C")
+                spend_all(group, step.warband)
+                before, voids = comparable(group), Void.objects.count()
+                correct(group, step, lambda facts: {**facts, "hits": facts.get("hits", 0) + 1})
+                was = before["fighters"][step.fighter.name]
+                before["fighters"][step.fighter.name] = (*was[:4], was[4] + 5, *was[5:])
+                assert (comparable(group), Void.objects.count()) == (before, voids)
+                corrected += 1
+    assert corrected or name == "grimdark-and-pendragon"
+
+
+def test_a_casualty_who_is_struck_out_and_put_back_ends_as_before(name, new_group):
+    corrected = 0
+    for group in groups(name):
+        steps = Step.objects.filter(campaign=group.campaign_id, done=True, side__finished=True)
+        for step in steps.exclude(line=None).filter(warband__disbanded=False):
+            with and_then_back(), suppress(Refused):
+                facts = step.side.lines.filter(fighter=step.fighter).last().facts
+                before, rolls = comparable(group), [each.faces for each in standing_rolls(group)]
+                voids = Void.objects.count()
+                correct(group, step, lambda _: {})
+                correct(group, step, lambda _, facts=facts: facts)
+                undone = Void.objects.order_by("-by")[: Void.objects.count() - voids]
+                # A ransom or the like that went along is for the players to do again.
+                if all(
+                    each.entry.battle_id == step.side.battle_id and each.entry.action in PLAYED
+                    for each in undone
+                ):
+                    assert comparable(group) == before
+                    assert sorted(each.faces for each in standing_rolls(group)) == sorted(rolls)
+                    corrected += 1
+    assert corrected
+
+
+def test_a_battle_that_is_open_or_voided_counts_nobody_who_was_hired_after_the_upgrade(
+    name, new_group
+):
+    played = 0
+    for group in groups(name):
+        kind = next(each for each in group.campaign.game.types.values() if each.usual)
+        sides = Side.objects.filter(campaign=group.campaign_id, state="joined", battle__over=True)
+        for side in sides.filter(warband__disbanded=False, battle__called_off=False):
+            with and_then_back(), suppress(Refused):
+                (recruit,) = enlist(
+                    group, side.warband, "Late", type_=kind.name, stats=kind.stats or GRIM
+                )
+                if side.finished:
+                    void(group, side.battle)
+                group.latest = side.battle
+                group.finish(side.warband)
+                assert recruit.key not in group.side(side.warband).muster.fit
+                assert not recruit.steps.exists()
+                played += 1
+    assert played
