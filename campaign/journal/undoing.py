@@ -6,7 +6,8 @@ row's existence, the whole of an item, step or the like, or one field of anythin
 Fighters are taken more finely, so that a mistake in one battle does not undo their career. What is
 counted, such as experience, is no subject: like a purse, it is added to, in any order. Any other
 value is in the way only while voiding would leave it different, so a capture and its ransom go
-together, and leave the fighter's later fate alone.
+together, and leave the fighter's later fate alone. A later battle's steps rest on its own muster,
+so of all that only a fighter's status is in their way.
 """
 
 from collections import Counter, defaultdict
@@ -30,6 +31,8 @@ PARTS: dict[tuple[str, str], str] = {
 """The fields that entries rely on by name."""
 EXISTENCE = ""
 TRACK = "tracks."
+STATUS = ("status", "captor")
+STEPS = ("roll", "choice", "step")
 
 Subjects = set[tuple[int, str]]
 Cell = tuple[int, str]
@@ -43,6 +46,8 @@ class Undoing:
         self._campaign = campaign
         self._counted = {"experience", *(TRACK + name for name in campaign.game.counts)}
         self._tainted: Subjects = set()
+        self._changed_in: defaultdict[int, set[int | None]] = defaultdict(set)
+        """By fighter, the battles whose voided entries changed them. None is outside any."""
         self._inverses: list[Update] = []
         self._counts: Counter[Cell] = Counter()
         self._cells: dict[Cell, tuple[Any, Any]] = {}
@@ -53,26 +58,37 @@ class Undoing:
         """What the voided entries added to each side's."""
 
     def takes_along(self, body: Body) -> bool:
+        def concerns_it(key: int) -> bool:
+            battles = self._changed_in.get(key, set())
+            return body.battle in battles if body.battle and body.action in STEPS else bool(battles)
+
         writes, reads = _subjects(body)
-        held = (key for key, part in reads if part == Part.STATUS)
-        cells = [
-            *(cell for cell, _, _ in _cells(body) if cell[1] != "since"),
-            *((key, name) for key in held for name in ("status", "captor")),
-        ]
-        return not self._tainted.isdisjoint(writes | reads) or any(map(self._differs, cells))
+        cells = [(key, name) for key, part in reads if part == Part.STATUS for name in STATUS]
+        cells += (
+            (key, name)
+            for (key, name), _, _ in _cells(body)
+            if name in STATUS or (name != "since" and concerns_it(key))
+        )
+        return (
+            not self._tainted.isdisjoint(writes | reads)
+            or any(map(self._differs, cells))
+            or any(part == Part.WHOLE and concerns_it(key) for key, part in reads)
+        )
 
     def keep(self, body: Body) -> None:
         for cell, _, _ in _cells(body):
             self._cells.pop(cell, None)
 
     def void(self, body: Body) -> None:
-        self._tainted |= _subjects(body)[0] | set(body.touches)
+        self._tainted |= _subjects(body)[0]
+        for key, _ in body.touches:
+            self._changed_in[key].add(body.battle)
         for cell, before, after in _cells(body):
             if cell[1] in self._counted:
                 self._counts[cell] += (before or 0) - (after or 0)
             else:
                 self._cells[cell] = self._cells.get(cell, (before,))[0], after
-                self._tainted.add((cell[0], Part.WHOLE))
+                self._changed_in[cell[0]].add(body.battle)
         for change in body.changes:
             if isinstance(change, Payment):
                 self.purses[change.key] -= change.amount

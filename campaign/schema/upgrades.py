@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from campaign.errors import BrokenError
 from campaign.schema.values import Json
 
+STEPS = ("roll", "choice", "step")
+
 
 @dataclass(frozen=True)
 class Upgrade:
@@ -24,6 +26,9 @@ def _to_version_2(body: Json) -> None:
         body[name] = [[int(key), part] for key, part in (each.split(".") for each in body[name])]
     if _rests_on_what_it_touches(body):
         body["relies"] = body.get("relies", []) + body.get("touches", [])
+    if body["action"] in STEPS and "battle" in body and "fighter" not in body:
+        # A whole warband's step, such as income, is now corrected by the difference.
+        body["relies"] = [each for each in body.get("relies", []) if each[1] != "*"]
     if body["action"] == "swap":
         body["relies"] += [[key, "resolved"] for key, part in body["relies"] if part == "*"]
     for operation, kind, _, values in body.get("changes", ()):
@@ -39,10 +44,9 @@ def _to_version_2(body: Json) -> None:
 def _rests_on_what_it_touches(body: Json) -> bool:
     """Version 1 left that unsaid. It holds for deals, and for steps that use the present."""
     spends = body["action"] == "choice" and any(c[1] == "item" for c in body.get("changes", ()))
-    in_step = body["action"] in ("roll", "choice", "step")
     return (
         body["action"] in ("ransom", "deal", "loot", "appoint")
-        or (in_step and ("battle" not in body or "day" in body))
+        or (body["action"] in STEPS and ("battle" not in body or "day" in body))
         or spends
     )
 

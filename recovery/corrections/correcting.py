@@ -5,15 +5,15 @@ from contextlib import contextmanager
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
-from campaign.models import Battle, Fighter, Side, key_of
+from campaign.models import Battle, Entry, Fighter, Side, Warband, id_of, key_of
 from recovery.corrections.preview import previewed, voided_by
 from recovery.corrections.voiding import announce_fresh_dice
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.difference import with_the_difference
-from recovery.wizard.loading import reload
+from recovery.wizard.loading import reload, warband_board
 from recovery.wizard.mustering import board_to_write
-from recovery.wizard.progress import settle
+from recovery.wizard.progress import advance, settle
 from recovery.wizard.rewinding import rewind
 from rulesets.core.fighters import Facts
 
@@ -27,21 +27,26 @@ def correction(journal: Journal, board: Board, seen: str | None) -> Iterator[lis
     with previewed(journal, board, seen) as changes:
         with with_the_difference(journal, board, board.sides):
             yield changes
-        _carry_on(journal, board)
         journal.flush()
-        others = {each.battle_id for each in voided_by(journal.entries[written:])} - {battle.pk}
-        for other in sorted(filter(None, others)):
-            _carry_on(journal, board_to_write(journal, other))
+        _carry_on(journal, [*journal.entries[written:], *voided_by(journal.entries[written:])])
     for side in board.sides if changes else ():
         link = battle.get_absolute_url()
         journal.notify(side.warband.owner_id, f"corrected {battle}", link, by=journal.member)
 
 
-def _carry_on(journal: Journal, board: Board) -> None:
-    """Each side goes as far as the dice and choices that were kept."""
-    for side in board.sides:
-        if side.state == Side.State.JOINED and not side.warband.disbanded:
-            settle(journal, board, side.warband)
+def _carry_on(journal: Journal, entries: list[Entry]) -> None:
+    """Whoever these concern goes on as far as the dice and choices that were kept."""
+    campaign = journal.campaign
+    ids = {id_of(campaign.pk, each.data.warband) for each in entries if each.data.warband}
+    warbands = Warband.objects.filter(pk__in=ids, disbanded=False)
+    battles = {each.battle_id for each in entries}
+    sides = Side.objects.filter(warband__in=warbands, battle__in=battles - {None})
+    for side in sides.filter(state=Side.State.JOINED).order_by("pk"):
+        board = board_to_write(journal, side.battle_id)
+        settle(journal, board, board.side(side).warband)
+        journal.flush()
+    for warband in warbands.order_by("pk"):
+        advance(journal, warband_board(campaign, warband), warband)
 
 
 def correct_line(

@@ -11,7 +11,7 @@ from campaign.journal import Journal
 from campaign.models import Entry, Side, id_of
 from campaign.services.status import describe
 from recovery.wizard.board import Board
-from recovery.wizard.loading import battle_board
+from recovery.wizard.loading import reload
 from recovery.wizard.planning import tasks_of
 from rulesets.core import fighters as values
 
@@ -43,10 +43,8 @@ def previewed(journal: Journal, board: Board, seen: str | None) -> Iterator[list
     changes: list[str] = []
     yield changes
     journal.flush()
-    board, entries = (
-        battle_board(journal.campaign, board.sides[0].battle_id),
-        journal.entries[written:],
-    )
+    reload(board)
+    entries = journal.entries[written:]
     for side in board.sides:
         changes += _changes(board, before[side.pk], _picture(board, side))
     changes += (f"Also voids: {each}" for each in voided_by(entries) if _goes_further(board, each))

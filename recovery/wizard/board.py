@@ -44,6 +44,7 @@ class Given:
     by: int | None
     """The key of the warband that gave it."""
     roll: Roll | None
+    step: Step
 
 
 StepAnswers = dict[str, Given]

@@ -129,4 +129,5 @@ def _asked(answers: Iterable[Answer]) -> Iterator[tuple[str, Answer]]:
 
 
 def _given(answer: Answer) -> Given:
-    return Given(answer.as_given, answer.entry.data.warband, getattr(answer.entry, "roll", None))
+    roll = getattr(answer.entry, "roll", None)
+    return Given(answer.as_given, answer.entry.data.warband, roll, answer.step)

@@ -19,6 +19,8 @@ from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
 from rulesets.core.ruleset import Ruleset
 
+HURT_SINCE = "Hurt again since, and that recovery stands"
+
 
 def write_effects(
     entry: EntryDraft,
@@ -30,11 +32,7 @@ def write_effects(
     """`then` is the fighter as the step knew them before these effects."""
     rosters, fighter = board.rosters, task.fighter
     was = rosters.fighter(fighter) if fighter else then
-    lasting = [each for each in found if isinstance(each, effects.Gain | effects.Track)]
-    if lasting and _hurt_since(board, task):
-        found = [each for each in found if each not in lasting]
-        yield "Hurt again since, and that recovery stands"
-    for effect in found:
+    for effect in _still_to_happen(board, task, found):
         match effect:
             case effects.Note(text):
                 yield text
@@ -54,12 +52,19 @@ def write_effects(
         yield from retire_if_due(entry, rosters, fighter, was)
 
 
-def _hurt_since(board: Board, task: Task) -> bool:
+def _still_to_happen(
+    board: Board, task: Task, found: Sequence[effects.Effect]
+) -> Sequence[effects.Effect]:
     """Where a new wound starts recovery afresh, an earlier battle's has no say after it."""
     side = board.side_of(task.warband)
-    if not (side and board.game.report.live):
-        return False
-    return Line.objects.filter(fighter=task.fighter, side__gt=side.pk, resolved=True).exists()
+    rest = [each for each in found if not isinstance(each, effects.Gain | effects.Track)]
+    if not (side and board.game.report.live) or len(rest) == len(found):
+        return found
+    if not Line.objects.filter(fighter=task.fighter, side__gt=side.pk, resolved=True).exists():
+        return found
+    return (
+        rest if task.step and HURT_SINCE in task.step.notes else [effects.Note(HURT_SINCE), *rest]
+    )
 
 
 def _as_of(

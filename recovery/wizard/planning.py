@@ -89,8 +89,14 @@ def kept_answers(board: Board, task: Task) -> StepAnswers:
     return {} if task.plan.optional and not any(each.roll for each in kept.values()) else kept
 
 
-def rules_version_of(board: Board, warband: Warband) -> RulesVersion | None:
-    """That which a new step plays by. None is today's."""
+def rules_version_of(board: Board, task: Task) -> RulesVersion | None:
+    """That which it will play by: the one that its kept dice were thrown under, if it has any."""
+    for given in kept_answers(board, task).values():
+        return board.version_of(given.step)
+    return _mustered_version(board, task.warband)
+
+
+def _mustered_version(board: Board, warband: Warband) -> RulesVersion | None:
     side = board.side_of(warband)
     return muster_of(board, side).version if side else None
 
@@ -128,7 +134,7 @@ def _plans(
 ) -> Iterator[tuple[Plan, bool, Situation]]:
     """Each with whether it is the briefing's, and the situation that it is played in."""
     game, side = board.game, board.side_of(warband)
-    rules = board.rules(rules_version_of(board, warband))
+    rules = board.rules(_mustered_version(board, warband))
     if side is None:
         yield from ((plan, False, now) for plan in game.between_battles(now, rules))
         return

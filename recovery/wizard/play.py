@@ -147,7 +147,7 @@ class Play:
         flags: Sequence[Flag] = (),
     ) -> None:
         board, task = self.board, self.task
-        if not (task.step or rules_version_of(board, task.warband)):
+        if not (task.step or rules_version_of(board, task)):
             adopt_built_in_tables(self.journal)
         with self.journal.entry(
             action,
@@ -221,7 +221,7 @@ class Play:
             "opened": entry.id,
             "slot": plan.slot,
             "briefing": task.briefing,
-            "rules_version": rules_version_of(board, task.warband) or board.campaign.rules_version,
+            "rules_version": rules_version_of(board, task) or board.campaign.rules_version,
             "snapshot": start_of(task.now, plan),
             **{name: getattr(plan, name) for name in ("line", "rule", "title", "day")},
         }

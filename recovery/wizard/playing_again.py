@@ -76,7 +76,6 @@ def play_again(board: Board, side: Side, step: Step, start: Start) -> Outcome | 
             now.warband, stash=now.warband.stash + muster_of(board, side).warband.stash
         ),
         busy=frozenset(),
-        left=frozenset(),
         memos={key: memo for key, memo in now.memos.items() if key < step.key},
     )
     rules = board.rules(board.version_of(step))

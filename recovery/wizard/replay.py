@@ -28,7 +28,7 @@ def replay(board: Board, task: Task) -> Run:
     """Raises DivergedError if the answers are not to the questions that the rules now ask."""
     if task.step:
         return resume(board.campaign, task.step, board.answers[task.step.key], task.now)
-    rules, start = board.rules(rules_version_of(board, task.warband)), start_of(task.now, task.plan)
+    rules, start = board.rules(rules_version_of(board, task)), start_of(task.now, task.plan)
     scene = Scene(rules, start.fighter, start.facts, task.now)
     return Run(board.game.rule(task.plan.rule), scene)
 

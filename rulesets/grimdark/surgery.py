@@ -59,9 +59,7 @@ def _emergency(scene: Scene, part: str) -> Choice:
 
 def _surgeons(scene: Scene, warband: Warband, implant: Item) -> Iterator[Option]:
     """Everyone who might operate, best first, each with their chance or what stops them."""
-    allies = [
-        ally for ally in warband.present if ally.key not in (scene.fighter.key, *scene.now.left)
-    ]
+    allies = [ally for ally in warband.present if ally.key != scene.fighter.key]
     for ally in sorted(allies, key=lambda ally: -scene.stat("sagacity", ally)):
         sagacity = scene.stat("sagacity", ally)
         fitted = _operation(scene, "", ally.name, sagacity).odds()[0]

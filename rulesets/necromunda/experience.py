@@ -91,10 +91,11 @@ def _advances(now: Situation, fighter: Fighter, waits: str) -> Iterator[Plan]:
     reached = thresholds(fighter.experience - earned, fighter.experience)
     step, number = Plan("advances", "Advance", fighter.key, waits=waits), 1
     while start := now.begun.get(step.slot):
-        yield replace(step, facts=start.facts)
+        counted, rolls = _tally(start.fighter, start.facts)
+        yield replace(step, facts={**start.facts, "reached": counted, "rolls": rolls})
         if step.slot not in now.done:
             return
-        reached -= _tally(start.fighter, start.facts)[0]
+        reached -= counted
         step = replace(step, mark=(number := number + 1))
     rolls = max(0, reached + now.tracks_now.get(fighter.key, {}).get(CARRIED, 0))
     if reached or rolls:

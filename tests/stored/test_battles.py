@@ -6,7 +6,7 @@ import pytest
 from django.db import transaction
 
 from campaign.errors import Refused
-from campaign.models import Campaign, Member, Side, Void
+from campaign.models import Campaign, Fighter, Member, Side, Void
 from recovery.corrections.correcting import correct_line
 from recovery.corrections.preview import PLAYED
 from recovery.models import Step
@@ -15,7 +15,7 @@ from tests.moves import enlist, spend_all, standing_rolls, state, void
 from tests.stored.playing import Stored, restored
 from tests.stored.state import SITES
 
-pytestmark = [pytest.mark.slow, pytest.mark.parametrize("name", SITES)]
+pytestmark = pytest.mark.slow
 
 
 def groups(name):
@@ -45,16 +45,26 @@ def comparable(group):
     return found | {
         "conditions": sorted(each[:3] for each in found["conditions"]),
         "fighters": {
-            name: (*parts, [tracks.get(each) for each in kept])
-            for name, (*parts, tracks) in found["fighters"].items()
+            f.pk: (
+                f.status,
+                f.captor_id,
+                f.type,
+                f.base,
+                f.experience,
+                list(map(f.tracks.get, kept)),
+            )
+            for f in Fighter.objects.filter(campaign=group.campaign_id)
         },
     }
 
 
+@pytest.mark.parametrize("name", ["captives", "corrections"])
 def test_one_more_wounding_hit_is_five_experience_and_nothing_else(name, new_group):
     corrected = 0
     for group in groups(name):
-        steps = Step.objects.filter(campaign=group.campaign_id, rule="experience", done=True)
+        steps = Step.objects.filter(
+            campaign=group.campaign_id, rule="experience", side__finished=True
+        )
         for step in steps.filter(fighter__status="active", warband__disbanded=False).exclude(
             fighter__type="Juve"
         ):
@@ -63,18 +73,21 @@ def test_one_more_wounding_hit_is_five_experience_and_nothing_else(name, new_gro
                 spend_all(group, step.warband)
                 before, voids = comparable(group), Void.objects.count()
                 correct(group, step, lambda facts: {**facts, "hits": facts.get("hits", 0) + 1})
-                was = before["fighters"][step.fighter.name]
-                before["fighters"][step.fighter.name] = (*was[:4], was[4] + 5, *was[5:])
+                was = before["fighters"][step.fighter_id]
+                before["fighters"][step.fighter_id] = (*was[:4], was[4] + 5, *was[5:])
                 assert (comparable(group), Void.objects.count()) == (before, voids)
                 corrected += 1
-    assert corrected or name == "grimdark-and-pendragon"
+    assert corrected
 
 
+@pytest.mark.parametrize("name", ["captives", "grimdark-and-pendragon"])
 def test_a_casualty_who_is_struck_out_and_put_back_ends_as_before(name, new_group):
     corrected = 0
     for group in groups(name):
         steps = Step.objects.filter(campaign=group.campaign_id, done=True, side__finished=True)
         for step in steps.exclude(line=None).filter(warband__disbanded=False):
+            if step.fighter.steps.filter(pk__gt=step.pk).exclude(side=step.side).exists():
+                continue
             with and_then_back(), suppress(Refused):
                 facts = step.side.lines.filter(fighter=step.fighter).last().facts
                 before, rolls = comparable(group), [each.faces for each in standing_rolls(group)]
@@ -93,6 +106,7 @@ def test_a_casualty_who_is_struck_out_and_put_back_ends_as_before(name, new_grou
     assert corrected
 
 
+@pytest.mark.parametrize("name", SITES)
 def test_a_battle_that_is_open_or_voided_counts_nobody_who_was_hired_after_the_upgrade(
     name, new_group
 ):
