@@ -101,7 +101,7 @@ def why_locked(
     if board.rosters.fighter(fighter).gone:
         return f"{fighter} is no longer with {side.warband}."
     if line is None and _convalescing(board, side, fighter, steps):
-        return f"{fighter} has begun to recover, so only an organiser can add a wound."
+        return f"{fighter} has begun to recover, so only an organiser can correct that."
     if not side.fixed:
         return ""
     forgotten = line is None or line.late or not (line.casualty or line.benched)

@@ -16,6 +16,7 @@ from recovery.models import Answer, Step
 from recovery.wizard.board import Board, Given, StepAnswers
 from rulesets.core.questions import Choice, Option, Roll
 from rulesets.core.runner import Run
+from rulesets.core.situation import Plan
 
 ANSWERS = Answer.with_void.select_related("step", "entry__void", "entry__roll").order_by("pk")
 
@@ -24,11 +25,11 @@ def answers_of(step: Step) -> StepAnswers:
     return {asking: _given(each) for asking, each in _asked(ANSWERS.filter(step=step, void=False))}
 
 
-def kept_for(board: Board, warband: Warband, slot: str, day: int | None) -> StepAnswers:
-    """What stands for the step in this slot. Whoever uses an answer takes it out."""
+def kept_for(board: Board, warband: Warband, step: Step | Plan) -> StepAnswers:
+    """What stands for this step. Whoever uses an answer takes it out."""
     if warband.pk not in board.worked.kept:
         board.worked.kept[warband.pk] = _kept(board, warband)
-    return board.worked.kept[warband.pk].get(_about(slot, day), {})
+    return board.worked.kept[warband.pk].get(_about(step), {})
 
 
 def kept_dice(run: Run, earlier: StepAnswers) -> models.Roll | None:
@@ -73,9 +74,10 @@ def kept_choice(run: Run, earlier: StepAnswers, own: int) -> tuple[list[Option],
     return None
 
 
-def _about(slot: str, day: int | None) -> object:
+def _about(step: Step | Plan) -> object:
     """Whom and what a step is for. Its rule is left out, since a correction can change that."""
-    return slot.partition(":")[2], day
+    fighter, _, mark = step.slot.partition(":")[2].partition(":")
+    return fighter, (mark if step.day is None else (step.day, step.line))
 
 
 def _kept(board: Board, warband: Warband) -> dict[object, StepAnswers]:
@@ -84,7 +86,7 @@ def _kept(board: Board, warband: Warband) -> dict[object, StepAnswers]:
     called_off, played = _briefings_before(side) if side else ([], [])
     for asking, answer in _asked(_candidates(board, warband, [*called_off, *played])):
         step, void = answer.step, getattr(answer.entry, "void", None)
-        own = kept[_about(step.slot, step.day)]
+        own = kept[_about(step)]
         if not (void.keeps_dice if void else step.side_id in called_off):
             own.pop(asking, None)  # It has been answered since, or is to be answered afresh.
         elif not _continues(own.get(asking), answer):

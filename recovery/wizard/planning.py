@@ -45,10 +45,6 @@ class Task:
         return self.step.day if self.step else self.plan.day
 
     @property
-    def line(self) -> int | None:
-        return self.step.line if self.step else self.plan.line
-
-    @property
     def name(self) -> str:
         return f"{self.fighter or self.warband}: {self.plan.title}"
 
@@ -84,7 +80,7 @@ def tasks_of(board: Board, warband: Warband, *, replan: bool = False) -> list[Ta
 
 
 def kept_answers(board: Board, task: Task) -> StepAnswers:
-    kept = kept_for(board, task.warband, task.slot, task.day)
+    kept = kept_for(board, task.warband, task.step or task.plan)
     # Whether to do what is only on offer is asked again, unless dice have been seen.
     return {} if task.plan.optional and not any(each.roll for each in kept.values()) else kept
 

@@ -86,7 +86,9 @@ def test_a_casualty_who_is_struck_out_and_put_back_ends_as_before(name, new_grou
     for group in groups(name):
         steps = Step.objects.filter(campaign=group.campaign_id, done=True, side__finished=True)
         for step in steps.exclude(line=None).filter(warband__disbanded=False):
-            if step.fighter.steps.filter(pk__gt=step.pk).exclude(side=step.side).exists():
+            later = step.fighter.steps.filter(pk__gt=step.pk).exclude(side=step.side)
+            # 0.1.0 rolled CON twice for a knight who was given a second wound afterwards.
+            if later.exists() or step.fighter.lines.filter(side=step.side).count() > 1:
                 continue
             with and_then_back(), suppress(Refused):
                 facts = step.side.lines.filter(fighter=step.fighter).last().facts
@@ -122,6 +124,8 @@ def test_a_battle_that_is_open_or_voided_counts_nobody_who_was_hired_after_the_u
                 if side.finished:
                     void(group, side.battle)
                 group.latest = side.battle
+                if any(task.behind for task in group.tasks(side)[1]):
+                    continue  # A step of another battle comes first.
                 group.finish(side.warband)
                 assert recruit.key not in group.side(side.warband).muster.fit
                 assert not recruit.steps.exists()

@@ -46,7 +46,7 @@ def edit(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
 
 def _save(visit: Visit, table_id: str, data: object, seen: str) -> None:
     change_tables(actor=visit.actor, tables={table_id: data}, seen=seen)
-    messages.success(visit.request, "Saved. Steps already under way keep the old table.")
+    messages.success(visit.request, f"Saved. It applies from the next {visit.game.words.battle}.")
 
 
 def _saved(visit: Visit, table: Table, draft: TableDraft) -> bool:

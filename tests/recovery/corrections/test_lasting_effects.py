@@ -133,7 +133,7 @@ def test_lifting_the_wound_ends_what_was_to_come_of_it(pendragon):
 
 def test_a_wound_added_to_a_finished_battle_cancels_no_death(pendragon):
     doom(pendragon)
-    with refused(pendragon, "only an organiser can add a wound"):
+    with refused(pendragon, "has begun to recover"):
         pendragon.mark("Tam", level="injured")
     pendragon.mark("Wick", level="injured")
     assert foretold(pendragon) == [("Dies", 13)]
