@@ -45,6 +45,7 @@ class Undoing:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self._counted = {"experience", *(TRACK + name for name in campaign.game.counts)}
+        self._battle: int | None = None
         self._tainted: Subjects = set()
         self._changed_in: defaultdict[int, set[int | None]] = defaultdict(set)
         """By fighter, the battles whose voided entries changed them. None is outside any."""
@@ -81,6 +82,7 @@ class Undoing:
 
     def void(self, body: Body) -> None:
         self._tainted |= _subjects(body)[0]
+        self._battle = self._battle or body.battle
         for key, _ in body.touches:
             self._changed_in[key].add(body.battle)
         for cell, before, after in _cells(body):
@@ -122,8 +124,10 @@ class Undoing:
             fields = {name: each for name, each in cells.items() if not name.startswith(TRACK)}
             tracks = {name.removeprefix(TRACK): cells[name] for name in cells if name not in fields}
             counts = {name: each for name, each in tracks.items() if name in campaign.game.counts}
-            tracks |= campaign.game.add_counts(now["tracks"], counts)
-            fields["tracks"] = apply(Track(tracks), Tracked(tracks=now["tracks"])).tracks
+            plain = {name: each for name, each in tracks.items() if name not in counts}
+            fighter = apply(Track(plain), Tracked(tracks=now["tracks"]))
+            counted = campaign.game.add_counts(fighter.tracks, counts, self._battle)
+            fields["tracks"] = apply(Track(counted), fighter).tracks
             fields["experience"] = max(0, now["experience"] + fields.get("experience", 0))
             if pairs := {name: (now[name], to) for name, to in fields.items() if now[name] != to}:
                 yield Update("fighter", key, pairs)

@@ -176,7 +176,7 @@ class Step(GameRow):
     outcome: v.StepOutcome | None = None
     amendment: v.Amendment | None = None
 
-    settled = ("rule", "snapshot")
+    settled = ("rule",)
 
     @classmethod
     def check_together(cls, context: v.Context, values: v.Json) -> None:

@@ -9,6 +9,7 @@ from campaign.queries.roster_rows import Rosters
 from campaign.services.status import change_status, require_no_open_step
 from recovery.battles.taking_part import decline
 from recovery.captives.deals import CALL_OFF, end_deal
+from recovery.corrections.correcting import correction
 from recovery.models import Deal
 from recovery.wizard.joining import wind_up
 from recovery.wizard.mustering import board_to_write
@@ -23,7 +24,8 @@ def disband(*, actor: Actor, warband: Warband) -> None:
             raise Refused(f"Finish this step first: {step}.")
         for side in warband.sides.filter(state=Side.State.INVITED):
             board = board_to_write(journal, side.battle_id)
-            decline(journal, board, board.side(side))
+            with correction(journal, board, seen=None):
+                decline(journal, board, board.side(side))
         for deal in Deal.objects.filter(Q(captor=warband) | Q(owner=warband), ended=False):
             end_deal(journal, deal, CALL_OFF)
         rosters = Rosters(journal.campaign, [warband])

@@ -11,6 +11,7 @@ from recovery.corrections.correcting import correction
 from recovery.wizard.board import Board
 from recovery.wizard.joining import bind
 from recovery.wizard.mustering import board_to_write
+from recovery.wizard.report_lines import write_result
 
 
 def join_battle(*, actor: Actor, side: Side, seen: str | None = None) -> None:
@@ -58,7 +59,7 @@ def decline(journal: Journal, board: Board, side: Side) -> None:
         if all(each.result == Side.Result.LOST for each in board.playing):
             entry.body.text += ", so the result is open again"
             entry.set(battle, over=any(each.fixed for each in board.sides))
-            for each in board.sides:
+            for each in board.playing:
                 entry.set(each, result="")
         for deal in battle.deals.filter(ended=False):
             if side.warband_id in (deal.captor_id, deal.owner_id):
@@ -68,11 +69,16 @@ def decline(journal: Journal, board: Board, side: Side) -> None:
 
 
 def _come_back(journal: Journal, board: Board, side: Side) -> None:
-    """It finds the result as the others now have it."""
+    """It finds the result as the others now have it. If they have none, its own win stands."""
     text, results = f"{side.warband} played after all", {each.result for each in board.playing}
     with journal.entry("join", text, warband=side.warband, battle=side.battle) as entry:
-        result = Side.Result.LOST if Side.Result.WON in results else max(results, default="")
-        entry.set(side, state=Side.State.INVITED, result=result)
+        entry.set(side, state=Side.State.INVITED)
+        if side.result == Side.Result.WON and not any(results):
+            write_result(entry, board, [side.warband.key], None)
+            entry.body.text = f"{text}, and won"
+        else:
+            result = Side.Result.LOST if Side.Result.WON in results else max(results, default="")
+            entry.set(side, result=result)
         _retitle(entry, board)
 
 

@@ -53,8 +53,10 @@ def undoing(campaign: Campaign, roll: Roll, step: Step) -> Rewind:
     if not (looks_amendable(roll, step) or asked_for(roll, step)):
         raise Refused("A roll can be amended only once. An organiser can still void it.")
     planned = rewinding.plan(campaign, {roll.number}, lambda entry, _: entry.pk == roll.pk)
+    thrown_since = Roll.objects.filter(warband=step.warband, pk__gt=roll.pk)
     if (
         step.warband.steps.filter(moved__gt=roll.number).exists()
+        or thrown_since.exclude(step=None).filter(kept_from=None, entry__void=None).exists()
         or step.warband.sides.filter(muster__taken__gt=roll.number, state=Side.State.JOINED)
         .exclude(pk=step.side_id or 0)
         .exists()

@@ -29,7 +29,7 @@ from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.loading import board_to_show, warband_board
 from recovery.wizard.planning import Task, answerer_of, kept_answers, tasks_of
 from recovery.wizard.progress import confirms
-from recovery.wizard.replay import peek
+from recovery.wizard.replay import choice_awaited, peek
 from rulesets.core import questions
 from rulesets.core.runner import DivergedError
 
@@ -138,6 +138,7 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
     ask: dict[str, Any] = {
         "question": question,
         "position": run.position,
+        "awaited": choice_awaited(board, task, run),
         "form": f"ask-{slugify(task.slot)}-{run.position}",
         "confirms": confirms(task) and bool(side and not side.fixed),
         "answerer": answerer,

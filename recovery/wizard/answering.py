@@ -14,6 +14,7 @@ from recovery.wizard.mustering import board_to_write
 from recovery.wizard.planning import Task, answerer_of, tasks_of
 from recovery.wizard.play import Play
 from recovery.wizard.progress import confirm, confirms, own_steps, playing, settle
+from recovery.wizard.replay import choice_awaited
 from rulesets.core.questions import Choice, Roll
 from rulesets.core.runner import DivergedError
 
@@ -81,6 +82,8 @@ def _give(play: Play, reply: Reply) -> None:
     if isinstance(question, Roll):
         play.roll(question, reply.faces, reply.modifier, reply.reason)
     elif isinstance(question, Choice):
+        if awaited := choice_awaited(play.board, play.task, play.run):
+            raise Refused(awaited)
         play.choose(question, question.pick(reply.picks), reply.number)
 
 

@@ -6,8 +6,9 @@ and choices are kept for when it is played again.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from campaign.journal import EntryDraft, Journal
 from campaign.journal.purses import settle_up
@@ -17,10 +18,11 @@ from recovery.wizard.board import Board
 from recovery.wizard.effects import change
 from recovery.wizard.loading import reload
 from recovery.wizard.musters import as_played, muster_of, outcome_of
-from recovery.wizard.playing_again import go_through, play_again
+from recovery.wizard.playing_again import as_far_as_the_fate, go_through, play_again
 from recovery.wizard.rewinding import rewind
+from recovery.wizard.situation import situation_of
 from rulesets.core import fighters as values
-from rulesets.core.effects import Experience, Promote
+from rulesets.core.effects import EARNED, Experience, Promote, Track
 from rulesets.core.outcomes import Outcome
 from rulesets.core.situation import Start
 
@@ -32,6 +34,13 @@ class Before:
     """The keys of the steps that were done, and had their outcomes on record."""
     then: values.Warband
     today: values.Warband
+
+
+class Compared(NamedTuple):
+    starts: dict[int, Start]
+    differing: list[Step]
+    """Those with another result."""
+    amounts: list[tuple[Step, Outcome]]
 
 
 @contextmanager
@@ -58,31 +67,69 @@ def with_the_difference(journal: Journal, board: Board, sides: Sequence[Side]) -
 
 
 def _write(journal: Journal, board: Board, side: Side, before: Before) -> None:
-    while True:
-        differing, amounts = _compare(board, side, before)
-        if not differing:
-            break
-        names = "; ".join(f"{board.fighter_in(step) or side}: {step}" for step in differing)
-        text = f"Voided what now comes out differently, keeping its dice: {names}"
-        rewind(journal, {key_of(step.opened_id) for step in differing}, text, battle=side.battle)
-        reload(board)
-    for step, outcome in amounts:
+    while differing := (compared := _compare(board, side, before)).differing:
+        _void(journal, board, side, differing, compared.starts)
+    for step, outcome in compared.amounts:
         _amend(journal, board, side, step, outcome)
+    for step in board.steps_after(side):
+        if not step.done and key_of(step.fighter_id) in situation_of(board, side.warband).left:
+            _close(journal, board, side, step)
 
 
-def _compare(
-    board: Board, side: Side, before: Before
-) -> tuple[list[Step], list[tuple[Step, Outcome]]]:
-    """The steps with another result, and those with other amounts."""
+def _void(
+    journal: Journal, board: Board, side: Side, steps: list[Step], starts: dict[int, Start]
+) -> None:
+    """A capture that stands is left, and so is any ransom. The step goes on from there."""
+    cuts = {
+        step.key: cut
+        for step in steps
+        if step.key in starts and outcome_of(board, step).status
+        if (cut := as_far_as_the_fate(board, step, starts[step.key]))
+    }
+    targets = {cuts[step.key][0] if step.key in cuts else key_of(step.opened_id) for step in steps}
+    names = "; ".join(f"{board.fighter_in(step) or side}: {step}" for step in steps)
+    text = f"Voided what now comes out differently, keeping its dice: {names}"
+    rewind(journal, targets, text, battle=side.battle)
+    reload(board)
+    for step in board.steps_after(side):
+        if step.key in cuts:
+            _amend(journal, board, side, step, cuts[step.key][1], snapshot=starts[step.key])
+    reload(board)
+
+
+def _close(journal: Journal, board: Board, side: Side, step: Step) -> None:
+    fighter, note = board.fighter_in(step), "Rolls no more, having left since"
+    with _entry(journal, side, fighter, f"{fighter}, {step}: {note.lower()}") as entry:
+        entry.set(step, done=True, chooser=None, notes=[*step.notes, note])
+        for line in board.lines:
+            if line.key == step.line:
+                entry.set(line, resolved=True)
+
+
+def _entry(
+    journal: Journal, side: Side, fighter: Fighter | None, text: str = ""
+) -> AbstractContextManager[EntryDraft]:
+    return journal.entry(
+        "difference",
+        text,
+        warband=side.warband,
+        fighter=fighter,
+        battle=side.battle,
+        automatic=True,
+    )
+
+
+def _compare(board: Board, side: Side, before: Before) -> Compared:
     differing, amounts = [], []
 
     def judge(step: Step, start: Start) -> Outcome | None:
         outcome, was = outcome_of(board, step), before.starts.get(step.key, start)
         if not step.done:
             # One that a void has reopened goes on from its snapshot, which may be out of date.
-            stale = start != (step.start if step.key in before.ended else was)
-            differing.extend([step] * stale)
-            return None if stale else outcome
+            if start != step.start and (start != was or step.key in before.ended):
+                differing.append(step)
+                return None
+            return outcome
         if start == was:
             return outcome
         old, new = play_again(board, side, step, was), play_again(board, side, step, start)
@@ -94,23 +141,22 @@ def _compare(
         amounts.append((step, amended := outcome.amended(old or outcome, new)))
         return amended
 
-    planned = go_through(board, side, judge)
-    dropped = before.starts.keys() - planned.keys()
-    return differing + [step for step in board.steps_after(side) if step.key in dropped], amounts
+    starts = go_through(board, side, judge)
+    dropped = before.starts.keys() - starts.keys()
+    differing += (step for step in board.steps_after(side) if step.key in dropped)
+    return Compared(starts, differing, amounts)
 
 
-def _amend(journal: Journal, board: Board, side: Side, step: Step, outcome: Outcome) -> None:
+def _amend(
+    journal: Journal, board: Board, side: Side, step: Step, outcome: Outcome, **more: Start
+) -> None:
     was, fighter, money = outcome_of(board, step), board.fighter_in(step), board.game.words.money
-    with journal.entry(
-        "difference", warband=side.warband, fighter=fighter, battle=side.battle, automatic=True
-    ) as entry:
-        said: list[str] = []
-        if fighter and not board.rosters.fighter(fighter).gone:
-            said += _amend_fighter(entry, board, side, fighter, was, outcome)
+    with _entry(journal, side, fighter) as entry:
+        said = list(_amend_fighter(entry, board, side, fighter, was, outcome)) if fighter else []
         if credits := outcome.credits - was.credits:
             said += [f"{credits:+} {money}", *settle_up(entry, side, credits, money)]
-        note = ", ".join(said) or "no change, as they have left"
-        entry.set(step, outcome=outcome, notes=[*step.notes, f"Corrected: {note}"])
+        note = ", ".join(said) or "it goes on as the report now stands"
+        entry.set(step, outcome=outcome, notes=[*step.notes, f"Corrected: {note}"], **more)
         entry.body.text = f"{fighter or side}, {step}: {note}"
     board.worked.outcomes[step.key] = outcome
 
@@ -118,11 +164,12 @@ def _amend(journal: Journal, board: Board, side: Side, step: Step, outcome: Outc
 def _amend_fighter(
     entry: EntryDraft, board: Board, side: Side, fighter: Fighter, was: Outcome, now: Outcome
 ) -> Iterator[str]:
-    earned = now.earned - was.earned
-    if gained := now.experience - was.experience:
-        yield f"{gained:+} experience"
-    for effect in (Experience(earned), Experience(gained - earned, earns_advances=False)):
+    gained, counts = now.experience - was.experience, now.counts_since(was)
+    tracks = board.game.add_counts(fighter.tracks, counts, side.battle.key)
+    for effect in (Experience(gained, earns_advances=False), Track(tracks)):
         list(change(entry, board, fighter, effect))
+    changes = {"experience": gained, **counts}
+    yield from (f"{each:+} {name}" for name, each in changes.items() if each and name != EARNED)
     mustered = muster_of(board, side).warband.fighter(fighter.key)
     if mustered and now.type != was.type and fighter.type == (was.type or mustered.type):
         yield from change(entry, board, fighter, Promote(now.type or mustered.type))
@@ -137,14 +184,10 @@ def _catch_up(journal: Journal, board: Board, side: Side, before: Before) -> Non
             continue
         today = board.rosters.fighter(row)
         for effect in () if today.gone else game.advancement.catch_up((was, now), (earlier, today)):
-            with journal.entry(
-                "difference", warband=side.warband, fighter=row, battle=side.battle, automatic=True
-            ) as entry:
+            with _entry(journal, side, row) as entry:
                 entry.body.text = f"{row}: {', '.join(change(entry, board, row, effect))}"
     if side.finished:
         rating = max(0, side.rating_after + game.rating(after) - game.rating(before.then))
         text = f"The rating of {side} after the {game.words.battle} is now {rating}"
-        with journal.entry(
-            "difference", text, warband=side.warband, battle=side.battle, automatic=True
-        ) as entry:
+        with _entry(journal, side, None, text) as entry:
             entry.set(side, rating_after=rating)

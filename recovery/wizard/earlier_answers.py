@@ -51,7 +51,8 @@ def kept_choice(run: Run, earlier: StepAnswers, own: int) -> tuple[list[Option],
     """The options, and any number, that answer the question now asked. `own` is the step's warband.
 
     Where several are picked, the last go first when fewer are needed, and the best of the rest make
-    up any that are short: nobody picks again once the dice are known.
+    up any that are short: nobody picks again once the dice are known. A single one may be barred
+    for now, and then the step has to wait.
     """
     question, given = run.question, earlier.get(run.asking)
     if not isinstance(question, Choice) or not earlier:
@@ -67,7 +68,7 @@ def kept_choice(run: Run, earlier: StepAnswers, own: int) -> tuple[list[Option],
         return None
     value = given.answer.value
     number = value.get("number") if isinstance(value, dict) else None
-    for option in question.open:
+    for option in (each for each in question.options if each.for_now or not each.barred):
         same = option.id in given.answer.picks or question.value([option], number or 0) == value
         if same and not option.organiser_only:
             return [option], number

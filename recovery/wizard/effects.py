@@ -46,7 +46,7 @@ def write_effects(
                 yield from _become(entry, board, fighter, then, effect)
             case _ if fighter:
                 today = rosters.fighter(fighter)
-                yield from change(entry, board, fighter, _as_of(board.game, effect, then, today))
+                yield from change(entry, board, fighter, _as_of(board, effect, then, today))
                 then = effects.apply(effect, then)
     if fighter:
         yield from retire_if_due(entry, rosters, fighter, was)
@@ -55,26 +55,37 @@ def write_effects(
 def _still_to_happen(
     board: Board, task: Task, found: Sequence[effects.Effect]
 ) -> Sequence[effects.Effect]:
-    """Where a new wound starts recovery afresh, an earlier battle's has no say after it."""
-    side = board.side_of(task.warband)
-    rest = [each for each in found if not isinstance(each, effects.Gain | effects.Track)]
-    if not (side and board.game.report.live) or len(rest) == len(found):
+    """One who has been hurt in a later battle is left in the state that it put them in.
+
+    Where a new wound starts recovery afresh, that goes for conditions too.
+    """
+    side, game = board.side_of(task.warband), board.game
+    rest = [
+        replace(each, values={k: v for k, v in each.values.items() if k in game.counts})
+        if isinstance(each, effects.Track)
+        else each
+        for each in found
+        if not (game.report.live and isinstance(each, effects.Gain | effects.Track))
+    ]
+    if not side or rest == list(found):
         return found
     if not Line.objects.filter(fighter=task.fighter, side__gt=side.pk, resolved=True).exists():
         return found
-    return (
-        rest if task.step and HURT_SINCE in task.step.notes else [effects.Note(HURT_SINCE), *rest]
-    )
+    said = not game.report.live or (task.step and HURT_SINCE in task.step.notes)
+    return rest if said else [effects.Note(HURT_SINCE), *rest]
 
 
 def _as_of(
-    game: Ruleset, effect: effects.Effect, then: values.Fighter, today: values.Fighter
+    board: Board, effect: effects.Effect, then: values.Fighter, today: values.Fighter
 ) -> effects.Effect:
+    game, battle = board.game, board.battle.key if board.battle else None
     match effect:
         case effects.Track(tracks):
             counted = tracks.keys() & game.counts.keys()
             changes = {name: (tracks[name] or 0) - then.tracks.get(name, 0) for name in counted}
-            return replace(effect, values={**tracks, **game.add_counts(today.tracks, changes)})
+            return replace(
+                effect, values={**tracks, **game.add_counts(today.tracks, changes, battle)}
+            )
         case effects.Promote() if today.type != then.type:
             return effects.Track({})
     return effect

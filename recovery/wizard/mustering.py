@@ -1,5 +1,7 @@
 """Putting musters on record."""
 
+from dataclasses import replace
+
 from django.db.models import Q
 
 from campaign.journal import Actor, EntryDraft, Journal, writing
@@ -7,7 +9,7 @@ from campaign.models import Campaign, Member, Muster, Side, key_of
 from campaign.services.house_rules import adopt_built_in_tables
 from recovery.wizard.board import Board, Mustered
 from recovery.wizard.loading import battle_board
-from recovery.wizard.musters import is_mustered, muster_of
+from recovery.wizard.musters import is_mustered, muster_of, roster_to_record
 
 
 def board_to_write(journal: Journal, battle_id: int) -> Board:
@@ -34,16 +36,14 @@ def record_musters(journal: Journal, board: Board) -> None:
     with journal.entry("muster", f"Recorded who was there for {battle}", battle=battle) as entry:
         for side in sides:
             mustered = muster_of(board, side)
+            owed = [pk for pk, warband in earlier if warband == side.warband_id and not side.fixed]
+            roster = roster_to_record(board.game, mustered.warband, owed)
             muster = entry.create(
                 Muster,
-                **_columns(mustered),
+                **_columns(replace(mustered, warband=roster)),
                 rules_version=mustered.version or journal.campaign.rules_version,
                 taken=entry.number,
-                owed=[
-                    key_of(pk)
-                    for pk, warband in earlier
-                    if warband == side.warband_id and not side.fixed
-                ],
+                owed=list(map(key_of, owed)),
             )
             entry.set(side, muster=muster)
             del board.worked.musters[side.pk]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import msgspec
-from django.db.models import Q
+from msgspec import structs
 
 from campaign.journal.reading import within
 from campaign.models import Battle, Entry, Muster, Side, id_of, key_of
@@ -67,20 +67,39 @@ def _fit(game: Ruleset, warband: values.Warband) -> frozenset[int]:
 def _recorded(board: Board, row: Muster) -> Mustered:
     warband, fit = msgspec.convert(row.roster, values.Warband), frozenset(row.fit)
     if row.owed:
-        warband = after_steps(board.game, warband, _rolled_since(row))
+        warband = after_steps(board.game, warband, _owed_outcomes(board, row))
         fit = _fit(board.game, warband)
     return Mustered(warband, fit, row.rating, row.led_by, board.version_of(row))
 
 
-def _rolled_since(muster: Muster) -> Iterator[tuple[int | None, Outcome]]:
-    """What has come of the rolls that it owed for earlier battles, with the swaps that followed."""
-    sides = Side.objects.filter(pk__in=[id_of(muster.campaign_id, key) for key in muster.owed])
-    since = Step.objects.filter(Q(moved__gt=muster.taken) | Q(done=False), side__in=sides)
-    for step in since.filter(briefing=False).exclude(outcome=None).order_by("pk"):
-        yield key_of(step.fighter_id), msgspec.convert(step.outcome, Outcome)
+def roster_to_record(game: Ruleset, warband: values.Warband, owed: list[int]) -> values.Warband:
+    """Without the steps of these earlier sides, which count as they stand when it is next read."""
+    fighters = {each.key: each for each in warband.fighters}
+    for step, outcome in reversed(_outcomes_in(owed)):
+        if (key := step.start.fighter.key) in fighters:
+            fighters[key] = outcome.undone(game, fighters[key], step.start.fighter)
+    there = (f for f in fighters.values() if not f.gone or game.statuses[f.status].heading)
+    return replace(warband, fighters=tuple(there))
+
+
+def _owed_outcomes(board: Board, muster: Muster) -> Iterator[tuple[int | None, Outcome]]:
+    """With the swaps that followed from them."""
+    owed = [id_of(muster.campaign_id, key) for key in muster.owed]
+    for step, outcome in _outcomes_in(owed):
+        today = board.fighter_in(step)
+        home_in_time = today and today.status == Status.ACTIVE and today.since < muster.taken
+        yield (
+            key_of(step.fighter_id),
+            structs.replace(outcome, status="") if home_in_time else outcome,
+        )
     later = Entry.objects.filter(within(muster.campaign_id, after=muster.taken), void=None)
-    for swap in later.filter(action="swap", battle__in=sides.values("battle")):
+    for swap in later.filter(action="swap", battle__sides__in=owed):
         yield from ((change.key, Outcome(status=Status.ACTIVE)) for change in swap.data.changes)
+
+
+def _outcomes_in(sides: list[int]) -> list[tuple[Step, Outcome]]:
+    steps = Step.objects.filter(side__in=sides, briefing=False).exclude(outcome=None)
+    return [(step, msgspec.convert(step.outcome, Outcome)) for step in steps.order_by("pk")]
 
 
 def _taken_now(board: Board, side: Side) -> Mustered:
@@ -88,18 +107,5 @@ def _taken_now(board: Board, side: Side) -> Mustered:
     warband = stored_battles.as_it_was(board, side, board.rosters.warband(side.warband))
     rating = side.rating if side.before else game.rating(warband)
     fit = frozenset(side.fit) if side.before else _fit(game, warband)
-    # A roll that is still owed counts in full when it is made, so none of it counts yet.
-    unrolled = {
-        key_of(step.fighter_id): step.start.fighter
-        for step in board.steps
-        if step.side_id and step.side_id < side.pk and not (step.done or step.briefing)
-        if step.outcome is not None and not side.fixed
-    }
-    fighters = (
-        unrolled.get(each.key, each)
-        for each in warband.fighters
-        if not each.gone or game.statuses[each.status].heading
-    )
-    warband = replace(warband, fighters=tuple(fighters))
     version = board.version_of(steps[0]) if steps else None
     return Mustered(warband, fit, rating, leader_to_opponents(warband, fit), version)

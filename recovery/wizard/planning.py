@@ -88,7 +88,8 @@ def kept_answers(board: Board, task: Task) -> StepAnswers:
 def rules_version_of(board: Board, task: Task) -> RulesVersion | None:
     """That which it will play by: the one that its kept dice were thrown under, if it has any."""
     for given in kept_answers(board, task).values():
-        return board.version_of(given.step)
+        if not (version := board.version_of(given.step)).void:
+            return version
     return _mustered_version(board, task.warband)
 
 

@@ -147,6 +147,9 @@ class Play:
         flags: Sequence[Flag] = (),
     ) -> None:
         board, task = self.board, self.task
+        if answer and not task.step and self.run.outcome.status:
+            # A fate that no die decides has its own entry, which a correction can leave standing.
+            self._record(None, "step", automatic=True)
         if not (task.step or rules_version_of(board, task)):
             adopt_built_in_tables(self.journal)
         with self.journal.entry(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
-from campaign.models import Side
+from campaign.models import Side, key_of
 from recovery.models import Step
 from recovery.wizard.board import Board
 from recovery.wizard.earlier_answers import answers_of, dice_to_throw, kept_choice, kept_dice
@@ -15,7 +15,7 @@ from recovery.wizard.situation import situation_of
 from rulesets.core.outcomes import Outcome, after_steps
 from rulesets.core.questions import Answer, Choice, Option, Roll
 from rulesets.core.runner import Run, Scene
-from rulesets.core.situation import Plan, Start
+from rulesets.core.situation import Plan, Situation, Start
 
 Judge = Callable[[Step, Start], Outcome | None]
 """What a step comes to when it starts like this. None leaves it unplayed."""
@@ -95,3 +95,20 @@ def play_again(board: Board, side: Side, step: Step, start: Start) -> Outcome | 
 
 def _unasked(question: Choice) -> tuple[list[Option], None] | None:
     return (question.open[: question.count], None) if question.forced or question.count else None
+
+
+def as_far_as_the_fate(board: Board, step: Step, start: Start) -> tuple[int, Outcome] | None:
+    """If its first answers still lead to the same fate: the entry that follows, and the outcome."""
+    rules, rule = board.rules(board.version_of(step)), board.game.rule(step.rule)
+    was, now = (
+        Run(rule, Scene(rules, s.fighter, s.facts, Situation())) for s in (step.start, start)
+    )
+    for answer in step.answers.order_by("position"):
+        if was.outcome.status:
+            same = now.outcome.results == was.outcome.results and answer.entry_id != step.opened_id
+            return (key_of(answer.entry_id), now.outcome) if same else None
+        if not (now.question and now.question == was.question):
+            break
+        was.answer(answer.as_given)
+        now.answer(answer.as_given)
+    return None

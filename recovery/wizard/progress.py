@@ -23,9 +23,10 @@ from rulesets.core.runner import DivergedError
 def advance(
     journal: Journal, board: Board, warband: Warband, *, dice: bool = False, lapse: bool = False
 ) -> list[Task]:
-    """Play every due step as far as it goes unaided, and return the tasks as they then stand.
+    """Play every step that is due or has kept dice as far as it goes unaided.
 
-    With `dice` the app rolls. With `lapse`, choices that time settles are made too.
+    Returns the tasks as they then stand. With `dice` the app rolls. With `lapse`, choices
+    that time settles are made too.
     """
     side = board.side_of(warband)
     while True:
@@ -34,7 +35,7 @@ def advance(
         ready = (
             task
             for task in tasks
-            if task.due
+            if (task.due or (not task.done and kept_answers(board, task)))
             and not task.waits
             and (task.step or not side or side.fixed or not confirms(task))
         )

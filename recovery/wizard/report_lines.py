@@ -5,7 +5,7 @@ from typing import Any
 
 from campaign.errors import Refused
 from campaign.journal import EntryDraft, Journal
-from campaign.models import Fighter, Line, Side
+from campaign.models import Fighter, Line, Roll, Side
 from recovery.wizard.board import Board
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.musters import muster_of
@@ -117,6 +117,8 @@ def write_line(
     benched: bool,
 ) -> None:
     casualty = board.game.report.is_casualty(facts)
+    if casualty and board.game.report.live and not (line and line.casualty):
+        _require_no_rolls_since(side, fighter)
     state = {"facts": facts, "benched": benched, "casualty": casualty}
     if "ruling" in entry.body.flags:
         state["late"] = False
@@ -130,6 +132,16 @@ def write_line(
         line = entry.create(Line, side=side, fighter=fighter, **state)
         board.lines.append(line)
     entry.body.text = f"{fighter}: {describe_line(board, side, line)} (was {was})"
+
+
+def _require_no_rolls_since(side: Side, fighter: Fighter) -> None:
+    """A new wound starts recovery afresh, which would do away with those on the calendar."""
+    since = Roll.objects.filter(fighter=fighter, battle=None, pk__gt=side.battle.opened_id)
+    if roll := since.filter(entry__void=None).order_by("pk").first():
+        raise Refused(
+            f"{fighter} has rolled for his recovery since, and that stands. An organiser can void "
+            f"entry {roll.number} first, or give the wound by a ruling."
+        )
 
 
 def describe_line(board: Board, side: Side, line: Line | None) -> str:

@@ -62,7 +62,10 @@ def battle_for(board: Board, side: Side) -> Battle:
 
 
 def _enemy(board: Board, side: Side) -> values.Warband:
-    return replace(_with_todays_stash(board, side), leader=muster_of(board, side).led_by)
+    muster, enemy = muster_of(board, side), _with_todays_stash(board, side)
+    there = {muster.led_by, *(each.key for each in muster.warband.members)}
+    fighters = tuple(each for each in enemy.fighters if each.key in there)
+    return replace(enemy, fighters=fighters, leader=muster.led_by)
 
 
 def _with_todays_stash(board: Board, side: Side) -> values.Warband:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rulesets.core.anatomy import Anatomy
 from rulesets.core.effects import EARNED
@@ -47,12 +47,24 @@ class Game:
         """From its fighters' types, costs, experience and items: the standings load no more."""
         return sum(fighter.value for fighter in warband.members)
 
-    def add_counts(self, tracks: Facts, changes: Mapping[str, int]) -> dict[str, int | None]:
-        """The new values of these counted tracks, as `Track` takes them."""
-        return {
-            name: int(max(tracks.get(name, 0) + change, self.counts[name])) or None
-            for name, change in changes.items()
-        }
+    def add_counts(
+        self, tracks: Facts, changes: Mapping[str, int], battle: int | None = None
+    ) -> dict[str, Any]:
+        """The tracks that change when a battle adds these to its counts, as `Track` takes them.
+
+        What cannot be taken back, since it has healed, is set against what that battle next adds.
+        """
+        found: dict[str, Any] = {}
+        overdrawn = dict(tracks.get("overdrawn", {}))
+        for name, change in changes.items():
+            debt = overdrawn.pop(account := f"{battle}:{name}", 0)
+            offset = min(debt, max(change, 0))
+            wanted = tracks.get(name, 0) + change - offset
+            total = int(max(wanted, self.counts[name]))
+            found[name] = total or None
+            if debt := debt - offset + total - wanted:
+                overdrawn[account] = debt
+        return found | {"overdrawn": overdrawn or None} if battle and changes else found
 
     def must_retire(self, fighter: Fighter) -> bool:
         """Whether their conditions end their career, however they came by them."""

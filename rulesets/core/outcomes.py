@@ -1,11 +1,11 @@
 """What a step comes to, as a change that can be stored, compared and applied again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from msgspec import Struct, structs
 
-from rulesets.core.effects import EARNED, Effect, Pay, Track, Use, apply
+from rulesets.core.effects import Effect, Pay, Track, Use, apply
 from rulesets.core.fighters import Condition, Facts, Fighter, Warband
 from rulesets.core.game import Game
 
@@ -13,16 +13,14 @@ from rulesets.core.game import Game
 class Outcome(Struct, frozen=True, omit_defaults=True):
     # Amounts: a correction adds the difference.
     experience: int = 0
-    earned: int = 0
-    """As much of that experience as counts towards advances."""
+    counts: dict[str, int] = {}
+    """By how much each counted track changed."""
     credits: int = 0
     type: str = ""
     """A promotion, which follows from the experience."""
 
     # Results: a correction that changes one has the step played again.
     conditions: tuple[Condition, ...] = ()
-    counts: dict[str, int] = {}
-    """By how much each counted track changed."""
     tracks: dict[str, object] = {}
     status: str = ""
     captor: int | None = None
@@ -32,20 +30,42 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
 
     @property
     def results(self) -> "Outcome":
-        return structs.replace(self, experience=0, earned=0, credits=0, type="")
+        return structs.replace(self, experience=0, counts={}, credits=0, type="")
 
     def amended(self, was: "Outcome", now: "Outcome") -> "Outcome":
         """With the difference between the amounts of those two."""
         return structs.replace(
             self,
             experience=self.experience + now.experience - was.experience,
-            earned=self.earned + now.earned - was.earned,
+            counts=_sum(self.counts, now.counts_since(was)),
             credits=self.credits + now.credits - was.credits,
             type=self.type if now.type == was.type else now.type,
         )
 
+    def counts_since(self, was: "Outcome") -> dict[str, int]:
+        return _sum(self.counts, {name: -change for name, change in was.counts.items()})
+
+    def undone(self, game: Game, fighter: Fighter, start: Fighter) -> Fighter:
+        """The fighter without it. `start` is how they were when its step began."""
+        tracks = {name: start.tracks.get(name) for name in self.tracks}
+        tracks |= game.add_counts(fighter.tracks, Outcome().counts_since(self))
+        conditions = list(fighter.conditions)
+        for condition in self.conditions:
+            # A skill may have been named since.
+            if same := [each for each in conditions if each.name == condition.name]:
+                conditions.remove(same[-1])
+        fighter = replace(
+            apply(Track(tracks), fighter),
+            experience=max(fighter.experience - self.experience, 0),
+            type=start.type if self.type else fighter.type,
+            conditions=tuple(conditions),
+            items=start.items if self.disarmed else fighter.items,
+        )
+        moved = fighter.status == self.status
+        return replace(fighter, status=start.status, captor=start.captor) if moved else fighter
+
     def applied(self, game: Game, fighter: Fighter) -> Fighter:
-        counts = game.add_counts(fighter.tracks, {**self.counts, EARNED: self.earned})
+        counts = game.add_counts(fighter.tracks, self.counts)
         return replace(
             apply(Track(self.tracks | counts), fighter),
             experience=max(fighter.experience + self.experience, 0),
@@ -55,6 +75,11 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
             captor=self.captor if self.status else fighter.captor,
             items=() if self.disarmed else fighter.items,
         )
+
+
+def _sum(one: Mapping[str, int], other: Mapping[str, int]) -> dict[str, int]:
+    totals = {name: one.get(name, 0) + other.get(name, 0) for name in sorted({*one, *other})}
+    return {name: total for name, total in totals.items() if total}
 
 
 def outcome_between(
@@ -74,7 +99,6 @@ def outcome_between(
     uses = {each.item: each.gone for each in effects if isinstance(each, Use)}
     return Outcome(
         experience=after.experience - before.experience,
-        earned=counts.pop(EARNED, 0),
         credits=sum(each.amount for each in effects if isinstance(each, Pay)),
         type=after.type if after.type != before.type else "",
         conditions=after.conditions[len(before.conditions) :],

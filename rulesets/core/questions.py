@@ -124,6 +124,8 @@ class Option:
     note: str = ""
     barred: bool = False
     """Shown so that `note` can say why it cannot be picked."""
+    for_now: bool = False
+    """It is barred only until another step has been rolled."""
     asks: str = ""
     """The label of a whole number that goes with it. The rule finds that in `value["number"]`."""
     relies: tuple[int, ...] = ()

@@ -13,6 +13,7 @@ class CommonTracks(TypedDict, total=False):
     misses: int
     misses_for: dict[str, int]
     fresh_experience: int
+    overdrawn: dict[str, int]
 
 
 class Named(TypedDict):

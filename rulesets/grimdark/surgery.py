@@ -46,7 +46,7 @@ def _emergency(scene: Scene, part: str) -> Choice:
     else:
         hint = f"There is no {part} implant in the stash of {holder.name}."
     # A captor is only asked when they could help, so that their absence blocks nothing else.
-    hope = any(not option.barred or int(option.id) in now.busy for option in surgeons)
+    hope = any(not option.barred or option.for_now for option in surgeons)
     return Choice(
         key=f"surgeon:{part}",
         purpose=f"{patient.name} is dying",
@@ -77,7 +77,13 @@ def _surgeons(scene: Scene, warband: Warband, implant: Item) -> Iterator[Option]
             "modifiers": dict(implant.modifiers),
         }
         yield Option(
-            str(ally.key), ally.name, value, note + stopped, bool(stopped), relies=(ally.key,)
+            str(ally.key),
+            ally.name,
+            value,
+            note + stopped,
+            bool(stopped),
+            for_now=ally.key in scene.now.busy,
+            relies=(ally.key,),
         )
 
 

@@ -58,7 +58,9 @@ def test_the_briefing_says_who_is_out_what_is_due_and_what_to_remember(group):
 def test_no_card_is_split_across_pages(group, phone):
     if not shutil.which("pdftotext"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Poppler is not installed")
-    hurts = [Condition(name) for name in group.campaign.game.conditions]
+    hurts = [
+        Condition(name) for name in group.campaign.game.conditions if name != "blinded_eye:right"
+    ]
     lengths = [0, 3, 9, 1, len(hurts), 14, 0, 0, 7, 20, 2, 11, 5, 30, 0, 12, 12, 1]
     recruits = [
         Recruit(

@@ -3,6 +3,7 @@
 from django.urls import reverse
 
 from recovery.battles import opening, reports
+from recovery.battles.disbanding import disband
 from recovery.battles.taking_part import decline_battle, join_battle
 from recovery.wizard.report_lines import describe_result
 from tests.cast import again, client_for
@@ -69,3 +70,21 @@ def test_a_player_can_drop_out_after_others_have_rolled_if_that_changes_nothing(
     group.finish(group.theirs)
     decline_battle(actor=group.owner, side=side)
     assert (again(side).state, waiting(group.owner)) == ("declined", [])
+
+
+def test_a_winner_who_comes_back_has_the_win_again(group):
+    side = named(group, group.ours)
+    group.roll("Rook", 1)
+    decline_battle(actor=group.owner, side=side)
+    assert (result(group), group.side(group.theirs).result) == ("", "")
+    join_battle(actor=group.owner, side=side)
+    assert (result(group), group.side(group.theirs).result) == ("Rats won", "lost")
+
+
+def test_disbanding_drops_out_as_a_correction(group):
+    buy(group, group.ours, "Plasma", 100, on="Tam")
+    named(group, group.theirs)
+    group.roll("Rook", 1)
+    disband(actor=group.owner, warband=group.ours)
+    group.roll("Moth", 1)
+    assert group["Rook"].experience == group["Moth"].experience == 22

@@ -53,8 +53,9 @@ def test_a_handful_that_shrinks_and_grows_back_keeps_all_its_dice(grimdark):
     grimdark.battle(Tam={"damage": 3})
     grimdark.roll("Tam", 9, 1, 8)
     correct(grimdark, "Tam", {"damage": 1})
-    assert faces(grimdark, "Tam") == [[9]]
+    assert grimdark["Tam"].tracks == {"damage": 1}
     correct(grimdark, "Tam", {"damage": 3})
+    assert grimdark["Tam"].tracks == {"damage": 2}
     assert faces(grimdark, "Tam") == [[9, 1, 8]]
 
 

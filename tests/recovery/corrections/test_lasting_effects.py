@@ -158,3 +158,31 @@ def test_a_wound_in_an_earlier_battle_leaves_the_later_ones_death_foretold(pendr
     pendragon.answer(pendragon.side(pendragon.ours), pick="field")
     pendragon.roll("Tam", 15, 1)
     assert (foretold(pendragon), pendragon.side(pendragon.ours).finished) == ([("Dies", 13)], True)
+
+
+def test_battles_that_were_missed_are_not_missed_again_after_a_correction(house):
+    first = house.battle(Tam=OUT)
+    house.roll("Tam", 3)
+    for _ in range(2):
+        house.battle()
+        house.finish()
+    correct(house, "Tam", {"state": "down"}, first)
+    house.latest = first
+    house.roll("Tam", 6)
+    assert (house.conditions("Tam"), unfit(house, "Tam")) == (["winded"], "")
+
+
+def test_no_wound_is_added_over_rolls_that_were_made_on_the_calendar_since(pendragon):
+    pendragon.battle(pendragon.ours, Tam={"level": "injured"})
+    pendragon.answer(side := pendragon.side(pendragon.ours), pick="none")
+    pendragon.roll("Tam", 20)
+    pendragon.answer(side, pick="none")
+    pendragon.battle(pendragon.ours)
+    pendragon.finish(pendragon.ours)
+    move_date(actor=pendragon.organiser, to=7)
+    pendragon.answer(pendragon.ours, pick="hired", number=5)
+    pendragon.answer(pendragon.ours, 20)
+    with refused(pendragon, "has rolled for his recovery since"):
+        pendragon.mark("Tam", level="injured")
+    with refused(pendragon, "has rolled for his recovery since"):
+        correct(pendragon, "Tam", {"level": "injured"})

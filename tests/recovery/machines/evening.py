@@ -22,9 +22,9 @@ NAMES = OURS + THEIRS
 DICE = st.integers(0, 10**9).map(Random)
 
 
-def run(machine, ruleset, steps):
+def run(machine, ruleset, steps, examples=EXAMPLES):
     options = settings(
-        max_examples=EXAMPLES,
+        max_examples=examples,
         stateful_step_count=steps,
         derandomize=True,
         database=None,

@@ -8,7 +8,7 @@ from recovery.battles import opening, reports
 from recovery.wizard import answering
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.planning import answerer_of, kept_answers
-from recovery.wizard.replay import peek
+from recovery.wizard.replay import choice_awaited, peek
 from rulesets.core.questions import Choice
 from tests.cast import Group, again
 from tests.moves import buy, lands
@@ -51,8 +51,10 @@ class Table(Group):
             run = peek(board, task)
             question, given = run.question, {}
             if isinstance(question, Choice):
-                surgeon_is_busy = any("own recovery" in each.note for each in question.options)
-                if surgeon_is_busy and any(not other.step for other in ready):
+                surgeon_is_busy = any(each.for_now for each in question.options)
+                if choice_awaited(board, task, run) or (
+                    surgeon_is_busy and any(not other.step for other in ready)
+                ):
                     continue
                 picked = question.open[: question.count or 1]
                 given = {"picks": [each.id for each in picked], "number": 12}

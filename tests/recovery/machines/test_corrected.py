@@ -9,7 +9,8 @@ from campaign.errors import Refused
 from campaign.models import Fighter, Item
 from recovery.corrections.correcting import correct_result
 from recovery.corrections.preview import Unconfirmed
-from tests.moves import correct, spend_all, state
+from recovery.wizard.difference import Compared
+from tests.moves import correct, spend_all, standing_rolls, state, void
 from tests.recovery.machines.evening import DICE, GAMES, NAMES, Evening, any_facts, run
 
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("ruleset", GAMES)]
@@ -66,6 +67,15 @@ class Corrected(Evening):
         correct_result(actor=table.organiser, battle=table.latest, winners=winners, reason="A typo")
         self.assert_as_if_reported_so()
 
+    @precondition(lambda self: self.nothing_since)
+    @rule(dice=DICE)
+    def void_a_die_and_roll_the_same(self, dice):
+        before, rolls = holdings(self.table), standing_rolls(self.table)
+        for roll in dice.sample(rolls, bool(rolls)):
+            void(self.table, roll.entry, fresh_dice=dice.random() < 0.5)
+            self.table.play_out()
+        assert_same(holdings(self.table), before)
+
     def assert_as_if_reported_so(self):
         self.table.play_out()
         (right := self.twin()).play_out()
@@ -110,6 +120,6 @@ def test_a_correction_changes_only_what_was_wrong(db, ruleset):
 
 
 def test_it_notices_a_correction_that_leaves_the_steps_alone(db, ruleset, monkeypatch):
-    monkeypatch.setattr("recovery.wizard.difference._compare", lambda *_: ([], []))
+    monkeypatch.setattr("recovery.wizard.difference._compare", lambda *_: Compared({}, [], []))
     with pytest.raises(AssertionError):
-        run(Corrected, ruleset, steps=4)
+        run(Corrected, ruleset, steps=4, examples=60)

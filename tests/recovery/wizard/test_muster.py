@@ -24,9 +24,11 @@ from tests.moves import (
     enlist,
     gun,
     lands,
+    last,
     options,
     refused,
     stash,
+    void,
 )
 
 ENMITY = (5, 6)
@@ -254,3 +256,38 @@ def test_a_second_blind_eye_retires_a_fighter_who_lost_the_first_after_the_muste
     gangs.mark("Tam", **OUT)
     gangs.roll("Tam", 2, 6, 6)
     assert (gangs["Tam"].status, stash(gangs, "Rats")) == ("retired", ["Tam's gun"])
+
+
+@pytest.mark.parametrize(("first", "then"), [(CHEST_WOUND, (3, 2)), (DEAD, RECOVERS)])
+def test_an_owed_roll_that_is_made_again_counts_once(gangs, third, first, then):
+    actor, eels = third(gangs)
+    gangs.battle(Tam=OUT, Wick=OUT)
+    gangs.roll("Tam", *first)
+    later = opening.open_battle(actor=actor, warbands=[eels, gangs.ours])
+    reports.record_result(actor=actor, battle=later, winners=[])
+    void(gangs, last(gangs, "roll"))
+    gangs.roll("Tam", *then)
+    gangs.roll("Wick", *RECOVERS)
+    gangs.latest, as_he_is = later, gangs.value("Tam")
+    gangs.mark("Tam", **OUT)
+    gangs.roll("Tam", *RECOVERS)
+    assert gangs["Tam"].steps.latest("pk").start.fighter == as_he_is
+
+
+@pytest.mark.parametrize(("released", "fights"), [("before", True), ("after", False)])
+def test_one_captured_in_an_owed_battle_fights_only_if_he_was_home_in_time(
+    gangs, third, released, fights
+):
+    actor, eels = third(gangs)
+    gangs.battle(Tam=OUT, Wick=OUT)
+    gangs.roll("Tam", *CAPTURED)
+    if released == "before":
+        captors.release(actor=gangs.rival, captive=gangs["Tam"])
+    later = opening.open_battle(actor=actor, warbands=[eels, gangs.ours])
+    reports.record_result(actor=actor, battle=later, winners=[])
+    if released == "after":
+        captors.release(actor=gangs.rival, captive=gangs["Tam"])
+    gangs.roll("Wick", *RECOVERS)
+    gangs.latest = later
+    gangs.finish(gangs.ours)
+    assert (gangs["Tam"].key in gangs.side(gangs.ours).muster.fit) == fights
