@@ -95,13 +95,14 @@ class Table(Group):
         return found
 
     def outcomes(self):
-        """What each of the latest battle's steps came to, without the keys of this campaign."""
+        """What each of the latest battle's steps came to."""
         return {
             (str(step.fighter or step.warband), step.rule): (
                 step.outcome.get("experience"),
                 step.outcome.get("credits"),
                 step.outcome.get("status"),
                 step.outcome.get("counts"),
+                step.outcome.get("tracks"),
                 [(each["name"], each["about"]) for each in step.outcome.get("conditions", ())],
             )
             for side in self.latest.sides.all()
