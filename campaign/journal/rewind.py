@@ -34,7 +34,7 @@ class Rewind:
     kept: list[int]
     """The numbers of the rolls and choices that will be used again."""
     notes: list[str]
-    """Of purses that cannot cover it."""
+    """What it does to the purses of its battle."""
 
     def write(self, entry: EntryDraft) -> None:
         for change in self.changes:
@@ -122,6 +122,8 @@ def _refunds(
         if lacks := min(max(paid - amount, 0), max(-ransoms[key], 0)):
             unpaid, shortfall = unpaid + lacks, shortfall - lacks
             notes.append(f"{side.warband} gives back what it has, {lacks} less than the ransom")
+        purse = side.warband.credits
+        notes += [f"The purse of {side} goes from {purse} to {purse + paid}"] if paid else []
         notes += in_words(side, shortfall, money)
         changes += [Payment("warband", key, paid)] if paid else []
         if shortfall != side.shortfall:

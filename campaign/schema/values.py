@@ -162,6 +162,7 @@ StepOutcome = Annotated[Outcome, Holds(_can_apply)]
 class Amendment(TypedDict):
     roll: Number
     faces: list[Face]
+    reads: str
     refused: bool
 
 

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from campaign.models import Battle, Entry, Fighter, Member, Side, Warband, id_of, key_of
 from recovery.wizard.board import Board
-from recovery.wizard.report_lines import describe_result
+from recovery.wizard.report_lines import describe_line, describe_result
 
 AFTERWARDS = ("swap", "release", "ransom")
 
@@ -59,7 +59,7 @@ def summarise(board: Board) -> Summary:
             if not side.warband.outside
         ],
         [str(entry) for entry in notable if entry.action in AFTERWARDS],
-        list(_flags(board, [entry for entry in notable if entry.flagged])),
+        [*_late_casualties(board), *_flags(board, [each for each in notable if each.flagged])],
         entries.order_by("-battle", "-pk")[0].receipt,
     )
 
@@ -70,6 +70,14 @@ def _lines(board: Board, warband: Warband) -> list[tuple[Fighter | None, list[st
         notes[board.fighter_in(step)] += step.notes
     whole_warband_last = sorted(notes.items(), key=lambda line: line[0] is None)
     return [(fighter, said) for fighter, said in whole_warband_last if said]
+
+
+def _late_casualties(board: Board) -> Iterator[str]:
+    for side in board.playing:
+        for line in board.lines_of(side):
+            if line.late and line.casualty:
+                fighter = board.rosters.fighters[key_of(line.fighter_id)]
+                yield f"{fighter} was added late: {describe_line(board, side, line)}"
 
 
 def _flags(board: Board, entries: list[Entry]) -> Iterator[str]:
@@ -91,10 +99,10 @@ def _flags(board: Board, entries: list[Entry]) -> Iterator[str]:
             favours[data.actor, data.warband or 0] += 1
         if "modifier" in data.flags and (roll := data.roll):
             yield f"{actor} took {roll.modifier:+} for “{roll.modifier_reason}”: {entry}"
-        if {"skipped", "missed"} & set(data.flags) or ("amended" in data.flags and not data.roll):
+        if {"skipped", "missed"} & set(data.flags):
             yield str(entry)
-        if "late" in data.flags:
-            yield f"Added late: {entry}"
+        if "amended" in data.flags and not data.roll:
+            yield f"{actor}: {entry}"
     for (actor_key, warband), times in favours.items():
         count = f" {times} times" if times > 1 else ""
         whom = board.rosters.known.get(warband, "another player")

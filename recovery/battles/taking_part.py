@@ -1,7 +1,7 @@
 """Joining a battle or not, and letting opponents roll."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
@@ -11,6 +11,7 @@ from recovery.corrections.correcting import correction
 from recovery.wizard.board import Board
 from recovery.wizard.joining import bind
 from recovery.wizard.mustering import board_to_write
+from recovery.wizard.musters import outcome_of
 from recovery.wizard.report_lines import write_result
 
 
@@ -35,6 +36,12 @@ def decline_battle(*, actor: Actor, side: Side, seen: str | None = None) -> None
             raise Refused(f"{side.warband} has already answered.")
         with _change_of_sides(journal, board, seen):
             decline(journal, board, side)
+        for step in (step for each in board.playing for step in board.steps_after(each)):
+            if outcome_of(board, step).captor == side.warband.key:
+                raise Refused(
+                    f"{side} captured {board.fighter_in(step)} there. If it did not play, an "
+                    "organiser must correct that first."
+                )
 
 
 @contextmanager
@@ -53,7 +60,7 @@ def _change_of_sides(journal: Journal, board: Board, seen: str | None) -> Iterat
 def decline(journal: Journal, board: Board, side: Side) -> None:
     """If it was said to have won, the result is open again."""
     battle, text = side.battle, f"{side.warband} took no part"
-    with journal.entry("join", text, warband=side.warband, battle=battle) as entry:
+    with _entry(journal, board, side, text) as entry:
         entry.set(side, state=Side.State.DECLINED)
         _retitle(entry, board)
         if all(each.result == Side.Result.LOST for each in board.playing):
@@ -71,7 +78,7 @@ def decline(journal: Journal, board: Board, side: Side) -> None:
 def _come_back(journal: Journal, board: Board, side: Side) -> None:
     """It finds the result as the others now have it. If they have none, its own win stands."""
     text, results = f"{side.warband} played after all", {each.result for each in board.playing}
-    with journal.entry("join", text, warband=side.warband, battle=side.battle) as entry:
+    with _entry(journal, board, side, text) as entry:
         entry.set(side, state=Side.State.INVITED)
         if side.result == Side.Result.WON and not any(results):
             write_result(entry, board, [side.warband.key], None)
@@ -80,6 +87,13 @@ def _come_back(journal: Journal, board: Board, side: Side) -> None:
             result = Side.Result.LOST if Side.Result.WON in results else max(results, default="")
             entry.set(side, result=result)
         _retitle(entry, board)
+
+
+def _entry(
+    journal: Journal, board: Board, side: Side, text: str
+) -> AbstractContextManager[EntryDraft]:
+    ruling = journal.member.organiser and any(each.fixed for each in board.sides)
+    return journal.entry("join", text, warband=side.warband, battle=side.battle, ruling=ruling)
 
 
 def _retitle(entry: EntryDraft, board: Board) -> None:

@@ -1,6 +1,7 @@
 """A player's own mending of a mis-tapped table die: once, at once, and in view of all."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
@@ -8,6 +9,7 @@ from campaign.journal.rewind import Rewind
 from campaign.models import Campaign, Member, Roll, Side, id_of
 from campaign.permissions import Rights, Verdict
 from campaign.schema.entries import Update
+from campaign.schema.values import Amendment
 from recovery.corrections.preview import PLAYED
 from recovery.corrections.voiding import in_step
 from recovery.models import Step
@@ -15,7 +17,11 @@ from recovery.wizard import rewinding
 from recovery.wizard.answering import find_task, open_board
 from recovery.wizard.board import Board
 from recovery.wizard.progress import playing, settle
+from recovery.wizard.replay import resume
 from rulesets.core import questions
+from rulesets.core.situation import Situation
+
+NOT_ASKED = "The rules no longer ask for that roll."
 
 
 def step_of(roll: Roll) -> Step:
@@ -29,20 +35,18 @@ def looks_amendable(roll: Roll, step: Step) -> bool:
     return not (roll.by_app or roll.kept_from_id or asked or "amended" in roll.entry.data.flags)
 
 
-def asked_for(roll: Roll, step: Step) -> list[int] | None:
-    """The faces that wait for somebody's yes."""
-    put = step.amendment
-    return put["faces"] if put and put["roll"] == roll.number and not put["refused"] else None
+def asked_for(roll: Roll, step: Step) -> Amendment | None:
+    """What waits for somebody's yes."""
+    return put if (put := step.pending_amendment) and put["roll"] == roll.number else None
 
 
 def waiting(board: Board) -> list[tuple[Step, int]]:
-    """Each step with an amendment that can still be agreed to, and the id of its roll."""
+    """Each step with an amendment that waits for a yes, and the id of its roll."""
     return [
         (step, id_of(board.campaign.pk, put["roll"]))
         for warband in board.rosters.warbands.values()
         for step in board.steps_of(warband)
-        if (put := step.amendment) and not put["refused"]
-        if all(each.moved <= put["roll"] for each in board.steps_of(warband))
+        if (put := step.pending_amendment)
     ]
 
 
@@ -103,7 +107,13 @@ def amend(*, actor: Actor, roll: Roll, faces: Sequence[int]) -> None:
             _enter(journal, roll, step, faces)
             return
         text = f"Asked to amend {_change(roll, faces)}"
-        _note(journal, roll, step, text, faces, refused=False)
+        reads = _reading(journal.campaign, roll, step, faces)
+        _note(
+            journal,
+            step,
+            text,
+            Amendment(roll=roll.number, faces=list(faces), reads=reads, refused=False),
+        )
         for member in Member.objects.filter(campaign=journal.campaign, removed=False):
             if may_agree(Rights(member, journal.campaign), roll, board.sides):
                 news = f"asks to amend a roll for {step.fighter or step.warband}"
@@ -111,28 +121,38 @@ def amend(*, actor: Actor, roll: Roll, faces: Sequence[int]) -> None:
 
 
 def answer_request(*, actor: Actor, roll: Roll, agree: bool) -> None:
+    """Whoever asked can also say no, so as to roll on."""
     with writing(actor) as journal:
         step = step_of(roll)
         board, warband = open_board(journal, step.side or step.warband)
-        may_agree(journal.may, roll, board.sides).require()
-        if not (faces := asked_for(roll, step)):
+        if agree or not journal.may.roll_for(warband, board.sides):
+            may_agree(journal.may, roll, board.sides).require()
+        if not (asked := asked_for(roll, step)):
             raise Refused("That is no longer asked.")
-        undoing(journal.campaign, roll, step)
         if agree:
-            _enter(journal, roll, step, faces)
+            _enter(journal, roll, step, asked["faces"])
         else:
-            _note(journal, roll, step, f"Would not amend: {roll.entry}", faces, refused=True)
+            _note(
+                journal, step, f"Let the first roll stand: {roll.entry}", {**asked, "refused": True}
+            )
         said = "agreed" if agree else "would not agree"
         news = f"{said} to amend the roll for {step.fighter or warband}"
         journal.notify(warband.owner_id, news, step.question_url, by=journal.member)
 
 
-def _note(
-    journal: Journal, roll: Roll, step: Step, text: str, faces: Sequence[int], *, refused: bool
-) -> None:
-    with journal.entry("amend", text, fighter=step.fighter, battle=roll.battle) as entry:
+def _reading(campaign: Campaign, roll: Roll, step: Step, faces: Sequence[int]) -> str:
+    earlier = step.answers.filter(entry__lt=roll.pk).order_by("position")
+    question = resume(campaign, step, (each.as_given for each in earlier), Situation()).question
+    if not isinstance(question, questions.Roll):
+        raise Refused(NOT_ASKED)
+    return replace(question, modifier=roll.modifier).read(faces).label
+
+
+def _note(journal: Journal, step: Step, text: str, amendment: Amendment) -> None:
+    battle = step.side.battle if step.side else None
+    with journal.entry("amend", text, fighter=step.fighter, battle=battle) as entry:
         entry.body.flags.append("amended")
-        entry.set(step, amendment={"roll": roll.number, "faces": faces, "refused": refused})
+        entry.set(step, amendment=amendment)
 
 
 def _enter(journal: Journal, roll: Roll, step: Step, faces: Sequence[int]) -> None:
@@ -145,7 +165,7 @@ def _enter(journal: Journal, roll: Roll, step: Step, faces: Sequence[int]) -> No
     with playing(journal, board, find_task(board, warband, step.slot)) as play:
         play.make_settled_choices()
         if not isinstance(question := play.run.question, questions.Roll):
-            raise Refused("The rules no longer ask for that roll.")
+            raise Refused(NOT_ASKED)
         question.check(faces)
         play.amend(question, roll, faces)
         play.carry_on()

@@ -33,7 +33,10 @@ class Picture:
     warband: values.Warband
     credits: int
     shortfall: int
-    due: list[str]
+    due: dict[str, int | None]
+    """What is to be rolled, in words, and for whom."""
+    done: dict[str, str]
+    """What each step came to, by slot."""
 
 
 @contextmanager
@@ -64,15 +67,31 @@ def _goes_further(board: Board, entry: Entry) -> bool:
 
 def _picture(board: Board, side: Side) -> Picture:
     tasks = tasks_of(board, side.warband) if side.fixed else []
-    due = [task.name for task in tasks if task.due and not task.waits]
-    return Picture(board.rosters.warband(side.warband), side.warband.credits, side.shortfall, due)
+    return Picture(
+        board.rosters.warband(side.warband),
+        side.warband.credits,
+        side.shortfall,
+        {
+            f"{task.plan.title}, for {task.fighter or side}": task.fighter.key
+            if task.fighter
+            else None
+            for task in tasks
+            if task.due and not task.waits
+        },
+        {
+            step.slot: f"{step}, for {board.fighter_in(step) or side} ({'; '.join(step.notes)})"
+            for step in board.steps_after(side)
+            if step.done
+        },
+    )
 
 
 def _changes(board: Board, was: Picture, now: Picture) -> Iterator[str]:
     name, money = now.warband.name, board.game.words.money
+    yield from (f"Undone: {each}" for slot, each in was.done.items() if slot not in now.done)
     for fighter in now.warband.fighters:
         if (earlier := was.warband.fighter(fighter.key)) and earlier != fighter:
-            yield from _of_fighter(board, earlier, fighter)
+            yield from _of_fighter(board, earlier, fighter, rolling=fighter.key in now.due.values())
     if now.credits != was.credits:
         yield f"The purse of {name} goes from {was.credits} to {now.credits} {money}"
     if now.shortfall > was.shortfall:
@@ -85,7 +104,10 @@ def _changes(board: Board, was: Picture, now: Picture) -> Iterator[str]:
     yield from (f"No longer to be rolled: {each}" for each in was.due if each not in now.due)
 
 
-def _of_fighter(board: Board, was: values.Fighter, now: values.Fighter) -> Iterator[str]:
+def _of_fighter(
+    board: Board, was: values.Fighter, now: values.Fighter, *, rolling: bool
+) -> Iterator[str]:
+    """The state of one who is still `rolling` is not known yet."""
     game, name = board.game, now.name
     if (now.status, now.captor) != (was.status, was.captor):
         yield f"{name} {describe(game, now.status, board.rosters.known.get(now.captor or 0))}"
@@ -95,11 +117,12 @@ def _of_fighter(board: Board, was: values.Fighter, now: values.Fighter) -> Itera
     if now.type != was.type:
         yield f"{name} is now a {now.type}"
     had, has = (
-        [*map(game.label, each.conditions), *(item.name for item in each.items)]
+        [game.label(c) for c in each.conditions if game.kind_of(c).group != "record"]
+        + [item.name for item in each.items]
         for each in (was, now)
     )
     yield from _gains_and_losses(name, had, has)
-    if (state := _state(board, now)) != _state(board, was) and not now.gone:
+    if (state := _state(board, now)) != _state(board, was) and not (now.gone or rolling):
         yield f"{name}: {state or 'fit'} (was {_state(board, was) or 'fit'})"
 
 

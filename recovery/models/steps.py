@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from campaign.models import Campaign, Entry, Fighter, GameRow, RulesVersion, Side, Warband
+from campaign.schema.values import Amendment
 from rulesets.core import questions
 from rulesets.core.situation import Start
 
@@ -76,6 +77,11 @@ class Step(GameRow):
         if self.side_id:
             return reverse("wizard", args=[self.side_id])
         return reverse("between_battles", args=[self.warband_id])
+
+    @property
+    def pending_amendment(self) -> Amendment | None:
+        put: Amendment | None = self.amendment
+        return put if put and not put["refused"] else None
 
     @cached_property
     def start(self) -> Start:

@@ -27,18 +27,18 @@ def amend(request: HttpRequest, pk: int) -> HttpResponse:
     if visit.attempt(action):
         return redirect(step.question_url + "?since=0")
     sides = list(roll.battle.sides.select_related("warband", "battle")) if roll.battle else []
-    may_agree = amending.may_agree(visit.may, roll, sides)
     try:
-        planned = amending.undoing(visit.campaign, roll, step)
-    except Refused as obstacle:
-        return visit.render("recovery/amend.html", roll=roll, step=step, obstacle=obstacle)
+        obstacle, grave = None, amending.needs_a_yes(amending.undoing(visit.campaign, roll, step))
+    except Refused as refusal:
+        obstacle, grave = refusal, False
     return visit.render(
         "recovery/amend.html",
         roll=roll,
         step=step,
+        obstacle=obstacle,
+        grave=grave,
         asked=amending.asked_for(roll, step),
-        may_agree=may_agree,
+        may_agree=amending.may_agree(visit.may, roll, sides),
         may_amend=visit.may.roll_for(roll.warband or step.warband, sides),
         pad=pad_for(len(roll.faces), roll.sides),
-        needs_a_yes=amending.needs_a_yes(planned) and not may_agree,
     )

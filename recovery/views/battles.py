@@ -78,14 +78,20 @@ def call_off(request: HttpRequest, pk: int) -> HttpResponse:
 def change_of_sides(request: HttpRequest, pk: int, *, played: bool) -> HttpResponse:
     visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
     service = taking_part.join_battle if played else taking_part.decline_battle
+    won = side.result == Side.Result.WON and not played
+    rolled = side.battle.sides.filter(fixed=True).exists() and not visit.may.administer()
+    said = [
+        f"{side} joins {side.battle}, as it stood on the day."
+        if played
+        else f"{side} leaves {side.battle}, and rolls nothing. It can still join later.",
+        "It was said to have won, so the result is open again." * won,
+        "Others have rolled, so this needs an organiser if it changes their results." * rolled,
+    ]
     return visit.form_page(
         ConfirmForm(posted(request)),
         lambda: service(actor=visit.actor, side=side, seen=request.POST.get("seen", "")),
         title=f"Did {side} play after all?" if played else f"Did {side} take no part?",
-        intro=f"It joins {side.battle}, as it stood on the day."
-        if played
-        else f"It leaves {side.battle}, and rolls nothing. If it was said to have won, the result "
-        "is open again. It can still join later.",
+        intro=" ".join(said),
         button="It played" if played else "It did not play",
         danger=not played,
         template="recovery/correct.html",

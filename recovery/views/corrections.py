@@ -14,7 +14,7 @@ from recovery.corrections import correcting
 from recovery.forms.battles import CorrectLineForm, CorrectResultForm
 from recovery.wizard.loading import battle_board
 
-INTRO = "It is played again with the same dice and choices, and only the difference is written."
+INTRO = "The dice and choices stand, and only what was wrong changes."
 
 
 @page_and_form

@@ -53,5 +53,6 @@ def _void(visit: Visit, subject: voiding.Voidable, title: str) -> HttpResponse:
         lines=lines,
         kept=preview.kept,
         notes=preview.notes,
+        whole=isinstance(subject, Battle),
         **page,
     )

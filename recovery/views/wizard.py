@@ -92,6 +92,7 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
         results=results,
         amendable=_amendable(results),
         amendments=amending.waiting(board),
+        held_up=any(step.pending_amendment for step in board.steps_of(warband)),
         may_roll=visit.may.roll_for(warband, board.sides),
         others=[
             (each, stage_of(board, each).words)

@@ -100,6 +100,8 @@ def find_task(board: Board, warband: Warband, slot: str) -> Task:
 def _require_turn(journal: Journal, board: Board, task: Task) -> None:
     journal.may.roll_for(answerer_of(board, task), board.sides).require()
     journal.may.begin(task.plan).require()
+    if any(step.pending_amendment for step in board.steps_of(task.warband)):
+        raise Refused("A roll waits to be amended. Let it stand, or wait for the answer.")
     if task.waits:
         raise Refused(f"{task.name} has to wait. {task.waits}.")
 

@@ -26,6 +26,8 @@ from rulesets.core.effects import EARNED, Experience, Promote, Track
 from rulesets.core.outcomes import Outcome
 from rulesets.core.situation import Start
 
+CORRECTED = "Corrected to"
+
 
 @dataclass(frozen=True)
 class Before:
@@ -156,9 +158,21 @@ def _amend(
         if credits := outcome.credits - was.credits:
             said += [f"{credits:+} {money}", *settle_up(entry, side, credits, money)]
         note = ", ".join(said) or "it goes on as the report now stands"
-        entry.set(step, outcome=outcome, notes=[*step.notes, f"Corrected: {note}"], **more)
+        entry.set(step, outcome=outcome, notes=_corrected(board, step, outcome), **more)
         entry.body.text = f"{fighter or side}, {step}: {note}"
     board.worked.outcomes[step.key] = outcome
+
+
+def _corrected(board: Board, step: Step, outcome: Outcome) -> list[str]:
+    """Its notes, ending with what it comes to now, however often it has been corrected."""
+    totals = {"experience": outcome.experience, board.game.words.money: outcome.credits}
+    said = [
+        f"{each:+} {name}"
+        for name, each in (totals | outcome.counts).items()
+        if each and name != EARNED
+    ]
+    notes = [note for note in step.notes if not note.startswith(CORRECTED)]
+    return [*notes, f"{CORRECTED} {', '.join(said) or 'nothing'} in all"] if step.done else notes
 
 
 def _amend_fighter(

@@ -147,7 +147,8 @@ def _require_no_rolls_since(side: Side, fighter: Fighter) -> None:
 def describe_line(board: Board, side: Side, line: Line | None) -> str:
     if line and line.benched:
         return "took no part"
-    return ", ".join(_phrases(board, side, line.facts if line else {})) or board.game.words.unhurt
+    unhurt = [] if line and line.casualty else [board.game.words.unhurt]
+    return ", ".join([*unhurt, *_phrases(board, side, line.facts if line else {})])
 
 
 def _phrases(board: Board, side: Side, facts: Facts) -> Iterator[str]:

@@ -88,7 +88,7 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
 def _advances(now: Situation, fighter: Fighter, waits: str) -> Iterator[Plan]:
     """One step, and another for each correction that changes how many thresholds were reached."""
     earned = fighter.tracks.get(EARNED, 0) - now.battle.before.get(fighter.key, {}).get(EARNED, 0)
-    reached = thresholds(fighter.experience - earned, fighter.experience)
+    reached = max(0, thresholds(fighter.experience - earned, fighter.experience))
     step, number = Plan("advances", "Advance", fighter.key, waits=waits), 1
     while start := now.begun.get(step.slot):
         counted, rolls = _tally(start.fighter, start.facts)

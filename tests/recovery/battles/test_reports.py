@@ -128,7 +128,7 @@ def test_a_forgotten_casualty_never_voids_what_came_after_the_battle(group):
     assert (group["Rats"].credits, group.conditions("Tam")[-1]) == (510, "chest_wound")
     assert len(group.value("Tam").items) == 2
     flags = summarise(group.tasks(group.side(group.ours))[0]).flags
-    assert flags == ["Added late: Tam: out of action (was standing)"]
+    assert flags == ["Tam was added late: out of action"]
 
 
 def test_a_late_tap_erases_no_ruling(group):

@@ -8,7 +8,7 @@ from recovery.battles.taking_part import decline_battle, join_battle
 from recovery.wizard.report_lines import describe_result
 from tests.cast import again, client_for
 from tests.forms import confirmed, says
-from tests.moves import buy, refused, waiting
+from tests.moves import CAPTURED, OUT, buy, refused, waiting
 
 
 def named(group, winner):
@@ -88,3 +88,11 @@ def test_disbanding_drops_out_as_a_correction(group):
     disband(actor=group.owner, warband=group.ours)
     group.roll("Moth", 1)
     assert group["Rook"].experience == group["Moth"].experience == 22
+
+
+def test_one_that_took_a_captive_cannot_say_that_it_did_not_play(gangs):
+    side = named(gangs, gangs.theirs)
+    gangs.mark("Rook", **OUT)
+    gangs.roll("Rook", *CAPTURED)
+    with refused(gangs, "Rats captured Rook there"):
+        decline_battle(actor=gangs.owner, side=side)

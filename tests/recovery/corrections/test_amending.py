@@ -33,7 +33,7 @@ def test_a_table_roll_can_be_amended_once_and_everyone_sees_it(hurt):
     amend(actor=hurt.owner, roll=latest(hurt), faces=RECOVERS)
     assert (hurt.conditions("Tam"), latest(hurt).faces) == ([], list(RECOVERS))
     (flag,) = summarise(hurt.tasks(hurt.side(hurt.ours))[0]).flags
-    assert flag.startswith("Amended a table roll from 2 2 to 4 4")
+    assert flag.startswith(f"{hurt.owner.member}: Amended a table roll from 2 2 to 4 4")
     with refused(hurt, "only once"):
         amend(actor=hurt.owner, roll=latest(hurt), faces=(6, 6))
 
@@ -107,15 +107,17 @@ def test_a_no_is_final(hurt):
         answer_request(actor=hurt.organiser, roll=latest(hurt), agree=True)
 
 
-def test_rolling_on_lets_the_first_result_stand(hurt):
+def test_the_side_rolls_on_only_once_it_lets_the_first_result_stand(hurt):
     hurt.roll("Tam", *DEAD)
     amend(actor=hurt.owner, roll=(roll := latest(hurt)), faces=RECOVERS)
-    page = hurt.latest.get_absolute_url()
-    assert roll.amend_url in says(client_for(hurt.rival).get(page))
+    rival, page = client_for(hurt.rival), hurt.latest.get_absolute_url()
+    assert roll.amend_url in says(rival.get(page))
+    assert "<b>Full Recovery</b>" in says(rival.get(roll.amend_url))
+    with refused(hurt, "waits to be amended"):
+        hurt.roll("Wick", *RECOVERS)
+    answer_request(actor=hurt.owner, roll=roll, agree=False)
     hurt.roll("Wick", *RECOVERS)
-    assert roll.amend_url not in says(client_for(hurt.rival).get(page))
-    with refused(hurt, "More has happened"):
-        answer_request(actor=hurt.rival, roll=roll, agree=True)
+    assert roll.amend_url not in says(rival.get(page))
 
 
 def test_a_roll_between_battles_can_be_amended(group):

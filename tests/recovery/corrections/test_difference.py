@@ -10,6 +10,7 @@ from campaign.services.campaigns import change_settings
 from campaign.services.fighters import edit_fighter, name_condition
 from campaign.services.house_rules import change_tables
 from recovery.battles.disbanding import disband
+from recovery.battles.summary import summarise
 from recovery.captives.offers import accept_offer
 from recovery.corrections import correcting
 from recovery.history.fairness import count_dice
@@ -225,6 +226,12 @@ def test_a_late_casualty_that_is_marked_and_unmarked_buys_no_second_pick(picked)
     assert picked["Rats"].credits == 510
     picked.mark("Tam", state="")
     assert (picked["Rats"].credits, picked.side(picked.ours).finished) == (520, True)
+    summary = summarise(picked.tasks(picked.side(picked.ours))[0])
+    assert summary.flags == []
+    assert summary.outcomes[0].lines[-1][1][-2:] == [
+        "+20 credits (500 to 520)",
+        "Corrected to +20 credits in all",
+    ]
 
 
 def test_a_voided_territory_die_keeps_the_pick_and_the_correction(picked):

@@ -186,3 +186,11 @@ def test_no_wound_is_added_over_rolls_that_were_made_on_the_calendar_since(pendr
         pendragon.mark("Tam", level="injured")
     with refused(pendragon, "has rolled for his recovery since"):
         correct(pendragon, "Tam", {"level": "injured"})
+
+
+def test_experience_that_a_house_result_takes_away_leaves_no_advance_to_spare(group):
+    amnesia = d6(own(1, 6, "Amnesia", {"do": "experience", "amount": -20}))
+    change_tables(actor=group.organiser, tables={"serious_injuries": amnesia})
+    group.battle(Tam=OUT)
+    group.roll("Tam", 1, 1)
+    assert (group["Tam"].experience, group["Tam"].steps.filter(rule="advances").count()) == (2, 0)
