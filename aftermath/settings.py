@@ -183,7 +183,7 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.messages",
     "django.contrib.sessions",
-    "django.contrib.staticfiles",
+    "aftermath.server.static_files.Config",
     "django.forms",
 ]
 
@@ -247,7 +247,7 @@ STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [_assets / "static"]
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
-    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+    "staticfiles": {"BACKEND": "aftermath.server.static_files.Storage"},
 }
 
 # Accounts

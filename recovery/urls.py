@@ -22,6 +22,7 @@ urlpatterns = [
     path("battles/<int:pk>/table/", battles.table_view, name="table_view"),
     path("battles/<int:pk>/result/", report.result, name="result"),
     path("battles/<int:pk>/correct/", corrections.correct_result, name="correct_result"),
+    path("battles/<int:pk>/add-side/", battles.add_side, name="add_side"),
     path("battles/<int:pk>/call-off/", battles.call_off, name="call_off"),
     path("sides/<int:pk>/join/", report.join, name="join_battle"),
     path(

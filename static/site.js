@@ -4,10 +4,12 @@
 const trouble = document.getElementById("trouble");
 let retry = null;
 
-function complain(status) {
+// `unsaved` is how many taps have not reached the server.
+function complain(status, unsaved, again) {
+  const what = unsaved > 1 ? `${unsaved} taps are` : "that is";
   const reasons = {
-    0: "No connection, so that may not have been saved. Trying again will not do it twice.",
-    401: "You have been signed out, and that was not saved.",
+    0: `No connection, so ${what} not saved yet. Trying again will not do anything twice.`,
+    401: unsaved ? `You have been signed out, and ${what} not saved.` : "You have been signed out.",
     403: "That was not allowed. Reload the page and look again.",
     404: "That is no longer here. Reload the page.",
   };
@@ -16,24 +18,27 @@ function complain(status) {
   trouble.querySelector("[data-retry]").hidden = status >= 400 && status < 500;
   trouble.querySelector("[data-sign-in]").hidden = status !== 401;
   trouble.hidden = false;
+  retry = again;
 }
 
+function calm() {
+  trouble.hidden = true;
+}
+
+// A live page looks after its own requests.
 document.addEventListener("htmx:beforeSend", ({ detail }) => {
   const { xhr, target, requestConfig: { verb, path, formData } } = detail;
+  if (target.closest("#live")) return;
   // On the request itself: a form that has been swapped away hears no more events.
   xhr.addEventListener("loadend", () => {
-    if (xhr.status === 422 || (xhr.status > 0 && xhr.status < 400)) {
-      if (verb !== "get") trouble.hidden = true;
-    } else if (verb !== "get" || (xhr.status >= 400 && xhr.status < 500)) {
-      retry = () => htmx.ajax(verb, path, { source: target, target, values: formData });
-      complain(xhr.status);
-    }
+    if (xhr.status === 422 || (xhr.status > 0 && xhr.status < 400)) calm();
+    else complain(xhr.status, 1, () => htmx.ajax(verb, path, { source: target, target, values: formData }));
   });
 });
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-retry]")) {
-    trouble.hidden = true;
+    calm();
     retry();
   }
   const copy = target.closest("[data-copy]");
@@ -63,10 +68,16 @@ document.addEventListener("change", ({ target }) => {
   if (list) list.lastElementChild.value = "";
 });
 
-// Typing in a field with data-unticks takes back the boxes that were only ticked as a guess.
-document.addEventListener("input", ({ target }) => {
-  for (const value of target.dataset.unticks?.split(" ") ?? []) {
-    target.form.querySelector(`[type=checkbox][value="${value}"]`).checked = false;
-  }
-  delete target.dataset.unticks;
+// A browser cannot show what is wrong with a field that is folded away.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+
+// A form with data-draft holds edits that only its Save button keeps, so leaving asks first.
+let drafting = false;
+document.addEventListener("input", ({ target }) => (drafting ||= Boolean(target.closest("[data-draft]"))));
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-draft] button");
+  if (button && button.name !== "open") drafting = button.name !== "save";
+  if (target.closest("[data-discard]")) drafting = false;
 });
+document.addEventListener("htmx:afterSwap", () => (drafting ||= Boolean(document.querySelector("[data-draft] [data-refusal]"))));
+window.addEventListener("beforeunload", (event) => drafting && event.preventDefault());

@@ -5,7 +5,8 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from campaign.forms import fighters as forms
-from campaign.models import Fighter, Warband, id_of
+from campaign.journal.reading import entries_of
+from campaign.models import Entry, Fighter, Warband, id_of
 from campaign.queries.cards import card_for
 from campaign.services import fighters
 from campaign.views.visit import ACT, page_and_form, posted, visit_row
@@ -19,6 +20,7 @@ from rulesets.core.fighters import Status
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     visit, fighter = visit_row(request, Fighter, pk, "warband")
     board = warband_board(visit.campaign, warband := fighter.warband)
+    visit.acts_for(warband)
     card = card_for(board.rosters, board.rosters.fighters[fighter.key])
     causes = Answer.objects.filter(entry__in=[mark.row.cause_id for mark in card.history])
     steps = {answer.entry_id: answer.step for answer in causes.select_related("step__side__battle")}
@@ -44,6 +46,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         body=anatomy and anatomy.diagram(card.fighter),
         duty=calendar and calendar.duty(card.fighter),
         outlook=calendar and calendar.outlook(card.fighter),
+        lootings=_lootings(fighter) if visit.game.captives and visit.game.captives.loot else (),
         status_entry=id_of(visit.campaign.pk, fighter.since),
         tasks=[
             task
@@ -51,6 +54,11 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
             if task.fighter == fighter and not task.done and visit.may.begin(task.plan)
         ],
     )
+
+
+def _lootings(fighter: Fighter) -> list[Entry]:
+    found = entries_of(fighter.campaign_id).exclude(action="roll").filter(action="loot", void=None)
+    return [each for each in found.order_by("-pk") if each.data.fighter == fighter.key]
 
 
 @page_and_form

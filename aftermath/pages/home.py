@@ -34,8 +34,8 @@ def read_notices(request: HttpRequest) -> HttpResponse:
 def home(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     seats = Member.objects.filter(account=user, removed=False).select_related("campaign")
-    context = {
-        "seats": seats.order_by("campaign__archived", "-pk"),
-        "waiting": list(waiting_for(user.pk)),
-    }
+    seats = seats.order_by("campaign__archived", "-pk")
+    campaigns = {seat.campaign_id: seat.campaign for seat in seats}
+    waiting = [(each, campaigns.get(each.campaign_id)) for each in waiting_for(user.pk)]
+    context = {"seats": seats, "waiting": waiting}
     return render(request, "pages/home.html", context)

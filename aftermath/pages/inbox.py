@@ -3,20 +3,34 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 from django import template
 from django.db.models import Count, Q
+from django.urls import reverse
+from django.utils import timezone
 
-from campaign.models import Member, Notice, Side
+from campaign.models import Fighter, GameRow, Member, Notice, Side
 from campaign.queries.cache import cached
+from campaign.schema.values import SPAN
+from recovery.captives.captivity import FINAL_PRICE_STANDS
 from recovery.models import Deal, Offer, OfferedCaptive, Step
 from rulesets import RULESETS
+from rulesets.core.fighters import Status
 
 register = template.Library()
 
-Owed = tuple[str, int, int | None]
-"""A kind of thing to do, its id, and the member whom it waits for. None is any organiser."""
+
+class Owed(NamedTuple):
+    kind: str
+    id: int
+    by: int | None
+    """The member whom it waits for. None is any organiser."""
+    since: datetime | None = None
+    """For one that only time brings."""
+
 
 # Since every page has the badge, these are built once and only narrowed to a user or a campaign.
 SEATS = (
@@ -40,6 +54,10 @@ OPEN_SIDES = Side.objects.filter(
 OPEN_STEPS = Step.objects.filter(
     Q(chooser__disbanded=False) | Q(chooser=None, side=None), done=False
 ).values_list("pk", "chooser", "chooser__owner", "warband__owner")
+CLAIMS = Fighter.objects.filter(status=Status.CAPTURED, rescued_in__isnull=False).values_list(
+    "pk", "captor__owner"
+)
+GONE = Member.objects.filter(Q(removed=True) | Q(account=None)).values_list("pk", flat=True)
 OPEN_OFFERS = Offer.objects.filter(state=Offer.State.OPEN).values_list("pk", flat=True)
 
 
@@ -49,6 +67,7 @@ class Waiting:
     link: str
     kind: str
     id: int
+    campaign_id: int
 
 
 @register.simple_tag
@@ -63,50 +82,74 @@ def waiting_for(user_id: int) -> Iterator[Waiting]:
     ids = defaultdict(list)
     for kind, id_ in _inbox(user_id)[1]:
         ids[kind].append(id_)
-    offers = Offer.objects.filter(pk__in=ids["offer"]).select_related("captor", "owner")
-    for offer in offers.prefetch_related("captives__fighter").order_by("pk"):
-        names = ", ".join(map(str, offer.captives.all()))
-        text = f"{offer.sender} {offer.verb} {offer.credits} for {names}"
-        yield Waiting(text, f"{offer.get_absolute_url()}#counter", "offer", offer.pk)
-    sides = Side.objects.filter(pk__in=ids["side"]).select_related("battle", "warband")
-    for side in sides.order_by("pk"):
-        if side.fixed:
-            yield Waiting(
-                f"{side.warband} has rolls to make", side.get_absolute_url(), "side", side.pk
-            )
-        else:
-            next_up = "Roll for" if side.battle.over else "Report"
-            verb = "Join" if side.state == Side.State.INVITED else next_up
-            yield Waiting(f"{verb} {side.battle}", side.battle.get_absolute_url(), "side", side.pk)
-    for step in Step.objects.filter(pk__in=ids["step"]).select_related("fighter", "warband"):
-        text = f"{step.fighter or step.warband} waits for your answer"
-        yield Waiting(text, step.question_url, "step", step.pk)
-    for deal in Deal.objects.filter(pk__in=ids["deal"]).select_related("captor", "owner"):
-        yield Waiting(f"Settle {deal}", deal.get_absolute_url(), "deal", deal.pk)
+    offers = Offer.objects.select_related("captor", "owner").prefetch_related("captives__fighter")
+    for kind in ("offer", "run_out"):
+        for offer in offers.filter(pk__in=ids[kind]).order_by("pk"):
+            link = f"{offer.get_absolute_url()}#counter"
+            yield Waiting(_of_offer(offer), link, "offer", offer.pk, offer.captor.campaign_id)
+    for row, kind, text, link in _to_do(ids):
+        yield Waiting(text, link, kind, row.pk, row.campaign_id)
     notices = Notice.objects.filter(member__in=SEATS.filter(account=user_id).values("pk"))
     for notice in notices.select_related("by").order_by("-pk"):
         text = f"{notice.by} {notice.text}" if notice.by else notice.text
-        yield Waiting(text, notice.link, "notice", notice.pk)
+        yield Waiting(text, notice.link, "notice", notice.pk, notice.member_id // SPAN)
+
+
+def _of_offer(offer: Offer) -> str:
+    names = ", ".join(map(str, offer.captives.all()))
+    if offer.final and offer.made + FINAL_PRICE_STANDS <= timezone.now():
+        return f"The final price for {names} has run out, so {offer.captor} can sell"
+    return f"{offer.sender} {offer.verb} {offer.credits} for {names}"
+
+
+def _to_do(ids: dict[str, list[int]]) -> Iterator[tuple[GameRow, str, str, str]]:
+    for captive in Fighter.objects.filter(pk__in=ids["claim"]).select_related("warband"):
+        link = reverse("rescue", args=[captive.rescued_in_id, captive.pk])
+        yield captive, "claim", f"{captive.warband} says that {captive} was rescued", link
+    sides = Side.objects.filter(pk__in=ids["side"]).select_related("battle", "warband")
+    for side in sides.order_by("pk"):
+        if side.fixed:
+            yield side, "side", f"{side.warband} has rolls to make", side.get_absolute_url()
+        else:
+            next_up = "Roll for" if side.battle.over else "Report"
+            verb = "Join" if side.state == Side.State.INVITED else next_up
+            yield side, "side", f"{verb} {side.battle}", side.battle.get_absolute_url()
+    for step in Step.objects.filter(pk__in=ids["step"]).select_related("fighter", "warband"):
+        yield (
+            step,
+            "step",
+            f"{step.fighter or step.warband} waits for your answer",
+            step.question_url,
+        )
+    for deal in Deal.objects.filter(pk__in=ids["deal"]).select_related("captor", "owner"):
+        yield deal, "deal", f"Settle {deal}", deal.get_absolute_url()
 
 
 def _inbox(user_id: int) -> tuple[int, set[tuple[str, int]]]:
     """How many notices they have, and the kind and id of each thing that they must do."""
-    notices, to_do = 0, set()
+    notices, to_do, now = 0, set(), timezone.now()
     for member, organiser, campaign, ruleset, *stamp, news in SEATS.filter(account=user_id):
         owed = cached("owed", (campaign, *stamp), partial(_owed, campaign, ruleset))
-        to_do |= {(kind, id_) for kind, id_, by in owed if by == member or (organiser and not by)}
+        to_do |= {
+            (each.kind, each.id)
+            for each in owed
+            if (each.by == member or (organiser and not each.by)) and (each.since or now) <= now
+        }
         notices += news
     return notices, to_do
 
 
 def _owed(campaign_id: int, ruleset: str) -> list[Owed]:
     sides, steps = OPEN_SIDES.filter(campaign=campaign_id), OPEN_STEPS.filter(campaign=campaign_id)
-    owed: list[Owed] = [("side", id_, player) for id_, player in sides]
-    owed += [("step", id_, theirs if chooser else own) for id_, chooser, theirs, own in steps]
+    owed = [Owed("side", id_, player) for id_, player in sides]
+    owed += [Owed("step", id_, theirs if chooser else own) for id_, chooser, theirs, own in steps]
     if terms := RULESETS[ruleset].captives:
+        owed += (Owed("claim", *each) for each in CLAIMS.filter(campaign=campaign_id))
         owed += _offers(campaign_id)
         owed += _deals(campaign_id) if terms.mission else ()
-    return owed
+    # What waits for a player who has left goes to the organisers.
+    gone = set(GONE.filter(campaign=campaign_id)) if owed else set()
+    return [each._replace(by=None) if each.by in gone else each for each in owed]
 
 
 def _offers(campaign_id: int) -> Iterator[Owed]:
@@ -123,7 +166,11 @@ def _offers(campaign_id: int) -> Iterator[Owed]:
             offer.captor.disbanded or offer.owner.disbanded
         ):
             if countered.isdisjoint((each.fighter_id, offer.from_captor) for each in own):
-                yield "offer", offer.pk, offer.recipient.owner_id
+                yield Owed("offer", offer.pk, offer.recipient.owner_id)
+            if offer.final:
+                yield Owed(
+                    "run_out", offer.pk, offer.captor.owner_id, offer.made + FINAL_PRICE_STANDS
+                )
             countered |= {(each.fighter_id, not offer.from_captor) for each in own}
 
 
@@ -133,4 +180,4 @@ def _deals(campaign_id: int) -> Iterator[Owed]:
         if deal.proposer_id or (deal.battle and deal.battle.over):
             for party in (deal.captor, deal.owner):
                 if party.pk != deal.proposer_id:
-                    yield "deal", deal.pk, party.owner_id
+                    yield Owed("deal", deal.pk, party.owner_id)

@@ -35,8 +35,8 @@ def papers_of(rosters: Rosters, warband: Warband) -> list[Paper]:
 
 def _paper(rosters: Rosters, card: Card) -> Paper:
     game = rosters.game
-    duty = game.calendar.duty(card.fighter)[0] if game.calendar else ""
-    notes = [card.post, card.absence, *card.tags, duty]
+    duty = game.calendar.duty(card.fighter) if game.calendar else None
+    notes = [card.post, card.absence, *card.tags, duty.fit_for if duty else ""]
     items = Counter(
         f"{item.name} ({effects})" if (effects := item_effects(item, game)) else item.name
         for item in card.items

@@ -16,6 +16,7 @@ from rulesets.core.situation import Situation
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, "owner")
+    visit.acts_for(warband)
     game, rosters = visit.game, Rosters(visit.campaign, [warband])
     value = rosters.warband(warband)
     cards = [card_for(rosters, fighter) for fighter in rosters.fighters_of(warband)]
@@ -51,7 +52,9 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         vacancy=warbands.vacancy(value),
         due=sum(not plan.optional for plan in plans),
         on_offer=list(dict.fromkeys(plan.title for plan in plans if plan.optional)),
-        duties=[(card, *game.calendar.duty(card.fighter)) for card in members]
-        if game.calendar
-        else (),
+        duties=[
+            (card, duty)
+            for card in members
+            if game.calendar and (duty := game.calendar.duty(card.fighter))
+        ],
     )

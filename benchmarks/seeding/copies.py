@@ -15,7 +15,7 @@ from campaign.models import Campaign, Entry, Roll
 from campaign.schema.entries import Body, Change, Create, Update, read
 
 # Plain numbers that stand for an entry or a row. Those inside a finished step are never read again.
-NUMBERS = {"since", "acquired", "moved", "kept_from", "voids", "kept"}
+NUMBERS = {"since", "acquired", "moved", "began", "taken", "kept_from", "voids", "kept"}
 KEYS = {"warband", "fighter", "battle", "step", "line", "target", "fit", "before"}
 STRETCH = 3000
 

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from campaign.forms.fields import field_for, name_field
+from campaign.forms.fields import EditForm, field_for, name_field
 from campaign.models import Campaign
 from rulesets import RULESETS
 from rulesets.core.ruleset import Ruleset
@@ -44,7 +44,7 @@ def _asked(game: Ruleset) -> list[str]:
     return [name for name, setting in game.settings.items() if setting.up_front]
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(EditForm):
     name = name_field("Name of the campaign")
     table_dice = forms.BooleanField(
         label="Players may enter dice rolled on the table", required=False
@@ -58,6 +58,6 @@ class SettingsForm(forms.Form):
 
     @property
     def values(self) -> dict[str, Any]:
-        data = self.cleaned_data
+        data = self.merged
         settings = {name: data[name] for name in self.settings}
         return {"name": data["name"], "table_dice": data["table_dice"], "settings": settings}

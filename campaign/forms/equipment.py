@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from campaign.forms.fields import name_field, pick_field, sum_field
+from campaign.forms.fields import EditForm, name_field, pick_field, sum_field
 from campaign.models import Item, Warband
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
@@ -17,15 +17,21 @@ def _bearer_field(label: str, warband: Warband) -> forms.Field:
     return pick_field(label, {each: each for each in present}, none="The stash")
 
 
-class ItemForm(forms.Form):
+class ItemForm(EditForm):
     name = name_field("Item")
     cost = sum_field("Cost", required=False)
 
     def __init__(self, data: QueryDict | None, game: Ruleset, item: Item | None = None) -> None:
         super().__init__(data, initial={**vars(item), **item.modifiers} if item else {})
-        self.game = game
+        self.game, self.editing = game, item is not None
         if game.implants:
-            self.fields["kind"] = pick_field("Is it an implant?", game.implants, none="No")
+            self.fields["kind"] = pick_field(
+                "What is it?", game.implants, none="Equipment", widget=forms.RadioSelect
+            )
+            self.fields["name"] = name_field(
+                "Name", required=False, help_text="An implant needs none."
+            )
+            self.order_fields(["kind"])
         for name, stat in game.stats.items():
             self.fields[name] = sum_field(
                 stat.label, least=-LARGEST_MODIFIER, most=LARGEST_MODIFIER, required=False
@@ -44,14 +50,20 @@ class ItemForm(forms.Form):
     def number_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.game.stats]
 
+    def clean(self) -> None:
+        if not (self.errors or self.cleaned_data["name"] or self.cleaned_data.get("kind")):
+            self.add_error("name", "Give it a name.")
+
     @property
     def item(self) -> values.Item:
-        data = self.cleaned_data
+        data, anatomy = self.merged if self.editing else self.cleaned_data, self.game.anatomy
+        named = values.Item(0, data["name"], kind=data.get("kind") or "")
+        kind = anatomy.kind_of(named) if anatomy else ""
         return values.Item(
             key=0,
-            name=data["name"],
+            name=data["name"] or self.game.implants.get(kind, ""),
             cost=data["cost"] or 0,
-            kind=data.get("kind") or "",
+            kind=kind,
             modifiers={name: data[name] for name in self.game.stats if data[name]},
             offsets=data.get("offsets") or "",
         )

@@ -85,3 +85,25 @@ def number_in(data: Mapping[str, Any], name: str) -> int | None:
     """An id or a count from an address or a form, if it is one."""
     text = data.get(name, "")
     return int(text) if text.isdecimal() and len(text) < 19 else None
+
+
+class EditForm(forms.Form):
+    """Remembers what it showed, so that an old page cannot undo what has changed since."""
+
+    def __getitem__(self, name: str) -> forms.BoundField:
+        self.fields[name].show_hidden_initial = True
+        return super().__getitem__(name)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """Only what was altered on the page."""
+        return {
+            name: value
+            for name, value in self.cleaned_data.items()
+            if name in self.changed_data or self[name].html_initial_name not in self.data
+        }
+
+    @property
+    def merged(self) -> dict[str, Any]:
+        """Those, and the rest as it is now."""
+        return {name: self.initial.get(name) for name in self.cleaned_data} | self.changes

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 
 from campaign.forms.fields import (
     HIGHEST_STAT,
+    EditForm,
     field_for,
     name_field,
     pick_field,
@@ -105,7 +106,7 @@ class RecruitForm(forms.Form):
 
     @property
     def filled(self) -> bool:
-        return bool(set(self.changed_data) - {"type"})
+        return any(self[name].data for name in self.changed_data)
 
     def clean_equipment(self) -> list[values.Item]:
         try:
@@ -161,9 +162,7 @@ class HireForm(forms.Form):
         return {"recruits": recruits, "pay": not self.cleaned_data["paid"]}
 
 
-class FighterForm(forms.Form):
-    """Remembers what it showed, so that an old page cannot undo a wound that came since."""
-
+class FighterForm(EditForm):
     name = name_field("Name")
 
     def __init__(self, data: QueryDict | None, game: Ruleset, fighter: values.Fighter) -> None:
@@ -173,18 +172,12 @@ class FighterForm(forms.Form):
         self.fields.update(
             self.numbers | {name: field_for(each) for name, each in game.traits.items()}
         )
-        for field in self.fields.values():
-            field.show_hidden_initial = True
 
     def number_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.numbers]
 
     def other_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name not in self.numbers]
-
-    @property
-    def changes(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
 class NameForm(forms.Form):

@@ -1,7 +1,7 @@
 from django import forms
 from django.http import QueryDict
 
-from campaign.forms.fields import name_field, pick_field, reason_field, sum_field
+from campaign.forms.fields import EditForm, name_field, pick_field, reason_field, sum_field
 from campaign.models import Member, Warband
 from campaign.permissions import Rights
 from rulesets.core.fighters import Status
@@ -9,7 +9,7 @@ from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.ruleset import Ruleset
 
 
-class WarbandForm(forms.Form):
+class WarbandForm(EditForm):
     name = name_field("Name")
 
     def __init__(

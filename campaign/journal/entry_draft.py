@@ -33,7 +33,7 @@ class EntryDraft:
         self.battle = battle
         self.number = body.number
         self.id = id_of(campaign.pk, body.number)
-        self.notify = outbox.notify
+        self.notify, self.retract = outbox.notify, outbox.retract
         self._campaign = campaign
         self._context = Context(game, body.number, lambda key, _: key <= campaign.last_key)
         self._touches: set[Subject] = set()

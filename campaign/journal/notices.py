@@ -1,20 +1,39 @@
 """Who must be told of an action."""
 
+from django.db.models import Q
+
 from campaign.models import Member, Notice
 
 
 class Outbox:
     def __init__(self, actor: Member) -> None:
         self._actor = actor
-        self._notices: dict[tuple[int, str, str], Member | None] = {}
+        self._notices: dict[tuple[int | None, str], tuple[str, Member | None]] = {}
 
     def notify(
         self, member_id: int | None, text: str, link: str, *, by: Member | None = None
     ) -> None:
-        """Tell a member, unless it is their own doing. With `by`, the text follows that name."""
-        if member_id and member_id != self._actor.pk:
-            self._notices[member_id, text, link] = by
+        """Tell a member, unless it is their own doing. With `by`, the text follows that name.
+
+        The organisers are told in place of nobody, and of one who has left.
+        """
+        self._notices[member_id, text] = link, by
+
+    def retract(self, link: str) -> None:
+        """Take back the news that leads here, as it is no longer true."""
+        Notice.objects.filter(member__campaign=self._actor.campaign_id, link=link).delete()
+        self._notices = {key: each for key, each in self._notices.items() if each[0] != link}
 
     def send(self) -> None:
-        for (member_id, text, link), by in self._notices.items():
-            Notice.objects.get_or_create(member_id=member_id, text=text, link=link, by=by)
+        if not (ids := {member_id for member_id, _ in self._notices} - {self._actor.pk}):
+            return
+        wanted = Q(pk__in=ids - {None}) | Q(organiser=True)
+        members = Member.objects.filter(wanted, campaign=self._actor.campaign_id, removed=False)
+        present = dict(members.exclude(account=None).values_list("pk", "organiser"))
+        organisers = [pk for pk, organiser in present.items() if organiser]
+        for (member_id, text), (link, by) in self._notices.items():
+            for pk in {member_id} if member_id in present else organisers:
+                if pk != self._actor.pk:
+                    # The same news again replaces the old.
+                    Notice.objects.filter(member=pk, text=text).delete()
+                    Notice.objects.create(member_id=pk, text=text, link=link, by=by)

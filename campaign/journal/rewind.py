@@ -11,7 +11,7 @@ from campaign.journal.entry_draft import AnyRow, EntryDraft
 from campaign.journal.purses import cover, in_words
 from campaign.journal.reading import BATCH, batches, within
 from campaign.journal.undoing import Undoing
-from campaign.models import Campaign, Entry, Side, Void, Warband, id_of, key_of
+from campaign.models import Campaign, Entry, Fighter, Side, Void, Warband, id_of, key_of
 from campaign.schema.entries import Change, Create, Payment, Update
 from campaign.schema.values import SPAN
 
@@ -39,6 +39,10 @@ class Rewind:
     def write(self, entry: EntryDraft) -> None:
         for change in self.changes:
             entry.change(change)
+            if isinstance(change, Update) and change.kind == "fighter" and "status" in change.pairs:
+                entry.retract(
+                    Fighter(id=id_of(self.entries[0].campaign_id, change.key)).get_absolute_url()
+                )
         entry.body.voids, entry.body.kept = [each.number for each in self.entries], self.kept
         entry.body.text = ". ".join([entry.body.text, *self.notes])
 

@@ -1,6 +1,5 @@
 """Checking a campaign: its chain of hashes, its rolls, and its rows against its journal."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,11 +11,8 @@ from campaign.journal.columns import model_of, record_of, values_of
 from campaign.journal.fold import Fold
 from campaign.journal.reading import BATCH, batches, snapshot, within
 from campaign.models import Campaign, Entry, Roll, Void, id_of
-from campaign.models.record import RECEIPT_LENGTH
 from campaign.schema.entries import UNREADABLE, seal
 from campaign.schema.kinds import KINDS
-
-RECEIPT = re.compile(rf"(\d{{1,9}})-([0-9a-f]{{{RECEIPT_LENGTH}}})", re.ASCII)
 
 
 @dataclass(frozen=True, order=True)
@@ -29,7 +25,7 @@ class Fault:
 
 
 def verify(campaign: Campaign, receipts: Sequence[str] = ()) -> Fault | None:
-    """The first entry that fails, if any does. Each receipt must match `RECEIPT`."""
+    """The first entry that fails, if any does. Each receipt is as `read_receipt` gives it."""
     with snapshot():
         campaign = Campaign.objects.get(pk=campaign.pk)
         fold = Fold()
@@ -94,7 +90,10 @@ def _receipts(campaign: Campaign, receipts: Sequence[str]) -> Iterator[Fault]:
         if entry is None:
             yield Fault(number, "the receipt names it, but the journal does not reach it")
         elif entry.receipt != receipt:
-            yield Fault(number, "it does not match the receipt, so the journal was rewritten")
+            yield Fault(
+                number,
+                "it does not match the receipt: it was rewritten, or that is another campaign's",
+            )
 
 
 def _rows(campaign: Campaign, fold: Fold) -> Iterator[Fault]:

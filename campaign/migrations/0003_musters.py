@@ -10,6 +10,25 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="battle",
+            name="began",
+            field=models.PositiveIntegerField(
+                default=0, help_text="The entry of its first casualty."
+            ),
+        ),
+        migrations.AddField(
+            model_name="fighter",
+            name="rescued_in",
+            field=models.ForeignKey(
+                db_index=False,
+                help_text="As a captive's own side claims, until the captor answers.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="campaign.battle",
+            ),
+        ),
+        migrations.AddField(
             model_name="side",
             name="shortfall",
             field=models.BigIntegerField(

@@ -14,6 +14,7 @@ class Battle(GameRow):
     date = models.DateField()
     day = models.PositiveIntegerField(default=0)
     briefed = models.BooleanField(default=False)
+    began = models.PositiveIntegerField(default=0, help_text="The entry of its first casualty.")
     over = models.BooleanField(default=False)
     called_off = models.BooleanField(default=False)
 

@@ -42,6 +42,14 @@ class Fighter(GameRow):
     since = models.PositiveIntegerField(default=0, help_text="The entry that set the status.")
     captor = models.ForeignKey(Warband, models.PROTECT, null=True, related_name="captives")
     talks_over = models.BooleanField(default=False)
+    rescued_in = models.ForeignKey(
+        "Battle",
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="As a captive's own side claims, until the captor answers.",
+    )
 
     class Meta:
         constraints = [

@@ -70,6 +70,7 @@ class Fighter(GameRow):
     since: v.Count = 0
     captor: v.WarbandKey | None = None
     talks_over: bool = False
+    rescued_in: v.BattleKey | None = None
 
 
 class Condition(GameRow):
@@ -113,6 +114,7 @@ class Battle(GameRow):
     briefed: bool = False
     over: bool = False
     called_off: bool = False
+    began: v.Count = 0
 
 
 class Muster(GameRow):

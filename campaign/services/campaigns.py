@@ -3,6 +3,7 @@
 import secrets
 
 from django.db import transaction
+from django.utils.text import capfirst
 
 from accounts.models import User
 from campaign.errors import Refused
@@ -13,6 +14,7 @@ from campaign.models import Campaign, Member, RulesVersion, id_of
 from campaign.schema.kinds import FIELDS
 from campaign.services.house_rules import new_version
 from campaign.services.members import seat
+from campaign.services.news import tell_everyone
 from rulesets import RULESETS
 from rulesets.core.fighters import Facts
 from rulesets.house.versions import changed_defaults, changed_tables
@@ -50,16 +52,18 @@ def change_settings(*, actor: Actor, name: str, table_dice: bool, settings: Fact
     with writing(actor) as journal:
         journal.may.administer().require()
         campaign, rules = journal.campaign, journal.campaign.rules
-        with journal.entry(
-            "campaign", f"Renamed the campaign from {campaign.name} to {name}"
-        ) as entry:
-            entry.set(campaign, name=name)
-        verb = "Allowed" if table_dice else "Ruled out"
-        with journal.entry("campaign", f"{verb} dice rolled on the table") as entry:
-            entry.set(campaign, table_dice=table_dice)
+        verb = "allowed" if table_dice else "ruled out"
+        for did, field, value in (
+            (f"renamed the campaign from {campaign.name} to {name}", "name", name),
+            (f"{verb} dice rolled on the table", "table_dice", table_dice),
+        ):
+            with journal.entry("campaign", capfirst(did)) as entry:
+                entry.set(campaign, **{field: value})
+            if not entry.is_empty:
+                tell_everyone(journal, did, by=journal.member)
         changes = [
-            f"{field.label}: {field.show(rules[key])} to {field.show(settings[key])}"
-            for key, field in journal.game.settings.items()
+            f"{each.label}: {each.show(rules[key])} to {each.show(settings[key])}"
+            for key, each in journal.game.settings.items()
             if settings.get(key, rules[key]) != rules[key]
         ]
         if changes:

@@ -2,11 +2,13 @@
 
 import hashlib
 from collections.abc import Mapping
+from textwrap import shorten
 from typing import Any
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
-from campaign.models import Member, RulesVersion
+from campaign.models import RulesVersion
+from campaign.services.news import tell_everyone
 from rulesets.core.tables import Table
 from rulesets.house.table_data import read_table, write_table
 from rulesets.house.table_words import differences
@@ -57,7 +59,7 @@ def change_tables(*, actor: Actor, tables: Mapping[str, object], seen: str | Non
 
 def new_version(journal: Journal, what: str, **changed: Any) -> None:
     _append_version(journal, f"Changed the house rules. {what}", **changed)
-    _tell_everyone(journal, "changed the house rules", by=journal.member)
+    tell_everyone(journal, f"changed the house rules. {shorten(what, 200)}", by=journal.member)
 
 
 def adopt_built_in_tables(journal: Journal) -> None:
@@ -65,7 +67,7 @@ def adopt_built_in_tables(journal: Journal) -> None:
     if _version(journal).built_in != changed_tables(journal.game):
         news = "A new release changed the built-in tables"
         _append_version(journal, news)
-        _tell_everyone(journal, news, by=None)
+        tell_everyone(journal, news, by=None)
 
 
 def _version(journal: Journal) -> RulesVersion:
@@ -78,8 +80,3 @@ def _append_version(journal: Journal, text: str, **changed: Any) -> None:
         values = {"settings": old.settings, "tables": old.tables, **changed}
         version = entry.create(RulesVersion, built_in=changed_tables(journal.game), **values)
         entry.set(journal.campaign, rules_version=version)
-
-
-def _tell_everyone(journal: Journal, text: str, *, by: Member | None) -> None:
-    for member in Member.objects.filter(campaign=journal.campaign, removed=False):
-        journal.notify(member.pk, text, journal.entries[-1].get_absolute_url(), by=by)

@@ -2,7 +2,7 @@
 
 from campaign.errors import Refused
 from campaign.journal import EntryDraft, Journal
-from campaign.models import Fighter, Notice, Warband
+from campaign.models import Fighter, Warband
 from campaign.queries.casualties import unresolved
 from campaign.queries.roster_rows import Rosters
 from campaign.services.belongings import remove_item, stash_item
@@ -27,9 +27,11 @@ def change_status(
             remove_item(entry, rosters, item.key, "lost")
         elif kit is Kit.STASHED:
             stash_item(entry, rosters, item.key, holder)
-    entry.set(fighter, status=status, captor=captor, since=entry.number, talks_over=False)
-    Notice.objects.filter(link=fighter.get_absolute_url()).delete()  # Older news of them is stale.
-    news = f"{fighter} {describe(rosters.game, status, captor)}"
+    entry.set(
+        fighter, status=status, captor=captor, since=entry.number, talks_over=False, rescued_in=None
+    )
+    entry.retract(fighter.get_absolute_url())
+    news = f"{fighter} of {fighter.warband} {describe(rosters.game, status, captor)}"
     for warband in {fighter.warband, holder, captor or holder}:
         entry.notify(warband.owner_id, news, fighter.get_absolute_url())
 

@@ -68,6 +68,8 @@ class Visit:
         self.campaign: Campaign = member.campaign
         self.game = self.campaign.game
         self.refusal: Refused | None = None
+        self.acting_for: Warband | None = None
+        """Another's warband, which the page's action is for."""
         self.result: object = None
         """What the action that was attempted gave back."""
 
@@ -78,6 +80,10 @@ class Visit:
     @property
     def actor(self) -> Actor:
         return Actor(self.member, token_of(self.request))
+
+    def acts_for(self, warband: Warband) -> None:
+        favour = self.may.speak_for(warband) and not warband.is_run_by(self.member)
+        self.acting_for = warband if favour else None
 
     def reloaded(self) -> Campaign:
         """The campaign as it is after this request's own action, or after losing a race."""
@@ -113,6 +119,7 @@ class Visit:
             "game": self.game,
             "words": self.game.words,
             "refusal": self.refusal,
+            "acting_for": self.acting_for,
         }
         form = context.get("form")
         failed = self.refusal or (self.request.method == "POST" and form and form.errors)
@@ -183,4 +190,5 @@ def visit_row(
     if to is ACT:
         warband = row if isinstance(row, Warband) else row.warband  # type: ignore[attr-defined]
         forbid_unless(visit.may.speak_for(warband))
+        visit.acts_for(warband)
     return visit, row

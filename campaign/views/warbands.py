@@ -35,7 +35,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     form = forms.WarbandForm(posted(request), visit.game, warband)
     return visit.form_page(
         form,
-        lambda: warbands.edit_warband(actor=visit.actor, warband=warband, **form.cleaned_data),
+        lambda: warbands.edit_warband(actor=visit.actor, warband=warband, **form.merged),
         title=f"Edit {warband}",
         button="Save",
         back=warband,

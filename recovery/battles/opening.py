@@ -25,8 +25,12 @@ def open_battle(
     outsiders: Sequence[str] = (),
     scenario: str = "",
     briefed: bool = False,
+    warn: bool = False,
 ) -> Battle:
-    """`outsiders` are the names of sides with no roster. A lone warband gets one."""
+    """`outsiders` are the names of sides with no roster. A lone warband gets one.
+
+    With `warn`, it is refused if somebody else seems to have opened it already.
+    """
     with writing(actor) as journal:
         words = journal.game.words
         own = [journal.fresh(warband) for warband in dict.fromkeys(warbands)]
@@ -38,8 +42,10 @@ def open_battle(
         names = names or ([UNKNOWN_ENEMY] if len(own) == 1 else [])
         if len(own) + len(names) > MOST_SIDES:
             raise Refused(f"A {words.battle} has at most {MOST_SIDES} sides.")
+        if warn:
+            _require_new(journal, own)
         own.sort(key=lambda warband: not warband.is_run_by(journal.member))
-        everyone = [*own, *(_outsider(journal, name) for name in names)]
+        everyone = [*own, *(outside_force(journal, name) for name in names)]
         title = title_of(everyone)
         how = "with a briefing" if briefed else "logged afterwards, with the briefing skipped"
         with journal.entry("battle", f"Opened {title}, {how}") as entry:
@@ -66,13 +72,32 @@ def open_battle(
     return battle
 
 
+class AlreadyOpened(Refused):
+    pass
+
+
+def _require_new(journal: Journal, warbands: list[Warband]) -> None:
+    named = Side.objects.filter(
+        warband__in=[each for each in warbands if each.is_run_by(journal.member)],
+        state=Side.State.INVITED,
+        battle__called_off=False,
+    )
+    for side in named.select_related("battle").order_by("-pk"):
+        if side.battle.sides.filter(warband__in=warbands).count() == len(warbands):
+            raise AlreadyOpened(
+                f"{side.battle} was opened on {side.battle.date:%d %b}, and waits for you. If this "
+                f"is another {journal.game.words.battle}, send it again.",
+                side.battle.get_absolute_url(),
+            )
+
+
 def title_of(warbands: Sequence[Warband]) -> str:
     *others, last = (warband.name for warband in warbands)
     # Three or more may be allies, which "v" would deny.
     return f"{', '.join(others)} {'and' if len(others) > 1 else 'v'} {last}"
 
 
-def _outsider(journal: Journal, name: str) -> Warband:
+def outside_force(journal: Journal, name: str) -> Warband:
     known = Warband.objects.filter(campaign=journal.campaign, outside=True, name__iexact=name)
     if warband := known.first():
         return warband

@@ -1,16 +1,17 @@
 """A side's report as a page lays it out: a row of buttons for each field."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from campaign.errors import Refused
 from campaign.models import Fighter, Line, Side
 from campaign.permissions import Rights
 from recovery.battles import reports
+from recovery.battles.taps import ANOTHER, OFF, ON
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
-from recovery.wizard.musters import muster_of
+from recovery.wizard.musters import as_played, muster_of
 from rulesets.core.parts import Field
 
 QUICK_COUNTS = 5
@@ -20,8 +21,11 @@ LONGEST_TAP = 50
 class Button(NamedTuple):
     label: str
     sets: str
-    """The field and the value that a tap gives it, such as `state=out`."""
-    pressed: bool
+    """What a tap on it means: see `taps.py`."""
+    pressed: bool | None
+    """None for one that is never lit."""
+    then: str = ""
+    """What the next tap means, for one that is switched on and off."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ class ReportRow:
 
 
 def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
-    game, muster = board.game, muster_of(board, side)
+    muster = muster_of(board, side)
     mustered = {each.key for each in muster.warband.members}
     writes = may.report(board.sides)
     for fighter in board.rosters.fighters_of(side.warband):
@@ -65,23 +69,35 @@ def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
         line = reports.open_line(board, side, fighter)
         free = [
             name
-            for name in (reports.BENCHED, *game.report.fields)
+            for name in (reports.BENCHED, *board.game.report.fields)
             if writes and not reports.why_locked(board, side, fighter, line, name, may)
         ]
         benched = bool(line and line.benched)
         yield ReportRow(
             fighter,
-            ", then ".join(report_lines.describe_line(board, side, each) for each in lines)
-            or game.words.unhurt,
+            _says(board, side, fighter, lines),
             hurt=any(each.casualty for each in lines),
             absent=benched,
-            bench=Button("Takes no part", f"benched={'' if benched else 1}", benched)
+            bench=switch("Sits this one out", "benched=1", "benched=", pressed=benched)
             if reports.BENCHED in free
             else None,
             controls=()
             if benched
             else tuple(_controls(board, side, line, free, again=bool(lines and not line))),
         )
+
+
+def _says(board: Board, side: Side, fighter: Fighter, lines: list[Line]) -> str:
+    """Where wounds are treated while the battle is on, it says what came of that."""
+    game = board.game
+    said = ", then ".join(report_lines.describe_line(board, side, each) for each in lines)
+    if not (game.report.live and lines and lines[-1].resolved):
+        return said or game.words.unhurt
+    now = as_played(board, side).fighter(fighter.key) or board.rosters.fighter(fighter)
+    if now.gone:
+        return f"{game.statuses[now.status].absence}. Was {said}"
+    state = ", ".join(filter(None, [game.unfit(now), *game.tags(now)])) or game.words.unhurt
+    return f"Treated: {state.lower()}. Was {said}"
 
 
 def _controls(
@@ -97,47 +113,56 @@ def _controls(
             if again:
                 choices.pop("", None)
             if field.kind != "enemy" or len(choices) > 1:
-                buttons = [
-                    Button(label, f"{name}={to}", on)
-                    for label, to, on in _buttons(field, choices, facts.get(name))
-                ]
+                buttons = list(_buttons(field, choices, facts.get(name)))
                 yield Control(field, buttons, facts.get(name))
 
 
-def _buttons(
-    field: Field, choices: dict[Any, str], value: Any
-) -> Iterator[tuple[str, object, bool]]:
+def switch(label: str, on: str, off: str, *, pressed: bool) -> Button:
+    return Button(label, off if pressed else on, pressed, on if pressed else off)
+
+
+def _buttons(field: Field, choices: dict[Any, str], value: Any) -> Iterator[Button]:
+    name = field.name
     if field.kind == "flag":
-        yield field.label, "" if value else 1, bool(value)
-    elif field.kind == "count":
-        top = max(value or 0, QUICK_COUNTS)
-        if field.most <= LONGEST_TAP:
-            yield from ((str(n), n, n == (value or 0)) for n in [*range(QUICK_COUNTS), top])
-            yield "+", top + 1, False
+        yield switch(field.label, f"{name}=1", f"{name}=", pressed=bool(value))
+    elif field.kind == "count" and field.most <= LONGEST_TAP:
+        counts = [*range(QUICK_COUNTS), max(value or 0, QUICK_COUNTS)]
+        yield from (Button(str(n), f"{name}={n}", n == (value or 0)) for n in counts)
+        yield Button("+", f"{name}={ON}", None)
     elif field.kind == "tally":
-        had = value or []
+        had = Counter(value or ())
         for each, label in choices.items():
-            times = had.count(each)
-            yield f"{label} ×{times}" if times > 1 else label, ",".join([*had, each]), times > 0
-        if had:
-            yield "Undo the last", ",".join(had[:-1]), False
+            times = f" ×{had[each]}" if had[each] > 1 else ""
+            yield switch(
+                label + times, f"{name}={ON}{each}", f"{name}={OFF}{each}", pressed=each in had
+            )
+        yield from (
+            Button(f"Another: {choices[each].lower()}", f"{name}={ANOTHER}{each}", None)
+            for each in had
+        )
+    elif field.kind == "choice":
+        yield from (
+            Button(label, f"{name}={each}", each == (value or ""))
+            for each, label in choices.items()
+        )
     else:
         for each, label in choices.items():
-            pressed = each == (value or "")
-            yield label, "" if pressed and field.kind != "choice" else each, pressed
+            yield switch(label, f"{name}={each}", f"{name}=", pressed=each == value)
 
 
-def read_tap(fields: Mapping[str, Field], sets: str, typed: str) -> tuple[str, Any]:
-    """The field and value that a `Button.sets` stands for."""
-    name, _, text = sets.partition("=")
-    kind = fields[name].kind if name in fields else "flag"
-    if kind == "flag":
-        return name, bool(text)
-    if kind == "tally":
-        return name, list(filter(None, text.split(",")))
-    if kind == "choice":
-        return name, text
-    text = text or typed.strip() or "0"
-    if not (text.isdecimal() and len(text) < 10):
-        raise Refused(f"{fields[name].label} takes a whole number.")
-    return name, int(text)
+def result_buttons(board: Board) -> dict[str, list[Button]]:
+    def switches(lit: Callable[[Side], bool]) -> list[Button]:
+        keys = ((side, side.warband.key) for side in board.playing)
+        return [
+            switch(str(side), f"{ON}{key}", f"{OFF}{key}", pressed=lit(side)) for side, key in keys
+        ]
+
+    def won(side: Side) -> bool:
+        return side.result == Side.Result.WON
+
+    if len(board.playing) > 2:
+        winners = switches(won)
+    else:
+        winners = [Button(str(side), str(side.warband.key), won(side)) for side in board.playing]
+    draw = Button("A draw", "", any(side.result == Side.Result.DRAW for side in board.playing))
+    return {"winners": [*winners, draw], "fled": switches(lambda side: side.fled)}

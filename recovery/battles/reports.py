@@ -5,10 +5,12 @@ from contextlib import nullcontext
 from typing import Any
 
 from campaign.errors import Refused
-from campaign.journal import Actor, writing
+from campaign.journal import Actor, Journal, writing
 from campaign.models import Battle, Fighter, Line, Side
 from campaign.permissions import Rights
 from recovery.battles.briefing import briefing_due, noting_skipped_rolls, record_skipped
+from recovery.battles.taps import Adjust, adjusted
+from recovery.corrections.correcting import correction
 from recovery.models import Step
 from recovery.wizard.board import Board
 from recovery.wizard.difference import with_the_difference
@@ -33,24 +35,42 @@ def record_result(
     *,
     actor: Actor,
     battle: Battle,
-    winners: Collection[int] | None = None,
-    fled: Collection[int] | None = None,
+    winners: Collection[int] | Adjust | None = None,
+    fled: Collection[int] | Adjust | None = None,
     skip_briefing: bool = False,
 ) -> Board:
     """By the keys of warbands. No winners is a draw, and None leaves things as they are."""
     with writing(actor) as journal:
         board = open_report(journal, battle.pk)
+        won = [side.warband.key for side in board.playing if side.result == Side.Result.WON]
+        ran = [side.warband.key for side in board.playing if side.fled]
         if any(side.fixed for side in board.sides):
-            raise Refused(FIXED)
+            if winners is not None or fled is None:
+                raise Refused(FIXED)
+            _flee_late(journal, board, adjusted(ran, fled))
+            return board
         if winners is not None and not board.sides[0].battle.over:
             if (due := briefing_due(board)) and not skip_briefing:
                 names = "; ".join(due)
                 raise Refused(f"Briefing rolls are still due: {names}. Make them, or skip them.")
             record_skipped(journal, board, due)
         with journal.entry("report", battle=board.battle) as entry:
-            write_result(entry, board, winners, fled)
+            write_result(entry, board, adjusted(won, winners), adjusted(ran, fled))
         record_musters(journal, board)
     return board
+
+
+def _flee_late(journal: Journal, board: Board, fled: Collection[int]) -> None:
+    """Who fled stays open to a side that has not rolled, while that changes nobody's results."""
+    if not any(journal.may.speak_for(side.warband) and not side.fixed for side in board.playing):
+        raise Refused(FIXED)
+    with (
+        correction(journal, board, seen=None) as changes,
+        journal.entry("report", battle=board.battle) as entry,
+    ):
+        write_result(entry, board, None, fled)
+    if changes:
+        raise Refused(FIXED)
 
 
 def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -> Board:
@@ -66,6 +86,7 @@ def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -
         if name == BENCHED:
             facts, benched = ({} if value else facts), bool(value)
         else:
+            value = adjusted(facts.get(name), value)
             facts, benched = revised(board, side, fighter, facts, name, value), False
         if reason := why_locked(board, side, fighter, line, name, journal.may):
             raise Refused(reason)

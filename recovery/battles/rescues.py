@@ -1,30 +1,73 @@
-"""Freeing a captive in a battle, which the captor confirms."""
+"""Freeing a captive in a battle: their own side claims it, and the captor confirms it."""
 
 from campaign.errors import Refused
-from campaign.journal import Actor, writing
-from campaign.models import Battle, Fighter
+from campaign.journal import Actor, Journal, writing
+from campaign.models import Battle, Fighter, Warband
+from campaign.schema.entries import Part
 from campaign.services.status import change_status
 from recovery.captives.captivity import held
+from recovery.wizard.board import Board
 from recovery.wizard.effects import bench
-from recovery.wizard.loading import battle_board
+from recovery.wizard.mustering import board_to_write
 from recovery.wizard.situation import battle_for
+from recovery.wizard.swaps import swap_captives
 from rulesets.core.fighters import Status
 
 
-def confirm_rescue(*, actor: Actor, captive: Fighter, battle: Battle) -> None:
+def claim_rescue(*, actor: Actor, captive: Fighter, battle: Battle) -> None:
     with writing(actor) as journal:
-        captor, owner, (captive,), rosters = held(journal, [captive])
+        board, captive, captor = _in_battle(journal, captive, battle)
+        owner = captive.warband
+        journal.may.act_for(owner).require()
+        text = f"{owner} says that {captive} was rescued from {captor}"
+        with journal.entry("claim", text, warband=owner, fighter=captive, battle=battle) as entry:
+            entry.rely_on(captive.key, part=Part.STATUS)
+            entry.set(captive, rescued_in=board.battle)
+
+
+def confirm_rescue(*, actor: Actor, captive: Fighter, battle: Battle) -> None:
+    """The captor need not wait for a claim."""
+    with writing(actor) as journal:
+        board, captive, captor = _in_battle(journal, captive, battle)
         journal.may.act_for(captor).require()
-        board = battle_board(journal.campaign, battle.pk)
-        fought = {side.warband for side in board.playing if not side.battle.called_off}
-        if not {captor, owner} <= fought:
-            raise Refused(
-                f"{captor} and {owner} were not both in that {journal.game.words.battle}."
-            )
-        text = f"{captive} was rescued from {captor}"
+        text, side = f"{captive} was rescued from {captor}", board.side_of(captive.warband)
         with journal.entry(
             "release", text, warband=captor, fighter=captive, battle=battle
         ) as entry:
-            change_status(entry, rosters, captive, Status.ACTIVE)
-            if (side := board.side_of(owner)) and captive.key not in battle_for(board, side).fought:
+            change_status(entry, board.rosters, captive, Status.ACTIVE)
+            if side and captive.key not in battle_for(board, side).fought:
                 bench(entry, board, captive, "Held captive until the rescue")
+        swap_captives(journal, board)
+
+
+def drop_claim(*, actor: Actor, captive: Fighter) -> None:
+    """The captor denies it, or their own side takes it back."""
+    with writing(actor) as journal:
+        captor, owner, (captive,), _ = held(journal, [captive])
+        if not captive.rescued_in_id:
+            raise Refused(f"Nobody says that {captive} was rescued.")
+        board = board_to_write(journal, captive.rescued_in_id)
+        by = owner if owner.is_run_by(journal.member) else captor
+        journal.may.act_for(by).require()
+        captive, text = (
+            board.rosters.fighters[captive.key],
+            f"{by} says that {captive} was not rescued",
+        )
+        with journal.entry(
+            "claim", text, warband=by, fighter=captive, battle=board.battle
+        ) as entry:
+            entry.set(captive, rescued_in=None)
+        for warband in (captor, owner):
+            journal.notify(warband.owner_id, text, captive.get_absolute_url())
+        swap_captives(journal, board)
+
+
+def _in_battle(
+    journal: Journal, captive: Fighter, battle: Battle
+) -> tuple[Board, Fighter, Warband]:
+    captor, owner, (captive,), _ = held(journal, [captive])
+    board = board_to_write(journal, battle.pk)
+    fought = {side.warband for side in board.playing if not side.battle.called_off}
+    if not {captor, owner} <= fought:
+        raise Refused(f"{captor} and {owner} were not both in that {journal.game.words.battle}.")
+    return board, board.rosters.fighters[captive.key], captor

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from campaign.models import Battle, Entry, Fighter, Member, Side, Warband, id_of, key_of
+from campaign.queries.cache import cached
 from recovery.wizard.board import Board
 from recovery.wizard.report_lines import describe_line, describe_result
 
@@ -62,6 +63,19 @@ def summarise(board: Board) -> Summary:
         [*_late_casualties(board), *_flags(board, [each for each in notable if each.flagged])],
         entries.order_by("-battle", "-pk")[0].receipt,
     )
+
+
+def swaps_in(board: Board) -> list[str]:
+    """For a board that is to be shown."""
+
+    def work() -> list[str]:
+        swaps = Entry.objects.filter(battle=board.battle, action="swap", void=None)
+        return [str(entry) for entry in swaps.order_by("pk")]
+
+    terms, rolled = board.game.captives, sum(side.fixed for side in board.sides)
+    if not (board.battle and terms and terms.swap and rolled > 1):
+        return []
+    return cached(f"swaps:{board.battle.pk}", board.campaign.stamp, work)
 
 
 def _lines(board: Board, warband: Warband) -> list[tuple[Fighter | None, list[str]]]:

@@ -5,14 +5,15 @@ from contextlib import AbstractContextManager, contextmanager
 
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
-from campaign.models import Side
-from recovery.battles.opening import title_of
+from campaign.models import Battle, Side, Warband
+from recovery.battles.opening import MOST_SIDES, outside_force, title_of
 from recovery.corrections.correcting import correction
 from recovery.wizard.board import Board
 from recovery.wizard.joining import bind
-from recovery.wizard.mustering import board_to_write
+from recovery.wizard.loading import reload
+from recovery.wizard.mustering import board_to_write, record_musters
 from recovery.wizard.musters import outcome_of
-from recovery.wizard.report_lines import write_result
+from recovery.wizard.report_lines import open_report, write_result
 
 
 def join_battle(*, actor: Actor, side: Side, seen: str | None = None) -> None:
@@ -42,6 +43,43 @@ def decline_battle(*, actor: Actor, side: Side, seen: str | None = None) -> None
                     f"{side} captured {board.fighter_in(step)} there. If it did not play, an "
                     "organiser must correct that first."
                 )
+
+
+def add_side(
+    *,
+    actor: Actor,
+    battle: Battle,
+    warband: Warband | None = None,
+    outsider: str = "",
+    seen: str | None = None,
+) -> None:
+    """One that was left out. If the musters have been taken, it counts as it stands today."""
+    with writing(actor) as journal:
+        board = open_report(journal, battle.pk)
+        warband = journal.fresh(warband) if warband else outside_force(journal, outsider)
+        if board.side_of(warband) or warband.disbanded:
+            raise Refused(f"{warband} cannot be added.")
+        if len(board.sides) >= MOST_SIDES:
+            raise Refused(f"A {journal.game.words.battle} has at most {MOST_SIDES} sides.")
+        state = Side.State.OUTSIDE if warband.outside else Side.State.INVITED
+        with _change_of_sides(journal, board, seen):
+            with journal.entry("join", f"Added {warband} as a side", battle=board.battle) as entry:
+                entry.body.flags.append("missed")
+                result = _result_among(board.playing)
+                board.sides.append(
+                    entry.create(
+                        Side, battle=board.battle, warband=warband, state=state, result=result
+                    )
+                )
+                _retitle(entry, board)
+            reload(board)
+            record_musters(journal, board)
+
+
+def _result_among(sides: list[Side]) -> str:
+    """That of a side which joins these."""
+    results = {each.result for each in sides}
+    return Side.Result.LOST if Side.Result.WON in results else max(results, default="")
 
 
 @contextmanager
@@ -77,14 +115,13 @@ def decline(journal: Journal, board: Board, side: Side) -> None:
 
 def _come_back(journal: Journal, board: Board, side: Side) -> None:
     """It finds the result as the others now have it. If they have none, its own win stands."""
-    text, results = f"{side.warband} played after all", {each.result for each in board.playing}
+    text, result = f"{side.warband} played after all", _result_among(board.playing)
     with _entry(journal, board, side, text) as entry:
         entry.set(side, state=Side.State.INVITED)
-        if side.result == Side.Result.WON and not any(results):
+        if side.result == Side.Result.WON and not result:
             write_result(entry, board, [side.warband.key], None)
             entry.body.text = f"{text}, and won"
         else:
-            result = Side.Result.LOST if Side.Result.WON in results else max(results, default="")
             entry.set(side, result=result)
         _retitle(entry, board)
 

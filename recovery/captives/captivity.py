@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 
 from campaign.errors import Refused
 from campaign.journal import Journal
-from campaign.models import Fighter, Warband
+from campaign.models import Fighter, Side, Warband
+from campaign.queries.casualties import unresolved
 from campaign.queries.roster_rows import Rosters
 from campaign.services.status import describe, require_no_open_step
 from recovery.models import Deal, Offer, OfferedCaptive
 from rulesets.core.features import Captivity
+from rulesets.core.fighters import ON_THE_BOOKS
 from rulesets.core.ruleset import Ruleset
 
 FINAL_PRICE_STANDS = timedelta(days=7)
@@ -36,7 +40,48 @@ def for_sale(game: Ruleset, captives: Sequence[Fighter]) -> frozenset[int]:
         captive.key
         for captive in captives
         if captive.talks_over or _passed_up(game, latest.get((captive.pk, captive.since)))
+        if not (captive.rescued_in_id or swap_to_come(game, captive))
     )
+
+
+def swap_to_come(game: Ruleset, captive: Fighter) -> Side | None:
+    """A side that has yet to roll its injuries, in a battle between the captor and the owner."""
+    if not (game.captives and game.captives.swap):
+        return None
+    both = (captive.captor_id, captive.warband_id)
+    sides = Side.objects.filter(
+        Q(fixed=False)
+        | Q(pk__in=unresolved().filter(fighter__status__in=ON_THE_BOOKS).values("side")),
+        # An owner who was only named in a battle holds nothing up, or anyone could stall a sale.
+        Q(state=Side.State.JOINED) | Q(state=Side.State.INVITED, warband=captive.captor_id),
+        warband__in=both,
+        finished=False,
+        battle__over=True,
+        battle__called_off=False,
+    )
+    playing = Side.objects.exclude(state=Side.State.DECLINED)
+    for warband in both:
+        sides = sides.filter(battle__in=playing.filter(warband=warband).values("battle"))
+    return sides.select_related("warband", "battle").order_by("pk").first()
+
+
+def require_no_swap_to_come(game: Ruleset, captives: Sequence[Fighter]) -> None:
+    """For pricing those who were taken in that battle."""
+    side = swap_to_come(game, captives[0])
+    for captive in captives:
+        if side and captive.lines.filter(side__battle=side.battle, casualty=True).exists():
+            raise Refused(
+                f"{captive} may yet be swapped. First {side} must roll its injuries.",
+                side.battle.get_absolute_url(),
+            )
+
+
+def require_no_claim(captive: Fighter) -> None:
+    if captive.rescued_in_id:
+        link = reverse("rescue", args=[captive.rescued_in_id, captive.pk])
+        raise Refused(
+            f"{captive.warband} says that {captive} was rescued. Answer that first.", link
+        )
 
 
 def _passed_up(game: Ruleset, price: Offer | None) -> bool:

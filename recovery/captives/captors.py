@@ -8,7 +8,7 @@ from campaign.models import Fighter
 from campaign.schema.entries import Part
 from campaign.services.belongings import stash_item
 from campaign.services.status import change_status
-from recovery.captives.captivity import held, terms_of
+from recovery.captives.captivity import held, require_no_claim, terms_of
 from recovery.models import Offer
 from rulesets.core.effects import Kit
 from rulesets.core.fighters import Status
@@ -29,6 +29,7 @@ def kill(*, actor: Actor, captive: Fighter) -> None:
         journal.may.act_for(captor).require()
         if not terms_of(journal.game).kill:
             raise Refused("In this game a captor cannot kill.")
+        require_no_claim(captive)
         with journal.entry(
             "kill", f"{captor} killed {captive}", warband=captor, fighter=captive
         ) as entry:
@@ -42,6 +43,7 @@ def loot(*, actor: Actor, captive: Fighter, items: Collection[int]) -> None:
         journal.may.act_for(captor).require()
         if not terms_of(journal.game).loot:
             raise Refused("In this game a captor cannot loot.")
+        require_no_claim(captive)
         taken = [item for item in rosters.items(captive) if item.key in items]
         if not taken or len(taken) != len(items):
             raise Refused(f"Pick from what {captive} still carries.")
@@ -50,7 +52,7 @@ def loot(*, actor: Actor, captive: Fighter, items: Collection[int]) -> None:
             entry.rely_on(captive.key, part=Part.STATUS)
             for item in taken:
                 stash_item(entry, rosters, item.key, captor)
-        journal.notify(owner.owner_id, text, captive.get_absolute_url())
+        journal.notify(owner.owner_id, text, journal.entries[-1].get_absolute_url())
         spoilt = Offer.objects.filter(
             captives__fighter=captive, state=Offer.State.OPEN, with_equipment=True
         )

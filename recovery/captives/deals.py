@@ -47,6 +47,22 @@ def propose_ending(*, actor: Actor, deal: Deal, ending: Facts, decree: bool = Fa
                 entry.set(deal, proposal=ending, proposer=mine[0])
 
 
+def drop_proposal(*, actor: Actor, deal: Deal) -> None:
+    """One side takes back the ending that it put, or the other refuses it. The deal stands."""
+    with writing(actor) as journal:
+        deal = journal.fresh(deal, "captor", "owner", "battle", "proposer")
+        journal.may.see_talks(deal.captor, deal.owner).require()
+        if deal.ended or not (deal.proposal and deal.proposer):
+            raise Refused("Nothing waits for an answer.")
+        did = "Withdrew" if deal.proposer.is_run_by(journal.member) else "Refused"
+        text = f"{did} this end to {deal}: {describe_ending(deal, deal.proposal)}"
+        with journal.entry("deal", text, battle=deal.battle) as entry:
+            entry.set(deal, proposal=None, proposer=None)
+        news = f"{did.lower()} the end that was put to {deal}"
+        for warband in (deal.captor, deal.owner):
+            journal.notify(warband.owner_id, news, deal.get_absolute_url(), by=journal.member)
+
+
 def describe_ending(deal: Deal, ending: Facts) -> str:
     if ending == CALL_OFF:
         return f"called off, with the {deal.credits} going back to {deal.owner}"

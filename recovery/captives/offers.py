@@ -1,6 +1,6 @@
 """Bargaining over captives. Credits always go from the owner to the captor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -13,7 +13,7 @@ from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.schema.entries import Part
 from campaign.services.status import change_status
-from recovery.captives.captivity import held, lapsed, terms_of
+from recovery.captives.captivity import held, lapsed, require_no_swap_to_come, terms_of
 from recovery.models import Deal, Offer, OfferedCaptive
 from rulesets.core.fighters import Status
 from rulesets.core.limits import LONGEST_NOTE
@@ -45,6 +45,7 @@ def make_offer(
         terms, money = terms_of(journal.game), journal.game.words.money
         if sender not in (captor, owner) or owner.disbanded:
             raise Refused("There is nobody to bargain with.")
+        require_no_swap_to_come(journal.game, captives)
         from_captor = sender == captor
         journal.may.act_for(captor if from_captor else owner).require()
         if (
@@ -90,6 +91,7 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
         captor, owner, captives, rosters = held(
             journal, [each.fighter for each in offer.captives.all()]
         )
+        require_no_swap_to_come(journal.game, captives)
         if offer.with_equipment and _kit(rosters, captives) != offer.kit:
             raise Refused("What the captives carry has changed since that offer. Make a new one.")
         terms, price = terms_of(journal.game), f"{offer.credits} {journal.game.words.money}"
@@ -119,7 +121,7 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
         if terms.mission:
             journal.notify(
                 offer.sender.owner_id,
-                f"{offer.recipient} accepted your offer",
+                f"{offer.recipient} accepted your offer for {_names(captives)}",
                 offer.get_absolute_url(),
             )
 
@@ -132,7 +134,7 @@ def decline_offer(*, actor: Actor, offer: Offer) -> None:
         _own_up(journal, offer.recipient, "Declined an offer")
         journal.notify(
             offer.sender.owner_id,
-            f"{offer.recipient} declined your offer",
+            f"{offer.recipient} declined your offer for {_names(offer.captives.all())}",
             offer.get_absolute_url(),
         )
 
@@ -160,8 +162,8 @@ def _kit(rosters: Rosters, captives: Sequence[Fighter]) -> list[int]:
     return sorted(item.key for captive in captives for item in rosters.items(captive))
 
 
-def _names(captives: Sequence[Fighter]) -> str:
-    return ", ".join(captive.name for captive in captives)
+def _names(captives: Iterable[object]) -> str:
+    return ", ".join(map(str, captives))
 
 
 def _own_up(journal: Journal, warband: Warband, did: str) -> None:

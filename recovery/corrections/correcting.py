@@ -94,7 +94,7 @@ def _void_steps(journal: Journal, board: Board, side: Side, fighter: Fighter, re
     steps = [s for s in board.steps_after(side) if s.fighter_id == fighter.pk and s.pk > since]
     if steps:
         keys = {step.key for step in steps}
-        rewind(
+        rewound = rewind(
             journal,
             {key_of(step.opened_id) for step in steps},
             f"Voided the steps of {fighter}. Fresh dice will be rolled",
@@ -103,7 +103,7 @@ def _void_steps(journal: Journal, board: Board, side: Side, fighter: Fighter, re
             reason=reason,
             ruling=True,
         )
-        announce_fresh_dice(journal)
+        announce_fresh_dice(journal, rewound.entries[0])
         reload(board)
     return bool(steps)
 

@@ -48,7 +48,7 @@ def previewed(journal: Journal, board: Board, seen: str | None) -> Iterator[list
     journal.flush()
     reload(board)
     entries = journal.entries[written:]
-    for side in board.sides:
+    for side in board.sides[: len(before)]:
         changes += _changes(board, before[side.pk], _picture(board, side))
     changes += (f"Also voids: {each}" for each in voided_by(entries) if _goes_further(board, each))
     preview = Unconfirmed([str(each) for each in entries[:1]], changes)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from textwrap import shorten
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.rewind import Rewind
-from campaign.models import Battle, Campaign, Entry, Member, Warband, id_of, key_of
+from campaign.models import Battle, Campaign, Entry, Warband, id_of, key_of
+from campaign.services.news import tell_everyone
 from recovery.models import Step
 from recovery.wizard import rewinding
 from recovery.wizard.difference import with_the_difference
@@ -49,7 +51,7 @@ def void(
             with journal.entry("rewind", text, battle=battle, reason=reason, ruling=True) as entry:
                 planned.write(entry)
             if fresh:
-                announce_fresh_dice(journal)
+                announce_fresh_dice(journal, doomed[0])
             else:
                 _tell_the_players(journal, doomed)
     return planned
@@ -96,17 +98,16 @@ def _targets(subject: Voidable) -> tuple[set[int], set[int]]:
     return targets, {step.key for step in steps}
 
 
-def announce_fresh_dice(journal: Journal) -> None:
-    """Of the rewind that was just written."""
-    link = journal.entries[-1].get_absolute_url()
-    for member in Member.objects.filter(campaign=journal.campaign, removed=False):
-        journal.notify(
-            member.pk, "voided rolls, to be made with fresh dice", link, by=journal.member
-        )
+def announce_fresh_dice(journal: Journal, first: Entry) -> None:
+    """Of the rewind that was just written, which began with this entry."""
+    news = f"voided “{shorten(str(first), 100)}”, to be rolled with fresh dice"
+    tell_everyone(journal, news, by=journal.member)
 
 
 def _tell_the_players(journal: Journal, doomed: list[Entry]) -> None:
     link = journal.entries[-1].get_absolute_url()
     ids = {id_of(journal.campaign.pk, each.data.warband) for each in doomed if each.data.warband}
     for warband in Warband.with_void.filter(pk__in=ids):
-        journal.notify(warband.owner_id, "corrected the record", link, by=journal.member)
+        journal.notify(
+            warband.owner_id, f"voided “{shorten(str(doomed[0]), 100)}”", link, by=journal.member
+        )

@@ -11,7 +11,7 @@ from campaign.forms.fields import (
     reason_field,
     sum_field,
 )
-from campaign.models import Line, Member, Side, Warband
+from campaign.models import Battle, Line, Member, Side, Warband
 from recovery.battles.calendar import LONGEST_JUMP
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
@@ -28,6 +28,8 @@ class NewBattleForm(forms.Form):
         widget=forms.TextInput({"list": "outsiders"}),
     )
     scenario = name_field("Scenario", required=False)
+    warned = False
+    """That the battle seems to have been opened already."""
 
     def __init__(self, data: QueryDict | None, member: Member) -> None:
         known = Warband.objects.filter(campaign=member.campaign_id, disbanded=False).order_by(
@@ -42,13 +44,30 @@ class NewBattleForm(forms.Form):
         ticked = warbands if obvious else [each for each in warbands[:1] if each.is_run_by(member)]
         super().__init__(data, initial={"warbands": [each.pk for each in ticked]})
         self.fields["warbands"] = picks_field("Who is in it?", {each: each for each in warbands})
-        if guessed := [each.pk for each in ticked if not each.is_run_by(member)]:
-            self.fields["outsiders"].widget.attrs["data-unticks"] = " ".join(map(str, guessed))
         self.order_fields(["warbands"])
         self.suggestions = {"outsiders": [each.name for each in known if each.outside]}
 
     def clean_outsiders(self) -> list[str]:
         return [name.strip() for name in self.cleaned_data["outsiders"].split(";") if name.strip()]
+
+
+class AddSideForm(forms.Form):
+    outsider = name_field("Or an outside force, or a guest", required=False)
+
+    def __init__(self, data: QueryDict | None, battle: Battle) -> None:
+        super().__init__(data)
+        others = Warband.objects.filter(campaign=battle.campaign_id, disbanded=False, outside=False)
+        others = others.exclude(pk__in=battle.sides.values("warband")).order_by("name")
+        self.fields["warband"] = pick_field(
+            "Who else was in it?", {each: each for each in others}, none="Nobody in the campaign"
+        )
+        self.order_fields(["warband"])
+
+    def clean(self) -> None:
+        if not self.errors and bool(self.cleaned_data["warband"]) == bool(
+            self.cleaned_data["outsider"]
+        ):
+            raise forms.ValidationError("Pick one, or else type a name.")
 
 
 class CorrectResultForm(forms.Form):

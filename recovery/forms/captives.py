@@ -40,13 +40,17 @@ class OfferForm(forms.Form):
             "with_equipment": latest.with_equipment if latest else True,
         }
         super().__init__(data, initial=initial)
-        self.fields["sender"] = pick_field("Speaking for", {each: each for each in speaks_for})
+        self.fields["sender"] = pick_field(
+            "Speaking for",
+            {
+                each: f"{each}{'' if each.is_run_by(may.member) else ', as the organiser'}"
+                for each in speaks_for
+            },
+        )
         self.fields["captives"] = picks_field("For", {each: each for each in captives})
         self.fields["captives"].error_messages["invalid_choice"] = "One of those is no longer held."
         if len(speaks_for) == 1:
             self.fields["sender"].widget = forms.HiddenInput()
-        if len(captives) == 1:
-            self.fields["captives"].widget = forms.MultipleHiddenInput()
         self.fields["credits"] = sum_field(game.words.money.capitalize())
         self.fields["credits"].widget.attrs["id"] = "counter"
         if terms.loot:

@@ -1,6 +1,7 @@
 """The filters of the roll history, as they stand in its URL."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from datetime import date
 from typing import Any
 
@@ -72,16 +73,28 @@ class FilterForm(PageForm):
             "fighter", Fighter.with_void.all(), own, MOST_LISTED if own else RECENT
         )
         battles = self._listed("battle", Battle.with_void.all(), fought, RECENT)
+        names = (
+            dict(
+                warbands.filter(pk__in={each.warband_id for each in fighters}).values_list(
+                    "pk", "name"
+                )
+            )
+            if fighters
+            else {}
+        )
         listed = {
             "player": ("Rolled by", _by_name(self._listed("player", members, Q(), MOST_LISTED))),
             "warband": (
                 words.warband,
                 _by_name(self._listed("warband", warbands, Q(), MOST_LISTED)),
             ),
-            "fighter": (words.fighter, _by_name(fighters)),
+            "fighter": (
+                words.fighter,
+                _by_name(fighters, lambda each: f"{each} ({names[each.warband_id]})"),
+            ),
             "battle": (
                 words.battle,
-                {each.pk: f"{each}, {each.date:%d %b %Y}" for each in battles},
+                _told_apart({each.pk: f"{each}, {each.date:%d %b %Y}" for each in battles}),
             ),
         }
         self.shortened = len(battles) >= RECENT or (not warband and len(fighters) >= RECENT)
@@ -105,8 +118,20 @@ class FilterForm(PageForm):
         return number_in(self.data, name) or 0
 
 
-def _by_name(rows: Iterable[Any]) -> dict[int, str]:
-    return {row.pk: row.name for row in sorted(rows, key=lambda row: row.name.casefold())}
+def _by_name(rows: Iterable[Any], label: Callable[[Any], str] = str) -> dict[int, str]:
+    ordered = sorted(rows, key=lambda row: (row.name.casefold(), row.pk))
+    return _told_apart({row.pk: label(row) for row in ordered})
+
+
+def _told_apart(labels: dict[int, str]) -> dict[int, str]:
+    """Those that read the same are numbered, oldest first."""
+    namesakes = defaultdict(list)
+    for pk in sorted(labels):
+        namesakes[labels[pk]].append(pk)
+    return {
+        pk: f"{label}, no. {same.index(pk) + 1}" if len(same := namesakes[label]) > 1 else label
+        for pk, label in labels.items()
+    }
 
 
 def _date_field(label: str) -> forms.DateField:

@@ -1,11 +1,11 @@
-import re
-
 from django import forms
 from django.http import QueryDict
 
+from campaign.errors import Refused
 from campaign.forms.fields import ReasonForm, name_field
-from campaign.journal.verify import RECEIPT
+from campaign.journal.receipts import read_receipt
 from campaign.schema.values import SPAN
+from rulesets.core.limits import LONGEST_NOTE
 
 
 class PageForm(forms.Form):
@@ -42,12 +42,20 @@ class VoidForm(ReasonForm):
 
 
 class ReceiptForm(forms.Form):
-    receipt = forms.RegexField(
-        re.compile(rf"\A{RECEIPT.pattern}\Z", RECEIPT.flags),
+    receipt = forms.CharField(
         label="Receipt (optional)",
         required=False,
-        strip=True,
+        max_length=LONGEST_NOTE,
         help_text="From a summary that you kept, such as one in your group’s chat.",
-        error_messages={"invalid": "A receipt looks like 214-9f86d081884c7d65."},
         widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
     )
+
+    def __init__(self, data: QueryDict | None, campaign_id: int) -> None:
+        super().__init__(data)
+        self.campaign_id = campaign_id
+
+    def clean_receipt(self) -> str:
+        try:
+            return (text := self.cleaned_data["receipt"]) and read_receipt(self.campaign_id, text)
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None

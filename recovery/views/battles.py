@@ -17,7 +17,8 @@ from campaign.views.visit import (
 )
 from recovery.battles import opening, taking_part
 from recovery.battles.stages import all_finished, progress_by_battle, stage_of
-from recovery.forms.battles import NewBattleForm
+from recovery.battles.summary import swaps_in
+from recovery.forms.battles import AddSideForm, NewBattleForm
 from recovery.views.boards import visit_battle
 from recovery.wizard import report_lines
 
@@ -44,7 +45,15 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
     def action() -> HttpResponse:
         briefed = "briefed" in request.POST
         try:
-            battle = opening.open_battle(actor=visit.actor, briefed=briefed, **form.cleaned_data)
+            battle = opening.open_battle(
+                actor=visit.actor,
+                briefed=briefed,
+                warn="warned" not in request.POST,
+                **form.cleaned_data,
+            )
+        except opening.AlreadyOpened:
+            form.warned = True
+            raise
         except Repeated as first:
             opened = Battle.with_void.filter(campaign=pk, opened__gte=first.entry_id)
             battle = opened.earliest("pk")
@@ -99,6 +108,22 @@ def change_of_sides(request: HttpRequest, pk: int, *, played: bool) -> HttpRespo
     )
 
 
+@page_and_form
+def add_side(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, battle = visit_row(request, Battle, pk)
+    form = AddSideForm(posted(request), battle)
+    return visit.form_page(
+        form,
+        lambda: taking_part.add_side(
+            actor=visit.actor, battle=battle, seen=request.POST.get("seen", ""), **form.cleaned_data
+        ),
+        title=f"Add a side to {battle}",
+        button="Add it",
+        template="recovery/correct.html",
+        back=battle,
+    )
+
+
 def _latest_roll(battle_id: int) -> Roll | None:
     standing = Roll.objects.filter(battle=battle_id, entry__void=None)
     return standing.select_related("fighter", "warband").order_by("-pk").first()
@@ -123,5 +148,6 @@ def table_view(request: HttpRequest, pk: int) -> HttpResponse:
         result=report_lines.describe_result(board.playing),
         roll=cached(f"latest_roll:{pk}", visit.campaign.stamp, lambda: _latest_roll(pk)),
         panels=panels,
+        swaps=swaps_in(board),
         finished=all_finished(board.sides),
     )

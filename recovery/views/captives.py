@@ -15,9 +15,9 @@ from campaign.permissions import Rights
 from campaign.queries.cards import card_for
 from campaign.queries.roster_rows import Rosters
 from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_row
-from recovery.battles.rescues import confirm_rescue
+from recovery.battles import rescues
 from recovery.captives import captors, deals
-from recovery.captives.captivity import for_sale
+from recovery.captives.captivity import for_sale, swap_to_come
 from recovery.forms.captives import EndingForm, LootForm
 from recovery.models import Deal, Offer, OfferedCaptive
 from recovery.models.captives import talks_url
@@ -60,6 +60,8 @@ def captive_panels(visit: Visit, rosters: Rosters, captives: list[Fighter]) -> l
                 "talks": may.see_talks(captor, captive.warband)
                 and talks_url(captor.pk, captive.warband_id),
                 "captor": free and may.speak_for(captor),
+                "for_another": not captor.is_run_by(may.member),
+                "swap": swap_to_come(visit.game, captive),
                 "sale": captive.key in saleable
                 and f"{reverse('between_battles', args=[captor.pk])}?step={sale}",
                 "end_talks": free and may.administer() and not captive.talks_over,
@@ -94,9 +96,15 @@ def _captors_page(captive: Fighter) -> str:
     return reverse("captives", args=[captive.captor_id or captive.warband_id])
 
 
+def _visit_captive(request: HttpRequest, pk: int) -> tuple[Visit, Fighter]:
+    visit, captive = visit_row(request, Fighter, pk, "captor", "warband")
+    visit.acts_for(captive.captor or captive.warband)
+    return visit, captive
+
+
 @page_and_form
 def release(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, captive = visit_row(request, Fighter, pk)
+    visit, captive = _visit_captive(request, pk)
     return visit.form_page(
         ConfirmForm(posted(request)),
         lambda: captors.release(actor=visit.actor, captive=captive),
@@ -111,19 +119,38 @@ def release(request: HttpRequest, pk: int) -> HttpResponse:
 def rescue(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
     visit, battle = visit_row(request, Battle, pk)
     captive = get_object_or_404(Fighter, pk=fighter_pk, campaign=visit.campaign)
+    captor, owner, claimed = (
+        captive.captor or captive.warband,
+        captive.warband,
+        captive.rescued_in_id,
+    )
+    # An organiser whose own fighter it is asks first, like any player.
+    asks = owner.is_run_by(visit.member) and not (claimed or captor.is_run_by(visit.member))
+    confirms = visit.may.speak_for(captor) and not asks
+    visit.acts_for(captor if confirms else owner)
+
+    def action() -> None:
+        if "no" in request.POST:
+            rescues.drop_claim(actor=visit.actor, captive=captive)
+        else:
+            service = rescues.confirm_rescue if confirms else rescues.claim_rescue
+            service(actor=visit.actor, captive=captive, battle=battle)
+
     return visit.form_page(
         ConfirmForm(posted(request)),
-        lambda: confirm_rescue(actor=visit.actor, captive=captive, battle=battle),
+        action,
         title=f"Was {captive} rescued?",
-        intro="The captor confirms it. They go home with what they carry.",
         button="Yes, rescued",
         back=battle,
+        template="recovery/rescue.html",
+        captive=captive,
+        confirms=confirms,
     )
 
 
 @page_and_form
 def kill(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, captive = visit_row(request, Fighter, pk)
+    visit, captive = _visit_captive(request, pk)
     return visit.form_page(
         ConfirmForm(posted(request)),
         lambda: captors.kill(actor=visit.actor, captive=captive),
@@ -137,7 +164,7 @@ def kill(request: HttpRequest, pk: int) -> HttpResponse:
 
 @page_and_form
 def loot(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, captive = visit_row(request, Fighter, pk)
+    visit, captive = _visit_captive(request, pk)
     form = LootForm(posted(request), list(captive.items.filter(gone="").order_by("pk")))
     return visit.form_page(
         form,
@@ -171,6 +198,8 @@ def deal_panel(may: Rights, deal: Deal) -> dict[str, Any]:
         "proposal": deal.proposal and deals.describe_ending(deal, deal.proposal),
         "mine": bool(parties) or may.administer(),
         "may_confirm": deal.proposal and [deal.proposer] != parties,
+        "agreed": deal.proposal == deals.as_agreed(deal),
+        "own_proposal": [deal.proposer] == parties,
         "played": deal.battle and deal.battle.over,
     }
 
@@ -185,11 +214,13 @@ def end_deal(request: HttpRequest, pk: int) -> HttpResponse:
     }
 
     def action() -> None:
-        if (ending := named.get(request.POST.get("ending", ""))) is None:
+        if "drop" in request.POST:
+            deals.drop_proposal(actor=visit.actor, deal=deal)
+        elif (ending := named.get(request.POST.get("ending", ""))) is None:
             raise Refused("The other side has changed its report. Read it again.")
-        deals.propose_ending(
-            actor=visit.actor, deal=deal, ending=ending, decree="decree" in request.POST
-        )
+        else:
+            decree = "decree" in request.POST
+            deals.propose_ending(actor=visit.actor, deal=deal, ending=ending, decree=decree)
 
     return visit.do(action, deal.battle or deal)
 

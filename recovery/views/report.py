@@ -12,18 +12,18 @@ from campaign.forms.fields import number_in
 from campaign.models import Battle, Fighter, Side, key_of
 from campaign.permissions import Rights
 from campaign.queries.cache import cached
+from campaign.services.warbands import vacancy
 from campaign.views.visit import (
     ACT,
     Visit,
     is_htmx,
     visit_row,
 )
-from recovery.battles import briefing, opening, report_rows, reports, taking_part
+from recovery.battles import briefing, opening, report_rows, reports, taking_part, taps
 from recovery.battles.missed import add_to_muster, missed_by
 from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import summarise
 from recovery.corrections import amending
-from recovery.forms.wizard import read_number
 from recovery.views.boards import visit_battle
 from recovery.views.captives import deal_panel, with_news
 from recovery.wizard import report_lines
@@ -49,6 +49,8 @@ class Panel:
     due: bool
     rows: list[report_rows.ReportRow] | None
     reminders: briefing.Reminders
+    vacancy: str
+    """The post that its own player should fill before the battle counts it."""
     missed: list[values.Fighter | values.Territory]
 
 
@@ -66,6 +68,7 @@ def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> Panel:
         if asked_for or (mine and not side.fixed)
         else None,
         reminders=briefing.reminders_for(board, side) if battle.briefed and not battle.over else [],
+        vacancy="" if side.fixed else vacancy(board.rosters.warband(side.warband)),
         missed=missed_by(board, side) if may.take_part(side) else [],
     )
 
@@ -80,7 +83,7 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
     ]
     unfinished = [panel for panel in panels if panel.mine and not panel.side.finished]
     fixed = any(side.fixed for side in board.sides)
-    writes = may.report(board.sides)
+    writes, rostered = may.report(board.sides), [panel.side for panel in panels]
     between = [
         each
         for each in board.rosters.fighters.values()
@@ -103,19 +106,25 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         next=next((panel for panel in unfinished if panel.may_roll), None),
         briefing=battle.briefed and not battle.over,
         result=report_lines.describe_result(board.playing),
-        result_buttons=_result_buttons(board) if writes and not fixed else None,
+        result_buttons=report_rows.result_buttons(board) if writes else None,
+        result_open=writes and not fixed,
+        flight_open=writes and battle.over and not all(side.fixed for side in rostered),
         finished=all_finished(board.sides),
         summary=cached(f"summary:{battle.pk}", board.campaign.stamp, lambda: summarise(board))
         if fixed or deals != standing
         else None,
         summary_first=not unfinished,
+        can_add_side=writes and len(board.sides) < opening.MOST_SIDES,
         can_call_off=writes and opening.can_call_off(board),
         deals=[deal_panel(may, deal) for deal in standing],
         captives=with_news(may, between),
+        claimed=[each for each in between if each.rescued_in_id == battle.pk],
         rescuable=[
             each
             for each in between
             if each.since < key_of(battle.opened_id) and each.key not in ransomed
+            if not each.rescued_in_id
+            and (may.act_for(each.warband) or may.act_for(each.captor or each.warband))
         ],
         briefing_due=writes and not battle.over and briefing.briefing_due(board),
     )
@@ -125,27 +134,6 @@ def _query(visit: Visit) -> str:
     """Keeps the report that was asked for open, through taps and live updates."""
     opened = visit.request.GET.get("report")
     return f"?{urlencode({'report': opened})}" if opened else ""
-
-
-def _result_buttons(board: Board) -> dict[str, list[report_rows.Button]]:
-    """Each button carries the whole list of keys that a tap on it leaves."""
-
-    def buttons(chosen: set[int], *, one_only: bool) -> list[report_rows.Button]:
-        return [
-            report_rows.Button(
-                side.warband.name,
-                " ".join(map(str, {side.warband.key} if one_only else chosen ^ {side.warband.key})),
-                side.warband.key in chosen,
-            )
-            for side in board.playing
-        ]
-
-    winners = {side.warband.key for side in board.playing if side.result == Side.Result.WON}
-    draw = report_rows.Button("A draw", "", board.sides[0].battle.over and not winners)
-    return {
-        "winners": [*buttons(winners, one_only=len(board.playing) <= 2), draw],
-        "fled": buttons({side.warband.key for side in board.playing if side.fled}, one_only=False),
-    }
 
 
 def _act(visit: Visit, battle: Battle, action: Callable[[], object]) -> HttpResponse:
@@ -164,7 +152,7 @@ def result(request: HttpRequest, pk: int) -> HttpResponse:
 
     def action() -> Board:
         given = {
-            name: [read_number(key, "A side") or 0 for key in request.POST[name].split()]
+            name: taps.read_sides(request.POST[name])
             for name in ("winners", "fled")
             if name in request.POST
         }
@@ -182,7 +170,7 @@ def mark(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
 
     def action() -> Board:
         tap = request.POST.get("set", ""), request.POST.get("typed", "")
-        name, value = report_rows.read_tap(visit.game.report.fields, *tap)
+        name, value = taps.read_tap(visit.game.report.fields, *tap)
         return reports.mark(actor=visit.actor, side=side, fighter=fighter, name=name, value=value)
 
     return _act(visit, side.battle, action)

@@ -19,6 +19,7 @@ from campaign.queries.cards import card_for
 from campaign.services.warbands import vacancy
 from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted, visit_row
 from recovery.battles.stages import all_finished, stage_of
+from recovery.battles.summary import swaps_in
 from recovery.corrections import amending, closing
 from recovery.forms.wizard import pad_for, read_number, read_reply
 from recovery.models import Answer, Step
@@ -99,6 +100,9 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
             for each in board.playing
             if each is not side and not each.warband.outside
         ],
+        waiting=any(task.waits for task in tasks),
+        swaps=swaps_in(board),
+        may_act=visit.may.act_for(warband),
         all_finished=all_finished(board.sides),
         **({} if current else _loose_ends(board, visit.may, warband)),
     )

@@ -63,7 +63,8 @@ def with_the_difference(journal: Journal, board: Board, sides: Sequence[Side]) -
         if side.state == Side.State.JOINED and not side.warband.disbanded
     }
     yield
-    for side, was in before.items():
+    for side in (side for side in before if side in board.sides):
+        was = before[side]
         _write(journal, board, side, was)
         _catch_up(journal, board, side, was)
 

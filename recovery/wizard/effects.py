@@ -50,6 +50,19 @@ def write_effects(
                 then = effects.apply(effect, then)
     if fighter:
         yield from retire_if_due(entry, rosters, fighter, was)
+        _warn_of_a_death(entry, board, fighter, was)
+
+
+def _warn_of_a_death(
+    entry: EntryDraft, board: Board, fighter: Fighter, was: values.Fighter
+) -> None:
+    """The organisers move the calendar, and record any cure."""
+    if calendar := board.game.calendar:
+        for event in calendar.outlook(board.rosters.fighter(fighter)):
+            if event.fatal and event not in calendar.outlook(was):
+                day = board.campaign.date_of(event.day)
+                news = f"{fighter} of {fighter.warband} is dying, and will die on {day}"
+                entry.notify(None, news, fighter.get_absolute_url())
 
 
 def _still_to_happen(

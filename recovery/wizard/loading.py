@@ -1,6 +1,6 @@
 """Reading a board from the database."""
 
-from django.db.models import Max, Q
+from django.db.models import Exists, Max, OuterRef, Q
 
 from campaign.errors import Refused
 from campaign.journal.reading import within
@@ -35,7 +35,10 @@ def battle_board(campaign: Campaign, battle_id: int) -> Board:
 def reload(board: Board) -> None:
     """After a battle's rows were changed behind its board. Its sides stay the same objects."""
     fresh = battle_board(board.campaign, board.sides[0].battle_id)
-    for side, now in zip(board.sides, fresh.sides, strict=True):
+    found = {side.pk: side for side in fresh.sides}
+    board.sides[:] = (side for side in board.sides if side.pk in found)
+    for side in board.sides:
+        now = found[side.pk]
         for row, source in ((side, now), (side.warband, now.warband), (side.battle, now.battle)):
             for column in row._meta.concrete_fields:
                 setattr(row, column.attname, getattr(source, column.attname))
@@ -51,20 +54,45 @@ def board_to_show(campaign: Campaign, battle_id: int) -> Board:
 
 def warband_board(campaign: Campaign, warband: Warband) -> Board:
     rosters = Rosters(campaign, [warband])
-    # After first aid, the rest of a casualty's recovery still belongs to the battle.
-    lines = casualties() if campaign.game.report.live else unresolved()
     between = Step.objects.filter(warband=warband, side=None).order_by("-pk")
     latest = warband.sides.filter(fixed=True).aggregate(battle=Max("battle"))["battle"]
     board = Board(
         campaign,
         [],
         rosters,
-        list(lines.filter(fighter__in=rosters.fighters.values())),
+        _still_in_a_battle(rosters),
         _with_open_steps(campaign, Q(pk__in=between.values("pk")[:RECENT_STEPS])),
         latest_battle=key_of(latest or 0),
         for_sale=for_sale(campaign.game, rosters.captives_of(warband)),
     )
     return _with_answers(board)
+
+
+def _still_in_a_battle(rosters: Rosters) -> list[Line]:
+    """The lines of those whose recovery is not yet the calendar's business."""
+    own, calendar = rosters.fighters.values(), rosters.game.calendar
+    if not calendar:
+        return list(unresolved().filter(fighter__in=own))
+    # After first aid, one more step belongs to the battle. What was due before it comes first.
+    last_step = Step.objects.filter(
+        side=OuterRef("side"),
+        fighter=OuterRef("fighter"),
+        line=None,
+        done=True,
+        pk__gt=OuterRef("pk"),
+    )
+    lines = casualties().filter(~Exists(last_step), fighter__in=own).select_related("side__battle")
+    return [
+        line
+        for line in lines
+        if line.resolved
+        or all(
+            event.day > line.side.battle.day
+            for event in calendar.outlook(
+                rosters.fighter(rosters.fighters[key_of(line.fighter_id)])
+            )
+        )
+    ]
 
 
 def _with_open_steps(campaign: Campaign, own: Q) -> list[Step]:

@@ -36,12 +36,13 @@ def record_musters(journal: Journal, board: Board) -> None:
     with journal.entry("muster", f"Recorded who was there for {battle}", battle=battle) as entry:
         for side in sides:
             mustered = muster_of(board, side)
+            versions = (each.muster.rules_version_id for each in board.sides if each.muster)
             owed = [pk for pk, warband in earlier if warband == side.warband_id and not side.fixed]
             roster = roster_to_record(board.game, mustered.warband, owed)
             muster = entry.create(
                 Muster,
                 **_columns(replace(mustered, warband=roster)),
-                rules_version=mustered.version or journal.campaign.rules_version,
+                rules_version=mustered.version or next(versions, journal.campaign.rules_version),
                 taken=entry.number,
                 owed=list(map(key_of, owed)),
             )

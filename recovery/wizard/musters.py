@@ -47,7 +47,27 @@ def as_played(board: Board, side: Side) -> values.Warband:
     """Its muster, as this battle's steps have left it."""
     steps = (step for step in board.steps_after(side) if step.fighter_id)
     outcomes = ((key_of(step.fighter_id), outcome_of(board, step)) for step in steps)
-    return after_steps(board.game, muster_of(board, side).warband, outcomes)
+    return after_steps(board.game, before_its_steps(board, side), outcomes)
+
+
+def before_its_steps(board: Board, side: Side) -> values.Warband:
+    """Its muster, after whatever had fallen due on the calendar by then and was rolled later."""
+    warband, calendar, day = muster_of(board, side).warband, board.game.calendar, side.battle.day
+    behind = [
+        id_of(side.campaign_id, each.key)
+        for each in warband.members
+        if calendar and any(event.day <= day for event in calendar.outlook(each))
+    ]
+    if not (behind and side.muster_id):
+        return warband
+    first = {step.fighter_id: step.pk for step in reversed(board.steps_after(side))}
+    later = Step.objects.filter(fighter__in=behind, side=None, day__lte=day, pk__gt=side.muster_id)
+    outcomes = (
+        (key_of(step.fighter_id), msgspec.convert(step.outcome, Outcome))
+        for step in later.exclude(outcome=None).order_by("pk")
+        if step.pk < first.get(step.fighter_id, step.pk + 1)
+    )
+    return after_steps(board.game, warband, outcomes)
 
 
 def leader_among(warband: values.Warband, fielded: frozenset[int]) -> int | None:

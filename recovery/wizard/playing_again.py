@@ -9,7 +9,7 @@ from campaign.models import Side, key_of
 from recovery.models import Step
 from recovery.wizard.board import Board
 from recovery.wizard.earlier_answers import answers_of, dice_to_throw, kept_choice, kept_dice
-from recovery.wizard.musters import muster_of
+from recovery.wizard.musters import before_its_steps, muster_of
 from recovery.wizard.replay import start_of
 from recovery.wizard.situation import situation_of
 from rulesets.core.outcomes import Outcome, after_steps
@@ -30,7 +30,7 @@ def go_through(board: Board, side: Side, judge: Judge) -> dict[int, Start]:
     rules, starts = board.rules(muster.version), {}
     now = replace(
         situation_of(board, side.warband),
-        warband=muster.warband,
+        warband=before_its_steps(board, side),
         done=frozenset(),
         under_way=frozenset(),
         memos={},

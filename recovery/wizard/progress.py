@@ -9,7 +9,7 @@ from campaign.models import Side, Warband
 from campaign.schema.entries import Part
 from recovery.wizard.board import Board
 from recovery.wizard.difference import with_the_difference
-from recovery.wizard.loading import warband_board
+from recovery.wizard.loading import reload, warband_board
 from recovery.wizard.mustering import rewrite_muster
 from recovery.wizard.musters import as_played, muster_of
 from recovery.wizard.planning import Task, kept_answers, tasks_of
@@ -98,6 +98,12 @@ def settle(
         reopen(journal, board, side)
     elif not side.finished and (finish or not any(task.plan.optional for task in tasks)):
         _finish(journal, board, side)
+    if board.game.calendar and board.campaign.day > side.battle.day:
+        # The calendar has moved on since the battle, perhaps past what was just scheduled.
+        written = len(journal.entries)
+        advance(journal, warband_board(board.campaign, warband), warband)
+        if len(journal.entries) > written:
+            reload(board)
 
 
 def reopen(journal: Journal, board: Board, side: Side) -> None:
@@ -127,9 +133,6 @@ def _finish(journal: Journal, board: Board, side: Side) -> None:
         entry.rely_on(*(each.key for each in (*board.lines_of(side), *board.steps_of(warband))))
         entry.rely_on(side.key, part=Part.CONFIRMATION)
         entry.set(side, finished=True, rating_after=board.game.rating(as_played(board, side)))
-    if board.game.calendar:
-        # The calendar may have moved on since the battle, past what was just scheduled.
-        advance(journal, warband_board(board.campaign, warband), warband)
 
 
 def confirm(journal: Journal, board: Board, side: Side) -> None:

@@ -125,6 +125,8 @@ def write_line(
     elif side.fixed and casualty and not (line and line.casualty):
         state["late"] = True
         entry.body.flags.append("late")
+    if casualty and not side.battle.began:
+        entry.set(side.battle, began=entry.number)
     was = describe_line(board, side, line)
     if line:
         entry.set(line, **state)
@@ -136,7 +138,9 @@ def write_line(
 
 def _require_no_rolls_since(side: Side, fighter: Fighter) -> None:
     """A new wound starts recovery afresh, which would do away with those on the calendar."""
-    since = Roll.objects.filter(fighter=fighter, battle=None, pk__gt=side.battle.opened_id)
+    since = Roll.objects.filter(
+        fighter=fighter, battle=None, pk__gt=side.battle.opened_id, day__gt=side.battle.day
+    )
     if roll := since.filter(entry__void=None).order_by("pk").first():
         raise Refused(
             f"{fighter} has rolled for his recovery since, and that stands. An organiser can void "

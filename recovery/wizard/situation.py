@@ -6,22 +6,24 @@ from campaign.models import Side, Warband, key_of
 from recovery.wizard.board import Board
 from recovery.wizard.musters import as_played, leader_among, muster_of
 from rulesets.core import fighters as values
-from rulesets.core.fighters import ON_THE_BOOKS
+from rulesets.core.fighters import ON_THE_BOOKS, Status
 from rulesets.core.situation import Battle, Reported, Situation
 
 
 def situation_of(board: Board, warband: Warband) -> Situation:
     side, steps, rosters = board.side_of(warband), board.steps_of(warband), board.rosters
     then = _with_todays_stash(board, side) if side else rosters.warband(warband)
-    today = {each.key: each for each in rosters.fighters_of(warband) if each.status in ON_THE_BOOKS}
-    left = frozenset(each.key for each in then.members if each.key not in today)
+    battle = battle_for(board, side) if side else Battle()
+    there = {key for key, each in rosters.fighters.items() if each.status in ON_THE_BOOKS}
+    mustered = (each for warband in (then, *battle.enemies) for each in warband.members)
+    left = frozenset(each.key for each in mustered if each.key not in there)
     busy = [step.fighter_id for step in board.steps if not step.done]
     busy += [
         line.fighter_id for line in board.lines if line.casualty and not (side and line.resolved)
     ]
     return Situation(
         warband=then,
-        battle=battle_for(board, side) if side else Battle(),
+        battle=battle,
         today=board.campaign.day,
         mission=key_of(side.battle_id) if side else board.latest_battle,
         captives=tuple(map(rosters.fighter, rosters.captives_of(warband))),
@@ -31,7 +33,9 @@ def situation_of(board: Board, warband: Warband) -> Situation:
         under_way=frozenset(step.slot for step in steps if not step.done),
         memos={step.key: step.memo for step in steps if step.memo},
         begun={step.slot: step.start for step in steps if side},
-        tracks_now={key: each.tracks for key, each in today.items()},
+        tracks_now={
+            each.key: each.tracks for each in rosters.fighters_of(warband) if each.key in there
+        },
         left=left,
     )
 
@@ -47,7 +51,7 @@ def battle_for(board: Board, side: Side) -> Battle:
     others = others or [each for each in board.sides if each is not side]
     return Battle(
         key=battle.key,
-        opened=key_of(battle.opened_id),
+        began=_began(side),
         day=battle.day,
         over=battle.over,
         won=side.result == Side.Result.WON,
@@ -61,6 +65,14 @@ def battle_for(board: Board, side: Side) -> Battle:
     )
 
 
+def _began(side: Side) -> int:
+    """After a briefing, that is at its first casualty or its result, whichever was given first."""
+    battle = side.battle
+    if not (battle.briefed and side.muster):
+        return key_of(battle.opened_id)
+    return min(battle.began or side.muster.taken, side.muster.taken)
+
+
 def _enemy(board: Board, side: Side) -> values.Warband:
     muster, enemy = muster_of(board, side), _with_todays_stash(board, side)
     there = {muster.led_by, *(each.key for each in muster.warband.members)}
@@ -69,6 +81,13 @@ def _enemy(board: Board, side: Side) -> values.Warband:
 
 
 def _with_todays_stash(board: Board, side: Side) -> values.Warband:
-    """What a step spends must still be there. One that has disbanded has nothing to spend."""
-    stash = () if side.warband.disbanded else tuple(board.rosters.items(side.warband))
-    return replace(as_played(board, side), stash=stash)
+    """What a step spends must still be there. One that has disbanded has nothing to spend.
+
+    An implant is as much to hand when someone at home is carrying it.
+    """
+    rosters, anatomy = board.rosters, board.game.anatomy
+    stash = rosters.items(side.warband)
+    for fighter in rosters.fighters_of(side.warband) if anatomy else ():
+        if anatomy and fighter.status == Status.ACTIVE:
+            stash += filter(anatomy.kind_of, rosters.items(fighter))
+    return replace(as_played(board, side), stash=() if side.warband.disbanded else tuple(stash))

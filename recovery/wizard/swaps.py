@@ -15,7 +15,10 @@ def swap_captives(journal: Journal, board: Board) -> None:
         return
     rolling = {step.fighter_id for step in board.steps if not step.done}
     for one, other in combinations((side for side in board.sides if _rolled(board, side)), 2):
-        for pair in zip(_held(board, one, other), _held(board, other, one), strict=False):
+        ours, theirs = _held(board, one, other), _held(board, other, one)
+        if any(captive.rescued_in_id for captive in (*ours, *theirs)):
+            continue  # A rescue that waits to be confirmed comes first.
+        for pair in zip(ours, theirs, strict=False):
             if any(fighter.pk in rolling for fighter in pair):
                 break
             text = f"{pair[0]} and {pair[1]} were swapped, and are back with their own"

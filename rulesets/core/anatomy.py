@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from rulesets.core.fighters import Fighter
+from rulesets.core.fighters import Fighter, Item
 
 Shade = Literal["", "marked", "missing", "replaced"]
 
@@ -21,6 +21,12 @@ class Anatomy:
     legend: str
     modifiers: Callable[[Fighter], Iterable[tuple[str, Mapping[str, int]]]]
     """What the body as a whole does to the characteristics, each with its reason."""
+
+    def kind_of(self, item: Item) -> str:
+        """What implant it is, if any. One that was bought by an implant's name is that implant."""
+        name = item.name.strip().casefold()
+        named = (kind for kind, label in self.implants.items() if label.casefold() == name)
+        return item.kind or next(named, "")
 
     def diagram(self, fighter: Fighter) -> list[tuple[str, Shade]]:
         return [(outline, self.shade(fighter, part)) for part, outline in self.outlines.items()]

@@ -60,6 +60,13 @@ class Event:
 
 
 @dataclass(frozen=True)
+class Duty:
+    fit_for: str
+    next: Event | None
+    """Its text goes before its date, as in "until" or "dies on"."""
+
+
+@dataclass(frozen=True)
 class Calendar:
     """The game has a date of its own, and steps that fall due on it."""
 
@@ -67,5 +74,5 @@ class Calendar:
     """In which the date moves, in days."""
     date: Callable[[int, HouseRules], str]
     outlook: Callable[[Fighter], list[Event]]
-    duty: Callable[[Fighter], tuple[str, int | None]]
-    """The duty that the fighter is fit for, and the day on which that next changes."""
+    duty: Callable[[Fighter], Duty | None]
+    """None for one who owes none."""

@@ -20,8 +20,8 @@ class Battle:
     """A battle as one side sees it."""
 
     key: int = 0
-    opened: int = 1
-    """The journal entry that opened it, to compare with `Item.acquired`."""
+    began: int = 1
+    """The journal entry at which the fighting began, to compare with `Item.acquired`."""
     day: int = 0
     over: bool = True
     won: bool = False
@@ -112,7 +112,7 @@ class Situation:
     tracks_now: Mapping[int, Facts] = field(default_factory=dict)
     """Today's, by fighter: for what must be settled once, in whichever battle comes first."""
     left: frozenset[int] = frozenset()
-    """Those who were mustered, and have since died or left in some other way."""
+    """Those who were mustered, on any side, and have since died or left in some other way."""
 
     def pending(self, plans: Iterable[Plan]) -> list[Plan]:
         return [

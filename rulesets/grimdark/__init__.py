@@ -74,17 +74,17 @@ class Grimdark(Ruleset):
 
     def tags(self, fighter: Fighter) -> list[str]:
         damage = fighter.tracks.get("damage")
-        return [f"Damage {damage}"] if damage else []
+        return ["Dying"] * body.dying(fighter) + [f"Damage {damage}"] * bool(damage)
 
     def reminders(self, fighter: Fighter, enemies: Sequence[Warband]) -> list[tuple[str, str]]:
         found = super().reminders(fighter, enemies)
-        felt = self.as_felt(fighter)
+        felt, damage = self.as_felt(fighter), fighter.tracks.get("damage")
         if body.lungs(felt) == 1:
             found.append(("One lung", f"Actions: {self.profile(fighter)['actions']}."))
         for arm in ("arm:left", "arm:right"):
             if body.lacks(felt, arm):
                 found.append((f"No {body.INJURIES[arm].lower()}", "Cannot use that arm."))
-        return found + [(tag, "Carried from earlier missions.") for tag in self.tags(fighter)]
+        return found + [(f"Damage {damage}", "Carried from earlier missions.")] * bool(damage)
 
     def briefing(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         return avengers.before(now)

@@ -106,6 +106,10 @@ def lungs(fighter: Fighter) -> int:
     return 2 - _missing(fighter, "lung")
 
 
+def dying(fighter: Fighter) -> bool:
+    return fighter.count("lost_head") > fighter.count("implant:brain") or lungs(fighter) <= 0
+
+
 def grounded(fighter: Fighter) -> bool:
     legless = lacks(fighter, "leg:left") or lacks(fighter, "leg:right")
     return legless and not fighter.has("implant:antigrav")

@@ -7,8 +7,9 @@ from rulesets.core.dice import D6, TWO_D6
 from rulesets.core.effects import Become, Gain, Kit, Note, Track
 from rulesets.core.fighters import Condition, Facts, Status
 from rulesets.core.procedures import captured, gains, learn, nothing, roll_on
+from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
-from rulesets.core.situation import Battle, Plan, Situation
+from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import Result, Row, Table, slug
 from rulesets.grimdark import body
 from rulesets.grimdark.avengers import AVENGER
@@ -30,7 +31,8 @@ def plan(now: Situation) -> Iterator[Plan]:
             stayed = [enemy for enemy in battle.enemies if enemy.key not in battle.fled]
             facts = {
                 **line.facts,
-                "by": _attacker(battle, line.facts.get("by")),
+                "by": _attacker(now, line.facts.get("by")),
+                "ask_who": bool(line.facts.get("unconscious") and not line.facts.get("by")),
                 "fate": _fate(
                     line.facts, we_fled=now.warband.key in battle.fled, they_fled=not stayed
                 ),
@@ -47,23 +49,27 @@ def plan(now: Situation) -> Iterator[Plan]:
 def _fate(facts: Facts, *, we_fled: bool, they_fled: bool) -> str | None:
     if facts.get("dragged_off"):
         return "kidnapped"
-    if facts.get("left_behind") and we_fled:
-        return "both_fled" if they_fled else "kidnapped"
-    return None
+    if not facts.get("left_behind"):
+        return None
+    return "unknown" if not we_fled else "both_fled" if they_fled else "kidnapped"
 
 
-def _attacker(battle: Battle, key: int | None) -> Facts | None:
-    for enemy in battle.enemies:
-        if found := enemy if enemy.key == key else enemy.fighter(key):
-            return {"key": found.key, "name": found.name}
+def _attacker(now: Situation, key: int | None) -> Facts | None:
+    for enemy in now.battle.enemies:
+        if enemy.key == key:
+            return {"key": key, "name": enemy.name}
+        if found := enemy.fighter(key):
+            gone = found.status == Status.DEAD or key in now.left
+            return {"key": key, "name": found.name} | ({"gone": True} if gone else {})
     return None
 
 
 def recover(scene: Scene) -> Procedure:
     facts = scene.facts
-    if facts["fate"] == "kidnapped":
+    fate = (yield _who_fled(scene)) if facts["fate"] == "unknown" else facts["fate"]
+    if fate == "kidnapped":
         yield from captured(scene)
-    elif facts["fate"] == "both_fled":
+    elif fate == "both_fled":
         yield from roll_on(scene, "left_behind")
     if scene.fighter.gone:
         return
@@ -80,8 +86,39 @@ def recover(scene: Scene) -> Procedure:
         if scene.fighter.gone:
             return
     yield from heal(scene, damage - facts.get("already_tested", 0))
-    if facts.get("unconscious") and facts["by"]:
-        yield from grudge(scene, facts["by"])
+    if facts.get("unconscious"):
+        by = (yield _who_did_it(scene)) if facts.get("ask_who") else facts["by"]
+        yield from grudge(scene, by) if by else ()
+
+
+def _who_fled(scene: Scene) -> Choice:
+    name, warband = scene.fighter.name, scene.now.warband.name
+    return Choice(
+        key="fled",
+        purpose="Who fled?",
+        hint=f"{name} was left behind, but the report does not say that {warband} fled.",
+        options=(
+            Option("we", f"Only {warband}", "kidnapped", f"{name} is kidnapped"),
+            Option("both", "Both sides", "both_fled", f"{name} rolls to find a way home"),
+            Option("nobody", f"{warband} did not flee", None, f"{name} was not left behind"),
+        ),
+    )
+
+
+def _who_did_it(scene: Scene) -> Choice:
+    now = scene.now
+    keys = (each.key for enemy in now.battle.enemies for each in enemy.fighters or [enemy])
+    attackers = filter(None, (_attacker(now, key) for key in keys))
+    return Choice(
+        key="knocked_out_by",
+        purpose=f"Whose attack knocked {scene.fighter.name} out?",
+        hint="It may leave a grudge.",
+        options=(
+            *(Option(str(each["key"]), each["name"], each) for each in attackers),
+            Option("nobody", "No enemy's", note="There is no grudge"),
+        ),
+        insist=True,
+    )
 
 
 def injury(scene: Scene, part: str, *, disadvantage: bool) -> Procedure:
@@ -143,6 +180,9 @@ def grudge(scene: Scene, enemy: Facts) -> Procedure:
     if any(
         each.name == "grudge" and each.target == enemy["key"] for each in scene.fighter.conditions
     ):
+        return
+    if enemy.get("gone"):
+        yield Note(f"No grudge, as {enemy['name']} is no more")
         return
     purpose = f"Grudge against {enemy['name']}"
     if (

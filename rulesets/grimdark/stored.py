@@ -20,12 +20,17 @@ class BodyTracks(CommonTracks, total=False):
     surgery: dict[str, int]
 
 
+class Attacker(Named):
+    gone: NotRequired[bool]
+
+
 class RecoveryFacts(TypedDict):
     damage: NotRequired[Damage]
     injuries: NotRequired[list[Injury]]
     unconscious: NotRequired[bool]
-    by: Named | None
-    fate: Literal["kidnapped", "both_fled"] | None
+    by: Attacker | None
+    ask_who: NotRequired[bool]
+    fate: Literal["kidnapped", "both_fled", "unknown"] | None
     suspects: list[Suspect]
     mission: int
     already_tested: NotRequired[Damage]
@@ -66,5 +71,10 @@ SHAPES = Stored(
         "surgery": SurgeryFacts,
         "avengers": AvengerFacts,
     },
-    choices={"surgeon": Theatre | None, "leader": MissionLeader},
+    choices={
+        "surgeon": Theatre | None,
+        "leader": MissionLeader,
+        "fled": Literal["kidnapped", "both_fled"] | None,
+        "knocked_out_by": Attacker | None,
+    },
 )

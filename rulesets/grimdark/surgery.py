@@ -11,6 +11,8 @@ from rulesets.core.situation import Plan, Situation
 from rulesets.grimdark import body
 from rulesets.grimdark.checks import Check, check
 
+kind_of = body.ANATOMY.kind_of
+
 
 def attempted(fighter: Fighter, part: str, mission: int) -> bool:
     return bool(fighter.tracks.get("surgery", {}).get(part, -1) >= mission)
@@ -19,10 +21,12 @@ def attempted(fighter: Fighter, part: str, mission: int) -> bool:
 def save_life(scene: Scene, part: str) -> Procedure:
     if attempted(scene.fighter, part, scene.facts["mission"]):
         yield Note(f"The one attempt at a {part} implant is used up")
-    elif theatre := (yield _emergency(scene, part)):
+    elif theatre := (yield (emergency := _emergency(scene, part))):
         yield from operate(scene, part, theatre, chooser=scene.fighter.captor)
         if scene.fighter.conditions[-1].name == f"implant:{part}":
             return
+    elif lacking := emergency.options[-1].note:
+        yield Note(lacking.removesuffix("."))
     yield Become(Status.DEAD, Kit.STASHED)
 
 
@@ -33,8 +37,8 @@ def _emergency(scene: Scene, part: str) -> Choice:
         holder = next(
             (each for each in now.battle.enemies if each.key == patient.captor), Warband()
         )
-    implants = [item for item in holder.stash if item.kind == part]
-    ready = next((item for item in implants if item.acquired < now.battle.opened), None)
+    implants = [item for item in holder.stash if kind_of(item) == part]
+    ready = next((item for item in implants if item.acquired < now.battle.began), None)
     surgeons = list(_surgeons(scene, holder, ready)) if ready else []
     in_use = not patient.captor and {"in_surgery": part} in now.memos.values()
     if ready:
@@ -44,16 +48,16 @@ def _emergency(scene: Scene, part: str) -> Choice:
     elif in_use:
         hint = f"The only {part} implant is in surgery. If that fails, it can be tried here."
     else:
-        hint = f"There is no {part} implant in the stash of {holder.name}."
+        hint = f"{holder.name} has no {part} implant."
     # A captor is only asked when they could help, so that their absence blocks nothing else.
     hope = any(not option.barred or option.for_now for option in surgeons)
     return Choice(
         key=f"surgeon:{part}",
         purpose=f"{patient.name} is dying",
-        hint=hint,
+        hint=hint if ready else "",
         options=(*surgeons, Option("none", "Let them go", note="" if ready else hint)),
-        insist=hope if patient.captor else bool(implants) or in_use,
-        chooser=patient.captor,
+        insist=True,
+        chooser=patient.captor if hope else None,
     )
 
 
@@ -117,11 +121,11 @@ def operate(scene: Scene, part: str, theatre: Facts, chooser: int | None = None)
 
 
 def _parts_for(patient: Fighter, implant: Item) -> list[str]:
-    match implant.kind:
+    match kind := kind_of(implant):
         case "lung":
             return ["lung"] if body.lungs(patient) < 2 else []
         case "arm" | "leg":
-            limbs = (f"{implant.kind}:left", f"{implant.kind}:right")
+            limbs = (f"{kind}:left", f"{kind}:right")
             return [limb for limb in limbs if body.lacks(patient, limb)]
         case "antigrav":
             return ["antigrav"] if body.grounded(patient) else []
@@ -130,8 +134,13 @@ def _parts_for(patient: Fighter, implant: Item) -> list[str]:
     return []
 
 
+def _implants(warband: Warband) -> list[Item]:
+    carried = (item for fighter in warband.present for item in fighter.items)
+    return [item for item in (*warband.stash, *carried) if kind_of(item)]
+
+
 def offers(now: Situation) -> Iterator[Plan]:
-    implants = [item for item in now.warband.stash if item.kind]
+    implants = _implants(now.warband)
     for patient in (*now.warband.present, *now.captives) if implants else ():
         wanted = {part: implant for implant in implants for part in _parts_for(patient, implant)}
         for part, implant in wanted.items():
@@ -151,7 +160,7 @@ def offers(now: Situation) -> Iterator[Plan]:
 
 def elective(scene: Scene) -> Procedure:
     warband = scene.now.warband
-    stocked = [item for item in warband.stash if item.key == scene.facts["implant"]]
+    stocked = [item for item in _implants(warband) if item.key == scene.facts["implant"]]
     theatre = yield Choice(
         key="surgeon",
         purpose="Who operates?",

@@ -41,6 +41,7 @@ class Pendragon(Ruleset):
         "first_aid": first_aid.treat,
         "con": convalescence.con_roll,
         "chirurgery": convalescence.chirurgery_due,
+        "wake": convalescence.wake,
         "mend": convalescence.mend,
         "death": convalescence.deathbed,
         "cure": convalescence.cure,

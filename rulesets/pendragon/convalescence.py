@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rulesets.core.dice import Dice
 from rulesets.core.effects import Become, Gain, Kit, Note, Pay, Track
-from rulesets.core.features import Event
+from rulesets.core.features import Duty, Event
 from rulesets.core.fighters import Condition, Facts, Fighter, Status
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.procedures import amount
@@ -18,7 +18,7 @@ from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, prospects
 from rulesets.pendragon.dates import MONTH, SEASON, WEEK, date
-from rulesets.pendragon.knights import AFRESH, DUTY, becomes, better, can_heal, level, worse
+from rulesets.pendragon.knights import AFRESH, DUTY, TYPES, becomes, better, can_heal, level, worse
 
 
 class Healing(NamedTuple):
@@ -33,6 +33,7 @@ HEALING = {
     "mortal": Healing(-5, MONTH, SEASON),
 }
 TITLES = {"mend": "Healing", "chirurgery": "Chirurgery", "death": "Deathbed"}
+AHEAD = {"mend": "until", "chirurgery": "Chirurgery on", "death": "dies on"}
 
 
 def coming(knight: Fighter) -> Sequence[Facts]:
@@ -50,14 +51,20 @@ def outlook(knight: Fighter) -> list[Event]:
     ]
 
 
-def duty(knight: Fighter) -> tuple[str, int | None]:
+def duty(knight: Fighter) -> Duty | None:
+    if not TYPES[knight.type].fights:
+        return None
     fit_for = DUTY[level(knight)]
-    changes = (
-        event["day"]
+    events = (
+        Event(event["day"], AHEAD[event["rule"]])
         for event in coming(knight)
         if event["rule"] != "mend" or DUTY[event["level"]] != fit_for
     )
-    return fit_for, None if fit_for == DUTY["healthy"] else next(changes, None)
+    return Duty(fit_for, next(events, None))
+
+
+def overdue(tracks: Facts, day: int) -> bool:
+    return "paused" not in tracks and any(event["day"] <= day for event in tracks.get("due", ()))
 
 
 def _words(event: Facts) -> str:
@@ -69,7 +76,11 @@ def _words(event: Facts) -> str:
 def after_battle(now: Situation, treatments: list[Plan]) -> Iterator[Plan]:
     for latest in {plan.fighter: plan for plan in treatments}.values():
         knight = now.warband.fighter(latest.fighter)
-        if knight and latest.slot in now.done and level(knight) != "healthy":
+        if not (knight and latest.slot in now.done) or knight.gone:
+            continue
+        if level(knight) == "healthy":
+            yield from _waking(knight)
+        else:
             day = now.battle.day
             yield Plan(
                 "con",
@@ -80,6 +91,17 @@ def after_battle(now: Situation, treatments: list[Plan]) -> Iterator[Plan]:
                 day=day,
                 relies=(knight.key,),
             )
+
+
+def _waking(knight: Fighter) -> list[Plan]:
+    """One who is still hurt wakes with his CON roll."""
+    asleep = knight.tracks.get("unconscious")
+    return [Plan("wake", "Waking", knight.key, relies=(knight.key,))] if asleep else []
+
+
+def wake(scene: Scene) -> Procedure:
+    if scene.fighter.tracks.get("unconscious"):
+        yield Track({"unconscious": None}, "Wakes")
 
 
 def due(now: Situation, rules: HouseRules) -> list[Plan]:
@@ -93,7 +115,8 @@ def due(now: Situation, rules: HouseRules) -> list[Plan]:
         found += [(knight, event) for event in coming(knight)[:1] if event["day"] <= now.today]
     # A healer's own earlier roll decides whether they can heal, so rolls go in order of date.
     rolls = [event["day"] for _, event in found if event["rule"] in ("con", "chirurgery")]
-    return [
+    well = (k for k in now.warband.members if k.key not in now.busy and level(k) == "healthy")
+    return [plan for knight in well for plan in _waking(knight)] + [
         Plan(
             event["rule"],
             f"{TITLES.get(event['rule'], 'Recovery')}, {date(event['day'], rules)}",
@@ -173,8 +196,7 @@ def _mends(day: int, to: str = "healthy") -> Facts:
 def con_roll(scene: Scene) -> Procedure:
     hurt, day = level(scene.fighter), scene.facts["day"]
     healing = HEALING[hurt]
-    if scene.fighter.tracks.get("unconscious"):
-        yield Track({"unconscious": None}, "Wakes")
+    yield from wake(scene)
     hint = f"CON {scene.stat('con')}, {healing.modifier:+} for being {hurt}."
     result = (
         yield Test(key="con", purpose="CON", value=scene.stat("con") + healing.modifier, hint=hint)

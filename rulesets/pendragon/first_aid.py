@@ -9,6 +9,7 @@ from rulesets.core.procedures import amount
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
+from rulesets.pendragon.convalescence import overdue
 from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, chance, prospects
 from rulesets.pendragon.knights import (
     AFRESH,
@@ -35,6 +36,8 @@ def plan(now: Situation) -> Iterator[Plan]:
         knight = now.warband.fighter(line.fighter)
         if knight and not knight.gone and line.facts.get("level"):
             facts = {"level": line.facts["level"], "day": now.battle.day}
+            treated = any(slot.startswith(f"first_aid:{knight.key}:") for slot in now.begun)
+            owes = not treated and overdue(now.tracks_now.get(knight.key, {}), now.battle.day)
             yield Plan(
                 "first_aid",
                 "First aid",
@@ -42,7 +45,7 @@ def plan(now: Situation) -> Iterator[Plan]:
                 facts,
                 line.key,
                 line=line.key,
-                waits=waits,
+                waits="After the Chirurgery that was already due" if owes else waits,
                 mid_battle=True,
                 relies=(knight.key,),
                 day=now.battle.day,
@@ -188,11 +191,11 @@ def _healer(scene: Scene, healer: Fighter, where: str) -> Iterator[Option]:
         if line.fighter == healer.key
     ]
     untreated = reported[-1:] if healer.key in now.busy else []
-    if not all(map(can_heal, [level(healer), *untreated])):
+    if healer.tracks.get("unconscious") or not all(map(can_heal, [level(healer), *untreated])):
         return
     if not (physician or healer.key in now.battle.fought):
         return
-    if not (skill > UNIT_SKILL if where == "field" else physician or notable):
+    if not (skill > UNIT_SKILL and not physician if where == "field" else physician or notable):
         return
     uses = [step for step, memo in now.memos.items() if f"{where}:{healer.key}" in memo]
     passion = f"passion:{healer.key}"

@@ -47,7 +47,7 @@ def test_a_removed_member_stops_receiving(group, roller, watcher):
     roller.dice(2, 2)
     watcher.sees("Chest Wound")
     remove_member(actor=group.organiser, member=group.rival.member)
-    expect(watcher.page.get_by_text("Not connected")).to_be_visible()
+    expect(watcher.page.get_by_role("alert")).to_contain_text("no longer here")
     roller.dice(3, 2)
     roller.sees("Shell Shock")
     watcher.misses("Shell Shock")
@@ -64,6 +64,7 @@ def test_a_report_drafted_on_one_phone_shows_on_the_other(phone, group):
 def test_an_offer_arrives_without_losing_what_is_being_typed(phone, group):
     group.battle(Tam=OUT)
     group.roll("Tam", 6, 1)
+    group.finish()
     owner = Player(phone(group.owner, reverse("talks", args=[group.theirs.pk, group.ours.pk])))
     owner.type("Credits", 30)
     owner.type("Message", "He is not wor")
@@ -105,8 +106,8 @@ def test_a_roll_that_never_arrived_is_sent_again_with_its_dice(group, roller):
 
 def test_an_expired_login_says_so_and_rolls_nothing(group, roller):
     Session.objects.all().delete()
-    roller.tap("Roll D66")
-    expect(roller.page.get_by_role("alert")).to_contain_text("signed out")
+    roller.page.get_by_role("button", name="Roll D66").dispatch_event("click")
+    expect(roller.page.get_by_role("alert")).to_contain_text("signed out, and that is not saved")
     roller.tap("Sign in")
     assert "/accounts/login/?next=/sides/" in roller.page.url
     assert group.rolls() == []

@@ -13,7 +13,7 @@ def test_an_organiser_finds_and_voids_a_roll_and_the_player_is_asked_again(new_g
     organiser.get_by_role("link", name="Rolls", exact=True).click()
     expect(organiser.locator("a.roll")).to_have_count(2)
     organiser.get_by_text("Filter", exact=True).click()
-    organiser.get_by_label("Fighter").select_option(label="Tam")
+    organiser.get_by_label("Fighter").select_option(label="Tam (Rats)")
     organiser.get_by_role("button", name="Show rolls").click()
     expect(organiser.locator("a.roll")).to_have_count(1)
     organiser.locator("a.roll").click()

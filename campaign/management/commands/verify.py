@@ -2,7 +2,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from campaign.journal.verify import RECEIPT, verify
+from campaign.errors import Refused
+from campaign.journal.receipts import read_receipt
+from campaign.journal.verify import verify
 from campaign.models import Campaign
 
 
@@ -27,8 +29,10 @@ class Command(BaseCommand):
             raise CommandError(
                 "Say which campaign the receipt is from, with --campaign.", returncode=2
             )
-        if not all(map(RECEIPT.fullmatch, receipt)):
-            raise CommandError("A receipt looks like 214-9f86d081884c7d65.", returncode=2)
+        try:
+            receipt = [read_receipt(campaigns[0].pk, each) for each in receipt]
+        except Refused as refusal:
+            raise CommandError(str(refusal), returncode=2) from None
         failed = 0
         for each in campaigns:
             fault = verify(each, receipt)

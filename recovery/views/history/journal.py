@@ -65,7 +65,7 @@ def step(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def verify(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
-    form = ReceiptForm(request.GET if "receipt" in request.GET else None)
+    form = ReceiptForm(request.GET if "receipt" in request.GET else None, pk)
     if not form.is_valid():
         return visit.render("recovery/history/verify.html", form=form)
     receipt = form.cleaned_data["receipt"]

@@ -48,11 +48,8 @@ class Table:
 
     def report(self, *taps, fled=()):
         battle = self.group.battle(self.warband, self.group.theirs)
-        tap(
-            self.client,
-            reverse("result", args=[battle.pk]),
-            {"fled": " ".join(str(each.key) for each in fled)},
-        )
+        for each in fled:
+            tap(self.client, reverse("result", args=[battle.pk]), {"fled": f"+{each.key}"})
         for sets in taps:
             assert tap(self.client, mark_url(self.group, "Sam"), {"set": sets}).status_code == 200
         return self.group.side(self.warband)
@@ -112,14 +109,14 @@ def test_grimdark(new_group, case):
         buy(actor=group.owner, warband=table.warband, item=Item(0, kind, kind=kind))
     fled = {None: [], "kidnapped": [table.warband], "both_fled": [table.warband, group.theirs]}
     side = table.report(
-        f"injuries={','.join(facts.get('injuries', ()))}",
+        *(f"injuries=*{part}" for part in facts.get("injuries", ())),
         f"damage={facts.get('damage', 0)}",
         f"unconscious={facts.get('unconscious') or ''}",
         f"by={group['Vex'].key if facts.get('by_enemy') else ''}",
         f"left_behind={facts.get('left_behind') or ''}",
         fled=fled[facts.get("left_behind")],
     )
-    table.play(side, lambda ask: {"pick": ask.open[0].id})
+    table.play(side, lambda ask: {"pick": ask.open[-(ask.key == "knocked_out_by")].id})
     assert table.outcome(case) == case["expect"]
 
 

@@ -16,7 +16,7 @@ def test_a_battle_waits_to_be_joined_and_rolled(gangs):
     assert waiting(gangs.owner) == ["Rats has rolls to make"]
     gangs.roll("Wick", *CAPTURED)
     assert waiting(gangs.owner) == waiting(gangs.organiser) == []
-    assert waiting(gangs.rival, "notice") == ["Wick is held by Crows"]
+    assert waiting(gangs.rival, "notice") == ["Wick of Rats is held by Crows"]
 
 
 def test_an_offer_waits_for_whoever_has_the_next_word(group):
@@ -27,7 +27,7 @@ def test_an_offer_waits_for_whoever_has_the_next_word(group):
     assert (waiting(group.owner), waiting(group.rival)) == ([], ["Rats offers 40 for Tam"])
     decline_offer(actor=group.rival, offer=bid)
     assert waiting(group.owner) == ["Crows asks 90 for Tam"]
-    assert waiting(group.owner, "notice")[0] == "Crows declined your offer"
+    assert waiting(group.owner, "notice")[0] == "Crows declined your offer for Tam"
     captors.release(actor=group.rival, captive=group["Tam"])
     assert waiting(group.owner) == []
 

@@ -131,6 +131,7 @@ RULES = {
     "mark": Rule("next_side vex", MEMBERS, {"set": "damage=1"}, PLAYERS),
     "join_battle": only(RIVAL, "next_side", {}),
     "did_not_play": only(RIVAL, "next_side", {}),
+    "add_side": Rule("next_battle", MEMBERS, {"outsider": "Guests"}, PLAYERS),
     "played": Rule("side", OWNER),
     "add_missed": only(OWNER, "own_next_side", {"key": "@missed"}),
     "amend": Rule("last_roll", MEMBERS, {"face": ["6", "6"]}, OWNER),
@@ -147,7 +148,7 @@ RULES = {
     "void_battle": Rule("battle", ORGANISER),
     # Captives: the rival holds Tam, and has agreed a ransom for Ash.
     "release": Rule("tam", MEMBERS, {}, RIVAL),
-    "rescue": Rule("battle tam", MEMBERS, {}, RIVAL),
+    "rescue": Rule("battle tam", MEMBERS, {}, PLAYERS),
     "kill": Rule("tam", MEMBERS, {}, RIVAL),
     "loot": Rule("tam", MEMBERS, {"items": "@loot"}, RIVAL),
     "end_talks": only(ORGANISER, "tam", WHY),

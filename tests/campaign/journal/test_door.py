@@ -80,7 +80,7 @@ class TestTheLargestInputsStayPortable:
         assert stash(grimdark, "Rats") == []
 
     def test_a_die_for_each_of_fifty_points_of_damage(self, grimdark):
-        grimdark.battle(Tam={"damage": 50})
+        grimdark.battle(Tam={"damage": 50, "unconscious": False})
         grimdark.finish()
         assert [roll.dice for roll in grimdark.rolls()] == ["50D10"]
 

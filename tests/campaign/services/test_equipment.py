@@ -27,6 +27,7 @@ def test_a_double_tap_buys_once(group):
 def test_a_dead_fighters_gun_passes_through_the_stash_with_no_drift(grimdark):
     grimdark.battle(Tam={"injuries": ["head"]})
     grimdark.roll("Tam", 10)
+    grimdark.finish()
     assert (grimdark["Tam"].status, stash(grimdark, "Rats")) == ("dead", ["Tam's gun"])
     equipment.move(actor=grimdark.owner, item=gun(grimdark, "Tam"), to=grimdark["Wick"])
     assert [each.value for each in grimdark.value("Rats").fighters] == [25, 0, 50, 25]

@@ -50,6 +50,7 @@ def test_a_dying_fighter_never_waits_for_a_disbanded_captor(grimdark):
     grimdark.battle(Tam={"dragged_off": True, "injuries": ["head"]})
     disband(actor=grimdark.rival, warband=grimdark.theirs)
     grimdark.roll("Tam", 10)
+    grimdark.answer(grimdark.side(grimdark.ours), pick="none")
     assert (grimdark["Tam"].status, grimdark.side(grimdark.ours).finished) == ("dead", True)
 
 

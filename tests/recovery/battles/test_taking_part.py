@@ -2,9 +2,10 @@
 
 from django.urls import reverse
 
+from campaign.services.fighters import dismiss
 from recovery.battles import opening, reports
 from recovery.battles.disbanding import disband
-from recovery.battles.taking_part import decline_battle, join_battle
+from recovery.battles.taking_part import add_side, decline_battle, join_battle
 from recovery.wizard.report_lines import describe_result
 from tests.cast import again, client_for
 from tests.forms import confirmed, says
@@ -96,3 +97,37 @@ def test_one_that_took_a_captive_cannot_say_that_it_did_not_play(gangs):
     gangs.roll("Rook", *CAPTURED)
     with refused(gangs, "Rats captured Rook there"):
         decline_battle(actor=gangs.owner, side=side)
+
+
+def test_a_player_who_opens_the_same_battle_is_warned_once(group):
+    named(group, group.theirs)
+    client, url = client_for(group.owner), reverse("new_battle", args=[group.campaign_id])
+    data = {"warbands": [group.ours.pk, group.theirs.pk]}
+    warned = client.post(url, data)
+    assert (warned.status_code, group.latest.get_absolute_url() in warned.text) == (422, True)
+    assert 'name="warned"' in warned.text
+    assert client.post(url, {**data, "warned": ""}).status_code == 302
+
+
+def test_a_side_that_was_left_out_is_added_and_counts_for_the_others(group, third):
+    _, eels = third(group)
+    buy(group, eels, "Plasma", 200, on="Fin")
+    battle = group.battle(winner=None)
+    group.roll("Tam", 1)
+    with refused(group, "ask an organiser"):
+        add_side(actor=group.owner, battle=battle, warband=eels)
+    add_side(actor=group.owner, battle=battle, outsider="Guests")
+    confirmed(
+        client_for(group.organiser), reverse("add_side", args=[battle.pk]), {"warband": eels.pk}
+    )
+    assert (again(battle).title, group["Tam"].experience) == ("Rats, Crows, Guests and Eels", 25)
+    group.finish(eels)
+    assert group.side(eels).result == "draw"
+
+
+def test_a_gang_with_no_leader_is_warned_in_the_briefing_and_the_report(group):
+    dismiss(actor=group.owner, fighter=group["Ash"])
+    battle, client = group.battle(briefed=True), client_for(group.owner)
+    assert "Rats has no leader" in says(client.get(battle.get_absolute_url()))
+    reports.record_result(actor=group.owner, battle=battle, winners=[])
+    assert "Rats has no leader" in says(client.get(battle.get_absolute_url()))

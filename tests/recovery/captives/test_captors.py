@@ -47,7 +47,7 @@ def test_killing_keeps_the_equipment_and_tells_the_owner(grimdark):
     capture(grimdark, "Tam")
     captors.kill(actor=grimdark.rival, captive=grimdark["Tam"])
     assert (grimdark["Tam"].status, stash(grimdark, "Crows")) == ("dead", ["Tam's gun"])
-    assert "Tam is dead" in waiting(grimdark.owner, "notice")
+    assert "Tam of Rats is dead" in waiting(grimdark.owner, "notice")
 
 
 def test_looting_spoils_only_an_offer_that_includes_the_equipment(grimdark):

@@ -125,7 +125,7 @@ def test_declining_a_price_opens_the_sale(held):
     held.answer(held.theirs, 3, rule="sale")
     assert (purses(held), held["Tam"].status) == ((500, 515), "sold")
     assert (stash(held, "Crows"), held.rolls()[0].faces) == (["Tam's gun"], [3])
-    assert "Tam has been sold" in waiting(held.owner, "notice")
+    assert "Tam of Rats has been sold" in waiting(held.owner, "notice")
     assert not for_sale(held)
 
 

@@ -68,6 +68,7 @@ def test_nothing_may_rest_on_it(gangs, since):
     gangs.battle(Tam=OUT)
     gangs.roll("Tam", *CAPTURED)
     if since == "ransom":
+        gangs.finish()
         accept_offer(actor=gangs.owner, offer=offer(gangs, gangs.theirs, 70))
     else:
         gangs.battle()

@@ -120,4 +120,5 @@ def test_correcting_who_fled_changes_the_fate_of_one_left_behind(grimdark):
     correcting.correct_result(
         actor=grimdark.organiser, battle=battle, winners=[grimdark.ours.key], reason="A typo"
     )
+    grimdark.answer(grimdark.side(grimdark.ours), pick="nobody")
     assert (grimdark["Tam"].status, grimdark.conditions("Tam")) == ("active", ["gut_scar"])

@@ -11,6 +11,7 @@ from tests.moves import CAPTURED, OUT, offer
 def test_a_correction_first_says_in_words_what_it_would_change(gangs):
     gangs.battle(Tam=OUT)
     gangs.roll("Tam", *CAPTURED)
+    gangs.finish()
     accept_offer(actor=gangs.owner, offer=offer(gangs, gangs.theirs, 70))
     buy(actor=gangs.owner, warband=gangs.ours, item=Item(0, "Sword", 10), fighter=gangs["Tam"])
     client, data = client_for(gangs.organiser), {"state": "", "reason": "He was standing"}

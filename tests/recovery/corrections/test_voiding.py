@@ -158,6 +158,7 @@ def test_income_goes_along_with_a_report_line_that_it_counted(new_group):
 def ransomed(gangs):
     gangs.battle(Tam=OUT)
     gangs.roll("Tam", *CAPTURED)
+    gangs.finish()
     ACTIONS["ransom"](gangs)
     return last(gangs, "roll")
 

@@ -103,7 +103,7 @@ def test_a_fighter_too_old_to_be_listed_can_still_be_linked_to(played, monkeypat
 
     assert ">Tam</option>" not in visit(played.owner, "rolls", played.campaign_id, filter=1).text
     page = visit(played.owner, "rolls", played.campaign_id, filter=1, fighter=played["Tam"].pk)
-    assert "selected>Tam</option>" in page.text
+    assert "selected>Tam (Rats)</option>" in page.text
     assert len(rolls_on(page)) == 1
 
 

@@ -54,7 +54,7 @@ def test_an_implant_bought_after_the_mission_saves_no_life(grimdark):
     grimdark.roll("Tam", FAIL)
     question = grimdark.asking(grimdark.side(grimdark.ours), "Tam")[1].question
     assert [each.id for each in question.open] == ["none"]
-    assert "came after the mission began" in question.hint
+    assert "came after the mission began" in question.open[0].note
 
 
 def test_one_implant_cannot_go_into_two_heads(grimdark):
@@ -64,7 +64,7 @@ def test_one_implant_cannot_go_into_two_heads(grimdark):
     grimdark.roll("Tam", FAIL)
     grimdark.roll("Wick", FAIL)
     operate(grimdark, side, "Tam", "Ash", PASS)
-    assert (grimdark["Tam"].status, grimdark["Wick"].status) == ("active", "dead")
+    assert options(grimdark, side, "Wick") == ["Let them go"]
 
 
 def test_a_second_patient_waits_while_the_only_implant_is_in_surgery(grimdark):

@@ -110,7 +110,8 @@ def test_convalescence_holds_up_no_battle_and_a_new_wound_starts_it_afresh(resti
     move_date(actor=resting.organiser, to=20)
     resting.battle(resting.ours, Tam={"level": "injured"})
     treat(resting, "Tam", "none", 5)
-    assert resting.campaign.game.calendar.duty(resting.value("Tam")) == ("Light duty", 48)
+    duty = resting.campaign.game.calendar.duty(resting.value("Tam"))
+    assert (duty.fit_for, duty.next.text, duty.next.day) == ("Light duty", "until", 48)
 
 
 def test_the_clock_stands_still_without_rest(resting):

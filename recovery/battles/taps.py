@@ -1,0 +1,63 @@
+"""What a tap on the report means. It never carries the state that was drawn, which may be old."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from campaign.errors import Refused
+from rulesets.core.parts import Field
+
+ON, OFF, ANOTHER = "+", "-", "*"
+
+
+@dataclass(frozen=True)
+class Adjust:
+    """A change to a list, or with no `what` one more on a count."""
+
+    how: str
+    what: Any = None
+
+
+def adjusted(current: Any, value: Any) -> Any:
+    """What a field holds after it is given this value, or this adjustment."""
+    if not isinstance(value, Adjust):
+        return value
+    if value.what is None:
+        return (current or 0) + 1
+    found = list(current or ())
+    if value.how == OFF and value.what in found:
+        found.remove(value.what)
+    elif value.how == ANOTHER or (value.how == ON and value.what not in found):
+        found.append(value.what)
+    return found
+
+
+def read_tap(fields: Mapping[str, Field], sets: str, typed: str) -> tuple[str, Any]:
+    """The field and value that a button stands for, such as `state=out` or `injuries=+head`."""
+    name, _, text = sets.partition("=")
+    kind = fields[name].kind if name in fields else "flag"
+    if kind == "flag":
+        return name, bool(text)
+    if kind == "choice":
+        return name, text
+    if kind == "tally":
+        if text[:1] not in (ON, OFF, ANOTHER) or not text[1:]:
+            raise Refused(f"Pick {fields[name].label.lower()} from the list.")
+        return name, Adjust(text[0], text[1:])
+    if kind == "count" and text == ON:
+        return name, Adjust(ON)
+    return name, _whole(text or typed.strip() or "0", f"{fields[name].label} takes a whole number.")
+
+
+def read_sides(text: str) -> Adjust | list[int]:
+    """One warband to add or take away, or else the only one, or none."""
+    problem = "Pick from those who were there."
+    if text[:1] in (ON, OFF):
+        return Adjust(text[0], _whole(text[1:], problem))
+    return [_whole(text, problem)] if text else []
+
+
+def _whole(text: str, problem: str) -> int:
+    if not (text.isdecimal() and len(text) < 10):
+        raise Refused(problem)
+    return int(text)

@@ -1,0 +1,57 @@
+// Keeps what the player is doing as it was, while the page is redrawn around it.
+
+const live = document.getElementById("live");
+const CONTROLS = "button, summary, input:not([type=hidden]), textarea, select";
+const begun = new Set(); // The ids of the forms with something in them that has not been saved.
+let touched;
+
+live.addEventListener("pointerdown", ({ target }) => (touched = target.closest(CONTROLS)));
+live.addEventListener("input", ({ target }) => target.form?.id && begun.add(target.form.id));
+
+const isTick = (input) => input.type === "checkbox" || input.type === "radio";
+const nameOf = (input) => `${input.form.id} ${input.name} ${isTick(input) ? input.value : ""}`;
+const fields = () => [...live.querySelectorAll("form[id] :is(input:not([type=hidden]), textarea, select)")];
+
+export function saved(formId) {
+  begun.delete(formId);
+}
+
+// Returns a function that puts back what was typed and ticked. Other forms go back to the server's.
+export function holdEntries() {
+  const typed = new Map(fields().map((each) => [nameOf(each), isTick(each) ? each.checked : each.value]));
+  return () => {
+    for (const form of live.querySelectorAll("form")) if (!begun.has(form.id)) form.reset();
+    for (const input of fields().filter((each) => begun.has(each.form.id))) {
+      const value = typed.get(nameOf(input));
+      if (isTick(input)) input.checked = Boolean(value);
+      else if (value !== undefined && input.value !== value) input.value = value;
+      // Whatever the field drives, such as the odds under a modifier, must follow it again.
+      if (input.hasAttribute("hx-get")) setTimeout(() => htmx.trigger(input, "input"));
+    }
+  };
+}
+
+// Returns a function that brings the controls on the screen back to where they are now.
+export function holdPlace() {
+  const distance = ({ control, top }) => (control === touched ? -1 : Math.abs(top - innerHeight / 2));
+  const candidates = [...live.querySelectorAll(CONTROLS)]
+    .filter((control) => control.offsetParent && !control.closest(".dock"))
+    .map((control) => ({ control, top: control.getBoundingClientRect().top, form: control.form?.id }))
+    .filter(({ top }) => top >= 0 && top < innerHeight)
+    .sort((one, other) => distance(one) - distance(other));
+  live.style.minHeight = `${live.offsetHeight}px`;
+  return () => {
+    const anchor = candidates.find(({ control, form }) => control.offsetParent && control.form?.id === form);
+    if (!anchor) return letGo();
+    const drift = () => anchor.control.getBoundingClientRect().top - anchor.top;
+    const padding = parseFloat(live.style.paddingTop) || 0;
+    // At the top of the page there is nothing to scroll back into, so room is left instead.
+    live.style.paddingTop = `${Math.max(0, padding - drift() - scrollY)}px`;
+    live.style.minHeight = `${live.offsetHeight + Math.max(0, drift())}px`;
+    scrollBy(0, drift());
+  };
+}
+
+export function letGo() {
+  live.style.paddingTop = live.style.minHeight = "";
+}

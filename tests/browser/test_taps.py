@@ -1,0 +1,173 @@
+"""No tap is lost: with 700 ms of latency, offline, and with the other player acting meanwhile."""
+
+import re
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from campaign.models import Line
+from campaign.services.campaigns import change_settings
+from recovery.history.recording import free_roll
+from recovery.models import Offer
+from tests.browser.player import Player
+from tests.moves import OUT, capture, offer
+
+pytestmark = pytest.mark.browser
+UNSAVED = re.compile("unsaved")
+
+
+def on_bad_wifi(page):
+    link = page.context.new_cdp_session(page)
+    link.send("Network.enable")
+    speeds = {"downloadThroughput": -1, "uploadThroughput": -1}
+    link.send("Network.emulateNetworkConditions", {"offline": False, "latency": 700, **speeds})
+    return Player(page)
+
+
+def button(player, name, label):
+    return player.line(name).get_by_role("button", name=label, exact=True)
+
+
+def all_saved(player):
+    expect(player.page.locator(".unsaved")).to_have_count(0)
+
+
+def facts():
+    return {line.fighter.name: line.facts for line in Line.objects.all() if line.facts}
+
+
+def test_quick_taps_show_at_once_and_all_count_and_a_lit_one_undoes(grimdark, phone):
+    player = on_bad_wifi(phone(grimdark.owner, grimdark.battle().get_absolute_url()))
+    player.unfold("Tam")
+    for label in ("Head", "Lung", "Gut", "Groin", "Groin", "+", "+"):
+        button(player, "Tam", label).click()
+        grimdark.mark("Rook", damage=len(label) % 3)
+    lung = button(player, "Tam", "Lung")
+    assert lung.get_attribute("aria-pressed") == "true"
+    expect(button(player, "Tam", "+")).to_have_class(UNSAVED)
+    all_saved(player)
+    assert facts()["Tam"] == {"damage": 2, "injuries": ["head", "lung", "gut"]}
+
+    button(player, "Tam", "Another: gut").click()
+    lung.click()
+    all_saved(player)
+    assert facts()["Tam"]["injuries"] == ["head", "gut", "gut"]
+
+
+def test_taps_made_offline_are_all_saved_by_trying_again(group, phone):
+    player = Player(phone(group.owner, group.battle().get_absolute_url()))
+    player.page.context.set_offline(True)
+    for name in ("Tam", "Wick"):
+        button(player, name, "Out of action").click()
+    warning = player.page.get_by_role("alert")
+    expect(warning).to_contain_text("2 taps are not saved yet")
+    player.page.get_by_role("button", name="Try again").click()
+    expect(warning).to_contain_text("2 taps are not saved yet")
+    expect(player.page.locator(".unsaved")).to_have_count(2)
+
+    player.page.context.set_offline(False)
+    player.page.get_by_role("button", name="Try again").click()
+    all_saved(player)
+    expect(warning).to_be_hidden()
+    assert facts() == {"Tam": OUT, "Wick": OUT}
+
+
+def test_what_is_typed_is_saved_through_an_update_and_before_leaving(group, phone):
+    player = on_bad_wifi(phone(group.owner, group.battle().get_absolute_url()))
+    for name in ("Tam", "Wick"):
+        player.unfold(name)
+    player.line("Tam").get_by_label("Experience from the scenario").press_sequentially("1")
+    group.roll("Rook", 3)
+    player.sees("Rook: Experience 21 to 24")
+    player.page.keyboard.type("2")
+    player.line("Wick").get_by_label("Experience from the scenario").press_sequentially("7")
+    player.page.get_by_role("link", name="On to the rolls").dispatch_event("click")
+    player.page.wait_for_url("**/sides/**")
+    assert facts() == {"Tam": {"bonus": 12}, "Wick": {"bonus": 7}}
+
+
+@pytest.mark.parametrize("scrolled", [0, 150])
+def test_the_opponents_first_roll_moves_no_row(group, phone, scrolled):
+    player = on_bad_wifi(phone(group.owner, group.battle().get_absolute_url()))
+    player.page.evaluate(f"scrollTo(0, {scrolled})")
+    rows = [button(player, name, "Down") for name in ("Ash", "Tam", "Wick")]
+    before = [row.bounding_box()["y"] for row in rows]
+    group.roll("Rook", 3)
+    player.misses("Who won?")
+    assert [row.bounding_box()["y"] for row in rows] == pytest.approx(before, abs=1)
+
+
+def test_an_update_leaves_a_half_written_or_refused_offer_as_it_is(group, phone):
+    capture(group, "Tam", "Wick")
+    player = on_bad_wifi(
+        phone(group.owner, reverse("talks", args=[group.theirs.pk, group.ours.pk]))
+    )
+    player.type("Credits", 900)
+    player.type("Message", "For both")
+    offer(group, group.theirs, 50, "Tam")
+    player.sees("asks 50 credits")
+    player.tap("Send the offer")
+    player.sees("Rats has only 500")
+    offer(group, group.theirs, 40, "Tam")
+    player.sees("asks 40 credits")
+    player.sees("Rats has only 500")
+
+    player.type("Credits", 90)
+    player.tap("Send the offer")
+    player.sees("offers 90 credits for Tam, Wick")
+    assert Offer.objects.latest("pk").message == "For both"
+
+
+def test_a_page_that_is_signed_out_says_so_and_stops_asking(site, group, phone):
+    page = phone(group.owner, group.battle().get_absolute_url())
+    Session.objects.all().delete()
+    site.stop()
+    site.start()
+    expect(page.get_by_role("alert")).to_contain_text("You have been signed out.")
+    expect(page.get_by_text("will catch up")).to_be_hidden()
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    free_roll(actor=group.rival, label="Loot", dice="D6")
+    page.wait_for_timeout(2500)
+    assert asked == []
+
+
+@pytest.mark.parametrize(
+    ("name", "fold", "field", "send"),
+    [("hire", "Profile", "WS", "Hire"), ("buy", "What it does", "WS", "Buy it")],
+)
+def test_a_folded_field_that_is_wrong_is_shown(group, phone, name, fold, field, send):
+    page = phone(group.owner, reverse(name, args=[group.ours.pk]))
+    page.get_by_label(re.compile("^(Name|Item)$")).first.fill("Odo")
+    page.get_by_text(fold).first.click()
+    (wrong := page.get_by_label(field, exact=True).first).fill("5000")
+    page.get_by_text(fold).first.click()
+    page.get_by_role("button", name=send, exact=True).click()
+    expect(wrong).to_be_focused()
+
+
+def test_an_old_settings_page_changes_only_what_was_changed_on_it(group, phone):
+    page = phone(group.organiser, reverse("settings", args=[group.campaign_id]))
+    change_settings(actor=group.organiser, name="New", table_dice=False, settings={"income": False})
+    page.get_by_label("Roll advances").uncheck()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("New")
+    campaign = group.campaign
+    assert [campaign.table_dice, campaign.rules["income"], campaign.rules["advances"]] == [
+        False
+    ] * 3
+
+
+def test_the_table_editor_asks_before_edits_are_dropped(group, phone):
+    page = phone(
+        group.organiser, reverse("edit_table", args=[group.campaign_id, "serious_injuries"])
+    )
+    page.get_by_role("button", name="Add a row").click()
+    expect(page.locator("#open-head")).to_be_visible()
+    with page.expect_event("dialog") as asked:
+        page.evaluate("setTimeout(() => location.reload())")
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
+    expect(page.locator("#open-head")).to_be_visible()
