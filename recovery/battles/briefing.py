@@ -25,8 +25,9 @@ def reminders_for(board: Board, side: Side) -> Reminders:
             if step.fighter_id == (fighter and fighter.pk)
             for note in step.notes
         ]
-        if fighter and fighter.key in battle.fought:
-            points += board.game.reminders(board.rosters.fighter(fighter), battle.enemies)
+        now = fighter and board.rosters.fighter(fighter)
+        if now and now.key in battle.fought and not now.gone:
+            points += board.game.reminders(now, battle.enemies)
         if points:
             found.append((fighter, points))
     return found

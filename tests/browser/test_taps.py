@@ -14,7 +14,7 @@ from recovery.models import Offer
 from tests.browser.player import Player
 from tests.moves import OUT, capture, offer
 
-pytestmark = pytest.mark.browser
+pytestmark = pytest.mark.slow
 UNSAVED = re.compile("unsaved")
 
 

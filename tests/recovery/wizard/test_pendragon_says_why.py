@@ -82,6 +82,7 @@ def test_in_mid_battle_the_report_says_what_came_of_each_wound(pendragon):
         "Wick Dead. Was mortal",
     ):
         assert said in page
+    assert "Wick Mortal" not in page
 
 
 def test_a_knight_who_is_healed_while_unconscious_wakes_when_the_battle_ends(pendragon):
