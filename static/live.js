@@ -2,7 +2,7 @@
 // fetches its own fragment. One request is in the air at a time, and the player's taps go first.
 
 import { morphChildren } from "./morph.js";
-import { holdEntries, holdPlace, letGo, saved } from "./steady.js";
+import { guardTaps, holdEntries, holdPlace, letGo, saved } from "./steady.js";
 import { answered, isStillTyping, leaveIfAsked, queue, showQueue } from "./taps.js";
 
 const SILENCE = 35000; // The server speaks at least every 15 s.
@@ -99,7 +99,7 @@ live.addEventListener("htmx:beforeSwap", ({ detail: { target, shouldSwap, xhr } 
   if (tap.path) answered({ refused });
   if (tap.path && !refused && !isStillTyping(tap.formId)) saved(tap.formId);
   const movesOn = Boolean(tap.path) && !tap.taps && !refused;
-  const [putBack, goBack] = [holdEntries(), holdPlace()];
+  const [putBack, guard, goBack] = [holdEntries(), guardTaps(), holdPlace()];
   live.classList.toggle("fresh", movesOn);
   afterwards = () => {
     // A refusal stays up until the player's next action, whatever else happens meanwhile.
@@ -110,6 +110,7 @@ live.addEventListener("htmx:beforeSwap", ({ detail: { target, shouldSwap, xhr } 
     const question = movesOn && live.querySelector("[data-next-question]");
     if (movesOn) letGo();
     else goBack();
+    if (!movesOn) guard();
     if (question) {
       question.scrollIntoView({ block: "start" });
       // The answer comes back faster than a double tap, whose second half must not roll again.

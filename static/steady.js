@@ -2,6 +2,7 @@
 
 const live = document.getElementById("live");
 const CONTROLS = "button, summary, input:not([type=hidden]), textarea, select";
+const REACTION = 700;
 const begun = new Set(); // The ids of the forms with something in them that has not been saved.
 let touched;
 
@@ -49,6 +50,21 @@ export function holdPlace() {
     live.style.paddingTop = `${Math.max(0, padding - drift() - scrollY)}px`;
     live.style.minHeight = `${live.offsetHeight + Math.max(0, drift())}px`;
     scrollBy(0, drift());
+  };
+}
+
+// Returns a function after which a control that has arrived or moved takes no tap for a moment:
+// such a tap was aimed at what was there before.
+export function guardTaps() {
+  const places = () => new Map([...live.querySelectorAll("button, summary")].map((each) => [each, each.getBoundingClientRect()]));
+  const before = places();
+  return () => {
+    for (const [control, now] of places()) {
+      const was = before.get(control);
+      if (now.height && !(was?.height && Math.hypot(now.x - was.x, now.y - was.y) < was.height / 2)) {
+        control.animate({ pointerEvents: ["none", "none"], opacity: [0.4, 1] }, REACTION);
+      }
+    }
   };
 }
 

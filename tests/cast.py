@@ -199,11 +199,13 @@ class Group:
         """Play these sides of the latest battle out: app dice, and the first of any choice."""
         for warband in warbands or (self.ours, self.theirs):
             side = self.side(warband)
-            while any(task.due for task in self.tasks(side)[1]):
-                question = self.asking(side)[1].question
+            while due := [task for task in self.tasks(side)[1] if task.due]:
+                # What is overdue on the calendar comes first.
+                place = warband if all(task.waits for task in due) else side
+                question = self.asking(place)[1].question
                 picks = [each.id for each in getattr(question, "open", ())]
                 self.answer(
-                    side, pick=picks[: getattr(question, "count", 0) or 1], number=10, rest=True
+                    place, pick=picks[: getattr(question, "count", 0) or 1], number=10, rest=True
                 )
             if not again(side).finished:
                 answering.finish(actor=self.player_of(warband), side=side)

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from campaign.models import Side, Warband, key_of
 from campaign.queries.cards import card_for
+from campaign.queries.casualties import unresolved
 from campaign.queries.roster_rows import Rosters
 from campaign.services import warbands
 from campaign.views.visit import visit_row
@@ -52,6 +53,9 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         vacancy=warbands.vacancy(value),
         due=sum(not plan.optional for plan in plans),
         on_offer=list(dict.fromkeys(plan.title for plan in plans if plan.optional)),
+        untreated=set(unresolved().filter(side__warband=warband).values_list("fighter", flat=True))
+        if game.calendar
+        else (),
         duties=[
             (card, duty)
             for card in members

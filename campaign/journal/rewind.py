@@ -26,6 +26,9 @@ FOLLOWERS = {
 }
 """These go along with other entries, but cannot be voided by themselves."""
 
+NEWS = {"status", "tracks"}
+"""What news of a fighter rests on."""
+
 
 @dataclass(frozen=True)
 class Rewind:
@@ -39,7 +42,11 @@ class Rewind:
     def write(self, entry: EntryDraft) -> None:
         for change in self.changes:
             entry.change(change)
-            if isinstance(change, Update) and change.kind == "fighter" and "status" in change.pairs:
+            if (
+                isinstance(change, Update)
+                and change.kind == "fighter"
+                and NEWS & change.pairs.keys()
+            ):
                 entry.retract(
                     Fighter(id=id_of(self.entries[0].campaign_id, change.key)).get_absolute_url()
                 )

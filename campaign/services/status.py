@@ -36,6 +36,29 @@ def change_status(
         entry.notify(warband.owner_id, news, fighter.get_absolute_url())
 
 
+def tell_of_dying(
+    entry: EntryDraft, rosters: Rosters, fighter: Fighter, before: values.Fighter
+) -> None:
+    """The organisers move the calendar, and record any cure."""
+    calendar, now = rosters.game.calendar, rosters.fighter(fighter)
+    if not calendar or now.gone:
+        return
+    was, dies = (
+        next((event.day for event in calendar.outlook(each) if event.fatal), None)
+        for each in (before, now)
+    )
+    who, link = f"{fighter} of {fighter.warband}", fighter.get_absolute_url()
+    if dies == was:
+        return
+    entry.retract(link)
+    if dies is None:
+        entry.notify(fighter.warband.owner_id, f"{who} is no longer dying", link)
+    else:
+        entry.notify(
+            None, f"{who} is dying, and will die on {rosters.campaign.date_of(dies)}", link
+        )
+
+
 def retire_if_due(
     entry: EntryDraft, rosters: Rosters, fighter: Fighter, before: values.Fighter
 ) -> list[str]:

@@ -34,6 +34,8 @@ class Control:
     buttons: list[Button]
     value: Any
     """A count too large for buttons is typed instead."""
+    follows: bool = False
+    """Another tap brings it, so it goes last, where it moves no other."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,11 @@ class ReportRow:
 
     @property
     def folded(self) -> list[Control]:
-        return [each for each in self.controls if not each.field.up_front]
+        return [each for each in self.controls if not (each.field.up_front or each.follows)]
+
+    @property
+    def following(self) -> list[Control]:
+        return [each for each in self.controls if each.follows and not each.field.up_front]
 
 
 def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
@@ -114,7 +120,14 @@ def _controls(
                 choices.pop("", None)
             if field.kind != "enemy" or len(choices) > 1:
                 buttons = list(_buttons(field, choices, facts.get(name)))
-                yield Control(field, buttons, facts.get(name))
+                yield Control(field, buttons, facts.get(name), follows=bool(field.needs))
+            if field.kind == "tally" and facts.get(name):
+                more = [
+                    Button(f"Another: {choices[each].lower()}", f"{name}={ANOTHER}{each}", None)
+                    for each in dict.fromkeys(facts[name])
+                ]
+                repeats = replace(field, name=f"more-{name}", label="More than one?")
+                yield Control(repeats, more, None, follows=True)
 
 
 def switch(label: str, on: str, off: str, *, pressed: bool) -> Button:
@@ -136,10 +149,6 @@ def _buttons(field: Field, choices: dict[Any, str], value: Any) -> Iterator[Butt
             yield switch(
                 label + times, f"{name}={ON}{each}", f"{name}={OFF}{each}", pressed=each in had
             )
-        yield from (
-            Button(f"Another: {choices[each].lower()}", f"{name}={ANOTHER}{each}", None)
-            for each in had
-        )
     elif field.kind == "choice":
         yield from (
             Button(label, f"{name}={each}", each == (value or ""))

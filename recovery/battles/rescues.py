@@ -58,7 +58,7 @@ def drop_claim(*, actor: Actor, captive: Fighter) -> None:
         ) as entry:
             entry.set(captive, rescued_in=None)
         for warband in (captor, owner):
-            journal.notify(warband.owner_id, text, captive.get_absolute_url())
+            journal.notify(warband.owner_id, text, journal.entries[-1].get_absolute_url())
         swap_captives(journal, board)
 
 

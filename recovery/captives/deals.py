@@ -54,11 +54,13 @@ def drop_proposal(*, actor: Actor, deal: Deal) -> None:
         journal.may.see_talks(deal.captor, deal.owner).require()
         if deal.ended or not (deal.proposal and deal.proposer):
             raise Refused("Nothing waits for an answer.")
+        calling_off = deal.proposal == CALL_OFF
         did = "Withdrew" if deal.proposer.is_run_by(journal.member) else "Refused"
         text = f"{did} this end to {deal}: {describe_ending(deal, deal.proposal)}"
         with journal.entry("deal", text, battle=deal.battle) as entry:
             entry.set(deal, proposal=None, proposer=None)
-        news = f"{did.lower()} the end that was put to {deal}"
+        what = "request to call off" if calling_off else "report on"
+        news = f"{did.lower()} the {what} {deal}"
         for warband in (deal.captor, deal.owner):
             journal.notify(warband.owner_id, news, deal.get_absolute_url(), by=journal.member)
 

@@ -196,6 +196,7 @@ def deal_panel(may: Rights, deal: Deal) -> dict[str, Any]:
         "deal": deal,
         "names": ", ".join(each.name for each in deal.fighters),
         "proposal": deal.proposal and deals.describe_ending(deal, deal.proposal),
+        "calling_off": deal.proposal == deals.CALL_OFF,
         "mine": bool(parties) or may.administer(),
         "may_confirm": deal.proposal and [deal.proposer] != parties,
         "agreed": deal.proposal == deals.as_agreed(deal),

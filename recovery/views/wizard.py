@@ -100,7 +100,7 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
             for each in board.playing
             if each is not side and not each.warband.outside
         ],
-        waiting=any(task.waits for task in tasks),
+        overdue=bool(side and board.game.calendar) and any(task.waits for task in tasks),
         swaps=swaps_in(board),
         may_act=visit.may.act_for(warband),
         all_finished=all_finished(board.sides),
@@ -200,7 +200,9 @@ def _amendable(results: list[tuple[Task, list[Roll]]]) -> Roll | None:
 def _loose_ends(board: Board, may: Rights, warband: Warband) -> dict[str, Any]:
     rosters = board.rosters
     own = rosters.fighters_of(warband)
+    in_battle = (line.side for line in board.lines if board.game.calendar and not board.sides)
     return {
+        "unfinished": next((side for side in in_battle if not side.finished), None),
         "captives": with_news(
             may, [each for each in (*rosters.captives_of(warband), *own) if each.captor_id]
         ),

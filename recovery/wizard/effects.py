@@ -11,7 +11,7 @@ from campaign.journal import EntryDraft
 from campaign.journal.purses import settle_up
 from campaign.models import Fighter, Line, Warband
 from campaign.services.belongings import give_condition, remove_item, stash_item
-from campaign.services.status import change_status, retire_if_due
+from campaign.services.status import change_status, retire_if_due, tell_of_dying
 from recovery.wizard.board import Board
 from recovery.wizard.planning import Task
 from rulesets.core import effects
@@ -50,19 +50,7 @@ def write_effects(
                 then = effects.apply(effect, then)
     if fighter:
         yield from retire_if_due(entry, rosters, fighter, was)
-        _warn_of_a_death(entry, board, fighter, was)
-
-
-def _warn_of_a_death(
-    entry: EntryDraft, board: Board, fighter: Fighter, was: values.Fighter
-) -> None:
-    """The organisers move the calendar, and record any cure."""
-    if calendar := board.game.calendar:
-        for event in calendar.outlook(board.rosters.fighter(fighter)):
-            if event.fatal and event not in calendar.outlook(was):
-                day = board.campaign.date_of(event.day)
-                news = f"{fighter} of {fighter.warband} is dying, and will die on {day}"
-                entry.notify(None, news, fighter.get_absolute_url())
+        tell_of_dying(entry, rosters, fighter, was)
 
 
 def _still_to_happen(

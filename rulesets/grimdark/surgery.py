@@ -25,8 +25,8 @@ def save_life(scene: Scene, part: str) -> Procedure:
         yield from operate(scene, part, theatre, chooser=scene.fighter.captor)
         if scene.fighter.conditions[-1].name == f"implant:{part}":
             return
-    elif lacking := emergency.options[-1].note:
-        yield Note(lacking.removesuffix("."))
+    elif len(emergency.options) == 1:
+        yield Note(emergency.hint.removesuffix("."))
     yield Become(Status.DEAD, Kit.STASHED)
 
 
@@ -41,7 +41,9 @@ def _emergency(scene: Scene, part: str) -> Choice:
     ready = next((item for item in implants if item.acquired < now.battle.began), None)
     surgeons = list(_surgeons(scene, holder, ready)) if ready else []
     in_use = not patient.captor and {"in_surgery": part} in now.memos.values()
-    if ready:
+    if ready and not surgeons:
+        hint = f"Nobody is left to fit {ready.name}."
+    elif ready:
         hint = f"{ready.name} could save them. You can leave them waiting, and come back."
     elif implants:
         hint = f"{implants[0].name} came after the mission began, so it cannot save a life today."
@@ -54,8 +56,8 @@ def _emergency(scene: Scene, part: str) -> Choice:
     return Choice(
         key=f"surgeon:{part}",
         purpose=f"{patient.name} is dying",
-        hint=hint if ready else "",
-        options=(*surgeons, Option("none", "Let them go", note="" if ready else hint)),
+        hint=hint,
+        options=(*surgeons, Option("none", "Let them go")),
         insist=True,
         chooser=patient.captor if hope else None,
     )

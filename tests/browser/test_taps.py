@@ -99,6 +99,37 @@ def test_the_opponents_first_roll_moves_no_row(group, phone, scrolled):
     assert [row.bounding_box()["y"] for row in rows] == pytest.approx(before, abs=1)
 
 
+def test_a_players_own_tap_moves_none_of_that_fighters_buttons(grimdark, phone):
+    player = on_bad_wifi(phone(grimdark.owner, grimdark.battle().get_absolute_url()))
+    player.unfold("Tam")
+    below = button(player, "Tam", "Dragged off")
+    below.scroll_into_view_if_needed()
+    place = below.bounding_box()
+    for label in ("Head", "Knocked unconscious"):
+        button(player, "Tam", label).click()
+    player.sees("By whose attack")
+    assert below.bounding_box() == pytest.approx(place, abs=1)
+
+
+def test_a_price_that_has_only_just_arrived_is_not_accepted_by_a_tap_meant_for_the_last(
+    group, phone
+):
+    capture(group, "Tam")
+    offer(group, group.theirs, 50)
+    page = phone(group.owner, reverse("talks", args=[group.theirs.pk, group.ours.pk]))
+    page.evaluate("""() => void (window.underTheFinger = new Promise((resolve) =>
+        document.addEventListener("htmx:afterSettle", () => {
+            const accept = document.querySelector("[value=accept]");
+            if (!accept?.textContent.includes("400")) return;
+            const { x, y, width, height } = accept.getBoundingClientRect();
+            resolve(document.elementFromPoint(x + width / 2, y + height / 2).tagName);
+        })))""")
+    offer(group, group.theirs, 400)
+    assert page.evaluate("underTheFinger") == "DIV"
+    Player(page).tap("Accept 400")
+    Player(page).sees("Accepted")
+
+
 def test_an_update_leaves_a_half_written_or_refused_offer_as_it_is(group, phone):
     capture(group, "Tam", "Wick")
     player = on_bad_wifi(

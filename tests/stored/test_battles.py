@@ -7,6 +7,7 @@ from django.db import transaction
 
 from campaign.errors import Refused
 from campaign.models import Campaign, Fighter, Member, Side, Void
+from recovery.battles.calendar import move_date
 from recovery.corrections.correcting import correct_line
 from recovery.corrections.preview import PLAYED
 from recovery.models import Step
@@ -37,6 +38,10 @@ def correct(group, step, change):
     correct_line(
         actor=group.organiser, side=step.side, fighter=step.fighter, facts=facts, reason="A typo"
     )
+
+
+def a_day_passes(group):
+    move_date(actor=group.organiser, to=group.campaign.day + 1)
 
 
 def comparable(group):
@@ -84,6 +89,8 @@ def test_one_more_wounding_hit_is_five_experience_and_nothing_else(name, new_gro
 def test_a_casualty_who_is_struck_out_and_put_back_ends_as_before(name, new_group):
     corrected = 0
     for group in groups(name):
+        if group.campaign.game.calendar:
+            a_day_passes(group)
         steps = Step.objects.filter(campaign=group.campaign_id, done=True, side__finished=True)
         for step in steps.exclude(line=None).filter(warband__disbanded=False):
             later = step.fighter.steps.filter(pk__gt=step.pk).exclude(side=step.side)
@@ -96,6 +103,8 @@ def test_a_casualty_who_is_struck_out_and_put_back_ends_as_before(name, new_grou
                 voids = Void.objects.count()
                 correct(group, step, lambda _: {})
                 correct(group, step, lambda _, facts=facts: facts)
+                if any(task.waits for task in group.tasks(step.side)[1]):
+                    continue  # For overdue Chirurgery, which 0.1.0 passed over.
                 undone = Void.objects.order_by("-by")[: Void.objects.count() - voids]
                 # A ransom or the like that went along is for the players to do again.
                 if all(
@@ -131,3 +140,10 @@ def test_a_battle_that_is_open_or_voided_counts_nobody_who_was_hired_after_the_u
                 assert not recruit.steps.exists()
                 played += 1
     assert played
+
+
+def test_a_knight_who_was_left_unconscious_wakes(new_group):
+    group = next(each for each in groups("grimdark-and-pendragon") if each.campaign.game.calendar)
+    assert group["Ulf"].tracks == {"unconscious": True}
+    a_day_passes(group)
+    assert group["Ulf"].tracks == {}

@@ -54,6 +54,8 @@ def test_a_claim_that_is_denied_or_taken_back_lets_the_swap_happen(claimed, who)
     client_for(getattr(claimed, who)).post(claimed.rescue, {"no": ""})
     assert (claimed["Tam"].status, claimed["Rook"].status) == ("active", "active")
     assert len(entries(claimed, "swap")) == 1
+    other = claimed.owner if who == "rival" else claimed.rival
+    assert any("Tam was not rescued" in news for news in waiting(other, "notice"))
 
 
 def test_a_claimed_captive_cannot_be_killed_first(grimdark):

@@ -54,7 +54,7 @@ def test_an_implant_bought_after_the_mission_saves_no_life(grimdark):
     grimdark.roll("Tam", FAIL)
     question = grimdark.asking(grimdark.side(grimdark.ours), "Tam")[1].question
     assert [each.id for each in question.open] == ["none"]
-    assert "came after the mission began" in question.open[0].note
+    assert "came after the mission began" in question.hint
 
 
 def test_one_implant_cannot_go_into_two_heads(grimdark):

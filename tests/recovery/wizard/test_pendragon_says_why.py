@@ -1,9 +1,12 @@
 """Pendragon's pages say how each knight is, and no knight waits on another."""
 
+import pytest
+
+from campaign.services import rulings
 from recovery.battles import reports
 from recovery.battles.calendar import move_date
 from rulesets.pendragon.knights import level
-from tests.moves import due, on_offer, options, refused, waiting
+from tests.moves import due, last, on_offer, options, refused, void, waiting
 from tests.page_text import text_of, visit
 from tests.recovery.wizard.test_pendragon import MORTAL, WOUNDED, train, treat
 
@@ -48,6 +51,25 @@ def test_one_unrolled_step_holds_up_no_other_casualty(pendragon):
     move_date(actor=pendragon.organiser, to=30)
     assert (level(pendragon.value("Ash")), pendragon["Wick"].status) == ("healthy", "dead")
     assert due(pendragon, pendragon.side(pendragon.ours)) == ["Tam: First aid"]
+    assert "Tam Hurt first aid is still to roll" in roster(pendragon)
+
+
+@pytest.mark.parametrize("how", ["cured", "lifted", "voided"])
+def test_news_that_a_knight_is_dying_goes_when_he_no_longer_is(pendragon, how):
+    pendragon.battle(pendragon.ours, Wick=MORTAL)
+    doom(pendragon, "Wick")
+    if how == "cured":
+        pendragon.answer(
+            pendragon.ours, rule="cure", pick="wounded", number=0, actor=pendragon.organiser
+        )
+    elif how == "lifted":
+        dying = pendragon["Wick"].conditions.get(name="dying")
+        rulings.lift_condition(actor=pendragon.organiser, condition=dying, reason="A miracle")
+    else:
+        void(pendragon, last(pendragon, "roll"))
+    assert not [news for news in waiting(pendragon.organiser, "notice") if "will die" in news]
+    told = "Wick of Rats is no longer dying" in waiting(pendragon.owner, "notice")
+    assert told == (how != "voided")
 
 
 def test_overdue_chirurgery_is_rolled_before_a_new_wound_and_counts_for_it(pendragon):
@@ -65,6 +87,8 @@ def test_overdue_chirurgery_is_rolled_before_a_new_wound_and_counts_for_it(pendr
 
     pendragon.answer(pendragon.ours, name="Tam", pick="hired", number=5)
     pendragon.answer(pendragon.ours, 20, name="Tam")
+    back = visit(pendragon.owner, "between_battles", pendragon.ours.pk)
+    assert f'href="{side.get_absolute_url()}">Back to the battle' in back.text
     pendragon.answer(side, pick="none")
     assert pendragon.conditions("Tam")[-2:] == ["wounded", "wounded"]
 
