@@ -70,10 +70,10 @@ def warband_board(campaign: Campaign, warband: Warband) -> Board:
 
 def _still_in_a_battle(rosters: Rosters) -> list[Line]:
     """The lines of those whose recovery is not yet the calendar's business."""
-    own, calendar = rosters.fighters.values(), rosters.game.calendar
-    if not calendar:
+    own = rosters.fighters.values()
+    if not rosters.game.calendar:
         return list(unresolved().filter(fighter__in=own))
-    # After first aid, one more step belongs to the battle. What was due before it comes first.
+    # After first aid, one more step belongs to the battle.
     last_step = Step.objects.filter(
         side=OuterRef("side"),
         fighter=OuterRef("fighter"),
@@ -81,18 +81,9 @@ def _still_in_a_battle(rosters: Rosters) -> list[Line]:
         done=True,
         pk__gt=OuterRef("pk"),
     )
-    lines = casualties().filter(~Exists(last_step), fighter__in=own).select_related("side__battle")
-    return [
-        line
-        for line in lines
-        if line.resolved
-        or all(
-            event.day > line.side.battle.day
-            for event in calendar.outlook(
-                rosters.fighter(rosters.fighters[key_of(line.fighter_id)])
-            )
-        )
-    ]
+    return list(
+        casualties().filter(~Exists(last_step), fighter__in=own).select_related("side__battle")
+    )
 
 
 def _with_open_steps(campaign: Campaign, own: Q) -> list[Step]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from campaign.models import Side, Warband, key_of
+from campaign.models import Line, Side, Warband, key_of
 from recovery.wizard.board import Board
 from recovery.wizard.musters import as_played, leader_among, muster_of
 from rulesets.core import fighters as values
@@ -19,7 +19,9 @@ def situation_of(board: Board, warband: Warband) -> Situation:
     left = frozenset(each.key for each in mustered if each.key not in there)
     busy = [step.fighter_id for step in board.steps if not step.done]
     busy += [
-        line.fighter_id for line in board.lines if line.casualty and not (side and line.resolved)
+        line.fighter_id
+        for line in board.lines
+        if line.casualty and not (line.resolved if side else _behind(board, line))
     ]
     return Situation(
         warband=then,
@@ -38,6 +40,15 @@ def situation_of(board: Board, warband: Warband) -> Situation:
         },
         left=left,
     )
+
+
+def _behind(board: Board, line: Line) -> bool:
+    """Whatever fell due on the calendar before this wound comes before it."""
+    calendar, rosters = board.game.calendar, board.rosters
+    if line.resolved or not calendar:
+        return False
+    fighter = rosters.fighter(rosters.fighters[key_of(line.fighter_id)])
+    return any(event.day <= line.side.battle.day for event in calendar.outlook(fighter))
 
 
 def battle_for(board: Board, side: Side) -> Battle:

@@ -93,6 +93,17 @@ def test_overdue_chirurgery_is_rolled_before_a_new_wound_and_counts_for_it(pendr
     assert pendragon.conditions("Tam")[-2:] == ["wounded", "wounded"]
 
 
+def test_what_overdue_chirurgery_promises_for_after_a_new_wound_does_not_happen(pendragon):
+    pendragon.battle(pendragon.ours, Tam=WOUNDED)
+    fails_con(pendragon, "Tam", 15)
+    move_date(actor=pendragon.organiser, to=30)
+    pendragon.battle(pendragon.ours, Tam={"level": "injured"})
+    move_date(actor=pendragon.organiser, to=100)
+    pendragon.answer(pendragon.ours, name="Tam", pick="hired", number=15)
+    pendragon.answer(pendragon.ours, 5, name="Tam")
+    assert (level(pendragon.value("Tam")), due(pendragon, pendragon.ours)) == ("wounded", [])
+
+
 def test_in_mid_battle_the_report_says_what_came_of_each_wound(pendragon):
     battle = pendragon.battle(
         pendragon.ours, briefed=True, Ash=MORTAL, Tam={"level": "injured"}, Wick=MORTAL
