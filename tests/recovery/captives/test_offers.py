@@ -5,7 +5,9 @@ from django.urls import reverse
 
 from campaign.errors import Repeated
 from campaign.journal import Actor
+from campaign.services.rulings import set_status
 from campaign.services.warbands import adjust_credits
+from recovery.battles.rescues import confirm_rescue
 from recovery.captives import captors
 from recovery.captives.offers import accept_offer, decline_offer, withdraw_offer
 from recovery.models import Offer
@@ -157,9 +159,24 @@ def test_an_organiser_who_speaks_for_a_player_does_so_in_view_of_all(held):
     assert (str(last(held)), last(held).flagged) == ("Made an offer for Rats", True)
 
 
-def test_talks_go_on_when_a_captive_in_the_open_offer_has_left(held):
+def leaves(group, how):
+    tam = group["Tam"]
+    if how == "released":
+        captors.release(actor=group.rival, captive=tam)
+    elif how == "rescued":
+        confirm_rescue(actor=group.rival, captive=tam, battle=group.battle())
+    elif how == "sold":
+        captors.end_talks(actor=group.organiser, captive=tam, reason="Stalled")
+        group.answer(group.theirs, 3, name="Tam", rule="sale")
+    else:
+        set_status(actor=group.organiser, fighter=tam, status="dead", reason="A fall")
+    assert not group["Tam"].captor
+
+
+@pytest.mark.parametrize("how", ["released", "rescued", "sold", "dead"])
+def test_talks_go_on_when_a_captive_in_the_open_offer_has_left(held, how):
     offer(held, held.theirs, 100, "Tam")
-    captors.release(actor=held.rival, captive=held["Tam"])
+    leaves(held, how)
     client, url = client_for(held.owner), reverse("talks", args=[held.theirs.pk, held.ours.pk])
     client.post(url, {**Page(client.get(url)).fields, "credits": 40})
     bid = Offer.objects.latest("pk")
