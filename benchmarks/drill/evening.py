@@ -37,7 +37,7 @@ class Pair:
         self.ledger.battles.append(battle := page.path)
         winner = str(self.random.choice(seats)["key"])
         await host.submit(page.form("#result"), ("winners", winner))
-        await guest.submit((await guest.open(battle)).form(":has([name=decline])"))
+        await guest.submit((await guest.open(battle)).form("[id^=join-]"))
         # The loser of this toss enters table dice that get a fighter captured.
         unlucky = self.random.choice(self.players)
         async with asyncio.TaskGroup() as group:

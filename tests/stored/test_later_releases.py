@@ -176,7 +176,7 @@ from campaign.journal import writing
 sworn = Group("grimdark")
 with writing(sworn.owner) as journal, journal.entry("edit", "Swore") as entry:
     entry.set(sworn["Tam"], oaths={"revenge": ["Vex"]})
-items = [item for step in Step.objects.all() for item in step.fighter_then.items]
+items = [item for step in Step.objects.all() for item in step.start.fighter.items]
 assert {item.keywords for item in items} == {()}
 """
     )
@@ -196,9 +196,13 @@ group.campaign_id, group.latest = Campaign.objects.get().pk, Battle.objects.get(
 group.roll("Tam", 1)
 group.roll("Pip", 2, 3, 1)
 group.roll("Wick", 2, 3, 1)
-assert group.conditions("Tam") == group.conditions("Pip") == ["leg_wound:left"]
-assert group.conditions("Wick") == ["arm_wound:left"]
-for name, label in (("Tam", "Leg Wound"), ("Pip", "Leg Wound"), ("Wick", "Arm Wound")):
+assert [group.conditions(name) for name in ("Tam", "Pip", "Wick")] == [["leg_wound:left"]] * 3
+group.ours, group.theirs = group["Rats"], group["Crows"]
+group.owner, group.rival = Actor(group.ours.owner), Actor(group.theirs.owner)
+group.battle(Ash=OUT)
+group.roll("Ash", 2, 3, 1)
+assert group.conditions("Ash") == ["arm_wound:left"]
+for name, label in (("Tam", "Leg Wound"), ("Wick", "Leg Wound"), ("Ash", "Arm Wound")):
     roll = Roll.objects.get(fighter__name=name, span="23")
     table = {odds.span: odds.label for odds in odds_of(roll, group.campaign.game)}
     assert table["23"] == roll.label == label
