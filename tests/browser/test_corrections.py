@@ -1,5 +1,7 @@
 """Putting things right, on phones."""
 
+import pytest
+
 from tests.browser.player import Player
 from tests.moves import CHEST_WOUND, DEAD, OUT, enlist, lands, spend_all
 
@@ -35,6 +37,7 @@ def test_the_correction_in_the_organisers_guide(group, phone, monkeypatch):
     assert (group.conditions("Tam"), group["Tam"].experience, group["Rats"].credits) == ([], 29, 10)
 
 
+@pytest.mark.slow
 def test_a_mis_tapped_death_is_amended_with_the_opponents_yes(hurt, phone):
     player = Player(phone(hurt.owner, hurt.side(hurt.ours).get_absolute_url()))
     rival = Player(phone(hurt.rival, hurt.latest.get_absolute_url()))

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.player import Player
@@ -29,6 +30,7 @@ def test_ask_counter_accept_in_at_most_8_touches(phone, group, record_property):
     assert (group["Rats"].credits, group["Crows"].credits) == (purses[0] - 60, purses[1] + 60)
 
 
+@pytest.mark.slow
 def test_a_ransom_mission_is_played_through(phone, grimdark):
     grimdark.battle(Tam={"dragged_off": True})
     grimdark.finish()

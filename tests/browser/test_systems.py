@@ -15,6 +15,7 @@ def give(group, name, condition):
     )
 
 
+@pytest.mark.slow
 def test_a_lung_implant_saves_a_life_after_waiting_for_the_surgeon(phone, grimdark):
     give(grimdark, "Tam", "lost_lung")
     buy(actor=grimdark.owner, warband=grimdark.ours, item=Item(0, "Bellows", 40, "lung"))
@@ -87,6 +88,7 @@ def test_a_mortal_knight_goes_from_his_squires_roll_to_health(phone, pendragon):
     player.sees("Today: normal duty")
 
 
+@pytest.mark.slow
 def test_the_briefing_benches_rolls_and_reminds(phone, group):
     give(group, "Tam", "old_battle_wound")
     give(group, "Wick", "head_wound")

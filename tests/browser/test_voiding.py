@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.cast import INJURIES_ONLY
 
 
+@pytest.mark.slow
 def test_an_organiser_finds_and_voids_a_roll_and_the_player_is_asked_again(new_group, phone):
     group = new_group("necromunda", INJURIES_ONLY)
     group.battle(Tam={"state": "out"}, Rook={"state": "out"})

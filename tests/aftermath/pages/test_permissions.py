@@ -245,6 +245,7 @@ def door_for(role, rule):
 
 
 @pytest.mark.parametrize("game", ["grimdark", "necromunda", "pendragon"])
+@pytest.mark.slow
 def test_each_role_gets_only_what_is_theirs(new_group, stranger, game):
     group = new_group(game)
     bystander = Actor(join(user=UserFactory(), invitation=group.campaign.invitation))

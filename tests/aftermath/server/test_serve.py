@@ -63,6 +63,7 @@ def test_sqlite_is_copied_before_new_migrations(tmp_path):
     assert len(rows(tmp_path / "aftermath.sqlite3", applied)) > len(before)
 
 
+@pytest.mark.slow
 def test_the_demo_leaves_real_data_alone_and_nothing_behind(tmp_path):
     with (
         serving(
