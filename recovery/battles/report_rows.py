@@ -12,6 +12,7 @@ from recovery.battles.taps import ANOTHER, OFF, ON
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.musters import as_played, muster_of
+from rulesets.core import fighters as values
 from rulesets.core.parts import Field
 
 QUICK_COUNTS = 5
@@ -64,6 +65,7 @@ def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
     muster = muster_of(board, side)
     mustered = {each.key for each in muster.warband.members}
     writes = may.report(board.sides)
+    played = as_played(board, side) if board.game.report.live else None
     for fighter in board.rosters.fighters_of(side.warband):
         lines = board.lines_of(side, fighter)
         barred = next((line.barred for line in lines if line.barred), "")
@@ -81,7 +83,7 @@ def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
         benched = bool(line and line.benched)
         yield ReportRow(
             fighter,
-            _says(board, side, fighter, lines),
+            _says(board, side, fighter, lines, played),
             hurt=any(each.casualty for each in lines),
             absent=benched,
             bench=switch("Sits this one out", "benched=1", "benched=", pressed=benched)
@@ -93,13 +95,15 @@ def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
         )
 
 
-def _says(board: Board, side: Side, fighter: Fighter, lines: list[Line]) -> str:
+def _says(
+    board: Board, side: Side, fighter: Fighter, lines: list[Line], played: values.Warband | None
+) -> str:
     """Where wounds are treated while the battle is on, it says what came of that."""
     game = board.game
     said = ", then ".join(report_lines.describe_line(board, side, each) for each in lines)
-    if not (game.report.live and lines and lines[-1].resolved):
+    if not (played and lines and lines[-1].resolved):
         return said or game.words.unhurt
-    now = as_played(board, side).fighter(fighter.key) or board.rosters.fighter(fighter)
+    now = played.fighter(fighter.key) or board.rosters.fighter(fighter)
     if now.gone:
         return f"{game.statuses[now.status].absence}. Was {said}"
     state = ", ".join(filter(None, [game.unfit(now), *game.tags(now)])) or game.words.unhurt

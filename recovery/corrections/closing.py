@@ -32,7 +32,6 @@ def close_step(*, actor: Actor, step: Step, reason: str) -> None:
                 chooser=None,
                 notes=[*step.notes, "Closed by an organiser"],
             )
-            for line in board.lines:
-                if line.key == step.line:
-                    entry.set(line, resolved=True)
+            if line := board.line_of(step):
+                entry.set(line, resolved=True)
         settle(journal, board, warband)

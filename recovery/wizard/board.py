@@ -112,6 +112,9 @@ class Board:
             if line.side_id == side.pk and (fighter is None or line.fighter_id == fighter.pk)
         ]
 
+    def line_of(self, step: Step) -> Line | None:
+        return next((line for line in self.lines if line.key == step.line), None)
+
     def fighter_in(self, step: Step) -> Fighter | None:
         return self.rosters.fighters.get(key_of(step.fighter_id or 0))
 

@@ -104,9 +104,8 @@ def _close(journal: Journal, board: Board, side: Side, step: Step) -> None:
     fighter, note = board.fighter_in(step), "Rolls no more, having left since"
     with _entry(journal, side, fighter, f"{fighter}, {step}: {note.lower()}") as entry:
         entry.set(step, done=True, chooser=None, notes=[*step.notes, note])
-        for line in board.lines:
-            if line.key == step.line:
-                entry.set(line, resolved=True)
+        if line := board.line_of(step):
+            entry.set(line, resolved=True)
 
 
 def _entry(

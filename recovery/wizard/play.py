@@ -251,6 +251,5 @@ class Play:
         }
 
     def _close(self, entry: EntryDraft, step: models.Step) -> None:
-        for line in self.board.lines if step.done else ():
-            if line.key == step.line:
-                entry.set(line, resolved=True)
+        if step.done and (line := self.board.line_of(step)):
+            entry.set(line, resolved=True)
