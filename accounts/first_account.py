@@ -11,6 +11,7 @@ LIFETIME = timedelta(days=1)
 
 
 def is_wanted() -> bool:
+    """An owner cannot leave without handing the site on, so a spent link stays spent."""
     return not User.objects.filter(is_site_owner=True).exists()
 
 
@@ -28,4 +29,4 @@ def accepts(token: str) -> bool:
 
 def _signer() -> signing.TimestampSigner:
     # Terminals disagree on whether a colon ends a link.
-    return signing.TimestampSigner(salt="accounts.first_account", sep=".")
+    return signing.TimestampSigner(salt="accounts.first_owner", sep=".")

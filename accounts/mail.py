@@ -1,26 +1,32 @@
 """Mail that never holds up a request."""
 
 import logging
-from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 from django.conf import settings
 from django.core.mail import send_mail
-from django.db import transaction
+from django.utils import timezone
+from django_tasks import task
 
+SECONDS_BEFORE_RETRIES = (10, 60, 10 * 60, 60 * 60, 6 * 60 * 60)
 logger = logging.getLogger(__name__)
-
-sender = ThreadPoolExecutor(max_workers=1, thread_name_prefix="mail")
 
 
 def send_later(*, to: str, subject: str, body: str) -> None:
-    """Send plain text once the transaction commits. A failure is logged and not retried."""
+    """Send plain text, if and when the transaction commits."""
     if settings.MAIL_CONFIGURED and to:
-        transaction.on_commit(lambda: sender.submit(_send, to, subject, body), robust=True)
-
-
-def _send(to: str, subject: str, body: str) -> None:
-    try:
         # A subject may quote a name, and a header cannot hold a line break.
-        send_mail(" ".join(subject.split()), body, from_email=None, recipient_list=[to])
-    except Exception:
-        logger.exception("Could not send mail")
+        deliver.enqueue(to, " ".join(subject.split()), body)
+
+
+@task(queue_name="mail")
+def deliver(to: str, subject: str, body: str, retries: int = 0) -> None:
+    try:
+        send_mail(subject, body, from_email=None, recipient_list=[to])
+    except (OSError, ValueError) as error:
+        if retries == len(SECONDS_BEFORE_RETRIES):
+            logger.error("Gave up on mail to %s, after %d tries: %r", to, retries + 1, error)
+            return
+        wait = timedelta(seconds=SECONDS_BEFORE_RETRIES[retries])
+        logger.warning("Could not send mail to %s, and will try again in %s: %r", to, wait, error)
+        deliver.using(run_after=timezone.now() + wait).enqueue(to, subject, body, retries + 1)

@@ -52,3 +52,14 @@ class User(AbstractBaseUser):
                 name="one_site_owner",
             ),
         ]
+
+
+class Allowance(models.Model):
+    """How much of something that is limited has been used, in the period that ends `until`."""
+
+    key = models.CharField(max_length=100, primary_key=True)
+    used = models.PositiveIntegerField(default=0)
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.key

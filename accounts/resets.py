@@ -1,17 +1,19 @@
 """Links that let someone choose a new password. Each dies when the password changes."""
 
+from datetime import timedelta
+
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
-from django.core.cache import cache
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.encoding import force_bytes
 from django.utils.http import urlsafe_base64_encode
 
+from accounts.allowances import spend
 from accounts.mail import send_later
 from accounts.models import User
 
-SECONDS_BETWEEN_MAILS = 5 * 60
+BETWEEN_MAILS = timedelta(minutes=5)
 
 
 def reset_path(user: User) -> str:
@@ -20,9 +22,11 @@ def reset_path(user: User) -> str:
 
 
 def mail_reset_links(*, email: str) -> None:
-    for user in User.objects.filter(email__iexact=email, is_active=True):
+    addresses = User.objects.filter(is_active=True).values_list("pk", "email")
+    theirs = [pk for pk, address in addresses if address.casefold() == email.casefold()]
+    for user in User.objects.filter(pk__in=theirs):
         # Anyone can ask, so asking must not be a way to flood an inbox.
-        if cache.add(f"reset-mail:{user.pk}", True, SECONDS_BETWEEN_MAILS):
+        if spend(f"reset mail to {user.pk}", most=1, per=BETWEEN_MAILS):
             context = {"username": user.username, "link": settings.SITE_URL + reset_path(user)}
             send_later(
                 to=user.email,

@@ -1,9 +1,29 @@
+from datetime import timedelta
+from ipaddress import ip_network
+
 from django.contrib.auth import login
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 
+from accounts.allowances import spend
 from accounts.forms import SignUpForm
 from accounts.models import User
+
+UNINVITED_AN_HOUR = 10
+INVITED_AN_HOUR = 50
+"""A whole club may join at once, from one address."""
+TOO_MANY = "Too many accounts have been made from this network. Try again in an hour."
+
+
+def has_room(request: HttpRequest, form: SignUpForm, *, invited: bool) -> bool:
+    """Count a new account against its address. Where that has made too many, the form says so."""
+    address = request.META["REMOTE_ADDR"]
+    if ":" in address and "." not in address:
+        address = ip_network((address, 64), strict=False)  # One household has all of these.
+    most = INVITED_AN_HOUR if invited else UNINVITED_AN_HOUR
+    if not spend(f"{most} sign-ups from {address}", most=most, per=timedelta(hours=1)):
+        form.add_error(None, TOO_MANY)
+    return form.is_valid()
 
 
 def sign_up(request: HttpRequest, form: SignUpForm) -> User:

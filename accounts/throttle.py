@@ -6,14 +6,22 @@ from typing import Any
 from axes.utils import reset
 from django.contrib.auth import authenticate
 from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
 
 from accounts.models import User
 
 
 def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
-    """One spelling for each account, or a change of case would buy more guesses."""
-    typed = (credentials or {}).get("username") or request.POST.get("username", "")
-    return unicodedata.normalize("NFKC", typed).strip().lower()[:255]
+    return _disguised((credentials or {}).get("username") or request.POST.get("username", ""))
+
+
+def _disguised(typed: str) -> str:
+    """A digest, since people type their password as their name.
+
+    There is one for each account, or a change of case would buy more guesses.
+    """
+    name = unicodedata.normalize("NFKC", typed).strip().lower()
+    return salted_hmac("accounts.throttle", name, algorithm="sha256").hexdigest()
 
 
 def is_their_password(request: HttpRequest, password: str) -> bool:
@@ -23,4 +31,4 @@ def is_their_password(request: HttpRequest, password: str) -> bool:
 
 
 def forget_failures(user: User) -> None:
-    reset(username=user.username.lower())
+    reset(username=_disguised(user.username))

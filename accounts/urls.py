@@ -6,6 +6,7 @@ from accounts.views import entry, passwords, profile
 
 urlpatterns = [
     path("", profile.account, name="account"),
+    path("hand-on/", profile.hand_on, name="hand_on_site"),
     path("login/", entry.SignInView.as_view(), name="login"),
     path("logout/", login_not_required(LogoutView.as_view()), name="logout"),
     path("sign-up/", entry.open_sign_up, name="sign_up"),

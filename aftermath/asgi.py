@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 
 import django
 
@@ -17,3 +18,7 @@ application = OneHopHandler()
 # A page makes thousands of short-lived objects, and by default each 700 start a collection.
 gc.freeze()
 gc.set_threshold(20_000)
+
+
+# After each query a page waits for the interpreter, which by default a busy thread keeps for 5 ms.
+sys.setswitchinterval(0.0003)

@@ -1,61 +1,34 @@
 """Every setting, read from the environment. docs/hosting.md is the reference."""
 
-import os
 import re
 from asyncio import CancelledError
 from datetime import timedelta
-from email.utils import parseaddr
 from logging import LogRecord
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from aftermath.server import data_folder
-
-
-def _text(name: str, default: str = "") -> str:
-    return os.environ.get(name, "").strip() or default
-
-
-def _flag(name: str) -> bool:
-    value = _text(name, "false").lower()
-    if value not in {"true", "yes", "on", "1", "false", "no", "off", "0"}:
-        raise ImproperlyConfigured(f"{name} must be true or false, not {value!r}.")
-    return value in {"true", "yes", "on", "1"}
-
-
-def _url(name: str, *, schemes: set[str], example: str) -> SplitResult | None:
-    if not _text(name):
-        return None
-    try:
-        url = urlsplit(_text(name))
-        if url.scheme in schemes and url.port != 0:
-            return url
-    except ValueError:
-        pass
-    # The value may hold a password, so it is not repeated.
-    raise ImproperlyConfigured(f"{name} must look like {example}")
-
+from aftermath.server import data_folder, environment
 
 # The site
 
 DATA_DIR = data_folder.locate()
-DEBUG = _flag("AFTERMATH_DEBUG")
-OPEN_SIGN_UP = _flag("AFTERMATH_OPEN_SIGN_UP")
-THROWAWAY = _flag("AFTERMATH_THROWAWAY")  # Set by `serve --demo`.
+DEBUG = environment.flag("AFTERMATH_DEBUG")
+OPEN_SIGN_UP = environment.flag("AFTERMATH_OPEN_SIGN_UP")
+THROWAWAY = environment.flag("AFTERMATH_THROWAWAY")  # Set by `serve --demo`.
 
-SECRET_KEY = _text("AFTERMATH_SECRET_KEY") or data_folder.secret_key()
+SECRET_KEY = environment.text("AFTERMATH_SECRET_KEY") or data_folder.secret_key()
 if len(SECRET_KEY) < 50:
     raise ImproperlyConfigured(
         f"The secret key (AFTERMATH_SECRET_KEY, or {DATA_DIR / data_folder.KEY_FILE}) "
         "must have at least 50 characters."
     )
 
-TIME_ZONE = _text("AFTERMATH_TIME_ZONE", "UTC")
+TIME_ZONE = environment.text("AFTERMATH_TIME_ZONE", "UTC")
 try:
     ZoneInfo(TIME_ZONE)
 except (KeyError, ValueError, OSError):
@@ -67,15 +40,12 @@ USE_I18N = False
 
 # Its public address
 
-SITE_URL = _text("AFTERMATH_LAN_URL")  # Set by `serve --lan`; otherwise empty.
+SITE_URL = environment.text("AFTERMATH_LAN_URL")  # Set by `serve --lan`; otherwise empty.
 ALLOWED_HOSTS = ["*"]  # A laptop at the club is reached by whatever address it has tonight.
 TRUSTED_PROXIES = ""
 
-if _site := _url("AFTERMATH_URL", schemes={"http", "https"}, example="https://example.org"):
-    if _site.path.strip("/") or not re.fullmatch(r"([\w.-]+|\[[\w:]+\])(:\d+)?", _site.netloc):
-        raise ImproperlyConfigured("AFTERMATH_URL must name a host and nothing after it.")
-    _default_port = ":443" if _site.scheme == "https" else ":80"
-    SITE_URL = f"{_site.scheme}://{_site.netloc.lower().removesuffix(_default_port)}"
+if _site := environment.site("AFTERMATH_URL"):
+    SITE_URL = _site.geturl()
     ALLOWED_HOSTS = [re.sub(r":\d+$", "", _site.netloc), "localhost", "127.0.0.1", "[::1]"]
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
     TRUSTED_PROXIES = "127.0.0.1,::1"
@@ -92,7 +62,7 @@ if SITE_URL.startswith("https:"):
     # HSTS for subdomains and preloading bind hosts that this site does not own.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
-TRUSTED_PROXIES = _text("FORWARDED_ALLOW_IPS", TRUSTED_PROXIES)
+TRUSTED_PROXIES = environment.networks("FORWARDED_ALLOW_IPS", TRUSTED_PROXIES)
 
 # The database
 
@@ -100,13 +70,13 @@ REQUEST_THREADS = 4  # More only fight over the interpreter's lock.
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 _database: dict[str, Any]
-if _url(
+if environment.url(
     "DATABASE_URL",
     schemes={"postgres", "postgresql"},
     example="postgres://user:password@host/name (or be unset, for SQLite)",
 ):
     _database = environ.Env.db_url_config(
-        _text("DATABASE_URL"), engine="aftermath.server.postgresql"
+        environment.text("DATABASE_URL"), engine="aftermath.server.postgresql"
     )
     if not _database["NAME"]:
         raise ImproperlyConfigured("DATABASE_URL must end with the name of a database.")
@@ -144,10 +114,12 @@ CACHES = {
     "campaigns": {**_in_memory, "LOCATION": "campaigns", "OPTIONS": {"MAX_ENTRIES": 200}},
 }
 
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["default", "mail"]}}
+
 # Mail
 
 MAIL_CONFIGURED = False
-if _mail := _url(
+if _mail := environment.url(
     "AFTERMATH_MAIL_URL",
     schemes={"smtp", "smtp+tls", "smtp+ssl"},
     example="smtp+tls://user:password@host:587",
@@ -156,7 +128,7 @@ if _mail := _url(
         raise ImproperlyConfigured("AFTERMATH_MAIL_URL must name a host.")
     if not SITE_URL:
         raise ImproperlyConfigured("AFTERMATH_MAIL_URL needs AFTERMATH_URL, for links in mail.")
-    _smtp = environ.Env.email_url_config(_text("AFTERMATH_MAIL_URL"))
+    _smtp = environ.Env.email_url_config(environment.text("AFTERMATH_MAIL_URL"))
     MAIL_CONFIGURED = True
     EMAIL_HOST = _smtp["EMAIL_HOST"]
     EMAIL_PORT = _mail.port or {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}[_mail.scheme]
@@ -165,9 +137,13 @@ if _mail := _url(
     EMAIL_USE_TLS = _mail.scheme == "smtp+tls"
     EMAIL_USE_SSL = _mail.scheme == "smtp+ssl"
     EMAIL_TIMEOUT = 10
-    DEFAULT_FROM_EMAIL = _text("AFTERMATH_MAIL_FROM", f"Aftermath <aftermath@{ALLOWED_HOSTS[0]}>")
-    if "@" not in parseaddr(DEFAULT_FROM_EMAIL)[1]:
-        raise ImproperlyConfigured("AFTERMATH_MAIL_FROM must be an email address.")
+    DEFAULT_FROM_EMAIL = environment.sender(
+        "AFTERMATH_MAIL_FROM", f"Aftermath <aftermath@{ALLOWED_HOSTS[0]}>"
+    )
+    if not (EMAIL_HOST_USER + EMAIL_HOST_PASSWORD).isascii():
+        raise ImproperlyConfigured(
+            "The user and password in AFTERMATH_MAIL_URL must be ASCII, or they cannot be sent."
+        )
 
 # The application
 
@@ -178,6 +154,8 @@ INSTALLED_APPS = [
     "recovery",
     "axes",
     "django_htmx",
+    "django_tasks",
+    "django_tasks_db",
     "template_partials.apps.SimpleAppConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -196,6 +174,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "aftermath.server.turns.take_turns",
     "django_htmx.middleware.HtmxMiddleware",
     # Ahead of the CSRF check, so that an expired login is reported as that.
     "accounts.middleware.SignInRequiredMiddleware",
@@ -273,6 +252,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_USERNAME_CALLABLE = "accounts.throttle.attempted_username"
+AXES_HANDLER = "accounts.failures.FailuresWithoutForms"
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from aftermath.server import health
+from aftermath.server import health, trouble
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
@@ -10,3 +10,6 @@ urlpatterns = [
     path("", include("campaign.urls")),
     path("", include("aftermath.transfer.urls")),
 ]
+
+
+handler500 = trouble.error_page

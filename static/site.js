@@ -12,6 +12,8 @@ function complain(status, unsaved, again) {
     401: unsaved ? `You have been signed out, and ${what} not saved.` : "You have been signed out.",
     403: "That was not allowed. Reload the page and look again.",
     404: "That is no longer here. Reload the page.",
+    503: `The site’s database does not answer, so ${what} not saved yet. Trying again will not do anything twice.`,
+    507: `The site’s disk is full or read-only, so ${what} not saved yet. Tell whoever runs the site.`,
   };
   trouble.querySelector("p").textContent =
     reasons[status] ?? "The server could not do that. Trying again will not do it twice.";
@@ -24,6 +26,16 @@ function complain(status, unsaved, again) {
 function calm() {
   trouble.hidden = true;
 }
+
+// Some browsers keep a page for Back even when told not to. It is not for whoever comes next.
+window.addEventListener("pageshow", ({ persisted }) => {
+  const { account } = document.body.dataset;
+  if (!persisted) localStorage.setItem("account", account);
+  else if (account && account !== localStorage.getItem("account")) {
+    document.body.replaceChildren();
+    location.reload();
+  }
+});
 
 // A live page looks after its own requests.
 document.addEventListener("htmx:beforeSend", ({ detail }) => {

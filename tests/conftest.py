@@ -1,11 +1,13 @@
 """The standing cast: a Necromunda campaign with an organiser, two players and a stranger."""
 
+import signal
+
 import pytest
 from django.core import mail as django_mail
-from django.core.cache import cache
+from django.core.management import call_command
 from django.db import connection
 
-from accounts import mail
+from aftermath import settings as site_settings
 from campaign.journal import Actor
 from campaign.models import Campaign
 from campaign.services.members import join
@@ -104,14 +106,27 @@ def importer(importer_in, group):
 
 
 @pytest.fixture
-def sent_mail(settings, transactional_db):
-    """Configures mail. Call it to wait for the sender, and get what it has sent."""
+def worker(settings, transactional_db):
+    """Puts tasks in the site's own queue. Call it to have those that are ready done."""
+    settings.TASKS = site_settings.TASKS
+
+    def work():
+        handlers = {each: signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)}
+        call_command("db_worker", queue_name="*", batch=True, startup_delay=False, verbosity=0)
+        for each, handler in handlers.items():
+            signal.signal(each, handler)
+
+    return work
+
+
+@pytest.fixture
+def sent_mail(settings, worker):
+    """Configures mail. Call it to have the worker send what waits, and get all that was sent."""
     settings.MAIL_CONFIGURED = True
     settings.SITE_URL = "https://aftermath.example.org"
-    cache.clear()
 
-    def wait():
-        mail.sender.submit(lambda: None).result(timeout=10)
+    def send():
+        worker()
         return django_mail.outbox
 
-    return wait
+    return send

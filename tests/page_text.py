@@ -8,9 +8,11 @@ from django.urls import reverse
 
 from tests.cast import client_for
 
+WAITED_FOR = ("verify", "fairness", "export_campaign")
+
 
 def visit(who, name, pk, **query):
-    return client_for(who).get(reverse(name, args=[pk]), query)
+    return client_for(who).get(reverse(name, args=[pk]), query, follow=name in WAITED_FOR)
 
 
 def text_of(response):

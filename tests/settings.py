@@ -12,7 +12,7 @@ os.environ["AFTERMATH_DATA"] = tempfile.mkdtemp(prefix="aftermath-test-")
 atexit.register(shutil.rmtree, os.environ["AFTERMATH_DATA"], ignore_errors=True)
 
 from aftermath.settings import *  # noqa: E402, F403
-from aftermath.settings import DATA_DIR, DATABASES, MIDDLEWARE, STATIC_ROOT, STORAGES  # noqa: E402
+from aftermath.settings import DATA_DIR, DATABASES, MIDDLEWARE, STATIC_ROOT, STORAGES, TASKS  # noqa: E402
 
 # SQLite in a file locks as it does in use. On Postgres, two runs at once get a database each.
 database = DATABASES["default"]
@@ -24,6 +24,10 @@ if on_sqlite:
     database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 MIDDLEWARE.insert(0, "tests.read_only.gets_only_read")
+# Jobs run as they are asked for, except in the tests that use the `worker` fixture.
+TASKS = {
+    "default": {**TASKS["default"], "BACKEND": "django_tasks.backends.immediate.ImmediateBackend"}
+}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 STATIC_ROOT.mkdir()

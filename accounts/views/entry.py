@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods
 from accounts import first_account
 from accounts.forms import SignInForm, SignUpForm
 from accounts.models import User
-from accounts.signup import sign_up
+from accounts.signup import TOO_MANY, has_room, sign_up
 
 
 class SignInView(LoginView):
@@ -44,11 +44,12 @@ def make_first_account(request: HttpRequest, token: str) -> HttpResponse:
 
 def _sign_up_page(request: HttpRequest, newcomer: User) -> HttpResponse:
     form = SignUpForm(request.POST if request.method == "POST" else None, instance=newcomer)
-    if form.is_valid():
+    if form.is_valid() and (newcomer.is_site_owner or has_room(request, form, invited=False)):
         try:
             sign_up(request, form)
         except IntegrityError:
             form.add_error(None, "Someone else got there first. Please try again.")
         else:
             return redirect(settings.LOGIN_REDIRECT_URL)
-    return render(request, "accounts/sign_up.html", {"form": form})
+    status = 429 if TOO_MANY in form.non_field_errors() else 200
+    return render(request, "accounts/sign_up.html", {"form": form}, status=status)

@@ -2,12 +2,14 @@
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from accounts.forms import MailSettingsForm
+from accounts.forms import ChooseAccountForm, MailSettingsForm, PasswordCheckForm
 from accounts.middleware import signed_in
+from accounts.owners import hand_on_site
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -21,3 +23,17 @@ def account(request: HttpRequest) -> HttpResponse:
         return redirect("account")
     context = {"form": form, "mail_configured": settings.MAIL_CONFIGURED}
     return render(request, "accounts/account.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def hand_on(request: HttpRequest) -> HttpResponse:
+    owner = signed_in(request)
+    if not owner.is_site_owner:
+        raise PermissionDenied("Only the site's owner can hand it on.")
+    check = PasswordCheckForm(request)
+    form = ChooseAccountForm(request.POST if request.method == "POST" else None)
+    if check.is_valid() and form.is_valid():
+        hand_on_site(owner=owner, heir=(heir := form.cleaned_data["username"]))
+        messages.success(request, f"{heir} now owns the site.")
+        return redirect("account")
+    return render(request, "accounts/hand_on.html", {"check": check, "form": form})

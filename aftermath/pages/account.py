@@ -5,6 +5,7 @@ from django.contrib.auth import logout
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from accounts.forms import PasswordCheckForm
@@ -12,27 +13,29 @@ from accounts.middleware import signed_in
 from accounts.models import User
 from accounts.throttle import forget_failures
 from campaign.errors import Refused
-from campaign.services.members import forget_account
+from campaign.services.leaving import forget_account
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def delete_account(request: HttpRequest) -> HttpResponse:
-    form = PasswordCheckForm(request)
+    form, refusal = PasswordCheckForm(request), None
     if form.is_valid():
         try:
             erase_account(user=signed_in(request))
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
+        except Refused as error:
+            refusal = error
         else:
             logout(request)
             messages.success(request, "Your account is deleted.")
             return redirect("login")
-    return render(request, "pages/delete_account.html", {"form": form})
+    return render(request, "pages/delete_account.html", {"form": form, "refusal": refusal})
 
 
 @transaction.atomic
 def erase_account(*, user: User) -> None:
-    """Raises `Refused` if a campaign with other members would be left with no organiser."""
+    """Raises `Refused` if the site, or a campaign that goes on, would have nobody to run it."""
+    if any(each.is_site_owner for each in User.objects.select_for_update().filter(pk=user.pk)):
+        raise Refused("You own this site. Hand it on first.", reverse("hand_on_site"))
     forget_account(user)
     forget_failures(user)
     user.delete()

@@ -6,19 +6,14 @@ from django.views.decorators.http import require_safe
 
 from aftermath.pages.rating_chart import rating_chart
 from campaign.models import Fighter, Side
+from campaign.queries.old_seats import old_seat_of, waiting_seats
 from campaign.queries.standings import standings
-from campaign.views.visit import (
-    visit_campaign,
-)
+from campaign.views.visit import visit_campaign
 from recovery.battles.stages import progress_by_battle
 from rulesets.core.fighters import Status
 
 RECENT_SIDES = 24
-
-
 RECENT_BATTLES = 4
-
-
 RECENT_FALLEN = 5
 
 
@@ -39,11 +34,14 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     everyone = standings(visit.campaign)
     playing = [each for each in everyone if not each.warband.disbanded]
     recent = list(_recent_sides(pk))
+    mine = [each.warband for each in playing if each.warband.owner_id == visit.member.pk]
     return visit.render(
         "pages/front.html",
         standings=playing,
         disbanded=[each.warband for each in everyone if each.warband.disbanded],
-        mine=[each.warband for each in playing if each.warband.owner_id == visit.member.pk],
+        mine=mine,
+        seats_wait=(seats_wait := not mine and waiting_seats(pk).exists()),
+        returning=seats_wait and old_seat_of(visit.member),
         can_fight=any(visit.may.speak_for(each.warband) for each in playing),
         battles=progress_by_battle(recent)[:RECENT_BATTLES],
         chart=rating_chart([each.warband for each in playing], recent),

@@ -77,7 +77,7 @@ def roster(request: HttpRequest, code: str, pk: int) -> HttpResponse:
 def summary(request: HttpRequest, code: str, pk: int) -> HttpResponse:
     campaign = get_object_or_404(Campaign, public_link=code)
     battle = get_object_or_404(_reported(campaign), pk=pk)
-    # Only these parts: a summary's flags and text name members.
+    # Only these parts: the rest of a summary names members, and tells of their deals.
     told = summarise(battle_board(campaign, battle.pk))
     return _page(
         "pages/public_battle.html",
@@ -85,7 +85,7 @@ def summary(request: HttpRequest, code: str, pk: int) -> HttpResponse:
         battle=battle,
         result=told.result,
         outcomes=told.outcomes,
-        afterwards=told.afterwards,
+        swaps=told.swaps,
     )
 
 

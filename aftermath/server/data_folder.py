@@ -10,6 +10,8 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+from aftermath.server.trouble import disk_trouble
+
 KEY_FILE = "secret-key"
 
 
@@ -30,7 +32,8 @@ def prepare() -> None:
             Path(draft.name).replace(folder / KEY_FILE)
     except OSError as error:
         raise ImproperlyConfigured(
-            f"Cannot write to {folder} ({error.strerror}). Set AFTERMATH_DATA to another folder."
+            f"Cannot write to {folder} ({disk_trouble(error).lower() or error.strerror}). "
+            "Set AFTERMATH_DATA to another folder."
         ) from error
 
 

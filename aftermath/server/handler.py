@@ -1,8 +1,10 @@
 """How a request gets from the event loop to a view."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+from weakref import WeakValueDictionary
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
@@ -10,7 +12,10 @@ from django.core.handlers.asgi import ASGIHandler
 from django.db import close_old_connections
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
+from aftermath.server.turns import CAN_WAIT, NotYet
+
 LARGEST_REQUEST = 20 * 2**20
+SECONDS_BETWEEN_TRIES = 0.01
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
@@ -19,15 +24,14 @@ class OneHopHandler(ASGIHandler):
     """Runs the middleware and the view together, on one of a fixed set of threads.
 
     Django's own handler crosses between the loop and a thread for each middleware hook, and opens
-    SQLite anew for each request. Async views still work, and streams are still sent by the loop.
+    SQLite anew for each request: docs/performance.md has what that costs. Async views still work,
+    and streams are still sent by the loop.
     """
 
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        threads = ThreadPoolExecutor(settings.REQUEST_THREADS, thread_name_prefix="request")
-        self._respond_on_thread = sync_to_async(
-            self._respond, thread_sensitive=False, executor=threads
-        )
+        self._pages, self._beside_pages = self._on_threads("page"), self._on_threads("file")
+        self._queues: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     async def handle(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
         """Django takes in a whole body before any view can judge its size, so that is done here."""
@@ -46,7 +50,18 @@ class OneHopHandler(ASGIHandler):
         await super().handle(scope, within_limit, send)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        return await self._respond_on_thread(request)
+        if request.path.startswith((settings.STATIC_URL, "/healthz")):
+            return await self._beside_pages(request)  # Pages may all be waiting for the database.
+        request.META[CAN_WAIT] = True
+        if isinstance(response := await self._pages(request), NotYet):
+            async with self._queues.setdefault(response.visitor, asyncio.Lock()):
+                while isinstance(response := await self._pages(request), NotYet):  # noqa: ASYNC110
+                    await asyncio.sleep(SECONDS_BETWEEN_TRIES)
+        return response
+
+    def _on_threads(self, name: str) -> Callable[[HttpRequest], Awaitable[HttpResponseBase]]:
+        threads = ThreadPoolExecutor(settings.REQUEST_THREADS, thread_name_prefix=name)
+        return sync_to_async(self._respond, thread_sensitive=False, executor=threads)
 
     def _respond(self, request: HttpRequest) -> HttpResponseBase:
         try:

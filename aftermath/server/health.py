@@ -1,12 +1,16 @@
-"""Whether the site is up, for whatever watches it."""
+"""Whether the site is up and can save, for whatever watches it."""
 
 import logging
 
+import psycopg
 from django.contrib.auth.decorators import login_not_required
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from aftermath.server.trouble import disk_trouble, state_of_the_disk
+
+SECONDS_TO_CONNECT = 2
 logger = logging.getLogger(__name__)
 
 
@@ -14,9 +18,22 @@ logger = logging.getLogger(__name__)
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
     try:
+        _try_the_database()
+        trouble = state_of_the_disk()
+    except (Error, psycopg.Error) as error:
+        logger.warning("The health check failed: %s", error)
+        trouble = disk_trouble(error) or "No database"
+    answer = f"{trouble.lower() or 'ok'}\n"
+    return HttpResponse(answer, content_type="text/plain", status=503 if trouble else 200)
+
+
+def _try_the_database() -> None:
+    if connection.vendor != "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
-    except Error as error:
-        logger.warning("The database does not answer: %s", error)
-        return HttpResponse("no database\n", content_type="text/plain", status=503)
-    return HttpResponse("ok\n", content_type="text/plain")
+        return
+    # Not from the pool, which would wait for the server to come back.
+    options = connection.get_connection_params() | {"connect_timeout": SECONDS_TO_CONNECT}
+    with psycopg.connect(**options) as own:
+        own.execute("CREATE TEMPORARY TABLE probe AS SELECT 1")  # Its disk may not be ours.
+        own.rollback()

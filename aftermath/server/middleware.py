@@ -16,12 +16,12 @@ CONTENT_SECURITY_POLICY = (
 
 
 def page_policy(get_response: Handler) -> Handler:
-    """Allow only the site's own scripts and styles, and keep pages out of shared caches."""
+    """Allow only the site's own scripts and styles, and let nothing keep a copy of a page."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
-        response.headers.setdefault("Cache-Control", "private, no-cache")
+        response.headers.setdefault("Cache-Control", "no-store")
         if response.streaming:
             response.headers.setdefault("X-Accel-Buffering", "no")  # Or nginx holds it back.
         return response

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psycopg
 from django.conf import settings
@@ -15,6 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from campaign.models import Campaign
+from campaign.services.leaving import mend_if_abandoned
 from recovery.wizard.mustering import muster_open_battles
 
 UPGRADE_LOCK = int.from_bytes(b"aftrmath")
@@ -50,13 +52,22 @@ def _migrate(say: Callable[[str], None]) -> None:
     call_command("migrate", interactive=False, verbosity=0)
     for campaign in Campaign.objects.all():
         muster_open_battles(campaign)
+        mend_if_abandoned(campaign)
 
 
 def _copy_sqlite() -> Path:
+    """It gets its name only once it is whole, since people put it in the database's place."""
     copy = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
-    # Copying the file itself would miss whatever is still in the write-ahead log.
-    with closing(sqlite3.connect(copy)) as target:
-        connection.connection.backup(target)
+    with TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+        draft = Path(folder, "draft")
+        # Copying the file itself would miss whatever is still in the write-ahead log.
+        with closing(sqlite3.connect(draft, isolation_level=None)) as target:
+            connection.connection.backup(target)
+            # Release 0.1.0 kept passwords with its failed sign-ins.
+            if "axes_accessattempt" in connection.introspection.table_names():
+                target.executescript("DELETE FROM axes_accessattempt; VACUUM")
+            target.execute("PRAGMA journal_mode=DELETE")  # Which empties the copy's own log.
+        draft.replace(copy)
     return copy
 
 

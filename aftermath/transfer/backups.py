@@ -20,12 +20,17 @@ from campaign.models import Campaign
 from campaign.schema import entries
 from campaign.schema.entries import UNREADABLE
 from campaign.schema.site_rows import LISTED, SavedCampaign, SavedMember
+from campaign.services.leaving import mend_if_abandoned
 from recovery.wizard.mustering import muster_open_battles
 
 
-def back_up(path: Path) -> None:
+def back_up(to: Path | IO[bytes]) -> None:
     with snapshot():
-        save(BACKUP, pack(BACKUP, _site_lines()), path)
+        chunks = pack(BACKUP, _site_lines())
+        if isinstance(to, Path):
+            save(BACKUP, chunks, to)
+        else:
+            to.writelines(chunks)
 
 
 def _site_lines() -> Iterator[Tagged]:
@@ -50,6 +55,7 @@ def restore(file: IO[bytes]) -> None:
                 _reset_sequences()
                 for campaign in Campaign.objects.all():
                     muster_open_battles(campaign)
+                    mend_if_abandoned(campaign)
         except (BrokenError, IntegrityError, *UNREADABLE) as e:
             raise Refused(f"This release cannot restore that backup: {e!r}") from e
 

@@ -27,6 +27,7 @@ from aftermath.transfer.packing import (
 from aftermath.transfer.staging import staging
 from campaign.errors import BrokenError, Refused
 from campaign.journal import Actor, Journal
+from campaign.journal.reading import Progress, unwatched
 from campaign.journal.rows import blank_campaign
 from campaign.journal.writer import refuse_repeat
 from campaign.models import Campaign, Member, Notice, id_of
@@ -58,21 +59,30 @@ COMMAND = Limits(
 )
 
 
-def import_campaign(*, user: User, file: IO[bytes], limits: Limits, token: str = "") -> Member:
-    """Returns the importer's membership, as its organiser."""
-    deadline = time.monotonic() + limits.seconds
+def check_wrapping(file: IO[bytes], limits: Limits) -> int:
+    """What can be told at a glance. Returns the file's version."""
     if file.seek(0, os.SEEK_END) > limits.packed:
         raise too_large(f"is more than {limits.packed // MB} MB")
+    return version_of(EXPORT, file)
+
+
+def import_campaign(
+    *, user: User, file: IO[bytes], limits: Limits, token: str = "", progress: Progress = unwatched
+) -> Member:
+    """Returns the importer's membership, as its organiser."""
+    deadline = time.monotonic() + limits.seconds
+    version = check_wrapping(file, limits)
     if unpacks_to_more(file, limits.unpacked):
         raise too_large(f"unpacks to more than {limits.unpacked // MB} MB")
-    version, lines = version_of(EXPORT, file), unpack(file, longest=limits.line)
+    lines = unpack(file, longest=limits.line)
     heading = _heading(*next(lines, ("", "")), version)
     # After Back, the same form may be sent with another file.
     once = entries.seal(token, heading.head_hash) if token else None
     refuse_repeat(once)
     with staging() as spool:
         arrival = Arrival(_unused_campaign_id(), spool)
-        for _ in _entries(lines, arrival, heading):
+        for number in _entries(lines, arrival, heading):
+            progress(number / heading.head)
             if len(arrival.fold.rows) > limits.rows:
                 raise too_large(f"makes more than {limits.rows:,} rows")
             if time.monotonic() > deadline:
@@ -94,10 +104,8 @@ def _heading(tag: str, text: str, version: int) -> ExportedCampaign:
     raise Refused(DAMAGED)
 
 
-def _entries(
-    lines: Iterator[Tagged], arrival: Arrival, heading: ExportedCampaign
-) -> Iterator[None]:
-    """Check and stage the entries, pausing often."""
+def _entries(lines: Iterator[Tagged], arrival: Arrival, heading: ExportedCampaign) -> Iterator[int]:
+    """Check and stage the entries, pausing often with the number that it has reached."""
     number, previous = 0, ""
     for number, (tag, line) in enumerate(lines, 1):
         try:
@@ -108,13 +116,13 @@ def _entries(
             body, previous = entries.read(text), hash_
             if number == 1:
                 inspection = Inspection(body, arrival.fold)
-            yield from inspection.add(number, body)
+            yield from (number for _ in inspection.add(number, body))
             arrival.add(body, text, hash_)
         except (BrokenError, *UNREADABLE) as error:
             named = isinstance(error, BrokenError | msgspec.ValidationError)
             why = f"{error!s:.300}" if named else "it cannot be read"
             raise Refused(f"Entry {number} of this file is faulty: {why}.") from error
-        yield
+        yield number
     members = {key for key, row in arrival.fold.rows.items() if row.kind == "member"}
     if (number, previous) != (heading.head, heading.head_hash) or members - heading.members.keys():
         raise Refused(DAMAGED)

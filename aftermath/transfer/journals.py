@@ -10,7 +10,7 @@ from aftermath.transfer.packing import EXPORT, Tagged, pack
 from aftermath.transfer.staging import Spool
 from campaign.journal.columns import record_of, row_of
 from campaign.journal.fold import Fold
-from campaign.journal.reading import batches
+from campaign.journal.reading import Progress, batches, unwatched
 from campaign.models import Campaign, Member
 from campaign.schema.entries import Body
 from campaign.schema.site_rows import ExportedCampaign, ExportedMember, SavedCampaign
@@ -86,6 +86,13 @@ class Arrival:
             self.spool.add(row)
 
 
-def export(campaign: Campaign) -> Iterator[bytes]:
+def export(campaign: Campaign, progress: Progress = unwatched) -> Iterator[bytes]:
     """The campaign up to the head that it was read with. It needs no transaction."""
-    return pack(EXPORT, campaign_lines(campaign, ExportedCampaign, ExportedMember, tokens=False))
+
+    def lines() -> Iterator[Tagged]:
+        every = campaign_lines(campaign, ExportedCampaign, ExportedMember, tokens=False)
+        for number, line in enumerate(every):
+            progress(number / campaign.head)
+            yield line
+
+    return pack(EXPORT, lines())

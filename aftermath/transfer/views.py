@@ -1,21 +1,34 @@
-"""Taking a campaign out, bringing one in, and handing it to its players."""
+"""Taking a campaign out, and bringing one in."""
+
+import secrets
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET, require_safe
+from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.middleware import signed_in
 from aftermath.transfer import imports
-from aftermath.transfer.journals import export
+from aftermath.transfer.background import exported, file_of, imported
 from aftermath.transfer.packing import MB
-from campaign.errors import Refused, Repeated
-from campaign.models import Warband
+from campaign import jobs
+from campaign.errors import Refused
+from campaign.models import Job
 from campaign.views.download import download
-from campaign.views.visit import ORGANISE, REFUSED, page_and_form, posted, token_of, visit_campaign
+from campaign.views.visit import (
+    ORGANISE,
+    REFUSED,
+    is_htmx,
+    page_and_form,
+    posted,
+    token_of,
+    visit_campaign,
+)
+from campaign.views.waiting import WAITING, job_of, once_done
 
 
 class CampaignFileForm(forms.Form):
@@ -24,42 +37,61 @@ class CampaignFileForm(forms.Form):
         help_text=f"Its name ends in .aftermath. Up to {imports.UPLOAD.packed // MB} MB.",
     )
 
+    def clean_file(self) -> bytes:
+        file = self.cleaned_data["file"].file
+        try:
+            imports.check_wrapping(file, imports.UPLOAD)
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        return bytes(file.read())
+
+
+@require_safe
+def export_campaign(request: HttpRequest, pk: int) -> HttpResponse:
+    visit = visit_campaign(request, pk, to=ORGANISE)
+    return once_done(
+        visit,
+        exported,
+        lambda job: visit.render("transfer/export.html", job=job),
+        title="Exporting the campaign",
+    )
+
 
 @require_GET
-def export_campaign(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    campaign = visit_campaign(request, pk, to=ORGANISE).campaign
-    name = f"{slugify(campaign.name) or 'campaign'}-{timezone.localdate()}.aftermath"
-    return download(export(campaign), name, "application/octet-stream")
+def download_export(request: HttpRequest, pk: int) -> HttpResponseBase:
+    visit = visit_campaign(request, pk, to=ORGANISE)
+    if not (job := job_of(visit, exported)).result:
+        return redirect("export_campaign", pk)
+    name = f"{slugify(visit.campaign.name) or 'campaign'}-{timezone.localdate(job.asked)}.aftermath"
+    response = download(file_of(job), name, "application/octet-stream")
+    response["Content-Length"] = job.result
+    return response
 
 
 @page_and_form
 def import_campaign(request: HttpRequest) -> HttpResponse:
-    form = CampaignFileForm(posted(request), request.FILES or None)
+    user, form = signed_in(request), CampaignFileForm(posted(request), request.FILES or None)
     if form.is_valid():
-        try:
-            member = imports.import_campaign(
-                user=signed_in(request),
-                file=form.cleaned_data["file"].file,
-                limits=imports.UPLOAD,
-                token=token_of(request) or "",
-            )
-        except Repeated as first:
-            messages.info(request, str(first))
-            return redirect("home")
-        except Refused as refusal:
-            form.add_error("file", str(refusal))
-        else:
-            return redirect("bring_players", member.campaign_id)
+        job, token = Job(f"imported {user.pk}", account=user), token_of(request)
+        file = form.cleaned_data["file"]
+        if not jobs.start(job, imported, file=file, token=token or secrets.token_hex()):
+            messages.info(request, "An import of yours is already running. Let it finish first.")
+        return redirect("importing")
+    last = None if form.is_bound else Job.objects.filter(account=user).first()
+    if last and not last.finished:
+        return redirect("importing")
     context = {"form": form, "title": "Import a campaign", "button": "Import it", "back": "/"}
-    return render(request, "transfer/import.html", context, status=REFUSED if form.errors else 200)
+    status = REFUSED if form.errors else 200
+    return render(request, "transfer/import.html", context | {"last": last}, status=status)
 
 
 @require_safe
-def bring_players(request: HttpRequest, pk: int) -> HttpResponse:
-    visit = visit_campaign(request, pk, to=ORGANISE)
-    away = Warband.objects.filter(
-        campaign=pk, disbanded=False, owner__isnull=False, owner__account=None
-    )
-    return visit.render(
-        "transfer/bring_players.html", warbands=away.select_related("owner").order_by("pk")
-    )
+def importing(request: HttpRequest) -> HttpResponse:
+    job = Job.objects.filter(account=signed_in(request)).first()
+    if job and not job.finished:
+        return render(request, WAITING, {"job": job, "title": "Importing the campaign"})
+    if is_htmx(request):
+        return HttpResponseClientRefresh()
+    if job and job.result:
+        return redirect("bring_players", job.result)
+    return redirect("import_campaign")

@@ -1,6 +1,7 @@
 """Form fields that keep to the product's limits."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -34,6 +35,13 @@ def sum_field(
     )
 
 
+def _picked(by_text: Mapping[str, Any], text: str) -> Any:
+    """Django also calls this on what it has not checked, to see whether a field has changed."""
+    if text not in by_text:
+        raise ValueError(text)
+    return by_text[text]
+
+
 def pick_field(
     label: str, choices: Mapping[Any, Any], *, none: str = "", **options: Any
 ) -> forms.TypedChoiceField:
@@ -43,7 +51,7 @@ def pick_field(
     return forms.TypedChoiceField(
         label=label,
         choices=[("", none), *listed] if none else listed,
-        coerce=by_text.__getitem__,
+        coerce=partial(_picked, by_text),
         **{"required": not none, "empty_value": None, **options},
     )
 
@@ -55,7 +63,7 @@ def picks_field(
     return forms.TypedMultipleChoiceField(
         label=label,
         choices=[(text, str(choices[key])) for text, key in by_text.items()],
-        coerce=by_text.__getitem__,
+        coerce=partial(_picked, by_text),
         widget=forms.CheckboxSelectMultiple,
         **options,
     )

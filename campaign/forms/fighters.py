@@ -21,7 +21,7 @@ from campaign.services.fighters import Recruit
 from rosters.cells import carried
 from rulesets.core import fighters as values
 from rulesets.core.errors import RuleError
-from rulesets.core.limits import LONGEST_NOTE
+from rulesets.core.limits import LARGEST_SUM, LONGEST_NOTE
 from rulesets.core.ruleset import Ruleset
 
 ROWS = 10
@@ -55,14 +55,19 @@ class Several(forms.SelectMultiple):
     use_fieldset = True
 
 
-def _number_fields(game: Ruleset, *, required: bool) -> dict[str, forms.Field]:
-    fields: dict[str, forms.Field] = {
-        name: sum_field(stat.label, least=stat.floor, most=HIGHEST_STAT, required=required)
-        for name, stat in game.stats.items()
-    }
+def _number_fields(game: Ruleset, now: Mapping[str, int] | None = None) -> dict[str, forms.Field]:
+    """The dice can take a value past what may be typed, and then it can stay as it is `now`."""
+    limits = {name: (stat.label, stat.floor, HIGHEST_STAT) for name, stat in game.stats.items()}
     if game.advancement:
-        fields["experience"] = sum_field("Experience", required=required)
-    return fields | {"cost": sum_field("Cost", required=required)}
+        limits["experience"] = "Experience", 0, LARGEST_SUM
+    limits["cost"] = "Cost", 0, LARGEST_SUM
+    fields: dict[str, forms.Field] = {}
+    for name, (label, least, most) in limits.items():
+        value = now[name] if now else least
+        fields[name] = sum_field(
+            label, least=min(least, value), most=max(most, value), required=bool(now)
+        )
+    return fields
 
 
 class RecruitForm(forms.Form):
@@ -85,7 +90,7 @@ class RecruitForm(forms.Form):
         self.fields["type"].widget.attrs["data-fills"] = json.dumps(
             {kind.name: {**kind.stats, "cost": kind.cost} for kind in game.types.values()}
         )
-        self.numbers = _number_fields(game, required=False)
+        self.numbers = _number_fields(game)
         for name, field in self.numbers.items():
             field.widget.attrs["data-part"] = name
         self.fields.update(
@@ -168,7 +173,7 @@ class FighterForm(EditForm):
     def __init__(self, data: QueryDict | None, game: Ruleset, fighter: values.Fighter) -> None:
         super().__init__(data, initial={**vars(fighter), **game.profile(fighter), **fighter.tracks})
         self.fields["type"] = pick_field("Type", {name: name for name in game.types})
-        self.numbers = _number_fields(game, required=True)
+        self.numbers = _number_fields(game, self.initial)
         self.fields.update(
             self.numbers | {name: field_for(each) for name, each in game.traits.items()}
         )

@@ -2,7 +2,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaign.forms.fields import EditForm, name_field, pick_field, reason_field, sum_field
-from campaign.models import Member, Warband
+from campaign.models import Warband
 from campaign.permissions import Rights
 from rulesets.core.fighters import Status
 from rulesets.core.limits import LARGEST_SUM
@@ -41,17 +41,6 @@ class CreditsForm(forms.Form):
         if not (amount := int(self.cleaned_data["amount"])):
             raise forms.ValidationError("Give an amount other than 0.")
         return amount
-
-
-class HandOverForm(forms.Form):
-    def __init__(self, data: QueryDict | None, warband: Warband) -> None:
-        super().__init__(data, initial={"member": warband.owner_id})
-        members = Member.objects.filter(campaign=warband.campaign_id, removed=False).exclude(
-            account=None
-        )
-        self.fields["member"] = pick_field(
-            "Player", {each: each for each in members}, none="Nobody: the organisers keep it"
-        )
 
 
 class AppointForm(forms.Form):

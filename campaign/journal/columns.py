@@ -9,6 +9,7 @@ from django.apps import apps
 from django.db import models
 
 from campaign.models import Entry, Roll, Void, id_of, key_of
+from campaign.models.base import folded
 from campaign.schema.entries import Body
 from campaign.schema.kinds import DEFAULTS, FIELDS, KINDS
 from campaign.schema.values import Json
@@ -85,6 +86,7 @@ def record_of(
             **msgspec.structs.asdict(body.roll),
             **{name: getattr(body, name) for name in about},
             "odds": list(map(list, body.roll.odds)),
+            "folded_label": folded(body.roll.label),
             "entry": body.number,
             "actor": body.roll.actor or body.actor,
             "behalf": body.roll.behalf if body.roll.actor else "behalf" in body.flags,

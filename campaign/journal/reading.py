@@ -1,6 +1,6 @@
 """Reading a whole journal, in constant memory and without holding up writers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.db import connection, transaction
@@ -10,6 +10,13 @@ from campaign.models import Entry, id_of
 from campaign.schema.values import SPAN
 
 BATCH = 1000
+
+Progress = Callable[[float], None]
+"""Is told what share of a long piece of work is done."""
+
+
+def unwatched(share: float) -> None:
+    """The progress of work that nobody is watching."""
 
 
 def within(campaign_id: int, after: int = 0) -> Q:

@@ -9,10 +9,13 @@ from django.db import models
 from campaign.errors import BrokenError
 from campaign.journal.columns import model_of, record_of, values_of
 from campaign.journal.fold import Fold
-from campaign.journal.reading import BATCH, batches, snapshot, within
+from campaign.journal.reading import BATCH, Progress, batches, snapshot, unwatched, within
 from campaign.models import Campaign, Entry, Roll, Void, id_of
 from campaign.schema.entries import UNREADABLE, seal
 from campaign.schema.kinds import KINDS
+
+CHAIN_SHARE = 0.8
+"""Of the time. The rest goes on comparing the rows."""
 
 
 @dataclass(frozen=True, order=True)
@@ -24,22 +27,25 @@ class Fault:
         return f"Entry {self.number}: {self.problem}."
 
 
-def verify(campaign: Campaign, receipts: Sequence[str] = ()) -> Fault | None:
+def verify(
+    campaign: Campaign, receipts: Sequence[str] = (), progress: Progress = unwatched
+) -> Fault | None:
     """The first entry that fails, if any does. Each receipt is as `read_receipt` gives it."""
     with snapshot():
         campaign = Campaign.objects.get(pk=campaign.pk)
         fold = Fold()
         return (
-            next(_chain(campaign, fold), None)
-            or min(_receipts(campaign, receipts), default=None)
+            next(_chain(campaign, fold, progress), None)
+            or min(receipt_faults(campaign, receipts), default=None)
             or min(_rows(campaign, fold), default=None)
         )
 
 
-def _chain(campaign: Campaign, fold: Fold) -> Iterator[Fault]:
+def _chain(campaign: Campaign, fold: Fold, progress: Progress) -> Iterator[Fault]:
     number, previous = 0, ""
     voids: list[Void] = []
     for batch in batches(campaign.pk):
+        progress(CHAIN_SHARE * number / max(campaign.head, 1))
         rolls = {
             roll.pk: roll for roll in Roll.objects.filter(pk__gte=batch[0].pk, pk__lte=batch[-1].pk)
         }
@@ -83,7 +89,7 @@ def _columns(row: models.Model) -> tuple[Any, ...]:
     return tuple(getattr(row, field.attname) for field in row._meta.concrete_fields)
 
 
-def _receipts(campaign: Campaign, receipts: Sequence[str]) -> Iterator[Fault]:
+def receipt_faults(campaign: Campaign, receipts: Sequence[str]) -> Iterator[Fault]:
     for receipt in receipts:
         number = int(receipt.partition("-")[0])
         entry = Entry.objects.filter(pk=id_of(campaign.pk, number)).first()

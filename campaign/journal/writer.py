@@ -33,6 +33,7 @@ from rulesets.core.errors import RuleError
 from rulesets.core.limits import LONGEST_NOTE
 from rulesets.core.ruleset import Ruleset
 
+MOST_ENTRIES, MOST_CHARACTERS = 1000, 4 * 2**20
 logger = logging.getLogger(__name__)
 
 
@@ -94,9 +95,15 @@ class Journal:
         """Of the entries that this action will write."""
         self.entries: list[Entry] = []
         self.rolls: list[Roll] = []
+        self._characters = 0
         self._unsaved: list[Entry | Roll | Void] = []
         self._outbox = Outbox(member)
         self.notify = self._outbox.notify
+
+    @property
+    def has_done_enough(self) -> bool:
+        """Work that can be left to another tap stops here, since other writers are waiting."""
+        return len(self.entries) >= MOST_ENTRIES or self._characters >= MOST_CHARACTERS
 
     def fresh(self, row: AnyRow, *related: str) -> AnyRow:
         """The row as it is now that the campaign is locked."""
@@ -169,5 +176,6 @@ class Journal:
         entry, roll, voids = record_of(campaign.pk, body, text, campaign.head_hash)
         entry.token = None if self.entries else self.token
         self.entries.append(entry)
+        self._characters += len(text)
         self.rolls += [roll] if roll else []
         self._unsaved += [entry, *filter(None, [roll]), *voids]

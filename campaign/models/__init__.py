@@ -1,6 +1,7 @@
 from campaign.models.base import GameRow, id_of, key_of
 from campaign.models.battles import Battle, Line, Muster, Side
 from campaign.models.campaigns import Campaign, Member, Notice, RulesVersion
+from campaign.models.jobs import Job, Piece
 from campaign.models.record import Entry, Roll, Void
 from campaign.models.warbands import Condition, Fighter, Item, Territory, Warband
 
@@ -12,10 +13,12 @@ __all__ = [
     "Fighter",
     "GameRow",
     "Item",
+    "Job",
     "Line",
     "Member",
     "Muster",
     "Notice",
+    "Piece",
     "Roll",
     "RulesVersion",
     "Side",

@@ -5,6 +5,7 @@ the campaign's id and that key, so moving between the two takes no look-up, and 
 ever reach its own campaign's rows. Entries and their numbers work the same way.
 """
 
+import unicodedata
 from typing import ClassVar, Self, TypeVar, overload
 
 from django.db import models
@@ -13,6 +14,7 @@ from campaign.models.door import GuardedManager, Journalled
 from campaign.schema.values import SPAN
 
 Model = TypeVar("Model", bound=models.Model)
+LONGEST_FOLDED = 500
 
 
 def id_of(campaign_id: int, key: int) -> int:
@@ -25,6 +27,11 @@ def key_of(row_id: int) -> int: ...
 def key_of(row_id: None) -> None: ...
 def key_of(row_id: int | None) -> int | None:
     return None if row_id is None else row_id % SPAN
+
+
+def folded(text: str) -> str:
+    """The same in any letter case. Databases disagree on that, and so do builds of SQLite."""
+    return unicodedata.normalize("NFC", text.casefold())[:LONGEST_FOLDED]
 
 
 class NotVoid(GuardedManager[Model]):

@@ -87,6 +87,14 @@ class RulesVersion(GameRow):
 class Member(GameRow):
     organiser = models.BooleanField(default=False)
     removed = models.BooleanField(default=False)
+    moved_to = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="The old seat that its player was given back, after an import.",
+    )
 
     # Out of the journal, so that an account can be forgotten and a campaign can change sites.
     account = models.ForeignKey(

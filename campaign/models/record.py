@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import ClassVar, Self
 
 from django.db import models
-from django.db.models.functions import Upper
 from django.urls import reverse
 
 from campaign.models.battles import Battle
@@ -101,6 +100,7 @@ class Roll(RecordRow):
     value = models.IntegerField()
     result = models.TextField()
     label = models.TextField()
+    folded_label = models.TextField(default="", help_text="To find it by, in any letter case.")
     span = models.TextField(default="", help_text="The row that was hit, such as 34-36.")
     discarded = models.BooleanField(default=False)
     by_app = models.BooleanField()
@@ -125,7 +125,7 @@ class Roll(RecordRow):
                 models.Index(fields=[name, "entry"], name=f"rolls_by_{name}")
                 for name in ("actor", "warband", "fighter", "battle", "rule")
             ),
-            models.Index(Upper("label"), "entry", name="rolls_by_label"),
+            models.Index(fields=["folded_label", "entry"], name="rolls_by_folded_label"),
             # An id divided by SPAN is its campaign's.
             models.Index(models.F("entry") / SPAN, "at", "entry", name="rolls_by_time"),
             *(

@@ -45,6 +45,7 @@ class RulesVersion(GameRow):
 class Member(GameRow):
     organiser: bool = False
     removed: bool = False
+    moved_to: v.MemberKey | None = None
 
 
 class Warband(GameRow):

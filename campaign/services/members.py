@@ -1,19 +1,22 @@
 """Who is in a campaign."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.urls import reverse
 
 from accounts.models import User
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.writer import lock
 from campaign.models import Campaign, Member, id_of
+from campaign.queries.old_seats import FORMER, old_seat_of, present
 
 
 def seat(member: Member, user: User | None) -> None:
     """Tie a member to an account, or cut the tie. Neither is part of the journal."""
-    member.account, member.name = user, user.username if user else f"Former player {member.key}"
-    Member.objects.filter(pk=member.pk).update(account=user, name=member.name)
+    member.account, member.name = user, user.username if user else f"{FORMER} {member.key}"
+    seats = Member.objects.filter(campaign=member.campaign_id)
+    seats.filter(pk=member.pk).update(account=user, name=member.name)
+    seats.filter(moved_to=member).update(name=member.name)
 
 
 def join(*, user: User, invitation: str) -> Member:
@@ -36,6 +39,9 @@ def join(*, user: User, invitation: str) -> Member:
             else:
                 member = entry.create(Member)
                 seat(member, user)
+        if old_seat_of(member):
+            link = reverse("bring_players", args=[campaign.pk])
+            journal.notify(None, "is back. Hand them their old seat", link, by=member)
         journal.close()
     return member
 
@@ -47,40 +53,16 @@ def set_organiser(*, actor: Actor, member: Member, organiser: bool) -> None:
         if member.removed:
             raise Refused(f"{member} is no longer in the campaign.")
         if not organiser:
-            _require_another_organiser(member)
+            require_another_organiser(member)
         text = "Made an organiser:" if organiser else "No longer an organiser:"
         with journal.entry("member", text, member=member) as entry:
             entry.set(member, organiser=organiser)
 
 
-def remove_member(*, actor: Actor, member: Member) -> None:
-    """Their warbands and history stay. The invitation is revoked, or they could walk back in."""
-    with writing(actor) as journal:
-        journal.may.administer().require()
-        member = journal.fresh(member)
-        _require_another_organiser(member)
-        with journal.entry("member", "Removed from the campaign:", member=member) as entry:
-            entry.set(member, removed=True, organiser=False)
-        Campaign.objects.filter(pk=journal.campaign.pk).update(invitation=None)
-        member.notices.all().delete()
-
-
-def forget_account(user: User) -> None:
-    """Leave each campaign's history whole, under a neutral name."""
-    with transaction.atomic():
-        for member in Member.objects.filter(account=user).order_by("pk"):
-            lock(member.campaign_id)
-            if _present(member).exists():
-                _require_another_organiser(member)
-            seat(member, None)
-            member.notices.all().delete()
-
-
-def _present(besides: Member) -> QuerySet[Member]:
-    members = Member.objects.filter(campaign=besides.campaign_id, removed=False)
-    return members.exclude(account=None).exclude(pk=besides.pk)
-
-
-def _require_another_organiser(member: Member) -> None:
-    if member.organiser and not _present(member).filter(organiser=True).exists():
-        raise Refused(f"{member.campaign} needs an organiser. Make someone else one first.")
+def require_another_organiser(member: Member) -> None:
+    others = present(member.campaign_id).exclude(pk=member.pk)
+    if member.organiser and not others.filter(organiser=True).exists():
+        raise Refused(
+            f"{member.campaign} needs an organiser. Make someone else one first.",
+            reverse("members", args=[member.campaign_id]),
+        )

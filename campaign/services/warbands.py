@@ -2,7 +2,8 @@
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
-from campaign.models import Fighter, Member, Warband, key_of
+from campaign.models import Fighter, Warband, key_of
+from campaign.models.base import folded
 from campaign.schema.entries import Part
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
@@ -32,18 +33,17 @@ def found_warband(
     return warband
 
 
-def _require_own_name(journal: Journal, name: str, besides: Warband | None = None) -> None:
-    namesakes = Warband.objects.filter(
-        campaign=journal.campaign, name__iexact=name, outside=False, disbanded=False
-    )
-    if namesakes.exclude(pk=besides.pk if besides else 0).exists():
+def _require_own_name(journal: Journal, name: str) -> None:
+    playing = Warband.objects.filter(campaign=journal.campaign, outside=False, disbanded=False)
+    if folded(name) in map(folded, playing.values_list("name", flat=True)):
         raise Refused(f"This campaign already has a {journal.game.words.warband} called {name}.")
 
 
 def edit_warband(*, actor: Actor, warband: Warband, name: str, faction: str) -> None:
     with writing(actor) as journal:
         warband = journal.own(warband)
-        _require_own_name(journal, name, besides=warband)
+        if folded(name) != folded(warband.name):
+            _require_own_name(journal, name)
         edits = edits_between(
             {"name": warband.name, journal.game.words.faction: warband.faction},
             {"name": name, journal.game.words.faction: faction},
@@ -60,20 +60,6 @@ def edits_between(before: values.Facts, after: values.Facts) -> str:
     return ", ".join(
         f"{name} {shown(before.get(name))} to {shown(after[name])}" for name in changed
     )
-
-
-def hand_over(*, actor: Actor, warband: Warband, member: Member | None) -> None:
-    with writing(actor) as journal:
-        journal.may.administer().require()
-        warband, member = journal.own(warband), member and journal.fresh(member)
-        if warband.outside or (member and member.removed):
-            raise Refused("That cannot be handed over to them.")
-        text = f"Handed {warband} to" if member else f"Took {warband} into the organisers' keeping"
-        with journal.entry("hand_over", text, warband=warband, member=member) as entry:
-            entry.set(warband, owner=member)
-        journal.notify(
-            warband.owner_id, f"handed you {warband}", warband.get_absolute_url(), by=journal.member
-        )
 
 
 def adjust_credits(*, actor: Actor, warband: Warband, amount: int, reason: str) -> None:

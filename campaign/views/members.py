@@ -1,6 +1,7 @@
 """Inviting, joining, and the list of players."""
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
@@ -10,11 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.forms import SignUpForm
 from accounts.middleware import signed_in
-from accounts.signup import sign_up
+from accounts.signup import has_room, sign_up
 from campaign.errors import Refused
 from campaign.forms.fields import ConfirmForm
 from campaign.models import Campaign, Member
-from campaign.services import campaigns, members
+from campaign.queries.old_seats import present, waiting_seats
+from campaign.services import campaigns, leaving, members
 from campaign.views.visit import (
     ORGANISE,
     page_and_form,
@@ -31,11 +33,12 @@ def full_url(request: HttpRequest, path: str) -> str:
 @require_safe
 def players(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
-    code = visit.campaign.invitation if visit.may.administer() else None
-    everyone = Member.objects.filter(campaign=pk).prefetch_related("warbands")
+    code = visit.campaign.invitation if visit.may.organise() else None
+    everyone = Member.objects.filter(campaign=pk, moved_to=None).prefetch_related("warbands")
     return visit.render(
         "campaign/members.html",
         members=everyone.order_by("removed", "pk"),
+        waiting=set(waiting_seats(pk)),
         invitation=code and full_url(request, reverse("join", args=[code])),
     )
 
@@ -61,7 +64,9 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         if request.user.is_authenticated
         else SignUpForm(posted(request))
     )
-    if form.is_valid():
+    if form.is_valid() and (
+        not isinstance(form, SignUpForm) or has_room(request, form, invited=True)
+    ):
         try:
             user = sign_up(request, form) if isinstance(form, SignUpForm) else signed_in(request)
             members.join(user=user, invitation=code)
@@ -89,11 +94,35 @@ def remove(request: HttpRequest, pk: int) -> HttpResponse:
     visit, member = visit_row(request, Member, pk, to=ORGANISE)
     return visit.form_page(
         ConfirmForm(posted(request)),
-        lambda: members.remove_member(actor=visit.actor, member=member),
+        lambda: leaving.remove_member(actor=visit.actor, member=member),
         title=f"Remove {member}?",
         intro=f"Their {visit.game.words.warband}s and history stay. The invitation link is "
         "revoked, so that they cannot use it to come back.",
         button="Remove",
         danger=True,
         back="home" if member == visit.member else reverse("members", args=[visit.campaign.pk]),
+    )
+
+
+@page_and_form
+def leave(request: HttpRequest, pk: int) -> HttpResponse:
+    visit = visit_campaign(request, pk)
+
+    def action() -> HttpResponse:
+        leaving.leave(actor=visit.actor)
+        messages.success(request, f"You have left {visit.campaign}.")
+        return redirect("home")
+
+    return visit.form_page(
+        ConfirmForm(posted(request)),
+        action,
+        title=f"Leave {visit.campaign}?",
+        intro=f"Your {visit.game.words.warband}s and rolls stay, under your name, and the "
+        "organisers can play for you. An invitation link brings you back to them."
+        if present(pk).count() > 1
+        else "Nobody else is in it. It will be archived for good, and its links will stop "
+        "working. To keep it, first export it from its settings.",
+        button="Leave",
+        danger=True,
+        back=reverse("members", args=[pk]),
     )

@@ -4,9 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.forms import warbands as forms
+from campaign.forms.handing_over import HandOverForm
 from campaign.models import Territory, Warband
 from campaign.queries.roster_rows import Rosters
-from campaign.services import territories, warbands
+from campaign.services import handing_over, territories, warbands
 from campaign.views.visit import ACT, ORGANISE, page_and_form, posted, visit_campaign, visit_row
 
 
@@ -73,10 +74,10 @@ def appoint(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def hand_over(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, to=ORGANISE)
-    form = forms.HandOverForm(posted(request), warband)
+    form = HandOverForm(posted(request), warband)
     return visit.form_page(
         form,
-        lambda: warbands.hand_over(actor=visit.actor, warband=warband, **form.cleaned_data),
+        lambda: handing_over.hand_over(actor=visit.actor, warband=warband, **form.values),
         title=f"Hand over {warband}",
         button="Hand it over",
         back=warband,

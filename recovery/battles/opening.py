@@ -7,6 +7,7 @@ from django.utils import timezone
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.models import Battle, Entry, Side, Warband
+from campaign.models.base import folded
 from campaign.schema.entries import Part
 from recovery.models import Deal
 from recovery.wizard.board import Board
@@ -38,7 +39,7 @@ def open_battle(
             raise Refused(f"One of those {words.warband}s can no longer fight.")
         if not any(journal.may.speak_for(warband) for warband in own):
             raise Refused(f"Pick a {words.warband} of your own.")
-        names = list({name.casefold(): name for name in outsiders}.values())
+        names = list({folded(name): name for name in outsiders}.values())
         names = names or ([UNKNOWN_ENEMY] if len(own) == 1 else [])
         if len(own) + len(names) > MOST_SIDES:
             raise Refused(f"A {words.battle} has at most {MOST_SIDES} sides.")
@@ -98,9 +99,10 @@ def title_of(warbands: Sequence[Warband]) -> str:
 
 
 def outside_force(journal: Journal, name: str) -> Warband:
-    known = Warband.objects.filter(campaign=journal.campaign, outside=True, name__iexact=name)
-    if warband := known.first():
-        return warband
+    known = Warband.objects.filter(campaign=journal.campaign, outside=True).order_by("pk")
+    for warband in known:
+        if folded(warband.name) == folded(name):
+            return warband
     with journal.entry("found", f"Named {name} as an outside force") as entry:
         return entry.create(Warband, name=name, outside=True)
 

@@ -25,7 +25,9 @@ class Summary:
     battle: Battle
     result: str
     outcomes: list[SideSummary]
+    swaps: list[str]
     afterwards: list[str]
+    """The swaps, and what the players have agreed. That is for members alone."""
     flags: list[str]
     receipt: str
 
@@ -59,6 +61,7 @@ def summarise(board: Board) -> Summary:
             for side in board.playing
             if not side.warband.outside
         ],
+        [str(entry) for entry in notable if entry.action == "swap"],
         [str(entry) for entry in notable if entry.action in AFTERWARDS],
         [*_late_casualties(board), *_flags(board, [each for each in notable if each.flagged])],
         entries.order_by("-battle", "-pk")[0].receipt,

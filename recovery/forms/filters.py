@@ -83,7 +83,10 @@ class FilterForm(PageForm):
             else {}
         )
         listed = {
-            "player": ("Rolled by", _by_name(self._listed("player", members, Q(), MOST_LISTED))),
+            "player": (
+                "Rolled by",
+                _by_name(self._listed("player", members, Q(moved_to=None), MOST_LISTED)),
+            ),
             "warband": (
                 words.warband,
                 _by_name(self._listed("warband", warbands, Q(), MOST_LISTED)),

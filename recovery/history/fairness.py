@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from django.db.models import Count, Q, QuerySet
 
-from campaign.journal.reading import BATCH, within
+from campaign.journal.reading import BATCH, Progress, unwatched, within
 from campaign.models import Campaign, Member, Roll, RulesVersion, Void
 from recovery.history.evidence import Series, Tallied, judge
 from recovery.history.recording import odds_of
@@ -75,26 +75,31 @@ class Player:
         )
 
 
-def count_dice(campaign: Campaign, only: Member | None = None) -> defaultdict[int, Player]:
+def count_dice(campaign: Campaign, progress: Progress = unwatched) -> dict[int, Player]:
     """By the id of the member who rolled. Dice that were kept count once, as first rolled."""
     players: defaultdict[int, Player] = defaultdict(Player)
+    members = Member.objects.filter(campaign=campaign)
+    moved = {each.pk: each.moved_to_id for each in members if each.moved_to_id}
+    players |= {earlier: players[seat] for earlier, seat in moved.items()}
     thrown = Roll.objects.filter(within(campaign.pk), kept_from=None)
-    thrown = thrown.filter(actor=only) if only else thrown
     throws = thrown.values_list("actor", "by_app", "sides", "faces").annotate(times=Count("*"))
     for actor, by_app, sides, faces, times in throws.iterator(BATCH):
         players[actor].source(by_app=by_app).add_faces(sides, faces, times)
     added = Roll.objects.filter(within(campaign.pk), kept_from__isnull=False)
-    added = added.filter(actor=only) if only else added
     parts = ("actor", "by_app", "sides", "faces", "kept_from__roll__faces")
     for actor, by_app, sides, faces, kept in added.values_list(*parts).iterator(BATCH):
         if more := faces[len(kept) :]:
             players[actor].source(by_app=by_app).add_faces(sides, more, 1)
+    progress(0.4)
     _count_results(campaign, thrown, players)
+    progress(0.9)
     for actor, times in _voided(campaign):
         players[actor].voided += times
+    for earlier in moved:
+        del players[earlier]
     for player in players.values():
         player.judge()
-    return players
+    return {seat: player for seat, player in players.items() if player != Player()}
 
 
 def _count_results(

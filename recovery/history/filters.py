@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Any
 
-from django.db.models import BigIntegerField, F, Func, OuterRef, QuerySet, Subquery, Value
-from django.db.models.functions import Upper
+from django.db.models import BigIntegerField, Exists, F, Func, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from campaign.models import Roll, Void, key_of
+from campaign.models import Member, Roll, Void, key_of
+from campaign.models.base import folded
 from campaign.schema.values import SPAN
 from recovery.history.paging import PAGE, Page, page_of
 
@@ -49,15 +49,18 @@ class Filters:
 
     def _rolls(self) -> QuerySet[Roll]:
         flags = {"by_app": self.by_app, "behalf": self.behalf}
-        rolls = Roll.objects.alias(shown=Upper("label")).filter(
+        rolls = Roll.objects.filter(
             **{name: value for name, value in flags.items() if value is not None}
         )
+        player = self.player
+        if player and (seats := self._other_seats()):
+            rolls, player = rolls.filter(actor__in=[player, *seats]), None
         narrowest_first = {
             "battle_id": self.battle,
             "fighter_id": self.fighter,
             "warband_id": self.warband,
-            "actor_id": self.player,
-            "shown": self.result and Upper(Value(self.result)),
+            "actor_id": player,
+            "folded_label": folded(self.result),
             "rule": self.step,
         }
         wanted = {column: value for column, value in narrowest_first.items() if value}
@@ -69,6 +72,12 @@ class Filters:
         column = next(iter(wanted))
         padded = {f"{column}__in": [wanted.pop(column), 0 if column.endswith("_id") else "\n"]}
         return rolls.filter(**padded, **wanted).order_by(f"-{column}", "-pk")
+
+    def _other_seats(self) -> list[int]:
+        """Those from which the player rolled before they were given their old seat back."""
+        seats = Member.objects.filter(campaign=self.campaign_id, moved_to=self.player)
+        used = seats.filter(Exists(Roll.objects.filter(actor=OuterRef("pk"))))
+        return list(used.values_list("pk", flat=True))
 
     def _by_time(self) -> QuerySet[Roll, int]:
         # Spelt as in the index: SQLite does not match a parameter to its constant.

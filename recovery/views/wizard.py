@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import urlencode
@@ -51,12 +52,17 @@ def between_battles(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _answer(visit: Visit, place: answering.Place) -> Board:
     data = visit.request.POST
-    return answering.answer(
+    board = answering.answer(
         actor=visit.actor,
         place=place,
         reply=read_reply(data),
         then_the_rest=data.get("app") == "rest",
     )
+    if board.cut_short:
+        messages.info(
+            visit.request, "That is as many rolls as one tap makes. Tap again for any more."
+        )
+    return board
 
 
 def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -> HttpResponse:

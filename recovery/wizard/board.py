@@ -76,6 +76,8 @@ class Board:
     rewound: bool = False
     """Whether any answer may have been voided and kept, since its battle was opened."""
     worked: Worked = field(default_factory=Worked)
+    cut_short: bool = False
+    """Whether “Roll the rest” has just stopped, having done as much as one tap may."""
     latest_battle: int = 0
     for_sale: frozenset[int] = frozenset()
 

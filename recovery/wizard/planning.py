@@ -27,6 +27,8 @@ class Task:
     """The fighter's open step, which this one has to follow."""
     out_of_turn: bool = False
     """Steps that should have waited for it have been played."""
+    outdated: bool = False
+    """Steps of other fighters have been played since `now`."""
 
     @property
     def slot(self) -> str:

@@ -17,6 +17,7 @@ from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.effects import write_effects
 from recovery.wizard.planning import Task, answerer_of, kept_answers, rules_version_of
 from recovery.wizard.replay import already_made, replay, start_of
+from recovery.wizard.situation import situation_of
 from rulesets.core import questions
 from rulesets.core.effects import Remember
 from rulesets.core.questions import Answer, Choice, Option
@@ -34,6 +35,10 @@ class Play:
         return kept_dice(self.run, kept_answers(self.board, self.task))
 
     def make_settled_choices(self) -> None:
+        if isinstance(self.run.question, Choice) and self.task.outdated:
+            # Only a choice is made from how the others stand.
+            self.task.now, self.task.outdated = situation_of(self.board, self.task.warband), False
+            self.run = replay(self.board, self.task)
         while isinstance(question := self.run.question, Choice) and (
             made := already_made(self.board, self.task, self.run)
         ):
@@ -44,8 +49,10 @@ class Play:
         while not self.task.done:
             self.make_settled_choices()
             question = self.run.question
-            mine = dice and self.journal.may.roll_for(
-                answerer_of(self.board, self.task), self.board.sides
+            mine = (
+                dice
+                and not self.journal.has_done_enough
+                and self.journal.may.roll_for(answerer_of(self.board, self.task), self.board.sides)
             )
             if isinstance(question, questions.Roll) and (
                 mine or not dice_to_throw(question, self.kept)

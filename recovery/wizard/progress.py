@@ -1,11 +1,11 @@
 """What follows by itself from an answer: steps with nothing to ask, swaps, and finishing."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from campaign.errors import Refused
 from campaign.journal import Journal
-from campaign.models import Side, Warband
+from campaign.models import Fighter, Side, Warband
 from campaign.schema.entries import Part
 from recovery.wizard.board import Board
 from recovery.wizard.difference import with_the_difference
@@ -14,9 +14,9 @@ from recovery.wizard.mustering import rewrite_muster
 from recovery.wizard.musters import as_played, muster_of
 from recovery.wizard.planning import Task, kept_answers, tasks_of
 from recovery.wizard.play import Play
-from recovery.wizard.replay import peek, replay
+from recovery.wizard.replay import peek
 from recovery.wizard.swaps import swap_captives
-from rulesets.core.questions import Choice
+from rulesets.core.questions import Choice, Question
 from rulesets.core.runner import DivergedError
 
 
@@ -32,16 +32,39 @@ def advance(
     while True:
         swap_captives(journal, board)
         tasks = tasks_of(board, warband, replan=True)
-        ready = (
+        ready = [
             task
             for task in tasks
             if (task.due or (not task.done and kept_answers(board, task)))
             and not task.waits
             and (task.step or not side or side.fixed or not confirms(task))
-        )
-        # One step at a time: what it changes can change the plan.
-        if not any(_push(journal, board, task, dice=dice, lapse=lapse) for task in ready):
+        ]
+        written = len(journal.entries)
+        with _minding_earlier_steps(journal, board, ready):
+            _play_alike(journal, board, ready, dice=dice, lapse=lapse)
+        if len(journal.entries) == written:
             return tasks
+
+
+def _play_alike(
+    journal: Journal, board: Board, ready: list[Task], *, dice: bool, lapse: bool
+) -> None:
+    """The first step that can go on, and then other fighters' steps of the same rule.
+
+    Planning goes through the whole warband, so doing it after every step would be quadratic.
+    """
+    played: dict[Fighter | None, Task] = {}
+    for task in ready:
+        if last := next(reversed(played.values()), None):
+            if task.step or task.fighter in played or task.plan.rule != last.plan.rule:
+                continue
+            task.outdated = True
+        written = len(journal.entries)
+        _push(journal, board, task, dice=dice and not journal.has_done_enough, lapse=lapse)
+        if entries := journal.entries[written:]:
+            played[task.fighter] = task
+        if any(entry.action == "choice" for entry in entries):
+            return  # It may have changed someone else, such as a surgeon.
 
 
 def confirms(task: Task) -> bool:
@@ -51,39 +74,49 @@ def confirms(task: Task) -> bool:
 
 @contextmanager
 def playing(journal: Journal, board: Board, task: Task) -> Iterator[Play]:
-    """A step that is played late can change those that were played before it."""
-    side, then = (
-        board.side_of(task.warband),
-        task.fighter and task.now.warband.fighter(task.fighter.key),
-    )
-    moved_on = task.fighter and then and task.fighter.experience != then.experience
-    with with_the_difference(
-        journal, board, [side] if side and (task.out_of_turn or moved_on) else []
-    ):
+    with _minding_earlier_steps(journal, board, [task]):
         yield Play(journal, board, task)
 
 
-def _push(journal: Journal, board: Board, task: Task, *, dice: bool, lapse: bool) -> bool:
+def _minding_earlier_steps(
+    journal: Journal, board: Board, tasks: list[Task]
+) -> AbstractContextManager[None]:
+    """A step that is played late can change those that were played before it."""
+    side = board.side_of(task.warband) if (task := next(filter(_is_late, tasks), None)) else None
+    return with_the_difference(journal, board, [side] if side else [])
+
+
+def _is_late(task: Task) -> bool:
+    then = task.fighter and task.now.warband.fighter(task.fighter.key)
+    return task.out_of_turn or bool(
+        task.fighter and then and task.fighter.experience != then.experience
+    )
+
+
+def _push(journal: Journal, board: Board, task: Task, *, dice: bool, lapse: bool) -> None:
+    kept = kept_answers(board, task)
+    if task.plan.begins_with_a_choice and not (task.step or kept):
+        return
     try:
-        run = replay(board, task)
+        play = Play(journal, board, task)
     except DivergedError:
-        return False
-    question, kept = run.question, kept_answers(board, task)
+        return
+    question = play.run.question
     lapses = lapse and isinstance(question, Choice) and question.lapses
     # Another step may only have borrowed what this choice lacks, such as an implant.
     waits = task.step and isinstance(question, Choice) and task.now.under_way - {task.slot}
     # A step is not begun just for a choice that makes itself: that would fix its facts early.
     begins = (
-        question is None or kept or (dice and not isinstance(peek(board, task).question, Choice))
+        task.step or question is None or kept or (dice and _reaches_dice(board, task, question))
     )
-    if not lapses and (waits or not (task.step or begins)):
-        return False
-    written = len(journal.entries)
-    with playing(journal, board, task) as play:
-        if lapses and isinstance(question, Choice):
-            play.choose(question, question.open[:1], automatic=True)
+    if lapses and isinstance(question, Choice):
+        play.choose(question, question.open[:1], automatic=True)
+    if lapses or (begins and not waits):
         play.carry_on(dice=dice)
-    return len(journal.entries) > written
+
+
+def _reaches_dice(board: Board, task: Task, question: Question) -> bool:
+    return not (isinstance(question, Choice) and isinstance(peek(board, task).question, Choice))
 
 
 def settle(

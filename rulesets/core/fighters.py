@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 Facts = Mapping[str, Any]
@@ -109,4 +110,8 @@ class Warband:
         return [fighter for fighter in self.fighters if fighter.status == Status.ACTIVE]
 
     def fighter(self, key: int | None) -> Fighter | None:
-        return next((fighter for fighter in self.fighters if fighter.key == key), None)
+        return self._by_key.get(key)
+
+    @cached_property
+    def _by_key(self) -> dict[int | None, Fighter]:
+        return {fighter.key: fighter for fighter in reversed(self.fighters)}

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rulesets.core.dice import D6, Dice
-from rulesets.core.effects import Become, Experience, Gain, Kit, Pay
+from rulesets.core.effects import Become, Experience, Gain, Kit, Note, Pay
 from rulesets.core.fighters import Condition, Status
 from rulesets.core.missing import misses
-from rulesets.core.questions import Amount
-from rulesets.core.runner import Procedure, Rule, Scene
+from rulesets.core.questions import Amount, Roll
+from rulesets.core.runner import MOST_ROLLS, Procedure, Rule, Scene
 from rulesets.core.tables import SLIMMEST, Deed, Result, Row, Table, Verb, d6_table, roll_of, slug
 
 MOST_EXTRA_ROLLS = 100
@@ -80,6 +80,9 @@ def roll_on(
     owed: list[frozenset[str]] = [frozenset()]
     granted = 0
     while owed and not scene.fighter.gone:
+        if granted and scene.has_rolled_enough:
+            yield Note(f"Stopped after {MOST_ROLLS} rolls, with {len(owed)} more not made")
+            return
         hint = f"{len(owed)} to go." if granted else ""
         reading = yield roll_of(table, passes_over=owed[-1], hint=hint)
         if reading.discarded:
@@ -93,6 +96,13 @@ def roll_on(
         owed += more
 
 
+def until_it_stands(scene: Scene, roll: Roll) -> Procedure:
+    """Roll again for as long as the result is passed over, and the step may go on rolling."""
+    while (reading := (yield roll)).discarded and not scene.has_rolled_enough:
+        pass
+    return reading
+
+
 def learn(scene: Scene, name: str, table: Table | None) -> Procedure:
     """Gain a skill or power: rolled on the campaign's list, or else left for the player to name."""
     if table is None or not table.rows:
@@ -100,8 +110,10 @@ def learn(scene: Scene, name: str, table: Table | None) -> Procedure:
         return
     known = frozenset(slug(each.about) for each in scene.fighter.conditions if each.name == name)
     passes_over = known if table.chance_outside(known) >= SLIMMEST else frozenset()
-    while (reading := (yield roll_of(table, passes_over=passes_over))).discarded:
-        pass
+    reading = yield from until_it_stands(scene, roll_of(table, passes_over=passes_over))
+    if reading.discarded:
+        yield Gain(Condition(name))
+        return
     result = table.results[reading.result]
     yield from resolve(scene, result, Condition(name, about=result.name, text=result.text))
 

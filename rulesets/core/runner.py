@@ -13,6 +13,8 @@ from rulesets.core.questions import Answer, Choice, Question, Roll
 from rulesets.core.situation import Situation
 
 Procedure = Generator[Question | Effect, Any, Any]
+MOST_ROLLS = 200
+"""Of one step, counting those that are passed over."""
 
 
 @dataclass
@@ -28,6 +30,12 @@ class Scene:
     fighter: Fighter
     facts: Facts
     now: Situation
+    rolls: int = 0
+
+    @property
+    def has_rolled_enough(self) -> bool:
+        """From here on nothing is rolled again, whatever a house table says."""
+        return self.rolls >= MOST_ROLLS
 
     def stat(self, name: str, of: Fighter | None = None) -> int:
         return self.rules.game.profile(of or self.fighter)[name]
@@ -67,6 +75,7 @@ class Run:
         if isinstance(question, Roll):
             if len(answer.faces) != len(question.sides):
                 raise DivergedError(answer.key)
+            self.scene.rolls += 1
             as_asked = replace(question, modifier=answer.modifier)
             self._resume(answer.reading or as_asked.read(answer.faces))
         else:

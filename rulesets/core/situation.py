@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from rulesets.core.fighters import Facts, Fighter, Warband
 
@@ -37,7 +38,17 @@ class Battle:
     lines: tuple[Reported, ...] = ()
 
     def facts_of(self, fighter: Fighter) -> Facts:
-        return next((line.facts for line in self.lines if line.fighter == fighter.key), {})
+        return next((line.facts for line in self.lines_of(fighter)), {})
+
+    def lines_of(self, fighter: Fighter) -> list[Reported]:
+        return self._lines_by_fighter.get(fighter.key, [])
+
+    @cached_property
+    def _lines_by_fighter(self) -> dict[int, list[Reported]]:
+        found: dict[int, list[Reported]] = {}
+        for line in self.lines:
+            found.setdefault(line.fighter, []).append(line)
+        return found
 
     def suspects(self, named: int | None = None, among: Iterable[Warband] = ()) -> list[Facts]:
         """The enemies who could have done it, as facts for a step."""
@@ -57,7 +68,11 @@ def _outline(warband: Warband) -> Facts:
 
 @dataclass(frozen=True)
 class Plan:
-    """A step that could be started: which rule, for whom, and with what facts."""
+    """A step that could be started: which rule, for whom, and with what facts.
+
+    The steps of one rule for different fighters are played one after another, with no planning
+    in between. So only a choice may depend on how another of them came out.
+    """
 
     rule: str
     title: str
@@ -70,6 +85,8 @@ class Plan:
     waits: str = ""
     """Why it cannot start yet."""
     optional: bool = False
+    begins_with_a_choice: bool = False
+    """Spares working that choice out, only to learn that the app cannot go on by itself."""
     warning: str = ""
     organiser_only: bool = False
     mid_battle: bool = False

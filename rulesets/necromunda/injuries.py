@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from rulesets.core.dice import D3, D6, D66
 from rulesets.core.effects import Become, Bench, Experience, Gain, Kit, Note, Remember
 from rulesets.core.fighters import Condition, Facts, Status
-from rulesets.core.procedures import amount, captured, enemy, gains, nothing, retires, roll_on, side
+from rulesets.core.procedures import (
+    amount,
+    captured,
+    enemy,
+    gains,
+    nothing,
+    retires,
+    roll_on,
+    side,
+    until_it_stands,
+)
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
@@ -74,9 +84,8 @@ def bitter_enmity(scene: Scene) -> Procedure:
     gang = yield from enemy(scene)
     own_house = same_house(gang["faction"], scene.facts["house"])
     roll = roll_of(ENMITY, "enmity", passes_over=frozenset({"house"} if own_house else ()))
-    while (reading := (yield roll)).discarded:
-        pass
-    whom, hated = reading.result, gang
+    reading = yield from until_it_stands(scene, roll)
+    whom, hated = "gang" if reading.discarded else reading.result, gang
     if whom == "attacker" and not (hated := (yield attacker(scene, gang))):
         whom = "leader"
     if whom == "leader":

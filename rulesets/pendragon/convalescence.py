@@ -115,6 +115,7 @@ def due(now: Situation, rules: HouseRules) -> list[Plan]:
         found += [(knight, event) for event in coming(knight)[:1] if event["day"] <= now.today]
     # A healer's own earlier roll decides whether they can heal, so rolls go in order of date.
     rolls = [event["day"] for _, event in found if event["rule"] in ("con", "chirurgery")]
+    earliest = min(rolls, default=0)
     well = (k for k in now.warband.members if k.key not in now.busy and level(k) == "healthy")
     return [plan for knight in well for plan in _waking(knight)] + [
         Plan(
@@ -124,8 +125,9 @@ def due(now: Situation, rules: HouseRules) -> list[Plan]:
             event,
             event["day"],
             day=event["day"],
+            begins_with_a_choice=event["rule"] == "chirurgery",
             waits="After earlier rolls"
-            if event["rule"] == "chirurgery" and event["day"] > min(rolls)
+            if event["rule"] == "chirurgery" and event["day"] > earliest
             else "",
         )
         for knight, event in sorted(found, key=lambda pair: pair[1]["day"])

@@ -32,12 +32,16 @@ USES = {"field": 1, "reserves": 2}
 def plan(now: Situation) -> Iterator[Plan]:
     # One patient at a time, so that two phones cannot both spend a healer's last use.
     waits = "After the first aid under way" if now.under_way else ""
+    treated = {
+        start.fighter.key for slot, start in now.begun.items() if slot.startswith("first_aid")
+    }
     for line in now.battle.lines:
         knight = now.warband.fighter(line.fighter)
         if knight and not knight.gone and line.facts.get("level"):
             facts = {"level": line.facts["level"], "day": now.battle.day}
-            treated = any(slot.startswith(f"first_aid:{knight.key}:") for slot in now.begun)
-            owes = not treated and overdue(now.tracks_now.get(knight.key, {}), now.battle.day)
+            owes = knight.key not in treated and overdue(
+                now.tracks_now.get(knight.key, {}), now.battle.day
+            )
             yield Plan(
                 "first_aid",
                 "First aid",
@@ -46,6 +50,7 @@ def plan(now: Situation) -> Iterator[Plan]:
                 line.key,
                 line=line.key,
                 waits="After the Chirurgery that was already due" if owes else waits,
+                begins_with_a_choice=True,
                 mid_battle=True,
                 relies=(knight.key,),
                 day=now.battle.day,
@@ -185,11 +190,7 @@ def _healer(scene: Scene, healer: Fighter, where: str) -> Iterator[Option]:
     now, skill = scene.now, scene.stat("first_aid", healer)
     physician = not TYPES[healer.type].fights
     notable = healer.tracks.get("notable_healer")
-    reported = [
-        line.facts.get("level", "healthy")
-        for line in now.battle.lines
-        if line.fighter == healer.key
-    ]
+    reported = [line.facts.get("level", "healthy") for line in now.battle.lines_of(healer)]
     untreated = reported[-1:] if healer.key in now.busy else []
     if healer.tracks.get("unconscious") or not all(map(can_heal, [level(healer), *untreated])):
         return

@@ -5,7 +5,7 @@ from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from campaign.services.members import remove_member
+from campaign.services.leaving import remove_member
 from recovery.captives.offers import make_offer
 from tests.browser.player import Player
 from tests.moves import waiting

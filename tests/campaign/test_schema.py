@@ -4,14 +4,16 @@ import msgspec
 import pytest
 from django.apps import apps
 
+from accounts.models import Allowance
 from campaign.journal.columns import model_for, model_of
 from campaign.journal.undoing import PARTS
-from campaign.models import Entry, Roll, Void
+from campaign.models import Entry, Job, Piece, Roll, Void
 from campaign.schema import entries
 from campaign.schema.kinds import FIELDS, KINDS
 from campaign.schema.site_rows import LISTED, SavedCampaign, SavedMember
 
 BESIDE_THE_JOURNAL = {"campaign": SavedCampaign, "member": SavedMember}
+SOON_DELETED = {Allowance, Job, Piece}
 
 
 def columns_of(model):
@@ -24,7 +26,13 @@ def test_every_model_is_stored_or_made_from_entries():
         for each in apps.get_models()
         if each._meta.app_label in ("accounts", "campaign", "recovery")
     }
-    assert ours == {*map(model_of, KINDS), *map(model_for, LISTED.values()), Entry, Roll, Void}
+    assert ours - SOON_DELETED == {
+        *map(model_of, KINDS),
+        *map(model_for, LISTED.values()),
+        Entry,
+        Roll,
+        Void,
+    }
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -17,8 +17,9 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, organiser: str, **_: Any) -> None:
         with plain_errors(file), file.open("rb") as export:
-            user = User.objects.filter(username__iexact=organiser).first()
-            if user is None:
-                raise CommandError(f"There is no account called {organiser}.")
+            try:
+                user = User.objects.get_by_natural_key(organiser)
+            except User.DoesNotExist:
+                raise CommandError(f"There is no account called {organiser}.") from None
             campaign = import_campaign(user=user, file=export, limits=COMMAND).campaign
         self.stdout.write(f"Imported {campaign} as campaign {campaign.pk}, organised by {user}.")

@@ -9,14 +9,17 @@ import segno
 import uvicorn
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connections
+from django.db import Error, connections
 
 from accounts import first_account
 from aftermath.server.lan import lan_addresses
+from aftermath.server.supervisor import workers_running
+from aftermath.server.trouble import disk_trouble
 from aftermath.server.upgrade import upgrade
 
 EVERY_ADDRESS = "0.0.0.0"  # noqa: S104 - only when asked for
 GRACE_SECONDS = 3  # A live page never ends its stream, so shutting down cannot wait for them all.
+IDLE_SECONDS = 130  # Caddy keeps a connection for 120, and fails a post on one just closed.
 
 
 class Command(BaseCommand):
@@ -50,6 +53,10 @@ class Command(BaseCommand):
         connections.close_all()
         _allow_many_sockets()
 
+        with workers_running():
+            self._serve(host, port, workers)
+
+    def _serve(self, host: str, port: int, workers: int) -> None:
         uvicorn.run(
             "aftermath.asgi:application",
             host=host,
@@ -62,13 +69,16 @@ class Command(BaseCommand):
             server_header=False,
             proxy_headers=bool(settings.TRUSTED_PROXIES),
             forwarded_allow_ips=settings.TRUSTED_PROXIES,
+            timeout_keep_alive=IDLE_SECONDS,
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
 
     def _prepare(self, *, demo: bool) -> None:
         try:
             upgrade(say=self.stdout.write)
-        except OperationalError as error:
+        except Error as error:
+            if disk_trouble(error):
+                raise
             raise CommandError(f"Cannot use the database: {error}") from error
         if demo:
             call_command("demo")

@@ -1,10 +1,15 @@
 """Django's Postgres backend, made to ride out a restart of the server."""
 
 import selectors
-from typing import Any
+import time
+from math import inf
+from typing import Any, ClassVar
 
 import psycopg
 from django.db.backends.postgresql import base
+from psycopg_pool import PoolTimeout
+
+SECONDS_TO_EMPTY_THE_QUEUE = 1
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -16,7 +21,19 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     pool: Any  # Django has it; its type stubs do not.
 
+    _gave_up: ClassVar[float] = -inf
+
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        # Requests that queued behind one that has just given up have waited as long as it did.
+        if time.monotonic() < DatabaseWrapper._gave_up + SECONDS_TO_EMPTY_THE_QUEUE:
+            raise PoolTimeout("the database does not answer")
+        try:
+            return self._live_connection(conn_params)
+        except PoolTimeout:
+            DatabaseWrapper._gave_up = time.monotonic()
+            raise
+
+    def _live_connection(self, conn_params: dict[str, Any]) -> Any:
         connection = super().get_new_connection(conn_params)
         if self.pool and _was_hung_up_on(connection):
             connection.close()

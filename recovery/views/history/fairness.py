@@ -3,15 +3,18 @@
 from dataclasses import dataclass
 from math import ceil
 
+import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from campaign.forms.fields import number_in
-from campaign.models import Member
+from campaign.journal.reading import Progress
+from campaign.models import Campaign, Job, Member
 from campaign.views.visit import visit_campaign
+from campaign.views.waiting import once_done
 from recovery.history.evidence import Series, Tallied
-from recovery.history.fairness import Source, count_dice
+from recovery.history.fairness import Player, Source, count_dice
 
 WIDTH, HEIGHT = 320, 100
 MOST_LABELS = 20
@@ -38,21 +41,30 @@ class DieChart:
     expected_y: float
 
 
+def counted_dice(job: Job, progress: Progress) -> dict[int, Player]:
+    return count_dice(Campaign.objects.get(pk=job.campaign_id or 0), progress)
+
+
 @require_safe
 def fairness(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     members = Member.objects.filter(campaign=pk).order_by("name")
-    if "player" not in request.GET:
-        counted = count_dice(visit.campaign)
-        players = [(each, counted[each.pk]) for each in members if each.pk in counted]
-        return visit.render("recovery/history/fairness.html", players=players)
-    who = get_object_or_404(members, pk=number_in(request.GET, "player"))
-    player = count_dice(visit.campaign, only=who)[who.pk]
-    sources = [
-        (name, source, _charts(source))
-        for name, source in (("App dice", player.app), ("Table dice", player.table))
-    ]
-    return visit.render("recovery/history/dice.html", who=who, player=player, sources=sources)
+    one = "player" in request.GET
+    who = get_object_or_404(members, pk=number_in(request.GET, "player")) if one else None
+
+    def show(job: Job) -> HttpResponse:
+        counted = msgspec.json.decode(job.result, type=dict[int, Player])
+        if who is None:
+            players = [(each, counted[each.pk]) for each in members if each.pk in counted]
+            return visit.render("recovery/history/fairness.html", players=players)
+        player = counted.get(who.moved_to_id or who.pk, Player())
+        sources = [
+            (name, source, _charts(source))
+            for name, source in (("App dice", player.app), ("Table dice", player.table))
+        ]
+        return visit.render("recovery/history/dice.html", who=who, player=player, sources=sources)
+
+    return once_done(visit, counted_dice, show, title="Counting the dice")
 
 
 def _charts(source: Source) -> list[DieChart]:

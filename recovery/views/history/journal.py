@@ -5,10 +5,9 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from campaign.journal.rewind import FINAL, FOLLOWERS
-from campaign.journal.verify import verify as first_fault
 from campaign.models import Entry, Fighter, Roll, Void, Warband, id_of
 from campaign.views.visit import visit_campaign, visit_row
-from recovery.forms.history import PageForm, ReceiptForm
+from recovery.forms.history import PageForm
 from recovery.history.recording import odds_of
 from recovery.history.told_entries import journal_page, step_of, story_of, tell, voided_by
 from recovery.models import Step
@@ -59,17 +58,4 @@ def step(request: HttpRequest, pk: int) -> HttpResponse:
         lines=story_of(step),
         rewind=step.void and tell([step.opened.void.by])[0],
         may_void=visit.may.organise() and not step.void,
-    )
-
-
-@require_safe
-def verify(request: HttpRequest, pk: int) -> HttpResponse:
-    visit = visit_campaign(request, pk)
-    form = ReceiptForm(request.GET if "receipt" in request.GET else None, pk)
-    if not form.is_valid():
-        return visit.render("recovery/history/verify.html", form=form)
-    receipt = form.cleaned_data["receipt"]
-    fault = first_fault(visit.campaign, [receipt] if receipt else [])
-    return visit.render(
-        "recovery/history/verify.html", form=form, checked=True, receipt=receipt, fault=fault
     )

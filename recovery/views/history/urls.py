@@ -1,7 +1,7 @@
 from django.urls import path
 
 from recovery.views import voiding
-from recovery.views.history import fairness, journal, rolls
+from recovery.views.history import fairness, journal, rolls, verifying
 
 urlpatterns = [
     path("campaigns/<int:pk>/rolls/", rolls.index, name="rolls"),
@@ -9,7 +9,7 @@ urlpatterns = [
     path("campaigns/<int:pk>/rolls/new/", rolls.free, name="free_roll"),
     path("campaigns/<int:pk>/fairness/", fairness.fairness, name="fairness"),
     path("campaigns/<int:pk>/journal/", journal.index, name="journal"),
-    path("campaigns/<int:pk>/verify/", journal.verify, name="verify"),
+    path("campaigns/<int:pk>/verify/", verifying.index, name="verify"),
     path("entries/<int:pk>/", journal.entry, name="entry"),
     path("steps/<int:pk>/", journal.step, name="step"),
     path("entries/<int:pk>/void/", voiding.entry, name="void_entry"),

@@ -88,7 +88,7 @@ def test_a_failed_backup_leaves_the_older_one_and_nothing_else(site, tmp_path, m
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(backups, "_site_lines", disk_full)
-    with pytest.raises(CommandError, match="No space left"):
+    with pytest.raises(CommandError, match="The disk is full"):
         backed_up(tmp_path)
 
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [older]

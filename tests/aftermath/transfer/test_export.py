@@ -6,6 +6,7 @@ from django.db import connection
 from django.urls import reverse
 
 from accounts.models import User
+from aftermath.transfer.journals import export
 from campaign.journal import Actor, reading
 from campaign.journal.reading import entries_of
 from campaign.schema.upgrades import VERSION
@@ -14,11 +15,14 @@ from campaign.services.warbands import adjust_credits
 from recovery.models import Offer
 from tests.aftermath.transfer.files import Forgery, exported
 from tests.cast import client_for
-from tests.page_text import streamed
+from tests.page_text import streamed, visit
 
 
 def download(group, who):
-    return client_for(who).get(reverse("export_campaign", args=[group.campaign_id]))
+    page = visit(who, "export_campaign", group.campaign_id)
+    link = reverse("download_export", args=[group.campaign_id])
+    assert (link in page.text) == (page.status_code == 200)
+    return client_for(who).get(link)
 
 
 def test_the_organiser_downloads_every_entry_as_it_is_stored(group):
@@ -26,7 +30,8 @@ def test_the_organiser_downloads_every_entry_as_it_is_stored(group):
 
     assert response.is_async
     assert 'filename="the-sump-' in response["Content-Disposition"]
-    text = gzip.decompress(streamed(response)).decode()
+    text = gzip.decompress(data := streamed(response)).decode()
+    assert response["Content-Length"] == str(len(data))
     assert text.startswith(f"aftermath-campaign\t{VERSION}\n")
     assert text.split("\n")[2:-2] == [
         f"entry\t{entry.hash}\t\t{entry.body}"
@@ -64,10 +69,10 @@ def test_an_export_has_names_and_nothing_private(group):
 
 def test_an_export_stops_at_the_head_that_it_began_with(group, monkeypatch):
     monkeypatch.setattr(reading, "BATCH", 3)
-    response, head = download(group, group.organiser), group.campaign.head
+    chunks, head = export(group.campaign), group.campaign.head
     adjust_credits(actor=group.owner, warband=group.ours, amount=1, reason="Meanwhile")
 
-    file = Forgery(streamed(response))
+    file = Forgery(b"".join(chunks))
 
     assert [body["n"] for body in file.bodies] == list(range(1, head + 1))
     assert file.outside["head"] == head

@@ -10,9 +10,9 @@ from campaign.journal.reading import entries_of, within
 from campaign.journal.verify import verify
 from campaign.models import Campaign, Member, Side, Void, Warband
 from campaign.services.campaigns import set_archived
+from campaign.services.handing_over import hand_over
 from campaign.services.house_rules import change_tables
 from campaign.services.members import join
-from campaign.services.warbands import hand_over
 from recovery.models import Step
 from rulesets import RULESETS
 from rulesets.house.table_data import write_table
@@ -100,7 +100,7 @@ def test_after_an_upload_the_organiser_is_led_to_hand_the_warbands_over(group, s
     link = reverse("hand_over", args=[copy.ours.pk])
 
     assert link in page.text
-    assert f"Was played by {group.owner.member.name}" in page.text
+    assert f"Who is {group.owner.member.name} here?" in page.text
     assert "Bring the players back" in client.get("/").text
 
     player = join(user=UserFactory(), invitation=copy.campaign.invitation)
@@ -113,7 +113,7 @@ def test_a_double_tap_imports_once_but_another_file_is_another_import(group, gri
     client = client_for(stranger)
     upload(client, exported(group.campaign))
 
-    assert "Already done" in upload(client, exported(group.campaign)).text
+    assert "Bring the players back" in upload(client, exported(group.campaign)).text
     assert stranger.memberships.count() == 1
     upload(client, exported(grimdark.campaign))
     assert stranger.memberships.count() == 2

@@ -3,7 +3,7 @@ import pytest
 from campaign.errors import Refused, Repeated
 from campaign.journal import Actor
 from campaign.models import Campaign
-from campaign.services import campaigns, members
+from campaign.services import campaigns, leaving, members
 from campaign.services.house_rules import change_tables
 from campaign.services.warbands import adjust_credits
 from tests.cast import UserFactory, again
@@ -45,7 +45,7 @@ def test_only_an_organiser_runs_the_campaign(group):
         lambda: campaigns.change_settings(actor=player, name="X", table_dice=True, settings={}),
         lambda: change_tables(actor=player, tables={}),
         lambda: members.set_organiser(actor=player, member=other, organiser=True),
-        lambda: members.remove_member(actor=player, member=other),
+        lambda: leaving.remove_member(actor=player, member=other),
     ):
         with refused(group, "Only an organiser"):
             action()
@@ -64,7 +64,7 @@ def test_joining_twice_gives_one_seat(group):
 
 
 def test_a_removed_member_cannot_act_and_their_warband_stays(group):
-    members.remove_member(actor=group.organiser, member=group.owner.member)
+    leaving.remove_member(actor=group.organiser, member=group.owner.member)
     with refused(group, "no longer in this campaign"):
         adjust_credits(actor=group.owner, warband=group.ours, amount=5, reason="Found")
     assert len(group.value("Rats").members) == 4
@@ -76,7 +76,7 @@ def test_a_campaign_always_has_an_organiser(group):
     with refused(group, "needs an organiser"):
         members.set_organiser(actor=group.organiser, member=first, organiser=False)
     with pytest.raises(Refused, match="needs an organiser"):
-        members.forget_account(first.account)
+        leaving.forget_account(first.account)
     members.set_organiser(actor=group.organiser, member=group.owner.member, organiser=True)
-    members.remove_member(actor=Actor(group.owner.member), member=first)
+    leaving.remove_member(actor=Actor(group.owner.member), member=first)
     assert again(first).removed

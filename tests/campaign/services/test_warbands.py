@@ -1,4 +1,4 @@
-from campaign.services import warbands
+from campaign.services import handing_over, warbands
 from campaign.services.fighters import dismiss
 from tests.moves import capture, last, refused, waiting
 
@@ -23,7 +23,7 @@ def test_the_organiser_keeps_a_warband_and_hands_it_over(group):
     with refused(group, "Only an organiser"):
         warbands.found_warband(actor=group.owner, name="Kept", owned=False)
     kept = warbands.found_warband(actor=group.organiser, name="Kept", owned=False)
-    warbands.hand_over(actor=group.organiser, warband=kept, member=group.rival.member)
+    handing_over.hand_over(actor=group.organiser, warband=kept, member=group.rival.member)
     warbands.adjust_credits(actor=group.rival, warband=kept, amount=-1, reason="A drink")
     assert group["Kept"].credits == 999
 

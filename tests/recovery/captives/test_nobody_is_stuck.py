@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 
-from campaign.services.members import remove_member
-from campaign.services.warbands import hand_over
+from campaign.services.handing_over import hand_over
+from campaign.services.leaving import remove_member
 from recovery.battles.taking_part import set_proxy
 from recovery.captives import captors, deals
 from recovery.captives.offers import accept_offer, decline_offer

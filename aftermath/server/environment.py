@@ -1,0 +1,74 @@
+"""Reading settings from the environment. A bad value is refused by name."""
+
+import os
+import re
+from contextlib import suppress
+from email.errors import HeaderParseError
+from email.headerregistry import Address
+from email.utils import parseaddr
+from ipaddress import ip_network
+from urllib.parse import SplitResult, urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+HOST = re.compile(r"([a-z0-9-]+(\.[a-z0-9-]+)*|\[[a-f0-9]*:[a-f0-9.:]+\])(:[0-9]+)?")
+"""What Django takes in a Host header, and can match with one that it allows."""
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def flag(name: str) -> bool:
+    value = text(name, "false").lower()
+    if value not in {"true", "yes", "on", "1", "false", "no", "off", "0"}:
+        raise ImproperlyConfigured(f"{name} must be true or false, not {value!r}.")
+    return value in {"true", "yes", "on", "1"}
+
+
+def url(name: str, *, schemes: set[str], example: str) -> SplitResult | None:
+    if not text(name):
+        return None
+    with suppress(ValueError):
+        parts = urlsplit(text(name))
+        if parts.scheme in schemes and parts.port != 0:
+            return parts
+    # The value may hold a password, so it is not repeated.
+    raise ImproperlyConfigured(f"{name} must look like {example}")
+
+
+def site(name: str) -> SplitResult | None:
+    """As a browser would write it: in lower case, and without the usual port."""
+    parts = url(name, schemes={"http", "https"}, example="https://example.org")
+    if parts is None:
+        return None
+    if parts.path.strip("/") or parts.query or parts.fragment:
+        raise ImproperlyConfigured(f"{name} must name a host and nothing after it.")
+    host = parts.netloc.lower().removesuffix(":443" if parts.scheme == "https" else ":80")
+    if not HOST.fullmatch(host):
+        raise ImproperlyConfigured(
+            f"The host in {name} can have only a to z, digits and hyphens, with dots between. "
+            "Write a name that has other letters in its xn-- form."
+        )
+    return parts._replace(netloc=host, path="")
+
+
+def networks(name: str, default: str) -> str:
+    listed = [each for part in text(name, default).split(",") if (each := part.strip())]
+    try:
+        return "*" if listed == ["*"] else ",".join(str(ip_network(each)) for each in listed)
+    except ValueError as error:
+        raise ImproperlyConfigured(
+            f"{name} must be addresses or networks with commas between, such as "
+            f"10.0.0.5,192.168.0.0/16, but {error}."
+        ) from None
+
+
+def sender(name: str, default: str) -> str:
+    value = text(name, default)
+    try:
+        shown, address = parseaddr(value)
+        Address(shown, addr_spec=address)
+    except (ValueError, IndexError, HeaderParseError):
+        raise ImproperlyConfigured(f"{name} must be an email address.") from None
+    return value

@@ -1,0 +1,84 @@
+"""Having long work done in the background, where it holds up no page."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
+from typing import Any
+
+import msgspec
+from django.db import Error, connection, transaction
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from django_tasks import task
+
+from campaign.errors import Refused
+from campaign.journal.reading import Progress
+from campaign.models import Job, Piece
+
+MOST_STARTS = 5
+SECONDS_BETWEEN_REPORTS = 0.5
+logger = logging.getLogger(__name__)
+
+Work = Callable[..., object]
+"""A module's own function of the job and a `Progress`. It may be cut off, and begun again."""
+
+
+@transaction.atomic
+def start(job: Job, work: Work, *, file: bytes | None = None, **arguments: Any) -> bool:
+    """In place of the last job of its name. False if that one is still running."""
+    job.asked = timezone.now()
+    rows = Job.objects.select_for_update()
+    last, _ = rows.get_or_create(pk=job.pk, defaults={"asked": job.asked, "finished": True})
+    if not last.finished:
+        return False
+    last.pieces.all().delete()
+    job.save()
+    if file is not None:
+        Piece.objects.create(job=job, data=file)
+    run.enqueue(job.pk, f"{work.__module__}.{work.__name__}", arguments)
+    return True
+
+
+@task()
+def run(name: str, work: str, arguments: dict[str, Any]) -> None:
+    row = Job.objects.filter(pk=name, finished=False)
+    if (job := row.first()) is None:
+        return
+    row.update(starts=job.starts + 1, percent=0)
+    try:
+        if job.starts >= MOST_STARTS:
+            raise Refused("That was cut off each time it was tried. Tell whoever runs this site.")
+        with _reporting(name) as progress:
+            result = import_string(work)(job, progress, **arguments)
+    except Refused as refusal:
+        row.update(finished=True, failure=str(refusal))
+    except Error:
+        raise  # The worker tries again, once the database is back.
+    except Exception:
+        logger.exception("The job “%s” failed", name)
+        row.update(finished=True, failure="That failed. The fault is ours, and it has been logged.")
+    else:
+        row.update(finished=True, result=msgspec.json.encode(result).decode())
+
+
+@contextmanager
+def _reporting(name: str) -> Iterator[Progress]:
+    """From a thread of its own, since the work may be inside a snapshot that cannot write."""
+    percent, over = 0, Event()
+
+    def progress(share: float) -> None:
+        nonlocal percent
+        percent = min(int(share * 100), 99)
+
+    def report() -> None:
+        while not over.wait(SECONDS_BETWEEN_REPORTS):
+            with suppress(Error):
+                Job.objects.filter(pk=name, finished=False).update(percent=percent)
+            connection.close()
+
+    Thread(target=report, daemon=True).start()
+    try:
+        yield progress
+    finally:
+        over.set()

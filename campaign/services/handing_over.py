@@ -1,0 +1,55 @@
+"""Giving a warband to another player, and a returning player their old seat."""
+
+from campaign.errors import Refused
+from campaign.journal import Actor, Journal, writing
+from campaign.models import Member, Warband
+from campaign.queries.old_seats import present, waiting_seats
+from campaign.services.members import seat
+
+
+def hand_over(
+    *, actor: Actor, warband: Warband, member: Member | None, with_seat: bool = False
+) -> None:
+    """`with_seat` says that they are the player who had it before the campaign was imported."""
+    with writing(actor) as journal:
+        journal.may.administer().require()
+        warband, member = journal.own(warband), member and journal.fresh(member)
+        if warband.outside or (member and member.removed):
+            raise Refused("That cannot be handed over to them.")
+        if with_seat and member and warband.owner:
+            _give_back(journal, warband.owner, member)
+            return
+        text = f"Handed {warband} to" if member else f"Took {warband} into the organisers' keeping"
+        with journal.entry("hand_over", text, warband=warband, member=member) as entry:
+            entry.set(warband, owner=member)
+        journal.notify(
+            warband.owner_id, f"handed you {warband}", warband.get_absolute_url(), by=journal.member
+        )
+
+
+def give_old_seat(*, actor: Actor, old: Member, member: Member) -> None:
+    """With its warbands, its rolls and any right to organise. Their new seat is folded into it."""
+    with writing(actor) as journal:
+        journal.may.administer().require()
+        _give_back(journal, journal.fresh(old), journal.fresh(member))
+
+
+def _give_back(journal: Journal, old: Member, member: Member) -> None:
+    campaign, account = journal.campaign, member.account
+    if old not in waiting_seats(campaign.pk):
+        raise Refused(f"The seat of {old} is not waiting for anyone.")
+    if member not in present(campaign.pk):
+        raise Refused(f"{member} has left, or has been given another seat. Look again.")
+    with journal.entry("member", "Gave their old seat back to", member=old) as entry:
+        entry.set(old, organiser=old.organiser or member.organiser)
+        for warband in member.warbands.all():
+            entry.set(warband, owner=old)
+        for earlier in Member.objects.filter(campaign=campaign, moved_to=member):
+            entry.set(earlier, moved_to=old)
+        entry.set(member, removed=True, organiser=False, moved_to=old)
+    seat(member, None)
+    seat(old, account)
+    member.notices.update(member=old)
+    if member != journal.member:
+        link = campaign.get_absolute_url()
+        journal.notify(old.pk, "gave you your old seat back", link, by=journal.member)

@@ -1,0 +1,71 @@
+"""Leaving a campaign, by choice or not. Warbands and history stay."""
+
+from django.db import transaction
+from django.urls import reverse
+
+from accounts.models import User
+from campaign.journal import Actor, Journal, writing
+from campaign.models import Campaign, Job, Member
+from campaign.queries.old_seats import present, same_name
+from campaign.services.members import require_another_organiser, seat
+
+
+def remove_member(*, actor: Actor, member: Member) -> None:
+    """The invitation is revoked, or they could walk back in."""
+    with writing(actor) as journal:
+        journal.may.administer().require()
+        member = journal.fresh(member)
+        require_another_organiser(member)
+        _take_out(journal, member, "Removed from the campaign:", named=member)
+        Campaign.objects.filter(pk=journal.campaign.pk).update(invitation=None)
+
+
+def leave(*, actor: Actor) -> None:
+    """An invitation brings them back to the same seat."""
+    with writing(actor, even_if_archived=True) as journal:
+        member, campaign = journal.member, journal.campaign
+        if present(campaign.pk).exclude(pk=member.pk).exists():
+            require_another_organiser(member)
+        else:
+            _shut(journal)
+        _take_out(journal, member, "Left the campaign")
+        journal.notify(None, "left the campaign", reverse("members", args=[campaign.pk]), by=member)
+
+
+def forget_account(user: User) -> None:
+    """Leave each campaign, and take their name off every seat that they have had there."""
+    with transaction.atomic():
+        for member in Member.objects.filter(account=user).order_by("pk"):
+            if not member.removed:
+                leave(actor=Actor(member))
+            empty = Member.objects.filter(campaign=member.campaign_id, account=None, moved_to=None)
+            for theirs in [*(each for each in empty if same_name(each, member)), member]:
+                seat(theirs, None)
+            # An export that waits to be downloaded has their name.
+            Job.objects.filter(campaign=member.campaign_id).delete()
+
+
+def mend_if_abandoned(campaign: Campaign) -> None:
+    """For a stored campaign whose organisers have all deleted their accounts."""
+    if present(campaign.pk).filter(organiser=True).exists():
+        return
+    if heir := present(campaign.pk).first():
+        with writing(Actor(heir), even_if_archived=True) as journal:
+            text = "Became an organiser, as the campaign had none left"
+            with journal.entry("member", text) as entry:
+                entry.set(journal.member, organiser=True)
+    elif last := Member.objects.filter(campaign=campaign, removed=False).order_by("pk").first():
+        with writing(Actor(last), even_if_archived=True) as journal:
+            _shut(journal)
+
+
+def _take_out(journal: Journal, member: Member, text: str, named: Member | None = None) -> None:
+    with journal.entry("member", text, member=named) as entry:
+        entry.set(member, removed=True, organiser=False)
+    member.notices.all().delete()
+
+
+def _shut(journal: Journal) -> None:
+    with journal.entry("campaign", "Archived the campaign, as nobody is left in it") as entry:
+        entry.set(journal.campaign, archived=True)
+    Campaign.objects.filter(pk=journal.campaign.pk).update(invitation=None, public_link=None)
