@@ -16,9 +16,10 @@ django.setup(set_prefix=False)
 application = OneHopHandler()
 
 # A page makes thousands of short-lived objects, and by default each 700 start a collection.
+# Every thread stops for one, so the middle generation is kept small.
 gc.freeze()
-gc.set_threshold(20_000)
+gc.set_threshold(20_000, 1, 100)
 
 
 # After each query a page waits for the interpreter, which by default a busy thread keeps for 5 ms.
-sys.setswitchinterval(0.0003)
+sys.setswitchinterval(0.0002)

@@ -111,7 +111,7 @@ _in_memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
 CACHES = {
     "default": _in_memory,
     # Keyed by revision, so nothing in it goes stale and each process can have its own.
-    "campaigns": {**_in_memory, "LOCATION": "campaigns", "OPTIONS": {"MAX_ENTRIES": 200}},
+    "campaigns": {**_in_memory, "LOCATION": "campaigns", "OPTIONS": {"MAX_ENTRIES": 600}},
 }
 
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["default", "mail"]}}
@@ -140,7 +140,7 @@ if _mail := environment.url(
     DEFAULT_FROM_EMAIL = environment.sender(
         "AFTERMATH_MAIL_FROM", f"Aftermath <aftermath@{ALLOWED_HOSTS[0]}>"
     )
-    if not (EMAIL_HOST_USER + EMAIL_HOST_PASSWORD).isascii():
+    if not f"{EMAIL_HOST_USER}{EMAIL_HOST_PASSWORD}".isascii():
         raise ImproperlyConfigured(
             "The user and password in AFTERMATH_MAIL_URL must be ASCII, or they cannot be sent."
         )

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import databases
 from benchmarks.bench import FULL, QUICK, Bench, say
-from benchmarks.measures import arrival, history, journal, live, pages, rolling
+from benchmarks.measures import arrival, history, journal, live, pages, rolling, worst
 from benchmarks.player import run
 from benchmarks.table import Row, markdown
 
@@ -24,6 +24,8 @@ MEASURES = {
     "history": (history.history, ["small", "huge"]),
     "live": (live.live, ["evening"]),
     "throughput": (rolling.throughput, ["evening"]),
+    "rest": (rolling.rest, ["outsized"]),
+    "worst": (worst.worst, ["outsized"]),
     "export": (journal.export, ["long", "huge"]),
     "backup": (journal.backup, ["long", "huge"]),
     "verify": (journal.verify, ["long", "huge"]),
@@ -75,4 +77,5 @@ def main() -> None:
             print(f"### {title}", "", *markdown(rows), "", sep="\n", flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

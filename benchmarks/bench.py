@@ -41,6 +41,7 @@ class Bench:
             "long": ("small", ["many_entries", size.season, size.entries]),
             "huge": ("long", ["many_rolls", size.rolls]),
             "evening": ("long", ["evening", size.campaigns, onlookers]),
+            "outsized": ("evening", ["limits"]),
         }
         self._ready: set[str] = set()
 

@@ -33,7 +33,19 @@ class History(TypedDict):
     """Query strings of the roll history, by a name that means the same on any site."""
 
 
+class Outsized(TypedDict):
+    """One member, who organises the long campaign and one that is as large as can be."""
+
+    sessions: list[str]
+    campaign: int
+    wizard: str
+    """Of 200 fighters with 100 items each, on an advance table that rolls as long as it may."""
+    ordinary: dict[str, list[str]]
+    """Wizards of gangs with ordinary kit and tables, by how many fighters they have."""
+
+
 class Cast(TypedDict, total=False):
     history: History
     veterans: Seat
     tables: list[Table]
+    outsized: Outsized

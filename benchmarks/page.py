@@ -30,8 +30,16 @@ class Form:
     @property
     def fields(self) -> Fields:
         """What a browser would send with nothing filled in."""
-        typed = self.node.css("input[name]:not([type=checkbox], [type=radio]), textarea[name]")
-        return _named(typed) + _named(self.node.css("input[name][checked]"), "on")
+        typed = self.node.css("input[name]:not([type=checkbox], [type=radio], [type=file])")
+        texts = [
+            (each.attrs["name"] or "", each.text()) for each in self.node.css("textarea[name]")
+        ]
+        picked = [
+            (each.attrs["name"] or "", option.attrs.get("value") or "")
+            for each in self.node.css("select[name]")
+            for option in each.css("[selected]")
+        ]
+        return _named(typed) + texts + picked + _named(self.node.css("input[name][checked]"), "on")
 
     @property
     def buttons(self) -> Fields:

@@ -21,8 +21,6 @@ HTMX = {"HX-Request": "true", "HX-Target": "live"}
 CUT_OFF = (aiohttp.ClientError, TimeoutError)
 """What a request raises when no whole answer comes."""
 PATIENCE = aiohttp.ClientTimeout(sock_read=60)
-KEEP_ALIVE = 4
-"""Seconds, and less than the server's, so that no form is sent just as it hangs up."""
 
 _browsers: list[aiohttp.ClientSession] = []
 
@@ -45,7 +43,7 @@ class Request:
     method: str
     path: str
     headers: dict[str, str] = field(default_factory=dict)
-    fields: Fields | None = None
+    fields: Fields | aiohttp.FormData | None = None
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"
@@ -56,7 +54,6 @@ class Player:
         self.port, self.session = port, session
         self.browser = aiohttp.ClientSession(
             site := f"http://{HOST}:{port}",
-            connector=aiohttp.TCPConnector(keepalive_timeout=KEEP_ALIVE),
             cookie_jar=aiohttp.CookieJar(unsafe=True),  # Or it takes no cookies from an address.
             cookies={"sessionid": session} if session else {},
             headers={"Origin": site},
@@ -79,6 +76,11 @@ class Player:
         """Submit a form without going on to the page that it leads to."""
         if (page := await self.deliver(request := _posting(form, given))).status != 302:
             raise PageError(f"{request} gave {page.status}")
+
+    async def upload(self, form: Form, file: bytes) -> Page:
+        data = aiohttp.FormData(form.fields)
+        data.add_field("file", file, filename="upload")
+        return await self._fetch(Request("POST", form.action, {}, data))
 
     async def deliver(self, request: Request) -> Page:
         return await self.exchange(request)

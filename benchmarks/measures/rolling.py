@@ -3,15 +3,17 @@
 import asyncio
 import time
 from random import Random
+from statistics import median
 
 from benchmarks.bench import Bench, say
 from benchmarks.cast import Table
 from benchmarks.measures.pages import WARM_UP, floor_for
 from benchmarks.page import Page, PageError
-from benchmarks.player import CUT_OFF, ROLL, Player, next_move
-from benchmarks.table import Row, against_floor
+from benchmarks.player import CUT_OFF, ROLL, ROLL_THE_REST, Player, next_move
+from benchmarks.table import Row, against_floor, milliseconds
 
 RATE = 50
+LARGER_GANG_COSTS = 1.5
 
 
 class Roller:
@@ -102,3 +104,26 @@ async def throughput(bench: Bench) -> list[Row]:
             rate >= RATE and not errors,
         )
     ]
+
+
+async def rest(bench: Bench) -> list[Row]:
+    site = bench.fresh("outsized")
+    cast = site.cast["outsized"]
+    with site.serving() as server:
+        player = Player(server.port, cast["sessions"][0])
+        pairs = zip(cast["ordinary"]["20"], cast["ordinary"]["200"], strict=True)
+        costs = [[await _cost_of_an_entry(player, path) for path in pair] for pair in pairs]
+    small, large = map(median, zip(*costs, strict=True))
+    return [
+        Row(
+            "“Roll the rest”, for each entry: 200 fighters against 20",
+            f"{LARGER_GANG_COSTS} ×",
+            f"{large / small:.2f} × {milliseconds(small)}",
+            large <= LARGER_GANG_COSTS * small,
+        )
+    ]
+
+
+async def _cost_of_an_entry(player: Player, wizard: str) -> float:
+    page = await player.submit((await player.open(wizard)).form("[id^=ask-]"), ROLL_THE_REST)
+    return page.seconds / (max(page.rolls) - min(page.rolls) + 1)

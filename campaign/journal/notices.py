@@ -35,5 +35,5 @@ class Outbox:
             for pk in {member_id} if member_id in present else organisers:
                 if pk != self._actor.pk:
                     # The same news again replaces the old.
-                    Notice.objects.filter(member=pk, text=text).delete()
+                    Notice.objects.filter(member=pk, text=text, by=by).delete()
                     Notice.objects.create(member_id=pk, text=text, link=link, by=by)

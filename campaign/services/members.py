@@ -32,7 +32,8 @@ def join(*, user: User, invitation: str) -> Member:
             return member
         if campaign.archived:
             raise Refused("This campaign is archived, and takes no new members.")
-        journal = Journal(campaign, member or Member(id=id_of(campaign.pk, campaign.last_key + 1)))
+        newcomer = Member(id=id_of(campaign.pk, campaign.last_key + 1), campaign=campaign)
+        journal = Journal(campaign, member or newcomer)
         with journal.entry("member", "Joined the campaign") as entry:
             if member:
                 entry.set(member, removed=False)

@@ -64,3 +64,14 @@ def test_a_lock_spares_the_rest_of_the_club_and_the_player_elsewhere(sign_in, pa
 
     assert sign_in("bo").status_code == 302
     assert sign_in("ada", REMOTE_ADDR="203.0.113.5").status_code == 302
+
+
+def test_a_failed_sign_in_leaves_nothing_that_was_typed(client, sign_in, password, caplog):
+    client.post("/accounts/login/?next=/join/sesame/", {"username": password, "password": "x"})
+    sign_in("ada")
+    client.post("/accounts/password/", {"password": "mistyped", "new_password": "tomorrow's"})
+
+    kept = str(list(AccessAttempt.objects.values())) + caplog.text
+    assert AccessAttempt.objects.count() == 2
+    for typed in (password, "sesame", "mistyped", "tomorrow"):
+        assert typed not in kept

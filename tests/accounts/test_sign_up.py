@@ -3,10 +3,12 @@ from datetime import timedelta
 import pytest
 from django.contrib.auth import get_user
 from django.db import IntegrityError
+from django.test import Client
+from django.utils import timezone
 
 from accounts import first_account
 from accounts.forms import SignUpForm
-from accounts.models import User
+from accounts.models import Allowance, User
 from accounts.signup import sign_up
 
 pytestmark = pytest.mark.django_db
@@ -75,3 +77,28 @@ def test_a_double_tap_makes_one_account_and_a_rival_does_not_get_it(rf, client, 
     assert sign_up(request, first) == sign_up(request, again) == User.objects.get()
     with pytest.raises(IntegrityError):
         sign_up(request, rival)
+
+
+def test_an_address_can_make_only_so_many_accounts_an_hour(settings, password):
+    def sign_up_from(address):
+        fields = {"username": f"user{User.objects.count()}", "password": password}
+        return Client().post("/accounts/sign-up/", fields, REMOTE_ADDR=address)
+
+    settings.OPEN_SIGN_UP = True
+    assert {sign_up_from(f"2001:db8::{n}").status_code for n in range(10)} == {302}
+
+    refused = sign_up_from("2001:db8::ffff")
+    assert (refused.status_code, User.objects.count()) == (429, 10)
+    assert "Try again in an hour" in refused.text
+    assert sign_up_from("203.0.113.5").status_code == 302
+    Allowance.objects.update(until=timezone.now())
+    assert sign_up_from("2001:db8::ffff").status_code == 302
+
+
+def test_an_invitation_lets_a_whole_club_in_but_not_a_flood(group, password):
+    for n in range(51):
+        fields = {"username": f"club{n}", "password": password}
+        page = Client().post(f"/join/{group.campaign.invitation}/", fields)
+
+    assert "Try again in an hour" in page.text
+    assert User.objects.filter(username__startswith="club").count() == 50

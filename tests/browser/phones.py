@@ -61,7 +61,9 @@ def phone(site, monkeypatch):
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
     errors = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(
+            executable_path=chromium, ignore_default_args=["--disable-back-forward-cache"]
+        )
 
         def open_phone(who=None, path="/", **options):
             context = browser.new_context(**{"viewport": PHONE, "base_url": site.url, **options})

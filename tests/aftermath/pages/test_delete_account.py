@@ -2,11 +2,16 @@ import pytest
 from axes.models import AccessAttempt
 from django.contrib.auth import get_user
 
+from accounts import first_account
 from accounts.models import User
-from campaign.services.campaigns import create_campaign
+from campaign.journal import Actor
+from campaign.journal.verify import verify
+from campaign.services.campaigns import create_campaign, set_link
 from campaign.services.members import join
+from tests.cast import again
 
 PASSWORD = "a long way down"
+HAND_ON = "/accounts/hand-on/"
 
 
 @pytest.fixture
@@ -49,3 +54,31 @@ def test_a_groups_only_organiser_is_refused_and_nothing_changes(client, ada):
 
     alone.refresh_from_db()
     assert (alone.account, alone.name) == (ada, "Ada")
+
+
+def test_the_owner_must_hand_the_site_on_and_the_first_link_stays_spent(client, db):
+    link = first_account.path()
+    client.post(link, {"username": "Ada", "password": PASSWORD})
+    heir = User.objects.create_user("Bo")
+
+    assert "Hand it on" in delete(client).text
+    assert "not your password" in client.post(HAND_ON, {"username": "bo", "password": "x"}).text
+    client.post(HAND_ON, {"username": "bo", "password": PASSWORD})
+    assert client.post(HAND_ON, {"username": "ada", "password": PASSWORD}).status_code == 403
+    delete(client)
+
+    assert list(User.objects.filter(is_site_owner=True)) == list(User.objects.all()) == [heir]
+    assert client.get(link).status_code == 404
+
+
+def test_a_campaign_with_nobody_left_is_archived_and_its_links_die(client, ada):
+    member = create_campaign(user=ada, name="Sump City", ruleset="necromunda")
+    set_link(actor=Actor(member), which="public_link", on=True)
+    before = again(member.campaign)
+
+    delete(client)
+
+    assert again(before).archived
+    assert client.get(f"/join/{before.invitation}/").status_code == 404
+    assert client.get(f"/public/{before.public_link}/").status_code == 404
+    assert verify(before) is None

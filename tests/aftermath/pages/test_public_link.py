@@ -5,8 +5,9 @@ from django.urls import reverse
 from accounts.models import User
 from campaign.services.campaigns import set_link
 from campaign.services.rulings import set_status
-from recovery.captives.offers import make_offer
+from recovery.captives.offers import accept_offer, make_offer
 from tests.cast import client_for
+from tests.moves import CAPTURED, OUT, offer
 from tests.roster_pages import Page, crawl
 
 
@@ -125,3 +126,21 @@ def test_older_battles_are_a_page_away(group, client, monkeypatch):
     (older,) = (each for each in Page(client.get(link)).links if each.startswith("?"))
     assert f"/battles/{first.pk}/" not in client.get(link).text
     assert f"/battles/{first.pk}/" in client.get(link + older).text
+
+
+def test_members_see_a_ransom_and_the_public_does_not(gangs, client):
+    battle = gangs.battle(Tam=OUT)
+    gangs.roll("Tam", *CAPTURED)
+    gangs.finish()
+    price = offer(gangs, gangs.theirs, 437)
+    assert (
+        "The public link shows neither"
+        in client_for(gangs.owner).get(price.get_absolute_url()).text
+    )
+    accept_offer(actor=gangs.owner, offer=price)
+
+    assert "437 credits" in client_for(gangs.rival).get(battle.get_absolute_url()).text
+    text = " ".join(page.text for page in crawl(client, publish(gangs), "/public/").values())
+    assert "Captured by Crows" in text
+    assert "437" not in text
+    assert "ransom" not in text.lower()

@@ -78,6 +78,7 @@ def test_pages_allow_no_inline_script_or_style(client):
     assert "unsafe" not in policy
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="test_postgres.py has its own")
 def test_the_health_check_follows_the_database(client):
     def refuse(*_):
         raise OperationalError

@@ -1,5 +1,6 @@
 import pytest
 
+from aftermath.server import environment
 from tests.aftermath.server.server import aftermath
 
 
@@ -10,6 +11,13 @@ from tests.aftermath.server.server import aftermath
         ("AFTERMATH_URL", "example.org"),
         ("AFTERMATH_URL", "https://example.org/aftermath"),
         ("AFTERMATH_URL", "https://example.org:port"),
+        ("AFTERMATH_URL", "https://my_club.example.org"),
+        ("AFTERMATH_URL", "https://ödland.example.org"),
+        ("AFTERMATH_URL", "https://example.org."),
+        ("AFTERMATH_URL", "https://example.org/?a=b"),
+        ("FORWARDED_ALLOW_IPS", "10.0.0.5/8"),
+        ("FORWARDED_ALLOW_IPS", "10.0.0.5 10.0.0.6"),
+        ("FORWARDED_ALLOW_IPS", "proxy.example.org"),
         ("AFTERMATH_TIME_ZONE", "Underhive/Sump"),
         ("AFTERMATH_SECRET_KEY", "hunter2"),
         ("AFTERMATH_MAIL_URL", "smtp://me:hunter2@localhost"),
@@ -24,6 +32,30 @@ def test_a_bad_setting_is_named_and_its_password_is_not(tmp_path, name, value):
     assert name in result.stderr
     assert "Traceback" not in result.stderr
     assert "hunter2" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("AFTERMATH_MAIL_URL", "smtp://me:hunter2%C3%A9@localhost"),
+        ("AFTERMATH_MAIL_FROM", "Aftermath"),
+        ("AFTERMATH_MAIL_FROM", "ödland@example.org"),
+    ],
+)
+def test_mail_settings_that_could_never_send_are_refused(tmp_path, name, value):
+    mail = {"AFTERMATH_URL": "https://example.org", "AFTERMATH_MAIL_URL": "smtp://localhost"}
+
+    result = aftermath("check", AFTERMATH_DATA=tmp_path, **mail | {name: value})
+
+    assert result.stderr.startswith("aftermath: ")
+    assert name in result.stderr
+    assert "hunter2" not in result.stderr
+
+
+def test_a_list_of_proxies_may_have_spaces_beside_its_commas(monkeypatch):
+    monkeypatch.setenv("PROXIES", " 10.0.0.5 , 192.168.0.0/16,::1, ")
+
+    assert environment.networks("PROXIES", "") == "10.0.0.5/32,192.168.0.0/16,::1/128"
 
 
 def test_a_data_folder_that_cannot_be_made_is_refused(tmp_path):

@@ -1,0 +1,136 @@
+"""Rolls in one campaign, while a member of another does the worst that the limits allow."""
+
+import asyncio
+import multiprocessing
+import secrets
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from multiprocessing.synchronize import Event
+from statistics import quantiles
+
+from benchmarks.bench import Bench, say
+from benchmarks.cast import Table
+from benchmarks.measures.pages import WARM_UP
+from benchmarks.measures.rolling import Roller
+from benchmarks.page import PageError
+from benchmarks.player import CUT_OFF, ROLL_THE_REST, Player, run
+from benchmarks.sites import CommandError, Site
+from benchmarks.table import Row, milliseconds
+
+TIMES = 3
+PAUSE = 0.1
+KIT = ", ".join(f"Knife {n} (5)" for n in range(100))
+ROSTER = "Name,Type,Equipment\n" + "".join(f'No. {n},Ganger,"{KIT}"\n' for n in range(200))
+
+Deed = Callable[[Player, Site], Awaitable[None]]
+
+
+async def _wait_for(player: Player, path: str) -> None:
+    page = await player.open(path)
+    while page.tree.css("progress"):
+        await asyncio.sleep(0.5)
+        page = await player.open(page.path)
+
+
+async def _read_the_record(player: Player, site: Site) -> None:
+    for page in ("export/", "fairness/", "verify/?receipt="):
+        await _wait_for(player, f"/campaigns/{site.cast['history']['campaign']}/{page}")
+
+
+async def _download_rolls(player: Player, site: Site) -> None:
+    await player.open(f"/campaigns/{site.cast['history']['campaign']}/rolls.csv")
+
+
+async def _import_a_campaign(player: Player, site: Site) -> None:
+    for form in (await player.open("/campaigns/import/")).forms(":has([name=file])"):
+        await player.upload(form, (site.folder / "largest").read_bytes())
+    await _wait_for(player, "/campaigns/import/progress/")
+
+
+async def _roll_the_rest(player: Player, site: Site) -> None:
+    wizard = await player.open(site.cast["outsized"]["wizard"])
+    await player.submit(wizard.form("[id^=ask-]"), ROLL_THE_REST)
+
+
+async def _import_a_roster(player: Player, site: Site) -> None:
+    page = await player.open(f"/campaigns/{site.cast['outsized']['campaign']}/warbands/new/")
+    gang = await player.submit(page.form(":has([name=name])"), ("name", secrets.token_hex()))
+    page = await player.open(f"/warbands/{gang.path.split('/')[2]}/import/")
+    preview = await player.upload(page.form(":has([name=file])"), ROSTER.encode())
+    await player.submit(preview.form(":has([name=rows])"), ("pay", ""))
+
+
+DEEDS: dict[str, Deed] = {
+    "export, fairness and verify": _read_the_record,
+    "`rolls.csv`": _download_rolls,
+    "importing a campaign": _import_a_campaign,
+    "“Roll the rest”": _roll_the_rest,
+    "importing a roster": _import_a_roster,
+}
+
+
+def _do_the_worst(name: str, site: Site, port: int, begun: Event) -> None:
+    """In a process of its own, so that reading its huge pages does not delay the rolls' client."""
+
+    async def keep_at_it(session: str) -> None:
+        player = Player(port, session)
+        while True:
+            await DEEDS[name](player, site)
+
+    async def at_once() -> None:
+        begun.set()
+        await asyncio.gather(*map(keep_at_it, site.cast["outsized"]["sessions"]))
+
+    run(at_once())
+
+
+async def _rolls(port: int, tables: list[Table]) -> AsyncIterator[float | None]:
+    """Each roll's time, or None for one that failed."""
+    for table in tables:
+        try:
+            roller = await Roller(port, table).sit_down()
+            while page := await roller.roll():
+                yield page.seconds
+        except (*CUT_OFF, PageError) as error:
+            say(f"  {error!r}")
+            yield None
+
+
+async def _for(seconds: float, rolls: AsyncIterator[float | None]) -> tuple[float, float, int]:
+    """The 95th percentile, the longest, and how many failed."""
+    times, deadline = list[float | None](), time.perf_counter() + seconds
+    while time.perf_counter() < deadline or len(times) < WARM_UP:
+        times.append(await anext(rolls))
+        await asyncio.sleep(PAUSE)
+    made = [each for each in times if each]
+    return quantiles(made, n=20, method="inclusive")[-1], max(made), len(times) - len(made)
+
+
+async def _trial(bench: Bench, name: str) -> Row:
+    site, processes = bench.fresh("outsized"), multiprocessing.get_context("spawn")
+    site.aftermath("export_campaign", site.cast["outsized"]["campaign"], site.folder / "largest")
+    with site.serving() as server:
+        rolls, begun = _rolls(server.port, site.cast["tables"]), processes.Event()
+        await _for(0, rolls)
+        usual, *_ = await _for(bench.size.seconds / 2, rolls)
+        member = processes.Process(target=_do_the_worst, args=(name, site, server.port, begun))
+        member.start()
+        try:
+            begun.wait()
+            slowed, longest, errors = await _for(bench.size.seconds * 1.5, rolls)
+            if not member.is_alive():
+                raise CommandError(f"The member could not keep up {name}.")
+        finally:
+            member.kill()
+    timed = bench.database.title == "Postgres"
+    return Row(
+        f"A roll, while another campaign's member is at {name}, four times at once",
+        f"{TIMES} × at the 95th percentile" if timed else "no errors",
+        f"{slowed / usual:.2f} × {milliseconds(usual)}, at most {milliseconds(longest)}, "
+        f"{errors} errors",
+        not errors and (slowed <= TIMES * usual or not timed),
+    )
+
+
+async def worst(bench: Bench) -> list[Row]:
+    return [await _trial(bench, name) for name in DEEDS]

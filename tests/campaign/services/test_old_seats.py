@@ -1,0 +1,132 @@
+"""A campaign is imported, and its players come back to it."""
+
+import gzip
+
+import pytest
+from django.urls import reverse
+
+from accounts.models import User
+from aftermath.pages.account import erase_account
+from campaign.journal import Actor
+from campaign.models import Campaign, Member, Warband
+from campaign.services.handing_over import give_old_seat
+from campaign.services.members import join, seat
+from campaign.services.warbands import found_warband
+from recovery.history.recording import free_roll
+from tests.aftermath.transfer.files import bring_in, exported
+from tests.cast import UserFactory, again, client_for
+from tests.moves import refused, waiting
+from tests.page_text import rolls_on, streamed, text_of, visit
+from tests.roster_pages import Page
+
+
+class Moved:
+    """Wilhelmina ran Rats, and made one roll."""
+
+    def __init__(self, group):
+        seat(group.owner.member, User.objects.create_user("Wilhelmina"))
+        free_roll(actor=group.owner, label="Loot", dice="D6")
+        file = exported(group.campaign)
+        erase_account(user=group.owner.member.account)
+        self.organiser = Actor(bring_in(file, group.organiser.member.account))
+        self.campaign_id = self.organiser.member.campaign_id
+        self.rats = Warband.objects.get(campaign=self.campaign_id, name="Rats")
+        self.old = self.rats.owner
+
+    @property
+    def campaign(self):
+        return Campaign.objects.get(pk=self.campaign_id)
+
+    def joins(self, name):
+        return Actor(join(user=UserFactory(username=name), invitation=self.campaign.invitation))
+
+    def hand_over(self, **changes):
+        client, link = client_for(self.organiser), reverse("hand_over", args=[self.rats.pk])
+        assert client.post(link, {**Page(client.get(link)).fields, **changes}).status_code == 302
+
+    def reads(self, page, **query):
+        return visit(self.organiser, page, self.campaign_id, **query)
+
+    def all_that_is_shown(self):
+        pages = [self.reads(page).text for page in ("members", "rolls", "journal", "fairness")]
+        files = [streamed(self.reads("rolls_csv")), gzip.decompress(exported(self.campaign))]
+        return " ".join([*pages, *(each.decode() for each in files)]).lower()
+
+
+@pytest.fixture
+def moved(group):
+    return Moved(group)
+
+
+def test_a_returning_player_is_told_to_wait_and_is_proposed_by_name(moved):
+    back = moved.joins("wilhelmina")
+    assert "Wait for it" in visit(back, "campaign", moved.campaign_id).text
+    assert "wilhelmina is back. Hand them their old seat" in waiting(moved.organiser, "notice")
+
+    moved.hand_over()
+
+    old = again(moved.old)
+    assert (old.account, again(moved.rats).owner) == (back.member.account, old)
+    assert text_of(moved.reads("members")).lower().count("wilhelmina") == 1
+    assert "Wait for it" not in visit(back, "campaign", moved.campaign_id).text
+    assert "gave you your old seat back" in waiting(back, "notice")[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"), [("wilhelmina", {}), ("Billie", {"renamed": "on"}), ("wilhelmina", None)]
+)
+def test_deleting_the_account_takes_the_name_off_the_old_seat_too(moved, name, changes):
+    back = moved.joins(name)
+    free_roll(actor=back, label="While waiting", dice="D6")
+    if changes is not None:
+        moved.hand_over(member=back.member.pk, **changes)
+    assert name.lower() in moved.all_that_is_shown()
+
+    erase_account(user=back.member.account)
+
+    assert "wilhelmina" not in (shown := moved.all_that_is_shown())
+    assert "billie" not in shown
+
+
+def test_someone_new_gets_the_gang_and_not_the_old_rolls(moved):
+    newcomer = moved.joins("Billie")
+    moved.hand_over(member=newcomer.member.pk)
+
+    assert again(moved.rats).owner == newcomer.member
+    assert (again(moved.old).name, again(moved.old).account) == ("Wilhelmina", None)
+
+
+def test_what_they_did_while_waiting_goes_with_them(moved):
+    back = moved.joins("wilhelmina")
+    gang = found_warband(actor=back, name="Stopgaps")
+    free_roll(actor=back, label="While waiting", dice="D6")
+
+    moved.hand_over()
+
+    assert again(gang).owner == moved.old
+    assert len(rolls_on(moved.reads("rolls", player=moved.old.pk))) == 2
+    assert "wilhelmina App dice: 2 rolls" in (fairness := text_of(moved.reads("fairness")))
+    assert fairness.count("wilhelmina") == 1
+
+
+def test_the_importer_takes_their_own_seat_in_one_tap_and_a_second_does_no_harm(moved):
+    importer, client = moved.organiser.member, client_for(moved.organiser)
+    page = Page(moved.reads("bring_players"))
+    own = Member.objects.get(campaign=moved.campaign_id, name=importer.name, account=None)
+    link = reverse("give_old_seat", args=[own.pk])
+    assert f'value="{importer.pk}" selected' in page.html.partition(link)[2].partition("</form")[0]
+
+    for _ in "12":
+        page = client.post(link, {"member": importer.pk, "token": "t"}, follow=True)
+        assert "error" not in page.text.partition("<main")[2]
+
+    assert text_of(moved.reads("members")).count(importer.name) == 1
+    assert (again(own).account, again(own).organiser) == (importer.account, True)
+
+
+def test_a_seat_is_given_once(moved):
+    first, second = moved.joins("wilhelmina"), moved.joins("Billie")
+    give_old_seat(actor=moved.organiser, old=moved.old, member=first.member)
+
+    with refused(moved, "not waiting"):
+        give_old_seat(actor=moved.organiser, old=moved.old, member=second.member)

@@ -1,0 +1,87 @@
+"""No table and no gang makes one tap's work unbounded, or more than linear."""
+
+import pytest
+
+from benchmarks.seeding.outsized import ENDLESS
+from campaign.journal import writer
+from campaign.services.house_rules import change_tables
+from recovery.history import recording
+from recovery.models import Step
+from recovery.wizard import planning
+from rulesets.core.runner import MOST_ROLLS
+from rulesets.pendragon import first_aid
+from tests.cast import client_for
+from tests.forms import question_on, tap
+from tests.moves import OUT, standing_rolls
+
+
+@pytest.fixture
+def all_dice_show(monkeypatch):
+    return lambda face: monkeypatch.setattr(recording, "throw", lambda sides: [face] * len(sides))
+
+
+def counted(monkeypatch, module, name):
+    calls, real = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *given: calls.append(1) or real(*given))
+    return calls
+
+
+def test_a_step_stops_rolling_again_and_says_so(gangs, all_dice_show):
+    change_tables(actor=gangs.organiser, tables={"serious_injuries": ENDLESS})
+    gangs.battle(Tam=OUT)
+    all_dice_show(1)
+
+    gangs.answer(gangs.side(gangs.ours), rest=True)
+
+    assert len(standing_rolls(gangs)) == MOST_ROLLS == 200
+    assert Step.objects.get(done=True).notes == ["Stopped after 200 rolls, with 100 more not made"]
+
+
+def test_roll_the_rest_stops_at_its_limit_and_the_next_tap_goes_on(
+    group, monkeypatch, all_dice_show
+):
+    monkeypatch.setattr(writer, "MOST_ENTRIES", 3)
+    group.battle()
+    side, client = group.side(group.ours), client_for(group.owner)
+    all_dice_show(1)
+
+    def roll_the_rest():
+        return tap(
+            client, url := side.get_absolute_url(), {**question_on(client, url), "app": "rest"}
+        )
+
+    assert "as many rolls as one tap makes" in roll_the_rest().text
+    assert len(standing_rolls(group)) == 2
+    roll_the_rest()
+    assert len(standing_rolls(group)) == 5
+
+
+@pytest.mark.parametrize(
+    ("game", "hurt"), [("necromunda", OUT), ("grimdark", {"damage": 1, "injuries": ["arm:left"]})]
+)
+def test_a_large_gang_is_planned_as_often_as_a_small_one(
+    new_group, monkeypatch, all_dice_show, game, hurt
+):
+    all_dice_show(4)
+    plans, counts = counted(monkeypatch, planning, "_planned"), []
+    for size in (6, 20):
+        group, names = new_group(game), [f"No. {n}" for n in range(size)]
+        gang = group.warband(group.owner, "Horde", names)
+        group.battle(gang, group.theirs, **dict.fromkeys(names[1::2], hurt))
+        plans.clear()
+        group.answer(group.side(gang), rest=True)
+        counts.append(len(plans))
+        assert standing_rolls(group, names[-1])
+
+    assert counts[0] == counts[1]
+
+
+def test_first_aid_works_out_the_healers_of_one_patient_only(pendragon, monkeypatch):
+    names = [f"Sir {n}" for n in range(20)]
+    unit = pendragon.warband(pendragon.owner, "Host", names)
+    pendragon.battle(unit, pendragon.theirs, **{name: {"level": "wounded"} for name in names[4:]})
+    lists = counted(monkeypatch, first_aid, "_treatments")
+
+    pendragon.answer(pendragon.side(unit), pick="none", rest=True)
+
+    assert len(lists) < 5
