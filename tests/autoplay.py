@@ -18,7 +18,7 @@ from recovery.corrections import voiding
 from recovery.models import Deal
 from recovery.wizard import answering, report_lines
 from recovery.wizard.planning import answerer_of, tasks_of
-from recovery.wizard.replay import peek
+from recovery.wizard.replay import choice_awaited, peek
 from recovery.wizard.situation import situation_of
 from rulesets.core.fighters import Item, Status
 from rulesets.core.questions import Choice
@@ -146,7 +146,7 @@ class Autoplayer:
             run = peek(board, task)
             question, given, organiser = run.question, {}, task.plan.organiser_only
             if isinstance(question, Choice):
-                if not question.open:
+                if not question.open or choice_awaited(board, task, run):
                     continue
                 picked = self.random.sample(question.open, question.count or 1)
                 number = min(task.warband.credits, self.random.randint(5, 15))

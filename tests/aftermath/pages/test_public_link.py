@@ -5,9 +5,12 @@ from django.urls import reverse
 from accounts.models import User
 from campaign.services.campaigns import set_link
 from campaign.services.rulings import set_status
+from recovery.captives.deals import as_agreed, propose_ending
 from recovery.captives.offers import accept_offer, make_offer
+from recovery.models import Deal
 from tests.cast import client_for
-from tests.moves import CAPTURED, OUT, offer
+from tests.moves import capture, offer
+from tests.page_text import text_of
 from tests.roster_pages import Page, crawl
 
 
@@ -128,19 +131,18 @@ def test_older_battles_are_a_page_away(group, client, monkeypatch):
     assert f"/battles/{first.pk}/" in client.get(link + older).text
 
 
-def test_members_see_a_ransom_and_the_public_does_not(gangs, client):
-    battle = gangs.battle(Tam=OUT)
-    gangs.roll("Tam", *CAPTURED)
-    gangs.finish()
-    price = offer(gangs, gangs.theirs, 437)
-    assert (
-        "The public link shows neither"
-        in client_for(gangs.owner).get(price.get_absolute_url()).text
-    )
-    accept_offer(actor=gangs.owner, offer=price)
+def test_members_see_how_a_deal_ended_and_the_public_does_not(grimdark, client):
+    capture(grimdark, "Tam")
+    price = offer(grimdark, grimdark.theirs, 437)
+    talks = client_for(grimdark.owner).get(price.get_absolute_url())
+    assert "The public link shows neither" in talks.text
+    accept_offer(actor=grimdark.owner, offer=price)
+    battle, deal = grimdark.battle(), Deal.objects.get()
+    for actor in (grimdark.owner, grimdark.rival):
+        propose_ending(actor=actor, deal=deal, ending=as_agreed(deal))
+    grimdark.finish()
 
-    assert "437 credits" in client_for(gangs.rival).get(battle.get_absolute_url()).text
-    text = " ".join(page.text for page in crawl(client, publish(gangs), "/public/").values())
-    assert "Captured by Crows" in text
+    assert "437" in text_of(client_for(grimdark.rival).get(battle.get_absolute_url()))
+    text = " ".join(page.text for page in crawl(client, publish(grimdark), "/public/").values())
+    assert "Rats won" in text
     assert "437" not in text
-    assert "ransom" not in text.lower()

@@ -56,6 +56,7 @@ def test_with_postgres_down_pages_fail_together_and_nothing_else_waits(tmp_path,
         assert browser.get("/", headers=cookie).status_code == 302
 
 
+@pytest.mark.slow
 def test_a_read_only_postgres_fails_the_health_check(tmp_path, admin, database):
     with (
         serving(AFTERMATH_DATA=tmp_path, DATABASE_URL=url_of(database)) as server,

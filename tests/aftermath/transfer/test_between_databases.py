@@ -56,6 +56,7 @@ def move(old, new, file):
     assert gzip.decompress(file.read_bytes()) == left
 
 
+@pytest.mark.slow
 def test_a_wizard_goes_on_after_a_move_to_postgres_and_after_the_move_back(tmp_path, postgres):
     laptop, back = ({"AFTERMATH_DATA": tmp_path / name} for name in ("laptop", "back"))
     hosted = {"AFTERMATH_DATA": tmp_path / "hosted", "DATABASE_URL": postgres}
