@@ -1,16 +1,14 @@
 """The `aftermath` command: Django's, with the data folder made ready first."""
 
 import os
-import sqlite3
 import sys
 from contextlib import nullcontext
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
-from django.db import Error
 
 from aftermath.server import data_folder
-from aftermath.server.trouble import disk_trouble
+from campaign.disks import disk_trouble
 
 # These leave the data folder alone, so they run on a machine that has no site.
 NEED_NO_SITE = {"simulate", "read_roster", "check", "help", "version", "-h", "--help", "--version"}
@@ -30,7 +28,7 @@ def main() -> None:
             execute_from_command_line(["aftermath", command, *options])
     except ImproperlyConfigured as error:
         sys.exit(f"aftermath: {error}")
-    except (OSError, Error, sqlite3.Error) as error:
+    except Exception as error:
         if not (trouble := disk_trouble(error)):
             raise
         sys.exit(f"aftermath: {trouble} ({error}). The data folder is {data_folder.locate()}.")

@@ -274,6 +274,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # A 404 or a refused form is not a fault.
+        "psycopg.pool": {"level": "ERROR"},  # Or it logs each try at a database that is down.
         "uvicorn.error": {"filters": [_is_a_fault]},
     },
 }

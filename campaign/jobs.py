@@ -8,15 +8,18 @@ from typing import Any
 
 import msgspec
 from django.db import Error, connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_tasks import task
 
+from campaign.disks import disk_trouble
 from campaign.errors import Refused
 from campaign.journal.reading import Progress
 from campaign.models import Job, Piece
 
 MOST_STARTS = 5
+LOWEST_PRIORITY = -100
 SECONDS_BETWEEN_REPORTS = 0.5
 logger = logging.getLogger(__name__)
 
@@ -36,34 +39,41 @@ def start(job: Job, work: Work, *, file: bytes | None = None, **arguments: Any) 
     job.save()
     if file is not None:
         Piece.objects.create(job=job, data=file)
-    run.enqueue(job.pk, f"{work.__module__}.{work.__name__}", arguments)
+    # Whoever has asked for a lot waits behind those who have not.
+    waiting = Job.objects.filter(account=job.account_id or 0, finished=False).count()
+    path = f"{work.__module__}.{work.__name__}"
+    run.using(priority=max(-waiting, LOWEST_PRIORITY)).enqueue(job.pk, path, arguments)
     return True
 
 
 @task()
 def run(name: str, work: str, arguments: dict[str, Any]) -> None:
-    row = Job.objects.filter(pk=name, finished=False)
-    if (job := row.first()) is None:
+    if (job := Job.objects.filter(pk=name, finished=False).first()) is None:
         return
+    row = Job.objects.filter(pk=name, asked=job.asked, finished=False)  # Not a later one's.
     row.update(starts=job.starts + 1, percent=0)
     try:
         if job.starts >= MOST_STARTS:
             raise Refused("That was cut off each time it was tried. Tell whoever runs this site.")
-        with _reporting(name) as progress:
+        with _reporting(row) as progress:
             result = import_string(work)(job, progress, **arguments)
     except Refused as refusal:
         row.update(finished=True, failure=str(refusal))
-    except Error:
-        raise  # The worker tries again, once the database is back.
-    except Exception:
+    except Exception as error:
+        if trouble := disk_trouble(error):
+            failure = f"{trouble}. Tell whoever runs this site."
+        elif isinstance(error, Error):
+            raise  # The worker tries again, once the database is back.
+        else:
+            failure = "That failed. The fault is ours, and it has been logged."
         logger.exception("The job “%s” failed", name)
-        row.update(finished=True, failure="That failed. The fault is ours, and it has been logged.")
+        row.update(finished=True, failure=failure)
     else:
         row.update(finished=True, result=msgspec.json.encode(result).decode())
 
 
 @contextmanager
-def _reporting(name: str) -> Iterator[Progress]:
+def _reporting(row: QuerySet[Job]) -> Iterator[Progress]:
     """From a thread of its own, since the work may be inside a snapshot that cannot write."""
     percent, over = 0, Event()
 
@@ -74,7 +84,7 @@ def _reporting(name: str) -> Iterator[Progress]:
     def report() -> None:
         while not over.wait(SECONDS_BETWEEN_REPORTS):
             with suppress(Error):
-                Job.objects.filter(pk=name, finished=False).update(percent=percent)
+                row.update(percent=percent)
             connection.close()
 
     Thread(target=report, daemon=True).start()

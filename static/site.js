@@ -37,10 +37,10 @@ window.addEventListener("pageshow", ({ persisted }) => {
   }
 });
 
-// A live page looks after its own requests.
+// A live page looks after its own requests, and one that polls just asks again.
 document.addEventListener("htmx:beforeSend", ({ detail }) => {
   const { xhr, target, requestConfig: { verb, path, formData } } = detail;
-  if (target.closest("#live")) return;
+  if (target.closest("#live, [data-polls]")) return;
   // On the request itself: a form that has been swapped away hears no more events.
   xhr.addEventListener("loadend", () => {
     if (xhr.status === 422 || (xhr.status > 0 && xhr.status < 400)) calm();

@@ -33,7 +33,9 @@ def hand_on(request: HttpRequest) -> HttpResponse:
     check = PasswordCheckForm(request)
     form = ChooseAccountForm(request.POST if request.method == "POST" else None)
     if check.is_valid() and form.is_valid():
-        hand_on_site(owner=owner, heir=(heir := form.cleaned_data["username"]))
-        messages.success(request, f"{heir} now owns the site.")
-        return redirect("account")
+        if (heir := form.cleaned_data["username"]) != owner:
+            hand_on_site(owner=owner, heir=heir)
+            messages.success(request, f"{heir} now owns the site. Let them know.")
+            return redirect("account")
+        form.add_error("username", "That is your own account. Name another.")
     return render(request, "accounts/hand_on.html", {"check": check, "form": form})

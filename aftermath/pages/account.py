@@ -13,12 +13,13 @@ from accounts.middleware import signed_in
 from accounts.models import User
 from accounts.throttle import forget_failures
 from campaign.errors import Refused
-from campaign.services.leaving import forget_account
+from campaign.services.leaving import forget_account, in_the_way
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def delete_account(request: HttpRequest) -> HttpResponse:
-    form, refusal = PasswordCheckForm(request), None
+    seats = signed_in(request).memberships.filter(organiser=True)
+    form, refusal = PasswordCheckForm(request), next(filter(None, map(in_the_way, seats)), None)
     if form.is_valid():
         try:
             erase_account(user=signed_in(request))

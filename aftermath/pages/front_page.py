@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from aftermath.pages.rating_chart import rating_chart
 from campaign.models import Fighter, Side
-from campaign.queries.old_seats import old_seat_of, waiting_seats
+from campaign.queries.old_seats import old_seats_of, waiting_seats
 from campaign.queries.standings import standings
 from campaign.views.visit import visit_campaign
 from recovery.battles.stages import progress_by_battle
@@ -40,8 +40,8 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         standings=playing,
         disbanded=[each.warband for each in everyone if each.warband.disbanded],
         mine=mine,
-        seats_wait=(seats_wait := not mine and waiting_seats(pk).exists()),
-        returning=seats_wait and old_seat_of(visit.member),
+        returning=(returning := not mine and old_seats_of(visit.member)),
+        seats_wait=returning or (not mine and waiting_seats(pk).exists()),
         can_fight=any(visit.may.speak_for(each.warband) for each in playing),
         battles=progress_by_battle(recent)[:RECENT_BATTLES],
         chart=rating_chart([each.warband for each in playing], recent),

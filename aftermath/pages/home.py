@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.middleware import signed_in
 from aftermath.pages.inbox import waiting_for
 from campaign.forms.fields import number_in
-from campaign.models import Member, Notice
+from campaign.models import Job, Member, Notice
 
 
 @require_safe
@@ -37,5 +37,6 @@ def home(request: HttpRequest) -> HttpResponse:
     seats = seats.order_by("campaign__archived", "-pk")
     campaigns = {seat.campaign_id: seat.campaign for seat in seats}
     waiting = [(each, campaigns.get(each.campaign_id)) for each in waiting_for(user.pk)]
-    context = {"seats": seats, "waiting": waiting}
+    importing = Job.objects.filter(account=user, campaign=None, result="").first()
+    context = {"seats": seats, "waiting": waiting, "importing": importing}
     return render(request, "pages/home.html", context)

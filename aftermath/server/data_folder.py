@@ -10,7 +10,7 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
-from aftermath.server.trouble import disk_trouble
+from campaign.disks import disk_trouble
 
 KEY_FILE = "secret-key"
 

@@ -30,7 +30,9 @@ class OneHopHandler(ASGIHandler):
 
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        self._pages, self._beside_pages = self._on_threads("page"), self._on_threads("file")
+        self._pages = self._on_threads("page")
+        # Pages may all be waiting for the database, so these have threads of their own.
+        self._apart = {path: self._on_threads(path) for path in (settings.STATIC_URL, "/healthz")}
         self._queues: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     async def handle(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
@@ -50,8 +52,9 @@ class OneHopHandler(ASGIHandler):
         await super().handle(scope, within_limit, send)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        if request.path.startswith((settings.STATIC_URL, "/healthz")):
-            return await self._beside_pages(request)  # Pages may all be waiting for the database.
+        for path, respond in self._apart.items():
+            if request.path.startswith(path):
+                return await respond(request)
         request.META[CAN_WAIT] = True
         if isinstance(response := await self._pages(request), NotYet):
             async with self._queues.setdefault(response.visitor, asyncio.Lock()):

@@ -8,7 +8,7 @@ from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from aftermath.server.trouble import disk_trouble, state_of_the_disk
+from campaign.disks import disk_trouble, state_of_the_disk
 
 SECONDS_TO_CONNECT = 2
 logger = logging.getLogger(__name__)

@@ -67,4 +67,4 @@ def clear_up() -> None:
     now = timezone.now()
     call_command("clearsessions")
     Allowance.objects.filter(until__lt=now).delete()
-    Job.objects.filter(asked__lt=now - JOBS_LAST, finished=True).delete()
+    Job.objects.filter(asked__lt=now - JOBS_LAST).delete()

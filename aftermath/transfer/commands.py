@@ -12,7 +12,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import Error
 
-from aftermath.server.trouble import disk_trouble
+from campaign.disks import disk_trouble
 from campaign.errors import Refused
 
 STREAM = Path("-")
@@ -42,11 +42,11 @@ def plain_errors(file: Path) -> Iterator[None]:
     except (OSError, Error) as error:
         if trouble := disk_trouble(error):
             raise CommandError(
-                f"{trouble} ({error}). Look at those of {file} and of {settings.DATA_DIR}."
+                f"{trouble} ({error}). It is the file's disk, or that of {settings.DATA_DIR}."
             ) from error
         if isinstance(error, OSError):
             raise CommandError(f"{file}: {error.strerror or error}.") from error
         raise CommandError(
-            f"The database failed: {error}\nCheck that AFTERMATH_DATA or DATABASE_URL names the "
-            "site, and that this version has served it."
+            f"The database failed: {error}\nCheck that it is running, that AFTERMATH_DATA or "
+            "DATABASE_URL names the site, and that this version has served it."
         ) from error

@@ -77,7 +77,7 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
         if not jobs.start(job, imported, file=file, token=token or secrets.token_hex()):
             messages.info(request, "An import of yours is already running. Let it finish first.")
         return redirect("importing")
-    last = None if form.is_bound else Job.objects.filter(account=user).first()
+    last = None if form.is_bound else Job.objects.filter(account=user, campaign=None).first()
     if last and not last.finished:
         return redirect("importing")
     context = {"form": form, "title": "Import a campaign", "button": "Import it", "back": "/"}
@@ -87,7 +87,7 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def importing(request: HttpRequest) -> HttpResponse:
-    job = Job.objects.filter(account=signed_in(request)).first()
+    job = Job.objects.filter(account=signed_in(request), campaign=None).first()
     if job and not job.finished:
         return render(request, WAITING, {"job": job, "title": "Importing the campaign"})
     if is_htmx(request):

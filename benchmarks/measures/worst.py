@@ -30,6 +30,8 @@ async def _wait_for(player: Player, path: str) -> None:
     while page.tree.css("progress"):
         await asyncio.sleep(0.5)
         page = await player.open(page.path)
+    for failure in page.tree.css("main .error"):
+        raise PageError(failure.text())
 
 
 async def _read_the_record(player: Player, site: Site) -> None:

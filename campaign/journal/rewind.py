@@ -28,6 +28,8 @@ FOLLOWERS = {
 
 NEWS = {"status", "tracks"}
 """What news of a fighter rests on."""
+MOST_VOIDED, FARTHEST_BACK = 10_000, 50_000
+"""In entries. Every later one has to be read, and other writers wait meanwhile."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,8 @@ def plan_rewind(
     A voided answer stands if its question is asked again, unless `afresh` says otherwise. That is
     given its entry, and the key of its step.
     """
+    if campaign.head - min(targets, default=campaign.head) > FARTHEST_BACK:
+        raise Refused(f"That is over {FARTHEST_BACK:,} entries ago. Put it right with a ruling.")
     undoing, doomed = Undoing(campaign), []
     for entry in _standing(campaign.pk, min(targets) - 1) if targets else ():
         if entry.number in targets and (why_not := (FINAL | FOLLOWERS).get(entry.action)):
@@ -86,6 +90,8 @@ def plan_rewind(
             doomed.append(entry)
         else:
             undoing.keep(entry.data)
+        if len(doomed) > MOST_VOIDED:
+            raise Refused(f"That would void over {MOST_VOIDED:,} entries. Void later ones first.")
     if not doomed:
         raise Refused("That has already been voided.")
     kept = [

@@ -1,4 +1,4 @@
-"""The seats of an imported campaign that wait for their players, and who they may be for."""
+"""Seats that have no account, as after an import, and whom they may be for."""
 
 from django.db.models import QuerySet
 
@@ -8,20 +8,21 @@ FORMER = "Former player"
 """How the name of someone who deleted their account begins. No username has a space."""
 
 
+def empty_seats(campaign_id: int) -> QuerySet[Member]:
+    return Member.objects.filter(campaign=campaign_id, account=None, moved_to=None).order_by("pk")
+
+
 def waiting_seats(campaign_id: int) -> QuerySet[Member]:
-    empty = Member.objects.filter(campaign=campaign_id, account=None, removed=False)
-    return empty.exclude(name__startswith=FORMER).order_by("pk")
+    """Those whose players are expected back."""
+    return empty_seats(campaign_id).filter(removed=False).exclude(name__startswith=FORMER)
 
 
 def same_name(one: Member, other: Member) -> bool:
     return one.name.casefold() == other.name.casefold()
 
 
-def old_seat_of(member: Member) -> Member | None:
-    """The waiting seat that has this member's name."""
-    return next(
-        (each for each in waiting_seats(member.campaign_id) if same_name(each, member)), None
-    )
+def old_seats_of(member: Member) -> list[Member]:
+    return [each for each in empty_seats(member.campaign_id) if same_name(each, member)]
 
 
 def present(campaign_id: int) -> QuerySet[Member]:

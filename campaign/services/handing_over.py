@@ -1,9 +1,11 @@
 """Giving a warband to another player, and a returning player their old seat."""
 
+from django.urls import reverse
+
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
-from campaign.models import Member, Warband
-from campaign.queries.old_seats import present, waiting_seats
+from campaign.models import Member, Notice, Warband
+from campaign.queries.old_seats import empty_seats, present
 from campaign.services.members import seat
 
 
@@ -19,9 +21,7 @@ def hand_over(
         if with_seat and member and warband.owner:
             _give_back(journal, warband.owner, member)
             return
-        text = f"Handed {warband} to" if member else f"Took {warband} into the organisers' keeping"
-        with journal.entry("hand_over", text, warband=warband, member=member) as entry:
-            entry.set(warband, owner=member)
+        _hand(journal, warband, member)
         journal.notify(
             warband.owner_id, f"handed you {warband}", warband.get_absolute_url(), by=journal.member
         )
@@ -34,22 +34,30 @@ def give_old_seat(*, actor: Actor, old: Member, member: Member) -> None:
         _give_back(journal, journal.fresh(old), journal.fresh(member))
 
 
+def _hand(journal: Journal, warband: Warband, member: Member | None) -> None:
+    text = f"Handed {warband} to" if member else f"Took {warband} into the organisers' keeping"
+    with journal.entry("hand_over", text, warband=warband, member=member) as entry:
+        entry.set(warband, owner=member)
+
+
 def _give_back(journal: Journal, old: Member, member: Member) -> None:
     campaign, account = journal.campaign, member.account
-    if old not in waiting_seats(campaign.pk):
+    if old not in empty_seats(campaign.pk):
         raise Refused(f"The seat of {old} is not waiting for anyone.")
     if member not in present(campaign.pk):
         raise Refused(f"{member} has left, or has been given another seat. Look again.")
+    # In entries of their own, since a change of membership does not go along with a rewind.
+    for warband in member.warbands.order_by("pk"):
+        _hand(journal, warband, old)
     with journal.entry("member", "Gave their old seat back to", member=old) as entry:
-        entry.set(old, organiser=old.organiser or member.organiser)
-        for warband in member.warbands.all():
-            entry.set(warband, owner=old)
+        entry.set(old, removed=False, organiser=old.organiser or member.organiser)
         for earlier in Member.objects.filter(campaign=campaign, moved_to=member):
             entry.set(earlier, moved_to=old)
         entry.set(member, removed=True, organiser=False, moved_to=old)
     seat(member, None)
     seat(old, account)
     member.notices.update(member=old)
+    Notice.objects.filter(by=member, link=reverse("bring_players", args=[campaign.pk])).delete()
     if member != journal.member:
         link = campaign.get_absolute_url()
         journal.notify(old.pk, "gave you your old seat back", link, by=journal.member)

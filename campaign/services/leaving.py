@@ -4,10 +4,11 @@ from django.db import transaction
 from django.urls import reverse
 
 from accounts.models import User
+from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
-from campaign.models import Campaign, Job, Member
-from campaign.queries.old_seats import present, same_name
-from campaign.services.members import require_another_organiser, seat
+from campaign.models import Campaign, Job, Member, Notice
+from campaign.queries.old_seats import old_seats_of, present
+from campaign.services.members import indispensable, seat
 
 
 def remove_member(*, actor: Actor, member: Member) -> None:
@@ -15,18 +16,25 @@ def remove_member(*, actor: Actor, member: Member) -> None:
     with writing(actor) as journal:
         journal.may.administer().require()
         member = journal.fresh(member)
-        require_another_organiser(member)
+        if refusal := indispensable(member):
+            raise refusal
         _take_out(journal, member, "Removed from the campaign:", named=member)
-        Campaign.objects.filter(pk=journal.campaign.pk).update(invitation=None)
+        if member.account_id:
+            Campaign.objects.filter(pk=journal.campaign.pk).update(invitation=None)
+
+
+def in_the_way(member: Member) -> Refused | None:
+    """Of their leaving. The only organiser can go when nobody else is left."""
+    return indispensable(member) if present(member.campaign_id).count() > 1 else None
 
 
 def leave(*, actor: Actor) -> None:
     """An invitation brings them back to the same seat."""
     with writing(actor, even_if_archived=True) as journal:
         member, campaign = journal.member, journal.campaign
-        if present(campaign.pk).exclude(pk=member.pk).exists():
-            require_another_organiser(member)
-        else:
+        if refusal := in_the_way(member):
+            raise refusal
+        if present(campaign.pk).count() == 1:
             _shut(journal)
         _take_out(journal, member, "Left the campaign")
         journal.notify(None, "left the campaign", reverse("members", args=[campaign.pk]), by=member)
@@ -38,8 +46,7 @@ def forget_account(user: User) -> None:
         for member in Member.objects.filter(account=user).order_by("pk"):
             if not member.removed:
                 leave(actor=Actor(member))
-            empty = Member.objects.filter(campaign=member.campaign_id, account=None, moved_to=None)
-            for theirs in [*(each for each in empty if same_name(each, member)), member]:
+            for theirs in [*old_seats_of(member), member]:
                 seat(theirs, None)
             # An export that waits to be downloaded has their name.
             Job.objects.filter(campaign=member.campaign_id).delete()
@@ -63,6 +70,9 @@ def _take_out(journal: Journal, member: Member, text: str, named: Member | None 
     with journal.entry("member", text, member=named) as entry:
         entry.set(member, removed=True, organiser=False)
     member.notices.all().delete()
+    Notice.objects.filter(
+        by=member, link=reverse("bring_players", args=[member.campaign_id])
+    ).delete()
 
 
 def _shut(journal: Journal) -> None:

@@ -8,7 +8,7 @@ from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.writer import lock
 from campaign.models import Campaign, Member, id_of
-from campaign.queries.old_seats import FORMER, old_seat_of, present
+from campaign.queries.old_seats import FORMER, old_seats_of, present, waiting_seats
 
 
 def seat(member: Member, user: User | None) -> None:
@@ -40,30 +40,34 @@ def join(*, user: User, invitation: str) -> Member:
             else:
                 member = entry.create(Member)
                 seat(member, user)
-        if old_seat_of(member):
-            link = reverse("bring_players", args=[campaign.pk])
+        link = reverse("bring_players", args=[campaign.pk])
+        if old_seats_of(member):
             journal.notify(None, "is back. Hand them their old seat", link, by=member)
+        elif waiting_seats(campaign.pk).exists():
+            journal.notify(None, "has joined. Is one of the old seats theirs?", link, by=member)
         journal.close()
     return member
 
 
 def set_organiser(*, actor: Actor, member: Member, organiser: bool) -> None:
-    with writing(actor) as journal:
+    with writing(actor, even_if_archived=True) as journal:
         journal.may.administer().require()
         member = journal.fresh(member)
         if member.removed:
             raise Refused(f"{member} is no longer in the campaign.")
-        if not organiser:
-            require_another_organiser(member)
+        if not organiser and (refusal := indispensable(member)):
+            raise refusal
         text = "Made an organiser:" if organiser else "No longer an organiser:"
         with journal.entry("member", text, member=member) as entry:
             entry.set(member, organiser=organiser)
 
 
-def require_another_organiser(member: Member) -> None:
+def indispensable(member: Member) -> Refused | None:
+    """Why they cannot stand down or go, if they are the only organiser."""
     others = present(member.campaign_id).exclude(pk=member.pk)
-    if member.organiser and not others.filter(organiser=True).exists():
-        raise Refused(
-            f"{member.campaign} needs an organiser. Make someone else one first.",
-            reverse("members", args=[member.campaign_id]),
-        )
+    if not member.organiser or others.filter(organiser=True).exists():
+        return None
+    return Refused(
+        f"{member.campaign} needs an organiser. Make someone else one first.",
+        reverse("members", args=[member.campaign_id]),
+    )

@@ -96,8 +96,9 @@ def remove(request: HttpRequest, pk: int) -> HttpResponse:
         ConfirmForm(posted(request)),
         lambda: leaving.remove_member(actor=visit.actor, member=member),
         title=f"Remove {member}?",
-        intro=f"Their {visit.game.words.warband}s and history stay. The invitation link is "
-        "revoked, so that they cannot use it to come back.",
+        intro=f"Their {visit.game.words.warband}s and history stay."
+        + " The invitation link is revoked, so that they cannot use it to come back."
+        * bool(member.account_id),
         button="Remove",
         danger=True,
         back="home" if member == visit.member else reverse("members", args=[visit.campaign.pk]),
@@ -113,6 +114,8 @@ def leave(request: HttpRequest, pk: int) -> HttpResponse:
         messages.success(request, f"You have left {visit.campaign}.")
         return redirect("home")
 
+    if request.method != "POST":
+        visit.refusal = leaving.in_the_way(visit.member)
     return visit.form_page(
         ConfirmForm(posted(request)),
         action,

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign.forms.handing_over import OldSeatForm
 from campaign.models import Member
-from campaign.queries.old_seats import present, waiting_seats
+from campaign.queries.old_seats import empty_seats, present, waiting_seats
 from campaign.services.handing_over import give_old_seat
 from campaign.views.visit import ORGANISE, visit_campaign, visit_row
 
@@ -16,10 +16,13 @@ from campaign.views.visit import ORGANISE, visit_campaign, visit_row
 @require_safe
 def index(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk, to=ORGANISE)
-    members, seats = list(present(pk)), waiting_seats(pk).prefetch_related("warbands")
+    members, seats = list(present(pk)), empty_seats(pk).prefetch_related("warbands")
     forms = [OldSeatForm(None, old, members) for old in seats]
     forms.sort(key=lambda form: form.initial["member"] is None)
-    return visit.render("campaign/old_seats.html", forms=forms)
+    waiting = set(waiting_seats(pk))
+    expected = [form for form in forms if form.initial["member"] or form.old in waiting]
+    others = [form for form in forms if form not in expected]
+    return visit.render("campaign/old_seats.html", forms=expected, others=others)
 
 
 @require_POST

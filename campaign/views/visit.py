@@ -122,7 +122,7 @@ class Visit:
             "acting_for": self.acting_for,
         }
         form = context.get("form")
-        failed = self.refusal or (self.request.method == "POST" and form and form.errors)
+        failed = self.request.method == "POST" and (self.refusal or (form and form.errors))
         response = render(
             self.request, template, shared | context, status=REFUSED if failed else 200
         )

@@ -43,7 +43,8 @@ def once_done(
             return show(job)
         return redirect(_address(request, since=_moment(job.asked) if usable else now))
     if job.finished and not (job.head and _moment(job.asked) >= since):
-        jobs.start(Job(job.pk, campaign=campaign, head=campaign.head), work)
+        asker = visit.member.account_id
+        jobs.start(Job(job.pk, campaign=campaign, account_id=asker, head=campaign.head), work)
         job.refresh_from_db()
     if job.finished and is_htmx(request):
         return HttpResponseClientRefresh()

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import urlencode
@@ -52,17 +51,12 @@ def between_battles(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _answer(visit: Visit, place: answering.Place) -> Board:
     data = visit.request.POST
-    board = answering.answer(
+    return answering.answer(
         actor=visit.actor,
         place=place,
         reply=read_reply(data),
         then_the_rest=data.get("app") == "rest",
     )
-    if board.cut_short:
-        messages.info(
-            visit.request, "That is as many rolls as one tap makes. Tap again for any more."
-        )
-    return board
 
 
 def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -> HttpResponse:
@@ -97,6 +91,7 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
         task=current,
         ask=current and _ask(visit, board, current, tasks),
         results=results,
+        cut_short=board.cut_short,
         amendable=_amendable(results),
         amendments=amending.waiting(board),
         held_up=any(step.pending_amendment for step in board.steps_of(warband)),

@@ -69,7 +69,7 @@ def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = Fa
             warband,
             dice=then_the_rest and bool(journal.may.roll_for(warband, board.sides)),
         )
-        board.cut_short = then_the_rest and journal.has_done_enough
+        board.cut_short = journal.has_done_enough
     return board
 
 

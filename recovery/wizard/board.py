@@ -77,7 +77,7 @@ class Board:
     """Whether any answer may have been voided and kept, since its battle was opened."""
     worked: Worked = field(default_factory=Worked)
     cut_short: bool = False
-    """Whether “Roll the rest” has just stopped, having done as much as one tap may."""
+    """Whether the tap that was just made did as much as one may, and stopped there."""
     latest_battle: int = 0
     for_sale: frozenset[int] = frozenset()
 

@@ -35,7 +35,7 @@ class Play:
         return kept_dice(self.run, kept_answers(self.board, self.task))
 
     def make_settled_choices(self) -> None:
-        if isinstance(self.run.question, Choice) and self.task.outdated:
+        if self.task.outdated and self._may_make_itself(self.run.question):
             # Only a choice is made from how the others stand.
             self.task.now, self.task.outdated = situation_of(self.board, self.task.warband), False
             self.run = replay(self.board, self.task)
@@ -44,24 +44,27 @@ class Play:
         ):
             self.choose(question, *made, automatic=True)
 
+    def _may_make_itself(self, question: questions.Question | None) -> bool:
+        return isinstance(question, Choice) and (
+            not question.insist or bool(kept_answers(self.board, self.task))
+        )
+
     def carry_on(self, *, dice: bool = False) -> None:
         """Go on while nobody is needed. With `dice`, the app rolls what the actor may roll."""
         while not self.task.done:
             self.make_settled_choices()
             question = self.run.question
-            mine = (
-                dice
-                and not self.journal.has_done_enough
-                and self.journal.may.roll_for(answerer_of(self.board, self.task), self.board.sides)
-            )
-            if isinstance(question, questions.Roll) and (
-                mine or not dice_to_throw(question, self.kept)
-            ):
+            if isinstance(question, questions.Roll) and self._app_rolls(question, dice=dice):
                 self.roll(question)
             elif question is None and not self.task.done:
                 self._record(None, "step", automatic=not self.task.plan.optional)
             else:
                 return
+
+    def _app_rolls(self, question: questions.Roll, *, dice: bool) -> bool:
+        journal, board = self.journal, self.board
+        mine = dice and journal.may.roll_for(answerer_of(board, self.task), board.sides)
+        return not journal.has_done_enough and bool(mine or not dice_to_throw(question, self.kept))
 
     def roll(
         self,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from itertools import takewhile
 
 from campaign.errors import Refused
 from campaign.journal import Journal
@@ -26,7 +27,7 @@ def advance(
     """Play every step that is due or has kept dice as far as it goes unaided.
 
     Returns the tasks as they then stand. With `dice` the app rolls. With `lapse`, choices
-    that time settles are made too.
+    that time settles are made too. What is too much for one request stays due.
     """
     side = board.side_of(warband)
     while True:
@@ -49,21 +50,21 @@ def advance(
 def _play_alike(
     journal: Journal, board: Board, ready: list[Task], *, dice: bool, lapse: bool
 ) -> None:
-    """The first step that can go on, and then other fighters' steps of the same rule.
+    """The first step that can go on, and then other fighters' steps of the same rule and day.
 
     Planning goes through the whole warband, so doing it after every step would be quadratic.
     """
-    played: dict[Fighter | None, Task] = {}
-    for task in ready:
-        if last := next(reversed(played.values()), None):
-            if task.step or task.fighter in played or task.plan.rule != last.plan.rule:
-                continue
-            task.outdated = True
-        written = len(journal.entries)
-        _push(journal, board, task, dice=dice and not journal.has_done_enough, lapse=lapse)
+    played: set[Fighter | None] = set()
+    kind = None
+    for task in takewhile(lambda _: not journal.has_done_enough, ready):
+        if played and (task.step or task.fighter in played or (task.plan.rule, task.day) != kind):
+            continue
+        task.outdated, written = bool(played), len(journal.entries)
+        _push(journal, board, task, dice=dice, lapse=lapse)
         if entries := journal.entries[written:]:
-            played[task.fighter] = task
-        if any(entry.action == "choice" for entry in entries):
+            played.add(task.fighter)
+            kind = task.plan.rule, task.day
+        if not lapse and any(entry.action == "choice" for entry in entries):
             return  # It may have changed someone else, such as a surgeon.
 
 

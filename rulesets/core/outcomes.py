@@ -101,7 +101,8 @@ def outcome_between(
         experience=after.experience - before.experience,
         credits=sum(each.amount for each in effects if isinstance(each, Pay)),
         type=after.type if after.type != before.type else "",
-        conditions=after.conditions[len(before.conditions) :],
+        # It is stored again with each roll, and no rule reads a condition's text.
+        conditions=tuple(replace(c, text="") for c in after.conditions[len(before.conditions) :]),
         counts=counts,
         tracks={name: value for name, value in changed.items() if name not in game.counts},
         status=str(after.status) if moved else "",

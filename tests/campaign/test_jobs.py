@@ -1,6 +1,8 @@
 """Long work waits in the site's own queue, and its pages wait for it."""
 
+import gzip
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -14,6 +16,7 @@ from accounts.allowances import spend
 from accounts.models import Allowance
 from aftermath.pages.account import erase_account
 from aftermath.server import upkeep
+from aftermath.transfer import background
 from aftermath.transfer.imports import UPLOAD
 from campaign import jobs
 from campaign.models import Job, Piece
@@ -21,7 +24,7 @@ from recovery.history.recording import free_roll
 from recovery.views.history import verifying
 from tests.aftermath.transfer.files import exported
 from tests.cast import client_for
-from tests.page_text import text_of, visit
+from tests.page_text import streamed, text_of, visit
 
 PAGES = [
     ("verify", {"receipt": ""}, "All sound"),
@@ -175,8 +178,10 @@ def test_a_refused_import_is_explained_to_one_who_comes_back_later(played, worke
     client = client_for(stranger)
     assert upload(client, bytes(UPLOAD.packed + 1)).status_code == 422
     upload(client, exported(played.campaign)[:-30])
+    assert "Your import is under way" in client.get("/").text
     worker()
 
+    assert "See why" in client.get("/").text
     assert "damaged or cut short" in client.get(reverse("import_campaign")).text
     assert not stranger.memberships.exists()
 
@@ -204,3 +209,38 @@ def test_only_what_has_expired_is_cleared(played, worker):
     Job.objects.update(asked=LONG_AGO)
     upkeep.clear_up()
     assert not any(each.objects.exists() for each in models)
+
+
+def test_an_export_under_way_does_not_pass_for_one_asked_for_since(played, worker, monkeypatch):
+    real, name = background.export, played.owner.member.name
+
+    def meanwhile(*given):
+        monkeypatch.undo()
+        chunks = list(real(*given))
+        erase_account(user=played.owner.member.account)
+        ask(played, "export_campaign")
+        return chunks
+
+    ask(played, "export_campaign")
+    monkeypatch.setattr(background, "export", meanwhile)
+    worker()
+
+    file = streamed(visit(played.organiser, "download_export", played.campaign_id))
+    assert f'"{name}"' not in gzip.decompress(file).decode()
+
+
+def test_one_who_has_asked_for_a_lot_waits_behind_one_who_has_not(played):
+    ask(played)
+    ask(played, "export_campaign")
+    visit(played.rival, "fairness", played.campaign_id)
+
+    order = [task.args_kwargs["args"][0].split()[0] for task in DBTaskResult.objects.ready()]
+    assert order == ["first_fault", "counted_dice", "exported"]
+
+
+def test_a_job_names_a_full_disk(played, worker, monkeypatch):
+    monkeypatch.setattr(verifying, "verify", lambda *_, **__: Path("/dev/full").write_text("x"))
+    address = ask(played)
+    worker()
+
+    assert "The disk is full" in look(played, address).text

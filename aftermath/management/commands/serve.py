@@ -14,8 +14,8 @@ from django.db import Error, connections
 from accounts import first_account
 from aftermath.server.lan import lan_addresses
 from aftermath.server.supervisor import workers_running
-from aftermath.server.trouble import disk_trouble
 from aftermath.server.upgrade import upgrade
+from campaign.disks import disk_trouble
 
 EVERY_ADDRESS = "0.0.0.0"  # noqa: S104 - only when asked for
 GRACE_SECONDS = 3  # A live page never ends its stream, so shutting down cannot wait for them all.

@@ -63,6 +63,7 @@ def test_the_owner_must_hand_the_site_on_and_the_first_link_stays_spent(client, 
 
     assert "Hand it on" in delete(client).text
     assert "not your password" in client.post(HAND_ON, {"username": "bo", "password": "x"}).text
+    assert "Name another" in client.post(HAND_ON, {"username": "ada", "password": PASSWORD}).text
     client.post(HAND_ON, {"username": "bo", "password": PASSWORD})
     assert client.post(HAND_ON, {"username": "ada", "password": PASSWORD}).status_code == 403
     delete(client)

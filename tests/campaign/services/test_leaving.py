@@ -23,6 +23,7 @@ def test_a_player_leaves_and_an_invitation_brings_them_back_to_their_gang(gangs)
 
 
 def test_the_last_organiser_must_make_another_first(group):
+    assert "needs an organiser" in visit(group.organiser, "leave", group.campaign_id).text
     with refused(group, "needs an organiser"):
         leave(actor=group.organiser)
 
@@ -48,8 +49,9 @@ def test_an_archived_campaign_shows_no_invitation_and_can_be_left(group):
     page = visit(group.organiser, "members", group.campaign_id)
     assert group.campaign.invitation not in page.text
     assert "Nobody can join" in text_of(page)
-    leave(actor=group.owner)
-    assert again(group.owner.member).removed
+    set_organiser(actor=group.organiser, member=group.owner.member, organiser=True)
+    leave(actor=group.organiser)
+    assert again(group.organiser.member).removed
 
 
 def test_a_stored_campaign_that_lost_its_organiser_gets_one_or_is_shut(group):

@@ -8,14 +8,17 @@ from django.urls import reverse
 from accounts.models import User
 from aftermath.pages.account import erase_account
 from campaign.journal import Actor
+from campaign.journal.verify import verify
 from campaign.models import Campaign, Member, Warband
-from campaign.services.handing_over import give_old_seat
+from campaign.queries.old_seats import old_seats_of
+from campaign.services.handing_over import give_old_seat, hand_over
+from campaign.services.leaving import leave
 from campaign.services.members import join, seat
 from campaign.services.warbands import found_warband
 from recovery.history.recording import free_roll
 from tests.aftermath.transfer.files import bring_in, exported
 from tests.cast import UserFactory, again, client_for
-from tests.moves import refused, waiting
+from tests.moves import last, refused, void, waiting
 from tests.page_text import rolls_on, streamed, text_of, visit
 from tests.roster_pages import Page
 
@@ -70,6 +73,7 @@ def test_a_returning_player_is_told_to_wait_and_is_proposed_by_name(moved):
     assert text_of(moved.reads("members")).lower().count("wilhelmina") == 1
     assert "Wait for it" not in visit(back, "campaign", moved.campaign_id).text
     assert "gave you your old seat back" in waiting(back, "notice")[0]
+    assert "is back" not in str(waiting(moved.organiser, "notice"))
 
 
 @pytest.mark.parametrize(
@@ -90,6 +94,7 @@ def test_deleting_the_account_takes_the_name_off_the_old_seat_too(moved, name, c
 
 def test_someone_new_gets_the_gang_and_not_the_old_rolls(moved):
     newcomer = moved.joins("Billie")
+    assert "Billie has joined. Is one" in waiting(moved.organiser, "notice")[0]
     moved.hand_over(member=newcomer.member.pk)
 
     assert again(moved.rats).owner == newcomer.member
@@ -130,3 +135,38 @@ def test_a_seat_is_given_once(moved):
 
     with refused(moved, "not waiting"):
         give_old_seat(actor=moved.organiser, old=moved.old, member=second.member)
+
+
+def test_a_hand_over_from_before_the_seat_was_given_can_be_voided(moved):
+    back, crows = (
+        moved.joins("wilhelmina"),
+        Warband.objects.get(campaign=moved.campaign_id, name="Crows"),
+    )
+    hand_over(actor=moved.organiser, warband=crows, member=back.member)
+    handed = last(moved)
+    moved.hand_over()
+
+    void(moved, handed)
+
+    assert again(crows).owner == crows.owner
+    assert verify(moved.campaign) is None
+
+
+def test_a_namesake_who_comes_and_goes_does_not_use_the_seat_up(moved):
+    erase_account(user=moved.joins("wilhelmina").member.account)
+    real = moved.joins("Billie")
+
+    assert reverse("give_old_seat", args=[moved.old.pk]) in moved.reads("bring_players").text
+    give_old_seat(actor=moved.organiser, old=moved.old, member=real.member)
+    assert again(moved.rats).owner.account == real.member.account
+
+
+def test_one_who_had_left_before_the_move_can_come_back_to_their_seat(group):
+    leave(actor=group.rival)
+    importer = bring_in(exported(group.campaign), group.organiser.member.account)
+    back = join(user=group.rival.member.account, invitation=again(importer.campaign).invitation)
+    [old] = old_seats_of(back)
+
+    give_old_seat(actor=Actor(importer), old=old, member=back)
+
+    assert "Your gang" in visit(group.rival, "campaign", importer.campaign_id).text

@@ -3,8 +3,9 @@
 import pytest
 
 from benchmarks.seeding.outsized import ENDLESS
-from campaign.journal import writer
+from campaign.journal import rewind, writer, writing
 from campaign.services.house_rules import change_tables
+from recovery.battles.calendar import move_date
 from recovery.history import recording
 from recovery.models import Step
 from recovery.wizard import planning
@@ -12,7 +13,7 @@ from rulesets.core.runner import MOST_ROLLS
 from rulesets.pendragon import first_aid
 from tests.cast import client_for
 from tests.forms import question_on, tap
-from tests.moves import OUT, standing_rolls
+from tests.moves import OUT, afflict, due, entries, last, refused, standing_rolls, void, waiting
 
 
 @pytest.fixture
@@ -85,3 +86,85 @@ def test_first_aid_works_out_the_healers_of_one_patient_only(pendragon, monkeypa
     pendragon.answer(pendragon.side(unit), pick="none", rest=True)
 
     assert len(lists) < 5
+
+
+def test_kept_dice_count_towards_the_limit_and_none_is_lost(gangs, monkeypatch, all_dice_show):
+    gangs.battle(Ash=OUT, Tam=OUT, Wick=OUT, Pip=OUT)
+    side = gangs.side(gangs.ours)
+    all_dice_show(2)
+    gangs.answer(side, rest=True)
+    monkeypatch.setattr(writer, "MOST_ENTRIES", 3)
+    all_dice_show(1)
+    void(gangs, last(gangs, "confirm"))
+
+    gangs.answer(side)
+    assert len(standing_rolls(gangs)) == 2
+    gangs.answer(side)
+    assert [roll.faces for roll in standing_rolls(gangs)] == [[2, 2]] * 4
+
+
+def test_a_steps_entries_do_not_repeat_the_texts_of_its_earlier_results(gangs):
+    rows = [
+        {"from": 1, "name": "Again", "effects": [{"do": "again", "amount": 5}]},
+        {"from": 2, "to": 6, "name": "Scar", "text": "An ugly one."},
+    ]
+    change_tables(actor=gangs.organiser, tables={"serious_injuries": {"dice": "D6", "rows": rows}})
+    gangs.battle(Tam=OUT)
+    gangs.roll("Tam", 1, 2, 2, 2, 2, 2)
+
+    assert last(gangs, "roll").body.count("An ugly one.") == 1
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"),
+    [("MOST_VOIDED", "Void later ones first"), ("FARTHEST_BACK", "entries ago")],
+)
+def test_a_void_past_a_limit_is_refused(group, monkeypatch, limit, message):
+    group.battle()
+    group.finish(group.ours)
+    monkeypatch.setattr(rewind, limit, 3)
+
+    with refused(group, message):
+        void(group, last(group, "confirm"))
+
+
+@pytest.fixture
+def calendar_of(pendragon):
+    """Makes three knights mortal, each with these days and events ahead of him."""
+
+    def make(*ahead):
+        for name, events in zip(("Ash", "Tam", "Wick"), ahead, strict=True):
+            afflict(pendragon, name, "mortal")
+            due = [
+                {"rule": "mend" if to else "death", "day": day, "level": to} for day, to in events
+            ]
+            with writing(pendragon.owner) as journal, journal.entry("edit", "Ahead") as entry:
+                entry.set(
+                    pendragon[name],
+                    tracks={"due": [{k: v for k, v in each.items() if v} for each in due]},
+                )
+
+    return make
+
+
+def test_the_calendar_goes_on_record_in_order_of_date(pendragon, calendar_of):
+    calendar_of([(5, "wounded"), (10, "healthy")], [(7, "")], [(20, "healthy")])
+    before = pendragon.campaign.head + 1
+
+    move_date(actor=pendragon.organiser, to=30)
+
+    assert [entry.data.day for entry in entries(pendragon)[before:]] == [5, 7, 10, 20]
+
+
+def test_what_is_too_much_for_one_move_of_the_date_waits_for_the_player(
+    pendragon, calendar_of, monkeypatch
+):
+    calendar_of(*[[(5, "healthy")]] * 3)
+    monkeypatch.setattr(writer, "MOST_ENTRIES", 3)
+
+    move_date(actor=pendragon.organiser, to=30)
+
+    assert len(due(pendragon, pendragon.ours)) == 1
+    assert "Rats has rolls due" in waiting(pendragon.owner, "notice")
+    pendragon.answer(pendragon.ours)
+    assert not due(pendragon, pendragon.ours)
