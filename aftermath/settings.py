@@ -204,7 +204,9 @@ TEMPLATES = [
             "builtins": [
                 "template_partials.templatetags.partials",
                 "campaign.templatetags.ui",
+                "campaign.templatetags.kit",
                 "aftermath.pages.inbox",
+                "aftermath.pages.shelves",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

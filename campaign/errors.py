@@ -7,6 +7,10 @@ class Refused(Exception):
         """Where the thing that is in the way can be dealt with."""
 
 
+class PastLimit(Refused):
+    """One of the game's own limits, which a player may go past with a reason."""
+
+
 class Repeated(Exception):
     """A form that was already acted on. The message says what it did."""
 

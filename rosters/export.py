@@ -98,7 +98,7 @@ def _rows(warband: Warband, game: Ruleset) -> Iterator[Row]:
 
 def example(game: Ruleset) -> Warband:
     """The template: one ordinary fighter, who shows how equipment and conditions are written."""
-    kind = next(kind for kind in game.types.values() if kind.fights and not kind.leads)
+    kind = min(game.types.values(), key=lambda kind: kind.leads or not kind.fights)
     hurts = [each for each in game.conditions.values() if each.pickable and each.text]
     shown = next((each for each in hurts if each.name.endswith(":left")), hurts[0])
     fighter = Fighter(

@@ -73,6 +73,9 @@ function fill(select) {
 document.querySelectorAll("[data-fills]").forEach(fill);
 document.addEventListener("change", ({ target }) => target.dataset.fills && fill(target));
 
+// A select with data-submits sends its form as soon as it is changed.
+document.addEventListener("change", ({ target }) => target.matches("[data-submits]") && target.form.requestSubmit());
+
 // A list of selects with data-grows always ends in an empty one.
 document.addEventListener("change", ({ target }) => {
   const list = target.closest("[data-grows]");

@@ -10,7 +10,7 @@ from campaign.journal import Actor
 from campaign.journal.reading import within
 from campaign.models import Entry, Fighter, Side, Warband
 from campaign.services import equipment, territories
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from campaign.services.members import join
 from recovery.battles import calendar, opening, reports, taking_part
 from recovery.captives import captors, deals, offers

@@ -9,7 +9,7 @@ from campaign.journal import Actor, triggers
 from campaign.models import Campaign, Fighter, Roll, Side, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services.campaigns import create_campaign
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from campaign.services.members import join
 from campaign.services.warbands import found_warband
 from recovery.battles import opening, reports, taking_part
@@ -107,7 +107,7 @@ class Group:
                 fighters, [*TYPES[ruleset], *[TYPES[ruleset][1]] * 200], strict=False
             )
         ]
-        hire(actor=actor, warband=warband, recruits=recruits, pay=False)
+        hire(actor=actor, warband=warband, recruits=recruits, pay=False, reason="For a test")
         return warband
 
     def value(self, name):

@@ -9,7 +9,7 @@ from campaign.errors import Refused
 from campaign.journal.reading import entries_of
 from campaign.models import Condition, Fighter, Item, Roll, Territory, Warband, key_of
 from campaign.services import equipment, rulings
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from campaign.services.territories import add_territory
 from campaign.services.warbands import adjust_credits
 from recovery.captives import offers
@@ -142,7 +142,13 @@ def correct(group, name, facts, battle=None, **more):
 
 def enlist(group, warband, *names, type_="Juve", **parts):
     recruits = [Recruit(name, type_, **{"experience": 0, **parts}) for name in names]
-    return hire(actor=group.player_of(warband), warband=warband, recruits=recruits, pay=False)
+    return hire(
+        actor=group.player_of(warband),
+        warband=warband,
+        recruits=recruits,
+        pay=False,
+        reason="For a test",
+    )
 
 
 def spend_all(group, warband):

@@ -12,7 +12,7 @@ OF_ONE_GAME = ("aveng", "guilder", r"\bknight", "librum", r"\bjuve", "chirurg", 
 SAME_THING = {
     # A row, its stored form, and the value that the rules see.
     *("Campaign", "RulesVersion", "Member", "Warband", "Fighter", "Condition", "Item", "Territory"),
-    *("Battle", "Muster", "Side", "Line", "Step", "Answer", "Deal", "Roll", "GameRow"),
+    *("Battle", "Muster", "Side", "Line", "Step", "Answer", "Deal", "Gift", "Roll", "GameRow"),
     *("User", "Notice", "Offer", "OfferedCaptive"),
     # Django's names.
     *("Command", "Migration"),

@@ -7,7 +7,7 @@ from accounts.models import User
 from campaign.journal import Actor
 from campaign.models import Campaign, Fighter, Side, Warband
 from campaign.services.campaigns import create_campaign
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from campaign.services.members import join
 from campaign.services.warbands import found_warband
 from recovery.battles import opening, reports, taking_part

@@ -4,7 +4,9 @@ from typing import Any
 
 from aftermath.demo.group import Group
 from campaign.services.equipment import buy
-from campaign.services.fighters import Recruit
+from campaign.services.gifts import offer_gift
+from campaign.services.hiring import Recruit, free_kit
+from campaign.services.house_rules import change_list
 from campaign.services.territories import add_territory
 from recovery.battles.calendar import move_date
 from recovery.captives.offers import make_offer
@@ -18,51 +20,66 @@ def _kit(items: dict[str, int]) -> list[Item]:
     return [Item(0, name, cost) for name, cost in items.items()]
 
 
-def _ganger(name: str, kind: str, experience: int, kit: dict[str, int], *injuries: str) -> Recruit:
+def _ganger(name: str, kind: str, experience: int, kit: str, *marks: str) -> Recruit:
+    """A mark is an injury, or else a skill."""
+    game = RULESETS["necromunda"]
+    wares = filter(None, map(game.armoury.find, kit.split(", ")))
     return Recruit(
         name,
         kind,
         experience=experience,
-        equipment=_kit(kit),
-        conditions=list(map(Condition, injuries)),
+        equipment=[*free_kit(game.types[kind]), *(ware.item() for ware in wares)],
+        conditions=[
+            Condition(each) if each in game.conditions else Condition("skill", about=each)
+            for each in marks
+        ],
     )
 
 
 def necromunda(group: Group) -> None:
     one, two = group.players
+    house_item = {
+        "name": "Sump hook",
+        "category": "melee",
+        "cost": "10",
+        "strength": "user+1",
+        "damage": "1",
+    }
+    change_list(actor=group.organiser, list_id="armoury", rows=[house_item])
     rats = group.warband(
         one,
         "Sump Rats",
         "Orlock",
         140,
-        _ganger("Deacon Rust", "Leader", 64, {"Boltgun": 35, "Chainsword": 25}),
-        _ganger("Anvil", "Heavy", 62, {"Heavy Stubber": 120}, "old_battle_wound"),
-        _ganger("Marl", "Ganger", 22, {"Lasgun": 25, "Knife": 0}),
-        _ganger("Cinder", "Ganger", 24, {"Shotgun": 20}),
-        _ganger("Hob", "Ganger", 21, {"Autogun": 20}),
-        _ganger("Sprat", "Juve", 0, {"Stub Gun": 10}),
+        _ganger("Deacon Rust", "Leader", 64, "Boltgun, Chainsword", "Iron Will"),
+        _ganger("Anvil", "Heavy", 62, "Heavy Stubber", "old_battle_wound"),
+        _ganger("Marl", "Ganger", 22, "Lasgun"),
+        _ganger("Cinder", "Ganger", 24, "Shotgun"),
+        _ganger("Hob", "Ganger", 21, "Autogun"),
+        _ganger("Sprat", "Juve", 0, "Stub Gun"),
     )
     queens = group.warband(
         two,
         "Wire Queens",
         "Escher",
         95,
-        _ganger("Vesper", "Leader", 63, {"Plasma Pistol": 25, "Sword": 10}, "impressive_scars"),
-        _ganger("Brick", "Heavy", 61, {"Flamer": 40}),
-        _ganger("Nettle", "Ganger", 23, {"Lasgun": 25}),
-        _ganger("Jinx", "Ganger", 21, {"Autopistol": 15, "Sword": 10}, "head_wound"),
-        _ganger("Sable", "Ganger", 22, {"Lasgun": 25}),
-        _ganger("Moth", "Juve", 0, {"Laspistol": 15}),
+        _ganger("Vesper", "Leader", 63, "Plasma Pistol, Sword", "impressive_scars"),
+        _ganger("Brick", "Heavy", 61, "Flamer"),
+        _ganger("Nettle", "Ganger", 23, "Lasgun, Frag grenades", "Dodge"),
+        _ganger("Jinx", "Ganger", 21, "Autopistol, Sword", "head_wound"),
+        _ganger("Sable", "Ganger", 22, "Lasgun"),
+        _ganger("Moth", "Juve", 0, "Laspistol"),
+        _ganger("Old Coil", "Underhive Scum", 0, "Bolt pistol, Stub gun", "Gunfighter"),
     )
     choir = group.warband(
         group.organiser,
         "Ash Choir",
         "Cawdor",
         60,
-        _ganger("Father Tallow", "Leader", 65, {"Hand Flamer": 20}),
-        _ganger("Psalm", "Ganger", 22, {"Autogun": 20}),
-        _ganger("Ember", "Ganger", 25, {"Shotgun": 20}),
-        _ganger("Stub", "Juve", 0, {"Club": 10}),
+        _ganger("Father Tallow", "Leader", 65, "Hand Flamer"),
+        _ganger("Psalm", "Ganger", 22, "Autogun"),
+        _ganger("Ember", "Ganger", 25, "Shotgun"),
+        _ganger("Stub", "Juve", 0, "Sword"),
     )
     holdings = {
         rats: ("Settlement", "Slag"),
@@ -92,6 +109,9 @@ def necromunda(group: Group) -> None:
     make_offer(actor=two, sender=queens, captives=hob, credits=90, message="He eats too much.")
     make_offer(actor=one, sender=rats, captives=hob, credits=40, message="He shoots too little.")
     make_offer(actor=two, sender=queens, captives=hob, credits=60, message="Sixty, with his gun.")
+
+    spare = buy(actor=group.organiser, warband=choir, item=Item(0, "Photo-visor", 10))
+    offer_gift(actor=group.organiser, giver=choir, to=rats, item=spare)
 
     report = {"Marl": OUT, "Cinder": DOWN, "Sprat": OUT, "Sable": OUT, "Moth": OUT, "Jinx": DOWN}
     group.battle(rats, queens, scenario="Gang Fight", report={**report, "Deacon Rust": {"hits": 2}})

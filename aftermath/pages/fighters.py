@@ -1,15 +1,12 @@
-"""A fighter's page, and hiring, which leads on to any rolls that are due."""
+"""A fighter's page."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
-from campaign.forms import fighters as forms
 from campaign.journal.reading import entries_of
-from campaign.models import Entry, Fighter, Warband, id_of
+from campaign.models import Entry, Fighter, id_of
 from campaign.queries.cards import card_for
-from campaign.services import fighters
-from campaign.views.visit import ACT, page_and_form, posted, visit_row
+from campaign.views.visit import visit_row
 from recovery.models import Answer
 from recovery.wizard.loading import warband_board
 from recovery.wizard.planning import tasks_of
@@ -59,26 +56,3 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 def _lootings(fighter: Fighter) -> list[Entry]:
     found = entries_of(fighter.campaign_id).exclude(action="roll").filter(action="loot", void=None)
     return [each for each in found.order_by("-pk") if each.data.fighter == fighter.key]
-
-
-@page_and_form
-def hire(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, warband = visit_row(request, Warband, pk, to=ACT)
-    form = forms.HireForm(posted(request), visit.game, warband)
-
-    def action() -> HttpResponse:
-        fighters.hire(actor=visit.actor, warband=warband, **form.values)
-        board = warband_board(visit.campaign, warband)
-        rolls_due = any(task.due for task in tasks_of(board, warband))
-        return redirect("between_battles", pk) if rolls_due else redirect(warband)
-
-    return visit.form_page(
-        form,
-        action,
-        title=f"Hire {visit.game.words.fighter}s",
-        button="Hire",
-        back=warband,
-        template="pages/hire.html",
-        warband=warband,
-        typed_in=not all(kind.stats for kind in visit.game.types.values()),
-    )

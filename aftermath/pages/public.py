@@ -67,6 +67,7 @@ def roster(request: HttpRequest, code: str, pk: int) -> HttpResponse:
         "pages/public_warband.html",
         campaign,
         warband=warband,
+        armoury=rosters.rules.armoury,
         rating=rosters.rating(warband),
         papers=papers_of(rosters, warband),
     )

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from campaign.models import Side, Warband, key_of
-from campaign.queries.cards import card_for
+from campaign.models import Gift, Side, Warband, key_of
+from campaign.queries.cards import card_for, with_reminders
 from campaign.queries.casualties import unresolved
 from campaign.queries.roster_rows import Rosters
 from campaign.services import warbands
@@ -42,13 +44,15 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "pages/warband.html",
         warband=warband,
         rating=game.rating(value),
-        may_act=visit.may.act_for(warband),
+        may_act=(may_act := visit.may.act_for(warband)),
+        shop=may_act and reverse("buy", args=[pk]),
+        gifts=may_act and _gifts(warband),
         cards=members,
         gone=departed.pop("", []),
         departed=departed.items(),
         captives=captives,
         stash=rosters.items(warband),
-        territories=rosters.territories,
+        territories=with_reminders(game, rosters.territories),
         pending=latest if latest and not latest.finished else None,
         vacancy=warbands.vacancy(value),
         due=sum(not plan.optional for plan in plans),
@@ -62,3 +66,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
             if game.calendar and (duty := game.calendar.duty(card.fighter))
         ],
     )
+
+
+def _gifts(warband: Warband) -> list[Gift]:
+    return list(Gift.objects.filter(Q(giver=warband) | Q(receiver=warband), ended=False))

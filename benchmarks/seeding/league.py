@@ -9,12 +9,12 @@ from benchmarks.cast import Seat
 from campaign.journal import Actor
 from campaign.models import Campaign, Fighter, Member, Warband
 from campaign.services.campaigns import create_campaign
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from campaign.services.members import join
 from campaign.services.territories import add_territory
 from campaign.services.warbands import found_warband
 from rulesets.core.fighters import Condition, Item
-from rulesets.necromunda.income import TERRITORIES
+from rulesets.necromunda.territories import INCOMES
 
 PURSE = 1000
 STRENGTH = 10
@@ -68,7 +68,7 @@ def found_gangs(campaign: Campaign, count: int, random: Random) -> list[Warband]
     for name in GANGS[:count]:
         actor, house = Actor(new_member(campaign)), random.choice(game.founding.factions)
         gang = found_warband(actor=actor, name=f"Sump {name}", faction=house, credits=PURSE)
-        for territory in random.sample(list(TERRITORIES), 5):
+        for territory in random.sample(list(INCOMES), 5):
             add_territory(actor=actor, warband=gang, name=territory)
         gangs.append(gang)
     return gangs
@@ -91,7 +91,7 @@ def enlist(gang: Warband, count: int, random: Random, *, scars: int = 0) -> list
         )
         for n, kind in enumerate(types)
     ]
-    return hire(actor=player_of(gang), warband=gang, recruits=recruits, pay=False)
+    return hire(actor=player_of(gang), warband=gang, recruits=recruits, pay=False, reason="Seeded")
 
 
 def _some(names: list[str], least: int, most: int, random: Random) -> list[str]:

@@ -8,7 +8,7 @@ from campaign.journal import Actor
 from campaign.models import Campaign, Member, Side, Warband
 from campaign.services.campaigns import create_campaign
 from campaign.services.equipment import MOST_ITEMS
-from campaign.services.fighters import MOST_FIGHTERS, Recruit, hire
+from campaign.services.hiring import MOST_FIGHTERS, Recruit, hire
 from campaign.services.house_rules import change_tables
 from campaign.services.members import set_organiser
 from campaign.services.warbands import found_warband

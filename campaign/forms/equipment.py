@@ -1,15 +1,16 @@
+from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
-from campaign.forms.fields import EditForm, name_field, pick_field, sum_field
+from campaign.forms.fields import EditForm, excuse_field, name_field, pick_field, sum_field
 from campaign.models import Item, Warband
 from rulesets.core import fighters as values
+from rulesets.core.armoury import Armoury, Ware
 from rulesets.core.fighters import Status
+from rulesets.core.lists import LARGEST_MODIFIER
 from rulesets.core.ruleset import Ruleset
-
-LARGEST_MODIFIER = 20
 
 
 def _bearer_field(label: str, warband: Warband) -> forms.Field:
@@ -19,7 +20,7 @@ def _bearer_field(label: str, warband: Warband) -> forms.Field:
 
 class ItemForm(EditForm):
     name = name_field("Item")
-    cost = sum_field("Cost", required=False)
+    cost = sum_field("Value", required=False, help_text="What it adds to its bearer.")
 
     def __init__(self, data: QueryDict | None, game: Ruleset, item: Item | None = None) -> None:
         super().__init__(data, initial={**vars(item), **item.modifiers} if item else {})
@@ -45,7 +46,9 @@ class ItemForm(EditForm):
             self.fields["offsets"] = pick_field("Makes up for", injuries, none="Nothing")
 
     def plain_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in (*self.game.stats, "offsets")]
+        return [
+            field for field in self if field.name not in (*self.game.stats, "offsets", "reason")
+        ]
 
     def number_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.game.stats]
@@ -62,7 +65,7 @@ class ItemForm(EditForm):
         return values.Item(
             key=0,
             name=data["name"] or self.game.implants.get(kind, ""),
-            cost=data["cost"] or 0,
+            cost=data.get("cost") or 0,
             kind=kind,
             modifiers={name: data[name] for name in self.game.stats if data[name]},
             offsets=data.get("offsets") or "",
@@ -70,26 +73,75 @@ class ItemForm(EditForm):
 
 
 class BuyForm(ItemForm):
+    """For what is off the list, or cannot just be taken from the shelf."""
+
     def __init__(
-        self, data: QueryDict | None, game: Ruleset, warband: Warband, bearer: str
+        self,
+        data: QueryDict | None,
+        game: Ruleset,
+        armoury: Armoury,
+        warband: Warband,
+        ware: Ware | None,
+        initial: dict[str, Any],
     ) -> None:
         super().__init__(data, game)
-        self.initial = {"fighter": bearer}
-        self.fields["fighter"] = _bearer_field("For", warband)
-        self.fields["free"] = forms.BooleanField(
-            label="Found or already owned: pay nothing", required=False
+        self.armoury, self.ware, self.initial = armoury, ware, initial
+        if ware:
+            self._fix_to(ware)
+        self.fields["price"] = sum_field(
+            "Price paid",
+            required=bool(ware and ware.price.dice),
+            help_text="0 for something that was found or already owned."
+            + " Leave it empty to pay its value." * (not (ware and ware.price.dice)),
         )
+        self.fields["fighter"] = _bearer_field("For", warband)
+        self.fields["reason"] = excuse_field()
+
+    def _fix_to(self, ware: Ware) -> None:
+        kind = self.game.anatomy.kind_of(ware.item()) if self.game.anatomy else ""
+        self.initial.update({"name": ware.name, "kind": kind, **ware.modifiers})
+        if ware.price.text:
+            del self.fields["cost"]
+            self.fields["name"].widget = forms.HiddenInput()
+        if ware.price.of_a_weapon:
+            weapons = {
+                each.name: f"{each.name} ({each.price})"
+                for each in self.armoury.wares
+                if each.is_a_weapon
+            }
+            self.fields["weapon"] = pick_field("Weapon", weapons, none="Choose", required=True)
+
+    def clean(self) -> None:
+        super().clean()
+        data = self.cleaned_data
+        ware = None if self.errors else self.armoury.find(data["name"])
+        if ware and ware.price.text and data.get("cost") not in (None, ware.price.fixed):
+            self.add_error(
+                "cost", f"{ware.name} is worth {ware.price.fixed} here, whatever is paid."
+            )
+        elif (
+            ware
+            and data["price"] is None
+            and (ware.price.dice or ware.price.of_a_weapon)
+            and not data.get("weapon")
+        ):
+            self.add_error("price", f"Give what was paid. Its price is {ware.price}.")
 
     @property
     def values(self) -> dict[str, Any]:
-        # An implant waits in the stash for a surgeon.
-        fighter = None if self.item.kind else self.cleaned_data["fighter"]
-        return {"item": self.item, "fighter": fighter, "pay": not self.cleaned_data["free"]}
+        data, item = self.cleaned_data, self.item
+        if (ware := self.armoury.find(item.name)) and ware.price.text:
+            listed = ware.item(self.armoury.find(data.get("weapon") or ""))
+            modifiers = item.modifiers if self.ware else item.modifiers or listed.modifiers
+            item = replace(item, name=listed.name, cost=listed.cost, modifiers=modifiers)
+        return {"item": item, **{name: data[name] for name in ("fighter", "price", "reason")}}
 
 
 class MoveForm(forms.Form):
+    reason = excuse_field()
+
     def __init__(self, data: QueryDict | None, item: Item) -> None:
-        super().__init__(data, initial={"to": item.fighter_id})
+        super().__init__(data)
         self.fields["to"] = _bearer_field("Give it to", item.warband)
 
 

@@ -9,8 +9,6 @@ from django import forms
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME, LONGEST_NOTE
 from rulesets.core.parts import Field
 
-HIGHEST_STAT = 999
-
 
 def name_field(label: str, **options: Any) -> forms.CharField:
     return forms.CharField(label=label, max_length=LONGEST_NAME, **options)
@@ -24,6 +22,14 @@ def note_field(label: str, **options: Any) -> forms.CharField:
 
 def reason_field() -> forms.CharField:
     return note_field("Reason", help_text="Everyone in the campaign can read it.")
+
+
+def excuse_field() -> forms.CharField:
+    return note_field(
+        "Reason for going past a limit",
+        required=False,
+        help_text="Everyone in the campaign can read it.",
+    )
 
 
 def sum_field(

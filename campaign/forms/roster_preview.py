@@ -1,6 +1,5 @@
 """The second step of an import: what was understood, as a form to mend and confirm."""
 
-import json
 from dataclasses import replace
 from typing import Any
 
@@ -8,13 +7,14 @@ from django import forms
 from django.http import QueryDict
 
 import rosters
-from campaign.forms.fields import pick_field
-from campaign.forms.fighters import RecruitForm, condition_choices
+from campaign.forms.fighters import condition_choices
+from campaign.forms.recruits import RecruitForm
 from campaign.models import Warband
-from campaign.services.fighters import MOST_FIGHTERS, Recruit
+from campaign.services.hiring import MOST_FIGHTERS, Recruit
 from rosters import cells
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import ON_THE_BOOKS, Item
+from rulesets.core.parts import FighterType
 from rulesets.core.ruleset import Ruleset
 
 MOST_UNSETTLED = 1_000
@@ -51,20 +51,17 @@ class RowForm(RecruitForm):
     written = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: QueryDict, game: Ruleset, prefix: str, unsettled: list[str]) -> None:
-        super().__init__(data, game, prefix, leads=False)
+        super().__init__(data, game, prefix=prefix)
         self.empty_permitted = True
         self.namesake = False
-        self.fields["type"] = pick_field("Type", {name: name for name in game.types}, none="Choose")
-        self.fields["type"].widget.attrs["data-fills"] = json.dumps(
-            {
-                kind.name: {**kind.stats, "cost": kind.cost, "experience": kind.experience}
-                for kind in game.types.values()
-            }
-        )
+        self.fields["name"].required = False
         self.fields["equipment"] = _list_field("Equipment")
         self.fields["conditions"] = _list_field("Injuries, advances and skills")
         self.unsettled = {f"settle{n}": text for n, text in enumerate(unsettled)}
         self.fields.update({name: self._settling(text) for name, text in self.unsettled.items()})
+
+    def left_empty(self, kind: FighterType) -> dict[str, int]:
+        return {**super().left_empty(kind), "experience": kind.experience}
 
     def _settling(self, text: str) -> forms.ChoiceField:
         likely = {name: self.game.conditions[name].label for name in cells.likely(text, self.game)}

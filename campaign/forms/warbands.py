@@ -5,6 +5,7 @@ from campaign.forms.fields import EditForm, name_field, pick_field, reason_field
 from campaign.models import Warband
 from campaign.permissions import Rights
 from rulesets.core.fighters import Status
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.ruleset import Ruleset
 
@@ -26,7 +27,9 @@ class NewWarbandForm(WarbandForm):
         game = may.campaign.game
         super().__init__(data, game)
         self.fields["credits"] = sum_field(
-            f"{game.words.money.capitalize()} in hand", initial=game.founding.credits
+            f"{game.words.money.capitalize()} in hand",
+            initial=may.campaign.rules["starting_credits"],
+            help_text="The organiser has set this. Any other sum is flagged in the journal.",
         )
         if may.administer():
             label = "Keep it for someone who has no account"
@@ -44,11 +47,18 @@ class CreditsForm(forms.Form):
 
 
 class AppointForm(forms.Form):
-    def __init__(self, data: QueryDict | None, warband: Warband, post: str) -> None:
+    def __init__(
+        self, data: QueryDict | None, rules: HouseRules, warband: Warband, post: str
+    ) -> None:
         super().__init__(data, initial={"post": post or "leader"})
         present = warband.fighters.filter(status=Status.ACTIVE).order_by("-experience", "pk")
         self.fields["fighter"] = pick_field(
-            "Who", {each: f"{each} ({each.type})" for each in present}
+            "Who",
+            {
+                each: f"{each} ({each.type})"
+                for each in present
+                if not rules.type_named(each.type).fee
+            },
         )
         posts = {"leader": "Leader", "deputy": "Deputy, while the leader is away"}
         self.fields["post"] = pick_field("As", posts, widget=forms.RadioSelect)
@@ -70,8 +80,17 @@ class TerritoryForm(forms.Form):
 class GiveUpForm(forms.Form):
     def __init__(self, data: QueryDict | None, warband: Warband) -> None:
         super().__init__(data)
-        others = Warband.objects.filter(
-            campaign=warband.campaign_id, outside=False, disbanded=False
-        )
-        choices = {each: each for each in others.exclude(pk=warband.pk)}
-        self.fields["to"] = pick_field("Who takes it", choices, none="Nobody")
+        self.fields["to"] = pick_field("Who takes it", _others(warband), none="Nobody")
+
+
+class GiftForm(forms.Form):
+    def __init__(self, data: QueryDict | None, giver: Warband, money: str = "") -> None:
+        super().__init__(data)
+        self.fields["to"] = pick_field("To", _others(giver), none="Choose", required=True)
+        if money:
+            self.fields["credits"] = sum_field(money.capitalize(), least=1)
+
+
+def _others(warband: Warband) -> dict[Warband, Warband]:
+    others = Warband.objects.filter(campaign=warband.campaign_id, outside=False, disbanded=False)
+    return {each: each for each in others.exclude(pk=warband.pk).order_by("pk")}

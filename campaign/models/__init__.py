@@ -3,7 +3,7 @@ from campaign.models.battles import Battle, Line, Muster, Side
 from campaign.models.campaigns import Campaign, Member, Notice, RulesVersion
 from campaign.models.jobs import Job, Piece
 from campaign.models.record import Entry, Roll, Void
-from campaign.models.warbands import Condition, Fighter, Item, Territory, Warband
+from campaign.models.warbands import Condition, Fighter, Gift, Item, Territory, Warband
 
 __all__ = [
     "Battle",
@@ -12,6 +12,7 @@ __all__ = [
     "Entry",
     "Fighter",
     "GameRow",
+    "Gift",
     "Item",
     "Job",
     "Line",

@@ -1,3 +1,4 @@
+from copy import copy
 from typing import ClassVar, Self
 
 from django.conf import settings
@@ -59,6 +60,13 @@ class Campaign(Journalled):
         """What a step that began now would play by."""
         version = self.rules_version or RulesVersion()
         return read_rules(self.game, version.settings, version.tables)
+
+    @property
+    def game_with_own_types(self) -> Ruleset:
+        """For reading and writing rosters, which know nothing of house rules."""
+        game = copy(self.game)
+        game.types = self.rules.types
+        return game
 
     @property
     def date(self) -> str:

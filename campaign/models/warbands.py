@@ -16,6 +16,7 @@ class Warband(GameRow):
     deputy = models.ForeignKey("Fighter", models.PROTECT, null=True, related_name="+")
     outside = models.BooleanField(default=False, help_text="A name with no roster.")
     disbanded = models.BooleanField(default=False)
+    founding = models.BooleanField(default=False, help_text="Its player is still building it.")
 
     def __str__(self) -> str:
         return self.name
@@ -108,6 +109,22 @@ class Item(GameRow):
     def holder(self) -> int:
         """The key of its fighter, or else of its warband."""
         return key_of(self.fighter_id or self.warband_id)
+
+
+class Gift(GameRow):
+    """An item or a sum that stays the giver's until the receiver accepts it."""
+
+    giver = models.ForeignKey(Warband, models.PROTECT, related_name="+")
+    receiver = models.ForeignKey(Warband, models.PROTECT, related_name="+")
+    item = models.ForeignKey(Item, models.PROTECT, null=True, related_name="+", db_index=False)
+    credits = models.PositiveIntegerField(default=0)
+    ended = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return str(self.item or f"{self.credits} {self.campaign.game.words.money}")
+
+    def get_absolute_url(self) -> str:
+        return reverse("gift", args=[self.pk])
 
 
 class Territory(GameRow):

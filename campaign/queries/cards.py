@@ -1,9 +1,10 @@
 """A fighter as pages show them."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from campaign.models import Fighter
+from campaign.models import Fighter, Territory
 from campaign.queries.roster_rows import Gained, Rosters
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
@@ -20,6 +21,15 @@ class Mark(NamedTuple):
     label: str
     text: str
     offset_by: str
+
+    @property
+    def reminder(self) -> str:
+        return f"Offset by {self.offset_by}." if self.offset_by else self.text
+
+    @property
+    def look(self) -> str:
+        """Skills, advances and injuries are told apart on a card."""
+        return "skill" if self.kind.asks else self.kind.group
 
     @property
     def unnamed(self) -> bool:
@@ -46,6 +56,32 @@ class Card:
             if not mark.row.lifted and (mark.kind.group == "injury" or mark.kind.asks)
         ]
 
+    @property
+    def lines(self) -> list["CardLine"]:
+        """Skills, then injuries, each with its reminder, and then all the advances in one."""
+        times = Counter(
+            (mark.look, mark.label + ": not named yet" * mark.unnamed, mark.reminder)
+            for mark in sorted(self.marks, key=lambda mark: mark.look != "skill")
+        )
+        standing = (mark for mark in self.history if not mark.row.lifted)
+        advances = Counter(mark.label for mark in standing if mark.look == "advance")
+        lines = [CardLine(look, _times(label, n), text) for (look, label, text), n in times.items()]
+        if advances:
+            lines.append(
+                CardLine("advance", ", ".join(_times(*each) for each in advances.items()), "")
+            )
+        return lines
+
+
+class CardLine(NamedTuple):
+    look: str
+    label: str
+    text: str
+
+
+def _times(text: str, count: int) -> str:
+    return f"{text} ×{count}" if count > 1 else text
+
 
 def card_for(rosters: Rosters, row: Fighter) -> Card:
     game, fighter, warband = rosters.game, rosters.fighter(row), row.warband
@@ -70,3 +106,9 @@ def _mark(game: Ruleset, row: Gained, offset_by: str) -> Mark:
     return Mark(
         row, game.kind_of(condition), game.label(condition), game.text(condition), offset_by
     )
+
+
+def with_reminders(game: Ruleset, territories: list[Territory]) -> list[tuple[Territory, str]]:
+    known = game.territories.reminders if game.territories else {}
+    reminders = {name.casefold(): text for name, text in known.items()}
+    return [(each, reminders.get(each.name.casefold(), "")) for each in territories]

@@ -8,6 +8,8 @@ from django.db.models import Q
 
 from campaign.models import Campaign, Condition, Fighter, Item, Territory, Warband, key_of
 from rulesets.core import fighters as values
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.restrictions import Bearer
 from rulesets.core.ruleset import Ruleset
 
 CONDITION_PARTS = ("name", "label", "text", "about", "target", "modifiers", "day")
@@ -75,6 +77,14 @@ class Rosters:
     def game(self) -> Ruleset:
         return self.campaign.game
 
+    @property
+    def rules(self) -> HouseRules:
+        return self.campaign.rules
+
+    def bearer(self, row: Fighter) -> Bearer:
+        leads = self.known[key_of(row.warband_id)].leader_id == row.pk
+        return Bearer(self.game, self.rules, self.fighter(row), leads=leads)
+
     def items(self, holder: Fighter | Warband) -> list[values.Item]:
         """What a fighter carries, or what is in a warband's stash."""
         return list(self.held[holder.key].values())
@@ -108,6 +118,7 @@ class Rosters:
             leader=key_of(row.leader_id),
             deputy=key_of(row.deputy_id),
             fighters=tuple(map(self.fighter, self.fighters_of(row))),
+            founding=row.founding,
             stash=tuple(self.items(row)),
             territories=tuple(
                 values.Territory(each.key, each.name, each.income)

@@ -12,7 +12,9 @@ from campaign.schema.upgrades import upgrade_entry
 
 LARGEST_ENTRY = 64 * 2**20
 
-Flag = Literal["behalf", "ruling", "modifier", "skipped", "late", "missed", "amended"]
+Flag = Literal[
+    "behalf", "ruling", "modifier", "skipped", "late", "missed", "amended", "limit", "by_hand"
+]
 
 
 class Create(Struct, tag="create", array_like=True, forbid_unknown_fields=True):

@@ -57,12 +57,13 @@ class Warband(GameRow):
     deputy: v.FighterKey | None = None
     outside: bool = False
     disbanded: bool = False
+    founding: bool = False
 
 
 class Fighter(GameRow):
     warband: v.WarbandKey
     name: v.Name
-    type: v.TypeName
+    type: v.Name
     base: v.ByStat
     experience: v.Count = 0
     cost: v.Count = 0
@@ -97,6 +98,14 @@ class Item(GameRow):
     modifiers: v.ByStat = {}
     offsets: str = ""
     gone: v.Code = ""
+
+
+class Gift(GameRow):
+    giver: v.WarbandKey
+    receiver: v.WarbandKey
+    item: v.ItemKey | None = None
+    credits: v.Count = 0
+    ended: bool = False
 
 
 class Territory(GameRow):
@@ -227,6 +236,7 @@ KINDS: dict[str, type[StoredRow]] = {
     "fighter": Fighter,
     "condition": Condition,
     "item": Item,
+    "gift": Gift,
     "territory": Territory,
     "battle": Battle,
     "muster": Muster,

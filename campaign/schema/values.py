@@ -18,7 +18,7 @@ from rulesets.core.outcomes import Outcome
 from rulesets.core.parts import Field
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Start
-from rulesets.house.table_data import read_table
+from rulesets.house.versions import read_part
 
 SPAN = 10**9
 """Keys, and the numbers of entries, stay below this."""
@@ -91,6 +91,7 @@ RulesKey = Annotated[Number, _key_of("rules")]
 MemberKey = Annotated[Number, _key_of("member")]
 WarbandKey = Annotated[Number, _key_of("warband")]
 FighterKey = Annotated[Number, _key_of("fighter")]
+ItemKey = Annotated[Number, _key_of("item")]
 BattleKey = Annotated[Number, _key_of("battle")]
 SideKey = Annotated[Number, _key_of("side")]
 MusterKey = Annotated[Number, _key_of("muster")]
@@ -98,7 +99,6 @@ LineKey = Annotated[Number, _key_of("line")]
 StepKey = Annotated[Number, _key_of("step")]
 
 GameId = Annotated[Slug, Holds(lambda context, id_: id_ == context.game.id)]
-TypeName = Annotated[Name, Holds(lambda context, name: name in context.game.types)]
 StatusName = Annotated[Code, Holds(lambda context, name: name in context.game.statuses)]
 TableId = Annotated[Slug, Holds(lambda context, id_: not id_ or id_ in context.game.tables)]
 ByStat = Annotated[
@@ -121,7 +121,7 @@ ReportFacts = Annotated[
 ]
 Tables = Annotated[
     Json,
-    Holds(lambda context, tables: [read_table(context.game, *each) for each in tables.items()]),
+    Holds(lambda context, tables: [read_part(context.game, *each) for each in tables.items()]),
 ]
 
 
@@ -138,7 +138,7 @@ def _can_be_played(game: Ruleset, fighter: Fighter) -> bool:
 def _can_muster(context: Context, warband: Warband) -> bool:
     game = context.game
     return all(Dice.parse(each.income) for each in warband.territories) and all(
-        _can_be_played(game, each) and each.type in game.types for each in warband.fighters
+        _can_be_played(game, each) for each in warband.fighters
     )
 
 

@@ -1,11 +1,14 @@
 """Buying, selling and moving equipment."""
 
+from dataclasses import replace
+
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
-from campaign.journal.limits import require_sums
+from campaign.journal.limits import require_short, require_sums
 from campaign.models import Fighter, Item, Warband
-from campaign.queries.roster_rows import item_value
-from campaign.services.status import require_free
+from campaign.queries.roster_rows import Rosters, item_value
+from campaign.services.restrictions import go_past
+from campaign.services.status import is_hired, require_free
 from campaign.services.warbands import edits_between
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
@@ -28,16 +31,51 @@ def buy(
     warband: Warband,
     item: values.Item,
     fighter: Fighter | None = None,
-    pay: bool = True,
+    price: int | None = None,
+    reason: str = "",
 ) -> Item:
+    """The price is the item's value, unless another is given."""
     with writing(actor) as journal:
         warband = journal.own(warband)
-        fighter = fighter and _bearer(journal, warband, fighter)
-        price = f" for {item.cost} {journal.game.words.money}" if pay else ""
-        text = f"{'Bought' if pay else 'Added'} {item.name}{price}, to {fighter or 'the stash'}"
-        with journal.entry("buy", text, warband=warband, fighter=fighter) as entry:
-            entry.pay(warband, -item.cost * pay)
-            return create_item(entry, warband, fighter, item)
+        return purchase(journal, warband, item, fighter, price, reason)
+
+
+def buy_from_the_shelf(
+    *, actor: Actor, warband: Warband, name: str, price: int, fighter: Fighter | None
+) -> Item:
+    """`price` is the one that the player saw."""
+    with writing(actor) as journal:
+        warband, ware = journal.own(warband), journal.campaign.rules.armoury.find(name)
+        if not (ware and ware.is_on_the_shelf and ware.price.fixed == price):
+            raise Refused("The armoury has changed since that was shown. Look again.")
+        return purchase(journal, warband, ware.item(), fighter)
+
+
+def purchase(
+    journal: Journal,
+    warband: Warband,
+    item: values.Item,
+    fighter: Fighter | None,
+    price: int | None = None,
+    reason: str = "",
+) -> Item:
+    """An implant waits in the stash for a surgeon. One who is hired brings kit that is free."""
+    game = journal.game
+    item = replace(item, kind=game.anatomy.kind_of(item)) if game.anatomy else item
+    fighter = _present(journal, warband, fighter) if fighter and not item.kind else None
+    bearer = fighter and Rosters(journal.campaign, [warband]).bearer(fighter)
+    if bearer and bearer.kind.fee:
+        item, price = replace(item, cost=0), 0
+    price = item.cost if price is None else price
+    require_short("name", item.name)
+    require_sums(price)
+    paid = f" for {price} {game.words.money}" if price else ""
+    worth = f" (worth {item.cost})" if item.cost != price else ""
+    text = f"{'Bought' if price else 'Added'} {item.name}{worth}{paid}, to {fighter or 'the stash'}"
+    with journal.entry("buy", text, warband=warband, fighter=fighter) as entry:
+        go_past(entry, [bearer.against(item.name)] if bearer else [], reason)
+        entry.pay(warband, -price)
+        return create_item(entry, warband, fighter, item)
 
 
 def edit_item(*, actor: Actor, item: Item, to: values.Item) -> None:
@@ -50,6 +88,8 @@ def edit_item(*, actor: Actor, item: Item, to: values.Item) -> None:
             "edit", f"Edited {item}: {edits}", warband=item.warband, fighter=item.fighter
         ) as entry:
             acquired = item.acquired if to.kind == item.kind else entry.number
+            if to.cost != item.cost:
+                entry.body.flags.append("by_hand")
             entry.set(item, acquired=acquired, **{name: getattr(to, name) for name in PARTS})
 
 
@@ -60,7 +100,7 @@ def _listed(item: values.Item) -> values.Facts:
 
 def sell(*, actor: Actor, item: Item, price: int) -> None:
     with writing(actor) as journal:
-        item = _own_item(journal, item)
+        item = parting_with(journal, item)
         require_sums(price)
         text = f"Sold {item} for {price} {journal.game.words.money}"
         with journal.entry("sell", text, warband=item.warband, fighter=item.fighter) as entry:
@@ -68,14 +108,28 @@ def sell(*, actor: Actor, item: Item, price: int) -> None:
             entry.pay(item.warband, price)
 
 
-def move(*, actor: Actor, item: Item, to: Fighter | None) -> None:
+def move(*, actor: Actor, item: Item, to: Fighter | None, reason: str = "") -> None:
     """To one of the warband's fighters, or with None to its stash."""
     with writing(actor) as journal:
-        item = _own_item(journal, item)
-        to = to and _bearer(journal, item.warband, to)
+        item = parting_with(journal, item)
+        if to == item.fighter:
+            return
+        to = to and _present(journal, item.warband, to)
+        bearer = to and Rosters(journal.campaign, [item.warband]).bearer(to)
+        if bearer and bearer.kind.fee:
+            raise Refused(f"{to} is hired, and brings their own kit.")
         text = f"Moved {item} from {item.fighter or 'the stash'} to {to or 'the stash'}"
         with journal.entry("move", text, warband=item.warband, fighter=to or item.fighter) as entry:
+            go_past(entry, [bearer.against(item.name)] if bearer else [], reason)
             entry.set(item, fighter=to)
+
+
+def parting_with(journal: Journal, item: Item) -> Item:
+    """The item as it is now, provided that the actor may take it from where it is."""
+    item = _own_item(journal, item)
+    if item.fighter and is_hired(journal.campaign.rules, item.fighter):
+        raise Refused(f"{item} is {item.fighter}'s own, and cannot be moved or sold.")
+    return item
 
 
 def _own_item(journal: Journal, item: Item) -> Item:
@@ -90,7 +144,7 @@ def _own_item(journal: Journal, item: Item) -> Item:
     return item
 
 
-def _bearer(journal: Journal, warband: Warband, fighter: Fighter) -> Fighter:
+def _present(journal: Journal, warband: Warband, fighter: Fighter) -> Fighter:
     fighter = journal.fresh(fighter)
     require_free(fighter)
     if fighter.warband_id != warband.pk or fighter.status != Status.ACTIVE:

@@ -1,125 +1,21 @@
-"""Hiring, editing and dismissing fighters."""
-
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+"""Editing and dismissing fighters."""
 
 from campaign.errors import Refused
-from campaign.journal import Actor, Journal, writing
+from campaign.journal import Actor, writing
 from campaign.journal.limits import require_short, require_sums
-from campaign.models import Condition, Fighter, Warband
-from campaign.queries.roster_rows import Rosters, condition_value
-from campaign.services.belongings import give_condition
-from campaign.services.equipment import MOST_ITEMS, create_item
-from campaign.services.status import change_status, own_fighter, require_free, require_no_open_step
+from campaign.models import Condition, Fighter
+from campaign.queries.roster_rows import condition_value
+from campaign.services.hiring import require_type
+from campaign.services.status import (
+    change_status,
+    is_hired,
+    own_fighter,
+    require_free,
+    require_no_open_step,
+)
 from campaign.services.warbands import edits_between
-from rulesets.core import fighters as values
 from rulesets.core.effects import Kit, Track, apply
 from rulesets.core.fighters import Facts, Status
-
-MOST_FIGHTERS = 200
-
-
-@dataclass(frozen=True)
-class Recruit:
-    """Whatever is left out comes from the type."""
-
-    name: str
-    type: str
-    stats: Mapping[str, int] = field(default_factory=dict)
-    """Current values: the conditions are already in them."""
-    experience: int | None = None
-    cost: int | None = None
-    equipment: Sequence[values.Item] = ()
-    conditions: Sequence[values.Condition] = ()
-    traits: Facts = field(default_factory=dict)
-
-
-def hire(
-    *,
-    actor: Actor,
-    warband: Warband,
-    recruits: Sequence[Recruit],
-    pay: bool = True,
-    stash: Sequence[values.Item] = (),
-) -> list[Fighter]:
-    """All of them or none. Without `pay`, they were paid for before the campaign came here."""
-    with writing(actor) as journal:
-        warband, words = journal.own(warband), journal.game.words
-        if warband.outside:
-            raise Refused(f"{warband} has no roster.")
-        rosters = Rosters(journal.campaign, [warband])
-        if len(rosters.warband(warband).members) + len(recruits) > MOST_FIGHTERS:
-            raise Refused(f"A {words.warband} has at most {MOST_FIGHTERS} {words.fighter}s.")
-        fighters = [_as_fighter(journal, recruit) for recruit in recruits]
-        price = sum(each.value for each in fighters) + sum(item.cost for item in stash)
-        if pay and price > warband.credits:
-            raise Refused(f"That costs {price} {words.money}, and {warband} has {warband.credits}.")
-        hired = [_enlist(journal, rosters, warband, fighter, pay=pay) for fighter in fighters]
-        with journal.entry(
-            "buy", f"Stashed {', '.join(i.name for i in stash)}", warband=warband
-        ) as entry:
-            for item in stash:
-                create_item(entry, warband, None, item)
-                entry.pay(warband, -item.cost * pay)
-    return hired
-
-
-def _require_type(journal: Journal, name: str, type_: str) -> None:
-    if type_ not in journal.game.types:
-        raise Refused(f"{name} needs a type: {', '.join(journal.game.types)}.")
-
-
-def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
-    game = journal.game
-    _require_type(journal, recruit.name, recruit.type)
-    require_sums(recruit.cost or 0, recruit.experience or 0)
-    kind = game.types[recruit.type]
-    if lacking := [
-        s.long for name, s in game.stats.items() if name not in {**kind.stats, **recruit.stats}
-    ]:
-        raise Refused(f"{recruit.name} needs a value for {', '.join(lacking)}.")
-    if len(recruit.equipment) > MOST_ITEMS:
-        raise Refused(f"{recruit.name} can carry at most {MOST_ITEMS} items.")
-    fighter = values.Fighter(
-        name=recruit.name,
-        type=kind.name,
-        base=kind.stats,
-        experience=recruit.experience or 0,
-        cost=kind.cost if recruit.cost is None else recruit.cost,
-        conditions=tuple(recruit.conditions),
-        items=tuple(recruit.equipment),
-    )
-    if recruit.experience is None and game.advancement:
-        fighter = game.advancement.recruit(fighter, journal.campaign.rules)
-    fighter = apply(Track({name: value or None for name, value in recruit.traits.items()}), fighter)
-    return replace(fighter, base=game.base_for(fighter, recruit.stats))
-
-
-def _enlist(
-    journal: Journal, rosters: Rosters, warband: Warband, fighter: values.Fighter, *, pay: bool
-) -> Fighter:
-    game = journal.game
-    price = f" for {fighter.value} {game.words.money}" if pay and fighter.value else ""
-    text = f"{'Hired' if pay else 'Entered'} {fighter.name} ({fighter.type}){price}"
-    with journal.entry("hire", text, warband=warband) as entry:
-        parts = ("name", "type", "base", "experience", "cost", "tracks")
-        row = entry.create(
-            Fighter, warband=warband, **{part: getattr(fighter, part) for part in parts}
-        )
-        entry.body.fighter = row.key
-        for condition in fighter.conditions:
-            give_condition(entry, rosters, row, condition)
-        for item in fighter.items:
-            create_item(entry, warband, row, item)
-        entry.pay(warband, -fighter.value * pay)
-        if game.must_retire(fighter):
-            change_status(
-                entry, Rosters(journal.campaign, [warband]), row, Status.RETIRED, kit=Kit.STASHED
-            )
-            entry.body.text += ", who has to retire"
-        elif warband.leader_id is None and game.types[fighter.type].leads:
-            entry.set(warband, leader=row)
-    return row
 
 
 def edit_fighter(*, actor: Actor, fighter: Fighter, changes: Facts) -> None:
@@ -129,7 +25,10 @@ def edit_fighter(*, actor: Actor, fighter: Fighter, changes: Facts) -> None:
         require_free(fighter)
         game, was = journal.game, rosters.fighter(fighter)
         fields = {k: v for k, v in changes.items() if k in ("name", "type", "experience", "cost")}
-        _require_type(journal, fighter.name, fields.get("type", fighter.type))
+        if fields.get("type", fighter.type) != fighter.type:
+            kind = require_type(journal, fighter.name, fields["type"])
+            if kind.fee and fighter.pk in (fighter.warband.leader_id, fighter.warband.deputy_id):
+                raise Refused(f"One who is hired never leads. Appoint another before {fighter}.")
         require_sums(fields.get("cost", 0), fields.get("experience", 0))
         stats = {k: v for k, v in changes.items() if k in game.stats}
         traits = {k: v or None for k, v in changes.items() if k in game.traits}
@@ -158,7 +57,8 @@ def dismiss(*, actor: Actor, fighter: Fighter) -> None:
         require_free(fighter)
         if fighter.status != Status.ACTIVE:
             raise Refused(f"{fighter} has already left {fighter.warband}.")
-        text = f"Dismissed {fighter}, whose equipment goes to the stash"
+        kit = "" if is_hired(rosters.rules, fighter) else ", whose equipment goes to the stash"
+        text = f"Dismissed {fighter}{kit}"
         with journal.entry("dismiss", text, warband=fighter.warband, fighter=fighter) as entry:
             change_status(entry, rosters, fighter, Status.DISMISSED, kit=Kit.STASHED)
 

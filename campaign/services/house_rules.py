@@ -1,7 +1,7 @@
 """Changing a campaign's settings and tables. Each change is a new version of its house rules."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from textwrap import shorten
 from typing import Any
 
@@ -9,7 +9,10 @@ from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.models import RulesVersion
 from campaign.services.news import tell_everyone
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.lists import Cells
 from rulesets.core.tables import Table
+from rulesets.house import list_data
 from rulesets.house.table_data import read_table, write_table
 from rulesets.house.table_words import differences
 from rulesets.house.versions import changed_tables
@@ -42,6 +45,9 @@ def change_tables(*, actor: Actor, tables: Mapping[str, object], seen: str | Non
         journal.may.administer().require()
         game = journal.game
         for table_id, data in tables.items():
+            if table_id in list_data.LISTS:
+                _replace_list(journal, table_id, data)
+                continue
             rules = journal.campaign.rules
             new = game.tables[table_id] if data is None else read_table(game, table_id, data)
             old = rules.table(table_id)
@@ -55,6 +61,34 @@ def change_tables(*, actor: Actor, tables: Mapping[str, object], seen: str | Non
                     own[table_id] = write_table(new)
                 what = f"{new.title}: {differences(old, new) or 'emptied'}"
                 new_version(journal, what, tables=own)
+
+
+def change_list(
+    *,
+    actor: Actor,
+    list_id: str,
+    rows: Sequence[Cells] = (),
+    without: str = "",
+    afresh: bool = False,
+) -> None:
+    """Take out the row with the key `without`, and add or change these. Others are left alone."""
+    with writing(actor) as journal:
+        journal.may.administer().require()
+        now = [] if afresh else list_data.rows_of(journal.campaign.rules, list_id)
+        kept = [row for row in now if list_data.key_of_row(row) != without]
+        _replace_list(journal, list_id, {"rows": list_data.merged(list_id, kept, rows)})
+
+
+def _replace_list(journal: Journal, list_id: str, data: object) -> None:
+    game = journal.game
+    shipped, old = (
+        list_data.rows_of(each, list_id) for each in (HouseRules(game), journal.campaign.rules)
+    )
+    new = shipped if data is None else list_data.checked(game, list_id, data)["rows"]
+    if what := list_data.differences(old, new):
+        own = {id_: each for id_, each in _version(journal).tables.items() if id_ != list_id}
+        own |= {list_id: {"rows": new}} if list_data.differences(shipped, new) else {}
+        new_version(journal, f"{list_data.title_of(game, list_id)}: {what}", tables=own)
 
 
 def new_version(journal: Journal, what: str, **changed: Any) -> None:

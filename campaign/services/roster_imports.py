@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from campaign.journal import Actor
 from campaign.models import Fighter, Warband, key_of
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from rulesets.core.fighters import Condition, Item
 from rulesets.core.ruleset import Ruleset
+
+AS_IT_STOOD = "Imported from a roster, as it stood"
 
 
 def import_roster(
@@ -19,19 +21,22 @@ def import_roster(
     stash: Sequence[Item] = (),
     pay: bool = False,
 ) -> list[Fighter]:
-    game, enemies = actor.member.campaign.game, _enemies_by_name(warband)
+    campaign, enemies = actor.member.campaign, _enemies_by_name(warband)
+    game, rules = campaign.game, campaign.rules
     veterans = [
         replace(
             each,
             # Left out, it would be rolled for, as a new recruit's is.
-            experience=game.types[each.type].experience
+            experience=rules.type_named(each.type).experience
             if each.experience is None
             else each.experience,
             conditions=[_relinked(game, condition, enemies) for condition in each.conditions],
         )
         for each in recruits
     ]
-    return hire(actor=actor, warband=warband, recruits=veterans, pay=pay, stash=stash)
+    return hire(
+        actor=actor, warband=warband, recruits=veterans, pay=pay, stash=stash, reason=AS_IT_STOOD
+    )
 
 
 def _enemies_by_name(warband: Warband) -> dict[str, int]:

@@ -9,6 +9,7 @@ from campaign.services.belongings import remove_item, stash_item
 from rulesets.core import fighters as values
 from rulesets.core.effects import Kit
 from rulesets.core.fighters import Status
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.ruleset import Ruleset
 
 
@@ -22,6 +23,8 @@ def change_status(
     captor: Warband | None = None,
 ) -> None:
     holder = fighter.captor or fighter.warband
+    if kit is Kit.STASHED and is_hired(rosters.rules, fighter):
+        kit = Kit.KEPT
     for item in rosters.items(fighter):
         if kit is Kit.LOST:
             remove_item(entry, rosters, item.key, "lost")
@@ -69,6 +72,10 @@ def retire_if_due(
     entry.set(fighter, status=Status.ACTIVE, captor=None)  # So the equipment goes home.
     change_status(entry, rosters, fighter, Status.RETIRED, kit=Kit.STASHED)
     return [f"{fighter} {describe(game, Status.RETIRED)}"]
+
+
+def is_hired(rules: HouseRules, fighter: Fighter) -> bool:
+    return bool(rules.type_named(fighter.type).fee)
 
 
 def describe(game: Ruleset, status: str, captor: Warband | None = None) -> str:

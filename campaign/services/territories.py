@@ -41,6 +41,8 @@ def give_up_territory(*, actor: Actor, territory: Territory, to: Warband | None)
         journal.may.act_for(warband).require()
         if territory.lost or (to and (to.disbanded or to.outside)):
             raise Refused(f"{territory} cannot change hands that way.")
+        if warband.founding:
+            raise Refused(f"Finish founding {warband} first.")
         if to:
             _require_room(to)
         text = f"{warband} lost {territory}" + (f" to {to}" if to else "")

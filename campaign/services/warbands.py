@@ -5,6 +5,7 @@ from campaign.journal import Actor, Journal, writing
 from campaign.models import Fighter, Warband, key_of
 from campaign.models.base import folded
 from campaign.schema.entries import Part
+from campaign.services.status import is_hired
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
 
@@ -12,9 +13,18 @@ MOST_WARBANDS = 200
 
 
 def found_warband(
-    *, actor: Actor, name: str, faction: str = "", credits: int | None = None, owned: bool = True
+    *,
+    actor: Actor,
+    name: str,
+    faction: str = "",
+    credits: int | None = None,
+    owned: bool = True,
+    founding: bool = False,
 ) -> Warband:
-    """An organiser can keep one that is not `owned`, for someone with no account."""
+    """An organiser can keep one that is not `owned`, for someone with no account.
+
+    One that is `founding` is still to be built, and its limits are checked when that ends.
+    """
     with writing(actor) as journal:
         if not owned:
             journal.may.administer().require()
@@ -22,12 +32,18 @@ def found_warband(
         if playing.count() >= MOST_WARBANDS:
             raise Refused(f"A campaign has at most {MOST_WARBANDS} {journal.game.words.warband}s.")
         _require_own_name(journal, name)
-        purse = journal.game.founding.credits if credits is None else credits
+        usual = journal.campaign.rules["starting_credits"]
+        purse = usual if credits is None else credits
         with journal.entry(
             "found", f"Founded {name}, with {purse} {journal.game.words.money}"
         ) as entry:
             owner = journal.member if owned else None
-            warband = entry.create(Warband, name=name, faction=faction, owner=owner)
+            warband = entry.create(
+                Warband, name=name, faction=faction, owner=owner, founding=founding
+            )
+            if purse != usual:
+                entry.body.flags.append("by_hand")
+                entry.body.text += f" in place of {usual}"
             entry.pay(warband, purse)
             entry.body.warband = warband.key
     return warband
@@ -69,6 +85,7 @@ def adjust_credits(*, actor: Actor, warband: Warband, amount: int, reason: str) 
             f"{warband}: {journal.game.words.money} {warband.credits} to {warband.credits + amount}"
         )
         with journal.entry("credits", text, warband=warband, reason=reason) as entry:
+            entry.body.flags.append("by_hand")
             entry.pay(warband, amount)
 
 
@@ -90,6 +107,8 @@ def appoint(*, actor: Actor, fighter: Fighter, post: str) -> None:
         journal.may.act_for(warband).require()
         if fighter.status != Status.ACTIVE:
             raise Refused(f"{fighter} is not with {warband}.")
+        if is_hired(journal.campaign.rules, fighter):
+            raise Refused(f"{fighter} is hired, and never leads.")
         text = f"{fighter} is now {post} of {warband}"
         with journal.entry("appoint", text, warband=warband, fighter=fighter) as entry:
             entry.rely_on(key_of(warband.leader_id), fighter.key, part=Part.STATUS)

@@ -3,19 +3,18 @@
 import secrets
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 import segno
 from django import template
-from django.utils.html import escape, format_html
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.models import Campaign, Item, id_of
+from campaign.models import Campaign, id_of
+from campaign.queries.cards import Card, CardLine
 from rulesets.core import fighters as values
-from rulesets.core.fighters import Condition
 from rulesets.core.game import Characteristic
 from rulesets.core.parts import Stat
-from rulesets.core.ruleset import Ruleset
 
 register = template.Library()
 
@@ -93,9 +92,12 @@ def id_in(key: int, campaign: Campaign) -> int:
     return id_of(campaign.pk, key)
 
 
-@register.filter
-def item_effects(item: Item | values.Item, game: Ruleset) -> str:
-    effects = [f"{game.stats[name].label} {change:+}" for name, change in item.modifiers.items()]
-    if item.offsets:
-        effects.append(f"Makes up for {game.label(Condition(item.offsets))}")
-    return ", ".join(filter(None, [game.implants.get(item.kind), *effects]))
+@register.simple_tag
+def marks(card: Card) -> SafeString:
+    return _marks(tuple(card.lines))
+
+
+@lru_cache(maxsize=4096)
+def _marks(lines: tuple[CardLine, ...]) -> SafeString:
+    rows = format_html_join("", '<li class="{}"><b>{}</b> {}</li>', lines)
+    return format_html('<ul class="marks">{}</ul>', rows) if lines else SafeString()

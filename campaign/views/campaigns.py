@@ -9,6 +9,7 @@ from accounts.middleware import signed_in
 from campaign.errors import Repeated
 from campaign.forms.campaigns import NewCampaignForm, SettingsForm
 from campaign.services import campaigns
+from campaign.views.tables.lists import lists_for
 from campaign.views.visit import (
     ORGANISE,
     page_and_form,
@@ -72,4 +73,6 @@ def rules(request: HttpRequest, pk: int) -> HttpResponse:
         if table.rows
     ]
     settings = [(each.label, each.show(house[name])) for name, each in visit.game.settings.items()]
-    return visit.render("campaign/rules.html", tables=tables, settings=settings)
+    return visit.render(
+        "campaign/rules.html", tables=tables, settings=settings, lists=lists_for(visit)
+    )

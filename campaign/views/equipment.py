@@ -1,41 +1,44 @@
-"""Buying, moving and selling equipment."""
+"""Moving, editing and selling equipment."""
 
 from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
 
-from campaign.forms.equipment import BuyForm, ItemForm, MoveForm, SellForm
-from campaign.models import Item, Warband
-from campaign.services import equipment
+from campaign.forms.equipment import ItemForm, MoveForm, SellForm
+from campaign.models import Item
+from campaign.queries.roster_rows import Rosters
+from campaign.services import equipment, founding
+from campaign.services.founding import origin_of
+from campaign.services.status import is_hired
 from campaign.views.visit import ACT, page_and_form, posted, visit_row
-
-
-@page_and_form
-def buy(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, warband = visit_row(request, Warband, pk, to=ACT)
-    form = BuyForm(posted(request), visit.game, warband, request.GET.get("for", ""))
-    return visit.form_page(
-        form,
-        lambda: equipment.buy(actor=visit.actor, warband=warband, **form.values),
-        title="Buy equipment",
-        intro=f"{warband} has {warband.credits} {visit.game.words.money}.",
-        button="Buy it",
-        back=warband,
-        template="campaign/buy.html",
-    )
+from rulesets.core.fighters import Status
 
 
 @page_and_form
 def move(request: HttpRequest, pk: int) -> HttpResponse:
     visit, item = visit_row(request, Item, pk, "warband", "fighter", to=ACT)
-    form = MoveForm(posted(request), item)
+    form, rosters = MoveForm(posted(request), item), Rosters(visit.campaign, [item.warband])
+    present = (each for each in rosters.fighters_of(item.warband) if each.status == Status.ACTIVE)
+    bearers = [(each, rosters.bearer(each)) for each in present if each != item.fighter]
+    takers = [(each, bearer.against(item.name)) for each, bearer in bearers if not bearer.kind.fee]
     return visit.form_page(
         form,
         lambda: equipment.move(actor=visit.actor, item=item, **form.cleaned_data),
         title=item.name,
-        button="Move it",
-        back=item.fighter or item.warband,
+        button="",
+        back=item.warband,
         template="campaign/item.html",
         item=item,
+        own=item.fighter and is_hired(rosters.rules, item.fighter),
+        takers=takers,
+        past=any(limit for _, limit in takers),
+        recent=origin_of(item),
     )
+
+
+@require_POST
+def take_back(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, item = visit_row(request, Item, pk, "warband", to=ACT)
+    return visit.do(lambda: founding.take_back(actor=visit.actor, row=item), item.warband)
 
 
 @page_and_form
@@ -46,7 +49,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         form,
         lambda: equipment.edit_item(actor=visit.actor, item=item, to=form.item),
         title=f"Edit {item}",
-        intro="This changes what it is worth and does. Nothing is paid.",
+        intro="This changes what it is worth and does. Nothing is paid. A new value is flagged.",
         button="Save",
         back=item.fighter or item.warband,
         template="campaign/buy.html",
@@ -57,12 +60,12 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def sell(request: HttpRequest, pk: int) -> HttpResponse:
     visit, item = visit_row(request, Item, pk, "warband", "fighter", to=ACT)
-    form = SellForm(posted(request))
+    form = SellForm(posted(request), initial={"price": item.cost // 2})
     return visit.form_page(
         form,
         lambda: equipment.sell(actor=visit.actor, item=item, **form.cleaned_data),
         title=f"Sell {item}",
-        intro=f"It cost {item.cost} {visit.game.words.money}.",
+        intro=f"It is worth {item.cost} {visit.game.words.money}, and half of that is proposed.",
         button="Sell it",
         back=item.fighter or item.warband,
     )

@@ -7,6 +7,7 @@ from campaign.forms.fields import ConfirmForm, ReasonForm
 from campaign.models import Condition, Fighter
 from campaign.queries.roster_rows import Rosters, condition_value
 from campaign.services import fighters, rulings
+from campaign.services.status import is_hired
 from campaign.views.visit import ACT, ORGANISE, page_and_form, posted, visit_row
 
 
@@ -14,7 +15,7 @@ from campaign.views.visit import ACT, ORGANISE, page_and_form, posted, visit_row
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     visit, fighter = visit_row(request, Fighter, pk, "warband", to=ACT)
     current = Rosters(visit.campaign, [fighter.warband]).fighter(fighter)
-    form = forms.FighterForm(posted(request), visit.game, current)
+    form = forms.FighterForm(posted(request), visit.game, visit.campaign.rules, current)
     return visit.form_page(
         form,
         lambda: fighters.edit_fighter(actor=visit.actor, fighter=fighter, changes=form.changes),
@@ -33,7 +34,9 @@ def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
         ConfirmForm(posted(request)),
         lambda: fighters.dismiss(actor=visit.actor, fighter=fighter),
         title=f"Dismiss {fighter}?",
-        intro="Their equipment goes to the stash.",
+        intro="They take their own kit."
+        if is_hired(visit.campaign.rules, fighter)
+        else "Their equipment goes to the stash.",
         button="Dismiss",
         danger=True,
         back=fighter,
@@ -43,7 +46,7 @@ def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def name_condition(request: HttpRequest, pk: int) -> HttpResponse:
     visit, condition = visit_row(request, Condition, pk, "fighter__warband", to=ACT)
-    form = forms.NameForm(posted(request))
+    form = forms.SkillForm(posted(request), visit.game)
     return visit.form_page(
         form,
         lambda: fighters.name_condition(

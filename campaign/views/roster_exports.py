@@ -34,7 +34,11 @@ def choose(request: HttpRequest, pk: int) -> HttpResponse:
 def download(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk)
     try:
-        return _attachment(Rosters(visit.campaign, [warband]).warband(warband), visit.game, kind)
+        return _attachment(
+            Rosters(visit.campaign, [warband]).warband(warband),
+            visit.campaign.game_with_own_types,
+            kind,
+        )
     except RuleError as error:
         messages.error(request, str(error))
         return redirect("export_warband", pk)
@@ -42,7 +46,7 @@ def download(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
 
 @require_safe
 def template(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
-    game = visit_campaign(request, pk).game
+    game = visit_campaign(request, pk).campaign.game_with_own_types
     return _attachment(rosters.example(game), game, kind)
 
 

@@ -24,16 +24,18 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
     size = request.headers.get("Content-Length", "")
     if size.isdecimal() and int(size) > rosters.MOST_BYTES + ENVELOPE:
         visit.refusal = Refused(rosters.TOO_LARGE)
-        return _upload_page(visit, warband, UploadForm(None, None, visit.game))
+        return _upload_page(
+            visit, warband, UploadForm(None, None, visit.campaign.game_with_own_types)
+        )
     return _read(request, visit, warband)
 
 
 @csrf_protect
 def _read(request: HttpRequest, visit: Visit, warband: Warband) -> HttpResponse:
-    form = UploadForm(posted(request), request.FILES or None, visit.game)
+    form = UploadForm(posted(request), request.FILES or None, visit.campaign.game_with_own_types)
     if not form.is_valid():
         return _upload_page(visit, warband, form)
-    preview = PreviewForm(form.preview, visit.game, warband)
+    preview = PreviewForm(form.preview, visit.campaign.game_with_own_types, warband)
     return visit.render("campaign/rosters/preview.html", warband=warband, preview=preview)
 
 
@@ -53,7 +55,7 @@ def confirm(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, to=ACT)
     if request.method != "POST":
         return redirect("import_roster", pk)
-    form = PreviewForm(request.POST, visit.game, warband)
+    form = PreviewForm(request.POST, visit.campaign.game_with_own_types, warband)
     if visit.attempt(
         lambda: import_roster(actor=visit.actor, warband=warband, **form.values), form
     ):

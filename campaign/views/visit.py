@@ -14,7 +14,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.templatetags.static import static
 from django.views.decorators.http import require_http_methods
 
-from campaign.errors import Refused, Repeated
+from campaign.errors import PastLimit, Refused, Repeated
 from campaign.journal import Actor
 from campaign.models import Campaign, Member, Warband
 from campaign.permissions import Rights, Verdict
@@ -118,7 +118,9 @@ class Visit:
             "campaign": campaign,
             "game": self.game,
             "words": self.game.words,
+            "armoury": campaign.rules.armoury,
             "refusal": self.refusal,
+            "past_limit": isinstance(self.refusal, PastLimit),
             "acting_for": self.acting_for,
         }
         form = context.get("form")

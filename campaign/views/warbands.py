@@ -18,7 +18,9 @@ def found(request: HttpRequest, pk: int) -> HttpResponse:
 
     def action() -> HttpResponse:
         owned = not form.cleaned_data.pop("kept", False)
-        warband = warbands.found_warband(actor=visit.actor, owned=owned, **form.cleaned_data)
+        warband = warbands.found_warband(
+            actor=visit.actor, owned=owned, founding=True, **form.cleaned_data
+        )
         return redirect("hire", warband.pk)
 
     return visit.form_page(
@@ -51,7 +53,7 @@ def purse(request: HttpRequest, pk: int) -> HttpResponse:
         form,
         lambda: warbands.adjust_credits(actor=visit.actor, warband=warband, **form.cleaned_data),
         title=f"Adjust {money}",
-        intro=f"{warband} has {warband.credits} {money}.",
+        intro=f"{warband} has {warband.credits} {money}. A change by hand is flagged.",
         button="Adjust",
         back=warband,
     )
@@ -61,7 +63,7 @@ def purse(request: HttpRequest, pk: int) -> HttpResponse:
 def appoint(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, to=ACT)
     vacancy = warbands.vacancy(Rosters(visit.campaign, [warband]).warband(warband))
-    form = forms.AppointForm(posted(request), warband, vacancy)
+    form = forms.AppointForm(posted(request), visit.campaign.rules, warband, vacancy)
     return visit.form_page(
         form,
         lambda: warbands.appoint(actor=visit.actor, **form.cleaned_data),

@@ -26,13 +26,9 @@ def missed_by(board: Board, side: Side) -> list[Fighter | Territory]:
         *(each.key for each in muster.warband.territories),
     }
     # One who never fights is counted by being on the books.
-    counted |= {
-        each.key for each in muster.warband.fighters if not board.game.types[each.type].fights
-    }
+    counted |= {each.key for each in muster.warband.fighters if not board.game.fights(each)}
     able = (
-        each
-        for each in today.present
-        if not (board.game.types[each.type].fights and board.game.unfit(each))
+        each for each in today.present if not (board.game.fights(each) and board.game.unfit(each))
     )
     found: list[Fighter | Territory] = [*able, *today.territories]
     return [each for each in found if each.key not in counted]

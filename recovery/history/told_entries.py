@@ -17,6 +17,8 @@ FLAGS = {
     "late": "Late casualty",
     "missed": "Added to the muster",
     "amended": "Amended",
+    "limit": "Past a limit",
+    "by_hand": "Set by hand",
 }
 
 

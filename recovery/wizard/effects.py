@@ -9,9 +9,9 @@ from dataclasses import replace
 
 from campaign.journal import EntryDraft
 from campaign.journal.purses import settle_up
-from campaign.models import Fighter, Line, Warband
+from campaign.models import Fighter, Line, Territory, Warband
 from campaign.services.belongings import give_condition, remove_item, stash_item
-from campaign.services.status import change_status, retire_if_due, tell_of_dying
+from campaign.services.status import change_status, is_hired, retire_if_due, tell_of_dying
 from recovery.wizard.board import Board
 from recovery.wizard.planning import Task
 from rulesets.core import effects
@@ -40,6 +40,10 @@ def write_effects(
                 yield from _pay(entry, board, task.warband, effect)
             case effects.Use():
                 _use(entry, board, effect)
+            case effects.Claim(name, income):
+                land = entry.create(Territory, warband=task.warband, name=name, income=income)
+                rosters.territories.append(land)
+                yield f"{name} ({income})"
             case effects.Track(of=int(key)):
                 yield from change(entry, board, rosters.fighters[key], effect)
             case effects.Become() if fighter:
@@ -144,6 +148,8 @@ def _become(
     if captor and fighter.captor:
         yield f"Stays with {fighter.captor}, who hold them now"
         return
+    if kit is effects.Kit.STASHED and is_hired(rosters.rules, fighter):
+        kit = effects.Kit.KEPT
     holder, moved = fighter.captor or fighter.warband, rosters.items(fighter)
     if kit is effects.Kit.LOST:
         # What they had then is lost, whoever in the warband has it now. Anything since is saved.

@@ -67,6 +67,14 @@ class Use:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """The step's warband gains a territory."""
+
+    name: str
+    income: str
+
+
+@dataclass(frozen=True)
 class Bench:
     """The fighter misses this battle."""
 
@@ -85,7 +93,7 @@ class Note:
     text: str
 
 
-Effect = Gain | Track | Experience | Promote | Become | Pay | Use | Bench | Remember | Note
+Effect = Gain | Track | Experience | Promote | Become | Pay | Use | Claim | Bench | Remember | Note
 
 
 def apply(effect: Effect, fighter: Fighter) -> Fighter:

@@ -6,14 +6,21 @@ from dataclasses import dataclass
 from rulesets.core.effects import Promote, Track
 from rulesets.core.fighters import Fighter
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.limits import LARGEST_SUM
+from rulesets.core.parts import Field
 
 BeforeAndAfter = tuple[Fighter, Fighter]
 
 
 @dataclass(frozen=True)
 class Founding:
-    credits: int = 0
     factions: Sequence[str] = ()
+    fewest: int = 0
+
+
+def starting_credits(default: int, money: str) -> Field:
+    """The setting, which every game has."""
+    return Field("starting_credits", f"Starting {money}", "count", default, most=LARGEST_SUM)
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,10 @@ class Advancement:
 class Territories:
     incomes: Mapping[str, str]
     """The dice that each of the game's own territories pays, by its name."""
+    reminders: Mapping[str, str]
+    """What else some of them do."""
+    rule: str
+    """It rolls a new warband's."""
 
 
 @dataclass(frozen=True)

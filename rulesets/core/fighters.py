@@ -99,6 +99,7 @@ class Warband:
     fighters: tuple[Fighter, ...] = ()
     stash: tuple[Item, ...] = ()
     territories: tuple[Territory, ...] = ()
+    founding: bool = False
 
     @property
     def members(self) -> list[Fighter]:

@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from math import inf
 from typing import Any, NamedTuple
 
 from rulesets.core.anatomy import Anatomy
+from rulesets.core.armoury import Armoury
 from rulesets.core.effects import EARNED
 from rulesets.core.fighters import Condition, Facts, Fighter, Warband
 from rulesets.core.parts import ConditionKind, Field, FighterType, Stat, Words
 from rulesets.core.statuses import COMMON_STATUSES, StatusKind
-from rulesets.core.tables import Table
+from rulesets.core.tables import Table, slug
 
 
 class Characteristic(NamedTuple):
@@ -29,7 +31,11 @@ class Game:
     words: Words
     stats: Mapping[str, Stat]
     types: Mapping[str, FighterType]
+    """As shipped, like `armoury`. A campaign's own are in its `HouseRules`."""
+    armoury = Armoury()
     conditions: Mapping[str, ConditionKind]
+    skills: Mapping[str, str] = {}
+    """The reminder for each that the game knows by name."""
     statuses: Mapping[str, StatusKind] = COMMON_STATUSES
     tables: Mapping[str, Table] = {}
     settings: Mapping[str, Field] = {}
@@ -82,7 +88,14 @@ class Game:
         return f"{label}: {condition.about}" if condition.about else label
 
     def text(self, condition: Condition) -> str:
-        return condition.text or self.kind_of(condition).text
+        kind = self.kind_of(condition)
+        return (
+            condition.text or (kind.asks and self._skills.get(slug(condition.about))) or kind.text
+        )
+
+    @cached_property
+    def _skills(self) -> Mapping[str, str]:
+        return {slug(name): text for name, text in self.skills.items()}
 
     def offset(self, fighter: Fighter) -> dict[int, str]:
         """The conditions that carried items make up for: position to the item's name."""
@@ -151,13 +164,16 @@ class Game:
 
     # What pages say about a fighter
 
+    def fights(self, fighter: Fighter) -> bool:
+        return fighter.type not in self.types or self.types[fighter.type].fights
+
     def unfit(self, fighter: Fighter) -> str:
         """Why the fighter cannot be fielded, or nothing."""
         if absence := self.statuses[fighter.status].absence:
             return absence
         if misses := fighter.tracks.get("misses"):
             return f"Misses {self.words.battles(misses)}"
-        if fighter.type in self.types and not self.types[fighter.type].fights:
+        if not self.fights(fighter):
             return "Does not fight"
         return ""
 

@@ -11,6 +11,7 @@ class _Named(Protocol):
 
 
 Named = TypeVar("Named", bound=_Named)
+FEES_IN_A_VALUE = 5
 
 
 def by_name(parts: Iterable[Named]) -> dict[str, Named]:
@@ -50,6 +51,30 @@ class FighterType:
     usual: bool = False
     """Offered first when hiring."""
     fights: bool = True
+    learns: bool = True
+    """Gains experience, in a game that has it."""
+    works: bool = False
+    fee: int = 0
+    """For each battle. One who has a fee is hired, and brings kit that is never the warband's."""
+    least: int = 0
+    most: int | None = None
+    most_percent: int | None = None
+    equips_as: str = ""
+    free_kit: tuple[str, ...] = ()
+
+    @property
+    def price(self) -> int:
+        return self.fee or self.cost
+
+    @property
+    def value(self) -> int:
+        return self.cost or FEES_IN_A_VALUE * self.fee
+
+    @property
+    def at_most(self) -> str:
+        if self.most_percent is not None:
+            return f"{self.most_percent}%"
+        return "" if self.most is None else str(self.most)
 
 
 @dataclass(frozen=True)

@@ -168,7 +168,8 @@ def _do(scene: Scene, deed: Deed, result: Result) -> Procedure:
             battles = yield from _number(deed, result, f"{words.battle}s")
             yield from misses(scene, result.name, battles)
         case Verb.EXPERIENCE:
-            yield Experience((yield from _number(deed, result, "experience")))
+            if scene.rules.type_of(scene.fighter).learns:
+                yield Experience((yield from _number(deed, result, "experience")))
         case Verb.CREDITS:
             yield Pay((yield from _number(deed, result, words.money)), fine=True)
         case Verb.CAPTURED:

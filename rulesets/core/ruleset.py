@@ -25,6 +25,8 @@ class Ruleset(Game):
     report: Report
     stored: Stored
     founding = Founding()
+    one_each: Mapping[str, str] = {}
+    """The categories of the armoury from which a fighter carries one item, each with its words."""
     advancement: Advancement | None = None
     territories: Territories | None = None
     captives: Captivity | None = None

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from rulesets.core.dice import D6, Dice
@@ -83,6 +84,7 @@ class Table:
         return sum((self.dice.chance(row.low, row.high) for row in standing), Fraction())
 
 
+@lru_cache(maxsize=8192)
 def slug(name: str) -> str:
     return re.sub(r"[^\w+-]+", "_", unicodedata.normalize("NFKC", name).casefold()).strip("_")
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from rulesets.core.features import Captivity
+from rulesets.core.armoury import Armoury, Ware
+from rulesets.core.features import Captivity, starting_credits
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import Field, FighterType, Words, by_name
@@ -19,6 +20,7 @@ class Grimdark(Ruleset):
     words = Words("warband", "fighter", "credits", battle="mission", unhurt="unhurt")
     stats = body.STATS
     types = by_name([FighterType("Leader", {}, leads=True), FighterType("Fighter", {}, usual=True)])
+    armoury = Armoury(Ware(name, "implant") for name in body.IMPLANTS.values())
     conditions = body.CONDITIONS
     statuses = COMMON_STATUSES | by_name([CAPTURED, avengers.AVENGER])
     counts = {**Ruleset.counts, "damage": 0}
@@ -30,6 +32,7 @@ class Grimdark(Ruleset):
     }
     settings = by_name(
         [
+            starting_credits(0, words.money),
             Field(
                 "check_die",
                 "Die for checks",

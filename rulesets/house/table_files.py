@@ -1,13 +1,15 @@
 """The file in which groups share their tables."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rulesets import RULESETS
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Facts
+from rulesets.core.lists import Cells
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.tables import Table
+from rulesets.house import list_data
 from rulesets.house.table_data import read_table, write_table
 
 FORMAT = "aftermath-tables"
@@ -15,8 +17,9 @@ VERSION = 1
 LARGEST_FILE = 2_000_000
 
 
-def write_tables(game: Ruleset, tables: Iterable[Table]) -> str:
-    written = {table.id: write_table(table) for table in tables}
+def write_tables(game: Ruleset, tables: Iterable[Table], **lists: Sequence[Cells]) -> str:
+    written: dict[str, Facts] = {table.id: write_table(table) for table in tables}
+    written |= {id_: {"rows": rows} for id_, rows in lists.items()}
     file = {"format": FORMAT, "version": VERSION, "ruleset": game.id, "tables": written}
     return json.dumps(file, indent=2, ensure_ascii=False) + "\n"
 
@@ -42,7 +45,10 @@ def read_tables(data: bytes) -> tuple[str, dict[str, Facts]]:
     checked: dict[str, Facts] = {}
     for table_id, table in tables.items():
         try:
-            checked[table_id] = write_table(read_table(game, table_id, table))
+            if table_id in list_data.LISTS:
+                checked[table_id] = list_data.checked(game, table_id, table)
+            else:
+                checked[table_id] = write_table(read_table(game, table_id, table))
         except RuleError as error:
             raise RuleError(f"Table {table_id[:40]}: {error}") from None
     return game.id, checked

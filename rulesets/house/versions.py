@@ -8,11 +8,14 @@ place is written into the campaigns that play by it.
 import json
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from typing import Any
+
+import msgspec
 
 from rulesets.core.fighters import Facts
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.ruleset import Ruleset
-from rulesets.core.tables import Table
+from rulesets.house.list_data import LISTS, read_list
 from rulesets.house.table_data import read_table, write_table
 
 TableData = Mapping[str, Facts]
@@ -20,9 +23,15 @@ TableData = Mapping[str, Facts]
 
 
 def read_rules(game: Ruleset, settings: Facts, tables: TableData) -> HouseRules:
-    """With today's built-in tables wherever the group has none of its own."""
-    read = {id_: _table(game, id_, json.dumps(data)) for id_, data in tables.items()}
-    return HouseRules(game, {**_baseline(game)["settings"], **settings}, read)
+    """With today's built-in tables and lists wherever the group has none of its own."""
+    read = {id_: _part(game, id_, msgspec.json.encode(data)) for id_, data in tables.items()}
+    lists = {f"own_{id_}": read.pop(id_) for id_ in LISTS if id_ in read}
+    return HouseRules(game, {**_baseline(game)["settings"], **settings}, read, **lists)
+
+
+def read_part(game: Ruleset, id_: str, data: object) -> Any:
+    """A table or a list, from untrusted data."""
+    return (read_list if id_ in LISTS else read_table)(game, id_, data)
 
 
 def as_shipped_then(game: Ruleset, built_in: TableData) -> TableData:
@@ -54,5 +63,5 @@ def _baseline(game: Ruleset) -> Facts:
 
 
 @lru_cache(maxsize=256)
-def _table(game: Ruleset, table_id: str, text: str) -> Table:
-    return read_table(game, table_id, json.loads(text))
+def _part(game: Ruleset, id_: str, text: bytes) -> Any:
+    return read_part(game, id_, json.loads(text))

@@ -3,14 +3,24 @@
 from collections.abc import Iterable, Sequence
 from math import inf
 
-from rulesets.core.features import Advancement, Captivity, Founding, Territories
+from rulesets.core.features import Advancement, Captivity, Founding, Territories, starting_credits
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import Field, Words, by_name
 from rulesets.core.report import Report
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Plan, Situation
-from rulesets.necromunda import experience, gang, income, injuries, stored
+from rulesets.necromunda import (
+    experience,
+    gang,
+    hired_guns,
+    income,
+    injuries,
+    skills,
+    stored,
+)
+from rulesets.necromunda import territories as lands
+from rulesets.necromunda import territories as territories
 
 STATES = {"": "Standing", "down": "Down", "out": "Out of action"}
 REPORT_FIELDS = by_name(
@@ -29,19 +39,23 @@ class Necromunda(Ruleset):
     words = Words("gang", "fighter", "credits", faction="House")
     stats = gang.STATS
     types = gang.TYPES
+    armoury = gang.ARMOURY
+    one_each = {"heavy": "a heavy weapon"}
+    skills = skills.REMINDERS
     conditions = gang.CONDITIONS
     statuses = gang.STATUSES
     counts = {**Ruleset.counts, experience.CARRIED: -inf}
     stored = stored.SHAPES
-    founding = Founding(credits=1000, factions=gang.HOUSES)
+    founding = Founding(gang.HOUSES, fewest=3)
     advancement = Advancement(experience.recruit, experience.catch_up)
     captives = Captivity(swap=True, binding_price=True, sale="sale", buyer="the Guilders")
-    territories = Territories(income.TERRITORIES)
+    territories = Territories(lands.INCOMES, lands.REMINDERS, "territories")
     tables = {
         table.id: table for table in (injuries.CHART, experience.ADVANCES, *experience.SKILLS)
     }
     settings = by_name(
         [
+            starting_credits(1000, words.money),
             Field("starting_experience", "Roll starting experience for recruits", "flag", True),
             Field("experience", "Roll experience after a battle", "flag", True),
             Field("advances", "Roll advances", "flag", True),
@@ -66,6 +80,8 @@ class Necromunda(Ruleset):
         "experience": experience.battle_experience,
         "advances": experience.advances,
         "income": income.collect,
+        "fee": hired_guns.fee,
+        "territories": lands.first_territories,
         "sale": income.sell_captive,
     }
 
@@ -96,11 +112,19 @@ class Necromunda(Ruleset):
         yield from super().recovery(now, rules)
         earning = list(experience.plan(now, rules, waits))
         yield from earning
-        if rules["income"] and now.warband.members:
-            yield income.plan(now, waits or ("After experience" if now.pending(earning) else ""))
+        waits = waits or ("After experience" if now.pending(earning) else "")
+        takings = (
+            [income.plan(now, rules, waits)] if rules["income"] and now.warband.members else []
+        )
+        yield from takings
+        yield from hired_guns.plan(
+            now, rules, waits or ("After income" if now.pending(takings) else "")
+        )
 
     def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
-        yield from experience.recruits(now)
+        yield from lands.plan(now)
+        if not now.warband.founding:  # Until then a recruit can be sent back.
+            yield from experience.recruits(now)
         for captive in now.captives:
             if captive.key in now.for_sale:
                 warning = f"This roll sells {captive.name} for good. You keep the equipment."

@@ -15,7 +15,8 @@ from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import Result, Row, Table, d6_table, roll_of
-from rulesets.necromunda.gang import STATS, TYPES, profile
+from rulesets.necromunda.gang import STATS, profile
+from rulesets.necromunda.skills import LISTS
 
 THRESHOLDS = (
     6, 11, 16, 21, 31, 41, 51, 61, 81, 101, 121, 141, 161, 181, 201, 241, 281, 321, 361, 401
@@ -30,8 +31,7 @@ PER_WOUNDING_HIT = 5
 FOR_THE_WINNING_LEADER = 10
 
 SKILLS = tuple(
-    Table(f"skills_{name.lower()}", f"{name} skills", D6, is_list=True)
-    for name in ("Agility", "Combat", "Ferocity", "Muscle", "Shooting", "Stealth", "Techno")
+    Table(f"skills_{name.lower()}", f"{name} skills", D6, is_list=True) for name in LISTS
 )
 
 
@@ -51,7 +51,7 @@ def thresholds(start: int, end: int) -> int:
 
 
 def recruit(fighter: Fighter, rules: HouseRules) -> Fighter:
-    start = TYPES[fighter.type].experience
+    start = rules.type_of(fighter).experience
     rolls = start and rules["starting_experience"]
     return replace(fighter, experience=start, tracks={"recruit": True} if rolls else {})
 
@@ -67,7 +67,7 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
     gang, battle = now.warband, now.battle
     yield from recruits(now)
     for fighter in gang.members:
-        if fighter.key not in battle.fought:
+        if fighter.key not in battle.fought or not rules.type_of(fighter).learns:
             continue
         line = battle.facts_of(fighter)
         awards = {

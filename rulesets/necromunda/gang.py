@@ -1,9 +1,13 @@
 """Who is in a gang, and what can mark them."""
 
+import csv
 from dataclasses import replace
+from functools import partial
+from importlib.resources import files
 
 from rulesets.core.effects import Kit
 from rulesets.core.fighters import Fighter
+from rulesets.core.lists import read_armoury
 from rulesets.core.parts import ConditionKind as Kind
 from rulesets.core.parts import FighterType, Stat, by_name, either_side
 from rulesets.core.statuses import CAPTURED, COMMON_STATUSES, DEAD, StatusKind
@@ -31,14 +35,22 @@ def profile(*values: int) -> dict[str, int]:
     return dict(zip(STATS, values, strict=True))
 
 
+ORDINARY = profile(4, 3, 3, 3, 3, 1, 3, 1, 7)
+_own = partial(FighterType, free_kit=("Knife",))
+_hired = partial(FighterType, learns=False)
 TYPES = by_name(
     [
-        FighterType("Leader", profile(4, 4, 4, 3, 3, 1, 4, 1, 8), 120, experience=60, leads=True),
-        FighterType("Heavy", profile(4, 3, 3, 3, 3, 1, 3, 1, 7), 60, experience=60),
-        FighterType("Ganger", profile(4, 3, 3, 3, 3, 1, 3, 1, 7), 50, experience=20, usual=True),
-        FighterType("Juve", profile(4, 2, 2, 3, 3, 1, 3, 1, 6), 25),
+        _own("Leader", profile(4, 4, 4, 3, 3, 1, 4, 1, 8), 120, 60, leads=True, least=1, most=1),
+        _own("Heavy", ORDINARY, 60, 60, most=2),
+        _own("Ganger", ORDINARY, 50, 20, usual=True, works=True),
+        _own("Juve", profile(4, 2, 2, 3, 3, 1, 3, 1, 6), 25, most_percent=50),
+        _hired("Underhive Scum", ORDINARY, fee=15),
+        _hired("Bounty Hunter", profile(4, 4, 4, 3, 3, 2, 4, 1, 8), fee=35),
+        _hired("Ratskin Scout", ORDINARY, fee=15),
     ]
 )
+with files(__package__).joinpath("armoury.csv").open(encoding="utf-8") as _file:
+    ARMOURY = read_armoury(list(csv.DictReader(_file)), STATS)
 
 SOLD = StatusKind("sold", "Sold", "has been sold", Kit.STASHED)
 STATUSES = COMMON_STATUSES | by_name([replace(DEAD, kit=Kit.LOST), CAPTURED, SOLD])

@@ -4,27 +4,16 @@ from bisect import bisect_right
 
 from rulesets.core.dice import Dice
 from rulesets.core.effects import Become, Note, Pay
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.procedures import amount
 from rulesets.core.questions import Choice, Option
+from rulesets.core.restrictions import own_members
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.necromunda.experience import underdog
 from rulesets.necromunda.gang import SOLD
 
 MOST_WORKED = 10
-TERRITORIES = {
-    name: income
-    for income, names in {
-        "10": "Old Ruins, Tunnels, Vents",
-        "15": "Slag",
-        "30": "Settlement",
-        "2D6": "Chem Pit",
-        "D6x10": "Mineral Outcrop, Mine Workings, Holestead, Water Still, Drinking Hole, "
-        "Guilder Contact, Friendly Doc, Workshop",
-        "2D6x10": "Gambling Den, Spore Cave, Archeotech Hoard",
-    }.items()
-    for name in names.split(", ")
-}
 
 SIZES = (1, 4, 7, 10, 13, 16, 19)
 PROFITS = {
@@ -44,22 +33,22 @@ PROFITS = {
 
 def profit(income: int, size: int) -> int:
     row = max(least for least in PROFITS if least <= income)
-    return PROFITS[row][bisect_right(SIZES, size) - 1]
+    return PROFITS[row][bisect_right(SIZES, max(size, 1)) - 1]
 
 
-def plan(now: Situation, waits: str) -> Plan:
+def plan(now: Situation, rules: HouseRules, waits: str) -> Plan:
     gang, battle = now.warband, now.battle
     out = {line.fighter for line in battle.lines if line.facts.get("state") == "out"}
     out.update(memo["out"] for memo in now.memos.values() if "out" in memo)
     workers = [
         fighter
         for fighter in gang.present
-        if fighter.type == "Ganger" and fighter.key != gang.leader and fighter.key not in out
+        if rules.type_of(fighter).works and fighter.key != gang.leader and fighter.key not in out
     ]
     best_first = sorted(gang.territories, key=lambda each: -Dice.parse(each.income).mean)
     facts = {
         "workers": min(len(workers), MOST_WORKED),
-        "size": len(gang.members),
+        "size": len(own_members(rules, gang)),
         "territories": [[each.name, each.income] for each in best_first],
         "underdog": underdog(battle.gap, won=battle.won).income,
     }

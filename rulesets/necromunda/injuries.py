@@ -108,8 +108,9 @@ def attacker(scene: Scene, gang: Facts) -> Choice:
     return Choice(key="attacker", purpose="Who did it?", options=(*options, unknown))
 
 
-def survives(_scene: Scene) -> Procedure:
-    yield Experience((yield from amount(D6, "survives", "Extra experience", "experience")))
+def survives(scene: Scene) -> Procedure:
+    if scene.rules.type_of(scene.fighter).learns:
+        yield Experience((yield from amount(D6, "survives", "Extra experience", "experience")))
 
 
 def old_wounds(scene: Scene) -> Procedure:

@@ -45,6 +45,8 @@ SHAPES = Stored(
         "attacker": Named | None,
         "skill_list": str | None,
         "other_stat": str,
+        "fee": bool,
+        "any_territory": tuple[str, str],
         "territories": list[tuple[str, str]],
     },
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from rulesets.core.effects import Track
-from rulesets.core.features import Calendar
+from rulesets.core.features import Calendar, starting_credits
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import Field, Words, by_name
@@ -26,7 +26,10 @@ class Pendragon(Ruleset):
     stored = stored.SHAPES
     calendar = Calendar(dates.UNITS, dates.date, convalescence.outlook, convalescence.duty)
     settings = by_name(
-        [Field("year", "First year of the campaign", "count", 485, most=9999, up_front=True)]
+        [
+            starting_credits(0, words.money),
+            Field("year", "First year of the campaign", "count", 485, most=9999, up_front=True),
+        ]
     )
     traits = by_name(
         [

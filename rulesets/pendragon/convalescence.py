@@ -18,7 +18,7 @@ from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, prospects
 from rulesets.pendragon.dates import MONTH, SEASON, WEEK, date
-from rulesets.pendragon.knights import AFRESH, DUTY, TYPES, becomes, better, can_heal, level, worse
+from rulesets.pendragon.knights import AFRESH, DUTY, becomes, better, can_heal, fights, level, worse
 
 
 class Healing(NamedTuple):
@@ -52,7 +52,7 @@ def outlook(knight: Fighter) -> list[Event]:
 
 
 def duty(knight: Fighter) -> Duty | None:
-    if not TYPES[knight.type].fights:
+    if not fights(knight):
         return None
     fit_for = DUTY[level(knight)]
     events = (

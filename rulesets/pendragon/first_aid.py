@@ -14,10 +14,10 @@ from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, cha
 from rulesets.pendragon.knights import (
     AFRESH,
     LEVELS,
-    TYPES,
     becomes,
     better,
     can_heal,
+    fights,
     level,
     worse,
 )
@@ -188,7 +188,7 @@ def _treatments(scene: Scene, overcome: list[int]) -> Choice:
 def _healer(scene: Scene, healer: Fighter, where: str) -> Iterator[Option]:
     """This member as a healer in this place, if they may."""
     now, skill = scene.now, scene.stat("first_aid", healer)
-    physician = not TYPES[healer.type].fights
+    physician = not fights(healer)
     notable = healer.tracks.get("notable_healer")
     reported = [line.facts.get("level", "healthy") for line in now.battle.lines_of(healer)]
     untreated = reported[-1:] if healer.key in now.busy else []

@@ -53,6 +53,11 @@ def level(knight: Fighter, on: int | None = None) -> str:
     return "healthy"
 
 
+def fights(member: Fighter) -> bool:
+    """A group's own types do."""
+    return member.type not in TYPES or TYPES[member.type].fights
+
+
 def better(than: str) -> str:
     return LEVELS[LEVELS.index(than) - 1]
 

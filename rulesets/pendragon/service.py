@@ -7,7 +7,7 @@ from rulesets.core.fighters import Condition, Fighter
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
-from rulesets.pendragon.knights import DUTY, TYPES, level
+from rulesets.pendragon.knights import DUTY, fights, level
 
 
 def _fit(knight: Fighter) -> bool:
@@ -24,7 +24,7 @@ def offers(now: Situation) -> Iterator[Plan]:
 
 
 def record(scene: Scene) -> Procedure:
-    covers = [each for each in scene.now.warband.present if _fit(each) and TYPES[each.type].fights]
+    covers = [each for each in scene.now.warband.present if _fit(each) and fights(each)]
     met = yield Choice(
         key="service",
         purpose="How was his service met?",

@@ -46,6 +46,17 @@ class Player:
     def unfold(self, name):
         self.touch(self.line(name).locator("summary"))
 
+    def add(self, type_, name):
+        """On the hiring page."""
+        self.tap(f"+\N{NO-BREAK SPACE}{type_}")
+        self.name(name, placeholder=f"{type_} 1")
+
+    def name(self, name, placeholder):
+        self.touches += 1
+        (field := self.page.get_by_placeholder(placeholder, exact=True)).fill(name)
+        field.blur()
+        expect(self.page.locator(".unsaved")).to_have_count(0)
+
     def dice(self, *faces):
         """Enter one roll made on the table."""
         if len(faces) == 2:

@@ -33,7 +33,7 @@ def main_pages():
         "new_battle",
     ):
         yield reverse(name, args=[campaign.pk])
-    for name in ("warband", "hire", "buy", "captives", "import_roster"):
+    for name in ("warband", "hire", "hire_typed", "buy", "buy_other", "captives", "import_roster"):
         yield reverse(name, args=[warband.pk])
     yield reverse("edit_table", args=[campaign.pk, "serious_injuries"])
     yield reverse("calendar", args=[Campaign.objects.get(ruleset="pendragon").pk])

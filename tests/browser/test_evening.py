@@ -17,11 +17,11 @@ def found(player, gang):
     player.tap("Found your gang")
     player.type("Name", gang)
     player.tap("Found it")
-    for number, name in enumerate(GANGS[gang], 1):
-        player.type(
-            "Name", name, player.page.get_by_role("group", name=f"Fighter {number}", exact=True)
-        )
-    player.tap("Hire", exact=True)
+    for number, name in enumerate(GANGS[gang]):
+        player.add("Ganger" if number else "Leader", name)
+    player.tap("Finish the gang")
+    player.type("Reason for going past a limit", "We pick our territories")
+    player.tap("Finish", exact=True)
     player.tap("Roll the rest")
     player.tap(f"Back to {gang}")
     player.tap("Add a territory")

@@ -165,12 +165,9 @@ def test_a_page_that_is_signed_out_says_so_and_stops_asking(site, group, phone):
     assert asked == []
 
 
-@pytest.mark.parametrize(
-    ("name", "fold", "field", "send"),
-    [("hire", "Profile", "WS", "Hire"), ("buy", "What it does", "WS", "Buy it")],
-)
-def test_a_folded_field_that_is_wrong_is_shown(group, phone, name, fold, field, send):
-    page = phone(group.owner, reverse(name, args=[group.ours.pk]))
+def test_a_folded_field_that_is_wrong_is_shown(group, phone):
+    fold, field, send = "What it does", "WS", "Buy it"
+    page = phone(group.owner, reverse("buy_other", args=[group.ours.pk]))
     page.get_by_label(re.compile("^(Name|Item)$")).first.fill("Odo")
     page.get_by_text(fold).first.click()
     (wrong := page.get_by_label(field, exact=True).first).fill("5000")

@@ -58,14 +58,14 @@ def test_no_index_leaves_it_to_the_database_to_fold_what_is_not_ascii(db):
 @pytest.mark.parametrize(
     ("page", "row", "field"),
     [
-        ("hire", "Rats", "f0-type"),
+        ("hire_typed", "Rats", "type"),
         ("edit_fighter", "Tam", "type"),
         ("edit_fighter", "Tam", "initial-type"),
     ],
 )
 def test_an_unknown_type_is_no_fault(group, page, row, field):
     client, link = client_for(group.owner), reverse(page, args=[group[row].pk])
-    fields = {**Page(client.get(link)).fields, "f0-name": "Al", field: "Ogre"}
+    fields = {**Page(client.get(link)).fields, "name": "Tam", field: "Ogre"}
 
     answer = client.post(link, fields)
 

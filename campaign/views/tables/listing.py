@@ -5,8 +5,10 @@ from django.views.decorators.http import require_safe
 
 from campaign.forms.tables import list_lines
 from campaign.journal.reading import entries_of
+from campaign.views.tables.lists import lists_for
 from campaign.views.visit import VIEW, Right, Visit, visit_campaign
 from rulesets.core.tables import Table
+from rulesets.house.list_data import own_lists
 from rulesets.house.table_words import differences
 
 RECENT_CHANGES = 10
@@ -34,7 +36,8 @@ def tables(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.render(
         "campaign/tables/list.html",
         tables=listed,
-        any_own=bool(rules.tables),
+        lists=lists_for(visit),
+        any_own=bool(rules.tables or own_lists(rules)),
         history=history.order_by("-pk")[:RECENT_CHANGES],
     )
 

@@ -14,6 +14,7 @@ from campaign.services.house_rules import change_tables
 from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_campaign
 from rulesets import RULESETS
 from rulesets.core.errors import RuleError
+from rulesets.house.list_data import LISTS, own_lists, rows_of, title_of
 from rulesets.house.table_files import LARGEST_FILE, read_tables, write_tables
 
 
@@ -22,13 +23,17 @@ def export(request: HttpRequest, pk: int) -> HttpResponse:
     """The tables named by `?table=`, or else those that the campaign has changed."""
     visit = visit_campaign(request, pk)
     rules = visit.campaign.rules
-    wanted = request.GET.getlist("table") or rules.tables
-    if not (tables := [rules.table(id_) for id_ in visit.game.tables if id_ in wanted]):
+    wanted = request.GET.getlist("table") or [*rules.tables, *own_lists(rules)]
+    tables = [rules.table(id_) for id_ in visit.game.tables if id_ in wanted]
+    lists = {id_: rows_of(rules, id_) for id_ in LISTS if id_ in wanted}
+    if not (tables or lists):
         messages.info(request, "There is no house table to export.")
         return redirect("tables", pk)
-    name = slugify(f"{visit.campaign} {tables[0].title if len(tables) == 1 else 'tables'}")
+    name = slugify(
+        f"{visit.campaign} {tables[0].title if len(tables) == 1 and not lists else 'tables'}"
+    )
     return HttpResponse(
-        write_tables(visit.game, tables),
+        write_tables(visit.game, tables, **lists),
         content_type="application/json",
         headers={"Content-Disposition": content_disposition_header(True, f"{name}.json")},
     )
@@ -57,5 +62,8 @@ def _take_in(visit: Visit, file: bytes) -> None:
         theirs, ours = RULESETS[ruleset].name, visit.game.name
         raise Refused(f"That file is for {theirs}, and this campaign plays {ours}.")
     change_tables(actor=visit.actor, tables=tables)
-    titles = ", ".join(visit.game.tables[id_].title for id_ in tables)
+    titles = ", ".join(
+        title_of(visit.game, id_) if id_ in LISTS else visit.game.tables[id_].title
+        for id_ in tables
+    )
     messages.success(visit.request, f"Imported: {titles}.")

@@ -104,12 +104,15 @@ def test_a_bad_tap_in_the_report(group, refuses, sets, message):
     [
         ("edit_warband", {"name": "x" * 10_000}, "at most 100 characters"),
         ("edit_warband", {"name": "crows"}, "already has a gang called crows"),
-        ("hire", {"f0-name": "x" * 10_000, "f0-type": "Juve"}, "at most 100 characters"),
-        ("hire", {"f0-name": "Al", "f0-type": "Juve", "f0-t": "0"}, "greater than or equal to 1"),
-        ("hire", {"f0-equipment": "Knife", "f0-type": "Juve"}, "Fill this in"),
-        ("hire", {"f0-name": "Al", "f0-type": "Juve", "f0-cost": "501"}, "costs 501 credits"),
-        ("hire", {}, "at least one name"),
-        ("buy", {"name": "Gun", "cost": "501"}, "Rats has 500 credits, and this takes 501"),
+        ("hire_typed", {"name": "x" * 10_000, "type": "Juve"}, "at most 100 characters"),
+        ("hire_typed", {"name": "Al", "type": "Juve", "t": "0"}, "greater than or equal to 1"),
+        ("hire_typed", {"equipment": "Knife", "type": "Juve"}, "required"),
+        ("hire_typed", {"name": "Al", "type": "Juve", "cost": "501"}, "costs 501 credits"),
+        ("hire", {}, "no longer there"),
+        ("hire", {"hire": "1:Leader"}, "types have changed"),
+        ("hire", {"copy": "", "fighter": "9"}, "no longer with"),
+        ("buy", {"buy": "1:Lascannon"}, "armoury has changed"),
+        ("buy_other", {"name": "Gun", "cost": "501"}, "Rats has 500 credits, and this takes 501"),
         ("purse", {"amount": "1000001", "reason": "Loot"}, "less than or equal to 1000000"),
         ("purse", {"amount": "5"}, "required"),
         ("purse", {"amount": "5", "reason": "x" * 5001}, "at most 5000 characters"),
@@ -124,7 +127,7 @@ def test_a_bad_form(group, refuses, page, data, message):
 
 
 def test_back_and_submit_buys_once_but_other_values_are_a_new_purchase(group):
-    client, url = client_for(group.owner), reverse("buy", args=[group.ours.pk])
+    client, url = client_for(group.owner), reverse("buy_other", args=[group.ours.pk])
     for name in ("Sword", "Sword", "Axe"):
         page = client.post(url, {"token": "same page", "name": name, "cost": 10}, follow=True)
         assert name in page.text
@@ -139,27 +142,6 @@ def test_an_old_edit_page_does_not_undo_a_wound(group):
     data = {**shown, **{f"initial-{name}": value for name, value in shown.items()}, "ws": 4}
     client_for(group.owner).post(reverse("edit_fighter", args=[group["Tam"].pk]), data)
     assert (group.stats("Tam")["ws"], group.stats("Tam")["t"]) == (4, 2)
-
-
-def test_ten_fighters_go_in_on_one_page_and_a_veteran_is_not_wounded_twice(group):
-    rows = {
-        f"f{n}-{field}": value
-        for n in range(10)
-        for field, value in (("name", f"New {n}"), ("type", "Juve"))
-    }
-    veteran = {
-        "f0-t": 2,
-        "f0-conditions": ["chest_wound", "shell_shock", ""],
-        "f0-equipment": "Lasgun (25), Knife",
-    }
-    client_for(group.owner).post(reverse("hire", args=[group.ours.pk]), rows | veteran)
-    assert len(group.value("Rats").members) == 14
-    assert (group.stats("New 0")["t"], group.stats("New 0")["i"], group.stats("New 9")["ws"]) == (
-        2,
-        2,
-        2,
-    )
-    assert group["Rats"].credits == 500 - 250 - 25
 
 
 def test_a_double_tap_on_new_battle_leads_to_that_battle(group):

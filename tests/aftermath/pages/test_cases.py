@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.services.equipment import buy
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from campaign.services.rulings import add_condition
 from campaign.services.warbands import edit_warband, found_warband
 from recovery.battles.calendar import move_date

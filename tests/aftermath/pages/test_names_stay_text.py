@@ -7,7 +7,7 @@ from django.urls import resolve, reverse
 
 from accounts.models import User
 from campaign.services.campaigns import set_link
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from campaign.services.rulings import set_status
 from campaign.services.warbands import found_warband
 from recovery.captives.offers import make_offer

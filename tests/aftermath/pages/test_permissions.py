@@ -11,7 +11,8 @@ from django.urls import get_resolver, reverse
 from campaign.journal import Actor
 from campaign.models import Campaign
 from campaign.services.campaigns import set_link
-from campaign.services.fighters import Recruit, hire
+from campaign.services.gifts import offer_gift
+from campaign.services.hiring import Recruit, hire
 from campaign.services.members import join
 from campaign.services.rulings import add_condition
 from campaign.services.territories import add_territory
@@ -90,7 +91,9 @@ RULES = {
     "publish": Rule("campaign", ORGANISER),
     "invitation": only(ORGANISER, "campaign", {}),
     "archive": only(ORGANISER, "campaign", {}),
-    "settings": only(ORGANISER, "campaign", {"name": "New", "check_die": 10}),
+    "settings": only(
+        ORGANISER, "campaign", {"name": "New", "check_die": 10, "starting_credits": 0}
+    ),
     "set_organiser": only(ORGANISER, "bystander", {"make": ""}),
     "remove_member": only(ORGANISER, "bystander", {}),
     "free_roll": only(MEMBERS, "campaign", {"label": "Loot", "dice": "D6"}),
@@ -107,12 +110,19 @@ RULES = {
     "import_roster": Rule("ours", OWNER),
     "edit_warband": only(OWNER, "ours", {"name": "New"}),
     "purse": only(OWNER, "ours", {"amount": 5, **WHY}),
-    "buy": only(OWNER, "ours", {"name": "Gun"}),
-    "hire": only(
-        OWNER,
-        "ours",
-        {"f0-name": "Al", "f0-type": "Fighter", **{f"f0-{k}": v for k, v in GRIM.items()}},
-    ),
+    "buy": only(OWNER, "ours", {"buy": "10:Sword"}, game="necromunda"),
+    "buy_other": only(OWNER, "ours", {"name": "Gun"}),
+    "hire": only(OWNER, "ours", {"hire": "50:Ganger"}, game="necromunda"),
+    "hire_typed": only(OWNER, "ours", {"name": "Al", "type": "Fighter", **GRIM}),
+    "finish_founding": Rule("ours", OWNER),
+    "take_back_item": Rule("gun", OWNER),
+    "give_item": only(OWNER, "gun", {"to": "@theirs"}),
+    "give_credits": only(OWNER, "ours", {"to": "@theirs", "credits": 1}),
+    "gift": Rule("gift", MEMBERS, {"accept": ""}, RIVAL),
+    "house_list": Rule("campaign armoury"),
+    "edit_list": only(ORGANISER, "campaign armoury", {"name": "Gun"}),
+    "paste_list": only(ORGANISER, "campaign types", {"rows": "Name,Cost\nOgre,5"}),
+    "reset_list": Rule("campaign armoury", ORGANISER),
     "appoint": only(OWNER, "ours", {"fighter": "@pip", "post": "leader"}),
     "hand_over": only(ORGANISER, "ours", {"member": "@bystander"}),
     "disband": only(OWNER, "spare", {}),
@@ -198,6 +208,7 @@ def entangle(group):
         **{name.lower(): group[name].pk for name in ("Tam", "Pip", "Vex")},
         "offer": ask_for("Tam").pk,
         "deal": Deal.objects.get().pk,
+        "gift": offer_gift(actor=group.owner, giver=group.ours, to=group.theirs, credits=1).pk,
         "spare": spare.pk,
         "idle": idle.pk,
         "gun": group["Pip"].items.get().pk,

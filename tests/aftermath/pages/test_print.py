@@ -6,7 +6,8 @@ import subprocess
 import pytest
 from django.urls import reverse
 
-from campaign.services.fighters import Recruit, dismiss, hire
+from campaign.services.fighters import dismiss
+from campaign.services.hiring import Recruit, hire
 from rulesets.core.fighters import Condition, Item
 from tests.cast import GRIM, client_for
 from tests.roster_pages import Page

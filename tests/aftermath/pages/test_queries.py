@@ -5,7 +5,7 @@ from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from recovery.history.recording import free_roll
 from rulesets.core.fighters import Condition, Item
 from tests.cast import client_for

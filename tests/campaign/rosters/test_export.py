@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from campaign.services.warbands import found_warband
 from rulesets.core.fighters import Condition, Item
 from tests.cast import GRIM, client_for

@@ -148,7 +148,7 @@ def test_two_hundred_fighters_lose_nothing_to_an_error(group, importer):
 
 
 def test_a_full_warband_refuses_and_gives_the_form_back(group, importer, monkeypatch):
-    monkeypatch.setattr("campaign.services.fighters.MOST_FIGHTERS", 4)
+    monkeypatch.setattr("campaign.services.hiring.MOST_FIGHTERS", 4)
     refused = importer.confirm(importer.upload(CSV), f0_name="Yorl")
     assert (refused.status, names(group)) == (422, [])
     importer.confirm(refused, f4_out="on")

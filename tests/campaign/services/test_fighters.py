@@ -1,10 +1,8 @@
 import pytest
-from django.urls import reverse
 
 from campaign.services import fighters
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from rulesets.core.fighters import Condition, Item
-from tests.cast import client_for
 from tests.moves import CHEST_WOUND, OUT, afflict, capture, due, last, refused, stash
 
 
@@ -81,13 +79,3 @@ def test_a_skill_is_named_once(group):
     assert group.value("Tam").conditions[0].about == "Dodge"
     with refused(group, "already been named"):
         fighters.name_condition(actor=group.owner, condition=skill, name="Sprint")
-
-
-def test_a_row_with_a_type_and_no_name_is_not_dropped(group):
-    rows = {"f0-name": "Odo", "f0-type": "Ganger", "f1-type": "Heavy", "f2-type": "Ganger"}
-    page = client_for(group.owner).post(reverse("hire", args=[group.ours.pk]), rows)
-    assert [row.errors for row in page.context["form"].rows[:3]] == [
-        {},
-        {"name": ["Fill this in."]},
-        {},
-    ]

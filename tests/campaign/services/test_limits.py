@@ -1,7 +1,7 @@
 import pytest
 
 from campaign.services import equipment, fighters, warbands
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from recovery.battles.opening import open_battle
 from recovery.history.recording import free_roll
 from rulesets.core.fighters import Item

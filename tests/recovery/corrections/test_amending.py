@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from recovery.battles.summary import summarise
 from recovery.captives.offers import accept_offer
 from recovery.corrections.amending import amend, answer_request

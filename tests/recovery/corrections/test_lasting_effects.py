@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.services import rulings
-from campaign.services.fighters import Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from campaign.services.house_rules import change_tables
 from recovery.battles.calendar import coming, move_date
 from recovery.corrections.house_results import give_house_result

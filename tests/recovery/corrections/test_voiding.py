@@ -3,7 +3,8 @@ import pytest
 from campaign.errors import Refused
 from campaign.models import Item, Void
 from campaign.services import equipment
-from campaign.services.fighters import Recruit, dismiss, hire
+from campaign.services.fighters import dismiss
+from campaign.services.hiring import Recruit, hire
 from campaign.services.territories import add_territory
 from recovery.captives import captors
 from recovery.captives.offers import accept_offer

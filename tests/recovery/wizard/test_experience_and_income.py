@@ -2,7 +2,8 @@
 
 import pytest
 
-from campaign.services.fighters import Recruit, edit_fighter, hire
+from campaign.services.fighters import edit_fighter
+from campaign.services.hiring import Recruit, hire
 from campaign.services.territories import add_territory
 from tests.moves import CAPTURED, DEAD, OUT, RECOVERS, buy, capture, due, options, refused
 

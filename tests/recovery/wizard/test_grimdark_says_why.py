@@ -43,7 +43,7 @@ def test_one_that_was_stored_under_an_implants_name_is_that_implant(grimdark):
 
 @pytest.mark.parametrize("data", [{"kind": "brain"}, {"name": "Brain implant"}])
 def test_buying_one_starts_from_its_kind(grimdark, data):
-    client, url = client_for(grimdark.owner), reverse("buy", args=[grimdark.ours.pk])
+    client, url = client_for(grimdark.owner), reverse("buy_other", args=[grimdark.ours.pk])
     assert next(iter(client.get(url).context["form"].fields)) == "kind"
     client.post(url, data)
     assert [(item.name, item.kind) for item in grimdark.value("Rats").stash] == [

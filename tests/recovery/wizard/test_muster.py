@@ -3,7 +3,8 @@
 import pytest
 
 from campaign.services import equipment, rulings
-from campaign.services.fighters import Recruit, dismiss, edit_fighter, hire
+from campaign.services.fighters import dismiss, edit_fighter
+from campaign.services.hiring import Recruit, hire
 from campaign.services.warbands import appoint
 from recovery.battles import opening, reports
 from recovery.battles.missed import add_to_muster

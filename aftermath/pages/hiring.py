@@ -1,0 +1,194 @@
+"""Building a warband on one screen. Every tap is saved, and can be taken back."""
+
+from string import digits
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from aftermath.pages.shelves import (
+    buy_what_was_tapped,
+    fighter_named,
+    shelves,
+    tapped_fighter,
+    tapped_price,
+)
+from campaign.errors import Refused
+from campaign.forms.fields import number_in
+from campaign.forms.fighters import ExcuseForm, NameForm
+from campaign.forms.recruits import VeteranForm
+from campaign.models import Fighter, Warband
+from campaign.queries.cards import card_for, with_reminders
+from campaign.queries.roster_rows import Rosters
+from campaign.services import founding, hiring
+from campaign.services.fighters import edit_fighter
+from campaign.views.visit import ACT, Visit, is_htmx, page_and_form, posted, visit_row
+from recovery.wizard import answering
+from recovery.wizard.loading import warband_board
+from recovery.wizard.planning import tasks_of
+from recovery.wizard.replay import peek
+from rulesets.core.fighters import Status
+from rulesets.core.parts import FighterType
+from rulesets.core.restrictions import of_founding, of_hiring
+
+MOST_IN_THE_DOCK = 4
+
+
+class ForHire(NamedTuple):
+    kind: FighterType
+    limit: str
+    typed: bool
+    """Its profile has to be typed."""
+    too_dear: bool
+
+
+@page_and_form
+def build(request: HttpRequest, pk: int) -> HttpResponse:
+    """The fighter in hand is the one that `?for=` names, or while founding the newest."""
+    visit, warband = visit_row(request, Warband, pk, to=ACT)
+    if visit.attempt(lambda: _tap(visit, warband)) and not is_htmx(request):
+        if not isinstance(hired := visit.result, Fighter):
+            return redirect(request.get_full_path())
+        return redirect(f"{request.path}{'' if warband.founding else f'?for={hired.pk}'}#in-hand")
+    if request.method == "POST":
+        visit.reloaded()
+        warband.refresh_from_db()
+    rosters, rules = Rosters(visit.campaign, [warband]), visit.campaign.rules
+    value = rosters.warband(warband)
+    present = [each for each in rosters.fighters_of(warband) if each.status == Status.ACTIVE]
+    follows = warband.founding and "for" not in request.GET
+    in_hand = fighter_named(rosters, warband, number_in(request.GET, "for"))
+    in_hand = present[-1] if follows and present else in_hand
+    types = [
+        ForHire(
+            kind,
+            " ".join(of_hiring(rules, value, [kind])),
+            typed=len(kind.stats) < len(visit.game.stats),
+            too_dear=kind.price > warband.credits,
+        )
+        for kind in rules.types.values()
+    ]
+    return visit.render_live(
+        "pages/hire.html",
+        warband=warband,
+        rating=visit.game.rating(value),
+        here=request.get_full_path(),
+        follows=follows,
+        others=[rosters.fighter(each) for each in present if each != in_hand]
+        if warband.founding
+        else [],
+        size=len(value.members),
+        types=types,
+        quick=[each for each in types if not (each.limit or each.kind.fee)][:MOST_IN_THE_DOCK],
+        territories=with_reminders(visit.game, rosters.territories),
+        choosing=warband.founding and warband.steps.filter(done=False).exists(),
+        to_do=list(of_founding(visit.game, rules, value)) if warband.founding else [],
+        **(_in_hand(rosters, warband, in_hand) if in_hand else {}),
+    )
+
+
+def _in_hand(rosters: Rosters, warband: Warband, fighter: Fighter) -> dict[str, Any]:
+    common = (ware for ware in rosters.rules.armoury.wares if ware.is_on_the_shelf)
+    card, origin = card_for(rosters, fighter), founding.origin_of(fighter)
+    return {
+        "fighter": fighter,
+        "card": card,
+        "unnamed": fighter.name.rstrip(digits) == f"{fighter.type} ",
+        "carried": [(each, origin and each.acquired > origin.number) for each in card.items],
+        "shelf": [each for each in shelves(rosters, warband, fighter, common) if each.suits],
+        "other": f"{reverse('buy_other', args=[warband.pk])}?for={fighter.pk}",
+        "recent": origin,
+    }
+
+
+def _tap(visit: Visit, warband: Warband) -> Fighter | None:
+    """Returns the fighter, if it hired one."""
+    data, actor = visit.request.POST, visit.actor
+    if "hire" in data:
+        name, price = tapped_price(data["hire"])
+        return hiring.hire_by_type(actor=actor, warband=warband, type_=name, price=price)
+    if "copy" in data:
+        return hiring.hire_another(actor=actor, like=tapped_fighter(visit, warband))
+    if "buy" in data:
+        buy_what_was_tapped(visit, warband)
+    elif "territories" in data:
+        _roll_territories(visit, warband)
+    elif "remove" in data:
+        founding.take_back(actor=actor, row=tapped_fighter(visit, warband))
+    elif item := warband.items.filter(pk=number_in(data, "take_back") or 0).first():
+        founding.take_back(actor=actor, row=item)
+    elif "name" in data:
+        _name(visit, tapped_fighter(visit, warband))
+    else:
+        raise Refused("That is no longer there.")
+    return None
+
+
+def _name(visit: Visit, fighter: Fighter) -> None:
+    form = NameForm(visit.request.POST)
+    if form.is_valid():
+        edit_fighter(actor=visit.actor, fighter=fighter, changes=form.cleaned_data)
+    elif not form.has_error("name", "required"):
+        raise Refused(str(form.errors["name"][0]))
+
+
+def _roll_territories(visit: Visit, warband: Warband) -> None:
+    board, lands = warband_board(visit.campaign, warband), visit.game.territories
+    for task in tasks_of(board, warband):
+        if lands and task.plan.rule == lands.rule and not task.step:
+            question = peek(board, task).question
+            reply = answering.Reply(task.slot, 0, question.key if question else "")
+            answering.answer(actor=visit.actor, place=warband, reply=reply, then_the_rest=True)
+
+
+@page_and_form
+def finish(request: HttpRequest, pk: int) -> HttpResponse:
+    """Leads on to any rolls that are due, such as those for starting experience."""
+    visit, warband = visit_row(request, Warband, pk, to=ACT)
+    form = ExcuseForm(posted(request))
+
+    def action() -> HttpResponse:
+        founding.finish_founding(actor=visit.actor, warband=warband, **form.cleaned_data)
+        warband.refresh_from_db()
+        tasks = tasks_of(warband_board(visit.reloaded(), warband), warband)
+        return (
+            redirect("between_battles", pk)
+            if any(task.due for task in tasks)
+            else redirect(warband)
+        )
+
+    return visit.form_page(
+        form, action, title=f"Finish {warband}", button="Finish", back=reverse("hire", args=[pk])
+    )
+
+
+@page_and_form
+def typed_in(request: HttpRequest, pk: int) -> HttpResponse:
+    """`?like=` copies a fighter's characteristics and cost."""
+    visit, warband = visit_row(request, Warband, pk, to=ACT)
+    rosters, rules = Rosters(visit.campaign, [warband]), visit.campaign.rules
+    value = rosters.warband(warband)
+    usual = max(rules.types.values(), key=lambda kind: kind.usual if value.leader else kind.leads)
+    kind = rules.types.get(request.GET.get("type", ""), usual)
+    initial: dict[str, Any] = {"type": kind.name}
+    if like := value.fighter(number_in(request.GET, "like")):
+        initial |= {**visit.game.profile(like), "cost": like.cost}
+    form = VeteranForm(posted(request), visit.campaign.game_with_own_types, rules.armoury, initial)
+    here = reverse("hire", args=[pk])
+
+    def action() -> HttpResponse:
+        [hired] = hiring.hire(actor=visit.actor, warband=warband, **form.values)
+        return redirect(f"{here}{'' if warband.founding else f'?for={hired.pk}'}#in-hand")
+
+    return visit.form_page(
+        form,
+        action,
+        title=f"Type a {visit.game.words.fighter} in",
+        button="Hire",
+        back=here,
+        template="pages/recruit.html",
+        warband=warband,
+        above=not like and value.present and value.present[-1],
+        limit=" ".join(of_hiring(rules, value, [kind])),
+    )

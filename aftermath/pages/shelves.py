@@ -1,0 +1,115 @@
+"""The armoury as one fighter sees it. The shop and the hiring page both sell from it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from django import template
+from django.utils.html import format_html
+from django.utils.http import urlencode
+from django.utils.safestring import SafeString
+
+from campaign.errors import Refused
+from campaign.forms.fields import number_in
+from campaign.models import Fighter, Warband
+from campaign.queries.roster_rows import Rosters
+from campaign.services.equipment import buy_from_the_shelf
+from campaign.templatetags.kit import ware_lines
+from campaign.views.visit import Visit
+from rulesets.core.armoury import Ware
+from rulesets.core.fighters import Status
+from rulesets.core.tables import slug
+
+register = template.Library()
+
+
+@dataclass(frozen=True)
+class OnSale:
+    ware: Ware
+    price: str
+    suits: bool
+    """Whether their type and skills let them carry it."""
+    limit: str
+    too_dear: bool
+    has: int
+
+    @property
+    def in_one_tap(self) -> bool:
+        return self.ware.is_on_the_shelf and not self.limit
+
+
+def shelves(
+    rosters: Rosters, warband: Warband, fighter: Fighter | None, wares: Iterable[Ware]
+) -> list[OnSale]:
+    """For a fighter, or with None for the stash."""
+    bearer = fighter and rosters.bearer(fighter)
+    free = bool(bearer and bearer.kind.fee)
+    has = Counter(slug(item.name) for item in rosters.items(fighter or warband))
+    return [
+        OnSale(
+            ware,
+            "" if free else ware.price.text,
+            suits=not bearer or bearer.is_for(ware),
+            limit=bearer.against(ware.name) if bearer else "",
+            too_dear=not free and ware.price.fixed > warband.credits,
+            has=has[slug(ware.name)],
+        )
+        for ware in wares
+    ]
+
+
+def fighter_named(rosters: Rosters, warband: Warband, id_: int | None) -> Fighter | None:
+    present = (each for each in rosters.fighters_of(warband) if each.status == Status.ACTIVE)
+    return next((each for each in present if each.pk == id_), None)
+
+
+def tapped_fighter(visit: Visit, warband: Warband) -> Fighter:
+    """The one whom the form was for."""
+    id_ = number_in(visit.request.POST, "fighter") or 0
+    if found := warband.fighters.filter(pk=id_).first():
+        return found
+    raise Refused(f"They are no longer with {warband}.")
+
+
+def tapped_price(text: str) -> tuple[str, int]:
+    """A button names its thing and the price that it showed: `25:Lasgun`."""
+    price, _, name = text.partition(":")
+    return name, -1 if (shown := number_in({"price": price}, "price")) is None else shown
+
+
+def buy_what_was_tapped(visit: Visit, warband: Warband) -> None:
+    data = visit.request.POST
+    name, price = tapped_price(data.get("buy", ""))
+    fighter = tapped_fighter(visit, warband) if data.get("fighter") else None
+    buy_from_the_shelf(actor=visit.actor, warband=warband, name=name, price=price, fighter=fighter)
+
+
+@register.simple_tag
+def on_sale(each: OnSale, other: str, brief: bool = False) -> SafeString:
+    """A button that buys it, or else a link to `other`, which asks what else is needed."""
+    return _on_sale(each, "" if each.in_one_tap else other, brief)
+
+
+@lru_cache(maxsize=8192)
+def _on_sale(each: OnSale, other: str, brief: bool) -> SafeString:
+    ware, look = each.ware, "" if brief else "option"
+    inside = format_html(
+        '<span class="split"><span>{}{}</span><span>{}</span></span>{}{}',
+        ware.name,
+        format_html(' <span class="tag lit">{}</span>', f"has {each.has}") if each.has else "",
+        each.price,
+        "" if brief else ware_lines(ware),
+        format_html('<small class="bad">{}</small>', each.limit) if each.limit else "",
+    )
+    if other:
+        link = f"{other}&{urlencode({'ware': ware.name})}"
+        return format_html('<a class="button {}" href="{}">{}</a>', look, link, inside)
+    return format_html(
+        '<button class="{}" name="buy" value="{}:{}"{}>{}</button>',
+        look,
+        ware.price.fixed,
+        ware.name,
+        " disabled" * each.too_dear,
+        inside,
+    )

@@ -1,0 +1,102 @@
+"""The shop, and buying what is not simply on its shelves."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from aftermath.pages.shelves import buy_what_was_tapped, fighter_named, shelves
+from campaign.forms.equipment import BuyForm
+from campaign.forms.fields import number_in
+from campaign.models import Roll, Warband
+from campaign.queries.roster_rows import Rosters
+from campaign.services import equipment
+from campaign.views.visit import ACT, Visit, is_htmx, page_and_form, posted, visit_row
+from recovery.history.recording import free_roll
+from rulesets.core.armoury import Ware
+from rulesets.core.fighters import Status
+from rulesets.core.limits import LONGEST_NAME
+
+
+@page_and_form
+def shop(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk, to=ACT)
+    if not visit.campaign.rules.armoury and request.method != "POST":
+        return redirect(f"{reverse('buy_other', args=[pk])}?{request.GET.urlencode()}")
+    if visit.attempt(lambda: buy_what_was_tapped(visit, warband)) and not is_htmx(request):
+        return redirect(request.get_full_path())
+    if request.method == "POST":
+        visit.reloaded()
+        warband.refresh_from_db()
+    rosters, armoury = Rosters(visit.campaign, [warband]), visit.campaign.rules.armoury
+    fighter = fighter_named(rosters, warband, number_in(request.GET, "for"))
+    search, category = request.GET.get("q", "").strip(), request.GET.get("category")
+    wanted = (
+        ware
+        for ware in armoury.wares
+        if category in (None, ware.category) and _matches(ware, search.casefold())
+    )
+    found = shelves(rosters, warband, fighter, wanted)
+    return visit.render_live(
+        "pages/shop.html",
+        warband=warband,
+        rating=rosters.rating(warband),
+        fighter=fighter,
+        present=[each for each in rosters.fighters_of(warband) if each.status == Status.ACTIVE],
+        items=rosters.items(fighter or warband),
+        search=search,
+        category=category,
+        common=[each for each in found if each.suits and not each.ware.rare],
+        rare=[each for each in found if each.suits and each.ware.rare],
+        barred=[each for each in found if not each.suits],
+        other=f"{reverse('buy_other', args=[pk])}?for={fighter.pk if fighter else ''}",
+    )
+
+
+def _matches(ware: Ware, search: str) -> bool:
+    words = (ware.name, ware.category, *(each for mode in ware.modes for each in mode.keywords))
+    return all(each in " ".join(words).casefold() for each in search.split())
+
+
+@page_and_form
+def other(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk, to=ACT)
+    armoury, rosters = visit.campaign.rules.armoury, Rosters(visit.campaign, [warband])
+    ware = armoury.find(request.GET.get("ware", ""))
+    if ware and ware.price.dice and "roll" in request.POST:
+        return _roll_price(visit, warband, ware)
+    fighter = fighter_named(rosters, warband, number_in(request.GET, "for"))
+    initial = {"fighter": fighter and fighter.pk, "price": number_in(request.GET, "price")}
+    form = BuyForm(posted(request), visit.game, armoury, warband, ware, initial)
+
+    def buy() -> None:
+        item = equipment.buy(actor=visit.actor, warband=warband, **form.values)
+        messages.success(request, f"{item} is now with {item.fighter or 'the stash'}.")
+
+    shop_url = f"{reverse('buy', args=[pk])}?for={fighter.pk if fighter else ''}"
+    return visit.form_page(
+        form,
+        buy,
+        title=ware.name if ware else "Buy equipment",
+        intro=f"{warband} has {warband.credits} {visit.game.words.money}.",
+        button="Buy it",
+        back=shop_url if armoury else warband,
+        template="campaign/buy.html",
+        ware=ware,
+        limit=ware and fighter and rosters.bearer(fighter).against(ware.name),
+    )
+
+
+def _roll_price(visit: Visit, warband: Warband, ware: Ware) -> HttpResponse:
+    request, query = visit.request, visit.request.GET.dict()
+    label = f"Price of {ware.name} for {warband}"[:LONGEST_NAME]
+    visit.attempt(lambda: free_roll(actor=visit.actor, label=label, dice=str(ware.price.dice)))
+    if isinstance(roll := visit.result, Roll):
+        query["price"] = str(roll.value)
+        messages.success(
+            request, f"Rolled {', '.join(map(str, roll.faces))}, so it costs {roll.value}."
+        )
+    elif visit.refusal:
+        messages.error(request, str(visit.refusal))
+    return redirect(f"{request.path}?{urlencode(query)}")

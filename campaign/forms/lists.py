@@ -1,0 +1,82 @@
+"""A row of the armoury or of the types, and many rows pasted from a spreadsheet."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.forms.fields import EditForm
+from rosters.delimited import readings
+from rosters.grid import Grid
+from rulesets.core.lists import LONGEST_CELL, Cells, Column
+from rulesets.core.tables import slug
+
+LONGEST_PASTE = 500_000
+
+
+class ListRowForm(EditForm):
+    def __init__(self, data: QueryDict | None, columns: Sequence[Column], row: Cells) -> None:
+        initial = {
+            each.name: bool(row.get(each.name)) if each.flag else row.get(each.name, "")
+            for each in columns
+        }
+        super().__init__(data, initial=initial)
+        for each in columns:
+            shared: dict[str, Any] = {"label": each.label, "help_text": each.help}
+            self.fields[each.name] = (
+                forms.BooleanField(required=False, **shared)
+                if each.flag
+                else forms.CharField(
+                    max_length=LONGEST_CELL, required=each.name == "name", **shared
+                )
+            )
+
+    @property
+    def row(self) -> Cells:
+        return {name: "yes" if cell is True else cell or "" for name, cell in self.merged.items()}
+
+
+class PasteForm(forms.Form):
+    rows = forms.CharField(
+        label="Rows, with their headings",
+        max_length=LONGEST_PASTE,
+        strip=False,
+        widget=forms.Textarea({"rows": 10, "wrap": "off"}),
+    )
+    afresh = forms.BooleanField(label="Remove everything that is not in these rows", required=False)
+
+    def __init__(self, data: QueryDict | None, columns: Sequence[Column]) -> None:
+        super().__init__(data)
+        aliases = {slug(alias): each.name for each in columns for alias in each.aliases}
+        self._columns = aliases | {
+            slug(said): each.name for each in columns for said in (each.label, each.name)
+        }
+
+    def clean_rows(self) -> list[Cells]:
+        for grid in readings(self.cleaned_data["rows"]):
+            for number, cells in grid.rows.items():
+                named = {self._columns.get(slug(cell)) for cell in cells.values()} - {None}
+                if "name" in named and len(named) > 1:
+                    return self._under(grid, number)
+        raise forms.ValidationError("Start with a row of headings: Name, and at least one more.")
+
+    def _under(self, grid: Grid, heading: int) -> list[Cells]:
+        headings = grid.rows[heading]
+        if grid.fault:
+            raise forms.ValidationError(grid.fault)
+        for said in headings.values():
+            if slug(said) not in self._columns:
+                raise forms.ValidationError(
+                    f"There is no column “{said[:40]}”. Rename or remove it."
+                )
+        names = {column: self._columns[slug(said)] for column, said in headings.items()}
+        if len(set(names.values())) < len(names):
+            raise forms.ValidationError("Two of the headings mean the same column. Remove one.")
+        rows = {number: cells for number, cells in grid.rows.items() if number > heading}
+        for number, cells in rows.items():
+            if cells.keys() - names.keys():
+                raise forms.ValidationError(f"Row {number} has a cell that is under no heading.")
+        if not rows:
+            raise forms.ValidationError("There are no rows under the headings.")
+        return [{name: cells.get(n, "") for n, name in names.items()} for cells in rows.values()]

@@ -1,0 +1,160 @@
+"""A fighter who is typed in, such as a veteran."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from campaign.forms.fields import (
+    excuse_field,
+    field_for,
+    name_field,
+    pick_field,
+)
+from campaign.forms.fighters import condition_choices, number_fields_for
+from campaign.services.hiring import Recruit, free_kit
+from rosters.cells import carried
+from rulesets.core import fighters as values
+from rulesets.core.armoury import Armoury
+from rulesets.core.errors import RuleError
+from rulesets.core.limits import LONGEST_NOTE
+from rulesets.core.parts import FighterType
+from rulesets.core.ruleset import Ruleset
+from rulesets.core.tables import slug
+
+
+class Several(forms.SelectMultiple):
+    """One select for each value and a spare, so that a value can be picked twice."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        selects = (
+            format_html(
+                '<select name="{}" aria-label="Injury"><option value="">None</option>{}</select>',
+                name,
+                self._options(picked),
+            )
+            for picked in [*(value or ()), ""]
+        )
+        return format_html("<div data-grows>{}</div>", format_html_join("", "{}", zip(selects)))
+
+    def _options(self, picked: str) -> SafeString:
+        options = ((value, " selected" * (value == picked), label) for value, label in self.choices)
+        return format_html_join("", '<option value="{}"{}>{}</option>', options)
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return [value for value in super().value_from_datadict(data, files, name) if value]
+
+    use_fieldset = True
+
+
+class RecruitForm(forms.Form):
+    """What the hiring page and a row of a roster's preview share."""
+
+    name = name_field("Name")
+    equipment = forms.CharField(
+        max_length=LONGEST_NOTE,
+        required=False,
+        help_text="With commas between. Give a value in brackets for anything that is not in the "
+        "armoury: Lucky charm (5)",
+    )
+
+    def __init__(self, data: QueryDict | None, game: Ruleset, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.game = game
+        self.fields["type"] = pick_field("Type", {name: name for name in game.types}, none="Choose")
+        self.fields["type"].widget.attrs["data-fills"] = json.dumps(
+            {kind.name: self.left_empty(kind) for kind in game.types.values()}
+        )
+        self.numbers = number_fields_for(game)
+        for name, field in self.numbers.items():
+            field.widget.attrs["data-part"] = name
+        self.fields.update(
+            self.numbers | {name: field_for(each) for name, each in game.traits.items()}
+        )
+
+    def left_empty(self, kind: FighterType) -> dict[str, int]:
+        return {**kind.stats, "cost": kind.value}
+
+    def number_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.numbers]
+
+    def other_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("equipment", "conditions", *self.game.traits)]
+
+    def clean_equipment(self) -> list[values.Item]:
+        try:
+            return carried(self.cleaned_data["equipment"], self.game)
+        except RuleError as error:
+            raise forms.ValidationError(str(error)) from None
+
+    @property
+    def recruit(self) -> Recruit:
+        data = self.cleaned_data
+        return Recruit(
+            name=data["name"],
+            type=data["type"],
+            stats={name: data[name] for name in self.game.stats if data[name] is not None},
+            experience=data.get("experience"),
+            cost=data["cost"],
+            equipment=data["equipment"],
+            traits={name: data[name] for name in self.game.traits},
+        )
+
+
+class VeteranForm(RecruitForm):
+    """A characteristic that is left empty is as the form shows it, injuries and all."""
+
+    paid = forms.BooleanField(label="Already paid for: take nothing from the purse", required=False)
+    reason = excuse_field()
+
+    def __init__(
+        self, data: QueryDict | None, game: Ruleset, armoury: Armoury, initial: dict[str, Any]
+    ) -> None:
+        super().__init__(data, game, initial=initial)
+        self.armoury = armoury
+        self.fields["type"].required = True
+        self.fields["conditions"] = forms.MultipleChoiceField(
+            label="Past injuries",
+            choices=list(condition_choices(game).items()),
+            required=False,
+            widget=Several,
+        )
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if self.errors:
+            return
+        kind = self.game.types[data["type"]]
+        for name in self.game.stats.keys() - kind.stats.keys():
+            if data[name] is None:
+                self.add_error(name, "Fill this in.")
+        # The first of each that is free stays so, whether it was typed or not.
+        items, free = [], {slug(item.name): item for item in free_kit(kind)}
+        for item in data["equipment"]:
+            given = None if item.cost else free.pop(slug(item.name), None)
+            items.append(given or (item if kind.fee else self._at_its_value(item)))
+        data["equipment"] = [*free.values(), *items]
+
+    def _at_its_value(self, item: values.Item) -> values.Item:
+        ware = self.armoury.find(item.name)
+        if not (ware and ware.price.text):
+            return item
+        if item.cost not in (0, ware.price.fixed):
+            message = f"{ware.name} is worth {ware.price.fixed} here. Leave its brackets out."
+            self.add_error("equipment", message)
+        modifiers = item.modifiers or ware.modifiers
+        return replace(item, name=ware.name, cost=ware.price.fixed, modifiers=modifiers)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        data, typed = self.cleaned_data, self.recruit
+        recruit = replace(
+            typed,
+            stats={**self.game.types[typed.type].stats, **typed.stats},
+            conditions=[values.Condition(name) for name in data["conditions"]],
+        )
+        return {"recruits": [recruit], "pay": not data["paid"], "reason": data["reason"]}

@@ -1,0 +1,64 @@
+"""The end of building a warband, and taking back what was tapped by mistake."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from campaign.errors import Refused
+from campaign.journal import Actor, Journal, writing
+from campaign.journal.reading import entries_of
+from campaign.journal.rewind import plan_rewind
+from campaign.models import Entry, Fighter, Item, Warband, id_of
+from campaign.queries.roster_rows import Rosters
+from campaign.services.restrictions import go_past
+from rulesets.core.restrictions import of_founding
+
+SECOND_THOUGHTS = timedelta(minutes=10)
+OWN_DOINGS = {"hire", "buy", "edit", "move", "sell", "appoint", "rewind"}
+
+
+def finish_founding(*, actor: Actor, warband: Warband, reason: str = "") -> None:
+    with writing(actor) as journal:
+        end_founding(journal, journal.own(warband), reason, automatic=False)
+
+
+def end_founding(
+    journal: Journal, warband: Warband, reason: str, *, automatic: bool = True
+) -> None:
+    if not warband.founding:
+        return
+    rosters = Rosters(journal.campaign, [warband])
+    text = f"{warband} is complete, with a rating of {rosters.rating(warband)}"
+    with journal.entry("found", text, warband=warband, automatic=automatic) as entry:
+        go_past(entry, of_founding(journal.game, rosters.rules, rosters.warband(warband)), reason)
+        entry.set(warband, founding=False)
+
+
+def origin_of(row: Fighter | Item) -> Entry | None:
+    """The entry that hired or bought it, for as long as that can be taken back."""
+    if row.warband.sides.filter(pk__gt=row.pk).exists():
+        return None
+    entries = entries_of(row.campaign_id).exclude(action="roll").order_by("-pk")
+    if isinstance(row, Item):
+        found = entries.filter(pk=id_of(row.campaign_id, row.acquired), action="buy").first()
+    else:
+        hirings = entries.filter(action="hire").iterator(20)
+        found = next((each for each in hirings if (each.data.fighter or 0) <= row.key), None)
+    recent = found and (row.warband.founding or timezone.now() - found.at < SECOND_THOUGHTS)
+    return found if recent else None
+
+
+def take_back(*, actor: Actor, row: Fighter | Item) -> None:
+    """As if it had never been, so the purse gets back just what was paid."""
+    with writing(actor) as journal:
+        row = journal.fresh(row, "warband")
+        warband = journal.own(row.warband)
+        too_late = f"It is too late to take {row} back."
+        if not (origin := origin_of(row)):
+            raise Refused(too_late)
+        rewind = plan_rewind(journal.campaign, {origin.number}, afresh=lambda *_: False)
+        for each in rewind.entries:
+            if each.action not in OWN_DOINGS or each.data.warband != warband.key:
+                raise Refused(f"{too_late} Since then: {each}.")
+        with journal.entry("rewind", f"Took back {row}", warband=warband) as entry:
+            rewind.write(entry)

@@ -1,0 +1,89 @@
+"""Giving an item or a sum to another warband, which has to accept it."""
+
+from campaign.errors import Refused
+from campaign.journal import Actor, EntryDraft, Journal, writing
+from campaign.journal.limits import require_sums
+from campaign.models import Gift, Item, Warband
+from campaign.services.equipment import parting_with
+from campaign.services.status import is_hired, require_free
+from rulesets.core.fighters import Status
+
+MOST_OPEN = 50
+
+
+def offer_gift(
+    *, actor: Actor, giver: Warband, to: Warband, item: Item | None = None, credits: int = 0
+) -> Gift:
+    with writing(actor) as journal:
+        giver, to = journal.own(giver), journal.fresh(to)
+        item = item and parting_with(journal, item)
+        require_sums(credits)
+        gift = Gift(campaign=journal.campaign, giver=giver, receiver=to, item=item, credits=credits)
+        if to == giver or to.outside or not (item or credits):
+            raise Refused("That cannot be given to them.")
+        _require_still_there(journal, gift)
+        open_ = Gift.objects.filter(giver=giver, ended=False)
+        if item and open_.filter(item=item).exists():
+            raise Refused(f"{item} is on offer already. Withdraw that first.")
+        if open_.count() >= MOST_OPEN:
+            raise Refused(f"{giver} can have at most {MOST_OPEN} gifts waiting.")
+        with journal.entry("gift", f"{giver} offers {gift} to {to}", warband=giver) as entry:
+            gift = entry.create(Gift, giver=giver, receiver=to, item=item, credits=credits)
+            entry.notify(to.owner_id, entry.body.text, gift.get_absolute_url())
+    return gift
+
+
+def accept_gift(*, actor: Actor, gift: Gift) -> None:
+    with writing(actor) as journal:
+        gift = _open(journal, gift)
+        giver, receiver = gift.giver, journal.own(gift.receiver)
+        _require_still_there(journal, gift)
+        text = f"{receiver} accepted {gift} from {giver}"
+        with journal.entry("gift", text, warband=receiver) as entry:
+            _end(entry, gift, tell=giver)
+            entry.pay(giver, -gift.credits)
+            entry.pay(receiver, gift.credits)
+            if gift.item:
+                entry.set(gift.item, warband=receiver, fighter=None, acquired=entry.number)
+
+
+def call_off_gift(*, actor: Actor, gift: Gift) -> None:
+    """The giver withdraws it, or the receiver declines it."""
+    with writing(actor) as journal:
+        gift = _open(journal, gift)
+        giver, receiver = gift.giver, gift.receiver
+        own = receiver.is_run_by(journal.member) or not journal.may.speak_for(giver)
+        by, other, did = (receiver, giver, "declined") if own else (giver, receiver, "withdrew")
+        journal.may.speak_for(by).require()
+        with journal.entry("gift", f"{by} {did} the gift of {gift}", warband=by) as entry:
+            _end(entry, gift, tell=other)
+
+
+def _open(journal: Journal, gift: Gift) -> Gift:
+    gift = journal.fresh(gift, "giver", "receiver", "item__fighter", "campaign")
+    if gift.ended:
+        raise Refused("That gift is no longer on offer.")
+    return gift
+
+
+def _end(entry: EntryDraft, gift: Gift, *, tell: Warband) -> None:
+    entry.set(gift, ended=True)
+    entry.retract(gift.get_absolute_url())
+    entry.notify(tell.owner_id, entry.body.text, tell.get_absolute_url())
+
+
+def _require_still_there(journal: Journal, gift: Gift) -> None:
+    giver, item = gift.giver, gift.item
+    for warband in (giver, gift.receiver):
+        if warband.disbanded:
+            raise Refused(f"{warband} has been disbanded.")
+    if giver.founding:
+        raise Refused(f"Finish founding {giver} first.")
+    if gift.credits > giver.credits:
+        raise Refused(f"{giver} has only {giver.credits} {journal.game.words.money}.")
+    holder = item and item.fighter
+    away = holder and (holder.status != Status.ACTIVE or is_hired(journal.campaign.rules, holder))
+    if item and (item.gone or item.warband_id != giver.pk or away):
+        raise Refused(f"{giver} no longer has {item} to give.")
+    if holder:
+        require_free(holder)

@@ -1,0 +1,197 @@
+"""Hiring fighters."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from campaign.errors import Refused
+from campaign.journal import Actor, EntryDraft, Journal, writing
+from campaign.journal.limits import require_sums
+from campaign.models import Fighter, Warband
+from campaign.queries.roster_rows import Rosters
+from campaign.services.belongings import give_condition
+from campaign.services.equipment import MOST_ITEMS, create_item, purchase
+from campaign.services.restrictions import go_past
+from campaign.services.status import change_status, own_fighter
+from rulesets.core import fighters as values
+from rulesets.core.effects import Kit, Track, apply
+from rulesets.core.fighters import Facts, Status
+from rulesets.core.limits import LONGEST_NAME
+from rulesets.core.parts import FighterType
+from rulesets.core.restrictions import Bearer, of_hiring
+from rulesets.core.tables import slug
+
+MOST_FIGHTERS = 200
+
+
+@dataclass(frozen=True)
+class Recruit:
+    """Whatever is left out comes from the type."""
+
+    name: str
+    type: str
+    stats: Mapping[str, int] = field(default_factory=dict)
+    """Current values: the conditions are already in them."""
+    experience: int | None = None
+    cost: int | None = None
+    equipment: Sequence[values.Item] = ()
+    conditions: Sequence[values.Condition] = ()
+    traits: Facts = field(default_factory=dict)
+
+
+def hire(
+    *,
+    actor: Actor,
+    warband: Warband,
+    recruits: Sequence[Recruit],
+    pay: bool = True,
+    stash: Sequence[values.Item] = (),
+    reason: str = "",
+) -> list[Fighter]:
+    """All of them or none. Without `pay`, they were paid for before the campaign came here."""
+    with writing(actor) as journal:
+        warband = journal.own(warband)
+        hired = _hire(journal, warband, recruits, pay=pay, reason=reason, besides=stash)
+        with journal.entry(
+            "buy", f"Stashed {', '.join(i.name for i in stash)}", warband=warband
+        ) as entry:
+            for item in stash:
+                create_item(entry, warband, None, item)
+                entry.pay(warband, -item.cost * pay)
+    return hired
+
+
+def hire_by_type(*, actor: Actor, warband: Warband, type_: str, price: int) -> Fighter:
+    """With their free kit, and a name to be going on with. `price` is the one that was shown."""
+    with writing(actor) as journal:
+        warband, kind = journal.own(warband), journal.campaign.rules.types.get(type_)
+        if not kind or kind.price != price:
+            raise Refused("The types have changed since that was shown. Look again.")
+        recruit = Recruit(_next_name(warband, type_), type_, equipment=free_kit(kind))
+        return _hire(journal, warband, [recruit])[0]
+
+
+def hire_another(*, actor: Actor, like: Fighter) -> Fighter:
+    """A new recruit with the same type, starting profile and kit, at today's prices."""
+    with writing(actor) as journal:
+        like, rosters = own_fighter(journal, like)
+        warband, kind = like.warband, require_type(journal, like.name, like.type)
+        bought = rosters.items(like)
+        for free in kind.free_kit:
+            bought = _without_one(bought, free)
+        cost = None if kind.value else like.cost
+        recruit = Recruit(
+            _next_name(warband, kind.name),
+            kind.name,
+            like.base,
+            cost=cost,
+            equipment=free_kit(kind),
+        )
+        [fighter] = _hire(journal, warband, [recruit])
+        for item in bought:
+            ware = rosters.rules.armoury.find(item.name)
+            if ware and ware.price.text and not (ware.is_on_the_shelf or kind.fee):
+                raise Refused(f"{item.name} is not on the shelf, so {like} cannot be copied.")
+            purchase(journal, warband, ware.item() if ware and ware.price.text else item, fighter)
+        return fighter
+
+
+def free_kit(kind: FighterType) -> list[values.Item]:
+    return [values.Item(0, name) for name in kind.free_kit]
+
+
+def _without_one(items: list[values.Item], name: str) -> list[values.Item]:
+    free = next((each for each in items if slug(each.name) == slug(name) and not each.cost), None)
+    return [each for each in items if each is not free]
+
+
+def _next_name(warband: Warband, type_: str) -> str:
+    taken = set(warband.fighters.values_list("name", flat=True))
+    names = (f"{type_[: LONGEST_NAME - 7]} {number}" for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def _hire(
+    journal: Journal,
+    warband: Warband,
+    recruits: Sequence[Recruit],
+    *,
+    pay: bool = True,
+    reason: str = "",
+    besides: Sequence[values.Item] = (),
+) -> list[Fighter]:
+    words, rules = journal.game.words, journal.campaign.rules
+    if warband.outside:
+        raise Refused(f"{warband} has no roster.")
+    rosters = Rosters(journal.campaign, [warband])
+    if len((before := rosters.warband(warband)).members) + len(recruits) > MOST_FIGHTERS:
+        raise Refused(f"A {words.warband} has at most {MOST_FIGHTERS} {words.fighter}s.")
+    fighters = [_as_fighter(journal, recruit) for recruit in recruits]
+    kinds = [rules.type_of(each) for each in fighters]
+    prices = [pay * (kind.fee or each.value) for kind, each in zip(kinds, fighters, strict=True)]
+    if (price := sum(prices) + pay * sum(item.cost for item in besides)) > warband.credits:
+        raise Refused(f"That costs {price} {words.money}, and {warband} has {warband.credits}.")
+    hired = []
+    for fighter, kind, price in zip(fighters, kinds, prices, strict=True):
+        bearer = Bearer(journal.game, rules, replace(fighter, items=()), leads=False)
+        limits = [bearer.take(item.name) for item in fighter.items]
+        if fighter is fighters[-1]:
+            limits += of_hiring(rules, before, kinds)
+        paid = f" for {price} {words.money}" if price else ""
+        text = f"{'Hired' if pay else 'Entered'} {fighter.name} ({fighter.type}){paid}"
+        with journal.entry("hire", text, warband=warband) as entry:
+            go_past(entry, limits, reason)
+            entry.pay(warband, -price)
+            hired.append(_enlist(entry, rosters, warband, fighter, leads=kind.leads))
+    return hired
+
+
+def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
+    game = journal.game
+    kind = require_type(journal, recruit.name, recruit.type)
+    require_sums(recruit.cost or 0, recruit.experience or 0)
+    if lacking := [
+        s.long for name, s in game.stats.items() if name not in {**kind.stats, **recruit.stats}
+    ]:
+        raise Refused(f"{recruit.name} needs a value for {', '.join(lacking)}.")
+    if len(recruit.equipment) > MOST_ITEMS:
+        raise Refused(f"{recruit.name} can carry at most {MOST_ITEMS} items.")
+    fighter = values.Fighter(
+        name=recruit.name,
+        type=kind.name,
+        base=kind.stats,
+        experience=recruit.experience or 0,
+        cost=kind.value if recruit.cost is None else recruit.cost,
+        conditions=tuple(recruit.conditions),
+        items=tuple(replace(each, cost=0) if kind.fee else each for each in recruit.equipment),
+    )
+    if recruit.experience is None and game.advancement:
+        fighter = game.advancement.recruit(fighter, journal.campaign.rules)
+    fighter = apply(Track({name: value or None for name, value in recruit.traits.items()}), fighter)
+    return replace(fighter, base=game.base_for(fighter, recruit.stats))
+
+
+def _enlist(
+    entry: EntryDraft, rosters: Rosters, warband: Warband, fighter: values.Fighter, *, leads: bool
+) -> Fighter:
+    parts = ("name", "type", "base", "experience", "cost", "tracks")
+    row = entry.create(Fighter, warband=warband, **{part: getattr(fighter, part) for part in parts})
+    entry.body.fighter = row.key
+    for condition in fighter.conditions:
+        give_condition(entry, rosters, row, condition)
+    for item in fighter.items:
+        create_item(entry, warband, row, item)
+    if rosters.game.must_retire(fighter):
+        change_status(
+            entry, Rosters(rosters.campaign, [warband]), row, Status.RETIRED, kit=Kit.STASHED
+        )
+        entry.body.text += ", who has to retire"
+    elif leads and warband.leader_id is None:
+        entry.set(warband, leader=row)
+    return row
+
+
+def require_type(journal: Journal, name: str, type_: str) -> FighterType:
+    if type_ not in (types := journal.campaign.rules.types):
+        raise Refused(f"{name} needs a type: {', '.join(types)}.")
+    return types[type_]

@@ -1,0 +1,132 @@
+"""Weapons, kit and types in words. There are many on a page, so they are put together in Python."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from django import template
+from django.urls import reverse
+from django.utils.html import escape, format_html, format_html_join
+from django.utils.http import urlencode
+from django.utils.safestring import SafeString, mark_safe
+
+from campaign.models import Item, id_of
+from rulesets.core import fighters as values
+from rulesets.core.armoury import Armoury, Mode, Ware
+from rulesets.core.parts import FighterType
+from rulesets.core.ruleset import Ruleset
+
+register = template.Library()
+AnyItem = Item | values.Item
+
+
+@register.filter
+def item_effects(item: AnyItem, game: Ruleset) -> str:
+    effects = [f"{game.stats[name].label} {change:+}" for name, change in item.modifiers.items()]
+    if item.offsets:
+        effects.append(f"Makes up for {game.label(values.Condition(item.offsets))}")
+    return ", ".join(filter(None, [game.implants.get(item.kind), *effects]))
+
+
+@register.filter
+@lru_cache(maxsize=4096)
+def ware_lines(ware: Ware) -> SafeString:
+    """Its profiles, keywords and note."""
+    note = format_html("<small>{}</small>", ware.note) if ware.note else ""
+    return mark_safe("".join(map(_mode, ware.modes)) + note)  # noqa: S308 - escaped parts
+
+
+def _mode(mode: Mode) -> SafeString:
+    if not (mode.profile or mode.keywords):
+        return SafeString()
+    return format_html(
+        '<small class="mode">{}{} {}</small>',
+        format_html("<i>{}</i> ", mode.mode) if mode.mode else "",
+        format_html_join(" ", "<span>{}</span>", zip(mode.profile)),
+        format_html("<i>{}</i>", "; ".join(mode.keywords)) if mode.keywords else "",
+    )
+
+
+@lru_cache(maxsize=4096)
+def _item_lines(armoury: Armoury, name: str) -> str:
+    wares = armoury.behind(name)
+    is_extra = wares and (wares[0].price.of_a_weapon or 0) < 1
+    return "".join(map(ware_lines, wares[:1] if is_extra else wares[::-1]))
+
+
+@register.simple_tag
+def item_lines(item: AnyItem, game: Ruleset, armoury: Armoury) -> SafeString:
+    """One whose name is in the armoury has that profile and those keywords, and its own effects."""
+    has_effects = item.kind or item.modifiers or item.offsets
+    effects = format_html("<small>{}</small>", item_effects(item, game)) if has_effects else ""
+    return mark_safe(_item_lines(armoury, item.name) + effects)  # noqa: S308 - escaped parts
+
+
+@register.simple_tag
+def kit(
+    items: Iterable[values.Item], game: Ruleset, armoury: Armoury, in_campaign: int = 0
+) -> SafeString:
+    """A fighter's items. Given the campaign's id, each leads to its own page."""
+    counts: Counter[tuple[str, SafeString]] = Counter()
+    keys = {}
+    for item in items:
+        counts[alike := (item.name, item_lines(item, game, armoury))] += 1
+        keys[alike] = item.key
+    rows = []
+    for (name, lines), count in counts.items():
+        inside = f"<b>{escape(name)}{f' ×{count}' * (count > 1)}</b>{lines}"
+        if in_campaign:
+            link = _item_address().replace("0", str(id_of(in_campaign, keys[name, lines])))
+            inside = f'<a href="{link}">{inside}</a>'
+        rows.append(f"<li{' class=bare' * (not lines)}>{inside}</li>")
+    return mark_safe(f'<ul class="kit">{"".join(rows)}</ul>' if rows else "")  # noqa: S308 - escaped
+
+
+@lru_cache(maxsize=1)
+def _item_address() -> str:
+    return reverse("item", args=[0])
+
+
+@register.simple_tag
+def listed_ware(ware: Ware, game: Ruleset, edit: str) -> SafeString:
+    """A row of the armoury's own page. With `edit`, each of its modes leads there."""
+    effects = item_effects(ware.item(), game)
+    users = f"For: {', '.join(ware.users)}" if ware.users else ""
+    terms = ["Rare" * ware.rare, users, effects, ware.note]
+    rows = []
+    for mode in ware.modes:
+        inside = format_html(
+            '<span class="split"><b>{}</b><span>{}</span></span>{}<small>{}</small>',
+            ware.name,
+            ware.price,
+            _mode(mode),
+            ". ".join(filter(None, terms)),
+        )
+        query = urlencode({"name": ware.name, "mode": mode.mode})
+        frame = '<li><a href="{1}?{2}">{0}</a></li>' if edit else "<li><div>{0}</div></li>"
+        rows.append(format_html(frame, inside, edit, query))
+    return mark_safe("".join(rows))  # noqa: S308 - escaped parts
+
+
+@register.filter
+def type_profile(kind: FighterType, game: Ruleset) -> str:
+    return " ".join(
+        f"{game.stats[name].label}\N{NO-BREAK SPACE}{n}" for name, n in kind.stats.items()
+    )
+
+
+@register.filter
+def type_rules(kind: FighterType, game: Ruleset) -> str:
+    said = {
+        f"Hired for {kind.fee} a {game.words.battle}": kind.fee,
+        "Leads": kind.leads,
+        f"At least {kind.least}": kind.least,
+        f"At most {kind.at_most}": kind.at_most,
+        f"Starts with {kind.experience} experience": kind.experience,
+        "Gains no experience": game.advancement and not kind.learns,
+        "Works a territory": game.territories and kind.works,
+        "Does not fight": not kind.fights,
+        f"Equips as {kind.equips_as}": kind.equips_as,
+        f"Has a free {', '.join(kind.free_kit)}": kind.free_kit,
+    }
+    return " ".join(f"{text}." for text, applies in said.items() if applies)

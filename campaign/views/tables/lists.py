@@ -1,0 +1,117 @@
+"""The campaign's armoury and fighter types."""
+
+from itertools import groupby
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from campaign.errors import Refused
+from campaign.forms.fields import ConfirmForm
+from campaign.forms.lists import ListRowForm, PasteForm
+from campaign.services.house_rules import change_list, change_tables
+from campaign.views.visit import ORGANISE, VIEW, Right, Visit, page_and_form, posted, visit_campaign
+from rulesets.house import list_data
+from rulesets.house.list_data import ARMOURY, LISTS, key_of_row
+
+
+def lists_for(visit: Visit) -> list[dict[str, Any]]:
+    """Only an organiser is shown an armoury that is empty."""
+    rules = visit.campaign.rules
+    return [
+        {
+            "id": id_,
+            "title": list_data.title_of(visit.game, id_),
+            "own": id_ in list_data.own_lists(rules),
+        }
+        for id_ in LISTS
+        if id_ != ARMOURY or rules.armoury or visit.may.administer()
+    ]
+
+
+def _visit(
+    request: HttpRequest, pk: int, list_id: str, *, to: Right = VIEW
+) -> tuple[Visit, str, str]:
+    """With the list's title and address."""
+    visit = visit_campaign(request, pk, to=to)
+    if list_id not in LISTS:
+        raise Http404
+    return visit, list_data.title_of(visit.game, list_id), reverse("house_list", args=[pk, list_id])
+
+
+@require_safe
+def index(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
+    visit, title, _ = _visit(request, pk, list_id)
+    rules = visit.campaign.rules
+    wares = groupby(rules.armoury.wares, key=lambda ware: ware.category)
+    return visit.render(
+        f"campaign/tables/{list_id}.html",
+        title=title,
+        list_id=list_id,
+        own=list_id in list_data.own_lists(rules),
+        shelves=[(category, list(alike)) for category, alike in wares],
+        types=rules.types.values(),
+        edit=visit.may.organise() and reverse("edit_list", args=[pk, list_id]),
+    )
+
+
+@page_and_form
+def edit(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
+    """The row with the `?name=` and `?mode=`, or a new one."""
+    visit, title, back = _visit(request, pk, list_id, to=ORGANISE)
+    rows = {key_of_row(each): each for each in list_data.rows_of(visit.campaign.rules, list_id)}
+    row = rows.get(key := key_of_row(request.GET.dict()))
+    blank = {} if list_id == ARMOURY else {"learns": "yes"}
+    columns = list_data.columns_of(visit.game, list_id)
+    removing = "remove" in request.POST
+    form = ListRowForm(None if removing else posted(request), columns, row or blank)
+
+    def save() -> None:
+        if removing:
+            return change_list(actor=visit.actor, list_id=list_id, without=key)
+        if (new := key_of_row(form.row)) != key and new in rows:
+            raise Refused(f"{form.row['name']} is there already.")
+        return change_list(
+            actor=visit.actor, list_id=list_id, rows=[form.row], without="" if new == key else key
+        )
+
+    return visit.form_page(
+        ConfirmForm(request.POST) if removing else form,
+        save,
+        title=row["name"] if row else f"{title}: a new row",
+        button="Save",
+        back=back,
+        template="campaign/tables/list_row.html",
+        removable=bool(row),
+    )
+
+
+@page_and_form
+def paste(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
+    visit, title, back = _visit(request, pk, list_id, to=ORGANISE)
+    columns = list_data.columns_of(visit.game, list_id)
+    form, headings = PasteForm(posted(request), columns), ", ".join(each.label for each in columns)
+    return visit.form_page(
+        form,
+        lambda: change_list(actor=visit.actor, list_id=list_id, **form.cleaned_data),
+        title=f"{title}: paste rows",
+        intro="Copy the cells from a spreadsheet. A new name adds a row, and a known one changes "
+        f"only the columns that you paste. The headings can be: {headings}.",
+        button="Save them",
+        back=back,
+    )
+
+
+@page_and_form
+def reset(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
+    visit, title, back = _visit(request, pk, list_id, to=ORGANISE)
+    return visit.form_page(
+        ConfirmForm(posted(request)),
+        lambda: change_tables(actor=visit.actor, tables={list_id: None}),
+        title=f"{title}: go back to the built-in list?",
+        intro="What has been hired and bought stays as it is.",
+        button="Go back to it",
+        danger=True,
+        back=back,
+    )

@@ -1,0 +1,243 @@
+"""The armoury and the fighter types as rows of text, which is how they are edited and stored."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import TypeVar
+
+from rulesets.core.armoury import Armoury, Mode, Price, Ware
+from rulesets.core.errors import RuleError
+from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME
+from rulesets.core.parts import FEES_IN_A_VALUE, FighterType, Stat
+from rulesets.core.tables import slug
+
+Cells = Mapping[str, str]
+"""By column. An empty cell is left out."""
+Stats = Mapping[str, Stat]
+Part = TypeVar("Part")
+
+LONGEST_CELL = 500
+LARGEST_MODIFIER, HIGHEST_STAT = 20, 999
+YES, NO = {"yes", "y", "true", "1", "x", "rare"}, {"", "no", "n", "false", "0", "-", "common"}
+PROFILE = [each.name for each in fields(Mode) if each.name != "keywords"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    label: str
+    help: str = ""
+    flag: bool = False
+    aliases: tuple[str, ...] = ()
+    """Other headings that it may have in a spreadsheet."""
+
+
+WARE_COLUMNS = (
+    Column("name", "Name", aliases=("item", "weapon")),
+    Column("mode", "Mode", "For a weapon with several profiles, which has a row for each."),
+    Column("category", "Category", aliases=("type", "kind")),
+    Column("cost", "Price", "Such as 25, 40+3D6 or weapon/2.", aliases=("credits",)),
+    Column("rare", "Rare", flag=True, aliases=("rarity",)),
+    Column(
+        "users",
+        "Who may carry it",
+        "Types or skills with ; between, or “stash”. Leave it empty for anyone.",
+    ),
+    Column("short", "Short range"),
+    Column("long", "Long range"),
+    Column("hit_short", "To hit at short"),
+    Column("hit_long", "To hit at long"),
+    Column("strength", "Strength", aliases=("s", "str")),
+    Column("damage", "Damage", aliases=("d", "dam")),
+    Column("save", "Save", aliases=("save mod", "save modifier")),
+    Column("ammo", "Ammo", aliases=("ammo roll",)),
+    Column("keywords", "Keywords", "With ; between.", aliases=("special", "traits")),
+    Column("note", "Note", aliases=("notes",)),
+    Column("modifiers", "Modifiers", "What it does to its bearer, such as A+1; I-1."),
+)
+
+
+def type_columns(stats: Stats) -> tuple[Column, ...]:
+    return (
+        Column("name", "Name", aliases=("type",)),
+        *(Column(name, stat.label, aliases=(stat.long,)) for name, stat in stats.items()),
+        Column("cost", "Cost", aliases=("price", "credits")),
+        Column("experience", "Starting experience", aliases=("xp",)),
+        Column("fee", "Fee", "For each battle. One with a fee is hired, and brings their own kit."),
+        Column("least", "At least"),
+        Column("most", "At most", "A number, or a share such as 50%."),
+        Column("learns", "Gains experience", flag=True),
+        Column("works", "Works a territory", flag=True),
+        Column("leads", "Leads", flag=True),
+        Column("equips_as", "Equips as", "Another type, whose kit they may also carry."),
+        Column("free_kit", "Free kit", "What each starts with, with ; between."),
+    )
+
+
+def read_armoury(rows: Sequence[Cells], stats: Stats) -> Armoury:
+    """The rows of one item are its modes, and the first of them says the rest."""
+    wares: dict[str, Ware] = {}
+    for row in rows:
+        ware = _named(row, lambda row: _ware(row, stats))
+        first = wares.setdefault(key := slug(ware.name), ware)
+        if first is not ware:
+            if slug(ware.modes[0].mode) in (slug(each.mode) for each in first.modes):
+                raise RuleError(f"{ware.name} is there twice. Give each row its own mode.")
+            wares[key] = replace(first, modes=first.modes + ware.modes)
+    by_category: dict[str, list[Ware]] = {}
+    for ware in wares.values():
+        by_category.setdefault(slug(ware.category), []).append(ware)
+    return Armoury(
+        replace(ware, category=alike[0].category)
+        for alike in by_category.values()
+        for ware in alike
+    )
+
+
+def _ware(row: Cells, stats: Stats) -> Ware:
+    mode = Mode(**{name: row.get(name, "") for name in PROFILE}, keywords=_parts(row, "keywords"))
+    return Ware(
+        row["name"],
+        row.get("category", ""),
+        Price.parse(row.get("cost", "")),
+        _flag(row, "rare"),
+        _parts(row, "users", ";,"),
+        (mode,),
+        row.get("note", ""),
+        dict(_modifier(each, stats) for each in _parts(row, "modifiers", ";,")),
+    )
+
+
+def write_armoury(armoury: Armoury, stats: Stats) -> list[Cells]:
+    return [
+        _cells(
+            name=ware.name,
+            category=ware.category,
+            cost=ware.price.text,
+            rare=ware.rare,
+            users=ware.users,
+            **_fields_of(mode),
+            note=ware.note,
+            modifiers=[f"{stats[name].label}{by:+}" for name, by in ware.modifiers.items()],
+        )
+        for ware in armoury.wares
+        for mode in ware.modes
+    ]
+
+
+def _fields_of(mode: Mode) -> dict[str, object]:
+    return {each.name: getattr(mode, each.name) for each in fields(mode)}
+
+
+def read_types(
+    rows: Sequence[Cells], stats: Stats, shipped: Mapping[str, FighterType]
+) -> dict[str, FighterType]:
+    types: dict[str, FighterType] = {}
+    for row in rows:
+        kind = _named(row, lambda row: _type(row, stats))
+        if slug(kind.name) in map(slug, types):
+            raise RuleError(f"{kind.name} is there twice.")
+        # The rules know the game's own types by their names.
+        if own := next(
+            (each for each in shipped.values() if slug(each.name) == slug(kind.name)), None
+        ):
+            kind = replace(kind, name=own.name, usual=own.usual, fights=own.fights)
+        types[kind.name] = kind
+    if not types:
+        raise RuleError("Keep at least one type.")
+    return types
+
+
+def _type(row: Cells, stats: Stats) -> FighterType:
+    most = row.get("most", "")
+    kind = FighterType(
+        row["name"],
+        {
+            name: _number(row[name], HIGHEST_STAT, stat.floor)
+            for name, stat in stats.items()
+            if name in row
+        },
+        cost=_number(row.get("cost", "0")),
+        experience=_number(row.get("experience", "0")),
+        fee=_number(row.get("fee", "0"), LARGEST_SUM // FEES_IN_A_VALUE),
+        least=_number(row.get("least", "0")),
+        learns=_flag(row, "learns"),
+        works=_flag(row, "works"),
+        leads=_flag(row, "leads"),
+        most=_number(most) if most and not most.endswith("%") else None,
+        most_percent=_number(most[:-1], 100) if most.endswith("%") else None,
+        equips_as=row.get("equips_as", ""),
+        free_kit=_parts(row, "free_kit"),
+    )
+    if kind.fee and kind.leads:
+        raise RuleError("one who is hired for a fee never leads.")
+    return kind
+
+
+def write_types(types: Mapping[str, FighterType]) -> list[Cells]:
+    plain = (
+        "cost",
+        "experience",
+        "fee",
+        "least",
+        "learns",
+        "works",
+        "leads",
+        "equips_as",
+        "free_kit",
+    )
+    return [
+        _cells(
+            name=kind.name,
+            **{name: str(value) for name, value in kind.stats.items()},
+            most=kind.at_most,
+            **{name: getattr(kind, name) for name in plain},
+        )
+        for kind in types.values()
+    ]
+
+
+def _named(row: Cells, read: Callable[[Cells], Part]) -> Part:
+    if not slug(name := row.get("name", "")) or len(name) > LONGEST_NAME:
+        raise RuleError(f"Give each row a name of up to {LONGEST_NAME} characters.")
+    try:
+        if any(len(cell) > LONGEST_CELL for cell in row.values()):
+            raise RuleError(f"keep each cell to {LONGEST_CELL} characters.")
+        return read(row)
+    except RuleError as error:
+        raise RuleError(f"{name}: {error}") from None
+
+
+def _cells(**values: object) -> Cells:
+    def text(value: object) -> str:
+        if isinstance(value, tuple | list):
+            return "; ".join(value)
+        return "yes" if value is True else str(value)
+
+    return {name: text(value) for name, value in values.items() if value}
+
+
+def _parts(row: Cells, column: str, between: str = ";") -> tuple[str, ...]:
+    parts = (each.strip() for each in re.split(f"[{between}]", row.get(column, "")))
+    return tuple(each[:LONGEST_NAME] for each in parts if each)
+
+
+def _flag(row: Cells, column: str) -> bool:
+    if (said := row.get(column, "").casefold()) not in YES | NO:
+        raise RuleError(f"say yes or no under “{column}”, not “{said[:20]}”.")
+    return said in YES
+
+
+def _number(text: str, most: int = LARGEST_SUM, least: int = 0) -> int:
+    if not (re.fullmatch(r"\s*[0-9]{1,7}\s*", text) and least <= int(text) <= most):
+        raise RuleError(f"“{text[:20]}” is not a whole number from {least} to {most:,}.")
+    return int(text)
+
+
+def _modifier(text: str, stats: Stats) -> tuple[str, int]:
+    names = {slug(each): name for name, s in stats.items() for each in (name, s.label, s.long)}
+    found = re.fullmatch(r"(.*?)\s*([+-])\s*([0-9]{1,2})\s*(.*)", text.replace("−", "-"))
+    if not found or slug(found[1] + found[4]) not in names or int(found[3]) > LARGEST_MODIFIER:
+        example = next(iter(stats.values())).label
+        raise RuleError(f"“{text[:20]}” is not a modifier, such as {example}+1.")
+    return names[slug(found[1] + found[4])], int(found[2] + found[3])

@@ -1,0 +1,99 @@
+"""What a warband may hold, and who may carry what. Each check gives the limits that break."""
+
+from collections.abc import Iterator, Sequence
+
+from rulesets.core.armoury import AS_WEAPON, STASH, Ware
+from rulesets.core.fighters import Fighter, Warband
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.parts import FighterType
+from rulesets.core.ruleset import Ruleset
+from rulesets.core.tables import slug
+
+
+def own_members(rules: HouseRules, warband: Warband) -> list[Fighter]:
+    """Those who count towards its size, which the hired do not."""
+    return [each for each in warband.members if not rules.type_of(each).fee]
+
+
+def of_hiring(rules: HouseRules, warband: Warband, kinds: Sequence[FighterType]) -> list[str]:
+    """While a warband is being founded, its shares are still changing."""
+    size = len(own_members(rules, warband)) + sum(not kind.fee for kind in kinds)
+    return [
+        said
+        for kind in {kind.name: kind for kind in kinds}.values()
+        for said in _too_many(
+            rules,
+            kind,
+            _count(warband, kind) + kinds.count(kind),
+            None if warband.founding else size,
+        )
+    ]
+
+
+def of_founding(game: Ruleset, rules: HouseRules, warband: Warband) -> Iterator[str]:
+    size, a_warband = len(own_members(rules, warband)), f"A {game.words.warband}"
+    if size < game.founding.fewest:
+        yield f"{a_warband} has at least {game.founding.fewest} {game.words.fighter}s."
+    for kind in rules.types.values():
+        if (count := _count(warband, kind)) < kind.least:
+            yield f"{a_warband} has at least {kind.least} of the type {kind.name}."
+        yield from _too_many(rules, kind, count, size)
+    if game.territories and not warband.territories:
+        yield f"A new {game.words.warband} rolls its territories."
+
+
+def _count(warband: Warband, kind: FighterType) -> int:
+    return sum(
+        each.type == kind.name or (kind.leads and each.key == warband.leader)
+        for each in warband.members
+    )
+
+
+def _too_many(rules: HouseRules, kind: FighterType, count: int, size: int | None) -> Iterator[str]:
+    words = rules.game.words
+    if kind.most is not None and count > kind.most:
+        yield f"A {words.warband} has at most {kind.most} of the type {kind.name}."
+    if kind.most_percent is not None and size and 100 * count > kind.most_percent * size:
+        yield f"At most {kind.at_most} of a {words.warband} can be of the type {kind.name}."
+
+
+class Bearer:
+    """A fighter, as far as it matters to what they may carry."""
+
+    def __init__(self, game: Ruleset, rules: HouseRules, fighter: Fighter, *, leads: bool) -> None:
+        self._game, self._armoury, self._name = game, rules.armoury, fighter.name
+        self.kind = kind = rules.type_of(fighter)
+        # An heir takes the leader's lists.
+        leaders = [each.name for each in rules.types.values() if each.leads and leads]
+        skills = [each.about for each in fighter.conditions if game.kind_of(each).asks]
+        self._counts_as = set(map(slug, [kind.name, kind.equips_as, *leaders, *skills]))
+        self._carries = {
+            ware.category.casefold() for item in fighter.items for ware in self._wares(item.name)
+        }
+
+    def is_for(self, ware: Ware) -> bool:
+        users = {slug(each) for each in ware.users} - {slug(AS_WEAPON)}
+        return bool(self.kind.fee) or not users or not users.isdisjoint(self._counts_as)
+
+    def against(self, name: str) -> str:
+        """Why they may not also carry an item of this name, if there is a reason."""
+        for ware in [] if self.kind.fee else self._armoury.behind(name):
+            if not self.is_for(ware):
+                if STASH & set(map(slug, ware.users)):
+                    return f"{ware.name} stays in the stash."
+                return f"{ware.name} is only for: {', '.join(ware.users)}."
+        for ware in [] if self.kind.fee else self._wares(name):
+            if (category := ware.category.casefold()) in self._carries & self._game.one_each.keys():
+                return f"{self._name} already carries {self._game.one_each[category]}."
+        return ""
+
+    def take(self, name: str) -> str:
+        """The same, and from now on they carry it."""
+        reason = self.against(name)
+        self._carries.update(ware.category.casefold() for ware in self._wares(name))
+        return reason
+
+    def _wares(self, name: str) -> list[Ware]:
+        """One that costs more than its weapon is that weapon. One that costs less is an extra."""
+        found = self._armoury.behind(name)
+        return found[:1] if found and (found[0].price.of_a_weapon or 0) < 1 else found

@@ -1,0 +1,59 @@
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from campaign.models import Warband
+from tests.browser.player import Player, seed_dice
+
+GANG = {
+    "Mother Rust": ("Leader", "Boltgun", "Chainsword", "Frag grenades"),
+    "Anvil": ("Heavy", "Heavy stubber", "Stub gun"),
+    "Marl": ("Ganger", "Lasgun", "Sword"),
+    "Cinder": ("Ganger", "Lasgun", "Sword"),
+    "Hob": ("Ganger", "Shotgun", "Man-stopper shells", "Stub gun"),
+    "Soot": ("Ganger", "Autogun", "Stub gun"),
+    "Sprat": ("Juve", "Stub gun", "Sword"),
+    "Nit": ("Juve", "Stub gun", "Sword"),
+}
+
+
+def test_a_gang_of_eight_is_founded_in_at_most_55_taps(phone, group, monkeypatch):
+    seed_dice(monkeypatch, 1)
+    player = Player(phone(group.organiser, group.campaign.get_absolute_url()))
+    player.tap("Found a gang")
+    player.type("Name", "Sump Dogs")
+    player.tap("Found it")
+    for name, (type_, *kit) in GANG.items():
+        player.add(type_, name)
+        for item in kit:
+            player.touch(player.page.locator(f'button[name=buy][value$=":{item}"]'))
+        if name == "Marl":
+            player.page.reload()
+    expect(player.page.locator(".pinned")).to_be_in_viewport()
+    player.tap("Roll the territories")
+    player.tap("Finish the gang")
+    player.tap("Roll the rest")
+    player.tap("Back to Sump Dogs")
+
+    gang = group.value("Sump Dogs")
+    bought = [item.name for each in gang.fighters for item in each.items if item.cost]
+    assert [each.name for each in gang.fighters] == list(GANG)
+    assert (len(bought), len(set(bought)), len(gang.territories)) == (18, 10, 5)
+    assert player.touches <= 55
+    # Fighters: 120 + 60 + 4 × 50 + 2 × 25 = 430. Kit: 90 + 130 + 35 + 35 + 35 + 30 + 20 + 20 = 395.
+    # Experience: 60 + 60 + 4 × 20 = 200, and six dice.
+    dice = sum(roll.value for roll in group.rolls() if roll.rule == "recruit")
+    expect(player.page.locator(".figures")).to_contain_text(f"Rating{430 + 395 + 200 + dice}")
+    assert Warband.objects.get(name="Sump Dogs").credits == 1000 - 430 - 395
+
+
+def test_a_purchase_and_a_move_take_two_taps_each(phone, group):
+    player = Player(phone(group.owner, reverse("warband", args=[group.ours.pk])))
+    player.tap("Buy for Tam")
+    player.tap("Lasgun")
+    player.sees("has 1")
+    assert (player.touches, group["Rats"].credits) == (2, 475)
+
+    player.tap("Done")
+    player.tap("Lasgun")
+    player.tap("Wick", exact=True)
+    assert [item.name for item in group.value("Wick").items] == ["Wick's gun", "Lasgun"]

@@ -1,0 +1,91 @@
+import pytest
+
+from campaign.services import equipment, gifts
+from campaign.services.fighters import dismiss
+from campaign.services.hiring import hire_by_type
+from campaign.services.warbands import appoint
+from tests.cast import again
+from tests.moves import OUT, buy, correct, due, gun, lands, refused, spend_all, stash
+
+
+@pytest.fixture
+def group(new_group):
+    group = new_group("necromunda", {"advances": False})
+    group.before = group.rating("Rats")
+    hire_by_type(actor=group.owner, warband=group.ours, type_="Bounty Hunter", price=35)
+    return group
+
+
+HUNTER = "Bounty Hunter 1"
+
+
+def up_to_the_fee(group):
+    group.answer(side := group.side(group.ours), rest=True)
+    return side
+
+
+def test_he_costs_his_fee_counts_five_times_it_and_his_kit_is_his_own(group):
+    item = buy(group, group.ours, "Lascannon", 400, on=HUNTER)
+    assert (group["Rats"].credits, group.rating("Rats") - group.before) == (465, 175)
+
+    for attempt in (
+        lambda: equipment.move(actor=group.owner, item=item, to=None),
+        lambda: equipment.sell(actor=group.owner, item=item, price=0),
+        lambda: gifts.offer_gift(actor=group.owner, giver=group.ours, to=group.theirs, item=item),
+    ):
+        with refused(group, "cannot be moved or sold"):
+            attempt()
+    with refused(group, "brings their own kit"):
+        equipment.move(actor=group.owner, item=gun(group, "Tam"), to=group[HUNTER])
+    with refused(group, "never leads"):
+        appoint(actor=group.owner, fighter=group[HUNTER], post="deputy")
+    dismiss(actor=group.owner, fighter=group[HUNTER])
+    assert stash(group, "Rats") == []
+
+
+def test_he_rolls_injuries_but_neither_learns_works_nor_eats_and_is_paid_last(group):
+    lands(group, "Settlement", "Settlement", "Settlement")
+    group.battle(winner=None, **{HUNTER: OUT})
+    group.roll(HUNTER, 6, 6)
+    side = up_to_the_fee(group)
+
+    # Two gangers bring 60, which leaves 30 for a gang of four.
+    assert (group[HUNTER].experience, group["Rats"].credits) == (0, 465 + 30)
+    assert due(group, side) == [f"{HUNTER}: Fee"]
+    group.answer(side, pick="pay")
+    assert (group["Rats"].credits, again(side).finished) == (460, True)
+
+
+def test_unpaid_he_leaves_with_his_kit(group):
+    buy(group, group.ours, "Boltgun", 35, on=HUNTER)
+    group.battle()
+    side = up_to_the_fee(group)
+    spend_all(group, group.ours)
+
+    with refused(group, "has 0 credits, and this takes 35"):
+        group.answer(side, pick="pay")
+    group.answer(side, pick="leave")
+    assert (group[HUNTER].status, stash(group, "Rats"), again(side).finished) == (
+        "dismissed",
+        [],
+        True,
+    )
+
+
+def test_he_is_not_paid_for_a_battle_that_he_sat_out(group):
+    group.battle()
+    group.mark(HUNTER, benched=True)
+
+    assert again(up_to_the_fee(group)).finished
+
+
+@pytest.mark.parametrize("pick", ["pay", "leave"])
+def test_a_correction_leaves_his_fee_as_it_was_settled(group, pick):
+    group.battle()
+    group.answer(side := up_to_the_fee(group), pick=pick)
+    before = group["Rats"].credits, group[HUNTER].status
+
+    correct(group, "Tam", {"hits": 1})
+
+    assert (group["Rats"].credits, group[HUNTER].status) == before
+    assert again(side).finished

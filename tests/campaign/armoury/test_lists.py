@@ -1,0 +1,162 @@
+"""An organiser's own armoury and types."""
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from campaign.services.house_rules import change_list
+from rulesets import RULESETS
+from rulesets.core.house_rules import HouseRules
+from rulesets.house import list_data
+from tests.cast import client_for
+from tests.forms import says
+from tests.moves import OUT, buy, due, enlist, last, waiting
+from tests.page_text import text_of, visit
+from tests.roster_pages import Page
+
+CLEAN = "Name,Category,Price,Who may carry it\nSump hook,melee,12,ganger\nLasgun,basic,30,\n"
+
+
+def send(group, page, list_id, query="", **data):
+    link = reverse(page, args=[group.campaign_id, list_id]) + query
+    client = client_for(group.organiser)
+    return client.post(link, {**Page(client.get(link)).fields, **data})
+
+
+def ware(group, name):
+    return group.campaign.rules.armoury.find(name)
+
+
+@pytest.mark.parametrize("game", RULESETS.values())
+@pytest.mark.parametrize("list_id", list_data.LISTS)
+def test_a_shipped_list_reads_back_as_it_was_written(game, list_id):
+    rows = list_data.rows_of(HouseRules(game), list_id)
+    read = list_data.read_list(game, list_id, {"rows": rows})
+
+    assert getattr(read, "wares", read) == (
+        game.armoury.wares if list_id == "armoury" else game.types
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace(",", "\t").replace("\n", "\r\n"),
+        CLEAN.replace(",", ";"),
+        "Our armoury,,,\n\n" + CLEAN.replace("\n", "\n,,,\n"),
+        CLEAN.replace("Name,Category,Price,Who may carry it", "ITEM, type , cost,Users").replace(
+            "Lasgun", "LASGUN"
+        ),
+    ],
+)
+def test_pasted_rows_add_and_change_and_leave_the_rest(group, text):
+    owned = buy(group, group.ours, "Lasgun", 25, on="Tam")
+    assert send(group, "paste_list", "armoury", rows=text).status_code == 302
+
+    hook, lasgun = ware(group, "sump hook"), ware(group, "Lasgun")
+    assert (hook.category, hook.price.fixed, hook.users) == ("melee", 12, ("ganger",))
+    assert (lasgun.name, lasgun.price.fixed, lasgun.users, lasgun.modes[0].ammo) == (
+        "Lasgun",
+        30,
+        (),
+        "2+",
+    )
+    assert group["Tam"].items.get(pk=owned.pk).cost == 25
+    assert "Armoury: added Sump hook; changed Lasgun" in waiting(group.rival, "notice")[0]
+
+
+@pytest.mark.parametrize(
+    ("list_id", "text", "message"),
+    [
+        ("armoury", "Sump hook,12", "Start with a row of headings"),
+        ("armoury", "Name,Price,Weight\nHook,1,2", "no column “Weight”"),
+        ("armoury", "Name,Price\nHook,1,50", "Row 2 has a cell that is under no heading"),
+        ("armoury", "Name,Price\nHook,lots", "Hook: “lots” is not a price"),
+        ("armoury", "Name,Price\nHook,1\nhook,2", "hook is there twice"),
+        ("armoury", "Name,Price\n,5", "Give each row a name"),
+        ("armoury", "Name,Modifiers\nHook,Charm+1", "not a modifier"),
+        ("armoury", "Name,Price\n" + "".join(f"No. {n},1\n" for n in range(500)), "at most 500"),
+        ("types", "Name,T\nOgre,0", "Ogre: “0” is not a whole number from 1"),
+        ("types", "Name,Fee,Leads\nOgre,5,yes", "never leads"),
+    ],
+)
+def test_bad_rows_are_named_and_change_nothing(group, list_id, text, message):
+    head = group.campaign.head
+    page = send(group, "paste_list", list_id, rows=text)
+
+    assert (page.status_code, group.campaign.head) == (422, head)
+    assert message in says(page)
+
+
+def test_a_row_is_edited_renamed_and_removed_and_modes_share_a_price(group):
+    send(group, "edit_list", "armoury", "?name=Plasma+gun&mode=maximum", cost="80", strength="8")
+    assert (
+        ware(group, "Plasma gun").price.fixed,
+        [each.strength for each in ware(group, "Plasma gun").modes],
+    ) == (80, ["5", "8"])
+
+    assert "there already" in says(send(group, "edit_list", "armoury", "?name=Sword", name="Knife"))
+    send(group, "edit_list", "armoury", "?name=Sword", name="Sabre")
+    send(group, "edit_list", "armoury", "?name=Knife", remove="")
+    assert [bool(ware(group, each)) for each in ("Sword", "Sabre", "Knife")] == [False, True, False]
+
+    send(group, "reset_list", "armoury")
+    assert group.campaign.rules_version.tables == {}
+
+
+def test_the_lists_travel_with_the_house_tables(group, new_group):
+    send(group, "paste_list", "armoury", rows=CLEAN, afresh="on")
+    change_list(actor=group.organiser, list_id="types", rows=[{"name": "Juve", "cost": "20"}])
+    file = visit(group.rival, "export_tables", group.campaign_id).content
+    other = new_group("necromunda")
+
+    link = reverse("import_tables", args=[other.campaign_id])
+    client_for(other.organiser).post(link, {"file": SimpleUploadedFile("t.json", file)})
+
+    rules = other.campaign.rules
+    assert ([each.name for each in rules.armoury.wares], rules.types["Juve"].cost) == (
+        ["Sump hook", "Lasgun"],
+        20,
+    )
+
+
+def test_a_groups_own_type_plays_by_the_list_of_its_battle(group, importer):
+    rows = "Name,M,WS,BS,S,T,W,I,A,Ld,Cost,Works,Equips as\nScavvy,4,2,2,3,3,1,2,1,5,25,yes,Ganger"
+    send(group, "paste_list", "types", rows=rows)
+    importer.enter("Name,Type,Equipment\nGrub,scavvy,Lasgun (25)\nGrot,Scavvy,")
+    assert (group.stats("Grub")["ld"], last(group, "hire").data.flags) == (5, [])
+    group.battle(importer.warband, group.theirs, Grot=OUT)
+
+    send(group, "edit_list", "types", "?name=Scavvy", remove="")
+    group.roll("Grot", 4, 4)
+    group.finish(importer.warband)
+
+    assert group["Grub"].experience > 0
+    assert importer.warband.steps.get(rule="income").start.facts["workers"] == 1
+    assert "Scavvy" in text_of(visit(group.owner, "edit_fighter", group["Grub"].pk))
+
+
+def test_pendragon_shows_no_armoury_until_it_has_one(pendragon):
+    def pages():
+        rules = text_of(visit(pendragon.owner, "rules", pendragon.campaign_id))
+        return "Armoury" in rules, visit(pendragon.owner, "buy", pendragon.ours.pk).status_code
+
+    assert pages() == (False, 302)
+    send(pendragon, "paste_list", "armoury", rows="Name,Price\nCharger,8")
+    assert pages() == (True, 200)
+
+
+def test_a_knight_of_a_groups_own_type_is_treated_like_any_other(pendragon):
+    send(
+        pendragon,
+        "paste_list",
+        "types",
+        rows="Name,CON,First Aid,Chirurgery,Squire\nSergeant,12,8,0,0",
+    )
+    enlist(pendragon, pendragon.ours, "Hodge", type_="Sergeant")
+    pendragon.battle(Hodge={"level": "wounded"})
+
+    assert due(pendragon, pendragon.side(pendragon.ours)) == ["Hodge: First aid"]
+    pendragon.finish()
+    assert "Hodge" in text_of(visit(pendragon.owner, "warband", pendragon.ours.pk))
