@@ -19,6 +19,7 @@ from benchmarks.table import Row, markdown
 MEASURES = {
     "floor": (pages.floor, []),
     "warband": (pages.warband, ["evening"]),
+    "shopping": (pages.shopping, ["evening"]),
     "roll": (rolling.roll, ["evening"]),
     "campaign": (pages.campaign, ["evening"]),
     "history": (history.history, ["small", "huge"]),

@@ -80,7 +80,7 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
         else [],
         size=len(value.members),
         types=types,
-        quick=[each for each in types if not (each.limit or each.kind.fee)][:MOST_IN_THE_DOCK],
+        quick=[each for each in types if not each.kind.fee][:MOST_IN_THE_DOCK],
         territories=with_reminders(visit.game, rosters.territories),
         choosing=warband.founding and warband.steps.filter(done=False).exists(),
         to_do=list(of_founding(visit.game, rules, value)) if warband.founding else [],

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
-from benchmarks.bench import Bench
+from benchmarks.bench import Bench, say
 from benchmarks.page import Page
 from benchmarks.player import Player
 from benchmarks.sites import Site
@@ -66,6 +66,32 @@ async def warband(bench: Bench) -> list[Row]:
         "Warband page, 30 fighters with equipment and injuries",
     )
     return [await _page(bench, site, seat["session"], seat["warband"] // SPAN, path, what)]
+
+
+async def shopping(bench: Bench) -> list[Row]:
+    site = bench.fresh("evening")
+    seat = site.cast["veterans"]
+    gang, campaign = f"/warbands/{seat['warband']}/", seat["warband"] // SPAN
+    with site.serving() as server:
+        player = Player(server.port, seat["session"])
+        page = await player.open(gang)
+        leaders = page.links(r".*/buy/\?for=\d+")[0]
+        paths = {
+            "the shop": leaders,
+            "hiring, with a fighter's kit": leaders.replace("/buy/", "/hire/"),
+            "typing a fighter in": f"{gang}hire/typed/",
+            "typing an item in": f"{gang}buy/other/",
+            "an item": page.links(r"/items/\d+/")[0],
+            "the armoury": f"/campaigns/{campaign}/lists/armoury/",
+            "the cards": f"{gang}cards/",
+        }
+        visits = {name: Visit(player, campaign, path) for name, path in paths.items()}
+        await in_turn(list(visits.values()), bench.size.samples // 4, warm_up=4)
+    say("; ".join(f"{name} {milliseconds(median(each.cold))}" for name, each in visits.items()))
+    name, slowest = max(visits.items(), key=lambda named: median(named[1].cold))
+    queries = await count_queries(site, seat["session"], campaign, [slowest.path])
+    what = f"The slowest page for building and shopping, 30 fighters ({name})"
+    return [against_floor(what, slowest.cold, slowest.floor, queries, times=6, warm=slowest.warm)]
 
 
 async def campaign(bench: Bench) -> list[Row]:

@@ -48,7 +48,7 @@ class Player:
 
     def add(self, type_, name):
         """On the hiring page."""
-        self.tap(f"+\N{NO-BREAK SPACE}{type_}")
+        self.tap(type_, self.page.locator(".dock"))
         self.name(name, placeholder=f"{type_} 1")
 
     def name(self, name, placeholder):
