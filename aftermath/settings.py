@@ -112,6 +112,7 @@ CACHES = {
     "default": _in_memory,
     # Keyed by revision, so nothing in it goes stale and each process can have its own.
     "campaigns": {**_in_memory, "LOCATION": "campaigns", "OPTIONS": {"MAX_ENTRIES": 600}},
+    "cards": {**_in_memory, "LOCATION": "cards", "OPTIONS": {"MAX_ENTRIES": 2000}},
 }
 
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["default", "mail"]}}

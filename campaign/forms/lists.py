@@ -9,14 +9,14 @@ from django.http import QueryDict
 from campaign.forms.fields import EditForm
 from rosters.delimited import readings
 from rosters.grid import Grid
-from rulesets.core.lists import LONGEST_CELL, Cells, Column
+from rulesets.core.lists import LONGEST_CELL, Cells, ListColumn
 from rulesets.core.tables import slug
 
 LONGEST_PASTE = 500_000
 
 
 class ListRowForm(EditForm):
-    def __init__(self, data: QueryDict | None, columns: Sequence[Column], row: Cells) -> None:
+    def __init__(self, data: QueryDict | None, columns: Sequence[ListColumn], row: Cells) -> None:
         initial = {
             each.name: bool(row.get(each.name)) if each.flag else row.get(each.name, "")
             for each in columns
@@ -46,7 +46,7 @@ class PasteForm(forms.Form):
     )
     afresh = forms.BooleanField(label="Remove everything that is not in these rows", required=False)
 
-    def __init__(self, data: QueryDict | None, columns: Sequence[Column]) -> None:
+    def __init__(self, data: QueryDict | None, columns: Sequence[ListColumn]) -> None:
         super().__init__(data)
         aliases = {slug(alias): each.name for each in columns for alias in each.aliases}
         self._columns = aliases | {

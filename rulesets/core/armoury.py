@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from hashlib import sha256
 from math import ceil
 
 from rulesets.core.dice import Dice
@@ -115,6 +116,10 @@ class Armoury:
 
     def __bool__(self) -> bool:
         return bool(self.wares)
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256(ascii(self.wares).encode()).hexdigest()
 
     @property
     def categories(self) -> list[str]:

@@ -23,7 +23,7 @@ PROFILE = [each.name for each in fields(Mode) if each.name != "keywords"]
 
 
 @dataclass(frozen=True)
-class Column:
+class ListColumn:
     name: str
     label: str
     help: str = ""
@@ -33,44 +33,46 @@ class Column:
 
 
 WARE_COLUMNS = (
-    Column("name", "Name", aliases=("item", "weapon")),
-    Column("mode", "Mode", "For a weapon with several profiles, which has a row for each."),
-    Column("category", "Category", aliases=("type", "kind")),
-    Column("cost", "Price", "Such as 25, 40+3D6 or weapon/2.", aliases=("credits",)),
-    Column("rare", "Rare", flag=True, aliases=("rarity",)),
-    Column(
+    ListColumn("name", "Name", aliases=("item", "weapon")),
+    ListColumn("mode", "Mode", "For a weapon with several profiles, which has a row for each."),
+    ListColumn("category", "Category", aliases=("type", "kind")),
+    ListColumn("cost", "Price", "Such as 25, 40+3D6 or weapon/2.", aliases=("credits",)),
+    ListColumn("rare", "Rare", flag=True, aliases=("rarity",)),
+    ListColumn(
         "users",
         "Who may carry it",
         "Types or skills with ; between, or “stash”. Leave it empty for anyone.",
     ),
-    Column("short", "Short range"),
-    Column("long", "Long range"),
-    Column("hit_short", "To hit at short"),
-    Column("hit_long", "To hit at long"),
-    Column("strength", "Strength", aliases=("s", "str")),
-    Column("damage", "Damage", aliases=("d", "dam")),
-    Column("save", "Save", aliases=("save mod", "save modifier")),
-    Column("ammo", "Ammo", aliases=("ammo roll",)),
-    Column("keywords", "Keywords", "With ; between.", aliases=("special", "traits")),
-    Column("note", "Note", aliases=("notes",)),
-    Column("modifiers", "Modifiers", "What it does to its bearer, such as A+1; I-1."),
+    ListColumn("short", "Short range"),
+    ListColumn("long", "Long range"),
+    ListColumn("hit_short", "To hit at short"),
+    ListColumn("hit_long", "To hit at long"),
+    ListColumn("strength", "Strength", aliases=("s", "str")),
+    ListColumn("damage", "Damage", aliases=("d", "dam")),
+    ListColumn("save", "Save", aliases=("save mod", "save modifier")),
+    ListColumn("ammo", "Ammo", aliases=("ammo roll",)),
+    ListColumn("keywords", "Keywords", "With ; between.", aliases=("special", "traits")),
+    ListColumn("note", "Note", aliases=("notes",)),
+    ListColumn("modifiers", "Modifiers", "What it does to its bearer, such as A+1; I-1."),
 )
 
 
-def type_columns(stats: Stats) -> tuple[Column, ...]:
+def type_columns(stats: Stats) -> tuple[ListColumn, ...]:
     return (
-        Column("name", "Name", aliases=("type",)),
-        *(Column(name, stat.label, aliases=(stat.long,)) for name, stat in stats.items()),
-        Column("cost", "Cost", aliases=("price", "credits")),
-        Column("experience", "Starting experience", aliases=("xp",)),
-        Column("fee", "Fee", "For each battle. One with a fee is hired, and brings their own kit."),
-        Column("least", "At least"),
-        Column("most", "At most", "A number, or a share such as 50%."),
-        Column("learns", "Gains experience", flag=True),
-        Column("works", "Works a territory", flag=True),
-        Column("leads", "Leads", flag=True),
-        Column("equips_as", "Equips as", "Another type, whose kit they may also carry."),
-        Column("free_kit", "Free kit", "What each starts with, with ; between."),
+        ListColumn("name", "Name", aliases=("type",)),
+        *(ListColumn(name, stat.label, aliases=(stat.long,)) for name, stat in stats.items()),
+        ListColumn("cost", "Cost", aliases=("price", "credits")),
+        ListColumn("experience", "Starting experience", aliases=("xp",)),
+        ListColumn(
+            "fee", "Fee", "For each battle. One with a fee is hired, and brings their own kit."
+        ),
+        ListColumn("least", "At least"),
+        ListColumn("most", "At most", "A number, or a share such as 50%."),
+        ListColumn("learns", "Gains experience", flag=True),
+        ListColumn("works", "Works a territory", flag=True),
+        ListColumn("leads", "Leads", flag=True),
+        ListColumn("equips_as", "Equips as", "Another type, whose kit they may also carry."),
+        ListColumn("free_kit", "Free kit", "What each starts with, with ; between."),
     )
 
 

@@ -11,7 +11,7 @@ from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Facts
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.lists import Cells, Column
+from rulesets.core.lists import Cells, ListColumn
 from rulesets.core.tables import slug
 
 ARMOURY, TYPES = "armoury", "types"
@@ -23,7 +23,7 @@ def title_of(game: Game, list_id: str) -> str:
     return "Armoury" if list_id == ARMOURY else f"{game.words.fighter.capitalize()} types"
 
 
-def columns_of(game: Game, list_id: str) -> Sequence[Column]:
+def columns_of(game: Game, list_id: str) -> Sequence[ListColumn]:
     return lists.WARE_COLUMNS if list_id == ARMOURY else lists.type_columns(game.stats)
 
 

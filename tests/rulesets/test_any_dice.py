@@ -88,6 +88,8 @@ def evening(game, dice):
         lines=tuple(report(game, each, dice) for each in ours[:3]),
     )
     warband = Warband(70, "Rats", "Orlock", 1, None, (*ours, avenger), (*stash,), (*lands[::4],))
+    if dice.random() < 0.1:
+        warband = replace(warband, territories=(), founding=True)
     return Situation(warband, battle, captives=(captive,), for_sale=frozenset({80}))
 
 

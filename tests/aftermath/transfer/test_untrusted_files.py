@@ -53,7 +53,7 @@ def test_a_field_of_the_wrong_shape_is_refused(honest, refused):
         ("warband", "leader", a_member),
         ("fighter", "base", {"charm": 4}),
         ("fighter", "base", []),
-        ("fighter", "type", "Dragon"),
+        ("fighter", "type", "Dragon" * 20),
         ("fighter", "status", "asleep"),
         ("fighter", "cost", 2**31),
         ("fighter", "tracks", {"misses": "two"}),

@@ -9,7 +9,7 @@ from tests.moves import afflict, buy, capture, gun, offer, refused
 
 
 def test_a_warband_has_200_fighters(group):
-    juves = [Recruit(f"No. {n}", "Juve") for n in range(196)]
+    juves = [Recruit(f"No. {n}", "Ganger") for n in range(196)]
     hire(actor=group.owner, warband=group.ours, recruits=juves, pay=False)
     with refused(group, "at most 200 fighters"):
         hire(actor=group.owner, warband=group.ours, recruits=juves[:1], pay=False)
@@ -59,7 +59,7 @@ def test_a_sum_is_from_nothing_to_a_million(group, amount):
     ours = {"actor": group.owner, "warband": group.ours}
     capture(group, "Wick")
     for action in (
-        lambda: equipment.buy(**ours, item=Item(0, "Gem", amount), pay=False),
+        lambda: equipment.buy(**ours, item=Item(0, "Gem", amount), price=0),
         lambda: equipment.sell(actor=group.owner, item=gun(group, "Tam"), price=amount),
         lambda: hire(**ours, recruits=[Recruit("Dear", "Juve", cost=amount)], pay=False),
         lambda: fighters.edit_fighter(

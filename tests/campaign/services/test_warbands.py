@@ -40,7 +40,7 @@ def test_a_player_acts_only_for_their_own(group):
 
 def test_an_organiser_acting_for_a_player_is_flagged_and_the_player_told(group):
     warbands.adjust_credits(actor=group.organiser, warband=group.ours, amount=9, reason="Prize")
-    assert last(group).data.flags == ["behalf"]
+    assert last(group).data.flags == ["behalf", "by_hand"]
     assert waiting(group.owner, "notice") == [f"{group.organiser.member} acted for Rats"]
 
 

@@ -52,7 +52,7 @@ def test_one_person_may_own_both_sides(gangs):
     second = gangs.warband(gangs.owner, "Mice", ["Nip"])
     gangs.battle(gangs.ours, second, Tam=OUT, Nip=OUT)
     gangs.finish(gangs.ours, second)
-    assert not any(entry.flagged for entry in entries(gangs))
+    assert not any("behalf" in entry.data.flags for entry in entries(gangs))
 
 
 def test_my_own_rolls_hold_up_my_next_battle_and_an_opponents_do_not(gangs, third):
