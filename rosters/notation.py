@@ -37,6 +37,16 @@ def quote(text: str) -> str:
     return text if plain and not is_blank(text) else quoted(text)
 
 
+def keep_whole(cell: str, names: Iterable[str]) -> str:
+    """The cell, with quotation marks round any of these names that a comma would split."""
+    for name in names:
+        if "," in name:
+            typed = r"\s*,\s*".join(re.escape(part.strip()) for part in name.split(","))
+            whole = rf'(?<![^\s,;]){typed}(?![\w"])'
+            cell = re.sub(whole, lambda found: quoted(found[0]), cell, flags=re.IGNORECASE)
+    return cell
+
+
 def unquote(text: str) -> str:
     text = text.strip()
     if not QUOTED.fullmatch(text):

@@ -3,10 +3,9 @@
 
 import { morphChildren } from "./morph.js";
 import { guardTaps, holdEntries, holdPlace, letGo, saved } from "./steady.js";
-import { answered, isStillTyping, leaveIfAsked, queue, showQueue } from "./taps.js";
+import { DOUBLE_TAP, answered, isStillTyping, leaveIfAsked, queue, showQueue } from "./taps.js";
 
 const SILENCE = 35000; // The server speaks at least every 15 s.
-const DOUBLE_TAP = 350;
 const RETRY = 5000;
 const live = document.getElementById("live");
 const offline = document.getElementById("offline");

@@ -3,6 +3,7 @@
 
 const live = document.getElementById("live");
 const TYPING_PAUSE = 800;
+export const DOUBLE_TAP = 350;
 const typing = new Map(); // The forms that send themselves when the typing stops, and their timers.
 let leaving = null;
 
@@ -22,6 +23,8 @@ function add(form, button) {
     tap.meant = button.value;
     tap.lights = button.hasAttribute("aria-pressed") && !(button.dataset.then && isLit(button));
   }
+  // A button that lights shows its second tap. Any other, such as one that buys, would hide it.
+  if (taps && button && !button.hasAttribute("aria-pressed")) button.animate({ pointerEvents: ["none", "none"] }, DOUBLE_TAP);
   queue.push(tap);
   showQueue();
   live.dispatchEvent(new Event("tapped"));
@@ -79,6 +82,7 @@ document.addEventListener(
   (event) => {
     const { target: form, submitter } = event;
     if (!live.contains(form) || !form.hasAttribute("hx-post")) {
+      if (form.method === "post") submitter?.classList.add("unsaved");
       return waitOrGo(event, () => form.requestSubmit(submitter));
     }
     event.preventDefault();

@@ -114,24 +114,22 @@ class BuyForm(ItemForm):
     def clean(self) -> None:
         super().clean()
         data = self.cleaned_data
-        ware = None if self.errors else self.armoury.find(data["name"])
-        if ware and ware.price.text and data.get("cost") not in (None, ware.price.fixed):
-            self.add_error(
-                "cost", f"{ware.name} is worth {ware.price.fixed} here, whatever is paid."
-            )
-        elif (
-            ware
-            and data["price"] is None
-            and (ware.price.dice or ware.price.of_a_weapon)
-            and not data.get("weapon")
-        ):
+        if self.errors:
+            return
+        if weapon := data.get("weapon"):
+            data["name"] = f"{data['name']} ({weapon})"
+        ware, listed = self.armoury.find(data["name"]), self.armoury.as_listed(data["name"])
+        if ware and ware.price.of_a_weapon:
+            self.add_error("name", f"Say which weapon it is for, as in {ware.name} (its name).")
+        elif listed and data.get("cost") not in (None, listed.cost):
+            self.add_error("cost", f"{listed.name} is worth {listed.cost} here, whatever is paid.")
+        elif ware and ware.price.dice and data["price"] is None:
             self.add_error("price", f"Give what was paid. Its price is {ware.price}.")
 
     @property
     def values(self) -> dict[str, Any]:
         data, item = self.cleaned_data, self.item
-        if (ware := self.armoury.find(item.name)) and ware.price.text:
-            listed = ware.item(self.armoury.find(data.get("weapon") or ""))
+        if listed := self.armoury.as_listed(item.name):
             modifiers = item.modifiers if self.ware else item.modifiers or listed.modifiers
             item = replace(item, name=listed.name, cost=listed.cost, modifiers=modifiers)
         return {"item": item, **{name: data[name] for name in ("fighter", "price", "reason")}}

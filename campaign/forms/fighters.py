@@ -43,6 +43,7 @@ def number_fields_for(
 
 class FighterForm(EditForm):
     name = name_field("Name")
+    reason = excuse_field()
 
     def __init__(
         self, data: QueryDict | None, game: Ruleset, rules: HouseRules, fighter: values.Fighter
@@ -60,7 +61,7 @@ class FighterForm(EditForm):
         return [self[name] for name in self.numbers]
 
     def other_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in self.numbers]
+        return [field for field in self if field.name not in (*self.numbers, "reason")]
 
 
 class NameForm(forms.Form):

@@ -56,7 +56,7 @@ class PasteForm(forms.Form):
     def clean_rows(self) -> list[Cells]:
         for grid in readings(self.cleaned_data["rows"]):
             for number, cells in grid.rows.items():
-                named = {self._columns.get(slug(cell)) for cell in cells.values()} - {None}
+                named = {self._columns.get(slug(cell)) for cell in cells.values()}
                 if "name" in named and len(named) > 1:
                     return self._under(grid, number)
         raise forms.ValidationError("Start with a row of headings: Name, and at least one more.")

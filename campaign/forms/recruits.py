@@ -18,6 +18,7 @@ from campaign.forms.fields import (
 from campaign.forms.fighters import condition_choices, number_fields_for
 from campaign.services.hiring import Recruit, free_kit
 from rosters.cells import carried
+from rosters.notation import keep_whole
 from rulesets.core import fighters as values
 from rulesets.core.armoury import Armoury
 from rulesets.core.errors import RuleError
@@ -124,6 +125,11 @@ class VeteranForm(RecruitForm):
             widget=Several,
         )
 
+    def clean_equipment(self) -> list[values.Item]:
+        listed = (ware.name for ware in self.armoury.wares)
+        self.cleaned_data["equipment"] = keep_whole(self.cleaned_data["equipment"], listed)
+        return super().clean_equipment()
+
     def clean(self) -> None:
         data = self.cleaned_data
         if self.errors:
@@ -140,14 +146,12 @@ class VeteranForm(RecruitForm):
         data["equipment"] = [*free.values(), *items]
 
     def _at_its_value(self, item: values.Item) -> values.Item:
-        ware = self.armoury.find(item.name)
-        if not (ware and ware.price.text):
-            return item
-        if item.cost not in (0, ware.price.fixed):
-            message = f"{ware.name} is worth {ware.price.fixed} here. Leave its brackets out."
+        listed = self.armoury.as_listed(item.name) or item
+        if item.cost not in (0, listed.cost):
+            message = f"{listed.name} is worth {listed.cost} here. Leave its brackets out."
             self.add_error("equipment", message)
-        modifiers = item.modifiers or ware.modifiers
-        return replace(item, name=ware.name, cost=ware.price.fixed, modifiers=modifiers)
+        modifiers = item.modifiers or listed.modifiers
+        return replace(item, name=listed.name, cost=listed.cost, modifiers=modifiers)
 
     @property
     def values(self) -> dict[str, Any]:

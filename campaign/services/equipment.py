@@ -12,6 +12,7 @@ from campaign.services.status import is_hired, require_free
 from campaign.services.warbands import edits_between
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
+from rulesets.core.tables import slug
 
 MOST_ITEMS = 100
 PARTS = ("name", "cost", "kind", "modifiers", "offsets")
@@ -46,8 +47,10 @@ def buy_from_the_shelf(
     """`price` is the one that the player saw."""
     with writing(actor) as journal:
         warband, ware = journal.own(warband), journal.campaign.rules.armoury.find(name)
-        if not (ware and ware.is_on_the_shelf and ware.price.fixed == price):
+        if not (ware and ware.is_on_the_shelf):
             raise Refused("The armoury has changed since that was shown. Look again.")
+        if ware.price.fixed != price:
+            raise Refused(f"The armoury has changed: {ware.name} now costs {ware.price}.")
         return purchase(journal, warband, ware.item(), fighter)
 
 
@@ -74,6 +77,8 @@ def purchase(
     text = f"{'Bought' if price else 'Added'} {item.name}{worth}{paid}, to {fighter or 'the stash'}"
     with journal.entry("buy", text, warband=warband, fighter=fighter) as entry:
         go_past(entry, [bearer.against(item.name)] if bearer else [], reason)
+        if price < item.cost:
+            entry.body.flags.append("by_hand")
         entry.pay(warband, -price)
         return create_item(entry, warband, fighter, item)
 
@@ -88,7 +93,10 @@ def edit_item(*, actor: Actor, item: Item, to: values.Item) -> None:
             "edit", f"Edited {item}: {edits}", warband=item.warband, fighter=item.fighter
         ) as entry:
             acquired = item.acquired if to.kind == item.kind else entry.number
-            if to.cost != item.cost:
+            renamed = slug(to.name) != slug(item.name) and journal.campaign.rules.armoury.behind(
+                to.name
+            )
+            if to.cost != item.cost or renamed:
                 entry.body.flags.append("by_hand")
             entry.set(item, acquired=acquired, **{name: getattr(to, name) for name in PARTS})
 
@@ -98,12 +106,18 @@ def _listed(item: values.Item) -> values.Facts:
     return {name: modifiers if name == "modifiers" else getattr(item, name) for name in PARTS}
 
 
+def resale(item: Item) -> int:
+    return item.cost // 2
+
+
 def sell(*, actor: Actor, item: Item, price: int) -> None:
     with writing(actor) as journal:
         item = parting_with(journal, item)
         require_sums(price)
         text = f"Sold {item} for {price} {journal.game.words.money}"
         with journal.entry("sell", text, warband=item.warband, fighter=item.fighter) as entry:
+            if price > resale(item):
+                entry.body.flags.append("by_hand")
             entry.set(item, gone="sold")
             entry.pay(item.warband, price)
 

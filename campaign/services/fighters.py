@@ -1,11 +1,14 @@
 """Editing and dismissing fighters."""
 
+from dataclasses import replace
+
 from campaign.errors import Refused
-from campaign.journal import Actor, writing
+from campaign.journal import Actor, Journal, writing
 from campaign.journal.limits import require_short, require_sums
 from campaign.models import Condition, Fighter
-from campaign.queries.roster_rows import condition_value
+from campaign.queries.roster_rows import Rosters, condition_value
 from campaign.services.hiring import require_type
+from campaign.services.restrictions import go_past
 from campaign.services.status import (
     change_status,
     is_hired,
@@ -16,19 +19,18 @@ from campaign.services.status import (
 from campaign.services.warbands import edits_between
 from rulesets.core.effects import Kit, Track, apply
 from rulesets.core.fighters import Facts, Status
+from rulesets.core.restrictions import Bearer, of_hiring
 
 
-def edit_fighter(*, actor: Actor, fighter: Fighter, changes: Facts) -> None:
+def edit_fighter(*, actor: Actor, fighter: Fighter, changes: Facts, reason: str = "") -> None:
     """`changes` has only what the player altered: fields, traits, and current characteristics."""
     with writing(actor) as journal:
         fighter, rosters = own_fighter(journal, fighter)
         require_free(fighter)
         game, was = journal.game, rosters.fighter(fighter)
         fields = {k: v for k, v in changes.items() if k in ("name", "type", "experience", "cost")}
-        if fields.get("type", fighter.type) != fighter.type:
-            kind = require_type(journal, fighter.name, fields["type"])
-            if kind.fee and fighter.pk in (fighter.warband.leader_id, fighter.warband.deputy_id):
-                raise Refused(f"One who is hired never leads. Appoint another before {fighter}.")
+        retyped = fields.get("type", fighter.type) != fighter.type
+        limits = _limits_of_type(journal, rosters, fighter, fields["type"]) if retyped else []
         require_sums(fields.get("cost", 0), fields.get("experience", 0))
         stats = {k: v for k, v in changes.items() if k in game.stats}
         traits = {k: v or None for k, v in changes.items() if k in game.traits}
@@ -43,12 +45,29 @@ def edit_fighter(*, actor: Actor, fighter: Fighter, changes: Facts) -> None:
         with journal.entry(
             "edit", f"Edited {fighter}: {edits}", warband=fighter.warband, fighter=fighter
         ) as entry:
+            go_past(entry, limits, reason)
             entry.set(
                 fighter,
                 **fields,
                 base=game.base_for(was, stats),
                 tracks=apply(Track(traits), was).tracks,
             )
+
+
+def _limits_of_type(journal: Journal, rosters: Rosters, fighter: Fighter, type_: str) -> list[str]:
+    """Those that would break if they were hired again as this type, with all their kit."""
+    rules, warband, was = rosters.rules, rosters.warband(fighter.warband), rosters.fighter(fighter)
+    kind, leads = require_type(journal, fighter.name, type_), warband.leader == fighter.key
+    if kind.fee and fighter.key in (warband.leader, warband.deputy):
+        raise Refused(f"One who is hired never leads. Appoint another before {fighter}.")
+    others = replace(warband, fighters=tuple(each for each in warband.fighters if each != was))
+    bearer = Bearer(journal.game, rules, replace(was, type=type_, items=()), leads=leads)
+    stays = is_hired(rules, fighter) and not kind.fee
+    return [
+        f"{fighter} is hired, and does not join the {journal.game.words.warband}." * stays,
+        *of_hiring(rules, others, [kind]),
+        *(bearer.take(item.name) for item in was.items),
+    ]
 
 
 def dismiss(*, actor: Actor, fighter: Fighter) -> None:

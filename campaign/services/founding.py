@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from campaign.errors import Refused
+from campaign.errors import PastLimit, Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.reading import entries_of
 from campaign.journal.rewind import plan_rewind
@@ -19,12 +19,19 @@ OWN_DOINGS = {"hire", "buy", "edit", "move", "sell", "appoint", "rewind"}
 
 def finish_founding(*, actor: Actor, warband: Warband, reason: str = "") -> None:
     with writing(actor) as journal:
-        end_founding(journal, journal.own(warband), reason, automatic=False)
+        _end(journal, journal.own(warband), reason)
 
 
-def end_founding(
-    journal: Journal, warband: Warband, reason: str, *, automatic: bool = True
-) -> None:
+def ready_for_battle(journal: Journal, warband: Warband) -> None:
+    """Its own player may rush it into one. An opponent cannot cut its founding short."""
+    own = f"It went straight into a {journal.game.words.battle}"
+    try:
+        _end(journal, warband, own if journal.may.speak_for(warband) else "", automatic=True)
+    except PastLimit:
+        raise Refused(f"{warband} is still being founded. Its player has to finish that.") from None
+
+
+def _end(journal: Journal, warband: Warband, reason: str, *, automatic: bool = False) -> None:
     if not warband.founding:
         return
     rosters = Rosters(journal.campaign, [warband])

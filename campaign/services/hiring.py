@@ -47,6 +47,7 @@ def hire(
     pay: bool = True,
     stash: Sequence[values.Item] = (),
     reason: str = "",
+    completes: bool = False,
 ) -> list[Fighter]:
     """All of them or none. Without `pay`, they were paid for before the campaign came here."""
     with writing(actor) as journal:
@@ -58,6 +59,8 @@ def hire(
             for item in stash:
                 create_item(entry, warband, None, item)
                 entry.pay(warband, -item.cost * pay)
+        with journal.entry("found", f"{warband} is complete", warband=warband) as entry:
+            entry.set(warband, founding=warband.founding and not completes)
     return hired
 
 
@@ -72,27 +75,31 @@ def hire_by_type(*, actor: Actor, warband: Warband, type_: str, price: int) -> F
 
 
 def hire_another(*, actor: Actor, like: Fighter) -> Fighter:
-    """A new recruit with the same type, starting profile and kit, at today's prices."""
+    """A new recruit with the same type and kit, at today's prices."""
     with writing(actor) as journal:
         like, rosters = own_fighter(journal, like)
         warband, kind = like.warband, require_type(journal, like.name, like.type)
-        bought = rosters.items(like)
+        bought, armoury = rosters.items(like), rosters.rules.armoury
         for free in kind.free_kit:
             bought = _without_one(bought, free)
-        cost = None if kind.value else like.cost
+        # Where the profile is typed in, so is the cost.
+        typed = len(kind.stats) < len(journal.game.stats)
+        stats, cost = (like.base, like.cost) if typed else ({}, None)
         recruit = Recruit(
             _next_name(warband, kind.name),
             kind.name,
-            like.base,
+            stats,
             cost=cost,
             equipment=free_kit(kind),
         )
         [fighter] = _hire(journal, warband, [recruit])
         for item in bought:
-            ware = rosters.rules.armoury.find(item.name)
-            if ware and ware.price.text and not (ware.is_on_the_shelf or kind.fee):
-                raise Refused(f"{item.name} is not on the shelf, so {like} cannot be copied.")
-            purchase(journal, warband, ware.item() if ware and ware.price.text else item, fighter)
+            if (
+                any(ware.rare or ware.price.dice for ware in armoury.behind(item.name))
+                and not kind.fee
+            ):
+                raise Refused(f"{item.name} is rare, so {like} cannot be copied.")
+            purchase(journal, warband, armoury.as_listed(item.name) or item, fighter)
         return fighter
 
 
@@ -142,6 +149,10 @@ def _hire(
         with journal.entry("hire", text, warband=warband) as entry:
             go_past(entry, limits, reason)
             entry.pay(warband, -price)
+            own = {slug(name) for name in kind.free_kit}
+            bought = (each for each in fighter.items if each.cost or slug(each.name) not in own)
+            if not kind.fee and any(map(rules.armoury.disagrees_with, bought)):
+                entry.body.flags.append("by_hand")
             hired.append(_enlist(entry, rosters, warband, fighter, leads=kind.leads))
     return hired
 
@@ -161,7 +172,7 @@ def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
         type=kind.name,
         base=kind.stats,
         experience=recruit.experience or 0,
-        cost=kind.value if recruit.cost is None else recruit.cost,
+        cost=kind.value if recruit.cost is None or kind.fee else recruit.cost,
         conditions=tuple(recruit.conditions),
         items=tuple(replace(each, cost=0) if kind.fee else each for each in recruit.equipment),
     )

@@ -7,8 +7,9 @@ from typing import Any
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
-from campaign.models import RulesVersion
+from campaign.models import Fighter, RulesVersion
 from campaign.services.news import tell_everyone
+from rulesets.core.fighters import ON_THE_BOOKS
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.lists import Cells
 from rulesets.core.tables import Table
@@ -70,16 +71,17 @@ def change_list(
     rows: Sequence[Cells] = (),
     without: str = "",
     afresh: bool = False,
-) -> None:
-    """Take out the row with the key `without`, and add or change these. Others are left alone."""
+) -> str:
+    """Take out the row with the key `without`, add or change these, and say what that did."""
     with writing(actor) as journal:
         journal.may.administer().require()
         now = [] if afresh else list_data.rows_of(journal.campaign.rules, list_id)
         kept = [row for row in now if list_data.key_of_row(row) != without]
-        _replace_list(journal, list_id, {"rows": list_data.merged(list_id, kept, rows)})
+        list_data.require_known_users(journal.campaign.rules, rows)
+        return _replace_list(journal, list_id, {"rows": list_data.merged(list_id, kept, rows)})
 
 
-def _replace_list(journal: Journal, list_id: str, data: object) -> None:
+def _replace_list(journal: Journal, list_id: str, data: object) -> str:
     game = journal.game
     shipped, old = (
         list_data.rows_of(each, list_id) for each in (HouseRules(game), journal.campaign.rules)
@@ -88,7 +90,20 @@ def _replace_list(journal: Journal, list_id: str, data: object) -> None:
     if what := list_data.differences(old, new):
         own = {id_: each for id_, each in _version(journal).tables.items() if id_ != list_id}
         own |= {list_id: {"rows": new}} if list_data.differences(shipped, new) else {}
+        before = journal.campaign.rules
         new_version(journal, f"{list_data.title_of(game, list_id)}: {what}", tables=own)
+        _require_hired_as_before(journal, before)
+    return what
+
+
+def _require_hired_as_before(journal: Journal, before: HouseRules) -> None:
+    """Whose a fighter's kit is depends on it."""
+    now = journal.campaign.rules
+    serving = Fighter.objects.filter(campaign=journal.campaign, status__in=ON_THE_BOOKS)
+    for name in set(serving.values_list("type", flat=True)):
+        if bool(before.type_named(name).fee) != bool(now.type_named(name).fee):
+            one = serving.filter(type=name)[0]
+            raise Refused(f"{one} is a {name}, so that type cannot gain or lose its fee.")
 
 
 def new_version(journal: Journal, what: str, **changed: Any) -> None:

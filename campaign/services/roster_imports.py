@@ -35,7 +35,13 @@ def import_roster(
         for each in recruits
     ]
     return hire(
-        actor=actor, warband=warband, recruits=veterans, pay=pay, stash=stash, reason=AS_IT_STOOD
+        actor=actor,
+        warband=warband,
+        recruits=veterans,
+        pay=pay,
+        stash=stash,
+        reason=AS_IT_STOOD,
+        completes=True,
     )
 
 

@@ -76,15 +76,10 @@ def kit(
     for (name, lines), count in counts.items():
         inside = f"<b>{escape(name)}{f' ×{count}' * (count > 1)}</b>{lines}"
         if in_campaign:
-            link = _item_address().replace("0", str(id_of(in_campaign, keys[name, lines])))
+            link = reverse("item", args=[id_of(in_campaign, keys[name, lines])])
             inside = f'<a href="{link}">{inside}</a>'
         rows.append(f"<li{' class=bare' * (not lines)}>{inside}</li>")
     return mark_safe(f'<ul class="kit">{"".join(rows)}</ul>' if rows else "")  # noqa: S308 - escaped
-
-
-@lru_cache(maxsize=1)
-def _item_address() -> str:
-    return reverse("item", args=[0])
 
 
 @register.simple_tag

@@ -60,12 +60,13 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def sell(request: HttpRequest, pk: int) -> HttpResponse:
     visit, item = visit_row(request, Item, pk, "warband", "fighter", to=ACT)
-    form = SellForm(posted(request), initial={"price": item.cost // 2})
+    form = SellForm(posted(request), initial={"price": equipment.resale(item)})
     return visit.form_page(
         form,
         lambda: equipment.sell(actor=visit.actor, item=item, **form.cleaned_data),
         title=f"Sell {item}",
-        intro=f"It is worth {item.cost} {visit.game.words.money}, and half of that is proposed.",
+        intro=f"It is worth {item.cost} {visit.game.words.money}, and half of that is proposed. "
+        "More is flagged.",
         button="Sell it",
         back=item.fighter or item.warband,
     )

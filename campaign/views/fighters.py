@@ -18,7 +18,12 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     form = forms.FighterForm(posted(request), visit.game, visit.campaign.rules, current)
     return visit.form_page(
         form,
-        lambda: fighters.edit_fighter(actor=visit.actor, fighter=fighter, changes=form.changes),
+        lambda: fighters.edit_fighter(
+            actor=visit.actor,
+            fighter=fighter,
+            changes=form.changes,
+            reason=form.cleaned_data["reason"],
+        ),
         title=f"Edit {fighter}",
         intro="Give characteristics as they are now, with injuries and advances.",
         button="Save",

@@ -9,7 +9,7 @@ from campaign.journal import Actor, Journal, writing
 from campaign.models import Battle, Entry, Side, Warband
 from campaign.models.base import folded
 from campaign.schema.entries import Part
-from campaign.services.founding import end_founding
+from campaign.services.founding import ready_for_battle
 from recovery.models import Deal
 from recovery.wizard.board import Board
 from recovery.wizard.joining import bind
@@ -47,7 +47,7 @@ def open_battle(
         if warn:
             _require_new(journal, own)
         for warband in own:
-            end_founding(journal, warband, f"It was named in a {words.battle}")
+            ready_for_battle(journal, warband)
         own.sort(key=lambda warband: not warband.is_run_by(journal.member))
         everyone = [*own, *(outside_force(journal, name) for name in names)]
         title = title_of(everyone)

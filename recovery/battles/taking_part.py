@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.models import Battle, Side, Warband
-from campaign.services.founding import end_founding
+from campaign.services.founding import ready_for_battle
 from recovery.battles.opening import MOST_SIDES, outside_force, title_of
 from recovery.corrections.correcting import correction
 from recovery.wizard.board import Board
@@ -62,7 +62,7 @@ def add_side(
             raise Refused(f"{warband} cannot be added.")
         if len(board.sides) >= MOST_SIDES:
             raise Refused(f"A {journal.game.words.battle} has at most {MOST_SIDES} sides.")
-        end_founding(journal, warband, f"It was named in a {journal.game.words.battle}")
+        ready_for_battle(journal, warband)
         state = Side.State.OUTSIDE if warband.outside else Side.State.INVITED
         with _change_of_sides(journal, board, seen):
             with journal.entry("join", f"Added {warband} as a side", battle=board.battle) as entry:

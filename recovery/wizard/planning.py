@@ -142,7 +142,7 @@ def _plans(
         return
     if battle.briefed and not battle.over:
         yield from ((plan, True, now) for plan in game.briefing(now, rules))
-    after = game.recovery(now, rules)
+    after = game.after_battle(now, rules)
     yield from ((plan, False, now) for plan in after if battle.over or plan.mid_battle)
     if battle.over:
         today = replace(now, warband=board.rosters.warband(warband))

@@ -36,7 +36,7 @@ def go_through(board: Board, side: Side, judge: Judge) -> dict[int, Start]:
         memos={},
         left=frozenset(),
     )
-    while plans := list(_next_for_each(now.pending(board.game.recovery(now, rules)))):
+    while plans := list(_next_for_each(now.pending(board.game.after_battle(now, rules)))):
         outcomes, memos = [], dict(now.memos)
         for plan in plans:
             if step := steps.get(plan.slot):

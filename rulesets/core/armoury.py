@@ -50,7 +50,7 @@ class Price:
         return bool(self.text) and not (self.dice or self.of_a_weapon)
 
     def __str__(self) -> str:
-        return self.text
+        return f"{self.of_a_weapon} × the weapon" if self.of_a_weapon else self.text
 
 
 @dataclass(frozen=True)
@@ -133,6 +133,17 @@ class Armoury:
         """What an item of this name is. "Weapon reload (Lasgun)" is the first, for the second."""
         if ware := self.find(name):
             return [ware]
-        outer, _, inner = name.partition(" (")
+        outer, _, inner = name.removesuffix(")").partition(" (")
         ware, weapon = self.find(outer), self.find(inner)
         return [ware, weapon] if ware and weapon and ware.price.of_a_weapon else []
+
+    def as_listed(self, name: str) -> Item | None:
+        """The item of this name, if the armoury says what it is worth."""
+        ware, weapon = [*self.behind(name), None, None][:2]
+        if not (ware and ware.price.text) or (ware.price.of_a_weapon and not weapon):
+            return None
+        return ware.item(weapon)
+
+    def disagrees_with(self, item: Item) -> bool:
+        listed = self.as_listed(item.name)
+        return bool(listed and listed.cost != item.cost)

@@ -103,11 +103,15 @@ def _ware(row: Cells, stats: Stats) -> Ware:
         row.get("category", ""),
         Price.parse(row.get("cost", "")),
         _flag(row, "rare"),
-        _parts(row, "users", ";,"),
+        users_of(row),
         (mode,),
         row.get("note", ""),
         dict(_modifier(each, stats) for each in _parts(row, "modifiers", ";,")),
     )
+
+
+def users_of(row: Cells) -> tuple[str, ...]:
+    return _parts(row, "users", ";,")
 
 
 def write_armoury(armoury: Armoury, stats: Stats) -> list[Cells]:

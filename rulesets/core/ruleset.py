@@ -7,6 +7,7 @@ from importlib.resources import files
 
 from rulesets.core.effects import Track
 from rulesets.core.features import Advancement, Calendar, Captivity, Founding, Territories
+from rulesets.core.fees import fee, then_fees
 from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
@@ -17,7 +18,7 @@ from rulesets.core.runner import Rule
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.stored import Stored
 
-COMMON_RULES: Mapping[str, Rule] = {"sits_out": sits_out, "ruling": given_by_ruling}
+COMMON_RULES: Mapping[str, Rule] = {"sits_out": sits_out, "ruling": given_by_ruling, "fee": fee}
 
 
 class Ruleset(Game):
@@ -50,6 +51,10 @@ class Ruleset(Game):
         for fighter in now.warband.members:
             if now.battle.before.get(fighter.key, {}).get("misses"):
                 yield Plan("sits_out", f"Sat this {self.words.battle} out", fighter.key)
+
+    def after_battle(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
+        """Those, and what follows them in any game."""
+        return then_fees(now, rules, self.recovery(now, rules))
 
     def offers_after(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         """What is on offer until a side finishes, to the warband as it is today."""

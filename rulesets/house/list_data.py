@@ -1,12 +1,12 @@
 """A campaign's two lists as data. They are stored, and shared, among its tables."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
 from rulesets.core import lists
+from rulesets.core.armoury import AS_WEAPON, STASH
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Facts
 from rulesets.core.game import Game
@@ -67,27 +67,52 @@ def key_of_row(row: Cells) -> str:
 def merged(list_id: str, rows: Sequence[Cells], changes: Sequence[Cells]) -> list[Cells]:
     """Each change adds a row, or sets the cells that it has in the row of its name and mode.
 
-    An item's modes share what is not their profile, so a price needs no mode.
+    An item's modes share what is not their profile. So a price needs no mode, and is given once.
     """
-    if len(changes) > MOST_ROWS[list_id]:
-        raise RuleError(f"That list has at most {MOST_ROWS[list_id]} rows.")
+    _require_few_and_distinct(list_id, changes)
     found = {key_of_row(row): dict(row) for row in rows}
     own = {*lists.PROFILE, "keywords"} if list_id == ARMOURY else set()
-    for key, times in Counter(map(key_of_row, changes)).items():
-        if times > 1:
-            name = next(each.get("name") for each in reversed(changes) if key_of_row(each) == key)
-            raise RuleError(f"{name or 'An empty name'} is there twice.")
+    blank, seen = ({"learns": "yes"} if list_id == TYPES else {}), set()
     for change in changes:
-        shared = {name: cell for name, cell in change.items() if name not in {*own, "name"}}
         name, key = slug(change.get("name", "")), key_of_row(change)
-        namesakes = [row for key, row in found.items() if key.startswith(f"{name}.")]
+        namesakes = [row for other, row in found.items() if other.startswith(f"{name}.")]
+        shared = {
+            column: cell
+            for column, cell in change.items()
+            if column not in {*own, "name"} and (cell or name not in seen)
+        }
+        seen.add(name)
+        if not namesakes or any(change.get(column) for column in own) or key in found:
+            first = namesakes[0] if namesakes else {**blank, "name": change.get("name", "")}
+            row = found.setdefault(key, {c: cell for c, cell in first.items() if c not in own})
+            row.update({column: cell for column, cell in change.items() if column in own})
+            namesakes.append(row)
         for row in namesakes:
             row.update(shared)
-        if not namesakes or any(change.get(each) for each in own) or key in found:
-            blank = {"learns": "yes"} if list_id == TYPES else {}
-            spelt = {"name": namesakes[0]["name"]} if namesakes else {}
-            found[key] = {**blank, **found.get(key, {}), **change, **spelt}
     return list(found.values())
+
+
+def _require_few_and_distinct(list_id: str, rows: Sequence[Cells]) -> None:
+    if len(rows) > MOST_ROWS[list_id]:
+        raise RuleError(f"That list has at most {MOST_ROWS[list_id]} rows.")
+    keys = set()
+    for row in rows:
+        if (key := key_of_row(row)) in keys:
+            raise RuleError(f"{row.get('name') or 'An empty name'} is there twice.")
+        keys.add(key)
+
+
+def require_known_users(rules: HouseRules, rows: Sequence[Cells]) -> None:
+    """A misspelt one would bar everybody from the item."""
+    known = set(map(slug, [*rules.types, *rules.game.skills, *STASH, AS_WEAPON]))
+    known.update(slug(user) for ware in rules.armoury.wares for user in ware.users)
+    for row in rows:
+        for user in lists.users_of(row):
+            if slug(user) not in known:
+                raise RuleError(
+                    f"{row.get('name', '')[:40]}: “{user}” is not a type or a skill. "
+                    "Mend it, or add that type first."
+                )
 
 
 def differences(was: Sequence[Cells], now: Sequence[Cells]) -> str:

@@ -13,14 +13,13 @@ from rulesets.core.situation import Plan, Situation
 from rulesets.necromunda import (
     experience,
     gang,
-    hired_guns,
     income,
     injuries,
     skills,
     stored,
 )
-from rulesets.necromunda import territories as lands
 from rulesets.necromunda import territories as territories
+from rulesets.necromunda.territories import INCOMES, REMINDERS, first_territories, founding_rolls
 
 STATES = {"": "Standing", "down": "Down", "out": "Out of action"}
 REPORT_FIELDS = by_name(
@@ -49,7 +48,7 @@ class Necromunda(Ruleset):
     founding = Founding(gang.HOUSES, fewest=3)
     advancement = Advancement(experience.recruit, experience.catch_up)
     captives = Captivity(swap=True, binding_price=True, sale="sale", buyer="the Guilders")
-    territories = Territories(lands.INCOMES, lands.REMINDERS, "territories")
+    territories = Territories(INCOMES, REMINDERS, "territories")
     tables = {
         table.id: table for table in (injuries.CHART, experience.ADVANCES, *experience.SKILLS)
     }
@@ -80,8 +79,7 @@ class Necromunda(Ruleset):
         "experience": experience.battle_experience,
         "advances": experience.advances,
         "income": income.collect,
-        "fee": hired_guns.fee,
-        "territories": lands.first_territories,
+        "territories": first_territories,
         "sale": income.sell_captive,
     }
 
@@ -112,17 +110,13 @@ class Necromunda(Ruleset):
         yield from super().recovery(now, rules)
         earning = list(experience.plan(now, rules, waits))
         yield from earning
-        waits = waits or ("After experience" if now.pending(earning) else "")
-        takings = (
-            [income.plan(now, rules, waits)] if rules["income"] and now.warband.members else []
-        )
-        yield from takings
-        yield from hired_guns.plan(
-            now, rules, waits or ("After income" if now.pending(takings) else "")
-        )
+        if rules["income"] and now.warband.members:
+            yield income.plan(
+                now, rules, waits or ("After experience" if now.pending(earning) else "")
+            )
 
     def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
-        yield from lands.plan(now)
+        yield from founding_rolls(now)
         if not now.warband.founding:  # Until then a recruit can be sent back.
             yield from experience.recruits(now)
         for captive in now.captives:

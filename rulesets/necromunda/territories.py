@@ -41,7 +41,7 @@ TABLE = Table(
 )
 
 
-def plan(now: Situation) -> Iterator[Plan]:
+def founding_rolls(now: Situation) -> Iterator[Plan]:
     if now.warband.founding and not now.warband.territories:
         yield Plan("territories", "Five territories", optional=True)
 

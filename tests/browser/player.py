@@ -70,3 +70,11 @@ class Player:
 
     def misses(self, text):
         expect(self.page.locator("main")).not_to_contain_text(text)
+
+
+def on_bad_wifi(page):
+    link = page.context.new_cdp_session(page)
+    link.send("Network.enable")
+    speeds = {"downloadThroughput": -1, "uploadThroughput": -1}
+    link.send("Network.emulateNetworkConditions", {"offline": False, "latency": 700, **speeds})
+    return Player(page)

@@ -1,8 +1,10 @@
+import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
 from campaign.models import Warband
-from tests.browser.player import Player, seed_dice
+from campaign.services.warbands import found_warband
+from tests.browser.player import Player, on_bad_wifi, seed_dice
 
 GANG = {
     "Mother Rust": ("Leader", "Boltgun", "Chainsword", "Frag grenades"),
@@ -57,3 +59,36 @@ def test_a_purchase_and_a_move_take_two_taps_each(phone, group):
     player.tap("Lasgun")
     player.tap("Wick", exact=True)
     assert [item.name for item in group.value("Wick").items] == ["Wick's gun", "Lasgun"]
+
+
+def middle(locator):
+    locator.scroll_into_view_if_needed()
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_a_double_tap_buys_one(phone, group):
+    player = Player(phone(group.owner, reverse("warband", args=[group.ours.pk])))
+    player.tap("Buy for Tam")
+
+    player.page.mouse.dblclick(*middle(player.page.locator('[value="25:Lasgun"]')), delay=40)
+
+    expect(player.page.locator(".unsaved")).to_have_count(0)
+    assert group["Rats"].credits == 475
+
+
+@pytest.mark.parametrize("founding", [True, False])
+def test_a_tap_for_a_fighter_who_is_on_the_way_does_not_land_on_the_last(phone, group, founding):
+    gang = found_warband(actor=group.owner, name="New") if founding else group.ours
+    player = Player(phone(group.owner, reverse("hire", args=[gang.pk])))
+    player.add("Ganger", "Odo")
+    lasgun = middle(player.page.locator('[value="25:Lasgun"]'))
+    ganger = middle(player.page.locator('.dock [value="50:Ganger"]'))
+    on_bad_wifi(player.page)
+
+    player.page.mouse.click(*ganger)
+    player.page.mouse.click(*lasgun)
+
+    expect(player.page.get_by_placeholder("Ganger 1")).to_have_value("")
+    expect(player.page.locator(".unsaved")).to_have_count(0)
+    assert [item.name for item in group.value("Odo").items] == ["Knife"]

@@ -11,19 +11,11 @@ from campaign.models import Line
 from campaign.services.campaigns import change_settings
 from recovery.history.recording import free_roll
 from recovery.models import Offer
-from tests.browser.player import Player
+from tests.browser.player import Player, on_bad_wifi
 from tests.moves import OUT, capture, offer
 
 pytestmark = pytest.mark.slow
 UNSAVED = re.compile("unsaved")
-
-
-def on_bad_wifi(page):
-    link = page.context.new_cdp_session(page)
-    link.send("Network.enable")
-    speeds = {"downloadThroughput": -1, "uploadThroughput": -1}
-    link.send("Network.emulateNetworkConditions", {"offline": False, "latency": 700, **speeds})
-    return Player(page)
 
 
 def button(player, name, label):

@@ -155,7 +155,12 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
         dice = random.Random(seed)
         rules = read_rules(game, {}, HOUSE[game.id] if seed % 2 else {})
         now = evening(game, dice)
-        for steps in (game.briefing, game.recovery, game.offers_after, *[game.between_battles] * 4):
+        for steps in (
+            game.briefing,
+            game.after_battle,
+            game.offers_after,
+            *[game.between_battles] * 4,
+        ):
             while plans := [each for each in now.pending(steps(now, rules)) if not each.waits]:
                 plan = dice.choice(plans)
                 everyone = {each.key: each for each in (*now.warband.fighters, *now.captives)}

@@ -1,8 +1,10 @@
 """The campaign's armoury and fighter types."""
 
 from itertools import groupby
+from textwrap import shorten
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
@@ -40,6 +42,11 @@ def _visit(
     return visit, list_data.title_of(visit.game, list_id), reverse("house_list", args=[pk, list_id])
 
 
+def _change(visit: Visit, list_id: str, **change: Any) -> None:
+    what = change_list(actor=visit.actor, list_id=list_id, **change)
+    messages.success(visit.request, f"Saved: {shorten(what, 200) or 'nothing was different'}.")
+
+
 @require_safe
 def index(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
     visit, title, _ = _visit(request, pk, list_id)
@@ -69,12 +76,10 @@ def edit(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
 
     def save() -> None:
         if removing:
-            return change_list(actor=visit.actor, list_id=list_id, without=key)
+            return _change(visit, list_id, without=key)
         if (new := key_of_row(form.row)) != key and new in rows:
             raise Refused(f"{form.row['name']} is there already.")
-        return change_list(
-            actor=visit.actor, list_id=list_id, rows=[form.row], without="" if new == key else key
-        )
+        return _change(visit, list_id, rows=[form.row], without="" if new == key else key)
 
     return visit.form_page(
         ConfirmForm(request.POST) if removing else form,
@@ -94,7 +99,7 @@ def paste(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
     form, headings = PasteForm(posted(request), columns), ", ".join(each.label for each in columns)
     return visit.form_page(
         form,
-        lambda: change_list(actor=visit.actor, list_id=list_id, **form.cleaned_data),
+        lambda: _change(visit, list_id, **form.cleaned_data),
         title=f"{title}: paste rows",
         intro="Copy the cells from a spreadsheet. A new name adds a row, and a known one changes "
         f"only the columns that you paste. The headings can be: {headings}.",

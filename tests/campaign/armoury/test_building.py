@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from campaign.services import founding
 from campaign.services.campaigns import change_settings
+from campaign.services.fighters import edit_fighter
 from campaign.services.house_rules import change_list
 from campaign.services.territories import give_up_territory
 from campaign.services.warbands import adjust_credits, found_warband
@@ -15,7 +16,7 @@ from tests.cast import GRIM, again, client_for
 from tests.forms import says
 from tests.moves import due, last, refused
 from tests.page_text import text_of, visit
-from tests.roster_pages import Page
+from tests.roster_pages import Importer, Page
 
 PRICES = {"Leader": 120, "Heavy": 60, "Ganger": 50, "Juve": 25, "Underhive Scum": 15}
 
@@ -151,12 +152,48 @@ def test_the_territories_are_one_tap_and_are_never_rolled_again(new, group, face
     assert last(group).data.flags == []
 
 
-def test_a_battle_ends_founding_and_flags_what_is_amiss(new, group):
+def test_only_its_own_player_can_rush_a_half_built_gang_into_battle(new, group):
     new.hire("Ganger")
-    group.battle(group.theirs, new.gang)
+    with refused(group, "still being founded"):
+        group.battle(group.theirs, new.gang)
+    group.battle(new.gang, group.theirs)
 
     assert not again(new.gang).founding
     assert last(group, "found").data.flags == ["limit"]
+
+
+def test_an_imported_gang_is_complete_and_odd_values_are_flagged(new, group):
+    Importer(group.owner, new.gang).enter("Name,Type,Equipment\nAnvil,Heavy,Lascannon (1)")
+
+    assert (again(new.gang).founding, last(group, "hire").data.flags) == (False, ["by_hand"])
+
+
+def test_a_change_of_type_keeps_to_the_limits(new, group):
+    new.hire("Heavy", "Heavy", "Ganger", "Underhive Scum")
+    new.buy("Ganger 1", "25:Lasgun")
+
+    for name, type_, limit in (
+        ("Ganger 1", "Heavy", "at most 2"),
+        ("Ganger 1", "Juve", "Lasgun is only for"),
+        ("Underhive Scum 1", "Ganger", "does not join"),
+    ):
+        with refused(group, limit):
+            edit_fighter(actor=group.owner, fighter=group[name], changes={"type": type_})
+    link = reverse("edit_fighter", args=[group["Ganger 1"].pk])
+    fields = {**Page(new.client.get(link)).fields, "type": "Heavy"}
+    assert 'name="reason"' in new.client.post(link, fields).text
+    new.client.post(link, {**fields, "reason": "Agreed"})
+    assert (group["Ganger 1"].type, last(group).data.flags) == ("Heavy", ["limit"])
+
+
+def test_a_copy_of_a_veteran_is_a_plain_recruit_and_rare_kit_is_not_copied(new, group):
+    new.post("hire_typed", name="Odo", type="Ganger", ws=6, cost=200)
+    new.act("Odo", copy="")
+    assert (group.stats("Ganger 1")["ws"], group["Ganger 1"].cost) == (3, 50)
+
+    new.post("buy_other", name="One in a Million weapon (Lasgun)", fighter=group["Odo"].pk)
+    assert new.kit("Odo")[-1] == ("One in a Million weapon (Lasgun)", 50)
+    assert "is rare" in says(new.act("Odo", copy=""))
 
 
 def test_a_purse_that_is_not_the_organisers_is_flagged(group):
@@ -186,6 +223,15 @@ def test_a_veteran_is_as_the_form_showed_him_with_kit_at_its_value(new, group):
 
     assert (group.stats("Odo")["t"], group.stats("Odo")["i"]) == (3, 2)
     assert new.kit("Odo") == [("Lasgun", 25), ("Knife", 0), ("Lucky charm", 5)]
+
+
+@pytest.mark.parametrize(
+    "club", ["Club, maul or bludgeon", '"Club, maul or bludgeon"', "club,maul or bludgeon (10)"]
+)
+def test_a_listed_name_with_a_comma_is_one_item(new, group, club):
+    new.post("hire_typed", name="Odo", type="Ganger", equipment=f"{club}, Lasgun")
+
+    assert new.kit("Odo") == [("Knife", 0), ("Club, maul or bludgeon", 10), ("Lasgun", 25)]
 
 
 def test_a_grimdark_profile_is_copied_from_the_fighter_above(grimdark):

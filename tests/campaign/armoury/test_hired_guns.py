@@ -3,9 +3,22 @@ import pytest
 from campaign.services import equipment, gifts
 from campaign.services.fighters import dismiss
 from campaign.services.hiring import hire_by_type
+from campaign.services.house_rules import change_list
 from campaign.services.warbands import appoint
-from tests.cast import again
-from tests.moves import OUT, buy, correct, due, gun, lands, refused, spend_all, stash
+from tests.cast import GRIM, again
+from tests.moves import (
+    CAPTURED,
+    OUT,
+    buy,
+    correct,
+    due,
+    enlist,
+    gun,
+    lands,
+    refused,
+    spend_all,
+    stash,
+)
 
 
 @pytest.fixture
@@ -89,3 +102,20 @@ def test_a_correction_leaves_his_fee_as_it_was_settled(group, pick):
 
     assert (group["Rats"].credits, group[HUNTER].status) == before
     assert again(side).finished
+
+
+def test_a_captive_is_not_paid_and_stays_with_his_captor(group):
+    group.battle(**{HUNTER: OUT})
+    group.roll(HUNTER, *CAPTURED)
+
+    assert again(up_to_the_fee(group)).finished
+    assert group[HUNTER].captor == group.theirs
+
+
+def test_a_groups_own_hired_type_is_paid_in_any_game(grimdark):
+    change_list(actor=grimdark.organiser, list_id="types", rows=[{"name": "Merc", "fee": "9"}])
+    enlist(grimdark, grimdark.ours, "Odo", type_="Merc", stats=GRIM)
+    grimdark.battle()
+    grimdark.finish()
+
+    assert grimdark["Rats"].credits == 491

@@ -1,6 +1,7 @@
 """An organiser's own armoury and types."""
 
 import pytest
+from django.contrib.messages import get_messages
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
@@ -52,7 +53,7 @@ def test_a_shipped_list_reads_back_as_it_was_written(game, list_id):
 )
 def test_pasted_rows_add_and_change_and_leave_the_rest(group, text):
     owned = buy(group, group.ours, "Lasgun", 25, on="Tam")
-    assert send(group, "paste_list", "armoury", rows=text).status_code == 302
+    saved = send(group, "paste_list", "armoury", rows=text)
 
     hook, lasgun = ware(group, "sump hook"), ware(group, "Lasgun")
     assert (hook.category, hook.price.fixed, hook.users) == ("melee", 12, ("ganger",))
@@ -63,6 +64,7 @@ def test_pasted_rows_add_and_change_and_leave_the_rest(group, text):
         "2+",
     )
     assert group["Tam"].items.get(pk=owned.pk).cost == 25
+    assert "added Sump hook; changed Lasgun" in str(*get_messages(saved.wsgi_request))
     assert "Armoury: added Sump hook; changed Lasgun" in waiting(group.rival, "notice")[0]
 
 
@@ -74,6 +76,8 @@ def test_pasted_rows_add_and_change_and_leave_the_rest(group, text):
         ("armoury", "Name,Price\nHook,1,50", "Row 2 has a cell that is under no heading"),
         ("armoury", "Name,Price\nHook,lots", "Hook: “lots” is not a price"),
         ("armoury", "Name,Price\nHook,1\nhook,2", "hook is there twice"),
+        ("armoury", "Name,Prise\nHook,1", "no column “Prise”"),
+        ("armoury", "Name,Users\nHook,gangr", "Hook: “gangr” is not a type or a skill"),
         ("armoury", "Name,Price\n,5", "Give each row a name"),
         ("armoury", "Name,Modifiers\nHook,Charm+1", "not a modifier"),
         ("armoury", "Name,Price\n" + "".join(f"No. {n},1\n" for n in range(500)), "at most 500"),
@@ -160,3 +164,20 @@ def test_a_knight_of_a_groups_own_type_is_treated_like_any_other(pendragon):
     assert due(pendragon, pendragon.side(pendragon.ours)) == ["Hodge: First aid"]
     pendragon.finish()
     assert "Hodge" in text_of(visit(pendragon.owner, "warband", pendragon.ours.pk))
+
+
+def test_a_weapons_second_row_need_not_repeat_its_price(group):
+    rows = "Name,Mode,Category,Price,Users,S\nZap gun,low,heavy,90,heavy,4\nZap gun,high,,,,6"
+    send(group, "paste_list", "armoury", rows=rows)
+
+    gun = ware(group, "Zap gun")
+    assert (gun.category, gun.price.fixed, gun.users, len(gun.modes)) == (
+        "heavy",
+        90,
+        ("heavy",),
+        2,
+    )
+
+
+def test_a_type_in_use_cannot_gain_a_fee(group):
+    assert "Pip is a Juve" in says(send(group, "paste_list", "types", rows="Name,Fee\nJuve,5"))

@@ -181,3 +181,14 @@ def test_a_gift_that_is_no_longer_there_cannot_be_accepted_but_can_be_declined(g
             gifts.accept_gift(actor=gangs.rival, gift=gift)
         gifts.call_off_gift(actor=gangs.rival, gift=gift)
     assert "Crows declined the gift of 30 credits" in waiting(gangs.owner, "notice")
+
+
+def test_bargains_windfalls_and_renamings_are_flagged(group):
+    def flags(*posted, **data):
+        post(group, *posted, **data)
+        return last(group).data.flags
+
+    assert flags("buy_other", group.ours, name="Lascannon", price=0) == ["by_hand"]
+    assert flags("sell", group.ours.items.last(), price=201) == ["by_hand"]
+    assert flags("sell", gun(group, "Tam"), price=12) == []
+    assert flags("edit_item", gun(group, "Pip"), name="Lascannon", cost=25) == ["by_hand"]
