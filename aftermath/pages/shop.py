@@ -72,7 +72,7 @@ def other(request: HttpRequest, pk: int) -> HttpResponse:
 
     def buy() -> None:
         item = equipment.buy(actor=visit.actor, warband=warband, **form.values)
-        messages.success(request, f"{item} is now with {item.fighter or 'the stash'}.")
+        messages.success(request, f"{item} went to {item.fighter or 'the stash'}.")
 
     shop_url = f"{reverse('buy', args=[pk])}?for={fighter.pk if fighter else ''}"
     return visit.form_page(
