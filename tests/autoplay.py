@@ -28,6 +28,10 @@ STRENGTH = 4
 PARTS = ("head", "lung", "lung", "groin", "gut", "arm:left", "leg:right", "flesh")
 
 
+WAYS = ["ransom", "dispose", "keep", "release", "ransom"]
+"""What becomes of each captive in turn. There are too few to leave it to chance."""
+
+
 class Autoplayer:
     """Plays for everyone in a `Group`. `did` counts what happened, by name."""
 
@@ -192,7 +196,7 @@ class Autoplayer:
         for captive in Fighter.objects.filter(captor=captor).order_by("pk"):
             if captive.key in protected:
                 continue
-            way = self.random.choice(["keep", "release", "ransom", "ransom", "dispose"])
+            way = WAYS[sum(self.did[each] for each in set(WAYS)) % len(WAYS)]
             self.did[way] += 1
             if way == "release":
                 captors.release(actor=actor, captive=captive)
