@@ -49,9 +49,7 @@ def _mode(mode: Mode) -> SafeString:
 
 @lru_cache(maxsize=4096)
 def _item_lines(armoury: Armoury, name: str) -> str:
-    wares = armoury.behind(name)
-    is_extra = wares and (wares[0].price.of_a_weapon or 0) < 1
-    return "".join(map(ware_lines, wares[:1] if is_extra else wares[::-1]))
+    return "".join(map(ware_lines, reversed(armoury.counts_as(name))))
 
 
 @register.simple_tag

@@ -137,6 +137,11 @@ class Armoury:
         ware, weapon = self.find(outer), self.find(inner)
         return [ware, weapon] if ware and weapon and ware.price.of_a_weapon else []
 
+    def counts_as(self, name: str) -> list[Ware]:
+        """One that costs as much as its weapon is that weapon too. A cheaper one is an extra."""
+        found = self.behind(name)
+        return found[:1] if found and (found[0].price.of_a_weapon or 0) < 1 else found
+
     def as_listed(self, name: str) -> Item | None:
         """The item of this name, if the armoury says what it is worth."""
         ware, weapon = [*self.behind(name), None, None][:2]

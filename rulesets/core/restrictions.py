@@ -68,7 +68,9 @@ class Bearer:
         skills = [each.about for each in fighter.conditions if game.kind_of(each).asks]
         self._counts_as = set(map(slug, [kind.name, kind.equips_as, *leaders, *skills]))
         self._carries = {
-            ware.category.casefold() for item in fighter.items for ware in self._wares(item.name)
+            ware.category.casefold()
+            for item in fighter.items
+            for ware in self._armoury.counts_as(item.name)
         }
 
     def is_for(self, ware: Ware) -> bool:
@@ -82,7 +84,7 @@ class Bearer:
                 if STASH & set(map(slug, ware.users)):
                     return f"{ware.name} stays in the stash."
                 return f"{ware.name} is only for: {', '.join(ware.users)}."
-        for ware in [] if self.kind.fee else self._wares(name):
+        for ware in [] if self.kind.fee else self._armoury.counts_as(name):
             if (category := ware.category.casefold()) in self._carries & self._game.one_each.keys():
                 return f"{self._name} already carries {self._game.one_each[category]}."
         return ""
@@ -90,10 +92,5 @@ class Bearer:
     def take(self, name: str) -> str:
         """The same, and from now on they carry it."""
         reason = self.against(name)
-        self._carries.update(ware.category.casefold() for ware in self._wares(name))
+        self._carries.update(ware.category.casefold() for ware in self._armoury.counts_as(name))
         return reason
-
-    def _wares(self, name: str) -> list[Ware]:
-        """One that costs more than its weapon is that weapon. One that costs less is an extra."""
-        found = self._armoury.behind(name)
-        return found[:1] if found and (found[0].price.of_a_weapon or 0) < 1 else found
