@@ -18,6 +18,7 @@ urlpatterns = [
     path("campaigns/<int:pk>/settings/", campaigns.settings, name="settings"),
     path("campaigns/<int:pk>/archive/", campaigns.archive, name="archive"),
     path("campaigns/<int:pk>/rules/", campaigns.rules, name="rules"),
+    path("campaigns/<int:pk>/rules/new/", campaigns.new_rules, name="new_rules"),
     path("campaigns/<int:pk>/live/", live.stream, name="live"),
     path("campaigns/<int:pk>/players/", members.players, name="members"),
     path("campaigns/<int:pk>/invitation/", members.invitation, name="invitation"),

@@ -9,10 +9,13 @@ from campaign.errors import Refused
 from campaign.journal import Actor
 from campaign.journal.reading import within
 from campaign.models import Entry, Fighter, Side, Warband
+from campaign.queries.roster_rows import Rosters
 from campaign.services import equipment, territories
 from campaign.services.hiring import Recruit, hire
 from campaign.services.members import join
-from recovery.battles import calendar, opening, reports, taking_part
+from campaign.services.warbands import appoint, vacancy
+from recovery.battles import calendar, conquests, opening, reports, taking_part
+from recovery.battles.bargains import offered_to, take_bargain
 from recovery.captives import captors, deals, offers
 from recovery.corrections import voiding
 from recovery.models import Deal
@@ -56,6 +59,21 @@ class Autoplayer:
         return self.random.random() < share
 
     def campaign(self, *, warbands, battles):
+        self.gather(warbands)
+        with self.seeded_dice():
+            for _ in range(battles):
+                self.evening()
+
+    def league(self, *, warbands, weeks):
+        """Everyone plays once a week."""
+        self.gather(warbands)
+        with self.seeded_dice():
+            for _ in range(weeks):
+                order = self.random.sample(self.warbands, warbands)
+                for pair in zip(order[::2], order[1::2], strict=True):
+                    self.evening(*pair)
+
+    def gather(self, warbands):
         while len(self.warbands) < warbands:
             member = join(user=UserFactory(), invitation=self.group.campaign.invitation)
             name = f"Band {len(self.warbands) + 1}"
@@ -63,19 +81,19 @@ class Autoplayer:
             self.warbands.append(self.group.warband(Actor(member), name, names))
         for warband in self.warbands:
             self.equip(warband)
-        with self.seeded_dice():
-            for _ in range(battles):
-                self.evening()
 
-    def evening(self):
+    def evening(self, *warbands):
         since, many = self.group.campaign.head, len(self.warbands) > 2
-        warbands = self.random.sample(self.warbands, 2 + (self.chance(0.05) and many))
+        warbands = warbands or self.random.sample(self.warbands, 2 + (self.chance(0.05) and many))
         self.play_out(self.report(*warbands))
+        if self.group.campaign.rules.in_play(self.game.scenarios) and self.chance(0.3):
+            self.conquer(*warbands[:2])
         if self.chance(0.08):
             self.rewind(since)
         for warband in warbands:
             self.deal_with_captives(warband)
             self.reinforce(warband)
+            self.trade(warband)
         if self.game.calendar and self.chance(0.2):
             self.pass_time()
         self.did["battle"] += 1
@@ -95,6 +113,11 @@ class Autoplayer:
         for side in sides if briefed else ():
             self.answer_all(side)
         keys = [warband.key for warband in warbands]
+        if scenarios := group.campaign.rules.in_play(self.game.scenarios):
+            terms = {"scenario": self.random.choice(scenarios.known).name, "attacker": keys[0]}
+            still_open = reports.open_terms(group.tasks(sides[0])[0])
+            terms = {name: value for name, value in terms.items() if name in still_open}
+            reports.set_terms(actor=opener, battle=battle, terms=terms)
         board = reports.record_result(
             actor=opener,
             battle=battle,
@@ -152,10 +175,11 @@ class Autoplayer:
             if isinstance(question, Choice):
                 if not question.open or choice_awaited(board, task, run):
                     continue
-                picked = self.random.sample(question.open, question.count or 1)
+                fewer = question.or_fewer and self.chance(0.2)
+                picked = self.random.sample(question.open, (question.count or 1) - fewer)
                 number = min(task.warband.credits, self.random.randint(5, 15))
                 given = {"picks": [each.id for each in picked], "number": number}
-                organiser |= picked[0].organiser_only
+                organiser |= any(each.organiser_only for each in picked)
             elif question and self.chance(0.2):
                 given = {"faces": self.throw(question.sides)}
             reply = answering.Reply(
@@ -169,6 +193,22 @@ class Autoplayer:
             self.did[task.plan.rule] += 1
             return answering.answer(actor=actor, place=place, reply=reply, then_the_rest=rest)
         return None
+
+    def conquer(self, loser, taker):
+        """After the incomes, which then have to be corrected."""
+        if not loser.territories.filter(lost=False).exists():
+            return
+        group = self.group
+        conquest = conquests.claim_conquest(
+            actor=group.player_of(taker),
+            battle=group.latest,
+            loser=loser,
+            territory=None,
+            taker=taker,
+        )
+        conquests.confirm_conquest(actor=group.player_of(loser), conquest=conquest)
+        self.play_out([group.side(loser), group.side(taker)])
+        self.did["conquest"] += 1
 
     def rewind(self, since):
         """Void one of the rolls after that entry, and play on."""
@@ -214,10 +254,34 @@ class Autoplayer:
                     offers.decline_offer(actor=owner, offer=offer)
                     self.group.answer(captor, name=captive.name, rule=terms.sale)
 
+    def trade(self, warband):
+        """Take what is on offer and can be afforded, use what can be used, and fill the lead."""
+        if not self.group.campaign.rules.in_play(self.game.rare_trade):
+            return
+        actor, rosters = (
+            self.group.player_of(warband),
+            Rosters(self.group.campaign, [again(warband)]),
+        )
+        for offer in offered_to(warband):
+            bearer = self.random.choice([None, *rosters.present(warband)])
+            with suppress(Refused):
+                take_bargain(
+                    actor=actor, warband=warband, offer=offer.id, fighter=bearer, weapon="Lasgun"
+                )
+                self.did["bargain"] += 1
+        self.answer_all(warband)
+        if (post := vacancy(rosters, again(warband))) and post.heir:
+            appoint(actor=actor, fighter=post.heir, post=post.post)
+            self.did["heir"] += 1
+
     def equip(self, warband):
         actor = self.group.player_of(warband)
         lands = self.game.territories
-        for name in self.random.sample(list(lands.incomes), 3) if lands else ():
+        for name in (
+            self.random.sample([e.name for e in lands.listed(self.group.campaign.rules)], 3)
+            if lands
+            else ()
+        ):
             territories.add_territory(actor=actor, warband=warband, name=name)
         for kind in self.game.implants:
             if kind != "other":
@@ -233,6 +297,7 @@ class Autoplayer:
             actor=self.group.player_of(warband),
             warband=warband,
             recruits=[recruit],
+            reason="To make up the numbers",
             pay=Warband.objects.get(pk=warband.pk).credits >= kind.cost,
         )
         self.did["hire"] += 1

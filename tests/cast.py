@@ -19,6 +19,7 @@ from recovery.wizard.loading import battle_board, warband_board
 from recovery.wizard.planning import kept_answers, tasks_of
 from recovery.wizard.replay import peek
 from rulesets.core.fighters import Item
+from rulesets.necromunda import switches
 
 PASSWORD = "a long enough password"
 GRIM = {
@@ -30,6 +31,8 @@ TYPES = {
     "grimdark": ("Leader", "Fighter", "Fighter", "Fighter"),
     "pendragon": ("Notable knight", "Knight", "Knight", "Physician"),
 }
+SWITCHES = [each.name for each in switches.SWITCHES]
+WHOLE_EVENING = dict.fromkeys(SWITCHES, True)
 INJURIES_ONLY = {"experience": False, "advances": False, "income": False}
 
 
@@ -69,9 +72,12 @@ class Group:
     """`owner` runs `ours` (Ash, Tam, Wick, Pip) and `rival` runs `theirs` (Vex, Rook, Moth, Nib).
 
     The first of each leads, and each carries a 25-credit gun. Both purses hold 500.
+    Necromunda's switches are off unless they are named, so that a test has only its own steps.
     """
 
     def __init__(self, ruleset, settings=None):
+        if ruleset == "necromunda":
+            settings = {**dict.fromkeys(SWITCHES, False), **(settings or {})}
         founder = create_campaign(
             user=UserFactory(), name="The Sump", ruleset=ruleset, settings=settings
         )

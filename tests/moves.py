@@ -81,6 +81,7 @@ def buy(group, warband, name, cost=0, *, on=None, **parts):
         warband=warband,
         item=values.Item(0, name, cost, **parts),
         fighter=on and group[on],
+        reason="For a test",
     )
 
 
@@ -158,6 +159,16 @@ def spend_all(group, warband):
     )
 
 
-def lands(group, *names):
-    for name in names:
-        add_territory(actor=group.owner, warband=group.ours, name=name)
+def lands(group, *names, of=None):
+    warband = of or group.ours
+    return [add_territory(actor=group.player_of(warband), warband=warband, name=n) for n in names]
+
+
+def teach(group, name, *skills):
+    for skill in skills:
+        rulings.add_condition(
+            actor=group.organiser,
+            fighter=group[name],
+            condition=values.Condition("skill", about=skill),
+            reason="From before",
+        )

@@ -13,7 +13,7 @@ SAME_THING = {
     # A row, its stored form, and the value that the rules see.
     *("Campaign", "RulesVersion", "Member", "Warband", "Fighter", "Condition", "Item", "Territory"),
     *("Battle", "Muster", "Side", "Line", "Step", "Answer", "Deal", "Gift", "Roll", "GameRow"),
-    *("User", "Notice", "Offer", "OfferedCaptive"),
+    *("User", "Notice", "Offer", "OfferedCaptive", "Conquest", "TakenBargain"),
     # Django's names.
     *("Command", "Migration"),
 }

@@ -81,7 +81,7 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
         size=len(value.members),
         types=types,
         quick=[each for each in types if not each.kind.fee][:MOST_IN_THE_DOCK],
-        territories=with_reminders(visit.game, rosters.territories),
+        territories=with_reminders(rosters),
         choosing=warband.founding and warband.steps.filter(done=False).exists(),
         to_do=list(of_founding(visit.game, rules, value)) if warband.founding else [],
         **(_in_hand(rosters, warband, in_hand) if in_hand else {}),

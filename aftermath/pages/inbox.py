@@ -8,11 +8,11 @@ from functools import partial
 from typing import NamedTuple
 
 from django import template
-from django.db.models import Count, Q
+from django.db.models import Count, Q, Value
 from django.urls import reverse
 from django.utils import timezone
 
-from campaign.models import Fighter, GameRow, Member, Notice, Side
+from campaign.models import Conquest, Fighter, GameRow, Member, Notice, Side
 from campaign.queries.cache import cached
 from campaign.schema.values import SPAN
 from recovery.captives.captivity import FINAL_PRICE_STANDS
@@ -55,8 +55,11 @@ OPEN_STEPS = Step.objects.filter(
     Q(chooser__disbanded=False) | Q(chooser=None, side=None), done=False
 ).values_list("pk", "chooser", "chooser__owner", "warband__owner")
 CLAIMS = Fighter.objects.filter(status=Status.CAPTURED, rescued_in__isnull=False).values_list(
-    "pk", "captor__owner"
+    Value("claim"), "pk", "captor__owner"
 )
+CONQUESTS = Conquest.objects.filter(
+    state=Conquest.State.CLAIMED, battle__called_off=False, loser__disbanded=False
+).values_list(Value("conquest"), "pk", "loser__owner")
 GONE = Member.objects.filter(Q(removed=True) | Q(account=None)).values_list("pk", flat=True)
 OPEN_OFFERS = Offer.objects.filter(state=Offer.State.OPEN).values_list("pk", flat=True)
 
@@ -106,6 +109,9 @@ def _to_do(ids: dict[str, list[int]]) -> Iterator[tuple[GameRow, str, str, str]]
     for captive in Fighter.objects.filter(pk__in=ids["claim"]).select_related("warband"):
         link = reverse("rescue", args=[captive.rescued_in_id, captive.pk])
         yield captive, "claim", f"{captive.warband} says that {captive} was rescued", link
+    conquests = Conquest.objects.filter(pk__in=ids["conquest"])
+    for each in conquests.select_related("loser", "taker", "territory"):
+        yield each, "conquest", f"Confirm that {each}", each.get_absolute_url()
     sides = Side.objects.filter(pk__in=ids["side"]).select_related("battle", "warband")
     for side in sides.order_by("pk"):
         if side.fixed:
@@ -143,8 +149,10 @@ def _owed(campaign_id: int, ruleset: str) -> list[Owed]:
     sides, steps = OPEN_SIDES.filter(campaign=campaign_id), OPEN_STEPS.filter(campaign=campaign_id)
     owed = [Owed("side", id_, player) for id_, player in sides]
     owed += [Owed("step", id_, theirs if chooser else own) for id_, chooser, theirs, own in steps]
-    if terms := RULESETS[ruleset].captives:
-        owed += (Owed("claim", *each) for each in CLAIMS.filter(campaign=campaign_id))
+    if (terms := RULESETS[ruleset].captives) or RULESETS[ruleset].scenarios:
+        claims, conquests = (each.filter(campaign=campaign_id) for each in (CLAIMS, CONQUESTS))
+        owed += (Owed(*each) for each in claims.union(conquests, all=True))
+    if terms:
         owed += _offers(campaign_id)
         owed += _deals(campaign_id) if terms.mission else ()
     # What waits for a player who has left goes to the organisers.

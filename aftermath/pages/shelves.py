@@ -18,7 +18,6 @@ from campaign.services.equipment import buy_from_the_shelf
 from campaign.templatetags.kit import ware_lines
 from campaign.views.visit import Visit
 from rulesets.core.armoury import Ware
-from rulesets.core.fighters import Status
 from rulesets.core.tables import slug
 
 register = template.Library()
@@ -60,8 +59,7 @@ def shelves(
 
 
 def fighter_named(rosters: Rosters, warband: Warband, id_: int | None) -> Fighter | None:
-    present = (each for each in rosters.fighters_of(warband) if each.status == Status.ACTIVE)
-    return next((each for each in present if each.pk == id_), None)
+    return next((each for each in rosters.present(warband) if each.pk == id_), None)
 
 
 def tapped_fighter(visit: Visit, warband: Warband) -> Fighter:

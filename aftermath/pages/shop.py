@@ -6,17 +6,19 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from aftermath.pages.shelves import buy_what_was_tapped, fighter_named, shelves
+from aftermath.pages import bargains
+from aftermath.pages.shelves import buy_what_was_tapped, fighter_named, shelves, tapped_fighter
 from campaign.forms.equipment import BuyForm
 from campaign.forms.fields import number_in
-from campaign.models import Roll, Warband
+from campaign.models import Fighter, Roll, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services import equipment
 from campaign.views.visit import ACT, Visit, is_htmx, page_and_form, posted, visit_row
+from recovery.battles.bargains import take_bargain
 from recovery.history.recording import free_roll
 from rulesets.core.armoury import Ware
-from rulesets.core.fighters import Status
 from rulesets.core.limits import LONGEST_NAME
+from rulesets.core.restrictions import not_on_offer
 
 
 @page_and_form
@@ -24,7 +26,7 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, to=ACT)
     if not visit.campaign.rules.armoury and request.method != "POST":
         return redirect(f"{reverse('buy_other', args=[pk])}?{request.GET.urlencode()}")
-    if visit.attempt(lambda: buy_what_was_tapped(visit, warband)) and not is_htmx(request):
+    if visit.attempt(lambda: _buy(visit, warband)) and not is_htmx(request):
         return redirect(request.get_full_path())
     if request.method == "POST":
         visit.reloaded()
@@ -43,8 +45,9 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
         warband=warband,
         rating=rosters.rating(warband),
         fighter=fighter,
-        present=[each for each in rosters.fighters_of(warband) if each.status == Status.ACTIVE],
+        present=rosters.present(warband),
         items=rosters.items(fighter or warband),
+        bargains=bargains.on_the_counter(rosters, warband, fighter),
         search=search,
         category=category,
         common=[each for each in found if each.suits and not each.ware.rare],
@@ -52,6 +55,15 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
         barred=[each for each in found if not each.suits],
         other=f"{reverse('buy_other', args=[pk])}?for={fighter.pk if fighter else ''}",
     )
+
+
+def _buy(visit: Visit, warband: Warband) -> None:
+    data = visit.request.POST
+    if "offer" in data:
+        fighter = tapped_fighter(visit, warband) if data.get("fighter") else None
+        take_bargain(actor=visit.actor, warband=warband, offer=data["offer"], fighter=fighter)
+    else:
+        buy_what_was_tapped(visit, warband)
 
 
 def _matches(ware: Ware, search: str) -> bool:
@@ -84,8 +96,15 @@ def other(request: HttpRequest, pk: int) -> HttpResponse:
         back=shop_url if armoury else warband,
         template="campaign/buy.html",
         ware=ware,
-        limit=ware and fighter and rosters.bearer(fighter).against(ware.name),
+        limit=ware and _limit(rosters, fighter, ware),
     )
+
+
+def _limit(rosters: Rosters, fighter: Fighter | None, ware: Ware) -> str:
+    bearer = fighter and rosters.bearer(fighter)
+    if bearer and (bearer.kind.fee or bearer.against(ware.name)):
+        return bearer.against(ware.name)
+    return not_on_offer(rosters.game, rosters.rules, ware.name)
 
 
 def _roll_price(visit: Visit, warband: Warband, ware: Ware) -> HttpResponse:

@@ -2,6 +2,7 @@ from django.urls import path
 
 from aftermath.pages import (
     account,
+    bargains,
     fighters,
     front_page,
     hiring,
@@ -25,6 +26,7 @@ urlpatterns = [
     path("warbands/<int:pk>/hire/finish/", hiring.finish, name="finish_founding"),
     path("warbands/<int:pk>/buy/", shop.shop, name="buy"),
     path("warbands/<int:pk>/buy/other/", shop.other, name="buy_other"),
+    path("warbands/<int:pk>/buy/offer/", bargains.take, name="take_bargain"),
     path("fighters/<int:pk>/", fighters.detail, name="fighter"),
     path("warbands/<int:pk>/sheet/", prints.roster_sheet, name="print_roster"),
     path("warbands/<int:pk>/cards/", prints.cards, name="print_cards"),

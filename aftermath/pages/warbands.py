@@ -52,11 +52,13 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         departed=departed.items(),
         captives=captives,
         stash=rosters.items(warband),
-        territories=with_reminders(game, rosters.territories),
+        territories=with_reminders(rosters),
         pending=latest if latest and not latest.finished else None,
-        vacancy=warbands.vacancy(value),
+        vacancy=warbands.vacancy(rosters, warband),
         due=sum(not plan.optional for plan in plans),
-        on_offer=list(dict.fromkeys(plan.title for plan in plans if plan.optional)),
+        on_offer=list(
+            dict.fromkeys(plan.title for plan in plans if plan.optional and not plan.waits)
+        ),
         untreated=set(unresolved().filter(side__warband=warband).values_list("fighter", flat=True))
         if game.calendar
         else (),

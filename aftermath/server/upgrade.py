@@ -16,6 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from campaign.models import Campaign
+from campaign.services.campaigns import tell_of_new_rules
 from campaign.services.leaving import mend_if_abandoned
 from recovery.wizard.mustering import muster_open_battles
 
@@ -53,6 +54,7 @@ def _migrate(say: Callable[[str], None]) -> None:
     for campaign in Campaign.objects.all():
         muster_open_battles(campaign)
         mend_if_abandoned(campaign)
+        tell_of_new_rules(campaign)
 
 
 def _copy_sqlite() -> Path:

@@ -20,6 +20,7 @@ from campaign.models import Campaign
 from campaign.schema import entries
 from campaign.schema.entries import UNREADABLE
 from campaign.schema.site_rows import LISTED, SavedCampaign, SavedMember
+from campaign.services.campaigns import tell_of_new_rules
 from campaign.services.leaving import mend_if_abandoned
 from recovery.wizard.mustering import muster_open_battles
 
@@ -56,6 +57,7 @@ def restore(file: IO[bytes]) -> None:
                 for campaign in Campaign.objects.all():
                     muster_open_battles(campaign)
                     mend_if_abandoned(campaign)
+                    tell_of_new_rules(campaign)
         except (BrokenError, IntegrityError, *UNREADABLE) as e:
             raise Refused(f"This release cannot restore that backup: {e!r}") from e
 

@@ -35,7 +35,7 @@ from campaign.schema import entries
 from campaign.schema.checking import check_text
 from campaign.schema.entries import UNREADABLE
 from campaign.schema.site_rows import ExportedCampaign
-from campaign.services.campaigns import set_link
+from campaign.services.campaigns import set_link, tell_of_new_rules
 from campaign.services.members import seat
 from recovery.wizard.mustering import muster_open_battles
 
@@ -151,6 +151,7 @@ def _take_over(campaign: Campaign, user: User, token: str | None) -> Member:
     seat(member, user)
     journal.close()
     muster_open_battles(campaign)
+    tell_of_new_rules(campaign)
     set_link(actor=Actor(member), which="invitation", on=True)
     Notice.objects.create(
         member=member,

@@ -14,7 +14,7 @@ from campaign.services.members import join
 from campaign.services.territories import add_territory
 from campaign.services.warbands import found_warband
 from rulesets.core.fighters import Condition, Item
-from rulesets.necromunda.territories import INCOMES
+from rulesets.necromunda.territories import SHIPPED
 
 PURSE = 1000
 STRENGTH = 10
@@ -68,7 +68,7 @@ def found_gangs(campaign: Campaign, count: int, random: Random) -> list[Warband]
     for name in GANGS[:count]:
         actor, house = Actor(new_member(campaign)), random.choice(game.founding.factions)
         gang = found_warband(actor=actor, name=f"Sump {name}", faction=house, credits=PURSE)
-        for territory in random.sample(list(INCOMES), 5):
+        for territory in random.sample([each.name for each in SHIPPED.values() if each.income], 5):
             add_territory(actor=actor, warband=gang, name=territory)
         gangs.append(gang)
     return gangs

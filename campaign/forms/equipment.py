@@ -13,7 +13,7 @@ from rulesets.core.lists import LARGEST_MODIFIER
 from rulesets.core.ruleset import Ruleset
 
 
-def _bearer_field(label: str, warband: Warband) -> forms.Field:
+def bearer_field(label: str, warband: Warband) -> forms.Field:
     present = warband.fighters.filter(status=Status.ACTIVE).order_by("pk")
     return pick_field(label, {each: each for each in present}, none="The stash")
 
@@ -42,6 +42,8 @@ class ItemForm(EditForm):
             for name, kind in game.conditions.items()
             if kind.pickable and kind.group == "injury"
         }
+        if item and (fitting := game.fitting(item.offsets)):
+            injuries.setdefault(item.offsets, fitting.label)
         if injuries and not game.implants:
             self.fields["offsets"] = pick_field("Makes up for", injuries, none="Nothing")
 
@@ -94,7 +96,7 @@ class BuyForm(ItemForm):
             help_text="0 for something that was found or already owned."
             + " Leave it empty to pay its value." * (not (ware and ware.price.dice)),
         )
-        self.fields["fighter"] = _bearer_field("For", warband)
+        self.fields["fighter"] = bearer_field("For", warband)
         self.fields["reason"] = excuse_field()
 
     def _fix_to(self, ware: Ware) -> None:
@@ -104,11 +106,7 @@ class BuyForm(ItemForm):
             del self.fields["cost"]
             self.fields["name"].widget = forms.HiddenInput()
         if ware.price.of_a_weapon:
-            weapons = {
-                each.name: f"{each.name} ({each.price})"
-                for each in self.armoury.wares
-                if each.is_a_weapon
-            }
+            weapons = {each.name: f"{each.name} ({each.price})" for each in self.armoury.weapons()}
             self.fields["weapon"] = pick_field("Weapon", weapons, none="Choose", required=True)
 
     def clean(self) -> None:
@@ -140,7 +138,7 @@ class MoveForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, item: Item) -> None:
         super().__init__(data)
-        self.fields["to"] = _bearer_field("Give it to", item.warband)
+        self.fields["to"] = bearer_field("Give it to", item.warband)
 
 
 class SellForm(forms.Form):

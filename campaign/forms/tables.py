@@ -1,7 +1,7 @@
 """A table while it is being edited. `rulesets.house.read_table` is the judge of it."""
 
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from django import forms
@@ -9,6 +9,7 @@ from django.core import signing
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
+from campaign.forms.fields import name_field
 from campaign.services.house_rules import fingerprint
 from rulesets.core.dice import D6, Dice
 from rulesets.core.errors import RuleError
@@ -107,7 +108,13 @@ class TableDraft:
             setattr(row, part, post.get(part, ""))
         parts = zip(*map(post.getlist, ("do", "stat", "amount")), strict=False)
         row.effects = [
-            {"do": do, "stat": stat, "amount": amount, "pass_over": post.getlist(f"pass_over{n}")}
+            {
+                "do": do,
+                "stat": stat,
+                "amount": amount,
+                "pass_over": post.getlist(f"pass_over{n}"),
+                "table": post.get(f"table{n}", ""),
+            }
             for n, (do, stat, amount) in enumerate(parts)
             if do
         ]
@@ -128,10 +135,9 @@ class TableDraft:
         except RuleError:
             return None
 
-    @property
-    def data(self) -> dict[str, Any]:
-        ids = self.ids
-        return {"dice": self.dice, "rows": [row.data(ids) for row in self.rows]}
+    def data(self, table: Table) -> dict[str, Any]:
+        ids, title = self.ids, {"title": table.title} if table.is_added else {}
+        return {**title, "dice": self.dice, "rows": [row.data(ids) for row in self.rows]}
 
     def add(self) -> None:
         """Open a new row, at the first roll that has none."""
@@ -164,7 +170,9 @@ def list_lines(table: Table) -> list[str] | None:
     """The list as plain lines, or None if they would lose some of it."""
     lines = [f"{row.result.name}: {row.result.text}".removesuffix(": ") for row in table.rows]
     plain = len(lines) <= MOST_LINES and not any("\n" in line for line in lines)
-    return lines if table.is_list and plain and list_data(lines) == write_table(table) else None
+    rows = tuple(replace(row, result=replace(row.result, own=True)) for row in table.rows)
+    same = list_data(lines) == write_table(replace(table, rows=rows))
+    return lines if table.is_list and plain and same else None
 
 
 class SeenForm(forms.Form):
@@ -173,7 +181,7 @@ class SeenForm(forms.Form):
     seen = forms.CharField(widget=forms.HiddenInput)
 
 
-class ListForm(SeenForm):
+class LinesForm(forms.Form):
     lines = forms.CharField(
         label="One on each line",
         help_text="A name, and if you like a colon and what it does. Each is equally likely.",
@@ -189,6 +197,19 @@ class ListForm(SeenForm):
         if len(lines) > MOST_LINES:
             raise forms.ValidationError(f"Up to {MOST_LINES} here. Edit a longer list by row.")
         return lines
+
+
+class ListForm(SeenForm, LinesForm):
+    pass
+
+
+class NewTableForm(LinesForm):
+    title = name_field("Name of the table")
+    field_order = ["title"]
+
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.fields["lines"].required = True
 
 
 class TablesFileForm(forms.Form):

@@ -2,8 +2,9 @@ from django import forms
 from django.http import QueryDict
 
 from campaign.forms.fields import EditForm, name_field, pick_field, reason_field, sum_field
-from campaign.models import Warband
+from campaign.models import Campaign, Warband
 from campaign.permissions import Rights
+from campaign.services.warbands import Vacancy
 from rulesets.core.fighters import Status
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LARGEST_SUM
@@ -48,9 +49,10 @@ class CreditsForm(forms.Form):
 
 class AppointForm(forms.Form):
     def __init__(
-        self, data: QueryDict | None, rules: HouseRules, warband: Warband, post: str
+        self, data: QueryDict | None, rules: HouseRules, warband: Warband, vacancy: Vacancy | None
     ) -> None:
-        super().__init__(data, initial={"post": post or "leader"})
+        post, heir, _ = vacancy or Vacancy("leader")
+        super().__init__(data, initial={"post": post, "fighter": heir and heir.pk})
         present = warband.fighters.filter(status=Status.ACTIVE).order_by("-experience", "pk")
         self.fields["fighter"] = pick_field(
             "Who",
@@ -72,9 +74,11 @@ class TerritoryForm(forms.Form):
         help_text="Such as 30 or D6x10. Leave it empty for one from the list.",
     )
 
-    def __init__(self, data: QueryDict | None, game: Ruleset) -> None:
+    def __init__(self, data: QueryDict | None, campaign: Campaign) -> None:
         super().__init__(data)
-        self.suggestions = {"territories": game.territories.incomes if game.territories else ()}
+        lands = campaign.game.territories
+        listed = lands.listed(campaign.rules) if lands else []
+        self.suggestions = {"territories": [each.name for each in listed]}
 
 
 class GiveUpForm(forms.Form):

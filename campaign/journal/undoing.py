@@ -20,7 +20,7 @@ from campaign.schema.entries import Body, Change, Create, Part, Payment, Update
 from rulesets.core.effects import Track, apply
 from rulesets.core.fighters import Fighter as Tracked
 
-WHOLE = {"item", "territory", "line", "step", "deal", "gift"}
+WHOLE = {"item", "territory", "line", "step", "deal", "gift", "conquest"}
 PARTS: dict[tuple[str, str], str] = {
     ("campaign", "day"): Part.DATE,
     ("side", "state"): Part.JOINING,

@@ -1,5 +1,5 @@
 from campaign.models.base import GameRow, id_of, key_of
-from campaign.models.battles import Battle, Line, Muster, Side
+from campaign.models.battles import Battle, Conquest, Line, Muster, Side, TakenBargain
 from campaign.models.campaigns import Campaign, Member, Notice, RulesVersion
 from campaign.models.jobs import Job, Piece
 from campaign.models.record import Entry, Roll, Void
@@ -9,6 +9,7 @@ __all__ = [
     "Battle",
     "Campaign",
     "Condition",
+    "Conquest",
     "Entry",
     "Fighter",
     "GameRow",
@@ -23,6 +24,7 @@ __all__ = [
     "Roll",
     "RulesVersion",
     "Side",
+    "TakenBargain",
     "Territory",
     "Void",
     "Warband",

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from campaign.models.base import GameRow
 from campaign.models.campaigns import RulesVersion
-from campaign.models.warbands import Fighter, Warband
+from campaign.models.warbands import Fighter, Territory, Warband
 from rulesets.core.limits import LONGEST_NAME
 
 
@@ -17,6 +17,13 @@ class Battle(GameRow):
     began = models.PositiveIntegerField(default=0, help_text="The entry of its first casualty.")
     over = models.BooleanField(default=False)
     called_off = models.BooleanField(default=False)
+    attacker = models.PositiveIntegerField(null=True, help_text="The key of a warband.")
+    doubled = models.BooleanField(default=False, help_text="Its experience counts twice.")
+    rolled = models.CharField(
+        max_length=20,
+        default="",
+        help_text="Which the dice settled: its scenario, or its attacker.",
+    )
 
     def __str__(self) -> str:
         return self.title
@@ -64,6 +71,7 @@ class Side(GameRow):
     result = models.CharField(max_length=10, choices=Result, default="")
     fled = models.BooleanField(default=False)
     proxy = models.BooleanField(default=False, help_text="Opponents may roll for it.")
+    other_income = models.PositiveIntegerField(default=0)
 
     muster = models.ForeignKey(Muster, models.PROTECT, null=True, related_name="+", db_index=False)
     fixed = models.BooleanField(default=False, help_text="Its report is confirmed.")
@@ -106,3 +114,43 @@ class Line(GameRow):
 
     def __str__(self) -> str:
         return f"the report on {self.fighter}"
+
+
+class Conquest(GameRow):
+    """A territory that a battle cost one side, once that side has confirmed it."""
+
+    class State(models.TextChoices):
+        CLAIMED = "claimed"
+        CONFIRMED = "confirmed"
+        DROPPED = "dropped"
+
+    battle = models.ForeignKey(Battle, models.PROTECT, related_name="conquests")
+    loser = models.ForeignKey(Warband, models.PROTECT, related_name="+", db_index=False)
+    taker = models.ForeignKey(Warband, models.PROTECT, null=True, related_name="+", db_index=False)
+    territory = models.ForeignKey(
+        Territory,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="None until it has been rolled.",
+    )
+    state = models.CharField(max_length=10, choices=State, default=State.CLAIMED.value)
+
+    def __str__(self) -> str:
+        taken = f" to {self.taker}" if self.taker else ""
+        return f"{self.loser} lost {self.territory or 'a territory at random'}{taken}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("conquest", args=[self.pk])
+
+
+class TakenBargain(GameRow):
+    """It names the bargain by its place, so that it stands whatever becomes of the dice."""
+
+    side = models.ForeignKey(Side, models.PROTECT, related_name="+")
+    slot = models.TextField()
+    position = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return "the taking of an offer"

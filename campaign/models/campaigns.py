@@ -10,8 +10,9 @@ from campaign.models.door import GuardedManager, Journalled
 from rulesets import RULESETS
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LONGEST_NAME
+from rulesets.core.parts import Field
 from rulesets.core.ruleset import Ruleset
-from rulesets.house.versions import as_shipped_then, read_rules
+from rulesets.house.versions import as_shipped_then, read_rules, undecided
 
 Stamp = tuple[int, int, str]
 """A campaign's id, revision and head hash. They name its state, even across a restore."""
@@ -60,6 +61,11 @@ class Campaign(Journalled):
         """What a step that began now would play by."""
         version = self.rules_version or RulesVersion()
         return read_rules(self.game, version.settings, version.tables)
+
+    @property
+    def new_rules(self) -> list[Field]:
+        """The switches that its game has gained, and that its organiser has yet to decide on."""
+        return undecided(self.game, (self.rules_version or RulesVersion()).settings)
 
     @property
     def game_with_own_types(self) -> Ruleset:

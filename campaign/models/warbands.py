@@ -24,6 +24,11 @@ class Warband(GameRow):
     def get_absolute_url(self) -> str:
         return reverse("warband", args=[self.pk])
 
+    def latest_battle(self) -> int:
+        """The key of the last that it has confirmed a report for, or 0."""
+        latest = self.sides.filter(fixed=True).aggregate(battle=models.Max("battle"))
+        return key_of(latest["battle"] or 0)
+
     def is_run_by(self, member: Member) -> bool:
         """Whether acting for it is this member's own business, and not a favour."""
         return self.owner_id == member.pk or (self.owner_id is None and member.organiser)
@@ -132,6 +137,7 @@ class Territory(GameRow):
     name = models.CharField(max_length=LONGEST_NAME)
     income = models.CharField(max_length=20)
     lost = models.BooleanField(default=False)
+    labourers = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
         return self.name

@@ -11,6 +11,7 @@ from rulesets.core.fighters import Status
 from rulesets.core.game import Characteristic
 from rulesets.core.parts import ConditionKind
 from rulesets.core.ruleset import Ruleset
+from rulesets.core.tables import slug
 
 
 class Mark(NamedTuple):
@@ -108,7 +109,15 @@ def _mark(game: Ruleset, row: Gained, offset_by: str) -> Mark:
     )
 
 
-def with_reminders(game: Ruleset, territories: list[Territory]) -> list[tuple[Territory, str]]:
-    known = game.territories.reminders if game.territories else {}
-    reminders = {name.casefold(): text for name, text in known.items()}
-    return [(each, reminders.get(each.name.casefold(), "")) for each in territories]
+def with_reminders(rosters: Rosters) -> list[tuple[Territory, str]]:
+    lands = rosters.game.territories
+    known = (
+        {slug(each.name): each.reminder for each in lands.listed(rosters.rules)} if lands else {}
+    )
+    return [
+        (
+            each,
+            known.get(slug(each.name), "") + f" {each.labourers} at work." * bool(each.labourers),
+        )
+        for each in rosters.territories
+    ]

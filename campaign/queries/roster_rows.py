@@ -107,6 +107,14 @@ class Rosters:
     def fighters_of(self, warband: Warband) -> list[Fighter]:
         return [fighter for fighter in self.fighters.values() if fighter.warband_id == warband.pk]
 
+    def present(self, warband: Warband) -> list[Fighter]:
+        return [each for each in self.fighters_of(warband) if each.status == values.Status.ACTIVE]
+
+    def owned_by(self, warband: Warband) -> dict[int, values.Item]:
+        """By key, the items in its stash and on its fighters."""
+        holders = (warband.key, *(each.key for each in self.fighters_of(warband)))
+        return {key: item for holder in holders for key, item in self.held[holder].items()}
+
     def captives_of(self, warband: Warband) -> list[Fighter]:
         return [fighter for fighter in self.fighters.values() if fighter.captor_id == warband.pk]
 
@@ -121,7 +129,7 @@ class Rosters:
             founding=row.founding,
             stash=tuple(self.items(row)),
             territories=tuple(
-                values.Territory(each.key, each.name, each.income)
+                values.Territory(each.key, each.name, each.income, each.labourers)
                 for each in self.territories
                 if each.warband_id == row.pk
             ),

@@ -113,6 +113,7 @@ class Territory(GameRow):
     name: v.Name
     income: v.Income
     lost: bool = False
+    labourers: v.Count = 0
 
 
 class Battle(GameRow):
@@ -125,6 +126,9 @@ class Battle(GameRow):
     over: bool = False
     called_off: bool = False
     began: v.Count = 0
+    attacker: v.WarbandKey | None = None
+    doubled: bool = False
+    rolled: Literal["", "scenario", "attacker"] = ""
 
 
 class Muster(GameRow):
@@ -154,6 +158,7 @@ class Side(GameRow):
     rating_after: v.Total = 0
     muster: v.MusterKey | None = None
     shortfall: v.Total = 0
+    other_income: v.Count = 0
 
 
 class Line(GameRow):
@@ -165,6 +170,20 @@ class Line(GameRow):
     casualty: bool = False
     late: bool = False
     resolved: bool = False
+
+
+class Conquest(GameRow):
+    battle: v.BattleKey
+    loser: v.WarbandKey
+    taker: v.WarbandKey | None = None
+    territory: v.TerritoryKey | None = None
+    state: Literal["claimed", "confirmed", "dropped"] = "claimed"
+
+
+class TakenBargain(GameRow):
+    side: v.SideKey
+    slot: v.Indexed
+    position: v.Count
 
 
 class Step(GameRow):
@@ -242,6 +261,8 @@ KINDS: dict[str, type[StoredRow]] = {
     "muster": Muster,
     "side": Side,
     "line": Line,
+    "conquest": Conquest,
+    "taken_bargain": TakenBargain,
     "step": Step,
     "answer": Answer,
     "deal": Deal,

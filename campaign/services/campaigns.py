@@ -10,8 +10,9 @@ from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.rows import blank_campaign
 from campaign.journal.writer import refuse_repeat
-from campaign.models import Campaign, Member, RulesVersion, id_of
+from campaign.models import Campaign, Member, Notice, RulesVersion, id_of
 from campaign.schema.kinds import FIELDS
+from campaign.services.equipment import fit_what_is_carried
 from campaign.services.house_rules import new_version
 from campaign.services.members import seat
 from campaign.services.news import tell_everyone
@@ -67,7 +68,34 @@ def change_settings(*, actor: Actor, name: str, table_dice: bool, settings: Fact
             if settings.get(key, rules[key]) != rules[key]
         ]
         if changes:
-            new_version(journal, "; ".join(changes), settings={**rules.settings, **settings})
+            _change_rules(journal, "; ".join(changes), settings)
+
+
+def decide_on_new_rules(*, actor: Actor, on: bool) -> None:
+    """Turn on, or leave off, all that the game has gained since the campaign began."""
+    with writing(actor) as journal:
+        journal.may.administer().require()
+        if new := journal.campaign.new_rules:
+            what = f"Turned {'on' if on else 'down'}: {'; '.join(each.label for each in new)}"
+            _change_rules(journal, what, {each.name: on for each in new})
+
+
+def _change_rules(journal: Journal, what: str, settings: Facts) -> None:
+    before, fittings = journal.campaign.rules, journal.game.fittings
+    new_version(journal, what, settings={**before.settings, **settings})
+    if journal.campaign.rules.in_play(fittings) and not before.in_play(fittings):
+        fit_what_is_carried(journal)
+
+
+def tell_of_new_rules(campaign: Campaign) -> None:
+    """When an older campaign has been upgraded, restored or imported."""
+    if campaign.new_rules and not campaign.archived:
+        text = f"Aftermath can now play more of the rules for {campaign}. Choose which to turn on"
+        organisers = Member.objects.filter(campaign=campaign, organiser=True, removed=False)
+        for organiser in organisers.exclude(account=None):
+            Notice.objects.get_or_create(
+                member=organiser, text=text, link=campaign.get_absolute_url(), by=None
+            )
 
 
 def set_archived(*, actor: Actor, archived: bool) -> None:

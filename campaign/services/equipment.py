@@ -1,17 +1,19 @@
 """Buying, selling and moving equipment."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.journal.limits import require_short, require_sums
-from campaign.models import Fighter, Item, Warband
+from campaign.models import Fighter, Item, Warband, id_of
 from campaign.queries.roster_rows import Rosters, item_value
 from campaign.services.restrictions import go_past
 from campaign.services.status import is_hired, require_free
 from campaign.services.warbands import edits_between
 from rulesets.core import fighters as values
-from rulesets.core.fighters import Status
+from rulesets.core.fighters import ON_THE_BOOKS, Status
+from rulesets.core.restrictions import not_on_offer
 from rulesets.core.tables import slug
 
 MOST_ITEMS = 100
@@ -61,14 +63,24 @@ def purchase(
     fighter: Fighter | None,
     price: int | None = None,
     reason: str = "",
+    bargain: Callable[[EntryDraft], None] | None = None,
 ) -> Item:
-    """An implant waits in the stash for a surgeon. One who is hired brings kit that is free."""
-    game = journal.game
+    """An implant waits in the stash for a surgeon. One who is hired brings kit that is free.
+
+    For an item that was on offer, `bargain` adds that to the entry.
+    """
+    game, rules = journal.game, journal.campaign.rules
     item = replace(item, kind=game.anatomy.kind_of(item)) if game.anatomy else item
     fighter = _present(journal, warband, fighter) if fighter and not item.kind else None
     bearer = fighter and Rosters(journal.campaign, [warband]).bearer(fighter)
+    limits = [] if bargain else [not_on_offer(game, rules, item.name)]
+    if bearer:
+        item = rules.fitted(item, bearer.fighter)
+        limits.append(bearer.against(item.name))
     if bearer and bearer.kind.fee:
-        item, price = replace(item, cost=0), 0
+        if bargain:
+            raise Refused(f"{fighter} is hired, and brings their own kit.")
+        item, price, limits = replace(item, cost=0), 0, []
     price = item.cost if price is None else price
     require_short("name", item.name)
     require_sums(price)
@@ -76,8 +88,10 @@ def purchase(
     worth = f" (worth {item.cost})" if item.cost != price else ""
     text = f"{'Bought' if price else 'Added'} {item.name}{worth}{paid}, to {fighter or 'the stash'}"
     with journal.entry("buy", text, warband=warband, fighter=fighter) as entry:
-        go_past(entry, [bearer.against(item.name)] if bearer else [], reason)
-        if price < item.cost:
+        go_past(entry, limits, reason)
+        if bargain:
+            bargain(entry)
+        elif price < item.cost:
             entry.body.flags.append("by_hand")
         entry.pay(warband, -price)
         return create_item(entry, warband, fighter, item)
@@ -88,6 +102,7 @@ def edit_item(*, actor: Actor, item: Item, to: values.Item) -> None:
     with writing(actor) as journal:
         item = _own_item(journal, item)
         require_sums(to.cost)
+        to = _as_fitted(journal, item, to)
         edits = edits_between(_listed(item_value(item)), _listed(to))
         with journal.entry(
             "edit", f"Edited {item}: {edits}", warband=item.warband, fighter=item.fighter
@@ -99,6 +114,30 @@ def edit_item(*, actor: Actor, item: Item, to: values.Item) -> None:
             if to.cost != item.cost or renamed:
                 entry.body.flags.append("by_hand")
             entry.set(item, acquired=acquired, **{name: getattr(to, name) for name in PARTS})
+
+
+def _as_fitted(journal: Journal, item: Item, to: values.Item) -> values.Item:
+    if journal.game.is_permanent(item_value(item)):
+        return replace(to, offsets=item.offsets)
+    if not item.fighter:
+        return to
+    return journal.campaign.rules.fitted(
+        replace(to, key=item.key), Rosters(journal.campaign, [item.warband]).fighter(item.fighter)
+    )
+
+
+def fit_what_is_carried(journal: Journal) -> None:
+    """For when a campaign's items begin to act."""
+    rosters = Rosters(journal.campaign, Warband.objects.filter(campaign=journal.campaign))
+    rules = rosters.rules
+    for fighter in (each for each in rosters.fighters.values() if each.status in ON_THE_BOOKS):
+        for item in rosters.items(fighter):
+            if (fitted := rules.fitted(item, rosters.fighter(fighter))) != item:
+                text = f"{fighter}'s {item.name} now has its effect"
+                with journal.entry("edit", text, fighter=fighter) as entry:
+                    row = Item.objects.get(pk=id_of(journal.campaign.pk, item.key))
+                    entry.set(row, offsets=fitted.offsets)
+                rosters.held[fighter.key][item.key] = fitted
 
 
 def _listed(item: values.Item) -> values.Facts:
@@ -135,7 +174,11 @@ def move(*, actor: Actor, item: Item, to: Fighter | None, reason: str = "") -> N
         text = f"Moved {item} from {item.fighter or 'the stash'} to {to or 'the stash'}"
         with journal.entry("move", text, warband=item.warband, fighter=to or item.fighter) as entry:
             go_past(entry, [bearer.against(item.name)] if bearer else [], reason)
-            entry.set(item, fighter=to)
+            moved = item_value(item)
+            if (fitting := journal.game.fitting(item.offsets)) and fitting.name:
+                moved = replace(moved, offsets="")
+            moved = journal.campaign.rules.fitted(moved, bearer.fighter) if bearer else moved
+            entry.set(item, fighter=to, offsets=moved.offsets)
 
 
 def parting_with(journal: Journal, item: Item) -> Item:
@@ -143,6 +186,8 @@ def parting_with(journal: Journal, item: Item) -> Item:
     item = _own_item(journal, item)
     if item.fighter and is_hired(journal.campaign.rules, item.fighter):
         raise Refused(f"{item} is {item.fighter}'s own, and cannot be moved or sold.")
+    if item.fighter and journal.game.is_permanent(item_value(item)):
+        raise Refused(f"{item} is part of {item.fighter} for good, and cannot be moved or sold.")
     return item
 
 

@@ -70,8 +70,14 @@ def hire_by_type(*, actor: Actor, warband: Warband, type_: str, price: int) -> F
         warband, kind = journal.own(warband), journal.campaign.rules.types.get(type_)
         if not kind or kind.price != price:
             raise Refused("The types have changed since that was shown. Look again.")
-        recruit = Recruit(_next_name(warband, type_), type_, equipment=free_kit(kind))
-        return _hire(journal, warband, [recruit])[0]
+        return hire_one(journal, warband, kind)
+
+
+def hire_one(
+    journal: Journal, warband: Warband, kind: FighterType, *, pay: bool = True, reason: str = ""
+) -> Fighter:
+    recruit = Recruit(_next_name(warband, kind.name), kind.name, equipment=free_kit(kind))
+    return _hire(journal, warband, [recruit], pay=pay, reason=reason)[0]
 
 
 def hire_another(*, actor: Actor, like: Fighter) -> Fighter:
@@ -158,7 +164,7 @@ def _hire(
 
 
 def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
-    game = journal.game
+    game, rules = journal.game, journal.campaign.rules
     kind = require_type(journal, recruit.name, recruit.type)
     require_sums(recruit.cost or 0, recruit.experience or 0)
     if lacking := [
@@ -174,10 +180,12 @@ def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
         experience=recruit.experience or 0,
         cost=kind.value if recruit.cost is None or kind.fee else recruit.cost,
         conditions=tuple(recruit.conditions),
-        items=tuple(replace(each, cost=0) if kind.fee else each for each in recruit.equipment),
     )
+    for each in recruit.equipment:
+        item = rules.fitted(replace(each, cost=0) if kind.fee else each, fighter)
+        fighter = replace(fighter, items=(*fighter.items, item))
     if recruit.experience is None and game.advancement:
-        fighter = game.advancement.recruit(fighter, journal.campaign.rules)
+        fighter = game.advancement.recruit(fighter, rules)
     fighter = apply(Track({name: value or None for name, value in recruit.traits.items()}), fighter)
     return replace(fighter, base=game.base_for(fighter, recruit.stats))
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from textwrap import shorten
 from typing import Any
 
@@ -9,11 +10,12 @@ from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.models import Fighter, RulesVersion
 from campaign.services.news import tell_everyone
-from rulesets.core.fighters import ON_THE_BOOKS
+from rulesets.core.fighters import ON_THE_BOOKS, Facts
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.lists import Cells
-from rulesets.core.tables import Table
+from rulesets.core.tables import Table, added_id, slug
 from rulesets.house import list_data
+from rulesets.house.table_checks import check_calls
 from rulesets.house.table_data import read_table, write_table
 from rulesets.house.table_words import differences
 from rulesets.house.versions import changed_tables
@@ -38,30 +40,45 @@ def fingerprint(table: Table) -> str:
 
 
 def change_tables(*, actor: Actor, tables: Mapping[str, object], seen: str | None = None) -> None:
-    """Replace the campaign's copies of these tables. None goes back to the built-in one.
+    """Replace the campaign's copies of these tables. None goes back to what the game has.
 
     `seen` is the fingerprint of a lone table, as its editor found it.
     """
     with writing(actor) as journal:
         journal.may.administer().require()
-        game = journal.game
         for table_id, data in tables.items():
             if table_id in list_data.LISTS:
                 _replace_list(journal, table_id, data)
-                continue
-            rules = journal.campaign.rules
-            new = game.tables[table_id] if data is None else read_table(game, table_id, data)
-            old = rules.table(table_id)
-            if seen not in (None, fingerprint(old)):
-                raise Stale(game.tables[table_id], old)
-            if old != new:
-                own = {
-                    id_: each for id_, each in _version(journal).tables.items() if id_ != table_id
-                }
-                if new != game.tables[table_id]:
-                    own[table_id] = write_table(new)
-                what = f"{new.title}: {differences(old, new) or 'emptied'}"
-                new_version(journal, what, tables=own)
+            else:
+                _replace_table(journal, table_id, data, seen)
+        check_calls(journal.campaign.rules)
+
+
+def add_table(*, actor: Actor, title: str, data: Facts) -> str:
+    """Returns its id."""
+    with writing(actor) as journal:
+        journal.may.administer().require()
+        if slug(title) in (slug(each.title) for each in journal.campaign.rules.all_tables):
+            raise Refused(f"There is already a table called {title}.")
+        _replace_table(journal, added_id(title), {**data, "title": title}, seen=None)
+        check_calls(journal.campaign.rules)
+    return added_id(title)
+
+
+def _replace_table(journal: Journal, table_id: str, data: object, seen: str | None) -> None:
+    game, rules = journal.game, journal.campaign.rules
+    old = next((each for each in rules.all_tables if each.id == table_id), None)
+    if old and seen not in (None, fingerprint(old)):
+        raise Stale(rules.built_in(table_id), old)
+    new = read_table(game, table_id, data) if data is not None else old and rules.built_in(table_id)
+    if not new or new == old:
+        return
+    own = {id_: each for id_, each in _version(journal).tables.items() if id_ != table_id}
+    if not old or new != rules.built_in(table_id):
+        own[table_id] = write_table(new)
+    gone = "removed" if new.is_added else "emptied"
+    what = differences(old or replace(new, rows=()), new) or gone
+    new_version(journal, f"{new.title}: {what}", tables=own)
 
 
 def change_list(

@@ -28,7 +28,7 @@ def change_status(
     for item in rosters.items(fighter):
         if kit is Kit.LOST:
             remove_item(entry, rosters, item.key, "lost")
-        elif kit is Kit.STASHED:
+        elif kit is Kit.STASHED and not rosters.game.is_permanent(item):
             stash_item(entry, rosters, item.key, holder)
     entry.set(
         fighter, status=status, captor=captor, since=entry.number, talks_over=False, rescued_in=None

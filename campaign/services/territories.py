@@ -15,20 +15,20 @@ def add_territory(*, actor: Actor, warband: Warband, name: str, income: str = ""
         warband = journal.own(warband)
         if not (territories := journal.game.territories):
             raise Refused("This game has no territories.")
-        known = {each.casefold(): pays for each, pays in territories.incomes.items()}
-        if not (income := income or known.get(name.casefold(), "")):
+        known = territories.find(journal.campaign.rules, name)
+        if not (income := income or (known.income if known else "")):
             raise Refused(f"Give the income of {name}, such as 30 or D6x10.")
         dice = Dice.parse(income)
         if min(dice.chances) < 0 or max(dice.chances) > RICHEST:
             raise Refused(f"A territory pays from 0 to {RICHEST:,}.")
-        _require_room(warband)
+        require_room(warband)
         with journal.entry(
             "territory", f"{warband} gained {name} ({dice})", warband=warband
         ) as entry:
             return entry.create(Territory, warband=warband, name=name, income=str(dice))
 
 
-def _require_room(warband: Warband) -> None:
+def require_room(warband: Warband) -> None:
     if warband.territories.filter(lost=False).count() >= MOST_TERRITORIES:
         raise Refused(f"{warband} can hold at most {MOST_TERRITORIES} territories.")
 
@@ -44,7 +44,7 @@ def give_up_territory(*, actor: Actor, territory: Territory, to: Warband | None)
         if warband.founding:
             raise Refused(f"Finish founding {warband} first.")
         if to:
-            _require_room(to)
+            require_room(to)
         text = f"{warband} lost {territory}" + (f" to {to}" if to else "")
         with journal.entry("territory", text, warband=warband) as entry:
             entry.set(territory, warband=to or warband, lost=to is None)

@@ -1,13 +1,16 @@
 """Founding and keeping a warband: its name, owner, purse and leader."""
 
+from typing import NamedTuple
+
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.models import Fighter, Warband, key_of
 from campaign.models.base import folded
+from campaign.queries.roster_rows import Rosters
 from campaign.schema.entries import Part
 from campaign.services.status import is_hired
 from rulesets.core import fighters as values
-from rulesets.core.fighters import Status
+from rulesets.core.fighters import ON_THE_BOOKS, Status
 
 MOST_WARBANDS = 200
 
@@ -89,15 +92,26 @@ def adjust_credits(*, actor: Actor, warband: Warband, amount: int, reason: str) 
             entry.pay(warband, amount)
 
 
-def vacancy(warband: values.Warband) -> str:
-    """The post that needs filling: "leader", "deputy", or none."""
-    leader, deputy = warband.fighter(warband.leader), warband.fighter(warband.deputy)
-    if not warband.present:
-        return ""
-    if leader is None or leader.gone:
-        return "leader"
+class Vacancy(NamedTuple):
+    post: str
+    """A leader, or a deputy."""
+    heir: Fighter | None = None
+    why: str = ""
+
+
+def vacancy(rosters: Rosters, row: Warband) -> Vacancy | None:
+    leader, deputy = (
+        rosters.fighters.get(key_of(pk or 0)) for pk in (row.leader_id, row.deputy_id)
+    )
+    if not rosters.present(row):
+        return None
+    if leader is None or leader.status not in ON_THE_BOOKS:
+        succession = (rules := rosters.rules).in_play(rosters.game.succession)
+        if succession and (found := succession.heir(rosters.warband(row), rules)):
+            return Vacancy("leader", rosters.fighters[found[0].key], found[1])
+        return Vacancy("leader")
     away = leader.status != Status.ACTIVE or leader.tracks.get("misses")
-    return "deputy" if away and not (deputy and deputy.status == Status.ACTIVE) else ""
+    return Vacancy("deputy") if away and not (deputy and deputy.status == Status.ACTIVE) else None
 
 
 def appoint(*, actor: Actor, fighter: Fighter, post: str) -> None:

@@ -23,8 +23,8 @@ AnyItem = Item | values.Item
 @register.filter
 def item_effects(item: AnyItem, game: Ruleset) -> str:
     effects = [f"{game.stats[name].label} {change:+}" for name, change in item.modifiers.items()]
-    if item.offsets:
-        effects.append(f"Makes up for {game.label(values.Condition(item.offsets))}")
+    if fitting := game.fitting(item.offsets):
+        effects.append(fitting.label)
     return ", ".join(filter(None, [game.implants.get(item.kind), *effects]))
 
 

@@ -17,7 +17,7 @@ from campaign.views.visit import (
     token_of,
     visit_campaign,
 )
-from rulesets.core.tables import roll_of
+from rulesets.core.tables import Table, roll_of
 
 
 @page_and_form
@@ -59,20 +59,31 @@ def archive(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
+@require_POST
+def new_rules(request: HttpRequest, pk: int) -> HttpResponse:
+    visit = visit_campaign(request, pk, to=ORGANISE)
+    on = "on" in request.POST
+    return visit.do(lambda: campaigns.decide_on_new_rules(actor=visit.actor, on=on), visit.campaign)
+
+
 @require_safe
 def rules(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
-    house = visit.campaign.rules
+    game, house = visit.game, visit.campaign.rules
     tables = [
-        {
-            "table": table,
-            "changed": table.id in house.tables,
-            "rows": [(odds, table.results[odds.result]) for odds in roll_of(table).odds()],
-        }
-        for table in map(house.table, visit.game.tables)
-        if table.rows
+        each for each in house.all_tables if each.rows and (each.is_list or house.in_play(each))
     ]
-    settings = [(each.label, each.show(house[name])) for name, each in visit.game.settings.items()]
     return visit.render(
-        "campaign/rules.html", tables=tables, settings=settings, lists=lists_for(visit)
+        "campaign/rules.html",
+        tables=[_with_odds(each, own=each.id in house.tables) for each in tables],
+        small_tables=[_with_odds(each) for each in game.small_tables if house.in_play(each)],
+        charts=[each for each in game.charts if house.in_play(each)],
+        sections=[(each, house.is_on(each.get("switch", ""))) for each in game.sections],
+        settings=[(each.label, each.show(house[name])) for name, each in game.settings.items()],
+        lists=lists_for(visit),
     )
+
+
+def _with_odds(table: Table, *, own: bool = False) -> dict[str, object]:
+    rows = [(odds, table.results[odds.result]) for odds in roll_of(table).odds()]
+    return {"table": table, "changed": own, "rows": rows}

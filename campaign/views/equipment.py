@@ -5,20 +5,21 @@ from django.views.decorators.http import require_POST
 
 from campaign.forms.equipment import ItemForm, MoveForm, SellForm
 from campaign.models import Item
-from campaign.queries.roster_rows import Rosters
+from campaign.queries.roster_rows import Rosters, item_value
 from campaign.services import equipment, founding
 from campaign.services.founding import origin_of
 from campaign.services.status import is_hired
 from campaign.views.visit import ACT, page_and_form, posted, visit_row
-from rulesets.core.fighters import Status
+from rulesets.core.situation import Situation
 
 
 @page_and_form
 def move(request: HttpRequest, pk: int) -> HttpResponse:
     visit, item = visit_row(request, Item, pk, "warband", "fighter", to=ACT)
     form, rosters = MoveForm(posted(request), item), Rosters(visit.campaign, [item.warband])
-    present = (each for each in rosters.fighters_of(item.warband) if each.status == Status.ACTIVE)
-    bearers = [(each, rosters.bearer(each)) for each in present if each != item.fighter]
+    others = (each for each in rosters.present(item.warband) if each != item.fighter)
+    bearers = [(each, rosters.bearer(each)) for each in others]
+    now = Situation(rosters.warband(item.warband), mission=item.warband.latest_battle())
     takers = [(each, bearer.against(item.name)) for each, bearer in bearers if not bearer.kind.fee]
     return visit.form_page(
         form,
@@ -29,6 +30,10 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
         template="campaign/item.html",
         item=item,
         own=item.fighter and is_hired(rosters.rules, item.fighter),
+        permanent=item.fighter and visit.game.is_permanent(item_value(item)),
+        uses=[
+            each for each in visit.game.between_battles(now, rosters.rules) if each.item == item.key
+        ],
         takers=takers,
         past=any(limit for _, limit in takers),
         recent=origin_of(item),

@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from campaign.forms import warbands as forms
 from campaign.forms.handing_over import HandOverForm
@@ -62,14 +63,16 @@ def purse(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def appoint(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, to=ACT)
-    vacancy = warbands.vacancy(Rosters(visit.campaign, [warband]).warband(warband))
+    vacancy = warbands.vacancy(Rosters(visit.campaign, [warband]), warband)
     form = forms.AppointForm(posted(request), visit.campaign.rules, warband, vacancy)
+    came_from = request.POST.get("next", "")
+    is_ours = came_from.startswith("/") and url_has_allowed_host_and_scheme(came_from, None)
     return visit.form_page(
         form,
         lambda: warbands.appoint(actor=visit.actor, **form.cleaned_data),
         title=f"Who leads {warband}?",
         button="Appoint",
-        back=warband,
+        back=came_from if is_ours else warband,
     )
 
 
@@ -89,7 +92,7 @@ def hand_over(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def add_territory(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, to=ACT)
-    form = forms.TerritoryForm(posted(request), visit.game)
+    form = forms.TerritoryForm(posted(request), visit.campaign)
     return visit.form_page(
         form,
         lambda: territories.add_territory(actor=visit.actor, warband=warband, **form.cleaned_data),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from campaign.journal import Journal
 from campaign.models import Fighter, Side
 from recovery.wizard.board import Board
-from recovery.wizard.musters import muster_of
+from recovery.wizard.musters import muster_of, rules_of
 from recovery.wizard.situation import battle_for, situation_of
 
 Reminders = list[tuple[Fighter | None, list[tuple[str, str]]]]
@@ -17,6 +17,7 @@ def reminders_for(board: Board, side: Side) -> Reminders:
     """What matters against these opponents, by fighter, with what the briefing's rolls gave."""
     battle = battle_for(board, side)
     rolled = [step for step in board.steps_of(side.warband) if step.briefing]
+    advice = list(board.game.advice(situation_of(board, side.warband), rules_of(board)))
     found = []
     for fighter in (None, *board.rosters.fighters_of(side.warband)):
         points = [
@@ -25,6 +26,7 @@ def reminders_for(board: Board, side: Side) -> Reminders:
             if step.fighter_id == (fighter and fighter.pk)
             for note in step.notes
         ]
+        points += [(name, rule) for key, name, rule in advice if key == (fighter and fighter.key)]
         now = fighter and board.rosters.fighter(fighter)
         if now and now.key in battle.fought and not now.gone:
             points += board.game.reminders(now, battle.enemies)
@@ -42,7 +44,7 @@ def briefing_due(board: Board) -> list[str]:
         due += (
             f"{(now.warband.fighter(plan.fighter) or now.warband).name}: {plan.title}"
             for plan in board.game.briefing(now, board.rules(muster.version))
-            if plan.slot not in now.begun
+            if not (plan.optional or plan.slot in now.begun)
         )
     return due
 

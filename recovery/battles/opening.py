@@ -132,7 +132,8 @@ def can_call_off(board: Board) -> bool:
     rolled = any(step.side_id in own and not step.briefing for step in board.steps)
     if rolled or any(side.fixed or side.battle.called_off for side in board.sides):
         return False
-    settled = Entry.objects.filter(battle=board.battle, action__in=("ransom", "release"), void=None)
+    lasting = ("ransom", "release", "territory")
+    settled = Entry.objects.filter(battle=board.battle, action__in=lasting, void=None)
     return not settled.exists()
 
 

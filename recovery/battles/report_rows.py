@@ -12,6 +12,7 @@ from recovery.battles.taps import ANOTHER, OFF, ON
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.musters import as_played, muster_of
+from recovery.wizard.terms import fields_of, scenario_of, scenarios_of
 from rulesets.core import fighters as values
 from rulesets.core.parts import Field
 
@@ -64,7 +65,7 @@ class ReportRow:
 def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
     muster = muster_of(board, side)
     mustered = {each.key for each in muster.warband.members}
-    writes = may.report(board.sides)
+    writes, asked = may.report(board.sides), fields_of(board)
     played = as_played(board, side) if board.game.report.live else None
     for fighter in board.rosters.fighters_of(side.warband):
         lines = board.lines_of(side, fighter)
@@ -77,7 +78,7 @@ def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
         line = reports.open_line(board, side, fighter)
         free = [
             name
-            for name in (reports.BENCHED, *board.game.report.fields)
+            for name in (reports.BENCHED, *asked)
             if writes and not reports.why_locked(board, side, fighter, line, name, may)
         ]
         benched = bool(line and line.benched)
@@ -179,3 +180,20 @@ def result_buttons(board: Board) -> dict[str, list[Button]]:
         winners = [Button(str(side), str(side.warband.key), won(side)) for side in board.playing]
     draw = Button("A draw", "", any(side.result == Side.Result.DRAW for side in board.playing))
     return {"winners": [*winners, draw], "fled": switches(lambda side: side.fled)}
+
+
+def terms_buttons(board: Board) -> dict[str, list[Button]]:
+    """For those that are still open, and that the scenario needs."""
+    scenarios, played, battle = scenarios_of(board), scenario_of(board), board.sides[0].battle
+    if scenarios is None:
+        return {}
+    attackers = board.playing if played and played.has_attacker else ()
+    buttons = {
+        "scenario": [Button(each.name, each.name, each == played) for each in scenarios.known],
+        "attacker": [
+            Button(str(side), str(key := side.warband.key), key == battle.attacker)
+            for side in attackers
+        ],
+        "doubled": [switch("Double experience", "1", "", pressed=battle.doubled)],
+    }
+    return {name: buttons[name] for name in reports.open_terms(board)}

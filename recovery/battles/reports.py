@@ -6,6 +6,7 @@ from typing import Any
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
+from campaign.journal.limits import require_sums
 from campaign.models import Battle, Fighter, Line, Side
 from campaign.permissions import Rights
 from recovery.battles.briefing import briefing_due, noting_skipped_rolls, record_skipped
@@ -24,6 +25,7 @@ from recovery.wizard.report_lines import (
     write_line,
     write_result,
 )
+from recovery.wizard.terms import TERMS, scenarios_of, write_terms
 from rulesets.core.fighters import Facts
 
 BENCHED = "benched"
@@ -71,6 +73,52 @@ def _flee_late(journal: Journal, board: Board, fled: Collection[int]) -> None:
         write_result(entry, board, None, fled)
     if changes:
         raise Refused(FIXED)
+
+
+def set_terms(*, actor: Actor, battle: Battle, terms: Facts) -> Board:
+    with writing(actor) as journal:
+        board = open_report(journal, battle.pk)
+        if not scenarios_of(board):
+            raise Refused("In this campaign the report does not ask that.")
+        if terms.keys() - open_terms(board):
+            raise Refused(FIXED)
+        with journal.entry("report", battle=board.battle) as entry:
+            entry.body.text = f"{board.battle}: {write_terms(entry, board, terms)}"
+    return board
+
+
+def open_terms(board: Board) -> set[str]:
+    """Those that no dice have settled, or been rolled on."""
+    rolled = board.sides[0].battle.rolled
+    if any(side.fixed for side in board.sides):
+        return set()
+    return set(TERMS) - ({rolled, "doubled"} if rolled else set())
+
+
+def add_other_income(*, actor: Actor, side: Side, amount: int, reason: str, seen: str) -> None:
+    """Once the side has begun its rolls, this is an organiser's correction."""
+    with writing(actor) as journal:
+        board = open_report(journal, side.battle_id)
+        side = board.side(side)
+        journal.may.act_for(side.warband).require()
+        if not scenarios_of(board):
+            raise Refused("In this campaign the report does not ask that.")
+        if side.fixed and not journal.may.administer():
+            raise Refused(FIXED)
+        require_sums(amount)
+        text = f"{side} has {amount} {board.game.words.money} of other income"
+        with (
+            correction(journal, board, seen) if side.fixed else nullcontext(),
+            journal.entry(
+                "report",
+                text,
+                warband=side.warband,
+                battle=side.battle,
+                reason=reason,
+                ruling=side.fixed,
+            ) as entry,
+        ):
+            entry.set(side, other_income=amount)
 
 
 def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -> Board:

@@ -11,7 +11,7 @@ from campaign.queries.cache import cached
 from recovery.wizard.board import Board
 from recovery.wizard.report_lines import describe_line, describe_result
 
-AFTERWARDS = ("swap", "release", "ransom")
+AFTERWARDS = ("swap", "release", "ransom", "territory")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What a tap on the report means. It never carries the state that was drawn, which may be old."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -61,3 +61,12 @@ def _whole(text: str, problem: str) -> int:
     if not (text.isdecimal() and len(text) < 10):
         raise Refused(problem)
     return int(text)
+
+
+def read_terms(data: Mapping[str, Any]) -> dict[str, Any]:
+    readers: dict[str, Callable[[str], Any]] = {
+        "scenario": lambda text: " ".join(text.split()),
+        "attacker": lambda text: _whole(text, "Pick from those who were there."),
+        "doubled": bool,
+    }
+    return {name: read(data[name]) for name, read in readers.items() if name in data}

@@ -15,6 +15,7 @@ from recovery.wizard.loading import reload, warband_board
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.progress import advance, settle
 from recovery.wizard.rewinding import rewind
+from recovery.wizard.terms import fields_of, lacks_attacker, write_terms
 from rulesets.core.fighters import Facts
 
 UNCHANGED = "That is what the report already says."
@@ -68,7 +69,7 @@ def correct_line(
         journal.may.act_for(side.warband).require()
         fighter = report_lines.reportable(board, side, fighter)
         revised: Facts = {}
-        for name in () if benched else board.game.report.fields:
+        for name in () if benched else fields_of(board):
             if name in facts:
                 revised = report_lines.revised(board, side, fighter, revised, name, facts[name])
         line = next(reversed(board.lines_of(side, fighter)), None)
@@ -114,6 +115,7 @@ def correct_result(
     battle: Battle,
     winners: Collection[int],
     fled: Collection[int] = (),
+    terms: Facts | None = None,
     reason: str,
     seen: str | None = None,
 ) -> None:
@@ -125,5 +127,9 @@ def correct_result(
             journal.entry("report", battle=board.battle, reason=reason, ruling=True) as entry,
         ):
             report_lines.write_result(entry, board, winners, fled)
+            if changed := write_terms(entry, board, terms or {}):
+                entry.body.text += f", and {changed}"
+            if lacks_attacker(board):
+                raise Refused(f"{board.sides[0].battle.scenario} needs to know who attacked.")
             if entry.is_empty:
                 raise Refused(UNCHANGED)

@@ -19,7 +19,7 @@ def house_results(rules: HouseRules) -> dict[str, Result]:
         f"{table.id}/{result.id}": result
         for table in rules.tables.values()
         for result in table.results.values()
-        if result.own and not table.is_list
+        if result.own and not (table.is_list or table.names)
         if not any(deed.verb in (Verb.CAPTURED, Verb.AGAIN) for deed in result.deeds)
     }
 

@@ -12,6 +12,7 @@ from campaign.models import Entry, Side, id_of
 from campaign.services.status import describe
 from recovery.wizard.board import Board
 from recovery.wizard.loading import reload
+from recovery.wizard.musters import outcome_of
 from recovery.wizard.planning import tasks_of
 from rulesets.core import fighters as values
 
@@ -37,6 +38,7 @@ class Picture:
     """What is to be rolled, in words, and for whom."""
     done: dict[str, str]
     """What each step came to, by slot."""
+    bargains: int
 
 
 @contextmanager
@@ -83,6 +85,7 @@ def _picture(board: Board, side: Side) -> Picture:
             for step in board.steps_after(side)
             if step.done
         },
+        sum(len(outcome_of(board, step).bargains) for step in board.steps_after(side)),
     )
 
 
@@ -100,6 +103,10 @@ def _changes(board: Board, was: Picture, now: Picture) -> Iterator[str]:
         yield f"{was.shortfall - now.shortfall} {money} make up what {name} could not cover before"
     stash = ([item.name for item in each.warband.stash] for each in (was, now))
     yield from _gains_and_losses(f"The stash of {name}", *stash)
+    lands = ([land.name for land in each.warband.territories] for each in (was, now))
+    yield from _gains_and_losses(name, *lands)
+    if now.bargains != was.bargains:
+        yield f"Offers to {name} go from {was.bargains} to {now.bargains}. Purchases stand"
     yield from (f"To be rolled: {each}" for each in now.due if each not in was.due)
     yield from (f"No longer to be rolled: {each}" for each in was.due if each not in now.due)
 

@@ -15,6 +15,7 @@ from campaign.models import Battle, Line, Member, Side, Warband
 from recovery.battles.calendar import LONGEST_JUMP
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
+from recovery.wizard.terms import TERMS, fields_of, scenarios_of
 from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.ruleset import Ruleset
 
@@ -44,8 +45,22 @@ class NewBattleForm(forms.Form):
         ticked = warbands if obvious else [each for each in warbands[:1] if each.is_run_by(member)]
         super().__init__(data, initial={"warbands": [each.pk for each in ticked]})
         self.fields["warbands"] = picks_field("Who is in it?", {each: each for each in warbands})
+        if scenarios := member.campaign.rules.in_play(member.campaign.game.scenarios):
+            names = {each.name: each.name for each in scenarios.known}
+            self.fields["listed"] = pick_field(
+                "Scenario", names, none="Not decided", widget=forms.RadioSelect({"class": "two"})
+            )
+            self.fields["scenario"].label = "Or another scenario"
+            self.order_fields(["listed", "scenario"])
         self.order_fields(["warbands"])
         self.suggestions = {"outsiders": [each.name for each in known if each.outside]}
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if (listed := data.pop("listed", None)) and data.get("scenario"):
+            self.add_error("scenario", f"Leave this empty, or else untick {listed}.")
+        elif listed:
+            data["scenario"] = listed
 
     def clean_outsiders(self) -> list[str]:
         return [name.strip() for name in self.cleaned_data["outsiders"].split(";") if name.strip()]
@@ -83,7 +98,27 @@ class CorrectResultForm(forms.Form):
         )
         if board.game.report.can_flee:
             self.fields["fled"] = picks_field("Who fled", sides, required=False)
+        if scenarios := scenarios_of(board):
+            battle = board.sides[0].battle
+            names = {
+                each: each for each in (*(s.name for s in scenarios.known), battle.scenario) if each
+            }
+            self.fields["scenario"] = pick_field("Scenario", names, none="None", empty_value="")
+            self.fields["attacker"] = pick_field("Who attacked", sides, none="Not said")
+            self.fields["doubled"] = forms.BooleanField(label="Double experience", required=False)
+            self.initial.update({name: getattr(battle, name) for name in TERMS})
         self.fields["reason"] = reason_field()
+
+    @property
+    def values(self) -> dict[str, Any]:
+        data = dict(self.cleaned_data)
+        terms = {name: data.pop(name) for name in TERMS if name in data}
+        return {**data, "terms": terms}
+
+
+class OtherIncomeForm(forms.Form):
+    amount = sum_field("Other income", help_text="It is added to the income, before the profit.")
+    reason = name_field("What it is for")
 
 
 class CorrectLineForm(forms.Form):
@@ -92,7 +127,7 @@ class CorrectLineForm(forms.Form):
     def __init__(self, data: QueryDict | None, board: Board, side: Side, line: Line | None) -> None:
         facts = line.facts if line else {}
         super().__init__(data, initial={**facts, "benched": line and line.benched})
-        self.report_fields = board.game.report.fields
+        self.report_fields = fields_of(board)
         for name, field in self.report_fields.items():
             if field.kind != "tally":
                 self.fields[name] = field_for(field, report_lines.choices_for(board, side, field))

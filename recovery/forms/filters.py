@@ -61,7 +61,7 @@ class FilterForm(PageForm):
 
     def result_names(self, on_page: Iterable[str]) -> list[str]:
         rules = self.campaign.rules
-        tables = map(rules.table, rules.game.tables)
+        tables = rules.all_tables
         return sorted({*on_page, *(row.result.name for table in tables for row in table.rows)})
 
     def _row_fields(self) -> dict[str, forms.Field]:

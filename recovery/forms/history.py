@@ -2,9 +2,12 @@ from django import forms
 from django.http import QueryDict
 
 from campaign.errors import Refused
-from campaign.forms.fields import ReasonForm, name_field
+from campaign.forms.fields import ReasonForm, name_field, pick_field
 from campaign.journal.receipts import read_receipt
+from campaign.models import Fighter, Warband
+from campaign.permissions import Rights
 from campaign.schema.values import SPAN
+from rulesets.core.fighters import Status
 from rulesets.core.limits import LONGEST_NOTE
 
 
@@ -30,6 +33,24 @@ class FreeRollForm(forms.Form):
         # Faces sent from a page opened earlier are refused, and not quietly rolled by the app.
         if not table_dice and not (data and data.get("faces")):
             self.fields["faces"].widget = forms.HiddenInput()
+
+
+class SubjectForm(forms.Form):
+    def __init__(self, data: QueryDict | None, may: Rights) -> None:
+        super().__init__(data)
+        playing = Warband.objects.filter(campaign=may.campaign, outside=False, disbanded=False)
+        own = {each.pk: each for each in playing.order_by("pk") if may.speak_for(each)}
+        subjects: dict[object, str] = {each: each.name for each in own.values()}
+        for each in Fighter.objects.filter(warband__in=own, status=Status.ACTIVE).order_by(
+            "warband", "pk"
+        ):
+            subjects[each] = f"{each} ({own[each.warband_id]})"
+        self.fields["subject"] = pick_field(
+            "For whom?",
+            subjects,
+            none="Nobody: just record it",
+            help_text="Any effects of the result apply to them.",
+        )
 
 
 class VoidForm(ReasonForm):

@@ -35,6 +35,11 @@ def read_faces(texts: Sequence[str]) -> list[int]:
     return list(map(int, faces))
 
 
+def table_faces(data: QueryDict) -> list[int] | None:
+    """Those of a form with a pad, or None when the app is to roll."""
+    return read_faces(data.getlist("face")) if "face" in data and "app" not in data else None
+
+
 def read_number(text: str, what: str) -> int | None:
     if not text.strip():
         return None
@@ -55,7 +60,7 @@ def read_reply(data: QueryDict) -> Reply:
         slot=data.get("slot", ""),
         position=read_number(data.get("position", ""), "The position") or 0,
         question=data.get("question", ""),
-        faces=read_faces(data.getlist("face")) if "face" in data and "app" not in data else None,
+        faces=table_faces(data),
         modifier=modifier,
         reason=reason,
         picks=picks,

@@ -29,7 +29,7 @@ def audit(question: questions.Roll, faces: Sequence[int], *, by_app: bool) -> en
         **vars(reading),
     )
     if isinstance(question, TableRoll):
-        row.table = "" if question.modifier else question.table.id
+        row.table = "" if question.modifier or question.table.is_added else question.table.id
         row.span = question.table.row_at(reading.value + question.modifier).span
     if not (row.table or isinstance(question, Amount)):
         row.odds = [

@@ -21,7 +21,8 @@ from recovery.captives.captivity import for_sale, swap_to_come
 from recovery.forms.captives import EndingForm, LootForm
 from recovery.models import Deal, Offer, OfferedCaptive
 from recovery.models.captives import talks_url
-from rulesets.core.situation import Plan
+from recovery.wizard.loading import warband_board
+from recovery.wizard.planning import Task, tasks_of
 
 
 @require_safe
@@ -52,7 +53,6 @@ def captive_panels(visit: Visit, rosters: Rosters, captives: list[Fighter]) -> l
         if not (terms and (captor := captive.captor)):
             continue
         free = captive.key not in agreed and visit.may.play()
-        sale = Plan(terms.sale, "", captive.key).slot
         panels.append(
             {
                 "card": card_for(rosters, captive),
@@ -62,12 +62,19 @@ def captive_panels(visit: Visit, rosters: Rosters, captives: list[Fighter]) -> l
                 "captor": free and may.speak_for(captor),
                 "for_another": not captor.is_run_by(may.member),
                 "swap": swap_to_come(visit.game, captive),
-                "sale": captive.key in saleable
-                and f"{reverse('between_battles', args=[captor.pk])}?step={sale}",
+                "sale": captive.key in saleable,
+                "ways": _ways_to_be_rid_of(visit, captive, captor)
+                if captive.key in saleable
+                else (),
                 "end_talks": free and may.administer() and not captive.talks_over,
             }
         )
     return panels
+
+
+def _ways_to_be_rid_of(visit: Visit, captive: Fighter, captor: Warband) -> list[Task]:
+    tasks = tasks_of(warband_board(visit.campaign, captor), captor)
+    return [task for task in tasks if task.plan.optional and task.fighter == captive]
 
 
 def with_news(may: Rights, captives: list[Fighter]) -> list[tuple[Fighter, str, Offer | None]]:

@@ -1,17 +1,19 @@
-"""An organiser's corrections to a report that has been rolled on."""
+"""The forms that change a report, and that show what a correction comes to."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from campaign.models import Battle, Fighter, Side
 from campaign.views.visit import (
+    ACT,
     ORGANISE,
     page_and_form,
     posted,
     visit_row,
 )
+from recovery.battles.reports import add_other_income
 from recovery.corrections import correcting
-from recovery.forms.battles import CorrectLineForm, CorrectResultForm
+from recovery.forms.battles import CorrectLineForm, CorrectResultForm, OtherIncomeForm
 from recovery.wizard.loading import battle_board
 
 INTRO = "The dice and choices stand, and only what was wrong changes."
@@ -24,7 +26,7 @@ def correct_result(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.form_page(
         form,
         lambda: correcting.correct_result(
-            actor=visit.actor, battle=battle, seen=request.POST.get("seen", ""), **form.cleaned_data
+            actor=visit.actor, battle=battle, seen=request.POST.get("seen", ""), **form.values
         ),
         title="Correct the result",
         intro=INTRO,
@@ -53,6 +55,23 @@ def correct_line(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse
         title=f"Correct the report on {fighter}",
         intro=INTRO,
         button="See what changes",
+        template="recovery/correct.html",
+        back=side.battle,
+    )
+
+
+@page_and_form
+def other_income(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
+    form = OtherIncomeForm(posted(request), initial={"amount": side.other_income or None})
+    return visit.form_page(
+        form,
+        lambda: add_other_income(
+            actor=visit.actor, side=side, seen=request.POST.get("seen", ""), **form.cleaned_data
+        ),
+        title=f"Other income for {side}",
+        intro=INTRO if side.fixed else "",
+        button="See what changes" if side.fixed else "Save",
         template="recovery/correct.html",
         back=side.battle,
     )

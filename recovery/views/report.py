@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -9,10 +10,10 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign.forms.fields import number_in
-from campaign.models import Battle, Fighter, Side, key_of
+from campaign.models import Battle, Conquest, Fighter, Side, key_of
 from campaign.permissions import Rights
 from campaign.queries.cache import cached
-from campaign.services.warbands import vacancy
+from campaign.services.warbands import Vacancy, vacancy
 from campaign.views.visit import (
     ACT,
     Visit,
@@ -29,6 +30,8 @@ from recovery.views.captives import deal_panel, with_news
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.loading import board_to_show
+from recovery.wizard.planning import tasks_of
+from recovery.wizard.terms import scenario_of, scenarios_of
 from rulesets.core import fighters as values
 
 
@@ -49,7 +52,7 @@ class Panel:
     due: bool
     rows: list[report_rows.ReportRow] | None
     reminders: briefing.Reminders
-    vacancy: str
+    vacancy: Vacancy | None
     """The post that its own player should fill before the battle counts it."""
     missed: list[values.Fighter | values.Territory]
 
@@ -68,7 +71,7 @@ def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> Panel:
         if asked_for or (mine and not side.fixed)
         else None,
         reminders=briefing.reminders_for(board, side) if battle.briefed and not battle.over else [],
-        vacancy="" if side.fixed else vacancy(board.rosters.warband(side.warband)),
+        vacancy=None if side.fixed else vacancy(board.rosters, side.warband),
         missed=missed_by(board, side) if may.take_part(side) else [],
     )
 
@@ -127,7 +130,27 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
             and (may.act_for(each.warband) or may.act_for(each.captor or each.warband))
         ],
         briefing_due=writes and not battle.over and briefing.briefing_due(board),
+        **_scenario(board, may, panels),
     )
+
+
+def _scenario(board: Board, may: Rights, panels: list[Panel]) -> dict[str, Any]:
+    battle, asks = board.sides[0].battle, scenarios_of(board)
+    conquests = battle.conquests.exclude(state=Conquest.State.DROPPED).order_by("pk")
+    return {
+        "scenario": scenario_of(board),
+        "attacker": board.rosters.known.get(battle.attacker or 0),
+        "terms": report_rows.terms_buttons(board) if may.report(board.sides) else {},
+        "spoils": asks and battle.over and may.report(board.sides),
+        "conquests": conquests.select_related("loser", "taker", "territory") if asks else (),
+        "on_offer": [
+            (panel, task)
+            for panel in panels
+            if battle.briefed and not battle.over
+            for task in tasks_of(board, panel.side.warband)
+            if task.briefing and task.plan.optional
+        ],
+    }
 
 
 def _query(visit: Visit) -> str:
@@ -161,6 +184,18 @@ def result(request: HttpRequest, pk: int) -> HttpResponse:
         )
 
     return _act(visit, battle, action)
+
+
+@require_POST
+def terms(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, battle = visit_row(request, Battle, pk)
+    return _act(
+        visit,
+        battle,
+        lambda: reports.set_terms(
+            actor=visit.actor, battle=battle, terms=taps.read_terms(request.POST)
+        ),
+    )
 
 
 @require_POST

@@ -18,6 +18,7 @@ from campaign.permissions import Rights
 from campaign.queries.cards import card_for
 from campaign.services.warbands import vacancy
 from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted, visit_row
+from recovery.battles.bargains import offered_to
 from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import swaps_in
 from recovery.corrections import amending, closing
@@ -28,11 +29,15 @@ from recovery.wizard import answering, diverged
 from recovery.wizard.board import Board
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.loading import board_to_show, warband_board
+from recovery.wizard.musters import rules_of
 from recovery.wizard.planning import Task, answerer_of, kept_answers, tasks_of
 from recovery.wizard.progress import confirms
 from recovery.wizard.replay import choice_awaited, peek
 from rulesets.core import questions
+from rulesets.core.features import KEEP_ROLLING
 from rulesets.core.runner import DivergedError
+
+REST = "rest"
 
 
 @page_and_form
@@ -55,14 +60,14 @@ def _answer(visit: Visit, place: answering.Place) -> Board:
         actor=visit.actor,
         place=place,
         reply=read_reply(data),
-        then_the_rest=data.get("app") == "rest",
+        then_the_rest=data.get("app") == REST,
     )
 
 
 def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -> HttpResponse:
     request = visit.request
     if visit.attempt(action) and not is_htmx(request):
-        return redirect(request.get_full_path())
+        return redirect(_same_page(request))
     if isinstance(visit.result, Board):
         board, visit.campaign = visit.result, visit.result.campaign
     else:
@@ -78,18 +83,21 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
     current = _current(board, tasks, asked_for)
     since = _since(visit, in_battle=side is not None)
     here = f"{request.path}?since={since}"
-    results = _results(tasks, since, current)
+    asked = f"&{urlencode({'step': current.slot})}" if current else ""
+    results, ask = _results(tasks, since, current), current and _ask(visit, board, current, tasks)
+    rolls_on = bool(ask) and _rolls_on(visit, board, ask or {})
     return visit.render_live(
         "recovery/wizard.html",
         here=here,
-        source=f"{here}&{urlencode({'step': current.slot})}" if current else here,
+        source=here + asked + f"&{REST}=1" * rolls_on,
+        rolls_on=rolls_on,
         battle=board.battle,
         side=side,
         warband=warband,
         tasks=[task for task in tasks if not task.plan.optional],
         offers=[task for task in tasks if task.plan.optional],
         task=current,
-        ask=current and _ask(visit, board, current, tasks),
+        ask=ask,
         results=results,
         cut_short=board.cut_short,
         amendable=_amendable(results),
@@ -107,6 +115,21 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
         all_finished=all_finished(board.sides),
         **({} if current else _loose_ends(board, visit.may, warband)),
     )
+
+
+def _same_page(request: HttpRequest) -> str:
+    """For a browser with no scripts, which has to remember that it is rolling the rest."""
+    query = {name: value for name, value in request.GET.dict().items() if name != REST}
+    query |= {REST: "1"} if request.POST.get("app") == REST else {}
+    return f"{request.path}?{urlencode(query)}" if query else request.path
+
+
+def _rolls_on(visit: Visit, board: Board, ask: dict[str, Any]) -> bool:
+    """Whether "Roll the rest" has stopped for this choice, and goes on once it is made."""
+    request = visit.request
+    rolling = request.POST.get("app") == REST if request.method == "POST" else REST in request.GET
+    choosing = isinstance(ask.get("question"), questions.Choice) and ask["more"]
+    return bool(rolling and choosing and rules_of(board).is_on(KEEP_ROLLING.name))
 
 
 def _since(visit: Visit, *, in_battle: bool) -> int:
@@ -207,7 +230,10 @@ def _loose_ends(board: Board, may: Rights, warband: Warband) -> dict[str, Any]:
         "captives": with_news(
             may, [each for each in (*rosters.captives_of(warband), *own) if each.captor_id]
         ),
-        "vacancy": vacancy(rosters.warband(warband)),
+        "vacancy": vacancy(rosters, warband),
+        "bargains": [each.bargain.name for each in offered_to(warband)]
+        if board.sides and board.game.rare_trade
+        else (),
         "unnamed": [
             (each, mark)
             for each in own

@@ -157,15 +157,26 @@ def _amend(
         said = list(_amend_fighter(entry, board, side, fighter, was, outcome)) if fighter else []
         if credits := outcome.credits - was.credits:
             said += [f"{credits:+} {money}", *settle_up(entry, side, credits, money)]
+        said += _bargains(was, outcome)
         note = ", ".join(said) or "it goes on as the report now stands"
-        entry.set(step, outcome=outcome, notes=_corrected(board, step, outcome), **more)
+        notes = _corrected(board, step, outcome)
+        entry.set(step, outcome=outcome, memo=outcome.memo, notes=notes, **more)
         entry.body.text = f"{fighter or side}, {step}: {note}"
     board.worked.outcomes[step.key] = outcome
 
 
+def _bargains(was: Outcome, now: Outcome) -> list[str]:
+    more = len(now.bargains) - len(was.bargains)
+    return [f"{abs(more)} {'more' if more > 0 else 'fewer'} on offer"] if more else []
+
+
 def _corrected(board: Board, step: Step, outcome: Outcome) -> list[str]:
     """Its notes, ending with what it comes to now, however often it has been corrected."""
-    totals = {"experience": outcome.experience, board.game.words.money: outcome.credits}
+    totals = {
+        "experience": outcome.experience,
+        board.game.words.money: outcome.credits,
+        "on offer": len(outcome.bargains),
+    }
     said = [
         f"{each:+} {name}"
         for name, each in (totals | outcome.counts).items()

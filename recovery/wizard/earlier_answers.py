@@ -50,29 +50,38 @@ def dice_to_throw(question: Roll, kept: models.Roll | None) -> Roll | None:
 def kept_choice(run: Run, earlier: StepAnswers, own: int) -> tuple[list[Option], int | None] | None:
     """The options, and any number, that answer the question now asked. `own` is the step's warband.
 
-    Where several are picked, the last go first when fewer are needed, and the best of the rest make
-    up any that are short: nobody picks again once the dice are known. A single one may be barred
-    for now, and then the step has to wait.
+    A single one may be barred for now, and then the step has to wait.
     """
     question, given = run.question, earlier.get(run.asking)
     if not isinstance(question, Choice) or not earlier:
         return None
     if question.count:
-        rest, picked = question.open, []
-        for value in given.answer.value if given else ():
-            if option := next((each for each in rest if each.value == value), None):
-                rest.remove(option)
-                picked.append(option)
-        return [*picked, *rest][: question.count], None
+        return _several(question, question.count, given.answer.value if given else []), None
     if not given or given.by != (question.chooser or own):
         return None
     value = given.answer.value
     number = value.get("number") if isinstance(value, dict) else None
-    for option in (each for each in question.options if each.for_now or not each.barred):
+    for option in question.options:
         same = option.id in given.answer.picks or question.value([option], number or 0) == value
-        if same and not option.organiser_only:
+        if same and question.final:
+            return [replace(option, barred=False)], number
+        if same and (option.for_now or not option.barred) and not option.organiser_only:
             return [option], number
-    return None
+    return (question.open[:1], None) if question.final else None
+
+
+def _several(question: Choice, count: int, values: list[object]) -> list[Option]:
+    """Nobody picks again once the dice are known.
+
+    When fewer are needed, places that were left empty go first, and then the last picks. The best
+    of the rest make up any that are short.
+    """
+    rest, picked = question.open, []
+    for value in values:
+        if option := next((each for each in rest if each.value == value), None):
+            rest.remove(option)
+            picked.append(option)
+    return [*picked, *rest][: min(count, max(len(picked), count - values.count(None)))]
 
 
 def _about(step: Step | Plan) -> object:

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from campaign.journal import EntryDraft
-from campaign.journal.purses import settle_up
-from campaign.models import Fighter, Line, Territory, Warband
-from campaign.services.belongings import give_condition, remove_item, stash_item
+from campaign.models import Fighter, Line
+from campaign.services.belongings import give_condition, remove_item
 from campaign.services.status import change_status, is_hired, retire_if_due, tell_of_dying
 from recovery.wizard.board import Board
 from recovery.wizard.planning import Task
+from recovery.wizard.warband_effects import write_to_warband
 from rulesets.core import effects
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
@@ -36,14 +36,11 @@ def write_effects(
         match effect:
             case effects.Note(text):
                 yield text
-            case effects.Pay():
-                yield from _pay(entry, board, task.warband, effect)
-            case effects.Use():
-                _use(entry, board, effect)
-            case effects.Claim(name, income):
-                land = entry.create(Territory, warband=task.warband, name=name, income=income)
-                rosters.territories.append(land)
-                yield f"{name} ({income})"
+            case effects.Lose():
+                yield from _lose(entry, board, task, effect)
+                then = effects.apply(effect, then)
+            case _ if isinstance(effect, effects.OnWarband):
+                yield from write_to_warband(entry, board, task.warband, effect)
             case effects.Track(of=int(key)):
                 yield from change(entry, board, rosters.fighters[key], effect)
             case effects.Become() if fighter:
@@ -96,20 +93,14 @@ def _as_of(
     return effect
 
 
-def _use(entry: EntryDraft, board: Board, use: effects.Use) -> None:
-    if use.gone:
-        remove_item(entry, board.rosters, use.item, use.gone)
-    else:
-        stash_item(entry, board.rosters, use.item)
-
-
-def _pay(entry: EntryDraft, board: Board, warband: Warband, pay: effects.Pay) -> Iterator[str]:
-    before, money, side = warband.credits, board.game.words.money, board.side_of(warband)
-    if side and pay.amount > 0:
-        yield from settle_up(entry, side, pay.amount, money)
-    else:
-        entry.pay(warband, max(pay.amount, -before) if pay.fine else pay.amount)
-    yield f"{warband.credits - before:+} {money} ({before} to {warband.credits})"
+def _lose(entry: EntryDraft, board: Board, task: Task, loss: effects.Lose) -> Iterator[str]:
+    rosters, fighter = board.rosters, task.fighter
+    if item := rosters.owned_by(task.warband).get(loss.item):
+        before = fighter and rosters.fighter(fighter)
+        remove_item(entry, rosters, item.key, loss.how)
+        yield f"{item.name} is {loss.how}"
+        if fighter and before:
+            yield from _characteristics(board.game, before, rosters.fighter(fighter))
 
 
 def change(
@@ -150,12 +141,12 @@ def _become(
         return
     if kit is effects.Kit.STASHED and is_hired(rosters.rules, fighter):
         kit = effects.Kit.KEPT
-    holder, moved = fighter.captor or fighter.warband, rosters.items(fighter)
+    holder = fighter.captor or fighter.warband
+    moved = [item for item in rosters.items(fighter) if not board.game.is_permanent(item)]
     if kit is effects.Kit.LOST:
         # What they had then is lost, whoever in the warband has it now. Anything since is saved.
-        had = {item.key for item in then.items}
-        holders: list[Fighter | Warband] = [fighter.warband, *rosters.fighters_of(fighter.warband)]
-        moved = [item for each in holders for item in rosters.items(each) if item.key in had]
+        owned = rosters.owned_by(fighter.warband)
+        moved = [owned[item.key] for item in then.items if item.key in owned]
         for item in moved:
             remove_item(entry, rosters, item.key, "lost")
     rest = effects.Kit.STASHED if kit is effects.Kit.LOST else kit

@@ -1,6 +1,6 @@
 """Reading a board from the database."""
 
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q
 
 from campaign.errors import Refused
 from campaign.journal.reading import within
@@ -55,14 +55,13 @@ def board_to_show(campaign: Campaign, battle_id: int) -> Board:
 def warband_board(campaign: Campaign, warband: Warband) -> Board:
     rosters = Rosters(campaign, [warband])
     between = Step.objects.filter(warband=warband, side=None).order_by("-pk")
-    latest = warband.sides.filter(fixed=True).aggregate(battle=Max("battle"))["battle"]
     board = Board(
         campaign,
         [],
         rosters,
         _still_in_a_battle(rosters),
         _with_open_steps(campaign, Q(pk__in=between.values("pk")[:RECENT_STEPS])),
-        latest_battle=key_of(latest or 0),
+        latest_battle=warband.latest_battle(),
         for_sale=for_sale(campaign.game, rosters.captives_of(warband)),
     )
     return _with_answers(board)

@@ -13,6 +13,7 @@ from recovery.wizard import stored_battles
 from recovery.wizard.board import Board, Mustered
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.outcomes import Outcome, after_steps
 from rulesets.core.ruleset import Ruleset
 
@@ -129,3 +130,9 @@ def _taken_now(board: Board, side: Side) -> Mustered:
     fit = frozenset(side.fit) if side.before else _fit(game, warband)
     version = board.version_of(steps[0]) if steps else None
     return Mustered(warband, fit, rating, leader_to_opponents(warband, fit), version)
+
+
+def rules_of(board: Board) -> HouseRules:
+    """Those that its battle plays by."""
+    versions = (muster_of(board, side).version for side in board.sides if not side.warband.outside)
+    return board.rules(next(filter(None, versions), None))

@@ -19,7 +19,6 @@ from recovery.wizard.planning import Task, answerer_of, kept_answers, rules_vers
 from recovery.wizard.replay import already_made, replay, start_of
 from recovery.wizard.situation import situation_of
 from rulesets.core import questions
-from rulesets.core.effects import Remember
 from rulesets.core.questions import Answer, Choice, Option
 
 
@@ -124,11 +123,9 @@ class Play:
         *,
         automatic: bool = False,
     ) -> None:
-        if any(option.organiser_only for option in picked):
+        if ruling := any(option.organiser_only for option in picked):
             self.journal.may.administer().require()
-        said = ", ".join(option.label for option in picked) + (
-            f" ({number})" if picked[0].asks else ""
-        )
+        said = ", ".join(e.label + f" ({number})" * bool(e.asks) for e in picked) or "None"
         self._record(
             Answer(
                 question.key,
@@ -141,7 +138,7 @@ class Play:
             else f"{question.purpose}: {said}",
             relies=[key for option in picked for key in option.relies],
             automatic=automatic,
-            ruling=picked[0].organiser_only,
+            ruling=ruling,
         )
 
     def _record(
@@ -242,11 +239,7 @@ class Play:
     def _apply(self, entry: EntryDraft, last: str) -> tuple[list[str], dict[str, Any]]:
         """Write the new effects. Returns them in words, and the step's new state."""
         task, question = self.task, self.run.question
-        notes, memo = (list(task.step.notes), dict(task.step.memo)) if task.step else ([], {})
-        effects = self.run.take_effects()
-        for effect in effects:
-            if isinstance(effect, Remember):
-                memo.update(effect.values)
+        notes, effects = list(task.step.notes) if task.step else [], self.run.take_effects()
         changed = list(write_effects(entry, self.board, task, self._written, effects))
         self._written = self.run.scene.fighter
         notes += changed
@@ -256,8 +249,8 @@ class Play:
             "chooser": chooser or None,
             "moved": self.journal.first_number,
             "notes": notes or ([last] if last and question is None else []),
-            "memo": memo,
-            "outcome": self.run.outcome,
+            "memo": (outcome := self.run.outcome).memo,
+            "outcome": outcome,
         }
 
     def _close(self, entry: EntryDraft, step: models.Step) -> None:

@@ -43,7 +43,7 @@ def go_through(board: Board, side: Side, judge: Judge) -> dict[int, Start]:
                 starts[step.key] = _as_stored(start_of(now, plan))
                 if outcome := judge(step, starts[step.key]):
                     outcomes.append((plan.fighter, outcome))
-                    memos[step.key] = step.memo
+                    memos[step.key] = outcome.memo or step.memo
         now = replace(
             now,
             warband=after_steps(board.game, now.warband, outcomes),

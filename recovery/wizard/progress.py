@@ -17,6 +17,7 @@ from recovery.wizard.planning import Task, kept_answers, tasks_of
 from recovery.wizard.play import Play
 from recovery.wizard.replay import peek
 from recovery.wizard.swaps import swap_captives
+from recovery.wizard.terms import lacks_attacker
 from rulesets.core.questions import Choice, Question
 from rulesets.core.runner import DivergedError
 
@@ -105,7 +106,8 @@ def _push(journal: Journal, board: Board, task: Task, *, dice: bool, lapse: bool
     question = play.run.question
     lapses = lapse and isinstance(question, Choice) and question.lapses
     # Another step may only have borrowed what this choice lacks, such as an implant.
-    waits = task.step and isinstance(question, Choice) and task.now.under_way - {task.slot}
+    may_change = isinstance(question, Choice) and not question.final
+    waits = task.step and may_change and task.now.under_way - {task.slot}
     # A step is not begun just for a choice that makes itself: that would fix its facts early.
     begins = (
         task.step or question is None or kept or (dice and _reaches_dice(board, task, question))
@@ -175,6 +177,8 @@ def confirm(journal: Journal, board: Board, side: Side) -> None:
         return
     if not side.battle.over:
         raise Refused("Say who won first.", side.battle.get_absolute_url())
+    if lacks_attacker(board) and not any(each.fixed for each in board.sides):
+        raise Refused("Say who attacked first.", side.battle.get_absolute_url())
     text = f"{side.warband} confirmed its report"
     with journal.entry("confirm", text, warband=side.warband, battle=side.battle) as entry:
         entry.rely_on(side.key, part=Part.JOINING)

@@ -44,7 +44,7 @@ def peek(board: Board, task: Task) -> Run:
 def already_made(board: Board, task: Task, run: Run) -> tuple[list[Option], int | None] | None:
     """The answer to a choice that makes itself, or that was made before."""
     if kept := kept_choice(run, kept_answers(board, task), task.warband.key):
-        return None if kept[0][0].barred else kept
+        return None if any(each.barred for each in kept[0]) else kept
     question = run.question
     return (question.open, None) if isinstance(question, Choice) and question.forced else None
 
@@ -52,9 +52,8 @@ def already_made(board: Board, task: Task, run: Run) -> tuple[list[Option], int 
 def choice_awaited(board: Board, task: Task, run: Run) -> str:
     """Why no other answer can be given, when the one made before is barred for now."""
     kept = kept_choice(run, kept_answers(board, task), task.warband.key)
-    if not (kept and kept[0][0].barred):
-        return ""
-    return f"{kept[0][0].label} was chosen, and that stands. Make their own rolls first."
+    barred = next((each.label for each in kept[0] if each.barred), "") if kept else ""
+    return barred and f"{barred} was chosen, and that stands. Make their own rolls first."
 
 
 def resume(campaign: Campaign, step: Step, answers: Iterable[Answer], now: Situation) -> Run:

@@ -9,6 +9,7 @@ from campaign.models import Fighter, Line, Roll, Side
 from recovery.wizard.board import Board
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.musters import muster_of
+from recovery.wizard.terms import fields_of
 from rulesets.core.fighters import Facts
 from rulesets.core.parts import Field
 
@@ -90,9 +91,9 @@ def choices_for(board: Board, side: Side, field: Field) -> dict[Any, str]:
 
 
 def check_value(board: Board, side: Side, name: str, value: Any) -> None:
-    field = board.game.report.fields.get(name)
+    field = fields_of(board).get(name)
     if field is None:
-        raise Refused("The report has no such field.")
+        raise Refused("This report does not ask that. Its scenario may have changed.")
     choices = choices_for(board, side, field)
     if field.kind == "count":
         if not 0 <= (value or 0) <= field.most:
@@ -156,7 +157,7 @@ def describe_line(board: Board, side: Side, line: Line | None) -> str:
 
 
 def _phrases(board: Board, side: Side, facts: Facts) -> Iterator[str]:
-    for name, field in board.game.report.fields.items():
+    for name, field in fields_of(board).items() if facts else ():
         if not (value := facts.get(name)):
             continue
         if field.kind == "choice":

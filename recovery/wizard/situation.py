@@ -39,7 +39,14 @@ def situation_of(board: Board, warband: Warband) -> Situation:
             each.key: each.tracks for each in rosters.fighters_of(warband) if each.key in there
         },
         left=left,
+        parted_with=_parted_with(board, side, battle) if side else frozenset(),
     )
+
+
+def _parted_with(board: Board, side: Side, battle: Battle) -> frozenset[int]:
+    lined = (battle.mustered.fighter(line.fighter) for line in battle.lines)
+    carried = frozenset(item.key for each in lined if each for item in each.items)
+    return carried.difference(board.rosters.owned_by(side.warband) if carried else ())
 
 
 def _behind(board: Board, line: Line) -> bool:
@@ -73,6 +80,11 @@ def battle_for(board: Board, side: Side) -> Battle:
         fought=fought,
         before={each.key: each.tracks for each in muster.warband.members},
         lines=tuple(Reported(each.key, key_of(each.fighter_id), each.facts) for each in lines),
+        mustered=muster.warband,
+        scenario=battle.scenario,
+        attacker=battle.attacker,
+        doubled=battle.doubled,
+        other_income=side.other_income,
     )
 
 

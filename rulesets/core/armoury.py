@@ -129,6 +129,11 @@ class Armoury:
         """By its name, in any letter case."""
         return self._by_name.get(slug(name))
 
+    def weapons(self, category: str = "") -> list[Ware]:
+        """Those that a price can be taken from. A category that has none stands for all."""
+        found = [ware for ware in self.wares if ware.is_a_weapon]
+        return [ware for ware in found if slug(ware.category) == slug(category)] or found
+
     def behind(self, name: str) -> list[Ware]:
         """What an item of this name is. "Weapon reload (Lasgun)" is the first, for the second."""
         if ware := self.find(name):

@@ -56,7 +56,8 @@ class Dice:
         sign = "-" if self.times < 0 else ""
         plus = f"{self.plus:+}" if self.plus else ""
         times = f"x{abs(self.times)}" if abs(self.times) != 1 else ""
-        return f"{sign}{self.count if self.count > 1 else ''}D{self.kind}{plus}{times}"
+        rolled = f"{self.count if self.count > 1 else ''}D{self.kind}{plus}"
+        return f"{sign}({rolled}){times}" if plus and times else f"{sign}{rolled}{times}"
 
     @property
     def sides(self) -> tuple[int, ...]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from rulesets.core.fighters import Condition, Facts, Fighter
+from rulesets.core.fighters import Condition, Facts, Fighter, Item, Territory
 
 EARNED = "fresh_experience"
 """The track that counts the experience which a fighter has earned in play."""
@@ -56,6 +56,8 @@ class Pay:
 
     amount: int
     fine: bool = False
+    debt: bool = False
+    """In a battle: it takes what there is, and the rest is set against any later correction."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,52 @@ class Use:
 
     item: int
     gone: str
+
+
+@dataclass(frozen=True)
+class Lose:
+    """An item of the step's warband comes to an end, if it still has it."""
+
+    item: int
+    how: str
+
+
+@dataclass(frozen=True)
+class Stow:
+    """The stash gains a new item."""
+
+    item: Item
+
+
+@dataclass(frozen=True)
+class Bargain:
+    """Something that the warband may take until its next battle."""
+
+    name: str
+    price: int | None = None
+    """With none, it is settled by whoever takes it."""
+    among: str = ""
+    """The category of the weapon that they pick for it."""
+    recruit: bool = False
+    """It names a type of fighter, and not an item."""
+
+
+@dataclass(frozen=True)
+class Rework:
+    """Change a territory, if it is still what it was."""
+
+    was: str
+    to: Territory
+    say: str
+
+
+@dataclass(frozen=True)
+class SetTerms:
+    """The dice have settled the scenario, or else who picks it and attacks."""
+
+    scenario: str = ""
+    attacker: int | None = None
+    doubled: bool = False
 
 
 @dataclass(frozen=True)
@@ -93,7 +141,9 @@ class Note:
     text: str
 
 
-Effect = Gain | Track | Experience | Promote | Become | Pay | Use | Claim | Bench | Remember | Note
+OnFighter = Gain | Track | Experience | Promote | Become | Bench | Lose
+OnWarband = Pay | Use | Stow | Bargain | Rework | Claim | SetTerms
+Effect = OnFighter | OnWarband | Remember | Note
 
 
 def apply(effect: Effect, fighter: Fighter) -> Fighter:
@@ -109,6 +159,8 @@ def apply(effect: Effect, fighter: Fighter) -> Fighter:
                 earned = fighter.tracks.get(EARNED, 0) + change
                 fighter = apply(Track({EARNED: earned or None}), fighter)
             return replace(fighter, experience=fighter.experience + change)
+        case Lose(key):
+            return replace(fighter, items=tuple(each for each in fighter.items if each.key != key))
         case Promote(type_):
             return replace(fighter, type=type_)
         case Become(status, kit, captor):

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rulesets.core.effects import Promote, Track
-from rulesets.core.fighters import Fighter
+from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.parts import Field
+from rulesets.core.tables import slug
 
 BeforeAndAfter = tuple[Fighter, Fighter]
 
@@ -23,6 +25,10 @@ def starting_credits(default: int, money: str) -> Field:
     return Field("starting_credits", f"Starting {money}", "count", default, most=LARGEST_SUM)
 
 
+KEEP_ROLLING = Field("keep_rolling", "“Roll the rest” goes on after each choice", "flag", True)
+"""A setting that any game may have."""
+
+
 @dataclass(frozen=True)
 class Advancement:
     """Fighters gain experience."""
@@ -36,14 +42,62 @@ class Advancement:
     """
 
 
+class Land(NamedTuple):
+    name: str
+    income: str
+    reminder: str
+
+
 @dataclass(frozen=True)
 class Territories:
-    incomes: Mapping[str, str]
-    """The dice that each of the game's own territories pays, by its name."""
-    reminders: Mapping[str, str]
-    """What else some of them do."""
+    listed: Callable[[HouseRules], list[Land]]
+    """Those on the campaign's table."""
     rule: str
     """It rolls a new warband's."""
+
+    def find(self, rules: HouseRules, name: str) -> Land | None:
+        return next((each for each in self.listed(rules) if slug(each.name) == slug(name)), None)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    text: str
+    asks: tuple[str, ...] = ()
+    """The fields of the report that only it needs."""
+    has_attacker: bool = False
+
+
+@dataclass(frozen=True)
+class Scenarios:
+    """With these, a report also says what territory changed hands, and any other income."""
+
+    switch: str
+    known: Sequence[Scenario]
+
+    def named(self, name: str) -> Scenario | None:
+        def letters(text: str) -> str:
+            return "".join(filter(str.isalnum, text.casefold().replace("&", "and")))
+
+        return next((each for each in self.known if letters(each.name) == letters(name)), None)
+
+    def not_asked_in(self, name: str) -> set[str]:
+        own = self.named(name)
+        return {field for each in self.known for field in each.asks} - set(own.asks if own else ())
+
+
+@dataclass(frozen=True)
+class Succession:
+    switch: str
+    heir: Callable[[Warband, HouseRules], tuple[Fighter, str] | None]
+    """Who should follow a lost leader, and why."""
+
+
+@dataclass(frozen=True)
+class RareTrade:
+    """Rare items are bought as the bargains of a battle."""
+
+    switch: str
 
 
 @dataclass(frozen=True)

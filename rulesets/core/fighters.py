@@ -87,6 +87,8 @@ class Territory:
     key: int
     name: str
     income: str
+    labourers: int = 0
+    """The captives who have been put to work there."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from rulesets.core.anatomy import Anatomy
 from rulesets.core.armoury import Armoury
 from rulesets.core.effects import EARNED
-from rulesets.core.fighters import Condition, Facts, Fighter, Warband
+from rulesets.core.fighters import Condition, Facts, Fighter, Item, Warband
+from rulesets.core.fittings import Fitting, Fittings
 from rulesets.core.parts import ConditionKind, Field, FighterType, Stat, Words
 from rulesets.core.statuses import COMMON_STATUSES, StatusKind
 from rulesets.core.tables import Table, slug
@@ -44,6 +45,7 @@ class Game:
     counts: Mapping[str, float] = {"misses": 0, EARNED: -inf}
     """The tracks that are added to, like a purse, each with the least that it can be."""
     anatomy: Anatomy | None = None
+    fittings: Fittings | None = None
 
     @property
     def implants(self) -> Mapping[str, str]:
@@ -97,14 +99,23 @@ class Game:
     def _skills(self) -> Mapping[str, str]:
         return {slug(name): text for name, text in self.skills.items()}
 
+    def fitting(self, offsets: str) -> Fitting | None:
+        """What an item's `offsets` stands for. Any item can make up for one condition."""
+        if not offsets:
+            return None
+        if self.fittings and offsets in self.fittings.ways:
+            return self.fittings.ways[offsets]
+        return Fitting("", f"Makes up for {self.label(Condition(offsets))}", one=offsets)
+
+    def is_permanent(self, item: Item) -> bool:
+        return bool((fitting := self.fitting(item.offsets)) and fitting.permanent)
+
     def offset(self, fighter: Fighter) -> dict[int, str]:
         """The conditions that carried items make up for: position to the item's name."""
         found: dict[int, str] = {}
         for item in fighter.items:
-            for position, condition in enumerate(fighter.conditions if item.offsets else ()):
-                if condition.name == item.offsets and position not in found:
-                    found[position] = item.name
-                    break
+            if fitting := self.fitting(item.offsets):
+                found |= dict.fromkeys(fitting.covers(fighter, found), item.name)
         return found
 
     def as_felt(self, fighter: Fighter) -> Fighter:
@@ -133,7 +144,13 @@ class Game:
 
     def characteristics(self, fighter: Fighter) -> list[Characteristic]:
         """Base plus modifiers, raised to the floor, unless a condition fixes the value."""
+        fixed = [
+            (each.name, way.fixes) for each in fighter.items if (way := self.fitting(each.offsets))
+        ]
         fighter = self.as_felt(fighter)
+        fixed += [
+            (self.label(c), fixes) for c in fighter.conditions if (fixes := self.kind_of(c).fixes)
+        ]
         base = {name: fighter.base.get(name, stat.default) for name, stat in self.stats.items()}
         values = dict(base)
         reasons: dict[str, tuple[str, ...]] = {}
@@ -141,10 +158,10 @@ class Game:
             for name, change in modifiers.items():
                 values[name] += change
                 reasons[name] = (*reasons.get(name, ()), f"{label} {change:+}")
-        for condition in fighter.conditions:
-            for name, value in self.kind_of(condition).fixes.items():
+        for label, fixes in fixed:
+            for name, value in fixes.items():
                 values[name] = value
-                reasons[name] = (f"{self.label(condition)}: held at {value}",)
+                reasons[name] = (f"{label}: held at {value}",)
         return [
             Characteristic(stat, base[name], max(values[name], stat.floor), reasons.get(name, ()))
             for name, stat in self.stats.items()

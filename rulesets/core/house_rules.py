@@ -1,14 +1,22 @@
 """A campaign's own version of a game: its settings, and the tables that it rolls on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol, TypeVar
 
 from rulesets.core.armoury import Armoury
-from rulesets.core.fighters import Facts, Fighter
+from rulesets.core.fighters import Facts, Fighter, Item
 from rulesets.core.game import Game
 from rulesets.core.parts import FighterType
 from rulesets.core.tables import Result, Table
+
+
+class Switched(Protocol):
+    @property
+    def switch(self) -> str: ...
+
+
+Feature = TypeVar("Feature", bound=Switched)
 
 
 @dataclass(frozen=True)
@@ -16,15 +24,41 @@ class HouseRules:
     game: Game
     settings: Facts = field(default_factory=dict)
     tables: Mapping[str, Table] = field(default_factory=dict)
-    """Those that take the place of the game's."""
+    """Those that take the place of the game's, and those that the group has added."""
     own_types: Mapping[str, FighterType] | None = None
     own_armoury: Armoury | None = None
 
     def __getitem__(self, name: str) -> Any:
         return self.settings.get(name, self.game.settings[name].default)
 
+    def is_on(self, switch: str) -> bool:
+        """What has no switch is always on, and one that the game lacks is off."""
+        return not switch or (switch in self.game.settings and self[switch])
+
+    def in_play(self, feature: Feature | None) -> Feature | None:
+        return feature if feature and self.is_on(feature.switch) else None
+
     def table(self, table_id: str) -> Table:
-        return self.tables.get(table_id) or self.game.tables[table_id]
+        """Until its switch is on, a list has only what the group has filled in."""
+        table = self.tables.get(table_id) or self.game.tables[table_id]
+        waits = table.is_list and not (self.in_play(table) or any(r.result.own for r in table.rows))
+        return replace(table, rows=()) if waits else table
+
+    def built_in(self, table_id: str) -> Table:
+        """What the campaign would have without its own version."""
+        if table_id in self.game.tables:
+            return replace(self, tables={}).table(table_id)
+        return replace(self.tables[table_id], rows=())
+
+    @property
+    def added(self) -> list[Table]:
+        return sorted(
+            (each for each in self.tables.values() if each.is_added), key=lambda each: each.title
+        )
+
+    @property
+    def all_tables(self) -> list[Table]:
+        return [*map(self.table, self.game.tables), *self.added]
 
     @property
     def types(self) -> Mapping[str, FighterType]:
@@ -33,6 +67,12 @@ class HouseRules:
     @property
     def armoury(self) -> Armoury:
         return self.game.armoury if self.own_armoury is None else self.own_armoury
+
+    def fitted(self, item: Item, bearer: Fighter) -> Item:
+        """As it is once they carry it."""
+        fittings = self.in_play(self.game.fittings)
+        way = fittings.way_for(item, bearer) if fittings else ""
+        return replace(item, offsets=way) if way else item
 
     def type_of(self, fighter: Fighter) -> FighterType:
         return self.type_named(fighter.type)
@@ -43,5 +83,6 @@ class HouseRules:
 
     @property
     def own_results(self) -> list[Result]:
-        found = (result for table in self.tables.values() for result in table.results.values())
+        tables = (table for table in self.tables.values() if not table.names)
+        found = (result for table in tables for result in table.results.values())
         return [result for result in found if result.own]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from msgspec import Struct, structs
 
-from rulesets.core.effects import Effect, Pay, Track, Use, apply
+from rulesets.core.effects import Bargain, Effect, Lose, Pay, Remember, Stow, Track, Use, apply
 from rulesets.core.fighters import Condition, Facts, Fighter, Warband
 from rulesets.core.game import Game
 
@@ -18,6 +18,8 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     credits: int = 0
     type: str = ""
     """A promotion, which follows from the experience."""
+    bargains: tuple[Bargain, ...] = ()
+    memo: dict[str, bool | int | str] = {}
 
     # Results: a correction that changes one has the step played again.
     conditions: tuple[Condition, ...] = ()
@@ -27,10 +29,14 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     disarmed: bool = False
     used: tuple[int, ...] = ()
     """The keys of the items that it took from a stash."""
+    lost: tuple[int, ...] = ()
+    stowed: tuple[str, ...] = ()
 
     @property
     def results(self) -> "Outcome":
-        return structs.replace(self, experience=0, counts={}, credits=0, type="")
+        return structs.replace(
+            self, experience=0, counts={}, credits=0, type="", bargains=(), memo={}
+        )
 
     def amended(self, was: "Outcome", now: "Outcome") -> "Outcome":
         """With the difference between the amounts of those two."""
@@ -40,6 +46,8 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
             counts=_sum(self.counts, now.counts_since(was)),
             credits=self.credits + now.credits - was.credits,
             type=self.type if now.type == was.type else now.type,
+            bargains=now.bargains,
+            memo=now.memo,
         )
 
     def counts_since(self, was: "Outcome") -> dict[str, int]:
@@ -59,7 +67,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
             experience=max(fighter.experience - self.experience, 0),
             type=start.type if self.type else fighter.type,
             conditions=tuple(conditions),
-            items=start.items if self.disarmed else fighter.items,
+            items=start.items if self.disarmed or self.lost else fighter.items,
         )
         moved = fighter.status == self.status
         return replace(fighter, status=start.status, captor=start.captor) if moved else fighter
@@ -73,7 +81,11 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
             conditions=fighter.conditions + self.conditions,
             status=self.status or fighter.status,
             captor=self.captor if self.status else fighter.captor,
-            items=() if self.disarmed else fighter.items,
+            items=tuple(
+                each
+                for each in fighter.items
+                if each.key not in self.lost and (game.is_permanent(each) or not self.disarmed)
+            ),
         )
 
 
@@ -109,6 +121,12 @@ def outcome_between(
         captor=after.captor if moved else None,
         disarmed=bool(before.items and not after.items),
         used=tuple(key for key, gone in uses.items() if gone),
+        lost=tuple(each.item for each in effects if isinstance(each, Lose)),
+        stowed=tuple(each.item.name for each in effects if isinstance(each, Stow)),
+        bargains=tuple(each for each in effects if isinstance(each, Bargain)),
+        memo={
+            k: v for each in effects if isinstance(each, Remember) for k, v in each.values.items()
+        },
     )
 
 

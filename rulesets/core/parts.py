@@ -1,6 +1,6 @@
 """The parts from which a ruleset describes its game to the rest of the product."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeVar
 
@@ -105,6 +105,17 @@ def either_side(kind: ConditionKind) -> list[ConditionKind]:
         )
         for side in ("left", "right")
     ]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A table that is looked up, and not rolled on. Each row begins with its own heading."""
+
+    title: str
+    head: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    note: str = ""
+    switch: str = ""
 
 
 @dataclass(frozen=True)

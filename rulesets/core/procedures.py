@@ -3,13 +3,24 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from rulesets.core.dice import D6, Dice
+from rulesets.core.dice import Dice
 from rulesets.core.effects import Become, Experience, Gain, Kit, Note, Pay
 from rulesets.core.fighters import Condition, Status
 from rulesets.core.missing import misses
 from rulesets.core.questions import Amount, Roll
 from rulesets.core.runner import MOST_ROLLS, Procedure, Rule, Scene
-from rulesets.core.tables import SLIMMEST, Deed, Result, Row, Table, Verb, d6_table, roll_of, slug
+from rulesets.core.tables import (
+    SLIMMEST,
+    Deed,
+    Result,
+    Table,
+    Verb,
+    added_id,
+    d6_table,
+    one_of,
+    roll_of,
+    slug,
+)
 
 MOST_EXTRA_ROLLS = 100
 SIDE = d6_table("Which side", (1, 3, "left", "Left"), (4, 6, "right", "Right"))
@@ -42,19 +53,15 @@ def enemy(scene: Scene) -> Procedure:
     suspects = scene.facts["suspects"]
     if len(suspects) == 1:
         return suspects[0]
-    dice = D6 if 6 % len(suspects) == 0 else Dice(1, len(suspects))
-    each = dice.kind // len(suspects)
-    rows = tuple(
-        Row(n * each + 1, (n + 1) * each, Result(str(n), suspect["name"]))
-        for n, suspect in enumerate(suspects)
-    )
-    reading = yield roll_of(Table("", "Which enemy", dice, rows), "enemy")
+    reading = yield roll_of(one_of("Which enemy", [each["name"] for each in suspects]), "enemy")
     scene.facts = {**scene.facts, "suspects": [suspects[int(reading.result)]]}
     return scene.facts["suspects"][0]
 
 
 def captured(scene: Scene) -> Procedure:
-    if scene.fighter.status != Status.CAPTURED:
+    if escape := scene.facts.get("escapes"):
+        yield Note(f"Gets away, thanks to {escape}")
+    elif scene.fighter.status != Status.CAPTURED:
         captor = yield from enemy(scene)
         yield Become(Status.CAPTURED, captor=captor["key"])
 
@@ -96,6 +103,34 @@ def roll_on(
         owed += more
 
 
+def roll_on_added(scene: Scene, table_id: str) -> Procedure:
+    """Players do not know it by heart, so what a result says is read out."""
+    if _can_call(scene, table_id):
+        yield from roll_on(scene, table_id, unless=_read_out)
+    else:
+        yield Note("A further table was not rolled on")
+
+
+def _can_call(scene: Scene, table_id: str) -> bool:
+    return table_id in scene.rules.tables and not scene.has_rolled_enough
+
+
+def _read_out(_scene: Scene, result: Result) -> Procedure:
+    yield Note(f"{result.name}: {result.text}" if result.text else result.name)
+
+
+def added_table(scene: Scene) -> Procedure:
+    yield from roll_on_added(scene, scene.facts["table"])
+
+
+def thing_from(scene: Scene, table_id: str) -> Procedure:
+    """The result of a table that names things. A row that calls another leaves it to that one."""
+    table = scene.rules.table(table_id)
+    result = table.results[(yield roll_of(table)).result]
+    called = next((added_id(deed.table) for deed in result.deeds if deed.table), "")
+    return (yield from thing_from(scene, called)) if _can_call(scene, called) else result
+
+
 def until_it_stands(scene: Scene, roll: Roll) -> Procedure:
     """Roll again for as long as the result is passed over, and the step may go on rolling."""
     while (reading := (yield roll)).discarded and not scene.has_rolled_enough:
@@ -114,7 +149,10 @@ def learn(scene: Scene, name: str, table: Table | None) -> Procedure:
     if reading.discarded:
         yield Gain(Condition(name))
         return
-    result = table.results[reading.result]
+    yield from learnt(scene, name, table.results[reading.result])
+
+
+def learnt(scene: Scene, name: str, result: Result) -> Procedure:
     yield from resolve(scene, result, Condition(name, about=result.name, text=result.text))
 
 
@@ -128,7 +166,8 @@ def resolve(scene: Scene, result: Result, lasting: Condition | None = None) -> P
             label = scene.rules.game.stats[deed.stat].label
             change = yield from _number(deed, result, label)
             modifiers[deed.stat] = modifiers.get(deed.stat, 0) + change
-    lasts = modifiers or not result.deeds or any(deed.verb is Verb.MISS for deed in result.deeds)
+    only_text = result.text and not result.deeds
+    lasts = modifiers or only_text or any(deed.verb is Verb.MISS for deed in result.deeds)
     if lasting or (result.own and lasts):
         lasting = lasting or _condition(scene, result)
         yield Gain(replace(lasting, modifiers=modifiers))
@@ -172,6 +211,8 @@ def _do(scene: Scene, deed: Deed, result: Result) -> Procedure:
                 yield Experience((yield from _number(deed, result, "experience")))
         case Verb.CREDITS:
             yield Pay((yield from _number(deed, result, words.money)), fine=True)
+        case Verb.TABLE:
+            yield from roll_on_added(scene, added_id(deed.table))
         case Verb.CAPTURED:
             yield from captured(scene)
         case Verb.RETIRE:

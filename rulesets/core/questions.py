@@ -140,6 +140,10 @@ class Choice:
     hint: str = ""
     count: int | None = None
     """Pick this many, and the rule gets a list. The first ones are offered ticked."""
+    or_fewer: bool = False
+    """Fewer will do. The list then has None in each place that was left."""
+    final: bool = False
+    """It is never put twice. A pick stands even if it is barred since, or else the first does."""
     insist: bool = False
     """Ask even when only one option is open."""
     lapses: bool = False
@@ -158,13 +162,15 @@ class Choice:
         picked = [option for option in self.open if option.id in ids]
         if len(picked) < len(set(ids)):
             raise RuleError("That choice is no longer open. Pick again.")
-        if len(picked) != (self.count or 1):
+        if self.or_fewer and len(picked) > (self.count or 1):
+            raise RuleError(f"Pick at most {self.count}.")
+        if not self.or_fewer and len(picked) != (self.count or 1):
             raise RuleError(f"Pick {self.count or 'one'}.")
         return picked
 
     def value(self, picked: Sequence[Option], number: int | None = None) -> Any:
         if self.count:
-            return [option.value for option in picked]
+            return [option.value for option in picked] + [None] * (self.count - len(picked))
         option = picked[0]
         if not option.asks:
             return option.value

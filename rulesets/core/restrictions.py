@@ -57,11 +57,21 @@ def _too_many(rules: HouseRules, kind: FighterType, count: int, size: int | None
         yield f"At most {kind.at_most} of a {words.warband} can be of the type {kind.name}."
 
 
+def not_on_offer(game: Ruleset, rules: HouseRules, name: str) -> str:
+    """Why an item of this name cannot just be bought, if there is a reason."""
+    rare = [ware for ware in rules.armoury.behind(name) if ware.rare]
+    return (
+        f"{rare[0].name} is rare, and is bought only when offered."
+        if rare and rules.in_play(game.rare_trade)
+        else ""
+    )
+
+
 class Bearer:
     """A fighter, as far as it matters to what they may carry."""
 
     def __init__(self, game: Ruleset, rules: HouseRules, fighter: Fighter, *, leads: bool) -> None:
-        self._game, self._armoury, self._name = game, rules.armoury, fighter.name
+        self._game, self._armoury, self.fighter = game, rules.armoury, fighter
         self.kind = kind = rules.type_of(fighter)
         # An heir takes the leader's lists.
         leaders = [each.name for each in rules.types.values() if each.leads and leads]
@@ -86,7 +96,7 @@ class Bearer:
                 return f"{ware.name} is only for: {', '.join(ware.users)}."
         for ware in [] if self.kind.fee else self._armoury.counts_as(name):
             if (category := ware.category.casefold()) in self._carries & self._game.one_each.keys():
-                return f"{self._name} already carries {self._game.one_each[category]}."
+                return f"{self.fighter.name} already carries {self._game.one_each[category]}."
         return ""
 
     def take(self, name: str) -> str:

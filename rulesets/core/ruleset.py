@@ -1,24 +1,40 @@
 """The questions that the product asks of a game. Each system is one subclass."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib.resources import files
 
 from rulesets.core.effects import Track
-from rulesets.core.features import Advancement, Calendar, Captivity, Founding, Territories
+from rulesets.core.features import (
+    Advancement,
+    Calendar,
+    Captivity,
+    Founding,
+    RareTrade,
+    Scenarios,
+    Succession,
+    Territories,
+)
 from rulesets.core.fees import fee, then_fees
 from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.missing import let_off, sits_out
-from rulesets.core.procedures import given_by_ruling
+from rulesets.core.parts import Chart
+from rulesets.core.procedures import added_table, given_by_ruling
 from rulesets.core.report import Report
 from rulesets.core.runner import Rule
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.stored import Stored
+from rulesets.core.tables import Table
 
-COMMON_RULES: Mapping[str, Rule] = {"sits_out": sits_out, "ruling": given_by_ruling, "fee": fee}
+COMMON_RULES: Mapping[str, Rule] = {
+    "sits_out": sits_out,
+    "ruling": given_by_ruling,
+    "fee": fee,
+    "added_table": added_table,
+}
 
 
 class Ruleset(Game):
@@ -30,8 +46,14 @@ class Ruleset(Game):
     """The categories of the armoury from which a fighter carries one item, each with its words."""
     advancement: Advancement | None = None
     territories: Territories | None = None
+    scenarios: Scenarios | None = None
+    succession: Succession | None = None
+    rare_trade: RareTrade | None = None
     captives: Captivity | None = None
     calendar: Calendar | None = None
+    small_tables: Sequence[Table] = ()
+    """Those inside its rules, which a group cannot change. With `charts`, for the rules page."""
+    charts: Sequence[Chart] = ()
 
     @cached_property
     def sections(self) -> list[Facts]:
@@ -44,6 +66,10 @@ class Ruleset(Game):
 
     def briefing(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         """The rolls due before a battle."""
+        return ()
+
+    def advice(self, now: Situation, rules: HouseRules) -> Iterable[tuple[int | None, str, str]]:
+        """More for a briefing to say: of which fighter if any, a name, and the rule."""
         return ()
 
     def recovery(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:

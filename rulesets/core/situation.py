@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from rulesets.core.fighters import Facts, Fighter, Warband
 
@@ -36,6 +37,12 @@ class Battle:
     before: Mapping[int, Facts] = field(default_factory=dict)
     """The tracks of everyone on the books at the muster."""
     lines: tuple[Reported, ...] = ()
+    mustered: Warband = field(default_factory=Warband)
+    """The side's own, before any of this battle's steps."""
+    scenario: str = ""
+    attacker: int | None = None
+    doubled: bool = False
+    other_income: int = 0
 
     def facts_of(self, fighter: Fighter) -> Facts:
         return next((line.facts for line in self.lines_of(fighter)), {})
@@ -94,6 +101,8 @@ class Plan:
     relies: tuple[int, ...] = ()
     """It goes along when these fighters' earlier steps, conditions or status are voided."""
     day: int | None = None
+    item: int | None = None
+    """The one that it would use, whose page offers it."""
 
     @property
     def slot(self) -> str:
@@ -130,6 +139,12 @@ class Situation:
     """Today's, by fighter: for what must be settled once, in whichever battle comes first."""
     left: frozenset[int] = frozenset()
     """Those who were mustered, on any side, and have since died or left in some other way."""
+    parted_with: frozenset[int] = frozenset()
+    """The items that its casualties carried at the muster, and that it no longer has."""
+
+    def recall(self, name: str) -> list[Any]:
+        """What this side's steps have left under that name."""
+        return [memo[name] for memo in self.memos.values() if name in memo]
 
     def pending(self, plans: Iterable[Plan]) -> list[Plan]:
         return [

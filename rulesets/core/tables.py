@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
+from hashlib import sha256
 from typing import Any
 
 from rulesets.core.dice import D6, Dice
@@ -14,6 +15,8 @@ from rulesets.core.questions import ByTotal, Reading, span_of
 
 SLIMMEST = Fraction(1, 100)
 """When less than this much of a table stands, rolling until it comes up takes too long."""
+ADDED = "own_"
+"""Begins the id of a table that a group has added."""
 
 
 class Verb(StrEnum):
@@ -27,6 +30,7 @@ class Verb(StrEnum):
     RETIRE = "retire"
     DIE = "die"
     AGAIN = "again"
+    TABLE = "table"
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,8 @@ class Deed:
     amount: Dice | None = None
     stat: str = ""
     passes_over: frozenset[str] = frozenset()
+    table: str = ""
+    """The title of the added table that it calls."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +75,22 @@ class Table:
     dice: Dice
     rows: tuple[Row, ...] = ()
     is_list: bool = False
-    """A list of names, such as skills, that ships empty."""
+    """A list of names, such as skills. Where it is empty, the player names one."""
+    switch: str = ""
+    """The setting that brings it into play."""
+    names: str = ""
+    """What each of its rows stands for, if that is not something that befalls a fighter."""
+    pays: bool = False
+    """Such a row may say what that thing pays."""
+
+    @property
+    def is_added(self) -> bool:
+        """By the group, where the game has no such table."""
+        return self.id.startswith(ADDED)
+
+    @property
+    def calls(self) -> list[str]:
+        return [deed.table for row in self.rows for deed in row.result.deeds if deed.table]
 
     def row_at(self, total: int) -> Row:
         """A modified total past either end reads as that end."""
@@ -89,10 +110,24 @@ def slug(name: str) -> str:
     return re.sub(r"[^\w+-]+", "_", unicodedata.normalize("NFKC", name).casefold()).strip("_")
 
 
-def d6_table(title: str, *rows: tuple[int, int, str, str]) -> Table:
+def added_id(title: str) -> str:
+    """Short, and fit for an address."""
+    plain = re.fullmatch(r"[a-z0-9_]{1,36}", name := slug(title))
+    return ADDED + (name if plain else sha256(name.encode()).hexdigest()[:16])
+
+
+def d6_table(title: str, *rows: tuple[int, int, str, str], switch: str = "") -> Table:
     """A small table inside a rule, from (low, high, result, label)."""
     made = tuple(Row(low, high, Result(id_, label)) for low, high, id_, label in rows)
-    return Table("", title, D6, made)
+    return Table("", title, D6, made, switch=switch)
+
+
+def one_of(title: str, names: Sequence[str]) -> Table:
+    """Each is as likely as the others. A result's id is its position among them."""
+    dice = D6 if 6 % len(names) == 0 else Dice(1, len(names))
+    each = dice.kind // len(names)
+    rows = (Row(n * each + 1, (n + 1) * each, Result(str(n), name)) for n, name in enumerate(names))
+    return Table("", title, dice, tuple(rows))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
 
 from rulesets.core.dice import Dice
 from rulesets.core.errors import RowError, RuleError
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.questions import span_of
-from rulesets.core.tables import SLIMMEST, Row, Verb
+from rulesets.core.tables import SLIMMEST, Row, Verb, added_id
 
 ROUNDING = 1e-9
+MOST_ADDED = 20
 
 
 def check_rows(dice: Dice, rows: Sequence[Row]) -> None:
@@ -90,3 +93,21 @@ def _further_rolls(rows: Sequence[Row], chances: Sequence[float], index: int) ->
             for n in stand:
                 often[n] += each * chances[n]
     return often
+
+
+def check_calls(rules: HouseRules) -> None:
+    """Every table that is called is there, and none leads back to itself."""
+    added = {table.id: table for table in rules.added}
+    if len(added) > MOST_ADDED:
+        raise RuleError(f"A campaign can add at most {MOST_ADDED} tables.")
+    for table in rules.tables.values():
+        for title in table.calls:
+            if added_id(title) not in added:
+                raise RuleError(
+                    f"{table.title} rolls on {title}, and there would be no such table."
+                )
+    try:
+        TopologicalSorter({id_: map(added_id, each.calls) for id_, each in added.items()}).prepare()
+    except CycleError as error:
+        circle = " rolls on ".join(added[id_].title for id_ in reversed(error.args[1]))
+        raise RuleError(f"That could roll for ever: {circle}.") from None

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from rulesets.core.dice import Dice
+from rulesets.core.dice import D6, Dice
 from rulesets.core.errors import RowError, RuleError
 from rulesets.core.fighters import Facts
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME, LONGEST_NOTE
 from rulesets.core.ruleset import Ruleset
-from rulesets.core.tables import Deed, Result, Row, Table, Verb, slug
+from rulesets.core.tables import Deed, Result, Row, Table, Verb, added_id, slug
 from rulesets.house.table_checks import check_rows
 from rulesets.house.table_words import in_words
 
@@ -21,7 +21,8 @@ WITH_AMOUNT = (Verb.STAT, Verb.MISS, Verb.EXPERIENCE, Verb.CREDITS, Verb.AGAIN)
 
 def write_table(table: Table) -> dict[str, Any]:
     rows = [{"from": row.low, "to": row.high, **_write_result(row.result)} for row in table.rows]
-    return {"dice": str(table.dice), "rows": rows}
+    title = {"title": table.title} if table.is_added else {}
+    return {**title, "dice": str(table.dice), "rows": rows}
 
 
 def _write_result(result: Result) -> dict[str, Any]:
@@ -38,6 +39,7 @@ def _write_deed(deed: Deed) -> dict[str, Any]:
     parts = {
         "do": deed.verb.value,
         "stat": deed.stat,
+        "table": deed.table,
         "amount": str(deed.amount or ""),
         "pass_over": sorted(deed.passes_over),
     }
@@ -46,14 +48,12 @@ def _write_deed(deed: Deed) -> dict[str, Any]:
 
 def read_table(game: Ruleset, table_id: str, data: object) -> Table:
     """Build a table from untrusted data, refusing one that cannot be played."""
-    if table_id not in game.tables:
-        raise RuleError(f"{game.name} has no table called “{table_id[:LONGEST_NAME]}”.")
-    shipped = game.tables[table_id]
+    shipped = game.tables.get(table_id) or _added(game, table_id, data)
     if not isinstance(data, dict) or not isinstance(data.get("rows"), list):
         raise RuleError(f"{shipped.title} needs a list of rows.")
     if len(data["rows"]) > MOST_ROWS:
         raise RuleError(f"A table has at most {MOST_ROWS} rows.")
-    _refuse_unknown(data, "dice", "rows")
+    _refuse_unknown(data, *["title"] * shipped.is_added, "dice", "rows")
     dice = Dice.parse(str(data.get("dice", shipped.dice)))
     if not dice.count or dice.times != 1:
         raise RuleError("A table is rolled with plain dice, such as D6, 2D6 or D66.")
@@ -66,9 +66,31 @@ def read_table(game: Ruleset, table_id: str, data: object) -> Table:
     if shipped.is_list and not rows:
         return replace(shipped, rows=())
     results = {row.result.id: row.result for row in rows}
-    rows = [replace(row, result=_linked(game, row.result, results)) for row in rows]
+    rows = [replace(row, result=_linked(game, shipped, row.result, results)) for row in rows]
     check_rows(dice, rows)
     return replace(shipped, dice=dice, rows=tuple(sorted(rows, key=lambda row: row.low)))
+
+
+def _added(game: Ruleset, table_id: str, data: object) -> Table:
+    if not (isinstance(data, dict) and "title" in data):
+        raise RuleError(f"{game.name} has no table called “{table_id[:LONGEST_NAME]}”.")
+    title = _name(data["title"], "table")
+    if table_id != added_id(title):
+        raise RuleError(f"The id of a table called {title} is “{added_id(title)}”.")
+    return Table(table_id, title, D6)
+
+
+def _name(given: object, of: str) -> str:
+    name = " ".join(str(given or "").split())
+    if not slug(name) or len(name) > LONGEST_NAME:
+        raise RuleError(f"give the {of} a name of up to {LONGEST_NAME} characters.")
+    return _showable(name)
+
+
+def _showable(text: str) -> str:
+    if any(unicodedata.category(each) in ("Cc", "Cs") for each in set(text) - set("\n\t")):
+        raise RuleError("the name or text holds a character that cannot be shown.")
+    return text
 
 
 def _refuse_unknown(data: Facts, *parts: str) -> None:
@@ -76,7 +98,7 @@ def _refuse_unknown(data: Facts, *parts: str) -> None:
         raise RuleError(f"“{min(unknown)[:20]}” has no place here. Use: {', '.join(parts)}.")
 
 
-def _linked(game: Ruleset, result: Result, results: Mapping[str, Result]) -> Result:
+def _linked(game: Ruleset, shipped: Table, result: Result, results: Mapping[str, Result]) -> Result:
     """A result to pass over may be given by its name, which only the whole table can look up."""
     if not result.own:
         return result
@@ -85,7 +107,7 @@ def _linked(game: Ruleset, result: Result, results: Mapping[str, Result]) -> Res
         replace(deed, passes_over=frozenset(ids.get(name, name) for name in deed.passes_over))
         for deed in result.deeds
     )
-    return replace(result, deeds=deeds, does=in_words(game, deeds, results))
+    return replace(result, deeds=deeds, does=in_words(game, shipped, deeds, results))
 
 
 def _read_row(game: Ruleset, shipped: Table, dice: Dice, row: object) -> Row:
@@ -111,18 +133,14 @@ def _read_row(game: Ruleset, shipped: Table, dice: Dice, row: object) -> Row:
 
 
 def _read_result(game: Ruleset, shipped: Table, row: Facts) -> Result:
-    name = " ".join(str(row.get("name") or "").split())
-    text = "\n".join(str(row.get("text") or "").strip().splitlines())
+    name = _name(row.get("name"), "result")
+    text = _showable("\n".join(str(row.get("text") or "").strip().splitlines()))
     effects = row.get("effects") or []
-    if not slug(name) or len(name) > LONGEST_NAME:
-        raise RuleError(f"give the result a name of up to {LONGEST_NAME} characters.")
     if len(text) > LONGEST_NOTE:
         raise RuleError(f"keep the text to {LONGEST_NOTE:,} characters.")
-    if any(unicodedata.category(each) in ("Cc", "Cs") for each in set(name + text) - set("\n\t")):
-        raise RuleError("the name or text holds a character that cannot be shown.")
     if not isinstance(effects, list) or len(effects) > MOST_DEEDS:
         raise RuleError(f"give a list of up to {MOST_DEEDS} effects.")
-    if not (effects or text or shipped.is_list):
+    if not (effects or text or shipped.is_list or shipped.names or shipped.is_added):
         raise RuleError(f"{name} has no effect. Give it one, or a text that says what it does.")
     deeds = tuple(_read_deed(game, shipped, effect) for effect in effects)
     return Result(slug(name), name, text, deeds=deeds, own=True)
@@ -130,9 +148,11 @@ def _read_result(game: Ruleset, shipped: Table, row: Facts) -> Result:
 
 def verbs_for(game: Ruleset, table: Table) -> list[Verb]:
     """The effects that a row of this table can have."""
+    if table.names:
+        return [Verb.CREDITS, Verb.TABLE] if table.pays else [Verb.TABLE]
     barred = {
         Verb.EXPERIENCE: not game.advancement,
-        Verb.CAPTURED: game.captives is None,
+        Verb.CAPTURED: game.captives is None or table.is_added,
         Verb.AGAIN: table.is_list,
     }
     return [verb for verb in Verb if not barred.get(verb)]
@@ -142,8 +162,10 @@ def _read_deed(game: Ruleset, shipped: Table, effect: object) -> Deed:
     verbs = verbs_for(game, shipped)
     if not isinstance(effect, dict) or (do := slug(str(effect.get("do")))) not in verbs:
         raise RuleError(f"an effect here is one of: {', '.join(verbs)}.")
-    _refuse_unknown(effect, "do", "stat", "amount", "pass_over")
+    _refuse_unknown(effect, "do", "stat", "amount", "pass_over", "table")
     verb = Verb(do)
+    if verb is Verb.TABLE:
+        return Deed(verb, table=_name(effect.get("table"), "table to roll on"))
     if verb not in WITH_AMOUNT:
         return Deed(verb)
     if effect.get("amount") in (None, ""):
@@ -152,7 +174,9 @@ def _read_deed(game: Ruleset, shipped: Table, effect: object) -> Deed:
     lowest, highest = amount.bounds
     if lowest == highest == 0:
         raise RuleError("an amount of 0 has no effect.")
-    if max(-lowest, highest) > LARGEST_SUM or (lowest < 0 and verb in (Verb.MISS, Verb.AGAIN)):
+    if max(-lowest, highest) > LARGEST_SUM or (
+        lowest < 0 and (shipped.pays or verb in (Verb.MISS, Verb.AGAIN))
+    ):
         raise RuleError(f"{amount} is out of range for that effect.")
     stat = str(effect.get("stat", "")).lower() if verb is Verb.STAT else ""
     if verb is Verb.STAT and stat not in game.stats:

@@ -6,24 +6,27 @@ from rulesets.core.ruleset import Ruleset
 from rulesets.core.tables import Deed, Result, Table, Verb
 
 
-def verb_labels(game: Ruleset) -> dict[Verb, str]:
+def verb_labels(game: Ruleset, table: Table) -> dict[Verb, str]:
     return {
         Verb.STAT: "Change a characteristic",
         Verb.MISS: f"Miss {game.words.battle}s",
         Verb.EXPERIENCE: "Gain experience",
-        Verb.CREDITS: f"Gain or lose {game.words.money}",
+        Verb.CREDITS: "Its income" if table.pays else f"Gain or lose {game.words.money}",
         Verb.CAPTURED: "Be captured",
         Verb.RETIRE: "Retire",
         Verb.DIE: "Die",
         Verb.AGAIN: "Roll again",
+        Verb.TABLE: "Roll on a table of your own",
     }
 
 
-def in_words(game: Ruleset, deeds: Sequence[Deed], results: Mapping[str, Result]) -> str:
-    return " ".join(f"{_deed(game, deed, results)}." for deed in deeds)
+def in_words(
+    game: Ruleset, table: Table, deeds: Sequence[Deed], results: Mapping[str, Result]
+) -> str:
+    return " ".join(f"{_deed(game, table, deed, results)}." for deed in deeds)
 
 
-def _deed(game: Ruleset, deed: Deed, results: Mapping[str, Result]) -> str:
+def _deed(game: Ruleset, table: Table, deed: Deed, results: Mapping[str, Result]) -> str:
     loses, amount = str(deed.amount).startswith("-"), str(deed.amount).removeprefix("-")
     plural = "" if amount == "1" else "s"
     match deed.verb:
@@ -31,6 +34,10 @@ def _deed(game: Ruleset, deed: Deed, results: Mapping[str, Result]) -> str:
             return f"{game.stats[deed.stat].label} {'-' if loses else '+'}{amount}"
         case Verb.MISS:
             return f"Misses {amount} {game.words.battle}{plural}"
+        case Verb.TABLE:
+            return f"Roll on {deed.table}"
+        case Verb.CREDITS if table.pays:
+            return f"Pays {amount}"
         case Verb.EXPERIENCE | Verb.CREDITS:
             what = game.words.money if deed.verb is Verb.CREDITS else "experience"
             return f"{'Loses' if loses else 'Gains'} {amount} {what}"

@@ -14,6 +14,7 @@ import msgspec
 
 from rulesets.core.fighters import Facts
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.parts import Field
 from rulesets.core.ruleset import Ruleset
 from rulesets.house.list_data import LISTS, read_list
 from rulesets.house.table_data import read_table, write_table
@@ -65,3 +66,9 @@ def _baseline(game: Ruleset) -> Facts:
 @lru_cache(maxsize=256)
 def _part(game: Ruleset, id_: str, text: bytes) -> Any:
     return read_part(game, id_, json.loads(text))
+
+
+def undecided(game: Ruleset, settings: Facts) -> list[Field]:
+    """The switches that are on in a new campaign, and that these settings have never named."""
+    new = changed_defaults(game).keys() - settings.keys()
+    return [each for name, each in game.settings.items() if name in new and each.default is True]

@@ -3,33 +3,63 @@
 from collections.abc import Iterable, Sequence
 from math import inf
 
-from rulesets.core.features import Advancement, Captivity, Founding, Territories, starting_credits
+from rulesets.core.features import (
+    Advancement,
+    Captivity,
+    Founding,
+    RareTrade,
+    Succession,
+    starting_credits,
+)
+from rulesets.core.features import Territories as Territories
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import Field, Words, by_name
+from rulesets.core.procedures import SIDE, gains
 from rulesets.core.report import Report
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Plan, Situation
 from rulesets.necromunda import (
+    briefing,
+    charts,
     experience,
     gang,
     income,
     injuries,
+    items,
     skills,
     stored,
+    switches,
+    trade,
 )
-from rulesets.necromunda import territories as territories
-from rulesets.necromunda.territories import INCOMES, REMINDERS, first_territories, founding_rolls
+from rulesets.necromunda import scenarios as played
+from rulesets.necromunda import territories as lands
 
 STATES = {"": "Standing", "down": "Down", "out": "Out of action"}
 REPORT_FIELDS = by_name(
     [
         Field("state", "At the end", "choice", choices=STATES, up_front=True),
         Field("by", "Which gang did it", "enemy", needs="state", up_front=True),
-        Field("hits", "Wounding hits", "count", most=50, hurts=False),
-        Field("bonus", "Experience from the scenario", "count", most=500, hurts=False),
+        Field("attacker", "Who did it", "attacker", needs="state"),
+        Field("hits", "Wounding hits", "count", most=50, hurts=False, up_front=True),
+        *(
+            Field(name, label, "count", most=20, hurts=False, up_front=True)
+            for name, label in played.DEEDS.items()
+        ),
+        Field("bonus", "Other experience", "count", most=500, hurts=False),
     ]
 )
+
+
+TABLES = (
+    injuries.CHART, experience.ADVANCES, played.TABLE, lands.TABLE, trade.TABLE,
+    *skills.TABLES.values(),
+)  # fmt: skip
+SMALL_TABLES = (
+    injuries.STILL_DOWN, SIDE, injuries.ENMITY, injuries.OLD_WOUND, injuries.HEAD_WOUND,
+    lands.NEWCOMER, lands.SPORES, items.BLADE, items.VASE,
+    trade.INVENTION, *trade.KINDS.values(), trade.WEAPONS,
+)  # fmt: skip
 
 
 class Necromunda(Ruleset):
@@ -48,10 +78,14 @@ class Necromunda(Ruleset):
     founding = Founding(gang.HOUSES, fewest=3)
     advancement = Advancement(experience.recruit, experience.catch_up)
     captives = Captivity(swap=True, binding_price=True, sale="sale", buyer="the Guilders")
-    territories = Territories(INCOMES, REMINDERS, "territories")
-    tables = {
-        table.id: table for table in (injuries.CHART, experience.ADVANCES, *experience.SKILLS)
-    }
+    territories = lands.TERRITORIES
+    scenarios = played.SCENARIOS
+    fittings = items.FITTINGS
+    succession = Succession(switches.HEIR, gang.heir)
+    rare_trade = RareTrade(switches.TRADE)
+    tables = {each.id: each for each in TABLES}
+    small_tables = SMALL_TABLES
+    charts = charts.CHARTS
     settings = by_name(
         [
             starting_credits(1000, words.money),
@@ -59,6 +93,7 @@ class Necromunda(Ruleset):
             Field("experience", "Roll experience after a battle", "flag", True),
             Field("advances", "Roll advances", "flag", True),
             Field("income", "Collect income", "flag", True),
+            *switches.SWITCHES,
             *(
                 Field(
                     f"limit_{name}",
@@ -79,8 +114,19 @@ class Necromunda(Ruleset):
         "experience": experience.battle_experience,
         "advances": experience.advances,
         "income": income.collect,
-        "territories": first_territories,
+        "scarred": gains("horrible_scars"),
+        "falls_sick": income.falls_sick,
+        "used_up": income.used_up,
+        "territories": lands.first_territories,
+        "settlement": lands.newcomer,
+        "spores": lands.spore_sickness,
+        "mine": lands.put_to_work,
         "sale": income.sell_captive,
+        "scenario": played.roll,
+        "trade": trade.offers,
+        "invent": trade.invent,
+        "fuel_rod": items.fuel_rod,
+        "vase": items.sell_vase,
     }
 
     def rating(self, warband: Warband) -> int:
@@ -90,6 +136,9 @@ class Necromunda(Ruleset):
         felt = self.as_felt(fighter)
         return felt.has("blinded_eye:left") and felt.has("blinded_eye:right")
 
+    def unfit(self, fighter: Fighter) -> str:
+        return super().unfit(fighter) or "Sick from the spores" * ("spores" in fighter.tracks)
+
     def tags(self, fighter: Fighter) -> list[str]:
         return [f"Useless {side} hand" for side in gang.useless_hands(self.as_felt(fighter))]
 
@@ -97,31 +146,40 @@ class Necromunda(Ruleset):
         hands = [(tag, "No two-handed weapons.") for tag in self.tags(fighter)]
         return super().reminders(fighter, enemies) + hands
 
+    def advice(self, now: Situation, rules: HouseRules) -> Iterable[tuple[int | None, str, str]]:
+        return briefing.advice(now, rules) if rules[switches.BRIEFING] else ()
+
     def briefing(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
+        yield from played.plan(now, rules)
+        yield from lands.sick(now.warband)
         for fighter in map(self.as_felt, now.warband.present):
             troubled = fighter.has("old_battle_wound") or fighter.has("head_wound")
             if troubled and fighter.key in now.battle.fought:
                 yield Plan("old_wounds", "Old wounds", fighter.key)
 
     def recovery(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
-        hurt = list(injuries.plan(now))
-        waits = "After the injuries" if now.pending(hurt) else ""
-        yield from hurt
+        """In the book's order: injuries, experience, territory, income and trading."""
+        yield from (hurt := list(injuries.plan(now, rules)))
         yield from super().recovery(now, rules)
-        earning = list(experience.plan(now, rules, waits))
-        yield from earning
-        if rules["income"] and now.warband.members:
-            yield income.plan(
-                now, rules, waits or ("After experience" if now.pending(earning) else "")
-            )
+        yield from lands.sick(now.battle.mustered)
+        waits = "After the injuries" if now.pending(hurt) else ""
+        yield from (earning := list(experience.plan(now, rules, waits)))
+        if not now.warband.members:
+            return
+        waits = waits or ("After experience" if now.pending(earning) else "")
+        yield from lands.settlements(now, rules, waits)
+        yield from (working := list(income.plan(now, rules, waits)) if rules["income"] else [])
+        yield from trade.plan(now, rules, waits or ("After income" if now.pending(working) else ""))
 
     def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
-        yield from founding_rolls(now)
+        yield from lands.founding_rolls(now)
         if not now.warband.founding:  # Until then a recruit can be sent back.
             yield from experience.recruits(now)
+        yield from items.uses(now, rules)
+        ways = {"sale": ("Sell to the Guilders", "This roll sells {} for good.")}
+        if lands.held(now.warband, rules, lands.MINE):
+            ways["mine"] = "Put to work in a mine", "{} stays with that mine for good."
         for captive in now.captives:
-            if captive.key in now.for_sale:
-                warning = f"This roll sells {captive.name} for good. You keep the equipment."
-                yield Plan(
-                    "sale", "Sale to the Guilders", captive.key, optional=True, warning=warning
-                )
+            for rule, (title, ends) in ways.items() if captive.key in now.for_sale else ():
+                warning = f"{ends.format(captive.name)} You keep the equipment."
+                yield Plan(rule, title, captive.key, optional=True, warning=warning)

@@ -10,13 +10,14 @@ from rulesets.core.effects import EARNED, Experience, Gain, Note, Promote, Track
 from rulesets.core.features import BeforeAndAfter
 from rulesets.core.fighters import Condition, Facts, Fighter
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.procedures import amount, learn, roll_on
+from rulesets.core.procedures import amount, roll_on
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import Result, Row, Table, d6_table, roll_of
+from rulesets.necromunda import scenarios
 from rulesets.necromunda.gang import STATS, profile
-from rulesets.necromunda.skills import LISTS
+from rulesets.necromunda.skills import any_skill, house_skill, standing_of
 
 THRESHOLDS = (
     6, 11, 16, 21, 31, 41, 51, 61, 81, 101, 121, 141, 161, 181, 201, 241, 281, 321, 361, 401
@@ -28,11 +29,6 @@ GROWN_UP = 21
 CARRIED = "advances_carried"
 """The track of the advances that corrections have left owing or, below zero, to spare."""
 PER_WOUNDING_HIT = 5
-FOR_THE_WINNING_LEADER = 10
-
-SKILLS = tuple(
-    Table(f"skills_{name.lower()}", f"{name} skills", D6, is_list=True) for name in LISTS
-)
 
 
 class Underdog(NamedTuple):
@@ -72,20 +68,22 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
         line = battle.facts_of(fighter)
         awards = {
             "wounding hits": PER_WOUNDING_HIT * line.get("hits", 0),
-            "leading the winners": FOR_THE_WINNING_LEADER
-            * (battle.won and fighter.key == battle.led_by),
+            **scenarios.awards(now, rules, fighter),
             "the scenario": line.get("bonus", 0),
             "being the underdog": underdog(battle.gap, won=battle.won).experience,
         }
-        facts = {"awards": [[why, points] for why, points in awards.items() if points]}
+        facts: Facts = {
+            "awards": [[why, points] for why, points in awards.items() if points],
+            **({"doubled": True} if battle.doubled else {}),
+        }
         earn = Plan("experience", "Experience", fighter.key, facts, waits=waits)
         if rules["experience"]:
             yield earn
         if rules["advances"] and (not rules["experience"] or earn.slot in now.done):
-            yield from _advances(now, fighter, waits)
+            yield from _advances(now, rules, fighter, waits)
 
 
-def _advances(now: Situation, fighter: Fighter, waits: str) -> Iterator[Plan]:
+def _advances(now: Situation, rules: HouseRules, fighter: Fighter, waits: str) -> Iterator[Plan]:
     """One step, and another for each correction that changes how many thresholds were reached."""
     earned = fighter.tracks.get(EARNED, 0) - now.battle.before.get(fighter.key, {}).get(EARNED, 0)
     reached = max(0, thresholds(fighter.experience - earned, fighter.experience))
@@ -100,7 +98,7 @@ def _advances(now: Situation, fighter: Fighter, waits: str) -> Iterator[Plan]:
     rolls = max(0, reached + now.tracks_now.get(fighter.key, {}).get(CARRIED, 0))
     if reached or rolls:
         facts = {"suspects": now.battle.suspects(), "reached": reached, "rolls": rolls}
-        yield replace(step, facts=facts)
+        yield replace(step, facts={**facts, **standing_of(fighter, now.warband, rules)})
 
 
 def _tally(fighter: Fighter, facts: Facts) -> tuple[int, int]:
@@ -135,9 +133,10 @@ def starting_experience(_scene: Scene) -> Procedure:
 
 
 def battle_experience(scene: Scene) -> Procedure:
-    awards = scene.facts["awards"]
-    dice = Dice(1, 6, plus=sum(points for _, points in awards))
-    purpose = ", ".join(["Experience", *(f"+{points} for {why}" for why, points in awards)])
+    awards, doubled = scene.facts["awards"], scene.facts.get("doubled", False)
+    dice = Dice(1, 6, plus=sum(points for _, points in awards), times=2 if doubled else 1)
+    bonuses = (f"+{points} for {why}" for why, points in awards)
+    purpose = ", ".join(["Experience", *bonuses, *["all doubled"] * doubled])
     yield Experience((yield from amount(dice, "experience", purpose, "experience")))
     yield from grow_up(scene)
 
@@ -164,17 +163,6 @@ def advances(scene: Scene) -> Procedure:
     yield from grow_up(scene)
 
 
-def skill(scene: Scene) -> Procedure:
-    filled = [table for each in SKILLS if (table := scene.rules.table(each.id)).rows]
-    options = [Option(table.id, table.title, table.id) for table in filled]
-    if len(filled) < len(SKILLS):
-        options.append(Option("other", "Another list", note="You name the skill yourself."))
-    picked = None
-    if filled:
-        picked = yield Choice(key="skill_list", purpose="Which list?", options=tuple(options))
-    yield from learn(scene, "skill", scene.rules.table(picked) if picked else None)
-
-
 def _either(first: str, second: str) -> Result:
     one, other = STATS[first], STATS[second]
     table = d6_table(
@@ -187,7 +175,7 @@ def _either(first: str, second: str) -> Result:
         rises = next((name for name in (rolled, first, second) if name in room), None)
         if not room:
             yield Note("Every characteristic is at its limit")
-            yield from skill(scene)
+            yield from any_skill(scene)
             return
         if rises is None:
             options = tuple(Option(name, STATS[name].long, name) for name in room)
@@ -203,8 +191,8 @@ def _either(first: str, second: str) -> Result:
     return Result(f"{first}_or_{second}", f"{one.long} or {other.long}", text, rule)
 
 
-ANY_SKILL = Result("any_skill", "Any skill", "A skill from any list.", skill)
-HOUSE_SKILL = Result("house_skill", "House skill", "A skill from the House's lists.", skill)
+ANY_SKILL = Result("any_skill", "Any skill", "A skill from any list.", any_skill)
+HOUSE_SKILL = Result("house_skill", "House skill", "A skill from the House's lists.", house_skill)
 FIGHTING = _either("ws", "bs")
 ADVANCES = Table(
     "advances",

@@ -6,7 +6,8 @@ from functools import partial
 from importlib.resources import files
 
 from rulesets.core.effects import Kit
-from rulesets.core.fighters import Fighter
+from rulesets.core.fighters import Fighter, Warband
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.lists import read_armoury
 from rulesets.core.parts import ConditionKind as Kind
 from rulesets.core.parts import FighterType, Stat, by_name, either_side
@@ -53,7 +54,10 @@ with files(__package__).joinpath("armoury.csv").open(encoding="utf-8") as _file:
     ARMOURY = read_armoury(list(csv.DictReader(_file)), STATS)
 
 SOLD = StatusKind("sold", "Sold", "has been sold", Kit.STASHED)
-STATUSES = COMMON_STATUSES | by_name([replace(DEAD, kit=Kit.LOST), CAPTURED, SOLD])
+MINER = StatusKind(
+    "miner", "In the mines", "has been put to work in a mine", Kit.STASHED, by_ruling=False
+)
+STATUSES = COMMON_STATUSES | by_name([replace(DEAD, kit=Kit.LOST), CAPTURED, SOLD, MINER])
 
 
 def _hatred(whom: str, label: str, text: str) -> Kind:
@@ -139,3 +143,14 @@ def useless_hands(fighter: Fighter) -> list[str]:
 
 def same_house(one: str, other: str) -> bool:
     return bool(one) and one.casefold() == other.casefold()
+
+
+def heir(gang: Warband, rules: HouseRules) -> tuple[Fighter, str] | None:
+    own = [each for each in gang.present if not rules.type_of(each).fee]
+    if not own:
+        return None
+    best = max(own, key=lambda each: (rules.game.profile(each)["ld"], each.experience))
+    leadership = rules.game.profile(best)["ld"]
+    tied = sum(rules.game.profile(each)["ld"] == leadership for each in own) > 1
+    also = ", and the most experience of those who share it" * tied
+    return best, f"{best.name} has the highest Ld ({leadership}){also}."

@@ -1,19 +1,26 @@
 """Where a gang's credits come from: its territories, and the Guilders."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 
 from rulesets.core.dice import Dice
-from rulesets.core.effects import Become, Note, Pay
+from rulesets.core.effects import Become, Note, Pay, Remember, Rework, Track
+from rulesets.core.fighters import Status
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.procedures import amount
-from rulesets.core.questions import Choice, Option
 from rulesets.core.restrictions import own_members
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
+from rulesets.necromunda import labour
 from rulesets.necromunda.experience import underdog
 from rulesets.necromunda.gang import SOLD
+from rulesets.necromunda.scenarios import loot_of
+from rulesets.necromunda.skills import skilled
+from rulesets.necromunda.switches import SCENARIOS, SKILLS, TERRITORIES, TRADE
+from rulesets.necromunda.takings import CHEM_PIT, HOARD, SPORE_CAVE, Holding, takings
+from rulesets.necromunda.territories import MINE, OLD_RUINS, held, turned_into
 
-MOST_WORKED = 10
+MOST_LOOT, PER_LOOT = 50, 5
 
 SIZES = (1, 4, 7, 10, 13, 16, 19)
 PROFITS = {
@@ -36,47 +43,100 @@ def profit(income: int, size: int) -> int:
     return PROFITS[row][bisect_right(SIZES, max(size, 1)) - 1]
 
 
-def plan(now: Situation, rules: HouseRules, waits: str) -> Plan:
-    gang, battle = now.warband, now.battle
-    out = {line.fighter for line in battle.lines if line.facts.get("state") == "out"}
-    out.update(memo["out"] for memo in now.memos.values() if "out" in memo)
-    workers = [
-        fighter
-        for fighter in gang.present
-        if rules.type_of(fighter).works and fighter.key != gang.leader and fighter.key not in out
-    ]
-    best_first = sorted(gang.territories, key=lambda each: -Dice.parse(each.income).mean)
-    facts = {
-        "workers": min(len(workers), MOST_WORKED),
-        "size": len(own_members(rules, gang)),
-        "territories": [[each.name, each.income] for each in best_first],
-        "underdog": underdog(battle.gap, won=battle.won).income,
+def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
+    """The income, and then whatever befell those who worked for it."""
+    gang, battle, hands = now.warband, now.battle, labour.able(now, rules)
+    fixers = {each.key for each in skilled(now, rules, "Fixer")}
+    miners = {each.key: each.labourers for each in held(gang, rules, MINE)}
+    lands = [Holding(e.name, e.income, e.key, miners.get(e.key, 0)) for e in gang.territories]
+    # Without any of these, a territory is known by its name and income, as in stored battles.
+    in_full = any(rules[each] for each in (SCENARIOS, SKILLS, TERRITORIES, TRADE))
+    loot = min(loot_of(now, rules), MOST_LOOT)
+    besides = {
+        "hands": in_full and [[each.key, each.name, each.key in fixers] for each in hands],
+        "loot": loot,
+        "contact": bool(loot and held(gang, rules, "Guilder Contact")),
+        "dead": held(gang, rules, "Friendly Doc") and _dead(now, rules),
+        "other": battle.other_income,
     }
-    return Plan("income", "Income", None, facts, waits=waits)
+    facts = {
+        "workers": min(len(hands), labour.MOST_WORKED),
+        "size": len(own_members(rules, gang)),
+        "territories": [
+            list(land if in_full else land[:2])
+            for land in sorted(lands, key=lambda land: -land.dice.mean)
+        ],
+        "underdog": underdog(battle.gap, won=battle.won).income,
+        **{name: value for name, value in besides.items() if value},
+    }
+    yield Plan("income", "Income", None, facts, waits=waits)
+    yield from _mishaps(now)
+
+
+def _dead(now: Situation, rules: HouseRules) -> list[list[object]]:
+    fought = (now.warband.fighter(each.key) for each in own_members(rules, now.battle.mustered))
+    return [[each.key, each.name] for each in fought if each and each.status == Status.DEAD]
+
+
+def _mishaps(now: Situation) -> Iterator[Plan]:
+    for land in now.warband.territories:
+        for worker in now.recall(f"{CHEM_PIT}:{land.key}"):
+            yield Plan("scarred", land.name, worker, mark=land.key)
+        for worker in now.recall(f"{SPORE_CAVE}:{land.key}"):
+            yield Plan("falls_sick", land.name, worker, mark=land.key)
+        if now.recall(f"{HOARD}:{land.key}"):
+            yield Plan("used_up", land.name, None, {"key": land.key, "name": land.name}, land.key)
 
 
 def collect(scene: Scene) -> Procedure:
-    workers, territories = scene.facts["workers"], scene.facts["territories"]
-    worked = territories[:workers]
-    if worked and len(worked) < len(territories) and len({name for name, _ in territories}) > 1:
-        worked = yield Choice(
-            key="territories",
-            purpose="Which territories are worked?",
-            hint=f"{workers} can be worked. The best are ticked.",
-            options=tuple(
-                Option(str(n), name, [name, pays], f"{pays} credits")
-                for n, (name, pays) in enumerate(territories)
-            ),
-            count=workers,
-        )
-    income = scene.facts["underdog"]
-    if income:
-        yield Note(f"+{income} for beating a stronger gang")
-    for name, pays in worked:
-        income += yield from amount(Dice.parse(pays), f"territory:{pays}", name, "credits")
-    size = scene.facts["size"]
-    yield Note(f"Income {income} from {len(worked)} worked, for a gang of {size}")
-    yield Pay(profit(income, size))
+    worked = yield from labour.pick_territories(scene)
+    posts = yield from labour.assign(scene, worked)
+    parts = []
+    for land in worked:
+        hand = posts.get(land.key)
+        fixer = hand.name if hand and hand.is_fixer else ""
+        pays, hazard = yield from takings(land, hazards=scene.rules[TERRITORIES], fixer=fixer)
+        parts.append((land.name, pays))
+        if hazard:
+            yield Remember({f"{hazard}:{land.key}": hand.key if hand else True})
+    parts += yield from _besides(scene)
+    if scene.rules[TRADE]:
+        yield Remember({"worked": len(worked)})
+    income, size = sum(pays for _, pays in parts), scene.facts["size"]
+    terms = " ".join(f"{'−' if pays < 0 else '+'} {name} {abs(pays)}" for name, pays in parts)
+    yield Note(f"Income: {terms.removeprefix('+ ')} = {income}" if parts else "No income")
+    yield Note(f"For a gang of {size}, the profit is {profit(max(income, 0), size)}")
+    yield Pay(profit(max(income, 0), size))
+    if income < 0:
+        yield Note(f"The other {-income} that were gambled away come from the purse")
+        yield Pay(income, debt=True)
+
+
+def _besides(scene: Scene) -> Procedure:
+    """The income that needs no worker."""
+    facts, loot, doc = scene.facts, 0, 0
+    for _ in range(facts.get("loot", 0)):
+        loot += yield from amount(Dice(1, 6, times=10), "loot", "A loot counter", "credits")
+    for key, name in facts.get("dead", ()):
+        purpose = f"The Friendly Doc, for {name}"
+        doc += yield from amount(Dice(1, 6, times=5), f"doc:{key}", purpose, "credits")
+    parts = {
+        "loot": loot,
+        "Guilder Contact's bonus": PER_LOOT * facts["loot"] if facts.get("contact") else 0,
+        "Friendly Doc's bonus": doc,
+        "beating a stronger gang": facts["underdog"],
+        "other income": facts.get("other", 0),
+    }
+    return [(name, pays) for name, pays in parts.items() if pays]
+
+
+def falls_sick(_scene: Scene) -> Procedure:
+    yield Track({"spores": True}, "Sick from the spores, and misses battles until he rolls 4+")
+
+
+def used_up(scene: Scene) -> Procedure:
+    key, name = scene.facts["key"], scene.facts["name"]
+    yield Rework(name, turned_into(scene.rules, key, OLD_RUINS), f"{name} becomes {OLD_RUINS}")
 
 
 def sell_captive(_scene: Scene) -> Procedure:

@@ -1,10 +1,13 @@
 """Serious injuries, and the rolls that old ones bring before a battle."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from rulesets.core.dice import D3, D6, D66
 from rulesets.core.effects import Become, Bench, Experience, Gain, Kit, Note, Remember
 from rulesets.core.fighters import Condition, Facts, Status
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.procedures import (
     amount,
     captured,
@@ -20,7 +23,10 @@ from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import Deed, Result, Row, Table, Verb, d6_table, roll_of
+from rulesets.necromunda import items
 from rulesets.necromunda.gang import same_house
+from rulesets.necromunda.labour import out_of_action
+from rulesets.necromunda.skills import skilled
 
 STILL_DOWN = d6_table("Still down", (1, 3, "gets_up", "Gets up"), (4, 6, "out", "Out of action"))
 OLD_WOUND = d6_table(
@@ -36,16 +42,41 @@ ENMITY = d6_table(
 )
 
 
-def plan(now: Situation) -> Iterator[Plan]:
+def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
+    """A Medic who is down rolls first, since the others' rolls depend on how he fares."""
+    medics = skilled(now, rules, "Medic")
+    artists = {each.key for each in skilled(now, rules, "Escape Artist")}
+    steps = []
     for line in now.battle.lines:
         fighter = now.warband.fighter(line.fighter)
         if fighter and not fighter.gone and (state := line.facts.get("state")):
+            gang, culprit = _blamed(now, line.facts)
+            besides = {
+                "attacker": culprit,
+                "medics": [each.key for each in medics if each.key != fighter.key],
+                "escapes": "Escape Artist" * (fighter.key in artists),
+            }
             facts = {
                 "state": state,
                 "house": now.warband.faction,
-                "suspects": now.battle.suspects(line.facts.get("by")),
+                "suspects": now.battle.suspects(gang),
+                **{name: value for name, value in besides.items() if value},
             }
-            yield Plan("injury", "Serious injury", fighter.key, facts, line=line.key)
+            steps.append(Plan("injury", "Serious injury", fighter.key, facts, line=line.key))
+    keys = {each.key for each in medics}
+    first = [each for each in steps if each.fighter in keys and each.facts["state"] == "down"]
+    waits = "After the Medic's own roll" if now.pending(first) else ""
+    yield from first
+    yield from (replace(each, waits=waits) for each in steps if each not in first)
+
+
+def _blamed(now: Situation, line: Facts) -> tuple[int | None, Facts | None]:
+    """The gang and the fighter that did it, as far as the report says."""
+    named = line.get("attacker")
+    for gang in now.battle.enemies:
+        if fighter := gang.fighter(named):
+            return gang.key, {"key": fighter.key, "name": fighter.name}
+    return line.get("by") or named, None
 
 
 def serious_injury(scene: Scene) -> Procedure:
@@ -53,29 +84,58 @@ def serious_injury(scene: Scene) -> Procedure:
         if (yield roll_of(STILL_DOWN, "down", is_check=True)).result == "gets_up":
             return
         yield Remember({"out": scene.fighter.key})
-    yield from roll_on(scene, "serious_injuries")
+    yield from roll_on(scene, CHART.id, unless=partial(_medic, first=scene.rolls + 1))
+    yield from items.try_the_blade(scene)
+
+
+def _medic(scene: Scene, result: Result, *, first: int) -> Procedure:
+    """Whether a Medic has the result rolled again. `first` counts the rolls up to the first D66."""
+    medics, now = scene.facts.get("medics"), scene.now
+    harmless = {"full_recovery", "survives", *["captured"] * ("escapes" in scene.facts)}
+    if not medics or scene.rolls != first or result.id in harmless:
+        return False
+    cannot = bool(now.recall("medic")) or set(medics) <= out_of_action(now)
+    options = (
+        Option("keep", f"No, {result.name} stands", False, f"{result.does} {result.text}"),
+        Option("again", "Yes, roll again", True, "Once a battle. The new result stands.", cannot),
+    )
+    purpose = f"Does a Medic treat {scene.fighter.name}?"
+    if not (yield Choice(key="medic", purpose=purpose, options=options, final=True)):
+        return False
+    yield Remember({"medic": scene.fighter.key})
+    yield Note(f"A Medic has {result.name} rolled again")
+    yield from roll_on(scene, CHART.id)
+    return True
 
 
 def dies(_scene: Scene) -> Procedure:
     yield Become(Status.DEAD, Kit.LOST)
 
 
-def leg_wound(_scene: Scene) -> Procedure:
-    yield Gain(Condition(f"leg_wound:{(yield from side())}"))
+def _to_one_side(scene: Scene, bionic: str) -> Procedure:
+    which = yield from side()
+    if not (yield from items.wrecked(scene, bionic, which)):
+        yield Gain(Condition(f"{items.BIONICS[bionic]}:{which}"))
 
 
-def arm_wound(_scene: Scene) -> Procedure:
-    yield Gain(Condition(f"arm_wound:{(yield from side())}"))
+def leg_wound(scene: Scene) -> Procedure:
+    yield from _to_one_side(scene, "bionic_leg")
+
+
+def arm_wound(scene: Scene) -> Procedure:
+    yield from _to_one_side(scene, "bionic_arm")
 
 
 def blinded(scene: Scene) -> Procedure:
-    yield Gain(Condition(f"blinded_eye:{(yield from side())}"))
+    yield from _to_one_side(scene, "bionic_eye")
     if scene.rules.game.must_retire(scene.fighter):
         yield from retires(scene)
 
 
-def hand_injury(_scene: Scene) -> Procedure:
+def hand_injury(scene: Scene) -> Procedure:
     hand = yield from side()
+    if (yield from items.wrecked(scene, "bionic_arm", hand)):
+        return
     fingers = yield from amount(D3, "fingers", "Fingers lost", "fingers")
     yield Gain(Condition(f"hand_injury:{hand}:{fingers}"))
 
@@ -86,8 +146,9 @@ def bitter_enmity(scene: Scene) -> Procedure:
     roll = roll_of(ENMITY, "enmity", passes_over=frozenset({"house"} if own_house else ()))
     reading = yield from until_it_stands(scene, roll)
     whom, hated = "gang" if reading.discarded else reading.result, gang
-    if whom == "attacker" and not (hated := (yield attacker(scene, gang))):
-        whom = "leader"
+    if whom == "attacker":
+        hated = scene.facts.get("attacker") or (yield attacker(scene, gang))
+        whom = whom if hated else "leader"
     if whom == "leader":
         hated = gang["leader"] or {"key": gang["key"], "name": f"the leader of {gang['name']}"}
     if whom == "house" and gang["faction"]:

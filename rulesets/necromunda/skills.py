@@ -1,4 +1,18 @@
-"""The skills of each list, in the order of its die, with a line to remember each by."""
+"""The skills, who may learn which, and how one is rolled."""
+
+from collections.abc import Sequence
+
+from rulesets.core.dice import D6
+from rulesets.core.effects import Note
+from rulesets.core.fighters import Facts, Fighter, Warband
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.procedures import learn, learnt
+from rulesets.core.questions import Choice, Option
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Situation
+from rulesets.core.tables import Result, Row, Table, roll_of, slug
+from rulesets.necromunda.gang import same_house
+from rulesets.necromunda.switches import SKILLS
 
 LISTS = {
     "Agility": {
@@ -59,3 +73,126 @@ LISTS = {
     },
 }
 REMINDERS = {name: text for skills in LISTS.values() for name, text in skills.items()}
+
+
+TABLES = {
+    name: Table(
+        f"skills_{name.lower()}",
+        f"{name} skills",
+        D6,
+        tuple(
+            Row(face, face, Result(slug(skill), skill, text))
+            for face, (skill, text) in enumerate(skills.items(), 1)
+        ),
+        is_list=True,
+        switch=SKILLS,
+    )
+    for name, skills in LISTS.items()
+}
+ONLY_FOR = {
+    "iron_will": ("Leader",),
+    "bulging_biceps": ("Heavy",),
+    "fixer": ("Ganger",),
+    "specialist": ("Juve", "Ganger"),
+}
+RANKS = ("Juve", "Ganger", "Heavy", "Leader")
+
+
+def _ranks(juve: str, ganger: str, heavy: str, not_leader: str) -> dict[str, list[str]]:
+    return {
+        "Juve": juve.split(),
+        "Ganger": sorted([*juve.split(), ganger]),
+        "Heavy": sorted(["Muscle", "Shooting", "Techno", heavy]),
+        "Leader": [name for name in LISTS if name != not_leader],
+    }
+
+
+BY_HOUSE = {
+    "Cawdor": _ranks("Combat Ferocity", "Agility", "Ferocity", "Stealth"),
+    "Delaque": _ranks("Shooting Stealth", "Agility", "Stealth", "Muscle"),
+    "Escher": _ranks("Agility Combat", "Stealth", "Agility", "Muscle"),
+    "Goliath": _ranks("Ferocity Muscle", "Combat", "Combat", "Agility"),
+    "Orlock": _ranks("Ferocity Shooting", "Combat", "Combat", "Muscle"),
+    "Van Saar": _ranks("Shooting Techno", "Combat", "Combat", "Muscle"),
+}
+
+
+def knows(fighter: Fighter, skill: str) -> bool:
+    return any(c.name == "skill" and slug(c.about) == slug(skill) for c in fighter.conditions)
+
+
+def skilled(now: Situation, rules: HouseRules, skill: str) -> list[Fighter]:
+    """Those at home in whom it acts after this battle, which takes having had it before."""
+    return [each for each in now.battle.mustered.present if rules[SKILLS] and knows(each, skill)]
+
+
+def standing_of(fighter: Fighter, gang: Warband, rules: HouseRules) -> Facts:
+    """What decides a fighter's lists, as facts for an advance."""
+    kind = rules.type_of(fighter)
+    rank = "Leader" if fighter.key == gang.leader else kind.name
+    rank = rank if rank in RANKS else kind.equips_as.title()
+    return {"house": gang.faction, "rank": rank} if rules[SKILLS] else {}
+
+
+def any_skill(scene: Scene) -> Procedure:
+    yield from _skill(scene, list(LISTS))
+
+
+def house_skill(scene: Scene) -> Procedure:
+    house, rank = scene.facts.get("house", ""), scene.facts.get("rank", "")
+    ranks = next((each for name, each in BY_HOUSE.items() if same_house(name, house)), {})
+    lists = [name for name in ranks.get(rank, ()) if _can_learn_from(scene, _table(scene, name))]
+    yield from _skill(scene, lists or list(LISTS))
+
+
+def _table(scene: Scene, name: str) -> Table:
+    return scene.rules.table(TABLES[name].id)
+
+
+def _skill(scene: Scene, lists: Sequence[str]) -> Procedure:
+    tables = [_table(scene, name) for name in lists]
+    options = [_option(scene, table) for table in tables if table.rows]
+    if not (some := any(not option.barred for option in options)) or len(options) < len(tables):
+        options.append(Option("other", "Another list", note="You name the skill yourself."))
+    ask = Choice(key="skill_list", purpose="Which list?", options=tuple(options))
+    table = scene.rules.table(picked) if some and (picked := (yield ask)) else None
+    if table and scene.rules[SKILLS]:
+        yield from _roll_or_pick(scene, table)
+    else:
+        yield from learn(scene, "skill", table)
+
+
+def _option(scene: Scene, table: Table) -> Option:
+    if not scene.rules[SKILLS]:
+        return Option(table.id, table.title, table.id)
+    names = ", ".join(each.name for each in _open_to(scene, table))
+    return Option(table.id, table.title, table.id, names or "Nothing more to learn", not names)
+
+
+def _can_learn_from(scene: Scene, table: Table) -> bool:
+    return not table.rows or bool(_open_to(scene, table))
+
+
+def _open_to(scene: Scene, table: Table) -> list[Result]:
+    return [each for each in table.results.values() if not _why_not(scene, each)]
+
+
+def _why_not(scene: Scene, skill: Result) -> str:
+    if knows(scene.fighter, skill.name):
+        return f"{scene.fighter.name} already has {skill.name}"
+    ranks = ONLY_FOR.get(slug(skill.name))
+    if ranks and scene.facts.get("rank") not in ranks:
+        return f"{skill.name} is only for a {' or a '.join(ranks).lower()}"
+    return ""
+
+
+def _roll_or_pick(scene: Scene, table: Table) -> Procedure:
+    result = table.results[(yield roll_of(table)).result]
+    if why_not := _why_not(scene, result):
+        yield Note(why_not)
+        options = tuple(Option(e.id, e.name, e.id, e.text) for e in _open_to(scene, table))
+        ask = Choice(
+            key="other_skill", purpose="Which skill instead?", options=options, hint=f"{why_not}."
+        )
+        result = table.results[(yield ask)]
+    yield from learnt(scene, "skill", result)

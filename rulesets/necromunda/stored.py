@@ -3,34 +3,62 @@
 from typing import Literal, NotRequired, TypedDict
 
 from rulesets.core.stored import CommonTracks, Named, Stored, Suspect
+from rulesets.necromunda.labour import Hand
+from rulesets.necromunda.takings import Holding
 
 
 class GangerTracks(CommonTracks, total=False):
     recruit: bool
     advances_carried: int
+    spores: bool
 
 
 class AdvanceFacts(TypedDict):
     suspects: list[Suspect]
     reached: NotRequired[int]
     rolls: NotRequired[int]
+    house: NotRequired[str]
+    rank: NotRequired[str]
 
 
 class InjuryFacts(TypedDict):
     suspects: list[Suspect]
     state: Literal["down", "out"]
     house: str
+    attacker: NotRequired[Named]
+    medics: NotRequired[list[int]]
+    escapes: NotRequired[str]
 
 
 class ExperienceFacts(TypedDict):
     awards: list[tuple[str, int]]
+    doubled: NotRequired[bool]
 
 
 class IncomeFacts(TypedDict):
     workers: int
     size: int
-    territories: list[tuple[str, str]]
+    territories: list[Holding]
     underdog: int
+    hands: NotRequired[list[Hand]]
+    loot: NotRequired[int]
+    contact: NotRequired[bool]
+    dead: NotRequired[list[tuple[int, str]]]
+    other: NotRequired[int]
+
+
+class ScenarioFacts(TypedDict):
+    lower: Named
+    higher: Named
+
+
+class TradeFacts(TypedDict, total=False):
+    searchers: int
+    why_not: str
+
+
+class ItemFacts(TypedDict):
+    item: int
 
 
 SHAPES = Stored(
@@ -40,6 +68,11 @@ SHAPES = Stored(
         "experience": ExperienceFacts,
         "advances": AdvanceFacts,
         "income": IncomeFacts,
+        "used_up": Named,
+        "scenario": ScenarioFacts,
+        "trade": TradeFacts,
+        "fuel_rod": ItemFacts,
+        "vase": ItemFacts,
     },
     choices={
         "attacker": Named | None,
@@ -47,6 +80,16 @@ SHAPES = Stored(
         "other_stat": str,
         "fee": bool,
         "any_territory": tuple[str, str],
-        "territories": list[tuple[str, str]],
+        "territories": list[Holding | None],
+        "other_skill": str,
+        "medic": bool,
+        "try_blade": bool,
+        "post": int,
+        "worker": Hand,
+        "hoard_dice": Literal[2, 3, 4, 5, 6],
+        "fix": bool,
+        "weapon": str,
+        "settle": tuple[int, str],
+        "mine": tuple[int, str, str, int],
     },
 )

@@ -1,16 +1,23 @@
-"""The territories, and the rolls that give a new gang its own."""
+"""The territories: the table of them, a new gang's rolls on it, and what they do besides paying."""
 
 from collections.abc import Iterator
+from dataclasses import astuple, replace
 
 from rulesets.core.dice import D66
-from rulesets.core.effects import Claim
+from rulesets.core.effects import Bargain, Become, Claim, Note, Rework, Track
+from rulesets.core.features import Land, Territories
+from rulesets.core.fighters import Territory, Warband
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.procedures import thing_from
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
-from rulesets.core.tables import Result, Row, Table, roll_of, slug
+from rulesets.core.tables import Result, Row, Table, Verb, d6_table, roll_of, slug
+from rulesets.necromunda import switches
+from rulesets.necromunda.gang import MINER
 
 AT_FIRST = 5
-ANY = "Green Hivers"
+ANY, SETTLEMENT, OLD_RUINS, MINE = "Green Hivers", "Settlement", "Old Ruins", "Mine Workings"
 LANDS = (
     (11, 11, "Chem Pit", "2D6", "On a 12 it pays nothing, and its worker causes Fear for life."),
     (12, 16, "Old Ruins", "10", ""),
@@ -31,14 +38,62 @@ LANDS = (
     (65, 65, "Archeotech Hoard", "2D6x10", "Up to 6 dice, but any double leaves Old Ruins."),
     (66, 66, ANY, "", "Pick any other territory."),
 )
-INCOMES = {name: income for _, _, name, income, _ in LANDS if income}
-REMINDERS = {name: also for _, _, name, _, also in LANDS if also}
+SHIPPED = {slug(name): Land(name, income, also) for _, _, name, income, also in LANDS}
 TABLE = Table(
-    "",
+    "territories",
     "Territory",
     D66,
-    tuple(Row(low, high, Result(slug(name), name, also)) for low, high, name, _, also in LANDS),
+    tuple(
+        Row(
+            low,
+            high,
+            Result(slug(name), name, f"Pays {income}. {also}".strip() if income else also),
+        )
+        for low, high, name, income, also in LANDS
+    ),
+    names="territory",
+    pays=True,
 )
+NEWCOMER = d6_table(
+    "Settlement",
+    (1, 5, "nobody", "Nobody joins"),
+    (6, 6, "juve", "A juve offers to join"),
+    switch=switches.TERRITORIES,
+)
+SPORES = d6_table(
+    "Spore sickness",
+    (1, 3, "sick", "Still sick"),
+    (4, 6, "well", "Recovers"),
+    switch=switches.TERRITORIES,
+)
+
+
+def _land(result: Result) -> Land:
+    """A group's own row under a known name keeps whatever it does not say."""
+    shipped = SHIPPED.get(result.id, Land(result.name, "0", ""))
+    if not result.own:
+        return shipped
+    pays = next((str(deed.amount) for deed in result.deeds if deed.verb is Verb.CREDITS), "")
+    return Land(result.name, pays or shipped.income, result.text or shipped.reminder)
+
+
+def listed(rules: HouseRules) -> list[Land]:
+    results = rules.table(TABLE.id).results.values()
+    lands = (_land(each) for each in results if not any(deed.table for deed in each.deeds))
+    return [land for land in lands if land.income]
+
+
+TERRITORIES = Territories(listed, "territories")
+
+
+def turned_into(rules: HouseRules, key: int, name: str) -> Territory:
+    return Territory(key, name, (TERRITORIES.find(rules, name) or SHIPPED[slug(name)]).income)
+
+
+def held(gang: Warband, rules: HouseRules, name: str) -> list[Territory]:
+    """Those of this name, where territories have their effects."""
+    on = rules[switches.TERRITORIES]
+    return [each for each in gang.territories if on and slug(each.name) == slug(name)]
 
 
 def founding_rolls(now: Situation) -> Iterator[Plan]:
@@ -46,19 +101,63 @@ def founding_rolls(now: Situation) -> Iterator[Plan]:
         yield Plan("territories", "Five territories", optional=True)
 
 
-def first_territories(_scene: Scene) -> Procedure:
+def first_territories(scene: Scene) -> Procedure:
     """Every die comes before any choice, so that one tap rolls them all."""
     to_pick = 0
     for _ in range(AT_FIRST):
-        name = TABLE.results[(yield roll_of(TABLE, "territory")).result].name
-        if name == ANY:
-            to_pick += 1
+        if (land := _land((yield from thing_from(scene, TABLE.id)))).income:
+            yield Claim(land.name, land.income)
         else:
-            yield Claim(name, INCOMES[name])
+            to_pick += 1
     options = tuple(
-        Option(slug(name), name, [name, pays], f"{pays} credits. {REMINDERS.get(name, '')}")
-        for name, pays in INCOMES.items()
+        Option(slug(name), name, [name, pays], f"{pays} credits. {reminder}")
+        for name, pays, reminder in listed(scene.rules) or [SHIPPED[slug(OLD_RUINS)]]
     )
     for _ in range(to_pick):
         purpose = f"Which territory do the {ANY} give?"
         yield Claim(*(yield Choice(key="any_territory", purpose=purpose, options=options)))
+
+
+def settlements(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
+    for each in held(now.warband, rules, SETTLEMENT):
+        yield Plan("settlement", SETTLEMENT, mark=each.key, waits=waits)
+
+
+def newcomer(_scene: Scene) -> Procedure:
+    if (yield roll_of(NEWCOMER, "settlement")).result == "juve":
+        yield Bargain("Juve", 0, recruit=True)
+    else:
+        yield Note("Nobody joins from the Settlement")
+
+
+def sick(gang: Warband) -> Iterator[Plan]:
+    """One roll for each battle: in its briefing, or else afterwards."""
+    for fighter in gang.present:
+        if fighter.tracks.get("spores"):
+            yield Plan("spores", SPORES.title, fighter.key, mark="spores")
+
+
+def spore_sickness(_scene: Scene) -> Procedure:
+    if (yield roll_of(SPORES, "spores", is_check=True)).result == "well":
+        yield Track({"spores": None}, "Over the spore sickness")
+    else:
+        yield Note("Still sick from the spores")
+
+
+def put_to_work(scene: Scene) -> Procedure:
+    mine = Territory(
+        *(
+            yield Choice(
+                key="mine",
+                purpose=f"Where is {scene.fighter.name} put to work?",
+                options=tuple(
+                    Option(str(e.key), e.name, astuple(e), f"Miners there now: {e.labourers}")
+                    for e in held(scene.now.warband, scene.rules, MINE)
+                ),
+                insist=True,
+            )
+        )
+    )
+    manned = replace(mine, labourers=mine.labourers + 1)
+    yield Rework(mine.name, manned, f"{mine.name} now adds {manned.labourers} to its die")
+    yield Become(MINER.name, MINER.kit)

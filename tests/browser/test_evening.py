@@ -1,11 +1,17 @@
 """Two players, from invitation to summary, with three casualties a side."""
 
+import re
+from collections import Counter
+
 import pytest
 from playwright.sync_api import expect
 
-from campaign.models import Fighter, Roll
+from campaign.journal import Actor
+from campaign.models import Condition, Fighter, Member, Notice, Roll, Warband
+from campaign.services.campaigns import change_settings
+from recovery.battles.bargains import offered_to
 from tests.browser.player import Player, seed_dice
-from tests.cast import PASSWORD, UserFactory
+from tests.cast import PASSWORD, SWITCHES, UserFactory
 
 GANGS = {
     "Rats": ("Ash", "Tam", "Wick", "Hob", "Marl", "Pip"),
@@ -31,7 +37,7 @@ def found(player, gang):
 
 
 @pytest.fixture
-def players(phone, new_group, monkeypatch):
+def whole_evening(phone, new_group, monkeypatch):
     seed_dice(monkeypatch, 1)
     host = Player(phone(UserFactory()))
     host.tap("New campaign")
@@ -49,8 +55,20 @@ def players(phone, new_group, monkeypatch):
     return host, guest
 
 
-def report(host, guest):
+@pytest.fixture
+def players(whole_evening):
+    """As in a stored campaign, with nothing switched on."""
+    organiser = Actor(Member.objects.get(organiser=True))
+    off = dict.fromkeys(SWITCHES, False)
+    change_settings(actor=organiser, name="Dust Falls", table_dice=True, settings=off)
+    Notice.objects.all().delete()
+    return whole_evening
+
+
+def report(host, guest, scenario=None):
     host.tap("New battle")
+    if scenario:
+        host.touch(host.page.get_by_label(scenario, exact=True))
     host.tap("We have played")
     host.tap("Rats", host.page.locator("#result"))
     guest.page.reload()
@@ -58,6 +76,10 @@ def report(host, guest):
     for player, gang in ((host, "Rats"), (guest, "Crows")):
         for name in GANGS[gang][1:4]:
             player.tap("Out of action", player.line(name))
+        if scenario:
+            holder = player.line(GANGS[gang][4])
+            player.tap("1", holder.get_by_role("group", name="Loot counters held"), exact=True)
+            player.tap("2", holder.get_by_role("group", name="Wounding hits"), exact=True)
         player.tap("On to the rolls")
 
 
@@ -66,8 +88,8 @@ def wrap_up(host, guest, record_property):
         player.tap("Roll the rest")
         # The dice can call for a choice, such as who is to blame for a Bitter Enmity.
         while player.page.locator("#question").count():
-            options = player.page.locator("button.option")
-            player.touch(options.or_(player.page.locator("button[value=rest]")).first)
+            ways = "button.option, .dock button[value=rest], .dock button.primary"
+            player.touch(player.page.locator(ways).first)
         player.tap("See the summary")
     for player in (host, guest):
         player.sees("Everyone has finished. Rats won.")
@@ -81,6 +103,20 @@ def test_an_evening_with_app_dice_takes_at_most_20_touches(players, record_prope
     injuries = Roll.objects.filter(rule="injury", by_app=True)
     assert len({roll.fighter_id for roll in injuries}) == 6
     assert Roll.objects.filter(rule="income").count() == 2
+
+
+def test_the_whole_evening_takes_at_most_36_touches(whole_evening, record_property, monkeypatch):
+    seed_dice(monkeypatch, int(__import__("os").environ.get("SEED", 1)))
+    report(*whole_evening, scenario="Scavengers")
+    touches = wrap_up(*whole_evening, record_property)
+    rolled = Counter(
+        re.split("[:#]", roll.question)[0] for roll in Roll.objects.exclude(battle=None)
+    )
+    skills = Condition.objects.filter(name="skill").exclude(about="")
+    assert (skills.count(), Fighter.objects.filter(status="captured").count()) == (2, 1)
+    assert [rolled[each] for each in ("loot", "territory", "offers")] == [2, 2, 2]
+    assert all(offered_to(each) for each in Warband.objects.all())
+    assert touches <= 36
 
 
 @pytest.mark.slow

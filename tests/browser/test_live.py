@@ -58,7 +58,7 @@ def test_a_report_drafted_on_one_phone_shows_on_the_other(phone, group):
     owner, rival = Player(phone(group.owner, path)), Player(phone(group.rival, path))
     owner.tap("Draft their report")
     owner.tap("Down", owner.line("Rook"))
-    expect(rival.line("Rook").get_by_role("button", pressed=True).last).to_have_text("Down")
+    expect(rival.line("Rook").get_by_role("button", pressed=True).first).to_have_text("Down")
 
 
 def test_an_offer_arrives_without_losing_what_is_being_typed(phone, group):

@@ -9,12 +9,12 @@ import msgspec
 import pytest
 
 from rulesets import RULESETS
-from rulesets.core.fighters import Fighter, Item, Territory, Warband
+from rulesets.core.fighters import Condition, Fighter, Item, Territory, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.questions import Answer, Roll
 from rulesets.core.runner import Run, Scene
 from rulesets.core.situation import Battle, Reported, Situation
-from rulesets.house.versions import read_rules
+from rulesets.house.versions import changed_defaults, read_rules
 from tests.rulesets.bench import VARIANT, d6, fighter, own
 
 SEEDS = 120
@@ -43,6 +43,17 @@ def someone(game, key, dice):
         experience=dice.randrange(40),
         tracks=tracks,
     )
+    if game.skills:
+        skills = dice.sample(["Medic", "Fixer", "Inventor", "Escape Artist", "Parry"], 2)
+        who = replace(
+            who,
+            conditions=(*who.conditions, *(Condition("skill", about=each) for each in skills)),
+            items=(
+                Item(key + 100, "Concealed blade"),
+                Item(key + 200, "Arm", offsets="bionic_arm:left"),
+            ),
+            tracks={"spores": True} if dice.random() < 0.1 else {},
+        )
     return (
         game.advancement.recruit(who, HouseRules(game))
         if dice.random() < 0.1 and game.advancement
@@ -73,9 +84,12 @@ def evening(game, dice):
     ]
     stash = [Item(40 + n, kind, kind=kind) for n, kind in enumerate(game.implants)]
     lands = [
-        Territory(60 + n, *each)
-        for n, each in enumerate(game.territories.incomes.items() if game.territories else ())
+        Territory(60 + n, each.name, each.income)
+        for n, each in enumerate(
+            game.territories.listed(HouseRules(game)) if game.territories else ()
+        )
     ]
+    stash += [Item(45, "Isotropic fuel rod"), Item(46, "Mung vase")]
     avenger = replace(someone(game, 5, dice), status="avenger")
     captive = replace(someone(game, 80, dice), status="captured", captor=70)
     battle = Battle(
@@ -87,10 +101,22 @@ def evening(game, dice):
         before={each.key: each.tracks for each in ours},
         lines=tuple(report(game, each, dice) for each in ours[:3]),
     )
-    warband = Warband(70, "Rats", "Orlock", 1, None, (*ours, avenger), (*stash,), (*lands[::4],))
+    warband = Warband(
+        70,
+        "Rats",
+        "Orlock",
+        1,
+        None,
+        (*ours, avenger),
+        (*stash,),
+        (*dice.sample(lands, min(len(lands), 5)),),
+    )
     if dice.random() < 0.1:
         warband = replace(warband, territories=(), founding=True)
-    return Situation(warband, battle, captives=(captive,), for_sale=frozenset({80}))
+    if game.scenarios:
+        scenario = dice.choice(["", "", *(each.name for each in game.scenarios.known)])
+        battle = replace(battle, mustered=warband, scenario=scenario, doubled=dice.random() < 0.1)
+    return Situation(warband, battle, mission=99, captives=(captive,), for_sale=frozenset({80}))
 
 
 def any_answer(question, dice):
@@ -153,7 +179,9 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
     played = set()
     for seed in range(SEEDS):
         dice = random.Random(seed)
-        rules = read_rules(game, {}, HOUSE[game.id] if seed % 2 else {})
+        rules = read_rules(
+            game, changed_defaults(game) if seed % 3 else {}, HOUSE[game.id] if seed % 2 else {}
+        )
         now = evening(game, dice)
         for steps in (
             game.briefing,
@@ -174,4 +202,5 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
                 ours = tuple(after if each is who else each for each in now.warband.fighters)
                 now = replace(now, warband=replace(now.warband, fighters=ours))
             now = replace(now, today=now.today + (30 if steps == game.between_battles else 0))
-    assert played >= game.rules.keys() - {"wake"}  # It takes two criticals, and has its own test.
+    # These take rare dice, and have their own tests.
+    assert played >= game.rules.keys() - {"wake", "scarred", "falls_sick", "used_up"}

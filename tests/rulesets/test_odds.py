@@ -157,10 +157,10 @@ BUILT_IN = [(game, each) for game in RULESETS.values() for each in game.tables.v
 @pytest.mark.parametrize(("game", "built_in"), BUILT_IN, ids=lambda each: each.id)
 def test_a_built_in_table_has_no_gap_no_overlap_and_no_result_without_effect(game, built_in):
     assert read_table(game, built_in.id, write_table(built_in)) == built_in
-    assert built_in.is_list != bool(built_in.rows)
+    assert built_in.is_list or built_in.rows
     for total in built_in.dice.chances if built_in.rows else ():
         assert sum(row.low <= total <= row.high for row in built_in.rows) == 1
-    for result in built_in.results.values():
+    for result in () if built_in.is_list or built_in.names else built_in.results.values():
         assert result.text
         assert result.rule or result.deeds
         assert (result.rule is nothing) == (result.id in ("full_recovery", "wander_back"))

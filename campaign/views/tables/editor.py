@@ -9,11 +9,18 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaign.forms.tables import ListForm, SeenForm, TableDraft, list_data, list_lines
-from campaign.services.house_rules import Stale, change_tables, fingerprint
+from campaign.forms.tables import (
+    ListForm,
+    NewTableForm,
+    SeenForm,
+    TableDraft,
+    list_data,
+    list_lines,
+)
+from campaign.services.house_rules import Stale, add_table, change_tables, fingerprint
 from campaign.views.tables.layout import sheet_of
-from campaign.views.tables.listing import visit_table
-from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted
+from campaign.views.tables.listing import reset_label, visit_table
+from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted, visit_campaign
 from rulesets.core.errors import RowError
 from rulesets.core.tables import Table
 
@@ -25,7 +32,7 @@ def edit(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
     draft = TableDraft.posted(post, table) if posted(request) else TableDraft.of(table)
     if "preview" in post:
         return visit.render(
-            "campaign/tables/edit.html#preview", **sheet_of(visit.game, table, draft)
+            "campaign/tables/edit.html#preview", **sheet_of(visit.campaign, table, draft)
         )
     touched = draft.open
     if "add" in post:
@@ -41,7 +48,9 @@ def edit(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
     template = (
         "campaign/tables/edit.html#editor" if is_htmx(request) else "campaign/tables/edit.html"
     )
-    return visit.render(template, here=draft.open or touched, **sheet_of(visit.game, table, draft))
+    return visit.render(
+        template, here=draft.open or touched, **sheet_of(visit.campaign, table, draft)
+    )
 
 
 def _save(visit: Visit, table_id: str, data: object, seen: str) -> None:
@@ -51,13 +60,34 @@ def _save(visit: Visit, table_id: str, data: object, seen: str) -> None:
 
 def _saved(visit: Visit, table: Table, draft: TableDraft) -> bool:
     """A refusal opens the row at fault."""
-    if visit.attempt(lambda: _save(visit, table.id, draft.data, draft.seen)):
+    if visit.attempt(lambda: _save(visit, table.id, draft.data(table), draft.seen)):
         return True
     if isinstance(visit.refusal, Stale):
         draft.seen = visit.refusal.seen
     elif visit.refusal and isinstance(fault := visit.refusal.__cause__, RowError):
         draft.open = draft.row(fault.number)
     return False
+
+
+@page_and_form
+def add(request: HttpRequest, pk: int) -> HttpResponse:
+    visit = visit_campaign(request, pk, to=ORGANISE)
+    form = NewTableForm(posted(request))
+
+    def action() -> HttpResponse:
+        title, lines = form.cleaned_data["title"], form.cleaned_data["lines"]
+        table_id = add_table(actor=visit.actor, title=title, data=list_data(lines))
+        return redirect("house_table", pk, table_id)
+
+    return visit.form_page(
+        form,
+        action,
+        title="Add a table",
+        intro="Everyone can then roll on it from the Rolls tab. Afterwards, edit it to change its "
+        "dice or give its rows effects.",
+        button="Add it",
+        back=reverse("tables", args=[pk]),
+    )
 
 
 @page_and_form
@@ -86,9 +116,9 @@ def reset(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
         SeenForm(posted(request)),
         lambda _: None,
         title=table.title,
-        intro="This drops your version. Export it first if you may want it again. "
+        intro="This drops your table. Export it first if you may want it again. "
         "Old rolls, and what they did, stay as they are.",
-        button="Empty the list" if table.is_list else "Use the built-in table",
+        button=reset_label(visit.campaign.rules.built_in(table_id)),
         danger=True,
     )
 

@@ -5,9 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from campaign.forms.tables import SELF, RowDraft, TableDraft
+from campaign.models import Campaign
 from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
-from rulesets.core.tables import Table
+from rulesets.core.tables import Table, Verb
 from rulesets.house.table_data import MOST_DEEDS, MOST_ROWS, read_table, verbs_for
 from rulesets.house.table_words import verb_labels
 
@@ -20,8 +21,9 @@ class Head:
     chance: Fraction | None
 
 
-def sheet_of(game: Ruleset, table: Table, draft: TableDraft) -> dict[str, Any]:
-    shipped = game.tables[table.id]
+def sheet_of(campaign: Campaign, table: Table, draft: TableDraft) -> dict[str, Any]:
+    game, rules = campaign.game, campaign.rules
+    shipped = rules.built_in(table.id)
     heads = [_head(shipped, draft, row) for row in draft.rows]
     sheet = {
         "table": table,
@@ -33,7 +35,7 @@ def sheet_of(game: Ruleset, table: Table, draft: TableDraft) -> dict[str, Any]:
     }
     if not (row := draft.open):
         return sheet
-    labels = verb_labels(game)
+    labels = verb_labels(game, table)
     others = {head.row.id: head.name for head in heads if head.row.id not in ("", row.id)}
     effects = [
         {**each, "pass_over": [SELF if id_ == row.id else id_ for id_ in each.get("pass_over", ())]}
@@ -42,7 +44,12 @@ def sheet_of(game: Ruleset, table: Table, draft: TableDraft) -> dict[str, Any]:
     return sheet | {
         "head": heads[draft.number(row) - 1],
         "built_in": shipped.results.values(),
-        "verbs": {verb.value: labels[verb] for verb in verbs_for(game, shipped)},
+        "callable": (added := [each.title for each in rules.added if each.id != table.id]),
+        "verbs": {
+            verb.value: labels[verb]
+            for verb in verbs_for(game, shipped)
+            if added or verb is not Verb.TABLE
+        },
         "effects": [*effects, *[{}] * MOST_DEEDS][:MOST_DEEDS],
         "passable": [(SELF, "This result"), *others.items()],
     }
@@ -57,7 +64,7 @@ def _head(shipped: Table, draft: TableDraft, row: RowDraft) -> Head:
 
 def _problem(game: Ruleset, table: Table, draft: TableDraft) -> str:
     try:
-        read_table(game, table.id, draft.data)
+        read_table(game, table.id, draft.data(table))
     except RuleError as error:
         return str(error)
     return ""

@@ -18,9 +18,16 @@ def visit_table(
     request: HttpRequest, pk: int, table_id: str, *, to: Right = VIEW
 ) -> tuple[Visit, Table]:
     visit = visit_campaign(request, pk, to=to)
-    if table_id not in visit.game.tables:
-        raise Http404
-    return visit, visit.campaign.rules.table(table_id)
+    for table in visit.campaign.rules.all_tables:
+        if table.id == table_id:
+            return visit, table
+    raise Http404
+
+
+def reset_label(built_in: Table) -> str:
+    if built_in.rows:
+        return "Go back to built-in"
+    return "Remove the table" if built_in.is_added else "Empty the list"
 
 
 @require_safe
@@ -28,8 +35,8 @@ def tables(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     rules = visit.campaign.rules
     listed = [
-        {"table": (own := rules.table(id_)), "changes": differences(shipped, own)}
-        for id_, shipped in visit.game.tables.items()
+        {"table": each, "changes": differences(rules.built_in(each.id), each)}
+        for each in rules.all_tables
     ]
     # Leaving out rolls in so many words lets the database use its index of other entries.
     history = entries_of(pk).exclude(action="roll").filter(action="rules").select_related("void")
@@ -45,12 +52,12 @@ def tables(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def table(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
     visit, own = visit_table(request, pk, table_id)
-    shipped = visit.game.tables[table_id]
+    shipped = visit.campaign.rules.built_in(table_id)
     return visit.render(
         "campaign/tables/table.html",
         table=own,
         shipped=shipped,
-        changed=own != shipped,
+        reset=own != shipped and reset_label(shipped),
         rows=[(row, own.dice.chance(row.low, row.high)) for row in own.rows],
         replaced=[row for row in shipped.rows if row not in own.rows],
         plain=list_lines(own) is not None,

@@ -24,7 +24,7 @@ def export(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     rules = visit.campaign.rules
     wanted = request.GET.getlist("table") or [*rules.tables, *own_lists(rules)]
-    tables = [rules.table(id_) for id_ in visit.game.tables if id_ in wanted]
+    tables = [each for each in rules.all_tables if each.id in wanted]
     lists = {id_: rows_of(rules, id_) for id_ in LISTS if id_ in wanted}
     if not (tables or lists):
         messages.info(request, "There is no house table to export.")
@@ -62,8 +62,8 @@ def _take_in(visit: Visit, file: bytes) -> None:
         theirs, ours = RULESETS[ruleset].name, visit.game.name
         raise Refused(f"That file is for {theirs}, and this campaign plays {ours}.")
     change_tables(actor=visit.actor, tables=tables)
+    rules = visit.reloaded().rules
     titles = ", ".join(
-        title_of(visit.game, id_) if id_ in LISTS else visit.game.tables[id_].title
-        for id_ in tables
+        title_of(visit.game, id_) if id_ in LISTS else rules.table(id_).title for id_ in tables
     )
     messages.success(visit.request, f"Imported: {titles}.")

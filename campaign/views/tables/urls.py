@@ -4,6 +4,7 @@ from campaign.views.tables import editor, listing, lists, table_files
 
 urlpatterns = [
     path("campaigns/<int:pk>/tables/", listing.tables, name="tables"),
+    path("campaigns/<int:pk>/tables/new/", editor.add, name="add_table"),
     path("campaigns/<int:pk>/tables/export/", table_files.export, name="export_tables"),
     path("campaigns/<int:pk>/tables/import/", table_files.upload, name="import_tables"),
     path("campaigns/<int:pk>/tables/<slug:table_id>/", listing.table, name="house_table"),

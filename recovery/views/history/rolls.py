@@ -1,18 +1,21 @@
-"""The roll history, its export, and a free roll."""
+"""The roll history, its export, and the rolls that anyone can make."""
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from campaign.views.download import download
+from campaign.views.tables.listing import visit_table
 from campaign.views.visit import page_and_form, posted, visit_campaign
 from recovery.forms.filters import FilterForm
-from recovery.forms.history import FreeRollForm
-from recovery.forms.wizard import read_faces
+from recovery.forms.history import FreeRollForm, SubjectForm
+from recovery.forms.wizard import pad_for, read_faces, table_faces
 from recovery.history import rolls_csv
 from recovery.history.recording import free_roll
 from recovery.history.stories import stories_of
+from recovery.wizard.added_tables import roll_on_table
+from rulesets.core.tables import roll_of
 
 
 @require_safe
@@ -35,6 +38,7 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
         page=page,
         stories=stories,
         results=results,
+        added=visit.campaign.rules.added,
     )
 
 
@@ -62,4 +66,31 @@ def free(request: HttpRequest, pk: int) -> HttpResponse:
         intro="For a scenario, a trade or anything else. It goes on the record like any other.",
         button="Roll",
         back=reverse("rolls", args=[pk]),
+    )
+
+
+@page_and_form
+def on_table(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
+    visit, table = visit_table(request, pk, table_id)
+    if not table.is_added:
+        raise Http404
+    form = SubjectForm(posted(request), visit.may)
+
+    def action() -> HttpResponse:
+        subject, faces = form.cleaned_data["subject"], table_faces(request.POST)
+        entry = roll_on_table(actor=visit.actor, table_id=table_id, subject=subject, faces=faces)
+        if subject is None:
+            return redirect(entry)
+        steps = reverse("between_battles", args=[getattr(subject, "warband_id", subject.pk)])
+        return redirect(f"{steps}?since={entry.number}")
+
+    return visit.form_page(
+        form,
+        action,
+        title=table.title,
+        button=f"Roll {table.dice}",
+        back=reverse("rolls", args=[pk]),
+        template="recovery/history/on_table.html",
+        odds=roll_of(table).odds(),
+        pad=pad_for(len(table.dice.sides), table.dice.sides[0]),
     )

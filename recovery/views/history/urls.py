@@ -7,6 +7,7 @@ urlpatterns = [
     path("campaigns/<int:pk>/rolls/", rolls.index, name="rolls"),
     path("campaigns/<int:pk>/rolls.csv", rolls.as_csv, name="rolls_csv"),
     path("campaigns/<int:pk>/rolls/new/", rolls.free, name="free_roll"),
+    path("campaigns/<int:pk>/rolls/on/<slug:table_id>/", rolls.on_table, name="roll_on_table"),
     path("campaigns/<int:pk>/fairness/", fairness.fairness, name="fairness"),
     path("campaigns/<int:pk>/journal/", journal.index, name="journal"),
     path("campaigns/<int:pk>/verify/", verifying.index, name="verify"),

@@ -90,7 +90,7 @@ def test_the_wizard_works_without_htmx(group):
         ("state=dead", "pick from the list"),
         ("hits=51", "from 0 to 50"),
         ("hits=-1", "whole number"),
-        ("luck=1", "no such field"),
+        ("luck=1", "does not ask that"),
     ],
 )
 def test_a_bad_tap_in_the_report(group, refuses, sets, message):

@@ -8,20 +8,23 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
 
+from campaign.forms.tables import list_data
 from campaign.journal import Actor
 from campaign.models import Campaign
 from campaign.services.campaigns import set_link
 from campaign.services.gifts import offer_gift
 from campaign.services.hiring import Recruit, hire
+from campaign.services.house_rules import add_table
 from campaign.services.members import join
 from campaign.services.rulings import add_condition
-from campaign.services.territories import add_territory
+from recovery.battles.conquests import claim_conquest
 from recovery.battles.opening import open_battle
 from recovery.captives.offers import accept_offer, make_offer
 from recovery.models import Deal, Offer, Step
 from rulesets.core.fighters import Condition
-from tests.cast import GRIM, UserFactory, client_for
+from tests.cast import GRIM, WHOLE_EVENING, UserFactory, client_for
 from tests.forms import confirmed, question_on
+from tests.moves import lands
 
 ORGANISER = {"organiser"}
 OWNER = {"owner", *ORGANISER}
@@ -161,6 +164,17 @@ RULES = {
     "void_entry": Rule("entry", ORGANISER),
     "void_step": Rule("step", ORGANISER),
     "void_battle": Rule("battle", ORGANISER),
+    "terms": Rule("battle", MEMBERS, {"scenario": "Raid"}, PLAYERS, "necromunda"),
+    "other_income": only(OWNER, "side", {"amount": 5, **WHY}, game="necromunda"),
+    "claim_conquest": Rule(
+        "battle", MEMBERS, {"lost": "@at_random", "taker": "other"}, PLAYERS, "necromunda"
+    ),
+    "conquest": Rule("claimed", MEMBERS, {}, OWNER, "necromunda"),
+    "undo_conquest": only(ORGANISER, "confirmed", WHY, game="necromunda"),
+    "take_bargain": Rule("ours", OWNER),
+    "new_rules": Rule("campaign", ORGANISER),
+    "add_table": only(ORGANISER, "campaign", {"title": "Omens", "lines": "Good\nBad"}),
+    "roll_on_table": only(MEMBERS, "campaign own_weather", {}, game="necromunda"),
     # Captives: the rival holds Tam, and has agreed a ransom for Ash.
     "release": Rule("tam", MEMBERS, {}, RIVAL),
     "rescue": Rule("battle tam", MEMBERS, {}, PLAYERS),
@@ -224,6 +238,21 @@ def entangle(group):
     }
 
 
+def contest(group):
+    """A Necromunda battle in which one territory has changed hands, and another is said to have."""
+    vents, slag, _ = lands(group, "Vents", "Slag", "Tunnels")
+    add_table(actor=group.organiser, title="Weather", data=list_data(["Fog", "Rain"]))
+    lost = {"battle": group.battle(), "loser": group.ours, "taker": group.theirs}
+    return {
+        "territory": vents.pk,
+        "battle": group.latest.pk,
+        "side": group.side(group.ours).pk,
+        "at_random": f"{group.ours.key}:",
+        "claimed": claim_conquest(actor=group.rival, territory=vents.key, **lost).pk,
+        "confirmed": claim_conquest(actor=group.owner, territory=slag.key, **lost).pk,
+    }
+
+
 def give_power(group):
     add_condition(
         actor=group.organiser, fighter=group["Pip"], condition=Condition("psyker"), reason="Old"
@@ -263,7 +292,7 @@ def door_for(role, rule):
 @pytest.mark.parametrize("game", ["grimdark", "necromunda", "pendragon"])
 @pytest.mark.slow
 def test_each_role_gets_only_what_is_theirs(new_group, stranger, game):
-    group = new_group(game)
+    group = new_group(game, WHOLE_EVENING if game == "necromunda" else None)
     bystander = Actor(join(user=UserFactory(), invitation=group.campaign.invitation))
     set_link(actor=group.organiser, which="public_link", on=True)
     things = {
@@ -277,7 +306,7 @@ def test_each_role_gets_only_what_is_theirs(new_group, stranger, game):
     if game == "grimdark":
         things |= entangle(group)
     if game == "necromunda":
-        things["territory"] = add_territory(actor=group.owner, warband=group.ours, name="Vents").pk
+        things |= contest(group)
     people = {
         "owner": group.owner,
         "rival": group.rival,

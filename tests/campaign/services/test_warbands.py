@@ -1,3 +1,4 @@
+from campaign.queries.roster_rows import Rosters
 from campaign.services import handing_over, warbands
 from campaign.services.fighters import dismiss
 from tests.moves import capture, last, refused, waiting
@@ -44,16 +45,21 @@ def test_an_organiser_acting_for_a_player_is_flagged_and_the_player_told(group):
     assert waiting(group.owner, "notice") == [f"{group.organiser.member} acted for Rats"]
 
 
+def vacant(group, name):
+    found = warbands.vacancy(Rosters(group.campaign, [group[name]]), group[name])
+    return found.post if found else ""
+
+
 def test_a_lost_leader_needs_a_successor_and_an_absent_one_a_deputy(group):
-    assert warbands.vacancy(group.value("Rats")) == ""
+    assert vacant(group, "Rats") == ""
     capture(group, "Ash")
-    assert warbands.vacancy(group.value("Rats")) == "deputy"
+    assert vacant(group, "Rats") == "deputy"
     with refused(group, "Ash is not with Rats"):
         warbands.appoint(actor=group.owner, fighter=group["Ash"], post="deputy")
     warbands.appoint(actor=group.owner, fighter=group["Tam"], post="deputy")
-    assert warbands.vacancy(group.value("Rats")) == ""
+    assert vacant(group, "Rats") == ""
 
     dismiss(actor=group.rival, fighter=group["Vex"])
-    assert warbands.vacancy(group.value("Crows")) == "leader"
+    assert vacant(group, "Crows") == "leader"
     warbands.appoint(actor=group.rival, fighter=group["Rook"], post="leader")
     assert group["Crows"].leader == group["Rook"]

@@ -27,7 +27,7 @@ def test_its_offers_close_and_its_captured_fighters_can_be_sold(group):
     assert waiting(group.rival) == []
     with refused(group, "Rats has been disbanded"):
         offers.accept_offer(actor=group.rival, offer=bid)
-    assert on_offer(group, group.theirs) == ["Tam: Sale to the Guilders"]
+    assert on_offer(group, group.theirs) == ["Tam: Sell to the Guilders"]
 
 
 def test_an_agreed_ransom_is_called_off(grimdark):

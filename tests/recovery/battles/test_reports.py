@@ -30,7 +30,7 @@ def test_one_player_can_draft_for_both_and_it_shows(gangs):
     ("facts", "why"),
     [
         ({"state": "asleep"}, "pick from the list"),
-        ({"mood": 1}, "no such field"),
+        ({"mood": 1}, "does not ask that"),
         ({"hits": -1}, "from 0"),
     ],
 )

@@ -128,6 +128,6 @@ def test_a_side_that_was_left_out_is_added_and_counts_for_the_others(group, thir
 def test_a_gang_with_no_leader_is_warned_in_the_briefing_and_the_report(group):
     dismiss(actor=group.owner, fighter=group["Ash"])
     battle, client = group.battle(briefed=True), client_for(group.owner)
-    assert "Rats has no leader" in says(client.get(battle.get_absolute_url()))
+    assert "Rats needs a leader" in says(client.get(battle.get_absolute_url()))
     reports.record_result(actor=group.owner, battle=battle, winners=[])
-    assert "Rats has no leader" in says(client.get(battle.get_absolute_url()))
+    assert "Rats needs a leader" in says(client.get(battle.get_absolute_url()))

@@ -70,14 +70,14 @@ def test_a_claimed_captive_cannot_be_killed_first(grimdark):
 def test_nobody_is_priced_or_sold_until_both_gangs_have_rolled_their_injuries(gangs):
     capture(gangs, "Wick")
     decline_offer(actor=gangs.owner, offer=offer(gangs, gangs.theirs, 10, "Wick"))
-    assert on_offer(gangs, gangs.theirs) == ["Wick: Sale to the Guilders"]
+    assert on_offer(gangs, gangs.theirs) == ["Wick: Sell to the Guilders"]
     gangs.battle(Tam=OUT, Rook=OUT)
     gangs.roll("Tam", *CAPTURED)
     assert on_offer(gangs, gangs.theirs) == []
     with refused(gangs, "First Crows must roll its injuries"):
         offer(gangs, gangs.theirs, 10)
     gangs.roll("Rook", *DEAD)
-    assert on_offer(gangs, gangs.theirs) == ["Wick: Sale to the Guilders"]
+    assert on_offer(gangs, gangs.theirs) == ["Wick: Sell to the Guilders"]
     offer(gangs, gangs.theirs, 10)
 
 

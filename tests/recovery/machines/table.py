@@ -10,18 +10,23 @@ from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.planning import answerer_of, kept_answers
 from recovery.wizard.replay import choice_awaited, peek
 from rulesets.core.questions import Choice
-from tests.cast import Group, again
-from tests.moves import buy, lands
+from tests.cast import WHOLE_EVENING, Group, again
+from tests.moves import buy, lands, teach
 
 OURS, THEIRS = ("Ash", "Tam", "Wick", "Pip"), ("Vex", "Rook", "Moth", "Nib")
 
 
 class Table(Group):
     def __init__(self, ruleset, seed):
-        super().__init__(ruleset)
+        super().__init__(ruleset, WHOLE_EVENING if ruleset == "necromunda" else None)
         self.seed, self.game = seed, self.campaign.game
         if self.game.territories:
-            lands(self, "Holestead", "Settlement", "Chem Pit")
+            lands(self, "Holestead", "Settlement", "Chem Pit", "Friendly Doc")
+            lands(self, "Spore Cave", of=self.theirs)
+            teach(self, "Tam", "Fixer", "Inventor")
+            teach(self, "Rook", "Medic")
+            teach(self, "Moth", "Escape Artist")
+            buy(self, self.ours, "Bionic leg", 80, on="Wick")
             buy(self, self.theirs, "Plasma", 120, on="Rook")
         for warband in (self.ours, self.theirs) if self.game.implants else ():
             for n in range(4):

@@ -1,0 +1,108 @@
+"""The offers that wait in the shop, and taking one that needs more than a tap."""
+
+from dataclasses import dataclass
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from campaign.errors import Refused
+from campaign.forms.equipment import bearer_field
+from campaign.forms.fields import excuse_field, number_in, pick_field, sum_field
+from campaign.models import Fighter, Warband
+from campaign.queries.roster_rows import Rosters
+from campaign.views.visit import ACT, page_and_form, posted, visit_row
+from recovery.battles.bargains import Offered, find_offer, offered_to, take_bargain
+from recovery.forms.wizard import pad_for, table_faces
+from rulesets.core.armoury import Armoury, Ware
+from rulesets.core.restrictions import of_hiring
+
+
+@dataclass(frozen=True)
+class OnTheCounter:
+    offer: Offered
+    ware: Ware | None
+    limit: str
+    too_dear: bool
+
+    @property
+    def in_one_tap(self) -> bool:
+        return self.offer.bargain.price is not None and not self.limit
+
+
+def on_the_counter(
+    rosters: Rosters, warband: Warband, fighter: Fighter | None
+) -> list[OnTheCounter]:
+    offers = offered_to(warband) if rosters.game.rare_trade else []
+    return [
+        OnTheCounter(
+            each,
+            rosters.rules.armoury.find(each.bargain.name),
+            _limit(rosters, warband, fighter, each),
+            too_dear=(each.bargain.price or 0) > warband.credits,
+        )
+        for each in offers
+    ]
+
+
+def _limit(rosters: Rosters, warband: Warband, fighter: Fighter | None, offer: Offered) -> str:
+    name, rules = offer.bargain.name, rosters.rules
+    if offer.bargain.recruit:
+        return " ".join(of_hiring(rules, rosters.warband(warband), [rules.type_named(name)]))
+    return rosters.bearer(fighter).against(name) if fighter else ""
+
+
+class BargainForm(forms.Form):
+    def __init__(
+        self, data: QueryDict | None, armoury: Armoury, warband: Warband, offer: Offered
+    ) -> None:
+        super().__init__(data)
+        bargain, ware = offer.bargain, armoury.find(offer.bargain.name)
+        if ware and ware.price.of_a_weapon:
+            weapons = {
+                each.name: f"{each.name}, for {ware.item(each).cost}"
+                for each in armoury.weapons(bargain.among)
+            }
+            self.fields["weapon"] = pick_field("Weapon", weapons, none="Choose", required=True)
+        elif bargain.price is None and not offer.price_roll(armoury):
+            self.fields["price"] = sum_field("Price", help_text="The armoury gives none.")
+        if not bargain.recruit:
+            self.fields["fighter"] = bearer_field("For", warband)
+        self.fields["reason"] = excuse_field()
+
+
+@page_and_form
+def take(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, warband = visit_row(request, Warband, pk, to=ACT)
+    armoury, shop = visit.campaign.rules.armoury, reverse("buy", args=[pk])
+    try:
+        offer = find_offer(warband, request.GET.get("offer", ""))
+    except Refused as refusal:
+        messages.info(request, str(refusal))
+        return redirect(shop)
+    form, roll = BargainForm(posted(request), armoury, warband, offer), offer.price_roll(armoury)
+    form.initial = {"fighter": number_in(request.GET, "for")}
+
+    def action() -> None:
+        before, faces = warband.credits, table_faces(request.POST)
+        taken = take_bargain(
+            actor=visit.actor, warband=warband, offer=offer.id, faces=faces, **form.cleaned_data
+        )
+        paid = before - taken.warband.credits
+        messages.success(request, f"{taken} is yours, for {paid} {visit.game.words.money}.")
+
+    return visit.form_page(
+        form,
+        action,
+        title=offer.bargain.name,
+        intro=f"{warband} has {warband.credits} {visit.game.words.money}.",
+        button=f"Buy it, and roll {roll.dice}" if roll else "Take it",
+        back=shop,
+        template="pages/bargain.html",
+        bargain=offer.bargain,
+        ware=armoury.find(offer.bargain.name),
+        limit=request.GET.get("limit") is not None,
+        pad=roll and pad_for(len(roll.sides), roll.sides[0]),
+    )

@@ -1,0 +1,190 @@
+"""A territory that changes hands in a battle: any side can say so, and the loser confirms it.
+
+It then changes both musters, so the incomes are as if it had been known from the start.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import msgspec
+
+from campaign.errors import Refused
+from campaign.journal import Actor, EntryDraft, Journal, writing
+from campaign.models import Battle, Conquest, Side, Territory, Warband, id_of, key_of
+from campaign.services.territories import require_room
+from recovery.corrections.correcting import correction
+from recovery.history.recording import audit, faces_for
+from recovery.wizard.board import Board
+from recovery.wizard.musters import muster_of
+from recovery.wizard.report_lines import open_report
+from recovery.wizard.terms import scenarios_of
+from rulesets.core import fighters as values
+from rulesets.core.tables import TableRoll, one_of, roll_of
+
+MOST_CLAIMS = 10
+MOST_AT_RANDOM = 20
+
+
+def at_stake(board: Board, loser: Warband) -> Sequence[values.Territory]:
+    side = board.side_of(loser)
+    return muster_of(board, side).warband.territories if side and side in board.playing else ()
+
+
+def roll_for(board: Board, conquest: Conquest) -> TableRoll | None:
+    """Where it is not yet known which territory it is, and there is more than one."""
+    names = [each.name for each in at_stake(board, conquest.loser)]
+    if conquest.territory_id or not 1 < len(names) <= MOST_AT_RANDOM:
+        return None
+    return roll_of(one_of(f"Which territory {conquest.loser} loses", names), "lost_territory")
+
+
+def claim_conquest(
+    *, actor: Actor, battle: Battle, loser: Warband, territory: int | None, taker: Warband | None
+) -> Conquest:
+    """`territory` is a key, or None for one at random. The loser's own word is enough."""
+    with writing(actor) as journal:
+        board = open_report(journal, battle.pk)
+        if not (scenarios_of(board) and board.sides[0].battle.over):
+            raise Refused(
+                "Say who won first." if scenarios_of(board) else "This report has no such part."
+            )
+        _parties(board, loser, taker)
+        _lands(board, loser, territory)
+        waiting = battle.conquests.filter(state=Conquest.State.CLAIMED)
+        land = territory and Territory.objects.get(pk=id_of(journal.campaign.pk, territory))
+        if land and waiting.filter(territory=land).exists():
+            raise Refused(f"{land} already waits to be confirmed.")
+        if waiting.count() >= MOST_CLAIMS:
+            raise Refused(f"At most {MOST_CLAIMS} territories can wait to be confirmed.")
+        with journal.entry("claim", battle=board.battle) as entry:
+            conquest = entry.create(
+                Conquest, battle=battle, loser=loser, taker=taker, territory=land
+            )
+            entry.body.text = f"Said that {conquest}"
+        if loser.is_run_by(journal.member) and not roll_for(board, conquest):
+            _confirm(journal, board, conquest, None)
+    return conquest
+
+
+def confirm_conquest(
+    *, actor: Actor, conquest: Conquest, faces: Sequence[int] | None = None
+) -> None:
+    with writing(actor) as journal:
+        board, conquest = _open(journal, conquest, Conquest.State.CLAIMED)
+        journal.may.speak_for(conquest.loser).require()
+        _confirm(journal, board, conquest, faces)
+
+
+def _confirm(
+    journal: Journal, board: Board, conquest: Conquest, faces: Sequence[int] | None
+) -> None:
+    loser, taker = _parties(board, conquest.loser, conquest.taker)
+    lands = _lands(board, conquest.loser, key_of(conquest.territory_id))
+    land, entry_of = lands[0], partial(journal.entry, warband=loser.warband, battle=loser.battle)
+    if question := roll_for(board, conquest):
+        row = audit(question, faces_for(journal, question, faces), by_app=faces is None)
+        land, row.question = lands[int(row.result)], question.key
+        with entry_of("roll", f"{question.purpose}: {row.label}") as entry:
+            entry.body.roll = row
+            entry.set(conquest, territory=_row(journal, land))
+    with correction(journal, board, seen=None), entry_of("territory") as entry:
+        entry.set(conquest, state=Conquest.State.CONFIRMED, territory=_row(journal, land))
+        entry.body.text = str(conquest)
+        _remuster(entry, board, land, loser, taker)
+    _hand_over(journal, conquest, held_by=conquest.loser, to=conquest.taker)
+
+
+def drop_conquest(*, actor: Actor, conquest: Conquest) -> None:
+    """The loser denies it, or another side takes it back."""
+    with writing(actor) as journal:
+        board, conquest = _open(journal, conquest, Conquest.State.CLAIMED)
+        with journal.entry("claim", f"Denied that {conquest}", battle=board.battle) as entry:
+            entry.set(conquest, state=Conquest.State.DROPPED)
+        _tell(journal, conquest, entry.body.text)
+
+
+def undo_conquest(
+    *, actor: Actor, conquest: Conquest, reason: str, seen: str | None = None
+) -> None:
+    with writing(actor) as journal:
+        journal.may.administer().require()
+        board, conquest = _open(journal, conquest, Conquest.State.CONFIRMED)
+        loser = board.side_of(conquest.loser)
+        taker = board.side_of(conquest.taker) if conquest.taker else None
+        key, text = key_of(conquest.territory_id or 0), f"It is not so that {conquest}"
+        mustered = muster_of(board, taker).warband.territories if taker else ()
+        row = Territory.objects.get(pk=conquest.territory_id or 0)
+        today = values.Territory(key, row.name, row.income, row.labourers)
+        land = next((each for each in mustered if each.key == key), today)
+        with (
+            correction(journal, board, seen),
+            journal.entry("report", text, battle=board.battle, reason=reason, ruling=True) as entry,
+        ):
+            entry.set(conquest, state=Conquest.State.DROPPED)
+            _remuster(entry, board, land, taker, loser)
+        _hand_over(journal, conquest, held_by=conquest.taker, to=conquest.loser)
+
+
+def _open(journal: Journal, conquest: Conquest, state: str) -> tuple[Board, Conquest]:
+    conquest = journal.fresh(conquest, "loser", "taker", "territory", "battle")
+    board = open_report(journal, conquest.battle_id)
+    if conquest.state != state:
+        raise Refused("That has been answered already.")
+    return board, conquest
+
+
+def _parties(board: Board, loser: Warband, taker: Warband | None) -> tuple[Side, Side | None]:
+    sides = {side.warband: side for side in board.playing if side.muster_id}
+    if loser == taker or loser not in sides or (taker and taker not in sides):
+        raise Refused(f"Pick two different sides of this {board.game.words.battle}.")
+    return sides[loser], sides[taker] if taker else None
+
+
+def _lands(board: Board, loser: Warband, key: int | None) -> list[values.Territory]:
+    lands = [each for each in at_stake(board, loser) if key in (None, each.key)]
+    if not lands:
+        raise Refused(f"{loser} has no such territory to lose.")
+    if len(lands) > MOST_AT_RANDOM:
+        raise Refused(f"With over {MOST_AT_RANDOM} territories, name the one that was lost.")
+    return lands
+
+
+def _row(journal: Journal, land: values.Territory) -> Territory:
+    return Territory.objects.get(pk=id_of(journal.campaign.pk, land.key))
+
+
+def _remuster(
+    entry: EntryDraft, board: Board, land: values.Territory, loser: Side | None, taker: Side | None
+) -> None:
+    for side, gained in ((loser, ()), (taker, (land,))):
+        if side and side.muster:
+            roster = msgspec.convert(side.muster.roster, values.Warband)
+            kept = (each for each in roster.territories if each.key != land.key)
+            lands = tuple(sorted((*kept, *gained), key=lambda each: each.key))
+            entry.set(side.muster, roster=replace(roster, territories=lands))
+            board.worked.musters.pop(side.pk, None)
+
+
+def _hand_over(
+    journal: Journal, conquest: Conquest, *, held_by: Warband | None, to: Warband | None
+) -> None:
+    """If it is still held. This comes last, since the incomes may have changed the territory."""
+    land = Territory.objects.get(pk=conquest.territory_id or 0)
+    holder = None if land.lost else land.warband_id
+    text = f"{land} is now held by {to or 'nobody'}"
+    if holder != (held_by and held_by.pk):
+        text = f"{land} stays where it is, having changed hands since"
+    with journal.entry("difference", text, battle=conquest.battle, automatic=True) as entry:
+        entry.rely_on(conquest.key)
+        entry.body.noted = True
+        if holder == (held_by and held_by.pk):
+            if to:
+                require_room(to)
+            entry.set(land, warband=to or land.warband_id, lost=to is None)
+    _tell(journal, conquest, text)
+
+
+def _tell(journal: Journal, conquest: Conquest, text: str) -> None:
+    for warband in filter(None, (conquest.loser, conquest.taker)):
+        journal.notify(warband.owner_id, text, conquest.battle.get_absolute_url())

@@ -1,0 +1,63 @@
+"""Rolling on a table that the group has added, outside any battle."""
+
+from collections.abc import Sequence
+
+from campaign.errors import Refused
+from campaign.journal import Actor, Journal, writing
+from campaign.models import Entry, Fighter, Warband
+from campaign.services.status import require_free
+from recovery.history.recording import audit, faces_for
+from recovery.wizard.loading import warband_board
+from recovery.wizard.planning import Task
+from recovery.wizard.play import Play
+from recovery.wizard.situation import situation_of
+from rulesets.core.fighters import Status
+from rulesets.core.situation import Plan
+from rulesets.core.tables import Table, roll_of
+
+
+def roll_on_table(
+    *,
+    actor: Actor,
+    table_id: str,
+    subject: Fighter | Warband | None,
+    faces: Sequence[int] | None = None,
+) -> Entry:
+    """With no subject, the result is only put on record. Returns the entry of the roll."""
+    with writing(actor) as journal:
+        table = next((each for each in journal.campaign.rules.added if each.id == table_id), None)
+        if table is None:
+            raise Refused("That table has been removed.")
+        if subject:
+            _play(journal, table, subject, faces)
+        else:
+            _record(journal, table, faces)
+    return journal.rolls[0].entry
+
+
+def _record(journal: Journal, table: Table, faces: Sequence[int] | None) -> None:
+    question = roll_of(table)
+    row = audit(question, faces_for(journal, question, faces), by_app=faces is None)
+    result = table.results[row.result]
+    unapplied = result.does and f"Not applied to anyone: {result.does}"
+    row.rule, row.question = "added_table", table.id
+    row.changed = list(filter(None, [result.text, unapplied]))
+    with journal.entry("roll", f"{table.title}: {row.label}") as entry:
+        entry.body.roll = row
+
+
+def _play(
+    journal: Journal, table: Table, subject: Fighter | Warband, faces: Sequence[int] | None
+) -> None:
+    """After table dice, any further roll waits in the wizard."""
+    warband = journal.own(subject if isinstance(subject, Warband) else subject.warband)
+    board = warband_board(journal.campaign, warband)
+    if fighter := board.rosters.fighters.get(subject.key):
+        require_free(fighter)
+        if fighter.status != Status.ACTIVE:
+            raise Refused(f"{fighter} is no longer with {warband}.")
+    key, facts = fighter.key if fighter else None, {"table": table.id}
+    plan = Plan("added_table", table.title, key, facts, mark=journal.first_number)
+    play = Play(journal, board, Task(warband, fighter, plan, now=situation_of(board, warband)))
+    play.roll(roll_of(table), faces)
+    play.carry_on(dice=faces is None)

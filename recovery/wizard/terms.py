@@ -1,0 +1,50 @@
+"""The terms on which a battle is fought: its scenario, who attacks, and double experience."""
+
+from campaign.errors import Refused
+from campaign.journal import EntryDraft
+from campaign.journal.limits import require_short
+from recovery.wizard.board import Board
+from recovery.wizard.musters import rules_of
+from rulesets.core.features import Scenario, Scenarios
+from rulesets.core.fighters import Facts
+from rulesets.core.parts import Field
+
+TERMS = ("scenario", "attacker", "doubled")
+
+
+def scenarios_of(board: Board) -> Scenarios | None:
+    return board.game.scenarios and rules_of(board).in_play(board.game.scenarios)
+
+
+def scenario_of(board: Board) -> Scenario | None:
+    name = board.sides[0].battle.scenario
+    return scenarios.named(name) if name and (scenarios := scenarios_of(board)) else None
+
+
+def lacks_attacker(board: Board) -> bool:
+    scenario = scenario_of(board)
+    return bool(scenario and scenario.has_attacker and not board.sides[0].battle.attacker)
+
+
+def fields_of(board: Board) -> dict[str, Field]:
+    """What its report asks of each fighter."""
+    scenarios, played = board.game.scenarios, scenario_of(board)
+    unasked = scenarios.not_asked_in(played.name if played else "") if scenarios else ()
+    return {name: each for name, each in board.game.report.fields.items() if name not in unasked}
+
+
+def write_terms(entry: EntryDraft, board: Board, terms: Facts) -> str:
+    """Any of `TERMS`. Returns what has changed, in words."""
+    battle = board.sides[0].battle
+    names = {side.warband.key: side.warband.name for side in board.playing}
+    changed = {name: value for name, value in terms.items() if value != getattr(battle, name)}
+    require_short("scenario", changed.get("scenario", ""))
+    if changed.get("attacker") not in (None, *names):
+        raise Refused(f"Pick from those who were in this {board.game.words.battle}.")
+    entry.set(battle, **changed)
+    words = {
+        "scenario": f"the scenario is {battle.scenario or 'not named'}",
+        "attacker": f"{names.get(battle.attacker or 0, 'nobody')} attacked",
+        "doubled": f"experience is {'' if battle.doubled else 'not '}doubled",
+    }
+    return ", ".join(words[name] for name in changed)

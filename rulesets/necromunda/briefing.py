@@ -1,0 +1,37 @@
+"""What a gang should know before a battle, beyond its fighters' injuries."""
+
+from collections.abc import Iterator
+
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.situation import Situation
+from rulesets.core.tables import slug
+from rulesets.necromunda.experience import underdog
+from rulesets.necromunda.scenarios import SCAVENGERS, played
+from rulesets.necromunda.territories import SHIPPED, TERRITORIES
+
+IN_BATTLE = {"tunnels", "vents", "workshop"}
+BETWEEN_BATTLES = {"escape_artist", "fixer", "inventor", "medic", "specialist"}
+
+
+def advice(now: Situation, rules: HouseRules) -> Iterator[tuple[int | None, str, str]]:
+    gang, battle = now.warband, now.battle
+    yield None, f"Rating {rules.game.rating(gang)}", _standing(battle.gap)
+    shown = IN_BATTLE | ({"guilder_contact"} if played(now, rules) is SCAVENGERS else set())
+    for name in dict.fromkeys(each.name for each in gang.territories):
+        land = TERRITORIES.find(rules, name) or SHIPPED.get(slug(name))
+        if land and land.reminder and (slug(name) in shown or land != SHIPPED.get(slug(name))):
+            yield None, name, land.reminder
+    for fighter in gang.present:
+        for skill in fighter.conditions if fighter.key in battle.fought else ():
+            if skill.name == "skill" and skill.about and slug(skill.about) not in BETWEEN_BATTLES:
+                yield fighter.key, skill.about, rules.game.text(skill)
+
+
+def _standing(gap: int) -> str:
+    if not gap:
+        return "No underdog's bonus."
+    won, lost = underdog(gap, won=True), underdog(gap, won=False)
+    return (
+        f"The underdog, by {gap}. A win gives each survivor {won.experience} more experience, and "
+        f"adds {won.income} to the income. Otherwise they gain {lost.experience or 'no'} more."
+    )

@@ -1,0 +1,50 @@
+"""The tables that are looked up, as the rules page shows them."""
+
+from collections.abc import Sequence
+
+from rulesets.core.parts import Chart
+from rulesets.necromunda import switches
+from rulesets.necromunda.experience import GAPS, underdog
+from rulesets.necromunda.income import PROFITS, SIZES
+from rulesets.necromunda.scenarios import SCENARIOS
+from rulesets.necromunda.skills import BY_HOUSE
+
+
+def _bands(starts: Sequence[int]) -> list[str]:
+    ends = [f"\N{EN DASH}{start - 1}" for start in starts[1:]]
+    return [f"{start}{end}" for start, end in zip(starts, [*ends, "+"], strict=True)]
+
+
+CHARTS = (
+    Chart(
+        "Profit",
+        ["Income", *_bands(SIZES)],
+        [[band, *row] for band, row in zip(_bands(list(PROFITS)), PROFITS.values(), strict=True)],
+        note="Find the income on the left, and the number of fighters along the top.",
+    ),
+    Chart(
+        "The underdog's bonus",
+        ["Gap in rating", "Experience after a win", "Experience otherwise", "Income after a win"],
+        [
+            [band, won.experience, underdog(gap, won=False).experience, won.income]
+            for band, gap in zip(_bands(GAPS), GAPS, strict=True)
+            for won in [underdog(gap, won=True)]
+        ],
+    ),
+    Chart(
+        "What each scenario gives",
+        ["Scenario", "Besides the D6 and wounding hits"],
+        [[each.name, each.text] for each in SCENARIOS.known],
+        switch=switches.SCENARIOS,
+    ),
+    Chart(
+        "Skill lists, by House",
+        ["Who", "Lists"],
+        [
+            [f"{house} {rank.lower()}", ", ".join(lists)]
+            for house, ranks in BY_HOUSE.items()
+            for rank, lists in ranks.items()
+        ],
+        switch=switches.SKILLS,
+    ),
+)

@@ -1,0 +1,144 @@
+"""The items that act between battles."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rulesets.core.dice import Dice
+from rulesets.core.effects import Become, Kit, Lose, Note, Pay, Remember, Rework
+from rulesets.core.fighters import Fighter, Item, Status, Territory
+from rulesets.core.fittings import Fitting, Fittings
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.parts import by_name
+from rulesets.core.procedures import amount
+from rulesets.core.questions import Choice, Option
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Plan, Situation
+from rulesets.core.tables import d6_table, roll_of, slug
+from rulesets.necromunda.switches import ITEMS
+from rulesets.necromunda.territories import SETTLEMENT, turned_into
+
+SIDES = ("right", "left")
+BIONICS = {"bionic_eye": "blinded_eye", "bionic_arm": "arm_wound", "bionic_leg": "leg_wound"}
+FOR_GOOD = "Implanted for good"
+WAYS = by_name(
+    [
+        *(
+            Fitting(
+                f"{bionic}:{side}",
+                f"Replaces the {side} {bionic.removeprefix('bionic_')}",
+                one=f"{injury}:{side}",
+                every=f"hand_injury:{side}" if bionic == "bionic_arm" else "",
+            )
+            for bionic, injury in BIONICS.items()
+            for side in SIDES
+        ),
+        Fitting("lobo_chip", FOR_GOOD, every="head_wound", fixes={"i": 1}, permanent=True),
+        Fitting("skull_chip", FOR_GOOD, permanent=True),
+    ]
+)
+
+BLADE = d6_table(
+    "Concealed blade",
+    (1, 1, "dead", "Killed in the attempt"),
+    (2, 2, "held", "Still held"),
+    (3, 3, "stripped", "Escapes without his equipment"),
+    (4, 6, "free", "Escapes with his equipment"),
+    switch=ITEMS,
+)
+VASE_PRICES = ("0", "D6", "4D6+30", "6D6+30", "2D6x5", "2D6x10")
+VASE = d6_table(
+    "Selling a Mung vase",
+    *((n, n, price, f"Worth {price}") for n, price in enumerate(VASE_PRICES, 1)),
+    switch=ITEMS,
+)
+
+
+def _kind(item: Item) -> str:
+    return slug(item.name).replace("-", "_")
+
+
+def way_for(item: Item, bearer: Fighter) -> str:
+    """A bionic goes on the side that was named, or else where it does most good."""
+    if (kind := _kind(item)) not in BIONICS:
+        return kind if kind in WAYS else ""
+    ways = [WAYS[f"{kind}:{side}"] for side in SIDES]
+    named = [way for way in ways if way.name.split(":")[1] in item.offsets.split(":")]
+    taken = {each.offsets for each in bearer.items}
+    free = [way for way in ways if way.name not in taken]
+    return max(named or free or ways, key=lambda way: len(list(way.covers(bearer, {})))).name
+
+
+FITTINGS = Fittings(ITEMS, WAYS, way_for)
+
+
+def wrecked(scene: Scene, bionic: str, side: str) -> Procedure:
+    """Whether a bionic takes the injury in his place."""
+    for item in scene.fighter.items if scene.rules[ITEMS] else ():
+        if item.offsets == f"{bionic}:{side}":
+            yield Lose(item.key, "wrecked")
+            return True
+    return False
+
+
+def try_the_blade(scene: Scene) -> Procedure:
+    fighter = scene.fighter
+    blade = next((each for each in fighter.items if _kind(each) == "concealed_blade"), None)
+    if not (blade and scene.rules[ITEMS] and fighter.status == Status.CAPTURED):
+        return
+    odds = "D6: 1 dead, 2 still held, 3 free without his equipment, 4-6 free with it."
+    options = (
+        Option("stay", "No, he stays put", False, "He keeps the blade."),
+        Option("try", "Yes, use it up", True, odds, barred=blade.key in scene.now.parted_with),
+    )
+    purpose = f"Does {fighter.name} try his concealed blade?"
+    if not (yield Choice(key="try_blade", purpose=purpose, options=options, final=True)):
+        return
+    yield Lose(blade.key, "used")
+    yield Remember({"captured": fighter.key})
+    fate = yield roll_of(BLADE, "blade")
+    if fate.result == "dead":
+        yield Become(Status.DEAD, Kit.LOST)
+        return
+    yield Note(fate.label)
+    if fate.result != "held":
+        yield Become(Status.ACTIVE, Kit.STASHED if fate.result == "stripped" else Kit.KEPT)
+
+
+def uses(now: Situation, rules: HouseRules) -> Iterator[Plan]:
+    for item in now.warband.stash if rules[ITEMS] else ():
+        use = Plan("", "", facts={"item": item.key}, mark=item.key, optional=True, item=item.key)
+        if _kind(item) == "isotropic_fuel_rod":
+            waits = "" if _unsettled(now) else "There is no territory to turn into a Settlement"
+            yield replace(use, rule="fuel_rod", title="Use the fuel rod", waits=waits)
+        elif _kind(item) == "mung_vase":
+            # Keys only rise, so this says which of the two came first.
+            waits = "" if item.key < now.mission else "After your next battle"
+            warning = "This roll sells the vase, for whatever it turns out to be worth."
+            yield replace(
+                use, rule="vase", title="Sell the Mung vase", waits=waits, warning=warning
+            )
+
+
+def _unsettled(now: Situation) -> list[Territory]:
+    return [each for each in now.warband.territories if slug(each.name) != slug(SETTLEMENT)]
+
+
+def fuel_rod(scene: Scene) -> Procedure:
+    key, name = yield Choice(
+        key="settle",
+        purpose="Which territory becomes a Settlement?",
+        hint="This uses the rod up, and cannot be taken back.",
+        options=tuple(
+            Option(str(each.key), each.name, [each.key, each.name], f"Now pays {each.income}")
+            for each in _unsettled(scene.now)
+        ),
+        insist=True,
+    )
+    yield Lose(scene.facts["item"], "used")
+    yield Rework(name, turned_into(scene.rules, key, SETTLEMENT), f"{name} becomes a Settlement")
+
+
+def sell_vase(scene: Scene) -> Procedure:
+    worth = yield roll_of(VASE, "vase")
+    yield Lose(scene.facts["item"], "sold")
+    yield Pay((yield from amount(Dice.parse(worth.result), "vase_price", "Its price", "credits")))

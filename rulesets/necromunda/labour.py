@@ -1,0 +1,85 @@
+"""Who can work after a battle, which territories they work, and who works which."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rulesets.core.fighters import Fighter
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.questions import Choice, Option
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Situation
+from rulesets.necromunda.switches import TERRITORIES, TRADE
+from rulesets.necromunda.takings import CHEM_PIT, SPORE_CAVE, Holding
+
+MOST_WORKED = 10
+
+
+class Hand(NamedTuple):
+    key: int
+    name: str
+    is_fixer: bool
+
+
+def out_of_action(now: Situation) -> set[int]:
+    reported = (line.fighter for line in now.battle.lines if line.facts.get("state") == "out")
+    return {*reported, *now.recall("out")}
+
+
+def able(now: Situation, rules: HouseRules) -> list[Fighter]:
+    gang, out = now.warband, out_of_action(now)
+    return [
+        fighter
+        for fighter in gang.present
+        if rules.type_of(fighter).works and fighter.key != gang.leader and fighter.key not in out
+    ]
+
+
+def pick_territories(scene: Scene) -> Procedure:
+    territories = scene.facts["territories"]
+    count, may_search = min(scene.facts["workers"], len(territories)), scene.rules[TRADE]
+    matters = count < len(territories) and len({name for name, *_ in territories}) > 1
+    picked = territories[:count]
+    if count and (matters or may_search):
+        search = " Each one that you untick frees a ganger to search for one more rare item."
+        picked = yield Choice(
+            key="territories",
+            purpose="Which territories are worked?",
+            hint=f"{count} can be worked. The best are ticked.{search * may_search}",
+            options=tuple(
+                Option(str(n), each[0], list(each), f"{Holding(*each).dice} credits")
+                for n, each in enumerate(territories)
+            ),
+            count=count,
+            or_fewer=may_search,
+            insist=may_search,
+        )
+    return [Holding(*each) for each in picked if each]
+
+
+def assign(scene: Scene, worked: Sequence[Holding]) -> Procedure:
+    """By the territory's key, its worker, where that can matter to him."""
+    hands = [Hand(*each) for each in scene.facts.get("hands", ())]
+    spare = len(hands) - len(worked)
+    posts: dict[int, Hand] = {}
+    for fixer in [each for each in hands if each.is_fixer]:
+        free = [land for land in worked if land.key not in posts]
+        if not any(land.dice.count for land in free):
+            break
+        options = [Option(str(e.key), e.name, e.key, f"{e.dice} credits") for e in free]
+        options += [Option("none", "None of them", 0)] * (spare > 0)
+        purpose = f"Which territory does {fixer.name}, a Fixer, work?"
+        hands.remove(fixer)
+        if key := (yield _ask(f"post:{fixer.key}", purpose, options)):
+            posts[key] = fixer
+        else:
+            spare -= 1
+    for land in worked if scene.rules[TERRITORIES] else ():
+        if land.hazard in (CHEM_PIT, SPORE_CAVE) and land.key not in posts:
+            options = [Option(str(each.key), each.name, list(each)) for each in hands]
+            hand = Hand(*(yield _ask(f"worker:{land.key}", f"Who works the {land.name}?", options)))
+            posts[land.key], hands = hand, [each for each in hands if each.key != hand.key]
+    return posts
+
+
+def _ask(key: str, purpose: str, options: Sequence[Option]) -> Choice:
+    return Choice(key=key, purpose=purpose, options=tuple(options), final=True)

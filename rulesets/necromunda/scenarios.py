@@ -1,0 +1,105 @@
+"""The scenarios: the roll that decides on one, and the experience that each gives."""
+
+from collections.abc import Iterator
+
+from rulesets.core.dice import TWO_D6
+from rulesets.core.effects import Note, SetTerms
+from rulesets.core.features import Scenario, Scenarios
+from rulesets.core.fighters import Fighter
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.procedures import thing_from
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Plan, Situation
+from rulesets.core.tables import Result, Row, Table
+from rulesets.necromunda import switches
+
+FOR_A_WIN, FOR_A_DEED = 10, 5
+DEEDS = {"loot": "Loot counters held", "objectives": "Objectives taken", "freed": "Captives freed"}
+LEADER_GAINS = "The winners' leader gains 10 experience."
+
+GANG_FIGHT = Scenario("Gang Fight", LEADER_GAINS)
+SCAVENGERS = Scenario(
+    "Scavengers",
+    f"{LEADER_GAINS} Each loot counter gives its holder 1, and adds D6x10 to the income.",
+    asks=("loot",),
+)
+HIT_AND_RUN = Scenario(
+    "Hit and Run", "If the attackers win, each gains 10 experience.", has_attacker=True
+)
+AMBUSH = Scenario("Ambush", LEADER_GAINS)
+RAID = Scenario("Raid", "Each objective gives 5 experience to its taker.", asks=("objectives",))
+RESCUE = Scenario(
+    "Rescue",
+    "Freeing a captive gives 5 experience. If the defenders win, their leader gains 10.",
+    asks=("freed",),
+    has_attacker=True,
+)
+SHOOT_OUT = Scenario("Shoot-out", "It gives no experience of its own.")
+SCENARIOS = Scenarios(
+    switches.SCENARIOS, (GANG_FIGHT, SCAVENGERS, HIT_AND_RUN, AMBUSH, RAID, RESCUE, SHOOT_OUT)
+)
+
+HIGHER_PICKS = Result("higher_picks", "The higher-rated gang picks", "It attacks.")
+LOWER_PICKS = Result("lower_picks", "The lower-rated gang picks", "It attacks.")
+DOUBLED = Result("doubled", "The lower-rated gang picks, for double experience", "It attacks.")
+TABLE = Table(
+    "scenarios",
+    "Scenario",
+    TWO_D6,
+    (
+        Row(2, 3, HIGHER_PICKS),
+        Row(4, 6, Result("gang_fight", GANG_FIGHT.name, "Nobody picks.")),
+        Row(7, 11, LOWER_PICKS),
+        Row(12, 12, DOUBLED),
+    ),
+    switch=switches.BRIEFING,
+    names="scenario",
+)
+
+
+def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
+    battle = now.battle
+    undecided = not (battle.scenario or battle.attacker)
+    if rules[switches.BRIEFING] and undecided and battle.gap and len(battle.enemies) == 1:
+        lower, higher = ({"key": e.key, "name": e.name} for e in (now.warband, *battle.enemies))
+        facts = {"lower": lower, "higher": higher}
+        yield Plan("scenario", "Roll for the scenario", None, facts, "scenario", optional=True)
+
+
+def roll(scene: Scene) -> Procedure:
+    result = yield from thing_from(scene, TABLE.id)
+    if result not in (HIGHER_PICKS, LOWER_PICKS, DOUBLED):
+        yield SetTerms(scenario=result.name)
+        yield Note(f"The scenario is {result.name}")
+        return
+    gang = scene.facts["higher" if result == HIGHER_PICKS else "lower"]
+    doubled = result == DOUBLED and scene.rules[switches.SCENARIOS]
+    yield SetTerms(attacker=gang["key"], doubled=doubled)
+    yield Note(f"The pick of scenario goes to {gang['name']}, who attack")
+
+
+def played(now: Situation, rules: HouseRules) -> Scenario:
+    """One that the rules do not know counts as a Gang Fight."""
+    return (rules[switches.SCENARIOS] and SCENARIOS.named(now.battle.scenario)) or GANG_FIGHT
+
+
+def loot_of(now: Situation, rules: HouseRules) -> int:
+    held = sum(line.facts.get("loot", 0) for line in now.battle.lines)
+    return held if played(now, rules) is SCAVENGERS else 0
+
+
+def awards(now: Situation, rules: HouseRules, fighter: Fighter) -> dict[str, int]:
+    battle, scenario = now.battle, played(now, rules)
+    line, attacked = battle.facts_of(fighter), battle.attacker == now.warband.key
+    deeds = {name: line.get(name, 0) * (name in scenario.asks) for name in DEEDS}
+    leader_gains = scenario in (GANG_FIGHT, SCAVENGERS, AMBUSH) or (
+        scenario is RESCUE and not attacked
+    )
+    return {
+        "leading the winners": FOR_A_WIN
+        * (battle.won and leader_gains and fighter.key == battle.led_by),
+        "winning as an attacker": FOR_A_WIN * (battle.won and attacked and scenario is HIT_AND_RUN),
+        "loot": deeds["loot"],
+        "objectives": FOR_A_DEED * deeds["objectives"],
+        "freeing captives": FOR_A_DEED * deeds["freed"],
+    }

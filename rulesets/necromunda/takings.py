@@ -1,0 +1,128 @@
+"""What one territory pays when it is worked, and what can go wrong there."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import combinations_with_replacement
+from math import factorial, prod
+from typing import NamedTuple
+
+from rulesets.core.dice import Dice
+from rulesets.core.questions import Amount, Choice, Odds, Option, Reading, Roll
+from rulesets.core.runner import Procedure
+from rulesets.core.tables import slug
+
+CHEM_PIT, DEN, SPORE_CAVE, HOARD = "chem_pit", "gambling_den", "spore_cave", "archeotech_hoard"
+MOST_HOARD_DICE = 6
+
+
+class Holding(NamedTuple):
+    """A territory, as the income step knows it."""
+
+    name: str
+    income: str
+    key: int = 0
+    labourers: int = 0
+
+    @property
+    def dice(self) -> Dice:
+        dice = Dice.parse(self.income)
+        return replace(dice, plus=dice.plus + self.labourers) if dice.count else dice
+
+    @property
+    def hazard(self) -> str:
+        """One whose income has been changed to other dice has none."""
+        two_d6 = (self.dice.count, self.dice.kind) == (2, 6)
+        return name if two_d6 and (name := slug(self.name)) in MISHAPS else ""
+
+
+class Mishap(NamedTuple):
+    happens: Callable[[Sequence[int]], bool]
+    pays: int
+    """Times the total."""
+    label: str
+
+
+def _any_alike(faces: Sequence[int]) -> bool:
+    return len(set(faces)) < len(faces)
+
+
+MISHAPS = {
+    CHEM_PIT: Mishap(lambda faces: min(faces) == 6, 0, "Nothing, and its worker is scarred"),
+    DEN: Mishap(_any_alike, -1, "{} credits are lost, on a double"),
+    SPORE_CAVE: Mishap(lambda faces: max(faces) == 1, 1, "{} credits, and its worker falls sick"),
+    HOARD: Mishap(
+        lambda faces: len(faces) > 2 and _any_alike(faces), 1, "{} credits, and it is used up"
+    ),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hazardous(Roll):
+    """Some D6, which are read by their faces as well as their total."""
+
+    hazard: str
+
+    def read(self, faces: Sequence[int]) -> Reading:
+        total, mishap = self.dice.total(faces), MISHAPS[self.hazard]
+        if mishap.happens(faces):
+            return Reading(total, f"{self.hazard}:{total}", mishap.label.format(total))
+        return Reading(total, str(total), f"{total} credits")
+
+    def odds(self) -> list[Odds]:
+        count, ways = self.dice.count, Counter[Reading]()
+        for faces in combinations_with_replacement(range(1, 7), count):
+            ways[self.read(faces)] += factorial(count) // prod(
+                map(factorial, Counter(faces).values())
+            )
+        return [
+            Odds(each.result, each.label, str(each.value), Fraction(ways[each], ways.total()))
+            for each in sorted(ways, key=lambda each: (each.value, each.result))
+        ]
+
+
+def takings(land: Holding, *, hazards: bool, fixer: str = "") -> Procedure:
+    """What it adds to the income, and any hazard that struck."""
+    dice, hazard, which = land.dice, land.hazard * hazards, land.key or land.income
+    if not dice.count:
+        return dice.plus, ""
+    if hazard == HOARD:
+        dice = replace(dice, count=(yield _how_many_dice(land)))
+    key = f"territory:{which}"
+    roll: Roll = Amount(key=key, purpose=land.name, dice=dice, unit="credits")
+    if hazard:
+        roll = Hazardous(key=key, purpose=land.name, dice=dice, hazard=hazard)
+    reading = yield roll
+    if fixer and (yield _fix(land, fixer, reading)):
+        reading = yield replace(roll, purpose=f"{land.name}, rolled again by {fixer}")
+    if hazard and reading.result.startswith(hazard):
+        return reading.value * MISHAPS[hazard].pays, hazard
+    return reading.value, ""
+
+
+def _how_many_dice(land: Holding) -> Choice:
+    def note(count: int) -> str:
+        risk = 1 - prod(Fraction(6 - n, 6) for n in range(count))
+        return f"It becomes Old Ruins {float(risk):.0%} of the time." if count > 2 else "No risk."
+
+    return Choice(
+        key=f"hoard_dice:{land.key}",
+        purpose=f"How many dice for the {land.name}?",
+        hint="With more than two, any two alike use it up. It pays either way.",
+        options=tuple(
+            Option(str(count), str(replace(land.dice, count=count)), count, note(count))
+            for count in range(2, MOST_HOARD_DICE + 1)
+        ),
+    )
+
+
+def _fix(land: Holding, fixer: str, reading: Reading) -> Choice:
+    return Choice(
+        key=f"fix:{land.key}",
+        purpose=f"Does {fixer}, a Fixer, roll the {land.name} again?",
+        options=(
+            Option("keep", "No, keep it", False, reading.label),
+            Option("again", "Yes, roll again", True, "The new roll stands."),
+        ),
+    )

@@ -1,0 +1,172 @@
+"""Rare trade: what the leader is offered, and what an Inventor makes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rulesets.core.dice import D3, D66
+from rulesets.core.effects import Bargain, Note, Stow
+from rulesets.core.fighters import Item, Status
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.procedures import amount, thing_from
+from rulesets.core.questions import Choice, Option
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Plan, Situation
+from rulesets.core.tables import Result, Row, Table, d6_table, roll_of, slug
+from rulesets.necromunda import labour
+from rulesets.necromunda.skills import skilled
+from rulesets.necromunda.switches import SKILLS, TRADE
+
+MOST_SEARCHERS = 20
+ONE_IN_A_MILLION, VASE = "One in a Million weapon", "Mung vase"
+
+
+def _kinds(title: str, *rows: tuple[int, int, str]) -> Table:
+    return d6_table(
+        title, *((low, high, slug(name), name) for low, high, name in rows), switch=TRADE
+    )
+
+
+KINDS = {
+    slug(table.title): table
+    for table in (
+        _kinds(
+            "Power weapon",
+            (1, 1, "Power axe"),
+            (2, 2, "Power fist"),
+            (3, 3, "Power maul"),
+            (4, 6, "Power sword"),
+        ),
+        _kinds("Rare weapon", (1, 3, "Needler"), (4, 5, "Web pistol"), (6, 6, ONE_IN_A_MILLION)),
+        _kinds("Needler", (1, 4, "Needle pistol"), (5, 6, "Needle rifle")),
+        _kinds(
+            "Gas grenades",
+            (1, 2, "Choke gas grenades"),
+            (3, 4, "Scare gas grenades"),
+            (5, 6, "Hallucinogen gas grenades"),
+        ),
+        _kinds(
+            "Grenades",
+            (1, 1, "Melta bombs"),
+            (2, 3, "Photon flash flares"),
+            (4, 4, "Plasma grenades"),
+            (5, 6, "Smoke bombs"),
+        ),
+        _kinds(
+            "Sight",
+            (1, 2, "Red-dot laser sight"),
+            (3, 3, "Mono-sight"),
+            (4, 4, "Telescopic sight"),
+            (5, 6, "Infra-red sight"),
+        ),
+        _kinds("Armour", (1, 4, "Flak armour"), (5, 5, "Carapace armour"), (6, 6, "Mesh armour")),
+        _kinds("Bionic", (1, 2, "Bionic arm"), (3, 4, "Bionic eye"), (5, 6, "Bionic leg")),
+    )
+}
+"""The results that take another D6."""
+WEAPONS = _kinds(
+    ONE_IN_A_MILLION, (1, 2, "Pistol"), (3, 4, "Basic"), (5, 5, "Special"), (6, 6, "Heavy")
+)
+INVENTION = d6_table(
+    "Inventor", (1, 5, "nothing", "Nothing"), (6, 6, "item", "A rare item"), switch=SKILLS
+)
+ROWS = (
+    (11, 14, "Power weapon"),
+    (15, 15, "Rare weapon"),
+    (16, 16, "Gas grenades"),
+    (21, 22, "Grenades"),
+    (23, 24, "Hotshot laser power pack"),
+    (25, 31, "Sight"),
+    (32, 34, "Armour"),
+    (35, 35, "Bionic"),
+    (36, 36, "Auto-repairer"),
+    (41, 41, "Bio-booster"),
+    (42, 42, "Bio-scanner"),
+    (43, 43, "Blindsnake pouch"),
+    (44, 44, "Concealed blade"),
+    (45, 45, "Grav chute"),
+    (46, 46, "Grapnel"),
+    (51, 51, "Infra-goggles"),
+    (52, 52, "Isotropic fuel rod"),
+    (53, 54, "Medi-pack"),
+    (55, 55, VASE),
+    (56, 56, "Ratskin map"),
+    (61, 61, "Screamers"),
+    (62, 62, "Skull chip"),
+    (63, 63, "Silencer"),
+    (64, 64, "Stummers"),
+    (65, 66, "Weapon reload"),
+)
+TABLE = Table(
+    "rare_trade",
+    "Rare trade",
+    D66,
+    tuple(
+        Row(low, high, Result(slug(name), name, "A D6 says which." * (slug(name) in KINDS)))
+        for low, high, name in ROWS
+    ),
+    names="item",
+)
+
+
+def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
+    for inventor in skilled(now, rules, "Inventor"):
+        if (him := now.warband.fighter(inventor.key)) and him.status == Status.ACTIVE:
+            yield Plan("invent", "Inventor", him.key, mark="invent", waits=waits)
+    if rules[TRADE]:
+        hands = len(labour.able(now, rules)) if rules["income"] else 0
+        searchers = min(max(hands - sum(now.recall("worked")), 0), MOST_SEARCHERS)
+        facts = {"why_not": why} if (why := _nobody_goes(now)) else {"searchers": searchers}
+        yield Plan("trade", "Rare trade", None, facts, "trade", waits=waits)
+
+
+def _nobody_goes(now: Situation) -> str:
+    gang, then = now.warband, now.battle.mustered
+    was = then.fighter(then.leader)
+    leader = gang.fighter(gang.deputy if was and was.captor and gang.deputy else gang.leader)
+    if leader is None or leader.gone:
+        return "the gang has no leader to send"
+    if leader.captor or leader.key in now.recall("captured"):
+        return f"{leader.name} was captured"
+    return ""
+
+
+def _rare_item(scene: Scene) -> Procedure:
+    """Its name, and the category of any weapon that has to be picked for it."""
+    name = (yield from thing_from(scene, TABLE.id)).name
+    while kinds := KINDS.get(slug(name)):
+        name = (yield roll_of(kinds, slug(name))).label
+    if slug(name) == slug(ONE_IN_A_MILLION):
+        return name, (yield roll_of(WEAPONS, "one_in_a_million")).result
+    return name, ""
+
+
+def offers(scene: Scene) -> Procedure:
+    if why_not := scene.facts.get("why_not"):
+        yield Note(f"No rare items are offered, as {why_not}")
+        return
+    searchers = scene.facts["searchers"]
+    purpose = "Rare items on offer" + f", +{searchers} for searching" * bool(searchers)
+    for _ in range((yield from amount(replace(D3, plus=searchers), "offers", purpose, "offers"))):
+        name, among = yield from _rare_item(scene)
+        ware, price = scene.rules.armoury.find(name), None
+        if ware and ware.price.is_plain:
+            price = ware.price.fixed
+        elif ware and ware.price.dice and slug(name) != slug(VASE):
+            key, purpose = f"price:{slug(name)}", f"The price of {name}"
+            price = yield from amount(ware.price.dice, key, purpose, "credits")
+        yield Bargain(ware.name if ware else name, price, among)
+
+
+def invent(scene: Scene) -> Procedure:
+    if (yield roll_of(INVENTION, "invention")).result == "nothing":
+        yield Note("Invents nothing")
+        return
+    name, among = yield from _rare_item(scene)
+    armoury = scene.rules.armoury
+    ware = armoury.find(name)
+    if ware and ware.price.of_a_weapon and (weapons := armoury.weapons(among)):
+        options = tuple(Option(slug(each.name), each.name, each.name) for each in weapons)
+        weapon = yield Choice(key="weapon", purpose=f"{name}: for which weapon?", options=options)
+        yield Stow(ware.item(armoury.find(weapon)))
+    else:
+        yield Stow(ware.item() if ware else Item(0, name))
