@@ -91,7 +91,10 @@ def necromunda(group: Group) -> None:
             add_territory(actor=group.player_of(warband), warband=warband, name=name)
 
     ours, theirs = group.battle(
-        queens, choir, scenario="Scavengers", report={"Nettle": OUT, "Stub": OUT, "Ember": DOWN}
+        queens,
+        choir,
+        scenario="Scavengers",
+        report={"Nettle": OUT, "Sable": {"loot": 2}, "Stub": OUT, "Ember": DOWN},
     )
     group.play(ours, "Nettle", [2, 6], [2])
     group.play(theirs, "Stub", [1, 4])

@@ -10,6 +10,7 @@ from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Situation
 from rulesets.necromunda.switches import TERRITORIES, TRADE
 from rulesets.necromunda.takings import CHEM_PIT, SPORE_CAVE, Holding
+from rulesets.necromunda.territories import SHIPPED
 
 MOST_WORKED = 10
 
@@ -46,7 +47,7 @@ def pick_territories(scene: Scene) -> Procedure:
             purpose="Which territories are worked?",
             hint=f"{count} can be worked. The best are ticked.{search * may_search}",
             options=tuple(
-                Option(str(n), each[0], list(each), f"{Holding(*each).dice} credits")
+                Option(str(n), each[0], list(each), _about(scene, Holding(*each)))
                 for n, each in enumerate(territories)
             ),
             count=count,
@@ -54,6 +55,11 @@ def pick_territories(scene: Scene) -> Procedure:
             insist=may_search,
         )
     return [Holding(*each) for each in picked if each]
+
+
+def _about(scene: Scene, land: Holding) -> str:
+    known = SHIPPED.get(land.hazard) if scene.rules[TERRITORIES] else None
+    return f"{land.dice} credits" + (f". {known.reminder}" if known else "")
 
 
 def assign(scene: Scene, worked: Sequence[Holding]) -> Procedure:
@@ -65,7 +71,7 @@ def assign(scene: Scene, worked: Sequence[Holding]) -> Procedure:
         free = [land for land in worked if land.key not in posts]
         if not any(land.dice.count for land in free):
             break
-        options = [Option(str(e.key), e.name, e.key, f"{e.dice} credits") for e in free]
+        options = [Option(str(e.key), e.name, e.key, _about(scene, e)) for e in free]
         options += [Option("none", "None of them", 0)] * (spare > 0)
         purpose = f"Which territory does {fixer.name}, a Fixer, work?"
         hands.remove(fixer)

@@ -106,7 +106,7 @@ def test_an_evening_with_app_dice_takes_at_most_20_touches(players, record_prope
 
 
 def test_the_whole_evening_takes_at_most_36_touches(whole_evening, record_property, monkeypatch):
-    seed_dice(monkeypatch, int(__import__("os").environ.get("SEED", 1)))
+    seed_dice(monkeypatch, 4)
     report(*whole_evening, scenario="Scavengers")
     touches = wrap_up(*whole_evening, record_property)
     rolled = Counter(

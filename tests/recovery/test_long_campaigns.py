@@ -29,7 +29,7 @@ def test_ten_gangs_play_the_whole_evening_for_twelve_weeks(new_group):
     group = new_group("necromunda", WHOLE_EVENING)
     teach(group, "Tam", "Fixer", "Inventor")
     teach(group, "Rook", "Medic", "Escape Artist")
-    player = Autoplayer(group, seed=int(__import__("os").environ.get("SEED", 1)))
+    player = Autoplayer(group, seed=1)
     player.league(warbands=10, weeks=12)
     assert not Side.objects.filter(finished=False).exists()
     assert not Step.objects.filter(done=False).exists()

@@ -19,20 +19,20 @@ TOPS = {
     "Territory": (
         D66,
         (
-            "11 Chem Pit, 16 Old Ruins, 25 Slag, 26 Mineral Outcrop, 35 Settlement, 36 Mine Workings, "
-            "42 Tunnels, 44 Vents, 46 Holestead, 52 Water Still, 54 Drinking Hole, 56 Guilder Contact, "
-            "61 Friendly Doc, 62 Workshop, 63 Gambling Den, 64 Spore Cave, 65 Archeotech Hoard, "
-            "66 Green Hivers"
+            "11 Chem Pit, 16 Old Ruins, 25 Slag, 26 Mineral Outcrop, 35 Settlement, 36 Mine "
+            "Workings, 42 Tunnels, 44 Vents, 46 Holestead, 52 Water Still, 54 Drinking Hole, 56 "
+            "Guilder Contact, 61 Friendly Doc, 62 Workshop, 63 Gambling Den, 64 Spore Cave, 65 "
+            "Archeotech Hoard, 66 Green Hivers"
         ),
     ),
     "Rare trade": (
         D66,
         (
-            "14 power weapon, 15 rare weapon, 16 gas grenades, 22 grenades, "
-            "24 hotshot laser power pack, 31 sight, 34 armour, 35 bionic, 36 auto-repairer, "
-            "41 bio-booster, 42 bio-scanner, 43 blindsnake pouch, 44 concealed blade, 45 grav chute, "
-            "46 grapnel, 51 infra-goggles, 52 isotropic fuel rod, 54 medi-pack, 55 Mung vase, "
-            "56 Ratskin map, 61 screamers, 62 skull chip, 63 silencer, 64 stummers, 66 weapon reload"
+            "14 power weapon, 15 rare weapon, 16 gas grenades, 22 grenades, 24 hotshot laser "
+            "power pack, 31 sight, 34 armour, 35 bionic, 36 auto-repairer, 41 bio-booster, 42 "
+            "bio-scanner, 43 blindsnake pouch, 44 concealed blade, 45 grav chute, 46 grapnel, 51 "
+            "infra-goggles, 52 isotropic fuel rod, 54 medi-pack, 55 Mung vase, 56 Ratskin map, 61"
+            " screamers, 62 skull chip, 63 silencer, 64 stummers, 66 weapon reload"
         ),
     ),
     "Power weapon": (D6, "1 power axe, 2 power fist, 3 power maul, 6 power sword"),
