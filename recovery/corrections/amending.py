@@ -1,6 +1,7 @@
 """A player's own mending of a mis-tapped table die: once, at once, and in view of all."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from campaign.errors import Refused
@@ -19,6 +20,7 @@ from recovery.wizard.board import Board
 from recovery.wizard.progress import playing, settle
 from recovery.wizard.replay import resume
 from rulesets.core import questions
+from rulesets.core.runner import DivergedError
 from rulesets.core.situation import Situation
 
 NOT_ASKED = "The rules no longer ask for that roll."
@@ -70,13 +72,25 @@ def undoing(campaign: Campaign, roll: Roll, step: Step) -> Rewind:
     return planned
 
 
-def needs_a_yes(planned: Rewind) -> bool:
-    """Whether it undoes a death, a capture or the like."""
-    return any(
+def needs_a_yes(campaign: Campaign, roll: Roll, step: Step) -> bool:
+    """Whether it undoes a death, a capture or the like, or one that only a choice holds back."""
+    planned = undoing(campaign, roll, step)
+    return (not step.done and _would_be_a_fate(campaign, step)) or any(
         isinstance(change, Update) and change.kind == "fighter" and "status" in change.pairs
         for entry in planned.entries
         for change in entry.data.changes
     )
+
+
+def _would_be_a_fate(campaign: Campaign, step: Step) -> bool:
+    given = (each.as_given for each in step.answers.order_by("position"))
+    with suppress(DivergedError):
+        run = resume(campaign, step, given, Situation())
+        if isinstance(question := run.question, questions.Choice) and question.final:
+            first = question.open[:1]
+            run.answer(questions.Answer(question.key, value=question.value(first)))
+            return bool(run.outcome.status)
+    return False
 
 
 def may_agree(may: Rights, roll: Roll, sides: Sequence[Side]) -> Verdict:
@@ -96,14 +110,14 @@ def amend(*, actor: Actor, roll: Roll, faces: Sequence[int]) -> None:
         step = step_of(roll)
         board, _ = open_board(journal, step.side or step.warband)
         journal.may.roll_for(roll.warband or step.warband, board.sides).require()
-        planned = undoing(journal.campaign, roll, step)
+        grave = needs_a_yes(journal.campaign, roll, step)
         if asked_for(roll, step):
             raise Refused("You have asked already. It waits for the opponent or an organiser.")
         if len(faces) != len(roll.faces) or not all(1 <= each <= roll.sides for each in faces):
             raise Refused(f"Give {len(roll.faces)} of the faces from 1 to {roll.sides}.")
         if list(faces) == roll.faces:
             raise Refused("Those are the faces on record.")
-        if not needs_a_yes(planned) or may_agree(journal.may, roll, board.sides):
+        if not grave or may_agree(journal.may, roll, board.sides):
             _enter(journal, roll, step, faces)
             return
         text = f"Asked to amend {_change(roll, faces)}"

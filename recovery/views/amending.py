@@ -28,7 +28,7 @@ def amend(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(step.question_url + "?since=0")
     sides = list(roll.battle.sides.select_related("warband", "battle")) if roll.battle else []
     try:
-        obstacle, grave = None, amending.needs_a_yes(amending.undoing(visit.campaign, roll, step))
+        obstacle, grave = None, amending.needs_a_yes(visit.campaign, roll, step)
     except Refused as refusal:
         obstacle, grave = refusal, False
     return visit.render(

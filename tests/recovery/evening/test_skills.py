@@ -6,6 +6,7 @@ from campaign.forms.tables import list_data
 from campaign.services.fighters import edit_fighter
 from campaign.services.house_rules import change_tables
 from campaign.services.warbands import appoint, edit_warband
+from recovery.corrections.amending import amend
 from rulesets.necromunda.skills import LISTS
 from tests.moves import (
     CAPTURED,
@@ -151,6 +152,14 @@ def test_a_medics_reroll_stands_through_corrections(medic):
     correct(medic, "Tam", {**OUT, "attacker": medic["Vex"].key})
     assert (medic["Tam"].status, medic.conditions("Tam")) == ("active", ["chest_wound"])
     assert due(medic, medic.side(medic.ours)) == []
+
+
+@pytest.mark.parametrize(("faces", "waits"), [(DEAD, True), (CHEST_WOUND, False)])
+def test_amending_a_death_needs_a_yes_while_the_medic_decides(medic, faces, waits):
+    medic.battle(Tam=OUT)
+    wizard = Wizard(medic).play(*faces)
+    amend(actor=medic.owner, roll=medic.rolls()[-1], faces=RECOVERS)
+    assert ("Waiting for a yes" in wizard.text) == waits
 
 
 def test_an_escape_artist_is_never_captured(playing):
