@@ -103,6 +103,7 @@ def edit_item(*, actor: Actor, item: Item, to: values.Item) -> None:
         item = _own_item(journal, item)
         require_sums(to.cost)
         to = _as_fitted(journal, item, to)
+        _require_spare(journal, item, to)
         edits = edits_between(_listed(item_value(item)), _listed(to))
         with journal.entry(
             "edit", f"Edited {item}: {edits}", warband=item.warband, fighter=item.fighter
@@ -188,7 +189,17 @@ def parting_with(journal: Journal, item: Item) -> Item:
         raise Refused(f"{item} is {item.fighter}'s own, and cannot be moved or sold.")
     if item.fighter and journal.game.is_permanent(item_value(item)):
         raise Refused(f"{item} is part of {item.fighter} for good, and cannot be moved or sold.")
+    _require_spare(journal, item)
     return item
+
+
+def _require_spare(journal: Journal, item: Item, *instead: values.Item) -> None:
+    """It may be all that keeps its bearer from having to retire."""
+    if item.fighter and item.offsets:
+        bearer = Rosters(journal.campaign, [item.warband]).fighter(item.fighter)
+        others = (each for each in bearer.items if each.key != item.key)
+        if journal.game.must_retire(replace(bearer, items=(*others, *instead))):
+            raise Refused(f"{item.fighter} would have to retire without {item}. Do that first.")
 
 
 def _own_item(journal: Journal, item: Item) -> Item:

@@ -52,7 +52,13 @@ def origin_of(row: Fighter | Item) -> Entry | None:
         hirings = entries.filter(action="hire").iterator(20)
         found = next((each for each in hirings if (each.data.fighter or 0) <= row.key), None)
     recent = found and (row.warband.founding or timezone.now() - found.at < SECOND_THOUGHTS)
-    return found if recent else None
+    return found if found and recent and not _ran_short_since(row.warband, found) else None
+
+
+def _ran_short_since(warband: Warband, entry: Entry) -> bool:
+    """A refund would then give back money that the purse was unable to pay."""
+    short = warband.sides.filter(shortfall__gt=0).values("battle")
+    return Entry.objects.filter(battle__in=short, pk__gt=entry.pk).exists()
 
 
 def take_back(*, actor: Actor, row: Fighter | Item) -> None:

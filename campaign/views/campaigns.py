@@ -63,7 +63,12 @@ def archive(request: HttpRequest, pk: int) -> HttpResponse:
 def new_rules(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk, to=ORGANISE)
     on = "on" in request.POST
-    return visit.do(lambda: campaigns.decide_on_new_rules(actor=visit.actor, on=on), visit.campaign)
+
+    def action() -> None:
+        campaigns.decide_on_new_rules(actor=visit.actor, on=on)
+        messages.success(request, f"They are {'on' if on else 'off'}. Settings can change each.")
+
+    return visit.do(action, visit.campaign)
 
 
 @require_safe

@@ -14,6 +14,7 @@ from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.models import Battle, Conquest, Side, Territory, Warband, id_of, key_of
 from campaign.services.territories import require_room
 from recovery.corrections.correcting import correction
+from recovery.corrections.preview import previewed
 from recovery.history.recording import audit, faces_for
 from recovery.wizard.board import Board
 from recovery.wizard.musters import muster_of
@@ -42,14 +43,16 @@ def roll_for(board: Board, conquest: Conquest) -> TableRoll | None:
 def claim_conquest(
     *, actor: Actor, battle: Battle, loser: Warband, territory: int | None, taker: Warband | None
 ) -> Conquest:
-    """`territory` is a key, or None for one at random. The loser's own word is enough."""
+    """`territory` is a key, or None for one at random. The loser's early word is enough."""
     with writing(actor) as journal:
         board = open_report(journal, battle.pk)
         if not (scenarios_of(board) and board.sides[0].battle.over):
             raise Refused(
                 "Say who won first." if scenarios_of(board) else "This report has no such part."
             )
-        _parties(board, loser, taker)
+        own_word = loser.is_run_by(journal.member)
+        if _parties(board, loser, taker)[0].fixed and own_word and not journal.may.administer():
+            raise Refused(f"{loser} has begun its rolls, so an opponent or organiser reports that.")
         _lands(board, loser, territory)
         waiting = battle.conquests.filter(state=Conquest.State.CLAIMED)
         land = territory and Territory.objects.get(pk=id_of(journal.campaign.pk, territory))
@@ -62,7 +65,7 @@ def claim_conquest(
                 Conquest, battle=battle, loser=loser, taker=taker, territory=land
             )
             entry.body.text = f"Said that {conquest}"
-        if loser.is_run_by(journal.member) and not roll_for(board, conquest):
+        if own_word and not roll_for(board, conquest):
             _confirm(journal, board, conquest, None)
     return conquest
 
@@ -112,18 +115,17 @@ def undo_conquest(
         board, conquest = _open(journal, conquest, Conquest.State.CONFIRMED)
         loser = board.side_of(conquest.loser)
         taker = board.side_of(conquest.taker) if conquest.taker else None
-        key, text = key_of(conquest.territory_id or 0), f"It is not so that {conquest}"
+        key, text = key_of(conquest.territory_id or 0), f"Struck from the report: {conquest}"
         mustered = muster_of(board, taker).warband.territories if taker else ()
         row = Territory.objects.get(pk=conquest.territory_id or 0)
         today = values.Territory(key, row.name, row.income, row.labourers)
         land = next((each for each in mustered if each.key == key), today)
-        with (
-            correction(journal, board, seen),
-            journal.entry("report", text, battle=board.battle, reason=reason, ruling=True) as entry,
-        ):
-            entry.set(conquest, state=Conquest.State.DROPPED)
-            _remuster(entry, board, land, taker, loser)
-        _hand_over(journal, conquest, held_by=conquest.taker, to=conquest.loser)
+        ruling = journal.entry("report", text, battle=board.battle, reason=reason, ruling=True)
+        with previewed(journal, board, seen):
+            with correction(journal, board, seen=None), ruling as entry:
+                entry.set(conquest, state=Conquest.State.DROPPED)
+                _remuster(entry, board, land, taker, loser)
+            _hand_over(journal, conquest, held_by=conquest.taker, to=conquest.loser)
 
 
 def _open(journal: Journal, conquest: Conquest, state: str) -> tuple[Board, Conquest]:
@@ -171,14 +173,14 @@ def _hand_over(
 ) -> None:
     """If it is still held. This comes last, since the incomes may have changed the territory."""
     land = Territory.objects.get(pk=conquest.territory_id or 0)
-    holder = None if land.lost else land.warband_id
+    still_held = (None if land.lost else land.warband_id) == (held_by and held_by.pk)
     text = f"{land} is now held by {to or 'nobody'}"
-    if holder != (held_by and held_by.pk):
+    if not still_held:
         text = f"{land} stays where it is, having changed hands since"
     with journal.entry("difference", text, battle=conquest.battle, automatic=True) as entry:
         entry.rely_on(conquest.key)
         entry.body.noted = True
-        if holder == (held_by and held_by.pk):
+        if still_held:
             if to:
                 require_room(to)
             entry.set(land, warband=to or land.warband_id, lost=to is None)

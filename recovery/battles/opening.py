@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from django.db.models import Q
 from django.utils import timezone
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
-from campaign.models import Battle, Entry, Side, Warband
+from campaign.models import Battle, Conquest, Entry, Side, Warband
 from campaign.models.base import folded
 from campaign.schema.entries import Part
 from campaign.services.founding import ready_for_battle
@@ -132,9 +133,9 @@ def can_call_off(board: Board) -> bool:
     rolled = any(step.side_id in own and not step.briefing for step in board.steps)
     if rolled or any(side.fixed or side.battle.called_off for side in board.sides):
         return False
-    lasting = ("ransom", "release", "territory")
-    settled = Entry.objects.filter(battle=board.battle, action__in=lasting, void=None)
-    return not settled.exists()
+    conquered = Q(battle__conquests__state=Conquest.State.CONFIRMED, battle__conquests__void=False)
+    settled = Q(action__in=("ransom", "release"), void=None)
+    return not Entry.objects.filter(conquered | settled, battle=board.battle).exists()
 
 
 def call_off(*, actor: Actor, battle: Battle) -> None:

@@ -31,7 +31,7 @@ from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.loading import board_to_show
 from recovery.wizard.planning import tasks_of
-from recovery.wizard.terms import scenario_of, scenarios_of
+from recovery.wizard.terms import attacker_awaited, scenario_of, scenarios_of
 from rulesets.core import fighters as values
 
 
@@ -140,6 +140,7 @@ def _scenario(board: Board, may: Rights, panels: list[Panel]) -> dict[str, Any]:
     return {
         "scenario": scenario_of(board),
         "attacker": board.rosters.known.get(battle.attacker or 0),
+        "attacker_awaited": battle.over and attacker_awaited(board),
         "terms": report_rows.terms_buttons(board) if may.report(board.sides) else {},
         "spoils": asks and battle.over and may.report(board.sides),
         "conquests": conquests.select_related("loser", "taker", "territory") if asks else (),

@@ -33,6 +33,7 @@ from recovery.wizard.musters import rules_of
 from recovery.wizard.planning import Task, answerer_of, kept_answers, tasks_of
 from recovery.wizard.progress import confirms
 from recovery.wizard.replay import choice_awaited, peek
+from recovery.wizard.terms import attacker_awaited
 from rulesets.core import questions
 from rulesets.core.features import KEEP_ROLLING
 from rulesets.core.runner import DivergedError
@@ -164,12 +165,13 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
     except DivergedError:
         return {"diverged": diverged.DIVERGED}
     question, answerer, side = run.question, answerer_of(board, task), board.side_of(task.warband)
+    first = confirms(task) and bool(side and not side.fixed)
     ask: dict[str, Any] = {
         "question": question,
         "position": run.position,
-        "awaited": choice_awaited(board, task, run),
+        "awaited": (first and attacker_awaited(board)) or choice_awaited(board, task, run),
         "form": f"ask-{slugify(task.slot)}-{run.position}",
-        "confirms": confirms(task) and bool(side and not side.fixed),
+        "confirms": first,
         "answerer": answerer,
         "mine": visit.may.roll_for(answerer, board.sides),
         "for_another": not answerer.is_run_by(visit.member),

@@ -158,7 +158,7 @@ def _amend(
         if credits := outcome.credits - was.credits:
             said += [f"{credits:+} {money}", *settle_up(entry, side, credits, money)]
         said += _bargains(was, outcome)
-        note = ", ".join(said) or "it goes on as the report now stands"
+        note = ", ".join(said or outcome.working) or "it goes on as the report now stands"
         notes = _corrected(board, step, outcome)
         entry.set(step, outcome=outcome, memo=outcome.memo, notes=notes, **more)
         entry.body.text = f"{fighter or side}, {step}: {note}"
@@ -183,7 +183,8 @@ def _corrected(board: Board, step: Step, outcome: Outcome) -> list[str]:
         if each and name != EARNED
     ]
     notes = [note for note in step.notes if not note.startswith(CORRECTED)]
-    return [*notes, f"{CORRECTED} {', '.join(said) or 'nothing'} in all"] if step.done else notes
+    total = f"{CORRECTED} {', '.join(said) or 'nothing'} in all"
+    return [*notes, ". ".join([total, *outcome.working])] if step.done else notes
 
 
 def _amend_fighter(

@@ -81,7 +81,7 @@ def _several(question: Choice, count: int, values: list[object]) -> list[Option]
         if option := next((each for each in rest if each.value == value), None):
             rest.remove(option)
             picked.append(option)
-    return [*picked, *rest][: min(count, max(len(picked), count - values.count(None)))]
+    return [*picked, *rest][: min(count, max(count, len(values)) - values.count(None))]
 
 
 def _about(step: Step | Plan) -> object:

@@ -14,7 +14,7 @@ from recovery.wizard.board import Board, Mustered
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.outcomes import Outcome, after_steps
+from rulesets.core.outcomes import Outcome, after_reworking, after_steps
 from rulesets.core.ruleset import Ruleset
 
 
@@ -88,7 +88,8 @@ def _fit(game: Ruleset, warband: values.Warband) -> frozenset[int]:
 def _recorded(board: Board, row: Muster) -> Mustered:
     warband, fit = msgspec.convert(row.roster, values.Warband), frozenset(row.fit)
     if row.owed:
-        warband = after_steps(board.game, warband, _owed_outcomes(board, row))
+        owed = list(_owed_outcomes(board, row))
+        warband = after_reworking(after_steps(board.game, warband, owed), (e for _, e in owed))
         fit = _fit(board.game, warband)
     return Mustered(warband, fit, row.rating, row.led_by, board.version_of(row))
 

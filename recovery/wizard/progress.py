@@ -17,7 +17,7 @@ from recovery.wizard.planning import Task, kept_answers, tasks_of
 from recovery.wizard.play import Play
 from recovery.wizard.replay import peek
 from recovery.wizard.swaps import swap_captives
-from recovery.wizard.terms import lacks_attacker
+from recovery.wizard.terms import attacker_awaited
 from rulesets.core.questions import Choice, Question
 from rulesets.core.runner import DivergedError
 
@@ -177,8 +177,8 @@ def confirm(journal: Journal, board: Board, side: Side) -> None:
         return
     if not side.battle.over:
         raise Refused("Say who won first.", side.battle.get_absolute_url())
-    if lacks_attacker(board) and not any(each.fixed for each in board.sides):
-        raise Refused("Say who attacked first.", side.battle.get_absolute_url())
+    if awaited := attacker_awaited(board):
+        raise Refused(awaited, side.battle.get_absolute_url())
     text = f"{side.warband} confirmed its report"
     with journal.entry("confirm", text, warband=side.warband, battle=side.battle) as entry:
         entry.rely_on(side.key, part=Part.JOINING)

@@ -1,6 +1,7 @@
 """A board as the rules see it."""
 
 from dataclasses import replace
+from math import inf
 
 from campaign.models import Line, Side, Warband, key_of
 from recovery.wizard.board import Board
@@ -40,6 +41,7 @@ def situation_of(board: Board, warband: Warband) -> Situation:
         },
         left=left,
         parted_with=_parted_with(board, side, battle) if side else frozenset(),
+        held_since=_held_since(board, side) if side else frozenset(),
     )
 
 
@@ -47,6 +49,13 @@ def _parted_with(board: Board, side: Side, battle: Battle) -> frozenset[int]:
     lined = (battle.mustered.fighter(line.fighter) for line in battle.lines)
     carried = frozenset(item.key for each in lined if each for item in each.items)
     return carried.difference(board.rosters.owned_by(side.warband) if carried else ())
+
+
+def _held_since(board: Board, side: Side) -> frozenset[int]:
+    """A capture by a step that is still under way came after that step began."""
+    began = {e.fighter_id: key_of(e.opened_id) for e in board.steps_after(side) if not e.done}
+    lined = (board.rosters.fighters.get(key_of(line.fighter_id)) for line in board.lines_of(side))
+    return frozenset(e.key for e in lined if e and e.captor_id and e.since < began.get(e.pk, inf))
 
 
 def _behind(board: Board, line: Line) -> bool:

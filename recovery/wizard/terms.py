@@ -26,6 +26,12 @@ def lacks_attacker(board: Board) -> bool:
     return bool(scenario and scenario.has_attacker and not board.sides[0].battle.attacker)
 
 
+def attacker_awaited(board: Board) -> str:
+    """Why nobody can begin to roll, or nothing."""
+    waits = lacks_attacker(board) and not any(each.fixed for each in board.sides)
+    return "First say which side was the attacker." if waits else ""
+
+
 def fields_of(board: Board) -> dict[str, Field]:
     """What its report asks of each fighter."""
     scenarios, played = board.game.scenarios, scenario_of(board)

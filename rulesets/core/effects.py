@@ -139,6 +139,8 @@ class Remember:
 @dataclass(frozen=True)
 class Note:
     text: str
+    working: bool = False
+    """It shows how an amount was reached, so a correction shows it anew."""
 
 
 OnFighter = Gain | Track | Experience | Promote | Become | Bench | Lose

@@ -66,6 +66,7 @@ class Scenario:
     asks: tuple[str, ...] = ()
     """The fields of the report that only it needs."""
     has_attacker: bool = False
+    frees_captives: bool = False
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,19 @@ from dataclasses import replace
 
 from msgspec import Struct, structs
 
-from rulesets.core.effects import Bargain, Effect, Lose, Pay, Remember, Stow, Track, Use, apply
+from rulesets.core.effects import (
+    Bargain,
+    Effect,
+    Lose,
+    Note,
+    Pay,
+    Remember,
+    Rework,
+    Stow,
+    Track,
+    Use,
+    apply,
+)
 from rulesets.core.fighters import Condition, Facts, Fighter, Warband
 from rulesets.core.game import Game
 
@@ -20,6 +32,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     """A promotion, which follows from the experience."""
     bargains: tuple[Bargain, ...] = ()
     memo: dict[str, bool | int | str] = {}
+    working: tuple[str, ...] = ()
 
     # Results: a correction that changes one has the step played again.
     conditions: tuple[Condition, ...] = ()
@@ -31,11 +44,12 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     """The keys of the items that it took from a stash."""
     lost: tuple[int, ...] = ()
     stowed: tuple[str, ...] = ()
+    reworked: tuple[Rework, ...] = ()
 
     @property
     def results(self) -> "Outcome":
         return structs.replace(
-            self, experience=0, counts={}, credits=0, type="", bargains=(), memo={}
+            self, experience=0, counts={}, credits=0, type="", bargains=(), memo={}, working=()
         )
 
     def amended(self, was: "Outcome", now: "Outcome") -> "Outcome":
@@ -48,6 +62,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
             type=self.type if now.type == was.type else now.type,
             bargains=now.bargains,
             memo=now.memo,
+            working=now.working,
         )
 
     def counts_since(self, was: "Outcome") -> dict[str, int]:
@@ -123,6 +138,8 @@ def outcome_between(
         used=tuple(key for key, gone in uses.items() if gone),
         lost=tuple(each.item for each in effects if isinstance(each, Lose)),
         stowed=tuple(each.item.name for each in effects if isinstance(each, Stow)),
+        reworked=tuple(each for each in effects if isinstance(each, Rework)),
+        working=tuple(each.text for each in effects if isinstance(each, Note) and each.working),
         bargains=tuple(each for each in effects if isinstance(each, Bargain)),
         memo={
             k: v for each in effects if isinstance(each, Remember) for k, v in each.values.items()
@@ -139,3 +156,10 @@ def after_steps(
         if key in fighters:
             fighters[key] = outcome.applied(game, fighters[key])
     return replace(warband, fighters=tuple(fighters.values()))
+
+
+def after_reworking(warband: Warband, outcomes: Iterable[Outcome]) -> Warband:
+    """For a later battle. The one that changes a territory still counts it as it was."""
+    now = {(work.to.key, work.was): work.to for each in outcomes for work in each.reworked}
+    lands = tuple(now.get((each.key, each.name), each) for each in warband.territories)
+    return replace(warband, territories=lands)

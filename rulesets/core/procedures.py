@@ -212,6 +212,7 @@ def _do(scene: Scene, deed: Deed, result: Result) -> Procedure:
         case Verb.CREDITS:
             yield Pay((yield from _number(deed, result, words.money)), fine=True)
         case Verb.TABLE:
+            yield Note(f"{result.name} leads to {deed.table}")
             yield from roll_on_added(scene, added_id(deed.table))
         case Verb.CAPTURED:
             yield from captured(scene)

@@ -95,4 +95,4 @@ class Ruleset(Game):
         return let_off(before, after, rules)
 
     def rule(self, name: str) -> Rule:
-        return COMMON_RULES.get(name) or self.rules[name]
+        return self.rules.get(name) or COMMON_RULES[name]

@@ -141,6 +141,8 @@ class Situation:
     """Those who were mustered, on any side, and have since died or left in some other way."""
     parted_with: frozenset[int] = frozenset()
     """The items that its casualties carried at the muster, and that it no longer has."""
+    held_since: frozenset[int] = frozenset()
+    """Its casualties who are already captives, as after a later battle."""
 
     def recall(self, name: str) -> list[Any]:
         """What this side's steps have left under that name."""

@@ -57,7 +57,7 @@ TABLES = (
 )  # fmt: skip
 SMALL_TABLES = (
     injuries.STILL_DOWN, SIDE, injuries.ENMITY, injuries.OLD_WOUND, injuries.HEAD_WOUND,
-    lands.NEWCOMER, lands.SPORES, items.BLADE, items.VASE,
+    lands.NEWCOMER, lands.SPORES, items.BLADE, items.VASE_SALE,
     trade.INVENTION, *trade.KINDS.values(), trade.WEAPONS,
 )  # fmt: skip
 
@@ -113,6 +113,7 @@ class Necromunda(Ruleset):
         "recruit": experience.starting_experience,
         "experience": experience.battle_experience,
         "advances": experience.advances,
+        "added_table": experience.on_added_table,
         "income": income.collect,
         "scarred": gains("horrible_scars"),
         "falls_sick": income.falls_sick,
@@ -161,8 +162,8 @@ class Necromunda(Ruleset):
         """In the book's order: injuries, experience, territory, income and trading."""
         yield from (hurt := list(injuries.plan(now, rules)))
         yield from super().recovery(now, rules)
-        yield from lands.sick(now.battle.mustered)
-        waits = "After the injuries" if now.pending(hurt) else ""
+        yield from (sick := list(lands.sick(now.battle.mustered)))
+        waits = "After the injuries" if now.pending([*hurt, *sick]) else ""
         yield from (earning := list(experience.plan(now, rules, waits)))
         if not now.warband.members:
             return

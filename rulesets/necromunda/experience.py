@@ -10,7 +10,7 @@ from rulesets.core.effects import EARNED, Experience, Gain, Note, Promote, Track
 from rulesets.core.features import BeforeAndAfter
 from rulesets.core.fighters import Condition, Facts, Fighter
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.procedures import amount, roll_on
+from rulesets.core.procedures import added_table, amount, roll_on
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
@@ -139,6 +139,18 @@ def battle_experience(scene: Scene) -> Procedure:
     purpose = ", ".join(["Experience", *bonuses, *["all doubled"] * doubled])
     yield Experience((yield from amount(dice, "experience", purpose, "experience")))
     yield from grow_up(scene)
+
+
+def on_added_table(scene: Scene) -> Procedure:
+    """Advances are rolled after a battle, so any that this earns wait for the next."""
+    before = scene.fighter.experience
+    yield from added_table(scene)
+    reached = thresholds(before, scene.fighter.experience)
+    if reached and scene.rules["advances"]:
+        say = f"Advances after his next battle: {reached:+}"
+        yield Track({CARRIED: scene.fighter.tracks.get(CARRIED, 0) + reached or None}, say)
+    if reached:
+        yield from grow_up(scene)
 
 
 def _has_grown_up(fighter: Fighter) -> bool:

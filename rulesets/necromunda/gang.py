@@ -151,6 +151,8 @@ def heir(gang: Warband, rules: HouseRules) -> tuple[Fighter, str] | None:
         return None
     best = max(own, key=lambda each: (rules.game.profile(each)["ld"], each.experience))
     leadership = rules.game.profile(best)["ld"]
-    tied = sum(rules.game.profile(each)["ld"] == leadership for each in own) > 1
-    also = ", and the most experience of those who share it" * tied
+    rivals = [e for e in own if e is not best and rules.game.profile(e)["ld"] == leadership]
+    also = ", and the most experience of those who share it" if rivals else ""
+    if equals := [each.name for each in rivals if each.experience == best.experience]:
+        also = f", but is level on that and on experience with {', '.join(equals)}"
     return best, f"{best.name} has the highest Ld ({leadership}){also}."

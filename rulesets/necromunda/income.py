@@ -94,7 +94,7 @@ def collect(scene: Scene) -> Procedure:
     parts = []
     for land in worked:
         hand = posts.get(land.key)
-        fixer = hand.name if hand and hand.is_fixer else ""
+        fixer = hand if hand and hand.is_fixer else None
         pays, hazard = yield from takings(land, hazards=scene.rules[TERRITORIES], fixer=fixer)
         parts.append((land.name, pays))
         if hazard:
@@ -103,8 +103,8 @@ def collect(scene: Scene) -> Procedure:
     if scene.rules[TRADE]:
         yield Remember({"worked": len(worked)})
     income, size = sum(pays for _, pays in parts), scene.facts["size"]
-    terms = " ".join(f"{'−' if pays < 0 else '+'} {name} {abs(pays)}" for name, pays in parts)
-    yield Note(f"Income: {terms.removeprefix('+ ')} = {income}" if parts else "No income")
+    terms = " + ".join(f"{name} {pays}" for name, pays in parts)
+    yield Note(f"Income: {terms} = {income}" if parts else "No income", working=True)
     yield Note(f"For a gang of {size}, the profit is {profit(max(income, 0), size)}")
     yield Pay(profit(max(income, 0), size))
     if income < 0:

@@ -90,22 +90,34 @@ def serious_injury(scene: Scene) -> Procedure:
 
 def _medic(scene: Scene, result: Result, *, first: int) -> Procedure:
     """Whether a Medic has the result rolled again. `first` counts the rolls up to the first D66."""
-    medics, now = scene.facts.get("medics"), scene.now
     harmless = {"full_recovery", "survives", *["captured"] * ("escapes" in scene.facts)}
-    if not medics or scene.rolls != first or result.id in harmless:
+    if not scene.facts.get("medics") or scene.rolls != first or result.id in harmless:
         return False
-    cannot = bool(now.recall("medic")) or set(medics) <= out_of_action(now)
-    options = (
-        Option("keep", f"No, {result.name} stands", False, f"{result.does} {result.text}"),
-        Option("again", "Yes, roll again", True, "Once a battle. The new result stands.", cannot),
-    )
-    purpose = f"Does a Medic treat {scene.fighter.name}?"
-    if not (yield Choice(key="medic", purpose=purpose, options=options, final=True)):
+    if not (yield _treatment(scene, result)):
         return False
     yield Remember({"medic": scene.fighter.key})
     yield Note(f"A Medic has {result.name} rolled again")
     yield from roll_on(scene, CHART.id)
     return True
+
+
+def _treatment(scene: Scene, result: Result) -> Choice:
+    """When every Medic who is left is down, it waits to see whether one gets up."""
+    now = scene.now
+    medics = set(scene.facts["medics"]) - out_of_action(now)
+    lines = (line for line in now.battle.lines if line.facts.get("state") == "down")
+    down = {each.fighter for each in now.pending(Plan("injury", "", e.fighter) for e in lines)}
+    waits, used = bool(medics) and medics <= down, bool(now.recall("medic"))
+    note = "Roll for the other Medic first." if waits else "Once a battle. The new result stands."
+    keep = Option("keep", f"No, {result.name} stands", False, f"{result.does} {result.text}")
+    again = Option("again", "Yes, roll again", True, note, barred=waits or not medics)
+    return Choice(
+        key="medic",
+        purpose=f"Does a Medic treat {scene.fighter.name}?",
+        options=(keep,) if used else (keep, again),
+        final=True,
+        insist=waits and not used,
+    )
 
 
 def dies(_scene: Scene) -> Procedure:

@@ -46,7 +46,7 @@ BLADE = d6_table(
     switch=ITEMS,
 )
 VASE_PRICES = ("0", "D6", "4D6+30", "6D6+30", "2D6x5", "2D6x10")
-VASE = d6_table(
+VASE_SALE = d6_table(
     "Selling a Mung vase",
     *((n, n, price, f"Worth {price}") for n, price in enumerate(VASE_PRICES, 1)),
     switch=ITEMS,
@@ -72,12 +72,19 @@ FITTINGS = Fittings(ITEMS, WAYS, way_for)
 
 
 def wrecked(scene: Scene, bionic: str, side: str) -> Procedure:
-    """Whether a bionic takes the injury in his place."""
-    for item in scene.fighter.items if scene.rules[ITEMS] else ():
-        if item.offsets == f"{bionic}:{side}":
-            yield Lose(item.key, "wrecked")
-            return True
-    return False
+    """Whether a bionic takes the injury in his place. It has to be there still."""
+    item = next((each for each in scene.fighter.items if each.offsets == f"{bionic}:{side}"), None)
+    if item is None:
+        return False
+    gone = item.key in scene.now.parted_with
+    options = (
+        Option("gone", "No, it has gone since", False, barred=not gone),
+        Option("wrecked", "Yes", True, barred=gone),
+    )
+    purpose = f"Does his {item.name} take the injury?"
+    if takes_it := (yield Choice(key="bionic", purpose=purpose, options=options, final=True)):
+        yield Lose(item.key, "wrecked")
+    return takes_it
 
 
 def try_the_blade(scene: Scene) -> Procedure:
@@ -86,9 +93,10 @@ def try_the_blade(scene: Scene) -> Procedure:
     if not (blade and scene.rules[ITEMS] and fighter.status == Status.CAPTURED):
         return
     odds = "D6: 1 dead, 2 still held, 3 free without his equipment, 4-6 free with it."
+    too_late = blade.key in scene.now.parted_with or fighter.key in scene.now.held_since
     options = (
         Option("stay", "No, he stays put", False, "He keeps the blade."),
-        Option("try", "Yes, use it up", True, odds, barred=blade.key in scene.now.parted_with),
+        Option("try", "Yes, use it up", True, odds, barred=too_late),
     )
     purpose = f"Does {fighter.name} try his concealed blade?"
     if not (yield Choice(key="try_blade", purpose=purpose, options=options, final=True)):
@@ -139,6 +147,6 @@ def fuel_rod(scene: Scene) -> Procedure:
 
 
 def sell_vase(scene: Scene) -> Procedure:
-    worth = yield roll_of(VASE, "vase")
+    worth = yield roll_of(VASE_SALE, "vase")
     yield Lose(scene.facts["item"], "sold")
     yield Pay((yield from amount(Dice.parse(worth.result), "vase_price", "Its price", "credits")))

@@ -1,7 +1,6 @@
 """Who can work after a battle, which territories they work, and who works which."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rulesets.core.fighters import Fighter
 from rulesets.core.house_rules import HouseRules
@@ -9,16 +8,10 @@ from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Situation
 from rulesets.necromunda.switches import TERRITORIES, TRADE
-from rulesets.necromunda.takings import CHEM_PIT, SPORE_CAVE, Holding
+from rulesets.necromunda.takings import CHEM_PIT, SPORE_CAVE, Hand, Holding
 from rulesets.necromunda.territories import SHIPPED
 
 MOST_WORKED = 10
-
-
-class Hand(NamedTuple):
-    key: int
-    name: str
-    is_fixer: bool
 
 
 def out_of_action(now: Situation) -> set[int]:
@@ -35,23 +28,35 @@ def able(now: Situation, rules: HouseRules) -> list[Fighter]:
     ]
 
 
+def why_nobody_trades(now: Situation) -> str:
+    gang, then = now.warband, now.battle.mustered
+    was = then.fighter(then.leader)
+    leader = gang.fighter(gang.deputy if was and was.captor and gang.deputy else gang.leader)
+    if leader is None or leader.gone:
+        return "the gang has no leader to send"
+    if leader.captor or leader.key in now.recall("captured"):
+        return f"{leader.name} was captured"
+    return ""
+
+
 def pick_territories(scene: Scene) -> Procedure:
     territories = scene.facts["territories"]
     count, may_search = min(scene.facts["workers"], len(territories)), scene.rules[TRADE]
     matters = count < len(territories) and len({name for name, *_ in territories}) > 1
     picked = territories[:count]
     if count and (matters or may_search):
+        worth_it = may_search and not why_nobody_trades(scene.now)
         search = " Each one that you untick frees a ganger to search for one more rare item."
         picked = yield Choice(
             key="territories",
             purpose="Which territories are worked?",
-            hint=f"{count} can be worked. The best are ticked.{search * may_search}",
+            hint=f"{count} can be worked. The best are ticked.{search if worth_it else ''}",
             options=tuple(
                 Option(str(n), each[0], list(each), _about(scene, Holding(*each)))
                 for n, each in enumerate(territories)
             ),
             count=count,
-            or_fewer=may_search,
+            or_fewer=worth_it,
             insist=may_search,
         )
     return [Holding(*each) for each in picked if each]

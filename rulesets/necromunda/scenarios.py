@@ -32,6 +32,7 @@ RESCUE = Scenario(
     "Rescue",
     "Freeing a captive gives 5 experience. If the defenders win, their leader gains 10.",
     asks=("freed",),
+    frees_captives=True,
     has_attacker=True,
 )
 SHOOT_OUT = Scenario("Shoot-out", "It gives no experience of its own.")

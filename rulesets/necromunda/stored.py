@@ -3,8 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from rulesets.core.stored import CommonTracks, Named, Stored, Suspect
-from rulesets.necromunda.labour import Hand
-from rulesets.necromunda.takings import Holding
+from rulesets.necromunda.takings import Hand, Holding
 
 
 class GangerTracks(CommonTracks, total=False):
@@ -83,11 +82,12 @@ SHAPES = Stored(
         "territories": list[Holding | None],
         "other_skill": str,
         "medic": bool,
+        "bionic": bool,
         "try_blade": bool,
         "post": int,
         "worker": Hand,
         "hoard_dice": Literal[2, 3, 4, 5, 6],
-        "fix": bool,
+        "fix": int,
         "weapon": str,
         "settle": tuple[int, str],
         "mine": tuple[int, str, str, int],

@@ -17,6 +17,12 @@ CHEM_PIT, DEN, SPORE_CAVE, HOARD = "chem_pit", "gambling_den", "spore_cave", "ar
 MOST_HOARD_DICE = 6
 
 
+class Hand(NamedTuple):
+    key: int
+    name: str
+    is_fixer: bool
+
+
 class Holding(NamedTuple):
     """A territory, as the income step knows it."""
 
@@ -82,9 +88,9 @@ class Hazardous(Roll):
         ]
 
 
-def takings(land: Holding, *, hazards: bool, fixer: str = "") -> Procedure:
+def takings(land: Holding, *, hazards: bool, fixer: Hand | None = None) -> Procedure:
     """What it adds to the income, and any hazard that struck."""
-    dice, hazard, which = land.dice, land.hazard * hazards, land.key or land.income
+    dice, hazard, which = land.dice, land.hazard if hazards else "", land.key or land.income
     if not dice.count:
         return dice.plus, ""
     if hazard == HOARD:
@@ -95,7 +101,7 @@ def takings(land: Holding, *, hazards: bool, fixer: str = "") -> Procedure:
         roll = Hazardous(key=key, purpose=land.name, dice=dice, hazard=hazard)
     reading = yield roll
     if fixer and (yield _fix(land, fixer, reading)):
-        reading = yield replace(roll, purpose=f"{land.name}, rolled again by {fixer}")
+        reading = yield replace(roll, purpose=f"{land.name}, rolled again by {fixer.name}")
     if hazard and reading.result.startswith(hazard):
         return reading.value * MISHAPS[hazard].pays, hazard
     return reading.value, ""
@@ -117,12 +123,14 @@ def _how_many_dice(land: Holding) -> Choice:
     )
 
 
-def _fix(land: Holding, fixer: str, reading: Reading) -> Choice:
+def _fix(land: Holding, fixer: Hand, reading: Reading) -> Choice:
+    """He decides once. If a correction moves him to another territory, its dice stand."""
     return Choice(
-        key=f"fix:{land.key}",
-        purpose=f"Does {fixer}, a Fixer, roll the {land.name} again?",
+        key=f"fix:{fixer.key}",
+        purpose=f"Does {fixer.name}, a Fixer, roll the {land.name} again?",
         options=(
-            Option("keep", "No, keep it", False, reading.label),
-            Option("again", "Yes, roll again", True, "The new roll stands."),
+            Option("keep", "No, keep it", 0, reading.label),
+            Option(f"again:{land.key}", "Yes, roll again", land.key, "The new roll stands."),
         ),
+        final=True,
     )

@@ -115,19 +115,9 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
     if rules[TRADE]:
         hands = len(labour.able(now, rules)) if rules["income"] else 0
         searchers = min(max(hands - sum(now.recall("worked")), 0), MOST_SEARCHERS)
-        facts = {"why_not": why} if (why := _nobody_goes(now)) else {"searchers": searchers}
+        why = labour.why_nobody_trades(now)
+        facts = {"why_not": why} if why else {"searchers": searchers}
         yield Plan("trade", "Rare trade", None, facts, "trade", waits=waits)
-
-
-def _nobody_goes(now: Situation) -> str:
-    gang, then = now.warband, now.battle.mustered
-    was = then.fighter(then.leader)
-    leader = gang.fighter(gang.deputy if was and was.captor and gang.deputy else gang.leader)
-    if leader is None or leader.gone:
-        return "the gang has no leader to send"
-    if leader.captor or leader.key in now.recall("captured"):
-        return f"{leader.name} was captured"
-    return ""
 
 
 def _rare_item(scene: Scene) -> Procedure:

@@ -55,7 +55,8 @@ def edit(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
 
 def _save(visit: Visit, table_id: str, data: object, seen: str) -> None:
     change_tables(actor=visit.actor, tables={table_id: data}, seen=seen)
-    messages.success(visit.request, f"Saved. It applies from the next {visit.game.words.battle}.")
+    done = "Dropped. That" if data is None else "Saved. It"
+    messages.success(visit.request, f"{done} applies from the next {visit.game.words.battle}.")
 
 
 def _saved(visit: Visit, table: Table, draft: TableDraft) -> bool:

@@ -72,7 +72,8 @@ def test_a_second_heavy_weapon_takes_a_reason_however_it_comes(group):
 
     assert "already carries a heavy weapon" in says(shop(group, "Anvil"))
     with refused(group, "already carries a heavy weapon"):
-        buy(group, group.ours, "Heavy bolter", 180, on="Anvil")
+        item = group.campaign.rules.armoury.find("Heavy bolter").item()
+        equipment.buy(actor=group.owner, warband=group.ours, item=item, fighter=group["Anvil"])
     with refused(group, "already carries a heavy weapon"):
         equipment.move(actor=group.owner, item=spare, to=group["Anvil"])
     post(group, "item", spare, to=group["Anvil"].pk, reason="He is big")

@@ -230,7 +230,7 @@ def test_a_late_casualty_that_is_marked_and_unmarked_buys_no_second_pick(picked)
     assert summary.flags == []
     assert summary.outcomes[0].lines[-1][1][-2:] == [
         "+20 credits (500 to 520)",
-        "Corrected to +20 credits in all",
+        "Corrected to +20 credits in all. Income: Holestead 20 + Old Ruins 10 = 30",
     ]
 
 

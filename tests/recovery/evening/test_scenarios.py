@@ -126,7 +126,7 @@ def test_all_of_the_experience_is_doubled(group):
 def test_nobody_rolls_until_it_is_known_who_attacked(group):
     group.battle()
     say(group, scenario="Hit and Run")
-    with refused(group, "who attacked"):
+    with refused(group, "which side was the attacker"):
         group.answer(group.side(group.ours))
 
 
