@@ -47,6 +47,13 @@ urlpatterns = [
     path("warbands/<int:pk>/give/", gifts.give_credits, name="give_credits"),
     path("gifts/<int:pk>/", gifts.detail, name="gift"),
     path("items/<int:pk>/sell/", equipment.sell, name="sell"),
+    *(
+        path(f"campaigns/<int:pk>/warbands/{route}", view, {"founds": True}, name=name)
+        for route, view, name in (
+            ("import/", roster_imports.upload, "import_warband"),
+            ("import/confirm/", roster_imports.confirm, "confirm_warband"),
+        )
+    ),
     path("warbands/<int:pk>/import/", roster_imports.upload, name="import_roster"),
     path("warbands/<int:pk>/import/confirm/", roster_imports.confirm, name="confirm_roster"),
     path(

@@ -1,20 +1,23 @@
-"""Roster files in and out, in plain Python. The formats are described in docs/rosters.md."""
+"""Roster files in and out, in plain Python. The formats are described in docs/roster-files.md."""
 
 from rosters.export import example, write_csv, write_xlsx
 from rosters.formats import read, read_pasted
 from rosters.formulas import guard_cell
 from rosters.limits import MOST_BYTES, TOO_LARGE
-from rosters.roster import Equipment, ListedFighter, Roster, Unsettled
+from rosters.matching import matched
+from rosters.roster import Equipment, ListedFighter, Particulars, Roster, Unsettled
 
 __all__ = [
     "MOST_BYTES",
     "TOO_LARGE",
     "Equipment",
     "ListedFighter",
+    "Particulars",
     "Roster",
     "Unsettled",
     "example",
     "guard_cell",
+    "matched",
     "read",
     "read_pasted",
     "write_csv",

@@ -8,10 +8,11 @@ from rosters.conditions import read_conditions, write_condition
 from rosters.equipment import read_equipment, write_item
 from rosters.glossary import glossary
 from rosters.limits import at_most, short_name
+from rosters.particulars import read_territories, write_territory
 from rosters.roster import Equipment, Unsettled
 from rosters.spelling import excerpt, one_line
 from rulesets.core.errors import RuleError
-from rulesets.core.fighters import Condition, Item
+from rulesets.core.fighters import Condition, Item, Territory
 from rulesets.core.ruleset import Ruleset
 
 
@@ -37,6 +38,16 @@ def _items(cell: str, game: Ruleset, most: int, what: str) -> list[Item]:
     for item in items:
         short_name(item.name)
     return items
+
+
+def of_territories(lands: Iterable[Territory]) -> str:
+    return ", ".join(map(write_territory, lands))
+
+
+def territories(cell: str, _game: Ruleset) -> list[Territory]:
+    lands = list(islice(read_territories(cell), limits.MOST_TERRITORIES + 1))
+    at_most(limits.MOST_TERRITORIES, len(lands), "territories")
+    return lands
 
 
 def conditions(cell: str, game: Ruleset) -> list[Condition]:

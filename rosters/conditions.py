@@ -7,18 +7,21 @@ from itertools import repeat
 from rosters import notation
 from rosters.glossary import glossary
 from rosters.limits import MOST_NOTE, at_most, short_name
-from rosters.roster import Unsettled
+from rosters.roster import Unclear, Unsettled
 from rosters.spelling import one_line
 from rulesets.core.fighters import Condition
 from rulesets.core.ruleset import Ruleset
-
-TIMES = re.compile(r"^([1-9]\d?) ?[x×] | ?\(?(?:\bx|×) ?([1-9]\d?)\)?$", re.IGNORECASE)
 
 
 def read_conditions(
     cell: str, game: Ruleset, *, skills: bool = False
 ) -> Iterator[Condition | Unsettled]:
-    for entry in notation.entries(cell):
+    """Where a bracket is never closed, it is taken to close at the next separator."""
+    try:
+        entries = list(notation.entries(cell))
+    except Unclear:
+        entries = list(filter(None, map(str.strip, re.split("[,;|\n]", cell))))
+    for entry in entries:
         yield from repeat(*read_condition(entry, game, skills=skills))
 
 
@@ -29,14 +32,14 @@ def read_condition(
     known = glossary(game)
     if advance := known.advance(entry):
         return Condition(advance[0]), advance[1]
-    times = 1
-    if ":" not in entry and (found := TIMES.search(entry)):
-        entry, times = TIMES.sub("", entry, count=1), int(found[1] or found[2])
+    entry, times = (entry, 1) if ":" in entry else notation.counted(entry)
     if condition := _recognise(entry, game):
         return condition, times
     if skills and known.skill and not known.mentions(entry):
         return Condition(known.skill, about=short_name(notation.unquote(entry))), times
     at_most(MOST_NOTE, len(entry), "characters in an injury")
+    if name := known.only_meaning(entry):
+        return Condition(name), times
     return Unsettled(one_line(entry), known.candidates(entry)), times
 
 

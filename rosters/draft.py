@@ -2,15 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 from rosters import limits
 from rosters.limits import at_most, short_name
-from rosters.roster import Equipment, ListedFighter, Roster, Unsettled
+from rosters.numbers import whole
+from rosters.roster import Equipment, ListedFighter, Particulars, Roster, Unclear, Unsettled
+from rosters.spelling import excerpt
+from rosters.totals import reconciled
 from rulesets.core.errors import RuleError
-from rulesets.core.fighters import Condition
+from rulesets.core.fighters import Condition, Territory
+from rulesets.core.ruleset import Ruleset
 
-Belonging = Equipment | Condition | Unsettled
+
+@dataclass(frozen=True)
+class Surcharge:
+    """What a skill or an advance adds to its fighter's cost."""
+
+    cost: int
+
+
+Belonging = Equipment | Condition | Unsettled | Surcharge
 
 MOST_WARNINGS = 50
 
@@ -24,14 +37,50 @@ def located(place: str) -> Iterator[None]:
         raise RuleError(f"{place}: {error}") from None
 
 
+class Figures:
+    """Reads one fighter's numbers, and keeps those that are unclear for the player to mend."""
+
+    def __init__(self, game: Ruleset) -> None:
+        self.game = game
+        self.unclear: dict[str, str] = {}
+
+    def number(self, name: str, text: str, most: int = limits.MOST_SUM) -> int | None:
+        stat = self.game.stats.get(name)
+        try:
+            return whole(text, stat.label if stat else name, self.game, most)
+        except Unclear:
+            self.unclear[name] = text[: limits.MOST_NAME]
+            return None
+
+    def stats(self, written: dict[str, str]) -> dict[str, int | None]:
+        return {
+            name: self.number(name, written.get(name, ""), limits.MOST_STAT)
+            for name in self.game.stats
+        }
+
+
 class RosterDraft:
-    def __init__(self) -> None:
+    def __init__(self, game: Ruleset) -> None:
+        self.game = game
         self.fighters: list[ListedFighter] = []
         self.stash: list[Equipment] = []
         self.warnings: dict[str, None] = {}
+        self.warband = Particulars()
+        self.unclear_stash: list[str] = []
+        self.stated: dict[str, int] = {}
+        """The file's own "rating" or "total"."""
+        self.left_out: dict[str, int] = {}
+        """The costs of what it has that is not read."""
+        self.matched = False
 
     def warn(self, warning: str) -> None:
         self.warnings[warning] = None
+
+    def warn_of_another_game(self) -> None:
+        self.warn(
+            f"The characteristics in the file are not those of {self.game.name}, "
+            "so they are left for you to fill in."
+        )
 
     def enlist(self, fighter: ListedFighter) -> None:
         at_most(limits.MOST_FIGHTERS, len(self.fighters) + 1, "fighters in a roster")
@@ -39,25 +88,35 @@ class RosterDraft:
         short_name(fighter.type_as_written)
         self.fighters.append(fighter)
 
+    def revise(self, **changes: Any) -> None:
+        """The latest fighter."""
+        self.fighters[-1] = replace(self.fighters[-1], **changes)
+
+    def doubt(self, doubt: str) -> None:
+        self.revise(doubts=(*self.fighters[-1].doubts, doubt))
+
     def give(self, belongings: Iterable[Belonging], to: int = -1) -> None:
         fighter = self.fighters[to]
         equipment, conditions = list(fighter.equipment), list(fighter.conditions)
-        unsettled = list(fighter.unsettled)
+        unsettled, cost = list(fighter.unsettled), fighter.cost
         for each in belongings:
             if isinstance(each, Equipment):
                 short_name(each.name)
                 equipment.append(each)
             elif isinstance(each, Condition):
                 conditions.append(each)
+            elif isinstance(each, Surcharge):
+                cost = (cost or 0) + each.cost
             else:
                 unsettled.append(each)
             at_most(limits.MOST_ITEMS, len(equipment), "items on a fighter")
             count = len(conditions) + len(unsettled)
             at_most(limits.MOST_CONDITIONS, count, "conditions on a fighter")
-        value = (fighter.cost or 0) + sum(item.cost for item in equipment)
+        value = (cost or 0) + sum(item.cost for item in equipment)
         at_most(limits.MOST_SUM, value, "for a fighter's cost with equipment")
         self.fighters[to] = replace(
             fighter,
+            cost=cost,
             equipment=tuple(equipment),
             conditions=tuple(conditions),
             unsettled=tuple(unsettled),
@@ -69,8 +128,42 @@ class RosterDraft:
             short_name(item.name)
             self.stash.append(item)
 
+    def hold(self, land: Territory) -> None:
+        lands = (*self.warband.territories, land)
+        at_most(limits.MOST_TERRITORIES, len(lands), "territories")
+        short_name(land.name)
+        short_name(land.income)
+        if self.game.territories:
+            self.warband = replace(self.warband, territories=lands)
+        else:
+            self.warn(f"{excerpt(land.name)} was left out, as this game has no territories.")
+
+    def state(self, what: str, text: str) -> None:
+        """One of the warband's particulars, or its "rating" or "total"."""
+        said: Any = text
+        if what not in ("credits", "rating", "total"):
+            short_name(text)
+        elif (said := Figures(self.game).number(what, text)) is None:
+            if text:
+                self.warn(f"The file gives the {what} as {excerpt(text)}, which is not a number.")
+            return
+        if what in ("rating", "total"):
+            self.stated[what] = said
+        else:
+            self.warband = replace(self.warband, **{what: said})
+
     def finish(self) -> Roster:
         warnings = list(self.warnings)
         if (more := len(warnings) - MOST_WARNINGS) > 0:
             warnings[MOST_WARNINGS:] = [f"There are {more:,} more warnings."]
-        return Roster(tuple(self.fighters), tuple(self.stash), tuple(warnings))
+        roster = Roster(
+            tuple(self.fighters),
+            tuple(self.stash),
+            tuple(warnings),
+            self.warband,
+            ", ".join(self.unclear_stash),
+            self.matched,
+        )
+        for what, stated in self.stated.items():
+            roster = reconciled(roster, self.game, what, stated, self.left_out)
+        return roster

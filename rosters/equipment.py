@@ -2,33 +2,40 @@
 
 import re
 from collections.abc import Iterator
+from itertools import repeat
 
 from rosters import notation
 from rosters.limits import short_name
 from rosters.numbers import digits_in, whole
-from rosters.roster import Equipment
+from rosters.roster import Equipment, Unclear
 from rosters.spelling import excerpt, key
-from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Item
 from rulesets.core.ruleset import Ruleset
 
 
 def read_equipment(cell: str, game: Ruleset) -> Iterator[Equipment]:
-    for entry in notation.entries(cell):
-        head, details = notation.read_details(entry, ("implant", "offsets"), game)
+    """A count can stand before the name, or after any part. The price is that of one."""
+    whole_names = notation.keep_whole(cell, (ware.name for ware in game.armoury.wares))
+    for entry in notation.entries(whole_names):
+        rest, outer = notation.counted(entry)
+        head, details = notation.read_details(rest, ("implant", "offsets"), game)
+        head, middle = notation.counted(head)
         name, cost = _priced(head, game)
+        name, inner = notation.counted(name)
         kind = key(details.notes.get("implant", ""))
         if kind and kind not in game.implants:
-            raise RuleError(f"{game.name} has no implant of the kind {excerpt(kind)}.")
+            raise Unclear(f"{game.name} has no implant of the kind {excerpt(kind)}.")
         offsets = short_name(details.notes.get("offsets", ""))
-        yield Equipment(notation.unquote(name), cost, kind, details.modifiers, offsets)
+        item = Equipment(notation.unquote(name), cost, kind, details.modifiers, offsets)
+        yield from repeat(item, outer * middle * inner)
 
 
 def _priced(entry: str, game: Ruleset) -> tuple[str, int]:
     for pair in ("()", "[]"):
         name, price = notation.last_bracket(entry, pair)
         # `Rope (12")` gives a length, and `Mesh armour (5+)` a save.
-        if digits_in(price, game) and not re.search(r"""^\+|[+"”″'’]$""", price):
+        is_price = digits_in(price, game) and not re.search(r"""^\+|[+"”″'’]$""", price)
+        if is_price or re.fullmatch(r"\d+ ?\+ ?\d*[dD]6|\d+[.,]\d+", price):
             return name, whole(price, f"The cost of {excerpt(name)}", game) or 0
     return entry, 0
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterator
 
 from openpyxl import Workbook
@@ -11,6 +12,7 @@ from openpyxl.utils import get_column_letter
 
 from rosters import cells
 from rosters.formulas import guard_cell
+from rosters.particulars import rows_of
 from rosters.spelling import one_line
 from rosters.spreadsheet import STASH
 from rulesets.core.errors import RuleError
@@ -20,26 +22,28 @@ from rulesets.core.ruleset import Ruleset
 Row = dict[str, str | int]
 
 LONGEST_XLSX_CELL = 32_767
+LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 WIDEST_COLUMN = 48
 LINE_HEIGHT = 15
 
 
-def write_csv(warband: Warband, game: Ruleset) -> bytes:
+def write_csv(warband: Warband, game: Ruleset, credits: int | None = None) -> bytes:
+    """Given its `credits`, it has the whole warband, and not only fighters and stash."""
     text = io.StringIO()
     csv.writer(text).writerows(
         [guard_cell(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in _table(warband, game)
+        for row in _table(warband, game, credits)
     )
     # Excel takes a file for UTF-8 only if it starts with the mark.
     return text.getvalue().encode("utf-8-sig")
 
 
-def write_xlsx(warband: Warband, game: Ruleset) -> bytes:
+def write_xlsx(warband: Warband, game: Ruleset, credits: int | None = None) -> bytes:
     book = Workbook()
     sheet = book.worksheets[0]
     sheet.title = "Roster"
     sheet.freeze_panes = "B2"
-    table = _table(warband, game)
+    table = _table(warband, game, credits)
     for row, values in enumerate(table, 1):
         longest = max(len(str(value)) for value in values)
         if longest > LONGEST_XLSX_CELL:
@@ -51,6 +55,7 @@ def write_xlsx(warband: Warband, game: Ruleset) -> bytes:
             cell.alignment = Alignment(vertical="top", wrap_text=True)
             if value and isinstance(value, str):
                 # Text, whatever it starts with, and still text after it is edited.
+                cell.value = LIKE_AN_ESCAPE.sub("_x005F_", value)
                 cell.data_type = "s"
                 cell.quotePrefix = guard_cell(value) != value
     for column, values in enumerate(map(list, zip(*table, strict=True)), 1):
@@ -61,7 +66,7 @@ def write_xlsx(warband: Warband, game: Ruleset) -> bytes:
     return saved.getvalue()
 
 
-def _table(warband: Warband, game: Ruleset) -> list[list[str | int]]:
+def _table(warband: Warband, game: Ruleset, credits: int | None) -> list[list[str | int]]:
     headings = [
         "Name",
         "Type",
@@ -72,8 +77,10 @@ def _table(warband: Warband, game: Ruleset) -> list[list[str | int]]:
         "Equipment",
         "Conditions",
     ]
-    rows = ([row.get(heading, "") for heading in headings] for row in _rows(warband, game))
-    return [list(headings), *rows]
+    rows = list(_rows(warband, game))
+    if credits is not None:
+        rows += ({"Name": what, "Type": said} for what, said in rows_of(warband, credits, game))
+    return [list(headings), *([row.get(heading, "") for heading in headings] for row in rows)]
 
 
 def _rows(warband: Warband, game: Ruleset) -> Iterator[Row]:

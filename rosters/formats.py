@@ -1,72 +1,114 @@
 """The way in: tells a file's format from its content."""
 
+import json
 import math
 import re
 from pathlib import PurePosixPath
 
 from charset_normalizer import from_bytes
 
-from rosters import archive, delimited, selections, workbook
+from rosters import archive, delimited, markup, selections, unsupported, workbook, yaktribe
 from rosters.battlescribe import read_selections
-from rosters.limits import MOST_BYTES, TOO_LARGE
+from rosters.limits import MOST_BYTES, MOST_DEPTH, MOST_TAGS, TOO_LARGE, at_most
 from rosters.roster import Roster
+from rosters.spelling import excerpt
 from rosters.spreadsheet import read_sheet
+from rosters.unsupported import CELLS, FORMATS
 from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
 
-FORMATS = "Use CSV, XLSX, or a roster from BattleScribe or New Recruit."
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-XML = re.compile(r"\s*<(\?xml|!|(\w+:)?roster\b)")
+NOT_WESTERN = re.compile("[¡-ÿ]{3}")
+"""What another alphabet looks like when it is read as Windows-1252."""
+XML = re.compile(r"\s*<(\?xml|!|(\w+:)?(roster|gang)\b)")
 JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{])')
 
 
 def read(data: bytes, game: Ruleset) -> Roster:
     """The roster in a file. Raises RuleError, with a message for the player."""
-    _check_size(len(data))
+    _check(data)
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _read_zip(data, game)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise RuleError("This is an old .xls workbook, or has a password. Save it as XLSX or CSV.")
-    text = _decode(data)
+        return read_sheet(workbook.tabs(data, {}), game)
+    text, encoding = _decode(data)
     if XML.match(text):
-        return read_selections(selections.from_xml(data), game)
-    if data and (not text or "\0" in text):
-        raise RuleError(f"The file is not text or a workbook. {FORMATS}")
+        return _read_xml(data, game)
+    if data and (not text or "\0" in text or (encoding == "cp1252" and NOT_WESTERN.search(text))):
+        raise RuleError(
+            "The file is not text or a workbook, or is in an encoding that is not supported. "
+            "If it is a spreadsheet, save it as CSV UTF-8."
+        )
     return _read_text(text, game)
 
 
 def read_pasted(text: str, game: Ruleset) -> Roster:
-    """The roster in cells copied from a spreadsheet."""
-    _check_size(len(text))
+    """The roster in cells copied from a spreadsheet, or in the text of an export."""
+    _check(data := text.encode(errors="replace"))
+    if XML.match(text):
+        return _read_xml(re.sub(rb"\A\s*<\?xml[^>]*>", b"", data), game)
     return _read_text(text, game)
 
 
-def _decode(data: bytes) -> str:
+def _decode(data: bytes) -> tuple[str, str]:
     """In the first encoding that fits. How likely the text looks is no guide in a short file."""
     fits = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    return str(min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=""))
+    fit = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
+    return (str(fit), fit.encoding) if fit else ("", "")
 
 
-def _check_size(size: int) -> None:
-    if size > MOST_BYTES:
+def _check(data: bytes) -> None:
+    if len(data) > MOST_BYTES:
         raise RuleError(TOO_LARGE)
+    unsupported.check_start(data)
 
 
 def _read_text(text: str, game: Ruleset) -> Roster:
     if not text.strip():
         raise RuleError("The roster is empty.")
     if JSON.match(text):
-        return read_selections(selections.from_json(text), game)
+        return _read_json(text, game)
     return read_sheet(delimited.readings(text), game)
+
+
+def _read_xml(xml: bytes, game: Ruleset) -> Roster:
+    root = markup.parse(xml)
+    if root.tag == "roster":
+        return read_selections(selections.from_xml(root), game)
+    if gang := yaktribe.gang_in(yaktribe.as_record(root)):
+        return yaktribe.read_gang(gang, game)
+    if seems := unsupported.BY_ROOT.get(root.tag):
+        raise unsupported.refusal(seems)
+    raise RuleError(f"This XML holds {excerpt(root.tag)}, and not a roster. {FORMATS}")
+
+
+def _read_json(text: str, game: Ruleset) -> Roster:
+    at_most(MOST_TAGS, text.count("{"), "objects in a file")
+    try:
+        data = json.loads(text)
+    except RecursionError:
+        raise RuleError(f"The limit is {MOST_DEPTH} levels of nesting.") from None
+    except ValueError as error:
+        raise RuleError(f"The JSON is damaged: {error}.") from error
+    if gang := yaktribe.gang_in(data):
+        return yaktribe.read_gang(gang, game)
+    if isinstance(data, dict) and isinstance(data.get("roster"), dict):
+        return read_selections(selections.from_json(data["roster"]), game)
+    raise RuleError(
+        f"This JSON has no “roster” as New Recruit's has, nor “gangers” as YakTribe's. {FORMATS}"
+    )
 
 
 def _read_zip(data: bytes, game: Ruleset) -> Roster:
     parts = archive.unpack(data)
-    if "[Content_Types].xml" in parts:
+    unsupported.check_parts(parts)
+    if "content.xml" in parts and b"spreadsheet" not in parts.get("mimetype", b""):
+        raise unsupported.refusal(f"a word processor's document. {CELLS}")
+    if parts.keys() & {"[Content_Types].xml", "content.xml"}:
         return read_sheet(workbook.tabs(data, parts), game)
     # A Mac adds hidden files of its own to a zip.
     files = [name for name in parts if parts[name] and not PurePosixPath(name).name.startswith(".")]
     rosters = [name for name in files if name.lower().endswith(".ros")] or files
-    if len(rosters) != 1:
-        raise RuleError(f"The zip does not hold exactly one .ros file. {FORMATS}")
-    return read_selections(selections.from_xml(parts[rosters[0]]), game)
+    if len(rosters) != 1 or b"<" not in parts[rosters[0]][:16]:
+        raise RuleError(f"The zip does not hold exactly one .ros file. Unpack it first. {FORMATS}")
+    return _read_xml(parts[rosters[0]], game)

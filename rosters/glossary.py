@@ -62,6 +62,13 @@ class Glossary:
         stat, change = read_modifier(text, self.game) or ("", 0)
         return (self.advances[stat], change) if stat in self.advances and change > 0 else None
 
+    def only_meaning(self, text: str) -> str | None:
+        """The one injury that has every word of the text, as for "Blinded (Left)"."""
+        said = _stems(_terms(text))
+        fitting = [name for name, stems in self.stems.items() if said - SIDES and said <= stems]
+        is_injury = len(fitting) == 1 and self.game.conditions[fitting[0]].group != "advance"
+        return fitting[0] if is_injury else None
+
     def candidates(self, text: str) -> tuple[str, ...]:
         """The conditions that have most in common with the text."""
         said = _stems(_terms(text))

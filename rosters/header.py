@@ -8,7 +8,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from rosters.grid import Cells, Grid
-from rosters.spelling import phrase, stat_named
+from rosters.profiles import OF_A_WEAPON
+from rosters.spelling import key, phrase, stat_named
 from rulesets.core.ruleset import Ruleset
 
 SEARCHED_ROWS = 50
@@ -17,9 +18,12 @@ LONGEST_HEADING = 60
 LISTS = ("equipment", "conditions", "skills")
 HEADINGS = {
     "name": "name",
-    "type": "type, role, rank, class, position, category",
+    "type": "type, role, rank, class, position, category, unit, unit type, unittype",
     "experience": "experience, xp, exp, experience point, total xp, total exp, total experience",
-    "cost": "cost, base cost, hire cost, price, point, pts, credit, cred",
+    "cost": "cost, price, point, pts, credit, cred",
+    "base": "base cost, basic cost, hire cost, unit cost, unitcost, basecost",
+    "kit": "equipment cost, equipmentcost, weapon cost, gear cost, wargear cost",
+    "total": "total cost, totalcost, total value, total point",
     "equipment": "equipment, weapon, gear, wargear, kit, item, armour, armor, equip",
     "conditions": "condition, injury, serious injury, lasting injury, scar, wound level, health",
     "skills": "skill, advance, advancement",
@@ -37,6 +41,7 @@ class Column(NamedTuple):
 
 
 NAME, TYPE, EXPERIENCE, COST = map(Column, ("name", "type", "experience", "cost"))
+BASE, KIT, TOTAL = map(Column, ("base", "kit", "total"))
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,14 @@ class Header:
     def breadth(self) -> int:
         return len(set(self.columns.values()))
 
+    @property
+    def is_of_weapons(self) -> bool:
+        """A weapon has a name, a type and a cost too, and perhaps Strength and Attacks."""
+        unread = (key(text) for place, text in self.headings.items() if place not in self.columns)
+        roles = [column.role for column in self.columns.values()]
+        of_people = roles.count("stat") > 2 or {*roles} & {"experience", *LISTS}
+        return not of_people and not OF_A_WEAPON.isdisjoint(unread)
+
 
 def find_header(grid: Grid, game: Ruleset) -> Header | None:
     """The row near the top that names most columns, alone or with the row above it."""
@@ -57,7 +70,8 @@ def find_header(grid: Grid, game: Ruleset) -> Header | None:
     for row, cells in islice(grid.rows.items(), SEARCHED_ROWS):
         found.append(as_header(row, cells, game))
         found.append(as_header(row, {**grid.rows.get(row - 1, {}), **cells}, game))
-    return max(filter(None, found), key=lambda header: header.breadth, default=None)
+    of_fighters = (each for each in found if each and not each.is_of_weapons)
+    return max(of_fighters, key=lambda header: header.breadth, default=None)
 
 
 def as_header(row: int, cells: Cells, game: Ruleset) -> Header | None:
@@ -73,6 +87,8 @@ def as_header(row: int, cells: Cells, game: Ruleset) -> Header | None:
         column = person if meaning.role == "person" else meaning
         if column.role in LISTS or column not in columns.values():
             columns[place] = column
+    if BASE in columns.values() and TOTAL not in columns.values():
+        columns = {place: TOTAL if each == COST else each for place, each in columns.items()}
     header = Header(row, cells, columns)
     return header if NAME in columns.values() and header.breadth > 1 else None
 

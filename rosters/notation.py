@@ -6,12 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from rosters.limits import MOST_NOTE, at_most
+from rosters.roster import Unclear
 from rosters.spelling import INVISIBLE, excerpt, is_blank, stat_named
-from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
 
 # A quotation mark straight after a word or number is an inch sign, and opens nothing.
 QUOTED = re.compile(r'(?<![^\s,;:\[])"(?:[^"\\]|\\.)*"')
+_COUNT = r"([1-9]\d{0,3})"
+TIMES = re.compile(
+    rf'^{_COUNT} ?(?:x |[×*])|\([x×] ?{_COUNT}\)$|(?:(?<=[ )\]"])x|[×*]) ?{_COUNT}$', re.IGNORECASE
+)
 MODIFIER = re.compile(
     r"(?P<before>[a-z][a-z _]{0,30})?(?P<change>[+−-] ?\d{1,6})(?P<after>[a-z _]{1,30})?",
     re.IGNORECASE,
@@ -34,7 +38,15 @@ def quoted(text: str) -> str:
 def quote(text: str) -> str:
     """The text, in quotation marks if any of it could be taken for notation."""
     plain = text.isprintable() and text == text.strip() and not re.search(r'[,;|:()\[\]"]', text)
-    return text if plain and not is_blank(text) else quoted(text)
+    like_a_count = TIMES.search(text) or TIMES.search(f"{text} ")
+    return text if plain and not (is_blank(text) or like_a_count) else quoted(text)
+
+
+def counted(entry: str) -> tuple[str, int]:
+    """What there is, and how many: `2x Sword`, `Sword x2` or `Sword (x2)`."""
+    found = TIMES.search(entry)
+    rest = (entry[: found.start()] + entry[found.end() :]).strip() if found else ""
+    return (rest, int(found[found.lastindex or 0])) if found and rest else (entry, 1)
 
 
 def keep_whole(cell: str, names: Iterable[str]) -> str:
@@ -74,7 +86,7 @@ def entries(cell: str, separators: str = ",;|\n") -> Iterator[str]:
                 yield entry
             start = mark.end()
     if depth:
-        raise RuleError(f"A bracket is never closed in {excerpt(cell[start:])}.")
+        raise Unclear(f"A bracket is never closed in {excerpt(cell[start:])}.")
 
 
 def last_bracket(entry: str, pair: str) -> tuple[str, str]:

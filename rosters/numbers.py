@@ -3,8 +3,8 @@
 import re
 
 from rosters.limits import MOST_SUM, at_most
+from rosters.roster import Unclear
 from rosters.spelling import excerpt, is_blank, singular
-from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
 
 NUMBER = re.compile(
@@ -32,9 +32,9 @@ def whole(text: str, what: str, game: Ruleset, most: int = MOST_SUM) -> int | No
         return None
     digits = digits_in(text, game)
     if digits is None:
-        raise RuleError(f"{what} is {excerpt(text)}, where a whole number of 0 or more is needed.")
+        raise Unclear(f"{what} is {excerpt(text)}, where a whole number of 0 or more is needed.")
     if re.fullmatch(r"\d+\.000", digits):
-        raise RuleError(
+        raise Unclear(
             f"{what} is {excerpt(text)}, which may mean {digits[:-4]} or {digits[:-4]}000. "
             "Write it without the point."
         )

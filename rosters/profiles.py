@@ -1,13 +1,12 @@
 """Tells a fighter's profile from a weapon's, and this game's from another's."""
 
-from rosters.limits import MOST_STAT
-from rosters.numbers import whole
 from rosters.selections import Profile, Selection
 from rosters.spelling import key, stat_named
 from rulesets import RULESETS
 from rulesets.core.ruleset import Ruleset
 
-BODIES = {"model", "unit", "fighter", "operative", "vehicle"}
+BODIES = {"model", "unit", "fighter", "operative", "vehicle", "hero", "warrior", "character"}
+OF_A_WEAPON = {"range", "rng", "shortrange", "longrange", "ammo", "ap", "tohit", "rof", "savemod"}
 CHARACTERISTICS = {
     key(name)
     for game in RULESETS.values()
@@ -23,19 +22,17 @@ def body_of(selection: Selection) -> Profile | None:
         # A weapon can have three of a fighter's characteristics: A, BS and S.
         if len(names & CHARACTERISTICS) > 3 or (profile.kind in BODIES and len(names) > 2):
             return profile
+        if selection.kind == "model" and len(names) > 5 and not names & OF_A_WEAPON:
+            return profile
     return None
 
 
-def stats_in(profile: Profile, game: Ruleset) -> dict[str, int | None] | None:
+def stats_in(profile: Profile, game: Ruleset) -> dict[str, str] | None:
     """The profile's values, unless it is another game's: a 3+ there is not a 3 here."""
     named = {stat_named(name, game): text for name, text in profile.characteristics.items()}
     ours = len(named.keys() - {None})
     others = len(profile.characteristics) - ours
     most_and_no_more = ours * 2 > len(game.stats) and not others
     all_and_a_few_more = ours == len(game.stats) and others <= 2
-    if not (most_and_no_more or all_and_a_few_more):
-        return None
-    return {
-        name: whole(named.get(name, ""), stat.label, game, MOST_STAT)
-        for name, stat in game.stats.items()
-    }
+    values = {name: text for name, text in named.items() if name}
+    return values if most_and_no_more or all_and_a_few_more else None

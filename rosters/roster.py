@@ -3,7 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from rulesets.core.fighters import Condition, Facts
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Condition, Facts, Territory
+
+
+class Unclear(RuleError):
+    """One cell cannot be read. The rest of its file can."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,23 @@ class ListedFighter:
     conditions: tuple[Condition, ...] = ()
     traits: Facts = field(default_factory=dict)
     unsettled: tuple[Unsettled, ...] = ()
+    unclear: Mapping[str, str] = field(default_factory=dict)
+    """The cells that the player has to mend, as written, by what they should hold."""
+    doubts: tuple[str, ...] = ()
+    """What is worth a look, though it need not be changed."""
+    dead: bool = False
+
+
+@dataclass(frozen=True)
+class Particulars:
+    """Of the warband as a whole."""
+
+    name: str = ""
+    faction: str = ""
+    credits: int | None = None
+    leader: str = ""
+    territories: tuple[Territory, ...] = ()
+    """One with no income has that of the campaign's table."""
 
 
 @dataclass(frozen=True)
@@ -47,3 +69,7 @@ class Roster:
     fighters: tuple[ListedFighter, ...]
     stash: tuple[Equipment, ...] = ()
     warnings: tuple[str, ...] = ()
+    warband: Particulars = Particulars()
+    unclear_stash: str = ""
+    matched: bool = False
+    """Its items already have the names and values that they should."""

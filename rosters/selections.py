@@ -1,20 +1,19 @@
 """The tree that BattleScribe saves as XML, and New Recruit as XML or JSON."""
 
-import json
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
-from rosters import markup
-from rosters.limits import MOST_DEPTH, MOST_NOTE, MOST_SELECTIONS, MOST_SUM, MOST_TAGS, at_most
+from rosters.limits import MOST_DEPTH, MOST_NOTE, MOST_SELECTIONS, MOST_SUM, at_most
 from rosters.spelling import excerpt, key, one_line
 from rulesets.core.errors import RuleError
 
 
 @dataclass(frozen=True)
 class Profile:
+    name: str
     kind: str
     characteristics: Mapping[str, str]
 
@@ -24,6 +23,8 @@ class Selection:
     name: str
     custom_name: str
     kind: str
+    group: str
+    """The headings that it is listed under, as in "Advancement::Skills"."""
     number: int
     costs: Mapping[str, float]
     """For the whole number, without the children."""
@@ -37,26 +38,18 @@ class Selection:
             waiting += selection.children
 
 
-def from_xml(xml: bytes) -> list[Selection]:
-    root = markup.parse(xml)
-    if root.tag != "roster":
-        raise RuleError(f"This XML holds {excerpt(root.tag)}, and not a roster.")
-    return _tree(root)
+def from_xml(root: Element) -> Selection:
+    """The whole roster, as one selection."""
+    at_most(MOST_SELECTIONS, sum(1 for _ in root.iter("selection")), "selections in a roster")
+    longest = max(len(each.get("name", "")) for each in root.iter())
+    at_most(MOST_NOTE, longest, "characters in the name of a selection or profile")
+    return _selection(root)
 
 
-def from_json(text: str) -> list[Selection]:
-    at_most(MOST_TAGS, text.count("{"), "objects in a file")
-    try:
-        data = json.loads(text)
-    except RecursionError:
-        raise RuleError(f"The limit is {MOST_DEPTH} levels of nesting.") from None
-    except ValueError as error:
-        raise RuleError(f"The JSON is damaged: {error}.") from error
-    if not isinstance(data, dict) or not isinstance(data.get("roster"), dict):
-        raise RuleError("This JSON has no “roster” in it, as New Recruit's has.")
+def from_json(roster: Mapping[str, Any]) -> Selection:
     root = Element("roster")
-    _fill(root, data["roster"], 1)
-    return _tree(root)
+    _fill(root, roster, 1)
+    return from_xml(root)
 
 
 def _fill(element: Element, data: Mapping[str, Any], depth: int) -> None:
@@ -78,13 +71,6 @@ def _fill(element: Element, data: Mapping[str, Any], depth: int) -> None:
             element.set(name, str(value))
 
 
-def _tree(root: Element) -> list[Selection]:
-    at_most(MOST_SELECTIONS, len(root.findall(".//selection")), "selections in a roster")
-    longest = max(len(element.get("name", "")) for element in root.iter())
-    at_most(MOST_NOTE, longest, "characters in the name of a selection or profile")
-    return list(_selections(root))
-
-
 def _selections(parent: Element) -> Iterator[Selection]:
     for element in parent.iterfind("selections/selection"):
         yield _selection(element)
@@ -99,16 +85,17 @@ def _selection(element: Element) -> Selection:
     number = _amount(element.get("number", "1"), f"The number of {excerpt(name)}")
     if number < 0 or not number.is_integer():
         raise RuleError(f"The number of {excerpt(name)} is {number:g}, which is not a count.")
+    costs = {each.get("name", ""): each.get("value", "") for each in element.iterfind("costs/cost")}
+    if not costs and "points" in element.attrib:  # As in version 1.15.
+        costs = {"pts": element.attrib["points"]}
     return Selection(
         name=name,
         custom_name=one_line(element.get("customName", "")),
         kind=key(element.get("type", "")),
+        group=one_line(element.get("group", ""))[:MOST_NOTE],
         number=int(number),
         costs={
-            key(cost.get("name", "")): _amount(
-                cost.get("value", ""), f"The cost of {excerpt(name)}"
-            )
-            for cost in element.iterfind("costs/cost")
+            key(kind): _amount(cost, f"The cost of {excerpt(name)}") for kind, cost in costs.items()
         },
         profiles=tuple(map(_profile, element.iterfind("profiles/profile"))),
         children=tuple(_selections(element)),
@@ -117,7 +104,8 @@ def _selection(element: Element) -> Selection:
 
 def _profile(element: Element) -> Profile:
     return Profile(
-        key(element.get("typeName") or element.get("profileTypeName") or ""),
+        one_line(element.get("name", "")),
+        key(element.get("typeName") or element.get("profileTypeName") or element.get("type") or ""),
         {
             one_line(each.get("name", "")): one_line(each.text or "")
             or one_line(each.get("value", ""))

@@ -1,16 +1,16 @@
-"""XLSX. Its parts are checked against the limits before openpyxl is let near them."""
+"""XLSX, XLS and ODS. Calamine has no limits of its own, so it is kept within ours."""
 
-import io
-import warnings
+import json
+import subprocess
+import sys
 from collections.abc import Iterator, Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import product
+from pathlib import Path, PurePosixPath
 from typing import Any
 from xml.etree.ElementTree import Element
 
-import openpyxl
 from openpyxl.utils.cell import coordinate_to_tuple
-from openpyxl.worksheet.cell_range import CellRange
 
 from rosters import markup
 from rosters.grid import Grid
@@ -19,28 +19,40 @@ from rosters.spelling import excerpt, tidy
 from rulesets.core.errors import RuleError
 
 MOST_MERGED = 100_000
+MOST_SECONDS = 10
+READER = Path(__file__).with_name("workbook_process.py")
+UNREADABLE = (
+    "This is not a workbook that can be read. It may be damaged, have a password, be an old Word "
+    f"document, or reach far beyond {MOST_ROWS:,} rows and {MOST_COLUMNS} columns. Copy the "
+    "roster into a new workbook, and save it as XLSX."
+)
+
+Cell = tuple[int, int, str]
 
 
 def tabs(data: bytes, parts: Mapping[str, bytes]) -> list[Grid]:
-    """The visible tabs, with the one that was open first."""
+    """The visible tabs, with the one that was open first. `parts` are those of a zipped one."""
     trees = _checked(parts)
     try:
-        # openpyxl warns of every feature that it would not save again.
-        with (
-            warnings.catch_warnings(action="ignore"),
-            closing(
-                openpyxl.load_workbook(
-                    io.BytesIO(data), read_only=True, data_only=True, keep_links=False
-                )
-            ) as book,
-        ):
-            sheets: list[Any] = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
-            sheets.sort(key=lambda sheet: sheet is not book.active)
-            return _grids(sheets, trees)
+        formulas = {title: list(_unsaved(title, tree)) for title, tree in _sheets(trees).items()}
+        found = _read(data)
     except RuleError:
         raise
-    except Exception as error:  # openpyxl has no error of its own for a damaged part.
-        raise RuleError("The workbook is damaged. Open it and save it again.") from error
+    except (subprocess.SubprocessError, LookupError, ValueError) as error:
+        raise RuleError(UNREADABLE) from error
+    at_most(MOST_TABS, len(found), "tabs in a workbook")
+    at_most(MOST_TAGS, sum(len(tab["cells"]) for tab in found), "cells in a workbook")
+    was_open = _open_tab(trees)
+    found.sort(key=lambda tab: tab["title"] != was_open)
+    return [_grid(tab, formulas.get(tab["title"], [])) for tab in found]
+
+
+def _read(data: bytes) -> list[dict[str, Any]]:
+    command = [sys.executable, "-P", str(READER), str(MOST_UNPACKED)]
+    done = subprocess.run(  # noqa: S603 - our own script, with the file only as its input
+        command, input=data, capture_output=True, timeout=MOST_SECONDS, check=True
+    )
+    return list(json.loads(done.stdout))
 
 
 def _checked(parts: Mapping[str, bytes]) -> dict[str, Element]:
@@ -58,62 +70,64 @@ def _checked(parts: Mapping[str, bytes]) -> dict[str, Element]:
     return trees
 
 
-def _grids(sheets: list[Any], trees: Mapping[str, Element]) -> list[Grid]:
-    grids = []
-    characters = 0
-    for sheet in sheets:
-        # Read-only sheets keep memory flat, but tell nothing of merges or of unsaved results.
-        tree = trees[sheet._worksheet_path]
-        grid = Grid(sheet.title)
-        filled = list(_filled(tree, sheet.title))
-        height = max((row for row, _, _ in filled), default=1)
-        width = max((column for _, column, _ in filled), default=1)
-        values = list(sheet.iter_rows(max_row=height, max_col=width, values_only=True))
-        for row, column, formula in filled:
-            value = values[row - 1][column - 1]
-            text = formula if value is None else _text(value)
-            # One long string can be shared by every cell.
-            characters += len(text)
-            at_most(MOST_UNPACKED, characters, "characters in a workbook")
-            if text := tidy(text):
-                grid.rows.setdefault(row, {})[column] = text
-        grid.merged = _merged(tree, height, width)
-        grids.append(grid)
-    return grids
+def _listed(trees: Mapping[str, Element], path: str) -> list[Element]:
+    return [each for tree in trees.values() for each in tree.iterfind(path)]
 
 
-def _filled(tree: Element, title: str) -> Iterator[tuple[int, int, str]]:
-    """The row and column of each cell with content, and its formula if no result was saved."""
+def _sheets(trees: Mapping[str, Element]) -> dict[str, Element]:
+    """Those of an XLSX that are shown, by title."""
+    by_file = {PurePosixPath(name).name: tree for name, tree in trees.items()}
+    links = by_file.get("workbook.xml.rels", Element(""))
+    files = {each.get("Id"): PurePosixPath(each.get("Target", "")).name for each in links}
+    return {
+        sheet.get("name", ""): by_file[files[value]]
+        for sheet in _listed(trees, "sheets/sheet")
+        for name, value in sheet.items()
+        if name.endswith("}id") and sheet.get("state", "visible") == "visible"
+    }
+
+
+def _open_tab(trees: Mapping[str, Element]) -> str | None:
+    titles = {str(n): each.get("name") for n, each in enumerate(_listed(trees, "sheets/sheet"))}
+    views = _listed(trees, "bookViews/workbookView")
+    return titles.get(views[0].get("activeTab", "0")) if views else None
+
+
+def _unsaved(title: str, tree: Element) -> Iterator[Cell]:
+    """The formulas, for cells where no result was saved. Calamine gives those as empty."""
     row = 0
     for line in tree.iterfind("sheetData/row"):
         row, column = int(line.get("r", row + 1)), 0
         for cell in line:
             column = coordinate_to_tuple(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
-            if not len(cell):
-                continue
-            if row > MOST_ROWS or column > MOST_COLUMNS:
-                raise RuleError(
-                    f"Tab {excerpt(title)} has something in row {row:,}, column {column:,}. "
-                    f"The limit is {MOST_ROWS:,} rows and {MOST_COLUMNS} columns."
-                )
-            formula = cell.findtext("f")
-            yield row, column, "" if formula is None or cell.get("t") == "str" else f"={formula}"
+            if len(cell):
+                _require_near(title, row, column)
+            if (formula := cell.findtext("f")) is not None and cell.get("t") != "str":
+                yield row, column, f"={formula}"
 
 
-def _text(value: object) -> str:
-    # Fifteen digits are what a spreadsheet shows: 0.1 * 3 * 10 is 3.
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
+def _require_near(title: str, row: int, column: int) -> None:
+    if row > MOST_ROWS or column > MOST_COLUMNS:
+        raise RuleError(
+            f"Tab {excerpt(title)} has something in row {row:,}, column {column:,}. "
+            f"The limit is {MOST_ROWS:,} rows and {MOST_COLUMNS} columns."
+        )
 
 
-def _merged(tree: Element, height: int, width: int) -> dict[tuple[int, int], tuple[int, int]]:
-    merged = {}
+def _grid(tab: Mapping[str, Any], formulas: list[Cell]) -> Grid:
+    grid = Grid(tab["title"])
+    cells = {(row, column): text for row, column, text in (*formulas, *tab["cells"])}
+    for (row, column), written in sorted(cells.items()):
+        _require_near(grid.title, row, column)
+        if text := tidy(written):
+            grid.rows.setdefault(row, {})[column] = text
+    height, width = (max((each[axis] for each in cells), default=1) for axis in (0, 1))
     covered = 0
-    for merge in tree.iterfind("mergeCells/mergeCell"):
-        area = CellRange(merge.attrib["ref"])
-        rows = range(area.min_row, min(area.max_row, height) + 1)
-        columns = range(area.min_col, min(area.max_col, width) + 1)
+    for (top, left), (bottom, right) in tab["merges"]:
+        rows = range(top + 1, min(bottom + 1, height) + 1)
+        columns = range(left + 1, min(right + 1, width) + 1)
         covered += len(rows) * len(columns)
         at_most(MOST_MERGED, covered, "merged cells in a tab")
         if rows and columns:
-            merged.update(dict.fromkeys(product(rows, columns), (area.min_row, area.min_col)))
-    return merged
+            grid.merged.update(dict.fromkeys(product(rows, columns), (top + 1, left + 1)))
+    return grid

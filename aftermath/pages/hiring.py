@@ -174,7 +174,7 @@ def typed_in(request: HttpRequest, pk: int) -> HttpResponse:
     initial: dict[str, Any] = {"type": kind.name}
     if like := value.fighter(number_in(request.GET, "like")):
         initial |= {**visit.game.profile(like), "cost": like.cost}
-    form = VeteranForm(posted(request), visit.campaign.game_with_own_types, rules.armoury, initial)
+    form = VeteranForm(posted(request), visit.campaign.game_with_own_types, initial)
     here = reverse("hire", args=[pk])
 
     def action() -> HttpResponse:

@@ -84,7 +84,8 @@ def other(request: HttpRequest, pk: int) -> HttpResponse:
 
     def buy() -> None:
         item = equipment.buy(actor=visit.actor, warband=warband, **form.values)
-        messages.success(request, f"{item} went to {item.fighter or 'the stash'}.")
+        count = f" ×{n}" if (n := form.values["count"]) > 1 else ""
+        messages.success(request, f"{item}{count} went to {item.fighter or 'the stash'}.")
 
     shop_url = f"{reverse('buy', args=[pk])}?for={fighter.pk if fighter else ''}"
     return visit.form_page(

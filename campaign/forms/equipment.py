@@ -6,6 +6,7 @@ from django.http import QueryDict
 
 from campaign.forms.fields import EditForm, excuse_field, name_field, pick_field, sum_field
 from campaign.models import Item, Warband
+from rosters.notation import counted
 from rulesets.core import fighters as values
 from rulesets.core.armoury import Armoury, Ware
 from rulesets.core.fighters import Status
@@ -93,7 +94,7 @@ class BuyForm(ItemForm):
         self.fields["price"] = sum_field(
             "Price paid",
             required=bool(ware and ware.price.dice),
-            help_text="0 for something that was found or already owned."
+            help_text="For one. 0 for something that was found or already owned."
             + " Leave it empty to pay its value." * (not (ware and ware.price.dice)),
         )
         self.fields["fighter"] = bearer_field("For", warband)
@@ -114,6 +115,11 @@ class BuyForm(ItemForm):
         data = self.cleaned_data
         if self.errors:
             return
+        name, data["count"] = counted(data["name"])
+        if self.armoury.find(data["name"]):
+            data["count"] = 1
+        else:
+            data["name"] = name
         if weapon := data.get("weapon"):
             data["name"] = f"{data['name']} ({weapon})"
         ware, listed = self.armoury.find(data["name"]), self.armoury.as_listed(data["name"])
@@ -130,7 +136,10 @@ class BuyForm(ItemForm):
         if listed := self.armoury.as_listed(item.name):
             modifiers = item.modifiers if self.ware else item.modifiers or listed.modifiers
             item = replace(item, name=listed.name, cost=listed.cost, modifiers=modifiers)
-        return {"item": item, **{name: data[name] for name in ("fighter", "price", "reason")}}
+        return {
+            "item": item,
+            **{name: data[name] for name in ("fighter", "price", "reason", "count")},
+        }
 
 
 class MoveForm(forms.Form):

@@ -18,9 +18,7 @@ from campaign.forms.fields import (
 from campaign.forms.fighters import condition_choices, number_fields_for
 from campaign.services.hiring import Recruit, free_kit
 from rosters.cells import carried
-from rosters.notation import keep_whole
 from rulesets.core import fighters as values
-from rulesets.core.armoury import Armoury
 from rulesets.core.errors import RuleError
 from rulesets.core.limits import LONGEST_NOTE
 from rulesets.core.parts import FighterType
@@ -60,7 +58,7 @@ class RecruitForm(forms.Form):
         max_length=LONGEST_NOTE,
         required=False,
         help_text="With commas between. Give a value in brackets for anything that is not in the "
-        "armoury: Lucky charm (5)",
+        "armoury: Lucky charm (5), Stub gun x2",
     )
 
     def __init__(self, data: QueryDict | None, game: Ruleset, **options: Any) -> None:
@@ -94,11 +92,13 @@ class RecruitForm(forms.Form):
 
     @property
     def recruit(self) -> Recruit:
+        """A characteristic that is left empty is as the form shows it, injuries and all."""
         data = self.cleaned_data
+        typed = {name: data[name] for name in self.game.stats if data[name] is not None}
         return Recruit(
             name=data["name"],
             type=data["type"],
-            stats={name: data[name] for name in self.game.stats if data[name] is not None},
+            stats={**self.game.types[data["type"]].stats, **typed},
             experience=data.get("experience"),
             cost=data["cost"],
             equipment=data["equipment"],
@@ -107,16 +107,11 @@ class RecruitForm(forms.Form):
 
 
 class VeteranForm(RecruitForm):
-    """A characteristic that is left empty is as the form shows it, injuries and all."""
-
     paid = forms.BooleanField(label="Already paid for: take nothing from the purse", required=False)
     reason = excuse_field()
 
-    def __init__(
-        self, data: QueryDict | None, game: Ruleset, armoury: Armoury, initial: dict[str, Any]
-    ) -> None:
+    def __init__(self, data: QueryDict | None, game: Ruleset, initial: dict[str, Any]) -> None:
         super().__init__(data, game, initial=initial)
-        self.armoury = armoury
         self.fields["type"].required = True
         self.fields["conditions"] = forms.MultipleChoiceField(
             label="Past injuries",
@@ -124,11 +119,6 @@ class VeteranForm(RecruitForm):
             required=False,
             widget=Several,
         )
-
-    def clean_equipment(self) -> list[values.Item]:
-        listed = (ware.name for ware in self.armoury.wares)
-        self.cleaned_data["equipment"] = keep_whole(self.cleaned_data["equipment"], listed)
-        return super().clean_equipment()
 
     def clean(self) -> None:
         data = self.cleaned_data
@@ -146,7 +136,7 @@ class VeteranForm(RecruitForm):
         data["equipment"] = [*free.values(), *items]
 
     def _at_its_value(self, item: values.Item) -> values.Item:
-        listed = self.armoury.as_listed(item.name) or item
+        listed = self.game.armoury.as_listed(item.name) or item
         if item.cost not in (0, listed.cost):
             message = f"{listed.name} is worth {listed.cost} here. Leave its brackets out."
             self.add_error("equipment", message)
@@ -155,10 +145,6 @@ class VeteranForm(RecruitForm):
 
     @property
     def values(self) -> dict[str, Any]:
-        data, typed = self.cleaned_data, self.recruit
-        recruit = replace(
-            typed,
-            stats={**self.game.types[typed.type].stats, **typed.stats},
-            conditions=[values.Condition(name) for name in data["conditions"]],
-        )
+        data = self.cleaned_data
+        recruit = replace(self.recruit, conditions=list(map(values.Condition, data["conditions"])))
         return {"recruits": [recruit], "pay": not data["paid"], "reason": data["reason"]}

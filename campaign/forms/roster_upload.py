@@ -18,7 +18,7 @@ class UploadForm(forms.Form):
     file = forms.FileField(
         label="A file",
         required=False,
-        help_text="CSV, XLSX, or a roster from BattleScribe or New Recruit. Up to 2 MB.",
+        help_text="A spreadsheet, or from YakTribe, BattleScribe or New Recruit. Up to 2 MB.",
         widget=forms.FileInput(
             {"data-most-bytes": rosters.MOST_BYTES, "data-too-large": rosters.TOO_LARGE}
         ),
@@ -27,7 +27,7 @@ class UploadForm(forms.Form):
         label="Or cells pasted from a spreadsheet",
         required=False,
         strip=False,
-        help_text="Include the row of headings.",
+        help_text="Include the row of headings. The text of a YakTribe export works too.",
         widget=forms.Textarea({"rows": 4, "wrap": "off"}),
     )
 
@@ -49,8 +49,8 @@ class UploadForm(forms.Form):
             )
         except RuleError as error:
             raise forms.ValidationError(str(error)) from None
-        self.preview = fields_for(roster, self.game)
-        self._check_it_can_be_sent_back(roster)
+        self.roster = rosters.matched(roster, self.game)
+        self._check_it_can_be_sent_back(self.roster)
 
     def _check_it_can_be_sent_back(self, roster: rosters.Roster) -> None:
         """Better refused now than after the player has mended it."""
@@ -59,6 +59,7 @@ class UploadForm(forms.Form):
                 f"More than {MOST_UNSETTLED:,} injuries were not understood. "
                 "Check that column against the template."
             )
-        size = sum(len(f"{name}{values}".encode()) for name, values in self.preview.lists())
+        fields = fields_for(roster, self.game).lists()
+        size = sum(len(f"{name}{values}".encode()) for name, values in fields)
         if size + ROOM_TO_MEND > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             raise forms.ValidationError("That is too much text for one go. Import it in parts.")

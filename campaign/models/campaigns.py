@@ -71,7 +71,7 @@ class Campaign(Journalled):
     def game_with_own_types(self) -> Ruleset:
         """For reading and writing rosters, which know nothing of house rules."""
         game = copy(self.game)
-        game.types = self.rules.types
+        game.types, game.armoury = self.rules.types, self.rules.armoury
         return game
 
     @property

@@ -36,11 +36,14 @@ def buy(
     fighter: Fighter | None = None,
     price: int | None = None,
     reason: str = "",
+    count: int = 1,
 ) -> Item:
-    """The price is the item's value, unless another is given."""
+    """The price of each is the item's value, unless another is given. Returns the last."""
     with writing(actor) as journal:
         warband = journal.own(warband)
-        return purchase(journal, warband, item, fighter, price, reason)
+        if count > MOST_ITEMS:
+            raise Refused(f"Buy at most {MOST_ITEMS} at once.")
+        return [purchase(journal, warband, item, fighter, price, reason) for _ in range(count)][-1]
 
 
 def buy_from_the_shelf(

@@ -47,20 +47,27 @@ def hire(
     pay: bool = True,
     stash: Sequence[values.Item] = (),
     reason: str = "",
-    completes: bool = False,
 ) -> list[Fighter]:
     """All of them or none. Without `pay`, they were paid for before the campaign came here."""
     with writing(actor) as journal:
-        warband = journal.own(warband)
-        hired = _hire(journal, warband, recruits, pay=pay, reason=reason, besides=stash)
-        with journal.entry(
-            "buy", f"Stashed {', '.join(i.name for i in stash)}", warband=warband
-        ) as entry:
-            for item in stash:
-                create_item(entry, warband, None, item)
-                entry.pay(warband, -item.cost * pay)
-        with journal.entry("found", f"{warband} is complete", warband=warband) as entry:
-            entry.set(warband, founding=warband.founding and not completes)
+        return hire_all(journal, journal.own(warband), recruits, stash, pay=pay, reason=reason)
+
+
+def hire_all(
+    journal: Journal,
+    warband: Warband,
+    recruits: Sequence[Recruit],
+    stash: Sequence[values.Item],
+    *,
+    pay: bool,
+    reason: str,
+) -> list[Fighter]:
+    hired = _hire(journal, warband, recruits, pay=pay, reason=reason, besides=stash)
+    text = f"Stashed {', '.join(item.name for item in stash)}"
+    with journal.entry("buy", text, warband=warband) as entry:
+        for item in stash:
+            create_item(entry, warband, None, item)
+            entry.pay(warband, -item.cost * pay)
     return hired
 
 

@@ -2,27 +2,55 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from campaign.journal import Actor
+from campaign.journal import Actor, Journal, writing
 from campaign.models import Fighter, Warband, key_of
-from campaign.services.hiring import Recruit, hire
-from rulesets.core.fighters import Condition, Item
+from campaign.services.hiring import Recruit, hire_all
+from campaign.services.territories import gain_territory
+from campaign.services.warbands import give_post, open_warband, set_purse
+from rulesets.core.fighters import Condition, Item, Territory
 from rulesets.core.ruleset import Ruleset
 
 AS_IT_STOOD = "Imported from a roster, as it stood"
 
 
-def import_roster(
-    *,
-    actor: Actor,
-    warband: Warband,
-    recruits: Sequence[Recruit],
-    stash: Sequence[Item] = (),
-    pay: bool = False,
-) -> list[Fighter]:
-    campaign, enemies = actor.member.campaign, _enemies_by_name(warband)
-    game, rules = campaign.game, campaign.rules
+@dataclass(frozen=True)
+class Confirmed:
+    """A roster as its player has mended it. Whatever it lacks is left as it is."""
+
+    recruits: Sequence[Recruit] = ()
+    stash: Sequence[Item] = ()
+    territories: Sequence[Territory] = ()
+    faction: str = ""
+    credits: int | None = None
+    leader: int | None = None
+    """A place among the recruits."""
+    pay: bool = False
+
+
+def found_from_roster(*, actor: Actor, name: str, roster: Confirmed, owned: bool = True) -> Warband:
+    with writing(actor) as journal:
+        warband = open_warband(journal, name, roster.faction, roster.credits, owned=owned)
+        journal.flush()
+        _enter(journal, warband, roster)
+    return warband
+
+
+def import_roster(*, actor: Actor, warband: Warband, roster: Confirmed) -> Warband:
+    with writing(actor) as journal:
+        warband = journal.own(warband)
+        if roster.credits not in (None, warband.credits):
+            set_purse(journal, warband, roster.credits or 0, AS_IT_STOOD)
+        text = f"The {journal.game.words.faction} of {warband} is {roster.faction}"
+        with journal.entry("edit", text, warband=warband) as entry:
+            entry.set(warband, faction=roster.faction or warband.faction)
+        _enter(journal, warband, roster)
+    return warband
+
+
+def _enter(journal: Journal, warband: Warband, roster: Confirmed) -> None:
+    game, rules, enemies = journal.game, journal.campaign.rules, _enemies_by_name(warband)
     veterans = [
         replace(
             each,
@@ -32,17 +60,15 @@ def import_roster(
             else each.experience,
             conditions=[_relinked(game, condition, enemies) for condition in each.conditions],
         )
-        for each in recruits
+        for each in roster.recruits
     ]
-    return hire(
-        actor=actor,
-        warband=warband,
-        recruits=veterans,
-        pay=pay,
-        stash=stash,
-        reason=AS_IT_STOOD,
-        completes=True,
-    )
+    hired = hire_all(journal, warband, veterans, roster.stash, pay=roster.pay, reason=AS_IT_STOOD)
+    if roster.leader is not None and (leader := hired[roster.leader]).pk != warband.leader_id:
+        give_post(journal, warband, leader, "leader")
+    for land in roster.territories:
+        gain_territory(journal, warband, land)
+    with journal.entry("found", f"{warband} is complete", warband=warband) as entry:
+        entry.set(warband, founding=False)
 
 
 def _enemies_by_name(warband: Warband) -> dict[str, int]:

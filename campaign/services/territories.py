@@ -1,31 +1,41 @@
 """Gaining, passing on and losing territories."""
 
 from campaign.errors import Refused
-from campaign.journal import Actor, writing
-from campaign.models import Territory, Warband
+from campaign.journal import Actor, Journal, writing
+from campaign.journal.limits import require_short
+from campaign.models import Campaign, Territory, Warband
+from rosters.limits import MOST_TERRITORIES
+from rulesets.core import fighters as values
 from rulesets.core.dice import Dice
 
-MOST_TERRITORIES = 100
 RICHEST = 10_000
 
 
 def add_territory(*, actor: Actor, warband: Warband, name: str, income: str = "") -> Territory:
-    """The income can be left out for one that the ruleset knows."""
     with writing(actor) as journal:
-        warband = journal.own(warband)
-        if not (territories := journal.game.territories):
-            raise Refused("This game has no territories.")
-        known = territories.find(journal.campaign.rules, name)
-        if not (income := income or (known.income if known else "")):
-            raise Refused(f"Give the income of {name}, such as 30 or D6x10.")
-        dice = Dice.parse(income)
-        if min(dice.chances) < 0 or max(dice.chances) > RICHEST:
-            raise Refused(f"A territory pays from 0 to {RICHEST:,}.")
-        require_room(warband)
-        with journal.entry(
-            "territory", f"{warband} gained {name} ({dice})", warband=warband
-        ) as entry:
-            return entry.create(Territory, warband=warband, name=name, income=str(dice))
+        return gain_territory(journal, journal.own(warband), values.Territory(0, name, income))
+
+
+def gain_territory(journal: Journal, warband: Warband, land: values.Territory) -> Territory:
+    parts = {"name": land.name, "income": str(income_of(journal.campaign, land))}
+    require_short("name", land.name)
+    require_room(warband)
+    text = f"{warband} gained {land.name} ({parts['income']})"
+    with journal.entry("territory", text, warband=warband) as entry:
+        return entry.create(Territory, warband=warband, labourers=land.labourers, **parts)
+
+
+def income_of(campaign: Campaign, land: values.Territory) -> Dice:
+    """It can be left out for one that is on the campaign's table."""
+    if not (territories := campaign.game.territories):
+        raise Refused("This game has no territories.")
+    known = territories.find(campaign.rules, land.name)
+    if not (income := land.income or (known.income if known else "")):
+        raise Refused(f"Give the income of {land.name}, such as 30 or D6x10.")
+    dice = Dice.parse(income)
+    if dice.bounds[0] < 0 or dice.bounds[1] > RICHEST:
+        raise Refused(f"A territory pays from 0 to {RICHEST:,}.")
+    return dice
 
 
 def require_room(warband: Warband) -> None:

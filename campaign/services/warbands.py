@@ -24,31 +24,41 @@ def found_warband(
     owned: bool = True,
     founding: bool = False,
 ) -> Warband:
+    with writing(actor) as journal:
+        return open_warband(journal, name, faction, credits, owned=owned, founding=founding)
+
+
+def open_warband(
+    journal: Journal,
+    name: str,
+    faction: str,
+    credits: int | None,
+    *,
+    owned: bool,
+    founding: bool = False,
+) -> Warband:
     """An organiser can keep one that is not `owned`, for someone with no account.
 
     One that is `founding` is still to be built, and its limits are checked when that ends.
     """
-    with writing(actor) as journal:
-        if not owned:
-            journal.may.administer().require()
-        playing = Warband.objects.filter(campaign=journal.campaign, outside=False, disbanded=False)
-        if playing.count() >= MOST_WARBANDS:
-            raise Refused(f"A campaign has at most {MOST_WARBANDS} {journal.game.words.warband}s.")
-        _require_own_name(journal, name)
-        usual = journal.campaign.rules["starting_credits"]
-        purse = usual if credits is None else credits
-        with journal.entry(
-            "found", f"Founded {name}, with {purse} {journal.game.words.money}"
-        ) as entry:
-            owner = journal.member if owned else None
-            warband = entry.create(
-                Warband, name=name, faction=faction, owner=owner, founding=founding
-            )
-            if purse != usual:
-                entry.body.flags.append("by_hand")
-                entry.body.text += f" in place of {usual}"
-            entry.pay(warband, purse)
-            entry.body.warband = warband.key
+    if not owned:
+        journal.may.administer().require()
+    playing = Warband.objects.filter(campaign=journal.campaign, outside=False, disbanded=False)
+    if playing.count() >= MOST_WARBANDS:
+        raise Refused(f"A campaign has at most {MOST_WARBANDS} {journal.game.words.warband}s.")
+    _require_own_name(journal, name)
+    usual = journal.campaign.rules["starting_credits"]
+    purse = usual if credits is None else credits
+    with journal.entry(
+        "found", f"Founded {name}, with {purse} {journal.game.words.money}"
+    ) as entry:
+        owner = journal.member if owned else None
+        warband = entry.create(Warband, name=name, faction=faction, owner=owner, founding=founding)
+        if purse != usual:
+            entry.body.flags.append("by_hand")
+            entry.body.text += f" in place of {usual}"
+        entry.pay(warband, purse)
+        entry.body.warband = warband.key
     return warband
 
 
@@ -84,12 +94,14 @@ def edits_between(before: values.Facts, after: values.Facts) -> str:
 def adjust_credits(*, actor: Actor, warband: Warband, amount: int, reason: str) -> None:
     with writing(actor) as journal:
         warband = journal.own(warband)
-        text = (
-            f"{warband}: {journal.game.words.money} {warband.credits} to {warband.credits + amount}"
-        )
-        with journal.entry("credits", text, warband=warband, reason=reason) as entry:
-            entry.body.flags.append("by_hand")
-            entry.pay(warband, amount)
+        set_purse(journal, warband, warband.credits + amount, reason)
+
+
+def set_purse(journal: Journal, warband: Warband, credits: int, reason: str) -> None:
+    text = f"{warband}: {journal.game.words.money} {warband.credits} to {credits}"
+    with journal.entry("credits", text, warband=warband, reason=reason) as entry:
+        entry.body.flags.append("by_hand")
+        entry.pay(warband, credits - warband.credits)
 
 
 class Vacancy(NamedTuple):
@@ -117,16 +129,19 @@ def vacancy(rosters: Rosters, row: Warband) -> Vacancy | None:
 def appoint(*, actor: Actor, fighter: Fighter, post: str) -> None:
     with writing(actor) as journal:
         fighter = journal.fresh(fighter, "warband")
-        warband = fighter.warband
-        journal.may.act_for(warband).require()
-        if fighter.status != Status.ACTIVE:
-            raise Refused(f"{fighter} is not with {warband}.")
-        if is_hired(journal.campaign.rules, fighter):
-            raise Refused(f"{fighter} is hired, and never leads.")
-        text = f"{fighter} is now {post} of {warband}"
-        with journal.entry("appoint", text, warband=warband, fighter=fighter) as entry:
-            entry.rely_on(key_of(warband.leader_id), fighter.key, part=Part.STATUS)
-            if post == "leader":
-                entry.set(warband, leader=fighter, deputy=None)
-            else:
-                entry.set(warband, deputy=fighter)
+        journal.may.act_for(fighter.warband).require()
+        give_post(journal, fighter.warband, fighter, post)
+
+
+def give_post(journal: Journal, warband: Warband, fighter: Fighter, post: str) -> None:
+    if fighter.status != Status.ACTIVE:
+        raise Refused(f"{fighter} is not with {warband}.")
+    if is_hired(journal.campaign.rules, fighter):
+        raise Refused(f"{fighter} is hired, and never leads.")
+    text = f"{fighter} is now {post} of {warband}"
+    with journal.entry("appoint", text, warband=warband, fighter=fighter) as entry:
+        entry.rely_on(key_of(warband.leader_id), fighter.key, part=Part.STATUS)
+        if post == "leader":
+            entry.set(warband, leader=fighter, deputy=None)
+        else:
+            entry.set(warband, deputy=fighter)

@@ -38,6 +38,7 @@ def download(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
             Rosters(visit.campaign, [warband]).warband(warband),
             visit.campaign.game_with_own_types,
             kind,
+            warband.credits,
         )
     except RuleError as error:
         messages.error(request, str(error))
@@ -50,10 +51,12 @@ def template(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
     return _attachment(rosters.example(game), game, kind)
 
 
-def _attachment(warband: values.Warband, game: Ruleset, kind: str) -> HttpResponse:
+def _attachment(
+    warband: values.Warband, game: Ruleset, kind: str, credits: int | None = None
+) -> HttpResponse:
     if kind not in FORMATS:
         raise Http404
     write, content_type = FORMATS[kind]
     name = slugify(warband.name, allow_unicode=True) or "roster"
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{kind}")}
-    return HttpResponse(write(warband, game), content_type, headers=headers)
+    return HttpResponse(write(warband, game, credits), content_type, headers=headers)

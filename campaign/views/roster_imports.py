@@ -1,63 +1,95 @@
 """Importing a roster. Between its two steps, all that is known of it is in the player's form."""
 
+from dataclasses import dataclass
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 import rosters
 from campaign.errors import Refused
-from campaign.forms.roster_preview import PreviewForm
+from campaign.forms.roster_preview import PreviewForm, fields_for
 from campaign.forms.roster_upload import UploadForm
 from campaign.models import Warband
-from campaign.services.roster_imports import import_roster
-from campaign.views.visit import ACT, Visit, page_and_form, posted, visit_row
+from campaign.services.roster_imports import found_from_roster, import_roster
+from campaign.views.visit import ACT, Visit, page_and_form, posted, visit_campaign, visit_row
 
 ENVELOPE = 16 * 1024
 """Room in a request for what is not the roster."""
 
 
+@dataclass(frozen=True)
+class Target:
+    """Where a roster goes: into a warband, or with none into a new one."""
+
+    visit: Visit
+    warband: Warband | None
+    upload_url: str
+    confirm_url: str
+
+    def render(self, template: str, **context: object) -> HttpResponse:
+        return self.visit.render(
+            f"campaign/rosters/{template}.html", warband=self.warband, target=self, **context
+        )
+
+
+def _target(request: HttpRequest, pk: int, *, founds: bool) -> Target:
+    if founds:
+        urls = (reverse(name, args=[pk]) for name in ("import_warband", "confirm_warband"))
+        return Target(visit_campaign(request, pk), None, *urls)
+    urls = (reverse(name, args=[pk]) for name in ("import_roster", "confirm_roster"))
+    return Target(*visit_row(request, Warband, pk, to=ACT), *urls)
+
+
 # The CSRF check parses the whole body, so it is put off until the size is known.
 @csrf_exempt
 @page_and_form
-def upload(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, warband = visit_row(request, Warband, pk, to=ACT)
+def upload(request: HttpRequest, pk: int, *, founds: bool = False) -> HttpResponse:
+    target = _target(request, pk, founds=founds)
     size = request.headers.get("Content-Length", "")
     if size.isdecimal() and int(size) > rosters.MOST_BYTES + ENVELOPE:
-        visit.refusal = Refused(rosters.TOO_LARGE)
-        return _upload_page(
-            visit, warband, UploadForm(None, None, visit.campaign.game_with_own_types)
-        )
-    return _read(request, visit, warband)
+        target.visit.refusal = Refused(rosters.TOO_LARGE)
+        return _upload_page(target, UploadForm(None, None, target.visit.game))
+    return _read(request, target)
 
 
 @csrf_protect
-def _read(request: HttpRequest, visit: Visit, warband: Warband) -> HttpResponse:
-    form = UploadForm(posted(request), request.FILES or None, visit.campaign.game_with_own_types)
+def _read(request: HttpRequest, target: Target) -> HttpResponse:
+    game = target.visit.campaign.game_with_own_types
+    form = UploadForm(posted(request), request.FILES or None, game)
     if not form.is_valid():
-        return _upload_page(visit, warband, form)
-    preview = PreviewForm(form.preview, visit.campaign.game_with_own_types, warband)
-    return visit.render("campaign/rosters/preview.html", warband=warband, preview=preview)
+        return _upload_page(target, form)
+    fields = fields_for(form.roster, game, target.warband)
+    return target.render("preview", preview=PreviewForm(fields, target.visit.may, target.warband))
 
 
-def _upload_page(visit: Visit, warband: Warband, form: UploadForm) -> HttpResponse:
-    return visit.render(
-        "campaign/rosters/upload.html",
-        warband=warband,
+def _upload_page(target: Target, form: UploadForm) -> HttpResponse:
+    visit, warband = target.visit, target.warband
+    return target.render(
+        "upload",
         form=form,
-        title="Import a roster",
+        title="Import a roster" if warband else f"Bring your {visit.game.words.warband}",
         button="Preview it",
-        back=warband.get_absolute_url(),
+        back=(warband or visit.campaign).get_absolute_url(),
     )
 
 
 @page_and_form
-def confirm(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, warband = visit_row(request, Warband, pk, to=ACT)
+def confirm(request: HttpRequest, pk: int, *, founds: bool = False) -> HttpResponse:
+    target = _target(request, pk, founds=founds)
     if request.method != "POST":
-        return redirect("import_roster", pk)
-    form = PreviewForm(request.POST, visit.campaign.game_with_own_types, warband)
-    if visit.attempt(
-        lambda: import_roster(actor=visit.actor, warband=warband, **form.values), form
-    ):
-        return redirect(warband)
-    return visit.render("campaign/rosters/preview.html", warband=warband, preview=form, form=form)
+        return redirect(target.upload_url)
+    visit, warband = target.visit, target.warband
+    form = PreviewForm(request.POST, visit.may, warband)
+
+    def action() -> Warband:
+        if warband:
+            return import_roster(actor=visit.actor, warband=warband, roster=form.roster)
+        name, owned = form.cleaned_data["name"], not form.cleaned_data.get("kept")
+        return found_from_roster(actor=visit.actor, name=name, roster=form.roster, owned=owned)
+
+    if visit.attempt(action, form):
+        founded = visit.result if isinstance(visit.result, Warband) else None
+        return redirect(founded or warband or visit.campaign)
+    return target.render("preview", preview=form, form=form)

@@ -29,6 +29,7 @@ def found(request: HttpRequest, pk: int) -> HttpResponse:
         action,
         title=f"New {visit.game.words.warband}",
         button="Found it",
+        template="campaign/rosters/new_warband.html",
         back=visit.campaign,
     )
 

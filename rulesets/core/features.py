@@ -40,6 +40,8 @@ class Advancement:
 
     It is given the fighter as that battle knows them, and as they are today.
     """
+    rank: Callable[[str, int], str]
+    """The type that one who was hired as this has, with this much experience."""
 
 
 class Land(NamedTuple):

@@ -171,8 +171,12 @@ class Game:
         return {each.stat.name: each.value for each in self.characteristics(fighter)}
 
     def base_for(self, fighter: Fighter, current: Mapping[str, int]) -> dict[str, int]:
-        """The base at which this fighter, injuries and all, shows the `current` values."""
-        base = dict(current)
+        """The base at which this fighter, injuries and all, shows the `current` values.
+
+        One that shows its value already is kept: at the floor, several bases would.
+        """
+        shown = self.profile(fighter)
+        base = {n: v for n, v in current.items() if n not in fighter.base or v != shown.get(n)}
         for _label, modifiers in self._modifiers(self.as_felt(fighter)):
             for name, change in modifiers.items():
                 if name in base:

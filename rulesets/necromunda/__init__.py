@@ -76,7 +76,7 @@ class Necromunda(Ruleset):
     counts = {**Ruleset.counts, experience.CARRIED: -inf}
     stored = stored.SHAPES
     founding = Founding(gang.HOUSES, fewest=3)
-    advancement = Advancement(experience.recruit, experience.catch_up)
+    advancement = Advancement(experience.recruit, experience.catch_up, experience.rank)
     captives = Captivity(swap=True, binding_price=True, sale="sale", buyer="the Guilders")
     territories = lands.TERRITORIES
     scenarios = played.SCENARIOS

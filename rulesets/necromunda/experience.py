@@ -153,8 +153,12 @@ def on_added_table(scene: Scene) -> Procedure:
         yield from grow_up(scene)
 
 
+def rank(type_: str, experience: int) -> str:
+    return "Ganger" if type_ == "Juve" and experience >= GROWN_UP else type_
+
+
 def _has_grown_up(fighter: Fighter) -> bool:
-    return fighter.type == "Juve" and fighter.experience >= GROWN_UP and not fighter.gone
+    return rank(fighter.type, fighter.experience) != fighter.type and not fighter.gone
 
 
 def grow_up(scene: Scene) -> Procedure:

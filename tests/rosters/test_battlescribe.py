@@ -45,7 +45,9 @@ def test_an_old_profile_in_a_nested_force_is_read_with_its_injuries():
 
 
 def test_a_model_without_a_profile_is_not_a_fighter():
-    assert read(ROS).warnings == ("“Old Ruins” was left out, as it is not a fighter.",)
+    assert read(ROS.replace("Old Ruins", "Banner")).warnings == (
+        "“Banner” was left out, as it is not a fighter.",
+    )
 
 
 @pytest.mark.parametrize("injury", ["Leg Wound", "Bitter Enmity", "Gut Wound"])
@@ -92,10 +94,10 @@ def test_another_games_characteristics_are_left_blank():
     ("data", "message"),
     [
         (ROS[:900], "XML is damaged: .* line"),
-        ('<?xml version="1.0"?><catalogue/>', "“catalogue”, and not a roster"),
+        ('<?xml version="1.0"?><catalogue/>', "data for a game"),
         ("<roster/>", "no fighters"),
         (ROS.replace("120.0", "NaN"), "cost of “Gang Leader” is “NaN”"),
-        (ROS.replace(">5<", ">D6<"), "“Mother Ash”: BS is “D6”"),
+        ('<?xml version="1.0"?><svg/>', "“svg”, and not a roster"),
         ('{"roster": []}', "no “roster”"),
         ('{"roster": {"forces": [1, {"selections": "x"}]}}', "no fighters"),
         (zipped({"a.ros": ROS, "b.ros": ROS}), "exactly one .ros"),

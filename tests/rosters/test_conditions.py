@@ -19,6 +19,8 @@ def fighter_with(cell, game=NECROMUNDA, heading="Injuries"):
         (NECROMUNDA, "Chest Wound x2, 2x Deafened", ["chest_wound"] * 2 + ["deafened"] * 2),
         (NECROMUNDA, "Chest Wound (-1 T)", ["chest_wound"]),
         (NECROMUNDA, "+2 BS, A+1", ["advance:bs", "advance:bs", "advance:a"]),
+        (NECROMUNDA, "Blinded (Left), Old wound", ["blinded_eye:left", "old_battle_wound"]),
+        (NECROMUNDA, "Leg Wound (left, Chest Wound", ["leg_wound:left", "chest_wound"]),
         (NECROMUNDA, "Shell shock, None", ["shell_shock"]),
         (GRIMDARK, "Lost left arm\nBionic arm (left)", ["lost_arm:left", "implant:arm:left"]),
         (PENDRAGON, "mortally wounded", ["mortal"]),

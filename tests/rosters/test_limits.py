@@ -7,7 +7,18 @@ import pytest
 
 import rosters
 from rulesets.core.errors import RuleError
-from tests.rosters.files import CSV, NECROMUNDA, ROS, ROWS, as_book, read, saved, tampered, zipped
+from tests.rosters.files import (
+    CSV,
+    NECROMUNDA,
+    ROS,
+    ROWS,
+    YAKTRIBE,
+    as_book,
+    read,
+    saved,
+    tampered,
+    zipped,
+)
 
 MB = 1024 * 1024
 ENTITY = '<!DOCTYPE roster [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>'
@@ -57,8 +68,9 @@ EXCESSES = {
     "item name": (lambda: sheet("Wick,Juve,1," + "K" * 101), "Row 2: .* 100 characters"),
     "cost": (lambda: sheet("Wick,Juve,1000001"), "Row 2: .* 1,000,000"),
     "value": (lambda: sheet("Wick,Juve,1000000,Knife (1)"), "Row 2: .* 1,000,000"),
-    "xls": (lambda: b"\xd0\xcf\x11\xe0" + bytes(99), "Save it as XLSX"),
-    "picture": (lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
+    "xls": (lambda: b"\xd0\xcf\x11\xe0" + bytes(99), "save it as XLSX"),
+    "binary": (lambda: bytes(range(256)), "not text"),
+    "quantity": (lambda: sheet("Wick,Juve,1,9999x Knife x9999"), "Row 2: .* 100 items"),
     "empty": (lambda: b"", "empty"),
 }
 
@@ -87,8 +99,8 @@ def test_a_merge_of_the_whole_sheet_is_not_expanded():
 
 @pytest.mark.parametrize(
     "data",
-    [CSV.encode(), ROS.encode(), zipped({"a.ros": ROS}), saved(as_book(ROWS))],
-    ids=["csv", "ros", "rosz", "xlsx"],
+    [CSV.encode(), ROS.encode(), zipped({"a.ros": ROS}), saved(as_book(ROWS)), YAKTRIBE.encode()],
+    ids=["csv", "ros", "rosz", "xlsx", "yaktribe"],
 )
 def test_a_damaged_file_raises_nothing_but_a_rule_error(data):
     chance = random.Random(1)

@@ -36,7 +36,7 @@ SPELLED_OUT = [
     "Weapons & Equipment",
     "Serious Injuries",
 ]
-SUMMARY = [["Sump Rats"], [], ["Name", "Sump Rats", "Credits", "35"], *[["Rating", "1"]] * 7]
+SUMMARY = [["Sump Rats"], [], ["Player", "Ann", "Games", "3"], *[["Rating", "735"]] * 7]
 TOTALS = ["Total", *[""] * 10, "195", "305"]
 
 
@@ -139,15 +139,7 @@ def test_numbers(written, value):
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ("Wick,Juve,about 4,", "Row 3: M is “about 4”"),
-        ("Wick,Juve,4.5,", "Row 3: M is “4.5”"),
-        ("Wick,Juve,-1,", "Row 3: M is “-1”"),
-        ("Wick,Juve,#REF!,", "Row 3: M is “#REF!”"),
-        ("Wick,Juve,4.000,", "Row 3: .* may mean 4 or 4000"),
-        ("Wick,Juve,4,Knife,Club", "Row 3: “Club” lies beyond the last heading"),
         ('Wick,Juve,4,"Knife\nTam,Juve,4,', "Row 3: A quotation mark is never closed"),
-        ('Wick,Juve,4,"Lasgun (25, Knife"', "Row 3: A bracket is never closed"),
-        ("Wick,Juve,4,Arm [implant: arm]", "Row 3: .* no implant"),
         ("", "no fighters under the header in row 1"),
     ],
 )
@@ -176,13 +168,13 @@ def test_equipment_keeps_brackets_that_are_not_a_price():
 
 
 def test_whatever_is_passed_over_is_reported(gang):
-    rows = [[*ROWS[0], "Notes"], ["Veterans"], [*ROWS[1], "Owes me"], *ROWS[2:], ["Credits", "35"]]
+    rows = [[*ROWS[0], "Notes"], ["Veterans"], [*ROWS[1], "Owes me"], *ROWS[2:], ["Games", "35"]]
     roster = read(as_csv(rows))
     assert roster.fighters == gang.fighters
     assert roster.warnings == (
         "Row 2 was left out, as it is not a fighter: “Veterans”.",
         "Column P (“Notes”) was not read.",
-        "Row 8 was left out, as it is not a fighter: “Credits, 35”.",
+        "Row 8 was left out, as it is not a fighter: “Games, 35”.",
     )
 
 
@@ -225,9 +217,82 @@ def test_a_formula_gives_its_saved_result(gang):
 def test_a_formula_with_no_saved_result_is_reported():
     roster = read(tampered("<v>120</v>", "<f>100+20</f><v/>"))
     assert roster.fighters[0].cost is None
-    assert "Row 2: Cost is a formula with no saved result" in roster.warnings[0]
+    assert roster.fighters[0].unclear == {"cost": "=100+20"}
 
 
 @pytest.mark.parametrize("dimension", ["A1", "A1:XFD1048576"])
 def test_the_size_that_a_sheet_claims_is_ignored(gang, dimension):
     assert read(tampered('ref="A1:O6"', f'ref="{dimension}"')) == gang
+
+
+@pytest.mark.parametrize(
+    ("heading", "name", "text"),
+    [
+        *(("M", "m", text) for text in ("3(4)", "3*", "about 4", "4.5", "-1", "#REF!", "4.000")),
+        ("XP", "experience", "20+D6"),
+        *(("Gear", "equipment", t) for t in ("Lasgun (25", "Arm [implant: arm]", "Axe (35+3D6)")),
+    ],
+)
+@pytest.mark.parametrize("form", ["csv", "xlsx"])
+def test_one_odd_cell_is_one_row_to_mend(heading, name, text, form):
+    rows = [["Name", "Type", heading], ["Wick", "Juve", text], ["Tam", "Juve", ""]]
+    roster = read(as_csv(rows) if form == "csv" else saved(as_book(rows)))
+    assert [each.unclear for each in roster.fighters] == [{name: text}, {}]
+
+
+def test_a_cell_beyond_the_last_heading_is_pointed_out():
+    (wick,) = read("Name,Type,Equipment\nWick,Juve,Knife,Club").fighters
+    assert "“Club” lies beyond the last heading" in wick.doubts[0]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["Sword (10) x2", "2x Sword (10)", "Sword x2 (10)", "2 × Sword (10)", "Sword (x2) (10)"],
+)
+def test_a_quantity_is_that_many_at_that_price(cell):
+    (wick,) = read(f"Name,Gear\nWick,{cell}").fighters
+    assert wick.equipment == (Equipment("Sword", 10),) * 2
+
+
+@pytest.mark.parametrize("name", ["2x4 plank", "Vox2", "12 gauge"])
+def test_a_number_in_a_name_is_not_a_quantity(name):
+    assert read(f"Name,Gear\nWick,{name}").fighters[0].equipment == (Equipment(name),)
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "cost"),
+    [
+        ("Unitcost,Equipmentcost,Cost", "60,25,85", 85),
+        ("Base cost,Equipment cost,Gear", "60,25,Lasgun (25)", 60),
+        ("Total cost,Gear", "85,Lasgun (25)", 60),
+    ],
+)
+def test_a_total_beside_the_base_cost_is_kept(headings, cells, cost):
+    (orrin,) = read(f"Name,Unit,{headings}\nOrrin,Heavy,{cells}").fighters
+    assert (orrin.type, orrin.cost) == ("Heavy", cost)
+
+
+WEAPONS = [["name", "type", "range", "strength", "cost"], ["lasgun", "basic", "24", "3", "25"]]
+
+
+@pytest.mark.parametrize("rows", [WEAPONS, [row[:2] + row[4:] for row in WEAPONS]])
+def test_a_table_of_weapons_is_not_one_of_fighters(rows):
+    with pytest.raises(RuleError, match="No table of fighters was found"):
+        read(as_csv(rows))
+
+
+@pytest.mark.parametrize("rows", [[*WEAPONS, [], *ROWS], [*ROWS, *WEAPONS]])
+def test_a_table_of_weapons_beside_the_fighters_is_passed_over(gang, rows):
+    assert read(as_csv(rows)).fighters == gang.fighters
+
+
+def test_the_gangs_particulars_are_read_above_and_below_its_table():
+    above = [["Gang name:", "Heavy Metal", "", "House", "Orlock"], ["Credits", "", "35"], []]
+    found = read(as_csv([*above, *ROWS, ["Territories", "Slag x2"], ["Led by", "Wick"]])).warband
+    assert (found.name, found.faction, found.credits) == ("Heavy Metal", "Orlock", 35)
+    assert (found.leader, [each.name for each in found.territories]) == ("Wick", ["Slag"] * 2)
+
+
+def test_a_total_that_misses_a_row_names_it():
+    roster = read(as_csv([*ROWS, [*TOTALS[:-1], "505"]]))
+    assert "35 more. That would fit if the file does not count Two-Spoons" in roster.warnings[0]

@@ -8,6 +8,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 import rosters
+from rosters import cells
 from rulesets import RULESETS
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition
@@ -19,7 +20,9 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, help="CSV, TSV, XLSX, .ros, .rosz or JSON")
+        parser.add_argument(
+            "file", type=Path, help="A spreadsheet, or a YakTribe, BattleScribe or New Recruit file"
+        )
         parser.add_argument("--ruleset", required=True, choices=list(RULESETS))
 
     def handle(self, *args: Any, file: Path, ruleset: str, **options: Any) -> None:
@@ -33,7 +36,8 @@ class Command(BaseCommand):
             raise CommandError(str(error), returncode=2) from error
         for remark in remarks(roster, game):
             self.stderr.write(remark, self.style.WARNING)
-        self.stdout.write(json.dumps([describe(each, game) for each in roster.fighters], indent=2))
+        living = [describe(each, game) for each in roster.fighters if not each.dead]
+        self.stdout.write(json.dumps(living, indent=2))
 
 
 def is_advance(condition: Condition, game: Ruleset) -> bool:
@@ -55,7 +59,11 @@ def describe(fighter: rosters.ListedFighter, game: Ruleset) -> dict[str, Any]:
 def remarks(roster: rosters.Roster, game: Ruleset) -> Iterator[str]:
     """The warnings, and whatever else the preview shows that the JSON has no place for."""
     yield from roster.warnings
-    for fighter in roster.fighters:
+    for fighter in (each for each in roster.fighters if not each.dead):
+        yield from (f"{fighter.name}: {doubt}" for doubt in fighter.doubts)
+        for name, text in fighter.unclear.items():
+            what = game.stats[name].label if name in game.stats else name
+            yield f"{fighter.name}: {what} is “{text}”, which needs mending."
         if fighter.type is None:
             written = f"“{fighter.type_as_written}”" if fighter.type_as_written else "none"
             yield f"{fighter.name}: choose a type; the file has {written}."
@@ -66,3 +74,16 @@ def remarks(roster: rosters.Roster, game: Ruleset) -> Iterator[str]:
             yield f"{fighter.name}: already earned {', '.join(advances)}."
     if roster.stash:
         yield f"In the stash: {', '.join(item.name for item in roster.stash)}."
+    if roster.unclear_stash:
+        yield f"The stash has “{roster.unclear_stash}”, which needs mending."
+    warband, words = roster.warband, game.words
+    particulars = {
+        words.warband: warband.name,
+        words.faction: warband.faction,
+        words.money: warband.credits,
+        "leader": warband.leader,
+        "territories": cells.of_territories(warband.territories),
+    }
+    for label, said in particulars.items():
+        if said not in (None, ""):
+            yield f"{label.capitalize()}: {said}."

@@ -109,6 +109,8 @@ RULES = {
         Rule("ours"),
     ),
     "download_roster": Rule("ours csv"),
+    "import_warband": Rule("campaign"),
+    "confirm_warband": Rule("campaign"),
     "confirm_roster": Rule("ours", OWNER),
     "import_roster": Rule("ours", OWNER),
     "edit_warband": only(OWNER, "ours", {"name": "New"}),

@@ -8,7 +8,7 @@ from campaign.errors import OutsideJournalError
 from campaign.journal import writing
 from campaign.models import Campaign, Entry, Member
 from campaign.models.door import Journalled
-from campaign.services.roster_imports import import_roster
+from campaign.services.roster_imports import Confirmed, import_roster
 from recovery.history.recording import free_roll
 from rulesets.core.fighters import Item
 from tests.moves import buy, refused, stash, void
@@ -87,7 +87,7 @@ class TestTheLargestInputsStayPortable:
     @pytest.mark.slow
     def test_a_roster_with_3000_long_stash_items_and_its_rewind(self, group):
         items = [Item(0, f"{n:x>100}") for n in range(3000)]
-        import_roster(actor=group.owner, warband=group.ours, recruits=[], stash=items)
+        import_roster(actor=group.owner, warband=group.ours, roster=Confirmed(stash=items))
         assert len(stash(group, "Rats")) == 3000
         void(group, Entry.objects.latest("pk"))
         assert stash(group, "Rats") == []

@@ -208,7 +208,7 @@ def test_another_games_file_gives_names_and_equipment_and_asks_for_the_rest(
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"\x89PNG\0\0", "not text or a workbook"),
+        (b"\x89PNG\0\0", "seems to be a picture"),
         (b"", "empty"),
         (sheet(*[""] * 201), "200 fighters"),
         (sheet(*["Sad x99"] * 11), "1,000 injuries were not understood"),

@@ -1,8 +1,11 @@
+import os
+
 import pytest
+from django.urls import reverse
 from playwright.sync_api import expect
 
 import rosters
-from tests.rosters.files import CSV
+from tests.rosters.files import CSV, YAKTRIBE
 
 
 @pytest.mark.browser
@@ -20,7 +23,7 @@ def test_a_player_uploads_mends_and_confirms(phone, group, importer):
 
     expect(page.locator("details[open] summary")).to_contain_text("Big Tam")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    page.get_by_text("Two-Spoons").click()
+    page.locator("#f4 summary").click()
     page.locator("#f4").get_by_label("Leave this row out").check()
     page.get_by_role("button", name="Import").click()
 
@@ -32,3 +35,54 @@ def test_a_player_uploads_mends_and_confirms(phone, group, importer):
     expect(page.locator("article.fighter")).to_have_count(4)
     assert group.conditions("Bigger Tam") == ["leg_wound:right"]
     assert group.stats("Bigger Tam")["m"] == 3
+
+
+def picture(page, name, top):
+    """With AFTERMATH_PICTURES set to docs/pictures, this makes those of the guide."""
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    if folder := os.environ.get("AFTERMATH_PICTURES"):
+        page.locator(top).first.evaluate(
+            "at => scrollTo(0, at.getBoundingClientRect().top + scrollY - 70)"
+        )
+        page.screenshot(path=f"{folder}/import-{name}.png")
+
+
+def bring(phone, group):
+    page = phone(group.owner, reverse("new_warband", args=[group.campaign_id]))
+    page.get_by_role("link", name="Bring one that you already have").click()
+    return page
+
+
+@pytest.mark.browser
+def test_a_player_founds_a_gang_from_yaktribe_as_the_guide_says(phone, group):
+    page = bring(phone, group)
+    file = {"name": "sump-larks.xml", "mimeType": "text/xml", "buffer": YAKTRIBE.encode()}
+    page.get_by_label("A file").set_input_files(file)
+    picture(page, "file", "body")
+    page.get_by_role("button", name="Preview it").click()
+    expect(page.get_by_text("does not count Old Tam")).to_be_visible()
+    picture(page, "rating", "body")
+    page.get_by_label("What is “Hand Injury (Left)”?").select_option("hand_injury:left:2")
+    page.locator("#f4").get_by_label("Leave this row out").check()
+    picture(page, "gang", "#whole")
+    page.get_by_role("button", name="Import").click()
+
+    expect(page.locator("article.fighter")).to_have_count(5)
+    assert (group.rating("Sump Larks"), group["Sump Larks"].credits) == (634, 35)
+
+
+@pytest.mark.browser
+def test_a_player_mends_a_pasted_sheet_as_the_guide_says(phone, group):
+    page = bring(phone, group)
+    sheet = CSV.replace("Leader,4,5,4,3,", "Leader,4,5,4,3(4),").replace(" (Left)", "")
+    page.get_by_label("Or cells pasted").fill(f"{sheet}Gang,Moths\nCredits,35")
+    page.get_by_role("button", name="Preview it").click()
+    expect(page.get_by_text("The file has “3(4)”")).to_be_visible()
+    picture(page, "cell", "#f0")
+    picture(page, "injury", "#f1")
+    page.locator("#f0").get_by_label("S", exact=True).fill("3")
+    page.get_by_label("What is “Leg Wound”?").select_option("leg_wound:left")
+    page.get_by_role("button", name="Import").click()
+
+    expect(page.locator("article.fighter")).to_have_count(5)
+    assert (group.stats("Mother Ash")["s"], group["Moths"].credits) == (3, 35)

@@ -1,0 +1,117 @@
+"""Gives a roster's items the armoury's names and values. No fighter's total value changes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+
+from rosters.limits import MOST_ITEMS
+from rosters.roster import Equipment, ListedFighter, Roster
+from rosters.spelling import key, singular, words
+from rulesets.core.armoury import Armoury
+from rulesets.core.fighters import Item
+from rulesets.core.parts import FighterType
+from rulesets.core.ruleset import Ruleset
+
+SAME = {"armor": "armour", "knive": "knife"}
+MOST_NAMED = 20
+
+
+def _terms(name: str) -> list[str]:
+    return [SAME.get(word, word) for word in map(singular, words(name))]
+
+
+def _spellings(terms: list[str]) -> tuple[str, str]:
+    """These are the same whatever the spacing, or else whatever the order."""
+    return "".join(terms), " ".join(sorted(terms))
+
+
+def _alternatives(name: str) -> list[str]:
+    """A "Massive axe, sword or club" is also a "Massive club"."""
+    first, *others = re.split(r",| or ", name)
+    shared = first.rpartition(" ")[0]
+    return [first, *(f"{shared} {other}" for other in others)]
+
+
+class Matcher:
+    def __init__(self, armoury: Armoury) -> None:
+        self.armoury = armoury
+        self.names: dict[str, str] = {}
+        for ware in armoury.wares:
+            for alternative in _alternatives(ware.name):
+                self.names.update(dict.fromkeys(_spellings(_terms(alternative)), ware.name))
+        for ware in armoury.wares:
+            self.names.update(dict.fromkeys(_spellings(_terms(ware.name)), ware.name))
+        self.weapons = {key(ware.name) for ware in armoury.weapons()}
+        self.listed = cache(self._listed)
+        self.strangers: dict[str, None] = {}
+        self.unvalued: dict[str, None] = {}
+
+    def _listed(self, name: str) -> Item | None:
+        """Ammunition may name its weapon as well, as in "Man-stopper Shotgun Shell"."""
+        if self.armoury.behind(name):
+            return self.armoury.as_listed(name) or Item(0, name)
+        terms = _terms(name)
+        rest = [term for term in terms if term not in self.weapons]
+        spellings = (*_spellings(terms), *(_spellings(rest) if len(rest) > 1 else ()))
+        found = next((self.names[each] for each in spellings if each in self.names), None)
+        return self._listed(found) if found else None
+
+    def named(self, items: Iterable[Equipment]) -> Iterator[tuple[Equipment, int]]:
+        """Each with the value that it lacks."""
+        for item in items:
+            if listed := self.listed(item.name):
+                named = replace(
+                    item, name=listed.name, modifiers=item.modifiers or listed.modifiers
+                )
+                yield named, 0 if item.cost else listed.cost
+            else:
+                self.strangers[item.name] = None
+                yield item, 0
+
+    def split(self, items: Iterable[Equipment]) -> Iterator[Equipment]:
+        """An unpriced "Lasgun and Knife" is two items."""
+        for item in items:
+            parts = re.split(r" (?:and|&|\+) ", item.name, flags=re.IGNORECASE)
+            whole = item != Equipment(item.name) or self.listed(item.name)
+            yield from (
+                [item] if whole or not all(map(self.listed, parts)) else map(Equipment, parts)
+            )
+
+    def fighter(self, fighter: ListedFighter, game: Ruleset) -> ListedFighter:
+        """Unpriced items take their value out of what any cost has beyond the type's own."""
+        kind = game.types.get(fighter.type or "") or FighterType("", {})
+        free, cost, items = list(map(key, kind.free_kit)), fighter.cost, []
+        parts = list(self.split(fighter.equipment))
+        for item, lacks in self.named(parts if len(parts) <= MOST_ITEMS else fighter.equipment):
+            is_free = not item.cost and key(item.name) in free
+            due = value = 0 if is_free or kind.fee else lacks
+            if is_free:
+                free.remove(key(item.name))
+            if cost is not None:
+                cost -= (value := min(due, max(cost - kind.value, 0)))
+            if value < due:
+                self.unvalued[f"{item.name} ({fighter.name})"] = None
+            items.append(replace(item, cost=item.cost + value))
+        return replace(fighter, equipment=tuple(items), cost=cost)
+
+
+def matched(roster: Roster, game: Ruleset) -> Roster:
+    if roster.matched or not game.armoury:
+        return roster
+    matcher = Matcher(game.armoury)
+    fighters = tuple(matcher.fighter(each, game) for each in roster.fighters)
+    stash = tuple(replace(e, cost=e.cost + lacks) for e, lacks in matcher.named(roster.stash))
+    remarks = {
+        "Not in the armoury, so kept as written": matcher.strangers,
+        "Worth less than the armoury says, so that each cost stays the file's": matcher.unvalued,
+    }
+    warnings = (f"{remark}: {_some(list(names))}." for remark, names in remarks.items() if names)
+    return replace(
+        roster, fighters=fighters, stash=stash, warnings=(*roster.warnings, *warnings), matched=True
+    )
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - MOST_NAMED
+    return "; ".join(names[:MOST_NAMED]) + (f"; and {more:,} more" if more > 0 else "")

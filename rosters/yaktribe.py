@@ -1,0 +1,140 @@
+"""YakTribe's exports: XML for gangs of the 1995 game, and JSON for those of 2017."""
+
+import html
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import repeat
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from rosters.conditions import read_condition
+from rosters.draft import Belonging, Figures, RosterDraft, located
+from rosters.limits import MOST_NOTE
+from rosters.matching import matched
+from rosters.notation import counted
+from rosters.roster import Equipment, ListedFighter, Roster
+from rosters.spelling import excerpt, is_blank, key, one_line, stat_named, type_named
+from rulesets.core.errors import RuleError
+from rulesets.core.fighters import Territory
+from rulesets.core.ruleset import Ruleset
+
+Record = Mapping[str, Any]
+
+LISTS = {"gangers", "territories", "gang_stash", "equipment", "skills", "injuries"}
+PARTICULARS = {
+    "gang_name": "name",
+    "gang_type": "faction",
+    "credits": "credits",
+    "gang_rating": "rating",
+}
+PROFILE = ("m", "ws", "bs", "s", "t", "w", "i", "a", "ld", "cl", "wil", "int")
+"""Both editions'. The last three are only in the later one."""
+
+
+def as_record(element: Element) -> Any:
+    """The XML as the JSON would have it."""
+    if element.tag in LISTS and len(element):
+        return list(map(as_record, element))
+    return {each.tag: as_record(each) for each in element} if len(element) else element.text
+
+
+def gang_in(data: object) -> Record | None:
+    gang = data.get("gang", data) if isinstance(data, dict) else None
+    return gang if isinstance(gang, dict) and gang.keys() & {"gangers", "gang_name"} else None
+
+
+def read_gang(gang: Record, game: Ruleset) -> Roster:
+    draft = RosterDraft(game)
+    for field, what in PARTICULARS.items():
+        draft.state(what, _text(gang, field))
+    for land in _records(gang, "territories"):
+        if name := _text(land, "territory_name", "name"):
+            draft.hold(Territory(0, name, _text(land, "territory_income", "income")))
+    with located("The stash"):
+        draft.store(_items(draft, _records(gang, "gang_stash", "stash")))
+    for ganger in _records(gang, "gangers"):
+        name = _text(ganger, "name") or _text(ganger, "type") or "Unnamed"
+        with located(excerpt(name)):
+            _enlist(draft, name, ganger)
+    if not draft.fighters:
+        raise RuleError(f"This YakTribe {game.words.warband} has no {game.words.fighter}s.")
+    roster = matched(draft.finish(), game)
+    return replace(roster, fighters=tuple(_promoted(each, game) for each in roster.fighters))
+
+
+def _text(record: Record, *fields: str) -> str:
+    found = (record.get(field) for field in fields)
+    value = next((each for each in found if isinstance(each, str | int | float)), "")
+    return one_line(html.unescape(str(value)))
+
+
+def _records(record: Record, *fields: str) -> Iterator[Record]:
+    """An entry that is only text is the name of one."""
+    found: Any = next(filter(None, map(record.get, fields)), [])
+    entries = list(found.values()) if isinstance(found, dict) else found
+    for entry in entries if isinstance(entries, list) else [entries]:
+        if isinstance(entry, dict):
+            yield entry
+        elif not is_blank(_text(named := {"name": entry}, "name")):
+            yield named
+
+
+def _enlist(draft: RosterDraft, name: str, ganger: Record) -> None:
+    """The cost takes in the equipment, which has no prices until it is matched."""
+    game, figures, written = draft.game, Figures(draft.game), _text(ganger, "type")
+    profile = {stat_named(e, game) or "": _text(ganger, e) for e in PROFILE if _text(ganger, e)}
+    if "" in profile:
+        draft.warn_of_another_game()
+    status = _text(ganger, "status")
+    draft.enlist(
+        ListedFighter(
+            name=name,
+            type=type_named(written, game),
+            type_as_written=written,
+            stats=figures.stats({} if "" in profile else profile),
+            experience=figures.number("experience", _text(ganger, "xp"))
+            if game.advancement
+            else None,
+            cost=figures.number("cost", _text(ganger, "cost")),
+            unclear=figures.unclear,
+            dead=key(status) == "dead",
+        )
+    )
+    draft.give(_items(draft, _records(ganger, "equipment")))
+    draft.give(_conditions(ganger, game))
+    if key(status) == "dead":
+        draft.warn(f"{name} is dead, and is left out.")
+    elif key(status) not in ("", "alive"):
+        draft.doubt(f"The file's status is {excerpt(status)}. They come in fit to fight.")
+    if notes := _text(ganger, "notes"):
+        draft.doubt(f"Their notes are not imported: “{notes[:MOST_NOTE]}”")
+
+
+def _items(draft: RosterDraft, records: Iterator[Record]) -> Iterator[Equipment]:
+    for record in records:
+        name, times = counted(_text(record, "equipment_name", "name", "stash_item"))
+        if is_blank(name) or key(name) == "noequipmentfound":
+            continue
+        figures = Figures(draft.game)
+        quantity = figures.number("quantity", _text(record, "equipment_qty", "qty"))
+        for written in figures.unclear.values():
+            draft.warn(f"The quantity of {excerpt(name)} is {excerpt(written)}, taken as 1.")
+        yield from repeat(Equipment(name), times * (1 if quantity is None else quantity))
+
+
+def _conditions(ganger: Record, game: Ruleset) -> Iterator[Belonging]:
+    for field in ("skills", "injuries"):
+        for record in _records(ganger, field):
+            text = _text(record, "name", *record)
+            yield from repeat(*read_condition(text, game, skills=field == "skills"))
+
+
+def _promoted(fighter: ListedFighter, game: Ruleset) -> ListedFighter:
+    """YakTribe keeps the type that they were hired as."""
+    if not (game.advancement and fighter.type):
+        return fighter
+    type_ = game.advancement.rank(fighter.type, fighter.experience or 0)
+    if type_ == fighter.type or type_ not in game.types:
+        return fighter
+    doubt = f"The file has {fighter.type}, but this much experience makes a {type_}."
+    return replace(fighter, type=type_, doubts=(*fighter.doubts, doubt))
