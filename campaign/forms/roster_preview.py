@@ -29,7 +29,6 @@ def fields_for(roster: rosters.Roster, game: Ruleset, into: Warband | None = Non
     stash = ", ".join(filter(None, [cells.of_items(roster.stash, game), roster.unclear_stash]))
     data.update({"rows": str(len(roster.fighters)), "stash": stash, "name": said.name})
     data.setlist("warning", list(roster.warnings))
-    leaders = (n for n, each in enumerate(roster.fighters) if each.name == said.leader)
     particulars = {
         "faction": (game.words.faction, said.faction),
         "credits": (game.words.money, "" if said.credits is None else str(said.credits)),
@@ -41,10 +40,18 @@ def fields_for(roster: rosters.Roster, game: Ruleset, into: Warband | None = Non
             data.appendlist("warning", warning)
     else:
         data.update({name: text for name, (_, text) in particulars.items()})
-        data["leader"] = str(next(leaders, ""))
+        data["leader"] = _leader_in(roster, game)
     for n, fighter in enumerate(roster.fighters):
         fill_row(data, f"f{n}", fighter, game)
     return data
+
+
+def _leader_in(roster: rosters.Roster, game: Ruleset) -> str:
+    """The row of the one whom it names, or else of the first whose type leads."""
+    living = [(str(n), each) for n, each in enumerate(roster.fighters) if not each.dead]
+    named = (n for n, each in living if each.name.casefold() == roster.warband.leader.casefold())
+    by_type = (n for n, each in living if each.type and game.types[each.type].leads)
+    return next(named, None) or next(by_type, "")
 
 
 class PreviewForm(forms.Form):
@@ -67,7 +74,7 @@ class PreviewForm(forms.Form):
         self.fields["leader"] = pick_field(
             "Led by",
             {n: row["name"].data or "No name" for n, row in enumerate(self.rows)},
-            none="Whoever leads now" if warband and warband.leader_id else "The usual leader",
+            none="Whoever leads now" if warband and warband.leader_id else "Choose later",
         )
         if self.game.territories:
             self.fields["territories"] = list_field("Territories")

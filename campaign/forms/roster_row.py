@@ -80,6 +80,7 @@ class RowForm(RecruitForm):
             field.help_text = f"The file has “{written}”. Tick it if that means yes."
         else:
             field.required = True
+            field.widget.attrs.pop("data-part", None)  # So no usual value is shown in grey.
             field.error_messages["required"] = f"The file has “{written}”. Type the number to use."
 
     def left_empty(self, kind: FighterType) -> dict[str, int]:

@@ -38,9 +38,9 @@ def test_a_player_uploads_mends_and_confirms(phone, group, importer):
 
 
 def picture(page, name, top):
-    """With AFTERMATH_PICTURES set to docs/pictures, this makes those of the guide."""
+    """With GUIDE_PICTURES set to docs/pictures, this makes those of the guide."""
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    if folder := os.environ.get("AFTERMATH_PICTURES"):
+    if folder := os.environ.get("GUIDE_PICTURES"):
         page.locator(top).first.evaluate(
             "at => scrollTo(0, at.getBoundingClientRect().top + scrollY - 70)"
         )
