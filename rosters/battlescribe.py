@@ -10,7 +10,7 @@ from rosters.limits import MOST_SUM, MOST_TERRITORIES, at_most
 from rosters.profiles import body_of, stats_in
 from rosters.roster import Equipment, ListedFighter, Roster
 from rosters.selections import Profile, Selection
-from rosters.spelling import excerpt, key, phrase, type_named, words
+from rosters.spelling import excerpt, faction_named, key, phrase, type_named
 from rosters.units import arranged
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Territory
@@ -48,6 +48,10 @@ def _currency(selections: Sequence[Selection], game: Ruleset) -> str:
     return next(iter(money + kinds), "")
 
 
+def _heading(text: str) -> str:
+    return next((each for each in ("stash", "territory") if each in phrase(text).split()), "")
+
+
 def _with_fighters(selections: Iterable[Selection]) -> set[Selection]:
     """The selections, at any depth, that are fighters or hold some."""
     found: set[Selection] = set()
@@ -65,7 +69,6 @@ class TreeReader:
         self.sorter = Sorter(self.draft, _currency(selections, game))
         lands = game.territories.listed(HouseRules(game, {}, {})) if game.territories else []
         self.lands = {phrase(each.name): each.name for each in lands}
-        self.factions = {key(each): each for each in game.founding.factions}
 
     def read(self, selection: Selection) -> None:
         if selection in self.with_fighters:
@@ -76,30 +79,32 @@ class TreeReader:
 
     def _read_aside(self, selection: Selection, under: str = "") -> None:
         """What belongs to the whole warband, at any depth. `under` is "stash" or "territory"."""
-        name, draft = bare_name(selection), self.draft
-        heads = {"stash", "territory"} & set(phrase(f"{name} {selection.group}").split())
-        faction = key(name).removeprefix(key(self.game.words.faction))
+        name, draft, cost = bare_name(selection), self.draft, self.sorter.cost(selection)
+        under = under or _heading(selection.group)
         if key(name).removeprefix("stash") in (key(self.game.words.money), "credits"):
-            draft.state("credits", str((draft.warband.credits or 0) + selection.number))
+            draft.state("credits", str((draft.warband.credits or 0) + max(selection.number, cost)))
         elif phrase(name) in self.lands:
             self._hold(self.lands[phrase(name)], selection.number)
-        elif faction in self.factions:
-            draft.state("faction", self.factions[faction])
-        elif selection.children and (heads or not under) and not self.sorter.cost(selection):
+        elif faction_named(name, self.game):
+            draft.state("faction", name)
+        elif not under and (selection.children or _heading(name)):
             for child in (each for each in selection.children if each.number):
-                self._read_aside(child, min(heads, default=under))
-        elif "stash" in words(name):
-            return
-        elif "territory" in (under, *heads):
+                self._read_aside(child, _heading(name))
+            if cost:
+                self._leave_out(name, cost)
+        elif under == "territory":
             self._hold(name, selection.number)
-        elif "stash" in (under, *heads):
+        elif under == "stash":
             found = list(portion(self.sorter.lots([selection])))
             draft.store(each for each in found if isinstance(each, Equipment))
             if not all(isinstance(each, Equipment) for each in found):
                 draft.warn(f"{excerpt(name)} was left out of the stash, as it is not equipment.")
         else:
-            draft.left_out[name] = sum(map(self.sorter.cost, selection.walk()))
-            draft.warn(f"{excerpt(name)} was left out, as it is not a fighter.")
+            self._leave_out(name, cost)
+
+    def _leave_out(self, name: str, cost: int) -> None:
+        self.draft.left_out[name] = cost
+        self.draft.warn(f"{excerpt(name)} was left out, as it is not a fighter.")
 
     def _hold(self, name: str, count: int) -> None:
         for _ in range(min(count, MOST_TERRITORIES + 1)):
@@ -125,6 +130,8 @@ class TreeReader:
         if body:
             for child in ranks:
                 name = child.name if type_named(child.name, self.game) else selection.name
+                if phrase(name) not in phrase(child.name):
+                    self.draft.warn(f"{excerpt(child.name)} was taken for {excerpt(name)}.")
                 custom = child.custom_name or selection.custom_name
                 self._enlist(replace(child, name=name, custom_name=custom), body)
         if (ranks or not body) and len(self.draft.fighters) > first:

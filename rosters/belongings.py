@@ -14,6 +14,7 @@ from rosters.spelling import excerpt, key, singular, type_named, words
 EXPERIENCE = ("experience", "xp", "exp", "experiencepoints")
 HURT = {"injury", "wound", "scar"}
 LEARNT = {"skill", "advance", "advancement"}
+CARRIED = {"equipment", "weapon", "gear", "wargear"}
 TABLE_ROW = re.compile(r"^\d+(?:[-–]\d+)?: | \[\d+(?:[-–]\d+)?\]$")
 """The dice that lead to it, as in "21-25: Slag" or "Dodge [11]"."""
 
@@ -50,7 +51,7 @@ def _filed_under(selection: Selection) -> str:
         said = set(map(singular, words(heading)))
         if said & {"injury", "lastinginjury", "seriousinjury"}:
             return "injuries"
-        if said & LEARNT:
+        if said & LEARNT and not said & CARRIED:
             return "skills"
     return ""
 
@@ -91,9 +92,8 @@ class Sorter:
         if self.game.armoury.behind(item.name):
             return
         taken = f"{excerpt(item.name)} was taken for equipment"
-        if item.kind in ("model", "unit") or (
-            re.search(r"\d", item.name) and type_named(item.name, self.game)
-        ):
+        several = item.number > 1 or re.search(r"\d", item.name)
+        if item.kind in ("model", "unit") or (several and type_named(item.name, self.game)):
             self.draft.warn(f"{taken}, but may stand for more {self.game.words.fighter}s.")
         elif any(singular(each.kind) == "ability" for each in item.profiles):
             self.draft.warn(f"{taken}, but may be a skill or an injury.")
@@ -108,13 +108,15 @@ class Sorter:
         if "injuries" in said:
             return "injuries"
         if {"skills", "advances"} & set(said) or (selection.children and LEARNT & set(said)):
-            return "skills"
+            return "" if CARRIED & set(map(singular, said)) else "skills"
         if not selection.children or selection.profiles or HURT & set(map(singular, said)):
             return None
         return ""
 
     def _is_condition(self, selection: Selection, filed: str) -> bool:
         known, name = glossary(self.game), bare_name(selection)
+        if self.game.armoury.behind(name):
+            return False
         if filed or known.advance(name):
             return True
         if selection.costs.get(self.currency):

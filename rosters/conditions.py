@@ -6,7 +6,7 @@ from itertools import repeat
 
 from rosters import notation
 from rosters.glossary import glossary
-from rosters.limits import MOST_NOTE, at_most, short_name
+from rosters.limits import MOST_NAME, MOST_NOTE, at_most, short_name
 from rosters.roster import Unclear, Unsettled
 from rosters.spelling import one_line
 from rulesets.core.fighters import Condition
@@ -35,8 +35,10 @@ def read_condition(
     entry, times = (entry, 1) if ":" in entry else notation.counted(entry)
     if condition := _recognise(entry, game):
         return condition, times
-    if skills and known.skill and not known.mentions(entry):
-        return Condition(known.skill, about=short_name(notation.unquote(entry))), times
+    if skills and (advance := known.advance(f"+1 {entry}")):
+        return Condition(advance[0]), times
+    if skills and known.skill and len(entry) <= MOST_NAME and known.may_be_a_skill(entry):
+        return Condition(known.skill, about=notation.unquote(entry)), times
     at_most(MOST_NOTE, len(entry), "characters in an injury")
     if name := known.only_meaning(entry):
         return Condition(name), times

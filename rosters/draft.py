@@ -1,7 +1,7 @@
 """A roster as it is gathered, held to the limits at each step so that excess is refused early."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +9,7 @@ from rosters import limits
 from rosters.limits import at_most, short_name
 from rosters.numbers import whole
 from rosters.roster import Equipment, ListedFighter, Particulars, Roster, Unclear, Unsettled
-from rosters.spelling import excerpt
+from rosters.spelling import excerpt, faction_named
 from rosters.totals import reconciled
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition, Territory
@@ -46,11 +46,12 @@ class Figures:
 
     def number(self, name: str, text: str, most: int = limits.MOST_SUM) -> int | None:
         stat = self.game.stats.get(name)
-        try:
-            return whole(text, stat.label if stat else name, self.game, most)
-        except Unclear:
-            self.unclear[name] = text[: limits.MOST_NAME]
-            return None
+        with suppress(Unclear):
+            number = whole(text, stat.label if stat else name, self.game)
+            if number is None or number <= most:
+                return number
+        self.unclear[name] = text[: limits.MOST_NAME]
+        return None
 
     def stats(self, written: dict[str, str]) -> dict[str, int | None]:
         return {
@@ -147,12 +148,17 @@ class RosterDraft:
             if text:
                 self.warn(f"The file gives the {what} as {excerpt(text)}, which is not a number.")
             return
+        if what == "faction":
+            said = faction_named(text, self.game) or text
         if what in ("rating", "total"):
             self.stated[what] = said
         else:
             self.warband = replace(self.warband, **{what: said})
 
     def finish(self) -> Roster:
+        leader = self.warband.leader
+        if leader and leader.casefold() not in (each.name.casefold() for each in self.fighters):
+            self.warn(f"The file's leader is {excerpt(leader)}, but no row has that name.")
         warnings = list(self.warnings)
         if (more := len(warnings) - MOST_WARNINGS) > 0:
             warnings[MOST_WARNINGS:] = [f"There are {more:,} more warnings."]

@@ -8,26 +8,38 @@ from rosters import notation
 from rosters.limits import short_name
 from rosters.numbers import digits_in, whole
 from rosters.roster import Equipment, Unclear
-from rosters.spelling import excerpt, key
+from rosters.spelling import excerpt, key, phrase
 from rulesets.core.fighters import Item
 from rulesets.core.ruleset import Ruleset
 
 
 def read_equipment(cell: str, game: Ruleset) -> Iterator[Equipment]:
-    """A count can stand before the name, or after any part. The price is that of one."""
     whole_names = notation.keep_whole(cell, (ware.name for ware in game.armoury.wares))
     for entry in notation.entries(whole_names):
-        rest, outer = notation.counted(entry)
-        head, details = notation.read_details(rest, ("implant", "offsets"), game)
-        head, middle = notation.counted(head)
-        name, cost = _priced(head, game)
-        name, inner = notation.counted(name)
-        kind = key(details.notes.get("implant", ""))
-        if kind and kind not in game.implants:
-            raise Unclear(f"{game.name} has no implant of the kind {excerpt(kind)}.")
-        offsets = short_name(details.notes.get("offsets", ""))
-        item = Equipment(notation.unquote(name), cost, kind, details.modifiers, offsets)
-        yield from repeat(item, outer * middle * inner)
+        yield from repeat(*read_item(entry, game))
+
+
+def read_item(entry: str, game: Ruleset) -> tuple[Equipment, int]:
+    """With how many. That can stand before the name, or after any part. The price is for one."""
+    rest, outer = notation.counted(entry)
+    head, details = notation.read_details(rest, ("implant", "offsets"), game)
+    head, middle = notation.counted(head)
+    name, cost = _priced(head, game)
+    name, inner = _counted_name(name, game)
+    kind = key(details.notes.get("implant", ""))
+    if kind and kind not in game.implants:
+        raise Unclear(f"{game.name} has no implant of the kind {excerpt(kind)}.")
+    offsets = short_name(details.notes.get("offsets", ""))
+    item = Equipment(notation.unquote(name), cost, kind, details.modifiers, offsets)
+    return item, outer * middle * inner
+
+
+def _counted_name(name: str, game: Ruleset) -> tuple[str, int]:
+    """`2 Swords` is a count too, where the armoury has a sword."""
+    what, count = notation.headcount(name)
+    ware = what != name and game.armoury.find(phrase(what))
+    is_plural = ware and not game.armoury.find(what) and not game.armoury.find(name)
+    return (ware.name, count) if ware and is_plural else notation.counted(name)
 
 
 def _priced(entry: str, game: Ruleset) -> tuple[str, int]:

@@ -18,9 +18,11 @@ from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
 
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-NOT_WESTERN = re.compile("[¡-ÿ]{3}")
+NOT_WESTERN = re.compile("[¢-ª¬-º¼-¾À-ÿ]{3}|[a-z][¹³]|[\N{SMALL TILDE}ƒ]")
 """What another alphabet looks like when it is read as Windows-1252."""
 XML = re.compile(r"\s*<(\?xml|!|(\w+:)?(roster|gang)\b)")
+PASTED_XML = re.compile(r"\s*(This XML file[^<]{0,200})?(<\?xml[^>]*>\s*)?(?=<(roster|gang)\b)")
+"""What comes before it may be a browser's own remark, and an encoding that no longer holds."""
 JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{])')
 
 
@@ -44,9 +46,9 @@ def read(data: bytes, game: Ruleset) -> Roster:
 
 def read_pasted(text: str, game: Ruleset) -> Roster:
     """The roster in cells copied from a spreadsheet, or in the text of an export."""
-    _check(data := text.encode(errors="replace"))
-    if XML.match(text):
-        return _read_xml(re.sub(rb"\A\s*<\?xml[^>]*>", b"", data), game)
+    _check(text.encode(errors="replace"))
+    if start := PASTED_XML.match(text):
+        return _read_xml(text[start.end() :].encode(errors="replace"), game)
     return _read_text(text, game)
 
 

@@ -62,6 +62,12 @@ class Glossary:
         stat, change = read_modifier(text, self.game) or ("", 0)
         return (self.advances[stat], change) if stat in self.advances and change > 0 else None
 
+    def may_be_a_skill(self, text: str) -> bool:
+        """Where the game lists its skills, another name that sounds like an injury is not one."""
+        listed = set(map(_terms, self.game.skills))
+        hurts = (self.game.conditions[name].group != "advance" for name in self.candidates(text))
+        return _terms(text) in listed or not (self.mentions(text) or (listed and any(hurts)))
+
     def only_meaning(self, text: str) -> str | None:
         """The one injury that has every word of the text, as for "Blinded (Left)"."""
         said = _stems(_terms(text))

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from rosters.grid import Cells, Grid
 from rosters.profiles import OF_A_WEAPON
-from rosters.spelling import key, phrase, stat_named
+from rosters.spelling import key, phrase, stat_named, type_named
 from rulesets.core.ruleset import Ruleset
 
 SEARCHED_ROWS = 50
@@ -18,7 +18,8 @@ LONGEST_HEADING = 60
 LISTS = ("equipment", "conditions", "skills")
 HEADINGS = {
     "name": "name",
-    "type": "type, role, rank, class, position, category, unit, unit type, unittype",
+    "type": "type, role, rank, class, position, category, unit type, unittype",
+    "unit": "unit",
     "experience": "experience, xp, exp, experience point, total xp, total exp, total experience",
     "cost": "cost, price, point, pts, credit, cred",
     "base": "base cost, basic cost, hire cost, unit cost, unitcost, basecost",
@@ -31,6 +32,8 @@ HEADINGS = {
 ROLES = {
     phrase(heading): role for role, headings in HEADINGS.items() for heading in headings.split(", ")
 }
+LAST = {"person": 1, "unit": 2}
+"""These are read only where no column has a plainer heading."""
 PEOPLE = {"fighter", "model", "character", "member", "warrior"}
 
 
@@ -50,47 +53,63 @@ class Header:
     headings: Cells
     columns: Mapping[int, Column]
     """The columns that are read."""
+    is_of_weapons: bool = False
 
     @property
     def breadth(self) -> int:
         return len(set(self.columns.values()))
 
     @property
-    def is_of_weapons(self) -> bool:
+    def is_of_people(self) -> bool:
         """A weapon has a name, a type and a cost too, and perhaps Strength and Attacks."""
-        unread = (key(text) for place, text in self.headings.items() if place not in self.columns)
         roles = [column.role for column in self.columns.values()]
-        of_people = roles.count("stat") > 2 or {*roles} & {"experience", *LISTS}
-        return not of_people and not OF_A_WEAPON.isdisjoint(unread)
+        return roles.count("stat") > 2 or not {*roles}.isdisjoint({"experience", *LISTS})
 
 
 def find_header(grid: Grid, game: Ruleset) -> Header | None:
     """The row near the top that names most columns, alone or with the row above it."""
     found = []
     for row, cells in islice(grid.rows.items(), SEARCHED_ROWS):
-        found.append(as_header(row, cells, game))
-        found.append(as_header(row, {**grid.rows.get(row - 1, {}), **cells}, game))
+        found.append(as_header(grid, row, cells, game))
+        found.append(as_header(grid, row, {**grid.rows.get(row - 1, {}), **cells}, game))
     of_fighters = (each for each in found if each and not each.is_of_weapons)
     return max(of_fighters, key=lambda header: header.breadth, default=None)
 
 
-def as_header(row: int, cells: Cells, game: Ruleset) -> Header | None:
+def as_header(grid: Grid, row: int, cells: Cells, game: Ruleset) -> Header | None:
     meanings = {
         place: column
         for place, heading in sorted(cells.items())
         if len(heading) <= LONGEST_HEADING and (column := _column(heading, game))
     }
     # "Fighter" heads the names, unless they have a column of their own.
-    person = TYPE if NAME in meanings.values() else NAME
+    standing_in = {"person": TYPE if NAME in meanings.values() else NAME, "unit": TYPE}
     columns: dict[int, Column] = {}
-    for place, meaning in sorted(meanings.items(), key=lambda pair: pair[1].role == "person"):
-        column = person if meaning.role == "person" else meaning
+    for place, meaning in sorted(meanings.items(), key=lambda pair: LAST.get(pair[1].role, 0)):
+        column = standing_in.get(meaning.role, meaning)
         if column.role in LISTS or column not in columns.values():
             columns[place] = column
     if BASE in columns.values() and TOTAL not in columns.values():
         columns = {place: TOTAL if each == COST else each for place, each in columns.items()}
     header = Header(row, cells, columns)
-    return header if NAME in columns.values() and header.breadth > 1 else None
+    if NAME not in columns.values() or header.breadth < 2:
+        return None
+    return replace(header, is_of_weapons=_is_of_weapons(grid, header, game))
+
+
+def _is_of_weapons(grid: Grid, header: Header, game: Ruleset) -> bool:
+    """It has a heading such as Range, and the rows below are not mostly of fighters' types."""
+    unread = (key(text) for place, text in header.headings.items() if place not in header.columns)
+    if header.is_of_people or OF_A_WEAPON.isdisjoint(unread):
+        return False
+    places = {column: place for place, column in header.columns.items()}
+    below = [grid.rows[row] for row in range(header.row + 1, header.row + 6) if row in grid.rows]
+    people = sum(
+        bool(type_named(cells.get(places.get(TYPE, 0), ""), game))
+        and not game.armoury.find(cells.get(places[NAME], ""))
+        for cells in below[:3]
+    )
+    return people * 2 <= len(below[:3])
 
 
 @lru_cache(maxsize=1024)

@@ -5,16 +5,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
+from rosters.glossary import glossary
 from rosters.limits import MOST_ITEMS
 from rosters.roster import Equipment, ListedFighter, Roster
-from rosters.spelling import key, singular, words
+from rosters.spelling import excerpt, key, singular, words
 from rulesets.core.armoury import Armoury
 from rulesets.core.fighters import Item
 from rulesets.core.parts import FighterType
 from rulesets.core.ruleset import Ruleset
 
-SAME = {"armor": "armour", "knive": "knife"}
+SAME = {"armor": "armour"}
 MOST_NAMED = 20
+UNVALUED = (
+    "The file's cost does not cover these, so they are worth 0 or less than the armoury says. "
+    "To change one, open its row and type the value in brackets"
+)
 
 
 def _terms(name: str) -> list[str]:
@@ -88,12 +93,20 @@ class Matcher:
             due = value = 0 if is_free or kind.fee else lacks
             if is_free:
                 free.remove(key(item.name))
-            if cost is not None:
-                cost -= (value := min(due, max(cost - kind.value, 0)))
+            if cost is not None and not fighter.cost_is_bare:
+                value = min(due, max(cost - kind.value, 0))
+                cost -= value
             if value < due:
                 self.unvalued[f"{item.name} ({fighter.name})"] = None
             items.append(replace(item, cost=item.cost + value))
-        return replace(fighter, equipment=tuple(items), cost=cost)
+        misplaced = (
+            f"{excerpt(each.name)} is under equipment, but sounds like a skill or an injury."
+            for each in items
+            if each.name in self.strangers
+            and (each.name.title() in game.skills or glossary(game).mentions(each.name))
+        )
+        doubts = (*fighter.doubts, *dict.fromkeys(misplaced))
+        return replace(fighter, equipment=tuple(items), cost=cost, doubts=doubts)
 
 
 def matched(roster: Roster, game: Ruleset) -> Roster:
@@ -104,7 +117,7 @@ def matched(roster: Roster, game: Ruleset) -> Roster:
     stash = tuple(replace(e, cost=e.cost + lacks) for e, lacks in matcher.named(roster.stash))
     remarks = {
         "Not in the armoury, so kept as written": matcher.strangers,
-        "Worth less than the armoury says, so that each cost stays the file's": matcher.unvalued,
+        UNVALUED: matcher.unvalued,
     }
     warnings = (f"{remark}: {_some(list(names))}." for remark, names in remarks.items() if names)
     return replace(

@@ -13,9 +13,13 @@ from rulesets.core.ruleset import Ruleset
 # A quotation mark straight after a word or number is an inch sign, and opens nothing.
 QUOTED = re.compile(r'(?<![^\s,;:\[])"(?:[^"\\]|\\.)*"')
 _COUNT = r"([1-9]\d{0,3})"
-TIMES = re.compile(
-    rf'^{_COUNT} ?(?:x |[×*])|\([x×] ?{_COUNT}\)$|(?:(?<=[ )\]"])x|[×*]) ?{_COUNT}$', re.IGNORECASE
+_FORMS = (
+    rf"^{_COUNT} ?(?:x |x(?-i:(?=[A-Z][a-z]))|[×*])",
+    rf"\((?:[x×] ?{_COUNT}|{_COUNT} ?[x×])\)$",
+    rf'(?:(?<=[ )\]"])x|[×*]) ?{_COUNT}$',
+    rf"(?<= ){_COUNT}[x×]$",
 )
+TIMES = re.compile("|".join(_FORMS), re.IGNORECASE)
 MODIFIER = re.compile(
     r"(?P<before>[a-z][a-z _]{0,30})?(?P<change>[+−-] ?\d{1,6})(?P<after>[a-z _]{1,30})?",
     re.IGNORECASE,
@@ -47,6 +51,12 @@ def counted(entry: str) -> tuple[str, int]:
     found = TIMES.search(entry)
     rest = (entry[: found.start()] + entry[found.end() :]).strip() if found else ""
     return (rest, int(found[found.lastindex or 0])) if found and rest else (entry, 1)
+
+
+def headcount(name: str) -> tuple[str, int]:
+    """The same, and also `5 Gangers`. Only the caller can tell that from `12 gauge`."""
+    found = re.fullmatch(rf"{_COUNT} (?![x×*] )(.+)", name)
+    return (found[2], int(found[1])) if found else counted(name)
 
 
 def keep_whole(cell: str, names: Iterable[str]) -> str:

@@ -27,7 +27,7 @@ def digits_in(text: str, game: Ruleset) -> str | None:
     return found["digits"] if found and singular((found["unit"] or "").lower()) in units else None
 
 
-def whole(text: str, what: str, game: Ruleset, most: int = MOST_SUM) -> int | None:
+def whole(text: str, what: str, game: Ruleset) -> int | None:
     if is_blank(text):
         return None
     digits = digits_in(text, game)
@@ -39,5 +39,5 @@ def whole(text: str, what: str, game: Ruleset, most: int = MOST_SUM) -> int | No
             "Write it without the point."
         )
     number = int(re.sub(r"\D", "", digits))
-    at_most(most, number, f"for {what}, which is {number:,}")
+    at_most(MOST_SUM, number, f"for {what}, which is {number:,}")
     return number

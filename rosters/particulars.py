@@ -13,44 +13,71 @@ from rulesets.core.ruleset import Ruleset
 
 SAVED_BY = ("Saved by", "Aftermath")
 LED_BY, TERRITORY = "Led by", "Territory"
-INCOME = re.compile(r"(?P<income>[^;]*\d[^;]*)(?:; ?(?P<labourers>\d{1,4}) labourers?)?")
+INCOME = re.compile(r"(?=[^;]*\d)(?P<income>[^;]{1,20})(?:; ?(?P<labourers>\d{1,4}) labourers?)?")
 
 
-def labels(game: Ruleset) -> dict[str, str]:
-    """What each label gives."""
-    warband, money = game.words.warband, game.words.money
-    written = {
-        "name": ("name", warband, f"{warband} name"),
-        "faction": (game.words.faction, f"{warband} type"),
-        "credits": (money, f"{money} in hand", f"stash {money}", f"{warband} {money}"),
-        "rating": ("rating", f"{warband} rating"),
-        "leader": (LED_BY,),
-        "territory": (TERRITORY,),
-        "saved": SAVED_BY[:1],
-    }
-    return {phrase(label): what for what, each in written.items() for label in each}
+class ParticularsReader:
+    def __init__(self, draft: RosterDraft) -> None:
+        self.draft, game = draft, draft.game
+        warband, money = game.words.warband, game.words.money
+        written = {
+            "name": (warband, f"{warband} name"),
+            "faction": (game.words.faction, f"{warband} type"),
+            "credits": (money, f"{money} in hand", f"stash {money}", f"{warband} {money}"),
+            "rating": ("rating", f"{warband} rating"),
+            "leader": (LED_BY,),
+            "territory": (TERRITORY,),
+            "saved": SAVED_BY[:1],
+        }
+        self.labels = {phrase(label): what for what, each in written.items() for label in each}
+        self.not_values = {"income", *map(phrase, game.types)}
 
+    def _label(self, text: str) -> str:
+        return self.labels.get(phrase(text[:60]), "")
 
-def pairs_in(cells: Cells, known: dict[str, str]) -> list[tuple[str, str]]:
-    """Each label that has a value in the next cell that is filled."""
-    texts, found = [cells[place] for place in sorted(cells)], []
-    while len(texts) > 1:
-        if what := known.get(phrase(texts.pop(0)[:60])):
-            found.append((what, texts.pop(0)))
-    return found
+    def read_above(self, cells: Cells, below: Cells) -> None:
+        """Above the table, a row of labels can also have its values beneath it."""
+        if sum(bool(self._label(text)) for text in cells.values()) * 2 > len(cells):
+            pairs = [(self._label(text), below.get(place, "")) for place, text in cells.items()]
+            self._take([(what, text) for what, text in pairs if what and not self._label(text)])
+        else:
+            self._take(self._pairs(cells)[0])
 
+    def read_below(self, cells: Cells) -> bool:
+        """Whether the row was of particulars, and nothing else."""
+        pairs, rest = self._pairs(cells)
+        if not rest:
+            self._take(pairs)
+        return not rest
 
-def take(draft: RosterDraft, what: str, text: str) -> None:
-    if what == "saved":
-        draft.matched = text == SAVED_BY[1]
-    elif what != "territory":
-        draft.state(what, one_line(text))
-    else:
+    def _pairs(self, cells: Cells) -> tuple[list[tuple[str, str]], list[str]]:
+        """Each label with the next filled cell, or all those of territories, and what is left."""
+        pairs: list[tuple[str, str]] = []
+        rest, what, fresh = [], "", False
+        for text in (cells[place] for place in sorted(cells)):
+            takes_more = fresh or (what == "territory" and not self._label(text))
+            if takes_more and phrase(text[:60]) not in self.not_values:
+                pairs.append((what, text))
+                fresh = False
+            elif not (fresh := bool(what := self._label(text))):
+                rest.append(text)
+        return pairs, [*rest, what] if fresh else rest
+
+    def _take(self, pairs: list[tuple[str, str]]) -> None:
+        for what, text in pairs:
+            if what == "saved":
+                self.draft.matched = text == SAVED_BY[1]
+            elif what == "territory":
+                self._hold(text)
+            else:
+                self.draft.state(what, one_line(text))
+
+    def _hold(self, cell: str) -> None:
         try:
-            for land in read_territories(text):
-                draft.hold(land)
+            for land in read_territories(cell):
+                self.draft.hold(land)
         except Unclear as error:
-            draft.warn(f"{error} Add that territory yourself.")
+            self.draft.warn(f"{error} Add that territory yourself.")
 
 
 def read_territories(cell: str) -> Iterator[Territory]:

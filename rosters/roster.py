@@ -50,6 +50,8 @@ class ListedFighter:
     doubts: tuple[str, ...] = ()
     """What is worth a look, though it need not be changed."""
     dead: bool = False
+    cost_is_bare: bool = False
+    """The file says that the cost has no equipment in it, priced or not."""
 
 
 @dataclass(frozen=True)

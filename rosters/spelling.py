@@ -39,7 +39,8 @@ def key(text: str) -> str:
 
 
 def singular(word: str) -> str:
-    return re.sub("ies$", "y", word).removesuffix("s") if len(word) > 3 else word
+    regular = word.replace("knives", "knife")
+    return re.sub("ies$", "y", regular).removesuffix("s") if len(word) > 3 else word
 
 
 def phrase(text: str) -> str:
@@ -74,3 +75,9 @@ def type_named(text: str, game: Ruleset) -> str | None:
     named = {name: parts for name, parts in types.items() if parts <= said}
     fullest = [name for name in named if all(parts <= named[name] for parts in named.values())]
     return fullest[0] if fullest else None
+
+
+def faction_named(text: str, game: Ruleset) -> str | None:
+    """One of the game's own, perhaps after the word for them, as in "House Van Saar"."""
+    said = key(text).removeprefix(key(game.words.faction))
+    return next((each for each in game.founding.factions if key(each) == said), None)

@@ -1,15 +1,12 @@
 """Data sets arrange a unit in many ways. This puts a tree into the one that the reader knows."""
 
-import re
 from dataclasses import replace
 
-from rosters.notation import counted
+from rosters.notation import headcount
 from rosters.profiles import body_of
 from rosters.selections import Selection
 from rosters.spelling import phrase, type_named
 from rulesets.core.ruleset import Ruleset
-
-COUNTED = re.compile(r"([1-9]\d{0,2}) (.+)")
 
 
 def arranged(selection: Selection, game: Ruleset) -> Selection:
@@ -32,26 +29,22 @@ def _as_a_fighter(child: Selection, parent: Selection, game: Ruleset) -> Selecti
     return replace(child, name=body.name, children=(option, *child.children))
 
 
-def _count_in(name: str) -> tuple[str, int]:
-    found = COUNTED.fullmatch(name)
-    return (found[2], int(found[1])) if found else counted(name)
-
-
 def _with_its_count(unit: Selection) -> Selection:
     """How many there are may be in its name, or in that of a child such as "5 Gangers"."""
     if not (body := body_of(unit)):
         return unit
-    name, count = _count_in(unit.name)
+    name, count = headcount(unit.name)
     names = {phrase(each) for each in (name, body.name, "model")}
     if count > 1 and phrase(name) == phrase(body.name):
         unit = replace(unit, name=name, number=unit.number * count)
     for child in unit.children:
-        what, count = _count_in(child.name)
-        if what != child.name and phrase(what) in names and child.number and not body_of(child):
+        what, count = headcount(child.name)
+        is_a_count = phrase(what) in names and (what != child.name or child.kind != "model")
+        if is_a_count and child.number and not body_of(child):
             kinds = unit.costs.keys() | child.costs.keys()
             return replace(
                 unit,
-                number=count * child.number,
+                number=count * max(child.number, unit.number),
                 costs={kind: unit.costs.get(kind, 0) + child.costs.get(kind, 0) for kind in kinds},
                 children=(*(each for each in unit.children if each is not child), *child.children),
             )

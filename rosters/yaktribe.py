@@ -9,7 +9,6 @@ from xml.etree.ElementTree import Element
 
 from rosters.conditions import read_condition
 from rosters.draft import Belonging, Figures, RosterDraft, located
-from rosters.limits import MOST_NOTE
 from rosters.matching import matched
 from rosters.notation import counted
 from rosters.roster import Equipment, ListedFighter, Roster
@@ -20,6 +19,7 @@ from rulesets.core.ruleset import Ruleset
 
 Record = Mapping[str, Any]
 
+LONGEST_FIELD = 2_000
 LISTS = {"gangers", "territories", "gang_stash", "equipment", "skills", "injuries"}
 PARTICULARS = {
     "gang_name": "name",
@@ -65,13 +65,13 @@ def read_gang(gang: Record, game: Ruleset) -> Roster:
 def _text(record: Record, *fields: str) -> str:
     found = (record.get(field) for field in fields)
     value = next((each for each in found if isinstance(each, str | int | float)), "")
-    return one_line(html.unescape(str(value)))
+    return one_line(html.unescape(str(value)[:LONGEST_FIELD]))
 
 
 def _records(record: Record, *fields: str) -> Iterator[Record]:
     """An entry that is only text is the name of one."""
     found: Any = next(filter(None, map(record.get, fields)), [])
-    entries = list(found.values()) if isinstance(found, dict) else found
+    entries = list(found.values()) if isinstance(found, dict) and "name" not in found else found
     for entry in entries if isinstance(entries, list) else [entries]:
         if isinstance(entry, dict):
             yield entry
@@ -82,8 +82,10 @@ def _records(record: Record, *fields: str) -> Iterator[Record]:
 def _enlist(draft: RosterDraft, name: str, ganger: Record) -> None:
     """The cost takes in the equipment, which has no prices until it is matched."""
     game, figures, written = draft.game, Figures(draft.game), _text(ganger, "type")
-    profile = {stat_named(e, game) or "": _text(ganger, e) for e in PROFILE if _text(ganger, e)}
-    if "" in profile:
+    given = [each for each in PROFILE if _text(ganger, each)]
+    profile = {stat: _text(ganger, e) for e in given if (stat := stat_named(e, game))}
+    if len(profile) < len(given):
+        profile = {}
         draft.warn_of_another_game()
     status = _text(ganger, "status")
     draft.enlist(
@@ -91,7 +93,7 @@ def _enlist(draft: RosterDraft, name: str, ganger: Record) -> None:
             name=name,
             type=type_named(written, game),
             type_as_written=written,
-            stats=figures.stats({} if "" in profile else profile),
+            stats=figures.stats(profile),
             experience=figures.number("experience", _text(ganger, "xp"))
             if game.advancement
             else None,
@@ -101,32 +103,40 @@ def _enlist(draft: RosterDraft, name: str, ganger: Record) -> None:
         )
     )
     draft.give(_items(draft, _records(ganger, "equipment")))
-    draft.give(_conditions(ganger, game))
+    draft.give(_conditions(ganger, draft))
     if key(status) == "dead":
         draft.warn(f"{name} is dead, and is left out.")
     elif key(status) not in ("", "alive"):
         draft.doubt(f"The file's status is {excerpt(status)}. They come in fit to fight.")
     if notes := _text(ganger, "notes"):
-        draft.doubt(f"Their notes are not imported: “{notes[:MOST_NOTE]}”")
+        draft.doubt(f"Their notes are not imported: “{notes}”")
+
+
+def _name_in(record: Record, draft: RosterDraft) -> str:
+    """Of an item, a skill or an injury."""
+    fields = [field for field in record if field.endswith("name")]
+    if not fields and record:
+        draft.warn(f"An entry with no name was left out: {excerpt(str(record))}.")
+    return _text(record, "name", *fields)
 
 
 def _items(draft: RosterDraft, records: Iterator[Record]) -> Iterator[Equipment]:
     for record in records:
-        name, times = counted(_text(record, "equipment_name", "name", "stash_item"))
+        name, times = counted(_name_in(record, draft))
         if is_blank(name) or key(name) == "noequipmentfound":
             continue
         figures = Figures(draft.game)
-        quantity = figures.number("quantity", _text(record, "equipment_qty", "qty"))
+        quantity = figures.number("quantity", _text(record, "equipment_qty", "qty", "quantity"))
         for written in figures.unclear.values():
             draft.warn(f"The quantity of {excerpt(name)} is {excerpt(written)}, taken as 1.")
         yield from repeat(Equipment(name), times * (1 if quantity is None else quantity))
 
 
-def _conditions(ganger: Record, game: Ruleset) -> Iterator[Belonging]:
+def _conditions(ganger: Record, draft: RosterDraft) -> Iterator[Belonging]:
     for field in ("skills", "injuries"):
         for record in _records(ganger, field):
-            text = _text(record, "name", *record)
-            yield from repeat(*read_condition(text, game, skills=field == "skills"))
+            if text := _name_in(record, draft):
+                yield from repeat(*read_condition(text, draft.game, skills=field == "skills"))
 
 
 def _promoted(fighter: ListedFighter, game: Ruleset) -> ListedFighter:

@@ -80,7 +80,7 @@ def other(request: HttpRequest, pk: int) -> HttpResponse:
         return _roll_price(visit, warband, ware)
     fighter = fighter_named(rosters, warband, number_in(request.GET, "for"))
     initial = {"fighter": fighter and fighter.pk, "price": number_in(request.GET, "price")}
-    form = BuyForm(posted(request), visit.game, armoury, warband, ware, initial)
+    form = BuyForm(posted(request), visit.campaign.game_with_own_types, warband, ware, initial)
 
     def buy() -> None:
         item = equipment.buy(actor=visit.actor, warband=warband, **form.values)

@@ -6,9 +6,10 @@ from django.http import QueryDict
 
 from campaign.forms.fields import EditForm, excuse_field, name_field, pick_field, sum_field
 from campaign.models import Item, Warband
-from rosters.notation import counted
+from rosters.equipment import read_item
 from rulesets.core import fighters as values
-from rulesets.core.armoury import Armoury, Ware
+from rulesets.core.armoury import Ware
+from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Status
 from rulesets.core.lists import LARGEST_MODIFIER
 from rulesets.core.ruleset import Ruleset
@@ -82,13 +83,12 @@ class BuyForm(ItemForm):
         self,
         data: QueryDict | None,
         game: Ruleset,
-        armoury: Armoury,
         warband: Warband,
         ware: Ware | None,
         initial: dict[str, Any],
     ) -> None:
         super().__init__(data, game)
-        self.armoury, self.ware, self.initial = armoury, ware, initial
+        self.armoury, self.ware, self.initial = game.armoury, ware, initial
         if ware:
             self._fix_to(ware)
         self.fields["price"] = sum_field(
@@ -115,11 +115,9 @@ class BuyForm(ItemForm):
         data = self.cleaned_data
         if self.errors:
             return
-        name, data["count"] = counted(data["name"])
-        if self.armoury.find(data["name"]):
-            data["count"] = 1
-        else:
-            data["name"] = name
+        data["count"] = 1
+        if not self.armoury.find(data["name"]):
+            self._read_the_name(data)
         if weapon := data.get("weapon"):
             data["name"] = f"{data['name']} ({weapon})"
         ware, listed = self.armoury.find(data["name"]), self.armoury.as_listed(data["name"])
@@ -129,6 +127,19 @@ class BuyForm(ItemForm):
             self.add_error("cost", f"{listed.name} is worth {listed.cost} here, whatever is paid.")
         elif ware and ware.price.dice and data["price"] is None:
             self.add_error("price", f"Give what was paid. Its price is {ware.price}.")
+
+    def _read_the_name(self, data: dict[str, Any]) -> None:
+        """It may have a value and a count in it, as in `Stub gun (10) x2`."""
+        try:
+            item, data["count"] = read_item(data["name"], self.game)
+        except RuleError as error:
+            raise forms.ValidationError({"name": str(error)}) from None
+        if item.name.count("(") > item.name.count(")"):
+            raise forms.ValidationError({"name": "A bracket is never closed."})
+        if item.cost and data.get("cost") not in (None, item.cost):
+            raise forms.ValidationError({"cost": f"The name gives its value as {item.cost}."})
+        if not (item.kind or item.modifiers or item.offsets):
+            data["name"], data["cost"] = item.name, item.cost or data.get("cost")
 
     @property
     def values(self) -> dict[str, Any]:

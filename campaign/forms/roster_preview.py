@@ -71,6 +71,8 @@ class PreviewForm(forms.Form):
             if warband
             else "",
         )
+        for name in self.fields.keys() & {"name", "credits"}:
+            self.fields[name].error_messages["required"] = "The file does not say. Fill this in."
         self.fields["leader"] = pick_field(
             "Led by",
             {n: row["name"].data or "No name" for n, row in enumerate(self.rows)},
@@ -122,9 +124,11 @@ class PreviewForm(forms.Form):
 
     def clean_leader(self) -> int | None:
         place: int | None = self.cleaned_data["leader"]
-        if place is not None and not self.rows[place].filled:
+        if place is None:
+            return None
+        if not self.rows[place].filled:
             raise forms.ValidationError("That row is left out. Pick another leader.")
-        return place and sum(row.filled for row in self.rows[:place])
+        return sum(row.filled for row in self.rows[:place])
 
     def clean(self) -> None:
         if self.errors or any(row.errors for row in self.rows):

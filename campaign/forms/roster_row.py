@@ -10,8 +10,9 @@ from campaign.forms.fighters import condition_choices
 from campaign.forms.recruits import RecruitForm
 from campaign.services.hiring import Recruit
 from rosters import cells
+from rosters.glossary import glossary
 from rulesets.core.errors import RuleError
-from rulesets.core.fighters import Fighter
+from rulesets.core.fighters import Condition, Fighter
 from rulesets.core.parts import FighterType
 from rulesets.core.ruleset import Ruleset
 
@@ -42,7 +43,14 @@ def fill_row(data: QueryDict, prefix: str, fighter: rosters.ListedFighter, game:
 def _implied(fighter: rosters.ListedFighter, game: Ruleset) -> dict[str, int]:
     """The blank characteristics that their conditions would have changed."""
     usual = game.types[fighter.type].stats if fighter.type else {}
-    felt = game.profile(Fighter(base=usual, conditions=fighter.conditions))
+    # A Leg Wound does the same, whichever leg it turns out to be.
+    certain = (
+        Condition(each.candidates[0])
+        for each in fighter.unsettled
+        if glossary(game).mentions(each.text)
+        and len({str(game.conditions[name].modifiers) for name in each.candidates}) == 1
+    )
+    felt = game.profile(Fighter(base=usual, conditions=(*fighter.conditions, *certain)))
     blank = (n for n in usual if fighter.stats[n] is None and n not in fighter.unclear)
     return {name: felt[name] for name in blank if felt[name] != usual[name]}
 
@@ -63,6 +71,7 @@ class RowForm(RecruitForm):
         self.namesake = False
         self.fields["name"].required = False
         self.fields["equipment"] = list_field("Equipment")
+        self.fields["equipment"].help_text = "One with no value in brackets is worth 0."
         self.fields["conditions"] = list_field("Injuries, advances and skills")
         self.unsettled = {f"settle{n}": text for n, text in enumerate(unsettled)}
         self.fields.update({name: self._settling(text) for name, text in self.unsettled.items()})

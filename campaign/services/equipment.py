@@ -43,6 +43,9 @@ def buy(
         warband = journal.own(warband)
         if count > MOST_ITEMS:
             raise Refused(f"Buy at most {MOST_ITEMS} at once.")
+        if count > 1 and (due := count * (item.cost if price is None else price)) > warband.credits:
+            money = journal.game.words.money
+            raise Refused(f"Those cost {due} {money}, and {warband} has {warband.credits}.")
         return [purchase(journal, warband, item, fighter, price, reason) for _ in range(count)][-1]
 
 

@@ -43,6 +43,9 @@ THREE = {
     "a count that costs": pick(
         "Gangers", pick("3 models", lasguns(3), cost=150), kind="unit", has=profile()
     ),
+    "an upgrade for each": pick(
+        "Gangers", pick("Ganger", lasguns(3), number=3, cost=150), kind="unit", has=profile()
+    ),
     "a count in its name": pick("Gangers x3", lasguns(3), kind="unit", cost=150, has=profile()),
 }
 
@@ -124,3 +127,18 @@ def test_a_file_with_no_costs_says_so():
 def test_an_odd_characteristic_is_one_row_to_mend():
     body = profile(values={**PROFILE, "BS": "D6"})
     assert roster(pick("Ganger", has=body)).fighters[0].unclear == {"bs": "D6"}
+
+
+def test_a_stash_keeps_all_that_is_in_it_whatever_it_costs_or_is_called():
+    things = lasguns(1), pick("Ammo Stash", cost=5), pick("Credits", cost=120)
+    found = roster(pick("Stash", *things, cost=10), ganger())
+    assert found.stash == (Equipment("Lasgun", 25), Equipment("Ammo Stash", 5))
+    assert (found.warband.credits, "“Stash” was left out" in found.warnings[0]) == (120, True)
+
+
+def test_a_heading_of_skills_does_not_make_a_skill_of_an_item_or_an_advance():
+    mixed = pick("Skills &amp; Equipment", pick("Rope", cost=5), pick("Dodge"))
+    filed = pick("Sword", more='group="Skills"'), pick("Weapon Skill", more='group="Advances"')
+    (found,) = roster(ganger(mixed, *filed)).fighters
+    assert [each.name for each in found.equipment] == ["Rope", "Sword"]
+    assert [each.about or each.name for each in found.conditions] == ["Dodge", "advance:ws"]

@@ -42,7 +42,14 @@ def test_a_small_file_that_claims_a_huge_sheet_is_refused():
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Иван", "cp1251"), ("Γιώργος", "cp1253"), ("武士道", "gbk"), ("Wick", "utf-16-le")],
+    [
+        ("Иван", "cp1251"),
+        ("Γιώργος", "cp1253"),
+        ("武士道", "gbk"),
+        ("Wick", "utf-16-le"),
+        ("Michał", "cp1250"),
+        ("太郎", "shift_jis"),
+    ],
 )
 def test_an_encoding_that_is_not_supported_is_refused_with_advice(name, encoding):
     with pytest.raises(RuleError, match="save it as CSV UTF-8"):

@@ -69,6 +69,7 @@ EXCESSES = {
     "cost": (lambda: sheet("Wick,Juve,1000001"), "Row 2: .* 1,000,000"),
     "value": (lambda: sheet("Wick,Juve,1000000,Knife (1)"), "Row 2: .* 1,000,000"),
     "xls": (lambda: b"\xd0\xcf\x11\xe0" + bytes(99), "save it as XLSX"),
+    "income": (lambda: sheet(f"Territory,a ({'1' * 100_000};)"), "100 characters"),
     "binary": (lambda: bytes(range(256)), "not text"),
     "quantity": (lambda: sheet("Wick,Juve,1,9999x Knife x9999"), "Row 2: .* 100 items"),
     "empty": (lambda: b"", "empty"),

@@ -228,7 +228,10 @@ def test_the_size_that_a_sheet_claims_is_ignored(gang, dimension):
 @pytest.mark.parametrize(
     ("heading", "name", "text"),
     [
-        *(("M", "m", text) for text in ("3(4)", "3*", "about 4", "4.5", "-1", "#REF!", "4.000")),
+        *(
+            ("M", "m", text)
+            for text in ("3(4)", "3*", "about 4", "4.5", "-1", "#REF!", "4.000", "1000")
+        ),
         ("XP", "experience", "20+D6"),
         *(("Gear", "equipment", t) for t in ("Lasgun (25", "Arm [implant: arm]", "Axe (35+3D6)")),
     ],
@@ -247,7 +250,17 @@ def test_a_cell_beyond_the_last_heading_is_pointed_out():
 
 @pytest.mark.parametrize(
     "cell",
-    ["Sword (10) x2", "2x Sword (10)", "Sword x2 (10)", "2 × Sword (10)", "Sword (x2) (10)"],
+    [
+        "Sword (10) x2",
+        "2x Sword (10)",
+        "Sword x2 (10)",
+        "2 × Sword (10)",
+        "Sword (x2) (10)",
+        "2 Swords (10)",
+        "2xSword (10)",
+        "Sword (10) 2x",
+        "Sword (2x) (10)",
+    ],
 )
 def test_a_quantity_is_that_many_at_that_price(cell):
     (wick,) = read(f"Name,Gear\nWick,{cell}").fighters
@@ -296,3 +309,51 @@ def test_the_gangs_particulars_are_read_above_and_below_its_table():
 def test_a_total_that_misses_a_row_names_it():
     roster = read(as_csv([*ROWS, [*TOTALS[:-1], "505"]]))
     assert "35 more. That would fit if the file does not count Two-Spoons" in roster.warnings[0]
+
+
+def sheet(text, game=NECROMUNDA):
+    return rosters.matched(read(text.replace(" / ", "\n"), game), game)
+
+
+@pytest.mark.parametrize(
+    ("text", "worth", "doubted"),
+    [
+        ("Cost,XP,Gear,Total value / A,Ganger,50,30,Lasgun (25),105", (50, [25]), True),
+        ("Cost,Gear,Total cost / A,Ganger,50,Lasgun,75", (50, [25]), False),
+        ("Unit cost,Weapon,Cost / A,Ganger,50,Lasgun,25", (50, [25]), True),
+        ("Base cost,Gear / A,Ganger,50,Lasgun; Sword", (50, [25, 10]), False),
+        ("Cost,Weapon,Weapon cost / A,Ganger,50,Lasgun,25 / ,,,Sword,10", (50, [25, 10]), False),
+        ("Cost,Gear,Total cost / A,Ganger,50,Lasgun (25,75", (50, []), True),
+        ("Cost / A,3x Ganger,150", (150, []), True),
+        ("Cost,Ammo / A,Ganger,50,4+", (50, []), False),
+    ],
+)
+def test_no_cost_is_counted_twice_or_changed_in_silence(text, worth, doubted):
+    (found,) = sheet(f"Name,Type,{text}").fighters
+    assert (found.cost, [each.cost for each in found.equipment]) == worth
+    assert bool(found.doubts) == doubted
+
+
+@pytest.mark.parametrize(
+    "text", ["Unit,Name,Type / Alpha,A,Ganger", "Name,Unit,Model / A,1,Ganger"]
+)
+def test_unit_is_the_type_only_where_nothing_else_is(text):
+    assert sheet(text).fighters[0].type == "Ganger"
+
+
+def test_particulars_can_stand_under_their_labels_and_territories_side_by_side():
+    above = "Gang name,House,Credits / Rats,Orlock,120 / Name:,Bob / Territories,Slag,Vents"
+    roster = sheet(f"{above} /  / Name,Type,XP / House,Ganger / Territory,Income / Led by,Nobody")
+    found = roster.warband
+    assert (found.name, found.faction, found.credits) == ("Rats", "Orlock", 120)
+    assert [each.name for each in found.territories] == ["Slag", "Vents"]
+    assert (roster.fighters[0].name, "no row has that name" in roster.warnings[-1]) == (
+        "House",
+        True,
+    )
+
+
+@pytest.mark.parametrize("text", ["Lost Arm", "Dodge " * 20])
+def test_what_is_hardly_a_skill_is_left_to_settle(text):
+    (found,) = sheet(f"Name,Skills / A,{text}").fighters
+    assert (found.conditions, [each.text for each in found.unsettled]) == ((), [text.strip()])

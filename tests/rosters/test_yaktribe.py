@@ -115,6 +115,8 @@ def test_every_form_gives_the_same_gang(gang, data):
 
 def test_its_text_can_be_pasted(gang):
     assert rosters.read_pasted(YAKTRIBE.replace("UTF-8", "ISO-8859-1"), NECROMUNDA) == gang
+    remark = "This XML file does not appear to have any style information associated with it.\n"
+    assert rosters.read_pasted(remark + YAKTRIBE.partition("\n")[2], NECROMUNDA) == gang
 
 
 @pytest.mark.parametrize("wrap", [lambda gang: gang, lambda gang: {"gang": gang}])
@@ -161,3 +163,15 @@ def test_a_field_of_any_shape_is_survived(field, junk):
 def test_refused(data, message):
     with pytest.raises(RuleError, match=message):
         read(json.dumps(data))
+
+
+def test_entries_in_other_shapes_are_read_or_reported():
+    shapes = {
+        "notes": "&#" + "9" * 5000,
+        "equipment": [{"item": "Axe"}, {"name": "Lasgun", "quantity": 2}],
+        "skills": [{"skill_id": "4", "skill_name": "Dodge"}, {"name": ""}],
+    }
+    roster = read(json.dumps(later({**ORRIN, **shapes})))
+    assert [each.name for each in roster.fighters[0].equipment] == ["Lasgun"] * 2
+    assert [each.about for each in roster.fighters[0].conditions] == ["Dodge"]
+    assert any("no name was left out" in each for each in roster.warnings)

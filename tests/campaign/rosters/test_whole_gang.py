@@ -59,7 +59,7 @@ def test_miners_come_along(group, founder):
     ("mended", "message"),
     [
         ({"name": "rats"}, "already has a gang called"),
-        ({"credits": ""}, "Mend “Credits in hand”"),
+        ({"credits": ""}, "See “Credits in hand”"),
         ({"territories": "Rat Farm"}, "Give the income of Rat Farm"),
         ({"leader": "4"}, "That row is left out"),
         ({"leader": "5"}, "is hired, and never leads"),
@@ -104,10 +104,10 @@ def test_odd_cells_are_mended_in_the_preview_and_never_passed_over(group, import
 
 
 def test_a_blank_characteristic_of_an_injured_veteran_is_what_the_preview_shows(group, importer):
-    page = importer.upload('Name,Type,Injuries\nOrrin,Ganger,"Chest Wound, Leg Wound"')
-    assert (page.fields["f0-t"], page.fields["f0-m"]) == (["2"], [""])
-    importer.confirm(page, f0_settle0="leg_wound:left")
-    assert (group.stats("Orrin")["t"], group.stats("Orrin")["m"]) == (2, 4)
+    page = importer.upload('Name,Type,Injuries\nOrrin,Ganger,"Chest Wound, Leg Wound, Dazed"')
+    assert [page.fields[f"f0-{name}"] for name in "tmi"] == [["2"], ["3"], [""]]
+    importer.confirm(page, f0_settle0="leg_wound:left", f0_settle1="shell_shock")
+    assert [group.stats("Orrin")[name] for name in "tmi"] == [2, 3, 3]
 
 
 def test_a_characteristic_at_its_floor_keeps_the_types_base(group, importer):
@@ -132,8 +132,28 @@ def test_a_sheets_items_are_matched_in_the_preview(group, importer, cost, equipm
 
 def test_a_quantity_can_be_typed_in_the_shop_and_for_a_veteran(group):
     client, ours = client_for(group.owner), group.ours.pk
-    client.post(reverse("buy_other", args=[ours]), {"name": "Stub gun x2"})
+    client.post(reverse("buy_other", args=[ours]), {"name": "Stub gun (10) x2"})
     veteran = {"name": "Orrin", "type": "Ganger", "equipment": "2x Sword"}
     client.post(reverse("hire_typed", args=[ours]), veteran)
     assert [each.name for each in group.value("Rats").stash] == ["Stub gun"] * 2
     assert (group.value("Orrin").value, group["Rats"].credits) == (70, 410)
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ({"name": "Lasgun (25"}, "never closed"),
+        ({"name": "Lasgun x99"}, "Those cost 2475 credits, and Rats has 500"),
+        ({"name": "Sword (12) x2"}, "Sword is worth 10 here"),
+        ({"name": "Rope (5)", "cost": "7"}, "The name gives its value as 5"),
+    ],
+)
+def test_the_shop_buys_nothing_that_it_cannot_read(group, typed, message):
+    page = client_for(group.owner).post(reverse("buy_other", args=[group.ours.pk]), typed)
+    assert (message in page.text, group["Rats"].credits) == (True, 500)
+
+
+def test_a_skill_or_injury_under_equipment_opens_its_row(importer):
+    page = importer.upload("Name,Type,Equipment\nA,Ganger,Dodge; Old Battle Wound; 2 Knives")
+    assert page.text.count("sounds like a skill or an injury") == 2
+    assert page.fields["f0-equipment"] == ["Dodge, Old Battle Wound, Knife, Knife (5)"]
