@@ -10,7 +10,7 @@ from campaign.journal import Actor
 from campaign.models import Condition, Fighter, Member, Notice, Roll, Warband
 from campaign.services.campaigns import change_settings
 from recovery.battles.bargains import offered_to
-from tests.browser.player import Player, seed_dice
+from tests.browser.player import Player, fix_dice, seed_dice
 from tests.cast import PASSWORD, SWITCHES, UserFactory
 
 GANGS = {
@@ -106,7 +106,10 @@ def test_an_evening_with_app_dice_takes_at_most_20_touches(players, record_prope
 
 
 def test_the_whole_evening_takes_at_most_36_touches(whole_evening, record_property, monkeypatch):
-    seed_dice(monkeypatch, 4)
+    # Injuries; experience; an advance and its skill; territory and loot; the offers.
+    rats = "61 233 46; 111111; 22 1; 5 2; 4 453442 23 311146"
+    crows = "46 32 22; 111111; 12 2; 5 3; 1 23 551"
+    fix_dice(monkeypatch, rats + crows)
     report(*whole_evening, scenario="Scavengers")
     touches = wrap_up(*whole_evening, record_property)
     rolled = Counter(
