@@ -70,11 +70,11 @@ def test_what_is_typed_is_saved_through_an_update_and_before_leaving(group, phon
     player = on_bad_wifi(phone(group.owner, group.battle().get_absolute_url()))
     for name in ("Tam", "Wick"):
         player.unfold(name)
-    player.line("Tam").get_by_label("Experience from the scenario").press_sequentially("1")
+    player.line("Tam").get_by_label("Other experience").press_sequentially("1")
     group.roll("Rook", 3)
     player.sees("Rook: Experience 21 to 24")
     player.page.keyboard.type("2")
-    player.line("Wick").get_by_label("Experience from the scenario").press_sequentially("7")
+    player.line("Wick").get_by_label("Other experience").press_sequentially("7")
     player.page.get_by_role("link", name="On to the rolls").dispatch_event("click")
     player.page.wait_for_url("**/sides/**")
     assert facts() == {"Tam": {"bonus": 12}, "Wick": {"bonus": 7}}
