@@ -60,6 +60,12 @@ urlpatterns = [
         "campaigns/<int:pk>/template.<slug:kind>", roster_exports.template, name="roster_template"
     ),
     path("warbands/<int:pk>/export/", roster_exports.choose, name="export_warband"),
+    path(
+        "warbands/<int:pk>/whole.<slug:kind>",
+        roster_exports.download,
+        {"whole": True},
+        name="download_warband",
+    ),
     path("warbands/<int:pk>/roster.<slug:kind>", roster_exports.download, name="download_roster"),
     path("", include("campaign.views.tables.urls")),
 ]

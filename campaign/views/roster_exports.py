@@ -31,14 +31,14 @@ def choose(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_safe
-def download(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
+def download(request: HttpRequest, pk: int, kind: str, *, whole: bool = False) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk)
     try:
         return _attachment(
             Rosters(visit.campaign, [warband]).warband(warband),
             visit.campaign.game_with_own_types,
             kind,
-            warband.credits,
+            warband.credits if whole else None,
         )
     except RuleError as error:
         messages.error(request, str(error))

@@ -108,6 +108,7 @@ RULES = {
         ("warband", "captives", "between_battles", "export_warband", "print_roster", "print_cards"),
         Rule("ours"),
     ),
+    "download_warband": Rule("ours csv"),
     "download_roster": Rule("ours csv"),
     "import_warband": Rule("campaign"),
     "confirm_warband": Rule("campaign"),

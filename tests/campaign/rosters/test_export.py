@@ -56,16 +56,17 @@ def download(client, page, ending):
     return client.get(link)
 
 
+@pytest.mark.parametrize("name", ["roster", "whole"])
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 @pytest.mark.parametrize("system", VETERANS)
-def test_a_warband_goes_out_and_comes_in_the_same(new_group, importer_in, system, kind):
+def test_a_warband_goes_out_and_comes_in_the_same(new_group, importer_in, system, kind, name):
     group = new_group(system)
     stash = [Item(0, "Rope, long", 5), Item(0, "Knife")]
     old = found_warband(actor=group.owner, name="Old hands")
     recruits = [VETERANS[system], replace(VETERANS[system], name="Odo", conditions=(), traits={})]
     hire(actor=group.owner, warband=old, recruits=recruits, pay=False, stash=stash)
     page = reverse("export_warband", args=[old.pk])
-    file = download(client_for(group.rival), page, kind)
+    file = download(client_for(group.rival), page, f"{name}.{kind}")
     assert file["Content-Disposition"] == f'attachment; filename="old-hands.{kind}"'
     importer = importer_in(group)
     preview = importer.upload(file.content)

@@ -42,7 +42,7 @@ def test_our_own_export_founds_the_same_gang_with_its_appointed_leader(group, fo
     appoint(actor=group.owner, fighter=group["Two-Spoons"], post="leader")
     add_territory(actor=group.owner, warband=gang, name="Rats, (big) x2", income="2D6x10")
     page = founder.upload(
-        founder.client.get(reverse("download_roster", args=[gang.pk, kind])).content
+        founder.client.get(reverse("download_warband", args=[gang.pk, kind])).content
     )
     assert (page.fields["name"], page.fields["warning"], page.opened) == (["Heavy Leader"], [], [])
     founder.confirm(page, name="Copy")
