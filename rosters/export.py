@@ -12,6 +12,7 @@ from openpyxl.utils import get_column_letter
 
 from rosters import cells
 from rosters.formulas import guard_cell
+from rosters.header import export_headings
 from rosters.particulars import rows_of
 from rosters.spelling import one_line
 from rosters.spreadsheet import STASH
@@ -25,6 +26,10 @@ LONGEST_XLSX_CELL = 32_767
 LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 WIDEST_COLUMN = 48
 LINE_HEIGHT = 15
+
+
+class Template(Warband):
+    """An example for players to fill in."""
 
 
 def write_csv(warband: Warband, game: Ruleset, credits: int | None = None) -> bytes:
@@ -67,20 +72,12 @@ def write_xlsx(warband: Warband, game: Ruleset, credits: int | None = None) -> b
 
 
 def _table(warband: Warband, game: Ruleset, credits: int | None) -> list[list[str | int]]:
-    headings = [
-        "Name",
-        "Type",
-        *(stat.label for stat in game.stats.values()),
-        *(["XP"] if game.advancement else []),
-        "Cost",
-        *(trait.label for trait in game.traits.values()),
-        "Equipment",
-        "Conditions",
-    ]
-    rows = list(_rows(warband, game))
+    headings, rows = export_headings(game), list(_rows(warband, game))
     if credits is not None:
         rows += ({"Name": what, "Type": said} for what, said in rows_of(warband, credits, game))
-    return [list(headings), *([row.get(heading, "") for heading in headings] for row in rows)]
+    # With other headings than an export's, what players type into a template is matched.
+    shown = [*headings[:-1], "Injuries"] if isinstance(warband, Template) else headings
+    return [list(shown), *([row.get(heading, "") for heading in headings] for row in rows)]
 
 
 def _rows(warband: Warband, game: Ruleset) -> Iterator[Row]:
@@ -117,4 +114,4 @@ def example(game: Ruleset) -> Warband:
         conditions=(Condition(shown.name),),
         items=(Item(1, "Sword", 10), Item(2, "Knife")),
     )
-    return Warband(name=f"{game.id} template", fighters=(fighter,))
+    return Template(name=f"{game.id} template", fighters=(fighter,))

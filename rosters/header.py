@@ -66,6 +66,19 @@ class Header:
         return roles.count("stat") > 2 or not {*roles}.isdisjoint({"experience", *LISTS})
 
 
+def export_headings(game: Ruleset) -> list[str]:
+    return [
+        "Name",
+        "Type",
+        *(stat.label for stat in game.stats.values()),
+        *(["XP"] if game.advancement else []),
+        "Cost",
+        *(trait.label for trait in game.traits.values()),
+        "Equipment",
+        "Conditions",
+    ]
+
+
 def find_header(grid: Grid, game: Ruleset) -> Header | None:
     """The row near the top that names most columns, alone or with the row above it."""
     found = []

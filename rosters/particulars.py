@@ -11,7 +11,6 @@ from rosters.spelling import one_line, phrase
 from rulesets.core.fighters import Territory, Warband
 from rulesets.core.ruleset import Ruleset
 
-SAVED_BY = ("Saved by", "Aftermath")
 LED_BY, TERRITORY = "Led by", "Territory"
 INCOME = re.compile(r"(?=[^;]*\d)(?P<income>[^;]{1,20})(?:; ?(?P<labourers>\d{1,4}) labourers?)?")
 
@@ -27,7 +26,6 @@ class ParticularsReader:
             "rating": ("rating", f"{warband} rating"),
             "leader": (LED_BY,),
             "territory": (TERRITORY,),
-            "saved": SAVED_BY[:1],
         }
         self.labels = {phrase(label): what for what, each in written.items() for label in each}
         self.not_values = {"income", *map(phrase, game.types)}
@@ -65,9 +63,7 @@ class ParticularsReader:
 
     def _take(self, pairs: list[tuple[str, str]]) -> None:
         for what, text in pairs:
-            if what == "saved":
-                self.draft.matched = text == SAVED_BY[1]
-            elif what == "territory":
+            if what == "territory":
                 self._hold(text)
             else:
                 self.draft.state(what, one_line(text))
@@ -103,4 +99,3 @@ def rows_of(warband: Warband, credits: int, game: Ruleset) -> Iterator[tuple[str
     if (leader := warband.fighter(warband.leader)) and not leader.gone:
         yield LED_BY, one_line(leader.name)
     yield from ((TERRITORY, write_territory(each)) for each in warband.territories)
-    yield SAVED_BY

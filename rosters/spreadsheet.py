@@ -14,6 +14,7 @@ from rosters.header import (
     Column,
     Header,
     as_header,
+    export_headings,
     find_header,
 )
 from rosters.numbers import digits_in
@@ -58,6 +59,7 @@ class SheetReader:
     def __init__(self, grid: Grid, header: Header, game: Ruleset) -> None:
         self.grid, self.game = grid, game
         self.draft = RosterDraft(game)
+        self.draft.matched = list(header.headings.values()) == export_headings(game)
         self.rows = RowReader(grid, header, self.draft)
         self.block = ParticularsReader(self.draft)
         self.last_row = header.row

@@ -128,15 +128,14 @@ def test_a_double_tap_does_not_roll_the_next_question(group, roller):
 def test_a_page_left_open_across_an_upgrade_reloads_itself(group, phone):
     battle = group.battle()
     page = phone(group.rival, f"{battle.get_absolute_url()}table/")
-    page.evaluate("window.loadedOnce = true")
+    page.evaluate("document.documentElement.dataset.loaded = 'once'")
     group.answer(group.side(group.ours), 3)
     expect(page.locator(".roll")).to_contain_text("Experience")
-    assert page.evaluate("window.loadedOnce")
+    expect(page.locator("html[data-loaded]")).to_have_count(1)
 
     page.locator("#live").evaluate("live => live.removeAttribute('hx-headers')")
-    with page.expect_navigation():
-        group.answer(group.side(group.ours))
-    assert not page.evaluate("window.loadedOnce")
+    group.answer(group.side(group.ours))
+    expect(page.locator("html:not([data-loaded]) #live")).to_have_count(1)
 
 
 def test_the_organiser_is_told_when_a_player_meets_a_step_that_has_diverged(

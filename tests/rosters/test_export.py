@@ -119,7 +119,7 @@ def as_read(warband, game):
         )
         for each in warband.fighters
     )
-    return Roster(tuple(fighters), kit(warband.stash))
+    return Roster(tuple(fighters), kit(warband.stash), matched=True)
 
 
 def juve(name="Wick", **more):
@@ -181,6 +181,6 @@ def test_text_too_long_for_a_cell_is_not_cut_short():
 def test_a_template_holds_one_example_that_is_fully_understood(game, write):
     roster = read(write(rosters.example(game), game), game)
     (example,) = roster.fighters
-    assert example.type in game.types
+    assert (example.type in game.types, roster.matched) == (True, False)
     assert None not in example.stats.values()
     assert (len(example.conditions), example.unsettled, roster.warnings) == (1, (), ())
