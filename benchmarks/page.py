@@ -15,7 +15,8 @@ class PageError(Exception):
 
 
 def _named(nodes: list[LexborNode], default: str = "") -> Fields:
-    return [(each.attrs["name"] or "", each.attrs.get("value") or default) for each in nodes]
+    """An empty value is not a missing one."""
+    return [(e.attrs["name"] or "", e.attributes.get("value", default) or "") for e in nodes]
 
 
 @dataclass(frozen=True)

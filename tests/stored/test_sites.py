@@ -63,6 +63,9 @@ def test_the_same_rows_are_upgraded_in_place_on_postgres(name, tmp_path, databas
             with new.cursor().copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
+            if '"id"' in columns:  # As it would be if the site had made these rows itself.
+                sequence = f"pg_get_serial_sequence('{table}', 'id')"
+                new.execute(f"SELECT setval({sequence}, max(id)) FROM {table}")
     upgrade_and_compare(name, **settings)
 
 
