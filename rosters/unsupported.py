@@ -11,6 +11,7 @@ FORMATS = (
 )
 CELLS = "Copy its table and paste the cells here, or save it as CSV UTF-8 or XLSX."
 NOT_THE_PAGE = "Download the export (XML or JSON from YakTribe, .rosz from BattleScribe) instead."
+GAME_DATA = "BattleScribe's data for a game. Choose a saved roster, a .rosz file."
 
 BY_FIRST_BYTES = {
     rb"%PDF": f"a PDF, which is made for printing. {FORMATS}",
@@ -24,11 +25,11 @@ BY_PART = {
     r"word/": f"a Word document. {CELLS}",
     r"ppt/": f"a presentation. {CELLS}",
     r".*\.iwa$": "from Numbers or Pages. Use its Export To, and pick Excel or CSV.",
-    r".*\.(cat|gst)z?$": "BattleScribe's data for a game. Choose a saved roster, a .rosz file.",
+    r".*\.(cat|gst)z?$": GAME_DATA,
 }
 BY_ROOT = {
-    "catalogue": "BattleScribe's data for a game. Choose a saved roster, a .rosz file.",
-    "gameSystem": "BattleScribe's data for a game. Choose a saved roster, a .rosz file.",
+    "catalogue": GAME_DATA,
+    "gameSystem": GAME_DATA,
     "Workbook": "a spreadsheet in Excel's old XML format. Save it as XLSX.",
     "document": "an office document saved as flat XML. Save it as ODS or XLSX.",
 }

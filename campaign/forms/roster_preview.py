@@ -10,6 +10,7 @@ import rosters
 from campaign.errors import Refused
 from campaign.forms.fields import name_field, pick_field, sum_field
 from campaign.forms.roster_row import RowForm, fill_row, list_field
+from campaign.forms.warbands import kept_field
 from campaign.models import Warband
 from campaign.permissions import Rights
 from campaign.services.hiring import MOST_FIGHTERS
@@ -23,7 +24,7 @@ from rulesets.core.ruleset import Ruleset
 MOST_UNSETTLED = 1_000
 
 
-def fields_for(roster: rosters.Roster, game: Ruleset, into: Warband | None = None) -> QueryDict:
+def fields_for(roster: rosters.Roster, game: Ruleset, into: Warband | None) -> QueryDict:
     """What the preview would send back if the player changed nothing."""
     data, said = QueryDict(mutable=True), roster.warband
     stash = ", ".join(filter(None, [cells.of_items(roster.stash, game), roster.unclear_stash]))
@@ -86,8 +87,7 @@ class PreviewForm(forms.Form):
             label="Pay for all this from the purse", required=False
         )
         if warband is None and may.administer():
-            label = "Keep it for someone who has no account"
-            self.fields["kept"] = forms.BooleanField(label=label, required=False)
+            self.fields["kept"] = kept_field()
 
     def _rows(self, data: QueryDict, warband: Warband | None) -> list[RowForm]:
         count, rows, room = data.get("rows", "")[:9], [], MOST_UNSETTLED

@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 import rosters
 from campaign.forms.roster_preview import MOST_UNSETTLED, fields_for
+from campaign.models import Warband
 from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
 
@@ -31,9 +32,11 @@ class UploadForm(forms.Form):
         widget=forms.Textarea({"rows": 4, "wrap": "off"}),
     )
 
-    def __init__(self, data: QueryDict | None, files: Any, game: Ruleset) -> None:
+    def __init__(
+        self, data: QueryDict | None, files: Any, game: Ruleset, into: Warband | None
+    ) -> None:
         super().__init__(data, files)
-        self.game = game
+        self.game, self.into = game, into
 
     def clean(self) -> None:
         if self.errors:
@@ -49,8 +52,8 @@ class UploadForm(forms.Form):
             )
         except RuleError as error:
             raise forms.ValidationError(str(error)) from None
-        self.roster = rosters.matched(roster, self.game)
-        self._check_it_can_be_sent_back(self.roster)
+        self.preview = fields_for(rosters.matched(roster, self.game), self.game, self.into)
+        self._check_it_can_be_sent_back(roster)
 
     def _check_it_can_be_sent_back(self, roster: rosters.Roster) -> None:
         """Better refused now than after the player has mended it."""
@@ -59,7 +62,6 @@ class UploadForm(forms.Form):
                 f"More than {MOST_UNSETTLED:,} injuries were not understood. "
                 "Check that column against the template."
             )
-        fields = fields_for(roster, self.game).lists()
-        size = sum(len(f"{name}{values}".encode()) for name, values in fields)
+        size = sum(len(f"{name}{values}".encode()) for name, values in self.preview.lists())
         if size + ROOM_TO_MEND > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             raise forms.ValidationError("That is too much text for one go. Import it in parts.")

@@ -23,6 +23,10 @@ class WarbandForm(EditForm):
         self.suggestions = {"factions": game.founding.factions}
 
 
+def kept_field() -> forms.BooleanField:
+    return forms.BooleanField(label="Keep it for someone who has no account", required=False)
+
+
 class NewWarbandForm(WarbandForm):
     def __init__(self, data: QueryDict | None, may: Rights) -> None:
         game = may.campaign.game
@@ -33,8 +37,7 @@ class NewWarbandForm(WarbandForm):
             help_text="The organiser has set this. Any other sum is flagged in the journal.",
         )
         if may.administer():
-            label = "Keep it for someone who has no account"
-            self.fields["kept"] = forms.BooleanField(label=label, required=False)
+            self.fields["kept"] = kept_field()
 
 
 class CreditsForm(forms.Form):

@@ -9,7 +9,7 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 import rosters
 from campaign.errors import Refused
-from campaign.forms.roster_preview import PreviewForm, fields_for
+from campaign.forms.roster_preview import PreviewForm
 from campaign.forms.roster_upload import UploadForm
 from campaign.models import Warband
 from campaign.services.roster_imports import found_from_roster, import_roster
@@ -50,18 +50,18 @@ def upload(request: HttpRequest, pk: int, *, founds: bool = False) -> HttpRespon
     size = request.headers.get("Content-Length", "")
     if size.isdecimal() and int(size) > rosters.MOST_BYTES + ENVELOPE:
         target.visit.refusal = Refused(rosters.TOO_LARGE)
-        return _upload_page(target, UploadForm(None, None, target.visit.game))
+        return _upload_page(target, UploadForm(None, None, target.visit.game, target.warband))
     return _read(request, target)
 
 
 @csrf_protect
 def _read(request: HttpRequest, target: Target) -> HttpResponse:
     game = target.visit.campaign.game_with_own_types
-    form = UploadForm(posted(request), request.FILES or None, game)
+    form = UploadForm(posted(request), request.FILES or None, game, target.warband)
     if not form.is_valid():
         return _upload_page(target, form)
-    fields = fields_for(form.roster, game, target.warband)
-    return target.render("preview", preview=PreviewForm(fields, target.visit.may, target.warband))
+    preview = PreviewForm(form.preview, target.visit.may, target.warband)
+    return target.render("preview", preview=preview)
 
 
 def _upload_page(target: Target, form: UploadForm) -> HttpResponse:
