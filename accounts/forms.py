@@ -56,11 +56,15 @@ class SignInForm(auth_forms.AuthenticationForm):
     }
 
 
-class MailSettingsForm(forms.ModelForm):  # type: ignore[type-arg]
+class ContactForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = User
-        fields = ["email", "mail_offers"]
-        labels = {"email": "Email (optional)"}
+        fields = ["email", "mail_offers", "discord_id"]
+        labels = {"email": "Email (optional)", "discord_id": "Discord user id (optional)"}
+        help_texts = {
+            "discord_id": "If your group posts to Discord, you are mentioned when it is your move. "
+            "Turn on Developer Mode there, open your profile, and pick Copy User ID."
+        }
 
 
 class PasswordCheckForm(forms.Form):

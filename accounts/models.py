@@ -34,6 +34,14 @@ class User(AbstractBaseUser):
     )
     email = models.EmailField(blank=True)
     mail_offers = models.BooleanField("email me when an offer waits for me", default=True)
+    discord_id = models.CharField(
+        max_length=20,
+        blank=True,
+        default="",
+        validators=[
+            RegexValidator(r"^[0-9]{17,20}\Z", "An id is 17 to 20 digits. It is not your username.")
+        ],
+    )
     is_site_owner = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     date_joined = models.DateTimeField(default=timezone.now)

@@ -115,7 +115,15 @@ CACHES = {
     "cards": {**_in_memory, "LOCATION": "cards", "OPTIONS": {"MAX_ENTRIES": 2000}},
 }
 
-TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["default", "mail"]}}
+TASKS = {
+    "default": {
+        "BACKEND": "django_tasks_db.DatabaseBackend",
+        "QUEUES": ["default", "mail", "discord"],
+    }
+}
+
+_stand_in = environment.site("AFTERMATH_DISCORD_URL")
+DISCORD_API = f"{_stand_in.geturl() if _stand_in else 'https://discord.com'}/api/v10"
 
 # Mail
 

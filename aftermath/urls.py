@@ -6,6 +6,8 @@ urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("accounts/", include("accounts.urls")),
     path("", include("aftermath.pages.urls")),
+    path("", include("aftermath.league.urls")),
+    path("", include("aftermath.discord.urls")),
     path("", include("recovery.urls")),
     path("", include("campaign.urls")),
     path("", include("aftermath.transfer.urls")),

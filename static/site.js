@@ -73,6 +73,12 @@ function fill(select) {
 document.querySelectorAll("[data-fills]").forEach(fill);
 document.addEventListener("change", ({ target }) => target.dataset.fills && fill(target));
 
+// A select with data-proposes-zone starts on the browser's time zone, if none has been chosen.
+for (const select of document.querySelectorAll("[data-proposes-zone]")) {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  if (!select.value && [...select.options].some(({ value }) => value === timeZone)) select.value = timeZone;
+}
+
 // A select with data-submits sends its form as soon as it is changed.
 document.addEventListener("change", ({ target }) => target.matches("[data-submits]") && target.form.requestSubmit());
 

@@ -1,6 +1,7 @@
 """The standing cast: a Necromunda campaign with an organiser, two players and a stranger."""
 
 import signal
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.core import mail as django_mail
@@ -117,6 +118,28 @@ def worker(settings, transactional_db):
             signal.signal(each, handler)
 
     return work
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """It is noon UTC on Wednesday 4 March 2026, until `clock(days=1)` moves it on."""
+    now = [datetime(2026, 3, 4, 12, tzinfo=UTC)]
+
+    class AnyDatetime(type):
+        def __instancecheck__(cls, value):
+            return isinstance(value, datetime)
+
+    class Stopped(datetime, metaclass=AnyDatetime):
+        @classmethod
+        def now(cls, tz=None):
+            return now[0].astimezone(tz)
+
+    monkeypatch.setattr("django.utils.timezone.datetime", Stopped)
+
+    def move(**by):
+        now[0] += timedelta(**by)
+
+    return move
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from accounts.forms import ChooseAccountForm, MailSettingsForm, PasswordCheckForm
+from accounts.forms import ChooseAccountForm, ContactForm, PasswordCheckForm
 from accounts.middleware import signed_in
 from accounts.owners import hand_on_site
 
@@ -15,7 +15,7 @@ from accounts.owners import hand_on_site
 @require_http_methods(["GET", "HEAD", "POST"])
 def account(request: HttpRequest) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
-    form = MailSettingsForm(data, instance=signed_in(request))
+    form = ContactForm(data, instance=signed_in(request))
     if form.is_valid():
         # Only these fields, or a password changed a moment ago could be written back.
         form.instance.save(update_fields=form.fields)

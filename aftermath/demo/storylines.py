@@ -1,14 +1,17 @@
 """What has happened so far in each of the demo's campaigns."""
 
+from datetime import timedelta
 from typing import Any
 
 from aftermath.demo.group import Group
+from aftermath.league.rounds import start_round
 from campaign.services.equipment import buy
 from campaign.services.gifts import offer_gift
 from campaign.services.hiring import Recruit, free_kit
 from campaign.services.house_rules import change_list
 from campaign.services.territories import add_territory
 from recovery.battles.calendar import move_date
+from recovery.battles.particulars import write_up
 from recovery.captives.offers import make_offer
 from rulesets import RULESETS
 from rulesets.core.fighters import Condition, Item
@@ -108,6 +111,8 @@ def necromunda(group: Group) -> None:
     group.play(theirs, "Anvil", [2, 3], [5])
     group.play(theirs, "Hob", [6, 2])
     group.finish(ours, theirs)
+    story = "We went in by the vents. Hob went in first, which is why we came out without him."
+    write_up(actor=one, side=theirs, text=story)
     hob = [group.fighter("Hob")]
     make_offer(actor=two, sender=queens, captives=hob, credits=90, message="He eats too much.")
     make_offer(actor=one, sender=rats, captives=hob, credits=40, message="He shoots too little.")
@@ -116,6 +121,12 @@ def necromunda(group: Group) -> None:
     spare = buy(actor=group.organiser, warband=choir, item=Item(0, "Photo-visor", 10))
     offer_gift(actor=group.organiser, giver=choir, to=rats, item=spare)
 
+    start_round(
+        actor=group.organiser,
+        number=1,
+        last_day=rats.campaign.today + timedelta(days=6),
+        pairs=[[rats.key, queens.key], [choir.key]],
+    )
     report = {"Marl": OUT, "Cinder": DOWN, "Sprat": OUT, "Sable": OUT, "Moth": OUT, "Jinx": DOWN}
     group.battle(rats, queens, scenario="Gang Fight", report={**report, "Deacon Rust": {"hits": 2}})
 

@@ -14,7 +14,9 @@ from campaign.models import Job, Member, Notice
 def next_thing(request: HttpRequest) -> HttpResponse:
     """Straight to an offer, or to the only thing to do. Otherwise to the list."""
     found = list(waiting_for(signed_in(request).pk))
-    direct = found and (found[0].kind == "offer" or (len(found) == 1 and found[0].kind != "notice"))
+    direct = found and (
+        found[0].kind in ("offer", "run_out") or (len(found) == 1 and found[0].kind != "notice")
+    )
     return redirect(found[0].link if direct else "home")
 
 

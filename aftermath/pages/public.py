@@ -4,24 +4,29 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from aftermath.league.fixtures import open_schedule
+from aftermath.league.honours import champions, honours
+from aftermath.pages import public_json
 from aftermath.pages.papers import papers_of
 from campaign.forms.fields import number_in
 from campaign.models import Battle, Campaign, Side, Warband
+from campaign.queries.cache import cached
 from campaign.queries.roster_rows import Rosters
 from campaign.queries.standings import standings
 from campaign.services.campaigns import set_link
 from campaign.views.members import full_url
 from campaign.views.visit import ORGANISE, page_and_form, visit_campaign
+from recovery.battles.listing import Listed, page_of_battles
 from recovery.battles.summary import summarise
 from recovery.wizard.loading import battle_board
 
-PAGE = 30
+UNLISTED = {"X-Robots-Tag": "noindex, nofollow"}
 
 
 @page_and_form
@@ -42,52 +47,56 @@ def publish(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_not_required
 @require_safe
-def front_page(request: HttpRequest, code: str) -> HttpResponse:
+def front_page(request: HttpRequest, code: str, *, as_json: bool = False) -> HttpResponse:
     campaign = get_object_or_404(Campaign, public_link=code)
-    found = _reported(campaign).order_by("-pk")
-    if before := number_in(request.GET, "before"):
-        found = found.filter(pk__lt=before)
-    battles = list(found[: PAGE + 1])
-    return _page(
-        "pages/public_front.html",
-        campaign,
-        standings=[each for each in standings(campaign) if not each.warband.disbanded],
-        battles=battles[:PAGE],
-        older=battles[PAGE - 1].pk if len(battles) > PAGE else None,
-    )
+    battles, older = page_of_battles(_reported(campaign), number_in(request.GET, "before"))
+    shown: dict[str, Any] = {
+        "standings": standings(campaign),
+        "schedule": open_schedule(campaign),
+        "battles": battles,
+        "older": older,
+        **(cached("closing", campaign.stamp, lambda: _closing(campaign)) if campaign.ended else {}),
+    }
+    if as_json:
+        return _json(public_json.front_page(campaign, **shown))
+    return _page("pages/public_front.html", campaign, **shown)
+
+
+def _closing(campaign: Campaign) -> dict[str, Any]:
+    return {"champions": champions(campaign), "honours": honours(campaign, public=True)}
 
 
 @login_not_required
 @require_safe
-def roster(request: HttpRequest, code: str, pk: int) -> HttpResponse:
+def roster(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) -> HttpResponse:
     campaign = get_object_or_404(Campaign, public_link=code)
     warband = get_object_or_404(Warband, campaign=campaign, pk=pk, outside=False)
     rosters = Rosters(campaign, [warband])
-    return _page(
-        "pages/public_warband.html",
-        campaign,
-        warband=warband,
-        armoury=rosters.rules.armoury,
-        rating=rosters.rating(warband),
-        papers=papers_of(rosters, warband),
-    )
+    shown: dict[str, Any] = {
+        "warband": warband,
+        "rating": rosters.rating(warband),
+        "papers": papers_of(rosters, warband),
+    }
+    if as_json:
+        return _json(public_json.roster(campaign, **shown))
+    return _page("pages/public_warband.html", campaign, armoury=rosters.rules.armoury, **shown)
 
 
 @login_not_required
 @require_safe
-def summary(request: HttpRequest, code: str, pk: int) -> HttpResponse:
+def summary(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) -> HttpResponse:
     campaign = get_object_or_404(Campaign, public_link=code)
-    battle = get_object_or_404(_reported(campaign), pk=pk)
+    board = battle_board(campaign, get_object_or_404(_reported(campaign), pk=pk).pk)
     # Only these parts: the rest of a summary names members, and tells of their deals.
-    told = summarise(battle_board(campaign, battle.pk))
-    return _page(
-        "pages/public_battle.html",
-        campaign,
-        battle=battle,
-        result=told.result,
-        outcomes=told.outcomes,
-        swaps=told.swaps,
-    )
+    told = summarise(board)
+    shown: dict[str, Any] = {
+        "listed": Listed(told.battle, board.playing),
+        "outcomes": told.outcomes,
+        "swaps": told.swaps,
+    }
+    if as_json:
+        return _json(public_json.summary(campaign, **shown))
+    return _page("pages/public_battle.html", campaign, battle=told.battle, **shown)
 
 
 def _reported(campaign: Campaign) -> QuerySet[Battle]:
@@ -99,4 +108,9 @@ def _page(template: str, campaign: Campaign, **context: Any) -> HttpResponse:
     """Rendered without the request, so that not even the reader's own account is on it."""
     shared = {"campaign": campaign, "game": campaign.game, "words": campaign.game.words}
     page = render_to_string(template, shared | context)
-    return HttpResponse(page, headers={"X-Robots-Tag": "noindex, nofollow"})
+    return HttpResponse(page, headers=UNLISTED)
+
+
+def _json(data: dict[str, Any]) -> HttpResponse:
+    """Any site may fetch it: the link is the secret, and no cookie is read."""
+    return JsonResponse(data, headers={**UNLISTED, "Access-Control-Allow-Origin": "*"})

@@ -26,9 +26,10 @@ class RatingChart:
 
 
 def rating_chart(warbands: Sequence[Warband], recent: Sequence[Side]) -> RatingChart | None:
-    """For the leading warbands, from the newest sides first. None if there is nothing to draw."""
+    """For the leading warbands. None if there is nothing to draw."""
     shown = {warband.pk: warband for warband in warbands[:INKS]}
-    sides = [side for side in reversed(recent) if side.finished and side.warband_id in shown]
+    sides = [side for side in recent if side.finished and side.warband_id in shown]
+    sides.sort(key=lambda side: side.battle_id)
     order = {
         battle: n for n, battle in enumerate(dict.fromkeys(side.battle_id for side in sides), 1)
     }

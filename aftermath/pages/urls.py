@@ -32,7 +32,14 @@ urlpatterns = [
     path("warbands/<int:pk>/cards/", prints.cards, name="print_cards"),
     path("battles/<int:pk>/briefing/", prints.briefing, name="print_briefing"),
     path("campaigns/<int:pk>/publish/", public.publish, name="publish"),
-    path("public/<slug:code>/", public.front_page, name="public"),
-    path("public/<slug:code>/warbands/<int:pk>/", public.roster, name="public_warband"),
-    path("public/<slug:code>/battles/<int:pk>/", public.summary, name="public_battle"),
 ]
+
+for route, view, name in (
+    ("public/<slug:code>", public.front_page, "public"),
+    ("public/<slug:code>/warbands/<int:pk>", public.roster, "public_warband"),
+    ("public/<slug:code>/battles/<int:pk>", public.summary, "public_battle"),
+):
+    urlpatterns += [
+        path(f"{route}/", view, name=name),
+        path(f"{route}.json", view, {"as_json": True}, name=f"{name}_json"),
+    ]

@@ -8,8 +8,11 @@ from pathlib import Path
 from threading import Event, Thread
 
 from django.conf import settings
+from django.db import Error, connection
 
 import aftermath
+from aftermath.discord import delivery
+from campaign.models import Webhook
 
 SECONDS_BETWEEN_LOOKS = 2
 SECONDS_TO_STOP = 2
@@ -17,10 +20,11 @@ SECONDS_TO_STOP = 2
 
 @contextmanager
 def workers_running() -> Iterator[None]:
-    """Mail has a worker of its own, so that it neither waits for long work nor holds it up."""
+    """Mail and Discord each have their own, so that nothing waits for a server that hangs."""
     queues = ["default", "mail"] if settings.MAIL_CONFIGURED else ["default"]
     stopping = Event()
     keepers = [Thread(target=_keep_running, args=(queue, stopping)) for queue in queues]
+    keepers.append(Thread(target=_keep_posting, args=(stopping,)))
     for keeper in keepers:
         keeper.start()
     try:
@@ -29,6 +33,16 @@ def workers_running() -> Iterator[None]:
         stopping.set()
         for keeper in keepers:
             keeper.join()
+
+
+def _keep_posting(stopping: Event) -> None:
+    """Most sites never link a channel, and are spared that process."""
+    linked = False
+    while not (linked or stopping.wait(SECONDS_BETWEEN_LOOKS)):
+        with suppress(Error):
+            linked = Webhook.objects.exists()
+        connection.close()
+    _keep_running(delivery.QUEUE, stopping)
 
 
 def _keep_running(queue: str, stopping: Event) -> None:

@@ -13,6 +13,7 @@ from django_tasks import TaskResultStatus
 from django_tasks_db.models import DBTaskResult
 
 from accounts.models import Allowance
+from aftermath.discord import delivery
 from campaign.models import Job
 
 SECONDS_BETWEEN_BEATS = 3
@@ -28,6 +29,8 @@ def keep_up(worker: str, queue: str) -> None:
     for beat in count():
         with suppress(Error):  # The worker itself reports a database that is down.
             look_after_tasks(worker, queue)
+            if queue == delivery.QUEUE:
+                delivery.look_for_news()
             if beat % BEATS_BETWEEN_CLEARINGS == 0:
                 clear_up()
         close_old_connections()

@@ -62,7 +62,8 @@ def download_export(request: HttpRequest, pk: int) -> HttpResponseBase:
     visit = visit_campaign(request, pk, to=ORGANISE)
     if not (job := job_of(visit, exported)).result:
         return redirect("export_campaign", pk)
-    name = f"{slugify(visit.campaign.name) or 'campaign'}-{timezone.localdate(job.asked)}.aftermath"
+    day = timezone.localdate(job.asked, visit.campaign.zone)
+    name = f"{slugify(visit.campaign.name) or 'campaign'}-{day}.aftermath"
     response = download(file_of(job), name, "application/octet-stream")
     response["Content-Length"] = job.result
     return response

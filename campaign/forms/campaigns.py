@@ -2,16 +2,33 @@ from collections.abc import Iterator
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.http import QueryDict
 
 from campaign.forms.fields import EditForm, field_for, name_field
 from campaign.models import Campaign
+from campaign.schema.values import time_zones
 from rulesets import RULESETS
 from rulesets.core.ruleset import Ruleset
 
 
+def _zone_field() -> forms.ChoiceField:
+    def zones() -> list[tuple[str, str]]:
+        named = ((name, name.replace("_", " ")) for name in time_zones())
+        return [("", f"As the site ({settings.TIME_ZONE})"), *named]
+
+    return forms.ChoiceField(
+        label="Time zone",
+        choices=zones,
+        required=False,
+        widget=forms.Select({"data-proposes-zone": True}),
+        help_text="It decides which day an evening belongs to.",
+    )
+
+
 class NewCampaignForm(forms.Form):
     name = name_field("Name of the campaign")
+    time_zone = _zone_field()
     ruleset = forms.ChoiceField(
         label="Game",
         choices=[(game.id, game.name) for game in RULESETS.values()],
@@ -36,8 +53,8 @@ class NewCampaignForm(forms.Form):
         data = self.cleaned_data
         game = RULESETS[data["ruleset"]]
         given = {name: data[f"{game.id}-{name}"] for name in _asked(game)}
-        settings = {name: value for name, value in given.items() if value is not None}
-        return {"name": data["name"], "ruleset": game.id, "settings": settings}
+        chosen = {name: value for name, value in given.items() if value is not None}
+        return {"settings": chosen, **{name: data[name] for name in self.base_fields}}
 
 
 def _asked(game: Ruleset) -> list[str]:
@@ -46,6 +63,7 @@ def _asked(game: Ruleset) -> list[str]:
 
 class SettingsForm(EditForm):
     name = name_field("Name of the campaign")
+    time_zone = _zone_field()
     table_dice = forms.BooleanField(
         label="Players may enter dice rolled on the table", required=False
     )
@@ -59,5 +77,5 @@ class SettingsForm(EditForm):
     @property
     def values(self) -> dict[str, Any]:
         data = self.merged
-        settings = {name: data[name] for name in self.settings}
-        return {"name": data["name"], "table_dice": data["table_dice"], "settings": settings}
+        chosen = {name: data[name] for name in self.settings}
+        return {"settings": chosen, **{name: data[name] for name in self.base_fields}}

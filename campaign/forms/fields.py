@@ -1,10 +1,12 @@
 """Form fields that keep to the product's limits."""
 
 from collections.abc import Mapping
+from datetime import date
 from functools import partial
 from typing import Any
 
 from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
 
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME, LONGEST_NOTE
 from rulesets.core.parts import Field
@@ -14,10 +16,17 @@ def name_field(label: str, **options: Any) -> forms.CharField:
     return forms.CharField(label=label, max_length=LONGEST_NAME, **options)
 
 
-def note_field(label: str, **options: Any) -> forms.CharField:
+def note_field(label: str, *, rows: int = 2, **options: Any) -> forms.CharField:
     return forms.CharField(
-        label=label, max_length=LONGEST_NOTE, widget=forms.Textarea({"rows": 2}), **options
+        label=label, max_length=LONGEST_NOTE, widget=forms.Textarea({"rows": rows}), **options
     )
+
+
+def date_field(label: str, **options: Any) -> forms.DateField:
+    # The calendar's very ends overflow when they are moved to UTC.
+    limits = [MinValueValidator(date(1970, 1, 1)), MaxValueValidator(date(9000, 1, 1))]
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    return forms.DateField(label=label, validators=limits, widget=widget, **options)
 
 
 def reason_field() -> forms.CharField:

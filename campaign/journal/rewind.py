@@ -18,6 +18,8 @@ from campaign.schema.values import SPAN
 FINAL = {
     "campaign": "The campaign's own entries cannot be voided. Change its settings instead.",
     "member": "Changes of membership cannot be voided. Use the members page instead.",
+    "round": "A round cannot be voided. Change its fixtures, or end it, instead.",
+    "season": "The end of a season cannot be voided. Reopen the campaign instead.",
     "rewind": "A rewind cannot be voided. Enter the same things again instead.",
 }
 FOLLOWERS = {

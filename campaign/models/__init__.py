@@ -1,8 +1,10 @@
 from campaign.models.base import GameRow, id_of, key_of
 from campaign.models.battles import Battle, Conquest, Line, Muster, Side, TakenBargain
 from campaign.models.campaigns import Campaign, Member, Notice, RulesVersion
+from campaign.models.discord import Post, Webhook
 from campaign.models.jobs import Job, Piece
 from campaign.models.record import Entry, Roll, Void
+from campaign.models.rounds import Round
 from campaign.models.warbands import Condition, Fighter, Gift, Item, Territory, Warband
 
 __all__ = [
@@ -21,13 +23,16 @@ __all__ = [
     "Muster",
     "Notice",
     "Piece",
+    "Post",
     "Roll",
+    "Round",
     "RulesVersion",
     "Side",
     "TakenBargain",
     "Territory",
     "Void",
     "Warband",
+    "Webhook",
     "id_of",
     "key_of",
 ]

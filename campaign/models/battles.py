@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from campaign.models.base import GameRow
 from campaign.models.campaigns import RulesVersion
+from campaign.models.rounds import Round
 from campaign.models.warbands import Fighter, Territory, Warband
 from rulesets.core.limits import LONGEST_NAME
 
@@ -12,6 +13,7 @@ class Battle(GameRow):
     scenario = models.CharField(max_length=LONGEST_NAME, default="")
     opened = models.ForeignKey("Entry", models.PROTECT, related_name="+")
     date = models.DateField()
+    round = models.ForeignKey(Round, models.PROTECT, null=True, related_name="battles")
     day = models.PositiveIntegerField(default=0)
     briefed = models.BooleanField(default=False)
     began = models.PositiveIntegerField(default=0, help_text="The entry of its first casualty.")
@@ -24,6 +26,9 @@ class Battle(GameRow):
         default="",
         help_text="Which the dice settled: its scenario, or its attacker.",
     )
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "date", "id"], name="battles_by_date")]
 
     def __str__(self) -> str:
         return self.title
@@ -72,6 +77,7 @@ class Side(GameRow):
     fled = models.BooleanField(default=False)
     proxy = models.BooleanField(default=False, help_text="Opponents may roll for it.")
     other_income = models.PositiveIntegerField(default=0)
+    write_up = models.TextField(default="")
 
     muster = models.ForeignKey(Muster, models.PROTECT, null=True, related_name="+", db_index=False)
     fixed = models.BooleanField(default=False, help_text="Its report is confirmed.")

@@ -1,9 +1,12 @@
+import datetime
 from copy import copy
 from typing import ClassVar, Self
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from campaign.models.base import GameRow
 from campaign.models.door import GuardedManager, Journalled
@@ -19,12 +22,29 @@ Stamp = tuple[int, int, str]
 
 
 class Campaign(Journalled):
+    class Order(models.TextChoices):
+        POINTS = "points"
+        AVERAGE = "average", "Points for each game played"
+        WINS = "wins"
+        RATING = "rating"
+
     name = models.CharField(max_length=LONGEST_NAME, default="")
     ruleset = models.CharField(max_length=40, default="")
     rules_version = models.ForeignKey("RulesVersion", models.PROTECT, null=True, related_name="+")
     table_dice = models.BooleanField(default=True)
     archived = models.BooleanField(default=False)
     day = models.PositiveIntegerField(default=0)
+    time_zone = models.CharField(max_length=40, default="", help_text="Empty for the site's.")
+
+    for_win = models.PositiveSmallIntegerField(default=3)
+    for_draw = models.PositiveSmallIntegerField(default=1)
+    for_loss = models.PositiveSmallIntegerField(default=0)
+    for_bye = models.PositiveSmallIntegerField(default=0)
+    ranked_by = models.CharField(max_length=20, choices=Order, default=Order.POINTS.value)
+    round = models.ForeignKey(
+        "Round", models.PROTECT, null=True, related_name="+", help_text="The one that is open."
+    )
+    ended = models.DateField(null=True, help_text="The last day of its season.")
 
     # The rest belongs to this site, and stays out of the journal.
     head = models.PositiveIntegerField(default=0)
@@ -34,9 +54,10 @@ class Campaign(Journalled):
     quiet_revision = models.PositiveBigIntegerField(default=0, help_text="The last with no entry.")
     invitation = models.CharField(max_length=40, null=True, unique=True)
     public_link = models.CharField(max_length=40, null=True, unique=True)
+    next_season = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
 
     key = 0
-    outside_journal = {"invitation", "public_link"}
+    outside_journal = {"invitation", "public_link", "next_season"}
     objects: ClassVar[models.Manager[Self]] = GuardedManager()
 
     class Meta:
@@ -73,6 +94,14 @@ class Campaign(Journalled):
         game = copy(self.game)
         game.types, game.armoury = self.rules.types, self.rules.armoury
         return game
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or settings.TIME_ZONE)
+
+    @property
+    def today(self) -> datetime.date:
+        return timezone.localdate(timezone=self.zone)
 
     @property
     def date(self) -> str:
@@ -115,7 +144,8 @@ class Member(GameRow):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="memberships"
     )
     name = models.CharField(max_length=150, default="")
-    outside_journal = {"account", "name"}
+    looked = models.PositiveIntegerField(default=0, help_text="The last entry seen on the desk.")
+    outside_journal = {"account", "name", "looked"}
 
     class Meta:
         constraints = [

@@ -1,68 +1,159 @@
 """How a campaign's warbands compare, in a fixed number of queries."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from fractions import Fraction
 
-from django.db.models import Count
+from django.db.models import Count, Max, Q, QuerySet
 
-from campaign.models import Campaign, Fighter, Item, Side, Warband
+from campaign.models import Campaign, Fighter, Item, Round, Side, Warband, key_of
 from campaign.queries.cache import cached
+from campaign.queries.roster_rows import Rosters
 from rulesets.core import fighters as values
+from rulesets.core.features import Allies
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 
+PLAYING = ~Q(state=Side.State.DECLINED)
+UNOPPOSED = (
+    Side.objects.values("battle").annotate(sides=Count("pk", PLAYING)).filter(sides__lt=2)
+).values("battle")
 
-@dataclass(frozen=True)
+
+@dataclass
 class Standing:
     warband: Warband
-    rating: int
-    won: int
-    lost: int
-    dead: int
-    captives: int
+    place: int = 0
+    """Those that nothing tells apart share one."""
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
+    points: int = 0
+    last_played: date | None = None
+    rating: int = 0
+    dead: int = 0
+    captives: list[str] = field(default_factory=list)
+    """The names of those that it holds."""
+    states: dict[str, int] = field(default_factory=dict)
+    """Among allies, how many of its fighters are in each."""
+
+    @property
+    def played(self) -> int:
+        return self.won + self.drawn + self.lost
+
+    @property
+    def average(self) -> Fraction:
+        return Fraction(self.points, self.played or 1)
 
 
 def standings(campaign: Campaign) -> list[Standing]:
+    """Of the warbands that have not been disbanded."""
+    return [each for each in with_disbanded(campaign) if not each.warband.disbanded]
+
+
+def with_disbanded(campaign: Campaign) -> list[Standing]:
     return cached("standings", campaign.stamp, lambda: _standings(campaign))
 
 
-def _standings(campaign: Campaign) -> list[Standing]:
-    dead = Fighter.objects.filter(campaign=campaign, status=Status.DEAD).values_list(
-        "warband", "status"
+def counted(campaign: Campaign) -> QuerySet[Side]:
+    """A result counts once it is given, so that nobody keeps a loss off the table by not rolling.
+
+    It drops out if the battle is called off, or the only opponent says that it did not play.
+    """
+    sides = Side.objects.filter(campaign=campaign)
+    declined = sides.filter(state=Side.State.DECLINED).values("battle")
+    return sides.filter(PLAYING, ~Q(result=""), battle__called_off=False).exclude(
+        battle__in=UNOPPOSED.filter(battle__in=declined)
     )
-    played = Side.objects.filter(campaign=campaign, fixed=True).values_list("warband", "result")
-    tally: Counter[tuple[int | None, str]] = Counter()
-    for rows in (dead, played):
-        tally.update(
-            {(warband, part): count for warband, part, count in rows.annotate(Count("pk"))}
-        )
-    members = defaultdict(list)
-    for warband, captor, fighter in _on_the_books(campaign):
-        members[warband].append(fighter)
-        tally[captor, Status.CAPTURED] += 1
-    parts = (Side.Result.WON, Side.Result.LOST, Status.DEAD, Status.CAPTURED)
-    found = [
-        Standing(
-            each,
-            campaign.game.rating(values.Warband(fighters=tuple(members[each.pk]))),
-            *(tally[each.pk, part] for part in parts),
-        )
-        for each in Warband.objects.filter(campaign=campaign, outside=False).select_related("owner")
-    ]
-    return sorted(found, key=lambda each: (-each.rating, -each.won, each.warband.pk))
 
 
-def _on_the_books(campaign: Campaign) -> Iterator[tuple[int, int | None, values.Fighter]]:
-    """Each fighter's warband and captor, and as much of them as `Game.rating` may look at."""
-    fighters = Fighter.objects.filter(campaign=campaign, status__in=ON_THE_BOOKS)
-    rows = list(fighters.values_list("pk", "warband", "captor", "type", "cost", "experience"))
-    carried = defaultdict(list)
-    items = Item.objects.filter(fighter__in=fighters, gone="")
+def standings_after(campaign: Campaign, battles: Q, rounds: Q) -> list[Standing]:
+    """As they were when only these had been played, with each rating as its last battle left it.
+
+    `battles` selects sides.
+    """
+    now, sides = with_disbanded(campaign), counted(campaign)
+    if campaign.game.allies or not sides.exclude(battles).exists():
+        return standings(campaign)
+    found = {each.warband.pk: Standing(each.warband, rating=each.rating) for each in now}
+    _add_results(campaign, found, sides.filter(battles), rounds)
+    rolled = sides.filter(battles, finished=True).order_by("pk")
+    for warband, rating in rolled.values_list("warband", "rating_after"):
+        found[warband].rating = rating
+    return _ranked(campaign, (each for each in found.values() if each.played or each.points))
+
+
+def _standings(campaign: Campaign) -> list[Standing]:
+    warbands = Warband.objects.filter(campaign=campaign, outside=False).select_related("owner")
+    found = {each.pk: Standing(each) for each in warbands}
+    _add_results(campaign, found, counted(campaign), Q())
+    _add_fighters(campaign, found)
+    if allies := campaign.game.allies:
+        _add_states(campaign, found.values(), allies)
+        return sorted(found.values(), key=lambda each: each.warband.pk)
+    playing = [each for each in found.values() if not each.warband.disbanded]
+    return _ranked(campaign, playing) + [each for each in found.values() if not each.place]
+
+
+def _add_results(
+    campaign: Campaign, found: dict[int, Standing], sides: QuerySet[Side], rounds: Q
+) -> None:
+    results: Counter[tuple[int, str]] = Counter()
+    tallies = sides.values_list("warband", "result").annotate(Count("pk"), Max("battle__date"))
+    for warband, result, times, latest in tallies:
+        results[warband, result] = times
+        if standing := found.get(warband):
+            standing.last_played = max(standing.last_played or latest, latest)
+    drawn_up = Round.objects.filter(rounds, campaign=campaign) if campaign.for_bye else ()
+    byes = Counter(key for each in drawn_up for key in each.byes)
+    for pk, each in found.items():
+        each.won, each.lost, each.drawn = (results[pk, result] for result in Side.Result)
+        each.points = (
+            each.won * campaign.for_win
+            + each.drawn * campaign.for_draw
+            + each.lost * campaign.for_loss
+            + byes[key_of(pk)] * campaign.for_bye
+        )
+
+
+def _add_fighters(campaign: Campaign, found: dict[int, Standing]) -> None:
+    """It loads only as much of each as `Game.rating` may look at."""
+    fighters = Fighter.objects.filter(campaign=campaign)
+    dead = fighters.filter(status=Status.DEAD).values_list("warband").annotate(Count("pk"))
+    for warband, count in dead:
+        found[warband].dead = count
+    serving = fighters.filter(status__in=ON_THE_BOOKS)
+    carried, members = defaultdict(list), defaultdict(list)
+    items = Item.objects.filter(fighter__in=serving, gone="")
     for fighter, name, cost in items.values_list("fighter", "name", "cost"):
         carried[fighter].append(values.Item(0, name, cost))
-    for pk, warband, captor, type_, cost, experience in rows:
-        yield (
-            warband,
-            captor,
-            values.Fighter(type=type_, cost=cost, experience=experience, items=tuple(carried[pk])),
+    rows = serving.values_list("pk", "warband", "captor", "name", "type", "cost", "experience")
+    for pk, warband, captor, name, type_, cost, experience in sorted(rows):
+        members[warband].append(
+            values.Fighter(type=type_, cost=cost, experience=experience, items=tuple(carried[pk]))
         )
+        if captor in found:
+            found[captor].captives.append(name)
+    for pk, each in found.items():
+        each.rating = campaign.game.rating(values.Warband(fighters=tuple(members[pk])))
+
+
+def _add_states(campaign: Campaign, table: Iterable[Standing], allies: Allies) -> None:
+    by_warband = {each.warband: each for each in table}
+    rosters = Rosters(campaign, by_warband)
+    for warband, each in by_warband.items():
+        states = Counter(map(allies.state_of, rosters.warband(warband).members))
+        each.states = {state: states[state] for state in allies.states}
+
+
+def _ranked(campaign: Campaign, table: Iterable[Standing]) -> list[Standing]:
+    def merit(each: Standing) -> tuple[Fraction | int, ...]:
+        usual = {"points": each.points, "wins": each.won, "rating": each.rating}
+        return (usual.get(campaign.ranked_by, each.average), *usual.values())
+
+    ranked = sorted(table, key=lambda each: (merit(each), -each.warband.pk), reverse=True)
+    places: dict[object, int] = {}
+    for place, each in enumerate(ranked, 1):
+        each.place = places.setdefault(merit(each), place)
+    return ranked

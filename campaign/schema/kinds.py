@@ -34,6 +34,14 @@ class Campaign(StoredRow):
     table_dice: bool = True
     archived: bool = False
     day: v.Count = 0
+    time_zone: v.Zone = ""
+    for_win: v.Points = 3
+    for_draw: v.Points = 1
+    for_loss: v.Points = 0
+    for_bye: v.Points = 0
+    ranked_by: Literal["points", "average", "wins", "rating"] = "points"
+    round: v.RoundKey | None = None
+    ended: datetime.date | None = None
 
 
 class RulesVersion(GameRow):
@@ -116,6 +124,15 @@ class Territory(GameRow):
     labourers: v.Count = 0
 
 
+class Round(GameRow):
+    number: v.Number
+    first_day: datetime.date
+    last_day: datetime.date
+    opened: v.EntryNumber
+    pairs: list[v.Pair] = []
+    closed: v.EntryNumber | None = None
+
+
 class Battle(GameRow):
     title: str
     opened: v.EntryNumber
@@ -129,6 +146,7 @@ class Battle(GameRow):
     attacker: v.WarbandKey | None = None
     doubled: bool = False
     rolled: Literal["", "scenario", "attacker"] = ""
+    round: v.RoundKey | None = None
 
 
 class Muster(GameRow):
@@ -159,6 +177,7 @@ class Side(GameRow):
     muster: v.MusterKey | None = None
     shortfall: v.Total = 0
     other_income: v.Count = 0
+    write_up: str = ""
 
 
 class Line(GameRow):
@@ -257,6 +276,7 @@ KINDS: dict[str, type[StoredRow]] = {
     "item": Item,
     "gift": Gift,
     "territory": Territory,
+    "round": Round,
     "battle": Battle,
     "muster": Muster,
     "side": Side,

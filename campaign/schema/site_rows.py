@@ -1,6 +1,6 @@
 """What exports and backups hold beside entries. In a backup, rows are named by their ids."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -25,6 +25,7 @@ class ExportedCampaign(Strict):
 
 class SavedMember(ExportedMember):
     account: int | None
+    looked: int = 0
 
 
 class SavedCampaign(Strict):
@@ -37,6 +38,7 @@ class SavedCampaign(Strict):
     invitation: str | None
     public_link: str | None
     members: dict[int, SavedMember]
+    next_season: int | None = None
 
 
 class User(Strict):
@@ -49,6 +51,7 @@ class User(Strict):
     is_site_owner: bool
     is_active: bool
     date_joined: datetime
+    discord_id: str = ""
 
 
 class Notice(Strict):
@@ -84,10 +87,21 @@ class OfferedCaptive(Strict):
     since: int
 
 
+class Webhook(Strict):
+    id: int
+    campaign: int
+    secret: str
+    topics: list[str]
+    refusal: str
+    head: int
+    week: date
+
+
 LISTED: dict[str, type[Strict]] = {
     "account": User,
     "notice": Notice,
     "offer": Offer,
     "offered": OfferedCaptive,
+    "webhook": Webhook,
 }
 """The rows that no journal holds, by their tags in a backup. Each is named as its model is."""

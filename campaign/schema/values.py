@@ -7,7 +7,9 @@ msgspec checks each type, and `Holds` adds what depends on the game or on the jo
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Annotated, Any, Literal, TypedDict
+from zoneinfo import available_timezones
 
 import msgspec
 from msgspec import Meta
@@ -66,6 +68,11 @@ def _entered(values: Json, fields: Mapping[str, Field]) -> bool:
     return all(name in fields and fits(fields[name], value) for name, value in values.items())
 
 
+@cache
+def time_zones() -> list[str]:
+    return sorted(name for name in available_timezones() if "/" in name or name == "UTC")
+
+
 Code = Annotated[str, Meta(max_length=20)]
 Slug = Annotated[str, Meta(max_length=40)]
 Hash = Annotated[str, Meta(max_length=64)]
@@ -78,6 +85,8 @@ Total = Annotated[int, Meta(ge=0, le=LARGEST_TOTAL)]
 Face = Annotated[int, Meta(ge=1, le=MOST_SIDES)]
 Chance = Annotated[str, Meta(pattern=r"\A[0-9]{1,4000}(/[1-9][0-9]{0,3999})?\Z")]
 Moment = Annotated[datetime, Meta(tz=True), Holds(lambda _, at: 1900 < at.year < 9000)]
+Zone = Annotated[Slug, Holds(lambda _, name: not name or name in time_zones())]
+Points = Annotated[int, Meta(ge=0, lt=2**15)]
 Income = Annotated[Code, Holds(lambda _, dice: Dice.parse(dice))]
 
 Number = Annotated[int, Meta(gt=0, lt=SPAN)]
@@ -98,6 +107,12 @@ SideKey = Annotated[Number, _key_of("side")]
 MusterKey = Annotated[Number, _key_of("muster")]
 LineKey = Annotated[Number, _key_of("line")]
 StepKey = Annotated[Number, _key_of("step")]
+RoundKey = Annotated[Number, _key_of("round")]
+Pair = Annotated[
+    list[Number],
+    Meta(min_length=1, max_length=2),
+    Holds(lambda context, keys: all(context.is_row(key, "warband") for key in keys)),
+]
 
 GameId = Annotated[Slug, Holds(lambda context, id_: id_ == context.game.id)]
 StatusName = Annotated[Code, Holds(lambda context, name: name in context.game.statuses)]

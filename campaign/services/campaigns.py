@@ -1,6 +1,7 @@
 """Starting a campaign, and what its organisers decide about it."""
 
 import secrets
+from typing import Any
 
 from django.db import transaction
 from django.utils.text import capfirst
@@ -22,9 +23,16 @@ from rulesets.house.versions import changed_defaults, changed_tables
 
 
 def create_campaign(
-    *, user: User, name: str, ruleset: str, settings: Facts | None = None, token: str | None = None
+    *,
+    user: User,
+    name: str,
+    ruleset: str,
+    settings: Facts | None = None,
+    tables: Facts | None = None,
+    token: str | None = None,
+    **fields: Any,
 ) -> Member:
-    """Returns the founder's membership."""
+    """`fields` are any more of the campaign's own. Returns the founder's membership."""
     with transaction.atomic():
         # There is no campaign to lock yet, so a double tap queues on the account.
         User.objects.select_for_update().get(pk=user.pk)
@@ -37,9 +45,10 @@ def create_campaign(
             version = entry.create(
                 RulesVersion,
                 settings={**changed_defaults(journal.game), **(settings or {})},
+                tables=tables or {},
                 built_in=changed_tables(journal.game),
             )
-            wanted = Campaign(name=name, ruleset=ruleset, rules_version=version)
+            wanted = Campaign(name=name, ruleset=ruleset, rules_version=version, **fields)
             entry.set(campaign, **{each: getattr(wanted, each) for each in FIELDS["campaign"]})
         seat(member, user)
         campaign.invitation = _secret()
@@ -49,12 +58,16 @@ def create_campaign(
     return member
 
 
-def change_settings(*, actor: Actor, name: str, table_dice: bool, settings: Facts) -> None:
+def change_settings(
+    *, actor: Actor, name: str, table_dice: bool, settings: Facts, time_zone: str | None = None
+) -> None:
     with writing(actor) as journal:
         journal.may.administer().require()
         campaign, rules = journal.campaign, journal.campaign.rules
         verb = "allowed" if table_dice else "ruled out"
+        zone = campaign.time_zone if time_zone is None else time_zone
         for did, field, value in (
+            (f"set the time zone to {zone or 'that of the site'}", "time_zone", zone),
             (f"renamed the campaign from {campaign.name} to {name}", "name", name),
             (f"{verb} dice rolled on the table", "table_dice", table_dice),
         ):
@@ -105,6 +118,8 @@ def set_archived(*, actor: Actor, archived: bool) -> None:
             "campaign", f"{'Archived' if archived else 'Reopened'} the campaign"
         ) as entry:
             entry.set(journal.campaign, archived=archived)
+            if not archived:
+                entry.set(journal.campaign, ended=None)
 
 
 def set_link(*, actor: Actor, which: str, on: bool) -> None:

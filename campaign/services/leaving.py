@@ -6,7 +6,7 @@ from django.urls import reverse
 from accounts.models import User
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
-from campaign.models import Campaign, Job, Member, Notice
+from campaign.models import Campaign, Job, Member, Notice, Webhook
 from campaign.queries.old_seats import old_seats_of, present
 from campaign.services.members import indispensable, seat
 
@@ -79,3 +79,4 @@ def _shut(journal: Journal) -> None:
     with journal.entry("campaign", "Archived the campaign, as nobody is left in it") as entry:
         entry.set(journal.campaign, archived=True)
     Campaign.objects.filter(pk=journal.campaign.pk).update(invitation=None, public_link=None)
+    Webhook.objects.filter(campaign=journal.campaign).delete()

@@ -12,6 +12,7 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.templatetags.static import static
+from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
 from campaign.errors import PastLimit, Refused, Repeated
@@ -125,9 +126,10 @@ class Visit:
         }
         form = context.get("form")
         failed = self.request.method == "POST" and (self.refusal or (form and form.errors))
-        response = render(
-            self.request, template, shared | context, status=REFUSED if failed else 200
-        )
+        with timezone.override(campaign.zone):
+            response = render(
+                self.request, template, shared | context, status=REFUSED if failed else 200
+            )
         response["X-Revision"] = campaign.revision
         return response
 

@@ -1,9 +1,9 @@
 """Opening a battle, joining it or not, and calling it off."""
 
+import datetime
 from collections.abc import Sequence
 
 from django.db.models import Q
-from django.utils import timezone
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
@@ -11,6 +11,7 @@ from campaign.models import Battle, Conquest, Entry, Side, Warband
 from campaign.models.base import folded
 from campaign.schema.entries import Part
 from campaign.services.founding import ready_for_battle
+from recovery.battles.particulars import checked_date, round_on
 from recovery.models import Deal
 from recovery.wizard.board import Board
 from recovery.wizard.joining import bind
@@ -27,6 +28,7 @@ def open_battle(
     warbands: Sequence[Warband],
     outsiders: Sequence[str] = (),
     scenario: str = "",
+    date: datetime.date | None = None,
     briefed: bool = False,
     warn: bool = False,
 ) -> Battle:
@@ -45,6 +47,7 @@ def open_battle(
         names = names or ([UNKNOWN_ENEMY] if len(own) == 1 else [])
         if len(own) + len(names) > MOST_SIDES:
             raise Refused(f"A {words.battle} has at most {MOST_SIDES} sides.")
+        date = checked_date(journal.campaign, date or journal.campaign.today)
         if warn:
             _require_new(journal, own)
         for warband in own:
@@ -60,7 +63,8 @@ def open_battle(
                 title=title,
                 scenario=scenario,
                 opened=entry.id,
-                date=timezone.localdate(),
+                date=date,
+                round=round_on(journal.campaign, date),
                 day=day,
                 briefed=briefed,
             )

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
 
-from campaign.models import Battle, Side
+from campaign.models import Side
 from campaign.queries.cache import cached
 from recovery.wizard.board import Board
 from recovery.wizard.planning import Task, answerer_of, tasks_of
@@ -13,20 +12,6 @@ from recovery.wizard.planning import Task, answerer_of, tasks_of
 def all_finished(sides: Iterable[Side]) -> bool:
     bound = [side for side in sides if side.state in (Side.State.JOINED, Side.State.INVITED)]
     return bool(bound) and all(side.finished for side in bound)
-
-
-def progress_by_battle(sides: Iterable[Side]) -> list[tuple[Battle, str]]:
-    """Each battle of these sides, in their order, with a word on its stage."""
-    found = []
-    for battle, own in groupby(sides, key=lambda side: side.battle):
-        stages = {
-            "Called off": battle.called_off,
-            "": all_finished(own),
-            "Recovering": battle.over,
-            "Under way": True,
-        }
-        found.append((battle, next(stage for stage, applies in stages.items() if applies)))
-    return found
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,11 @@ from django import forms
 from django.http import QueryDict
 
 from campaign.forms.fields import (
+    EditForm,
+    date_field,
     field_for,
     name_field,
+    note_field,
     pick_field,
     picks_field,
     reason_field,
@@ -29,6 +32,7 @@ class NewBattleForm(forms.Form):
         widget=forms.TextInput({"list": "outsiders"}),
     )
     scenario = name_field("Scenario", required=False)
+    date = date_field("Played on", required=False, help_text="Leave it empty for today.")
     warned = False
     """That the battle seems to have been opened already."""
 
@@ -41,7 +45,7 @@ class NewBattleForm(forms.Form):
             key=lambda each: each.owner_id != member.pk,
         )
         # With two warbands there is no choice, unless the game's enemy is usually an outside force.
-        obvious = len(warbands) <= 2 and member.campaign.game.captives
+        obvious = len(warbands) <= 2 and not member.campaign.game.allies
         ticked = warbands if obvious else [each for each in warbands[:1] if each.is_run_by(member)]
         super().__init__(data, initial={"warbands": [each.pk for each in ticked]})
         self.fields["warbands"] = picks_field("Who is in it?", {each: each for each in warbands})
@@ -64,6 +68,19 @@ class NewBattleForm(forms.Form):
 
     def clean_outsiders(self) -> list[str]:
         return [name.strip() for name in self.cleaned_data["outsiders"].split(";") if name.strip()]
+
+
+class BattleDateForm(forms.Form):
+    date = date_field("Played on")
+
+
+class WriteUpForm(EditForm):
+    text = note_field(
+        "What happened?",
+        rows=10,
+        required=False,
+        help_text="Everyone in the campaign can read it. The public link does not show it.",
+    )
 
 
 class AddSideForm(forms.Form):

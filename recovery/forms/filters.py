@@ -2,15 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from datetime import date
 from typing import Any
 
 from django import forms
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
-from campaign.forms.fields import name_field, number_in, pick_field
+from campaign.forms.fields import date_field, name_field, number_in, pick_field
 from campaign.journal.reading import within
 from campaign.models import Battle, Campaign, Fighter, Member, Side, Warband
 from recovery.forms.history import PageForm
@@ -32,8 +30,8 @@ class FilterForm(PageForm):
             "result": name_field(
                 "Result", required=False, widget=forms.TextInput({"list": "results"})
             ),
-            "since": _date_field("From"),
-            "until": _date_field("To"),
+            "since": date_field("From", required=False),
+            "until": date_field("To", required=False),
             "dice": pick_field("Dice", {"app": "The app’s", "table": "Table dice"}, none="Any"),
             "behalf": pick_field("Rolled for", {"yes": "Another player"}, none="Anyone"),
             "voided": pick_field("Voided", {"yes": "Only voided", "no": "Not voided"}, none="Any"),
@@ -48,7 +46,7 @@ class FilterForm(PageForm):
         flags = {"dice": "by_app", "behalf": "behalf", "voided": "voided"}
         for name in flags.keys() & chosen.keys():
             chosen[flags[name]] = chosen.pop(name) in ("app", "yes")
-        return Filters(self.campaign.pk, **chosen)
+        return Filters(self.campaign.pk, self.campaign.zone, **chosen)
 
     @property
     def in_use(self) -> list[str]:
@@ -135,10 +133,3 @@ def _told_apart(labels: dict[int, str]) -> dict[int, str]:
         pk: f"{label}, no. {same.index(pk) + 1}" if len(same := namesakes[label]) > 1 else label
         for pk, label in labels.items()
     }
-
-
-def _date_field(label: str) -> forms.DateField:
-    # The calendar's very ends overflow when they are moved to UTC.
-    limits = [MinValueValidator(date(1970, 1, 1)), MaxValueValidator(date(9000, 1, 1))]
-    widget = forms.TextInput({"type": "date"})
-    return forms.DateField(label=label, required=False, validators=limits, widget=widget)

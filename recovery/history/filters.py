@@ -1,11 +1,10 @@
 """Choosing rolls. Any one filter reads an index in order, and stops when the page is full."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, tzinfo
 from typing import Any
 
 from django.db.models import BigIntegerField, Exists, F, Func, OuterRef, QuerySet, Subquery
-from django.utils import timezone
 
 from campaign.models import Member, Roll, Void, key_of
 from campaign.models.base import folded
@@ -16,6 +15,8 @@ from recovery.history.paging import PAGE, Page, page_of
 @dataclass(frozen=True)
 class Filters:
     campaign_id: int
+    zone: tzinfo
+    """In which its days are meant."""
     player: int | None = None
     warband: int | None = None
     fighter: int | None = None
@@ -40,10 +41,17 @@ class Filters:
             rows = rows.alias(void=_same_entry(Void.objects.all())).filter(void__isnull=True)
         # Entries are numbered in the order of time, so each date is a bound on the number.
         if self.since:
-            first = self._by_time().filter(at__gte=_moment(self.since, time.min))
+            first = self._by_time().filter(
+                at__gte=datetime.combine(self.since, time.min, self.zone)
+            )
             rows = rows.filter(pk__gte=Subquery(first[:1]))
         if self.until:
-            last = self._by_time().filter(at__lte=_moment(self.until, time.max)).reverse().first()
+            last = (
+                self._by_time()
+                .filter(at__lte=datetime.combine(self.until, time.max, self.zone))
+                .reverse()
+                .first()
+            )
             before = min(before or SPAN, key_of(last or 0) + 1)
         return page_of(rows, self.campaign_id, before, size)
 
@@ -88,7 +96,3 @@ class Filters:
 
 def _same_entry(rows: QuerySet[Any]) -> Subquery:
     return Subquery(rows.filter(pk=OuterRef("pk")).order_by().values("pk"))
-
-
-def _moment(day: date, at: time) -> datetime:
-    return datetime.combine(day, at, timezone.get_current_timezone())

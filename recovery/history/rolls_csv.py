@@ -3,11 +3,10 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from django.db.models import F
 from django.db.models.expressions import Combinable
-from django.utils import timezone
 
 from campaign.models import Roll
 from campaign.schema.values import SPAN
@@ -46,27 +45,27 @@ COLUMNS: dict[str, str | Combinable] = {
 
 def as_csv(filters: Filters) -> Iterator[bytes]:
     # Without the byte-order mark, Excel reads names as Latin-1.
-    yield _csv([COLUMNS]).encode("utf-8-sig")
+    yield _csv([COLUMNS], filters.zone).encode("utf-8-sig")
     before: int | None = SPAN
     while before:
         page = filters.page(before, BATCH)
         rolls = Roll.objects.filter(pk__in=page.ids).order_by("-pk")
-        yield _csv(rolls.values_list(*COLUMNS.values())).encode()
+        yield _csv(rolls.values_list(*COLUMNS.values()), filters.zone).encode()
         before = page.older
 
 
-def _csv(rows: Iterable[Iterable[object]]) -> str:
+def _csv(rows: Iterable[Iterable[object]], zone: tzinfo) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    csv.writer(text).writerows([_cell(value, zone) for value in row] for row in rows)
     return text.getvalue()
 
 
-def _cell(value: object) -> object:
+def _cell(value: object, zone: tzinfo) -> object:
     match value:
         case bool():
             return "yes" if value else "no"
         case datetime():
-            return timezone.localtime(value).isoformat(timespec="seconds")
+            return value.astimezone(zone).isoformat(timespec="seconds")
         case list():
             return guard_cell("; ".join(map(str, value)))
         case str():

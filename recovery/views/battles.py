@@ -15,26 +15,21 @@ from campaign.views.visit import (
     visit_campaign,
     visit_row,
 )
-from recovery.battles import opening, taking_part
-from recovery.battles.stages import all_finished, progress_by_battle, stage_of
+from recovery.battles import opening, particulars, taking_part
+from recovery.battles.listing import page_of_battles
+from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import swaps_in
-from recovery.forms.battles import AddSideForm, NewBattleForm
+from recovery.forms.battles import AddSideForm, BattleDateForm, NewBattleForm, WriteUpForm
 from recovery.views.boards import visit_battle
 from recovery.wizard import report_lines
-
-PAGE = 30
 
 
 @require_safe
 def index(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
-    found = Battle.objects.filter(campaign=pk).order_by("-pk")
-    if before := number_in(request.GET, "before"):
-        found = found.filter(pk__lt=before)
-    page = list(found[: PAGE + 1])
-    sides = Side.objects.filter(battle__in=page[:PAGE]).select_related("battle").order_by("-pk")
-    older = page[PAGE - 1].pk if len(page) > PAGE else None
-    return visit.render("recovery/battles.html", battles=progress_by_battle(sides), older=older)
+    before = number_in(request.GET, "before")
+    battles, older = page_of_battles(Battle.objects.filter(campaign=pk), before)
+    return visit.render("recovery/battles.html", battles=battles, older=older)
 
 
 @page_and_form
@@ -121,6 +116,32 @@ def add_side(request: HttpRequest, pk: int) -> HttpResponse:
         button="Add it",
         template="recovery/correct.html",
         back=battle,
+    )
+
+
+@page_and_form
+def date(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, battle = visit_row(request, Battle, pk)
+    form = BattleDateForm(posted(request), initial={"date": battle.date})
+    return visit.form_page(
+        form,
+        lambda: particulars.set_date(actor=visit.actor, battle=battle, **form.cleaned_data),
+        title=f"When was {battle} played?",
+        button="Save",
+        back=battle,
+    )
+
+
+@page_and_form
+def write_up(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
+    form = WriteUpForm(posted(request), initial={"text": side.write_up})
+    return visit.form_page(
+        form,
+        lambda: particulars.write_up(actor=visit.actor, side=side, **form.merged),
+        title=f"{side.battle}, as {side} saw it",
+        button="Save",
+        back=side.battle,
     )
 
 

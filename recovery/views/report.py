@@ -117,6 +117,7 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         if fixed or deals != standing
         else None,
         summary_first=not unfinished,
+        can_date=writes,
         can_add_side=writes and len(board.sides) < opening.MOST_SIDES,
         can_call_off=writes and opening.can_call_off(board),
         deals=[deal_panel(may, deal) for deal in standing],

@@ -144,3 +144,12 @@ class Calendar:
     outlook: Callable[[Fighter], list[Event]]
     duty: Callable[[Fighter], Duty | None]
     """None for one who owes none."""
+
+
+@dataclass(frozen=True)
+class Allies:
+    """The players are on one side. There is no league, and the table shows how each is faring."""
+
+    states: Sequence[str]
+    state_of: Callable[[Fighter], str | None]
+    """None for one who does not fight."""

@@ -8,6 +8,7 @@ from importlib.resources import files
 from rulesets.core.effects import Track
 from rulesets.core.features import (
     Advancement,
+    Allies,
     Calendar,
     Captivity,
     Founding,
@@ -51,6 +52,7 @@ class Ruleset(Game):
     rare_trade: RareTrade | None = None
     captives: Captivity | None = None
     calendar: Calendar | None = None
+    allies: Allies | None = None
     small_tables: Sequence[Table] = ()
     """Those inside its rules, which a group cannot change. With `charts`, for the rules page."""
     charts: Sequence[Chart] = ()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from rulesets.core.effects import Track
-from rulesets.core.features import Calendar, starting_credits
+from rulesets.core.features import Allies, Calendar, starting_credits
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import Field, Words, by_name
@@ -25,6 +25,7 @@ class Pendragon(Ruleset):
     conditions = knights.CONDITIONS
     stored = stored.SHAPES
     calendar = Calendar(dates.UNITS, dates.date, convalescence.outlook, convalescence.duty)
+    allies = Allies(LEVELS, lambda each: level(each) if knights.fights(each) else None)
     settings = by_name(
         [
             starting_credits(0, words.money),

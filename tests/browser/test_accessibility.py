@@ -31,8 +31,10 @@ def main_pages():
         "members",
         "settings",
         "new_battle",
+        *("desk", "digest", "new_round", "scoring", "discord", "end_season"),
     ):
         yield reverse(name, args=[campaign.pk])
+    yield campaign.round.get_absolute_url()
     for name in ("warband", "hire", "hire_typed", "buy", "buy_other", "captives", "import_roster"):
         yield reverse(name, args=[warband.pk])
     yield reverse("edit_table", args=[campaign.pk, "serious_injuries"])

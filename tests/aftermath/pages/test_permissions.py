@@ -22,6 +22,7 @@ from recovery.battles.opening import open_battle
 from recovery.captives.offers import accept_offer, make_offer
 from recovery.models import Deal, Offer, Step
 from rulesets.core.fighters import Condition
+from tests.aftermath.league.club import start
 from tests.cast import GRIM, WHOLE_EVENING, UserFactory, client_for
 from tests.forms import confirmed, question_on
 from tests.moves import lands
@@ -34,6 +35,7 @@ MEMBERS = {"bystander", *PLAYERS}
 ACCOUNTS = {"stranger", *MEMBERS}
 ANYONE = {"anonymous", *ACCOUNTS}
 WHY = {"reason": "Because"}
+DRAWN = {"pairs": "@pairs", "last_day": "@today", "save": ""}
 
 
 @dataclass
@@ -74,6 +76,28 @@ RULES = {
     "public": Rule("public_link", ANYONE),
     "public_warband": Rule("public_link ours", ANYONE),
     "public_battle": Rule("public_link battle", ANYONE),
+    "public_json": Rule("public_link", ANYONE),
+    "public_warband_json": Rule("public_link ours", ANYONE),
+    "public_battle_json": Rule("public_link battle", ANYONE),
+    # The season
+    **dict.fromkeys(("digest", "season"), Rule("campaign")),
+    **dict.fromkeys(
+        ("desk", "discord", "discord_posts", "post_digest"), Rule("campaign", ORGANISER)
+    ),
+    "next_season": Rule("campaign", ORGANISER),
+    "end_season": Rule("campaign", ORGANISER, {}, ORGANISER, "pendragon"),
+    "scoring": only(
+        ORGANISER,
+        "campaign",
+        {"for_win": 2, "for_draw": 1, "for_loss": 0, "for_bye": 0, "ranked_by": "wins"},
+    ),
+    "round": Rule("round"),
+    "new_round": only(ORGANISER, "campaign", {"number": 2, **DRAWN}),
+    "edit_round": only(ORGANISER, "round", {"number": 1, "was": "@pairs", **DRAWN}),
+    "end_round": only(ORGANISER, "round", {}),
+    "play_fixture": Rule("round idle_key spare_key", MEMBERS, {}, OWNER),
+    "battle_date": Rule("battle", MEMBERS, {"date": "2020-01-01"}, PLAYERS),
+    "write_up": only(OWNER, "side", {"text": "So it went"}),
     # The campaign
     **dict.fromkeys(
         ("campaign", "rules", "memorial", "live", "members", "battles", "tables", "export_tables"),
@@ -219,6 +243,11 @@ def entangle(group):
     side = group.side(group.ours)
     (missed,) = hire(actor=group.owner, warband=third, recruits=[Recruit("Odo", "Fighter", GRIM)])
     return {
+        "round": start(group, "Idle Spare").pk,
+        "pairs": f"{idle.key}-{spare.key}",
+        "today": group.campaign.today,
+        "idle_key": idle.key,
+        "spare_key": spare.key,
         "own_next_side": next_battle.sides.get(warband=third).pk,
         "missed": missed.key,
         "last_roll": group.rolls()[-1].pk,

@@ -120,7 +120,7 @@ def test_a_battle_is_public_once_a_report_is_confirmed(group, client):
 
 
 def test_older_battles_are_a_page_away(group, client, monkeypatch):
-    monkeypatch.setattr("aftermath.pages.public.PAGE", 1)
+    monkeypatch.setattr("recovery.battles.listing.PAGE", 1)
     first = fight(group)
     group.finish()
     group.battle(Rook={"state": "out"})

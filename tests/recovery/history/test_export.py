@@ -57,7 +57,11 @@ def test_no_connection_is_held_between_batches(group, monkeypatch):
     held = sync_to_async(lambda: connection.connection is not None)
 
     async def fetch():
-        chunks = download(rolls_csv.as_csv(Filters(group.campaign_id)), "rolls.csv", "text/csv")
+        chunks = download(
+            rolls_csv.as_csv(Filters(group.campaign_id, group.campaign.zone)),
+            "rolls.csv",
+            "text/csv",
+        )
         return [await held() async for _ in chunks]
 
     assert async_to_sync(fetch)()[1:] == [False, False]

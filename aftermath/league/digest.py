@@ -1,0 +1,90 @@
+"""The news of a week or a round, as text for the group's chat."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db.models import Q
+from django.template.defaultfilters import pluralize
+from django.utils.dateformat import format as in_words
+
+from aftermath.league.periods import Period
+from campaign.journal.reading import entries_of
+from campaign.models import Battle, Campaign
+from campaign.queries.fates import Fate, fates_in
+from campaign.queries.standings import Standing, standings_after
+from campaign.services.status import describe
+from recovery.battles.listing import Listed, listed
+from rulesets.core.fighters import Status
+
+
+@dataclass(frozen=True)
+class Digest:
+    title: str
+    news: dict[str, list[str]]
+    """By heading, leaving out those with nothing under them."""
+    table: list[Standing]
+    text: str
+
+
+def digest_of(period: Period) -> Digest:
+    campaign = period.campaign
+    battles = Battle.objects.filter(period.battles, campaign=campaign, called_off=False)
+    # What a battle brought belongs with it, however late that was rolled.
+    apart = Q(battle=None) | Q(action="ransom")
+    fates = [
+        each
+        for each in fates_in(entries_of(campaign.pk).filter(apart | Q(battle__in=battles)))
+        if (each.entry.battle_id and each.entry.action != "ransom") or period.holds(each.entry)
+    ]
+    news = {
+        "Results": [_result(each) for each in reversed(listed(battles)) if len(each.sides) > 1],
+        "Deaths": [_named(each) for each in fates if each.is_death],
+        "Captures": [
+            f"{_named(each)}, by {each.captor}" for each in fates if each.status == Status.CAPTURED
+        ],
+        "Ransoms and releases": list(dict.fromkeys(_ends_of_captivity(campaign, fates))),
+    }
+    news = {heading: lines for heading, lines in news.items() if lines}
+    title = f"{campaign}: {period}"
+    table = standings_after(campaign, period.sides_so_far, period.rounds_so_far)
+    said = ["\n- ".join([heading, *lines]) for heading, lines in news.items()]
+    nothing = f"No {campaign.game.words.battle} was played."
+    text = "\n\n".join([title, *(said or [nothing]), table_as_text(campaign, table)])
+    return Digest(title, news, table, text.strip())
+
+
+def table_as_text(campaign: Campaign, table: list[Standing]) -> str:
+    if not table:
+        return ""
+    if campaign.game.allies:
+        heading = f"How each {campaign.game.words.warband} stands today"
+        return "\n- ".join([heading, *map(_state, table)])
+    return "\n".join(["The table", *map(_record, table)])
+
+
+def _record(each: Standing) -> str:
+    return (
+        f"{each.place}. {each.warband}: {each.points} point{pluralize(each.points)} "
+        f"(won {each.won}, drew {each.drawn}, lost {each.lost}), rating {each.rating}"
+    )
+
+
+def _state(each: Standing) -> str:
+    counts = (f"{n} {state}" for state, n in {**each.states, "dead": each.dead}.items() if n)
+    return f"{each.warband}: {', '.join(counts) or 'nobody yet'}"
+
+
+def _result(each: Listed) -> str:
+    return f"{each.battle}: {each.result or 'no result yet'} ({in_words(each.battle.date, 'j M')})"
+
+
+def _named(fate: Fate) -> str:
+    return f"{fate.fighter} of {fate.fighter.warband}"
+
+
+def _ends_of_captivity(campaign: Campaign, fates: list[Fate]) -> Iterator[str]:
+    for each in fates:
+        if each.entry.action in ("ransom", "swap"):
+            yield str(each.entry)
+        elif each.was == Status.CAPTURED and each.status != Status.DEAD:
+            yield f"{_named(each)} {describe(campaign.game, each.status)}"

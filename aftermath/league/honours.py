@@ -1,0 +1,101 @@
+"""How a season came out: its champions, and the fighters who stood out."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from django.template.defaultfilters import pluralize
+from django.utils.text import get_text_list
+
+from campaign.journal.reading import entries_of
+from campaign.models import Campaign, Condition, Fighter, Line, Warband, key_of
+from campaign.queries.deeds import fielded, takedowns
+from campaign.queries.fates import fates_in
+from campaign.queries.roster_rows import condition_value
+from campaign.queries.standings import counted, standings
+from rulesets.core.fighters import ON_THE_BOOKS
+
+MOST_NAMED = 3
+Score = tuple[int, int]
+"""The second number breaks a tie."""
+
+
+class Honour(NamedTuple):
+    title: str
+    fighters: list[Fighter]
+    others: int
+    """How many more share it."""
+    why: str
+
+    @property
+    def holders(self) -> str:
+        names = [f"{each} of {each.warband}" for each in self.fighters]
+        return str(get_text_list([*names, *[f"{self.others} more"] * bool(self.others)], "and"))
+
+
+def champions(campaign: Campaign) -> list[Warband]:
+    """The highest of those that have played. Allies have none."""
+    played = [each for each in standings(campaign) if each.place and each.played]
+    return [each.warband for each in played if each.place == played[0].place]
+
+
+def honours(campaign: Campaign, *, public: bool = False) -> list[Honour]:
+    """The public is not told what a ransom came to."""
+    everyone = Fighter.objects.filter(campaign=campaign).select_related("warband")
+    fighters = {each.key: each for each in everyone}
+    words = campaign.game.words
+
+    def best(title: str, scores: Mapping[int, Score], why: Callable[..., str]) -> Iterator[Honour]:
+        own = {key: score for key, score in sorted(scores.items()) if key in fighters}
+        if any(top := max(own.values(), default=())):
+            level = [fighters[key] for key, score in own.items() if score == top]
+            yield Honour(title, level[:MOST_NAMED], len(level[MOST_NAMED:]), why(*top))
+
+    def of_kills(down: int, dead: int) -> str:
+        return f"Took down {down} enem{pluralize(down, 'y,ies')}" + f", {dead} for good" * bool(
+            dead
+        )
+
+    def of_scars(injuries: int, times: int) -> str:
+        if injuries:
+            return f"{injuries} lasting injur{pluralize(injuries, 'y,ies')}"
+        return f"A casualty {times} time{pluralize(times)}"
+
+    fought = Counter(key for key, _ in fielded(counted(campaign)))
+    survivors = {
+        key: (fought[key], each.experience)
+        for key, each in fighters.items()
+        if fought[key] and each.status in ON_THE_BOOKS
+    }
+    ransoms = {} if public else _ransoms(campaign)
+    return [
+        *best("Most kills", _kills(campaign), of_kills),
+        *best("Most scarred", _scars(campaign), of_scars),
+        *best("Longest survivor", survivors, lambda n, _: f"Came through {words.battles(n)}"),
+        *best("Dearest ransom", ransoms, lambda paid, _: f"Bought back for {paid} {words.money}"),
+    ]
+
+
+def _kills(campaign: Campaign) -> dict[int, Score]:
+    found = takedowns(campaign, counted(campaign))
+    dead = Counter(each.by for each in found if each.fatal)
+    return {key: (down, dead[key]) for key, down in Counter(each.by for each in found).items()}
+
+
+def _scars(campaign: Campaign) -> dict[int, Score]:
+    injuries = Counter(
+        key_of(each.fighter_id)
+        for each in Condition.objects.filter(campaign=campaign, lifted=False)
+        if campaign.game.kind_of(condition_value(each)).group == "injury"
+    )
+    hurt = Line.objects.filter(side__in=counted(campaign), casualty=True)
+    times = Counter(map(key_of, hurt.values_list("fighter", flat=True)))
+    return {key: (injuries[key], times[key]) for key in {*injuries, *times}}
+
+
+def _ransoms(campaign: Campaign) -> dict[int, Score]:
+    fates = fates_in(entries_of(campaign.pk).filter(action="ransom"))
+    return {
+        each.fighter.key: (each.ransom or 0, 0)
+        for each in sorted(fates, key=lambda each: each.ransom or 0)
+    }

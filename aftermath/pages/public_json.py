@@ -1,0 +1,134 @@
+"""Each public page as JSON, from just what the page is given. docs/json.md is the reference."""
+
+from collections.abc import Sequence
+
+from django.urls import reverse
+
+from aftermath.league.fixtures import Fixture, Schedule
+from aftermath.league.honours import Honour
+from aftermath.pages.papers import Paper
+from campaign.models import Campaign, Warband
+from campaign.queries.standings import Standing
+from campaign.schema.values import Json
+from recovery.battles.listing import Listed
+from recovery.battles.summary import SideSummary
+
+
+def front_page(
+    campaign: Campaign,
+    *,
+    standings: list[Standing],
+    schedule: Schedule | None,
+    battles: list[Listed],
+    older: int | None,
+    champions: Sequence[Warband] = (),
+    honours: Sequence[Honour] = (),
+) -> Json:
+    here = reverse("public_json", args=[campaign.public_link])
+    return {
+        "name": campaign.name,
+        "game": campaign.ruleset,
+        "game_date": campaign.date or None,
+        "ordered_by": None if campaign.game.allies else campaign.ranked_by,
+        "standings": [_standing(campaign, each) for each in standings],
+        "round": schedule
+        and {
+            "number": schedule.round.number,
+            "first_day": schedule.round.first_day,
+            "last_day": schedule.round.last_day,
+            "fixtures": [_fixture(campaign, each) for each in schedule.fixtures],
+        },
+        "battles": [_battle(campaign, each) for each in battles],
+        "older": older and f"{here}?before={older}",
+        "ended": campaign.ended,
+        "champions": [_warband(campaign, each) for each in champions],
+        "honours": [{"title": h.title, "holders": h.holders, "why": h.why} for h in honours],
+    }
+
+
+def roster(campaign: Campaign, *, warband: Warband, rating: int, papers: list[Paper]) -> Json:
+    return {
+        **_warband(campaign, warband),
+        "faction": warband.faction,
+        "disbanded": warband.disbanded,
+        "rating": rating,
+        "fighters": list(map(_fighter, papers)),
+    }
+
+
+def summary(
+    campaign: Campaign, *, listed: Listed, outcomes: list[SideSummary], swaps: list[str]
+) -> Json:
+    return {
+        **_battle(campaign, listed),
+        "recoveries": [_recovery(campaign, each) for each in outcomes],
+        "swaps": swaps,
+    }
+
+
+def _warband(campaign: Campaign, warband: Warband) -> Json:
+    url = reverse("public_warband_json", args=[campaign.public_link, warband.pk])
+    return {"id": warband.pk, "name": warband.name, "url": None if warband.outside else url}
+
+
+def _standing(campaign: Campaign, each: Standing) -> Json:
+    league = ("place", "played", "won", "drawn", "lost", "points", "rating", "captives")
+    shown = ("last_played", "dead", *(["states"] if campaign.game.allies else league))
+    return {
+        **_warband(campaign, each.warband),
+        "faction": each.warband.faction,
+        **{name: getattr(each, name) for name in shown},
+    }
+
+
+def _fixture(campaign: Campaign, fixture: Fixture) -> Json:
+    return {
+        "warbands": [_warband(campaign, each) for each in fixture.warbands],
+        "bye": fixture.is_bye,
+        "result": (fixture.played and fixture.played.result) or None,
+    }
+
+
+def _battle(campaign: Campaign, listed: Listed) -> Json:
+    battle = listed.battle
+    return {
+        "id": battle.pk,
+        "title": battle.title,
+        "url": reverse("public_battle_json", args=[campaign.public_link, battle.pk]),
+        "date": battle.date,
+        "scenario": battle.scenario,
+        "result": listed.result or None,
+        "finished": not listed.stage,
+        "sides": [
+            {**_warband(campaign, side.warband), "result": side.result or None, "fled": side.fled}
+            for side in listed.sides
+        ],
+    }
+
+
+def _recovery(campaign: Campaign, outcome: SideSummary) -> Json:
+    side = outcome.side
+    return {
+        **_warband(campaign, side.warband),
+        "finished": side.finished,
+        "rating_before": side.rating if side.finished else None,
+        "rating_after": side.rating_after if side.finished else None,
+        "news": [
+            {"fighter": who and who.name, "text": "; ".join(notes)} for who, notes in outcome.lines
+        ],
+    }
+
+
+def _fighter(paper: Paper) -> Json:
+    card = paper.card
+    return {
+        "id": card.row.pk,
+        "name": card.row.name,
+        "type": card.row.type,
+        "experience": card.row.experience,
+        "value": card.fighter.value,
+        "profile": {each.stat.label: each.value for each in card.stats},
+        "equipment": [item.name for item in card.items],
+        "marks": [{"kind": each.look, "name": each.label} for each in card.lines],
+        "notes": paper.notes,
+    }

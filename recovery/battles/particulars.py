@@ -1,0 +1,65 @@
+"""What is told of a battle and changes no roll: its date, and each side's write-up."""
+
+import datetime
+
+from django.db.models import Q
+from django.utils.dateformat import format as in_words
+
+from campaign.errors import Refused
+from campaign.journal import Actor, writing
+from campaign.journal.limits import require_short
+from campaign.models import Battle, Campaign, Round, Side
+from recovery.wizard.loading import battle_board
+from rulesets.core.limits import LONGEST_NOTE
+
+EARLIEST = datetime.date(1990, 1, 1)
+
+
+def checked_date(campaign: Campaign, date: datetime.date) -> datetime.date:
+    if not EARLIEST <= date <= campaign.today:
+        today = in_words(campaign.today, "j F Y")
+        raise Refused(f"Give a date from {EARLIEST.year} up to today, which is {today}.")
+    return date
+
+
+def round_on(campaign: Campaign, date: datetime.date) -> int | None:
+    """The id of the round that a battle of this date belongs to, if any."""
+    if date == campaign.today:
+        return campaign.round_id
+    begun = Round.objects.filter(campaign=campaign, first_day__lte=date)
+    running = begun.filter(Q(last_day__gte=date) | Q(closed=None))
+    return running.order_by("pk").values_list("pk", flat=True).last()
+
+
+def set_date(*, actor: Actor, battle: Battle, date: datetime.date) -> None:
+    """It stays in its round, since a fixture may be played early or late."""
+    with writing(actor) as journal:
+        board = battle_board(journal.campaign, battle.pk)
+        journal.may.report(board.sides).require()
+        battle, day = board.sides[0].battle, in_words(date, "j F Y")
+        text = f"{battle} was played on {day}, and not on {in_words(battle.date, 'j F Y')}"
+        with journal.entry("date", text, battle=battle) as entry:
+            entry.set(battle, date=checked_date(journal.campaign, date))
+        for side in () if entry.is_empty else _with_rosters(board.playing):
+            news, link = f"dated {battle} {day}", battle.get_absolute_url()
+            journal.notify(side.warband.owner_id, news, link, by=journal.member)
+
+
+def write_up(*, actor: Actor, side: Side, text: str) -> None:
+    with writing(actor) as journal:
+        board = battle_board(journal.campaign, side.battle_id)
+        side, battle = board.side(side), board.sides[0].battle
+        journal.may.take_part(side).require()
+        require_short("write-up", text, LONGEST_NOTE)
+        if side not in board.playing:
+            raise Refused(f"{side} took no part.")
+        did, first = f"{side} wrote up {battle}", not side.write_up
+        said = did if first else f"{side} changed its write-up of {battle}"
+        with journal.entry("write_up", said, warband=side.warband, battle=battle) as entry:
+            entry.set(side, write_up=text)
+        for each in _with_rosters(board.playing) if first and text else ():
+            journal.notify(each.warband.owner_id, did, f"{battle.get_absolute_url()}#write-ups")
+
+
+def _with_rosters(sides: list[Side]) -> list[Side]:
+    return [side for side in sides if not side.warband.outside]

@@ -1,0 +1,195 @@
+import gzip
+import io
+import socket
+
+import pytest
+from django.urls import reverse
+
+from aftermath.discord import api
+from aftermath.transfer.backups import back_up
+from aftermath.transfer.journals import export
+from campaign.models import Webhook
+from campaign.services.campaigns import set_link
+from tests.aftermath.discord.stand_in import ADDRESS, HANGS, HANGS_UP, HOOK, TOKEN
+from tests.aftermath.league.club import play, start
+from tests.cast import client_for
+from tests.moves import waiting
+from tests.page_text import text_of, visit
+from tests.roster_pages import crawl
+
+TEST = "This is a test. News of The Sump will be posted here."
+
+
+def act(group, what="test"):
+    client_for(group.organiser).post(
+        reverse("discord_posts", args=[group.campaign_id]), {"do": what}
+    )
+
+
+def page(group, name="discord"):
+    return text_of(visit(group.organiser, name, group.campaign_id))
+
+
+def paste(group, address):
+    return client_for(group.organiser).post(
+        reverse("discord", args=[group.campaign_id]), {"secret": address}
+    )
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        f" {ADDRESS}/ ",
+        ADDRESS.replace("discord.com", "canary.discordapp.com"),
+        ADDRESS.replace("/api/", "/api/v10/"),
+    ],
+)
+def test_an_address_as_discord_gives_it_works(gangs, discord, address):
+    paste(gangs, address)
+    act(gangs)
+    assert discord.heard() == [TEST]
+    assert discord.calls == [f"/api/v10/webhooks/{HOOK}?wait=true"]
+    assert f"{TEST} Delivered" in page(gangs)
+
+
+def test_a_thread_is_kept(gangs, discord):
+    paste(gangs, f"{ADDRESS}?thread_id={10**18}")
+    act(gangs)
+    discord.heard()
+    assert discord.calls[0].endswith(f"?thread_id={10**18}&wait=true")
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        ADDRESS.replace("https", "http"),
+        ADDRESS.replace("discord.com", "discord.com.example.org"),
+        ADDRESS.replace("discord.com", "discord.com@example.org"),
+        ADDRESS.replace("discord.com", "discord.com:8443"),
+        ADDRESS.replace("discord.com", "di\N{LATIN SMALL LETTER LONG S}cord.com"),
+        f"{ADDRESS}/../../users/@me",
+        f"{ADDRESS}\nHost: example.org",
+        f"https://example.org/?{ADDRESS}",
+    ],
+)
+def test_any_other_address_is_refused_and_not_shown_back(gangs, address):
+    response = paste(gangs, address)
+    assert "not the address of a Discord webhook" in response.text
+    assert TOKEN not in response.text
+    assert not Webhook.objects.exists()
+
+
+def test_the_address_is_in_no_page_export_or_log_but_a_backup_keeps_it(linked, discord, caplog):
+    caplog.set_level("INFO")
+    set_link(actor=linked.organiser, which="public_link", on=True)
+    for mood in (HANGS_UP, (400, {}), (404, {})):
+        discord.moods.append(mood)
+        act(linked)
+        discord.heard()
+    pages = crawl(client_for(linked.organiser), "/")
+    assert reverse("discord", args=[linked.campaign_id]) in pages
+    exported = gzip.decompress(b"".join(export(linked.campaign))).decode()
+    assert not [
+        each for each in (exported, caplog.text, *(p.html for p in pages.values())) if TOKEN in each
+    ]
+    back_up(backup := io.BytesIO())
+    assert TOKEN.encode() in gzip.decompress(backup.getvalue())
+
+
+def test_a_redirect_is_not_followed(linked, discord):
+    for status in (302, 307):
+        discord.moods.append((status, {"Location": f"{discord.url}/elsewhere"}))
+        act(linked)
+        assert discord.heard() == []
+    assert "/elsewhere" not in discord.calls
+    assert "a redirect (307), which is not followed" in page(linked)
+
+
+@pytest.mark.parametrize(
+    ("mood", "first"),
+    [
+        ((429, {"Retry-After": "65"}), []),
+        ((200, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "64.57"}), [TEST]),
+    ],
+)
+def test_it_waits_as_long_as_the_rate_limit_says(linked, discord, clock, mood, first):
+    discord.moods.append(mood)
+    act(linked)
+    assert discord.heard() == first
+    act(linked)
+    clock(seconds=64)
+    assert discord.heard() == []
+    assert "Not delivered" not in page(linked)
+    clock(seconds=1)
+    assert len(first + discord.heard()) == 2
+
+
+@pytest.mark.parametrize("mood", [HANGS, HANGS_UP, (502, {})])
+def test_trouble_is_shown_and_the_posts_arrive_later_in_order(
+    linked, discord, clock, mood, monkeypatch
+):
+    monkeypatch.setattr(api, "SECONDS_TO_ANSWER", 0.5)
+    discord.moods.append(mood)
+    start(linked)
+    discord.heard()
+    play(linked, "Rats", "Crows")
+    assert discord.heard() == []
+    assert len(discord.calls) == 1
+    assert "did not reach Discord" in page(linked, "desk")
+    assert "It will be tried again" in page(linked)
+    monkeypatch.setattr(api, "SECONDS_TO_ANSWER", 10)
+    clock(seconds=10)
+    assert [each[:12] for each in discord.heard()] == ["The Sump: ro", "Rats v Crows"]
+    assert "did not reach" not in page(linked, "desk")
+
+
+def test_with_no_internet_it_gives_up_after_a_week_and_can_be_tried_again(
+    linked, discord, clock, settings
+):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        online, settings.DISCORD_API = (
+            settings.DISCORD_API,
+            f"http://127.0.0.1:{closed.getsockname()[1]}",
+        )
+        act(linked)
+        discord.heard()
+    assert "Is this site online?" in page(linked)
+    settings.DISCORD_API = online
+    clock(days=8)
+    assert discord.heard() == []
+    assert "could not be sent for a week" in page(linked)
+    act(linked, "again")
+    assert discord.heard() == [TEST]
+
+
+def test_one_refused_message_does_not_hold_up_the_next(linked, discord):
+    discord.moods.append((400, {}))
+    act(linked)
+    act(linked)
+    assert discord.heard() == [TEST]
+    act(linked, "discard")
+    assert "did not reach" not in page(linked, "desk")
+
+
+@pytest.mark.parametrize("status", [401, 403, 404])
+def test_a_dead_address_is_not_called_again_until_another_is_pasted(linked, discord, clock, status):
+    discord.moods.append((status, {}))
+    for _ in range(2):
+        act(linked)
+        discord.heard()
+        clock(hours=1)
+    assert len(discord.calls) == 1
+    assert waiting(linked.organiser, "notice") == [
+        "Discord no longer accepts posts. Paste a new webhook address"
+    ]
+    assert "2 posts did not reach Discord" in page(linked, "desk")
+    paste(linked, ADDRESS)
+    assert discord.heard() == [TEST, TEST]
+    assert waiting(linked.organiser, "notice") == []
+
+
+def test_unlinking_forgets_the_address_and_what_waits(linked, discord):
+    act(linked)
+    act(linked, "unlink")
+    assert (discord.heard(), Webhook.objects.count()) == ([], 0)
