@@ -66,7 +66,7 @@ def test_three_rounds_for_five_gangs(phone, gangs):
     play("Eels", "Rats", "Eels")
     play("Bats", "Owls", "Bats")
 
-    assert sorted(draw_up(3, "Eels Crows")) == ["Eels v Crows", "Owls", "Rats v Bats"]
+    assert draw_up(3, "Eels Crows", "Rats Bats") == ["Eels v Crows", "Rats v Bats", "Owls"]
     play("Crows", "Eels", "Crows")
     play("Rats", "Bats", "Rats", both_roll=False)
 

@@ -76,7 +76,8 @@ def test_an_offer_is_a_move_at_once_without_its_terms(linked, discord, settings)
     price = offer(linked, linked.theirs, 437, message="Pay by dusk")
     assert discord.heard() == [
         (
-            f"It is your move, {linked.owner.member}. Rats has an offer from Crows to answer. <@{ID}>\n"
+            f"It is your move, {linked.owner.member}. "
+            f"Rats has an offer from Crows to answer. <@{ID}>\n"
             f"<https://club.example{price.get_absolute_url()}#counter>"
         )
     ]

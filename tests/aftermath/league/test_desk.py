@@ -12,6 +12,7 @@ from tests.aftermath.pages.test_queries import count
 from tests.cast import client_for
 from tests.moves import OUT, capture, offer
 from tests.page_text import text_of, visit
+from tests.recovery.battles.test_calendar import mortal
 
 
 def desk(group):
@@ -69,11 +70,8 @@ def test_a_captive_for_whom_nobody_has_offered_is_stalled_and_an_agreed_one_is_n
     assert "Settle the ransom agreed between Crows and Rats Since 5 Mar" in desk(grimdark)
 
 
-def test_it_shows_who_will_die_and_what_is_due_on_the_calendar(pendragon):
-    pendragon.battle(Tam={"level": "mortal"})
-    pendragon.answer(pendragon.side(pendragon.ours), pick="field")
-    pendragon.roll("Tam", 15)
-    pendragon.roll("Tam", 19)
+def test_it_shows_who_will_die(pendragon):
+    mortal(pendragon, holds_on=False)
     assert "who will die Tam: Dies" in desk(pendragon)
 
 
