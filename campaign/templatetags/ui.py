@@ -63,11 +63,9 @@ def _cell(each: Characteristic) -> str:
 @register.simple_tag
 def figures(each: Standing, campaign: Campaign) -> SafeString:
     """A warband's cells in the standings."""
-    cells: list[object] = [*each.states.values(), each.dead]
-    if not each.states:
-        average = [f"{float(each.average):.2f}"] * (campaign.ranked_by == Campaign.Order.AVERAGE)
-        points = f"<b>{each.points:d}</b>"
-        cells = [each.played, each.won, each.drawn, each.lost, points, *average, each.rating]
+    average = [f"{float(each.average):.2f}"] * (campaign.ranked_by == Campaign.Order.AVERAGE)
+    points = f"<b>{each.points:d}</b>"
+    cells = [each.played, each.won, each.drawn, each.lost, points, *average, each.rating]
     return mark_safe("".join(f'<td class="number">{cell}</td>' for cell in cells))  # noqa: S308 - numbers
 
 

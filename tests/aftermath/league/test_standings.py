@@ -110,7 +110,7 @@ def test_allies_show_their_state_and_have_no_league(pendragon):
         "mortal": 0,
     }
     page = text_of(visit(pendragon.owner, "campaign", pendragon.campaign_id))
-    assert "Healthy Injured Wounded Mortal Dead Rats 2 0 1 0 0" in page
+    assert "Rats 2 healthy 1 wounded" in page
     assert "Pts" not in page
     for name in ("new_round", "scoring"):
         assert visit(pendragon.organiser, name, pendragon.campaign_id).status_code == 404
