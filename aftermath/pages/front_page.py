@@ -7,15 +7,21 @@ from aftermath.league.fixtures import open_schedule
 from aftermath.league.seasons import scoring_in_words
 from aftermath.pages.rating_chart import rating_chart
 from campaign.models import Battle
+from campaign.queries.cache import cached
 from campaign.queries.fates import fallen
 from campaign.queries.old_seats import old_seats_of, waiting_seats
 from campaign.queries.standings import with_disbanded
 from campaign.views.visit import visit_campaign
-from recovery.battles.listing import LATEST_FIRST, listed
+from recovery.battles.listing import LATEST_FIRST, Listed, listed
 
 CHARTED_BATTLES = 12
 RECENT_BATTLES = 4
 RECENT_FALLEN = 5
+
+
+def _recent(campaign_id: int) -> list[Listed]:
+    battles = Battle.objects.filter(campaign=campaign_id, called_off=False)
+    return listed(battles.order_by(*LATEST_FIRST)[:CHARTED_BATTLES])
 
 
 @require_safe
@@ -23,8 +29,7 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     everyone = with_disbanded(visit.campaign)
     playing = [each for each in everyone if not each.warband.disbanded]
-    battles = Battle.objects.filter(campaign=pk, called_off=False).order_by(*LATEST_FIRST)
-    recent = listed(battles[:CHARTED_BATTLES])
+    recent = cached("recent", visit.campaign.battles_stamp, lambda: _recent(pk))
     mine = [each.warband for each in playing if each.warband.owner_id == visit.member.pk]
     return visit.render(
         "pages/front.html",

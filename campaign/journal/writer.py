@@ -27,7 +27,7 @@ from campaign.models import (
     Warband,
 )
 from campaign.permissions import Rights
-from campaign.schema.entries import Body, seal
+from campaign.schema.entries import Body, Change, Payment, seal
 from campaign.schema.upgrades import VERSION
 from rulesets.core.errors import RuleError
 from rulesets.core.limits import LONGEST_NOTE
@@ -166,16 +166,22 @@ class Journal:
         campaign = self.campaign
         if not self.entries:
             campaign.quiet_revision = campaign.revision
-        marks = ("head", "head_hash", "last_key", "quiet_revision")
+        marks = ("head", "head_hash", "battles_hash", "last_key", "quiet_revision")
         update(Campaign, campaign.pk, **{name: getattr(campaign, name) for name in marks})
         self._outbox.send()
 
     def _append(self, body: Body, text: str) -> None:
         campaign = self.campaign
         campaign.head, campaign.head_hash = body.number, seal(campaign.head_hash, text)
+        if not campaign.battles_hash or any(map(_shows_in_battles, body.changes)):
+            campaign.battles_hash = campaign.head_hash
         entry, roll, voids = record_of(campaign.pk, body, text, campaign.head_hash)
         entry.token = None if self.entries else self.token
         self.entries.append(entry)
         self._characters += len(text)
         self.rolls += [roll] if roll else []
         self._unsaved += [entry, *filter(None, [roll]), *voids]
+
+
+def _shows_in_battles(change: Change) -> bool:
+    return change.kind in ("battle", "side", "warband") and not isinstance(change, Payment)

@@ -49,6 +49,11 @@ class Campaign(Journalled):
     # The rest belongs to this site, and stays out of the journal.
     head = models.PositiveIntegerField(default=0)
     head_hash = models.CharField(max_length=64, default="")
+    battles_hash = models.CharField(
+        max_length=64,
+        default="",
+        help_text="Of the last entry that could change a list of battles.",
+    )
     last_key = models.PositiveIntegerField(default=0)
     revision = models.PositiveBigIntegerField(default=0, help_text="Rises with every write.")
     quiet_revision = models.PositiveBigIntegerField(default=0, help_text="The last with no entry.")
@@ -72,6 +77,11 @@ class Campaign(Journalled):
     @property
     def stamp(self) -> Stamp:
         return self.pk, self.revision, self.head_hash
+
+    @property
+    def battles_stamp(self) -> Stamp:
+        """For work that reads only battles, sides and warbands' names. Few rolls change those."""
+        return self.pk, 0, self.battles_hash or self.head_hash
 
     @property
     def game(self) -> Ruleset:

@@ -15,6 +15,8 @@ from rulesets.core import fighters as values
 from rulesets.core.features import Allies
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 
+Results = tuple[int, str, int, date]
+"""A warband's id, a result, how often it has had that, and when last."""
 PLAYING = ~Q(state=Side.State.DECLINED)
 UNOPPOSED = (
     Side.objects.values("battle").annotate(sides=Count("pk", PLAYING)).filter(sides__lt=2)
@@ -77,7 +79,7 @@ def standings_after(campaign: Campaign, battles: Q, rounds: Q) -> list[Standing]
     if campaign.game.allies or not sides.exclude(battles).exists():
         return standings(campaign)
     found = {each.warband.pk: Standing(each.warband, rating=each.rating) for each in now}
-    _add_results(campaign, found, sides.filter(battles), rounds)
+    _add_results(campaign, found, _tally(sides.filter(battles)), rounds)
     rolled = sides.filter(battles, finished=True).order_by("pk")
     for warband, rating in rolled.values_list("warband", "rating_after"):
         found[warband].rating = rating
@@ -87,7 +89,8 @@ def standings_after(campaign: Campaign, battles: Q, rounds: Q) -> list[Standing]
 def _standings(campaign: Campaign) -> list[Standing]:
     warbands = Warband.objects.filter(campaign=campaign, outside=False).select_related("owner")
     found = {each.pk: Standing(each) for each in warbands}
-    _add_results(campaign, found, counted(campaign), Q())
+    tally = cached("results", campaign.battles_stamp, lambda: _tally(counted(campaign)))
+    _add_results(campaign, found, tally, Q())
     _add_fighters(campaign, found)
     if allies := campaign.game.allies:
         _add_states(campaign, found.values(), allies)
@@ -96,12 +99,15 @@ def _standings(campaign: Campaign) -> list[Standing]:
     return _ranked(campaign, playing) + [each for each in found.values() if not each.place]
 
 
+def _tally(sides: QuerySet[Side]) -> list[Results]:
+    return list(sides.values_list("warband", "result").annotate(Count("pk"), Max("battle__date")))
+
+
 def _add_results(
-    campaign: Campaign, found: dict[int, Standing], sides: QuerySet[Side], rounds: Q
+    campaign: Campaign, found: dict[int, Standing], tally: list[Results], rounds: Q
 ) -> None:
     results: Counter[tuple[int, str]] = Counter()
-    tallies = sides.values_list("warband", "result").annotate(Count("pk"), Max("battle__date"))
-    for warband, result, times, latest in tallies:
+    for warband, result, times, latest in tally:
         results[warband, result] = times
         if standing := found.get(warband):
             standing.last_played = max(standing.last_played or latest, latest)
@@ -124,11 +130,12 @@ def _add_fighters(campaign: Campaign, found: dict[int, Standing]) -> None:
     for warband, count in dead:
         found[warband].dead = count
     serving = fighters.filter(status__in=ON_THE_BOOKS)
+    rows = serving.values_list("pk", "warband", "captor", "name", "type", "cost", "experience")
     carried, members = defaultdict(list), defaultdict(list)
-    items = Item.objects.filter(fighter__in=serving, gone="")
+    # Given a subquery, Postgres reads every item that there has ever been.
+    items = Item.objects.filter(fighter__in=[row[0] for row in rows], gone="")
     for fighter, name, cost in items.values_list("fighter", "name", "cost"):
         carried[fighter].append(values.Item(0, name, cost))
-    rows = serving.values_list("pk", "warband", "captor", "name", "type", "cost", "experience")
     for pk, warband, captor, name, type_, cost, experience in sorted(rows):
         members[warband].append(
             values.Fighter(type=type_, cost=cost, experience=experience, items=tuple(carried[pk]))
