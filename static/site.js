@@ -73,8 +73,8 @@ function fill(select) {
 document.querySelectorAll("[data-fills]").forEach(fill);
 document.addEventListener("change", ({ target }) => target.dataset.fills && fill(target));
 
-// A select with data-proposes-zone starts on the browser's time zone, if none has been chosen.
-for (const select of document.querySelectorAll("[data-proposes-zone]")) {
+// An empty choice of time zone starts on the browser's: in a new campaign, or when a link leads to it.
+for (const select of document.querySelectorAll(location.hash === "#id_time_zone" ? location.hash : "[data-proposes-zone]")) {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   if (!select.value && [...select.options].some(({ value }) => value === timeZone)) select.value = timeZone;
 }

@@ -92,7 +92,8 @@ def _of_status(status: int, headers: Message) -> Delivery:
             Fared.REJECTED, f"The answer was a redirect ({status}), which is not followed."
         )
     return Delivery(
-        Fared.REJECTED, f"Discord refused it ({status}). A forum’s address needs a thread_id."
+        Fared.REJECTED,
+        f"Discord refused it ({status}). If the channel is a forum, add a thread_id.",
     )
 
 

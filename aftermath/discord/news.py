@@ -19,7 +19,7 @@ from aftermath.league.owed import owed_in
 from aftermath.league.periods import WEEK, Week, monday_of
 from aftermath.league.to_do import by_whom
 from campaign.journal.reading import entries_of
-from campaign.models import Campaign, Entry, Post, Webhook, id_of
+from campaign.models import Battle, Campaign, Entry, Post, Webhook, id_of
 from campaign.queries.old_seats import present
 from campaign.queries.standings import standings
 from recovery.battles.listing import SIDES, grouped
@@ -29,6 +29,8 @@ from recovery.wizard.loading import battle_board
 Topic = Webhook.Topic
 AT_THE_TABLE = timedelta(minutes=30)
 """A move that is made within this is never posted. An offer is, at once."""
+ENDINGS = ("finish", "join")
+"""The actions with which a battle can come to be finished."""
 MOST_MENTIONED = 10
 MONDAY_MORNING = timedelta(hours=9)
 
@@ -69,28 +71,33 @@ def gather(hook: Webhook) -> None:
         save(_weekly(hook, Week(campaign, week - WEEK)) if hook.week < week else ())
         if campaign.ended and (ending := since.filter(action="season").last()):
             save(_closing(hook, ending))
-    moves = list(_moves(hook)) if Topic.MOVES in hook.topics and not campaign.archived else []
-    hook.posts.filter(topic=Topic.MOVES).exclude(subject__in={p.subject for p in moves}).delete()
-    save(moves)
+    earlier = hook.posts.filter(topic=Topic.MOVES)
+    if campaign.archived:
+        earlier.exclude(state=Post.State.SENT).delete()
+    elif Topic.MOVES in hook.topics:
+        save(moves := list(_moves(hook)))
+        earlier.exclude(subject__in={each.subject for each in moves}).delete()
     Webhook.objects.filter(pk=hook.pk).update(head=campaign.head, week=max(week, hook.week))
 
 
 def _battles(hook: Webhook, since: QuerySet[Entry]) -> Iterator[Post]:
     """Each that has finished, and again whenever an organiser has corrected it."""
-    telling = since.filter(action__in=("finish", "join", "report", "rewind")).exclude(battle=None)
-    latest = {
-        entry.battle_id: entry
-        for entry in telling.order_by("pk")
-        if entry.action in ("finish", "join") or "ruling" in entry.data.flags
-    }
-    for each in reversed(grouped(SIDES.filter(battle__in=latest))):
-        if len(each.sides) > 1 and not each.stage:
-            battle, entry = each.battle, latest[each.battle.pk]
-            earlier = hook.posts.filter(subject__startswith=f"battle:{battle.key}:")
-            again = "ruling" in entry.data.flags or earlier.exists()
-            text = "Corrected. " * again + summarise(battle_board(hook.campaign, battle.pk)).text
-            subject = f"battle:{battle.key}:{entry.number}"
-            yield from posts(hook, Topic.BATTLES, subject, [Said(text)], battle.get_absolute_url())
+    entries = since.filter(action__in=(*ENDINGS, "report", "rewind")).exclude(battle=None)
+    telling = [e for e in entries.order_by("pk") if e.action in ENDINGS or "ruling" in e.data.flags]
+    latest = {each.battle_id: each.number for each in telling}
+    ruled = {each.battle_id for each in telling if "ruling" in each.data.flags}
+    played = {each.battle: each for each in grouped(SIDES.filter(battle__in=latest))}
+    for battle in Battle.with_void.filter(pk__in=latest).order_by("pk"):
+        posted = hook.posts.filter(subject__startswith=f"battle:{battle.key}:").exists()
+        if battle not in played or len(played[battle].sides) < 2:
+            text = f"Corrected. {battle} no longer counts." * posted
+        elif not played[battle].stage or (posted and battle.pk in ruled):
+            summary = summarise(battle_board(hook.campaign, battle.pk))
+            text = "Corrected. " * (posted or battle.pk in ruled) + summary.text
+        else:
+            continue
+        subject, path = f"battle:{battle.key}:{latest[battle.pk]}", battle.get_absolute_url()
+        yield from posts(hook, Topic.BATTLES, subject, [Said(text)], path) if text else ()
 
 
 def _fixtures(hook: Webhook, drawn: Entry) -> list[Post]:

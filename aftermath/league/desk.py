@@ -54,7 +54,7 @@ class Desk:
     def reminder(self) -> str:
         """For the group's chat, so it has no terms. Empty if there is nothing to say."""
         sections = {
-            "Has not played lately": [_with_player(each.warband) for each in self.idle],
+            "Has not played in the last week": [_with_player(each.warband) for each in self.idle],
             "Still to do": [
                 f"{who}: {debt.text} (since {debt.since})"
                 for who, debts in self.debts.items()
@@ -86,7 +86,8 @@ def desk_of(campaign: Campaign) -> Desk:
     idle = [
         each
         for each in standings(campaign)
-        if (each.last_played or date.min) < campaign.today - IDLE_AFTER and each.warband not in busy
+        if (each.last_played or date.min) <= campaign.today - IDLE_AFTER
+        and each.warband not in busy
     ]
     return Desk(
         campaign,
@@ -148,4 +149,7 @@ def _day(campaign: Campaign, since: date | None) -> str:
 
 
 def _with_player(warband: Warband) -> str:
-    return f"{warband} ({warband.owner})" if warband.owner else str(warband)
+    about = ", ".join(
+        filter(None, [str(warband.owner or ""), "still being founded" * warband.founding])
+    )
+    return f"{warband} ({about})" if about else str(warband)

@@ -11,7 +11,7 @@ from aftermath.league.periods import Period
 from campaign.journal.reading import entries_of
 from campaign.models import Battle, Campaign
 from campaign.queries.fates import Fate, fates_in
-from campaign.queries.standings import Standing, standings_after
+from campaign.queries.standings import Standing, standings, standings_after
 from campaign.services.status import describe
 from recovery.battles.listing import Listed, listed
 from rulesets.core.fighters import Status
@@ -46,7 +46,10 @@ def digest_of(period: Period) -> Digest:
     }
     news = {heading: lines for heading, lines in news.items() if lines}
     title = f"{campaign}: {period}"
-    table = standings_after(campaign, period.sides_so_far, period.rounds_so_far)
+    if period.is_over and not campaign.game.allies:
+        table = standings_after(campaign, period.sides_so_far, period.rounds_so_far)
+    else:
+        table = standings(campaign)
     said = ["\n- ".join([heading, *lines]) for heading, lines in news.items()]
     nothing = f"No {campaign.game.words.battle} was played."
     text = "\n\n".join([title, *(said or [nothing]), table_as_text(campaign, table)])
@@ -59,13 +62,15 @@ def table_as_text(campaign: Campaign, table: list[Standing]) -> str:
     if campaign.game.allies:
         heading = f"How each {campaign.game.words.warband} stands today"
         return "\n- ".join([heading, *map(_state, table)])
-    return "\n".join(["The table", *map(_record, table)])
+    return "\n".join(["The table", *(_record(campaign, each) for each in table)])
 
 
-def _record(each: Standing) -> str:
+def _record(campaign: Campaign, each: Standing) -> str:
+    byes = f", {each.bye_points} from byes" * bool(each.bye_points)
+    average = f", {float(each.average):.2f} a game" * (campaign.ranked_by == Campaign.Order.AVERAGE)
     return (
-        f"{each.place}. {each.warband}: {each.points} point{pluralize(each.points)} "
-        f"(won {each.won}, drew {each.drawn}, lost {each.lost}), rating {each.rating}"
+        f"{each.place}. {each.warband}: {each.points} point{pluralize(each.points)}{average} "
+        f"(won {each.won}, drew {each.drawn}, lost {each.lost}{byes}), rating {each.rating}"
     )
 
 
@@ -75,7 +80,8 @@ def _state(each: Standing) -> str:
 
 
 def _result(each: Listed) -> str:
-    return f"{each.battle}: {each.result or 'no result yet'} ({in_words(each.battle.date, 'j M')})"
+    about = ", ".join(filter(None, [each.battle.scenario, in_words(each.battle.date, "j M")]))
+    return f"{each.battle}: {each.result or 'no result yet'} ({about})"
 
 
 def _named(fate: Fate) -> str:

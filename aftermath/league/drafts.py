@@ -25,8 +25,7 @@ class Draft:
         self.played = [each for each in fixtures if each.played]
         settled = {key for each in self.played for key in each.keys}
         self._free = {s.warband.key: s for s in standings(campaign) if s.warband.key not in settled}
-        still_free = ([key for key in pair if key in self._free] for pair in pairs)
-        self._open = [pair for pair in still_free if pair]
+        self._open = [pair for pair in pairs if self._free.keys() >= set(pair)]
 
     @property
     def pairs(self) -> Pairs:

@@ -69,7 +69,7 @@ def schedule_of(round_: Round) -> Schedule:
 
 
 def open_schedule(campaign: Campaign) -> Schedule | None:
-    return schedule_at(campaign.stamp, campaign.round_id)
+    return None if campaign.ended else schedule_at(campaign.stamp, campaign.round_id)
 
 
 def schedule_at(stamp: Stamp, round_id: int | None) -> Schedule | None:

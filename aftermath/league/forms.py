@@ -32,6 +32,7 @@ class RoundForm(forms.Form):
     number = forms.IntegerField(widget=forms.HiddenInput)
     pairs = PairsField(required=False)
     was = PairsField(required=False)
+    was_due = forms.DateField(widget=forms.HiddenInput, required=False)
 
 
 class ScoringForm(EditForm):

@@ -15,7 +15,7 @@ from campaign.queries.roster_rows import condition_value
 from campaign.queries.standings import counted, standings
 from rulesets.core.fighters import ON_THE_BOOKS
 
-MOST_NAMED = 3
+MOST_NAMED = 5
 Score = tuple[int, int]
 """The second number breaks a tie."""
 
@@ -59,7 +59,7 @@ def honours(campaign: Campaign, *, public: bool = False) -> list[Honour]:
     def of_scars(injuries: int, times: int) -> str:
         if injuries:
             return f"{injuries} lasting injur{pluralize(injuries, 'y,ies')}"
-        return f"A casualty {times} time{pluralize(times)}"
+        return "A casualty once" if times == 1 else f"A casualty {times} times"
 
     fought = Counter(key for key, _ in fielded(counted(campaign)))
     survivors = {

@@ -25,6 +25,10 @@ class Week:
         return f"the week of {in_words(self.monday, 'j F Y')}"
 
     @property
+    def is_over(self) -> bool:
+        return self.monday + WEEK <= self.campaign.today
+
+    @property
     def query(self) -> str:
         return f"week={self.monday}"
 
@@ -51,6 +55,10 @@ class RoundPlayed:
 
     def __str__(self) -> str:
         return str(self.round)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.round.closed)
 
     @property
     def query(self) -> str:

@@ -28,7 +28,7 @@ def start_round(*, actor: Actor, number: int, last_day: date, pairs: Pairs) -> R
         _require_sound(journal, campaign.today, last_day, pairs, already=[])
         text = f"Started round {number}, to be played by {in_words(last_day, 'j F Y')}"
         with journal.entry("round", text) as entry:
-            close_open_round(journal, entry)
+            _close(journal, entry)
             started = entry.create(
                 Round,
                 number=number,
@@ -44,12 +44,14 @@ def start_round(*, actor: Actor, number: int, last_day: date, pairs: Pairs) -> R
     return started
 
 
-def change_round(*, actor: Actor, round_: Round, last_day: date, pairs: Pairs, was: Pairs) -> None:
-    """`was` is what the organiser's page began from."""
+def change_round(
+    *, actor: Actor, round_: Round, last_day: date, pairs: Pairs, was: Pairs, was_due: date
+) -> None:
+    """`was` and `was_due` are what the organiser's page began from."""
     with writing(actor) as journal:
         round_ = _open(journal, round_)
-        if was != round_.pairs:
-            raise Refused("Someone has just changed the fixtures.", round_.get_absolute_url())
+        if (was, was_due) != (round_.pairs, round_.last_day):
+            raise Refused("Someone has just changed this round.", round_.get_absolute_url())
         before, kept = schedule_of(round_).fixtures, set(map(meeting, pairs))
         for fixture in before:
             if fixture.played and meeting(fixture.keys) not in kept:
@@ -63,8 +65,9 @@ def change_round(*, actor: Actor, round_: Round, last_day: date, pairs: Pairs, w
         news = {each: f"is left out of {round_}" for old in before for each in old.warbands}
         for fixture in schedule_of(round_).fixtures:
             same = fixture.keys in was and not (moved and fixture.waits)
-            now = f"now has the bye in {round_}" if fixture.is_bye else f"now has {fixture}, {by}"
-            news |= dict.fromkeys(fixture.warbands, "" if same else now)
+            for warband, other in zip(fixture.warbands, fixture.warbands[::-1], strict=True):
+                now = f"has the bye in {round_}" if fixture.is_bye else f"meets {other}, {by}"
+                news[warband] = "" if same else f"now {now}"
         for warband, text in news.items():
             if text:
                 _tell(journal, warband, round_, text)
@@ -74,10 +77,10 @@ def end_round(*, actor: Actor, round_: Round) -> None:
     with writing(actor) as journal:
         round_ = _open(journal, round_)
         with journal.entry("round", f"Ended {round_}") as entry:
-            close_open_round(journal, entry)
+            _close(journal, entry)
 
 
-def close_open_round(journal: Journal, entry: EntryDraft) -> None:
+def _close(journal: Journal, entry: EntryDraft) -> None:
     """Its unplayed fixtures lapse."""
     if running := journal.campaign.round:
         entry.retract(running.get_absolute_url())
@@ -109,8 +112,10 @@ def _require_sound(
     journal: Journal, first_day: date, last_day: date, pairs: Pairs, already: Pairs
 ) -> None:
     """Those that have `already` played may have been disbanded since."""
-    if not first_day <= last_day <= first_day + LONGEST_ROUND:
-        raise Refused(f"The last day must be within a year from {in_words(first_day, 'j F Y')}.")
+    if last_day < first_day:
+        raise Refused(f"The last day cannot be before the first, {in_words(first_day, 'j F Y')}.")
+    if last_day > first_day + LONGEST_ROUND:
+        raise Refused("A round can last a year at most.")
     able = Warband.objects.filter(campaign=journal.campaign, disbanded=False, outside=False)
     known = {each.key for each in able}.union(*already)
     keys, warband = [key for pair in pairs for key in pair], journal.game.words.warband

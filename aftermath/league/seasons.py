@@ -6,7 +6,6 @@ from django.db import transaction
 from django.db.models import Q
 from django.urls import reverse
 
-from aftermath.league.rounds import close_open_round
 from campaign.errors import Refused
 from campaign.journal import Actor, writing
 from campaign.models import Battle, Campaign, Fighter, Member, Side, Webhook
@@ -65,7 +64,6 @@ def end_season(*, actor: Actor, shown: set[str]) -> None:
         if named(*loose_ends(campaign)) - shown:
             raise Refused("More is unfinished than when you looked. Check the list again.")
         with journal.entry("season", "Ended the season") as entry:
-            close_open_round(journal, entry)
             entry.set(campaign, archived=True, ended=campaign.today)
         link = reverse("season", args=[campaign.pk])
         for member in present(campaign.pk):

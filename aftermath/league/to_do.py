@@ -8,6 +8,7 @@ from functools import reduce
 from operator import or_
 
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.dateformat import format as in_words
 
 from aftermath.league.fixtures import open_schedule
@@ -54,17 +55,22 @@ def _with_names(ids: set[int]) -> Iterator[tuple[Offer, str, str]]:
         yield offer, names, f"{offer.get_absolute_url()}#counter"
 
 
+def _ran_out(offer: Offer, names: str) -> str:
+    return f"The final price for {names} has run out, so {offer.captor} can sell"
+
+
 def _offers(ids: set[int]) -> Iterator[ToDo]:
     for offer, names, link in _with_names(ids):
         terms = f"{offer.sender} {offer.verb} {offer.credits} for {names}"
+        if offer.final and offer.made + FINAL_PRICE_STANDS <= timezone.now():
+            terms = _ran_out(offer, names)
         bare = f"{offer.recipient} has an offer from {offer.sender} to answer"
         yield ToDo("offer", offer.pk, offer.captor.campaign_id, terms, link, offer.made, bare)
 
 
 def _run_out(ids: set[int]) -> Iterator[ToDo]:
     for offer, names, link in _with_names(ids):
-        text = f"The final price for {names} has run out, so {offer.captor} can sell"
-        since = offer.made + FINAL_PRICE_STANDS
+        text, since = _ran_out(offer, names), offer.made + FINAL_PRICE_STANDS
         bare = f"{offer.captor} has a decision to make in the talks with {offer.owner}"
         yield ToDo("run_out", offer.pk, offer.captor.campaign_id, text, link, since, bare)
 
@@ -105,7 +111,8 @@ def _steps(ids: set[int]) -> Iterator[ToDo]:
 
 def _deals(ids: set[int]) -> Iterator[ToDo]:
     campaigns = reduce(or_, map(within, {each // SPAN for each in ids}))
-    entries = Entry.objects.filter(campaigns, action="deal").exclude(action="roll").order_by("pk")
+    not_rolls = Entry.objects.exclude(action="roll")  # Those have an index.
+    entries = not_rolls.filter(campaigns, action="deal").order_by("pk")
     moved = {id_of(e.campaign_id, change.key): e.at for e in entries for change in e.data.changes}
     for deal in Deal.objects.filter(pk__in=ids).select_related("captor", "owner"):
         text, link = f"Settle {deal}", deal.get_absolute_url()

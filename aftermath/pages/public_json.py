@@ -72,7 +72,8 @@ def _warband(campaign: Campaign, warband: Warband) -> Json:
 
 
 def _standing(campaign: Campaign, each: Standing) -> Json:
-    league = ("place", "played", "won", "drawn", "lost", "points", "rating", "captives")
+    record = ("played", "won", "drawn", "lost", "points", "bye_points")
+    league = ("place", *record, "rating", "captives")
     shown = ("last_played", "dead", *(["states"] if campaign.game.allies else league))
     return {
         **_warband(campaign, each.warband),

@@ -12,7 +12,7 @@ from rulesets import RULESETS
 from rulesets.core.ruleset import Ruleset
 
 
-def _zone_field() -> forms.ChoiceField:
+def _zone_field(*, proposed: bool = False) -> forms.ChoiceField:
     def zones() -> list[tuple[str, str]]:
         named = ((name, name.replace("_", " ")) for name in time_zones())
         return [("", f"As the site ({settings.TIME_ZONE})"), *named]
@@ -21,14 +21,14 @@ def _zone_field() -> forms.ChoiceField:
         label="Time zone",
         choices=zones,
         required=False,
-        widget=forms.Select({"data-proposes-zone": True}),
+        widget=forms.Select({"data-proposes-zone": proposed}),
         help_text="It decides which day an evening belongs to.",
     )
 
 
 class NewCampaignForm(forms.Form):
     name = name_field("Name of the campaign")
-    time_zone = _zone_field()
+    time_zone = _zone_field(proposed=True)
     ruleset = forms.ChoiceField(
         label="Game",
         choices=[(game.id, game.name) for game in RULESETS.values()],

@@ -32,6 +32,8 @@ class Standing:
     drawn: int = 0
     lost: int = 0
     points: int = 0
+    bye_points: int = 0
+    """Those of its points that came from byes."""
     last_played: date | None = None
     rating: int = 0
     dead: int = 0
@@ -46,7 +48,7 @@ class Standing:
 
     @property
     def average(self) -> Fraction:
-        return Fraction(self.points, self.played or 1)
+        return Fraction(self.points - self.bye_points, self.played or 1)
 
 
 def standings(campaign: Campaign) -> list[Standing]:
@@ -71,18 +73,18 @@ def counted(campaign: Campaign) -> QuerySet[Side]:
 
 
 def standings_after(campaign: Campaign, battles: Q, rounds: Q) -> list[Standing]:
-    """As they were when only these had been played, with each rating as its last battle left it.
+    """Of those that had played or scored, when only these sides and rounds had been.
 
-    `battles` selects sides.
+    Each rating is as its last battle left it.
     """
-    now, sides = with_disbanded(campaign), counted(campaign)
-    if campaign.game.allies or not sides.exclude(battles).exists():
-        return standings(campaign)
-    found = {each.warband.pk: Standing(each.warband, rating=each.rating) for each in now}
-    _add_results(campaign, found, _tally(sides.filter(battles)), rounds)
-    rolled = sides.filter(battles, finished=True).order_by("pk")
-    for warband, rating in rolled.values_list("warband", "rating_after"):
-        found[warband].rating = rating
+    found = {e.warband.pk: Standing(e.warband, rating=e.rating) for e in with_disbanded(campaign)}
+    sides = counted(campaign).filter(battles)
+    _add_results(campaign, found, _tally(sides), rounds)
+    ratings = sides.filter(warband__in=found).order_by("pk")
+    for pk, finished, after, before in ratings.values_list(
+        "warband", "finished", "rating_after", "muster__rating"
+    ):
+        found[pk].rating = after if finished else before or found[pk].rating
     return _ranked(campaign, (each for each in found.values() if each.played or each.points))
 
 
@@ -115,11 +117,12 @@ def _add_results(
     byes = Counter(key for each in drawn_up for key in each.byes)
     for pk, each in found.items():
         each.won, each.lost, each.drawn = (results[pk, result] for result in Side.Result)
+        each.bye_points = byes[key_of(pk)] * campaign.for_bye
         each.points = (
             each.won * campaign.for_win
             + each.drawn * campaign.for_draw
             + each.lost * campaign.for_loss
-            + byes[key_of(pk)] * campaign.for_bye
+            + each.bye_points
         )
 
 

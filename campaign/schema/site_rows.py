@@ -39,6 +39,7 @@ class SavedCampaign(Strict):
     public_link: str | None
     members: dict[int, SavedMember]
     next_season: int | None = None
+    battles_hash: str = ""
 
 
 class User(Strict):
@@ -95,6 +96,25 @@ class Webhook(Strict):
     refusal: str
     head: int
     week: date
+    revision: int
+    look_at: datetime
+    quiet_until: datetime
+
+
+class Post(Strict):
+    id: int
+    webhook: int
+    topic: str
+    subject: str
+    part: int
+    title: str
+    content: str
+    mentions: list[str]
+    made: datetime
+    due: datetime
+    state: str
+    tries: int
+    trouble: str
 
 
 LISTED: dict[str, type[Strict]] = {
@@ -103,5 +123,6 @@ LISTED: dict[str, type[Strict]] = {
     "offer": Offer,
     "offered": OfferedCaptive,
     "webhook": Webhook,
+    "post": Post,
 }
 """The rows that no journal holds, by their tags in a backup. Each is named as its model is."""

@@ -4,6 +4,7 @@ import secrets
 from typing import Any
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils.text import capfirst
 
 from accounts.models import User
@@ -120,6 +121,7 @@ def set_archived(*, actor: Actor, archived: bool) -> None:
             entry.set(journal.campaign, archived=archived)
             if not archived:
                 entry.set(journal.campaign, ended=None)
+                entry.retract(reverse("season", args=[journal.campaign.pk]))
 
 
 def set_link(*, actor: Actor, which: str, on: bool) -> None:

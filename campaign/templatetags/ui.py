@@ -61,12 +61,16 @@ def _cell(each: Characteristic) -> str:
 
 
 @register.simple_tag
-def figures(each: Standing, campaign: Campaign) -> SafeString:
+def figures(each: Standing) -> SafeString:
     """A warband's cells in the standings."""
-    average = [f"{float(each.average):.2f}"] * (campaign.ranked_by == Campaign.Order.AVERAGE)
-    points = f"<b>{each.points:d}</b>"
-    cells = [each.played, each.won, each.drawn, each.lost, points, *average, each.rating]
+    cells = (each.played, each.won, each.drawn, each.lost, f"<b>{each.points:d}</b>", each.rating)
     return mark_safe("".join(f'<td class="number">{cell}</td>' for cell in cells))  # noqa: S308 - numbers
+
+
+@register.filter
+def for_chat(text: str) -> str:
+    """So that a name such as `@everyone` calls nobody when it is pasted."""
+    return text.replace("@", "@\N{ZERO WIDTH SPACE}")
 
 
 @register.filter

@@ -23,6 +23,11 @@ def disband(*, actor: Actor, warband: Warband) -> None:
         if step := warband.steps.filter(done=False).first():
             raise Refused(f"Finish this step first: {step}.")
         for side in warband.sides.filter(state=Side.State.INVITED):
+            if side.result:
+                raise Refused(
+                    f"First join {side.battle}, or say that {warband} did not play in it.",
+                    side.battle.get_absolute_url(),
+                )
             board = board_to_write(journal, side.battle_id)
             with correction(journal, board, seen=None):
                 decline(journal, board, board.side(side))

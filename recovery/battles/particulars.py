@@ -2,13 +2,12 @@
 
 import datetime
 
-from django.db.models import Q
 from django.utils.dateformat import format as in_words
 
 from campaign.errors import Refused
 from campaign.journal import Actor, writing
 from campaign.journal.limits import require_short
-from campaign.models import Battle, Campaign, Round, Side
+from campaign.models import Battle, Campaign, Entry, Round, Side, id_of
 from recovery.wizard.loading import battle_board
 from rulesets.core.limits import LONGEST_NOTE
 
@@ -23,16 +22,18 @@ def checked_date(campaign: Campaign, date: datetime.date) -> datetime.date:
 
 
 def round_on(campaign: Campaign, date: datetime.date) -> int | None:
-    """The id of the round that a battle of this date belongs to, if any."""
+    """The id of the round that was open on this day, if any."""
     if date == campaign.today:
         return campaign.round_id
-    begun = Round.objects.filter(campaign=campaign, first_day__lte=date)
-    running = begun.filter(Q(last_day__gte=date) | Q(closed=None))
-    return running.order_by("pk").values_list("pk", flat=True).last()
+    begun = Round.objects.filter(campaign=campaign, first_day__lte=date).order_by("pk").last()
+    if begun and begun.closed:
+        closing = Entry.objects.get(pk=id_of(campaign.pk, begun.closed))
+        return begun.pk if date <= closing.at.astimezone(campaign.zone).date() else None
+    return begun.pk if begun else None
 
 
 def set_date(*, actor: Actor, battle: Battle, date: datetime.date) -> None:
-    """It stays in its round, since a fixture may be played early or late."""
+    """One that has a round stays in it, since a fixture may be played early or late."""
     with writing(actor) as journal:
         board = battle_board(journal.campaign, battle.pk)
         journal.may.report(board.sides).require()
@@ -40,6 +41,8 @@ def set_date(*, actor: Actor, battle: Battle, date: datetime.date) -> None:
         text = f"{battle} was played on {day}, and not on {in_words(battle.date, 'j F Y')}"
         with journal.entry("date", text, battle=battle) as entry:
             entry.set(battle, date=checked_date(journal.campaign, date))
+            if not (entry.is_empty or battle.round_id):
+                entry.set(battle, round=round_on(journal.campaign, date))
         for side in () if entry.is_empty else _with_rosters(board.playing):
             news, link = f"dated {battle} {day}", battle.get_absolute_url()
             journal.notify(side.warband.owner_id, news, link, by=journal.member)

@@ -25,7 +25,7 @@ class Pendragon(Ruleset):
     conditions = knights.CONDITIONS
     stored = stored.SHAPES
     calendar = Calendar(dates.UNITS, dates.date, convalescence.outlook, convalescence.duty)
-    allies = Allies(LEVELS, lambda each: level(each) if knights.fights(each) else None)
+    allies = Allies(list(knights.STATES.values()), knights.state)
     settings = by_name(
         [
             starting_credits(0, words.money),

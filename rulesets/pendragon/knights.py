@@ -45,6 +45,9 @@ CONDITIONS = by_name(
 )
 
 
+STATES = {name: CONDITIONS[name].label.lower() for name in LEVELS}
+
+
 def level(knight: Fighter, on: int | None = None) -> str:
     """The knight's level now, or as it was on a day."""
     for condition in reversed(knight.conditions):
@@ -56,6 +59,10 @@ def level(knight: Fighter, on: int | None = None) -> str:
 def fights(member: Fighter) -> bool:
     """A group's own types do."""
     return member.type not in TYPES or TYPES[member.type].fights
+
+
+def state(member: Fighter) -> str | None:
+    return STATES[level(member)] if fights(member) else None
 
 
 def better(than: str) -> str:

@@ -39,9 +39,11 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk, to=ORGANISE)
     if (campaign := visit.campaign).game.allies:
         raise Http404
+    # One that is started early still gives everyone a week of its own.
+    after = campaign.round.last_day + timedelta(days=1) if campaign.round else campaign.today
     initial = {
         "number": Round.objects.filter(campaign=pk).count() + 1,
-        "last_day": campaign.today + USUAL_LENGTH,
+        "last_day": max(after, campaign.today) + USUAL_LENGTH,
         "pairs": [] if posted(request) else propose(campaign, regulars(campaign)),
     }
     form = RoundForm(posted(request), initial=initial)
@@ -58,10 +60,13 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     visit, round_ = visit_row(request, Round, pk, to=ORGANISE)
-    form = RoundForm(posted(request), initial={**vars(round_), "was": round_.pairs})
+    form = RoundForm(
+        posted(request),
+        initial={**vars(round_), "was": round_.pairs, "was_due": str(round_.last_day)},
+    )
 
     def save() -> None:
-        given = {name: form.cleaned_data[name] for name in ("last_day", "pairs", "was")}
+        given = {name: form.cleaned_data[name] for name in ("last_day", "pairs", "was", "was_due")}
         rounds.change_round(actor=visit.actor, round_=round_, **given)
 
     if "save" in request.POST and visit.attempt(save, form):

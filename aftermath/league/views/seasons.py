@@ -28,7 +28,7 @@ def scoring(request: HttpRequest, pk: int) -> HttpResponse:
         title="Points and order",
         intro="A change applies to the whole season so far, and every player is told.",
         button="Save",
-        back=visit.campaign,
+        back=reverse("desk", args=[pk]),
     )
 
 
@@ -77,7 +77,9 @@ def closing(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def next_season(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk, to=ORGANISE)
-    form = NextSeasonForm(posted(request))
+    form = NextSeasonForm(
+        posted(request), initial={"name": f"{visit.campaign.name[:80]}, next season"}
+    )
     return visit.form_page(
         form,
         lambda: redirect(seasons.start_next_season(actor=visit.actor, **form.cleaned_data)),

@@ -8,13 +8,14 @@ from aftermath.league import seasons
 from campaign.journal.receipts import read_receipt
 from campaign.journal.verify import receipt_faults
 from campaign.models import Webhook
+from campaign.services.campaigns import set_archived
 from recovery.battles import opening, reports, taking_part
 from recovery.captives.offers import withdraw_offer
 from recovery.corrections.correcting import correct_result
 from tests.aftermath.discord.stand_in import HOOK
 from tests.aftermath.league.club import newcomer, play, start
 from tests.cast import client_for
-from tests.moves import CHEST_WOUND, OUT, capture, offer
+from tests.moves import CHEST_WOUND, OUT, capture, correct, offer, void
 
 ID = "80351110224678912"
 
@@ -166,3 +167,21 @@ def test_a_username_is_no_id(gangs):
     response = client_for(gangs.owner).post(reverse("account"), {"discord_id": "ada#1234"})
     assert "It is not your username" in response.text
     assert not User.objects.exclude(discord_id="").exists()
+
+
+def test_a_correction_that_reopens_or_voids_a_posted_battle_is_posted_at_once(linked, discord):
+    battle = play(linked, "Rats", "Crows")
+    discord.heard()
+    correct(linked, "Tam", OUT)
+    assert "Rats (not finished)" in discord.heard()[0]
+    void(linked, battle.opened)
+    assert discord.heard() == ["Corrected. Rats v Crows no longer counts."]
+
+
+def test_reopening_a_campaign_repeats_no_move(linked, discord):
+    capture(linked, "Tam")
+    offer(linked, linked.theirs, 5)
+    assert discord.heard()
+    for archived in (True, False):
+        set_archived(actor=linked.organiser, archived=archived)
+        assert discord.heard() == []

@@ -4,13 +4,14 @@ import pytest
 
 from aftermath.league.digest import digest_of
 from aftermath.league.periods import RoundPlayed, Week
+from aftermath.league.seasons import set_scoring
 from campaign.services.campaigns import change_settings
 from campaign.services.rulings import set_status
 from recovery.battles.particulars import set_date
 from recovery.captives.offers import accept_offer
-from tests.aftermath.league.club import play, start
+from tests.aftermath.league.club import newcomer, play, start
 from tests.cast import again
-from tests.moves import CAPTURED, DEAD, OUT, capture, last, offer, void
+from tests.moves import CAPTURED, DEAD, OUT, capture, enlist, last, offer, void
 from tests.page_text import text_of, visit
 
 
@@ -101,3 +102,17 @@ def test_the_page_opens_on_the_round_and_takes_any_day_of_a_week(clock, gangs):
 @pytest.mark.parametrize("query", [{"week": "0001-01-01"}, {"round": "2"}, {"round": "9" * 30}])
 def test_there_is_none_of_what_never_was(gangs, query):
     assert visit(gangs.rival, "digest", gangs.campaign_id, **query).status_code == 404
+
+
+def test_an_ended_rounds_table_has_nothing_from_the_next(gangs):
+    newcomer(gangs, "Eels")
+    set_scoring(actor=gangs.organiser, for_bye=2)
+    first = start(gangs, "Rats Crows", "Eels")
+    play(gangs, "Rats", "Crows")
+    rating = gangs.rating("Rats")
+    start(gangs, "Rats Eels", "Crows")
+    enlist(gangs, gangs.ours, "Late")
+    newcomer(gangs, "Owls")
+    table = digest_of(RoundPlayed(gangs.campaign, again(first))).table
+    assert [(e.warband.name, e.points) for e in table] == [("Rats", 3), ("Eels", 2), ("Crows", 0)]
+    assert table[0].rating == rating

@@ -33,7 +33,12 @@ def tap(actor, group, **data):
 
 def change(group, *pairs, **more):
     round_ = group.campaign.round
-    given = {"last_day": round_.last_day, "was": round_.pairs, "pairs": keys(group, *pairs)}
+    given = {
+        "last_day": round_.last_day,
+        "was": round_.pairs,
+        "was_due": round_.last_day,
+        "pairs": keys(group, *pairs),
+    }
     rounds.change_round(actor=group.organiser, round_=round_, **given | more)
 
 
@@ -79,10 +84,10 @@ def test_correcting_its_date_leaves_a_fixture_played(league):
 
 def test_a_game_that_is_logged_late_counts_for_the_round_of_its_date(league, clock):
     first = start(league)
-    clock(days=7)
+    clock(days=9)
     start(league, "Rats Crows")
     opening.open_battle(
-        actor=league.owner, warbands=[league.ours, league.theirs], date=date(2026, 3, 8)
+        actor=league.owner, warbands=[league.ours, league.theirs], date=date(2026, 3, 12)
     )
     assert schedule_of(again(first)).fixtures[0].played
     assert not open_schedule(league.campaign).fixtures[0].played
@@ -117,7 +122,7 @@ def test_a_change_tells_only_those_whom_it_concerns(league):
         for name in ("Rats", "Crows", "Eels")
     }
     assert news == {
-        "Rats": ["Rats now has Rats v Bats, to be played by 10 March 2026"],
+        "Rats": ["Rats now meets Bats, to be played by 10 March 2026"],
         "Crows": ["Crows is left out of round 1"],
         "Eels": [],
     }
@@ -143,6 +148,7 @@ def test_an_opponent_who_disbands_takes_the_fixture_off_the_list(league):
     disband(actor=league.rival, warband=league.theirs)
     assert waiting(league.owner) == []
     assert "Crows dropped out" in text_of(visit(league.owner, "round", round_.pk))
+    assert "Not playing Rats" in text_of(visit(league.organiser, "edit_round", round_.pk))
 
 
 def test_what_a_round_refuses(league):
@@ -152,7 +158,8 @@ def test_what_a_round_refuses(league):
         ("has been played", ["Rats Eels"], {}),
         ("only one fixture", ["Rats Crows", "Rats Eels"], {}),
         ("just changed", ["Rats Crows"], {"was": []}),
-        ("within a year", ["Rats Crows"], {"last_day": date(2026, 3, 3)}),
+        ("just changed", ["Rats Crows"], {"was_due": date(2026, 3, 9)}),
+        ("before the first", ["Rats Crows"], {"last_day": date(2026, 3, 3)}),
     ):
         with refused(league, message):
             change(league, *pairs, **more)

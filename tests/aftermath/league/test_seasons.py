@@ -90,7 +90,7 @@ def test_allies_have_honours_and_no_champion(pendragon):
     play(pendragon, "Rats", "Crows", Tam={"level": "injured"})
     end(pendragon)
     assert champions(pendragon.campaign) == []
-    assert told(pendragon)["Most scarred"] == "Tam of Rats. A casualty 1 time"
+    assert told(pendragon)["Most scarred"] == "Tam of Rats. A casualty once"
 
 
 def test_it_first_lists_what_is_unfinished_and_again_if_there_is_more(gangs):
@@ -104,15 +104,20 @@ def test_it_first_lists_what_is_unfinished_and_again_if_there_is_more(gangs):
     assert "Unfinished battles" in text_of(refusal)
     assert not gangs.campaign.ended
     client.post(url, {"shown": Page(refusal).fields["shown"]})
-    assert (gangs.campaign.archived, gangs.campaign.round, waiting(gangs.owner)) == (True, None, [])
+    assert (gangs.campaign.archived, waiting(gangs.owner)) == (True, [])
 
 
 def test_reopening_takes_the_end_back(gangs):
     gangs.battle(Tam=OUT)
+    start(gangs)
     end(gangs)
     set_archived(actor=gangs.organiser, archived=False)
     assert visit(gangs.owner, "season", gangs.campaign_id).status_code == 302
-    assert waiting(gangs.owner) == ["Roll for Rats v Crows"]
+    assert [each[:17] for each in waiting(gangs.owner)] == [
+        "Roll for Rats v C",
+        "Play Rats v Crows",
+    ]
+    assert waiting(gangs.owner, "notice") == []
 
 
 def test_a_new_season_has_the_same_rules_and_players_and_starts_once(gangs):

@@ -10,7 +10,7 @@ from recovery.battles.disbanding import disband
 from recovery.corrections.correcting import correct_result
 from tests.aftermath.league.club import newcomer, play, start, table
 from tests.cast import client_for
-from tests.moves import capture, waiting
+from tests.moves import capture, refused, waiting
 from tests.page_text import text_of, visit
 
 
@@ -107,10 +107,28 @@ def test_allies_show_their_state_and_have_no_league(pendragon):
         "healthy": 2,
         "injured": 0,
         "wounded": 1,
-        "mortal": 0,
+        "mortally wounded": 0,
     }
     page = text_of(visit(pendragon.owner, "campaign", pendragon.campaign_id))
     assert "Rats 2 healthy 1 wounded" in page
     assert "Pts" not in page
     for name in ("new_round", "scoring"):
         assert visit(pendragon.organiser, name, pendragon.campaign_id).status_code == 404
+
+
+def test_a_loser_cannot_take_the_win_away_by_disbanding_unjoined(gangs):
+    battle = opening.open_battle(actor=gangs.owner, warbands=[gangs.ours, gangs.theirs])
+    reports.record_result(actor=gangs.owner, battle=battle, winners=[gangs.ours.key])
+    with refused(gangs, "First join Rats v Crows"):
+        disband(actor=gangs.rival, warband=gangs.theirs)
+
+
+def test_a_bye_is_no_part_of_the_average(gangs):
+    newcomer(gangs, "Eels")
+    set_scoring(actor=gangs.organiser, for_bye=3, ranked_by="average")
+    start(gangs, "Rats Crows", "Eels")
+    play(gangs, "Rats", "Crows", winner=None)
+    assert [each.average for each in standings(gangs.campaign)] == [1, 1, 0]
+    page = text_of(visit(gangs.owner, "campaign", gangs.campaign_id))
+    assert "1.00 a game" in page
+    assert "3 from byes" in page

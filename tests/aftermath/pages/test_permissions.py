@@ -93,7 +93,9 @@ RULES = {
     ),
     "round": Rule("round"),
     "new_round": only(ORGANISER, "campaign", {"number": 2, **DRAWN}),
-    "edit_round": only(ORGANISER, "round", {"number": 1, "was": "@pairs", **DRAWN}),
+    "edit_round": only(
+        ORGANISER, "round", {"number": 1, "was": "@pairs", "was_due": "@due", **DRAWN}
+    ),
     "end_round": only(ORGANISER, "round", {}),
     "play_fixture": Rule("round idle_key spare_key", MEMBERS, {}, OWNER),
     "battle_date": Rule("battle", MEMBERS, {"date": "2020-01-01"}, PLAYERS),
@@ -245,6 +247,7 @@ def entangle(group):
     return {
         "round": start(group, "Idle Spare").pk,
         "pairs": f"{idle.key}-{spare.key}",
+        "due": group.campaign.round.last_day,
         "today": group.campaign.today,
         "idle_key": idle.key,
         "spare_key": spare.key,

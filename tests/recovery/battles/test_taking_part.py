@@ -82,13 +82,10 @@ def test_a_winner_who_comes_back_has_the_win_again(group):
     assert (result(group), group.side(group.theirs).result) == ("Rats won", "lost")
 
 
-def test_disbanding_drops_out_as_a_correction(group):
-    buy(group, group.ours, "Plasma", 100, on="Tam")
-    named(group, group.theirs)
-    group.roll("Rook", 1)
+def test_disbanding_drops_out_of_a_battle_that_has_no_result_yet(group):
+    group.latest = opening.open_battle(actor=group.rival, warbands=[group.theirs, group.ours])
     disband(actor=group.owner, warband=group.ours)
-    group.roll("Moth", 1)
-    assert group["Rook"].experience == group["Moth"].experience == 22
+    assert group.side(group.ours).state == "declined"
 
 
 def test_one_that_took_a_captive_cannot_say_that_it_did_not_play(gangs):

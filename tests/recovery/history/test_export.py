@@ -1,5 +1,6 @@
 import csv
 import io
+from datetime import UTC
 
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
@@ -58,7 +59,7 @@ def test_no_connection_is_held_between_batches(group, monkeypatch):
 
     async def fetch():
         chunks = download(
-            rolls_csv.as_csv(Filters(group.campaign_id, group.campaign.zone)),
+            rolls_csv.as_csv(Filters(group.campaign_id, UTC)),
             "rolls.csv",
             "text/csv",
         )
