@@ -214,6 +214,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "campaign.templatetags.ui",
                 "campaign.templatetags.kit",
+                "campaign.templatetags.portraits",
                 "aftermath.pages.inbox",
                 "aftermath.pages.shelves",
             ],

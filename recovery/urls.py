@@ -10,6 +10,7 @@ from recovery.views import (
     disbanding,
     report,
     rulings,
+    table_view,
     talks,
     wizard,
 )
@@ -20,7 +21,7 @@ urlpatterns = [
     path("campaigns/<int:pk>/battles/", battles.index, name="battles"),
     path("campaigns/<int:pk>/battles/new/", battles.new, name="new_battle"),
     path("battles/<int:pk>/", report.detail, name="battle"),
-    path("battles/<int:pk>/table/", battles.table_view, name="table_view"),
+    path("battles/<int:pk>/table/", table_view.table_view, name="table_view"),
     path("battles/<int:pk>/date/", battles.date, name="battle_date"),
     path("sides/<int:pk>/write-up/", battles.write_up, name="write_up"),
     path("battles/<int:pk>/result/", report.result, name="result"),

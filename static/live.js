@@ -99,7 +99,6 @@ live.addEventListener("htmx:beforeSwap", ({ detail: { target, shouldSwap, xhr } 
   if (tap.path && !refused && !isStillTyping(tap.formId)) saved(tap.formId);
   const movesOn = Boolean(tap.path) && !tap.taps && !refused;
   const [putBack, guard, goBack] = [holdEntries(), guardTaps(), holdPlace()];
-  live.classList.toggle("fresh", movesOn);
   afterwards = () => {
     // A refusal stays up until the player's next action, whatever else happens meanwhile.
     refusal = live.querySelector("[data-refusal]")?.cloneNode(true) ?? refusal;

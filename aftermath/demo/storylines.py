@@ -9,6 +9,7 @@ from campaign.services.equipment import buy
 from campaign.services.gifts import offer_gift
 from campaign.services.hiring import Recruit, free_kit
 from campaign.services.house_rules import change_list
+from campaign.services.likenesses import describe
 from campaign.services.territories import add_territory
 from recovery.battles.calendar import move_date
 from recovery.battles.particulars import write_up
@@ -84,6 +85,14 @@ def necromunda(group: Group) -> None:
         _ganger("Ember", "Ganger", 25, "Shotgun"),
         _ganger("Stub", "Juve", 0, "Sword"),
     )
+    stories = {
+        rats: "Pump crew from Sump Nine, until the pumps stopped paying.",
+        queens: "They strip the old cable runs, and anyone whom they meet there.",
+    }
+    for warband, story in stories.items():
+        describe(actor=group.player_of(warband), subject=warband, story=story)
+    life = "Carried the stubber up forty levels for a bet, and has not put it down since."
+    describe(actor=one, subject=group.fighter("Anvil"), biography=life)
     holdings = {
         rats: ("Settlement", "Slag"),
         queens: ("Water Still", "Vents"),
@@ -104,8 +113,16 @@ def necromunda(group: Group) -> None:
     group.play(theirs, "Ember", [2])
     group.finish(ours, theirs)
 
+    by_vesper = {**OUT, "attacker": group.fighter("Vesper").key}
     ours, theirs = group.battle(
-        queens, rats, scenario="Ambush", report={"Anvil": OUT, "Hob": OUT, "Brick": OUT}
+        queens,
+        rats,
+        scenario="Ambush",
+        report={
+            "Anvil": by_vesper,
+            "Hob": by_vesper,
+            "Brick": {**OUT, "attacker": group.fighter("Anvil").key},
+        },
     )
     group.play(ours, "Brick", [2, 1], [2], [4, 3], [2, 2], [6, 4])
     group.play(theirs, "Anvil", [2, 3], [5])

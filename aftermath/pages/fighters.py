@@ -3,10 +3,10 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from campaign.journal.reading import entries_of
-from campaign.models import Entry, Fighter, id_of
+from campaign.models import Fighter, id_of
 from campaign.queries.cards import card_for
 from campaign.views.visit import visit_row
+from recovery.history.careers import career_of
 from recovery.models import Answer
 from recovery.wizard.loading import warband_board
 from recovery.wizard.planning import tasks_of
@@ -36,23 +36,19 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         fighter=card.row,
         warband=warband,
         may_act=may_act,
+        may_describe=visit.may.speak_for(warband),
         history=[
             (mark, steps.get(mark.row.cause_id), mark.row.condition.target in dead)
             for mark in reversed(card.history)
+            if mark.kind.group != "record" or mark.row.cause_id not in steps
         ],
         body=anatomy and anatomy.diagram(card.fighter),
         duty=calendar and calendar.duty(card.fighter),
         outlook=calendar and calendar.outlook(card.fighter),
-        lootings=_lootings(fighter) if visit.game.captives and visit.game.captives.loot else (),
-        status_entry=id_of(visit.campaign.pk, fighter.since),
+        career=career_of(card.row, board.rosters),
         tasks=[
             task
             for task in tasks
             if task.fighter == fighter and not task.done and visit.may.begin(task.plan)
         ],
     )
-
-
-def _lootings(fighter: Fighter) -> list[Entry]:
-    found = entries_of(fighter.campaign_id).exclude(action="roll").filter(action="loot", void=None)
-    return [each for each in found.order_by("-pk") if each.data.fighter == fighter.key]

@@ -17,13 +17,16 @@ from aftermath.pages.papers import papers_of
 from campaign.forms.fields import number_in
 from campaign.models import Battle, Campaign, Side, Warband
 from campaign.queries.cache import cached
+from campaign.queries.pictures import digests
 from campaign.queries.roster_rows import Rosters
 from campaign.queries.standings import standings
 from campaign.services.campaigns import set_link
+from campaign.templatetags.portraits import picture_url
+from campaign.views.likenesses import send_picture
 from campaign.views.members import full_url
 from campaign.views.visit import ORGANISE, page_and_form, visit_campaign
 from recovery.battles.listing import Listed, page_of_battles
-from recovery.battles.summary import summarise
+from recovery.battles.summary import summary_to_show
 from recovery.wizard.loading import battle_board
 
 UNLISTED = {"X-Robots-Tag": "noindex, nofollow"}
@@ -59,7 +62,7 @@ def front_page(request: HttpRequest, code: str, *, as_json: bool = False) -> Htt
     }
     if as_json:
         return _json(public_json.front_page(campaign, **shown))
-    return _page("pages/public_front.html", campaign, **shown)
+    return _page(request, "pages/public_front.html", campaign, **shown)
 
 
 def _closing(campaign: Campaign) -> dict[str, Any]:
@@ -79,7 +82,9 @@ def roster(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) -
     }
     if as_json:
         return _json(public_json.roster(campaign, **shown))
-    return _page("pages/public_warband.html", campaign, armoury=rosters.rules.armoury, **shown)
+    return _page(
+        request, "pages/public_warband.html", campaign, armoury=rosters.rules.armoury, **shown
+    )
 
 
 @login_not_required
@@ -88,15 +93,23 @@ def summary(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) 
     campaign = get_object_or_404(Campaign, public_link=code)
     board = battle_board(campaign, get_object_or_404(_reported(campaign), pk=pk).pk)
     # Only these parts: the rest of a summary names members, and tells of their deals.
-    told = summarise(board)
+    told = summary_to_show(board)
     shown: dict[str, Any] = {
         "listed": Listed(told.battle, board.playing),
+        "harm": told.harm,
+        "advances": told.advances,
         "outcomes": told.outcomes,
         "swaps": told.swaps,
     }
     if as_json:
         return _json(public_json.summary(campaign, **shown))
-    return _page("pages/public_battle.html", campaign, battle=told.battle, **shown)
+    return _page(request, "pages/public_battle.html", campaign, battle=told.battle, **shown)
+
+
+@login_not_required
+@require_safe
+def picture(request: HttpRequest, code: str, pk: int, size: str, digest: str) -> HttpResponse:
+    return send_picture(get_object_or_404(Campaign, public_link=code), pk, size, digest)
 
 
 def _reported(campaign: Campaign) -> QuerySet[Battle]:
@@ -104,11 +117,19 @@ def _reported(campaign: Campaign) -> QuerySet[Battle]:
     return Battle.objects.filter(campaign=campaign, called_off=False, pk__in=confirmed)
 
 
-def _page(template: str, campaign: Campaign, **context: Any) -> HttpResponse:
+def _page(request: HttpRequest, template: str, campaign: Campaign, **context: Any) -> HttpResponse:
     """Rendered without the request, so that not even the reader's own account is on it."""
-    shared = {"campaign": campaign, "game": campaign.game, "words": campaign.game.words}
-    page = render_to_string(template, shared | context)
-    return HttpResponse(page, headers=UNLISTED)
+    pictures, image = digests(campaign), reverse("link_card", args=[campaign.ruleset])
+    if (warband := context.get("warband")) and warband.pk in pictures:
+        image = picture_url(campaign, warband.pk, "large", pictures[warband.pk], public=True)
+    shared = {
+        "campaign": campaign,
+        "game": campaign.game,
+        "words": campaign.game.words,
+        "pictures": pictures,
+        "link_image": full_url(request, image),
+    }
+    return HttpResponse(render_to_string(template, shared | context), headers=UNLISTED)
 
 
 def _json(data: dict[str, Any]) -> HttpResponse:

@@ -8,10 +8,13 @@ from aftermath.league.fixtures import Fixture, Schedule
 from aftermath.league.honours import Honour
 from aftermath.pages.papers import Paper
 from campaign.models import Campaign, Warband
+from campaign.queries.pictures import digests
 from campaign.queries.standings import Standing
 from campaign.schema.values import Json
+from campaign.templatetags.portraits import picture_url
 from recovery.battles.listing import Listed
 from recovery.battles.summary import SideSummary
+from recovery.history.tales import Tale
 
 
 def front_page(
@@ -47,21 +50,34 @@ def front_page(
 
 
 def roster(campaign: Campaign, *, warband: Warband, rating: int, papers: list[Paper]) -> Json:
+    pictures = digests(campaign)
     return {
         **_warband(campaign, warband),
         "faction": warband.faction,
+        "colour": warband.hue,
+        "story": warband.story,
+        "picture": _picture(campaign, warband.pk, pictures),
         "disbanded": warband.disbanded,
         "rating": rating,
-        "fighters": list(map(_fighter, papers)),
+        "fighters": [
+            {**_fighter(each), "picture": _picture(campaign, each.card.row.pk, pictures)}
+            for each in papers
+        ],
     }
 
 
 def summary(
-    campaign: Campaign, *, listed: Listed, outcomes: list[SideSummary], swaps: list[str]
+    campaign: Campaign,
+    *,
+    listed: Listed,
+    harm: list[Tale],
+    advances: list[Tale],
+    outcomes: list[SideSummary],
+    swaps: list[str],
 ) -> Json:
     return {
         **_battle(campaign, listed),
-        "recoveries": [_recovery(campaign, each) for each in outcomes],
+        "recoveries": [_recovery(campaign, each, [*harm, *advances]) for each in outcomes],
         "swaps": swaps,
     }
 
@@ -69,6 +85,10 @@ def summary(
 def _warband(campaign: Campaign, warband: Warband) -> Json:
     url = reverse("public_warband_json", args=[campaign.public_link, warband.pk])
     return {"id": warband.pk, "name": warband.name, "url": None if warband.outside else url}
+
+
+def _picture(campaign: Campaign, pk: int, pictures: dict[int, str]) -> str | None:
+    return picture_url(campaign, pk, "large", pictures[pk], public=True) if pk in pictures else None
 
 
 def _standing(campaign: Campaign, each: Standing) -> Json:
@@ -107,7 +127,7 @@ def _battle(campaign: Campaign, listed: Listed) -> Json:
     }
 
 
-def _recovery(campaign: Campaign, outcome: SideSummary) -> Json:
+def _recovery(campaign: Campaign, outcome: SideSummary, tales: list[Tale]) -> Json:
     side = outcome.side
     return {
         **_warband(campaign, side.warband),
@@ -115,7 +135,12 @@ def _recovery(campaign: Campaign, outcome: SideSummary) -> Json:
         "rating_before": side.rating if side.finished else None,
         "rating_after": side.rating_after if side.finished else None,
         "news": [
-            {"fighter": who and who.name, "text": "; ".join(notes)} for who, notes in outcome.lines
+            *(
+                {"fighter": e.fighter.name, "text": str(e)}
+                for e in tales
+                if e.fighter.warband_id == side.warband_id
+            ),
+            *({"fighter": None, "text": line} for line in outcome.routine),
         ],
     }
 
@@ -132,4 +157,5 @@ def _fighter(paper: Paper) -> Json:
         "equipment": [item.name for item in card.items],
         "marks": [{"kind": each.look, "name": each.label} for each in card.lines],
         "notes": paper.notes,
+        "biography": card.row.biography,
     }

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from campaign.models import Side, Warband
+from campaign.schema.values import COLOURS
 
 LEFT, RIGHT, TOP, BOTTOM = 40, 330, 10, 130
-INKS = 8
+MOST_CURVES = 8
 
 
 @dataclass(frozen=True)
 class Curve:
     warband: Warband
-    ink: int
+    hue: str
     points: str
     ratings: list[int]
 
@@ -27,7 +28,7 @@ class RatingChart:
 
 def rating_chart(warbands: Sequence[Warband], recent: Sequence[Side]) -> RatingChart | None:
     """For the leading warbands. None if there is nothing to draw."""
-    shown = {warband.pk: warband for warband in warbands[:INKS]}
+    shown = {warband.pk: warband for warband in warbands[:MOST_CURVES]}
     sides = [side for side in recent if side.finished and side.warband_id in shown]
     sides.sort(key=lambda side: side.battle_id)
     order = {
@@ -46,11 +47,10 @@ def rating_chart(warbands: Sequence[Warband], recent: Sequence[Side]) -> RatingC
         x = LEFT + (RIGHT - LEFT) * n // len(order)
         return f"{x},{BOTTOM - (BOTTOM - TOP) * (rating - lowest) // (highest - lowest)}"
 
-    curves = [
-        Curve(
-            warband, ink, " ".join(point(*each) for each in series[pk]), [r for _, r in series[pk]]
-        )
-        for ink, (pk, warband) in enumerate(shown.items())
-        if pk in series
-    ]
+    curves: list[Curve] = []
+    for pk in (pk for pk in shown if pk in series):
+        taken = {each.hue for each in curves}
+        hue = next(each for each in (shown[pk].hue, *COLOURS) if each not in taken)
+        points = " ".join(point(*each) for each in series[pk])
+        curves.append(Curve(shown[pk], hue, points, [rating for _, rating in series[pk]]))
     return RatingChart(curves, lowest, highest, len(order))

@@ -7,6 +7,7 @@ from aftermath.pages import (
     front_page,
     hiring,
     home,
+    icons,
     prints,
     public,
     shop,
@@ -15,6 +16,9 @@ from aftermath.pages import (
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("manifest.json", icons.manifest, name="manifest"),
+    path("icons/<int:size>.png", icons.icon, name="icon"),
+    path("cards/<slug:game>.png", icons.card, name="link_card"),
     path("waiting/", home.next_thing, name="waiting"),
     path("waiting/read/", home.read_notices, name="read_notices"),
     path("accounts/delete/", account.delete_account, name="delete_account"),
@@ -32,6 +36,11 @@ urlpatterns = [
     path("warbands/<int:pk>/cards/", prints.cards, name="print_cards"),
     path("battles/<int:pk>/briefing/", prints.briefing, name="print_briefing"),
     path("campaigns/<int:pk>/publish/", public.publish, name="publish"),
+    path(
+        "public/<slug:code>/pictures/<int:pk>/<slug:size>/<slug:digest>.webp",
+        public.picture,
+        name="public_picture",
+    ),
 ]
 
 for route, view, name in (

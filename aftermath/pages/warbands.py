@@ -13,6 +13,8 @@ from campaign.queries.casualties import unresolved
 from campaign.queries.roster_rows import Rosters
 from campaign.services import warbands
 from campaign.views.visit import visit_row
+from recovery.history.careers import rivals_of
+from rulesets.core.fighters import Status
 from rulesets.core.situation import Situation
 
 
@@ -40,15 +42,19 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     for card in cards:
         if card.fighter.gone:
             departed[game.statuses[card.row.status].heading].append(card)
+    gone = departed.pop("", [])
     return visit.render(
         "pages/warband.html",
         warband=warband,
         rating=game.rating(value),
         may_act=(may_act := visit.may.act_for(warband)),
+        may_describe=visit.may.speak_for(warband),
         shop=may_act and reverse("buy", args=[pk]),
         gifts=may_act and _gifts(warband),
         cards=members,
-        gone=departed.pop("", []),
+        rivals=rivals_of(visit.campaign, warband),
+        fallen=[card.row for card in gone if card.row.status == Status.DEAD],
+        gone=[card for card in gone if card.row.status != Status.DEAD],
         departed=departed.items(),
         captives=captives,
         stash=rosters.items(warband),

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import IO
 
 import msgspec
@@ -26,15 +27,17 @@ from aftermath.transfer.packing import (
 )
 from aftermath.transfer.staging import staging
 from campaign.errors import BrokenError, Refused
+from campaign.images import from_export
 from campaign.journal import Actor, Journal
 from campaign.journal.reading import Progress, unwatched
 from campaign.journal.rows import blank_campaign
 from campaign.journal.writer import refuse_repeat
-from campaign.models import Campaign, Member, Notice, id_of
+from campaign.models import Campaign, Member, Notice, Picture, id_of
+from campaign.queries.pictures import QUOTA
 from campaign.schema import entries
 from campaign.schema.checking import check_text
 from campaign.schema.entries import UNREADABLE
-from campaign.schema.site_rows import ExportedCampaign
+from campaign.schema.site_rows import ExportedCampaign, ExportedPicture
 from campaign.services.campaigns import set_link, tell_of_new_rules
 from campaign.services.members import seat
 from recovery.wizard.mustering import muster_open_battles
@@ -49,7 +52,9 @@ class Limits:
     seconds: int
 
 
-UPLOAD = Limits(packed=10 * MB, unpacked=50 * MB, line=10 * MB, rows=100_000, seconds=45)
+UPLOAD = Limits(
+    packed=11 * MB + QUOTA, unpacked=54 * MB + QUOTA, line=10 * MB, rows=100_000, seconds=45
+)
 COMMAND = Limits(
     packed=2000 * MB,
     unpacked=10_000 * MB,
@@ -81,7 +86,11 @@ def import_campaign(
     refuse_repeat(once)
     with staging() as spool:
         arrival = Arrival(_unused_campaign_id(), spool)
-        for number in _entries(lines, arrival, heading):
+        entries_then_pictures = chain(
+            _entries(islice(lines, heading.head), arrival, heading),
+            (heading.head for _ in _pictures(lines, arrival, version)),
+        )
+        for number in entries_then_pictures:
             progress(number / heading.head)
             if len(arrival.fold.rows) > limits.rows:
                 raise too_large(f"makes more than {limits.rows:,} rows")
@@ -126,6 +135,27 @@ def _entries(lines: Iterator[Tagged], arrival: Arrival, heading: ExportedCampaig
     members = {key for key, row in arrival.fold.rows.items() if row.kind == "member"}
     if (number, previous) != (heading.head, heading.head_hash) or members - heading.members.keys():
         raise Refused(DAMAGED)
+
+
+def _pictures(lines: Iterator[Tagged], arrival: Arrival, version: int) -> Iterator[None]:
+    """Check and stage them, pausing after each."""
+    bare = {key for key, row in arrival.fold.rows.items() if row.kind in ("fighter", "warband")}
+    room = QUOTA
+    for tag, text in lines:
+        try:
+            given = read_row(tag, text, version, ExportedPicture)
+            bare.remove(given.key)
+        except UNREADABLE:
+            raise Refused(DAMAGED) from None
+        if (room := room - len(given.large)) < 0:
+            raise Refused(f"This file has more than {QUOTA // MB} MB of pictures.")
+        try:
+            picture = from_export(given.large)._asdict()
+        except Refused as refusal:
+            raise Refused(f"One of this file's pictures is faulty. {refusal}") from None
+        pk = id_of(arrival.campaign_id, given.key)
+        arrival.spool.add(Picture(pk=pk, campaign_id=arrival.campaign_id, **picture))
+        yield
 
 
 def _unused_campaign_id() -> int:

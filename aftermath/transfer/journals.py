@@ -11,9 +11,15 @@ from aftermath.transfer.staging import Spool
 from campaign.journal.columns import record_of, row_of
 from campaign.journal.fold import Fold
 from campaign.journal.reading import Progress, batches, unwatched
-from campaign.models import Campaign, Member
+from campaign.models import Campaign, Member, key_of
+from campaign.queries.pictures import pictures_of
 from campaign.schema.entries import Body
-from campaign.schema.site_rows import ExportedCampaign, ExportedMember, SavedCampaign
+from campaign.schema.site_rows import (
+    ExportedCampaign,
+    ExportedMember,
+    ExportedPicture,
+    SavedCampaign,
+)
 from campaign.schema.upgrades import upgrade_row
 
 Declared = TypeVar("Declared", bound=msgspec.Struct)
@@ -94,5 +100,7 @@ def export(campaign: Campaign, progress: Progress = unwatched) -> Iterator[bytes
         for number, line in enumerate(every):
             progress(number / campaign.head)
             yield line
+        for picture in pictures_of(campaign).only("large").order_by("pk").iterator(50):
+            yield "picture", write_row(picture, ExportedPicture, key=key_of(picture.pk))
 
     return pack(EXPORT, lines())

@@ -26,7 +26,7 @@ class Spool:
         waiting = self._waiting[type(row)]
         waiting.append(
             [
-                field.get_db_prep_save(getattr(row, field.attname), self._database)
+                self._prepared(field, getattr(row, field.attname))
                 for field in row._meta.concrete_fields
             ]
         )
@@ -48,6 +48,10 @@ class Spool:
                 for _ in range(self._batches):
                     cursor.executemany(*pickle.load(self._file))  # noqa: S301 - our own file
             yield
+
+    def _prepared(self, field: "models.Field[Any, Any]", value: Any) -> Any:
+        """A driver's own wrapper for bytes cannot be put on disk."""
+        return value if isinstance(value, bytes) else field.get_db_prep_save(value, self._database)
 
     def _put_aside(self, model: type[models.Model]) -> None:
         quote = self._database.ops.quote_name

@@ -3,6 +3,7 @@ from campaign.models.battles import Battle, Conquest, Line, Muster, Side, TakenB
 from campaign.models.campaigns import Campaign, Member, Notice, RulesVersion
 from campaign.models.discord import Post, Webhook
 from campaign.models.jobs import Job, Piece
+from campaign.models.pictures import Picture
 from campaign.models.record import Entry, Roll, Void
 from campaign.models.rounds import Round
 from campaign.models.warbands import Condition, Fighter, Gift, Item, Territory, Warband
@@ -22,6 +23,7 @@ __all__ = [
     "Member",
     "Muster",
     "Notice",
+    "Picture",
     "Piece",
     "Post",
     "Roll",

@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from campaign.models.base import GameRow, key_of
 from campaign.models.campaigns import Campaign, Member
+from campaign.schema.values import COLOURS
 from rulesets.core.fighters import Status
 from rulesets.core.limits import LONGEST_NAME
 
@@ -17,12 +18,19 @@ class Warband(GameRow):
     outside = models.BooleanField(default=False, help_text="A name with no roster.")
     disbanded = models.BooleanField(default=False)
     founding = models.BooleanField(default=False, help_text="Its player is still building it.")
+    colour = models.CharField(max_length=20, default="")
+    story = models.TextField(default="")
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
         return reverse("warband", args=[self.pk])
+
+    @property
+    def hue(self) -> str:
+        """One that has no colour of its own is lent one."""
+        return self.colour or COLOURS[self.key % len(COLOURS)]
 
     def latest_battle(self) -> int:
         """The key of the last that it has confirmed a report for, or 0."""
@@ -47,6 +55,7 @@ class Fighter(GameRow):
     status = models.CharField(max_length=20, default=Status.ACTIVE.value)
     since = models.PositiveIntegerField(default=0, help_text="The entry that set the status.")
     captor = models.ForeignKey(Warband, models.PROTECT, null=True, related_name="captives")
+    biography = models.TextField(default="")
     talks_over = models.BooleanField(default=False)
     rescued_in = models.ForeignKey(
         "Battle",

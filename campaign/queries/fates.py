@@ -59,4 +59,8 @@ def fates_in(entries: QuerySet[Entry]) -> list[Fate]:
 
 def fallen(campaign_id: int) -> QuerySet[Fighter]:
     dead = Fighter.objects.filter(campaign=campaign_id, status=Status.DEAD)
-    return dead.select_related("warband").only("name", "type", "warband__name").order_by("-since")
+    return (
+        dead.select_related("warband")
+        .only("name", "type", "warband__name", "warband__colour")
+        .order_by("-since")
+    )

@@ -66,6 +66,8 @@ class Warband(GameRow):
     outside: bool = False
     disbanded: bool = False
     founding: bool = False
+    colour: v.Colour = ""
+    story: str = ""
 
 
 class Fighter(GameRow):
@@ -81,6 +83,7 @@ class Fighter(GameRow):
     captor: v.WarbandKey | None = None
     talks_over: bool = False
     rescued_in: v.BattleKey | None = None
+    biography: str = ""
 
 
 class Condition(GameRow):

@@ -23,6 +23,13 @@ class ExportedCampaign(Strict):
     members: dict[int, ExportedMember]
 
 
+class ExportedPicture(Strict):
+    """These follow the entries."""
+
+    key: v.Number
+    large: bytes
+
+
 class SavedMember(ExportedMember):
     account: int | None
     looked: int = 0
@@ -117,6 +124,15 @@ class Post(Strict):
     trouble: str
 
 
+class Picture(Strict):
+    id: int
+    campaign: int
+    digest: str
+    size: int
+    large: bytes
+    small: bytes
+
+
 LISTED: dict[str, type[Strict]] = {
     "account": User,
     "notice": Notice,
@@ -124,5 +140,6 @@ LISTED: dict[str, type[Strict]] = {
     "offered": OfferedCaptive,
     "webhook": Webhook,
     "post": Post,
+    "picture": Picture,
 }
 """The rows that no journal holds, by their tags in a backup. Each is named as its model is."""

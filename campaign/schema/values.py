@@ -25,6 +25,7 @@ from rulesets.house.versions import read_part
 SPAN = 10**9
 """Keys, and the numbers of entries, stay below this."""
 LARGEST_TOTAL = 10**15
+COLOURS = ("rust", "blue", "green", "violet", "gold", "crimson", "teal", "pink", "olive", "slate")
 
 Json = dict[str, Any]
 
@@ -86,6 +87,7 @@ Face = Annotated[int, Meta(ge=1, le=MOST_SIDES)]
 Chance = Annotated[str, Meta(pattern=r"\A[0-9]{1,4000}(/[1-9][0-9]{0,3999})?\Z")]
 Moment = Annotated[datetime, Meta(tz=True), Holds(lambda _, at: 1900 < at.year < 9000)]
 Zone = Annotated[Slug, Holds(lambda _, name: not name or name in time_zones())]
+Colour = Annotated[Code, Holds(lambda _, name: name in ("", *COLOURS))]
 Points = Annotated[int, Meta(ge=0, lt=2**15)]
 Income = Annotated[Code, Holds(lambda _, dice: Dice.parse(dice))]
 

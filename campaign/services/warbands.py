@@ -1,5 +1,6 @@
 """Founding and keeping a warband: its name, owner, purse and leader."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from campaign.errors import Refused
@@ -8,6 +9,7 @@ from campaign.models import Fighter, Warband, key_of
 from campaign.models.base import folded
 from campaign.queries.roster_rows import Rosters
 from campaign.schema.entries import Part
+from campaign.schema.values import COLOURS
 from campaign.services.status import is_hired
 from rulesets.core import fighters as values
 from rulesets.core.fighters import ON_THE_BOOKS, Status
@@ -44,7 +46,8 @@ def open_warband(
     if not owned:
         journal.may.administer().require()
     playing = Warband.objects.filter(campaign=journal.campaign, outside=False, disbanded=False)
-    if playing.count() >= MOST_WARBANDS:
+    worn = Counter(each.hue for each in playing.only("colour"))
+    if worn.total() >= MOST_WARBANDS:
         raise Refused(f"A campaign has at most {MOST_WARBANDS} {journal.game.words.warband}s.")
     _require_own_name(journal, name)
     usual = journal.campaign.rules["starting_credits"]
@@ -53,7 +56,10 @@ def open_warband(
         "found", f"Founded {name}, with {purse} {journal.game.words.money}"
     ) as entry:
         owner = journal.member if owned else None
-        warband = entry.create(Warband, name=name, faction=faction, owner=owner, founding=founding)
+        colour = min(COLOURS, key=worn.__getitem__)
+        warband = entry.create(
+            Warband, name=name, faction=faction, owner=owner, founding=founding, colour=colour
+        )
         if purse != usual:
             entry.body.flags.append("by_hand")
             entry.body.text += f" in place of {usual}"

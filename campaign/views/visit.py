@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from django.contrib import messages
@@ -13,12 +14,14 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.templatetags.static import static
 from django.utils import timezone
+from django.utils.functional import SimpleLazyObject
 from django.views.decorators.http import require_http_methods
 
 from campaign.errors import PastLimit, Refused, Repeated
 from campaign.journal import Actor
 from campaign.models import Campaign, Member, Warband
 from campaign.permissions import Rights, Verdict
+from campaign.queries.pictures import digests
 from campaign.schema.values import SPAN
 
 Found = TypeVar("Found", bound=models.Model)
@@ -120,6 +123,7 @@ class Visit:
             "game": self.game,
             "words": self.game.words,
             "armoury": campaign.rules.armoury,
+            "pictures": SimpleLazyObject(partial(digests, campaign)),
             "refusal": self.refusal,
             "past_limit": isinstance(self.refusal, PastLimit),
             "acting_for": self.acting_for,

@@ -1,15 +1,22 @@
 """What came of a battle, in a few lines."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db.models import Q
+from msgspec import structs
 
-from campaign.models import Battle, Entry, Fighter, Member, Side, Warband, id_of, key_of
+from campaign.models import Battle, Entry, Fighter, Member, Side, id_of, key_of
 from campaign.queries.cache import cached
+from campaign.queries.fates import fates_in
+from recovery.history.tales import Tale, Weight, happenings, sentences, tales_of
 from recovery.wizard.board import Board
+from recovery.wizard.difference import CORRECTED
+from recovery.wizard.musters import outcome_of
 from recovery.wizard.report_lines import describe_line, describe_result
+from rulesets.core.effects import EARNED
+from rulesets.core.outcomes import Outcome
 
 AFTERWARDS = ("swap", "release", "ransom", "territory")
 
@@ -17,13 +24,16 @@ AFTERWARDS = ("swap", "release", "ransom", "territory")
 @dataclass(frozen=True)
 class SideSummary:
     side: Side
-    lines: list[tuple[Fighter | None, list[str]]]
+    routine: list[str]
+    """Experience, income and the like, in a sentence or two each."""
 
 
 @dataclass(frozen=True)
 class Summary:
     battle: Battle
     result: str
+    tales: list[Tale]
+    """The gravest first, and then the advances."""
     outcomes: list[SideSummary]
     swaps: list[str]
     afterwards: list[str]
@@ -32,19 +42,31 @@ class Summary:
     receipt: str
 
     @property
+    def harm(self) -> list[Tale]:
+        return [each for each in self.tales if each.weight is not Weight.ADVANCE]
+
+    @property
+    def advances(self) -> list[Tale]:
+        return [each for each in self.tales if each.weight is Weight.ADVANCE]
+
+    @property
     def text(self) -> str:
         """For the group's chat."""
-        lines = [f"{self.battle}: {self.result}", self.battle.scenario]
-        for outcome in self.outcomes:
-            lines.append(
-                f"\n{outcome.side.warband}{'' if outcome.side.finished else ' (not finished)'}"
-            )
-            lines += [
-                f"- {f'{who}: ' if who else ''}{'; '.join(notes)}" for who, notes in outcome.lines
-            ]
-        lines += [f"\n{line}" for line in self.afterwards[:1]] + self.afterwards[1:]
-        lines += [f"Note: {flag}" for flag in self.flags]
-        return "\n".join(filter(None, [*lines, f"\nReceipt {self.receipt}"]))
+        scenario = f" ({self.battle.scenario})" * bool(self.battle.scenario)
+        sections = [
+            [f"{self.battle}: {self.result}{scenario}"],
+            [f"- {each.fighter.warband}: {each}" for each in self.harm],
+            [f"- {each.fighter.warband}: {each.headline}." for each in self.advances],
+            *(
+                [f"{each.side}{' (not finished)' * (not each.side.finished)}"]
+                + [f"- {line}" for line in each.routine]
+                for each in self.outcomes
+                if each.routine or not each.side.finished
+            ),
+            [*self.afterwards, *(f"Note: {flag}" for flag in self.flags)],
+            [f"Receipt {self.receipt}"],
+        ]
+        return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
 def summarise(board: Board) -> Summary:
@@ -53,11 +75,14 @@ def summarise(board: Board) -> Summary:
     notable = list(
         entries.filter(Q(flagged=True) | Q(action__in=AFTERWARDS), void=None).order_by("pk")
     )
+    steps = [step for side in board.playing for step in board.steps_of(side.warband)]
+    tales = tales_of(happenings(steps, board.rosters, fates_in(entries)), board.rosters)
     return Summary(
         battle,
         describe_result(board.playing),
+        tales,
         [
-            SideSummary(side, _lines(board, side.warband))
+            SideSummary(side, list(_routine(board, side, tales)))
             for side in board.playing
             if not side.warband.outside
         ],
@@ -65,6 +90,12 @@ def summarise(board: Board) -> Summary:
         [str(entry) for entry in notable if entry.action in AFTERWARDS],
         [*_late_casualties(board), *_flags(board, [each for each in notable if each.flagged])],
         entries.order_by("-battle", "-pk")[0].receipt,
+    )
+
+
+def summary_to_show(board: Board) -> Summary:
+    return cached(
+        f"summary:{board.sides[0].battle_id}", board.campaign.stamp, lambda: summarise(board)
     )
 
 
@@ -81,12 +112,22 @@ def swaps_in(board: Board) -> list[str]:
     return cached(f"swaps:{board.battle.pk}", board.campaign.stamp, work)
 
 
-def _lines(board: Board, warband: Warband) -> list[tuple[Fighter | None, list[str]]]:
-    notes: defaultdict[Fighter | None, list[str]] = defaultdict(list)
-    for step in board.steps_of(warband):
-        notes[board.fighter_in(step)] += step.notes
-    whole_warband_last = sorted(notes.items(), key=lambda line: line[0] is None)
-    return [(fighter, said) for fighter, said in whole_warband_last if said]
+def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:
+    """What no tale tells, leaving out the steps that came to nothing."""
+    told = {step for tale in tales for step in tale.steps}
+    experience: Counter[Fighter | None] = Counter()
+    rest = []
+    for step in board.steps_of(side.warband):
+        outcome, fighter = outcome_of(board, step), board.fighter_in(step)
+        experience[fighter] += outcome.experience
+        counts = {name: each for name, each in outcome.counts.items() if name != EARNED}
+        besides = structs.replace(outcome, experience=0, counts=counts, memo={})
+        if step.notes and step not in told and besides != Outcome():
+            notes = step.notes[-1:] if step.notes[-1].startswith(CORRECTED) else step.notes
+            rest.append((f"{fighter}: " if fighter else "") + sentences(notes))
+    if gains := [f"{who} {gain:+}" for who, gain in experience.items() if who and gain]:
+        yield f"Experience: {', '.join(gains)}."
+    yield from rest
 
 
 def _late_casualties(board: Board) -> Iterator[str]:

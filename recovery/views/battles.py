@@ -1,4 +1,4 @@
-"""The list of battles, opening and calling off one, and the table view."""
+"""The list of battles, opening one, and what is changed of one apart from its report."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -6,8 +6,7 @@ from django.views.decorators.http import require_safe
 
 from campaign.errors import Repeated
 from campaign.forms.fields import ConfirmForm, number_in
-from campaign.models import Battle, Roll, Side
-from campaign.queries.cache import cached
+from campaign.models import Battle, Side
 from campaign.views.visit import (
     ACT,
     page_and_form,
@@ -17,11 +16,7 @@ from campaign.views.visit import (
 )
 from recovery.battles import opening, particulars, taking_part
 from recovery.battles.listing import page_of_battles
-from recovery.battles.stages import all_finished, stage_of
-from recovery.battles.summary import swaps_in
 from recovery.forms.battles import AddSideForm, BattleDateForm, NewBattleForm, WriteUpForm
-from recovery.views.boards import visit_battle
-from recovery.wizard import report_lines
 
 
 @require_safe
@@ -142,33 +137,4 @@ def write_up(request: HttpRequest, pk: int) -> HttpResponse:
         title=f"{side.battle}, as {side} saw it",
         button="Save",
         back=side.battle,
-    )
-
-
-def _latest_roll(battle_id: int) -> Roll | None:
-    standing = Roll.objects.filter(battle=battle_id, entry__void=None)
-    return standing.select_related("fighter", "warband").order_by("-pk").first()
-
-
-@require_safe
-def table_view(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, board = visit_battle(request, pk)
-    panels = [
-        {
-            "side": side,
-            "stage": stage_of(board, side),
-            "done": [
-                (board.fighter_in(step), step) for step in board.steps_of(side.warband) if step.done
-            ],
-        }
-        for side in board.playing
-    ]
-    return visit.render_live(
-        "recovery/table.html",
-        battle=board.battle,
-        result=report_lines.describe_result(board.playing),
-        roll=cached(f"latest_roll:{pk}", visit.campaign.stamp, lambda: _latest_roll(pk)),
-        panels=panels,
-        swaps=swaps_in(board),
-        finished=all_finished(board.sides),
     )

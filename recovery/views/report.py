@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST, require_safe
 from campaign.forms.fields import number_in
 from campaign.models import Battle, Conquest, Fighter, Side, key_of
 from campaign.permissions import Rights
-from campaign.queries.cache import cached
 from campaign.services.warbands import Vacancy, vacancy
 from campaign.views.visit import (
     ACT,
@@ -23,7 +22,7 @@ from campaign.views.visit import (
 from recovery.battles import briefing, opening, report_rows, reports, taking_part, taps
 from recovery.battles.missed import add_to_muster, missed_by
 from recovery.battles.stages import all_finished, stage_of
-from recovery.battles.summary import summarise
+from recovery.battles.summary import summary_to_show
 from recovery.corrections import amending
 from recovery.views.boards import visit_battle
 from recovery.views.captives import deal_panel, with_news
@@ -113,9 +112,7 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         result_open=writes and not fixed,
         flight_open=writes and battle.over and not all(side.fixed for side in rostered),
         finished=all_finished(board.sides),
-        summary=cached(f"summary:{battle.pk}", board.campaign.stamp, lambda: summarise(board))
-        if fixed or deals != standing
-        else None,
+        summary=summary_to_show(board) if fixed or deals != standing else None,
         summary_first=not unfinished,
         can_date=writes,
         can_add_side=writes and len(board.sides) < opening.MOST_SIDES,

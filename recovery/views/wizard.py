@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.errors import Refused
 from campaign.forms.fields import ReasonForm, number_in
-from campaign.models import Roll, Side, Warband
+from campaign.models import Side, Warband
 from campaign.permissions import Rights
 from campaign.queries.cards import card_for
 from campaign.services.warbands import vacancy
@@ -23,8 +23,9 @@ from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import swaps_in
 from recovery.corrections import amending, closing
 from recovery.forms.wizard import pad_for, read_number, read_reply
-from recovery.models import Answer, Step
+from recovery.models import Step
 from recovery.views.captives import with_news
+from recovery.views.latest_results import amendable, latest_results
 from recovery.wizard import answering, diverged
 from recovery.wizard.board import Board
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
@@ -85,7 +86,10 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
     since = _since(visit, in_battle=side is not None)
     here = f"{request.path}?since={since}"
     asked = f"&{urlencode({'step': current.slot})}" if current else ""
-    results, ask = _results(tasks, since, current), current and _ask(visit, board, current, tasks)
+    results, ask = (
+        latest_results(tasks, since, current),
+        current and _ask(visit, board, current, tasks),
+    )
     rolls_on = bool(ask) and _rolls_on(visit, board, ask or {})
     return visit.render_live(
         "recovery/wizard.html",
@@ -101,7 +105,7 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
         ask=ask,
         results=results,
         cut_short=board.cut_short,
-        amendable=_amendable(results),
+        amendable=amendable(results),
         amendments=amending.waiting(board),
         held_up=any(step.pending_amendment for step in board.steps_of(warband)),
         may_roll=visit.may.roll_for(warband, board.sides),
@@ -196,31 +200,6 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
             "pad": new and pad_for(len(new.sides), new.sides[0]),
         }
     return ask
-
-
-def _results(tasks: list[Task], since: int, current: Task | None) -> list[tuple[Task, list[Roll]]]:
-    """The steps that the latest action moved, each with its rolls."""
-    started = [
-        (task, task.step)
-        for task in tasks
-        if task.step and (task.step.moved >= since or task is current)
-    ]
-    if not started:
-        return []
-    latest = max(step.moved for _, step in started)
-    moved = [(task, step) for task, step in started if step.moved == latest]
-    answers = Answer.objects.filter(step__in=[step.pk for _, step in moved])
-    rolls = list(
-        Roll.objects.filter(pk__in=answers.values("entry")).select_related("entry").order_by("pk")
-    )
-    return [(task, [roll for roll in rolls if roll.step == step.key]) for task, step in moved]
-
-
-def _amendable(results: list[tuple[Task, list[Roll]]]) -> Roll | None:
-    """The table roll with which the latest action began."""
-    rolls = ((roll, task.step) for task, rolls in results for roll in rolls if task.step)
-    latest = ((roll, step) for roll, step in rolls if roll.number >= step.moved)
-    return next((roll for roll, step in latest if amending.looks_amendable(roll, step)), None)
 
 
 def _loose_ends(board: Board, may: Rights, warband: Warband) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from campaign.journal import EntryDraft
 from campaign.models import Fighter, Line
 from campaign.services.belongings import give_condition, remove_item
 from campaign.services.status import change_status, is_hired, retire_if_due, tell_of_dying
+from recovery.history.tales import CAPTURED_BY
 from recovery.wizard.board import Board
 from recovery.wizard.planning import Task
 from recovery.wizard.warband_effects import write_to_warband
@@ -100,7 +101,7 @@ def _lose(entry: EntryDraft, board: Board, task: Task, loss: effects.Lose) -> It
         remove_item(entry, rosters, item.key, loss.how)
         yield f"{item.name} is {loss.how}"
         if fighter and before:
-            yield from _characteristics(board.game, before, rosters.fighter(fighter))
+            yield from _changes(board.game, before, rosters.fighter(fighter))
 
 
 def change(
@@ -114,15 +115,16 @@ def change(
     match effect:
         case effects.Gain(condition):
             give_condition(entry, rosters, fighter, condition)
-            unnamed = game.kind_of(condition).asks and not condition.about
-            yield game.label(condition) + (" (to be named)" if unnamed else "")
-            yield from _characteristics(game, before, after)
+            changes = _changes(game, before, after)
+            said_by_those = changes and game.kind_of(condition).group == "advance"
+            yield from changes if said_by_those else [game.label(condition), *changes]
         case effects.Track(say=say) if say:
             yield say
         case effects.Experience():
-            yield f"Experience {before.experience} to {after.experience}"
+            by = after.experience - before.experience
+            yield f"{'Loses' if by < 0 else 'Gains'} {abs(by)} experience (now {after.experience})"
         case effects.Promote(type_):
-            yield f"Now a {type_}"
+            yield f"Becomes a {type_}"
         case effects.Bench(reason):
             bench(entry, board, fighter, reason)
             yield f"Misses this {game.words.battle}"
@@ -152,17 +154,14 @@ def _become(
     rest = effects.Kit.STASHED if kit is effects.Kit.LOST else kit
     change_status(entry, rosters, fighter, status, kit=rest, captor=captor)
     if status != Status.ACTIVE:
-        yield f"Captured by {captor}" if captor else board.game.statuses[status].absence
+        yield f"{CAPTURED_BY} {captor}" if captor else board.game.statuses[status].absence
     if moved and kit is not effects.Kit.KEPT:
-        where = "lost" if kit is effects.Kit.LOST else f"to the stash of {holder}"
-        yield f"{', '.join(item.name for item in moved)} {where}"
+        where = "Lost with them" if kit is effects.Kit.LOST else f"Into the stash of {holder}"
+        yield f"{where}: {', '.join(item.name for item in moved)}"
 
 
-def _characteristics(game: Ruleset, before: values.Fighter, after: values.Fighter) -> Iterator[str]:
-    was = game.profile(before)
-    for name, value in game.profile(after).items():
-        if value != was[name]:
-            yield f"{game.stats[name].label} {was[name]} to {value}"
+def _changes(game: Ruleset, before: values.Fighter, after: values.Fighter) -> list[str]:
+    return [f"{each[0].upper()}{each[1:]}" for each in game.changes(before, after)]
 
 
 def bench(entry: EntryDraft, board: Board, fighter: Fighter, reason: str) -> None:

@@ -33,7 +33,7 @@ def write_to_warband(
         case effects.Claim(name, income):
             land = entry.create(Territory, warband=warband, name=name, income=income)
             rosters.territories.append(land)
-            yield f"{name} ({income})"
+            yield f"Claims {name}, which earns {income}"
         case effects.SetTerms() if battle and not battle.over:
             entry.set(battle, **vars(effect), rolled="scenario" if effect.scenario else "attacker")
 
@@ -61,4 +61,6 @@ def _pay(entry: EntryDraft, board: Board, warband: Warband, pay: effects.Pay) ->
         yield from settle_up(entry, side, pay.amount, money)
     else:
         entry.pay(warband, max(pay.amount, -before) if pay.fine else pay.amount)
-    yield f"{warband.credits - before:+} {money} ({before} to {warband.credits})"
+    if change := warband.credits - before:
+        way = "go in" if change > 0 else "come out of"
+        yield f"{abs(change)} {money} {way} the purse (now {warband.credits})"

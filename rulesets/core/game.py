@@ -129,6 +129,14 @@ class Game:
             items=tuple(replace(item, offsets="") for item in fighter.items),
         )
 
+    def changes(self, before: Fighter, after: Fighter) -> Iterator[str]:
+        """To their characteristics, as what follows their name in a sentence."""
+        was = self.profile(before)
+        for name, value in self.profile(after).items():
+            if by := value - was[name]:
+                verb = f"gains +{by}" if by > 0 else f"loses {-by}"
+                yield f"{verb} {self.stats[name].long} (now {value})"
+
     def _modifiers(self, fighter: Fighter) -> Iterator[tuple[str, Mapping[str, int]]]:
         times: Counter[str] = Counter()
         for condition in fighter.conditions:

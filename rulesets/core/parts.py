@@ -32,6 +32,15 @@ class Words:
 
 
 @dataclass(frozen=True)
+class Look:
+    """One of those in static/looks.css, with its two colours for what a browser does not draw."""
+
+    name: str = "hazard"
+    dark: str = "#211d18"
+    bright: str = "#e8822e"
+
+
+@dataclass(frozen=True)
 class Stat:
     name: str
     label: str

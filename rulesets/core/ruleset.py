@@ -22,7 +22,7 @@ from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.missing import let_off, sits_out
-from rulesets.core.parts import Chart
+from rulesets.core.parts import Chart, Look
 from rulesets.core.procedures import added_table, given_by_ruling
 from rulesets.core.report import Report
 from rulesets.core.runner import Rule
@@ -42,6 +42,7 @@ class Ruleset(Game):
     rules: Mapping[str, Rule]
     report: Report
     stored: Stored
+    look = Look()
     founding = Founding()
     one_each: Mapping[str, str] = {}
     """The categories of the armoury from which a fighter carries one item, each with its words."""

@@ -6,7 +6,7 @@ from rulesets.core.effects import Track
 from rulesets.core.features import Allies, Calendar, starting_credits
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.parts import Field, Words, by_name
+from rulesets.core.parts import Field, Look, Words, by_name
 from rulesets.core.report import Report
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Plan, Situation
@@ -20,6 +20,7 @@ class Pendragon(Ruleset):
     id = "pendragon"
     name = "Pendragon followers (house rules)"
     words = Words("unit", "knight", "librum", faction="Lord", unhurt="unhurt")
+    look = Look("heraldry", "#16306b", "#e3b64a")
     stats = knights.STATS
     types = knights.TYPES
     conditions = knights.CONDITIONS

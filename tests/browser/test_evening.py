@@ -129,14 +129,14 @@ def test_an_evening_with_table_dice_takes_at_most_35_touches(players, record_pro
     host.sees("11/36")
     for faces in ((2, 2), (4, 1), (2, 3), (5,)):
         host.dice(*faces)
-    host.sees("M 4 to 3")
+    host.sees("Loses 1 Movement (now 3)")
     expect(host.page.locator("#announce")).to_contain_text("Leg Wound (right)")
     for faces in ((1, 3), (6, 2), (3, 5)):
         guest.dice(*faces)
     assert wrap_up(host, guest, record_property) <= 35
 
     summary = host.page.get_by_label("The summary as text").input_value()
-    assert "- Tam: Chest Wound; T 3 to 2" in summary
+    assert "- Tam: Chest Wound; Loses 1 Toughness (now 2)" in summary
     assert "- Moth: Captured by Rats" in summary
     host.tap("Copy the summary")
     host.sees("Copied")

@@ -26,7 +26,7 @@ def watcher(phone, group, roller):
 
 def test_a_roll_on_one_phone_shows_on_the_other_also_after_a_restart(site, roller, watcher):
     roller.dice(2, 2)
-    watcher.sees("T 3 to 2")
+    watcher.sees("Loses 1 Toughness (now 2)")
     site.stop()
     expect(watcher.page.get_by_text("Not connected")).to_be_visible()
     site.start()
@@ -88,7 +88,7 @@ def test_a_roll_whose_answer_was_lost_is_retried_and_counts_once(group, roller):
     expect(roller.page.get_by_role("alert")).to_contain_text("No connection")
     roller.page.unroute("**/sides/**")
     roller.tap("Try again")
-    roller.sees("T 3 to 2")
+    roller.sees("Loses 1 Toughness (now 2)")
     expect(roller.page.locator("#trouble")).to_be_hidden()
     assert [roll.faces for roll in group.rolls()] == [[2, 2]]
 
@@ -120,7 +120,7 @@ def test_a_double_tap_does_not_roll_the_next_question(group, roller):
         document.elementFromPoint(x + 9, y + 9).click();
     }, { once: true })""")
     roller.dice(2, 2)
-    roller.sees("T 3 to 2")
+    roller.sees("Loses 1 Toughness (now 2)")
     roller.dice(4, 4)
     assert [roll.value for roll in group.rolls()] == [22, 44]
 

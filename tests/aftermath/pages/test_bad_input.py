@@ -72,7 +72,7 @@ def test_a_second_sending_shows_the_first_roll(group, wizard, second):
     wizard(face=[2, 2])
     again = wizard(**{"face": [2, 2], **second})
     assert again.status_code == 200
-    assert "T 3 to 2" in again.text
+    assert "Loses 1 Toughness (now 2)" in again.text
     assert [roll.value for roll in group.rolls()] == [22]
 
 
@@ -81,7 +81,7 @@ def test_the_wizard_works_without_htmx(group):
     client, url = client_for(group.owner), group.side(group.ours).get_absolute_url()
     page = client.post(url, {**question_on(client, url), "face": [3, 2]}, follow=True)
     assert page.redirect_chain == [(url, 302)]
-    assert "I 3 to 2" in page.text
+    assert "Loses 1 Initiative (now 2)" in page.text
 
 
 @pytest.mark.parametrize(

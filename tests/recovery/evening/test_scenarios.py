@@ -150,7 +150,7 @@ def test_loot_and_other_income_count_before_the_profit(playing):
     group.mark("Pip", loot=2)
     url = reverse("other_income", args=[group.side(group.ours).pk])
     client_for(group.owner).post(url, {"amount": 20, "reason": "A bounty"})
-    assert "Income: loot 70 + other income 20 = 90" in Wizard(group).play(1, 6).text
+    assert "The gang earned 90: loot 70 + other income 20" in Wizard(group).play(1, 6).text
     assert profit(group) == 45
     assert client_for(group.owner).post(url, {"amount": 50, "reason": "More"}).status_code == 422
     confirmed(client_for(group.organiser), url, {"amount": 50, "reason": "A slip"})

@@ -82,7 +82,7 @@ def test_a_12_in_the_chem_pit_pays_nothing_and_scars_its_worker(group):
     group.battle()
     wizard = Wizard(group)
     assert wizard.options == ["Tam", "Wick"]
-    assert "Income: Slag 15 + Chem Pit 0 = 15" in wizard.play("Wick", 6, 6).text
+    assert "The gang earned 15: Slag 15 + Chem Pit 0" in wizard.play("Wick", 6, 6).text
     assert (group.conditions("Tam"), group.conditions("Wick")) == ([], ["horrible_scars"])
 
 
@@ -171,7 +171,7 @@ def test_the_contact_and_the_doc_need_no_worker_and_do_not_stack(group):
     for name in ("Tam", "Wick"):
         group.mark(name, **OUT)
     wizard = Wizard(group).play(*DEAD, *DEAD, 3, 4, 2, 5)
-    said = "Income: loot 70 + Guilder Contact's bonus 10 + Friendly Doc's bonus 35 = 115"
+    said = "The gang earned 115: loot 70 + Guilder Contact's bonus 10 + Friendly Doc's bonus 35"
     assert (said in wizard.text, profit(group)) == (True, 50)
 
 
@@ -198,12 +198,14 @@ def test_a_miner_leaves_his_gang_and_adds_1_to_the_die_wherever_the_mine_goes(gr
     assert (group["Rook"].status, stash(group, "Rats")) == ("miner", ["Rook's gun"])
     give_up_territory(actor=group.owner, territory=mine, to=group.theirs)
     group.battle()
-    assert "Income: Mine Workings 50 = 50" in Wizard(group, group.theirs).play(4).text
+    assert "The gang earned 50: Mine Workings 50" in Wizard(group, group.theirs).play(4).text
 
 
 def test_with_the_switch_off_a_territory_only_pays(playing):
     group = playing("income")
     lands(group, "Gambling Den", "Chem Pit")
     group.battle()
-    assert "Income: Gambling Den 120 + Chem Pit 12 = 132" in Wizard(group).play(6, 6, 6, 6).text
+    assert (
+        "The gang earned 132: Gambling Den 120 + Chem Pit 12" in Wizard(group).play(6, 6, 6, 6).text
+    )
     assert group.conditions("Tam") == group.conditions("Wick") == []

@@ -45,7 +45,7 @@ def test_table_dice_are_read_tens_first_and_audited(gangs, side):
 
 def test_a_roll_says_what_it_changed(gangs, side):
     gangs.roll("Tam", *CHEST_WOUND)
-    assert gangs.rolls()[0].changed == ["Chest Wound", "T 3 to 2"]
+    assert gangs.rolls()[0].changed == ["Chest Wound", "Loses 1 Toughness (now 2)"]
 
 
 def test_a_roll_whose_effect_fails_is_not_saved(gangs, side, monkeypatch):

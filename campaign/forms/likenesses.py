@@ -1,0 +1,52 @@
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.html import format_html
+
+from campaign import images
+from campaign.errors import Refused
+from campaign.forms.fields import EditForm, note_field
+from campaign.schema.values import COLOURS
+
+TOO_LARGE = f"That file is over {images.LARGEST_UPLOAD >> 20} MB. Pick a smaller one."
+WHO_READS = "Everyone in the campaign can read it, and so can anyone with its public link."
+
+
+class PictureForm(forms.Form):
+    picture = forms.FileField(
+        label="A new picture",
+        required=False,
+        help_text="It is made small, and where it was taken is not kept.",
+        widget=forms.FileInput(
+            {
+                "accept": ",".join(f"image/{each.lower()}" for each in images.FORMATS),
+                "data-most-bytes": images.LARGEST_UPLOAD,
+                "data-too-large": TOO_LARGE,
+            }
+        ),
+    )
+
+    def clean_picture(self) -> images.Encoded | None:
+        file: UploadedFile | None = self.cleaned_data["picture"]
+        if not (file and file.file):
+            return None
+        if (file.size or 0) > images.LARGEST_UPLOAD:
+            raise forms.ValidationError(TOO_LARGE)
+        try:
+            return images.from_upload(file.file)
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+
+
+class BiographyForm(EditForm):
+    biography = note_field("Biography", rows=8, required=False, help_text=WHO_READS)
+
+
+class ColoursForm(EditForm):
+    colour = forms.ChoiceField(
+        choices=[
+            (each, format_html('<span class="swatch hue-{}"></span>{}', each, each.capitalize()))
+            for each in COLOURS
+        ],
+        widget=forms.RadioSelect({"class": "two"}),
+    )
+    story = note_field("Story", rows=8, required=False, help_text=WHO_READS)

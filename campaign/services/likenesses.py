@@ -1,0 +1,50 @@
+"""The pictures and words that players give their own fighters and warbands."""
+
+from campaign.errors import Refused
+from campaign.images import Encoded
+from campaign.journal import Actor, writing
+from campaign.journal.limits import require_short
+from campaign.models import Fighter, Job, Picture, Warband
+from campaign.queries.pictures import QUOTA, pictures_of, room_used
+from rulesets.core.limits import LONGEST_NOTE
+
+Depicted = Fighter | Warband
+
+
+def warband_of(subject: Depicted) -> Warband:
+    return subject if isinstance(subject, Warband) else subject.warband
+
+
+def describe(*, actor: Actor, subject: Depicted, **words: str) -> None:
+    """Set a fighter's `biography`, or a warband's `story` and `colour`."""
+    with writing(actor) as journal:
+        subject = journal.fresh(subject)
+        journal.may.speak_for(warband := warband_of(subject)).require()
+        for name, text in words.items():
+            require_short(name, text, LONGEST_NOTE)
+        changed = " and ".join(name for name in words if words[name] != getattr(subject, name))
+        fighter = subject if isinstance(subject, Fighter) else None
+        text = f"Changed the {changed} of {subject}"
+        with journal.entry("edit", text, warband=warband, fighter=fighter) as entry:
+            entry.set(subject, **words)
+
+
+def set_picture(*, actor: Actor, subject: Depicted, picture: Encoded | None) -> None:
+    """None removes it for good, which even an archived campaign allows."""
+    with writing(actor, even_if_archived=picture is None) as journal:
+        campaign, subject = journal.campaign, journal.fresh(subject)
+        journal.may.speak_for(warband := warband_of(subject)).require()
+        kept = pictures_of(campaign).exclude(pk=subject.pk).values("pk")
+        removed, _ = Picture.objects.filter(campaign=campaign).exclude(pk__in=kept).delete()
+        if removed:
+            # An export that waits to be downloaded has it.
+            Job.objects.filter(campaign=campaign, pieces__isnull=False).delete()
+        if picture:
+            if room_used(campaign) + picture.size > QUOTA:
+                raise Refused(
+                    f"The campaign’s {QUOTA >> 20} MB for pictures are full. Remove one first."
+                )
+            Picture.objects.create(pk=subject.pk, campaign=campaign, **picture._asdict())
+        if picture or removed:
+            news = f"{'changed' if picture else 'removed'} the picture of {subject}"
+            journal.notify(warband.owner_id, news, subject.get_absolute_url(), by=journal.member)

@@ -1,0 +1,160 @@
+"""A fighter's career, and a warband's rivals."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from campaign.journal.reading import entries_of
+from campaign.models import Campaign, Entry, Fighter, Side, Warband, id_of, key_of
+from campaign.queries.cache import cached
+from campaign.queries.deeds import Takedown, fielded, takedowns
+from campaign.queries.fates import Fate, fates_in
+from campaign.queries.roster_rows import Rosters
+from campaign.queries.standings import PLAYING, counted
+from recovery.history.tales import Happening, Tale, Weight, happenings, sentences, tales_of
+from recovery.models import Step
+
+
+@dataclass
+class Chapter:
+    """A battle, or something that happened outside one."""
+
+    number: int
+    """Of the entry with which it began."""
+    title: str
+    link: str
+    date: date
+    day: int | None = None
+    side: Side | None = None
+    fought: bool = False
+    kills: list[Takedown] = field(default_factory=list)
+    tales: list[Tale] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Career:
+    chapters: list[Chapter]
+    """The latest first."""
+
+    @property
+    def battles(self) -> int:
+        return sum(each.fought for each in self.chapters)
+
+    @property
+    def kills(self) -> int:
+        return sum(len(each.kills) for each in self.chapters)
+
+
+def career_of(fighter: Fighter, rosters: Rosters) -> Career:
+    campaign, fates = rosters.campaign, _fates(fighter)
+    steps = Step.objects.filter(fighter=fighter).select_related("opened").order_by("pk")
+    happened = happenings(list(steps), rosters, fates)
+    tales = tales_of(happened, rosters)
+    told = {tale.steps[0]: tale for tale in tales}
+    in_steps = {fate.entry for each in happened for fate in each.fates}
+    entries = [fate.entry for fate in fates if fate.entry not in in_steps]
+    chapters = [
+        *_battles(campaign, fighter, tales),
+        *(
+            _of_step(campaign, fighter, each, told.get(each.step))
+            for each in happened
+            if not each.step.side_id and (each.rolls or each.step in told)
+        ),
+        *(
+            _of_entry(campaign, each, str(each), each.get_absolute_url())
+            for each in (*entries, *_lootings(campaign, fighter))
+        ),
+    ]
+    return Career(sorted(chapters, key=lambda each: -each.number))
+
+
+def _battles(campaign: Campaign, fighter: Fighter, tales: list[Tale]) -> list[Chapter]:
+    """Those that they fought in, or that something came of for them."""
+    playing = Side.objects.filter(PLAYING, campaign=campaign, battle__called_off=False)
+    own = playing.filter(warband=fighter.warband_id)
+    fought = {side for key, side in fielded(own) if key == fighter.key}
+    kills, by_side = defaultdict(list), defaultdict(list)
+    for each in takedowns(campaign, playing.filter(battle__in=own.values("battle"))):
+        if each.by == fighter.key:
+            kills[each.victim.side.battle_id].append(each)
+    for tale in tales:
+        by_side[tale.steps[0].side_id].append(tale)
+    return [
+        Chapter(
+            key_of((battle := side.battle).opened_id),
+            battle.title,
+            battle.get_absolute_url(),
+            battle.date,
+            battle.day,
+            side,
+            side.pk in fought,
+            kills[battle.pk],
+            by_side[side.pk],
+        )
+        for side in own.select_related("battle")
+        if side.pk in fought or by_side[side.pk]
+    ]
+
+
+def _of_step(campaign: Campaign, fighter: Fighter, each: Happening, tale: Tale | None) -> Chapter:
+    step = each.step
+    chapter = _of_entry(campaign, step.opened, step.title, step.get_absolute_url())
+    said = sentences(step.notes).removesuffix(".") or "Under way"
+    chapter.tales = [tale or Tale(Weight.SCRAPE, fighter, said, [], each.rolls, [step])]
+    return chapter
+
+
+def _of_entry(campaign: Campaign, entry: Entry, title: str, link: str) -> Chapter:
+    day = timezone.localdate(entry.at, campaign.zone)
+    return Chapter(entry.number, title, link, day, entry.data.day)
+
+
+def _fates(fighter: Fighter) -> list[Fate]:
+    """Their last was the one that gave them today's status."""
+    until = entries_of(fighter.campaign_id).filter(
+        pk__lte=id_of(fighter.campaign_id, fighter.since)
+    )
+    about_them = until.filter(body__contains=f'["set","fighter",{fighter.key},')
+    return [each for each in fates_in(about_them) if each.fighter == fighter]
+
+
+def _lootings(campaign: Campaign, fighter: Fighter) -> list[Entry]:
+    if not (campaign.game.captives and campaign.game.captives.loot):
+        return []
+    found = entries_of(campaign.pk).exclude(action="roll").filter(action="loot", void=None)
+    return [each for each in found if each.data.fighter == fighter.key]
+
+
+class Rival(NamedTuple):
+    warband: Warband
+    won: int
+    lost: int
+    drawn: int
+    """Each by the warband whose rival this is."""
+
+
+def rivals_of(campaign: Campaign, warband: Warband) -> list[Rival]:
+    """Those that it has met most come first."""
+    return cached(
+        f"rivals:{warband.pk}", campaign.battles_stamp, lambda: _rivals(campaign, warband)
+    )
+
+
+def _rivals(campaign: Campaign, warband: Warband) -> list[Rival]:
+    own = Side.objects.filter(PLAYING, warband=warband).values("battle")
+    sides = counted(campaign).filter(battle__in=own).select_related("warband")
+    found = list(
+        sides.only("battle", "result", "warband__name", "warband__colour", "warband__outside")
+    )
+    ours = {side.battle_id: side.result for side in found if side.warband == warband}
+    met: defaultdict[Warband, Counter[str]] = defaultdict(Counter)
+    for side in found:
+        result = ours.get(side.battle_id, side.result)
+        allied = result == side.result and (result != Side.Result.DRAW or campaign.game.allies)
+        if side.warband != warband and not (allied and not side.warband.outside):
+            met[side.warband][result] += 1
+    rivals = [Rival(each, *(met[each][result] for result in Side.Result)) for each in met]
+    return sorted(rivals, key=lambda each: (-sum(each[1:]), each.warband.pk))

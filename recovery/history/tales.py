@@ -1,0 +1,156 @@
+"""What became of a fighter, as a player would tell it.
+
+It is told from the rows as they are today, so a skill has the name that it was given afterwards.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, auto
+
+from campaign.models import Fighter, Roll, key_of
+from campaign.queries.fates import Fate
+from campaign.queries.roster_rows import Rosters
+from recovery.models import Answer, Step
+from rulesets.core.fighters import Condition, Status
+from rulesets.core.ruleset import Ruleset
+
+CAPTURED_BY = "Captured by"
+MOST_DICE_IN_TEXT = 8
+
+
+class Weight(IntEnum):
+    """In the order in which they are told."""
+
+    DEATH = auto()
+    LOSS = auto()
+    INJURY = auto()
+    SCRAPE = auto()
+    ADVANCE = auto()
+
+
+@dataclass
+class Happening:
+    """A step, with what it left behind."""
+
+    step: Step
+    rolls: list[Roll] = field(default_factory=list)
+    gained: list[Condition] = field(default_factory=list)
+    fates: list[Fate] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Tale:
+    weight: Weight
+    fighter: Fighter
+    headline: str
+    details: list[str]
+    rolls: list[Roll]
+    steps: list[Step]
+
+    def __str__(self) -> str:
+        dice = ", ".join(map(self._die, self.dice[:MOST_DICE_IN_TEXT]))
+        return sentences([self.headline, *self.details, *[f"Rolled {dice}"] * bool(dice)])
+
+    @property
+    def dice(self) -> list[Roll]:
+        return [each for each in self.rolls if not each.discarded]
+
+    @property
+    def link(self) -> str:
+        return self.steps[0].get_absolute_url()
+
+    def _die(self, roll: Roll) -> str:
+        known = roll.label == str(roll.value) or roll.label.casefold() in self.headline.casefold()
+        return str(roll.value) if known else f"{roll.value} ({roll.label})"
+
+
+def sentences(parts: Sequence[str]) -> str:
+    return " ".join(f"{each.removesuffix('.')}." for each in parts)
+
+
+def happenings(steps: Sequence[Step], rosters: Rosters, fates: Sequence[Fate]) -> list[Happening]:
+    """Of those steps that are a fighter's in these rosters."""
+    found = {s.pk: Happening(s) for s in steps if key_of(s.fighter_id) in rosters.fighters}
+    answers = Answer.objects.filter(step__in=found)
+    by_entry = {each.step.opened_id: each for each in found.values()}
+    by_entry |= {entry: found[step] for entry, step in answers.values_list("entry", "step")}
+    for roll in Roll.objects.filter(pk__in=answers.values("entry")).defer("odds").order_by("pk"):
+        if roll.pk in by_entry:
+            by_entry[roll.pk].rolls.append(roll)
+    for gained in (each for history in rosters.history.values() for each in history):
+        if gained.cause_id in by_entry:
+            by_entry[gained.cause_id].gained.append(gained.condition)
+    for fate in fates:
+        if fate.entry.pk in by_entry:
+            by_entry[fate.entry.pk].fates.append(fate)
+    return list(found.values())
+
+
+def tales_of(happened: Sequence[Happening], rosters: Rosters) -> list[Tale]:
+    """One for each advance, and one for all the harm that a battle did to a fighter."""
+    game, together = rosters.game, defaultdict(list)
+    tales: list[Tale] = []
+    for each in happened:
+        fighter = rosters.fighters[key_of(each.step.fighter_id or 0)]
+        tales += _advances(game, fighter, each)
+        together[fighter, each.step.side_id or each.step.pk].append(each)
+    for (fighter, _), own in together.items():
+        if any(_harms(game, each) for each in own):
+            care = [e for e in own if _harms(game, e) or (e.step.outcome or {}).get("tracks")]
+            tales.append(_harm(game, fighter, care))
+    return sorted(tales, key=lambda each: (each.weight, each.steps[0].pk))
+
+
+def _harms(game: Ruleset, each: Happening) -> bool:
+    marks = any(game.kind_of(condition).group != "advance" for condition in each.gained)
+    return bool(each.step.line or each.fates or marks)
+
+
+def _advances(game: Ruleset, fighter: Fighter, each: Happening) -> Iterator[Tale]:
+    step = each.step
+    if promoted := (step.outcome or {}).get("type"):
+        yield Tale(Weight.ADVANCE, fighter, f"{fighter} becomes a {promoted}", [], [], [step])
+    for condition in each.gained:
+        if (kind := game.kind_of(condition)).group != "advance":
+            continue
+        before = step.start.fighter
+        after = replace(before, conditions=(*before.conditions, condition))
+        unnamed = f"has a new {kind.label.lower()}" + ", still to be named" * bool(kind.asks)
+        did = " and ".join(game.changes(before, after)) or (
+            f"learns {condition.about}" if condition.about else unnamed
+        )
+        yield Tale(Weight.ADVANCE, fighter, f"{fighter} {did}", [], each.rolls, [step])
+
+
+def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
+    steps, rolls = [each.step for each in own], [roll for each in own for roll in each.rolls]
+    gained = [condition for each in own for condition in each.gained]
+    fate = next((each for one in reversed(own) for each in reversed(one.fates)), None)
+    weight, did, told = _upshot(game, fate, gained)
+    if not (did or all(step.done for step in steps)):
+        did = "is still being rolled for"
+    labels = {each.label for each in rolls if not gained}
+    notes = (note for step in steps for note in step.notes if note not in labels)
+    details = [note for note in notes if not note.startswith(tuple(told))]
+    return Tale(weight, fighter, f"{fighter} {did or 'pulls through'}", details, rolls, steps)
+
+
+def _upshot(
+    game: Ruleset, fate: Fate | None, gained: list[Condition]
+) -> tuple[Weight, str, list[str]]:
+    """The worst of it, in words that follow their name, and the notes that those replace."""
+    if fate and fate.status == Status.CAPTURED:
+        return Weight.LOSS, f"is captured by {fate.captor}", [CAPTURED_BY]
+    if fate and fate.status != Status.ACTIVE:
+        status = game.statuses[fate.status]
+        weight = Weight.DEATH if fate.status == Status.DEAD else Weight.LOSS
+        return weight, status.news, [status.absence, f"{fate.fighter} {status.news}"]
+    if marks := [each for each in gained if game.kind_of(each).group == "injury"]:
+        labels = [game.kind_of(each).label for each in marks]
+        return Weight.INJURY, f"is marked for life: {', '.join(map(game.label, marks))}", labels
+    states = game.allies.states if game.allies else ()
+    labels = [game.label(each) for each in gained]
+    if now := next((each.lower() for each in reversed(labels) if each.lower() in states), ""):
+        return Weight.SCRAPE if now == states[0] else Weight.INJURY, f"is {now}", labels
+    return Weight.SCRAPE, f"has this on record: {', '.join(labels)}" if labels else "", labels

@@ -1,0 +1,59 @@
+"""What the wizard shows above its question: the steps that the latest action moved."""
+
+from dataclasses import dataclass
+
+from campaign.models import Roll
+from recovery.corrections import amending
+from recovery.models import Answer, Step
+from recovery.wizard.planning import Task
+
+
+@dataclass(frozen=True)
+class Moved:
+    task: Task
+    step: Step
+    rolls: list[Roll]
+
+    @property
+    def folded(self) -> list[Roll]:
+        """A long run of earlier rolls would push the next dice off the screen."""
+        earlier = [each for each in self.rolls if each.number < self.step.moved]
+        return earlier if len(earlier) > 1 else []
+
+    @property
+    def shown(self) -> list[Roll]:
+        return self.rolls[len(self.folded) :]
+
+    @property
+    def notes(self) -> list[str]:
+        """What it has changed: with rolls folded away, only what the others did."""
+        if not self.folded or not self.shown:
+            labels = [each.label for each in self.rolls if len(self.rolls) == 1]
+            return [note for note in self.step.notes if note not in labels]
+        return [note for roll in self.shown for note in roll.changed if note != roll.label]
+
+
+def latest_results(tasks: list[Task], since: int, current: Task | None) -> list[Moved]:
+    started = [
+        (task, task.step)
+        for task in tasks
+        if task.step and (task.step.moved >= since or task is current)
+    ]
+    if not started:
+        return []
+    latest = max(step.moved for _, step in started)
+    moved = [(task, step) for task, step in started if step.moved == latest]
+    answers = Answer.objects.filter(step__in=[step.pk for _, step in moved])
+    rolls = list(
+        Roll.objects.filter(pk__in=answers.values("entry")).select_related("entry").order_by("pk")
+    )
+    return [
+        Moved(task, step, [roll for roll in rolls if roll.step == step.key]) for task, step in moved
+    ]
+
+
+def amendable(results: list[Moved]) -> Roll | None:
+    """The table roll with which the latest action began."""
+    rolls = ((roll, each.step) for each in results for roll in each.rolls)
+    latest = ((roll, step) for roll, step in rolls if roll.number >= step.moved)
+    return next((roll for roll, step in latest if amending.looks_amendable(roll, step)), None)

@@ -1,0 +1,55 @@
+"""A battle on a big screen."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from campaign.models import Roll
+from campaign.queries.cache import cached
+from recovery.battles.stages import all_finished, stage_of
+from recovery.battles.summary import summary_to_show, swaps_in
+from recovery.history.recording import odds_of
+from recovery.views.boards import visit_battle
+from recovery.wizard.board import Board
+from recovery.wizard.report_lines import describe_result
+from rulesets.core.questions import Odds
+
+NEAR = 2
+
+
+@require_safe
+def table_view(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, board = visit_battle(request, pk)
+    roll, nearby = cached(f"latest_roll:{pk}", visit.campaign.stamp, lambda: _latest_roll(board))
+    panels = [
+        {
+            "side": side,
+            "stage": stage_of(board, side),
+            "done": [
+                (board.fighter_in(step), step) for step in board.steps_of(side.warband) if step.done
+            ],
+        }
+        for side in board.playing
+        if not side.warband.outside
+    ]
+    return visit.render_live(
+        "recovery/table.html",
+        battle=board.battle,
+        result=describe_result(board.playing),
+        roll=roll,
+        nearby=nearby,
+        panels=panels,
+        swaps=swaps_in(board),
+        summary=all_finished(board.sides) and summary_to_show(board),
+    )
+
+
+def _latest_roll(board: Board) -> tuple[Roll | None, list[Odds]]:
+    """With the row that it hit, and those that it nearly did."""
+    standing = Roll.objects.filter(battle=board.battle, entry__void=None).order_by("-pk")
+    roll = standing.select_related("fighter__warband", "warband", "rules_version").first()
+    if not (roll and roll.span):
+        return roll, []
+    odds = odds_of(roll, board.game)
+    hit = next((n for n, each in enumerate(odds) if each.result == roll.result), 0)
+    first = max(0, min(hit - NEAR, len(odds) - 2 * NEAR - 1))
+    return roll, odds[first : first + 2 * NEAR + 1]
