@@ -93,7 +93,7 @@ def edits_between(before: values.Facts, after: values.Facts) -> str:
 
     changed = (name for name in after if before.get(name) != after[name])
     return ", ".join(
-        f"{name} {shown(before.get(name))} to {shown(after[name])}" for name in changed
+        f"{name} from {shown(before.get(name))} to {shown(after[name])}" for name in changed
     )
 
 
@@ -104,7 +104,7 @@ def adjust_credits(*, actor: Actor, warband: Warband, amount: int, reason: str) 
 
 
 def set_purse(journal: Journal, warband: Warband, credits: int, reason: str) -> None:
-    text = f"{warband}: {journal.game.words.money} {warband.credits} to {credits}"
+    text = f"Changed the purse of {warband} from {warband.credits} to {credits}"
     with journal.entry("credits", text, warband=warband, reason=reason) as entry:
         entry.body.flags.append("by_hand")
         entry.pay(warband, credits - warband.credits)

@@ -116,18 +116,21 @@ def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:
     """What no tale tells, leaving out the steps that came to nothing."""
     told = {step for tale in tales for step in tale.steps}
     experience: Counter[Fighter | None] = Counter()
-    rest = []
+    rest, offers = [], list[str]()
     for step in board.steps_of(side.warband):
         outcome, fighter = outcome_of(board, step), board.fighter_in(step)
         experience[fighter] += outcome.experience
         counts = {name: each for name, each in outcome.counts.items() if name != EARNED}
-        besides = structs.replace(outcome, experience=0, counts=counts, memo={})
+        besides = structs.replace(outcome, experience=0, counts=counts, memo={}, bargains=())
         if step.notes and step not in told and besides != Outcome():
             notes = step.notes[-1:] if step.notes[-1].startswith(CORRECTED) else step.notes
             rest.append((f"{fighter}: " if fighter else "") + sentences(notes))
+        offers += (each.name for each in outcome.bargains)
     if gains := [f"{who} {gain:+}" for who, gain in experience.items() if who and gain]:
         yield f"Experience: {', '.join(gains)}."
     yield from rest
+    if offers:
+        yield f"On offer until the next {board.game.words.battle}: {', '.join(offers)}."
 
 
 def _late_casualties(board: Board) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from rulesets.core.effects import Become, Pay
+from rulesets.core.effects import Become, Note, Pay
 from rulesets.core.fighters import Status
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.questions import Choice, Option
@@ -29,4 +29,6 @@ def fee(scene: Scene) -> Procedure:
         Option("leave", "Do not pay", False, f"{name} leaves, kit and all"),
     )
     paid = yield Choice(key="fee", purpose=f"Is {name} paid?", options=options)
+    if paid:
+        yield Note("Is paid, and stays")
     yield Pay(-due) if paid else Become(Status.DISMISSED)

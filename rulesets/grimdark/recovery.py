@@ -77,7 +77,7 @@ def recover(scene: Scene) -> Procedure:
     carried = scene.fighter.tracks.get("damage", 0)
     damage = carried + facts.get("damage", 0)
     unconscious = facts.get("unconscious") or scene.fighter.tracks.get("unconscious")
-    say = f"Damage {carried} to {damage}" if damage != carried else ""
+    say = f"Takes {damage - carried} damage (now {damage})" if damage > carried else ""
     yield Track({"damage": damage or None, "unconscious": unconscious or None}, say)
 
     disadvantage = bool(unconscious) and damage >= scene.stat("toughness")
@@ -166,7 +166,11 @@ def heal(scene: Scene, points: int) -> Procedure:
     damage = scene.fighter.tracks.get("damage", 0)
     if points:
         left = damage - (yield healing(scene, points)).value
-        say = f"Damage {damage} to {left}" if left < damage else f"Damage stays at {left}"
+        say = (
+            f"Heals {damage - left} damage (now {left})"
+            if left < damage
+            else f"Damage stays at {left}"
+        )
         yield Track({"damage": left or None}, say)
         damage = left
     if scene.fighter.tracks.get("unconscious"):

@@ -34,6 +34,10 @@ def main_pages():
         *("desk", "digest", "new_round", "scoring", "discord", "end_season"),
     ):
         yield reverse(name, args=[campaign.pk])
+    yield reverse("colours", args=[warband.pk])
+    for other in Campaign.objects.exclude(pk=campaign.pk):
+        first = Battle.objects.filter(campaign=other).earliest("pk")
+        yield from (other.get_absolute_url(), first.get_absolute_url())
     yield campaign.round.get_absolute_url()
     for name in ("warband", "hire", "hire_typed", "buy", "buy_other", "captives", "import_roster"):
         yield reverse(name, args=[warband.pk])
@@ -66,4 +70,7 @@ def test_the_main_pages(phone, scheme):
             f"{path}: {each['id']}: {each['nodes'][0]['html'][:150]}"
             for each in found.response["violations"]
         ]
+        player.page.add_style_tag(content="html { font-size: 200% }")
+        if player.page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            faults.append(f"{path} scrolls sideways with text at 200%")
     assert not faults, "\n".join(faults)

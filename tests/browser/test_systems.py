@@ -36,7 +36,7 @@ def test_a_lung_implant_saves_a_life_after_waiting_for_the_surgeon(phone, grimda
     expect(wick).to_contain_text("50%, once their own recovery is rolled")
     player.tap("Wick: Recovery")
     player.dice(2)
-    player.sees("Damage 1 to 0")
+    player.sees("Heals 1 damage (now 0)")
     player.touch(wick)
     player.dice(5)
     player.sees("Lung implant")

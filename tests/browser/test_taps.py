@@ -72,7 +72,7 @@ def test_what_is_typed_is_saved_through_an_update_and_before_leaving(group, phon
         player.unfold(name)
     player.line("Tam").get_by_label("Other experience").press_sequentially("1")
     group.roll("Rook", 3)
-    player.sees("Rook: Experience 21 to 24")
+    player.sees("Experience: Rook +3")
     player.page.keyboard.type("2")
     player.line("Wick").get_by_label("Other experience").press_sequentially("7")
     player.page.get_by_role("link", name="On to the rolls").dispatch_event("click")

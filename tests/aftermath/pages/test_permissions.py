@@ -1,5 +1,6 @@
 """Every URL, as owner, rival, bystander, organiser, stranger and anonymous."""
 
+import io
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -9,12 +10,14 @@ from django.test import Client
 from django.urls import get_resolver, reverse
 
 from campaign.forms.tables import list_data
+from campaign.images import from_upload
 from campaign.journal import Actor
 from campaign.models import Campaign
 from campaign.services.campaigns import set_link
 from campaign.services.gifts import offer_gift
 from campaign.services.hiring import Recruit, hire
 from campaign.services.house_rules import add_table
+from campaign.services.likenesses import set_picture
 from campaign.services.members import join
 from campaign.services.rulings import add_condition
 from recovery.battles.conquests import claim_conquest
@@ -26,6 +29,7 @@ from tests.aftermath.league.club import start
 from tests.cast import GRIM, WHOLE_EVENING, UserFactory, client_for
 from tests.forms import confirmed, question_on
 from tests.moves import lands
+from tests.photos import photo
 
 ORGANISER = {"organiser"}
 OWNER = {"owner", *ORGANISER}
@@ -79,6 +83,13 @@ RULES = {
     "public_json": Rule("public_link", ANYONE),
     "public_warband_json": Rule("public_link ours", ANYONE),
     "public_battle_json": Rule("public_link battle", ANYONE),
+    "manifest": Rule(sees=ANYONE),
+    "icon": Rule("192", ANYONE),
+    "link_card": Rule("grimdark", ANYONE),
+    "picture": Rule("pip small digest"),
+    "public_picture": Rule("public_link pip large digest", ANYONE),
+    "portrait": only(OWNER, "pip", {"biography": "Born"}),
+    "colours": only(OWNER, "ours", {"colour": "teal"}),
     # The season
     **dict.fromkeys(("digest", "season"), Rule("campaign")),
     **dict.fromkeys(
@@ -242,10 +253,12 @@ def entangle(group):
     spare, idle = (group.warband(group.owner, name, []) for name in ("Spare", "Idle"))
     third = group.warband(group.owner, "Third", [])
     next_battle = open_battle(actor=group.owner, warbands=[third, group.theirs])
-    side = group.side(group.ours)
+    side, picture = group.side(group.ours), from_upload(io.BytesIO(photo()))
+    set_picture(actor=group.owner, subject=group["Pip"], picture=picture)
     (missed,) = hire(actor=group.owner, warband=third, recruits=[Recruit("Odo", "Fighter", GRIM)])
     return {
         "round": start(group, "Idle Spare").pk,
+        "digest": picture.digest,
         "pairs": f"{idle.key}-{spare.key}",
         "due": group.campaign.round.last_day,
         "today": group.campaign.today,

@@ -7,16 +7,22 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from accounts.models import User
+from aftermath.discord import webhooks
 from aftermath.transfer import backups
 from aftermath.transfer.packing import BACKUP, pack, unpack
 from campaign.errors import Refused
+from campaign.images import from_upload
 from campaign.journal import Actor
 from campaign.models import Notice
 from campaign.services.campaigns import set_link
+from campaign.services.likenesses import set_picture
 from campaign.services.warbands import adjust_credits
 from recovery.models import Offer, OfferedCaptive
+from tests.aftermath.discord.stand_in import HOOK
+from tests.aftermath.league.club import start
 from tests.aftermath.transfer.files import every_row, leave_in_mid_play
 from tests.cast import Group, UserFactory
+from tests.photos import photo
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -32,6 +38,10 @@ def site(group):
         captor=group.ours, owner=group.theirs, from_captor=True, by=actor.member, credits=5, kit=[1]
     )
     OfferedCaptive.objects.create(offer=offer, fighter=group["Vex"], since=3)
+    set_picture(actor=group.owner, subject=group.ours, picture=from_upload(io.BytesIO(photo())))
+    webhooks.link(actor=group.organiser, secret=HOOK, topics=["battles"])
+    webhooks.post(actor=group.organiser, text="Not sent yet", path="/")
+    start(group)
     assert Notice.objects.exists()
     return group
 

@@ -179,9 +179,9 @@ def test_a_damaged_file_is_refused(honest, refused):
 
 
 def test_a_file_past_a_limit_is_refused(honest, refused):
-    refused(bytes(UPLOAD.packed + 1), "more than 10 MB")
+    refused(bytes(UPLOAD.packed + 1), "more than 19 MB")
     refused(
-        b"".join(pack(EXPORT, [])) + gzip.compress(bytes(MB)) * 5000, "unpacks to more than 50 MB"
+        b"".join(pack(EXPORT, [])) + gzip.compress(bytes(MB)) * 5000, "unpacks to more than 62 MB"
     )
     refused(b"".join(pack(EXPORT, [("campaign", " " * UPLOAD.line)])), "entry of more than 10 MB")
     refused(honest, "more than 10 rows", rows=10)

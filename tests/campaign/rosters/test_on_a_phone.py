@@ -1,10 +1,9 @@
-import os
-
 import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
 import rosters
+from tests.guide_pictures import save, shot
 from tests.rosters.files import CSV, YAKTRIBE
 
 
@@ -38,13 +37,7 @@ def test_a_player_uploads_mends_and_confirms(phone, group, importer):
 
 
 def picture(page, name, top):
-    """With GUIDE_PICTURES set to docs/pictures, this makes those of the guide."""
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    if folder := os.environ.get("GUIDE_PICTURES"):
-        page.locator(top).first.evaluate(
-            "at => scrollTo(0, at.getBoundingClientRect().top + scrollY - 70)"
-        )
-        page.screenshot(path=f"{folder}/import-{name}.png")
+    save(f"import-{name}", shot(page, top))
 
 
 def bring(phone, group):

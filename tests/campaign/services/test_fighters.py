@@ -37,7 +37,7 @@ def test_an_edit_sets_the_current_value_and_keeps_the_injury(group):
     afflict(group, "Tam", "chest_wound")
     fighters.edit_fighter(actor=group.owner, fighter=group["Tam"], changes={"t": 4})
     assert (group.stats("Tam")["t"], group["Tam"].base["t"]) == (4, 5)
-    assert str(last(group)) == "Edited Tam: T 2 to 4"
+    assert str(last(group)) == "Edited Tam: T from 2 to 4"
 
 
 def test_an_edit_cannot_give_a_type_that_the_game_lacks(group):

@@ -17,7 +17,7 @@ def test_two_warbands_cannot_share_a_name(group):
 
 def test_an_edit_is_recorded_with_before_and_after(group):
     warbands.edit_warband(actor=group.owner, warband=group.ours, name="Rats", faction="Cawdor")
-    assert str(last(group)) == "Edited Rats: House Orlock to Cawdor"
+    assert str(last(group)) == "Edited Rats: House from Orlock to Cawdor"
 
 
 def test_the_organiser_keeps_a_warband_and_hands_it_over(group):

@@ -120,9 +120,7 @@ def test_looting_leaves_a_notice_and_a_line_of_history(grimdark):
     captors.loot(actor=grimdark.rival, captive=grimdark["Tam"], items=[gun(grimdark, "Tam").key])
     captors.release(actor=grimdark.rival, captive=grimdark["Tam"])
     assert "Crows took Tam's gun from Tam" in waiting(grimdark.owner, "notice")
-    assert "Looted Crows took Tam's gun" in text_of(
-        visit(grimdark.owner, "fighter", grimdark["Tam"].pk)
-    )
+    assert "Crows took Tam's gun" in text_of(visit(grimdark.owner, "fighter", grimdark["Tam"].pk))
 
 
 @pytest.mark.parametrize("how", ["removed", "kept"])

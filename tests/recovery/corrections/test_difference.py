@@ -228,10 +228,9 @@ def test_a_late_casualty_that_is_marked_and_unmarked_buys_no_second_pick(picked)
     assert (picked["Rats"].credits, picked.side(picked.ours).finished) == (520, True)
     summary = summarise(picked.tasks(picked.side(picked.ours))[0])
     assert summary.flags == []
-    assert summary.outcomes[0].lines[-1][1][-2:] == [
-        "+20 credits (500 to 520)",
-        "Corrected to +20 credits in all. The gang earned 30: Holestead 20 + Old Ruins 10",
-    ]
+    assert summary.outcomes[0].routine[-1] == (
+        "Corrected to +20 credits in all. The gang earned 30: Holestead 20 + Old Ruins 10."
+    )
 
 
 def test_a_voided_territory_die_keeps_the_pick_and_the_correction(picked):

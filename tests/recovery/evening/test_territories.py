@@ -65,7 +65,8 @@ def test_a_territory_pays_and_nothing_else_happens(group, name, answers, sum_, g
         wizard.play(*answers)
     else:
         wizard.send()
-    assert f"Income: {sum_}" in wizard.text
+    terms, total = sum_.split(" = ")
+    assert f"The gang earned {total}: {terms}" in wizard.text
     assert (profit(group), again(land).name, group.side(group.ours).finished) == (
         gained,
         name,

@@ -1,0 +1,163 @@
+import base64
+import io
+import re
+import struct
+import zlib
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from PIL import ExifTags, Image
+
+from aftermath.transfer.imports import UPLOAD, import_campaign
+from aftermath.transfer.journals import export
+from aftermath.transfer.packing import EXPORT, pack, unpack
+from campaign.errors import Refused
+from campaign.models import Fighter, Job, Picture
+from campaign.queries.pictures import QUOTA
+from campaign.services.campaigns import set_archived, set_link
+from campaign.services.founding import take_back
+from tests.cast import client_for
+from tests.moves import enlist, entries, waiting
+from tests.page_text import text_of, visit
+from tests.photos import PLACE, photo
+
+
+def send(group, data, name="Tam", who=None, **words):
+    url = reverse("portrait", args=[group[name].pk])
+    picture = SimpleUploadedFile("IMG_0001.JPG", data, "image/jpeg")
+    return client_for(who or group.owner).post(url, {"picture": picture, **words})
+
+
+def remove(group, who):
+    client_for(who).post(reverse("portrait", args=[group["Tam"].pk]), {"remove": ""})
+
+
+def shown(response):
+    return re.findall(r'<img class="portrait[^"]*" src="([^"]+)"', response.text)
+
+
+def claiming(width, height):
+    """A PNG of a few bytes that says it is this large."""
+    data = bytearray(photo("PNG", size=(8, 8)))
+    data[16:24] = struct.pack(">II", width, height)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    return bytes(data)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_a_photo_comes_out_upright_small_and_without_its_place(group, kind):
+    upload = photo(kind)
+    assert PLACE.encode() in upload
+    send(group, upload)
+    (url,) = shown(visit(group.rival, "fighter", group["Tam"].pk))
+    data = client_for(group.rival).get(url).content
+    image = Image.open(io.BytesIO(data))
+    assert (image.format, image.size) == ("WEBP", (420, 560))
+    red, _, blue = image.getpixel((210, 20))
+    assert red > 200 > 50 > blue, "What was on the left is at the top"
+    assert not image.getexif().get_ifd(ExifTags.IFD.GPSInfo)
+    assert PLACE.encode() not in data + bytes(Picture.objects.get().small)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"<svg onload='alert(1)'/>", "not a JPEG, PNG or WebP"),
+        (photo("GIF"), "not a JPEG, PNG or WebP"),
+        (photo()[:3000], "or it is damaged"),
+        (claiming(5000, 5000), "too large"),
+        (claiming(60_000, 60_000), "too large"),
+        (photo() + bytes(15 * 2**20), "over 15 MB"),
+    ],
+    ids=["svg", "gif", "cut short", "large", "bomb", "heavy"],
+)
+def test_a_false_or_huge_one_is_refused_and_the_words_are_kept(group, data, message):
+    response = send(group, data, biography="Typed with care")
+    assert response.status_code == 422
+    assert message in response.text
+    assert "Typed with care" in response.text
+    assert not Picture.objects.exists()
+
+
+def test_it_is_as_private_as_its_campaign(group, stranger, client, new_group):
+    send(group, photo())
+    (url,) = shown(visit(group.rival, "fighter", group["Tam"].pk))
+    assert [each.get(url).status_code for each in (client, client_for(stranger))] == [302, 404]
+    assert client_for(group.rival).get(url)["Cache-Control"].startswith("private")
+
+    other = new_group("necromunda")
+    for each in (group, other):
+        set_link(actor=each.organiser, which="public_link", on=True)
+    code = group.campaign.public_link
+    (public,) = shown(client.get(reverse("public_warband", args=[code, group.ours.pk])))
+    assert client.get(public).status_code == 200
+    assert client.get(public.replace(code, other.campaign.public_link)).status_code == 404
+    set_link(actor=group.organiser, which="public_link", on=False)
+    assert client.get(public).status_code == 404
+
+
+def test_it_is_outside_the_journal_and_can_be_removed_for_good(group):
+    head = group.campaign.head
+    send(group, photo())
+    (url,) = shown(visit(group.owner, "warband", group.ours.pk))
+    assert group.campaign.head == head
+    visit(group.organiser, "export_campaign", group.campaign_id)
+    set_archived(actor=group.organiser, archived=True)
+    remove(group, group.organiser)
+    assert shown(visit(group.owner, "warband", group.ours.pk)) == []
+    assert client_for(group.owner).get(url).status_code == 404
+    assert (Picture.objects.count(), Job.objects.count()) == (0, 0)
+    set_archived(actor=group.organiser, archived=False)
+    assert waiting(group.owner, "notice") == [
+        f"{group.organiser.member} removed the picture of Tam"
+    ]
+
+
+def test_the_quota_counts_a_replacement_once_and_a_voided_fighter_not_at_all(group, monkeypatch):
+    (oops,) = enlist(group, group.ours, "Oops")
+    send(group, photo(), "Oops")
+    monkeypatch.setattr("campaign.services.likenesses.QUOTA", Picture.objects.get().size)
+    response = send(group, photo(), biography="Not saved alone")
+    assert "are full. Remove one first" in response.text
+    assert group["Tam"].biography == ""
+    take_back(actor=group.owner, row=oops)
+    assert [send(group, photo()).status_code for _ in range(2)] == [302, 302]
+    assert Picture.objects.get().pk == group["Tam"].pk
+
+
+def test_it_travels_in_an_export_unworn(group, stranger):
+    send(group, photo(), biography="Born in a vent")
+    file = io.BytesIO(b"".join(export(group.campaign)))
+    copy = import_campaign(user=stranger, file=file, limits=UPLOAD).campaign
+    tam = Fighter.objects.get(campaign=copy, name="Tam")
+    assert bytes(Picture.objects.get(pk=tam.pk).large) == bytes(
+        Picture.objects.get(pk=group["Tam"].pk).large
+    )
+    assert tam.biography == "Born in a vent"
+    assert UPLOAD.packed >= 10 * 2**20 + QUOTA * 1.05
+
+
+@pytest.mark.parametrize("fault", ["not ours", "twice", "of nobody"])
+def test_an_export_with_a_false_picture_is_refused(group, stranger, fault):
+    send(group, photo())
+    *lines, (tag, text) = unpack(io.BytesIO(b"".join(export(group.campaign))))
+    foreign = base64.b64encode(photo("WEBP", size=(50, 50))).decode()
+    pictures = {
+        "not ours": [re.sub(r'"large":"[^"]*"', f'"large":"{foreign}"', text)],
+        "twice": [text, text],
+        "of nobody": [re.sub(r'"key":\d+', '"key":1', text)],
+    }
+    file = io.BytesIO(b"".join(pack(EXPORT, [*lines, *((tag, each) for each in pictures[fault])])))
+    with pytest.raises(Refused, match=r"faulty|damaged"):
+        import_campaign(user=stranger, file=file, limits=UPLOAD)
+
+
+def test_each_gang_starts_with_a_colour_of_its_own_and_tells_its_story(group):
+    assert group["Rats"].hue != group["Crows"].hue
+    url = reverse("colours", args=[group.ours.pk])
+    client_for(group.owner).post(url, {"colour": "teal", "story": "From <the> deep"})
+    page = visit(group.rival, "warband", group.ours.pk)
+    assert "hue-teal" in page.text
+    assert "From <the> deep" in text_of(page)
+    assert str(entries(group)[-1]) == "Changed the colour and story of Rats"

@@ -1,0 +1,85 @@
+from datetime import date
+
+from campaign.queries.roster_rows import Rosters
+from recovery.captives.offers import accept_offer
+from recovery.history.careers import career_of, rivals_of
+from recovery.models import Step
+from tests.aftermath.league.club import newcomer, play
+from tests.aftermath.pages.test_queries import count
+from tests.moves import CAPTURED, DEAD, OUT, RECOVERS, last, offer, void
+from tests.page_text import text_of, visit
+
+
+def career(group, name):
+    rosters = Rosters(group.campaign, [group[name].warband])
+    return career_of(rosters.fighters[group[name].key], rosters)
+
+
+def fight(group, faces, **more):
+    group.battle(Tam=OUT, **more)
+    group.roll("Tam", *faces)
+    for name in more:
+        group.roll(name, *DEAD)
+    group.finish()
+
+
+def test_a_whole_life_is_dated_and_leads_to_its_rolls(clock, gangs):
+    fight(gangs, RECOVERS, Rook={**OUT, "attacker": gangs["Tam"].key})
+    clock(days=1)
+    play(gangs, "Rats", "Crows", Tam={"benched": True})
+    fight(gangs, CAPTURED)
+    clock(days=1)
+    play(gangs, "Rats", "Crows")
+    accept_offer(actor=gangs.owner, offer=offer(gangs, gangs.theirs, 60))
+    clock(days=1)
+    fight(gangs, DEAD)
+    life = career(gangs, "Tam")
+    assert [
+        (each.date, each.title, [t.headline for t in each.tales]) for each in life.chapters
+    ] == [
+        (date(2026, 3, 7), "Rats v Crows", ["Tam is dead"]),
+        (date(2026, 3, 6), "Rats paid Crows 60 credits for Tam", []),
+        (date(2026, 3, 5), "Rats v Crows", ["Tam is captured by Crows"]),
+        (date(2026, 3, 4), "Rats v Crows", ["Tam pulls through"]),
+    ]
+    assert (life.battles, life.kills) == (3, 1)
+    page = visit(gangs.rival, "fighter", gangs["Tam"].pk)
+    assert "Tam kills Rook of Crows" in text_of(page)
+    assert "Full Recovery" in text_of(page)
+    assert all(
+        each.get_absolute_url() in page.text for each in Step.objects.filter(fighter=gangs["Tam"])
+    )
+
+
+def test_what_was_voided_is_no_part_of_it(gangs):
+    fight(gangs, CAPTURED)
+    accept_offer(actor=gangs.owner, offer=offer(gangs, gangs.theirs, 60))
+    void(gangs, last(gangs, "ransom"))
+    (only,) = career(gangs, "Tam").chapters
+    assert [each.headline for each in only.tales] == ["Tam is captured by Crows"]
+
+
+def test_a_long_career_takes_no_more_queries(gangs):
+    def page():
+        return visit(gangs.rival, "fighter", gangs["Tam"].pk)
+
+    fight(gangs, (2, 2))
+    short = count(page)
+    for _ in range(3):
+        fight(gangs, RECOVERS)
+    assert count(page) == short
+
+
+def test_a_gang_shows_its_rivals_and_its_fallen(gangs):
+    newcomer(gangs, "Eels")
+    play(gangs, "Eels", "Rats")
+    fight(gangs, DEAD)
+    play(gangs, "Rats", "Crows", winner=None)
+    page = text_of(visit(gangs.rival, "warband", gangs.ours.pk))
+    assert "Rivals Crows Rats won 1, drew 1 and lost 0 Eels Rats won 0, drew 0 and lost 1" in page
+    assert "The fallen † Tam" in page
+
+
+def test_an_ally_is_no_rival(pendragon):
+    play(pendragon, "Rats", "Crows", winner=None)
+    assert rivals_of(pendragon.campaign, pendragon.ours) == []
