@@ -103,7 +103,10 @@ else:
             # A transaction that starts as a reader fails at once if it then has to wait to write.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+                "PRAGMA secure_delete=ON"  # So that a removed picture leaves the file too.
+            ),
         },
     }
 DATABASES = {"default": _database}

@@ -1,12 +1,14 @@
 """Making a picture that is safe to keep and show: upright, small, and nothing but its pixels."""
 
 import hashlib
+import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from typing import IO, NamedTuple
 
 from PIL import Image, ImageOps
+from PIL.ExifTags import Base
 
 from campaign.errors import Refused
 
@@ -15,6 +17,8 @@ LARGEST_UPLOAD = 15 * 2**20
 MOST_PIXELS = 64 * 10**6
 MOST_DECODED = 17 * 10**6
 """A JPEG is read at a fraction of its size. The others have to be read whole."""
+LONGEST_SIDE = 20_000
+UNREADABLE = (OSError, ValueError, SyntaxError, EOFError, TypeError, struct.error)
 FORMATS = ("JPEG", "PNG", "WEBP")
 NOT_A_PICTURE = "That is not a JPEG, PNG or WebP picture, or it is damaged."
 
@@ -28,14 +32,24 @@ class Encoded(NamedTuple):
 
 def from_upload(file: IO[bytes]) -> Encoded:
     with _opened(file, FORMATS) as image:
-        claimed = image.width * image.height
+        too_large = image.width * image.height > MOST_PIXELS or max(image.size) > LONGEST_SIDE
         image.draft(None, (LARGE, LARGE))
-        if claimed > MOST_PIXELS or image.width * image.height > MOST_DECODED:
+        if too_large or image.width * image.height > MOST_DECODED:
             raise _too_many_pixels()
-        upright = ImageOps.exif_transpose(image)
-        pixels = upright.convert("RGBA" if upright.has_transparency_data else "RGB")
+        deep = image.mode.startswith("I")  # Sixteen bits of grey, which `convert` would clip.
+        pixels = image.point(lambda grey: grey / 256) if deep else image
+        pixels = pixels.convert("RGBA" if image.has_transparency_data else "RGB")
         pixels.thumbnail((LARGE, LARGE))
-        return _with_small(_webp(pixels), pixels)
+        upright = _upright(pixels, image)
+        return _with_small(_webp(upright), upright)
+
+
+def _upright(pixels: Image.Image, original: Image.Image) -> Image.Image:
+    """Only the one tag is read, since cameras and editors leave all sorts in the others."""
+    pixels.info = {}
+    with suppress(*UNREADABLE):
+        pixels.getexif()[Base.Orientation] = original.getexif().get(Base.Orientation, 1)
+    return ImageOps.exif_transpose(pixels)
 
 
 def from_export(large: bytes) -> Encoded:
@@ -54,14 +68,14 @@ def _opened(file: IO[bytes], formats: tuple[str, ...] | list[str]) -> Iterator[I
             yield image
     except Image.DecompressionBombError:
         raise _too_many_pixels() from None
-    except (OSError, ValueError, SyntaxError, EOFError):
+    except UNREADABLE:
         raise Refused(NOT_A_PICTURE) from None
 
 
 def _too_many_pixels() -> Refused:
     return Refused(
         f"That picture is too large. A JPEG can have {MOST_PIXELS // 10**6} megapixels, "
-        f"and any other {MOST_DECODED // 10**6}."
+        f"any other {MOST_DECODED // 10**6}, and no side more than {LONGEST_SIDE:,} pixels."
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rosters.belongings import EXPERIENCE, Sorter, bare_name, portion, share
 from rosters.draft import Figures, RosterDraft, located
-from rosters.limits import MOST_SUM, MOST_TERRITORIES, at_most
+from rosters.limits import MOST_TERRITORIES, at_most
 from rosters.profiles import body_of, stats_in
 from rosters.roster import Equipment, ListedFighter, Roster
 from rosters.selections import Profile, Selection
@@ -15,6 +15,7 @@ from rosters.units import arranged
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Territory
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.ruleset import Ruleset
 
 MONEY = ("cr", "credits", "creds", "pts", "points", "pt")
@@ -188,5 +189,5 @@ class TreeReader:
             if key(each.name) in EXPERIENCE
             and not any(key(child.name) in EXPERIENCE for child in each.children)
         ]
-        at_most(MOST_SUM, sum(counts), "for experience")
+        at_most(LARGEST_SUM, sum(counts), "for experience")
         return sum(counts) if counts and self.game.advancement else None

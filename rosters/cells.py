@@ -13,6 +13,7 @@ from rosters.roster import Equipment, Unsettled
 from rosters.spelling import excerpt, one_line
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition, Item, Territory
+from rulesets.core.limits import LONGEST_NAME, LONGEST_NOTE, MOST_ITEMS
 from rulesets.core.ruleset import Ruleset
 
 
@@ -25,7 +26,7 @@ def of_conditions(found: Iterable[Condition], game: Ruleset) -> str:
 
 
 def carried(cell: str, game: Ruleset) -> list[Item]:
-    return _items(cell, game, limits.MOST_ITEMS, "items on a fighter")
+    return _items(cell, game, MOST_ITEMS, "items on a fighter")
 
 
 def stashed(cell: str, game: Ruleset) -> list[Item]:
@@ -64,14 +65,14 @@ def conditions(cell: str, game: Ruleset) -> list[Condition]:
 
 def likely(text: str, game: Ruleset) -> tuple[str, ...]:
     """The conditions that an unsettled injury may mean."""
-    return glossary(game).candidates(text[: limits.MOST_NOTE])
+    return glossary(game).candidates(text[:LONGEST_NOTE])
 
 
 def settled(text: str, name: str | None, game: Ruleset) -> Condition:
     """An injury as the condition that the player chose. With none, it is only its words."""
-    text = one_line(text[: limits.MOST_NOTE])
+    text = one_line(text[:LONGEST_NOTE])
     if name is None:
-        label = text[: limits.MOST_NAME]
+        label = text[:LONGEST_NAME]
         return Condition("note", label, "" if label == text else text)
     # `Hatred (Crows)` names someone, where `Leg Wound (bad)` does not.
     kind = game.conditions[name]

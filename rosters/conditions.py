@@ -6,10 +6,11 @@ from itertools import repeat
 
 from rosters import notation
 from rosters.glossary import glossary
-from rosters.limits import MOST_NAME, MOST_NOTE, at_most, short_name
+from rosters.limits import at_most, short_name
 from rosters.roster import Unclear, Unsettled
 from rosters.spelling import one_line
 from rulesets.core.fighters import Condition
+from rulesets.core.limits import LONGEST_NAME, LONGEST_NOTE
 from rulesets.core.ruleset import Ruleset
 
 
@@ -37,9 +38,9 @@ def read_condition(
         return condition, times
     if skills and (advance := known.advance(f"+1 {entry}")):
         return Condition(advance[0]), times
-    if skills and known.skill and len(entry) <= MOST_NAME and known.may_be_a_skill(entry):
+    if skills and known.skill and len(entry) <= LONGEST_NAME and known.may_be_a_skill(entry):
         return Condition(known.skill, about=notation.unquote(entry)), times
-    at_most(MOST_NOTE, len(entry), "characters in an injury")
+    at_most(LONGEST_NOTE, len(entry), "characters in an injury")
     if name := known.only_meaning(entry):
         return Condition(name), times
     return Unsettled(one_line(entry), known.candidates(entry)), times
@@ -58,7 +59,7 @@ def _recognise(entry: str, game: Ruleset) -> Condition | None:
         return Condition(name, text=text, modifiers=modifiers)
     if about and (name := known.named(label)):
         about = notation.unquote(about)
-        at_most(MOST_NOTE, len(about), "characters in a note")
+        at_most(LONGEST_NOTE, len(about), "characters in a note")
         return Condition(name, text=text, about=about, modifiers=modifiers)
     return None
 

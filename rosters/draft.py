@@ -13,6 +13,7 @@ from rosters.spelling import excerpt, faction_named
 from rosters.totals import reconciled
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition, Territory
+from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME, MOST_FIGHTERS, MOST_ITEMS
 from rulesets.core.ruleset import Ruleset
 
 
@@ -44,13 +45,13 @@ class Figures:
         self.game = game
         self.unclear: dict[str, str] = {}
 
-    def number(self, name: str, text: str, most: int = limits.MOST_SUM) -> int | None:
+    def number(self, name: str, text: str, most: int = LARGEST_SUM) -> int | None:
         stat = self.game.stats.get(name)
         with suppress(Unclear):
             number = whole(text, stat.label if stat else name, self.game)
             if number is None or number <= most:
                 return number
-        self.unclear[name] = text[: limits.MOST_NAME]
+        self.unclear[name] = text[:LONGEST_NAME]
         return None
 
     def stats(self, written: dict[str, str]) -> dict[str, int | None]:
@@ -84,7 +85,7 @@ class RosterDraft:
         )
 
     def enlist(self, fighter: ListedFighter) -> None:
-        at_most(limits.MOST_FIGHTERS, len(self.fighters) + 1, "fighters in a roster")
+        at_most(MOST_FIGHTERS, len(self.fighters) + 1, "fighters in a roster")
         short_name(fighter.name)
         short_name(fighter.type_as_written)
         self.fighters.append(fighter)
@@ -110,11 +111,11 @@ class RosterDraft:
                 cost = (cost or 0) + each.cost
             else:
                 unsettled.append(each)
-            at_most(limits.MOST_ITEMS, len(equipment), "items on a fighter")
+            at_most(MOST_ITEMS, len(equipment), "items on a fighter")
             count = len(conditions) + len(unsettled)
             at_most(limits.MOST_CONDITIONS, count, "conditions on a fighter")
         value = (cost or 0) + sum(item.cost for item in equipment)
-        at_most(limits.MOST_SUM, value, "for a fighter's cost with equipment")
+        at_most(LARGEST_SUM, value, "for a fighter's cost with equipment")
         self.fighters[to] = replace(
             fighter,
             cost=cost,

@@ -1,6 +1,7 @@
 """How much a roster may hold."""
 
 from rulesets.core.errors import RuleError
+from rulesets.core.limits import LONGEST_NAME
 
 MOST_BYTES = 2 * 1024 * 1024
 TOO_LARGE = "The roster is larger than the limit of 2 MB."
@@ -13,15 +14,10 @@ MOST_TABS = 50
 MOST_ROWS = 10_000
 MOST_COLUMNS = 256
 
-MOST_FIGHTERS = 200
-MOST_ITEMS = 100
 MOST_STASHED = 5_000
 MOST_TERRITORIES = 100
 MOST_CONDITIONS = 500
-MOST_NAME = 100
-MOST_NOTE = 5_000
 MOST_STAT = 999
-MOST_SUM = 1_000_000
 
 
 def at_most(most: int, count: int, what: str) -> None:
@@ -30,5 +26,5 @@ def at_most(most: int, count: int, what: str) -> None:
 
 
 def short_name(name: str) -> str:
-    at_most(MOST_NAME, len(name), f"characters in a name, and “{name[:30]}…” has {len(name):,}")
+    at_most(LONGEST_NAME, len(name), f"characters in a name, and “{name[:30]}…” has {len(name):,}")
     return name

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cache
 
 from rosters.glossary import glossary
-from rosters.limits import MOST_ITEMS
 from rosters.roster import Equipment, ListedFighter, Roster
 from rosters.spelling import excerpt, key, singular, words
 from rulesets.core.armoury import Armoury
 from rulesets.core.fighters import Item
+from rulesets.core.limits import MOST_ITEMS
 from rulesets.core.parts import FighterType
 from rulesets.core.ruleset import Ruleset
 

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from rosters.limits import MOST_NOTE, at_most
+from rosters.limits import at_most
 from rosters.roster import Unclear
 from rosters.spelling import INVISIBLE, excerpt, is_blank, stat_named
+from rulesets.core.limits import LONGEST_NOTE
 from rulesets.core.ruleset import Ruleset
 
 # A quotation mark straight after a word or number is an inch sign, and opens nothing.
@@ -124,7 +125,7 @@ def read_details(entry: str, known: Iterable[str], game: Ruleset) -> tuple[str, 
         name, colon, note = part.partition(":")
         if colon and name.casefold() in known:
             details.notes[name.casefold()] = note = unquote(note)
-            at_most(MOST_NOTE, len(note), "characters in a note")
+            at_most(LONGEST_NOTE, len(note), "characters in a note")
         elif modifier := read_modifier(part, game):
             details.modifiers[modifier[0]] = modifier[1]
         else:

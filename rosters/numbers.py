@@ -2,9 +2,10 @@
 
 import re
 
-from rosters.limits import MOST_SUM, at_most
+from rosters.limits import at_most
 from rosters.roster import Unclear
 from rosters.spelling import excerpt, is_blank, singular
+from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.ruleset import Ruleset
 
 NUMBER = re.compile(
@@ -39,5 +40,5 @@ def whole(text: str, what: str, game: Ruleset) -> int | None:
             "Write it without the point."
         )
     number = int(re.sub(r"\D", "", digits))
-    at_most(MOST_SUM, number, f"for {what}, which is {number:,}")
+    at_most(LARGEST_SUM, number, f"for {what}, which is {number:,}")
     return number

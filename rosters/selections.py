@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
-from rosters.limits import MOST_DEPTH, MOST_NOTE, MOST_SELECTIONS, MOST_SUM, at_most
+from rosters.limits import MOST_DEPTH, MOST_SELECTIONS, at_most
 from rosters.spelling import excerpt, key, one_line
 from rulesets.core.errors import RuleError
+from rulesets.core.limits import LARGEST_SUM, LONGEST_NOTE
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def from_xml(root: Element) -> Selection:
     """The whole roster, as one selection."""
     at_most(MOST_SELECTIONS, sum(1 for _ in root.iter("selection")), "selections in a roster")
     longest = max(len(each.get("name", "")) for each in root.iter())
-    at_most(MOST_NOTE, longest, "characters in the name of a selection or profile")
+    at_most(LONGEST_NOTE, longest, "characters in the name of a selection or profile")
     return _selection(root)
 
 
@@ -92,7 +93,7 @@ def _selection(element: Element) -> Selection:
         name=name,
         custom_name=one_line(element.get("customName", "")),
         kind=key(element.get("type", "")),
-        group=one_line(element.get("group", ""))[:MOST_NOTE],
+        group=one_line(element.get("group", ""))[:LONGEST_NOTE],
         number=int(number),
         costs={
             key(kind): _amount(cost, f"The cost of {excerpt(name)}") for kind, cost in costs.items()
@@ -121,6 +122,6 @@ def _amount(text: str, what: str) -> float:
         amount = math.nan
     if math.isnan(amount):
         raise RuleError(f"{what} is {excerpt(text)}, which is not a number.")
-    if abs(amount) > MOST_SUM:
-        raise RuleError(f"{what} is over the limit of {MOST_SUM:,}.")
+    if abs(amount) > LARGEST_SUM:
+        raise RuleError(f"{what} is over the limit of {LARGEST_SUM:,}.")
     return amount

@@ -12,10 +12,11 @@ from rosters.draft import Figures, RosterDraft
 from rosters.equipment import read_equipment
 from rosters.grid import Cells, Grid
 from rosters.header import BASE, COST, EXPERIENCE, KIT, NAME, TOTAL, TYPE, Column, Header
-from rosters.limits import MOST_NAME, MOST_STASHED
+from rosters.limits import MOST_STASHED
 from rosters.notation import headcount
 from rosters.roster import Equipment, ListedFighter, Unclear
 from rosters.spelling import excerpt, is_blank, one_line, type_named
+from rulesets.core.limits import LONGEST_NAME
 
 YES = {"yes", "y", "true", "1", "x", "✓", "✔"}
 NO = {"no", "n", "false", "0"}
@@ -63,7 +64,7 @@ class RowReader:
             elif text.casefold() in YES:
                 yield name, True
             elif not (is_blank(text) or text.casefold() in NO):
-                figures.unclear[name] = text[:MOST_NAME]
+                figures.unclear[name] = text[:LONGEST_NAME]
 
     def _check_columns(self, cells: Cells) -> tuple[str, ...]:
         """Returns any doubt about the row."""

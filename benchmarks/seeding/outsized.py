@@ -7,13 +7,13 @@ from benchmarks.seeding import league
 from campaign.journal import Actor
 from campaign.models import Campaign, Member, Side, Warband
 from campaign.services.campaigns import create_campaign
-from campaign.services.equipment import MOST_ITEMS
-from campaign.services.hiring import MOST_FIGHTERS, Recruit, hire
+from campaign.services.hiring import Recruit, hire
 from campaign.services.house_rules import change_tables
 from campaign.services.members import set_organiser
 from campaign.services.warbands import found_warband
 from recovery.battles import opening, reports
 from rulesets.core.fighters import Item
+from rulesets.core.limits import MOST_FIGHTERS, MOST_ITEMS
 
 AGAIN = {"do": "again", "amount": 100, "pass_over": ["Again"]}
 ENDLESS = {

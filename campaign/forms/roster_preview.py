@@ -13,12 +13,12 @@ from campaign.forms.roster_row import RowForm, fill_row, list_field
 from campaign.forms.warbands import kept_field
 from campaign.models import Warband
 from campaign.permissions import Rights
-from campaign.services.hiring import MOST_FIGHTERS
 from campaign.services.roster_imports import Confirmed
 from campaign.services.territories import income_of
 from rosters import cells
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import ON_THE_BOOKS, Item, Territory
+from rulesets.core.limits import MOST_FIGHTERS
 from rulesets.core.ruleset import Ruleset
 
 MOST_UNSETTLED = 1_000

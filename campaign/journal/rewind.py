@@ -11,7 +11,7 @@ from campaign.journal.entry_draft import AnyRow, EntryDraft
 from campaign.journal.purses import cover, in_words
 from campaign.journal.reading import BATCH, batches, within
 from campaign.journal.undoing import Undoing
-from campaign.models import Campaign, Entry, Fighter, Side, Void, Warband, id_of, key_of
+from campaign.models import Campaign, Entry, Fighter, Picture, Side, Void, Warband, id_of, key_of
 from campaign.schema.entries import Change, Create, Payment, Update
 from campaign.schema.values import SPAN
 
@@ -54,6 +54,11 @@ class Rewind:
                 entry.retract(
                     Fighter(id=id_of(self.entries[0].campaign_id, change.key)).get_absolute_url()
                 )
+        depicted = (each for each in self.changes if each.kind in ("fighter", "warband"))
+        gone = [each.key for each in depicted if isinstance(each, Update) and "void" in each.pairs]
+        Picture.objects.filter(
+            pk__in=[id_of(self.entries[0].campaign_id, k) for k in gone]
+        ).delete()
         entry.body.voids, entry.body.kept = [each.number for each in self.entries], self.kept
         entry.body.text = ". ".join([entry.body.text, *self.notes])
 

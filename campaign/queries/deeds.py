@@ -1,6 +1,5 @@
 """Who fought in which battle, and who the reports say took down whom."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -16,12 +15,16 @@ class Takedown(NamedTuple):
     fatal: bool
 
 
-def fielded(sides: QuerySet[Side]) -> Iterator[tuple[int, int]]:
+def fielded(sides: QuerySet[Side]) -> set[tuple[int, int]]:
     """The key of each fighter who took the field, with the id of their side."""
-    lines = Line.objects.filter(side__in=sides, benched=True).values_list("fighter", "side")
-    benched = {(key_of(fighter), side) for fighter, side in lines}
-    for side, mustered, confirmed in sides.values_list("pk", "muster__fit", "fit"):
-        yield from ((key, side) for key in mustered or confirmed if (key, side) not in benched)
+    lines = Line.objects.filter(side__in=sides).values_list("fighter", "side", "benched")
+    reported = {(key_of(fighter), side): benched for fighter, side, benched in lines}
+    fit = (
+        (key, side)
+        for side, mustered, confirmed in sides.values_list("pk", "muster__fit", "fit")
+        for key in mustered or confirmed
+    )
+    return {each for each in (*fit, *reported) if not reported.get(each)}
 
 
 def takedowns(campaign: Campaign, sides: QuerySet[Side]) -> list[Takedown]:

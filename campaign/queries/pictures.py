@@ -1,8 +1,8 @@
 """Which fighters and warbands have pictures, and how much room those take."""
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import QuerySet, Sum
 
-from campaign.models import Campaign, Fighter, Picture, Warband
+from campaign.models import Campaign, Picture
 from campaign.queries.cache import cached
 
 QUOTA = 8 * 2**20
@@ -10,10 +10,7 @@ QUOTA = 8 * 2**20
 
 
 def pictures_of(campaign: Campaign) -> QuerySet[Picture]:
-    """Leaving out those whose fighter or warband has been voided."""
-    fighters, warbands = (each.objects.filter(campaign=campaign) for each in (Fighter, Warband))
-    standing = Q(pk__in=fighters.values("pk")) | Q(pk__in=warbands.values("pk"))
-    return Picture.objects.filter(standing, campaign=campaign)
+    return Picture.objects.filter(campaign=campaign)
 
 
 def room_used(campaign: Campaign) -> int:
@@ -23,5 +20,5 @@ def room_used(campaign: Campaign) -> int:
 def digests(campaign: Campaign) -> dict[int, str]:
     """By id. A picture changes only in a write that has no entry."""
     stamp = campaign.pk, campaign.quiet_revision, campaign.battles_stamp[2]
-    rows = Picture.objects.filter(campaign=campaign).values_list("pk", "digest")
+    rows = pictures_of(campaign).values_list("pk", "digest")
     return cached("pictures", stamp, lambda: dict(rows))

@@ -13,10 +13,10 @@ from campaign.services.status import is_hired, require_free
 from campaign.services.warbands import edits_between
 from rulesets.core import fighters as values
 from rulesets.core.fighters import ON_THE_BOOKS, Status
+from rulesets.core.limits import MOST_ITEMS
 from rulesets.core.restrictions import not_on_offer
 from rulesets.core.tables import slug
 
-MOST_ITEMS = 100
 PARTS = ("name", "cost", "kind", "modifiers", "offsets")
 
 

@@ -10,18 +10,16 @@ from campaign.journal.limits import require_sums
 from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services.belongings import give_condition
-from campaign.services.equipment import MOST_ITEMS, create_item, purchase
+from campaign.services.equipment import create_item, purchase
 from campaign.services.restrictions import go_past
 from campaign.services.status import change_status, own_fighter
 from rulesets.core import fighters as values
 from rulesets.core.effects import Kit, Track, apply
 from rulesets.core.fighters import Facts, Status
-from rulesets.core.limits import LONGEST_NAME
+from rulesets.core.limits import LONGEST_NAME, MOST_FIGHTERS, MOST_ITEMS
 from rulesets.core.parts import FighterType
 from rulesets.core.restrictions import Bearer, of_hiring
 from rulesets.core.tables import slug
-
-MOST_FIGHTERS = 200
 
 
 @dataclass(frozen=True)

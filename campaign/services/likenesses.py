@@ -5,7 +5,7 @@ from campaign.images import Encoded
 from campaign.journal import Actor, writing
 from campaign.journal.limits import require_short
 from campaign.models import Fighter, Job, Picture, Warband
-from campaign.queries.pictures import QUOTA, pictures_of, room_used
+from campaign.queries.pictures import QUOTA, room_used
 from rulesets.core.limits import LONGEST_NOTE
 
 Depicted = Fighter | Warband
@@ -34,8 +34,7 @@ def set_picture(*, actor: Actor, subject: Depicted, picture: Encoded | None) -> 
     with writing(actor, even_if_archived=picture is None) as journal:
         campaign, subject = journal.campaign, journal.fresh(subject)
         journal.may.speak_for(warband := warband_of(subject)).require()
-        kept = pictures_of(campaign).exclude(pk=subject.pk).values("pk")
-        removed, _ = Picture.objects.filter(campaign=campaign).exclude(pk__in=kept).delete()
+        removed, _ = Picture.objects.filter(pk=subject.pk).delete()
         if removed:
             # An export that waits to be downloaded has it.
             Job.objects.filter(campaign=campaign, pieces__isnull=False).delete()

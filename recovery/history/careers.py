@@ -65,7 +65,7 @@ def career_of(fighter: Fighter, rosters: Rosters) -> Career:
         ),
         *(
             _of_entry(campaign, each, str(each), each.get_absolute_url())
-            for each in (*entries, *_lootings(campaign, fighter))
+            for each in {*entries, *_done_to(fighter)}
         ),
     ]
     return Career(sorted(chapters, key=lambda each: -each.number))
@@ -101,7 +101,8 @@ def _battles(campaign: Campaign, fighter: Fighter, tales: list[Tale]) -> list[Ch
 
 def _of_step(campaign: Campaign, fighter: Fighter, each: Happening, tale: Tale | None) -> Chapter:
     step = each.step
-    chapter = _of_entry(campaign, step.opened, step.title, step.get_absolute_url())
+    title = step.title.removesuffix(f", {campaign.date_of(step.day or 0)}")
+    chapter = _of_entry(campaign, step.opened, title, step.get_absolute_url())
     said = sentences(step.notes).removesuffix(".") or "Under way"
     chapter.tales = [tale or Tale(Weight.SCRAPE, fighter, said, [], each.rolls, [step])]
     return chapter
@@ -121,11 +122,10 @@ def _fates(fighter: Fighter) -> list[Fate]:
     return [each for each in fates_in(about_them) if each.fighter == fighter]
 
 
-def _lootings(campaign: Campaign, fighter: Fighter) -> list[Entry]:
-    if not (campaign.game.captives and campaign.game.captives.loot):
-        return []
-    found = entries_of(campaign.pk).exclude(action="roll").filter(action="loot", void=None)
-    return [each for each in found if each.data.fighter == fighter.key]
+def _done_to(fighter: Fighter) -> list[Entry]:
+    """Lootings and rulings."""
+    found = entries_of(fighter.campaign_id).exclude(action="roll").filter(void=None)
+    return [e for e in found.filter(action__in=("loot", "ruling")) if e.data.fighter == fighter.key]
 
 
 class Rival(NamedTuple):

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 
+from django.utils.text import get_text_list
+
 from campaign.models import Fighter, Roll, key_of
 from campaign.queries.fates import Fate
 from campaign.queries.roster_rows import Rosters
@@ -36,7 +38,10 @@ class Happening:
     step: Step
     rolls: list[Roll] = field(default_factory=list)
     gained: list[Condition] = field(default_factory=list)
+    lifted: list[Condition] = field(default_factory=list)
+    """Those of them that an organiser has taken away since."""
     fates: list[Fate] = field(default_factory=list)
+    swapped_back: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,8 @@ class Tale:
     steps: list[Step]
 
     def __str__(self) -> str:
-        dice = ", ".join(map(self._die, self.dice[:MOST_DICE_IN_TEXT]))
+        more = ["…"] * (len(self.dice) > MOST_DICE_IN_TEXT)
+        dice = ", ".join([*more, *map(self._die, self.dice[-MOST_DICE_IN_TEXT:])])
         return sentences([self.headline, *self.details, *[f"Rolled {dice}"] * bool(dice)])
 
     @property
@@ -81,9 +87,12 @@ def happenings(steps: Sequence[Step], rosters: Rosters, fates: Sequence[Fate]) -
     for gained in (each for history in rosters.history.values() for each in history):
         if gained.cause_id in by_entry:
             by_entry[gained.cause_id].gained.append(gained.condition)
+            by_entry[gained.cause_id].lifted += [gained.condition] * gained.lifted
+    swaps = {(each.fighter, each.entry.battle_id) for each in fates if each.entry.action == "swap"}
     for fate in fates:
         if fate.entry.pk in by_entry:
             by_entry[fate.entry.pk].fates.append(fate)
+            by_entry[fate.entry.pk].swapped_back = (fate.fighter, fate.entry.battle_id) in swaps
     return list(found.values())
 
 
@@ -120,37 +129,51 @@ def _advances(game: Ruleset, fighter: Fighter, each: Happening) -> Iterator[Tale
         did = " and ".join(game.changes(before, after)) or (
             f"learns {condition.about}" if condition.about else unnamed
         )
-        yield Tale(Weight.ADVANCE, fighter, f"{fighter} {did}", [], each.rolls, [step])
+        yield Tale(
+            Weight.ADVANCE, fighter, f"{fighter} {did}", _lifted(game, [each]), each.rolls, [step]
+        )
 
 
 def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
     steps, rolls = [each.step for each in own], [roll for each in own for roll in each.rolls]
+    weight, did, told = _upshot(game, own)
+    notes = [note for step in steps for note in step.notes if not note.startswith(tuple(told))]
+    if did:
+        headline = f"{fighter} {did}"
+    elif not all(step.done for step in steps):
+        headline = f"{fighter} is still being rolled for"
+    elif any(step.line for step in steps):
+        headline = f"{fighter} pulls through"
+    else:
+        headline = f"{fighter}: {notes.pop(0) if notes else steps[0]}"
+    labels = {each.label for each in rolls if not any(one.gained for one in own)}
+    details = [*(note for note in notes if note not in labels), *_lifted(game, own)]
+    return Tale(weight, fighter, headline, details, rolls, steps)
+
+
+def _lifted(game: Ruleset, own: list[Happening]) -> list[str]:
+    names = ", ".join(game.label(condition) for each in own for condition in each.lifted)
+    return [f"An organiser has since lifted {names}"] if names else []
+
+
+def _upshot(game: Ruleset, own: list[Happening]) -> tuple[Weight, str, list[str]]:
+    """The worst of it, in words that follow their name, and the notes that those replace."""
     gained = [condition for each in own for condition in each.gained]
     fate = next((each for one in reversed(own) for each in reversed(one.fates)), None)
-    weight, did, told = _upshot(game, fate, gained)
-    if not (did or all(step.done for step in steps)):
-        did = "is still being rolled for"
-    labels = {each.label for each in rolls if not gained}
-    notes = (note for step in steps for note in step.notes if note not in labels)
-    details = [note for note in notes if not note.startswith(tuple(told))]
-    return Tale(weight, fighter, f"{fighter} {did or 'pulls through'}", details, rolls, steps)
-
-
-def _upshot(
-    game: Ruleset, fate: Fate | None, gained: list[Condition]
-) -> tuple[Weight, str, list[str]]:
-    """The worst of it, in words that follow their name, and the notes that those replace."""
     if fate and fate.status == Status.CAPTURED:
-        return Weight.LOSS, f"is captured by {fate.captor}", [CAPTURED_BY]
+        back = ", and swapped back" * any(each.swapped_back for each in own)
+        return Weight.LOSS, f"is captured by {fate.captor}{back}", [CAPTURED_BY]
     if fate and fate.status != Status.ACTIVE:
         status = game.statuses[fate.status]
         weight = Weight.DEATH if fate.status == Status.DEAD else Weight.LOSS
         return weight, status.news, [status.absence, f"{fate.fighter} {status.news}"]
     if marks := [each for each in gained if game.kind_of(each).group == "injury"]:
+        names = [f"“{game.label(each)}”" if each.about else game.label(each) for each in marks]
         labels = [game.kind_of(each).label for each in marks]
-        return Weight.INJURY, f"is marked for life: {', '.join(map(game.label, marks))}", labels
+        return Weight.INJURY, f"comes away with {get_text_list(names, 'and')}", labels
     states = game.allies.states if game.allies else ()
-    labels = [game.label(each) for each in gained]
-    if now := next((each.lower() for each in reversed(labels) if each.lower() in states), ""):
-        return Weight.SCRAPE if now == states[0] else Weight.INJURY, f"is {now}", labels
-    return Weight.SCRAPE, f"has this on record: {', '.join(labels)}" if labels else "", labels
+    if labels := [game.label(each) for each in gained if game.label(each).lower() in states]:
+        now = labels[-1].lower()
+        weight = Weight.SCRAPE if now == states[0] else Weight.INJURY
+        return weight, f"is {now}", [*labels, f"Still {now}"]
+    return Weight.SCRAPE, "", []

@@ -1,9 +1,9 @@
 """How long and how large anything that a player enters may be."""
 
-LONGEST_NOTE = 5_000
-
-
 LONGEST_NAME = 100
-
-
+LONGEST_NOTE = 5_000
 LARGEST_SUM = 1_000_000
+MOST_FIGHTERS = 200
+"""In a warband."""
+MOST_ITEMS = 100
+"""On a fighter."""

@@ -105,9 +105,9 @@ def collect(scene: Scene) -> Procedure:
     income, size = sum(pays for _, pays in parts), scene.facts["size"]
     terms = " + ".join(f"{name} {pays}" for name, pays in parts)
     yield Note(f"The gang earned {income}: {terms}" if parts else "No income", working=True)
-    if income > 0:
+    if income > 0 or profit(0, size):
         mouths = f"{size} fighter{'s' * (size != 1)}"
-        yield Note(f"After feeding {mouths}, the profit is {profit(income, size)}")
+        yield Note(f"After feeding {mouths}, the profit is {profit(max(income, 0), size)}")
     yield Pay(profit(max(income, 0), size))
     if income < 0:
         yield Note(f"The other {-income} that were gambled away come from the purse")

@@ -96,7 +96,7 @@ def _medic(scene: Scene, result: Result, *, first: int) -> Procedure:
     if not (yield _treatment(scene, result)):
         return False
     yield Remember({"medic": scene.fighter.key})
-    yield Note(f"A Medic has {result.name} rolled again")
+    yield Note(f"The first roll was {result.name}, and a Medic had it rolled again")
     yield from roll_on(scene, CHART.id)
     return True
 

@@ -1,5 +1,6 @@
 import base64
 import io
+import random
 import re
 import struct
 import zlib
@@ -13,6 +14,7 @@ from aftermath.transfer.imports import UPLOAD, import_campaign
 from aftermath.transfer.journals import export
 from aftermath.transfer.packing import EXPORT, pack, unpack
 from campaign.errors import Refused
+from campaign.images import from_upload
 from campaign.models import Fighter, Job, Picture
 from campaign.queries.pictures import QUOTA
 from campaign.services.campaigns import set_archived, set_link
@@ -67,10 +69,11 @@ def test_a_photo_comes_out_upright_small_and_without_its_place(group, kind):
         (photo("GIF"), "not a JPEG, PNG or WebP"),
         (photo()[:3000], "or it is damaged"),
         (claiming(5000, 5000), "too large"),
+        (claiming(1, 16_000_000), "too large"),
         (claiming(60_000, 60_000), "too large"),
         (photo() + bytes(15 * 2**20), "over 15 MB"),
     ],
-    ids=["svg", "gif", "cut short", "large", "bomb", "heavy"],
+    ids=["svg", "gif", "cut short", "large", "thin", "bomb", "heavy"],
 )
 def test_a_false_or_huge_one_is_refused_and_the_words_are_kept(group, data, message):
     response = send(group, data, biography="Typed with care")
@@ -78,6 +81,21 @@ def test_a_false_or_huge_one_is_refused_and_the_words_are_kept(group, data, mess
     assert message in response.text
     assert "Typed with care" in response.text
     assert not Picture.objects.exists()
+
+
+def test_odd_tags_do_not_spoil_a_sound_photo():
+    sound, chance = photo(size=(64, 48)), random.Random(0)
+    tags = sound.index(b"Exif") + 6
+    for _ in range(300):
+        data = bytearray(sound)
+        for _ in range(2):
+            data[tags + chance.randrange(76)] = chance.randrange(256)
+        assert sorted(Image.open(io.BytesIO(from_upload(io.BytesIO(data)).large)).size) == [48, 64]
+
+
+def test_sixteen_bits_of_grey_stay_grey():
+    Image.new("I;16", (80, 60), 2**15).save(file := io.BytesIO(), "PNG")
+    assert Image.open(io.BytesIO(from_upload(file).large)).getpixel((9, 9))[0] in range(125, 132)
 
 
 def test_it_is_as_private_as_its_campaign(group, stranger, client, new_group):
@@ -122,6 +140,7 @@ def test_the_quota_counts_a_replacement_once_and_a_voided_fighter_not_at_all(gro
     assert "are full. Remove one first" in response.text
     assert group["Tam"].biography == ""
     take_back(actor=group.owner, row=oops)
+    assert not Picture.objects.exists()
     assert [send(group, photo()).status_code for _ in range(2)] == [302, 302]
     assert Picture.objects.get().pk == group["Tam"].pk
 

@@ -1,4 +1,5 @@
 from campaign.services.fighters import name_condition
+from campaign.services.rulings import lift_condition
 from recovery.battles.summary import summarise
 from tests.moves import CAPTURED, CHEST_WOUND, DEAD, OUT, RECOVERS, correct
 from tests.page_text import text_of, visit
@@ -23,7 +24,7 @@ def test_the_gravest_leads_with_its_dice_and_a_66_is_named(gangs):
     assert told[:3] == [
         "Rook is dead. Lost with them: Rook's gun. Rolled 11.",
         "Wick is captured by Crows. Rolled 61.",
-        "Tam is marked for life: Chest Wound. Loses 1 Toughness (now 2). Rolled 22.",
+        "Tam comes away with Chest Wound. Loses 1 Toughness (now 2). Rolled 22.",
     ]
     assert told[3].startswith("Ash pulls through.")
     assert "66 (Survives Against the Odds)" in told[3]
@@ -73,3 +74,18 @@ def test_a_knights_first_aid_and_his_con_roll_are_one_tale(pendragon):
     pendragon.roll("Tam", 15, 3)
     (tale,) = summary(pendragon).tales
     assert (tale.headline, [roll.value for roll in tale.rolls]) == ("Tam is wounded", [15, 3])
+
+
+def test_a_swap_and_a_lifted_injury_are_told_with_what_they_undid(gangs):
+    gangs.battle(Tam=OUT, Wick=OUT, Rook=OUT)
+    for name, faces in (("Tam", CAPTURED), ("Wick", CHEST_WOUND), ("Rook", CAPTURED)):
+        gangs.roll(name, *faces)
+    lift_condition(actor=gangs.organiser, condition=gangs["Wick"].conditions.get(), reason="Cured")
+    tam, _, wick = summary(gangs).tales
+    assert tam.headline == "Tam is captured by Crows, and swapped back"
+    assert wick.details[-1] == "An organiser has since lifted Chest Wound"
+    assert "Cured" not in str(wick)
+    assert (
+        "Wick is rid of"
+        in text_of(visit(gangs.rival, "fighter", gangs["Wick"].pk)).partition("Career")[2]
+    )
