@@ -15,7 +15,7 @@ class PictureForm(forms.Form):
     picture = forms.FileField(
         label="A new picture",
         required=False,
-        help_text="It is made small, and where it was taken is not kept.",
+        help_text="Aftermath keeps a small copy, without the photo’s location.",
         widget=forms.FileInput(
             {
                 "accept": ",".join(f"image/{each.lower()}" for each in images.FORMATS),

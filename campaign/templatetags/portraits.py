@@ -16,7 +16,8 @@ def portrait(context: template.Context, row: Fighter | Warband, size: str = "sma
     shape, warband = ("emblem", row) if isinstance(row, Warband) else ("face", row.warband)
     look = f"portrait {shape} {size} hue-{warband.hue}"
     if not (digest := context["pictures"].get(row.pk)):
-        initials = "".join(word[0] for word in row.name.split()[-2:])
+        words = [each for each in row.name.split() if not each.islower()] or row.name.split()
+        initials = "".join(word[0] for word in words[-2:])
         return format_html('<span class="{}" data-initials="{}"></span>', look, initials.upper())
     url = picture_url(context["campaign"], row.pk, size, digest, public="member" not in context)
     alt = row.name if size == "large" else ""

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Sequence
 
 from django.db.models import Q
+from django.utils.text import get_text_list
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
@@ -17,6 +18,7 @@ from recovery.wizard.board import Board
 from recovery.wizard.joining import bind
 from recovery.wizard.loading import battle_board
 from recovery.wizard.mustering import record_musters
+from rulesets.core.ruleset import Ruleset
 
 MOST_SIDES = 8
 UNKNOWN_ENEMY = "The enemy"
@@ -54,7 +56,7 @@ def open_battle(
             ready_for_battle(journal, warband)
         own.sort(key=lambda warband: not warband.is_run_by(journal.member))
         everyone = [*own, *(outside_force(journal, name) for name in names)]
-        title = title_of(everyone)
+        title = title_of(journal.game, everyone)
         how = "with a briefing" if briefed else "logged afterwards, with the briefing skipped"
         with journal.entry("battle", f"Opened {title}, {how}") as entry:
             day = journal.campaign.day
@@ -100,7 +102,12 @@ def _require_new(journal: Journal, warbands: list[Warband]) -> None:
             )
 
 
-def title_of(warbands: Sequence[Warband]) -> str:
+def title_of(game: Ruleset, warbands: Sequence[Warband]) -> str:
+    names = [
+        [each.name for each in warbands if each.outside == outside] for outside in (False, True)
+    ]
+    if game.allies and all(names):
+        return " v ".join(str(get_text_list([*each], "and")) for each in names)
     *others, last = (warband.name for warband in warbands)
     # Three or more may be allies, which "v" would deny.
     return f"{', '.join(others)} {'and' if len(others) > 1 else 'v'} {last}"

@@ -137,7 +137,7 @@ def _entry(
 
 def _retitle(entry: EntryDraft, board: Board) -> None:
     if len(playing := [each.warband for each in board.playing]) > 1:
-        entry.set(board.sides[0].battle, title=title_of(playing))
+        entry.set(board.sides[0].battle, title=title_of(board.game, playing))
 
 
 def set_proxy(*, actor: Actor, side: Side, allowed: bool) -> None:

@@ -185,7 +185,9 @@ class JumpForm(forms.Form):
     def __init__(self, data: QueryDict | None, game: Ruleset) -> None:
         super().__init__(data)
         units = game.calendar.units if game.calendar else {}
-        self.fields["unit"] = pick_field("Of", {days: name for name, days in units.items()})
+        self.fields["unit"] = pick_field(
+            "Unit of time", {days: name for name, days in units.items()}
+        )
 
 
 class MoveDateForm(forms.Form):

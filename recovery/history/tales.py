@@ -12,7 +12,7 @@ from django.utils.text import get_text_list
 
 from campaign.models import Fighter, Roll, key_of
 from campaign.queries.fates import Fate
-from campaign.queries.roster_rows import Rosters
+from campaign.queries.roster_rows import Gained, Rosters
 from recovery.models import Answer, Step
 from rulesets.core.fighters import Condition, Status
 from rulesets.core.ruleset import Ruleset
@@ -37,9 +37,7 @@ class Happening:
 
     step: Step
     rolls: list[Roll] = field(default_factory=list)
-    gained: list[Condition] = field(default_factory=list)
-    lifted: list[Condition] = field(default_factory=list)
-    """Those of them that an organiser has taken away since."""
+    gained: list[Gained] = field(default_factory=list)
     fates: list[Fate] = field(default_factory=list)
     swapped_back: bool = False
 
@@ -67,8 +65,20 @@ class Tale:
         return self.steps[0].get_absolute_url()
 
     def _die(self, roll: Roll) -> str:
-        known = roll.label == str(roll.value) or roll.label.casefold() in self.headline.casefold()
-        return str(roll.value) if known else f"{roll.value} ({roll.label})"
+        said = roll.label.casefold()
+        known = (
+            said.startswith(f"{roll.value} ") or said in f"{roll.value} {self.headline}".casefold()
+        )
+        about = [*[roll.purpose] * (not roll.table), *[roll.label] * (not known)]
+        return f"{roll.value} ({captioned(about)})" if about else str(roll.value)
+
+
+def captioned(parts: Sequence[str]) -> str:
+    """What a roll was for, and what it came to."""
+    return (
+        "".join(f"{each} " if each.endswith("?") else f"{each}: " for each in parts[:-1])
+        + parts[-1]
+    )
 
 
 def sentences(parts: Sequence[str]) -> str:
@@ -86,8 +96,7 @@ def happenings(steps: Sequence[Step], rosters: Rosters, fates: Sequence[Fate]) -
             by_entry[roll.pk].rolls.append(roll)
     for gained in (each for history in rosters.history.values() for each in history):
         if gained.cause_id in by_entry:
-            by_entry[gained.cause_id].gained.append(gained.condition)
-            by_entry[gained.cause_id].lifted += [gained.condition] * gained.lifted
+            by_entry[gained.cause_id].gained.append(gained)
     swaps = {(each.fighter, each.entry.battle_id) for each in fates if each.entry.action == "swap"}
     for fate in fates:
         if fate.entry.pk in by_entry:
@@ -112,7 +121,7 @@ def tales_of(happened: Sequence[Happening], rosters: Rosters) -> list[Tale]:
 
 
 def _harms(game: Ruleset, each: Happening) -> bool:
-    marks = any(game.kind_of(condition).group != "advance" for condition in each.gained)
+    marks = any(game.kind_of(one.condition).group != "advance" for one in each.gained)
     return bool(each.step.line or each.fates or marks)
 
 
@@ -120,22 +129,30 @@ def _advances(game: Ruleset, fighter: Fighter, each: Happening) -> Iterator[Tale
     step = each.step
     if promoted := (step.outcome or {}).get("type"):
         yield Tale(Weight.ADVANCE, fighter, f"{fighter} becomes a {promoted}", [], [], [step])
-    for condition in each.gained:
-        if (kind := game.kind_of(condition)).group != "advance":
-            continue
-        before = step.start.fighter
-        after = replace(before, conditions=(*before.conditions, condition))
-        unnamed = f"has a new {kind.label.lower()}" + ", still to be named" * bool(kind.asks)
-        did = " and ".join(game.changes(before, after)) or (
-            f"learns {condition.about}" if condition.about else unnamed
-        )
+    advances = [one for one in each.gained if game.kind_of(one.condition).group == "advance"]
+    if not advances:
+        return
+    before, since = step.start.fighter, 0
+    for gained in advances:
+        after = replace(before, conditions=(*before.conditions, gained.condition))
+        did = " and ".join(game.changes(before, after)) or _learning(game, gained.condition)
+        rolls = [roll for roll in each.rolls if since < roll.pk <= gained.cause_id]
         yield Tale(
-            Weight.ADVANCE, fighter, f"{fighter} {did}", _lifted(game, [each]), each.rolls, [step]
+            Weight.ADVANCE, fighter, f"{fighter} {did}", _lifted(game, [gained]), rolls, [step]
         )
+        before, since = after, gained.cause_id
+
+
+def _learning(game: Ruleset, condition: Condition) -> str:
+    if condition.about:
+        return f"learns {condition.about}"
+    kind = game.kind_of(condition)
+    return f"has a new {kind.label.lower()}" + ", still to be named" * bool(kind.asks)
 
 
 def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
     steps, rolls = [each.step for each in own], [roll for each in own for roll in each.rolls]
+    gained = [one for each in own for one in each.gained]
     weight, did, told = _upshot(game, own)
     notes = [note for step in steps for note in step.notes if not note.startswith(tuple(told))]
     if did:
@@ -146,19 +163,19 @@ def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
         headline = f"{fighter} pulls through"
     else:
         headline = f"{fighter}: {notes.pop(0) if notes else steps[0]}"
-    labels = {each.label for each in rolls if not any(one.gained for one in own)}
-    details = [*(note for note in notes if note not in labels), *_lifted(game, own)]
+    labels = {each.label for each in rolls if not gained}
+    details = [*(note for note in notes if note not in labels), *_lifted(game, gained)]
     return Tale(weight, fighter, headline, details, rolls, steps)
 
 
-def _lifted(game: Ruleset, own: list[Happening]) -> list[str]:
-    names = ", ".join(game.label(condition) for each in own for condition in each.lifted)
+def _lifted(game: Ruleset, gained: list[Gained]) -> list[str]:
+    names = ", ".join(game.label(each.condition) for each in gained if each.lifted)
     return [f"An organiser has since lifted {names}"] if names else []
 
 
 def _upshot(game: Ruleset, own: list[Happening]) -> tuple[Weight, str, list[str]]:
     """The worst of it, in words that follow their name, and the notes that those replace."""
-    gained = [condition for each in own for condition in each.gained]
+    gained = [one.condition for each in own for one in each.gained]
     fate = next((each for one in reversed(own) for each in reversed(one.fates)), None)
     if fate and fate.status == Status.CAPTURED:
         back = ", and swapped back" * any(each.swapped_back for each in own)
@@ -175,5 +192,9 @@ def _upshot(game: Ruleset, own: list[Happening]) -> tuple[Weight, str, list[str]
     if labels := [game.label(each) for each in gained if game.label(each).lower() in states]:
         now = labels[-1].lower()
         weight = Weight.SCRAPE if now == states[0] else Weight.INJURY
-        return weight, f"is {now}", [*labels, f"Still {now}"]
+        return (
+            weight,
+            f"is {now}",
+            [*labels, *(f"Is now {each}" for each in states), f"Still {now}"],
+        )
     return Weight.SCRAPE, "", []

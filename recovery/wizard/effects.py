@@ -117,7 +117,9 @@ def change(
             give_condition(entry, rosters, fighter, condition)
             changes = _changes(game, before, after)
             said_by_those = changes and game.kind_of(condition).group == "advance"
-            yield from changes if said_by_those else [game.label(condition), *changes]
+            label, states = game.label(condition), game.allies.states if game.allies else ()
+            named = f"Is now {label.lower()}" if label.lower() in states else label
+            yield from changes if said_by_those else [named, *changes]
         case effects.Track(say=say) if say:
             yield say
         case effects.Experience():

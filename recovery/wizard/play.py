@@ -201,9 +201,13 @@ class Play:
                 entry.body.roll = row
                 entry.body.flags += flags
             news = (change for change in changed if not (row and change == row.label))
-            entry.body.text = ". ".join(
-                [f"{task.fighter or task.warband}, {what or step.title}", *news]
+            who = task.fighter or task.warband
+            told = (
+                f"{who}, {step.title}. {what}"
+                if action == "choice"
+                else f"{who}, {what or step.title}"
             )
+            entry.body.text = ". ".join([told, *news])
             entry.body.day = step.day
             entry.rely_on(*relies)
             self._close(entry, step)

@@ -84,7 +84,7 @@ def choices_for(board: Board, side: Side, field: Field) -> dict[Any, str]:
             for each in (
                 [enemy.warband]
                 if enemy.warband.outside
-                else muster_of(board, enemy).warband.members
+                else muster_of(board, enemy).warband.present
             )
         }
     return dict(field.choices)

@@ -62,5 +62,5 @@ def _pay(entry: EntryDraft, board: Board, warband: Warband, pay: effects.Pay) ->
     else:
         entry.pay(warband, max(pay.amount, -before) if pay.fine else pay.amount)
     if change := warband.credits - before:
-        way = "go in" if change > 0 else "come out of"
-        yield f"{abs(change)} {money} {way} the purse (now {warband.credits})"
+        verb = "gains" if change > 0 else "pays out"
+        yield f"The purse {verb} {abs(change)} {money} (now {warband.credits})"

@@ -33,10 +33,10 @@ def of_hiring(rules: HouseRules, warband: Warband, kinds: Sequence[FighterType])
 def of_founding(game: Ruleset, rules: HouseRules, warband: Warband) -> Iterator[str]:
     size, a_warband = len(own_members(rules, warband)), f"A {game.words.warband}"
     if size < game.founding.fewest:
-        yield f"{a_warband} has at least {game.founding.fewest} {game.words.fighter}s."
+        yield f"{a_warband} must have at least {game.founding.fewest} {game.words.fighter}s."
     for kind in rules.types.values():
         if (count := _count(warband, kind)) < kind.least:
-            yield f"{a_warband} has at least {kind.least} of the type {kind.name}."
+            yield f"{a_warband} must have at least {kind.least} of the type {kind.name}."
         yield from _too_many(rules, kind, count, size)
     if game.territories and not warband.territories:
         yield f"A new {game.words.warband} rolls its territories."

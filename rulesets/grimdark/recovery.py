@@ -107,8 +107,9 @@ def _who_fled(scene: Scene) -> Choice:
 
 def _who_did_it(scene: Scene) -> Choice:
     now = scene.now
+    held = {each.key for enemy in now.battle.enemies for each in enemy.fighters if each.captor}
     keys = (each.key for enemy in now.battle.enemies for each in enemy.fighters or [enemy])
-    attackers = filter(None, (_attacker(now, key) for key in keys))
+    attackers = filter(None, (_attacker(now, key) for key in keys if key not in held))
     return Choice(
         key="knocked_out_by",
         purpose=f"Whose attack knocked {scene.fighter.name} out?",

@@ -197,7 +197,10 @@ def _either(first: str, second: str) -> Result:
             options = tuple(Option(name, STATS[name].long, name) for name in room)
             hint = f"{one.label} and {other.label} are both at their limit."
             rises = yield Choice(
-                key="other_stat", purpose="Raise which?", options=options, hint=hint
+                key="other_stat",
+                purpose="Which characteristic goes up?",
+                options=options,
+                hint=hint,
             )
         elif rises != rolled:
             yield Note(f"{STATS[rolled].label} is at its limit")

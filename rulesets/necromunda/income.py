@@ -105,10 +105,12 @@ def collect(scene: Scene) -> Procedure:
     income, size = sum(pays for _, pays in parts), scene.facts["size"]
     terms = " + ".join(f"{name} {pays}" for name, pays in parts)
     yield Note(f"The gang earned {income}: {terms}" if parts else "No income", working=True)
-    if income > 0 or profit(0, size):
-        mouths = f"{size} fighter{'s' * (size != 1)}"
-        yield Note(f"After feeding {mouths}, the profit is {profit(max(income, 0), size)}")
-    yield Pay(profit(max(income, 0), size))
+    kept, mouths = profit(max(income, 0), size), f"{size} fighter{'s' * (size != 1)}"
+    if kept > max(income, 0):
+        yield Note(f"The income table gives a gang of {mouths} at least {kept}")
+    elif income > 0:
+        yield Note(f"After feeding {mouths}, the profit is {kept}")
+    yield Pay(kept)
     if income < 0:
         yield Note(f"The other {-income} that were gambled away come from the purse")
         yield Pay(income, debt=True)

@@ -154,7 +154,7 @@ def _skill(scene: Scene, lists: Sequence[str]) -> Procedure:
     options = [_option(scene, table) for table in tables if table.rows]
     if not (some := any(not option.barred for option in options)) or len(options) < len(tables):
         options.append(Option("other", "Another list", note="You name the skill yourself."))
-    ask = Choice(key="skill_list", purpose="Which list?", options=tuple(options))
+    ask = Choice(key="skill_list", purpose="Which skill list?", options=tuple(options))
     table = scene.rules.table(picked) if some and (picked := (yield ask)) else None
     if table and scene.rules[SKILLS]:
         yield from _roll_or_pick(scene, table)

@@ -165,7 +165,7 @@ def offers(now: Situation) -> Iterator[Plan]:
             warning = "His clock stands still until he has both again."
             yield Plan(
                 "pause",
-                "He lacks rest or a healer",
+                "Record that he lacks rest or a healer",
                 knight.key,
                 today,
                 optional=True,

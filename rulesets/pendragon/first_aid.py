@@ -14,6 +14,7 @@ from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, cha
 from rulesets.pendragon.knights import (
     AFRESH,
     LEVELS,
+    STATES,
     becomes,
     better,
     can_heal,
@@ -31,7 +32,7 @@ USES = {"field": 1, "reserves": 2}
 
 def plan(now: Situation) -> Iterator[Plan]:
     # One patient at a time, so that two phones cannot both spend a healer's last use.
-    waits = "After the first aid under way" if now.under_way else ""
+    waits = "Once the knight before him has been treated" if now.under_way else ""
     treated = {
         start.fighter.key for slot, start in now.begun.items() if slot.startswith("first_aid")
     }
@@ -182,7 +183,8 @@ def _treatments(scene: Scene, overcome: list[int]) -> Choice:
     else:
         options.append(Option("none", "No first aid"))
     hint = "On the field, the unit stays disengaged. In the reserves, it leaves the battle."
-    return Choice(key="treatment", purpose="Where, and by whom?", hint=hint, options=tuple(options))
+    purpose = f"He is {STATES[level(scene.fighter)]}. Where is he treated, and by whom?"
+    return Choice(key="treatment", purpose=purpose, hint=hint, options=tuple(options))
 
 
 def _healer(scene: Scene, healer: Fighter, where: str) -> Iterator[Option]:

@@ -98,7 +98,8 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
         ConfirmForm(posted(request)),
         lambda: rounds.end_round(actor=visit.actor, round_=round_),
         title=f"End {round_}?",
-        intro=f"These have not been played, and will lapse: {unplayed}." if unplayed else "",
+        intro="Nobody then has a fixture until you start another round."
+        + f" These fixtures have not been played, and will lapse: {unplayed}." * bool(unplayed),
         button="End it",
         danger=bool(unplayed),
         back=round_,

@@ -162,3 +162,10 @@ def test_a_page_that_reads_a_step_as_it_ends_does_not_take_it_for_broken(group):
     board, (task, *_) = group.tasks(group.side(group.ours))
     group.roll("Tam", 1)
     assert peek(board, task).question.key == "side"
+
+
+def test_a_captive_cannot_be_blamed_for_a_casualty(gangs):
+    capture(gangs, "Rook", by=gangs.ours)
+    gangs.battle(Tam={"state": "out"})
+    with refused(gangs, "pick from the list"):
+        gangs.mark("Tam", attacker=gangs["Rook"].key)

@@ -89,3 +89,15 @@ def test_a_swap_and_a_lifted_injury_are_told_with_what_they_undid(gangs):
         "Wick is rid of"
         in text_of(visit(gangs.rival, "fighter", gangs["Wick"].pk)).partition("Career")[2]
     )
+
+
+def test_two_advances_in_one_battle_each_have_their_own_dice(new_group):
+    group = new_group("necromunda", {"income": False})
+    group.battle(Pip={"hits": 1})
+    for name, face in (("Ash", 1), ("Tam", 2), ("Wick", 3), ("Pip", 6)):
+        group.roll(name, face)
+    group.roll("Pip", 3, 4, 1, 2, 5, 1)
+    assert [(each.headline, [r.faces for r in each.rolls]) for each in summary(group).tales] == [
+        ("Pip gains +1 Initiative (now 4)", [[3, 4], [1]]),
+        ("Pip gains +1 Initiative (now 5)", [[2, 5], [1]]),
+    ]
