@@ -15,9 +15,9 @@ from campaign.queries.roster_rows import condition_value
 from campaign.queries.standings import counted, standings
 from rulesets.core.fighters import ON_THE_BOOKS
 
-MOST_NAMED = 5
-Score = tuple[int, int]
-"""The second number breaks a tie."""
+MOST_NAMED = 3
+Score = tuple[int, ...]
+"""The later numbers break a tie."""
 
 
 class Honour(NamedTuple):
@@ -62,16 +62,17 @@ def honours(campaign: Campaign, *, public: bool = False) -> list[Honour]:
         return "A casualty once" if times == 1 else f"A casualty {times} times"
 
     fought = Counter(key for key, _ in fielded(counted(campaign)))
+    scars = _scars(campaign)
     survivors = {
-        key: (fought[key], each.experience)
+        key: (fought[key], scars.get(key, (0, 0))[1], each.experience)
         for key, each in fighters.items()
         if fought[key] and each.status in ON_THE_BOOKS
     }
     ransoms = {} if public else _ransoms(campaign)
     return [
         *best("Most kills", _kills(campaign), of_kills),
-        *best("Most scarred", _scars(campaign), of_scars),
-        *best("Longest survivor", survivors, lambda n, _: f"Came through {words.battles(n)}"),
+        *best("Most scarred", scars, of_scars),
+        *best("Longest survivor", survivors, lambda n, *_: f"Came through {words.battles(n)}"),
         *best("Dearest ransom", ransoms, lambda paid, _: f"Bought back for {paid} {words.money}"),
     ]
 

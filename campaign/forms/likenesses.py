@@ -15,7 +15,7 @@ class PictureForm(forms.Form):
     picture = forms.FileField(
         label="A new picture",
         required=False,
-        help_text="Aftermath keeps a small copy, without the photo’s location.",
+        help_text="A small copy is kept, without its location. Any public link shows it too.",
         widget=forms.FileInput(
             {
                 "accept": ",".join(f"image/{each.lower()}" for each in images.FORMATS),

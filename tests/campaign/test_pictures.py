@@ -83,6 +83,7 @@ def test_a_false_or_huge_one_is_refused_and_the_words_are_kept(group, data, mess
     assert not Picture.objects.exists()
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning:PIL")
 def test_odd_tags_do_not_spoil_a_sound_photo():
     sound, chance = photo(size=(64, 48)), random.Random(0)
     tags = sound.index(b"Exif") + 6
