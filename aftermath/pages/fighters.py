@@ -40,7 +40,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         history=[
             (mark, steps.get(mark.row.cause_id), mark.row.condition.target in dead)
             for mark in reversed(card.history)
-            if mark.kind.group != "record" or mark.row.cause_id not in steps
+            if mark.kind.group != "record"
         ],
         body=anatomy and anatomy.diagram(card.fighter),
         duty=calendar and calendar.duty(card.fighter),

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,11 +21,10 @@ SECONDS_TO_STOP = 2
 
 @contextmanager
 def workers_running() -> Iterator[None]:
-    """Mail and Discord each have their own, so that nothing waits for a server that hangs."""
+    """Mail has a worker of its own, so that it neither waits for long work nor holds it up."""
     queues = ["default", "mail"] if settings.MAIL_CONFIGURED else ["default"]
     stopping = Event()
     keepers = [Thread(target=_keep_running, args=(queue, stopping)) for queue in queues]
-    keepers.append(Thread(target=_keep_posting, args=(stopping,)))
     for keeper in keepers:
         keeper.start()
     try:
@@ -35,14 +35,18 @@ def workers_running() -> Iterator[None]:
             keeper.join()
 
 
-def _keep_posting(stopping: Event) -> None:
-    """Most sites never link a channel, and are spared that process."""
+def keep_posting() -> None:
+    """Discord has one too, once a channel is linked. Most sites are spared that process.
+
+    The default worker watches for that, since in `serve` it would share the pages' connections.
+    """
     linked = False
-    while not (linked or stopping.wait(SECONDS_BETWEEN_LOOKS)):
+    while not linked:
+        time.sleep(SECONDS_BETWEEN_LOOKS)
         with suppress(Error):
             linked = Webhook.objects.exists()
         connection.close()
-    _keep_running(delivery.QUEUE, stopping)
+    _keep_running(delivery.QUEUE, Event())
 
 
 def _keep_running(queue: str, stopping: Event) -> None:

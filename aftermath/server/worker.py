@@ -16,7 +16,7 @@ logger = logging.getLogger("aftermath.worker")
 
 def main(queue: str) -> None:
     django.setup()
-    from aftermath.server import upkeep  # noqa: PLC0415 - it needs the models
+    from aftermath.server import supervisor, upkeep  # noqa: PLC0415 - they need the models
 
     me = secrets.token_hex()
 
@@ -29,6 +29,8 @@ def main(queue: str) -> None:
 
     Thread(target=stop_with_serve, daemon=True).start()
     Thread(target=upkeep.keep_up, args=(me, queue), daemon=True).start()
+    if queue == "default":
+        Thread(target=supervisor.keep_posting, daemon=True).start()
     try:
         call_command(
             "db_worker",

@@ -81,7 +81,10 @@ def _picture(board: Board, side: Side) -> Picture:
             if task.due and not task.waits
         },
         {
-            step.slot: f"{step}, for {board.fighter_in(step) or side} ({'; '.join(step.notes)})"
+            step.slot: (
+                f"{step}, for {board.fighter_in(step) or side}, "
+                f"which said “{'. '.join(step.notes)}”"
+            )
             for step in board.steps_after(side)
             if step.done
         },

@@ -10,7 +10,7 @@ from enum import IntEnum, auto
 
 from django.utils.text import get_text_list
 
-from campaign.models import Fighter, Roll, key_of
+from campaign.models import Fighter, Roll, id_of, key_of
 from campaign.queries.fates import Fate
 from campaign.queries.roster_rows import Gained, Rosters
 from recovery.models import Answer, Step
@@ -69,16 +69,8 @@ class Tale:
         known = (
             said.startswith(f"{roll.value} ") or said in f"{roll.value} {self.headline}".casefold()
         )
-        about = [*[roll.purpose] * (not roll.table), *[roll.label] * (not known)]
-        return f"{roll.value} ({captioned(about)})" if about else str(roll.value)
-
-
-def captioned(parts: Sequence[str]) -> str:
-    """What a roll was for, and what it came to."""
-    return (
-        "".join(f"{each} " if each.endswith("?") else f"{each}: " for each in parts[:-1])
-        + parts[-1]
-    )
+        about = [*[roll.purpose.rstrip("?")] * (not roll.table), *[roll.label] * (not known)]
+        return f"{roll.value} ({': '.join(about)})" if about else str(roll.value)
 
 
 def sentences(parts: Sequence[str]) -> str:
@@ -99,9 +91,10 @@ def happenings(steps: Sequence[Step], rosters: Rosters, fates: Sequence[Fate]) -
             by_entry[gained.cause_id].gained.append(gained)
     swaps = {(each.fighter, each.entry.battle_id) for each in fates if each.entry.action == "swap"}
     for fate in fates:
-        if fate.entry.pk in by_entry:
-            by_entry[fate.entry.pk].fates.append(fate)
-            by_entry[fate.entry.pk].swapped_back = (fate.fighter, fate.entry.battle_id) in swaps
+        moved = (id_of(fate.entry.campaign_id, each.key) for each in fate.entry.data.changes)
+        for each in filter(None, map(found.get, moved)):
+            each.fates.append(fate)
+            each.swapped_back = (fate.fighter, fate.entry.battle_id) in swaps
     return list(found.values())
 
 
