@@ -110,7 +110,8 @@ def test_a_field_is_renamed_with_a_migration_and_one_upgrade_step(release):
         "campaign/models/battles.py",
         "campaign/schema/kinds.py",
         "recovery/wizard/progress.py",
-        "aftermath/pages/front_page.py",
+        "recovery/battles/listing.py",
+        "campaign/queries/standings.py",
         "aftermath/pages/rating_chart.py",
     ):
         release.edit(file, "rating_after", "final_rating")
