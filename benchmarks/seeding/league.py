@@ -17,6 +17,8 @@ from rulesets.core.fighters import Condition, Item
 from rulesets.necromunda.territories import SHIPPED
 
 PURSE = 1000
+LASTING = [each.name for each in SHIPPED.values() if each.income and "Hoard" not in each.name]
+"""A Hoard can be used up, and a season in which one was could not be repeated."""
 STRENGTH = 10
 TYPES = ("Leader", "Heavy", "Juve", "Juve", *["Ganger"] * 6)
 GANGS = ("Rats", "Crows", "Dogs", "Saints", "Vipers", "Rivets", "Ghosts", "Spiders")
@@ -68,7 +70,7 @@ def found_gangs(campaign: Campaign, count: int, random: Random) -> list[Warband]
     for name in GANGS[:count]:
         actor, house = Actor(new_member(campaign)), random.choice(game.founding.factions)
         gang = found_warband(actor=actor, name=f"Sump {name}", faction=house, credits=PURSE)
-        for territory in random.sample([each.name for each in SHIPPED.values() if each.income], 5):
+        for territory in random.sample(LASTING, 5):
             add_territory(actor=actor, warband=gang, name=territory)
         gangs.append(gang)
     return gangs

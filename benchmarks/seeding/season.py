@@ -29,11 +29,14 @@ def report(gangs: Sequence[Warband], random: Random) -> list[Side]:
     opener = player_of(gangs[0])
     battle = opening.open_battle(actor=opener, warbands=gangs, scenario="Gang Fight")
     reports.record_result(actor=opener, battle=battle, winners=[gangs[0].key])
-    sides = list(battle.sides.select_related("warband__owner").order_by("pk"))
+    sides = list(battle.sides.select_related("warband__owner", "muster").order_by("pk"))
     taking_part.join_battle(actor=player_of(gangs[1]), side=sides[1])
     facts: list[tuple[str, Any]] = [("state", state) for state in CASUALTIES] + [("hits", 1)] * 2
     for side in sides:
-        actor, fighters = player_of(side.warband), random.sample(_active(side.warband), len(facts))
+        fit = [
+            each for each in _active(side.warband) if side.muster and each.key in side.muster.fit
+        ]
+        actor, fighters = player_of(side.warband), random.sample(fit, len(facts))
         for fighter, (name, value) in zip(fighters, facts, strict=True):
             reports.mark(actor=actor, side=side, fighter=fighter, name=name, value=value)
     return sides
