@@ -1,5 +1,6 @@
 """The standing cast: a Necromunda campaign with an organiser, two players and a stranger."""
 
+import os
 import signal
 from datetime import UTC, datetime, timedelta
 
@@ -15,6 +16,7 @@ from campaign.services.members import join
 from campaign.services.warbands import found_warband
 from tests.browser.phones import phone, site
 from tests.cast import INJURIES_ONLY, Group, UserFactory, drop_triggers
+from tests.dice import seed_dice
 from tests.moves import OUT
 from tests.postgres import admin, database
 from tests.roster_pages import Importer
@@ -37,6 +39,12 @@ def django_db_setup(django_db_setup):
         flush(self, statements)
 
     operations.execute_sql_flush = unguarded_flush
+
+
+@pytest.fixture(autouse=True)
+def repeatable_dice(request, monkeypatch):
+    """Each test has dice of its own, and the same ones on every run."""
+    seed_dice(monkeypatch, request.node.nodeid + os.environ.get("AFTERMATH_TEST_DICE", ""))
 
 
 @pytest.fixture

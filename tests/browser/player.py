@@ -1,21 +1,6 @@
 """A player's thumb, which counts what it does."""
 
-import random
-from types import SimpleNamespace
-
 from playwright.sync_api import expect
-
-from rulesets.core import dice
-
-
-def seed_dice(monkeypatch, seed):
-    """Only the dice: Django draws on the same source to pad each compressed page."""
-    monkeypatch.setattr(dice, "secrets", SimpleNamespace(randbelow=random.Random(seed).randrange))
-
-
-def fix_dice(monkeypatch, faces):
-    left = map(int, filter(str.isdigit, faces))
-    monkeypatch.setattr(dice, "secrets", SimpleNamespace(randbelow=lambda _: next(left) - 1))
 
 
 class Player:

@@ -10,8 +10,9 @@ from campaign.journal import Actor
 from campaign.models import Condition, Fighter, Member, Notice, Roll, Warband
 from campaign.services.campaigns import change_settings
 from recovery.battles.bargains import offered_to
-from tests.browser.player import Player, fix_dice, seed_dice
+from tests.browser.player import Player
 from tests.cast import PASSWORD, SWITCHES, UserFactory
+from tests.dice import fix_dice, seed_dice
 
 GANGS = {
     "Rats": ("Ash", "Tam", "Wick", "Hob", "Marl", "Pip"),

@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from campaign.models import Warband
 from campaign.services.warbands import found_warband
-from tests.browser.player import Player, on_bad_wifi, seed_dice
+from tests.browser.player import Player, on_bad_wifi
+from tests.dice import seed_dice
 
 GANG = {
     "Mother Rust": ("Leader", "Boltgun", "Chainsword", "Frag grenades"),

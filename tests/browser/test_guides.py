@@ -4,7 +4,8 @@ import pytest
 
 from accounts.models import User
 from aftermath import demo
-from tests.browser.player import Player, seed_dice
+from tests.browser.player import Player
+from tests.dice import seed_dice
 from tests.guide_pictures import save, shot
 
 LAPTOP = {"width": 1200, "height": 800}

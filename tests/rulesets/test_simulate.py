@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import subprocess
 import sys
 from io import StringIO
@@ -12,6 +11,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from icepool import d
 
+from tests.dice import seed_dice
 from tests.rulesets.bench import BASE, HERE, VARIANT_FILE
 
 FILES = sorted((HERE / "cases").glob("*.json"))
@@ -159,7 +159,7 @@ def death_while_healing():
     ],
 )
 def test_shares_of_many_runs_agree_with_exact_odds(simulate, monkeypatch, played, options, exact):
-    monkeypatch.setattr("rulesets.core.dice.secrets.randbelow", random.Random(1).randrange)
+    seed_dice(monkeypatch, 1)
     [shares] = simulate([played], "--runs", str(RUNS), *options)
     assert shares["runs"] == RUNS
     assert sum(shares["status"].values()) == pytest.approx(1)

@@ -79,6 +79,7 @@ def test_a_roll_that_the_calendar_has_brought_is_owed(pendragon):
     pendragon.battle(Tam={"level": "wounded"})
     pendragon.answer(pendragon.side(pendragon.ours), pick="none")
     pendragon.roll("Tam", 19)
+    pendragon.answer(pendragon.side(pendragon.ours), pick="none")
     pendragon.finish()
     move_date(actor=pendragon.organiser, to=60)
     (debt,) = desk_of(pendragon.campaign).debts[pendragon.owner.member.name]
