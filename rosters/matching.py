@@ -10,6 +10,7 @@ from rosters.roster import Equipment, ListedFighter, Roster
 from rosters.spelling import excerpt, key, singular, words
 from rulesets.core.armoury import Armoury
 from rulesets.core.fighters import Item
+from rulesets.core.free_kit import free_among
 from rulesets.core.limits import MOST_ITEMS
 from rulesets.core.parts import FighterType
 from rulesets.core.ruleset import Ruleset
@@ -86,13 +87,11 @@ class Matcher:
     def fighter(self, fighter: ListedFighter, game: Ruleset) -> ListedFighter:
         """Unpriced items take their value out of what any cost has beyond the type's own."""
         kind = game.types.get(fighter.type or "") or FighterType("", {})
-        free, cost, items = list(map(key, kind.free_kit)), fighter.cost, []
-        parts = list(self.split(fighter.equipment))
-        for item, lacks in self.named(parts if len(parts) <= MOST_ITEMS else fighter.equipment):
-            is_free = not item.cost and key(item.name) in free
-            due = value = 0 if is_free or kind.fee else lacks
-            if is_free:
-                free.remove(key(item.name))
+        parts, cost, items = list(self.split(fighter.equipment)), fighter.cost, []
+        named = list(self.named(parts if len(parts) <= MOST_ITEMS else fighter.equipment))
+        free = free_among(kind, (item for item, _ in named))
+        for position, (item, lacks) in enumerate(named):
+            due = value = 0 if position in free or kind.fee else lacks
             if cost is not None and not fighter.cost_is_bare:
                 value = min(due, max(cost - kind.value, 0))
                 cost -= value

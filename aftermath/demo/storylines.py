@@ -7,7 +7,7 @@ from aftermath.demo.group import Group
 from aftermath.league.rounds import start_round
 from campaign.services.equipment import buy
 from campaign.services.gifts import offer_gift
-from campaign.services.hiring import Recruit, free_kit
+from campaign.services.hiring import Recruit
 from campaign.services.house_rules import change_list
 from campaign.services.likenesses import describe
 from campaign.services.territories import add_territory
@@ -16,6 +16,7 @@ from recovery.battles.particulars import write_up
 from recovery.captives.offers import make_offer
 from rulesets import RULESETS
 from rulesets.core.fighters import Condition, Item
+from rulesets.core.free_kit import free_kit
 
 OUT, DOWN = {"state": "out"}, {"state": "down"}
 

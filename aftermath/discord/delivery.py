@@ -10,8 +10,8 @@ from django_tasks import task
 from aftermath.discord import api
 from aftermath.discord.api import Fared
 from aftermath.discord.news import gather
-from campaign.models import Notice, Post, Webhook
-from campaign.queries.old_seats import present
+from campaign.models import Post, Webhook
+from campaign.services.news import tell_organisers
 
 QUEUE = "discord"
 LONGEST_REST = timedelta(minutes=10)
@@ -91,11 +91,5 @@ def _record(hook: Webhook, post: Post, delivery: api.Delivery) -> None:
     if delivery.fared in (Fared.NO_ANSWER, Fared.SHUT_OUT):
         _waiting(hook).filter(due__lte=timezone.now()).update(trouble=delivery.trouble)
     if delivery.fared is Fared.SHUT_OUT and same.update(refusal=delivery.trouble):
-        _tell_organisers(hook)
-
-
-def _tell_organisers(hook: Webhook) -> None:
-    text = "Discord no longer accepts posts. Paste a new webhook address"
-    link = reverse("discord", args=[hook.campaign_id])
-    for organiser in present(hook.campaign_id).filter(organiser=True):
-        Notice.objects.get_or_create(member=organiser, text=text, link=link, by=None)
+        text = "Discord no longer accepts posts. Paste a new webhook address"
+        tell_organisers(hook.campaign_id, text, reverse("discord", args=[hook.campaign_id]))

@@ -12,7 +12,7 @@ from aftermath.discord.wording import Said
 from aftermath.league.periods import monday_of
 from campaign.errors import Refused
 from campaign.journal import Actor, writing
-from campaign.models import Notice, Post, Webhook
+from campaign.models import Post, Webhook
 
 
 def link(*, actor: Actor, secret: str | None, topics: list[str]) -> None:
@@ -32,7 +32,7 @@ def link(*, actor: Actor, secret: str | None, topics: list[str]) -> None:
             )
             with journal.entry("campaign", "Linked the campaign to a Discord channel") as entry:
                 entry.body.noted = True
-            Notice.objects.filter(link=reverse("discord", args=[campaign.pk])).delete()
+                entry.retract(reverse("discord", args=[campaign.pk]))
         hook = _linked(campaign.pk)
         Webhook.objects.filter(pk=hook.pk).update(topics=topics)
         hook.posts.exclude(state=Post.State.SENT).exclude(topic__in=["", *topics]).delete()

@@ -9,6 +9,7 @@ from django.utils.text import get_text_list
 
 from campaign.journal.reading import entries_of
 from campaign.models import Campaign, Condition, Fighter, Line, Warband, key_of
+from campaign.queries.cache import cached
 from campaign.queries.deeds import fielded, takedowns
 from campaign.queries.fates import fates_in
 from campaign.queries.roster_rows import condition_value
@@ -41,6 +42,10 @@ def champions(campaign: Campaign) -> list[Warband]:
 
 def honours(campaign: Campaign, *, public: bool = False) -> list[Honour]:
     """The public is not told what a ransom came to."""
+    return cached(f"honours:{public}", campaign.stamp, lambda: _honours(campaign, public=public))
+
+
+def _honours(campaign: Campaign, *, public: bool) -> list[Honour]:
     everyone = Fighter.objects.filter(campaign=campaign).select_related("warband")
     fighters = {each.key: each for each in everyone}
     words = campaign.game.words

@@ -3,12 +3,13 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 from django.urls import reverse
+from django.utils.text import capfirst
 
+from aftermath.league.owed import OPEN_SIDES
 from campaign.errors import Refused
 from campaign.journal import Actor, writing
-from campaign.models import Battle, Campaign, Fighter, Member, Side, Webhook
+from campaign.models import Battle, Campaign, Fighter, Member, Webhook
 from campaign.queries.old_seats import present
 from campaign.services.campaigns import create_campaign
 from campaign.services.members import seat
@@ -26,10 +27,10 @@ def set_scoring(*, actor: Actor, **changes: Any) -> None:
         campaign = journal.campaign
         with journal.entry("campaign") as entry:
             entry.set(campaign, **{name: changes[name] for name in SCORING if name in changes})
-            entry.body.text = f"Changed the scoring. {scoring_in_words(campaign)}"
+            did = f"changed the scoring. {scoring_in_words(campaign)}"
+            entry.body.text = capfirst(did)
         if not entry.is_empty:
-            news = f"changed the scoring. {scoring_in_words(campaign)}"
-            tell_everyone(journal, news, by=journal.member)
+            tell_everyone(journal, did, by=journal.member)
 
 
 def scoring_in_words(campaign: Campaign) -> str:
@@ -42,11 +43,10 @@ def scoring_in_words(campaign: Campaign) -> str:
 
 def loose_ends(campaign: Campaign) -> tuple[list[Listed], list[Fighter]]:
     """The battles that are not finished, and the captives."""
-    bound = Q(state=Side.State.JOINED) | Q(state=Side.State.INVITED)
-    rolling = Side.objects.filter(bound, campaign=campaign, finished=False).values("battle")
+    rolling = OPEN_SIDES.filter(campaign=campaign).values("battle")
     held = Fighter.objects.filter(campaign=campaign, status=Status.CAPTURED).order_by("pk")
     return (
-        listed(Battle.objects.filter(pk__in=rolling, called_off=False)),
+        listed(Battle.objects.filter(pk__in=rolling)),
         list(held.select_related("warband", "captor")),
     )
 
@@ -66,8 +66,7 @@ def end_season(*, actor: Actor, shown: set[str]) -> None:
         with journal.entry("season", "Ended the season") as entry:
             entry.set(campaign, archived=True, ended=campaign.today)
         link = reverse("season", args=[campaign.pk])
-        for member in present(campaign.pk):
-            journal.notify(member.pk, "ended the season. See the honours", link, by=journal.member)
+        tell_everyone(journal, "ended the season. See the honours", link, by=journal.member)
 
 
 @transaction.atomic

@@ -16,7 +16,6 @@ from aftermath.pages import public_json
 from aftermath.pages.papers import papers_of
 from campaign.forms.fields import number_in
 from campaign.models import Battle, Campaign, Side, Warband
-from campaign.queries.cache import cached
 from campaign.queries.pictures import digests
 from campaign.queries.roster_rows import Rosters
 from campaign.queries.standings import standings
@@ -27,7 +26,7 @@ from campaign.views.members import full_url
 from campaign.views.visit import ORGANISE, page_and_form, visit_campaign
 from recovery.battles.listing import Listed, page_of_battles
 from recovery.battles.summary import summary_to_show
-from recovery.wizard.loading import battle_board
+from recovery.wizard.loading import board_to_show
 
 UNLISTED = {"X-Robots-Tag": "noindex, nofollow"}
 
@@ -58,15 +57,12 @@ def front_page(request: HttpRequest, code: str, *, as_json: bool = False) -> Htt
         "schedule": open_schedule(campaign),
         "battles": battles,
         "older": older,
-        **(cached("closing", campaign.stamp, lambda: _closing(campaign)) if campaign.ended else {}),
     }
+    if campaign.ended:
+        shown |= {"champions": champions(campaign), "honours": honours(campaign, public=True)}
     if as_json:
         return _json(public_json.front_page(campaign, **shown))
     return _page(request, "pages/public_front.html", campaign, **shown)
-
-
-def _closing(campaign: Campaign) -> dict[str, Any]:
-    return {"champions": champions(campaign), "honours": honours(campaign, public=True)}
 
 
 @login_not_required
@@ -91,7 +87,7 @@ def roster(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) -
 @require_safe
 def summary(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) -> HttpResponse:
     campaign = get_object_or_404(Campaign, public_link=code)
-    board = battle_board(campaign, get_object_or_404(_reported(campaign), pk=pk).pk)
+    board = board_to_show(campaign, get_object_or_404(_reported(campaign), pk=pk).pk)
     # Only these parts: the rest of a summary names members, and tells of their deals.
     told = summary_to_show(board)
     shown: dict[str, Any] = {

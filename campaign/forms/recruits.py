@@ -16,14 +16,14 @@ from campaign.forms.fields import (
     pick_field,
 )
 from campaign.forms.fighters import condition_choices, number_fields_for
-from campaign.services.hiring import Recruit, free_kit
+from campaign.services.hiring import Recruit
 from rosters.cells import carried
 from rulesets.core import fighters as values
 from rulesets.core.errors import RuleError
+from rulesets.core.free_kit import beyond_free_kit, free_kit
 from rulesets.core.limits import LONGEST_NOTE
 from rulesets.core.parts import FighterType
 from rulesets.core.ruleset import Ruleset
-from rulesets.core.tables import slug
 
 
 class Several(forms.SelectMultiple):
@@ -128,12 +128,12 @@ class VeteranForm(RecruitForm):
         for name in self.game.stats.keys() - kind.stats.keys():
             if data[name] is None:
                 self.add_error(name, "Fill this in.")
-        # The first of each that is free stays so, whether it was typed or not.
-        items, free = [], {slug(item.name): item for item in free_kit(kind)}
-        for item in data["equipment"]:
-            given = None if item.cost else free.pop(slug(item.name), None)
-            items.append(given or (item if kind.fee else self._at_its_value(item)))
-        data["equipment"] = [*free.values(), *items]
+        # What is free comes first, whether it was typed or not.
+        bought = beyond_free_kit(kind, data["equipment"])
+        data["equipment"] = [
+            *free_kit(kind),
+            *(bought if kind.fee else map(self._at_its_value, bought)),
+        ]
 
     def _at_its_value(self, item: values.Item) -> values.Item:
         listed = self.game.armoury.as_listed(item.name) or item

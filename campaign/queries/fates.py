@@ -42,7 +42,7 @@ def fates_in(entries: QuerySet[Entry]) -> list[Fate]:
     standing = entries.filter(void=None, body__contains=CHANGES_A_STATUS).exclude(action="rewind")
     found = [
         (entry, id_of(entry.campaign_id, change.key), change.pairs)
-        for entry in standing.select_related("battle").order_by("pk")
+        for entry in standing.order_by("pk")
         for change in entry.data.changes
         if isinstance(change, Update) and change.kind == "fighter" and "status" in change.pairs
     ]

@@ -18,7 +18,7 @@ def room_used(campaign: Campaign) -> int:
 
 
 def digests(campaign: Campaign) -> dict[int, str]:
-    """By id. A picture changes only in a write that has no entry."""
+    """By id. A picture is changed by a write with no entry, or goes with a voided owner."""
     stamp = campaign.pk, campaign.quiet_revision, campaign.battles_stamp[2]
     rows = pictures_of(campaign).values_list("pk", "digest")
     return cached("pictures", stamp, lambda: dict(rows))

@@ -12,12 +12,12 @@ from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.rows import blank_campaign
 from campaign.journal.writer import refuse_repeat
-from campaign.models import Campaign, Member, Notice, RulesVersion, id_of
+from campaign.models import Campaign, Member, RulesVersion, id_of
 from campaign.schema.kinds import FIELDS
 from campaign.services.equipment import fit_what_is_carried
 from campaign.services.house_rules import new_version
 from campaign.services.members import seat
-from campaign.services.news import tell_everyone
+from campaign.services.news import tell_everyone, tell_organisers
 from rulesets import RULESETS
 from rulesets.core.fighters import Facts
 from rulesets.house.versions import changed_defaults, changed_tables
@@ -105,11 +105,7 @@ def tell_of_new_rules(campaign: Campaign) -> None:
     """When an older campaign has been upgraded, restored or imported."""
     if campaign.new_rules and not campaign.archived:
         text = f"Aftermath can now play more of the rules for {campaign}. Choose which to turn on"
-        organisers = Member.objects.filter(campaign=campaign, organiser=True, removed=False)
-        for organiser in organisers.exclude(account=None):
-            Notice.objects.get_or_create(
-                member=organiser, text=text, link=campaign.get_absolute_url(), by=None
-            )
+        tell_organisers(campaign.pk, text, campaign.get_absolute_url())
 
 
 def set_archived(*, actor: Actor, archived: bool) -> None:

@@ -16,10 +16,10 @@ from campaign.services.status import change_status, own_fighter
 from rulesets.core import fighters as values
 from rulesets.core.effects import Kit, Track, apply
 from rulesets.core.fighters import Facts, Status
+from rulesets.core.free_kit import beyond_free_kit, free_kit
 from rulesets.core.limits import LONGEST_NAME, MOST_FIGHTERS, MOST_ITEMS
 from rulesets.core.parts import FighterType
 from rulesets.core.restrictions import Bearer, of_hiring
-from rulesets.core.tables import slug
 
 
 @dataclass(frozen=True)
@@ -90,9 +90,7 @@ def hire_another(*, actor: Actor, like: Fighter) -> Fighter:
     with writing(actor) as journal:
         like, rosters = own_fighter(journal, like)
         warband, kind = like.warband, require_type(journal, like.name, like.type)
-        bought, armoury = rosters.items(like), rosters.rules.armoury
-        for free in kind.free_kit:
-            bought = _without_one(bought, free)
+        bought, armoury = beyond_free_kit(kind, rosters.items(like)), rosters.rules.armoury
         # Where the profile is typed in, so is the cost.
         typed = len(kind.stats) < len(journal.game.stats)
         stats, cost = (like.base, like.cost) if typed else ({}, None)
@@ -112,15 +110,6 @@ def hire_another(*, actor: Actor, like: Fighter) -> Fighter:
                 raise Refused(f"{item.name} is rare, so {like} cannot be copied.")
             purchase(journal, warband, armoury.as_listed(item.name) or item, fighter)
         return fighter
-
-
-def free_kit(kind: FighterType) -> list[values.Item]:
-    return [values.Item(0, name) for name in kind.free_kit]
-
-
-def _without_one(items: list[values.Item], name: str) -> list[values.Item]:
-    free = next((each for each in items if slug(each.name) == slug(name) and not each.cost), None)
-    return [each for each in items if each is not free]
 
 
 def _next_name(warband: Warband, type_: str) -> str:
@@ -160,8 +149,7 @@ def _hire(
         with journal.entry("hire", text, warband=warband) as entry:
             go_past(entry, limits, reason)
             entry.pay(warband, -price)
-            own = {slug(name) for name in kind.free_kit}
-            bought = (each for each in fighter.items if each.cost or slug(each.name) not in own)
+            bought = beyond_free_kit(kind, fighter.items)
             if not kind.fee and any(map(rules.armoury.disagrees_with, bought)):
                 entry.body.flags.append("by_hand")
             hired.append(_enlist(entry, rosters, warband, fighter, leads=kind.leads))

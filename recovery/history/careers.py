@@ -125,7 +125,8 @@ def _fates(fighter: Fighter) -> list[Fate]:
 def _done_to(fighter: Fighter) -> list[Entry]:
     """Lootings and rulings."""
     found = entries_of(fighter.campaign_id).exclude(action="roll").filter(void=None)
-    return [e for e in found.filter(action__in=("loot", "ruling")) if e.data.fighter == fighter.key]
+    likely = found.filter(action__in=("loot", "ruling"), body__contains=f'"fighter":{fighter.key}')
+    return [each for each in likely if each.data.fighter == fighter.key]
 
 
 class Rival(NamedTuple):

@@ -222,7 +222,7 @@ def test_a_veteran_is_as_the_form_showed_him_with_kit_at_its_value(new, group):
     new.post("hire_typed", equipment="LASGUN, Knife, Lucky charm (5)", **veteran)
 
     assert (group.stats("Odo")["t"], group.stats("Odo")["i"]) == (3, 2)
-    assert new.kit("Odo") == [("Lasgun", 25), ("Knife", 0), ("Lucky charm", 5)]
+    assert new.kit("Odo") == [("Knife", 0), ("Lasgun", 25), ("Lucky charm", 5)]
 
 
 @pytest.mark.parametrize(

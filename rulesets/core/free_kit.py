@@ -1,0 +1,34 @@
+"""What a fighter's type gives them for nothing."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from rulesets.core.fighters import Item
+from rulesets.core.parts import FighterType
+from rulesets.core.tables import slug
+
+
+class Priced(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def cost(self) -> int: ...
+
+
+def free_kit(kind: FighterType) -> list[Item]:
+    return [Item(0, name) for name in kind.free_kit]
+
+
+def free_among(kind: FighterType, items: Iterable[Priced]) -> set[int]:
+    """The positions of those that came with the type: the first unpriced ones of each name."""
+    owed, found = list(map(slug, kind.free_kit)), set()
+    for position, item in enumerate(items):
+        if not item.cost and slug(item.name) in owed:
+            owed.remove(slug(item.name))
+            found.add(position)
+    return found
+
+
+def beyond_free_kit(kind: FighterType, items: Iterable[Item]) -> list[Item]:
+    free = free_among(kind, items := list(items))
+    return [item for position, item in enumerate(items) if position not in free]
