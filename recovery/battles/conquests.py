@@ -12,6 +12,7 @@ import msgspec
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.models import Battle, Conquest, Side, Territory, Warband, id_of, key_of
+from campaign.queries.cache import cached
 from campaign.services.territories import require_room
 from recovery.corrections.correcting import correction
 from recovery.corrections.preview import previewed
@@ -190,3 +191,11 @@ def _hand_over(
 def _tell(journal: Journal, conquest: Conquest, text: str) -> None:
     for warband in filter(None, (conquest.loser, conquest.taker)):
         journal.notify(warband.owner_id, text, conquest.battle.get_absolute_url())
+
+
+def conquests_to_show(board: Board) -> list[Conquest]:
+    def work() -> list[Conquest]:
+        made = Conquest.objects.filter(battle=board.battle).exclude(state=Conquest.State.DROPPED)
+        return list(made.select_related("loser", "taker", "territory").order_by("pk"))
+
+    return cached(f"conquests:{board.sides[0].battle_id}", board.campaign.stamp, work)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from campaign.models import Roll
+from campaign.models.campaigns import Stamp
+from campaign.queries.cache import cached
 from recovery.corrections import amending
 from recovery.models import Answer, Step
 from recovery.wizard.planning import Task
@@ -33,7 +35,9 @@ class Moved:
         return [note for roll in self.shown for note in roll.changed if note != roll.label]
 
 
-def latest_results(tasks: list[Task], since: int, current: Task | None) -> list[Moved]:
+def latest_results(
+    stamp: Stamp, tasks: list[Task], since: int, current: Task | None
+) -> list[Moved]:
     started = [
         (task, task.step)
         for task in tasks
@@ -42,14 +46,18 @@ def latest_results(tasks: list[Task], since: int, current: Task | None) -> list[
     if not started:
         return []
     latest = max(step.moved for _, step in started)
-    moved = [(task, step) for task, step in started if step.moved == latest]
-    answers = Answer.objects.filter(step__in=[step.pk for _, step in moved])
-    rolls = list(
-        Roll.objects.filter(pk__in=answers.values("entry")).select_related("entry").order_by("pk")
-    )
+    ids = [task.step.pk for task in tasks if task.step and task.step.moved == latest]
+    rolls = cached(f"moved:{ids[0]}", stamp, lambda: _rolls_in(ids))
     return [
-        Moved(task, step, [roll for roll in rolls if roll.step == step.key]) for task, step in moved
+        Moved(task, step, [roll for roll in rolls if roll.step == step.key])
+        for task, step in started
+        if step.moved == latest
     ]
+
+
+def _rolls_in(step_ids: list[int]) -> list[Roll]:
+    entries = Answer.objects.filter(step__in=step_ids).values("entry")
+    return list(Roll.objects.filter(pk__in=entries).select_related("entry").order_by("pk"))
 
 
 def amendable(results: list[Moved]) -> Roll | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -10,7 +11,7 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign.forms.fields import number_in
-from campaign.models import Battle, Conquest, Fighter, Side, key_of
+from campaign.models import Battle, Fighter, Side, key_of
 from campaign.permissions import Rights
 from campaign.services.warbands import Vacancy, vacancy
 from campaign.views.visit import (
@@ -20,9 +21,10 @@ from campaign.views.visit import (
     visit_row,
 )
 from recovery.battles import briefing, opening, report_rows, reports, taking_part, taps
+from recovery.battles.conquests import conquests_to_show
 from recovery.battles.missed import add_to_muster, missed_by
 from recovery.battles.stages import all_finished, stage_of
-from recovery.battles.summary import summary_to_show
+from recovery.battles.summary import summarise
 from recovery.corrections import amending
 from recovery.views.boards import visit_battle
 from recovery.views.captives import deal_panel, with_news
@@ -112,7 +114,8 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         result_open=writes and not fixed,
         flight_open=writes and battle.over and not all(side.fixed for side in rostered),
         finished=all_finished(board.sides),
-        summary=summary_to_show(board) if fixed or deals != standing else None,
+        has_summary=fixed or deals != standing,
+        summarise=partial(summarise, board),
         summary_first=not unfinished,
         can_date=writes,
         can_add_side=writes and len(board.sides) < opening.MOST_SIDES,
@@ -134,14 +137,13 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
 
 def _scenario(board: Board, may: Rights, panels: list[Panel]) -> dict[str, Any]:
     battle, asks = board.sides[0].battle, scenarios_of(board)
-    conquests = battle.conquests.exclude(state=Conquest.State.DROPPED).order_by("pk")
     return {
         "scenario": scenario_of(board),
         "attacker": board.rosters.known.get(battle.attacker or 0),
         "attacker_awaited": battle.over and attacker_awaited(board),
         "terms": report_rows.terms_buttons(board) if may.report(board.sides) else {},
         "spoils": asks and battle.over and may.report(board.sides),
-        "conquests": conquests.select_related("loser", "taker", "territory") if asks else (),
+        "conquests": conquests_to_show(board) if asks else (),
         "on_offer": [
             (panel, task)
             for panel in panels

@@ -8,8 +8,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from django.db.models import QuerySet
-
 from campaign import models
 from campaign.models import Side, Warband
 from recovery.models import Answer, Step
@@ -109,13 +107,15 @@ def _continues(first: Given | None, answer: Answer) -> bool:
     return bool(first and answer.faces and first.answer.faces[: len(answer.faces)] == answer.faces)
 
 
-def _candidates(board: Board, warband: Warband, earlier: list[int]) -> QuerySet[Answer]:
+def _candidates(board: Board, warband: Warband, earlier: list[int]) -> Iterable[Answer]:
+    if not (earlier or board.rewound):
+        return ()
     side = board.side_of(warband)
     own = ANSWERS.filter(step__warband=warband, step__side=side)
     if earlier:
         return own | ANSWERS.filter(step__side__in=earlier, step__briefing=True)
-    first = board.rewound and own.filter(entry__void__keeps_dice=True).order_by("step").first()
-    return own.filter(step__gte=first.step_id) if first else own.none()
+    first = own.filter(entry__void__keeps_dice=True).order_by("step").first()
+    return own.filter(step__gte=first.step_id) if first else ()
 
 
 def _briefings_before(side: Side) -> tuple[list[int], list[int]]:
