@@ -22,6 +22,7 @@ class ListRowForm(EditForm):
             for each in columns
         }
         super().__init__(data, initial=initial)
+        self.brief = {each.name for each in columns if each.brief}
         for each in columns:
             shared: dict[str, Any] = {"label": each.label, "help_text": each.help}
             self.fields[each.name] = (

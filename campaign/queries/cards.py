@@ -103,10 +103,10 @@ def card_for(rosters: Rosters, row: Fighter) -> Card:
 
 
 def _mark(game: Ruleset, row: Gained, offset_by: str) -> Mark:
-    condition, kind = row.condition, game.kind_of(row.condition)
-    raised = kind.modifiers if kind.group == "advance" else {}
-    gains = ", ".join(f"{by:+} {game.stats[name].long}" for name, by in raised.items())
-    return Mark(row, kind, gains or game.label(condition), game.text(condition), offset_by)
+    condition = row.condition
+    return Mark(
+        row, game.kind_of(condition), game.spoken(condition), game.text(condition), offset_by
+    )
 
 
 def with_reminders(rosters: Rosters) -> list[tuple[Territory, str]]:

@@ -27,7 +27,9 @@ def add_condition(
     with writing(actor) as journal:
         fighter, rosters = subject_of_ruling(journal, fighter)
         day = journal.campaign.day if journal.game.calendar else None
-        with ruling_on(journal, fighter, f"gains {journal.game.label(condition)}", reason) as entry:
+        with ruling_on(
+            journal, fighter, f"gains {journal.game.spoken(condition)}", reason
+        ) as entry:
             before = rosters.fighter(fighter)
             give_condition(entry, rosters, fighter, replace(condition, day=day))
             _follow_through(entry, rosters, fighter, before)
@@ -37,7 +39,7 @@ def lift_condition(*, actor: Actor, condition: Condition, reason: str) -> None:
     with writing(actor) as journal:
         condition = journal.fresh(condition, "fighter")
         fighter, rosters = subject_of_ruling(journal, condition.fighter)
-        label = journal.game.label(condition_value(condition))
+        label = journal.game.spoken(condition_value(condition))
         with ruling_on(journal, fighter, f"is rid of {label}", reason) as entry:
             before = rosters.fighter(fighter)
             take_condition(entry, rosters, condition)

@@ -63,7 +63,8 @@ def _cell(each: Characteristic) -> str:
 @register.simple_tag
 def figures(each: Standing) -> SafeString:
     """A warband's cells in the standings."""
-    cells = (each.played, each.won, each.drawn, each.lost, f"<b>{each.points:d}</b>", each.rating)
+    points, rating = f"<b>{each.points:d}</b>", each.rating or "–"
+    cells = (each.played, each.won, each.drawn, each.lost, points, rating)
     return mark_safe("".join(f'<td class="number">{cell}</td>' for cell in cells))  # noqa: S308 - numbers
 
 

@@ -70,7 +70,7 @@ def lift_condition(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.form_page(
         form,
         lambda: rulings.lift_condition(actor=visit.actor, condition=condition, **form.cleaned_data),
-        title=f"Lift {visit.game.label(condition_value(condition))}?",
+        title=f"Lift {visit.game.spoken(condition_value(condition))}?",
         intro=f"It stops affecting {condition.fighter}, and stays in their history.",
         button="Lift it",
         back=condition.fighter,

@@ -56,7 +56,11 @@ def make_offer(
         require_sums(credits)
         require_short("message", message, LONGEST_NOTE)
         if not from_captor and credits > owner.credits:
-            raise Refused(f"{owner} has only {owner.credits} {money}.")
+            raise Refused(
+                f"{owner} has only {owner.credits} {money}. Offer less, or first sell something "
+                f"or add to its {money} on its page.",
+                owner.get_absolute_url(),
+            )
 
         earlier = Offer.objects.filter(state=Offer.State.OPEN, captives__fighter__in=captives)
         if terms.binding_price and not from_captor:

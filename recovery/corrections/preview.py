@@ -127,7 +127,7 @@ def _of_fighter(
     if now.type != was.type:
         yield f"{name} is now a {now.type}"
     had, has = (
-        [game.label(c) for c in each.conditions if game.kind_of(c).group != "record"]
+        [game.spoken(c) for c in each.conditions if game.kind_of(c).group != "record"]
         + [item.name for item in each.items]
         for each in (was, now)
     )

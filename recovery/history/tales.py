@@ -162,7 +162,7 @@ def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
 
 
 def _lifted(game: Ruleset, gained: list[Gained]) -> list[str]:
-    names = ", ".join(game.label(each.condition) for each in gained if each.lifted)
+    names = ", ".join(game.spoken(each.condition) for each in gained if each.lifted)
     return [f"An organiser has since lifted {names}"] if names else []
 
 

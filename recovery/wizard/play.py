@@ -112,7 +112,7 @@ class Play:
             row.actor, row.behalf, row.by_app = key_of(first.actor_id), first.behalf, first.by_app
         flags = [*flags, "modifier"] if row.modifier else flags
         answer = Answer(question.key, row.faces, row.modifier, reading=question.read(row.faces))
-        what = f"{question.purpose}: {row.label}"
+        what = f"rolled for “{question.purpose}” and got {row.label}"
         self._record(answer, "roll", what, row=row, automatic=bool(first), flags=flags)
 
     def choose(
@@ -202,12 +202,8 @@ class Play:
                 entry.body.flags += flags
             news = (change for change in changed if not (row and change == row.label))
             who = task.fighter or task.warband
-            told = (
-                f"{who}, {step.title}. {what}"
-                if action == "choice"
-                else f"{who}, {what or step.title}"
-            )
-            entry.body.text = ". ".join([told, *news])
+            told = [f"{who} {what}"] if row else [f"{who}: {step.title}", what]
+            entry.body.text = ". ".join(filter(None, [*told, *news]))
             entry.body.day = step.day
             entry.rely_on(*relies)
             self._close(entry, step)

@@ -167,6 +167,6 @@ def _phrases(board: Board, side: Side, facts: Facts) -> Iterator[str]:
         elif field.kind == "flag":
             yield field.label.lower()
         elif field.kind == "count":
-            yield f"{field.label.lower()} {value}"
+            yield f"{value} {field.label.lower().removesuffix('s' * (value == 1))}"
         else:
             yield f"by {board.rosters.fighters.get(value) or board.rosters.known.get(value)}"

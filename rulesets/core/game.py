@@ -89,6 +89,13 @@ class Game:
         label = self.kind_of(condition).label
         return f"{label}: {condition.about}" if condition.about else label
 
+    def spoken(self, condition: Condition) -> str:
+        """As a player says it: "+1 Attacks", where a roster file has "A advance"."""
+        kind = self.kind_of(condition)
+        raised = kind.modifiers if kind.group == "advance" else {}
+        gains = ", ".join(f"{by:+} {self.stats[name].long}" for name, by in raised.items())
+        return gains or self.label(condition)
+
     def text(self, condition: Condition) -> str:
         kind = self.kind_of(condition)
         return (

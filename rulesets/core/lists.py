@@ -30,6 +30,8 @@ class ListColumn:
     flag: bool = False
     aliases: tuple[str, ...] = ()
     """Other headings that it may have in a spreadsheet."""
+    brief: bool = False
+    """It holds a number or little more."""
 
 
 WARE_COLUMNS = (
@@ -43,14 +45,14 @@ WARE_COLUMNS = (
         "Who may carry it",
         "Types or skills with ; between, or “stash”. Leave it empty for anyone.",
     ),
-    ListColumn("short", "Short range"),
-    ListColumn("long", "Long range"),
-    ListColumn("hit_short", "To hit at short"),
-    ListColumn("hit_long", "To hit at long"),
-    ListColumn("strength", "Strength", aliases=("s", "str")),
-    ListColumn("damage", "Damage", aliases=("d", "dam")),
-    ListColumn("save", "Save", aliases=("save mod", "save modifier")),
-    ListColumn("ammo", "Ammo", aliases=("ammo roll",)),
+    ListColumn("short", "Short range", brief=True),
+    ListColumn("long", "Long range", brief=True),
+    ListColumn("hit_short", "To hit at short", brief=True),
+    ListColumn("hit_long", "To hit at long", brief=True),
+    ListColumn("strength", "Strength", aliases=("s", "str"), brief=True),
+    ListColumn("damage", "Damage", aliases=("d", "dam"), brief=True),
+    ListColumn("save", "Save", aliases=("save mod", "save modifier"), brief=True),
+    ListColumn("ammo", "Ammo", aliases=("ammo roll",), brief=True),
     ListColumn("keywords", "Keywords", "With ; between.", aliases=("special", "traits")),
     ListColumn("note", "Note", aliases=("notes",)),
     ListColumn("modifiers", "Modifiers", "What it does to its bearer, such as A+1; I-1."),
@@ -60,9 +62,12 @@ WARE_COLUMNS = (
 def type_columns(stats: Stats) -> tuple[ListColumn, ...]:
     return (
         ListColumn("name", "Name", aliases=("type",)),
-        *(ListColumn(name, stat.label, aliases=(stat.long,)) for name, stat in stats.items()),
-        ListColumn("cost", "Cost", aliases=("price", "credits")),
-        ListColumn("experience", "Starting experience", aliases=("xp",)),
+        *(
+            ListColumn(name, stat.label, aliases=(stat.long,), brief=True)
+            for name, stat in stats.items()
+        ),
+        ListColumn("cost", "Cost", aliases=("price", "credits"), brief=True),
+        ListColumn("experience", "Starting experience", aliases=("xp",), brief=True),
         ListColumn(
             "fee", "Fee", "For each battle. One with a fee is hired, and brings their own kit."
         ),

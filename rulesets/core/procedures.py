@@ -41,11 +41,11 @@ def side() -> Procedure:
     return (yield roll_of(SIDE, "side")).result
 
 
-def amount(dice: Dice, key: str, purpose: str, unit: str = "") -> Procedure:
+def amount(dice: Dice, key: str, purpose: str, unit: str = "", hint: str = "") -> Procedure:
     """A number that may or may not need dice."""
     if not dice.count:
         return dice.plus
-    return (yield Amount(key=key, purpose=purpose, dice=dice, unit=unit)).value
+    return (yield Amount(key=key, purpose=purpose, dice=dice, unit=unit, hint=hint)).value
 
 
 def enemy(scene: Scene) -> Procedure:

@@ -135,9 +135,12 @@ def starting_experience(_scene: Scene) -> Procedure:
 def battle_experience(scene: Scene) -> Procedure:
     awards, doubled = scene.facts["awards"], scene.facts.get("doubled", False)
     dice = Dice(1, 6, plus=sum(points for _, points in awards), times=2 if doubled else 1)
-    bonuses = (f"+{points} for {why}" for why, points in awards)
-    purpose = ", ".join(["Experience", *bonuses, *["all doubled"] * doubled])
-    yield Experience((yield from amount(dice, "experience", purpose, "experience")))
+    bonuses = (f"plus {points} for {why}" for why, points in awards)
+    parts = ", ".join([*bonuses, *["all doubled"] * doubled])
+    hint = parts and f"A D6, {parts}."
+    yield Experience((yield from amount(dice, "experience", "Experience", "experience", hint)))
+    if parts:
+        yield Note(f"That is a D6, {parts}")
     yield from grow_up(scene)
 
 

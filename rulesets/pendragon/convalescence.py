@@ -69,8 +69,10 @@ def overdue(tracks: Facts, day: int) -> bool:
 
 def _words(event: Facts) -> str:
     if event["rule"] == "mend":
-        return str(event["level"]).capitalize()
-    return "Dies" if event["rule"] == "death" else "Chirurgery"
+        return (
+            "Is healthy again" if event["level"] == "healthy" else f"Improves to {event['level']}"
+        )
+    return "Dies" if event["rule"] == "death" else "Needs Chirurgery"
 
 
 def after_battle(now: Situation, treatments: list[Plan]) -> Iterator[Plan]:
@@ -187,7 +189,7 @@ def _found_dying(knight: Fighter) -> int | None:
 
 
 def _schedule(scene: Scene, *events: Facts) -> Track:
-    say = ", ".join(f"{_words(each)} on {date(each['day'], scene.rules)}" for each in events)
+    say = ". ".join(f"{_words(each)} on {date(each['day'], scene.rules)}" for each in events)
     return Track({"due": list(events) or None}, say)
 
 

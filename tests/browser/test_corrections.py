@@ -24,7 +24,7 @@ def test_the_correction_in_the_organisers_guide(group, phone, monkeypatch):
     organiser.tap("See what changes")
 
     assert organiser.page.get_by_label("What changes").inner_text().split("\n") == [
-        "Tam: standing, wounding hits 1 (was out of action).",
+        "Tam: standing, 1 wounding hit (was out of action).",
         "",
         "Undone: Serious injury, for Tam, which said “Chest Wound. Loses 1 Toughness (now 2)”.",
         "Tam gains 5 experience, and has 29.",

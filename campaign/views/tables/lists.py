@@ -116,7 +116,7 @@ def reset(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
         lambda: change_tables(actor=visit.actor, tables={list_id: None}),
         title=f"{title}: go back to the built-in list?",
         intro="What has been hired and bought stays as it is.",
-        button="Go back to it",
+        button="Use the built-in list",
         danger=True,
         back=back,
     )

@@ -83,7 +83,7 @@ def test_a_roll_that_the_calendar_has_brought_is_owed(pendragon):
     pendragon.finish()
     move_date(actor=pendragon.organiser, to=60)
     (debt,) = desk_of(pendragon.campaign).debts[pendragon.owner.member.name]
-    assert debt.text == "Tam: Chirurgery"
+    assert debt.text == "Tam: Needs Chirurgery"
 
 
 def test_what_is_flagged_stays_until_it_has_been_seen(gangs):

@@ -121,7 +121,7 @@ def test_a_knight_whose_dying_is_lifted_lives_on_to_his_next_chirurgery(pendrago
     doom(pendragon)
     lift(pendragon, "Tam", "dying")
     move_date(actor=pendragon.organiser, to=20)
-    assert (pendragon["Tam"].status, foretold(pendragon)) == ("active", [("Chirurgery", 91)])
+    assert (pendragon["Tam"].status, foretold(pendragon)) == ("active", [("Needs Chirurgery", 91)])
 
 
 def test_lifting_the_wound_ends_what_was_to_come_of_it(pendragon):

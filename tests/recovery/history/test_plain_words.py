@@ -1,10 +1,12 @@
-"""Receipts, filters and news say what they mean."""
+"""Receipts, entries, filters and news say what they mean."""
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from campaign.models import Condition
 from campaign.services.campaigns import change_settings
+from campaign.services.rulings import lift_condition
 from tests.cast import client_for
 from tests.moves import CAPTURED, DEAD, OUT, afflict, enlist, last, void, waiting
 from tests.page_text import text_of, visit
@@ -35,6 +37,42 @@ def test_a_mistyped_receipt_is_not_taken_for_tampering(group):
         with pytest.raises(CommandError, match="looks mistyped"):
             call_command("verify", campaign=group.campaign_id, receipt=[typed])
     assert "The record fails" in verified(group, f"{number}-{'0' * 16}")
+
+
+def test_a_rolls_entry_is_a_sentence(gangs):
+    gangs.battle(Tam=OUT)
+    gangs.roll("Tam", 2, 2)
+    assert str(last(gangs, "roll")) == (
+        "Tam rolled for “Serious injury” and got Chest Wound. Loses 1 Toughness (now 2)"
+    )
+
+
+def test_experience_has_a_short_heading_and_keeps_its_sum_on_record(group):
+    group.battle(Ash={"hits": 2, "bonus": 3})
+    side = group.side(group.ours)
+    question = group.asking(side, "Ash", "experience")[1].question
+    assert question.purpose == "Experience"
+    assert question.hint.startswith("A D6, plus 10 for wounding hits, plus 10 for ")
+    group.answer(side, 4, name="Ash", rule="experience")
+    page = text_of(visit(group.rival, "entry", group.rolls()[0].pk))
+    assert "Gains 27 experience (now 48) That is a D6, plus 10 for wounding hits" in page
+
+
+def test_an_advance_is_lifted_by_the_name_on_its_card(group):
+    afflict(group, "Tam", "advance:a")
+    condition = Condition.objects.get()
+    assert "Lift +1 Attacks?" in text_of(visit(group.organiser, "lift_condition", condition.pk))
+    lift_condition(actor=group.organiser, condition=condition, reason="Rolled twice")
+    assert str(last(group)) == "Ruled that Tam is rid of +1 Attacks"
+
+
+def test_a_knights_prospects_are_sentences(pendragon):
+    pendragon.battle(pendragon.ours, Tam={"level": "mortal"})
+    pendragon.answer(pendragon.side(pendragon.ours), pick="field")
+    pendragon.roll("Tam", 5, 1)
+    assert pendragon.rolls()[-1].changed == [
+        "Improves to wounded on 1 Summer 485. Is healthy again on 29 Summer 485"
+    ]
 
 
 def test_the_filters_choices_can_be_told_apart_and_its_main_button_shows_rolls(group):
