@@ -15,10 +15,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
-from campaign.models import Campaign
-from campaign.services.campaigns import tell_of_new_rules
-from campaign.services.leaving import mend_if_abandoned
-from recovery.wizard.mustering import muster_open_battles
+from aftermath.stored_campaigns import bring_all_up_to_date
 
 UPGRADE_LOCK = int.from_bytes(b"aftrmath")
 
@@ -51,10 +48,7 @@ def _migrate(say: Callable[[str], None]) -> None:
         say(f"Kept a copy of the database from before this upgrade: {_copy_sqlite()}")
     say("Preparing the database.")
     call_command("migrate", interactive=False, verbosity=0)
-    for campaign in Campaign.objects.all():
-        muster_open_battles(campaign)
-        mend_if_abandoned(campaign)
-        tell_of_new_rules(campaign)
+    bring_all_up_to_date()
 
 
 def _copy_sqlite() -> Path:

@@ -10,6 +10,7 @@ from django.core.management.color import no_style
 from django.db import IntegrityError, connection
 
 from accounts.models import User
+from aftermath.stored_campaigns import bring_all_up_to_date
 from aftermath.transfer.journals import Arrival, campaign_lines, fill, read_row, write_row
 from aftermath.transfer.packing import BACKUP, Tagged, pack, save, unpack, version_of
 from aftermath.transfer.staging import Spool, staging
@@ -20,9 +21,6 @@ from campaign.models import Campaign
 from campaign.schema import entries
 from campaign.schema.entries import UNREADABLE
 from campaign.schema.site_rows import LISTED, SavedCampaign, SavedMember
-from campaign.services.campaigns import tell_of_new_rules
-from campaign.services.leaving import mend_if_abandoned
-from recovery.wizard.mustering import muster_open_battles
 
 
 def back_up(to: Path | IO[bytes]) -> None:
@@ -54,10 +52,7 @@ def restore(file: IO[bytes]) -> None:
                 _require_no_more_than(users=tags["account"], campaigns=tags["campaign"])
                 connection.check_constraints()
                 _reset_sequences()
-                for campaign in Campaign.objects.all():
-                    muster_open_battles(campaign)
-                    mend_if_abandoned(campaign)
-                    tell_of_new_rules(campaign)
+                bring_all_up_to_date()
         except (BrokenError, IntegrityError, *UNREADABLE) as e:
             raise Refused(f"This release cannot restore that backup: {e!r}") from e
 

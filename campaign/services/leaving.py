@@ -6,6 +6,7 @@ from django.urls import reverse
 from accounts.models import User
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
+from campaign.journal.writer import lock
 from campaign.models import Campaign, Job, Member, Notice, Webhook
 from campaign.queries.old_seats import old_seats_of, present
 from campaign.services.members import indispensable, seat
@@ -44,6 +45,7 @@ def forget_account(user: User) -> None:
     """Leave each campaign, and take their name off every seat that they have had there."""
     with transaction.atomic():
         for member in Member.objects.filter(account=user).order_by("pk"):
+            lock(member.campaign_id)  # Which also drops every cached page that has their name.
             if not member.removed:
                 leave(actor=Actor(member))
             for theirs in [*old_seats_of(member), member]:

@@ -16,7 +16,7 @@ from campaign.queries.cache import cached
 from campaign.services.territories import require_room
 from recovery.corrections.correcting import correction
 from recovery.corrections.preview import previewed
-from recovery.history.recording import audit, faces_for
+from recovery.history.recording import audit, faces_for, in_words
 from recovery.wizard.board import Board
 from recovery.wizard.musters import muster_of
 from recovery.wizard.report_lines import open_report
@@ -89,7 +89,7 @@ def _confirm(
     if question := roll_for(board, conquest):
         row = audit(question, faces_for(journal, question, faces), by_app=faces is None)
         land, row.question = lands[int(row.result)], question.key
-        with entry_of("roll", f"{question.purpose}: {row.label}") as entry:
+        with entry_of("roll", f"{loser} {in_words(row)}") as entry:
             entry.body.roll = row
             entry.set(conquest, territory=_row(journal, land))
     with correction(journal, board, seen=None), entry_of("territory") as entry:

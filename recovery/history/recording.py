@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from django.utils.text import capfirst
+
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.limits import require_short
@@ -38,6 +40,11 @@ def audit(question: questions.Roll, faces: Sequence[int], *, by_app: bool) -> en
     return row
 
 
+def in_words(row: entries.Roll) -> str:
+    """What follows the name of whoever it was for."""
+    return f"rolled for “{row.purpose}” and got {row.label}"
+
+
 def odds_of(roll: Roll, game: Ruleset) -> list[Odds]:
     """The table that a roll was made on, as it was then."""
     if roll.table and roll.rules_version:
@@ -66,6 +73,6 @@ def free_roll(*, actor: Actor, label: str, dice: str, faces: Sequence[int] | Non
         if not question.sides:
             raise Refused("Give dice to roll, such as D6, 2D6 or D66.")
         row = audit(question, faces_for(journal, question, faces), by_app=faces is None)
-        with journal.entry("roll", f"{label}: {row.label}") as entry:
+        with journal.entry("roll", capfirst(in_words(row))) as entry:
             row.rule, entry.body.roll = "free", row
     return journal.rolls[0]

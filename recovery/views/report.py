@@ -24,7 +24,7 @@ from recovery.battles import briefing, opening, report_rows, reports, taking_par
 from recovery.battles.conquests import conquests_to_show
 from recovery.battles.missed import add_to_muster, missed_by
 from recovery.battles.stages import all_finished, stage_of
-from recovery.battles.summary import summarise
+from recovery.battles.summary import summary_to_show
 from recovery.corrections import amending
 from recovery.views.boards import visit_battle
 from recovery.views.captives import deal_panel, with_news
@@ -115,7 +115,7 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         flight_open=writes and battle.over and not all(side.fixed for side in rostered),
         finished=all_finished(board.sides),
         has_summary=fixed or deals != standing,
-        summarise=partial(summarise, board),
+        summarise=partial(summary_to_show, board),
         summary_first=not unfinished,
         can_date=writes,
         can_add_side=writes and len(board.sides) < opening.MOST_SIDES,

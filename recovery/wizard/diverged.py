@@ -1,6 +1,7 @@
 """Open steps that the rules can no longer replay, as when a release has changed their questions."""
 
-from campaign.models import Campaign, Member, Notice
+from campaign.models import Campaign
+from campaign.services.news import tell_organisers
 from recovery.models import Step
 from recovery.wizard.replay import resume
 from rulesets.core.runner import DivergedError
@@ -19,9 +20,4 @@ def report_if_diverged(*, campaign: Campaign, step: Step) -> None:
             resume(campaign, step, answers, Situation())
     except DivergedError:
         text = f"{step.fighter or step.warband}: {step}. {DIVERGED}"
-        for organiser in Member.objects.filter(campaign=campaign, organiser=True).exclude(
-            account=None
-        ):
-            Notice.objects.get_or_create(
-                member=organiser, text=text, link=step.question_url, by=None
-            )
+        tell_organisers(campaign.pk, text, step.question_url)

@@ -11,7 +11,7 @@ from campaign.schema import entries
 from campaign.schema.entries import Flag, Part
 from campaign.services.house_rules import adopt_built_in_tables
 from recovery import models
-from recovery.history.recording import audit, faces_for
+from recovery.history.recording import audit, faces_for, in_words
 from recovery.wizard.board import Board
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.effects import write_effects
@@ -112,8 +112,7 @@ class Play:
             row.actor, row.behalf, row.by_app = key_of(first.actor_id), first.behalf, first.by_app
         flags = [*flags, "modifier"] if row.modifier else flags
         answer = Answer(question.key, row.faces, row.modifier, reading=question.read(row.faces))
-        what = f"rolled for “{question.purpose}” and got {row.label}"
-        self._record(answer, "roll", what, row=row, automatic=bool(first), flags=flags)
+        self._record(answer, "roll", in_words(row), row=row, automatic=bool(first), flags=flags)
 
     def choose(
         self,

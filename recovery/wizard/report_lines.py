@@ -1,5 +1,6 @@
 """What a battle's report holds: its result and its lines, checked, written and put in words."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -12,6 +13,8 @@ from recovery.wizard.musters import muster_of
 from recovery.wizard.terms import fields_of
 from rulesets.core.fighters import Facts
 from rulesets.core.parts import Field
+
+PLURAL = re.compile(r"s\b")
 
 
 def open_report(journal: Journal, battle_id: int) -> Board:
@@ -167,6 +170,7 @@ def _phrases(board: Board, side: Side, facts: Facts) -> Iterator[str]:
         elif field.kind == "flag":
             yield field.label.lower()
         elif field.kind == "count":
-            yield f"{value} {field.label.lower().removesuffix('s' * (value == 1))}"
+            things = field.label.lower()
+            yield f"{value} {PLURAL.sub('', things, count=1) if value == 1 else things}"
         else:
             yield f"by {board.rosters.fighters.get(value) or board.rosters.known.get(value)}"

@@ -5,7 +5,6 @@ from typing import Protocol
 
 from rulesets.core.fighters import Item
 from rulesets.core.parts import FighterType
-from rulesets.core.tables import slug
 
 
 class Priced(Protocol):
@@ -21,12 +20,16 @@ def free_kit(kind: FighterType) -> list[Item]:
 
 def free_among(kind: FighterType, items: Iterable[Priced]) -> set[int]:
     """The positions of those that came with the type: the first unpriced ones of each name."""
-    owed, found = list(map(slug, kind.free_kit)), set()
+    owed, found = list(map(_letters, kind.free_kit)), set()
     for position, item in enumerate(items):
-        if not item.cost and slug(item.name) in owed:
-            owed.remove(slug(item.name))
+        if not item.cost and _letters(item.name) in owed:
+            owed.remove(_letters(item.name))
             found.add(position)
     return found
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def beyond_free_kit(kind: FighterType, items: Iterable[Item]) -> list[Item]:

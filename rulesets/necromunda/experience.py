@@ -138,9 +138,10 @@ def battle_experience(scene: Scene) -> Procedure:
     bonuses = (f"plus {points} for {why}" for why, points in awards)
     parts = ", ".join([*bonuses, *["all doubled"] * doubled])
     hint = parts and f"A D6, {parts}."
-    yield Experience((yield from amount(dice, "experience", "Experience", "experience", hint)))
+    points = yield from amount(dice, "experience", "Experience", "experience", hint)
     if parts:
-        yield Note(f"That is a D6, {parts}")
+        yield Note(f"The roll is a D6, {parts}")
+    yield Experience(points)
     yield from grow_up(scene)
 
 
@@ -184,9 +185,8 @@ def advances(scene: Scene) -> Procedure:
 
 def _either(first: str, second: str) -> Result:
     one, other = STATS[first], STATS[second]
-    table = d6_table(
-        f"{one.label} or {other.label}", (1, 3, first, one.long), (4, 6, second, other.long)
-    )
+    title = f"{one.long} or {other.long}"
+    table = d6_table(title, (1, 3, first, one.long), (4, 6, second, other.long))
 
     def rule(scene: Scene) -> Procedure:
         rolled = (yield roll_of(table, f"{first}_or_{second}")).result
@@ -198,7 +198,7 @@ def _either(first: str, second: str) -> Result:
             return
         if rises is None:
             options = tuple(Option(name, STATS[name].long, name) for name in room)
-            hint = f"{one.label} and {other.label} are both at their limit."
+            hint = f"{one.long} and {other.long} are both at their limit."
             rises = yield Choice(
                 key="other_stat",
                 purpose="Which characteristic goes up?",
@@ -206,11 +206,11 @@ def _either(first: str, second: str) -> Result:
                 hint=hint,
             )
         elif rises != rolled:
-            yield Note(f"{STATS[rolled].label} is at its limit")
+            yield Note(f"{STATS[rolled].long} is at its limit")
         yield Gain(Condition(f"advance:{rises}"))
 
     text = f"D6: 1-3 {one.label} +1, 4-6 {other.label} +1."
-    return Result(f"{first}_or_{second}", f"{one.long} or {other.long}", text, rule)
+    return Result(f"{first}_or_{second}", title, text, rule)
 
 
 ANY_SKILL = Result("any_skill", "Any skill", "A skill from any list.", any_skill)

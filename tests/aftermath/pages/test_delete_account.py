@@ -7,8 +7,10 @@ from accounts.models import User
 from campaign.journal import Actor
 from campaign.journal.verify import verify
 from campaign.services.campaigns import create_campaign, set_link
-from campaign.services.members import join
+from campaign.services.leaving import forget_account, leave
+from campaign.services.members import join, set_organiser
 from tests.cast import again
+from tests.page_text import text_of, visit
 
 PASSWORD = "a long way down"
 HAND_ON = "/accounts/hand-on/"
@@ -83,3 +85,14 @@ def test_a_campaign_with_nobody_left_is_archived_and_its_links_die(client, ada):
     assert client.get(f"/join/{before.invitation}/").status_code == 404
     assert client.get(f"/public/{before.public_link}/").status_code == 404
     assert verify(before) is None
+
+
+def test_a_summary_forgets_the_name_of_one_who_had_left_already(hurt):
+    hurt.roll("Tam", 2, 2, actor=hurt.organiser)
+    set_organiser(actor=hurt.organiser, member=hurt.rival.member, organiser=True)
+    leave(actor=hurt.organiser)
+    said = f"{hurt.organiser.member} acted for Rats"
+    assert said in text_of(visit(hurt.rival, "battle", hurt.latest.pk))
+    forget_account(hurt.organiser.member.account)
+    page = text_of(visit(hurt.rival, "battle", hurt.latest.pk))
+    assert (said in page, "Former player 1 acted for Rats" in page) == (False, True)

@@ -26,7 +26,7 @@ def test_a_second_tap_shows_the_first_roll(group):
 
     (roll,) = group.rolls()
     assert roll.by_app
-    assert f"Already done: Weather: {roll.label}" in page
+    assert f"Already done: Rolled for “Weather” and got {roll.label}" in page
 
 
 @pytest.mark.parametrize(

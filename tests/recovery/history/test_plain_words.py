@@ -7,7 +7,8 @@ from django.urls import reverse
 from campaign.models import Condition
 from campaign.services.campaigns import change_settings
 from campaign.services.rulings import lift_condition
-from tests.cast import client_for
+from recovery.battles.reports import set_terms
+from tests.cast import WHOLE_EVENING, client_for
 from tests.moves import CAPTURED, DEAD, OUT, afflict, enlist, last, void, waiting
 from tests.page_text import text_of, visit
 
@@ -55,7 +56,19 @@ def test_experience_has_a_short_heading_and_keeps_its_sum_on_record(group):
     assert question.hint.startswith("A D6, plus 10 for wounding hits, plus 10 for ")
     group.answer(side, 4, name="Ash", rule="experience")
     page = text_of(visit(group.rival, "entry", group.rolls()[0].pk))
-    assert "Gains 27 experience (now 48) That is a D6, plus 10 for wounding hits" in page
+    assert "The roll is a D6, plus 10 for wounding hits" in page
+    assert "Gains 27 experience (now 48)" in page
+
+
+@pytest.mark.parametrize(
+    ("count", "said"),
+    [(1, "1 wounding hit, 1 loot counter held"), (2, "2 wounding hits, 2 loot counters held")],
+)
+def test_a_report_counts_in_the_singular_and_the_plural(new_group, count, said):
+    group = new_group("necromunda", WHOLE_EVENING)
+    set_terms(actor=group.owner, battle=group.battle(), terms={"scenario": "Scavengers"})
+    group.mark("Tam", hits=count, loot=count)
+    assert str(last(group)).startswith(f"Tam: standing, {said} (was")
 
 
 def test_an_advance_is_lifted_by_the_name_on_its_card(group):
