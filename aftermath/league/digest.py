@@ -68,9 +68,10 @@ def table_as_text(campaign: Campaign, table: list[Standing]) -> str:
 def _record(campaign: Campaign, each: Standing) -> str:
     byes = f", {each.bye_points} from byes" * bool(each.bye_points)
     average = f", {float(each.average):.2f} a game" * (campaign.ranked_by == Campaign.Order.AVERAGE)
+    rating = f", rating {each.rating}" * bool(each.rating)
     return (
         f"{each.place}. {each.warband}: {each.points} point{pluralize(each.points)}{average} "
-        f"(won {each.won}, drew {each.drawn}, lost {each.lost}{byes}), rating {each.rating}"
+        f"(won {each.won}, drew {each.drawn}, lost {each.lost}{byes}){rating}"
     )
 
 

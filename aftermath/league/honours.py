@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from itertools import zip_longest
 from typing import NamedTuple
 
 from django.template.defaultfilters import pluralize
@@ -30,7 +31,10 @@ class Honour(NamedTuple):
 
     @property
     def holders(self) -> str:
-        names = [f"{each} of {each.warband}" for each in self.fighters]
+        names = [
+            f"{each} of {each.warband}" if not next_ or next_.warband != each.warband else each.name
+            for each, next_ in zip_longest(self.fighters, self.fighters[1:])
+        ]
         return str(get_text_list([*names, *[f"{self.others} more"] * bool(self.others)], "and"))
 
 
@@ -57,14 +61,15 @@ def _honours(campaign: Campaign, *, public: bool) -> list[Honour]:
             yield Honour(title, level[:MOST_NAMED], len(level[MOST_NAMED:]), why(*top))
 
     def of_kills(down: int, dead: int) -> str:
-        return f"Took down {down} enem{pluralize(down, 'y,ies')}" + f", {dead} for good" * bool(
-            dead
-        )
+        enemies = f"{down} enem{pluralize(down, 'y,ies')}"
+        if dead == down:
+            return f"Killed {enemies}"
+        return f"Took down {enemies}" + f", and killed {dead} of them" * bool(dead)
 
     def of_scars(injuries: int, times: int) -> str:
         if injuries:
             return f"{injuries} lasting injur{pluralize(injuries, 'y,ies')}"
-        return "A casualty once" if times == 1 else f"A casualty {times} times"
+        return "A casualty " + {1: "once", 2: "twice"}.get(times, f"{times} times")
 
     fought = Counter(key for key, _ in fielded(counted(campaign)))
     scars = _scars(campaign)
@@ -92,7 +97,7 @@ def _scars(campaign: Campaign) -> dict[int, Score]:
     injuries = Counter(
         key_of(each.fighter_id)
         for each in Condition.objects.filter(campaign=campaign, lifted=False)
-        if campaign.game.kind_of(condition_value(each)).group == "injury"
+        if campaign.game.is_injury(condition_value(each))
     )
     hurt = Line.objects.filter(side__in=counted(campaign), casualty=True)
     times = Counter(map(key_of, hurt.values_list("fighter", flat=True)))

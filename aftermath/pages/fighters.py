@@ -3,14 +3,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from campaign.models import Fighter, id_of
+from campaign.models import Fighter
 from campaign.queries.cards import card_for
 from campaign.views.visit import visit_row
 from recovery.history.careers import career_of
 from recovery.models import Answer
 from recovery.wizard.loading import warband_board
 from recovery.wizard.planning import tasks_of
-from rulesets.core.fighters import Status
 
 
 @require_safe
@@ -21,12 +20,6 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     card = card_for(board.rosters, board.rosters.fighters[fighter.key])
     causes = Answer.objects.filter(entry__in=[mark.row.cause_id for mark in card.history])
     steps = {answer.entry_id: answer.step for answer in causes.select_related("step__side__battle")}
-    targets = [
-        id_of(visit.campaign.pk, mark.row.condition.target)
-        for mark in card.history
-        if mark.row.condition.target
-    ]
-    dead = {each.key for each in Fighter.objects.filter(pk__in=targets, status=Status.DEAD)}
     anatomy, calendar = visit.game.anatomy, visit.game.calendar
     may_act = visit.may.act_for(warband)
     tasks = tasks_of(board, warband) if may_act else []
@@ -38,11 +31,12 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         may_act=may_act,
         may_describe=visit.may.speak_for(warband),
         history=[
-            (mark, steps.get(mark.row.cause_id), mark.row.condition.target in dead)
+            (mark, steps.get(mark.row.cause_id))
             for mark in reversed(card.history)
             if mark.kind.group != "record"
         ],
         body=anatomy and anatomy.diagram(card.fighter),
+        scars=[mark for mark in card.marks if not mark.row.condition.target],
         duty=calendar and calendar.duty(card.fighter),
         outlook=calendar and calendar.outlook(card.fighter),
         career=career_of(card.row, board.rosters),

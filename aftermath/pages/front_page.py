@@ -45,7 +45,7 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         chart=rating_chart(
             [each.warband for each in playing], [side for each in recent for side in each.sides]
         ),
-        fallen=fallen(pk)[:RECENT_FALLEN],
+        fallen=fallen(pk, RECENT_FALLEN),
     )
 
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from campaign.models import Gift, Side, Warband, key_of
 from campaign.queries.cards import card_for, with_reminders
 from campaign.queries.casualties import unresolved
+from campaign.queries.fates import with_last_battles
 from campaign.queries.roster_rows import Rosters
 from campaign.services import warbands
 from campaign.views.visit import visit_row
@@ -53,7 +54,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         gifts=may_act and _gifts(warband),
         cards=members,
         rivals=rivals_of(visit.campaign, warband),
-        fallen=[card.row for card in gone if card.row.status == Status.DEAD],
+        fallen=with_last_battles(card.row for card in gone if card.row.status == Status.DEAD),
         gone=[card for card in gone if card.row.status != Status.DEAD],
         departed=departed.items(),
         captives=captives,

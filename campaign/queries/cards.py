@@ -10,7 +10,6 @@ from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
 from rulesets.core.game import Characteristic
 from rulesets.core.parts import ConditionKind
-from rulesets.core.ruleset import Ruleset
 from rulesets.core.tables import slug
 
 
@@ -22,15 +21,19 @@ class Mark(NamedTuple):
     label: str
     text: str
     offset_by: str
+    lapsed: bool
+    """It is about someone who has died."""
 
     @property
     def reminder(self) -> str:
+        if self.lapsed:
+            return "Lapsed, as they are dead."
         return f"Offset by {self.offset_by}." if self.offset_by else self.text
 
     @property
     def look(self) -> str:
-        """Skills, advances and injuries are told apart on a card."""
-        return "skill" if self.kind.asks else self.kind.group
+        """Skills, advances, injuries and implants are told apart on a card."""
+        return "skill" if self.kind.asks else "implant" if self.kind.implant else self.kind.group
 
     @property
     def unnamed(self) -> bool:
@@ -56,6 +59,10 @@ class Card:
             for mark in self.history
             if not mark.row.lifted and (mark.kind.group == "injury" or mark.kind.asks)
         ]
+
+    @property
+    def lapsed(self) -> list[int]:
+        return [mark.row.pk for mark in self.history if mark.lapsed]
 
     @property
     def lines(self) -> list["CardLine"]:
@@ -87,7 +94,8 @@ def _times(text: str, count: int) -> str:
 def card_for(rosters: Rosters, row: Fighter) -> Card:
     game, fighter, warband = rosters.game, rosters.fighter(row), row.warband
     standing = [each.pk for each in rosters.history[row.key] if not each.lifted]
-    offset = {standing[position]: item for position, item in game.offset(fighter).items()}
+    made_good = game.restored(fighter) | game.offset(fighter)
+    offset = {standing[position]: by for position, by in made_good.items()}
     posts = {warband.deputy_id: "Deputy", warband.leader_id: "Leader"}
     post = posts.get(row.pk, "")
     return Card(
@@ -95,17 +103,25 @@ def card_for(rosters: Rosters, row: Fighter) -> Card:
         fighter=fighter,
         stats=game.characteristics(fighter),
         items=rosters.items(row),
-        history=[_mark(game, each, offset.get(each.pk, "")) for each in rosters.history[row.key]],
+        history=[
+            _mark(rosters, each, offset.get(each.pk, "")) for each in rosters.history[row.key]
+        ],
         post="" if post == row.type or fighter.gone else post,
         absence=f"Held by {row.captor}" if row.status == Status.CAPTURED else game.unfit(fighter),
         tags=[] if fighter.gone else game.tags(fighter),
     )
 
 
-def _mark(game: Ruleset, row: Gained, offset_by: str) -> Mark:
-    condition = row.condition
+def _mark(rosters: Rosters, row: Gained, offset_by: str) -> Mark:
+    game, condition = rosters.game, row.condition
+    lapsed = bool(condition.target) and condition.target in rosters.dead_targets
     return Mark(
-        row, game.kind_of(condition), game.spoken(condition), game.text(condition), offset_by
+        row,
+        game.kind_of(condition),
+        game.spoken(condition),
+        game.text(condition),
+        offset_by,
+        lapsed,
     )
 
 

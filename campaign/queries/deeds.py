@@ -1,11 +1,14 @@
 """Who fought in which battle, and who the reports say took down whom."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from campaign.models import Campaign, Entry, Line, Side, id_of, key_of
+from campaign.models import Campaign, Entry, Fighter, Line, Side, Warband, id_of, key_of
+from campaign.queries.roster_rows import Rosters
 from rulesets.core.fighters import Status
+from rulesets.core.ruleset import Ruleset
 
 
 class Takedown(NamedTuple):
@@ -27,10 +30,26 @@ def fielded(sides: QuerySet[Side]) -> set[tuple[int, int]]:
     return {each for each in (*fit, *reported) if not reported.get(each)}
 
 
+def _asking_who(game: Ruleset) -> list[str]:
+    return [name for name, each in game.report.fields.items() if each.kind == "attacker"]
+
+
+def culprits(rosters: Rosters, lines: Iterable[Line]) -> dict[int, str]:
+    """By the key of each casualty's line, whom it names as having taken them down."""
+    asked = _asking_who(rosters.game)
+    blamed = {
+        e.key: e.facts[name] for e in lines for name in asked if e.casualty and name in e.facts
+    }
+    known: dict[int, Fighter | Warband] = {**rosters.fighters, **rosters.known}
+    if others := [id_of(rosters.campaign.pk, key) for key in blamed.values() if key not in known]:
+        for model in (Fighter, Warband):
+            known |= {each.key: each for each in model.objects.filter(pk__in=others)}
+    return {line: known[key].name for line, key in blamed.items() if key in known}
+
+
 def takedowns(campaign: Campaign, sides: QuerySet[Side]) -> list[Takedown]:
     """Of the casualties of these sides."""
-    asked = [name for name, each in campaign.game.report.fields.items() if each.kind == "attacker"]
-    if not asked:
+    if not (asked := _asking_who(campaign.game)):
         return []
     blamed = Line.objects.filter(side__in=sides, casualty=True, facts__has_any_keys=asked)
     lines = list(blamed.select_related("fighter__warband", "side").order_by("pk"))

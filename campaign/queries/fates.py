@@ -1,10 +1,11 @@
 """Deaths, captures and homecomings, as the journal has them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from campaign.models import Entry, Fighter, Warband, id_of
+from campaign.models import Battle, Entry, Fighter, Warband, id_of
 from campaign.schema.entries import Payment, Update
 from rulesets.core.fighters import Status
 
@@ -57,10 +58,17 @@ def fates_in(entries: QuerySet[Entry]) -> list[Fate]:
     return fates
 
 
-def fallen(campaign_id: int) -> QuerySet[Fighter]:
-    dead = Fighter.objects.filter(campaign=campaign_id, status=Status.DEAD)
-    return (
-        dead.select_related("warband")
-        .only("name", "type", "warband__name", "warband__colour")
-        .order_by("-since")
-    )
+def fallen(campaign_id: int, most: int | None = None) -> list[tuple[Fighter, Battle | None]]:
+    dead = Fighter.objects.filter(campaign=campaign_id, status=Status.DEAD).order_by("-since")
+    shown = ("campaign", "name", "type", "since", "warband__name", "warband__colour")
+    return with_last_battles(dead.select_related("warband").only(*shown)[:most])
+
+
+def with_last_battles(dead: Iterable[Fighter]) -> list[tuple[Fighter, Battle | None]]:
+    """The latest death first, each with any battle that it came of."""
+    deaths = {each: id_of(each.campaign_id, each.since) for each in dead}
+    if not deaths:
+        return []
+    entries = Entry.objects.filter(pk__in=deaths.values()).select_related("battle")
+    battles = {each.pk: each.battle for each in entries.only("battle__title", "battle__date")}
+    return [(each, battles.get(deaths[each])) for each in sorted(deaths, key=lambda e: -e.since)]

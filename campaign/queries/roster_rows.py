@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import Q
 
-from campaign.models import Campaign, Condition, Fighter, Item, Territory, Warband, key_of
+from campaign.models import Campaign, Condition, Fighter, Item, Territory, Warband, id_of, key_of
 from rulesets.core import fighters as values
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.restrictions import Bearer
@@ -80,6 +81,14 @@ class Rosters:
     @property
     def rules(self) -> HouseRules:
         return self.campaign.rules
+
+    @cached_property
+    def dead_targets(self) -> set[int]:
+        """The keys of the dead whom someone here hates, or the like."""
+        targets = {each.condition.target for own in self.history.values() for each in own}
+        ids = [id_of(self.campaign.pk, key) for key in targets if key]
+        dead = Fighter.objects.filter(pk__in=ids, status=values.Status.DEAD)
+        return set(map(key_of, dead.values_list("pk", flat=True)))
 
     def bearer(self, row: Fighter) -> Bearer:
         leads = self.known[key_of(row.warband_id)].leader_id == row.pk

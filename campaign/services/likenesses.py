@@ -1,5 +1,7 @@
 """The pictures and words that players give their own fighters and warbands."""
 
+from django.db import transaction
+
 from campaign.errors import Refused
 from campaign.images import Encoded
 from campaign.journal import Actor, writing
@@ -29,6 +31,7 @@ def describe(*, actor: Actor, subject: Depicted, **words: str) -> None:
             entry.set(subject, **words)
 
 
+@transaction.atomic
 def set_picture(*, actor: Actor, subject: Depicted, picture: Encoded | None) -> None:
     """None removes it for good, which even an archived campaign allows."""
     with writing(actor, even_if_archived=picture is None) as journal:
@@ -44,6 +47,14 @@ def set_picture(*, actor: Actor, subject: Depicted, picture: Encoded | None) -> 
                     f"The campaign’s {QUOTA >> 20} MB for pictures are full. Remove one first."
                 )
             Picture.objects.create(pk=subject.pk, campaign=campaign, **picture._asdict())
-        if picture or removed:
-            news = f"{'changed' if picture else 'removed'} the picture of {subject}"
-            journal.notify(warband.owner_id, news, subject.get_absolute_url(), by=journal.member)
+    if (picture or removed) and not warband.is_run_by(actor.member):
+        _own_up(actor, subject, f"{'Changed' if picture else 'Removed'} the picture of {subject}")
+
+
+def _own_up(actor: Actor, subject: Depicted, text: str) -> None:
+    """In a write of its own, since pages learn of new pictures from writes that have no entry."""
+    with (
+        writing(actor, even_if_archived=True) as journal,
+        journal.entry("edit", text, warband=warband_of(subject)) as entry,
+    ):
+        entry.body.noted = True

@@ -114,5 +114,6 @@ def marks(card: Card) -> SafeString:
 
 @lru_cache(maxsize=4096)
 def _marks(lines: tuple[CardLine, ...]) -> SafeString:
-    rows = format_html_join("", '<li class="{}"><b>{}</b> {}</li>', lines)
+    parts = ((look, label, text and f"– {text}") for look, label, text in lines)
+    rows = format_html_join("", '<li class="{}"><b>{}</b> {}</li>', parts)
     return format_html('<ul class="marks">{}</ul>', rows) if lines else SafeString()

@@ -44,5 +44,5 @@ def _in_words(board: Board, side: Side, tasks: list[Task]) -> str:
     if side.finished:
         return "Finished"
     if due and (side.fixed or not side.battle.over):
-        return f"{len(due)} to roll. Next: {due[0].name if due[0].fighter else due[0].plan.title}"
+        return f"{len(due)} to roll. Next: {due[0].fighter or due[0].plan.title}"
     return "Writing the report" if side.battle.over and not side.fixed else "Nothing to roll now"

@@ -9,11 +9,13 @@ from msgspec import structs
 
 from campaign.models import Battle, Entry, Fighter, Member, Side, id_of, key_of
 from campaign.queries.cache import cached
+from campaign.queries.deeds import culprits
 from campaign.queries.fates import fates_in
-from recovery.history.tales import Tale, Weight, happenings, sentences, tales_of
+from recovery.history.happenings import happenings
+from recovery.history.tales import Tale, Weight, sentences, tales_of
 from recovery.wizard.board import Board
 from recovery.wizard.difference import CORRECTED
-from recovery.wizard.musters import outcome_of
+from recovery.wizard.musters import muster_of, outcome_of
 from recovery.wizard.report_lines import describe_line, describe_result
 from rulesets.core.effects import EARNED
 from rulesets.core.outcomes import Outcome
@@ -76,7 +78,9 @@ def summarise(board: Board) -> Summary:
         entries.filter(Q(flagged=True) | Q(action__in=AFTERWARDS), void=None).order_by("pk")
     )
     steps = [step for side in board.playing for step in board.steps_of(side.warband)]
-    tales = tales_of(happenings(steps, board.rosters, fates_in(entries)), board.rosters)
+    rosters = board.rosters
+    happened = happenings(steps, rosters, fates_in(entries), culprits(rosters, board.lines))
+    tales = tales_of(happened, rosters)
     return Summary(
         battle,
         describe_result(board.playing),
@@ -125,7 +129,10 @@ def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:
         if step.notes and step not in told and besides != Outcome():
             notes = step.notes[-1:] if step.notes[-1].startswith(CORRECTED) else step.notes
             rest.append((f"{fighter}: " if fighter else "") + sentences(notes))
-        offers += (each.name for each in outcome.bargains)
+        offers += (f"a new {e.name}" if e.recruit else e.name for e in outcome.bargains)
+    for dead in (each.fighter for each in tales if each.weight is Weight.DEATH):
+        if dead.key == muster_of(board, side).warband.leader:
+            yield f"It has lost its leader, {dead}."
     if gains := [f"{who} {gain:+}" for who, gain in experience.items() if who and gain]:
         yield f"Experience: {', '.join(gains)}."
     yield from rest

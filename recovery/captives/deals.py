@@ -42,7 +42,8 @@ def propose_ending(*, actor: Actor, deal: Deal, ending: Facts, decree: bool = Fa
         elif len(mine) == 2 or (deal.proposal == ending and deal.proposer_id != mine[0].pk):
             end_deal(journal, deal, ending)
         else:
-            text = f"{mine[0]} puts an end to {deal}: {describe_ending(deal, ending)}"
+            does = f"asks to have {deal}" if ending == CALL_OFF else f"reports on {deal}:"
+            text = f"{mine[0]} {does} {describe_ending(deal, ending)}"
             with journal.entry("deal", text, warband=mine[0], battle=deal.battle) as entry:
                 entry.set(deal, proposal=ending, proposer=mine[0])
 
@@ -66,10 +67,11 @@ def drop_proposal(*, actor: Actor, deal: Deal) -> None:
 
 
 def describe_ending(deal: Deal, ending: Facts) -> str:
+    price = f"the {deal.credits} {deal.campaign.game.words.money}"
     if ending == CALL_OFF:
-        return f"called off, with the {deal.credits} going back to {deal.owner}"
+        return f"called off, with {price} going back to {deal.owner}"
     fates = (f"{each} {FATES[ending['fates'][str(each.key)]]}" for each in deal.fighters)
-    return f"{_payee(deal, ending)} ended with the {deal.credits}; {', '.join(fates)}"
+    return f"{', '.join(fates)}, and {price} went to {_payee(deal, ending)}"
 
 
 def _payee(deal: Deal, ending: Facts) -> Warband:

@@ -58,7 +58,7 @@ class OfferForm(forms.Form):
                 label="With their equipment", required=False
             )
         if terms.sale and sides[0] in speaks_for:
-            label = f"A final price: unpaid for seven days, it opens a sale to {terms.buyer}"
+            label = f"A final price. If it is not paid in seven days, you can sell to {terms.buyer}"
             self.fields["final"] = forms.BooleanField(label=label, required=False)
         self.fields["message"] = note_field("Message", required=False)
 

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from campaign.journal.reading import entries_of
-from campaign.models import Campaign, Entry, Fighter, Side, Warband, id_of, key_of
+from campaign.models import Campaign, Entry, Fighter, Line, Side, Warband, id_of, key_of
 from campaign.queries.cache import cached
-from campaign.queries.deeds import Takedown, fielded, takedowns
+from campaign.queries.deeds import Takedown, culprits, fielded, takedowns
 from campaign.queries.fates import Fate, fates_in
 from campaign.queries.roster_rows import Rosters
 from campaign.queries.standings import PLAYING, counted
-from recovery.history.tales import Happening, Tale, Weight, happenings, sentences, tales_of
+from recovery.history.happenings import Happening, happenings
+from recovery.history.tales import Tale, Weight, sentences, tales_of
 from recovery.models import Step
 
 
@@ -32,6 +33,7 @@ class Chapter:
     fought: bool = False
     kills: list[Takedown] = field(default_factory=list)
     tales: list[Tale] = field(default_factory=list)
+    experience: int = 0
 
 
 @dataclass(frozen=True)
@@ -51,13 +53,14 @@ class Career:
 def career_of(fighter: Fighter, rosters: Rosters) -> Career:
     campaign, fates = rosters.campaign, _fates(fighter)
     steps = Step.objects.filter(fighter=fighter).select_related("opened").order_by("pk")
-    happened = happenings(list(steps), rosters, fates)
+    blamed = culprits(rosters, Line.objects.filter(fighter=fighter, casualty=True))
+    happened = happenings(list(steps), rosters, fates, blamed)
     tales = tales_of(happened, rosters)
     told = {tale.steps[0]: tale for tale in tales}
     in_steps = {fate.entry for each in happened for fate in each.fates}
     entries = [fate.entry for fate in fates if fate.entry not in in_steps]
     chapters = [
-        *_battles(campaign, fighter, tales),
+        *_battles(campaign, fighter, tales, happened),
         *(
             _of_step(campaign, fighter, each, told.get(each.step))
             for each in happened
@@ -71,7 +74,9 @@ def career_of(fighter: Fighter, rosters: Rosters) -> Career:
     return Career(sorted(chapters, key=lambda each: -each.number))
 
 
-def _battles(campaign: Campaign, fighter: Fighter, tales: list[Tale]) -> list[Chapter]:
+def _battles(
+    campaign: Campaign, fighter: Fighter, tales: list[Tale], happened: list[Happening]
+) -> list[Chapter]:
     """Those that they fought in, or that something came of for them."""
     playing = Side.objects.filter(PLAYING, campaign=campaign, battle__called_off=False)
     own = playing.filter(warband=fighter.warband_id)
@@ -82,6 +87,9 @@ def _battles(campaign: Campaign, fighter: Fighter, tales: list[Tale]) -> list[Ch
             kills[each.victim.side.battle_id].append(each)
     for tale in tales:
         by_side[tale.steps[0].side_id].append(tale)
+    experience: Counter[int | None] = Counter()
+    for step in (each.step for each in happened):
+        experience[step.side_id] += (step.outcome or {}).get("experience", 0)
     return [
         Chapter(
             key_of((battle := side.battle).opened_id),
@@ -93,6 +101,7 @@ def _battles(campaign: Campaign, fighter: Fighter, tales: list[Tale]) -> list[Ch
             side.pk in fought,
             kills[battle.pk],
             by_side[side.pk],
+            experience[side.pk],
         )
         for side in own.select_related("battle")
         if side.pk in fought or by_side[side.pk]
@@ -123,9 +132,11 @@ def _fates(fighter: Fighter) -> list[Fate]:
 
 
 def _done_to(fighter: Fighter) -> list[Entry]:
-    """Lootings and rulings."""
+    """Lootings, rulings and appointments."""
     found = entries_of(fighter.campaign_id).exclude(action="roll").filter(void=None)
-    likely = found.filter(action__in=("loot", "ruling"), body__contains=f'"fighter":{fighter.key}')
+    likely = found.filter(
+        action__in=("loot", "ruling", "appoint"), body__contains=f'"fighter":{fighter.key}'
+    )
     return [each for each in likely if each.data.fighter == fighter.key]
 
 

@@ -3,22 +3,27 @@
 It is told from the rows as they are today, so a skill has the name that it was given afterwards.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from enum import IntEnum, auto
+from itertools import accumulate, pairwise
 
-from django.utils.text import get_text_list
+from django.urls import reverse
+from django.utils.text import capfirst, get_text_list
 
-from campaign.models import Fighter, Roll, id_of, key_of
-from campaign.queries.fates import Fate
+from campaign.models import Fighter, Roll, key_of
 from campaign.queries.roster_rows import Gained, Rosters
-from recovery.models import Answer, Step
+from recovery.history.happenings import Happening
+from recovery.models import Step
+from rulesets.core import fighters as values
+from rulesets.core.effects import Gain, apply
 from rulesets.core.fighters import Condition, Status
 from rulesets.core.ruleset import Ruleset
 
 CAPTURED_BY = "Captured by"
 MOST_DICE_IN_TEXT = 8
+MOST_IN_A_HEADLINE = 3
 
 
 class Weight(IntEnum):
@@ -29,17 +34,6 @@ class Weight(IntEnum):
     INJURY = auto()
     SCRAPE = auto()
     ADVANCE = auto()
-
-
-@dataclass
-class Happening:
-    """A step, with what it left behind."""
-
-    step: Step
-    rolls: list[Roll] = field(default_factory=list)
-    gained: list[Gained] = field(default_factory=list)
-    fates: list[Fate] = field(default_factory=list)
-    swapped_back: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,49 +47,37 @@ class Tale:
 
     def __str__(self) -> str:
         more = ["…"] * (len(self.dice) > MOST_DICE_IN_TEXT)
-        dice = ", ".join([*more, *map(self._die, self.dice[-MOST_DICE_IN_TEXT:])])
+        dice = ", ".join([*more, *(self._die(*each) for each in self.dice[-MOST_DICE_IN_TEXT:])])
         return sentences([self.headline, *self.details, *[f"Rolled {dice}"] * bool(dice)])
 
     @property
-    def dice(self) -> list[Roll]:
-        return [each for each in self.rolls if not each.discarded]
+    def dice(self) -> list[tuple[Roll, str]]:
+        """Each with what it was for, unless its result or the one before says that."""
+        rolls = [each for each in self.rolls if not each.discarded]
+        before = ["", *(each.label for each in rolls)]
+        return [
+            (roll, "" if roll.table or roll.purpose == said else roll.purpose.rstrip("?"))
+            for roll, said in zip(rolls, before, strict=False)
+        ]
 
     @property
     def link(self) -> str:
-        return self.steps[0].get_absolute_url()
+        """To all its rolls."""
+        if len({each.step for each in self.rolls}) < 2:
+            rolled = (step for step in self.steps for roll in self.rolls if roll.step == step.key)
+            return next(rolled, self.steps[0]).get_absolute_url()
+        query = {"fighter": self.fighter.pk, "battle": self.rolls[0].battle_id}
+        return reverse("rolls", args=[self.fighter.campaign_id], query=query)
 
-    def _die(self, roll: Roll) -> str:
-        said = roll.label.casefold()
-        known = (
-            said.startswith(f"{roll.value} ") or said in f"{roll.value} {self.headline}".casefold()
-        )
-        about = [*[roll.purpose.rstrip("?")] * (not roll.table), *[roll.label] * (not known)]
-        return f"{roll.value} ({': '.join(about)})" if about else str(roll.value)
+    def _die(self, roll: Roll, purpose: str) -> str:
+        thrown = str(roll.value) if roll.span else " and ".join(map(str, roll.faces))
+        known = roll.label.casefold() in f"{thrown} {self.headline}".casefold()
+        about = ": ".join(filter(None, [purpose, "" if known else roll.label]))
+        return f"{thrown} ({about})" if about else thrown
 
 
 def sentences(parts: Sequence[str]) -> str:
     return " ".join(f"{each.removesuffix('.')}." for each in parts)
-
-
-def happenings(steps: Sequence[Step], rosters: Rosters, fates: Sequence[Fate]) -> list[Happening]:
-    """Of those steps that are a fighter's in these rosters."""
-    found = {s.pk: Happening(s) for s in steps if key_of(s.fighter_id) in rosters.fighters}
-    answers = Answer.objects.filter(step__in=found)
-    by_entry = {each.step.opened_id: each for each in found.values()}
-    by_entry |= {entry: found[step] for entry, step in answers.values_list("entry", "step")}
-    for roll in Roll.objects.filter(pk__in=answers.values("entry")).defer("odds").order_by("pk"):
-        if roll.pk in by_entry:
-            by_entry[roll.pk].rolls.append(roll)
-    for gained in (each for history in rosters.history.values() for each in history):
-        if gained.cause_id in by_entry:
-            by_entry[gained.cause_id].gained.append(gained)
-    swaps = {(each.fighter, each.entry.battle_id) for each in fates if each.entry.action == "swap"}
-    for fate in fates:
-        moved = (id_of(fate.entry.campaign_id, each.key) for each in fate.entry.data.changes)
-        for each in filter(None, map(found.get, moved)):
-            each.fates.append(fate)
-            each.swapped_back = (fate.fighter, fate.entry.battle_id) in swaps
-    return list(found.values())
 
 
 def tales_of(happened: Sequence[Happening], rosters: Rosters) -> list[Tale]:
@@ -118,22 +100,28 @@ def _harms(game: Ruleset, each: Happening) -> bool:
     return bool(each.step.line or each.fates or marks)
 
 
+def _one_by_one(step: Step, gained: list[Gained]) -> list[values.Fighter]:
+    """The fighter as the step found them, and after each of these."""
+    gains = (Gain(each.condition) for each in gained)
+    return list(
+        accumulate(gains, lambda so_far, gain: apply(gain, so_far), initial=step.start.fighter)
+    )
+
+
 def _advances(game: Ruleset, fighter: Fighter, each: Happening) -> Iterator[Tale]:
-    step = each.step
+    step, since = each.step, 0
     if promoted := (step.outcome or {}).get("type"):
         yield Tale(Weight.ADVANCE, fighter, f"{fighter} becomes a {promoted}", [], [], [step])
     advances = [one for one in each.gained if game.kind_of(one.condition).group == "advance"]
     if not advances:
         return
-    before, since = step.start.fighter, 0
-    for gained in advances:
-        after = replace(before, conditions=(*before.conditions, gained.condition))
-        did = " and ".join(game.changes(before, after)) or _learning(game, gained.condition)
+    for gained, states in zip(advances, pairwise(_one_by_one(step, advances)), strict=True):
+        did = " and ".join(game.changes(*states)) or _learning(game, gained.condition)
         rolls = [roll for roll in each.rolls if since < roll.pk <= gained.cause_id]
         yield Tale(
             Weight.ADVANCE, fighter, f"{fighter} {did}", _lifted(game, [gained]), rolls, [step]
         )
-        before, since = after, gained.cause_id
+        since = gained.cause_id
 
 
 def _learning(game: Ruleset, condition: Condition) -> str:
@@ -147,18 +135,39 @@ def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
     steps, rolls = [each.step for each in own], [roll for each in own for roll in each.rolls]
     gained = [one for each in own for one in each.gained]
     weight, did, told = _upshot(game, own)
+    states = game.allies.states if game.allies else ()
+    told += (f"{word} {state}" for state in states for word in ("Is now", "Still"))
+    told += game.telling.routine if did else ()
     notes = [note for step in steps for note in step.notes if not note.startswith(tuple(told))]
+    notes = _with_losses_added_up(game, steps[0], gained, notes, at_all=weight is not Weight.DEATH)
     if did:
         headline = f"{fighter} {did}"
     elif not all(step.done for step in steps):
         headline = f"{fighter} is still being rolled for"
     elif any(step.line for step in steps):
-        headline = f"{fighter} pulls through"
+        escapes = (game.telling.escapes.get(each.result) for each in reversed(rolls))
+        headline = f"{fighter} {next(filter(None, escapes), 'pulls through')}"
     else:
         headline = f"{fighter}: {notes.pop(0) if notes else steps[0]}"
     labels = {each.label for each in rolls if not gained}
-    details = [*(note for note in notes if note not in labels), *_lifted(game, gained)]
+    details = [
+        *(f"Taken down by {each.culprit}" for each in own if each.culprit),
+        *(note for note in notes if note not in labels),
+        *_lifted(game, gained),
+    ]
     return Tale(weight, fighter, headline, details, rolls, steps)
+
+
+def _with_losses_added_up(
+    game: Ruleset, step: Step, gained: list[Gained], notes: list[str], *, at_all: bool
+) -> list[str]:
+    """Two chest wounds cost 2 Toughness, which is said once."""
+    states = _one_by_one(step, gained) if gained else []
+    singly = {capfirst(each) for pair in pairwise(states) for each in game.changes(*pair)}
+    rest = [note for note in notes if note not in singly]
+    if rest == notes or not at_all:
+        return rest
+    return [*map(capfirst, game.changes(states[0], states[-1])), *rest]
 
 
 def _lifted(game: Ruleset, gained: list[Gained]) -> list[str]:
@@ -172,22 +181,28 @@ def _upshot(game: Ruleset, own: list[Happening]) -> tuple[Weight, str, list[str]
     fate = next((each for one in reversed(own) for each in reversed(one.fates)), None)
     if fate and fate.status == Status.CAPTURED:
         back = ", and swapped back" * any(each.swapped_back for each in own)
-        return Weight.LOSS, f"is captured by {fate.captor}{back}", [CAPTURED_BY]
+        return Weight.LOSS, f"is {game.telling.captured} by {fate.captor}{back}", [CAPTURED_BY]
     if fate and fate.status != Status.ACTIVE:
         status = game.statuses[fate.status]
         weight = Weight.DEATH if fate.status == Status.DEAD else Weight.LOSS
         return weight, status.news, [status.absence, f"{fate.fighter} {status.news}"]
-    if marks := [each for each in gained if game.kind_of(each).group == "injury"]:
-        names = [f"“{game.label(each)}”" if each.about else game.label(each) for each in marks]
-        labels = [game.kind_of(each).label for each in marks]
-        return Weight.INJURY, f"comes away with {get_text_list(names, 'and')}", labels
+    if marks := [c for c in gained if game.kind_of(c).group == "injury" or game.kind_of(c).told]:
+        return Weight.INJURY, *_marked(game, marks)
     states = game.allies.states if game.allies else ()
     if labels := [game.label(each) for each in gained if game.label(each).lower() in states]:
-        now = labels[-1].lower()
-        weight = Weight.SCRAPE if now == states[0] else Weight.INJURY
-        return (
-            weight,
-            f"is {now}",
-            [*labels, *(f"Is now {each}" for each in states), f"Still {now}"],
-        )
+        now, step = labels[-1].lower(), own[0].step
+        earlier = (game.label(each).lower() for each in reversed(step.start.fighter.conditions))
+        was = next((each for each in earlier if each in states), states[0])
+        if states.index(now) < states.index(was) and not step.line:
+            return Weight.SCRAPE, f"improves, and is now {now}", labels
+        return Weight.SCRAPE if now == states[0] else Weight.INJURY, f"is {now}", labels
     return Weight.SCRAPE, "", []
+
+
+def _marked(game: Ruleset, marks: list[Condition]) -> tuple[str, list[str]]:
+    """Too many for a headline are counted, and left for the notes to name."""
+    times = Counter(map(game.told, marks))
+    if len(times) > MOST_IN_A_HEADLINE:
+        return f"comes away with {sum(map(game.is_injury, marks))} lasting injuries", []
+    did = [what + {1: "", 2: " twice"}.get(n, f" {n} times") for what, n in times.items()]
+    return str(get_text_list(did, "and")), [game.kind_of(each).label for each in marks]

@@ -7,6 +7,8 @@ counts is added to what is there today, and what it moves must still be there.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from django.utils.text import capfirst, get_text_list
+
 from campaign.journal import EntryDraft
 from campaign.models import Fighter, Line
 from campaign.services.belongings import give_condition, remove_item
@@ -158,12 +160,13 @@ def _become(
     if status != Status.ACTIVE:
         yield f"{CAPTURED_BY} {captor}" if captor else board.game.statuses[status].absence
     if moved and kit is not effects.Kit.KEPT:
-        where = "Lost with them" if kit is effects.Kit.LOST else f"Into the stash of {holder}"
-        yield f"{where}: {', '.join(item.name for item in moved)}"
+        is_, goes = ("is", "goes") if len(moved) == 1 else ("are", "go")
+        where = f"{is_} lost" if kit is effects.Kit.LOST else f"{goes} into the stash of {holder}"
+        yield f"Their {get_text_list([item.name for item in moved], 'and')} {where}"
 
 
 def _changes(game: Ruleset, before: values.Fighter, after: values.Fighter) -> list[str]:
-    return [f"{each[0].upper()}{each[1:]}" for each in game.changes(before, after)]
+    return list(map(capfirst, game.changes(before, after)))
 
 
 def bench(entry: EntryDraft, board: Board, fighter: Fighter, reason: str) -> None:

@@ -86,6 +86,9 @@ def battle_for(board: Board, side: Side) -> Battle:
         gap=side.gap if side.before else max(0, strongest - board.game.rating(muster.warband)),
         led_by=leader_among(muster.warband, fought),
         enemies=tuple(_enemy(board, each) for each in others),
+        in_captivity=frozenset(
+            e.key for other in others for e in muster_of(board, other).warband.fighters if e.captor
+        ),
         fought=fought,
         before={each.key: each.tracks for each in muster.warband.members},
         lines=tuple(Reported(each.key, key_of(each.fighter_id), each.facts) for each in lines),

@@ -12,7 +12,7 @@ from rulesets.core.armoury import Armoury
 from rulesets.core.effects import EARNED
 from rulesets.core.fighters import Condition, Facts, Fighter, Item, Warband
 from rulesets.core.fittings import Fitting, Fittings
-from rulesets.core.parts import ConditionKind, Field, FighterType, Stat, Words
+from rulesets.core.parts import ConditionKind, Field, FighterType, Stat, Telling, Words
 from rulesets.core.statuses import COMMON_STATUSES, StatusKind
 from rulesets.core.tables import Table, slug
 
@@ -30,6 +30,7 @@ class Game:
     id: str
     name: str
     words: Words
+    telling = Telling()
     stats: Mapping[str, Stat]
     types: Mapping[str, FighterType]
     """As shipped, like `armoury`. A campaign's own are in its `HouseRules`."""
@@ -96,6 +97,28 @@ class Game:
         gains = ", ".join(f"{by:+} {self.stats[name].long}" for name, by in raised.items())
         return gains or self.label(condition)
 
+    def told(self, condition: Condition) -> str:
+        """Follows the name of a fighter who has just come by it."""
+        told = self.kind_of(condition).told
+        if told and (condition.about or "{about}" not in told):
+            return told.format(about=condition.about)
+        return f"comes away with “{self.label(condition)}”"
+
+    def is_injury(self, condition: Condition) -> bool:
+        kind = self.kind_of(condition)
+        return kind.group == "injury" and not kind.implant
+
+    def restored(self, fighter: Fighter) -> dict[int, str]:
+        """The conditions that a later implant has made good: position to the implant's name."""
+        found: dict[int, str] = {}
+        for position, implant in enumerate(fighter.conditions):
+            if lost := self.kind_of(implant).restores:
+                earlier = (n for n in range(position) if fighter.conditions[n].name == lost)
+                found |= dict.fromkeys(
+                    [n for n in earlier if n not in found][:1], self.label(implant)
+                )
+        return found
+
     def text(self, condition: Condition) -> str:
         kind = self.kind_of(condition)
         return (
@@ -150,7 +173,8 @@ class Game:
             kind = self.kind_of(condition)
             times[condition.family] += 1
             if kind.only_time in (None, times[condition.family]):
-                yield self.label(condition), condition.modifiers or kind.modifiers
+                label = "Advance" if kind.group == "advance" else self.label(condition)
+                yield label, condition.modifiers or kind.modifiers
         for item in fighter.items:
             if item.modifiers and item.kind not in self.implants:
                 yield item.name, item.modifiers

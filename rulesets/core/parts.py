@@ -1,7 +1,7 @@
 """The parts from which a ruleset describes its game to the rest of the product."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol, TypeVar
 
 
@@ -29,6 +29,17 @@ class Words:
 
     def battles(self, count: int) -> str:
         return f"{count} {self.battle}{'' if count == 1 else 's'}"
+
+
+@dataclass(frozen=True)
+class Telling:
+    """How a game's battles are told."""
+
+    captured: str = "captured"
+    escapes: Mapping[str, str] = field(default_factory=dict)
+    """By the id of a result that does no lasting harm, what follows the fighter's name."""
+    routine: tuple[str, ...] = ()
+    """How the notes begin that are left out when there is something graver to tell."""
 
 
 @dataclass(frozen=True)
@@ -105,12 +116,22 @@ class ConditionKind:
     aliases: tuple[str, ...] = ()
     """What else players call its family on their rosters."""
     names_faction: bool = False
+    told: str = ""
+    """Follows the name of a fighter who comes by it, and may say what it is `{about}`."""
+    implant: bool = False
+    """It is listed with the injuries, but is a remedy."""
+    restores: str = ""
+    """The condition that such an implant makes good."""
 
 
 def either_side(kind: ConditionKind) -> list[ConditionKind]:
     return [
-        ConditionKind(
-            **{**vars(kind), "name": f"{kind.name}:{side}", "label": f"{kind.label} ({side})"}
+        replace(
+            kind,
+            name=f"{kind.name}:{side}",
+            label=f"{kind.label} ({side})",
+            told=kind.told.format(side=side),
+            restores=kind.restores and f"{kind.restores}:{side}",
         )
         for side in ("left", "right")
     ]

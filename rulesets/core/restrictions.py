@@ -36,10 +36,15 @@ def of_founding(game: Ruleset, rules: HouseRules, warband: Warband) -> Iterator[
         yield f"{a_warband} must have at least {game.founding.fewest} {game.words.fighter}s."
     for kind in rules.types.values():
         if (count := _count(warband, kind)) < kind.least:
-            yield f"{a_warband} must have at least {kind.least} of the type {kind.name}."
+            yield f"{a_warband} must have at least {_so_many(kind.least, kind)}."
         yield from _too_many(rules, kind, count, size)
     if game.territories and not warband.territories:
         yield f"A new {game.words.warband} rolls its territories."
+
+
+def _so_many(count: int, kind: FighterType) -> str:
+    """A group's own type may have any plural."""
+    return f"one {kind.name}" if count == 1 else f"{count} of the type {kind.name}"
 
 
 def _count(warband: Warband, kind: FighterType) -> int:
@@ -52,7 +57,7 @@ def _count(warband: Warband, kind: FighterType) -> int:
 def _too_many(rules: HouseRules, kind: FighterType, count: int, size: int | None) -> Iterator[str]:
     words = rules.game.words
     if kind.most is not None and count > kind.most:
-        yield f"A {words.warband} has at most {kind.most} of the type {kind.name}."
+        yield f"A {words.warband} has at most {_so_many(kind.most, kind)}."
     if kind.most_percent is not None and size and 100 * count > kind.most_percent * size:
         yield f"At most {kind.at_most} of a {words.warband} can be of the type {kind.name}."
 

@@ -33,6 +33,8 @@ class Battle:
     led_by: int | None = None
     enemies: tuple[Warband, ...] = ()
     """Those who were mustered, as this battle's steps have left them."""
+    in_captivity: frozenset[int] = frozenset()
+    """Those of them who were already held by someone, and so were not there."""
     fought: frozenset[int] = frozenset()
     before: Mapping[int, Facts] = field(default_factory=dict)
     """The tracks of everyone on the books at the muster."""

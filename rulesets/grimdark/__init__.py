@@ -6,7 +6,7 @@ from rulesets.core.armoury import Armoury, Ware
 from rulesets.core.features import Captivity, starting_credits
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.parts import Field, FighterType, Look, Words, by_name
+from rulesets.core.parts import Field, FighterType, Look, Telling, Words, by_name
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.statuses import CAPTURED, COMMON_STATUSES
@@ -18,6 +18,11 @@ class Grimdark(Ruleset):
     id = "grimdark"
     name = "Grimdark skirmish (homebrew)"
     words = Words("warband", "fighter", "credits", battle="mission", unhurt="unhurt")
+    telling = Telling(
+        captured="kidnapped",
+        escapes={"wander_back": "is left behind, and finds the way home"},
+        routine=("Takes ", "Heals ", "Damage stays", "Wakes up", "A flesh wound"),
+    )
     look = Look("reliquary", "#120d12", "#d8434e")
     stats = body.STATS
     types = by_name([FighterType("Leader", {}, leads=True), FighterType("Fighter", {}, usual=True)])

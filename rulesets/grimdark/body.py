@@ -39,40 +39,157 @@ HEAD_SCARS = ("bravery", "cowardice", "lobotomized", "psyker")
 
 CONDITIONS = by_name(
     [
-        Kind("bravery", "Bravery", "Passes every battleshock test.", in_battle=True),
-        Kind("cowardice", "Cowardice", "Must end each move behind cover.", in_battle=True),
-        Kind("lobotomized", "Lobotomized", "Sagacity is 1.", fixes={"sagacity": 1}, in_battle=True),
+        Kind(
+            "bravery",
+            "Bravery",
+            "Passes every battleshock test.",
+            in_battle=True,
+            told="comes back without fear",
+        ),
+        Kind(
+            "cowardice",
+            "Cowardice",
+            "Must end each move behind cover.",
+            in_battle=True,
+            told="comes back a coward",
+        ),
+        Kind(
+            "lobotomized",
+            "Lobotomized",
+            "Sagacity is 1.",
+            fixes={"sagacity": 1},
+            in_battle=True,
+            told="is lobotomized",
+        ),
         Kind(
             "psyker",
             "Psychic Awakening",
             "Knows Smite and one more power.",
             asks="Name the power",
             in_battle=True,
+            told="awakens as a psyker",
         ),
-        Kind("lost_head", "Lost head", "Fatal without a brain implant."),
-        Kind("lung_scar", "Lung scar", "Luck -2.", {"luck": -2}),
-        Kind("lost_lung", "Lost lung", "Actions -1 with one lung. Fatal with none."),
-        Kind("groin_scar", "Groin scar", "Fellowship -1.", {"fellowship": -1}),
-        Kind("lost_groin", "Lost groin", "Fellowship is 0.", fixes={"fellowship": 0}),
-        Kind("gut_scar", "Gut scar", "Toughness -1.", {"toughness": -1}),
-        Kind("lost_gut", "Lost gut", "Toughness -2.", {"toughness": -2}),
-        *either_side(Kind("arm_scar", "Arm scar", "Strength -1.", {"strength": -1})),
-        *either_side(Kind("lost_arm", "Lost arm", "No use of that arm until it is replaced.")),
-        *either_side(Kind("leg_scar", "Leg scar", "Initiative -1.", {"initiative": -1})),
+        Kind(
+            "lost_head",
+            "Lost head",
+            "Fatal without a brain implant.",
+            told="takes a mortal wound to the head",
+        ),
+        Kind(
+            "lung_scar", "Lung scar", "Luck -2.", {"luck": -2}, told="is left with a scarred lung"
+        ),
+        Kind(
+            "lost_lung",
+            "Lost lung",
+            "Actions -1 with one lung. Fatal with none.",
+            told="loses a lung",
+        ),
+        Kind(
+            "groin_scar",
+            "Groin scar",
+            "Fellowship -1.",
+            {"fellowship": -1},
+            told="is scarred in the groin",
+        ),
+        Kind(
+            "lost_groin",
+            "Lost groin",
+            "Fellowship is 0.",
+            fixes={"fellowship": 0},
+            told="is maimed in the groin",
+        ),
+        Kind(
+            "gut_scar", "Gut scar", "Toughness -1.", {"toughness": -1}, told="is scarred in the gut"
+        ),
+        Kind(
+            "lost_gut", "Lost gut", "Toughness -2.", {"toughness": -2}, told="is maimed in the gut"
+        ),
         *either_side(
-            Kind("lost_leg", "Lost leg", "Needs a new leg or an anti-grav bionic to be fielded.")
+            Kind(
+                "arm_scar",
+                "Arm scar",
+                "Strength -1.",
+                {"strength": -1},
+                told="is scarred on the {side} arm",
+            )
         ),
-        Kind("implant:brain", "Brain implant", "Makes up for a lost head."),
-        Kind("implant:lung", "Lung implant", "Restores a lung."),
-        *either_side(Kind("implant:arm", "Bionic arm", "Restores that arm.")),
-        *either_side(Kind("implant:leg", "Bionic leg", "Restores that leg.")),
-        Kind("implant:antigrav", "Anti-grav bionic", "Can be fielded without legs."),
-        Kind("implant:other", "Implant", pickable=False),
+        *either_side(
+            Kind(
+                "lost_arm",
+                "Lost arm",
+                "No use of that arm until it is replaced.",
+                told="loses the {side} arm",
+            )
+        ),
+        *either_side(
+            Kind(
+                "leg_scar",
+                "Leg scar",
+                "Initiative -1.",
+                {"initiative": -1},
+                told="is scarred on the {side} leg",
+            )
+        ),
+        *either_side(
+            Kind(
+                "lost_leg",
+                "Lost leg",
+                "Needs a new leg or an anti-grav bionic to be fielded.",
+                told="loses the {side} leg",
+            )
+        ),
+        Kind(
+            "implant:brain",
+            "Brain implant",
+            "Makes up for a lost head.",
+            told="is saved by a brain implant",
+            implant=True,
+            restores="lost_head",
+        ),
+        Kind(
+            "implant:lung",
+            "Lung implant",
+            "Restores a lung.",
+            told="is fitted with a new lung",
+            implant=True,
+            restores="lost_lung",
+        ),
+        *either_side(
+            Kind(
+                "implant:arm",
+                "Bionic arm",
+                "Restores that arm.",
+                told="is fitted with a bionic {side} arm",
+                implant=True,
+                restores="lost_arm",
+            )
+        ),
+        *either_side(
+            Kind(
+                "implant:leg",
+                "Bionic leg",
+                "Restores that leg.",
+                told="is fitted with a bionic {side} leg",
+                implant=True,
+                restores="lost_leg",
+            )
+        ),
+        Kind(
+            "implant:antigrav",
+            "Anti-grav bionic",
+            "Can be fielded without legs.",
+            told="is fitted with an anti-grav bionic",
+            implant=True,
+        ),
+        Kind(
+            "implant:other", "Implant", pickable=False, told="is fitted with {about}", implant=True
+        ),
         Kind(
             "grudge",
             "Grudge",
             "Must target or head for them: 2 free yards on the way, and +1 WS and BS against them.",
             in_battle=True,
+            told="bears a grudge against {about}",
         ),
     ]
 )

@@ -106,8 +106,7 @@ def _who_fled(scene: Scene) -> Choice:
 
 
 def _who_did_it(scene: Scene) -> Choice:
-    now = scene.now
-    held = {each.key for enemy in now.battle.enemies for each in enemy.fighters if each.captor}
+    now, held = scene.now, scene.now.battle.in_captivity
     keys = (each.key for enemy in now.battle.enemies for each in enemy.fighters or [enemy])
     attackers = filter(None, (_attacker(now, key) for key in keys if key not in held))
     return Choice(
@@ -116,7 +115,7 @@ def _who_did_it(scene: Scene) -> Choice:
         hint="It may leave a grudge.",
         options=(
             *(Option(str(each["key"]), each["name"], each) for each in attackers),
-            Option("nobody", "No enemy's", note="There is no grudge"),
+            Option("nobody", "It was no enemy", note="There is no grudge"),
         ),
         insist=True,
     )

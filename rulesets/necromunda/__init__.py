@@ -14,7 +14,7 @@ from rulesets.core.features import (
 from rulesets.core.features import Territories as Territories
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.parts import Field, Words, by_name
+from rulesets.core.parts import Field, Telling, Words, by_name
 from rulesets.core.procedures import SIDE, gains
 from rulesets.core.report import Report
 from rulesets.core.ruleset import Ruleset
@@ -66,6 +66,13 @@ class Necromunda(Ruleset):
     id = "necromunda"
     name = "Necromunda (1995)"
     words = Words("gang", "fighter", "credits", faction="House")
+    telling = Telling(
+        escapes={
+            "gets_up": "gets back up",
+            "full_recovery": "makes a full recovery",
+            "survives": "survives against the odds",
+        }
+    )
     stats = gang.STATS
     types = gang.TYPES
     armoury = gang.ARMOURY

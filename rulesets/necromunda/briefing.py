@@ -31,7 +31,8 @@ def _standing(gap: int) -> str:
     if not gap:
         return "No underdog's bonus."
     won, lost = underdog(gap, won=True), underdog(gap, won=False)
+    otherwise = f" Without a win, each gains {lost.experience} more." * bool(lost.experience)
     return (
         f"The underdog, by {gap}. A win gives each survivor {won.experience} more experience, and "
-        f"adds {won.income} to the income. Otherwise they gain {lost.experience or 'no'} more."
+        f"adds {won.income} to the income.{otherwise}"
     )

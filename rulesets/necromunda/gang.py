@@ -68,19 +68,31 @@ def _hatred(whom: str, label: str, text: str) -> Kind:
         in_battle=True,
         aliases=("Bitter Enmity", "Hatred"),
         names_faction=whom == "house",
+        told="now hates {about}",
     )
 
 
 CONDITIONS = by_name(
     [
-        Kind("chest_wound", "Chest Wound", "T -1.", {"t": -1}),
-        *either_side(Kind("leg_wound", "Leg Wound", "M -1.", {"m": -1})),
+        Kind("chest_wound", "Chest Wound", "T -1.", {"t": -1}, told="takes a chest wound"),
+        *either_side(
+            Kind("leg_wound", "Leg Wound", "M -1.", {"m": -1}, told="is wounded in the {side} leg")
+        ),
         *either_side(
             Kind(
-                "arm_wound", "Arm Wound", "S -1 with that arm, for each such wound.", in_battle=True
+                "arm_wound",
+                "Arm Wound",
+                "S -1 with that arm, for each such wound.",
+                in_battle=True,
+                told="is wounded in the {side} arm",
             )
         ),
-        Kind("head_wound", "Head Wound", "Rolls before each battle: 1-3 Stupidity, 4-6 Frenzy."),
+        Kind(
+            "head_wound",
+            "Head Wound",
+            "Rolls before each battle: 1-3 Stupidity, 4-6 Frenzy.",
+            told="takes a head wound",
+        ),
         *either_side(
             Kind(
                 "blinded_eye",
@@ -89,16 +101,25 @@ CONDITIONS = by_name(
                 {"bs": -1},
                 only_time=1,
                 aliases=("Blind in One Eye",),
+                told="is blinded in the {side} eye",
             )
         ),
-        Kind("deafened", "Partially Deafened", "Ld -1 the second time.", {"ld": -1}, only_time=2),
-        Kind("shell_shock", "Shell Shock", "I -1.", {"i": -1}),
+        Kind(
+            "deafened",
+            "Partially Deafened",
+            "Ld -1 the second time.",
+            {"ld": -1},
+            only_time=2,
+            told="is partially deafened",
+        ),
+        Kind("shell_shock", "Shell Shock", "I -1.", {"i": -1}, told="is shell-shocked"),
         *(
             Kind(
                 f"hand_injury:{side}:{lost}",
                 f"Hand Injury ({side}, {lost} finger{'s' * (lost > 1)})",
                 "WS -1. A hand with no fingers left is useless.",
                 {"ws": -1},
+                told=f"loses {lost} finger{'s' * (lost > 1)} of the {side} hand",
             )
             for side in ("left", "right")
             for lost in range(1, FINGERS + 1)
@@ -107,13 +128,27 @@ CONDITIONS = by_name(
             "old_battle_wound",
             "Old Battle Wound",
             "Rolls before each battle, and misses it on a 1.",
+            told="gets an old battle wound",
         ),
         _hatred("attacker", "Hates the attacker", "Hatred of that fighter."),
         _hatred("leader", "Hates a leader", "Hatred of that gang's leader."),
         _hatred("gang", "Hates a gang", "Hatred of everyone in that gang."),
         _hatred("house", "Hates a House", "Hatred of every gang of that House."),
-        Kind("horrible_scars", "Horrible Scars", "Causes Fear.", in_battle=True),
-        Kind("impressive_scars", "Impressive Scars", "Ld +1, once only.", {"ld": 1}, only_time=1),
+        Kind(
+            "horrible_scars",
+            "Horrible Scars",
+            "Causes Fear.",
+            in_battle=True,
+            told="is left with horrible scars",
+        ),
+        Kind(
+            "impressive_scars",
+            "Impressive Scars",
+            "Ld +1, once only.",
+            {"ld": 1},
+            only_time=1,
+            told="is left with impressive scars",
+        ),
         Kind("skill", "Skill", group="advance", asks="Name the skill"),
         *(
             Kind(

@@ -103,8 +103,7 @@ def collect(scene: Scene) -> Procedure:
     if scene.rules[TRADE]:
         yield Remember({"worked": len(worked)})
     income, size = sum(pays for _, pays in parts), scene.facts["size"]
-    terms = " + ".join(f"{name} {pays}" for name, pays in parts)
-    yield Note(f"The gang earned {income}: {terms}" if parts else "No income", working=True)
+    yield Note(_earnings(parts), working=True)
     kept, mouths = profit(max(income, 0), size), f"{size} fighter{'s' * (size != 1)}"
     if kept > max(income, 0):
         yield Note(f"The income table gives a gang of {mouths} at least {kept}")
@@ -114,6 +113,18 @@ def collect(scene: Scene) -> Procedure:
     if income < 0:
         yield Note(f"The other {-income} that were gambled away come from the purse")
         yield Pay(income, debt=True)
+
+
+def _earnings(parts: list[tuple[str, int]]) -> str:
+    if not parts:
+        return "No income"
+    *first, last = (f"{pays} from {name}" for name, pays in parts)
+    total = sum(pays for _, pays in parts)
+    return (
+        f"The gang earned {total}: {', '.join(first)} and {last}"
+        if first
+        else f"The gang earned {last}"
+    )
 
 
 def _besides(scene: Scene) -> Procedure:
@@ -126,10 +137,10 @@ def _besides(scene: Scene) -> Procedure:
         doc += yield from amount(Dice(1, 6, times=5), f"doc:{key}", purpose, "credits")
     parts = {
         "loot": loot,
-        "Guilder Contact's bonus": PER_LOOT * facts["loot"] if facts.get("contact") else 0,
-        "Friendly Doc's bonus": doc,
+        "the Guilder Contact": PER_LOOT * facts["loot"] if facts.get("contact") else 0,
+        "the Friendly Doc": doc,
         "beating a stronger gang": facts["underdog"],
-        "other income": facts.get("other", 0),
+        "elsewhere": facts.get("other", 0),
     }
     return [(name, pays) for name, pays in parts.items() if pays]
 

@@ -176,7 +176,7 @@ def attacker(scene: Scene, gang: Facts) -> Choice:
         for each in scene.now.battle.enemies
         if each.key == gang["key"]
         for fighter in each.fighters
-        if not fighter.captor
+        if fighter.key not in scene.now.battle.in_captivity
     ]
     unknown = Option("unknown", "Nobody knows", note="The hatred goes to their leader.")
     return Choice(key="attacker", purpose="Who did it?", options=(*options, unknown))

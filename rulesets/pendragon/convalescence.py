@@ -18,7 +18,17 @@ from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, prospects
 from rulesets.pendragon.dates import MONTH, SEASON, WEEK, date
-from rulesets.pendragon.knights import AFRESH, DUTY, becomes, better, can_heal, fights, level, worse
+from rulesets.pendragon.knights import (
+    AFRESH,
+    DUTY,
+    STATES,
+    becomes,
+    better,
+    can_heal,
+    fights,
+    level,
+    worse,
+)
 
 
 class Healing(NamedTuple):
@@ -201,7 +211,7 @@ def con_roll(scene: Scene) -> Procedure:
     hurt, day = level(scene.fighter), scene.facts["day"]
     healing = HEALING[hurt]
     yield from wake(scene)
-    hint = f"CON {scene.stat('con')}, {healing.modifier:+} for being {hurt}."
+    hint = f"CON {scene.stat('con')}, {healing.modifier:+} for being {STATES[hurt]}."
     result = (
         yield Test(key="con", purpose="CON", value=scene.stat("con") + healing.modifier, hint=hint)
     ).result
@@ -224,7 +234,7 @@ def chirurgery_due(scene: Scene) -> Procedure:
     result = FAILURE
     if healer:
         skill = healer.get("number", healer.get("skill"))
-        hint = f"Skill {skill}, {healing.modifier:+} for a {hurt} patient."
+        hint = f"Skill {skill}, {healing.modifier:+} for a patient who is {STATES[hurt]}."
         result = (
             yield Test(
                 key="chirurgery", purpose="Chirurgery", value=skill + healing.modifier, hint=hint

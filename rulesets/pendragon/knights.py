@@ -38,7 +38,14 @@ CONDITIONS = by_name(
         Kind("injured", "Injured", "Fit for normal duty.", group="record"),
         Kind("wounded", "Wounded", "Fit for light duty.", group="record"),
         Kind("mortal", "Mortally wounded", "Fit for no duty.", group="record"),
-        Kind("dying", "Dying", "Only a magical cure can help.", group="record", pickable=False),
+        Kind(
+            "dying",
+            "Dying",
+            "Only a magical cure can help.",
+            group="record",
+            pickable=False,
+            told="is dying",
+        ),
         Kind("cured", "Magical cure", group="record", pickable=False),
         Kind("service", "Service met", group="record", pickable=False),
     ]

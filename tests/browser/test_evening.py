@@ -137,7 +137,7 @@ def test_an_evening_with_table_dice_takes_at_most_35_touches(players, record_pro
     assert wrap_up(host, guest, record_property) <= 35
 
     summary = host.page.get_by_label("The summary as text").input_value()
-    assert "- Rats: Tam comes away with Chest Wound. Loses 1 Toughness (now 2)" in summary
+    assert "- Rats: Tam takes a chest wound. Loses 1 Toughness (now 2)" in summary
     assert "Moth is captured by Rats" in summary
     host.tap("Copy the summary")
     host.sees("Copied")

@@ -20,7 +20,7 @@ from campaign.queries.pictures import QUOTA
 from campaign.services.campaigns import set_archived, set_link
 from campaign.services.founding import take_back
 from tests.cast import client_for
-from tests.moves import enlist, entries, waiting
+from tests.moves import enlist, entries, last, waiting
 from tests.page_text import text_of, visit
 from tests.photos import PLACE, photo
 
@@ -127,10 +127,10 @@ def test_it_is_outside_the_journal_and_can_be_removed_for_good(group):
     assert shown(visit(group.owner, "warband", group.ours.pk)) == []
     assert client_for(group.owner).get(url).status_code == 404
     assert (Picture.objects.count(), Job.objects.count()) == (0, 0)
+    assert (str(last(group)), last(group).flagged) == ("Removed the picture of Tam", True)
+    assert "A new picture" not in text_of(visit(group.owner, "portrait", group["Tam"].pk))
     set_archived(actor=group.organiser, archived=False)
-    assert waiting(group.owner, "notice") == [
-        f"{group.organiser.member} removed the picture of Tam"
-    ]
+    assert waiting(group.owner, "notice") == [f"{group.organiser.member} acted for Rats"]
 
 
 def test_the_quota_counts_a_replacement_once_and_a_voided_fighter_not_at_all(group, monkeypatch):

@@ -69,6 +69,7 @@ def closing(request: HttpRequest, pk: int) -> HttpResponse:
         champions=champions(campaign),
         standings=standings(campaign),
         honours=honours(campaign),
+        scoring=seasons.scoring_in_words(campaign),
         fallen=fallen(pk),
         next_seat=seats.filter(campaign=campaign.next_season_id or 0).first(),
     )

@@ -34,7 +34,7 @@ def test_a_battle_is_posted_once_when_all_have_finished_with_a_receipt_that_veri
     linked.finish(linked.theirs)
     (post,) = discord.heard()
     assert post.startswith("Rats v Crows: Rats won")
-    assert "Chest Wound" in post
+    assert "Tam takes a chest wound" in post
     receipt = read_receipt(linked.campaign_id, discord.messages[0]["content"])
     assert list(receipt_faults(linked.campaign, [receipt])) == []
     newcomer(linked, "Eels")

@@ -51,7 +51,7 @@ def season(gangs):
 def test_the_closing_page(season):
     end(season)
     assert told(season) == {
-        "Most kills": "Ash of Rats. Took down 2 enemies, 1 for good",
+        "Most kills": "Ash of Rats. Took down 2 enemies, and killed 1 of them",
         "Most scarred": "Moth of Crows. 1 lasting injury",
         "Longest survivor": "Pip of Rats and Nib of Crows. Came through 2 battles",
         "Dearest ransom": "Tam of Rats. Bought back for 437 credits",

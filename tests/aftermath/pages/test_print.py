@@ -35,8 +35,8 @@ def test_a_print_has_current_values_rules_equipment_and_grudges(grimdark, name):
     enlist(grimdark, Recruit("Yorl", "Fighter", {**GRIM, "toughness": 2}, 0, 0, gear, conditions))
     dismiss(actor=grimdark.owner, fighter=grimdark["Wick"])
     text = printed(grimdark, name, grimdark.ours)
-    assert "554255562 ScopeBS +1Knife ×2 Gut scar ×2 Toughness -1." in text
-    assert "Grudge: Vex Must target" in text
+    assert "554255562 ScopeBS +1Knife ×2 Gut scar ×2 – Toughness -1." in text
+    assert "Grudge: Vex – Must target" in text
     assert "Wick Fighter" not in text
 
 

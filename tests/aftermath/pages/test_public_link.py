@@ -58,8 +58,7 @@ def test_it_shows_standings_rosters_and_summaries_read_only_and_unindexed(group,
     pages = crawl(client, publish(group), "/public/")
     text = " ".join(page.text for page in pages.values())
     assert all(
-        each in text
-        for each in ("Standings", "Vex's gun", "Rats won", "comes away with Chest Wound")
+        each in text for each in ("Standings", "Vex's gun", "Rats won", "takes a chest wound")
     )
     for url, page in pages.items():
         assert "noindex" in client.get(url)["X-Robots-Tag"]

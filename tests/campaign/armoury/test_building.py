@@ -123,7 +123,7 @@ def test_the_rest_of_the_limits_are_checked_when_founding_ends(new, group):
     page = text_of(new.post("finish_founding"))
     for limit in (
         "at least 3 fighters",
-        "at least 1 of the type Leader",
+        "at least one Leader",
         "At most 50%",
         "territories",
     ):

@@ -1,8 +1,10 @@
+from aftermath.league.honours import honours
 from campaign.services.fighters import name_condition
-from campaign.services.rulings import lift_condition
+from campaign.services.rulings import lift_condition, set_status
 from recovery.battles.summary import summarise
-from tests.moves import CAPTURED, CHEST_WOUND, DEAD, OUT, RECOVERS, correct
+from tests.moves import CAPTURED, CHEST_WOUND, DEAD, OUT, RECOVERS, buy, correct
 from tests.page_text import text_of, visit
+from tests.recovery.battles.test_calendar import mortal
 
 
 def summary(group):
@@ -22,14 +24,71 @@ def test_the_gravest_leads_with_its_dice_and_a_66_is_named(gangs):
     gangs.finish()
     told = [str(each) for each in summary(gangs).tales]
     assert told[:3] == [
-        "Rook is dead. Lost with them: Rook's gun. Rolled 11.",
+        "Rook is dead. Their Rook's gun is lost. Rolled 11.",
         "Wick is captured by Crows. Rolled 61.",
-        "Tam comes away with Chest Wound. Loses 1 Toughness (now 2). Rolled 22.",
+        "Tam takes a chest wound. Loses 1 Toughness (now 2). Rolled 22.",
     ]
-    assert told[3].startswith("Ash pulls through.")
-    assert "66 (Survives Against the Odds)" in told[3]
-    assert told[4:] == ["Moth pulls through. Rolled 44 (Full Recovery)."]
+    assert told[3].startswith("Ash survives against the odds.")
+    assert told[4:] == ["Moth makes a full recovery. Rolled 44."]
     assert "\n\n- Crows: Rook is dead." in summary(gangs).text
+
+
+def test_a_fallen_leader_and_whoever_took_him_down_are_named(gangs):
+    gangs.battle(Ash={**OUT, "attacker": gangs["Rook"].key})
+    gangs.roll("Ash", *DEAD)
+    assert str(summary(gangs).tales[0]).startswith("Ash is dead. Taken down by Rook.")
+    assert summary(gangs).outcomes[0].routine == ["It has lost its leader, Ash."]
+
+
+def test_injuries_are_added_up_and_a_great_many_are_counted(gangs):
+    gangs.battle(Tam=OUT, Wick=OUT)
+    gangs.roll("Tam", 2, 1, 3, *CHEST_WOUND, 2, 3, 1, *CHEST_WOUND)
+    gangs.roll("Wick", 2, 1, 4, *CHEST_WOUND, 2, 5, 3, 2, 6, 4)
+    tam, wick = summary(gangs).tales
+    assert tam.headline == "Tam takes a chest wound twice and is wounded in the left leg"
+    assert tam.details == ["Loses 1 Movement (now 3)", "Loses 2 Toughness (now 1)"]
+    assert wick.headline == "Wick comes away with 4 lasting injuries"
+    assert wick.details[2:] == ["Chest Wound", "Head Wound", "Shell Shock", "Horrible Scars"]
+
+
+def test_an_enemy_who_was_captured_first_can_be_hated_until_he_dies(gangs):
+    gangs.battle(Tam=OUT, Rook=OUT)
+    gangs.roll("Rook", *CAPTURED)
+    gangs.roll("Tam", 5, 6, 1)
+    gangs.answer(gangs.side(gangs.ours), pick=str(gangs["Rook"].key))
+    assert summary(gangs).tales[1].headline == "Tam now hates Rook"
+    assert "Hatred of that fighter" in text_of(visit(gangs.owner, "warband", gangs.ours.pk))
+    set_status(actor=gangs.organiser, fighter=gangs["Rook"], status="dead", reason="Fell")
+    for name in ("warband", "print_cards"):
+        assert "Rook – Lapsed, as they are dead" in text_of(visit(gangs.owner, name, gangs.ours.pk))
+
+
+def test_a_check_is_told_by_its_faces_and_an_implant_as_a_remedy(grimdark):
+    buy(grimdark, grimdark.ours, "Cortex", kind="brain")
+    grimdark.battle(Tam={"injuries": ["head"], "damage": 2})
+    grimdark.roll("Tam", 9)
+    grimdark.answer(grimdark.side(grimdark.ours), pick=str(grimdark["Ash"].key))
+    grimdark.roll("Tam", 3, 2, 8)
+    assert str(summary(grimdark).tales[0]) == (
+        "Tam takes a mortal wound to the head and is saved by a brain implant. Rolled "
+        "9 (Head injury: Lost), 3 (Surgery by Ash: Fitted), 2 and 8 (Healing damage: 1 healed)."
+    )
+    card = text_of(visit(grimdark.owner, "warband", grimdark.ours.pk))
+    assert "Lost head – Offset by Brain implant." in card
+    grimdark.finish()
+    assert {each.title: each.why for each in honours(grimdark.campaign)}["Most scarred"] == (
+        "1 lasting injury"
+    )
+
+
+def test_a_dead_knight_is_not_also_wounded_and_a_dying_one_is_dying(pendragon):
+    mortal(pendragon, holds_on=False)
+    pendragon.mark("Wick", level="mortal")
+    pendragon.answer(pendragon.side(pendragon.ours), name="Wick", pick="field")
+    pendragon.roll("Wick", 15)
+    wick, tam = summary(pendragon).tales
+    assert (wick.headline, tam.headline) == ("Wick is dead", "Tam is dying")
+    assert "wounded" not in str(wick)
 
 
 def advancing(group, *faces):

@@ -229,7 +229,8 @@ def test_a_late_casualty_that_is_marked_and_unmarked_buys_no_second_pick(picked)
     summary = summarise(picked.tasks(picked.side(picked.ours))[0])
     assert summary.flags == []
     assert summary.outcomes[0].routine[-1] == (
-        "Corrected to +20 credits in all. The gang earned 30: Holestead 20 + Old Ruins 10."
+        "Corrected to +20 credits in all. The gang earned 30: 20 from Holestead and "
+        "10 from Old Ruins."
     )
 
 
@@ -239,7 +240,7 @@ def test_a_voided_territory_die_keeps_the_pick_and_the_correction(picked):
     void(picked, entries(picked, "roll")[0])
     picked.answer(picked.side(picked.ours), 4)
     assert (picked["Rats"].credits, picked.side(picked.ours).finished) == (520, True)
-    assert "The gang earned 40: Holestead 40" in picked.ours.steps.get(rule="income").notes[0]
+    assert "The gang earned 40 from Holestead" in picked.ours.steps.get(rule="income").notes[0]
 
 
 def test_with_a_ganger_more_the_best_territory_left_is_worked_and_only_its_die_is_asked(new_group):

@@ -32,8 +32,8 @@ def answer(who, conquest, **data):
 def test_the_losers_own_word_moves_it_before_the_income(group):
     claim(group, group.owner, group.holestead)
     assert again(group.holestead).warband == group.theirs
-    assert "The gang earned 20: Water Still 20" in Wizard(group).play(2).text
-    assert "The gang earned 50: Holestead 50" in Wizard(group, group.theirs).play(5).text
+    assert "The gang earned 20 from Water Still" in Wizard(group).play(2).text
+    assert "The gang earned 50 from Holestead" in Wizard(group, group.theirs).play(5).text
 
 
 def test_it_holds_up_nobody_and_confirming_it_late_corrects_both_incomes(group):
@@ -68,7 +68,7 @@ def test_one_at_random_is_rolled_on_the_record_once_it_is_confirmed(group):
     void(group, roll.entry)
     assert (again(group.still).lost, again(conquest).state) == (False, "claimed")
     (wizard := Wizard(group)).send()
-    assert "The gang earned 90: Holestead 60 + Water Still 30" in wizard.play(3).text
+    assert "The gang earned 90: 60 from Holestead and 30 from Water Still" in wizard.play(3).text
 
 
 @pytest.mark.parametrize("passed_on", [False, True])

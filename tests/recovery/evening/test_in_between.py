@@ -55,7 +55,7 @@ def test_the_ganger_whose_territory_was_lost_works_the_next_best(playing):
     group.battle()
     wizard = Wizard(group).play(["Holestead"], 1, 1, 2, 3, 2, 3)
     conquests.confirm_conquest(actor=group.owner, conquest=lose(group, holestead, by=group.rival))
-    assert "The gang earned 60: Water Still 60" in wizard.play(6).text
+    assert "The gang earned 60 from Water Still" in wizard.play(6).text
     assert (len(offered_to(group.ours)), wizard.question) == (2, None)
 
 
@@ -65,7 +65,7 @@ def test_a_corrected_income_shows_its_new_sum(playing):
     group.battle()
     wizard = Wizard(group).play(6, 2)
     conquests.confirm_conquest(actor=group.owner, conquest=lose(group, holestead, by=group.rival))
-    assert "Corrected to +10 credits in all. The gang earned 20: Water Still 20" in wizard.text
+    assert "Corrected to +10 credits in all. The gang earned 20 from Water Still" in wizard.text
 
 
 def test_undoing_a_conquest_shows_the_territory_going_back_and_frees_the_battle(playing):
@@ -95,7 +95,7 @@ def test_a_hoard_that_owed_rolls_use_up_is_ruins_in_the_next_battle(playing):
     group.latest = later
     taking_part.join_battle(actor=group.owner, side=group.side(group.ours))
     (wizard := Wizard(group)).send()
-    assert "The gang earned 10: Old Ruins 10" in wizard.text
+    assert "The gang earned 10 from Old Ruins" in wizard.text
 
 
 def test_a_purchase_that_kept_money_from_the_den_cannot_be_taken_back(playing):

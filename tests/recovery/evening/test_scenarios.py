@@ -37,7 +37,7 @@ def test_the_briefing_gives_ratings_the_bonus_and_what_applies_in_this_battle(br
     text = text_of(page(briefed))
     for said in (
         "Rating 408 The underdog, by 120. A win gives each survivor 3 more experience, and adds 15",
-        "Otherwise they gain 2 more",
+        "Without a win, each gains 2 more",
         "Rating 528 No underdog's bonus",
         "Tunnels Three fighters may be set up",
         "Workshop The first ammo roll",
@@ -150,7 +150,7 @@ def test_loot_and_other_income_count_before_the_profit(playing):
     group.mark("Pip", loot=2)
     url = reverse("other_income", args=[group.side(group.ours).pk])
     client_for(group.owner).post(url, {"amount": 20, "reason": "A bounty"})
-    assert "The gang earned 90: loot 70 + other income 20" in Wizard(group).play(1, 6).text
+    assert "The gang earned 90: 70 from loot and 20 from elsewhere" in Wizard(group).play(1, 6).text
     assert profit(group) == 45
     assert client_for(group.owner).post(url, {"amount": 50, "reason": "More"}).status_code == 422
     confirmed(client_for(group.organiser), url, {"amount": 50, "reason": "A slip"})

@@ -176,7 +176,10 @@ def test_a_fixer_may_roll_his_own_territory_again_and_the_new_roll_stands(playin
     lands(group, "Holestead", "Water Still")
     group.battle()
     wizard = Wizard(group).play("Water Still", 6, 2, AGAIN, 1)
-    assert ("The gang earned 70: Holestead 60 + Water Still 10" in wizard.text, profit(group)) == (
+    assert (
+        "The gang earned 70: 60 from Holestead and 10 from Water Still" in wizard.text,
+        profit(group),
+    ) == (
         True,
         30,
     )

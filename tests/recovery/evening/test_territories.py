@@ -35,29 +35,29 @@ def group(playing):
 
 
 @pytest.mark.parametrize(
-    ("name", "answers", "sum_", "gained"),
+    ("name", "answers", "income", "gained"),
     [
-        ("Old Ruins", [], "Old Ruins 10 = 10", 10),
-        ("Slag", [], "Slag 15 = 15", 10),
-        ("Tunnels", [], "Tunnels 10 = 10", 10),
-        ("Vents", [], "Vents 10 = 10", 10),
-        ("Settlement", [1], "Settlement 30 = 30", 20),
-        ("Mineral Outcrop", [5], "Mineral Outcrop 50 = 50", 30),
-        ("Mine Workings", [3], "Mine Workings 30 = 30", 20),
-        ("Holestead", [2], "Holestead 20 = 20", 10),
-        ("Water Still", [6], "Water Still 60 = 60", 30),
-        ("Drinking Hole", [4], "Drinking Hole 40 = 40", 20),
-        ("Guilder Contact", [4], "Guilder Contact 40 = 40", 20),
-        ("Friendly Doc", [1], "Friendly Doc 10 = 10", 10),
-        ("Workshop", [5], "Workshop 50 = 50", 30),
-        ("Chem Pit", ["Tam", 6, 5], "Chem Pit 11 = 11", 10),
-        ("Spore Cave", ["Wick", 6, 6], "Spore Cave 120 = 120", 60),
-        ("Gambling Den", [3, 5], "Gambling Den 80 = 80", 45),
-        ("Archeotech Hoard", ["2D6x10", 4, 4], "Archeotech Hoard 80 = 80", 45),
-        ("Archeotech Hoard", ["4D6x10", 6, 5, 4, 2], "Archeotech Hoard 170 = 170", 80),
+        ("Old Ruins", [], 10, 10),
+        ("Slag", [], 15, 10),
+        ("Tunnels", [], 10, 10),
+        ("Vents", [], 10, 10),
+        ("Settlement", [1], 30, 20),
+        ("Mineral Outcrop", [5], 50, 30),
+        ("Mine Workings", [3], 30, 20),
+        ("Holestead", [2], 20, 10),
+        ("Water Still", [6], 60, 30),
+        ("Drinking Hole", [4], 40, 20),
+        ("Guilder Contact", [4], 40, 20),
+        ("Friendly Doc", [1], 10, 10),
+        ("Workshop", [5], 50, 30),
+        ("Chem Pit", ["Tam", 6, 5], 11, 10),
+        ("Spore Cave", ["Wick", 6, 6], 120, 60),
+        ("Gambling Den", [3, 5], 80, 45),
+        ("Archeotech Hoard", ["2D6x10", 4, 4], 80, 45),
+        ("Archeotech Hoard", ["4D6x10", 6, 5, 4, 2], 170, 80),
     ],
 )
-def test_a_territory_pays_and_nothing_else_happens(group, name, answers, sum_, gained):
+def test_a_territory_pays_and_nothing_else_happens(group, name, answers, income, gained):
     (land,) = lands(group, name)
     group.battle()
     wizard = Wizard(group)
@@ -65,8 +65,7 @@ def test_a_territory_pays_and_nothing_else_happens(group, name, answers, sum_, g
         wizard.play(*answers)
     else:
         wizard.send()
-    terms, total = sum_.split(" = ")
-    assert f"The gang earned {total}: {terms}" in wizard.text
+    assert f"The gang earned {income} from {name}" in wizard.text
     assert (profit(group), again(land).name, group.side(group.ours).finished) == (
         gained,
         name,
@@ -83,7 +82,7 @@ def test_a_12_in_the_chem_pit_pays_nothing_and_scars_its_worker(group):
     group.battle()
     wizard = Wizard(group)
     assert wizard.options == ["Tam", "Wick"]
-    assert "The gang earned 15: Slag 15 + Chem Pit 0" in wizard.play("Wick", 6, 6).text
+    assert "The gang earned 15: 15 from Slag and 0 from Chem Pit" in wizard.play("Wick", 6, 6).text
     assert (group.conditions("Tam"), group.conditions("Wick")) == ([], ["horrible_scars"])
 
 
@@ -172,7 +171,7 @@ def test_the_contact_and_the_doc_need_no_worker_and_do_not_stack(group):
     for name in ("Tam", "Wick"):
         group.mark(name, **OUT)
     wizard = Wizard(group).play(*DEAD, *DEAD, 3, 4, 2, 5)
-    said = "The gang earned 115: loot 70 + Guilder Contact's bonus 10 + Friendly Doc's bonus 35"
+    said = "earned 115: 70 from loot, 10 from the Guilder Contact and 35 from the Friendly Doc"
     assert (said in wizard.text, profit(group)) == (True, 50)
 
 
@@ -199,7 +198,7 @@ def test_a_miner_leaves_his_gang_and_adds_1_to_the_die_wherever_the_mine_goes(gr
     assert (group["Rook"].status, stash(group, "Rats")) == ("miner", ["Rook's gun"])
     give_up_territory(actor=group.owner, territory=mine, to=group.theirs)
     group.battle()
-    assert "The gang earned 50: Mine Workings 50" in Wizard(group, group.theirs).play(4).text
+    assert "The gang earned 50 from Mine Workings" in Wizard(group, group.theirs).play(4).text
 
 
 def test_with_the_switch_off_a_territory_only_pays(playing):
@@ -207,6 +206,7 @@ def test_with_the_switch_off_a_territory_only_pays(playing):
     lands(group, "Gambling Den", "Chem Pit")
     group.battle()
     assert (
-        "The gang earned 132: Gambling Den 120 + Chem Pit 12" in Wizard(group).play(6, 6, 6, 6).text
+        "The gang earned 132: 120 from Gambling Den and 12 from Chem Pit"
+        in Wizard(group).play(6, 6, 6, 6).text
     )
     assert group.conditions("Tam") == group.conditions("Wick") == []

@@ -1,11 +1,15 @@
 from datetime import date
 
 from campaign.queries.roster_rows import Rosters
+from campaign.services.warbands import appoint
+from recovery.battles.calendar import move_date
 from recovery.captives.offers import accept_offer
 from recovery.history.careers import career_of, rivals_of
+from recovery.history.tales import Weight
 from recovery.models import Step
 from tests.aftermath.league.club import newcomer, play
 from tests.aftermath.pages.test_queries import count
+from tests.cast import client_for
 from tests.moves import CAPTURED, DEAD, OUT, RECOVERS, last, offer, void
 from tests.page_text import text_of, visit
 
@@ -40,7 +44,7 @@ def test_a_whole_life_is_dated_and_leads_to_its_rolls(clock, gangs):
         (date(2026, 3, 7), "Rats v Crows", ["Tam is dead"]),
         (date(2026, 3, 6), "Rats paid Crows 60 credits for Tam", []),
         (date(2026, 3, 5), "Rats v Crows", ["Tam is captured by Crows"]),
-        (date(2026, 3, 4), "Rats v Crows", ["Tam pulls through"]),
+        (date(2026, 3, 4), "Rats v Crows", ["Tam makes a full recovery"]),
     ]
     assert (life.battles, life.kills) == (3, 1)
     page = visit(gangs.rival, "fighter", gangs["Tam"].pk)
@@ -49,6 +53,34 @@ def test_a_whole_life_is_dated_and_leads_to_its_rolls(clock, gangs):
     assert all(
         each.get_absolute_url() in page.text for each in Step.objects.filter(fighter=gangs["Tam"])
     )
+
+
+def test_it_has_who_took_them_down_their_experience_and_their_rise_to_leader(new_group):
+    group = new_group("necromunda", {"income": False, "advances": False})
+    group.battle(Tam={**OUT, "attacker": group["Rook"].key})
+    group.roll("Tam", *RECOVERS, 4)
+    appoint(actor=group.owner, fighter=group["Tam"], post="leader")
+    led, fought = career(group, "Tam").chapters
+    assert led.title == "Tam is now leader of Rats"
+    assert (fought.experience, fought.tales[0].details) == (4, ["Taken down by Rook"])
+
+
+def test_a_tale_of_several_steps_leads_to_the_rolls_of_all(pendragon):
+    pendragon.battle(Tam={"level": "wounded"})
+    pendragon.answer(pendragon.side(pendragon.ours), pick="field")
+    pendragon.roll("Tam", 15, 3)
+    (tale,) = career(pendragon, "Tam").chapters[0].tales
+    page = text_of(client_for(pendragon.rival).get(tale.link))
+    assert ("First Aid · D20" in page, "CON · D20" in page) == (True, True)
+
+
+def test_healing_is_not_told_as_a_new_wound(pendragon):
+    pendragon.battle(pendragon.ours, Tam={"level": "mortal"})
+    pendragon.answer(pendragon.side(pendragon.ours), pick="field")
+    pendragon.roll("Tam", 5, 1)
+    move_date(actor=pendragon.organiser, to=91)
+    (tale,) = career(pendragon, "Tam").chapters[0].tales
+    assert (tale.headline, tale.weight) == ("Tam improves, and is now wounded", Weight.SCRAPE)
 
 
 def test_what_was_voided_is_no_part_of_it(gangs):
@@ -77,7 +109,7 @@ def test_a_gang_shows_its_rivals_and_its_fallen(gangs):
     play(gangs, "Rats", "Crows", winner=None)
     page = text_of(visit(gangs.rival, "warband", gangs.ours.pk))
     assert "Rivals Crows Rats won 1, drew 1 and lost 0 Eels Rats won 0, drew 0 and lost 1" in page
-    assert "The fallen † Tam" in page
+    assert f"The fallen † Tam Ganger of Rats Rats v Crows, {gangs.latest.date:%-d %b %Y}" in page
 
 
 def test_an_ally_is_no_rival(pendragon):

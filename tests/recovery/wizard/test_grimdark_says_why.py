@@ -7,7 +7,7 @@ from campaign.services.equipment import move
 from recovery.battles import reports
 from recovery.battles.taps import Adjust
 from tests.cast import client_for
-from tests.moves import buy, due, gun, options, refused, standing_rolls, stash
+from tests.moves import buy, capture, due, gun, options, refused, standing_rolls, stash
 from tests.page_text import text_of, visit
 
 PASS, FAIL = 1, 10
@@ -109,10 +109,18 @@ def test_a_side_says_that_it_fled_after_the_opponents_first_roll(grimdark):
 def test_one_who_was_knocked_out_by_nobody_known_is_asked_about(grimdark):
     grimdark.battle(Tam={"unconscious": True})
     side = grimdark.side(grimdark.ours)
-    assert options(grimdark, side) == ["Vex", "Rook", "Moth", "Nib", "No enemy's"]
+    assert options(grimdark, side) == ["Vex", "Rook", "Moth", "Nib", "It was no enemy"]
     grimdark.answer(side, pick=str(grimdark["Rook"].key))
     grimdark.roll("Tam", FAIL)
     assert [each.about for each in grimdark.value("Tam").conditions] == ["Rook"]
+
+
+def test_one_who_is_kidnapped_in_the_same_mission_can_still_be_blamed(grimdark):
+    capture(grimdark, "Nib", by=grimdark.ours)
+    grimdark.battle(Tam={"unconscious": True}, Rook={"dragged_off": True})
+    grimdark.answer(grimdark.side(grimdark.theirs))
+    assert grimdark["Rook"].status == "captured"
+    assert options(grimdark, grimdark.side(grimdark.ours))[:-1] == ["Vex", "Rook", "Moth"]
 
 
 def test_no_grudge_is_rolled_against_the_dead(grimdark):

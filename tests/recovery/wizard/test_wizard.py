@@ -147,7 +147,7 @@ def test_only_a_check_takes_a_modifier(gangs, side):
 
 def test_a_free_roll_is_recorded_like_any_other(gangs):
     roll = free_roll(actor=gangs.rival, label="Scenario", dice="2d6", faces=[3, 4])
-    assert (roll.value, str(last(gangs))) == (7, "Scenario: 7")
+    assert (roll.value, str(last(gangs))) == (7, "Rolled for “Scenario” and got 7")
     with refused(gangs, "Give dice to roll"):
         free_roll(actor=gangs.rival, label="Scenario", dice="12")
 
