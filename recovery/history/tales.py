@@ -134,7 +134,9 @@ def _learning(game: Ruleset, condition: Condition) -> str:
 def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
     steps, rolls = [each.step for each in own], [roll for each in own for roll in each.rolls]
     gained = [one for each in own for one in each.gained]
-    weight, did, told = _upshot(game, own)
+    marks = [each.condition for each in gained if _is_news(game, each.condition)]
+    weight, did, told = _upshot(game, own, marks)
+    told += (game.kind_of(each).label for each in marks)
     states = game.allies.states if game.allies else ()
     told += (f"{word} {state}" for state in states for word in ("Is now", "Still"))
     told += game.telling.routine if did else ()
@@ -152,6 +154,7 @@ def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
     labels = {each.label for each in rolls if not gained}
     details = [
         *(f"Taken down by {each.culprit}" for each in own if each.culprit),
+        *(capfirst(each) for each in _counted(game, marks) if each not in did),
         *(note for note in notes if note not in labels),
         *_lifted(game, gained),
     ]
@@ -175,7 +178,9 @@ def _lifted(game: Ruleset, gained: list[Gained]) -> list[str]:
     return [f"An organiser has since lifted {names}"] if names else []
 
 
-def _upshot(game: Ruleset, own: list[Happening]) -> tuple[Weight, str, list[str]]:
+def _upshot(
+    game: Ruleset, own: list[Happening], marks: list[Condition]
+) -> tuple[Weight, str, list[str]]:
     """The worst of it, in words that follow their name, and the notes that those replace."""
     gained = [one.condition for each in own for one in each.gained]
     fate = next((each for one in reversed(own) for each in reversed(one.fates)), None)
@@ -186,8 +191,11 @@ def _upshot(game: Ruleset, own: list[Happening]) -> tuple[Weight, str, list[str]
         status = game.statuses[fate.status]
         weight = Weight.DEATH if fate.status == Status.DEAD else Weight.LOSS
         return weight, status.news, [status.absence, f"{fate.fighter} {status.news}"]
-    if marks := [c for c in gained if game.kind_of(c).group == "injury" or game.kind_of(c).told]:
-        return Weight.INJURY, *_marked(game, marks)
+    if len(did := _counted(game, marks)) > MOST_IN_A_HEADLINE:
+        injuries = sum(map(game.is_injury, marks))
+        return Weight.INJURY, f"comes away with {injuries} lasting injuries", []
+    if did:
+        return Weight.INJURY, str(get_text_list(did, "and")), []
     states = game.allies.states if game.allies else ()
     if labels := [game.label(each) for each in gained if game.label(each).lower() in states]:
         now, step = labels[-1].lower(), own[0].step
@@ -199,10 +207,11 @@ def _upshot(game: Ruleset, own: list[Happening]) -> tuple[Weight, str, list[str]
     return Weight.SCRAPE, "", []
 
 
-def _marked(game: Ruleset, marks: list[Condition]) -> tuple[str, list[str]]:
-    """Too many for a headline are counted, and left for the notes to name."""
+def _is_news(game: Ruleset, condition: Condition) -> bool:
+    kind = game.kind_of(condition)
+    return kind.group == "injury" or bool(kind.told)
+
+
+def _counted(game: Ruleset, marks: list[Condition]) -> list[str]:
     times = Counter(map(game.told, marks))
-    if len(times) > MOST_IN_A_HEADLINE:
-        return f"comes away with {sum(map(game.is_injury, marks))} lasting injuries", []
-    did = [what + {1: "", 2: " twice"}.get(n, f" {n} times") for what, n in times.items()]
-    return str(get_text_list(did, "and")), [game.kind_of(each).label for each in marks]
+    return [what + {1: "", 2: " twice"}.get(n, f" {n} times") for what, n in times.items()]

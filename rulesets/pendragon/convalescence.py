@@ -199,8 +199,15 @@ def _found_dying(knight: Fighter) -> int | None:
 
 
 def _schedule(scene: Scene, *events: Facts) -> Track:
-    say = ". ".join(f"{_words(each)} on {date(each['day'], scene.rules)}" for each in events)
+    to_come = (f"{_will(each)} on {date(each['day'], scene.rules)}" for each in events)
+    say = "He will " + ", and ".join(to_come) if events else ""
     return Track({"due": list(events) or None}, say)
+
+
+def _will(event: Facts) -> str:
+    if event["rule"] == "mend":
+        return "be healthy" if event["level"] == "healthy" else f"improve to {event['level']}"
+    return "die" if event["rule"] == "death" else "need Chirurgery"
 
 
 def _mends(day: int, to: str = "healthy") -> Facts:

@@ -48,7 +48,7 @@ def test_injuries_are_added_up_and_a_great_many_are_counted(gangs):
     assert tam.headline == "Tam takes a chest wound twice and is wounded in the left leg"
     assert tam.details == ["Loses 1 Movement (now 3)", "Loses 2 Toughness (now 1)"]
     assert wick.headline == "Wick comes away with 4 lasting injuries"
-    assert wick.details[2:] == ["Chest Wound", "Head Wound", "Shell Shock", "Horrible Scars"]
+    assert wick.details[:3] == ["Takes a chest wound", "Takes a head wound", "Is shell-shocked"]
 
 
 def test_an_enemy_who_was_captured_first_can_be_hated_until_he_dies(gangs):

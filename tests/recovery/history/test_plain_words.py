@@ -84,7 +84,7 @@ def test_a_knights_prospects_are_sentences(pendragon):
     pendragon.answer(pendragon.side(pendragon.ours), pick="field")
     pendragon.roll("Tam", 5, 1)
     assert pendragon.rolls()[-1].changed == [
-        "Improves to wounded on 1 Summer 485. Is healthy again on 29 Summer 485"
+        "He will improve to wounded on 1 Summer 485, and be healthy on 29 Summer 485"
     ]
 
 
