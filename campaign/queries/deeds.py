@@ -38,7 +38,10 @@ def culprits(rosters: Rosters, lines: Iterable[Line]) -> dict[int, str]:
     """By the key of each casualty's line, whom it names as having taken them down."""
     asked = _asking_who(rosters.game)
     blamed = {
-        e.key: e.facts[name] for e in lines for name in asked if e.casualty and name in e.facts
+        line.key: line.facts[name]
+        for line in lines
+        for name in asked
+        if line.casualty and name in line.facts
     }
     known: dict[int, Fighter | Warband] = {**rosters.fighters, **rosters.known}
     if others := [id_of(rosters.campaign.pk, key) for key in blamed.values() if key not in known]:

@@ -1,6 +1,7 @@
 """The pictures and words that players give their own fighters and warbands."""
 
 from django.db import transaction
+from django.utils.text import capfirst
 
 from campaign.errors import Refused
 from campaign.images import Encoded
@@ -48,13 +49,14 @@ def set_picture(*, actor: Actor, subject: Depicted, picture: Encoded | None) -> 
                 )
             Picture.objects.create(pk=subject.pk, campaign=campaign, **picture._asdict())
     if (picture or removed) and not warband.is_run_by(actor.member):
-        _own_up(actor, subject, f"{'Changed' if picture else 'Removed'} the picture of {subject}")
+        _own_up(actor, subject, f"{'changed' if picture else 'removed'} the picture of {subject}")
 
 
-def _own_up(actor: Actor, subject: Depicted, text: str) -> None:
+def _own_up(actor: Actor, subject: Depicted, did: str) -> None:
     """In a write of its own, since pages learn of new pictures from writes that have no entry."""
     with (
         writing(actor, even_if_archived=True) as journal,
-        journal.entry("edit", text, warband=warband_of(subject)) as entry,
+        journal.entry("edit", capfirst(did), warband=(warband := warband_of(subject))) as entry,
     ):
         entry.body.noted = True
+        entry.notify(warband.owner_id, did, subject.get_absolute_url(), by=journal.member)

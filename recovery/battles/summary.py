@@ -18,6 +18,7 @@ from recovery.wizard.difference import CORRECTED
 from recovery.wizard.musters import muster_of, outcome_of
 from recovery.wizard.report_lines import describe_line, describe_result
 from rulesets.core.effects import EARNED
+from rulesets.core.fighters import Status
 from rulesets.core.outcomes import Outcome
 
 AFTERWARDS = ("swap", "release", "ransom", "territory")
@@ -131,7 +132,7 @@ def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:
             rest.append((f"{fighter}: " if fighter else "") + sentences(notes))
         offers += (f"a new {e.name}" if e.recruit else e.name for e in outcome.bargains)
     for dead in (each.fighter for each in tales if each.weight is Weight.DEATH):
-        if dead.key == muster_of(board, side).warband.leader:
+        if dead.status == Status.DEAD and dead.key == muster_of(board, side).warband.leader:
             yield f"It has lost its leader, {dead}."
     if gains := [f"{who} {gain:+}" for who, gain in experience.items() if who and gain]:
         yield f"Experience: {', '.join(gains)}."

@@ -70,7 +70,9 @@ class Tale:
         return reverse("rolls", args=[self.fighter.campaign_id], query=query)
 
     def _die(self, roll: Roll, purpose: str) -> str:
-        thrown = str(roll.value) if roll.span else " and ".join(map(str, roll.faces))
+        thrown = (
+            str(roll.value) if roll.span else str(get_text_list(list(map(str, roll.faces)), "and"))
+        )
         known = roll.label.casefold() in f"{thrown} {self.headline}".casefold()
         about = ": ".join(filter(None, [purpose, "" if known else roll.label]))
         return f"{thrown} ({about})" if about else thrown
@@ -134,20 +136,19 @@ def _learning(game: Ruleset, condition: Condition) -> str:
 def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
     steps, rolls = [each.step for each in own], [roll for each in own for roll in each.rolls]
     gained = [one for each in own for one in each.gained]
-    marks = [each.condition for each in gained if _is_news(game, each.condition)]
+    marks = _marks(game, [each.condition for each in gained])
     weight, did, told = _upshot(game, own, marks)
-    told += (game.kind_of(each).label for each in marks)
-    states = game.allies.states if game.allies else ()
-    told += (f"{word} {state}" for state in states for word in ("Is now", "Still"))
     told += game.telling.routine if did else ()
     notes = [note for step in steps for note in step.notes if not note.startswith(tuple(told))]
     notes = _with_losses_added_up(game, steps[0], gained, notes, at_all=weight is not Weight.DEATH)
+    named = _plain_names(game, gained)
+    notes = [note for note in notes if note not in named]
     if did:
         headline = f"{fighter} {did}"
     elif not all(step.done for step in steps):
         headline = f"{fighter} is still being rolled for"
     elif any(step.line for step in steps):
-        escapes = (game.telling.escapes.get(each.result) for each in reversed(rolls))
+        escapes = (game.telling.escapes.get(e.result) for e in reversed(rolls) if not e.discarded)
         headline = f"{fighter} {next(filter(None, escapes), 'pulls through')}"
     else:
         headline = f"{fighter}: {notes.pop(0) if notes else steps[0]}"
@@ -161,16 +162,48 @@ def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
     return Tale(weight, fighter, headline, details, rolls, steps)
 
 
+def _states(game: Ruleset) -> Sequence[str]:
+    return game.allies.states if game.allies else ()
+
+
+def _marks(game: Ruleset, gained: list[Condition]) -> list[Condition]:
+    """Injuries, and whatever else the game has words for and no later state has replaced."""
+    states = [n for n, each in enumerate(gained) if game.label(each).lower() in _states(game)]
+    return [
+        each
+        for n, each in enumerate(gained)
+        if game.kind_of(each).group == "injury"
+        or (game.kind_of(each).told and n > max(states, default=-1))
+    ]
+
+
+def _plain_names(game: Ruleset, gained: list[Gained]) -> set[str]:
+    """The notes that only name a mark or a state, which the tale tells in its own words."""
+    kinds = ((each.condition, game.kind_of(each.condition)) for each in gained)
+    marks = [(c, kind) for c, kind in kinds if kind.group == "injury" or kind.told]
+    return {
+        *(name for c, kind in marks for name in (kind.label, game.label(c))),
+        *(
+            capfirst(f"{word}{state}")
+            for state in _states(game)
+            for word in ("", "is now ", "still ")
+        ),
+    }
+
+
 def _with_losses_added_up(
     game: Ruleset, step: Step, gained: list[Gained], notes: list[str], *, at_all: bool
 ) -> list[str]:
-    """Two chest wounds cost 2 Toughness, which is said once."""
+    """Two chest wounds cost 2 Toughness, which is said once.
+
+    If the fighter has changed since the muster, the notes have other figures, and are kept.
+    """
     states = _one_by_one(step, gained) if gained else []
     singly = {capfirst(each) for pair in pairwise(states) for each in game.changes(*pair)}
-    rest = [note for note in notes if note not in singly]
-    if rest == notes or not at_all:
-        return rest
-    return [*map(capfirst, game.changes(states[0], states[-1])), *rest]
+    if not singly or not singly <= set(notes):
+        return notes
+    added_up = map(capfirst, game.changes(states[0], states[-1])) if at_all else ()
+    return [*added_up, *(note for note in notes if note not in singly)]
 
 
 def _lifted(game: Ruleset, gained: list[Gained]) -> list[str]:
@@ -191,25 +224,20 @@ def _upshot(
         status = game.statuses[fate.status]
         weight = Weight.DEATH if fate.status == Status.DEAD else Weight.LOSS
         return weight, status.news, [status.absence, f"{fate.fighter} {status.news}"]
-    if len(did := _counted(game, marks)) > MOST_IN_A_HEADLINE:
-        injuries = sum(map(game.is_injury, marks))
+    did, injuries = _counted(game, marks), sum(map(game.is_injury, marks))
+    if len(did) > MOST_IN_A_HEADLINE and injuries > 1:
         return Weight.INJURY, f"comes away with {injuries} lasting injuries", []
     if did:
         return Weight.INJURY, str(get_text_list(did, "and")), []
-    states = game.allies.states if game.allies else ()
+    states = _states(game)
     if labels := [game.label(each) for each in gained if game.label(each).lower() in states]:
         now, step = labels[-1].lower(), own[0].step
         earlier = (game.label(each).lower() for each in reversed(step.start.fighter.conditions))
         was = next((each for each in earlier if each in states), states[0])
         if states.index(now) < states.index(was) and not step.line:
-            return Weight.SCRAPE, f"improves, and is now {now}", labels
-        return Weight.SCRAPE if now == states[0] else Weight.INJURY, f"is {now}", labels
+            return Weight.SCRAPE, f"improves, and is now {now}", []
+        return Weight.SCRAPE if now == states[0] else Weight.INJURY, f"is {now}", []
     return Weight.SCRAPE, "", []
-
-
-def _is_news(game: Ruleset, condition: Condition) -> bool:
-    kind = game.kind_of(condition)
-    return kind.group == "injury" or bool(kind.told)
 
 
 def _counted(game: Ruleset, marks: list[Condition]) -> list[str]:

@@ -105,8 +105,11 @@ class Game:
         return f"comes away with “{self.label(condition)}”"
 
     def is_injury(self, condition: Condition) -> bool:
+        """Neither a remedy nor a feud."""
         kind = self.kind_of(condition)
-        return kind.group == "injury" and not kind.implant
+        return kind.group == "injury" and not (
+            kind.implant or kind.names_faction or condition.target
+        )
 
     def restored(self, fighter: Fighter) -> dict[int, str]:
         """The conditions that a later implant has made good: position to the implant's name."""

@@ -130,7 +130,7 @@ def either_side(kind: ConditionKind) -> list[ConditionKind]:
             kind,
             name=f"{kind.name}:{side}",
             label=f"{kind.label} ({side})",
-            told=kind.told.format(side=side),
+            told=kind.told.replace("{side}", side),
             restores=kind.restores and f"{kind.restores}:{side}",
         )
         for side in ("left", "right")

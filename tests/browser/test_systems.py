@@ -68,7 +68,7 @@ def test_a_mortal_knight_goes_from_his_squires_roll_to_health(phone, pendragon):
     player.type("Their Chirurgery", 15)
     player.tap("Choose")
     player.dice(4)
-    player.sees("Wounded on 1 Summer 485, Chirurgery on 1 Summer 485")
+    player.sees("He will improve to wounded on 1 Summer 485, and need Chirurgery on 1 Summer 485")
 
     organiser = Player(phone(pendragon.organiser, pendragon.campaign.get_absolute_url()))
     organiser.tap("The calendar")

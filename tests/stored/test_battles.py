@@ -6,11 +6,13 @@ import pytest
 from django.db import transaction
 
 from campaign.errors import Refused
-from campaign.models import Campaign, Fighter, Member, Side, Void
+from campaign.models import Battle, Campaign, Fighter, Member, Side, Void
 from recovery.battles.calendar import move_date
+from recovery.battles.summary import summarise
 from recovery.corrections.correcting import correct_line
 from recovery.corrections.preview import PLAYED
 from recovery.models import Step
+from recovery.wizard.loading import battle_board
 from tests.cast import GRIM
 from tests.moves import enlist, spend_all, standing_rolls, state, void
 from tests.stored.playing import Stored, restored
@@ -147,3 +149,10 @@ def test_a_knight_who_was_left_unconscious_wakes(new_group):
     assert group["Ulf"].tracks == {"unconscious": True}
     a_day_passes(group)
     assert group["Ulf"].tracks == {}
+
+
+def test_a_knight_who_was_dying_and_then_held_on_is_not_told_as_dying(db):
+    restored("grimdark-and-pendragon")
+    boards = (battle_board(each.campaign, each.pk) for each in Battle.objects.all())
+    told = [tale.headline for board in boards for tale in summarise(board).tales]
+    assert ("Kay is mortally wounded" in told, "Kay is dying" in told) == (True, False)

@@ -1,10 +1,13 @@
 from aftermath.league.honours import honours
-from campaign.services.fighters import name_condition
+from campaign.services.fighters import edit_fighter, name_condition
+from campaign.services.house_rules import change_tables
 from campaign.services.rulings import lift_condition, set_status
 from recovery.battles.summary import summarise
 from tests.moves import CAPTURED, CHEST_WOUND, DEAD, OUT, RECOVERS, buy, correct
 from tests.page_text import text_of, visit
 from tests.recovery.battles.test_calendar import mortal
+
+PASS_OVER_RECOVERY = {"do": "again", "amount": 1, "pass_over": ["Full Recovery"]}
 
 
 def summary(group):
@@ -49,6 +52,31 @@ def test_injuries_are_added_up_and_a_great_many_are_counted(gangs):
     assert tam.details == ["Loses 1 Movement (now 3)", "Loses 2 Toughness (now 1)"]
     assert wick.headline == "Wick comes away with 4 lasting injuries"
     assert wick.details[:3] == ["Takes a chest wound", "Takes a head wound", "Is shell-shocked"]
+
+
+def test_one_who_was_edited_since_the_muster_is_told_with_his_real_figures(gangs):
+    gangs.battle()
+    edit_fighter(actor=gangs.owner, fighter=gangs["Tam"], changes={"t": 4})
+    gangs.mark("Tam", **OUT)
+    gangs.roll("Tam", 2, 1, 2, *CHEST_WOUND, *CHEST_WOUND)
+    assert summary(gangs).tales[0].details[-1] == "Loses 1 Toughness (now 2)"
+    assert gangs.stats("Tam")["t"] == 2
+
+
+def test_a_house_result_is_told_whole_and_a_roll_that_was_passed_over_is_not(gangs):
+    rows = [
+        {"from": 1, "result": "full_recovery"},
+        {"from": 2, "name": "Miss", "effects": [{"do": "miss", "amount": 2}]},
+        {"from": 3, "name": "Robbed", "effects": [{"do": "credits", "amount": -5}]},
+        {"from": 4, "to": 6, "name": "Again", "effects": [PASS_OVER_RECOVERY]},
+    ]
+    change_tables(actor=gangs.organiser, tables={"serious_injuries": {"dice": "D6", "rows": rows}})
+    gangs.battle(Tam=OUT, Wick=OUT)
+    gangs.roll("Tam", 2)
+    gangs.roll("Wick", 4, 1, 3)
+    tam, wick = summary(gangs).tales
+    assert (tam.headline, tam.details) == ("Tam comes away with “Miss”", ["Misses 2 battles"])
+    assert wick.headline == "Wick pulls through"
 
 
 def test_an_enemy_who_was_captured_first_can_be_hated_until_he_dies(gangs):
