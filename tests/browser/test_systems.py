@@ -84,7 +84,7 @@ def test_a_mortal_knight_goes_from_his_squires_roll_to_health(phone, pendragon):
     player.tap("Choose")
     player.dice(15)
     player.page.goto(pendragon["Tam"].get_absolute_url())
-    expect(player.page.locator(".career > li", has_text="Tam is healthy")).to_contain_text(
+    expect(player.page.locator(".career > li", has_text="is now healthy")).to_contain_text(
         "8 Summer 485"
     )
     player.sees("Today: normal duty")
