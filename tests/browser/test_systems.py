@@ -84,9 +84,8 @@ def test_a_mortal_knight_goes_from_his_squires_roll_to_health(phone, pendragon):
     player.tap("Choose")
     player.dice(15)
     player.page.goto(pendragon["Tam"].get_absolute_url())
-    expect(player.page.locator(".career > li", has_text="is now healthy")).to_contain_text(
-        "8 Summer 485"
-    )
+    healed = player.page.locator(".career > li", has_text="Tam improves, and is now healthy")
+    expect(healed).to_contain_text("8 Summer 485")
     player.sees("Today: normal duty")
 
 

@@ -130,7 +130,10 @@ def test_it_is_outside_the_journal_and_can_be_removed_for_good(group):
     assert (str(last(group)), last(group).flagged) == ("Removed the picture of Tam", True)
     assert "A new picture" not in text_of(visit(group.owner, "portrait", group["Tam"].pk))
     set_archived(actor=group.organiser, archived=False)
-    assert f"{group.organiser.member} removed the picture of Tam" in waiting(group.owner, "notice")
+    assert waiting(group.owner, "notice") == [
+        f"{group.organiser.member} acted for Rats",
+        f"{group.organiser.member} removed the picture of Tam",
+    ]
 
 
 def test_the_quota_counts_a_replacement_once_and_a_voided_fighter_not_at_all(group, monkeypatch):

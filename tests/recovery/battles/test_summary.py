@@ -32,6 +32,7 @@ def test_the_gravest_leads_with_its_dice_and_a_66_is_named(gangs):
         "Tam takes a chest wound. Loses 1 Toughness (now 2). Rolled 22.",
     ]
     assert told[3].startswith("Ash survives against the odds.")
+    assert "Rolled 66" in told[3]
     assert told[4:] == ["Moth makes a full recovery. Rolled 44."]
     assert "\n\n- Crows: Rook is dead." in summary(gangs).text
 

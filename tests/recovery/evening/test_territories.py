@@ -171,7 +171,10 @@ def test_the_contact_and_the_doc_need_no_worker_and_do_not_stack(group):
     for name in ("Tam", "Wick"):
         group.mark(name, **OUT)
     wizard = Wizard(group).play(*DEAD, *DEAD, 3, 4, 2, 5)
-    said = "earned 115: 70 from loot, 10 from the Guilder Contact and 35 from the Friendly Doc"
+    said = (
+        "The gang earned 115: 70 from loot, 10 from the Guilder Contact "
+        "and 35 from the Friendly Doc"
+    )
     assert (said in wizard.text, profit(group)) == (True, 50)
 
 
