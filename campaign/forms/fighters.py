@@ -21,11 +21,7 @@ from rulesets.core.ruleset import Ruleset
 
 
 def condition_choices(game: Ruleset) -> dict[str, str]:
-    return {
-        name: game.spoken(values.Condition(name))
-        for name, kind in game.conditions.items()
-        if kind.pickable
-    }
+    return {name: kind.label for name, kind in game.conditions.items() if kind.pickable}
 
 
 def number_fields_for(

@@ -46,8 +46,9 @@ class Tale:
     steps: list[Step]
 
     def __str__(self) -> str:
-        more = ["…"] * (len(self.dice) > MOST_DICE_IN_TEXT)
-        dice = ", ".join([*more, *(self._die(*each) for each in self.dice[-MOST_DICE_IN_TEXT:])])
+        thrown = self.dice
+        more = ["…"] * (len(thrown) > MOST_DICE_IN_TEXT)
+        dice = ", ".join([*more, *(self._die(*each) for each in thrown[-MOST_DICE_IN_TEXT:])])
         return sentences([self.headline, *self.details, *[f"Rolled {dice}"] * bool(dice)])
 
     @property
@@ -166,14 +167,18 @@ def _states(game: Ruleset) -> Sequence[str]:
     return game.allies.states if game.allies else ()
 
 
+def _latest_state(game: Ruleset, conditions: Sequence[Condition]) -> str:
+    labels = (game.label(each).lower() for each in reversed(conditions))
+    return next((each for each in labels if each in _states(game)), "")
+
+
 def _marks(game: Ruleset, gained: list[Condition]) -> list[Condition]:
     """Injuries, and whatever else the game has words for and no later state has replaced."""
-    states = [n for n, each in enumerate(gained) if game.label(each).lower() in _states(game)]
     return [
         each
         for n, each in enumerate(gained)
         if game.kind_of(each).group == "injury"
-        or (game.kind_of(each).told and n > max(states, default=-1))
+        or (game.kind_of(each).told and not _latest_state(game, gained[n:]))
     ]
 
 
@@ -229,11 +234,9 @@ def _upshot(
         return Weight.INJURY, f"comes away with {injuries} lasting injuries", []
     if did:
         return Weight.INJURY, str(get_text_list(did, "and")), []
-    states = _states(game)
-    if labels := [game.label(each) for each in gained if game.label(each).lower() in states]:
-        now, step = labels[-1].lower(), own[0].step
-        earlier = (game.label(each).lower() for each in reversed(step.start.fighter.conditions))
-        was = next((each for each in earlier if each in states), states[0])
+    if now := _latest_state(game, gained):
+        states, step = _states(game), own[0].step
+        was = _latest_state(game, step.start.fighter.conditions) or states[0]
         if states.index(now) < states.index(was) and not step.line:
             return Weight.SCRAPE, f"improves, and is now {now}", []
         return Weight.SCRAPE if now == states[0] else Weight.INJURY, f"is {now}", []

@@ -115,11 +115,11 @@ class Game:
         """The conditions that a later implant has made good: position to the implant's name."""
         found: dict[int, str] = {}
         for position, implant in enumerate(fighter.conditions):
-            if lost := self.kind_of(implant).restores:
-                earlier = (n for n in range(position) if fighter.conditions[n].name == lost)
-                found |= dict.fromkeys(
-                    [n for n in earlier if n not in found][:1], self.label(implant)
-                )
+            lost = self.kind_of(implant).restores
+            for earlier in range(position) if lost else ():
+                if fighter.conditions[earlier].name == lost and earlier not in found:
+                    found[earlier] = self.label(implant)
+                    break
         return found
 
     def text(self, condition: Condition) -> str:
