@@ -1,13 +1,13 @@
-"""Playing on in a site that release 0.1.0 stored."""
+"""Playing on in a site that an earlier release stored."""
 
 from aftermath.transfer.backups import restore
 from campaign.journal import Actor
 from tests.cast import Group
-from tests.stored.state import V1
+from tests.stored.state import STORED
 
 
 def restored(name):
-    with (V1 / name / "site.backup").open("rb") as file:
+    with (STORED / name / "site.backup").open("rb") as file:
         restore(file)
 
 

@@ -11,8 +11,9 @@ from campaign.models import Campaign, Member, Warband, id_of, key_of
 from tests.cast import client_for
 from tests.page_text import streamed
 
-V1 = Path(__file__).parent / "v1"
-SITES = sorted(folder.name for folder in V1.iterdir() if folder.is_dir())
+STORED = Path(__file__).parent
+V1 = STORED / "v1"
+SITES = sorted(f"{site.parent.name}/{site.name}" for site in STORED.glob("v[0-9]*/*/"))
 ROLL_COLUMNS = (
     "entry",
     "time",
@@ -27,7 +28,7 @@ ROLL_COLUMNS = (
 
 
 def expected_of(site):
-    return json.loads(gzip.decompress((V1 / site / "expected.json.gz").read_bytes()))
+    return json.loads(gzip.decompress((STORED / site / "expected.json.gz").read_bytes()))
 
 
 def _rows(content):

@@ -1,4 +1,4 @@
-"""Battles that release 0.1.0 left open or finished go on working, and can be corrected."""
+"""Battles that earlier releases left open or finished go on working, and can be corrected."""
 
 from contextlib import contextmanager, suppress
 
@@ -65,7 +65,7 @@ def comparable(group):
     }
 
 
-@pytest.mark.parametrize("name", ["captives", "corrections"])
+@pytest.mark.parametrize("name", ["v1/captives", "v1/corrections", "v2/club"])
 def test_one_more_wounding_hit_is_five_experience_and_nothing_else(name, new_group):
     corrected = 0
     for group in groups(name):
@@ -87,7 +87,7 @@ def test_one_more_wounding_hit_is_five_experience_and_nothing_else(name, new_gro
     assert corrected
 
 
-@pytest.mark.parametrize("name", ["captives", "grimdark-and-pendragon"])
+@pytest.mark.parametrize("name", ["v1/captives", "v1/grimdark-and-pendragon", "v2/corrections"])
 def test_a_casualty_who_is_struck_out_and_put_back_ends_as_before(name, new_group):
     corrected = 0
     for group in groups(name):
@@ -145,14 +145,16 @@ def test_a_battle_that_is_open_or_voided_counts_nobody_who_was_hired_after_the_u
 
 
 def test_a_knight_who_was_left_unconscious_wakes(new_group):
-    group = next(each for each in groups("grimdark-and-pendragon") if each.campaign.game.calendar)
+    group = next(
+        each for each in groups("v1/grimdark-and-pendragon") if each.campaign.game.calendar
+    )
     assert group["Ulf"].tracks == {"unconscious": True}
     a_day_passes(group)
     assert group["Ulf"].tracks == {}
 
 
 def test_a_knight_who_was_dying_and_then_held_on_is_not_told_as_dying(db):
-    restored("grimdark-and-pendragon")
+    restored("v1/grimdark-and-pendragon")
     boards = (battle_board(each.campaign, each.pk) for each in Battle.objects.all())
     told = [tale.headline for board in boards for tale in summarise(board).tales]
     assert ("Kay is mortally wounded" in told, "Kay is dying" in told) == (True, False)

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.aftermath.server.server import ROOT, environment
-from tests.stored.state import V1
+from tests.stored.state import STORED
 
 pytestmark = pytest.mark.standalone
 
@@ -23,7 +23,7 @@ SOURCE = (
     "templates",
     "tests",
 )
-SITE = "corrections"
+SITE = "v1/corrections"
 PRELUDE = f"""
 from aftermath.server.upgrade import upgrade
 upgrade(say=print)
@@ -76,7 +76,7 @@ class Release:
         """In place, from the backup, and from the exports. What it then stores opens too."""
         (data := self.folder / "data-old").mkdir()
         (data / "aftermath.sqlite3").write_bytes(
-            gzip.decompress((V1 / SITE / "aftermath.sqlite3.gz").read_bytes())
+            gzip.decompress((STORED / SITE / "aftermath.sqlite3.gz").read_bytes())
         )
         go_on = f"""
 {then}
@@ -88,13 +88,13 @@ for campaign in Campaign.objects.all():
 """
         self.run("assert_site_as_expected(site)" + go_on, "old")
         self.run(
-            "restore((V1 / site / 'site.backup').open('rb'))\nassert_site_as_expected(site)"
+            "restore((STORED / site / 'site.backup').open('rb'))\nassert_site_as_expected(site)"
             + go_on,
             "restored",
         )
         imports = """
 for number, expected in expected_of(site).items():
-    member = bring_in((V1 / site / f"campaign-{number}.export").read_bytes(), UserFactory())
+    member = bring_in((STORED / site / f"campaign-{number}.export").read_bytes(), UserFactory())
     assert_as_expected(Campaign.objects.get(pk=member.campaign_id), expected)
 """
         self.run(imports + go_on, "imported")
@@ -236,7 +236,7 @@ def test_a_characteristic_is_added_and_old_fighters_take_its_default(release):
         file.write('Necromunda.stats = {**gang.STATS, "cl": Stat("cl", "Cl", "Cool", default=6)}\n')
 
     release.run("""
-restore((V1 / site / "site.backup").open("rb"))
+restore((STORED / site / "site.backup").open("rb"))
 for warband in Warband.objects.filter(campaign__ruleset="necromunda", owner__isnull=False):
     client = client_for(warband.owner.account)
     page = client.get(warband.get_absolute_url()).text

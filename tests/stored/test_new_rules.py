@@ -16,7 +16,7 @@ NEWS = "can now play more of the rules"
 
 @pytest.mark.parametrize("on", [True, False])
 def test_they_are_off_until_its_organiser_decides(new_group, on):
-    restored("corrections")
+    restored("v1/corrections")
     campaign = Campaign.objects.filter(ruleset="necromunda", archived=False).first()
     members = Member.objects.filter(campaign=campaign, removed=False).exclude(account=None)
     organiser, player = (Actor(members.filter(organiser=each).first()) for each in (True, False))

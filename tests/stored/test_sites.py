@@ -1,4 +1,4 @@
-"""Sites that were played through the pages of release 0.1.0. Never remake or edit one."""
+"""Sites that were played through the pages of earlier releases. Never remake or edit one."""
 
 import gzip
 import sqlite3
@@ -18,7 +18,13 @@ from tests.aftermath.server.server import aftermath
 from tests.aftermath.transfer.files import bring_in
 from tests.postgres import POSTGRES, url_of
 from tests.stored.playing import Stored, restored
-from tests.stored.state import SITES, V1, assert_as_expected, assert_site_as_expected, expected_of
+from tests.stored.state import (
+    SITES,
+    STORED,
+    assert_as_expected,
+    assert_site_as_expected,
+    expected_of,
+)
 
 pytestmark = pytest.mark.parametrize("name", SITES)
 
@@ -32,7 +38,7 @@ assert_site_as_expected({!r})
 
 def unpacked(name, folder):
     (file := folder / "aftermath.sqlite3").write_bytes(
-        gzip.decompress((V1 / name / "aftermath.sqlite3.gz").read_bytes())
+        gzip.decompress((STORED / name / "aftermath.sqlite3.gz").read_bytes())
     )
     return file
 
@@ -51,11 +57,13 @@ def test_its_database_is_upgraded_in_place(name, tmp_path):
 @pytest.mark.skipif(not POSTGRES, reason="AFTERMATH_TEST_POSTGRES is not set")
 def test_the_same_rows_are_upgraded_in_place_on_postgres(name, tmp_path, database):
     settings = {"AFTERMATH_DATA": tmp_path / "hosted", "DATABASE_URL": url_of(database)}
-    aftermath("migrate", "recovery", "0001", **settings).check_returncode()
     with (
         closing(sqlite3.connect(unpacked(name, tmp_path))) as old,
         psycopg.connect(url_of(database)) as new,
     ):
+        applied = "SELECT app, max(name) FROM django_migrations WHERE app IN (?, ?, ?) GROUP BY app"
+        for app, migration in old.execute(applied, ("accounts", "campaign", "recovery")).fetchall():
+            aftermath("migrate", app, migration, **settings).check_returncode()
         ours = "SELECT tablename FROM pg_tables WHERE tablename ~ '^(accounts|campaign|recovery)_'"
         for (table,) in new.execute(ours).fetchall():
             rows = old.execute(f"SELECT * FROM {table}")
@@ -78,7 +86,7 @@ def test_its_backup_is_restored(name, new_group, settings):
 
 def test_its_campaigns_are_imported(name, stranger):
     for number, expected in expected_of(name).items():
-        importer = bring_in((V1 / name / f"campaign-{number}.export").read_bytes(), stranger)
+        importer = bring_in((STORED / name / f"campaign-{number}.export").read_bytes(), stranger)
         assert_as_expected(Campaign.objects.get(pk=importer.campaign_id), expected)
 
 
