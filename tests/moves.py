@@ -14,6 +14,7 @@ from campaign.services.territories import add_territory
 from campaign.services.warbands import adjust_credits
 from recovery.captives import offers
 from recovery.corrections import correcting, voiding
+from recovery.corrections.preview import Unconfirmed
 from rulesets.core import fighters as values
 
 OUT = {"state": "out"}
@@ -114,6 +115,13 @@ def offer(group, sender, credits, *names, **terms):
 
 def void(group, subject, **options):
     return voiding.void(actor=group.organiser, subject=subject, reason="A slip", **options)
+
+
+def preview(action, *arguments, **options):
+    """What a correction or a void would change."""
+    with pytest.raises(Unconfirmed) as unconfirmed:
+        action(*arguments, **options, seen="")
+    return unconfirmed.value.preview
 
 
 def due(group, place):

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils.dateformat import format as in_words
 
 from aftermath.league.periods import Period
 from campaign.journal.reading import entries_of
-from campaign.models import Battle, Campaign
+from campaign.models import Battle, Campaign, Warband, id_of
 from campaign.queries.fates import Fate, fates_in
 from campaign.queries.standings import Standing, standings, standings_after
 from campaign.services.status import describe
 from recovery.battles.listing import Listed, listed
+from recovery.models import Step
 from rulesets.core.fighters import Status
 
 
@@ -39,9 +40,7 @@ def digest_of(period: Period) -> Digest:
     news = {
         "Results": [_result(each) for each in reversed(listed(battles)) if len(each.sides) > 1],
         "Deaths": [_named(each) for each in fates if each.is_death],
-        "Captures": [
-            f"{_named(each)}, by {each.captor}" for each in fates if each.status == Status.CAPTURED
-        ],
+        "Captures": list(dict.fromkeys(_captures(battles, fates))),
         "Ransoms and releases": list(dict.fromkeys(_ends_of_captivity(campaign, fates))),
     }
     news = {heading: lines for heading, lines in news.items() if lines}
@@ -87,6 +86,16 @@ def _result(each: Listed) -> str:
 
 def _named(fate: Fate) -> str:
     return f"{fate.fighter} of {fate.fighter.warband}"
+
+
+def _captures(battles: QuerySet[Battle], fates: list[Fate]) -> Iterator[str]:
+    """One that a correction brought about is on its step, and may never have changed a status."""
+    yield from (f"{_named(e)}, by {e.captor}" for e in fates if e.status == Status.CAPTURED)
+    corrected = battles.filter(corrected=True)
+    steps = Step.objects.filter(side__battle__in=corrected, outcome__status=Status.CAPTURED)
+    for step in steps.select_related("fighter", "warband").order_by("pk"):
+        captor = Warband.objects.get(pk=id_of(step.campaign_id, (step.outcome or {})["captor"]))
+        yield f"{step.fighter} of {step.warband}, by {captor}"
 
 
 def _ends_of_captivity(campaign: Campaign, fates: list[Fate]) -> Iterator[str]:

@@ -105,7 +105,11 @@ def _scars(campaign: Campaign) -> dict[int, Score]:
 
 
 def _ransoms(campaign: Campaign) -> dict[int, Score]:
-    fates = fates_in(entries_of(campaign.pk).filter(action="ransom"))
+    entries = entries_of(campaign.pk)
+    refunds = (each.data for each in entries.filter(action="refund", void=None))
+    refunded = {(each.refunds, each.fighter) for each in refunds}
+    fates = fates_in(entries.filter(action="ransom"))
+    fates = [each for each in fates if (each.entry.number, each.fighter.key) not in refunded]
     return {
         each.fighter.key: (each.ransom or 0, 0)
         for each in sorted(fates, key=lambda each: each.ransom or 0)

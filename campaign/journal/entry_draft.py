@@ -34,6 +34,10 @@ class EntryDraft:
         self.number = body.number
         self.id = id_of(campaign.pk, body.number)
         self.notify, self.retract = outbox.notify, outbox.retract
+        self.remarks: list[str] = []
+        """What could not be carried to today. They end its text, and previews repeat them."""
+        self.details: list[str] = []
+        """Other sentences that end its text."""
         self._campaign = campaign
         self._context = Context(game, body.number, lambda key, _: key <= campaign.last_key)
         self._touches: set[Subject] = set()
@@ -57,14 +61,15 @@ class EntryDraft:
     def set(self, row: GameRow | Campaign, **values: Any) -> None:
         model = type(row)
         before = _encoded(model, {name: row.serializable_value(name) for name in values})
-        pairs = {
-            name: (before[name], after)
-            for name, after in _encoded(model, values).items()
-            if after != before[name]
-        }
-        if pairs:
-            self.change(change := Update(kind_of(model), row.key, pairs))
-            _assign(row, columns(model, self._campaign.pk, change.values) | _related(values))
+        after = _encoded(model, values)
+        self.update(row, {name: (before[name], after[name]) for name in values})
+        _assign(row, _related(values))
+
+    def update(self, row: GameRow | Campaign, pairs: dict[str, tuple[Any, Any]]) -> None:
+        """`pairs` has each field's value before and after, as the journal holds them."""
+        if changed := {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}:
+            self.change(change := Update(kind_of(type(row)), row.key, changed))
+            _assign(row, columns(type(row), self._campaign.pk, change.values))
             self._touch_bearer(row)
 
     def pay(self, warband: Warband, amount: int) -> None:
@@ -91,14 +96,19 @@ class EntryDraft:
         """Count as a change to the whole of this row."""
         self._touches.add(Subject(key))
 
+    def remark(self, sentence: str) -> None:
+        if sentence not in self.remarks:
+            self.remarks.append(sentence)
+
     @property
     def is_empty(self) -> bool:
         body = self.body
-        return not (body.changes or body.roll or body.noted or body.voids)
+        return not (body.changes or body.roll or body.noted or body.voids or self.remarks)
 
     def finish(self) -> tuple[Body, str]:
         """The text to store, and the body that will be read from it."""
         self.body.battle = self.battle.key if self.battle else None
+        self.body.text = ". ".join(filter(None, [self.body.text, *self.details, *self.remarks]))
         self.body.touches = sorted(self._touches)
         self.body.relies = sorted(self._relies)
         check_text(text := entries.write(self.body))

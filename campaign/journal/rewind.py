@@ -1,19 +1,20 @@
-"""Voiding entries by appending their inverses."""
+"""Voiding an entry outside any battle, with what rests on it, by appending their inverses."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from campaign.errors import Refused
-from campaign.journal.columns import columns, kind_of
-from campaign.journal.entry_draft import AnyRow, EntryDraft
-from campaign.journal.purses import cover, in_words
-from campaign.journal.reading import BATCH, batches, within
-from campaign.journal.undoing import Undoing
-from campaign.models import Campaign, Entry, Fighter, Picture, Side, Void, Warband, id_of, key_of
-from campaign.schema.entries import Change, Create, Payment, Update
-from campaign.schema.values import SPAN
+from campaign.journal.entry_draft import EntryDraft
+from campaign.journal.net_changes import (
+    load_row,
+    net_changes,
+    net_payments,
+    put_back,
+)
+from campaign.journal.reading import batches, within
+from campaign.journal.undoing import Undoing, is_part_of_a_battle
+from campaign.models import Battle, Campaign, Entry, Fighter, Picture, Void, Warband, id_of
+from campaign.schema.entries import Create, Payment, Update
 
 FINAL = {
     "campaign": "The campaign's own entries cannot be voided. Change its settings instead.",
@@ -22,153 +23,106 @@ FINAL = {
     "season": "The end of a season cannot be voided. Reopen the campaign instead.",
     "rewind": "A rewind cannot be voided. Enter the same things again instead.",
 }
-FOLLOWERS = {
-    "muster": "A muster goes only with its battle. Call that off, or void its opening.",
-    "difference": "That follows from the report and the dice. Correct or void those instead.",
+WAYS_FORWARD = {
+    "hire": "Dismiss the {words.fighter} instead",
+    "buy": "Sell it instead",
+    "found": "Disband the {words.warband} instead",
+    "territory": "Give the territory up instead",
+    "rules": "Change the rules again instead",
 }
-"""These go along with other entries, but cannot be voided by themselves."""
+"""By action, what to do when a battle rests on the entry."""
 
 NEWS = {"status", "tracks"}
 """What news of a fighter rests on."""
 MOST_VOIDED, FARTHEST_BACK = 10_000, 50_000
 """In entries. Every later one has to be read, and other writers wait meanwhile."""
 
+Afresh = Callable[[Entry, int], bool]
+"""Whether this entry's answer, in the step with this key, is to be given afresh."""
+
 
 @dataclass(frozen=True)
 class Rewind:
+    campaign: Campaign
     entries: list[Entry]
-    changes: list[Change]
-    kept: list[int]
-    """The numbers of the rolls and choices that will be used again."""
-    notes: list[str]
-    """What it does to the purses of its battle."""
+    fighters: list[Update]
 
-    def write(self, entry: EntryDraft) -> None:
-        for change in self.changes:
+    def write(self, entry: EntryDraft, afresh: Afresh = lambda *_: False) -> None:
+        campaign_id = self.campaign.pk
+        for change in self.fighters:
             entry.change(change)
-            if (
-                isinstance(change, Update)
-                and change.kind == "fighter"
-                and NEWS & change.pairs.keys()
-            ):
-                entry.retract(
-                    Fighter(id=id_of(self.entries[0].campaign_id, change.key)).get_absolute_url()
-                )
-        depicted = (each for each in self.changes if each.kind in ("fighter", "warband"))
-        gone = [each.key for each in depicted if isinstance(each, Update) and "void" in each.pairs]
-        Picture.objects.filter(
-            pk__in=[id_of(self.entries[0].campaign_id, k) for k in gone]
-        ).delete()
-        entry.body.voids, entry.body.kept = [each.number for each in self.entries], self.kept
-        entry.body.text = ". ".join([entry.body.text, *self.notes])
+            if NEWS & change.pairs.keys():
+                entry.retract(Fighter(id=id_of(campaign_id, change.key)).get_absolute_url())
+        for (kind, key), pairs in reversed(net_changes(self.entries).items()):
+            if kind != "fighter" or "void" in pairs:
+                row = load_row(campaign_id, kind, key) if key else self.campaign
+                put_back(entry, row, {"void": pairs["void"]} if kind == "fighter" else pairs)
+            if kind in ("fighter", "warband") and "void" in pairs:
+                Picture.objects.filter(pk=id_of(campaign_id, key)).delete()
+        for key, paid in net_payments(self.entries).items():
+            self._refund(entry, load_row(campaign_id, "warband", key), -paid)
+        strike_out(entry, self.entries, afresh)
 
-    def leaves(self, model: type[AnyRow]) -> list[AnyRow]:
-        """The rows of this model that it changes, as they would be afterwards."""
-        campaign_id, kind = self.entries[0].campaign_id, kind_of(model)
-        own = [each for each in self.changes if isinstance(each, Update) and each.kind == kind]
-        keys = {each.key for each in own}
-        # By their range, since there can be more than a query may name.
-        found = model.with_void.filter(within(campaign_id, after=min(keys, default=SPAN) - 1))
-        rows: dict[int, Any] = {row.key: row for row in found.iterator(BATCH) if row.key in keys}
-        for change in own:
-            for name, value in columns(model, campaign_id, change.values).items():
-                setattr(rows[change.key], name, value)
-        return [row for row in rows.values() if not row.void]
+    def _refund(self, entry: EntryDraft, warband: Warband, amount: int) -> None:
+        if warband.credits + amount >= 0:
+            entry.pay(warband, amount)
+            return
+        spending = [
+            f"{later.number} ({later})"
+            for later in _standing(self.campaign.pk, self.entries[0].number)
+            if later not in self.entries
+            for change in later.data.changes
+            if isinstance(change, Payment) and change.key == warband.key and change.amount < 0
+        ]
+        raise Refused(
+            f"{warband} would have to give back {-amount} {self.campaign.game.words.money}, and "
+            f"has only {warband.credits}. In the way: entry {'; entry '.join(spending[-5:])}. "
+            "Void that spending first, or adjust the purse."
+        )
 
 
-def plan_rewind(
-    campaign: Campaign, targets: Collection[int], *, afresh: Callable[[Entry, int], bool]
-) -> Rewind:
-    """What voiding the entries with these numbers comes to. It only reads.
+def strike_out(entry: EntryDraft, doomed: Iterable[Entry], afresh: Afresh) -> None:
+    """Mark entries as void. An answer stands if its question comes again, unless it is `afresh`."""
+    for voided in doomed:
+        entry.body.voids.append(voided.number)
+        for change in voided.data.changes:
+            step = isinstance(change, Create) and change.kind == "answer" and change.values["step"]
+            if step and not afresh(voided, step):
+                entry.body.kept.append(voided.number)
+    if len(entry.body.voids) > MOST_VOIDED:
+        raise Refused(f"That would void over {MOST_VOIDED:,} entries. Void later ones first.")
 
-    A voided answer stands if its question is asked again, unless `afresh` says otherwise. That is
-    given its entry, and the key of its step.
-    """
-    if campaign.head - min(targets, default=campaign.head) > FARTHEST_BACK:
-        raise Refused(f"That is over {FARTHEST_BACK:,} entries ago. Put it right with a ruling.")
+
+def plan_rewind(campaign: Campaign, target: Entry) -> Rewind:
+    """What voiding this entry comes to. It only reads."""
     undoing, doomed = Undoing(campaign), []
-    for entry in _standing(campaign.pk, min(targets) - 1) if targets else ():
-        if entry.number in targets and (why_not := (FINAL | FOLLOWERS).get(entry.action)):
-            raise Refused(why_not)
-        if entry.action in FINAL:
-            continue
-        if entry.number in targets or undoing.takes_along(entry.data):
+    for entry in resting_on(undoing, campaign, target):
+        if is_part_of_a_battle(entry.data):
+            way = WAYS_FORWARD.get(target.action, "Put it right with a ruling or a new entry")
+            raise Refused(
+                f"{entry.battle} has been played since, and rests on that. "
+                f"{way.format(words=campaign.game.words)}."
+            )
+        doomed.append(entry)
+    return Rewind(campaign, doomed, list(undoing.fighters_put_back()))
+
+
+def resting_on(undoing: Undoing, campaign: Campaign, target: Entry) -> Iterator[Entry]:
+    """The entry, and each later one that rests on it or on another of these."""
+    if campaign.head - target.number > FARTHEST_BACK:
+        raise Refused(f"That is over {FARTHEST_BACK:,} entries ago. Put it right with a ruling.")
+    called_off = set(Battle.objects.filter(campaign=campaign, called_off=True).values_list("pk"))
+    for entry in _standing(campaign.pk, target.number - 1):
+        lapsed = entry.action == "muster" and (entry.battle_id,) in called_off
+        if entry == target or (not lapsed and undoing.takes_along(entry.data)):
             undoing.void(entry.data)
-            doomed.append(entry)
+            yield entry
         else:
             undoing.keep(entry.data)
-        if len(doomed) > MOST_VOIDED:
-            raise Refused(f"That would void over {MOST_VOIDED:,} entries. Void later ones first.")
-    if not doomed:
-        raise Refused("That has already been voided.")
-    kept = [
-        entry.number
-        for entry in doomed
-        for change in entry.data.changes
-        if isinstance(change, Create)
-        and change.kind == "answer"
-        and not afresh(entry, change.values["step"])
-    ]
-    refunds, notes = _refunds(campaign, undoing, doomed)
-    return Rewind(doomed, [*undoing.changes(), *refunds], kept, notes)
 
 
 def _standing(campaign_id: int, after: int) -> Iterator[Entry]:
+    """Leaving out those that can never be voided."""
     void = set(Void.objects.filter(within(campaign_id, after)).values_list("pk", flat=True))
-    return (
-        entry for batch in batches(campaign_id, after) for entry in batch if entry.pk not in void
-    )
-
-
-def _refunds(
-    campaign: Campaign, undoing: Undoing, doomed: list[Entry]
-) -> tuple[list[Change], list[str]]:
-    """In a battle a purse gives what it has, and a ransom's payer gets back no more than that."""
-    owed, money = Counter(undoing.purses), campaign.game.words.money
-    for each in Side.with_void.filter(pk__in=[id_of(campaign.pk, k) for k in undoing.shortfalls]):
-        owed[key_of(each.warband_id)] += undoing.shortfalls[each.key]
-    in_battle = Side.objects.filter(battle=doomed[0].battle_id or 0).select_related("warband")
-    sides = {side.warband.key: side for side in in_battle}
-    ransoms: Counter[int] = Counter()
-    for change in (c for each in doomed if each.action == "ransom" for c in each.data.changes):
-        if isinstance(change, Payment):
-            ransoms[change.key] -= change.amount
-    changes: list[Change] = []
-    notes: list[str] = []
-    unpaid = 0
-    for key in sorted(owed, key=lambda key: ransoms[key]):
-        withheld = min(unpaid, max(ransoms[key], 0))
-        unpaid, amount = unpaid - withheld, owed[key] - withheld
-        if not (side := sides.get(key)):
-            changes += [_refund(campaign, key, amount, doomed)] if amount else []
-            continue
-        paid, shortfall = cover(side, amount)
-        if lacks := min(max(paid - amount, 0), max(-ransoms[key], 0)):
-            unpaid, shortfall = unpaid + lacks, shortfall - lacks
-            notes.append(f"{side.warband} gives back what it has, {lacks} less than the ransom")
-        purse = side.warband.credits
-        notes += [f"The purse of {side} goes from {purse} to {purse + paid}"] if paid else []
-        notes += in_words(side, shortfall, money)
-        changes += [Payment("warband", key, paid)] if paid else []
-        if shortfall != side.shortfall:
-            changes.append(Update("side", side.key, {"shortfall": (side.shortfall, shortfall)}))
-    return changes, notes
-
-
-def _refund(campaign: Campaign, key: int, amount: int, doomed: list[Entry]) -> Payment:
-    warband = Warband.with_void.get(pk=id_of(campaign.pk, key))
-    if warband.credits + amount >= 0:
-        return Payment("warband", key, amount)
-    going = {each.pk for each in doomed}
-    spending = [
-        f"{later.number} ({later})"
-        for later in _standing(campaign.pk, doomed[0].number)
-        if later.pk not in going and later.action not in FINAL
-        for change in later.data.changes
-        if isinstance(change, Payment) and change.key == key and change.amount < 0
-    ]
-    raise Refused(
-        f"{warband} would have to give back {-amount} {campaign.game.words.money}, and has only "
-        f"{warband.credits}. In the way: entry {'; entry '.join(spending[-5:])}. "
-        "Void that spending first, or adjust the purse."
-    )
+    entries = (entry for batch in batches(campaign_id, after) for entry in batch)
+    return (entry for entry in entries if entry.pk not in void and entry.action not in FINAL)

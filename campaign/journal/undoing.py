@@ -1,13 +1,13 @@
-"""What goes along with a voided entry, and the changes that put its rows back.
+"""What rests on an entry outside any battle, and the changes that put its rows back.
 
-An entry goes along when it writes or relies on a subject that a voided entry wrote. A subject is a
+An entry rests on another when it writes or relies on a subject that the other wrote. A subject is a
 row's existence, the whole of an item, step or the like, or one field of anything else.
 
-Fighters are taken more finely, so that a mistake in one battle does not undo their career. What is
-counted, such as experience, is no subject: like a purse, it is added to, in any order. Any other
-value is in the way only while voiding would leave it different, so a capture and its ransom go
-together, and leave the fighter's later fate alone. A later battle's steps rest on its own muster,
-so of all that only a fighter's status is in their way.
+Fighters are taken more finely. What is counted, such as experience, is no subject: like a purse, it
+is added to, in any order. Any other value is in the way only while voiding would leave it
+different, so a capture and its ransom go together, and leave the fighter's later fate alone.
+
+A battle is settled from its musters. So it rests on who and what was there, and on nothing else.
 """
 
 from collections import Counter, defaultdict
@@ -16,27 +16,26 @@ from typing import Any
 
 from campaign.journal.columns import model_of, values_of
 from campaign.models import Campaign, Entry, Fighter, id_of
-from campaign.schema.entries import Body, Change, Create, Part, Payment, Update
+from campaign.schema.entries import Body, Create, Part, Payment, Update
+from campaign.schema.values import Json
 from rulesets.core.effects import Track, apply
 from rulesets.core.fighters import Fighter as Tracked
 
-WHOLE = {"item", "territory", "line", "step", "deal", "gift", "conquest"}
-PARTS: dict[tuple[str, str], str] = {
-    ("campaign", "day"): Part.DATE,
-    ("side", "state"): Part.JOINING,
-    ("side", "fixed"): Part.CONFIRMATION,
-    ("battle", "over"): Part.ENDING,
-    ("line", "resolved"): Part.RESOLUTION,
-}
-"""The fields that entries rely on by name."""
+WHOLE = {"item", "territory", "step", "deal", "gift"}
 EXISTENCE = ""
 TRACK = "tracks."
 STATUS = ("status", "captor")
-STEPS = ("roll", "choice", "step")
+BESIDE_A_BATTLE = ("ruling", "ransom", "deal")
+"""These actions may name a battle, so that its summary shows them, without being part of it."""
 
 Subjects = set[tuple[int, str]]
 Cell = tuple[int, str]
 """A fighter's key, and one of their fields or tracks."""
+
+
+def is_part_of_a_battle(body: Body) -> bool:
+    changes_it = any(change.kind in ("step", "battle") for change in body.changes)
+    return bool(body.battle) and (body.action not in BESIDE_A_BATTLE or changes_it)
 
 
 class Undoing:
@@ -45,35 +44,25 @@ class Undoing:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self._counted = {"experience", *(TRACK + name for name in campaign.game.counts)}
-        self._battle: int | None = None
         self._tainted: Subjects = set()
-        self._changed_in: defaultdict[int, set[int | None]] = defaultdict(set)
-        """By fighter, the battles whose voided entries changed them. None is outside any."""
-        self._inverses: list[Update] = []
+        self._changed_fighters: set[int] = set()
         self._counts: Counter[Cell] = Counter()
         self._cells: dict[Cell, tuple[Any, Any]] = {}
         """What each was before the voided entries, and what they made it."""
-        self.purses: Counter[int] = Counter()
-        """What must go back to each warband, or below zero come from it."""
-        self.shortfalls: Counter[int] = Counter()
-        """What the voided entries added to each side's."""
 
     def takes_along(self, body: Body) -> bool:
-        def concerns_it(key: int) -> bool:
-            battles = self._changed_in.get(key, set())
-            return body.battle in battles if body.battle and body.action in STEPS else bool(battles)
-
+        changed = set() if is_part_of_a_battle(body) else self._changed_fighters
         writes, reads = _subjects(body)
         cells = [(key, name) for key, part in reads if part == Part.STATUS for name in STATUS]
         cells += (
             (key, name)
             for (key, name), _, _ in _cells(body)
-            if name in STATUS or (name != "since" and concerns_it(key))
+            if name in STATUS or (name != "since" and key in changed)
         )
         return (
             not self._tainted.isdisjoint(writes | reads)
             or any(map(self._differs, cells))
-            or any(part == Part.WHOLE and concerns_it(key) for key, part in reads)
+            or any(part == Part.WHOLE and key in changed for key, part in reads)
         )
 
     def keep(self, body: Body) -> None:
@@ -82,36 +71,15 @@ class Undoing:
 
     def void(self, body: Body) -> None:
         self._tainted |= _subjects(body)[0]
-        self._battle = self._battle or body.battle
-        for key, _ in body.touches:
-            self._changed_in[key].add(body.battle)
+        self._changed_fighters.update(key for key, _ in body.touches)
         for cell, before, after in _cells(body):
             if cell[1] in self._counted:
                 self._counts[cell] += (before or 0) - (after or 0)
             else:
                 self._cells[cell] = self._cells.get(cell, (before,))[0], after
-                self._changed_in[cell[0]].add(body.battle)
-        for change in body.changes:
-            if isinstance(change, Payment):
-                self.purses[change.key] -= change.amount
-            elif isinstance(change, Create):
-                self._inverses.append(Update(change.kind, change.key, {"void": (False, True)}))
-            elif _is_shortfall(change):
-                before, after = change.pairs["shortfall"]
-                self.shortfalls[change.key] += after - before
-            elif change.kind != "fighter":
-                pairs = {name: (after, before) for name, (before, after) in change.pairs.items()}
-                self._inverses.append(Update(change.kind, change.key, pairs))
+                self._changed_fighters.add(cell[0])
 
-    def changes(self) -> list[Change]:
-        """All but those to purses."""
-        return [*self._fighters(), *reversed(self._inverses)]
-
-    def _differs(self, cell: Cell) -> bool:
-        before, after = self._cells.get(cell, (None, None))
-        return bool(before != after)
-
-    def _fighters(self) -> Iterator[Update]:
+    def fighters_put_back(self) -> Iterator[Update]:
         campaign = self._campaign
         restored: defaultdict[int, dict[str, Any]] = defaultdict(dict)
         for (key, name), (before, _) in self._cells.items():
@@ -124,17 +92,15 @@ class Undoing:
             fields = {name: each for name, each in cells.items() if not name.startswith(TRACK)}
             tracks = {name.removeprefix(TRACK): cells[name] for name in cells if name not in fields}
             counts = {name: each for name, each in tracks.items() if name in campaign.game.counts}
-            plain = {name: each for name, each in tracks.items() if name not in counts}
-            fighter = apply(Track(plain), Tracked(tracks=now["tracks"]))
-            counted = campaign.game.add_counts(fighter.tracks, counts, self._battle)
-            fields["tracks"] = apply(Track(counted), fighter).tracks
+            tracks |= campaign.game.add_counts(now["tracks"], counts)
+            fields["tracks"] = apply(Track(tracks), Tracked(tracks=now["tracks"])).tracks
             fields["experience"] = max(0, now["experience"] + fields.get("experience", 0))
             if pairs := {name: (now[name], to) for name, to in fields.items() if now[name] != to}:
                 yield Update("fighter", key, pairs)
 
-
-def _is_shortfall(change: Update) -> bool:
-    return "shortfall" in change.pairs
+    def _differs(self, cell: Cell) -> bool:
+        before, after = self._cells.get(cell, (None, None))
+        return bool(before != after)
 
 
 def _cells(body: Body) -> Iterator[tuple[Cell, Any, Any]]:
@@ -150,6 +116,7 @@ def _cells(body: Body) -> Iterator[tuple[Cell, Any, Any]]:
 
 
 def _subjects(body: Body) -> tuple[Subjects, Subjects]:
+    """What the entry writes, and what it reads."""
     writes: Subjects = set()
     reads: Subjects = set(body.relies)
     for change in body.changes:
@@ -160,9 +127,22 @@ def _subjects(body: Body) -> tuple[Subjects, Subjects]:
                 writes.add((change.values["step"], Part.WHOLE))
         else:
             reads.add((key, EXISTENCE))
-        for name, value in () if isinstance(change, Payment) else change.values.items():
-            if isinstance(change, Update) and kind != "fighter" and not _is_shortfall(change):
-                writes.add((key, PARTS.get((kind, name), Part.WHOLE if kind in WHOLE else name)))
+        values = {} if isinstance(change, Payment) else change.values
+        for name, value in values.items():
+            if isinstance(change, Update) and kind != "fighter":
+                writes.add((key, Part.WHOLE if kind in WHOLE else name))
             if model_of(kind)._meta.get_field(name).related_model not in (None, Entry):
                 reads.add((value, EXISTENCE))
+        if kind == "muster":
+            reads |= _mustered(values)
     return writes, reads
+
+
+def _mustered(muster: Json) -> Subjects:
+    roster = muster.get("roster", {})
+    rows = [row for part in ("fighters", "stash", "territories") for row in roster.get(part, ())]
+    rows += [item for row in rows for item in row.get("items", ())]
+    return {
+        *((row["key"], EXISTENCE) for row in rows),
+        *((key, Part.STATUS) for key in muster.get("fit", ())),
+    }

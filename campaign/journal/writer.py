@@ -95,6 +95,8 @@ class Journal:
         """Of the entries that this action will write."""
         self.entries: list[Entry] = []
         self.rolls: list[Roll] = []
+        self.remarks: list[str] = []
+        """Those of all its entries."""
         self._characters = 0
         self._unsaved: list[Entry | Roll | Void] = []
         self._outbox = Outbox(member)
@@ -153,6 +155,7 @@ class Journal:
         if warband and "behalf" in body.flags:
             link = (draft.battle or warband).get_absolute_url()
             self.notify(warband.owner_id, f"acted for {warband}", link, by=self.member)
+        self.remarks += draft.remarks
         self._append(*draft.finish())
 
     def flush(self) -> None:

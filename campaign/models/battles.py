@@ -26,6 +26,9 @@ class Battle(GameRow):
         default="",
         help_text="Which the dice settled: its scenario, or its attacker.",
     )
+    corrected = models.BooleanField(
+        default=False, help_text="Since dice were rolled, so any further roll may change others."
+    )
 
     class Meta:
         indexes = [models.Index(fields=["campaign", "date", "id"], name="battles_by_date")]
@@ -86,6 +89,9 @@ class Side(GameRow):
     rating_after = models.BigIntegerField(default=0)
     shortfall = models.BigIntegerField(
         default=0, help_text="What a correction would have taken back, had the purse held it."
+    )
+    reopened = models.JSONField(
+        default=dict, help_text="By slot, what each step that waits to be played again came to."
     )
 
     # What release 0.1.0 kept in place of a muster, when a report was confirmed.

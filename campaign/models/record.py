@@ -47,6 +47,7 @@ class Entry(RecordRow):
         indexes = [
             models.Index(fields=["battle", "id"], name="entries_by_battle"),
             models.Index(fields=["id"], condition=~models.Q(action="roll"), name="other_entries"),
+            models.Index(fields=["action", "id"], name="entries_by_action"),
         ]
 
     def __str__(self) -> str:

@@ -11,6 +11,8 @@ from rulesets.core.fighters import Status
 
 CHANGES_A_STATUS = '"status":['
 """Spares reading the many entries that change none."""
+CORRECTIONS = ("rewind", "difference", "refund")
+"""These actions only bring today into line with a battle, and are no events of their own."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class Fate:
 
 def fates_in(entries: QuerySet[Entry]) -> list[Fate]:
     """Those that stand, in the order of the journal."""
-    standing = entries.filter(void=None, body__contains=CHANGES_A_STATUS).exclude(action="rewind")
+    standing = entries.filter(void=None, body__contains=CHANGES_A_STATUS)
+    standing = standing.exclude(action__in=CORRECTIONS)
     found = [
         (entry, id_of(entry.campaign_id, change.key), change.pairs)
         for entry in standing.order_by("pk")

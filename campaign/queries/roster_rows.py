@@ -99,19 +99,8 @@ class Rosters:
         return list(self.held[holder.key].values())
 
     def fighter(self, row: Fighter) -> values.Fighter:
-        return values.Fighter(
-            key=row.key,
-            name=row.name,
-            type=row.type,
-            base=row.base,
-            experience=row.experience,
-            cost=row.cost,
-            status=row.status,
-            captor=key_of(row.captor_id),
-            tracks=row.tracks,
-            conditions=tuple(each.condition for each in self.history[row.key] if not each.lifted),
-            items=tuple(self.items(row)),
-        )
+        conditions = (each.condition for each in self.history[row.key] if not each.lifted)
+        return fighter_value(row, conditions, self.items(row))
 
     def fighters_of(self, warband: Warband) -> list[Fighter]:
         return [fighter for fighter in self.fighters.values() if fighter.warband_id == warband.pk]
@@ -128,24 +117,52 @@ class Rosters:
         return [fighter for fighter in self.fighters.values() if fighter.captor_id == warband.pk]
 
     def warband(self, row: Warband) -> values.Warband:
-        return values.Warband(
-            key=row.key,
-            name=row.name,
-            faction=row.faction,
-            leader=key_of(row.leader_id),
-            deputy=key_of(row.deputy_id),
-            fighters=tuple(map(self.fighter, self.fighters_of(row))),
-            founding=row.founding,
-            stash=tuple(self.items(row)),
-            territories=tuple(
-                values.Territory(each.key, each.name, each.income, each.labourers)
-                for each in self.territories
-                if each.warband_id == row.pk
-            ),
-        )
+        territories = (each for each in self.territories if each.warband_id == row.pk)
+        fighters = map(self.fighter, self.fighters_of(row))
+        return warband_value(row, fighters, self.items(row), territories)
 
     def rating(self, row: Warband) -> int:
         return self.game.rating(self.warband(row))
+
+
+def warband_value(
+    row: Warband,
+    fighters: Iterable[values.Fighter],
+    stash: Iterable[values.Item],
+    territories: Iterable[Territory],
+) -> values.Warband:
+    return values.Warband(
+        key=row.key,
+        name=row.name,
+        faction=row.faction,
+        leader=key_of(row.leader_id),
+        deputy=key_of(row.deputy_id),
+        fighters=tuple(fighters),
+        founding=row.founding,
+        stash=tuple(stash),
+        territories=tuple(
+            values.Territory(each.key, each.name, each.income, each.labourers)
+            for each in territories
+        ),
+    )
+
+
+def fighter_value(
+    row: Fighter, conditions: Iterable[values.Condition], items: Iterable[values.Item]
+) -> values.Fighter:
+    return values.Fighter(
+        key=row.key,
+        name=row.name,
+        type=row.type,
+        base=row.base,
+        experience=row.experience,
+        cost=row.cost,
+        status=row.status,
+        captor=key_of(row.captor_id),
+        tracks=row.tracks,
+        conditions=tuple(conditions),
+        items=tuple(items),
+    )
 
 
 def condition_value(row: Condition) -> values.Condition:

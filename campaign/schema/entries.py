@@ -49,16 +49,15 @@ class Part(StrEnum):
     WHOLE = "*"
     DATE = "day"
     """The campaign's, in the game."""
+    STATUS = "status"
+    """A fighter's, and who holds them."""
+
+    # Only entries of versions 1 and 2 rely on these parts of a battle.
     JOINING = "state"
     CONFIRMATION = "fixed"
     ENDING = "over"
-    """That a battle is over."""
     RESULT = "result"
-    """Who won a battle, and who fled."""
     RESOLUTION = "resolved"
-    """That a line's casualty has been rolled for."""
-    STATUS = "status"
-    """A fighter's, and who holds them."""
 
 
 class Subject(NamedTuple):
@@ -122,6 +121,8 @@ class Body(Struct, omit_defaults=True, forbid_unknown_fields=True):
     voids: list[v.EarlierNumber] = []
     kept: list[v.EarlierNumber] = []
     """The rolls and choices among those voided that stand if they are asked again."""
+    refunds: v.EarlierNumber | None = None
+    """The ransom or sale whose price it gives back."""
 
 
 def read(text: str) -> Body:

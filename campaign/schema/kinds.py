@@ -150,6 +150,7 @@ class Battle(GameRow):
     doubled: bool = False
     rolled: Literal["", "scenario", "attacker"] = ""
     round: v.RoundKey | None = None
+    corrected: bool = False
 
 
 class Muster(GameRow):
@@ -181,6 +182,7 @@ class Side(GameRow):
     shortfall: v.Total = 0
     other_income: v.Count = 0
     write_up: str = ""
+    reopened: v.OutcomesBySlot = {}
 
 
 class Line(GameRow):

@@ -51,11 +51,18 @@ def _rests_on_what_it_touches(body: Json) -> bool:
     )
 
 
+def _to_version_3(body: Json) -> None:
+    if body["action"] == "swap":
+        freed = (key for _, kind, key, _ in body.get("changes", ()) if kind == "fighter")
+        body["touches"] = [[key, "*"] for key in freed]
+
+
 UPGRADES = [
     Upgrade(
         renamed={"campaign": {"pulse": "revision", "quiet_pulse": "quiet_revision"}},
         rewrite=_to_version_2,
     ),
+    Upgrade(rewrite=_to_version_3),
 ]
 """The first takes version 1 to version 2, and so on. Add to the end, and change none."""
 VERSION = len(UPGRADES) + 1

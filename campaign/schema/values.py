@@ -175,6 +175,10 @@ Snapshot = Annotated[
 ]
 Roster = Annotated[Warband, Holds(_can_muster)]
 StepOutcome = Annotated[Outcome, Holds(_can_apply)]
+OutcomesBySlot = Annotated[
+    dict[Annotated[str, Meta(pattern=r"\A[^:]+:[0-9]{0,9}:")], Outcome],
+    Holds(lambda context, by_slot: all(_can_apply(context, each) for each in by_slot.values())),
+]
 
 
 class Amendment(TypedDict):

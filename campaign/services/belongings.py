@@ -2,7 +2,13 @@
 
 from campaign.journal import EntryDraft
 from campaign.models import Condition, Fighter, Item, Warband, id_of, key_of
-from campaign.queries.roster_rows import CONDITION_PARTS, Gained, Rosters, item_value
+from campaign.queries.roster_rows import (
+    CONDITION_PARTS,
+    Gained,
+    Rosters,
+    condition_value,
+    item_value,
+)
 from rulesets.core import fighters as values
 
 
@@ -12,6 +18,14 @@ def give_condition(
     parts = {part: getattr(condition, part) for part in CONDITION_PARTS}
     row = entry.create(Condition, fighter=fighter, cause=entry.id, **parts)
     rosters.history[fighter.key].append(Gained(row.pk, entry.id, row.lifted, condition))
+
+
+def restore_condition(entry: EntryDraft, rosters: Rosters, condition: Condition) -> None:
+    """One that was void takes its old place in the fighter's history, with this entry as cause."""
+    entry.set(condition, void=False, cause=entry.id)
+    history = rosters.history[key_of(condition.fighter_id)]
+    history.append(Gained(condition.pk, entry.id, condition.lifted, condition_value(condition)))
+    history.sort(key=lambda gained: gained.pk)
 
 
 def take_condition(entry: EntryDraft, rosters: Rosters, condition: Condition) -> None:

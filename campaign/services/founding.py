@@ -69,7 +69,7 @@ def take_back(*, actor: Actor, row: Fighter | Item) -> None:
         too_late = f"It is too late to take {row} back."
         if not (origin := origin_of(row)):
             raise Refused(too_late)
-        rewind = plan_rewind(journal.campaign, {origin.number}, afresh=lambda *_: False)
+        rewind = plan_rewind(journal.campaign, origin)
         for each in rewind.entries:
             if each.action not in OWN_DOINGS or each.data.warband != warband.key:
                 raise Refused(f"{too_late} Since then: {each}.")

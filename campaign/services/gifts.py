@@ -83,7 +83,7 @@ def _require_still_there(journal: Journal, gift: Gift) -> None:
         raise Refused(f"{giver} has only {giver.credits} {journal.game.words.money}.")
     holder = item and item.fighter
     away = holder and (holder.status != Status.ACTIVE or is_hired(journal.campaign.rules, holder))
-    if item and (item.gone or item.warband_id != giver.pk or away):
+    if item and (item.gone or item.void or item.warband_id != giver.pk or away):
         raise Refused(f"{giver} no longer has {item} to give.")
     if holder:
         require_free(holder)

@@ -23,13 +23,7 @@ def change_status(
     captor: Warband | None = None,
 ) -> None:
     holder = fighter.captor or fighter.warband
-    if kit is Kit.STASHED and is_hired(rosters.rules, fighter):
-        kit = Kit.KEPT
-    for item in rosters.items(fighter):
-        if kit is Kit.LOST:
-            remove_item(entry, rosters, item.key, "lost")
-        elif kit is Kit.STASHED and not rosters.game.is_permanent(item):
-            stash_item(entry, rosters, item.key, holder)
+    move_kit(entry, rosters, fighter, kit, holder)
     entry.set(
         fighter, status=status, captor=captor, since=entry.number, talks_over=False, rescued_in=None
     )
@@ -37,6 +31,23 @@ def change_status(
     news = f"{fighter} of {fighter.warband} {describe(rosters.game, status, captor)}"
     for warband in {fighter.warband, holder, captor or holder}:
         entry.notify(warband.owner_id, news, fighter.get_absolute_url())
+
+
+def move_kit(
+    entry: EntryDraft, rosters: Rosters, fighter: Fighter, kit: Kit, holder: Warband
+) -> None:
+    for item in parted_with(rosters.rules, rosters.fighter(fighter), kit):
+        if kit is Kit.LOST:
+            remove_item(entry, rosters, item.key, "lost")
+        else:
+            stash_item(entry, rosters, item.key, holder)
+
+
+def parted_with(rules: HouseRules, fighter: values.Fighter, kit: Kit) -> list[values.Item]:
+    """A hired fighter's kit never goes into a stash, and nor does what is fitted for good."""
+    if kit is Kit.KEPT or (kit is Kit.STASHED and rules.type_of(fighter).fee):
+        return []
+    return [item for item in fighter.items if kit is Kit.LOST or not rules.game.is_permanent(item)]
 
 
 def tell_of_dying(

@@ -46,7 +46,7 @@ def offered_to(warband: Warband) -> list[Offered]:
         state=Side.State.JOINED, muster__isnull=False, battle__called_off=False
     )
     steps = Step.objects.filter(
-        side__in=fought.order_by("-pk").values("pk")[:1], outcome__has_key="bargains"
+        side__in=fought.order_by("-battle").values("pk")[:1], outcome__has_key="bargains"
     )
     rows = list(steps.order_by("pk").values_list("side", "slot", "outcome__bargains"))
     taken = list(TakenBargain.objects.filter(side=rows[0][0])) if rows else []

@@ -45,6 +45,8 @@ class ReportRow:
     fighter: Fighter
     says: str
     hurt: bool = False
+    wounds: tuple[int, ...] = ()
+    """The keys of the fighter's lines, if there is more than one."""
     absent: bool = False
     bench: Button | None = None
     controls: tuple[Control, ...] = ()
@@ -86,6 +88,7 @@ def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
             fighter,
             _says(board, side, fighter, lines, played),
             hurt=any(each.casualty for each in lines),
+            wounds=tuple(each.key for each in lines if len(lines) > 1),
             absent=benched,
             bench=switch("Sits this one out", "benched=1", "benched=", pressed=benched)
             if reports.BENCHED in free

@@ -67,11 +67,11 @@ def _flee_late(journal: Journal, board: Board, fled: Collection[int]) -> None:
     if not any(journal.may.speak_for(side.warband) and not side.fixed for side in board.playing):
         raise Refused(FIXED)
     with (
-        correction(journal, board, seen=None) as changes,
+        correction(journal, board, seen=None) as preview,
         journal.entry("report", battle=board.battle) as entry,
     ):
         write_result(entry, board, None, fled)
-    if changes:
+    if preview.changes:
         raise Refused(FIXED)
 
 
@@ -139,7 +139,7 @@ def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -
         if reason := why_locked(board, side, fighter, line, name, journal.may):
             raise Refused(reason)
         with (
-            with_the_difference(journal, board, [side] if side.fixed else []),
+            with_the_difference(journal, board) if side.fixed else nullcontext(),
             noting_skipped_rolls(journal, board) if line and line.benched else nullcontext(),
             journal.entry(
                 "report", warband=side.warband, fighter=fighter, battle=side.battle

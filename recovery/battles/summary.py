@@ -14,7 +14,6 @@ from campaign.queries.fates import fates_in
 from recovery.history.happenings import happenings
 from recovery.history.tales import Tale, Weight, sentences, tales_of
 from recovery.wizard.board import Board
-from recovery.wizard.difference import CORRECTED
 from recovery.wizard.musters import muster_of, outcome_of
 from recovery.wizard.report_lines import describe_line, describe_result
 from rulesets.core.effects import EARNED
@@ -128,8 +127,7 @@ def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:
         counts = {name: each for name, each in outcome.counts.items() if name != EARNED}
         besides = structs.replace(outcome, experience=0, counts=counts, memo={}, bargains=())
         if step.notes and step not in told and besides != Outcome():
-            notes = step.notes[-1:] if step.notes[-1].startswith(CORRECTED) else step.notes
-            rest.append((f"{fighter}: " if fighter else "") + sentences(notes))
+            rest.append((f"{fighter}: " if fighter else "") + sentences(step.notes))
         offers += (f"a new {e.name}" if e.recruit else e.name for e in outcome.bargains)
     for dead in (each.fighter for each in tales if each.weight is Weight.DEATH):
         if dead.status == Status.DEAD and dead.key == muster_of(board, side).warband.leader:

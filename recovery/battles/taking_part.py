@@ -54,7 +54,7 @@ def add_side(
     outsider: str = "",
     seen: str | None = None,
 ) -> None:
-    """One that was left out. If the musters have been taken, it counts as it stands today."""
+    """One that was left out. It counts as it stood when the others were mustered."""
     with writing(actor) as journal:
         board = open_report(journal, battle.pk)
         warband = journal.fresh(warband) if warband else outside_force(journal, outsider)
@@ -91,9 +91,9 @@ def _change_of_sides(journal: Journal, board: Board, seen: str | None) -> Iterat
         yield
         return
     organiser = journal.may.administer()
-    with correction(journal, board, seen if organiser else None) as changes:
+    with correction(journal, board, seen if organiser else None) as preview:
         yield
-    if changes and not organiser:
+    if preview.changes and not organiser:
         raise Refused("That would change what others have rolled, so ask an organiser to do it.")
 
 

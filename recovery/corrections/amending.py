@@ -6,24 +6,30 @@ from dataclasses import replace
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
-from campaign.journal.rewind import Rewind
-from campaign.models import Campaign, Member, Roll, Side, id_of
+from campaign.journal.net_changes import values_before
+from campaign.journal.rewind import plan_rewind, resting_on
+from campaign.journal.undoing import Undoing
+from campaign.models import Campaign, Entry, Member, Roll, Side, id_of
 from campaign.permissions import Rights, Verdict
-from campaign.schema.entries import Update
+from campaign.schema.entries import Change, Create, Payment
 from campaign.schema.values import Amendment
-from recovery.corrections.preview import PLAYED
-from recovery.corrections.voiding import in_step
 from recovery.models import Step
-from recovery.wizard import rewinding
 from recovery.wizard.answering import find_task, open_board
 from recovery.wizard.board import Board
-from recovery.wizard.progress import playing, settle
+from recovery.wizard.difference import with_the_difference
+from recovery.wizard.later_play import status_changes
+from recovery.wizard.mustering import board_to_write
+from recovery.wizard.progress import playing, settle, settle_every_side
+from recovery.wizard.reopening import reopen_steps
 from recovery.wizard.replay import resume
+from recovery.wizard.taking_back import rewinding
 from rulesets.core import questions
 from rulesets.core.runner import DivergedError
 from rulesets.core.situation import Situation
 
 NOT_ASKED = "The rules no longer ask for that roll."
+FOLLOWING = ("roll", "choice", "step", "swap", "difference", "amend")
+"""The actions that may follow from a roll by themselves."""
 
 
 def step_of(roll: Roll) -> Step:
@@ -52,34 +58,44 @@ def waiting(board: Board) -> list[tuple[Step, int]]:
     ]
 
 
-def undoing(campaign: Campaign, roll: Roll, step: Step) -> Rewind:
-    """What amending it takes back. Refuses unless it is the last answer, with nothing on top."""
+def _resting_on(campaign: Campaign, roll: Roll, step: Step) -> list[Entry]:
+    """What amending it would undo. Refuses unless it is the last answer, with nothing on top."""
     if roll.by_app:
         raise Refused("The app's dice are final.")
     if not (looks_amendable(roll, step) or asked_for(roll, step)):
         raise Refused("A roll can be amended only once. An organiser can still void it.")
-    planned = rewinding.plan(campaign, {roll.number}, lambda entry, _: entry.pk == roll.pk)
+    if not Entry.objects.filter(pk=roll.pk, void=None).exists():
+        raise Refused("That has already been voided.")
+    resting = list(resting_on(Undoing(campaign), campaign, roll.entry))
     thrown_since = Roll.objects.filter(warband=step.warband, pk__gt=roll.pk)
+    fates = status_changes(roll.battle, step.fighter) if roll.battle and step.fighter else []
     if (
         step.warband.steps.filter(moved__gt=roll.number).exists()
         or thrown_since.exclude(step=None).filter(kept_from=None, entry__void=None).exists()
         or step.warband.sides.filter(muster__taken__gt=roll.number, state=Side.State.JOINED)
         .exclude(pk=step.side_id or 0)
         .exists()
-        or any(each.action not in (*PLAYED, "amend") for each in planned.entries)
+        or any(each.action not in FOLLOWING for each in resting)
+        or any(fate.entry.pk > roll.pk and not fate.in_the_battle for fate in fates)
     ):
         raise Refused("More has happened since that roll, so only an organiser can put it right.")
-    return planned
+    return resting
 
 
 def needs_a_yes(campaign: Campaign, roll: Roll, step: Step) -> bool:
     """Whether it undoes a death, a capture or the like, or one that only a choice holds back."""
-    planned = undoing(campaign, roll, step)
+    resting = _resting_on(campaign, roll, step)
     return (not step.done and _would_be_a_fate(campaign, step)) or any(
-        isinstance(change, Update) and change.kind == "fighter" and "status" in change.pairs
-        for entry in planned.entries
-        for change in entry.data.changes
+        _changes_a_fate(change) for entry in resting for change in entry.data.changes
     )
+
+
+def _changes_a_fate(change: Change) -> bool:
+    if isinstance(change, Payment) or change.kind not in ("fighter", "step"):
+        return False
+    was = {} if isinstance(change, Create) else values_before(change.pairs)
+    before, after = ((each.get("outcome") or each).get("status") for each in (was, change.values))
+    return bool(before != after)
 
 
 def _would_be_a_fate(campaign: Campaign, step: Step) -> bool:
@@ -118,7 +134,7 @@ def amend(*, actor: Actor, roll: Roll, faces: Sequence[int]) -> None:
         if list(faces) == roll.faces:
             raise Refused("Those are the faces on record.")
         if not grave or may_agree(journal.may, roll, board.sides):
-            _enter(journal, roll, step, faces)
+            _enter(journal, roll, step, faces, "Amended")
             return
         text = f"Asked to amend {_change(roll, faces)}"
         reads = _reading(journal.campaign, roll, step, faces)
@@ -144,7 +160,7 @@ def answer_request(*, actor: Actor, roll: Roll, agree: bool) -> None:
         if not (asked := asked_for(roll, step)):
             raise Refused("That is no longer asked.")
         if agree:
-            _enter(journal, roll, step, asked["faces"])
+            _enter(journal, roll, step, asked["faces"], f"Agreed to let {warband} amend")
         else:
             _note(
                 journal, step, f"Let the first roll stand: {roll.entry}", {**asked, "refused": True}
@@ -169,11 +185,23 @@ def _note(journal: Journal, step: Step, text: str, amendment: Amendment) -> None
         entry.set(step, amendment=amendment)
 
 
-def _enter(journal: Journal, roll: Roll, step: Step, faces: Sequence[int]) -> None:
-    text = f"Amended {_change(roll, faces)}"
-    with in_step(journal, roll.battle), journal.entry("rewind", text, battle=roll.battle) as entry:
-        entry.body.flags.append("amended")
-        undoing(journal.campaign, roll, step).write(entry)
+def _enter(journal: Journal, roll: Roll, step: Step, faces: Sequence[int], did: str) -> None:
+    _resting_on(journal.campaign, roll, step)
+    text = f"{did} {_change(roll, faces)}"
+
+    def afresh(entry: Entry, _step: int) -> bool:
+        return entry.number == roll.number
+
+    if step.side:
+        board = board_to_write(journal, step.side.battle_id)
+        with with_the_difference(journal, board), rewinding(journal, board, text) as entry:
+            entry.body.flags.append("amended")
+            reopen_steps(entry, board, {step.key: roll.number}, afresh)
+        settle_every_side(journal, board)
+    else:
+        with journal.entry("rewind", text) as entry:
+            entry.body.flags.append("amended")
+            plan_rewind(journal.campaign, roll.entry).write(entry, afresh)
     journal.flush()
     board, warband = open_board(journal, step.side or step.warband)
     with playing(journal, board, find_task(board, warband, step.slot)) as play:

@@ -4,6 +4,7 @@ from campaign.errors import Refused
 from campaign.journal import Actor, writing
 from recovery.models import Step
 from recovery.wizard.answering import find_task, open_board
+from recovery.wizard.difference import with_the_difference
 from recovery.wizard.progress import settle
 
 
@@ -17,21 +18,23 @@ def close_step(*, actor: Actor, step: Step, reason: str) -> None:
         board, warband = open_board(journal, step.side or step.warband)
         task = find_task(board, warband, step.slot)
         text = f"Closed {task.name}, as it stood"
-        with journal.entry(
-            "ruling",
-            text,
-            warband=warband,
-            fighter=task.fighter,
-            battle=board.battle,
-            reason=reason,
-            ruling=True,
-        ) as entry:
+        with (
+            with_the_difference(journal, board, correcting=False),
+            journal.entry(
+                "ruling",
+                text,
+                warband=warband,
+                fighter=task.fighter,
+                battle=board.battle,
+                reason=reason,
+                ruling=True,
+            ) as entry,
+        ):
             entry.set(
                 task.step or step,
                 done=True,
                 chooser=None,
                 notes=[*step.notes, "Closed by an organiser"],
             )
-            if line := board.line_of(step):
-                entry.set(line, resolved=True)
+            board.mark_done(entry, task.step or step)
         settle(journal, board, warband)

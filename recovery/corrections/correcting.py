@@ -1,20 +1,20 @@
 """Correcting a report that has been rolled on. Only what was wrong changes."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
-from campaign.models import Battle, Entry, Fighter, Side, Warband, id_of, key_of
-from recovery.corrections.preview import previewed, voided_by
-from recovery.corrections.voiding import announce_fresh_dice
+from campaign.models import Battle, Fighter, Line, Side, Warband, key_of
+from campaign.services.news import tell_everyone
+from recovery.corrections.preview import Preview, previewed
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.difference import with_the_difference
-from recovery.wizard.loading import reload, warband_board
-from recovery.wizard.mustering import board_to_write
-from recovery.wizard.progress import advance, settle
-from recovery.wizard.rewinding import rewind
+from recovery.wizard.loading import warband_board
+from recovery.wizard.progress import advance, settle_every_side
+from recovery.wizard.reopening import reopen_steps
+from recovery.wizard.taking_back import rewinding
 from recovery.wizard.terms import fields_of, lacks_attacker, write_terms
 from rulesets.core.fighters import Facts
 
@@ -22,32 +22,40 @@ UNCHANGED = "That is what the report already says."
 
 
 @contextmanager
-def correction(journal: Journal, board: Board, seen: str | None) -> Iterator[list[str]]:
-    """Around a change to a battle's facts. Afterwards the list says what else it changed."""
-    written, battle = len(journal.entries), board.sides[0].battle
-    with previewed(journal, board, seen) as changes:
-        with with_the_difference(journal, board, board.sides):
-            yield changes
-        journal.flush()
-        _carry_on(journal, [*journal.entries[written:], *voided_by(journal.entries[written:])])
-    for side in board.sides if changes else ():
-        link = battle.get_absolute_url()
-        journal.notify(side.warband.owner_id, f"corrected {battle}", link, by=journal.member)
+def correction(journal: Journal, board: Board, seen: str | None) -> Iterator[Preview]:
+    """Around a change to a battle's facts. The players are told what else it changes."""
+    with carried_to_today(journal, board, seen) as preview:
+        yield preview
+    if preview.changes:
+        battle = board.sides[0].battle
+        preview.tell_players(journal, f"corrected {battle}", battle.get_absolute_url())
 
 
-def _carry_on(journal: Journal, entries: list[Entry]) -> None:
-    """Whoever these concern goes on as far as the dice and choices that were kept."""
-    campaign = journal.campaign
-    ids = {id_of(campaign.pk, each.data.warband) for each in entries if each.data.warband}
-    warbands = Warband.objects.filter(pk__in=ids, disbanded=False)
-    battles = {each.battle_id for each in entries}
-    sides = Side.objects.filter(warband__in=warbands, battle__in=battles - {None})
-    for side in sides.filter(state=Side.State.JOINED).order_by("pk"):
-        board = board_to_write(journal, side.battle_id)
-        settle(journal, board, board.side(side).warband)
-        journal.flush()
-    for warband in warbands.order_by("pk"):
-        advance(journal, warband_board(campaign, warband), warband)
+@contextmanager
+def carried_to_today(journal: Journal, board: Board, seen: str | None) -> Iterator[Preview]:
+    """Around any change to a battle, which then goes on as far as its dice and choices reach."""
+    with previewed(journal, board, seen) as preview:
+        with with_the_difference(journal, board):
+            yield preview
+        if board.corrected:
+            settle_every_side(journal, board)
+            catch_up_calendars(journal, [side.warband for side in board.sides])
+
+
+def catch_up_calendars(journal: Journal, warbands: Iterable[Warband]) -> None:
+    """A date of recovery that a correction has set may have passed already."""
+    journal.flush()
+    for warband in map(journal.fresh, warbands) if journal.game.calendar else ():
+        if not (warband.disbanded or warband.outside):
+            advance(journal, warband_board(journal.campaign, warband), warband)
+
+
+def line_to_correct(board: Board, side: Side, fighter: Fighter, key: int | None) -> Line | None:
+    """Where a fighter can be hurt twice, `key` says which line. Otherwise it is their latest."""
+    lines = [line for line in board.lines_of(side, fighter) if key in (None, line.key)]
+    if key and not lines:
+        raise Refused(f"That is no longer in the report on {fighter}.")
+    return lines[-1] if lines else None
 
 
 def correct_line(
@@ -57,6 +65,7 @@ def correct_line(
     fighter: Fighter,
     facts: Facts,
     benched: bool = False,
+    line_key: int | None = None,
     reason: str,
     fresh_dice: bool = False,
     seen: str | None = None,
@@ -72,7 +81,7 @@ def correct_line(
         for name in () if benched else fields_of(board):
             if name in facts:
                 revised = report_lines.revised(board, side, fighter, revised, name, facts[name])
-        line = next(reversed(board.lines_of(side, fighter)), None)
+        line = line_to_correct(board, side, fighter, line_key)
         with correction(journal, board, seen):
             with journal.entry(
                 "report",
@@ -83,30 +92,26 @@ def correct_line(
                 ruling=True,
             ) as entry:
                 report_lines.write_line(entry, board, side, fighter, line, revised, benched=benched)
-            rolled_afresh = fresh_dice and _void_steps(journal, board, side, fighter, reason)
+            rolled_afresh = fresh_dice and _void_steps(journal, board, fighter, line, reason)
             if entry.is_empty and not rolled_afresh:
                 raise Refused(UNCHANGED)
 
 
-def _void_steps(journal: Journal, board: Board, side: Side, fighter: Fighter, reason: str) -> bool:
-    """Those from their latest wound on. Returns whether there were any."""
-    lines = board.lines_of(side, fighter)
-    since = lines[-1].pk if len(lines) > 1 else 0
-    steps = [s for s in board.steps_after(side) if s.fighter_id == fighter.pk and s.pk > since]
-    if steps:
-        keys = {step.key for step in steps}
-        rewound = rewind(
-            journal,
-            {key_of(step.opened_id) for step in steps},
-            f"Voided the steps of {fighter}. Fresh dice will be rolled",
-            battle=side.battle,
-            afresh=lambda _entry, step: step in keys,
-            reason=reason,
-            ruling=True,
-        )
-        announce_fresh_dice(journal, rewound.entries[0])
-        reload(board)
-    return bool(steps)
+def _void_steps(
+    journal: Journal, board: Board, fighter: Fighter, line: Line | None, reason: str
+) -> bool:
+    """The fighter's steps, from the one for this line on. Returns whether there were any."""
+    own = {side.pk for side in board.sides if side.warband == fighter.warband}
+    steps = [s for s in board.steps if s.fighter_id == fighter.pk and s.side_id in own]
+    earlier = {step.key for step in steps if step.line and line and step.line < line.key}
+    cuts = {s.key: key_of(s.opened_id) for s in steps if not (s.briefing or s.key in earlier)}
+    if cuts:
+        text = f"Voided the steps of {fighter}. Fresh dice will be rolled"
+        with rewinding(journal, board, text, reason=reason, ruling=True) as entry:
+            reopen_steps(entry, board, cuts, afresh=lambda _, step: step in cuts)
+        news = f"voided the steps of {fighter}, to be rolled with fresh dice"
+        tell_everyone(journal, news, by=journal.member)
+    return bool(cuts)
 
 
 def correct_result(

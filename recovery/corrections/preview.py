@@ -1,150 +1,121 @@
-"""What a correction would change, in words: it is made, read off, and taken back."""
+"""What a correction or a void would change: it is made, read off, and taken back."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from textwrap import shorten
 
 from campaign.errors import Refused
 from campaign.journal import Journal
-from campaign.models import Entry, Side, id_of
-from campaign.services.status import describe
+from campaign.models import Side, Warband
+from recovery.corrections.changes import changes_by_warband
 from recovery.wizard.board import Board
 from recovery.wizard.loading import reload
 from recovery.wizard.musters import outcome_of
 from recovery.wizard.planning import tasks_of
-from rulesets.core import fighters as values
 
-PLAYED = ("roll", "choice", "step", "swap", "finish", "difference")
-"""What playing a battle again does over."""
+LONGEST_NEWS = 2000
+
+
+@dataclass
+class Preview:
+    said: str = ""
+    """The text of its first entry."""
+    changes: list[str] = field(default_factory=list)
+    warbands: set[Warband] = field(default_factory=set)
+    """Those that it concerns."""
+    voided: list[int] = field(default_factory=list)
+    kept: set[int] = field(default_factory=set)
+    """The numbers of the voided answers that stand if their questions come again."""
+
+    @property
+    def digest(self) -> str:
+        """A void's own text is left out, since asking for fresh dice changes it."""
+        read = (self.changes, self.voided or self.said)
+        return hashlib.sha256(ascii(read).encode()).hexdigest()[:16]
+
+    def as_news(self, did: str) -> str:
+        return shorten(". ".join([did, *self.changes]), LONGEST_NEWS, placeholder="…")
+
+    def tell_players(self, journal: Journal, did: str, link: str) -> None:
+        for warband in self.warbands:
+            if not warband.outside:
+                journal.notify(warband.owner_id, self.as_news(did), link, by=journal.member)
 
 
 class Unconfirmed(Refused):
     """Raised in place of a change, until the one who makes it has read what it comes to."""
 
-    def __init__(self, said: list[str], changes: list[str]) -> None:
+    def __init__(self, preview: Preview) -> None:
         super().__init__("Nothing has changed yet. Read what this comes to, and confirm it.")
-        self.said, self.changes = said, changes
-        self.digest = hashlib.sha256(ascii((said, changes)).encode()).hexdigest()[:16]
+        self.preview = preview
 
 
 @dataclass(frozen=True)
-class Picture:
-    warband: values.Warband
-    credits: int
+class Progress:
+    """How far one side has got with its battle."""
+
     shortfall: int
-    due: dict[str, int | None]
-    """What is to be rolled, in words, and for whom."""
+    due: list[str]
     done: dict[str, str]
     """What each step came to, by slot."""
     bargains: int
 
 
 @contextmanager
-def previewed(journal: Journal, board: Board, seen: str | None) -> Iterator[list[str]]:
-    """`seen` is the digest of the preview that was read. The list ends up with the changes."""
-    before, written = {side.pk: _picture(board, side) for side in board.sides}, len(journal.entries)
-    changes: list[str] = []
-    yield changes
+def previewed(journal: Journal, board: Board | None, seen: str | None) -> Iterator[Preview]:
+    """Around a change. `seen` is the digest of the preview that was read, or None to need none.
+
+    The preview is filled in afterwards.
+    """
+    before = {side: _progress(board, side) for side in board.sides} if board else {}
+    head, written, remarked = journal.campaign.head, len(journal.entries), len(journal.remarks)
+    yield (preview := Preview())
     journal.flush()
-    reload(board)
     entries = journal.entries[written:]
-    for side in board.sides[: len(before)]:
-        changes += _changes(board, before[side.pk], _picture(board, side))
-    changes += (f"Also voids: {each}" for each in voided_by(entries) if _goes_further(board, each))
-    preview = Unconfirmed([str(each) for each in entries[:1]], changes)
+    by_warband = changes_by_warband(journal.campaign, entries)
+    preview.said = str(entries[0]) if entries else ""
+    preview.warbands |= {*by_warband, *(side.warband for side in before)}
+    preview.changes += (line for said in by_warband.values() for line in said)
+    preview.changes += dict.fromkeys(journal.remarks[remarked:])
+    if board:
+        reload(board)
+        for side in (side for side in board.sides if side in before):
+            preview.changes += _of_side(board, side, before[side], _progress(board, side))
+    if entries and entries[0].data.voids:
+        preview.voided = sorted(n for entry in entries for n in entry.data.voids if n <= head)
+        preview.kept = {number for entry in entries for number in entry.data.kept}
     if seen not in (None, preview.digest):
-        raise preview
+        raise Unconfirmed(preview)
 
 
-def voided_by(entries: Iterable[Entry]) -> list[Entry]:
-    ids = [id_of(each.campaign_id, number) for each in entries for number in each.data.voids]
-    return sorted(Entry.objects.in_bulk(ids).values(), key=lambda each: each.pk)
-
-
-def _goes_further(board: Board, entry: Entry) -> bool:
-    return entry.battle_id != board.sides[0].battle_id or entry.action not in PLAYED
-
-
-def _picture(board: Board, side: Side) -> Picture:
-    tasks = tasks_of(board, side.warband) if side.fixed else []
-    return Picture(
-        board.rosters.warband(side.warband),
-        side.warband.credits,
+def _progress(board: Board, side: Side) -> Progress:
+    tasks, steps = tasks_of(board, side.warband) if side.fixed else [], board.steps_after(side)
+    return Progress(
         side.shortfall,
-        {
-            f"{task.plan.title}, for {task.fighter or side}": task.fighter.key
-            if task.fighter
-            else None
-            for task in tasks
-            if task.due and not task.waits
-        },
+        [f"{t.plan.title}, for {t.fighter or side}" for t in tasks if t.due and not t.waits],
         {
             step.slot: (
                 f"{step}, for {board.fighter_in(step) or side}, "
                 f"which said “{'. '.join(step.notes)}”"
             )
-            for step in board.steps_after(side)
+            for step in steps
             if step.done
         },
-        sum(len(outcome_of(board, step).bargains) for step in board.steps_after(side)),
+        sum(len(outcome_of(board, step).bargains) for step in steps),
     )
 
 
-def _changes(board: Board, was: Picture, now: Picture) -> Iterator[str]:
-    name, money = now.warband.name, board.game.words.money
-    yield from (f"Undone: {each}" for slot, each in was.done.items() if slot not in now.done)
-    for fighter in now.warband.fighters:
-        if (earlier := was.warband.fighter(fighter.key)) and earlier != fighter:
-            yield from _of_fighter(board, earlier, fighter, rolling=fighter.key in now.due.values())
-    if now.credits != was.credits:
-        yield f"The purse of {name} goes from {was.credits} to {now.credits} {money}"
+def _of_side(board: Board, side: Side, was: Progress, now: Progress) -> Iterator[str]:
+    money = board.game.words.money
     if now.shortfall > was.shortfall:
-        yield f"{name} cannot cover {now.shortfall - was.shortfall} {money} more, which is noted"
+        yield f"{side} cannot cover {now.shortfall - was.shortfall} {money} more, which is noted"
     elif now.shortfall < was.shortfall:
-        yield f"{was.shortfall - now.shortfall} {money} make up what {name} could not cover before"
-    stash = ([item.name for item in each.warband.stash] for each in (was, now))
-    yield from _gains_and_losses(f"The stash of {name}", *stash)
-    lands = ([land.name for land in each.warband.territories] for each in (was, now))
-    yield from _gains_and_losses(name, *lands)
+        yield f"{was.shortfall - now.shortfall} {money} make up what {side} could not cover before"
     if now.bargains != was.bargains:
-        yield f"Offers to {name} go from {was.bargains} to {now.bargains}. Purchases stand"
-    yield from (f"To be rolled: {each}" for each in now.due if each not in was.due)
-    yield from (f"No longer to be rolled: {each}" for each in was.due if each not in now.due)
-
-
-def _of_fighter(
-    board: Board, was: values.Fighter, now: values.Fighter, *, rolling: bool
-) -> Iterator[str]:
-    """The state of one who is still `rolling` is not known yet."""
-    game, name = board.game, now.name
-    if (now.status, now.captor) != (was.status, was.captor):
-        yield f"{name} {describe(game, now.status, board.rosters.known.get(now.captor or 0))}"
-    if gained := now.experience - was.experience:
-        more = "gains" if gained > 0 else "loses"
-        yield f"{name} {more} {abs(gained)} experience, and has {now.experience}"
-    if now.type != was.type:
-        yield f"{name} is now a {now.type}"
-    had, has = (
-        [game.spoken(c) for c in each.conditions if game.kind_of(c).group != "record"]
-        + [item.name for item in each.items]
-        for each in (was, now)
-    )
-    yield from _gains_and_losses(name, had, has)
-    if (state := _state(board, now)) != _state(board, was) and not (now.gone or rolling):
-        yield f"{name}: {state or 'fit'} (was {_state(board, was) or 'fit'})"
-
-
-def _state(board: Board, fighter: values.Fighter) -> str:
-    game = board.game
-    coming = game.calendar.outlook(fighter) if game.calendar else []
-    dates = (f"{each.text} on {board.campaign.date_of(each.day)}" for each in coming)
-    unfit = "" if game.statuses[fighter.status].absence else game.unfit(fighter)
-    return ", ".join(filter(None, [unfit, *game.tags(fighter), *dates]))
-
-
-def _gains_and_losses(name: str, had: list[str], has: list[str]) -> Iterator[str]:
-    for verb, more, fewer in (("no longer has", had, has), ("now has", has, had)):
-        if things := list((Counter(more) - Counter(fewer)).elements()):
-            yield f"{name} {verb} {', '.join(things)}"
+        yield f"Offers to {side} go from {was.bargains} to {now.bargains}. Purchases stand"
+    if side.fixed or not board.sides[0].battle.over:
+        yield from (f"Undone: {each}" for slot, each in was.done.items() if slot not in now.done)
+        yield from (f"To be rolled: {each}" for each in now.due if each not in was.due)
+        yield from (f"No longer to be rolled: {each}" for each in was.due if each not in now.due)

@@ -1,24 +1,31 @@
-"""An organiser's rewind of an entry, a step or a whole recovery."""
+"""An organiser's void of an entry, a step or a whole recovery."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from textwrap import shorten
 
 from campaign.errors import Refused
-from campaign.journal import Actor, Journal, writing
-from campaign.journal.rewind import Rewind
-from campaign.models import Battle, Campaign, Entry, Warband, id_of, key_of
+from campaign.journal import Actor, EntryDraft, Journal, writing
+from campaign.journal.reading import entries_of
+from campaign.journal.rewind import FINAL, Afresh, plan_rewind
+from campaign.journal.undoing import is_part_of_a_battle
+from campaign.models import Battle, Entry, Fighter, Warband, id_of
 from campaign.services.news import tell_everyone
-from recovery.models import Step
-from recovery.wizard import rewinding
-from recovery.wizard.difference import with_the_difference
-from recovery.wizard.loading import reload
+from recovery.corrections.battle_entries import void_in_battle
+from recovery.corrections.correcting import carried_to_today
+from recovery.corrections.deleting import delete
+from recovery.corrections.preview import Preview, previewed
+from recovery.models import Deal, Step
 from recovery.wizard.mustering import board_to_write
-from recovery.wizard.planning import tasks_of
-from recovery.wizard.progress import own_steps, reopen
+from recovery.wizard.taking_back import rewinding
 
 Voidable = Entry | Step | Battle
 """One entry, one step, or the whole of a battle's recovery."""
+
+FOLLOWS = "That follows from the report and the dice. Correct or void those instead."
+UNVOIDABLE = FINAL | {
+    "muster": "A muster goes only with its battle. Call that off, or delete it.",
+    **dict.fromkeys(("difference", "swap", "refund"), FOLLOWS),
+}
+"""By action, why an entry cannot be voided by itself."""
 
 
 def void(
@@ -27,87 +34,103 @@ def void(
     subject: Voidable,
     reason: str,
     fresh_dice: bool = False,
-    expected: int | None = None,
-) -> Rewind:
+    seen: str | None = None,
+) -> Entry:
     """The subject's own rolls are made afresh. Those that only go along keep their dice.
 
-    `expected` is how many entries the preview listed.
+    Returns the entry of the void.
     """
     with writing(actor) as journal:
         journal.may.administer().require()
         if subject.campaign_id != journal.campaign.pk:
             raise Refused("That is no part of this campaign.")
-        planned = preview(journal.campaign, subject, fresh_dice=fresh_dice)
-        doomed = planned.entries
-        if expected not in (None, len(doomed)):
-            raise Refused("More has happened since the preview. Check the list again.")
-        fresh = any(each.data.roll and each.number not in planned.kept for each in doomed)
-        more = f", and {len(doomed) - 1} with it" if len(doomed) > 1 else ""
-        text = f"Voided entry {doomed[0].number} ({doomed[0]}){more}"
-        text += ". Fresh dice will be rolled" if fresh else ""
-        battle = doomed[0].battle
-        opening = battle and battle.opened_id == doomed[0].pk
-        with in_step(journal, None if opening else battle):
-            with journal.entry("rewind", text, battle=battle, reason=reason, ruling=True) as entry:
-                planned.write(entry)
-            if fresh:
-                announce_fresh_dice(journal, doomed[0])
-            else:
-                _tell_the_players(journal, doomed)
-    return planned
+        target = subject.opened if isinstance(subject, Step) else subject
+        if isinstance(target, Entry):
+            _require_voidable(target)
+            if target.battle and target.battle.opened_id == target.pk:
+                return delete(journal, target.battle, reason, seen)
+        return _void(journal, target, _afresh(subject, fresh_dice=fresh_dice), reason, seen)
 
 
-@contextmanager
-def in_step(journal: Journal, battle: Battle | None) -> Iterator[None]:
-    """Around a rewind: what stands of that battle is brought into line with it."""
-    if battle is None:
-        yield
-        return
-    board = board_to_write(journal, battle.pk)
-    with with_the_difference(journal, board, board.sides):
-        yield
-        journal.flush()
-        reload(board)
-    for side in board.sides:
-        standing = side.finished and not side.warband.disbanded
-        if standing and own_steps(tasks_of(board, side.warband, replan=True)):
-            reopen(journal, board, side)
+def _require_voidable(entry: Entry) -> None:
+    if why_not := UNVOIDABLE.get(entry.action):
+        raise Refused(why_not)
+    if not Entry.objects.filter(pk=entry.pk, void=None).exists():
+        raise Refused("That has already been voided.")
 
 
-def preview(campaign: Campaign, subject: Voidable, *, fresh_dice: bool = False) -> Rewind:
-    targets, steps = _targets(subject)
-    return rewinding.plan(
-        campaign,
-        targets,
-        lambda entry, step: fresh_dice or step in steps or entry.number in targets,
-    )
-
-
-def _targets(subject: Voidable) -> tuple[set[int], set[int]]:
-    """The numbers of a subject's first entries, and the keys of its steps."""
-    if isinstance(subject, Entry):
-        roll = subject.data.roll
-        return {subject.number}, {roll.step} if roll and roll.step else set()
+def _afresh(subject: Voidable, *, fresh_dice: bool) -> Afresh:
+    if fresh_dice or isinstance(subject, Battle):
+        return lambda *_: True
     if isinstance(subject, Step):
-        return {key_of(subject.opened_id)}, {subject.key}
-    steps = list(Step.objects.filter(side__battle=subject, briefing=False))
-    confirmed = Entry.objects.filter(battle=subject, action="confirm", void=None)
-    targets = {*(entry.number for entry in confirmed), *(key_of(step.opened_id) for step in steps)}
-    if not targets:
-        raise Refused("Nothing has been rolled after that battle.")
-    return targets, {step.key for step in steps}
+        return lambda _, step: step == subject.key
+    roll = subject.data.roll
+    return lambda entry, step: entry == subject or bool(roll and roll.step == step)
 
 
-def announce_fresh_dice(journal: Journal, first: Entry) -> None:
-    """Of the rewind that was just written, which began with this entry."""
-    news = f"voided “{shorten(str(first), 100)}”, to be rolled with fresh dice"
-    tell_everyone(journal, news, by=journal.member)
+def _void(
+    journal: Journal, target: Entry | Battle, afresh: Afresh, reason: str, seen: str | None
+) -> Entry:
+    battle = target if isinstance(target, Battle) else target.battle
+    if battle and (isinstance(target, Battle) or is_part_of_a_battle(target.data)):
+        board = board_to_write(journal, battle.pk)
+        with (
+            carried_to_today(journal, board, seen) as preview,
+            rewinding(journal, board, reason=reason, ruling=True) as entry,
+        ):
+            doomed = void_in_battle(entry, board, target, afresh)
+            _require_standing_warbands(journal, {each.data.warband for each in doomed})
+            fresh = _describe(entry, doomed)
+    elif isinstance(target, Entry):
+        with previewed(journal, None, seen) as preview:
+            rewind = plan_rewind(journal.campaign, target)
+            with journal.entry("rewind", battle=battle, reason=reason, ruling=True) as entry:
+                rewind.write(entry, afresh)
+                fresh = _describe(entry, doomed := rewind.entries)
+            _require_standing_warbands(journal, _left_with_work(journal))
+    written = Entry.objects.get(pk=entry.id)
+    _tell(journal, preview, doomed, written, fresh=fresh)
+    return written
 
 
-def _tell_the_players(journal: Journal, doomed: list[Entry]) -> None:
-    link = journal.entries[-1].get_absolute_url()
+def _describe(entry: EntryDraft, doomed: list[Entry]) -> bool:
+    """Returns whether any dice are to be rolled afresh."""
+    fresh = any(each.data.roll and each.number not in entry.body.kept for each in doomed)
+    more = f", and {len(doomed) - 1} with it" if len(doomed) > 1 else ""
+    entry.body.text = f"Voided entry {doomed[0].number} ({doomed[0]}){more}"
+    entry.body.text += ". Fresh dice will be rolled" if fresh else ""
+    return fresh
+
+
+def _tell(
+    journal: Journal, preview: Preview, doomed: list[Entry], written: Entry, *, fresh: bool
+) -> None:
+    did = f"voided “{shorten(str(doomed[0]), 100)}”"
+    if fresh:
+        news = preview.as_news(f"{did}, to be rolled with fresh dice")
+        tell_everyone(journal, news, by=journal.member, link=written.get_absolute_url())
+        return
     ids = {id_of(journal.campaign.pk, each.data.warband) for each in doomed if each.data.warband}
-    for warband in Warband.with_void.filter(pk__in=ids):
-        journal.notify(
-            warband.owner_id, f"voided “{shorten(str(doomed[0]), 100)}”", link, by=journal.member
-        )
+    preview.warbands.update(Warband.with_void.filter(pk__in=ids))
+    preview.tell_players(journal, did, written.get_absolute_url())
+
+
+def _left_with_work(journal: Journal) -> set[int | None]:
+    """The keys of the disbanded warbands that hold a captive, or have a step or a deal open."""
+    return {
+        warband.key
+        for warband in Warband.objects.filter(campaign=journal.campaign, disbanded=True)
+        if Fighter.objects.filter(captor=warband).exists()
+        or warband.steps.filter(done=False).exists()
+        or any(Deal.objects.filter(ended=False, **{of: warband}) for of in ("captor", "owner"))
+    }
+
+
+def _require_standing_warbands(journal: Journal, keys: set[int | None]) -> None:
+    """Nobody can act for a disbanded warband, so a void must not leave it anything to do."""
+    campaign = journal.campaign
+    ids = [id_of(campaign.pk, key) for key in keys if key]
+    for warband in Warband.objects.filter(pk__in=ids, disbanded=True):
+        endings = entries_of(campaign.pk).filter(action="disband", void=None)
+        number = max(each.number for each in endings if each.data.warband == warband.key)
+        raise Refused(f"{warband} has since been disbanded. Void entry {number} first.")

@@ -53,13 +53,17 @@ class SubjectForm(forms.Form):
         )
 
 
-class VoidForm(ReasonForm):
+class PreviewedForm(ReasonForm):
+    seen = forms.CharField(widget=forms.HiddenInput)
+    """The digest of the preview that was read."""
+
+
+class VoidForm(PreviewedForm):
     fresh_dice = forms.BooleanField(
         label="Fresh dice for every roll listed",
         required=False,
         help_text="No dice are kept, and everyone in the campaign is told.",
     )
-    expected = forms.IntegerField(min_value=1, widget=forms.HiddenInput)
 
 
 class ReceiptForm(forms.Form):

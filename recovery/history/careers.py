@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
+from campaign.journal.net_changes import net_changes
 from campaign.journal.reading import entries_of
 from campaign.models import Campaign, Entry, Fighter, Line, Side, Warband, id_of, key_of
 from campaign.queries.cache import cached
@@ -71,7 +72,18 @@ def career_of(fighter: Fighter, rosters: Rosters) -> Career:
             for each in {*entries, *_done_to(fighter)}
         ),
     ]
-    return Career(sorted(chapters, key=lambda each: -each.number))
+    if campaign.game.calendar:
+        _date_by_the_calendar(campaign, chapters)
+    return Career(sorted(chapters, key=lambda each: (each.day or 0, each.number), reverse=True))
+
+
+def _date_by_the_calendar(campaign: Campaign, chapters: list[Chapter]) -> None:
+    """A ruling or the like has no day of its own, and takes the one on which it was made."""
+    undated = [chapter for chapter in chapters if chapter.day is None]
+    moves = entries_of(campaign.pk).filter(action="calendar", void=None).order_by("pk")
+    for move in moves if undated else ():
+        for chapter in (chapter for chapter in undated if chapter.number > move.number):
+            chapter.day = net_changes([move])["campaign", 0]["day"][1]
 
 
 def _battles(
@@ -112,6 +124,8 @@ def _of_step(campaign: Campaign, fighter: Fighter, each: Happening, tale: Tale |
     step = each.step
     title = step.title.removesuffix(f", {campaign.date_of(step.day or 0)}")
     chapter = _of_entry(campaign, step.opened, title, step.get_absolute_url())
+    first_rolled = (key_of(roll.kept_from_id) for roll in each.rolls if roll.kept_from_id)
+    chapter.number = min([chapter.number, *first_rolled])
     said = sentences(step.notes).removesuffix(".") or "Under way"
     chapter.tales = [tale or Tale(Weight.SCRAPE, fighter, said, [], each.rolls, [step])]
     return chapter
@@ -132,10 +146,11 @@ def _fates(fighter: Fighter) -> list[Fate]:
 
 
 def _done_to(fighter: Fighter) -> list[Entry]:
-    """Lootings, rulings and appointments."""
-    found = entries_of(fighter.campaign_id).exclude(action="roll").filter(void=None)
+    """Lootings, rulings, appointments, and captures that were undone."""
+    found = entries_of(fighter.campaign_id).filter(void=None)
     likely = found.filter(
-        action__in=("loot", "ruling", "appoint"), body__contains=f'"fighter":{fighter.key}'
+        action__in=("loot", "ruling", "appoint", "refund"),
+        body__contains=f'"fighter":{fighter.key}',
     )
     return [each for each in likely if each.data.fighter == fighter.key]
 

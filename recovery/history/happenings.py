@@ -3,10 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from campaign.models import Roll, id_of, key_of
+import msgspec
+from django.db.models import F
+
+from campaign.models import Entry, Roll, Warband, id_of, key_of
 from campaign.queries.fates import Fate
 from campaign.queries.roster_rows import Gained, Rosters
 from recovery.models import Answer, Step
+from rulesets.core.fighters import Status
+from rulesets.core.outcomes import Outcome
 
 
 @dataclass
@@ -17,6 +22,9 @@ class Happening:
     rolls: list[Roll] = field(default_factory=list)
     gained: list[Gained] = field(default_factory=list)
     fates: list[Fate] = field(default_factory=list)
+    status: str = ""
+    """The one that it left them with, if it changed that."""
+    captor: Warband | None = None
     swapped_back: bool = False
 
 
@@ -35,13 +43,41 @@ def happenings(
     for roll in Roll.objects.filter(pk__in=answers.values("entry")).defer("odds").order_by("pk"):
         if roll.pk in by_entry:
             by_entry[roll.pk].rolls.append(roll)
-    for gained in (each for history in rosters.history.values() for each in history):
+    history = (gained for own in rosters.history.values() for gained in own)
+    for gained in sorted(history, key=lambda gained: gained.cause_id):
         if gained.cause_id in by_entry:
             by_entry[gained.cause_id].gained.append(gained)
-    swaps = {(each.fighter, each.entry.battle_id) for each in fates if each.entry.action == "swap"}
     for fate in fates:
         moved = (id_of(fate.entry.campaign_id, each.key) for each in fate.entry.data.changes)
         for each in filter(None, map(found.get, moved)):
             each.fates.append(fate)
-            each.swapped_back = (fate.fighter, fate.entry.battle_id) in swaps
+            each.status, each.captor = fate.status, fate.captor
+    for each in found.values():
+        _add_what_was_overtaken(each)
+    _mark_swaps([each for each in found.values() if each.status == Status.CAPTURED])
     return list(found.values())
+
+
+def _add_what_was_overtaken(happening: Happening) -> None:
+    """A corrected result is part of the story even if it came too late to change today's rows."""
+    step = happening.step
+    outcome = msgspec.convert(step.outcome or {}, Outcome)
+    if outcome.status and not happening.fates:
+        captor_id = id_of(step.campaign_id, outcome.captor or 0)
+        happening.status = outcome.status
+        happening.captor = Warband.objects.get(pk=captor_id) if outcome.captor else None
+    if len(outcome.conditions) > len(happening.gained):
+        rows = {gained.condition.name: gained for gained in happening.gained}
+        happening.gained = [
+            rows.pop(condition.name, Gained(0, step.opened_id, False, condition))
+            for condition in outcome.conditions
+        ]
+
+
+def _mark_swaps(captures: list[Happening]) -> None:
+    sides = [each.step.side_id for each in captures]
+    swaps = Entry.objects.filter(action="swap", battle__sides__in=sides, void=None)
+    with_sides = swaps.annotate(side=F("battle__sides"))
+    swapped = {(swap.side, key) for swap in with_sides for key, _ in swap.data.touches}
+    for each in captures:
+        each.swapped_back = (each.step.side_id, key_of(each.step.fighter_id)) in swapped

@@ -100,7 +100,7 @@ def tales_of(happened: Sequence[Happening], rosters: Rosters) -> list[Tale]:
 
 def _harms(game: Ruleset, each: Happening) -> bool:
     marks = any(game.kind_of(one.condition).group != "advance" for one in each.gained)
-    return bool(each.step.line or each.fates or marks)
+    return bool(each.step.line or each.status or marks)
 
 
 def _one_by_one(step: Step, gained: list[Gained]) -> list[values.Fighter]:
@@ -138,7 +138,7 @@ def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
     steps, rolls = [each.step for each in own], [roll for each in own for roll in each.rolls]
     gained = [one for each in own for one in each.gained]
     marks = _marks(game, [each.condition for each in gained])
-    weight, did, told = _upshot(game, own, marks)
+    weight, did, told = _upshot(game, fighter, own, marks)
     told += game.telling.routine if did else ()
     notes = [note for step in steps for note in step.notes if not note.startswith(tuple(told))]
     notes = _with_losses_added_up(game, steps[0], gained, notes, at_all=weight is not Weight.DEATH)
@@ -217,18 +217,18 @@ def _lifted(game: Ruleset, gained: list[Gained]) -> list[str]:
 
 
 def _upshot(
-    game: Ruleset, own: list[Happening], marks: list[Condition]
+    game: Ruleset, fighter: Fighter, own: list[Happening], marks: list[Condition]
 ) -> tuple[Weight, str, list[str]]:
     """The worst of it, in words that follow their name, and the notes that those replace."""
     gained = [one.condition for each in own for one in each.gained]
-    fate = next((each for one in reversed(own) for each in reversed(one.fates)), None)
+    fate = next((each for each in reversed(own) if each.status), None)
     if fate and fate.status == Status.CAPTURED:
         back = ", and swapped back" * any(each.swapped_back for each in own)
         return Weight.LOSS, f"is {game.telling.captured} by {fate.captor}{back}", [CAPTURED_BY]
     if fate and fate.status != Status.ACTIVE:
         status = game.statuses[fate.status]
         weight = Weight.DEATH if fate.status == Status.DEAD else Weight.LOSS
-        return weight, status.news, [status.absence, f"{fate.fighter} {status.news}"]
+        return weight, status.news, [status.absence, f"{fighter} {status.news}"]
     did, injuries = _counted(game, marks), sum(map(game.is_injury, marks))
     if len(did) > MOST_IN_A_HEADLINE and injuries > 1:
         return Weight.INJURY, f"comes away with {injuries} lasting injuries", []

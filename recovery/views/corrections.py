@@ -41,7 +41,10 @@ def correct_line(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse
     visit, side = visit_row(request, Side, pk, "battle", to=ORGANISE)
     fighter = get_object_or_404(Fighter, pk=fighter_pk, warband=side.warband_id)
     board = battle_board(visit.campaign, side.battle_id)
-    line = next(reversed(board.lines_of(side, fighter)), None)
+    lines = board.lines_of(side, fighter)
+    named = [line for line in lines if str(line.key) == request.GET.get("line")]
+    line = next(reversed(named or lines), None)
+    which = f", wound {lines.index(line) + 1}" if line and len(lines) > 1 else ""
     form = CorrectLineForm(posted(request), board, board.side(side), line)
     return visit.form_page(
         form,
@@ -49,10 +52,11 @@ def correct_line(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse
             actor=visit.actor,
             side=side,
             fighter=fighter,
+            line_key=line.key if line else None,
             seen=request.POST.get("seen", ""),
             **form.values,
         ),
-        title=f"Correct the report on {fighter}",
+        title=f"Correct the report on {fighter}{which}",
         intro=INTRO,
         button="See what changes",
         template="recovery/correct.html",

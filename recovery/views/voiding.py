@@ -1,20 +1,28 @@
-"""An organiser's rewind: a preview of all that goes along, and then the reason."""
+"""An organiser's void, or deletion of a battle: a preview of all that changes, and the reason."""
+
+from collections.abc import Callable
+from functools import partial
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from campaign.errors import Refused
-from campaign.models import Battle, Entry, Void
+from campaign.journal import Actor
+from campaign.models import Battle, Entry, id_of
 from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_campaign, visit_row
-from recovery.corrections import voiding
-from recovery.forms.history import VoidForm
+from recovery.corrections.deleting import delete_battle
+from recovery.corrections.preview import Preview, Unconfirmed
+from recovery.corrections.voiding import Voidable, void
+from recovery.forms.history import PreviewedForm, VoidForm
 from recovery.history.told_entries import tell
 from recovery.models import Step
 
 
 @page_and_form
 def entry(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, entry = visit_row(request, Entry, pk, to=ORGANISE)
+    visit, entry = visit_row(request, Entry, pk, "battle", to=ORGANISE)
+    if entry.battle and entry.battle.opened_id == pk and not entry.battle.void:
+        return redirect("delete_battle", entry.battle_id)
     return _void(visit, entry, f"Void entry {entry.number}?")
 
 
@@ -31,28 +39,48 @@ def battle(request: HttpRequest, pk: int) -> HttpResponse:
     return _void(visit, battle, f"Void the recovery after {battle}?")
 
 
-def _void(visit: Visit, subject: voiding.Voidable, title: str) -> HttpResponse:
+@page_and_form
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    battle = get_object_or_404(Battle.with_void, pk=pk)
+    visit = visit_campaign(request, battle.campaign_id, to=ORGANISE)
+    form, service = PreviewedForm(posted(request)), partial(delete_battle, battle=battle)
+    back = battle.opened if battle.void else battle
+    return _confirm(visit, form, service, back, f"Delete {battle}?", "delete_battle")
+
+
+def _void(visit: Visit, subject: Voidable, title: str) -> HttpResponse:
     form = VoidForm(posted(visit.request))
+    return _confirm(visit, form, partial(void, subject=subject), subject, title, "void")
 
-    def action() -> Entry:
-        rewound = voiding.void(actor=visit.actor, subject=subject, **form.cleaned_data)
-        return Void.objects.get(entry=rewound.entries[0]).by
 
-    if visit.attempt(action, form):
-        return redirect(visit.result if isinstance(visit.result, Entry) else subject)
-    page = {"title": title, "back": subject.get_absolute_url()}
+def _confirm(
+    visit: Visit,
+    form: PreviewedForm,
+    service: Callable[..., Entry],
+    back: Voidable,
+    title: str,
+    template: str,
+) -> HttpResponse:
+    if visit.attempt(lambda: service(actor=visit.actor, **form.cleaned_data), form):
+        return redirect(visit.result if isinstance(visit.result, Entry) else back)
+    page = {"title": title, "back": back.get_absolute_url()}
     try:
-        visit.may.organise().require()
-        preview = voiding.preview(visit.campaign, subject)
+        preview = _preview(visit, service)
     except Refused as obstacle:
         return visit.render("recovery/history/cannot_void.html", obstacle=obstacle, **page)
-    lines = tell(preview.entries)
+    ids = [id_of(visit.campaign.pk, number) for number in preview.voided]
+    lines = tell(sorted(Entry.objects.in_bulk(ids).values(), key=lambda entry: entry.pk))
     return visit.render(
-        "recovery/history/void.html",
-        form=form,
-        lines=lines,
-        kept=preview.kept,
-        notes=preview.notes,
-        whole=isinstance(subject, Battle),
-        **page,
+        f"recovery/history/{template}.html", form=form, preview=preview, lines=lines, **page
     )
+
+
+def _preview(visit: Visit, service: Callable[..., Entry]) -> Preview:
+    """The one that the form was last refused with, or else the action made and rolled back."""
+    try:
+        if isinstance(visit.refusal, Unconfirmed):
+            raise visit.refusal
+        service(actor=Actor(visit.member), reason="", seen="")
+    except Unconfirmed as unconfirmed:
+        return unconfirmed.preview
+    raise AssertionError("No preview has an empty digest.")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from campaign.journal import EntryDraft
 from campaign.models import (
     Battle,
     Campaign,
@@ -45,6 +46,8 @@ class Given:
     """The key of the warband that gave it."""
     roll: Roll | None
     step: Step
+    replaced: tuple["Given", ...] = ()
+    """Earlier answers to the same choice, which a correction had ruled out. The first leads."""
 
 
 StepAnswers = dict[str, Given]
@@ -58,6 +61,7 @@ class Worked:
     musters: dict[int, Mustered] = field(default_factory=dict)
     outcomes: dict[int, Outcome] = field(default_factory=dict)
     kept: dict[int, dict[object, StepAnswers]] = field(default_factory=dict)
+    overtaken: dict[int, set[str]] = field(default_factory=dict)
 
 
 @dataclass
@@ -90,6 +94,16 @@ class Board:
         return self.sides[0].battle if self.sides else None
 
     @property
+    def corrected(self) -> bool:
+        return bool(self.sides) and self.sides[0].battle.corrected
+
+    @property
+    def open_steps(self) -> list[Step]:
+        """Those that can hold up its own. Playing a battle again waits for nothing outside it."""
+        own = {side.pk for side in self.sides}
+        return [s for s in self.steps if not s.done and (s.side_id in own or not self.corrected)]
+
+    @property
     def playing(self) -> list[Side]:
         return [side for side in self.sides if side.state != Side.State.DECLINED]
 
@@ -116,6 +130,14 @@ class Board:
 
     def line_of(self, step: Step) -> Line | None:
         return next((line for line in self.lines if line.key == step.line), None)
+
+    def mark_done(self, entry: EntryDraft, step: Step) -> None:
+        """If the step has ended, its line is resolved and it no longer counts as reopened."""
+        if line := self.line_of(step):
+            entry.set(line, resolved=step.done)
+        for side in self.sides:
+            if step.done and side.pk == step.side_id and step.slot in side.reopened:
+                entry.set(side, reopened={s: o for s, o in side.reopened.items() if s != step.slot})
 
     def fighter_in(self, step: Step) -> Fighter | None:
         return self.rosters.fighters.get(key_of(step.fighter_id or 0))

@@ -1,111 +1,177 @@
-"""Writing the difference that a change makes to the steps that have been played.
+"""The one mechanism of correction: working out what a change to a battle alters, and writing that.
 
 The battle is played again in memory, without the change and with it. A step that comes out the same
-is left alone, a difference in its amounts is added, and one with another result is voided. Its dice
-and choices are kept for when it is played again.
+is left alone, and a difference in its amounts is added. One with another result is reopened where
+it parts from the record, and keeps its dice and choices. The swaps and captures follow.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from campaign.journal import EntryDraft, Journal
 from campaign.journal.purses import settle_up
 from campaign.models import Fighter, Side, key_of
-from recovery.models import Step
+from recovery.models import Answer, Step
 from recovery.wizard.board import Board
-from recovery.wizard.effects import change
+from recovery.wizard.captures import carrying_captures
+from recovery.wizard.effects import carry, change
 from recovery.wizard.loading import reload
 from recovery.wizard.musters import as_played, muster_of, outcome_of
-from recovery.wizard.playing_again import as_far_as_the_fate, go_through, play_again
-from recovery.wizard.rewinding import rewind
-from recovery.wizard.situation import situation_of
+from recovery.wizard.playing_again import (
+    go_through,
+    play_again,
+    settled_situation,
+    shared_beginning,
+)
+from recovery.wizard.reopening import reopen_steps
+from recovery.wizard.swaps import revising_swaps
+from recovery.wizard.taking_back import rewinding
+from recovery.wizard.wording import notes_for
 from rulesets.core import fighters as values
-from rulesets.core.effects import EARNED, Experience, Promote, Track
+from rulesets.core.effects import EARNED, Effect
+from rulesets.core.game import EXPERIENCE
 from rulesets.core.outcomes import Outcome
-from rulesets.core.situation import Start
-
-CORRECTED = "Corrected to"
+from rulesets.core.runner import Run
+from rulesets.core.situation import Situation, Start
 
 
 @dataclass(frozen=True)
 class Before:
+    """One side, before the change."""
+
     starts: dict[int, Start]
-    ended: set[int]
-    """The keys of the steps that were done, and had their outcomes on record."""
+    situation: Situation
     then: values.Warband
     today: values.Warband
 
 
 class Compared(NamedTuple):
-    starts: dict[int, Start]
-    differing: list[Step]
-    """Those with another result."""
-    amounts: list[tuple[Step, Outcome]]
+    reopened: dict[Step, Start | None]
+    """The steps with another result, each with its new start, or None if it is no longer due."""
+    amended: list[tuple[Step, Outcome, Run]]
+    slots: set[str]
+    """Of all the steps that the rules now plan."""
 
 
 @contextmanager
-def with_the_difference(journal: Journal, board: Board, sides: Sequence[Side]) -> Iterator[None]:
-    """Around a change that may bear on these sides' steps. Keep the board up to date inside it."""
+def with_the_difference(
+    journal: Journal, board: Board, *, correcting: bool = True
+) -> Iterator[None]:
+    """Around a change to a battle. Keep the board up to date inside it.
+
+    Without `correcting`, the change is only that steps are played, late or for a second time.
+    """
     before = {
         side: Before(
-            go_through(board, side, lambda step, _: outcome_of(board, step)),
-            {
-                step.key
-                for step in board.steps_after(side)
-                if step.done and step.outcome is not None
-            },
+            go_through(board, side).starts,
+            settled_situation(board, side),
             as_played(board, side),
             board.rosters.warband(side.warband),
         )
-        for side in sides
+        for side in board.sides
         if side.state == Side.State.JOINED and not side.warband.disbanded
     }
-    yield
-    for side in (side for side in before if side in board.sides):
-        was = before[side]
-        _write(journal, board, side, was)
-        _catch_up(journal, board, side, was)
+    written = len(journal.entries)
+    with carrying_captures(journal, board), revising_swaps(journal, board):
+        yield
+        if len(journal.entries) == written:
+            return
+        if correcting:
+            _mark_corrected(journal, board)
+        for side in (side for side in before if side in board.sides):
+            _write(journal, board, side, before[side])
+            _catch_up(journal, board, side, before[side])
+
+
+def _mark_corrected(journal: Journal, board: Board) -> None:
+    battle = board.sides[0].battle
+    if any(side.fixed or board.steps_after(side) for side in board.sides):
+        text = f"{battle} is worked out again, with the same dice and choices"
+        with journal.entry("difference", text, battle=battle) as entry:
+            entry.set(battle, corrected=True)
+        board.worked.overtaken.clear()
 
 
 def _write(journal: Journal, board: Board, side: Side, before: Before) -> None:
-    while differing := (compared := _compare(board, side, before)).differing:
-        _void(journal, board, side, differing, compared.starts)
-    for step, outcome in compared.amounts:
-        _amend(journal, board, side, step, outcome)
-    for step in board.steps_after(side):
-        if not step.done and key_of(step.fighter_id) in situation_of(board, side.warband).left:
-            _close(journal, board, side, step)
+    while (compared := _compare(board, side, before)).reopened:
+        _reopen(journal, board, side, compared.reopened)
+    for step, outcome, run in compared.amended:
+        _amend(journal, board, side, step, outcome, run)
+    with _entry(journal, side, None, f"{side} no longer has to roll that again") as entry:
+        entry.set(side, reopened={s: o for s, o in side.reopened.items() if s in compared.slots})
 
 
-def _void(
-    journal: Journal, board: Board, side: Side, steps: list[Step], starts: dict[int, Start]
-) -> None:
-    """A capture that stands is left, and so is any ransom. The step goes on from there."""
-    cuts = {
-        step.key: cut
-        for step in steps
-        if step.key in starts and outcome_of(board, step).status
-        if (cut := as_far_as_the_fate(board, step, starts[step.key]))
+def _compare(board: Board, side: Side, before: Before) -> Compared:
+    now = settled_situation(board, side)
+    was_in = replace(
+        before.situation, warband=replace(before.situation.warband, stash=now.warband.stash)
+    )
+    choosing = _steps_with_choices(side) if board.corrected and now != was_in else set()
+    reopened: dict[Step, Start | None] = {}
+    amended = []
+
+    def judge(step: Step, start: Start) -> Outcome:
+        outcome, was = outcome_of(board, step), before.starts.get(step.key)
+        if not step.done:
+            if start != step.start and (board.corrected or start != (was or start)):
+                reopened[step] = start
+            return outcome
+        if was is None or (start == was and step.pk not in choosing):
+            return outcome
+        old, new = play_again(board, was_in, step, was), play_again(board, now, step, start)
+        if _effects(old) == _effects(new) and (new or start == was):
+            return outcome
+        base = (
+            old.outcome if old and new and old.outcome.results == new.outcome.results else outcome
+        )
+        if new and new.outcome.results == base.results:
+            amended.append((step, outcome := outcome.amended(base, new.outcome), new))
+        else:
+            reopened[step] = start
+        return outcome
+
+    order = go_through(board, side, judge)
+    dropped = before.starts.keys() - order.starts.keys()
+    reopened |= {step: None for step in board.steps_after(side) if step.key in dropped}
+    return Compared(reopened, amended, order.slots)
+
+
+def _steps_with_choices(side: Side) -> set[int]:
+    """A choice may have rested on someone else, such as a surgeon who is now unconscious."""
+    return set(Answer.objects.filter(step__side=side, faces=[]).values_list("step", flat=True))
+
+
+def _effects(run: Run | None) -> list[Effect] | None:
+    return run.effects if run else None
+
+
+def _reopen(journal: Journal, board: Board, side: Side, steps: dict[Step, Start | None]) -> None:
+    journal.flush()
+    now = settled_situation(board, side)
+    beginnings = {
+        step.key: shared_beginning(board, now, step, start)
+        if start
+        else (key_of(step.opened_id), None)
+        for step, start in steps.items()
     }
-    targets = {cuts[step.key][0] if step.key in cuts else key_of(step.opened_id) for step in steps}
     names = "; ".join(f"{board.fighter_in(step) or side}: {step}" for step in steps)
     text = f"Voided what now comes out differently, keeping its dice: {names}"
-    rewind(journal, targets, text, battle=side.battle)
-    reload(board)
+    with rewinding(journal, board, text) as entry:
+        cuts = {key: cut for key, (cut, _) in beginnings.items()}
+        reopen_steps(entry, board, cuts, afresh=lambda *_: False)
     for step in board.steps_after(side):
-        if step.key in cuts:
-            _amend(journal, board, side, step, cuts[step.key][1], snapshot=starts[step.key])
+        if step.key in beginnings and (run := beginnings[step.key][1]):
+            chooser = run.question and run.question.chooser
+            state = {
+                "snapshot": steps[step],
+                "done": run.question is None,
+                "chooser": board.rosters.known[chooser] if chooser else None,
+            }
+            _amend(journal, board, side, step, run.outcome, run, **state)
+    journal.flush()
     reload(board)
-
-
-def _close(journal: Journal, board: Board, side: Side, step: Step) -> None:
-    fighter, note = board.fighter_in(step), "Rolls no more, having left since"
-    with _entry(journal, side, fighter, f"{fighter}, {step}: {note.lower()}") as entry:
-        entry.set(step, done=True, chooser=None, notes=[*step.notes, note])
-        if line := board.line_of(step):
-            entry.set(line, resolved=True)
 
 
 def _entry(
@@ -121,97 +187,51 @@ def _entry(
     )
 
 
-def _compare(board: Board, side: Side, before: Before) -> Compared:
-    differing, amounts = [], []
-
-    def judge(step: Step, start: Start) -> Outcome | None:
-        outcome, was = outcome_of(board, step), before.starts.get(step.key, start)
-        if not step.done:
-            # One that a void has reopened goes on from its snapshot, which may be out of date.
-            if start != step.start and (start != was or step.key in before.ended):
-                differing.append(step)
-                return None
-            return outcome
-        if start == was:
-            return outcome
-        old, new = play_again(board, side, step, was), play_again(board, side, step, start)
-        if new and old == new:
-            return outcome
-        if new is None or new.results != (old or outcome).results:
-            differing.append(step)
-            return None
-        amounts.append((step, amended := outcome.amended(old or outcome, new)))
-        return amended
-
-    starts = go_through(board, side, judge)
-    dropped = before.starts.keys() - starts.keys()
-    differing += (step for step in board.steps_after(side) if step.key in dropped)
-    return Compared(starts, differing, amounts)
-
-
 def _amend(
-    journal: Journal, board: Board, side: Side, step: Step, outcome: Outcome, **more: Start
+    journal: Journal, board: Board, side: Side, step: Step, outcome: Outcome, run: Run, **state: Any
 ) -> None:
+    """Add the difference in the step's amounts. Its notes say what it now comes to."""
     was, fighter, money = outcome_of(board, step), board.fighter_in(step), board.game.words.money
+    notes = notes_for(board, side.warband, run.start, run.effects)
     with _entry(journal, side, fighter) as entry:
-        said = list(_amend_fighter(entry, board, side, fighter, was, outcome)) if fighter else []
+        said = _amend_fighter(entry, board, side, fighter, was, outcome) if fighter else []
         if credits := outcome.credits - was.credits:
             said += [f"{credits:+} {money}", *settle_up(entry, side, credits, money)]
-        said += _bargains(was, outcome)
+        if more := len(outcome.bargains) - len(was.bargains):
+            said.append(f"{abs(more)} {'more' if more > 0 else 'fewer'} on offer")
+        entry.set(step, outcome=outcome, memo=outcome.memo, notes=notes, **state)
+        board.mark_done(entry, step)
         note = ", ".join(said or outcome.working) or "it goes on as the report now stands"
-        notes = _corrected(board, step, outcome)
-        entry.set(step, outcome=outcome, memo=outcome.memo, notes=notes, **more)
         entry.body.text = f"{fighter or side}, {step}: {note}"
     board.worked.outcomes[step.key] = outcome
 
 
-def _bargains(was: Outcome, now: Outcome) -> list[str]:
-    more = len(now.bargains) - len(was.bargains)
-    return [f"{abs(more)} {'more' if more > 0 else 'fewer'} on offer"] if more else []
-
-
-def _corrected(board: Board, step: Step, outcome: Outcome) -> list[str]:
-    """Its notes, ending with what it comes to now, however often it has been corrected."""
-    totals = {
-        "experience": outcome.experience,
-        board.game.words.money: outcome.credits,
-        "on offer": len(outcome.bargains),
-    }
-    said = [
-        f"{each:+} {name}"
-        for name, each in (totals | outcome.counts).items()
-        if each and name != EARNED
-    ]
-    notes = [note for note in step.notes if not note.startswith(CORRECTED)]
-    total = f"{CORRECTED} {', '.join(said) or 'nothing'} in all"
-    return [*notes, ". ".join([total, *outcome.working])] if step.done else notes
-
-
 def _amend_fighter(
     entry: EntryDraft, board: Board, side: Side, fighter: Fighter, was: Outcome, now: Outcome
-) -> Iterator[str]:
-    gained, counts = now.experience - was.experience, now.counts_since(was)
-    tracks = board.game.add_counts(fighter.tracks, counts, side.battle.key)
-    for effect in (Experience(gained, earns_advances=False), Track(tracks)):
-        list(change(entry, board, fighter, effect))
-    changes = {"experience": gained, **counts}
-    yield from (f"{each:+} {name}" for name, each in changes.items() if each and name != EARNED)
+) -> list[str]:
+    sums = {EXPERIENCE: now.experience - was.experience, **now.counts_since(was)}
+    carry(entry, board, fighter, sums)
+    said = [f"{amount:+} {name}" for name, amount in sums.items() if amount and name != EARNED]
     mustered = muster_of(board, side).warband.fighter(fighter.key)
     if mustered and now.type != was.type and fighter.type == (was.type or mustered.type):
-        yield from change(entry, board, fighter, Promote(now.type or mustered.type))
+        entry.set(fighter, type=now.type or mustered.type)
+        said.append(f"becomes a {fighter.type}")
+    return said
 
 
 def _catch_up(journal: Journal, board: Board, side: Side, before: Before) -> None:
     """What the change means for fighters who have moved on since, and for the side's rating."""
     game, after = board.game, as_played(board, side)
-    for was, now in zip(before.then.fighters, after.fighters, strict=False):
-        row, earlier = board.rosters.fighters.get(now.key), before.today.fighter(now.key)
-        if not (game.advancement and row and earlier) or was == now:
+    for now in after.fighters if game.advancement else ():
+        was, earlier = before.then.fighter(now.key), before.today.fighter(now.key)
+        row = board.rosters.fighters.get(now.key)
+        if not (game.advancement and row and earlier and was) or was == now:
             continue
         today = board.rosters.fighter(row)
         for effect in () if today.gone else game.advancement.catch_up((was, now), (earlier, today)):
             with _entry(journal, side, row) as entry:
-                entry.body.text = f"{row}: {', '.join(change(entry, board, row, effect))}"
+                said = change(entry, board, row, board.rosters.fighter(row), effect)
+                entry.body.text = f"{row}: {', '.join(said)}"
     if side.finished:
         rating = max(0, side.rating_after + game.rating(after) - game.rating(before.then))
         text = f"The rating of {side} after the {game.words.battle} is now {rating}"

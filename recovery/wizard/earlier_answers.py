@@ -20,7 +20,18 @@ ANSWERS = Answer.with_void.select_related("step", "entry__void", "entry__roll").
 
 
 def answers_of(step: Step) -> StepAnswers:
-    return {asking: _given(each) for asking, each in _asked(ANSWERS.filter(step=step, void=False))}
+    """Those that stand."""
+    same = ANSWERS.filter(step__side=step.side_id, step__slot=step.slot)
+    found: StepAnswers = {}
+    standing = set()
+    for asking, answer in _asked(same):
+        if not answer.void:
+            standing.add(asking)
+        if answer.void and not answer.entry.void.keeps_dice:
+            found.pop(asking, None)
+        else:
+            found[asking] = _given(answer, found.get(asking))
+    return {asking: found[asking] for asking in standing}
 
 
 def kept_for(board: Board, warband: Warband, step: Step | Plan) -> StepAnswers:
@@ -55,31 +66,36 @@ def kept_choice(run: Run, earlier: StepAnswers, own: int) -> tuple[list[Option],
         return None
     if question.count:
         return _several(question, question.count, given.answer.value if given else []), None
-    if not given or given.by != (question.chooser or own):
-        return None
-    value = given.answer.value
-    number = value.get("number") if isinstance(value, dict) else None
-    for option in question.options:
-        same = option.id in given.answer.picks or question.value([option], number or 0) == value
-        if same and question.final:
-            return [replace(option, barred=False)], number
-        if same and (option.for_now or not option.barred) and not option.organiser_only:
-            return [option], number
-    return (question.open[:1], None) if question.final else None
+    made = (
+        [e for e in (*given.replaced, given) if e.by == (question.chooser or own)] if given else []
+    )
+    for answer in (each.answer for each in made):
+        number = answer.value.get("number") if isinstance(answer.value, dict) else None
+        for option in question.options:
+            same = (
+                option.id in answer.picks or question.value([option], number or 0) == answer.value
+            )
+            if same and question.final:
+                return [replace(option, barred=False)], number
+            if same and (option.for_now or not option.barred) and not option.organiser_only:
+                return [option], number
+    return ([question.otherwise or question.open[0]], None) if made and question.final else None
 
 
 def _several(question: Choice, count: int, values: list[object]) -> list[Option]:
     """Nobody picks again once the dice are known.
 
-    When fewer are needed, places that were left empty go first, and then the last picks. The best
-    of the rest make up any that are short.
+    When fewer are needed, places that were left empty go first, and then the last picks that
+    can go. The best of the rest make up any that are short.
     """
     rest, picked = question.open, []
     for value in values:
         if option := next((each for each in rest if each.value == value), None):
             rest.remove(option)
             picked.append(option)
-    return [*picked, *rest][: min(count, max(count, len(values)) - values.count(None))]
+    wanted = min(count, max(count, len(values)) - values.count(None))
+    staying = sorted([*picked, *rest], key=lambda option: not option.stays)[:wanted]
+    return [option for option in (*picked, *rest) if option in staying]
 
 
 def _about(step: Step | Plan) -> object:
@@ -98,7 +114,7 @@ def _kept(board: Board, warband: Warband) -> dict[object, StepAnswers]:
         if not (void.keeps_dice if void else step.side_id in called_off):
             own.pop(asking, None)  # It has been answered since, or is to be answered afresh.
         elif not _continues(own.get(asking), answer):
-            own[asking] = _given(answer)
+            own[asking] = _given(answer, own.get(asking))
     return kept
 
 
@@ -140,6 +156,7 @@ def _asked(answers: Iterable[Answer]) -> Iterator[tuple[str, Answer]]:
         yield f"{answer.question}#{questions.count(answer.question)}", answer
 
 
-def _given(answer: Answer) -> Given:
+def _given(answer: Answer, before: Given | None) -> Given:
     roll = getattr(answer.entry, "roll", None)
-    return Given(answer.as_given, answer.entry.data.warband, roll, answer.step)
+    replaced = (*before.replaced, before) if before and not roll else ()
+    return Given(answer.as_given, answer.entry.data.warband, roll, answer.step, replaced)

@@ -1,28 +1,26 @@
-"""Writes a rule's effects to the game's rows, and says in words what each one changed.
+"""Writes a rule's effects to today's rows, and says in words what each one changed.
 
 A battle's step knows its fighter as they were mustered, and they may have changed since. So what it
-counts is added to what is there today, and what it moves must still be there.
+counts is added to what is there today, what it moves must still be there, and what later play has
+overtaken is left alone.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from django.utils.text import capfirst, get_text_list
-
 from campaign.journal import EntryDraft
-from campaign.models import Fighter, Line
-from campaign.services.belongings import give_condition, remove_item
-from campaign.services.status import change_status, is_hired, retire_if_due, tell_of_dying
-from recovery.history.tales import CAPTURED_BY
+from campaign.models import Condition, Fighter, Line
+from campaign.services.belongings import give_condition, remove_item, restore_condition
+from campaign.services.status import change_status, move_kit, retire_if_due, tell_of_dying
 from recovery.wizard.board import Board
+from recovery.wizard.later_play import note_overtaken, overtaken_tracks
 from recovery.wizard.planning import Task
 from recovery.wizard.warband_effects import write_to_warband
+from recovery.wizard.wording import in_words
 from rulesets.core import effects
 from rulesets.core import fighters as values
-from rulesets.core.fighters import Status
-from rulesets.core.ruleset import Ruleset
-
-HURT_SINCE = "Hurt again since, and that recovery stands"
+from rulesets.core.fighters import ON_THE_BOOKS, Facts
+from rulesets.core.game import EXPERIENCE, RECORDS
 
 
 def write_effects(
@@ -35,138 +33,149 @@ def write_effects(
     """`then` is the fighter as the step knew them before these effects."""
     rosters, fighter = board.rosters, task.fighter
     was = rosters.fighter(fighter) if fighter else then
-    for effect in _still_to_happen(board, task, found):
+    for effect in found:
         match effect:
+            case effects.Track(of=int(key)):
+                other = rosters.fighters[key]
+                yield from change(entry, board, other, rosters.fighter(other), effect)
+                continue
             case effects.Note(text):
                 yield text
             case effects.Lose():
                 yield from _lose(entry, board, task, effect)
-                then = effects.apply(effect, then)
             case _ if isinstance(effect, effects.OnWarband):
                 yield from write_to_warband(entry, board, task.warband, effect)
-            case effects.Track(of=int(key)):
-                yield from change(entry, board, rosters.fighters[key], effect)
             case effects.Become() if fighter:
                 yield from _become(entry, board, fighter, then, effect)
             case _ if fighter:
-                today = rosters.fighter(fighter)
-                yield from change(entry, board, fighter, _as_of(board, effect, then, today))
-                then = effects.apply(effect, then)
+                yield from change(entry, board, fighter, then, effect)
+        then = effects.apply(effect, then)
     if fighter:
         yield from retire_if_due(entry, rosters, fighter, was)
         tell_of_dying(entry, rosters, fighter, was)
 
 
-def _still_to_happen(
-    board: Board, task: Task, found: Sequence[effects.Effect]
-) -> Sequence[effects.Effect]:
-    """One who has been hurt in a later battle is left in the state that it put them in.
-
-    Where a new wound starts recovery afresh, that goes for conditions too.
-    """
-    side, game = board.side_of(task.warband), board.game
-    rest = [
-        replace(each, values={k: v for k, v in each.values.items() if k in game.counts})
-        if isinstance(each, effects.Track)
-        else each
-        for each in found
-        if not (game.report.live and isinstance(each, effects.Gain | effects.Track))
-    ]
-    if not side or rest == list(found):
-        return found
-    if not Line.objects.filter(fighter=task.fighter, side__gt=side.pk, resolved=True).exists():
-        return found
-    said = not game.report.live or (task.step and HURT_SINCE in task.step.notes)
-    return rest if said else [effects.Note(HURT_SINCE), *rest]
-
-
-def _as_of(
-    board: Board, effect: effects.Effect, then: values.Fighter, today: values.Fighter
-) -> effects.Effect:
-    game, battle = board.game, board.battle.key if board.battle else None
+def change(
+    entry: EntryDraft, board: Board, fighter: Fighter, then: values.Fighter, effect: effects.Effect
+) -> Iterator[str]:
+    """Any effect on a fighter, short of a change of status."""
+    game, today = board.game, board.rosters.fighter(fighter)
+    moved_on = board.corrected or _progress(today) != _progress(then)
     match effect:
+        case effects.Gain(condition):
+            is_record = game.kind_of(condition).group == "record"
+            if is_record and moved_on and RECORDS in overtaken_tracks(board, fighter):
+                note_overtaken(entry, fighter)
+            elif is_record or not _give_back(entry, board, fighter, condition):
+                give_condition(entry, board.rosters, fighter, condition)
         case effects.Track(tracks):
             counted = tracks.keys() & game.counts.keys()
-            changes = {name: (tracks[name] or 0) - then.tracks.get(name, 0) for name in counted}
-            return replace(
-                effect, values={**tracks, **game.add_counts(today.tracks, changes, battle)}
-            )
-        case effects.Promote() if today.type != then.type:
-            return effects.Track({})
-    return effect
+            sums = {name: (tracks[name] or 0) - then.tracks.get(name, 0) for name in counted}
+            others = {name: value for name, value in tracks.items() if name not in counted}
+            carry(entry, board, fighter, sums, others, moved_on=moved_on)
+        case effects.Experience(earns_advances=earns):
+            gained = effects.apply(effect, then).experience - then.experience
+            sums = {EXPERIENCE: gained, effects.EARNED: gained * earns}
+            carry(entry, board, fighter, sums, moved_on=False)
+        case effects.Promote(type_):
+            if today.type != then.type:
+                return
+            entry.set(fighter, type=type_)
+        case effects.Bench(reason):
+            bench(entry, board, fighter, reason)
+    yield from in_words(board, fighter.warband, today, effect)
+
+
+def _progress(fighter: values.Fighter) -> tuple[Facts, int]:
+    return fighter.tracks, len(fighter.conditions)
+
+
+def carry(
+    entry: EntryDraft,
+    board: Board,
+    fighter: Fighter,
+    sums: Mapping[str, int],
+    tracks: Facts | None = None,
+    *,
+    moved_on: bool = True,
+) -> None:
+    """Add to the fighter's experience and counts, and set other tracks, unless it is too late."""
+    sums = {name: amount for name, amount in sums.items() if amount}
+    tracks = {name: to for name, to in (tracks or {}).items() if to != fighter.tracks.get(name)}
+    overtaken = overtaken_tracks(board, fighter) if moved_on else set()
+    if not overtaken.isdisjoint({*sums, *tracks}):
+        note_overtaken(entry, fighter)
+    changed = {name: to for name, to in tracks.items() if name not in overtaken}
+    changed |= board.game.add_counts(
+        {**fighter.tracks, EXPERIENCE: fighter.experience},
+        {name: amount for name, amount in sums.items() if name not in overtaken},
+        board.battle.key if board.battle else None,
+    )
+    experience = changed.pop(EXPERIENCE, fighter.experience) or 0
+    after = effects.apply(effects.Track(changed), values.Fighter(tracks=fighter.tracks))
+    entry.set(fighter, experience=experience, tracks=after.tracks)
+
+
+def _give_back(
+    entry: EntryDraft, board: Board, fighter: Fighter, condition: values.Condition
+) -> bool:
+    """A result that comes out again is the same one, with any name or ruling that it had since."""
+    if not board.corrected:
+        return False
+    alike = Condition.with_void.filter(
+        void=True,
+        fighter=fighter,
+        cause__battle=board.battle,
+        name=condition.name,
+        target=condition.target,
+    )
+    for row in alike.exclude(cause__action="ruling").order_by("pk"):
+        if row.modifiers == condition.modifiers and condition.about in ("", row.about):
+            restore_condition(entry, board.rosters, row)
+            return True
+    return False
 
 
 def _lose(entry: EntryDraft, board: Board, task: Task, loss: effects.Lose) -> Iterator[str]:
-    rosters, fighter = board.rosters, task.fighter
+    rosters = board.rosters
     if item := rosters.owned_by(task.warband).get(loss.item):
-        before = fighter and rosters.fighter(fighter)
+        before = rosters.fighter(task.fighter) if task.fighter else values.Fighter()
         remove_item(entry, rosters, item.key, loss.how)
-        yield f"{item.name} is {loss.how}"
-        if fighter and before:
-            yield from _changes(board.game, before, rosters.fighter(fighter))
-
-
-def change(
-    entry: EntryDraft, board: Board, fighter: Fighter, effect: effects.Effect
-) -> Iterator[str]:
-    """Any effect on a fighter as they are today, short of a change of status."""
-    rosters, game = board.rosters, board.game
-    before = rosters.fighter(fighter)
-    after = effects.apply(effect, before)
-    entry.set(fighter, type=after.type, experience=after.experience, tracks=after.tracks)
-    match effect:
-        case effects.Gain(condition):
-            give_condition(entry, rosters, fighter, condition)
-            changes = _changes(game, before, after)
-            said_by_those = changes and game.kind_of(condition).group == "advance"
-            label, states = game.label(condition), game.allies.states if game.allies else ()
-            named = f"Is now {label.lower()}" if label.lower() in states else label
-            yield from changes if said_by_those else [named, *changes]
-        case effects.Track(say=say) if say:
-            yield say
-        case effects.Experience():
-            by = after.experience - before.experience
-            yield f"{'Loses' if by < 0 else 'Gains'} {abs(by)} experience (now {after.experience})"
-        case effects.Promote(type_):
-            yield f"Becomes a {type_}"
-        case effects.Bench(reason):
-            bench(entry, board, fighter, reason)
-            yield f"Misses this {game.words.battle}"
+        if item in before.items:
+            yield from in_words(board, task.warband, before, loss)
+        else:
+            yield f"{item.name} is {loss.how}"
 
 
 def _become(
-    entry: EntryDraft, board: Board, fighter: Fighter, then: values.Fighter, effect: effects.Become
+    entry: EntryDraft, board: Board, fighter: Fighter, then: values.Fighter, fate: effects.Become
 ) -> Iterator[str]:
-    rosters, status, kit = board.rosters, effect.status, effect.kit
-    captor = rosters.known[effect.captor] if effect.captor else None
+    rosters, today = board.rosters, board.rosters.fighter(fighter)
+    captor = rosters.known[fate.captor] if fate.captor else None
     if captor and captor.disbanded:
         yield f"Goes free, as {captor} has disbanded"
         return
-    if captor and fighter.captor:
+    if captor and fighter.captor and not board.corrected:
         yield f"Stays with {fighter.captor}, who hold them now"
         return
-    if kit is effects.Kit.STASHED and is_hired(rosters.rules, fighter):
-        kit = effects.Kit.KEPT
-    holder = fighter.captor or fighter.warband
-    moved = [item for item in rosters.items(fighter) if not board.game.is_permanent(item)]
-    if kit is effects.Kit.LOST:
+    if today.gone and not then.gone:
+        if not captor:
+            note_overtaken(entry, fighter)
+        yield from in_words(board, fighter.warband, then, fate)
+        return
+    holder = rosters.known.get(then.captor or 0, fighter.warband)
+    kit, items = fate.kit, today.items
+    if kit is effects.Kit.LOST and not board.corrected:
         # What they had then is lost, whoever in the warband has it now. Anything since is saved.
         owned = rosters.owned_by(fighter.warband)
-        moved = [owned[item.key] for item in then.items if item.key in owned]
-        for item in moved:
+        kit, items = effects.Kit.STASHED, tuple(owned[i.key] for i in then.items if i.key in owned)
+        for item in items:
             remove_item(entry, rosters, item.key, "lost")
-    rest = effects.Kit.STASHED if kit is effects.Kit.LOST else kit
-    change_status(entry, rosters, fighter, status, kit=rest, captor=captor)
-    if status != Status.ACTIVE:
-        yield f"{CAPTURED_BY} {captor}" if captor else board.game.statuses[status].absence
-    if moved and kit is not effects.Kit.KEPT:
-        is_, goes = ("is", "goes") if len(moved) == 1 else ("are", "go")
-        where = f"{is_} lost" if kit is effects.Kit.LOST else f"{goes} into the stash of {holder}"
-        yield f"Their {get_text_list([item.name for item in moved], 'and')} {where}"
-
-
-def _changes(game: Ruleset, before: values.Fighter, after: values.Fighter) -> list[str]:
-    return list(map(capfirst, game.changes(before, after)))
+    move_kit(entry, rosters, fighter, kit, fighter.warband if holder.disbanded else holder)
+    # In a corrected battle, `captures.py` settles who is held once the swaps are known.
+    if not (board.corrected and fate.status in ON_THE_BOOKS):
+        change_status(entry, rosters, fighter, fate.status, captor=captor)
+    yield from in_words(board, fighter.warband, replace(then, items=items), fate)
 
 
 def bench(entry: EntryDraft, board: Board, fighter: Fighter, reason: str) -> None:

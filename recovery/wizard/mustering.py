@@ -5,11 +5,14 @@ from dataclasses import replace
 from django.db.models import Q
 
 from campaign.journal import Actor, EntryDraft, Journal, writing
-from campaign.models import Campaign, Member, Muster, Side, key_of
+from campaign.journal.net_changes import net_changes
+from campaign.journal.reading import batches
+from campaign.models import Campaign, Entry, Member, Muster, Side, id_of, key_of
+from campaign.queries.earlier_warbands import warband_before
 from campaign.services.house_rules import adopt_built_in_tables
 from recovery.wizard.board import Board, Mustered
 from recovery.wizard.loading import battle_board
-from recovery.wizard.musters import is_mustered, muster_of, roster_to_record
+from recovery.wizard.musters import is_mustered, muster_of, mustered_as, roster_to_record
 
 
 def board_to_write(journal: Journal, battle_id: int) -> Board:
@@ -25,29 +28,58 @@ def record_musters(journal: Journal, board: Board) -> None:
     if not (sides and is_mustered(board.game, battle)):
         return
     adopt_built_in_tables(journal)
-    rolling = {step.side_id for step in board.steps if not step.done}
-    owing = Side.objects.filter(
-        Q(finished=False) | Q(pk__in=rolling - {None}),
-        warband__in=[side.warband_id for side in sides],
-        battle__lt=battle.pk,
-        battle__called_off=False,
-    ).exclude(state=Side.State.DECLINED)
-    earlier = list(owing.order_by("pk").values_list("pk", "warband"))
+    musters = [side.muster for side in board.sides if side.muster]
+    then = _when_mustered(board) if musters else None
     with journal.entry("muster", f"Recorded who was there for {battle}", battle=battle) as entry:
         for side in sides:
-            mustered = muster_of(board, side)
+            mustered = _as_it_stood(board, side, then) if then else muster_of(board, side)
+            owed = [] if side.fixed else _sides_owing_rolls(board, side, then)
+            roster = roster_to_record(board.game, mustered.warband, owed, then or entry.number)
             versions = (each.muster.rules_version_id for each in board.sides if each.muster)
-            owed = [pk for pk, warband in earlier if warband == side.warband_id and not side.fixed]
-            roster = roster_to_record(board.game, mustered.warband, owed)
             muster = entry.create(
                 Muster,
                 **_columns(replace(mustered, warband=roster)),
                 rules_version=mustered.version or next(versions, journal.campaign.rules_version),
-                taken=entry.number,
+                taken=then or entry.number,
                 owed=list(map(key_of, owed)),
             )
             entry.set(side, muster=muster)
-            del board.worked.musters[side.pk]
+            board.worked.musters.pop(side.pk, None)
+
+
+def _when_mustered(board: Board) -> int:
+    """The number of the entry. A battle of release 0.1.0 gets its musters only after its rolls."""
+    taken = (side.muster.taken for side in board.sides if side.muster)
+    rolled = (key_of(step.opened_id) for side in board.sides for step in board.steps_after(side))
+    return min([*taken, *rolled])
+
+
+def _as_it_stood(board: Board, side: Side, number: int) -> Mustered:
+    """For a side that is added late. One that had no fighters yet counts as it is today."""
+    since = (entry for batch in batches(side.campaign_id, after=number) for entry in batch)
+    warband = warband_before(side.warband, net_changes(since))
+    return (
+        mustered_as(board.game, warband) if warband and warband.members else muster_of(board, side)
+    )
+
+
+def _sides_owing_rolls(board: Board, side: Side, then: int | None) -> list[int]:
+    """The ids of its warband's sides in earlier battles that were unfinished, now or `then`."""
+    earlier = Side.objects.filter(
+        warband=side.warband_id, battle__lt=side.battle_id, battle__called_off=False
+    ).exclude(state=Side.State.DECLINED)
+    if then:
+        endings = Entry.objects.filter(
+            action="finish",
+            battle__in=earlier.values("battle"),
+            pk__lt=id_of(side.campaign_id, then),
+        )
+        over = [each.battle_id for each in endings if each.data.warband == side.warband.key]
+        earlier = earlier.exclude(battle__in=over)
+    else:
+        rolling = {step.side_id for step in board.steps if not step.done}
+        earlier = earlier.filter(Q(finished=False) | Q(pk__in=rolling - {None}))
+    return list(earlier.order_by("pk").values_list("pk", flat=True))
 
 
 def rewrite_muster(entry: EntryDraft, board: Board, side: Side, mustered: Mustered) -> None:

@@ -43,6 +43,11 @@ class Task:
         return not (self.done or self.plan.optional)
 
     @property
+    def has_left(self) -> bool:
+        """Its fighter has died or left since. Dice that were kept count, but none is asked for."""
+        return bool(self.fighter and self.fighter.key in self.now.left)
+
+    @property
     def day(self) -> int | None:
         return self.step.day if self.step else self.plan.day
 
@@ -71,6 +76,8 @@ def tasks_of(board: Board, warband: Warband, *, replan: bool = False) -> list[Ta
         return tasks
     now = situation_of(board, warband)
     planned = [] if side and side.finished and not replan else _planned(board, warband, now)
+    if not replan:
+        planned = [task for task in planned if not task.has_left]
     out_of_turn = any(task.plan.waits and task.slot in now.done for task in planned)
     for task in tasks:
         task.now = now
@@ -115,12 +122,10 @@ def _fighter(board: Board, key: int | None) -> Fighter | None:
 
 
 def _planned(board: Board, warband: Warband, now: Situation) -> list[Task]:
-    rolling = {
-        key_of(step.fighter_id): step for step in board.steps if step.fighter_id and not step.done
-    }
+    rolling = {key_of(step.fighter_id): step for step in board.open_steps}
     tasks = []
     for plan, briefing, seen in _plans(board, warband, now):
-        if plan.fighter not in now.left:
+        if plan.fighter not in now.left or (board.corrected and kept_for(board, warband, plan)):
             other = rolling.get(plan.fighter) if plan.fighter else None
             waits = plan.waits or (f"After {other.title.lower()}" if other else "")
             fighter = _fighter(board, plan.fighter)

@@ -195,7 +195,7 @@ class Play:
                     **given,
                 )
             if row:
-                row.step, row.rule, row.changed = step.key, step.rule, changed
+                row.step, row.rule, row.changed = step.key, step.rule, changed + entry.remarks
                 row.rules_version = key_of(step.rules_version_id)
                 entry.body.roll = row
                 entry.body.flags += flags
@@ -205,21 +205,13 @@ class Play:
             entry.body.text = ". ".join(filter(None, [*told, *news]))
             entry.body.day = step.day
             entry.rely_on(*relies)
-            self._close(entry, step)
+            board.mark_done(entry, step)
 
     def _start(self, entry: EntryDraft) -> dict[str, Any]:
-        """The fixed parts of a new step's row. The entry relies on what they rest on."""
+        """The fixed parts of a new step's row. Outside a battle, the entry relies on them."""
         board, task, plan = self.board, self.task, self.task.plan
         side = board.side_of(task.warband)
-        lines = board.lines_of(side, task.fighter) if side else []
-        steps = (s for s in board.steps_of(task.warband) if key_of(s.fighter_id) in plan.relies)
-        entry.rely_on(*plan.relies, *(each.key for each in (*lines, *steps)))
-        if side:
-            entry.rely_on(side.key, part=Part.JOINING)
-            entry.rely_on(side.key, part=Part.CONFIRMATION)
-            if side.battle.over:
-                entry.rely_on(side.battle.key, part=Part.ENDING)
-        else:
+        if not side:
             entry.rely_on(plan.fighter)
             if plan.day is not None:
                 entry.rely_on(board.campaign.key, part=Part.DATE)
@@ -251,7 +243,3 @@ class Play:
             "memo": (outcome := self.run.outcome).memo,
             "outcome": outcome,
         }
-
-    def _close(self, entry: EntryDraft, step: models.Step) -> None:
-        if step.done and (line := self.board.line_of(step)):
-            entry.set(line, resolved=True)

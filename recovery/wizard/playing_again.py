@@ -1,35 +1,81 @@
 """Playing a side's battle again in memory, from its muster, with the same dice and choices."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import msgspec
 
 from campaign.models import Side, key_of
 from recovery.models import Step
-from recovery.wizard.board import Board
+from recovery.wizard.board import Board, StepAnswers
 from recovery.wizard.earlier_answers import answers_of, dice_to_throw, kept_choice, kept_dice
-from recovery.wizard.musters import before_its_steps, muster_of
+from recovery.wizard.musters import (
+    as_last_settled,
+    before_its_steps,
+    muster_of,
+    outcome_of,
+    reopened_in,
+)
 from recovery.wizard.replay import start_of
 from recovery.wizard.situation import situation_of
+from rulesets.core import fighters as values
 from rulesets.core.outcomes import Outcome, after_steps
 from rulesets.core.questions import Answer, Choice, Option, Roll
 from rulesets.core.runner import Run, Scene
 from rulesets.core.situation import Plan, Situation, Start
 
-Judge = Callable[[Step, Start], Outcome | None]
-"""What a step comes to when it starts like this. None leaves it unplayed."""
+Judge = Callable[[Step, Start], Outcome]
+"""What a step comes to when it starts like this."""
 
 
-def go_through(board: Board, side: Side, judge: Judge) -> dict[int, Start]:
-    """What each of its steps would start with, by key, had they been taken in the rules' order.
+class Order(NamedTuple):
+    starts: dict[int, Start]
+    """What each step on record would start with, by key."""
+    slots: set[str]
+    """Of all that the rules plan, played or not."""
 
-    One that the rules would not plan is left out. What is still to be rolled holds nothing up.
+
+def settled_situation(board: Board, side: Side) -> Situation:
+    """The side's situation for playing steps again, with reopened ones as they last came out.
+
+    Its choices were open when they were made: nobody was busy, and nothing was used up.
+    """
+    now = situation_of(board, side.warband)
+    sides = {each.warband.key: each for each in board.sides}
+
+    def settled(seen: values.Warband) -> values.Warband:
+        own = sides[seen.key]
+        played = as_last_settled(board, own)
+        fighters = tuple(played.fighter(each.key) or each for each in seen.fighters)
+        return replace(
+            seen, fighters=fighters, stash=muster_of(board, own).warband.stash + seen.stash
+        )
+
+    keys = {step.slot: step.key for step in board.steps_after(side)}
+    reopened = enumerate(reopened_in(side).items())
+    return replace(
+        now,
+        warband=settled(now.warband),
+        battle=replace(now.battle, enemies=tuple(map(settled, now.battle.enemies))),
+        busy=frozenset(),
+        memos={**now.memos, **{keys.get(slot, -n): each.memo for n, (slot, each) in reopened}},
+    )
+
+
+def go_through(
+    board: Board, side: Side, judge: Judge | None = None, *, reopening: Collection[int] = ()
+) -> Order:
+    """Take the side's steps in the rules' order. What is still to be rolled holds nothing up.
+
+    A step is left out if the rules would not plan it, or if it has to follow one that is open or
+    among the keys `reopening`.
     """
     muster, steps = muster_of(board, side), {step.slot: step for step in board.steps_after(side)}
-    rules, starts = board.rules(muster.version), {}
+    rules, reopened, starts = board.rules(muster.version), reopened_in(side), {}
+    unsettled: set[int | None] = set()
     now = replace(
-        situation_of(board, side.warband),
+        settled_situation(board, side),
         warband=before_its_steps(board, side),
         done=frozenset(),
         under_way=frozenset(),
@@ -39,18 +85,23 @@ def go_through(board: Board, side: Side, judge: Judge) -> dict[int, Start]:
     while plans := list(_next_for_each(now.pending(board.game.after_battle(now, rules)))):
         outcomes, memos = [], dict(now.memos)
         for plan in plans:
-            if step := steps.get(plan.slot):
+            step = steps.get(plan.slot)
+            outcome = outcome_of(board, step) if step else None
+            if step and not (plan.in_order and plan.fighter in unsettled):
                 starts[step.key] = _as_stored(start_of(now, plan))
-                if outcome := judge(step, starts[step.key]):
-                    outcomes.append((plan.fighter, outcome))
-                    memos[step.key] = outcome.memo or step.memo
+                outcome = judge(step, starts[step.key]) if judge else outcome
+            if not (step and step.done) or step.key in reopening:
+                unsettled.add(plan.fighter)
+            if outcome := reopened.get(plan.slot) or outcome:
+                outcomes.append((plan.fighter, outcome))
+                memos[len(memos)] = outcome.memo or (step.memo if step else {})
         now = replace(
             now,
             warband=after_steps(board.game, now.warband, outcomes),
             done=now.done | {plan.slot for plan in plans},
             memos=memos,
         )
-    return starts
+    return Order(starts, set(now.done))
 
 
 def _next_for_each(plans: list[Plan]) -> Iterator[Plan]:
@@ -66,49 +117,67 @@ def _as_stored(start: Start) -> Start:
     return msgspec.json.decode(msgspec.json.encode(start), type=Start)
 
 
-def play_again(board: Board, side: Side, step: Step, start: Start) -> Outcome | None:
+def play_again(board: Board, now: Situation, step: Step, start: Start) -> Run | None:
     """With the step's own answers. None if it would ask something that they do not answer."""
-    now, earlier = situation_of(board, side.warband), answers_of(step)
-    # Its choices were open when they were made: nobody was busy, and nothing was used up.
-    now = replace(
-        now,
-        warband=replace(
-            now.warband, stash=now.warband.stash + muster_of(board, side).warband.stash
-        ),
-        busy=frozenset(),
-        memos={key: memo for key, memo in now.memos.items() if key < step.key},
-    )
-    rules = board.rules(board.version_of(step))
-    run = Run(board.game.rule(step.rule), Scene(rules, start.fighter, start.facts, now))
-    while question := run.question:
-        kept = kept_dice(run, earlier)
-        if isinstance(question, Roll) and kept and not dice_to_throw(question, kept):
-            run.answer(Answer(question.key, kept.faces[: len(question.sides)], kept.modifier))
-        elif isinstance(question, Choice) and (
-            made := kept_choice(run, earlier, side.warband.key) or _unasked(question)
-        ):
-            run.answer(Answer(question.key, value=question.value(*made)))
-        else:
+    run, earlier = _begin(board, now, step, start), answers_of(step)
+    while run.question:
+        if not (answer := _answer_again(run, earlier, step)):
             return None
-    return run.outcome
+        run.answer(answer)
+    return run
+
+
+def shared_beginning(
+    board: Board, now: Situation, step: Step, start: Start
+) -> tuple[int, Run | None]:
+    """How much of the step stands, with the same results, if it starts like this.
+
+    Returns the number of its first entry that does not, and its run up to there, if any is left.
+    """
+    was, run = (_begin(board, now, step, each) for each in (step.start, start))
+    on_record, earlier = list(step.answers.order_by("position")), answers_of(step)
+    if was.outcome.results != run.outcome.results:
+        return key_of(step.opened_id), None
+    last = None if on_record and on_record[0].entry_id == step.opened_id else step.opened_id
+    shared = _begin(board, now, step, start)
+    for answer in on_record:
+        again = _answer_again(run, earlier, step)
+        if not (again and _is_same_question(was, run) and again.key == answer.question):
+            break
+        if (list(again.faces), again.value) != (answer.faces, answer.value):
+            break
+        was.answer(answer.as_given)
+        run.answer(answer.as_given)
+        if was.outcome.results != run.outcome.results:
+            break
+        shared.answer(answer.as_given)
+        last = answer.entry_id
+    return (key_of(last) + 1, shared) if last else (key_of(step.opened_id), None)
+
+
+def _is_same_question(was: Run, run: Run) -> bool:
+    """A choice's options may differ, so long as the one that was picked does not."""
+    return was.asking == run.asking and (
+        isinstance(run.question, Choice) or was.question == run.question
+    )
+
+
+def _begin(board: Board, now: Situation, step: Step, start: Start) -> Run:
+    now = replace(now, memos={key: memo for key, memo in now.memos.items() if key < step.key})
+    rules = board.rules(board.version_of(step))
+    return Run(board.game.rule(step.rule), Scene(rules, start.fighter, start.facts, now))
+
+
+def _answer_again(run: Run, earlier: StepAnswers, step: Step) -> Answer | None:
+    question, kept = run.question, kept_dice(run, earlier)
+    if isinstance(question, Roll) and kept and not dice_to_throw(question, kept):
+        return Answer(question.key, kept.faces[: len(question.sides)], kept.modifier)
+    if isinstance(question, Choice) and (
+        made := kept_choice(run, earlier, key_of(step.warband_id)) or _unasked(question)
+    ):
+        return Answer(question.key, value=question.value(*made))
+    return None
 
 
 def _unasked(question: Choice) -> tuple[list[Option], None] | None:
     return (question.open[: question.count], None) if question.forced or question.count else None
-
-
-def as_far_as_the_fate(board: Board, step: Step, start: Start) -> tuple[int, Outcome] | None:
-    """If its first answers still lead to the same fate: the entry that follows, and the outcome."""
-    rules, rule = board.rules(board.version_of(step)), board.game.rule(step.rule)
-    was, now = (
-        Run(rule, Scene(rules, s.fighter, s.facts, Situation())) for s in (step.start, start)
-    )
-    for answer in step.answers.order_by("position"):
-        if was.outcome.status:
-            same = now.outcome.results == was.outcome.results and answer.entry_id != step.opened_id
-            return (key_of(answer.entry_id), now.outcome) if same else None
-        if not (now.question and now.question == was.question):
-            break
-        was.answer(answer.as_given)
-        now.answer(answer.as_given)
-    return None

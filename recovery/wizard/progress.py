@@ -1,13 +1,12 @@
 """What follows by itself from an answer: steps with nothing to ask, swaps, and finishing."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import takewhile
 
 from campaign.errors import Refused
 from campaign.journal import Journal
 from campaign.models import Fighter, Side, Warband
-from campaign.schema.entries import Part
 from recovery.wizard.board import Board
 from recovery.wizard.difference import with_the_difference
 from recovery.wizard.loading import reload, warband_board
@@ -45,7 +44,22 @@ def advance(
         with _minding_earlier_steps(journal, board, ready):
             _play_alike(journal, board, ready, dice=dice, lapse=lapse)
         if len(journal.entries) == written:
-            return tasks
+            tasks = [task for task in tasks if task.step or not task.has_left]
+            if not _close_for_those_who_left(journal, board, tasks):
+                return tasks
+
+
+def _close_for_those_who_left(journal: Journal, board: Board, tasks: list[Task]) -> bool:
+    """Returns whether any step was open."""
+    steps = [task.step for task in tasks if task.step and task.has_left and not task.done]
+    for step in steps:
+        fighter, note = board.fighter_in(step), "Rolls no more, having left since"
+        text = f"{fighter}, {step}: {note.lower()}"
+        with journal.entry("difference", text, fighter=fighter, battle=board.battle) as entry:
+            entry.set(step, done=True, chooser=None, notes=[*step.notes, note])
+            if line := board.line_of(step):
+                entry.set(line, resolved=True)
+    return bool(steps)
 
 
 def _play_alike(
@@ -83,9 +97,10 @@ def playing(journal: Journal, board: Board, task: Task) -> Iterator[Play]:
 def _minding_earlier_steps(
     journal: Journal, board: Board, tasks: list[Task]
 ) -> AbstractContextManager[None]:
-    """A step that is played late can change those that were played before it."""
-    side = board.side_of(task.warband) if (task := next(filter(_is_late, tasks), None)) else None
-    return with_the_difference(journal, board, [side] if side else [])
+    """A step that is played late, or again, can change those that were played before it."""
+    if board.sides and any(board.corrected or _is_late(task) for task in tasks):
+        return with_the_difference(journal, board, correcting=False)
+    return nullcontext()
 
 
 def _is_late(task: Task) -> bool:
@@ -126,12 +141,29 @@ def settle(
     journal: Journal, board: Board, warband: Warband, *, dice: bool = False, finish: bool = False
 ) -> None:
     """Advance, and finish a side with nothing left. `finish` passes up what is only on offer."""
+    _settle(journal, board, warband, dice=dice, finish=finish)
+    if board.corrected:
+        settle_every_side(journal, board)
+
+
+def settle_every_side(journal: Journal, board: Board) -> None:
+    """After a correction, each side goes on as far as the dice and choices that were kept."""
+    written = None
+    while written != (written := len(journal.entries)):
+        for side in board.sides:
+            if side.state == Side.State.JOINED and not side.warband.disbanded:
+                _settle(journal, board, side.warband)
+
+
+def _settle(
+    journal: Journal, board: Board, warband: Warband, *, dice: bool = False, finish: bool = False
+) -> None:
     tasks = advance(journal, board, warband, dice=dice)
     side = board.side_of(warband)
     if side is None or not side.fixed:
         return
     if own_steps(tasks):
-        reopen(journal, board, side)
+        _reopen(journal, board, side)
     elif not side.finished and (finish or not any(task.plan.optional for task in tasks)):
         _finish(journal, board, side)
     if board.game.calendar and board.campaign.day > side.battle.day:
@@ -142,12 +174,11 @@ def settle(
             reload(board)
 
 
-def reopen(journal: Journal, board: Board, side: Side) -> None:
+def _reopen(journal: Journal, board: Board, side: Side) -> None:
     warband, text = side.warband, f"{side} has more to roll"
     with journal.entry(
         "finish", text, warband=warband, battle=side.battle, automatic=True
     ) as entry:
-        entry.rely_on(*(each.key for each in (*board.lines_of(side), *board.steps_of(warband))))
         entry.set(side, finished=False)
 
 
@@ -166,8 +197,6 @@ def _finish(journal: Journal, board: Board, side: Side) -> None:
     with journal.entry(
         "finish", text, warband=warband, battle=side.battle, automatic=True
     ) as entry:
-        entry.rely_on(*(each.key for each in (*board.lines_of(side), *board.steps_of(warband))))
-        entry.rely_on(side.key, part=Part.CONFIRMATION)
         entry.set(side, finished=True, rating_after=board.game.rating(as_played(board, side)))
 
 
@@ -181,8 +210,6 @@ def confirm(journal: Journal, board: Board, side: Side) -> None:
         raise Refused(awaited, side.battle.get_absolute_url())
     text = f"{side.warband} confirmed its report"
     with journal.entry("confirm", text, warband=side.warband, battle=side.battle) as entry:
-        entry.rely_on(side.key, part=Part.JOINING)
-        entry.rely_on(side.battle.key, part=Part.ENDING)
         mustered = muster_of(board, side)
         rewrite_muster(entry, board, side, mustered)
         entry.set(side, fixed=True, rating=board.game.rating(mustered.warband))

@@ -121,12 +121,13 @@ def write_line(
     benched: bool,
 ) -> None:
     casualty = board.game.report.is_casualty(facts)
-    if casualty and board.game.report.live and not (line and line.casualty):
+    ruling, added = "ruling" in entry.body.flags, casualty and not (line and line.casualty)
+    if added and board.game.report.live and not ruling:
         _require_no_rolls_since(side, fighter)
     state = {"facts": facts, "benched": benched, "casualty": casualty}
-    if "ruling" in entry.body.flags:
+    if ruling:
         state["late"] = False
-    elif side.fixed and casualty and not (line and line.casualty):
+    elif side.fixed and added:
         state["late"] = True
         entry.body.flags.append("late")
     if casualty and not side.battle.began:
@@ -145,10 +146,9 @@ def _require_no_rolls_since(side: Side, fighter: Fighter) -> None:
     since = Roll.objects.filter(
         fighter=fighter, battle=None, pk__gt=side.battle.opened_id, day__gt=side.battle.day
     )
-    if roll := since.filter(entry__void=None).order_by("pk").first():
+    if since.filter(entry__void=None).exists():
         raise Refused(
-            f"{fighter} has rolled for his recovery since, and that stands. An organiser can void "
-            f"entry {roll.number} first, or give the wound by a ruling."
+            f"{fighter} has rolled for his recovery since, so only an organiser can correct that."
         )
 
 

@@ -18,7 +18,7 @@ def situation_of(board: Board, warband: Warband) -> Situation:
     there = {key for key, each in rosters.fighters.items() if each.status in ON_THE_BOOKS}
     mustered = (each for warband in (then, *battle.enemies) for each in warband.members)
     left = frozenset(each.key for each in mustered if each.key not in there)
-    busy = [step.fighter_id for step in board.steps if not step.done]
+    busy = [step.fighter_id for step in board.open_steps]
     busy += [
         line.fighter_id
         for line in board.lines

@@ -1,37 +1,115 @@
 """The forced exchange between two warbands that hold each other's fighters."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import combinations
 
-from campaign.journal import Journal
-from campaign.models import Fighter, Side, key_of
-from campaign.schema.entries import Part
+from campaign.journal import EntryDraft, Journal
+from campaign.models import Entry, Fighter, Side, key_of
 from campaign.services.status import change_status
 from recovery.wizard.board import Board
+from recovery.wizard.later_play import status_changes
+from recovery.wizard.musters import as_last_settled, captives_at_muster, muster_of
+from recovery.wizard.taking_back import rewinding, take_back
 from rulesets.core.fighters import ON_THE_BOOKS, Status
+
+Pair = tuple[Fighter, Fighter]
+
+
+def freed_by(entry: Entry) -> list[int]:
+    """The keys of those whom a swap or a rescue brought home."""
+    return [key for key, _ in entry.data.touches] or list(filter(None, [entry.data.fighter]))
+
+
+def freeing_entries(board: Board) -> list[Entry]:
+    """The battle's swaps and rescues that stand."""
+    found = Entry.objects.filter(battle=board.battle, action__in=("swap", "release"), void=None)
+    return list(found.order_by("pk"))
 
 
 def swap_captives(journal: Journal, board: Board) -> None:
-    if not (board.game.captives and board.game.captives.swap):
+    """Once both sides have rolled their injuries, swap those whom they still hold."""
+    if not _has_swaps(board):
         return
-    rolling = {step.fighter_id for step in board.steps if not step.done}
-    for one, other in combinations((side for side in board.sides if _rolled(board, side)), 2):
-        ours, theirs = _held(board, one, other), _held(board, other, one)
-        if any(captive.rescued_in_id for captive in (*ours, *theirs)):
-            continue  # A rescue that waits to be confirmed comes first.
-        for pair in zip(ours, theirs, strict=False):
-            if any(fighter.pk in rolling for fighter in pair):
-                break
-            text = f"{pair[0]} and {pair[1]} were swapped, and are back with their own"
-            with journal.entry("swap", text, battle=board.battle) as entry:
-                # Who is swapped depends on how every casualty of both sides fared.
-                lines = (*board.lines_of(one), *board.lines_of(other))
-                entry.rely_on(*(each.key for each in lines if each.casualty), part=Part.RESOLUTION)
-                entry.rely_on(one.key, other.key, part=Part.CONFIRMATION)
-                for fighter in pair:
-                    change_status(entry, board.rosters, fighter, Status.ACTIVE)
+    held = {key: key_of(row.captor_id) for key, row in board.rosters.fighters.items() if row.captor}
+    if len(set(held.values())) < 2:
+        return
+    journal.flush()
+    freed = {key for entry in freeing_entries(board) for key in freed_by(entry)}
+    captives = {
+        key: captor
+        for key, captor in _captives(board).items()
+        if held.get(key) == captor and key not in freed
+    }
+    rolling = {step.fighter_id for step in board.open_steps}
+    for pair in _pairs(board, captives, lambda side: _has_rolled(board, side), []):
+        if any(fighter.pk in rolling for fighter in pair):
+            break
+        with _swap(journal, board, pair) as entry:
+            for fighter in pair:
+                change_status(entry, board.rosters, fighter, Status.ACTIVE)
 
 
-def _rolled(board: Board, side: Side) -> bool:
+@contextmanager
+def revising_swaps(journal: Journal, board: Board) -> Iterator[None]:
+    """Around a change to a battle. If it changes who was captured, the swaps are worked out again.
+
+    Only the record is written. `captures.py` carries it to today.
+    """
+    before = _confirmed_captives(board) if _has_swaps(board) else {}
+    yield
+    if board.corrected and _has_swaps(board) and (after := _confirmed_captives(board)) != before:
+        journal.flush()
+        _revise(journal, board, after)
+
+
+def _revise(journal: Journal, board: Board, captives: dict[int, int]) -> None:
+    every_swap = Entry.objects.filter(battle=board.battle, action="swap").order_by("pk")
+    ever_swapped = [key for entry in every_swap for key in freed_by(entry)]
+    standing = freeing_entries(board)
+    rescued = {entry.data.fighter for entry in standing if entry.action == "release"}
+    gone = rescued | (_home_before_the_rolls(board) - set(ever_swapped))
+    captives = {key: captor for key, captor in captives.items() if key not in gone}
+    pairs = list(_pairs(board, captives, lambda side: side.fixed, ever_swapped))
+    due = {fighter.key for pair in pairs for fighter in pair}
+    swaps = [entry for entry in standing if entry.action == "swap"]
+    if wrong := [entry for entry in swaps if not due.issuperset(freed_by(entry))]:
+        text = f"Voided what no longer follows: {'; '.join(map(str, wrong))}"
+        with rewinding(journal, board, text) as entry:
+            take_back(entry, board, wrong, afresh=lambda *_: False)
+    swapped = {key for entry in swaps if entry not in wrong for key in freed_by(entry)}
+    rest = {key: captor for key, captor in captives.items() if key in due - swapped}
+    for pair in _pairs(board, rest, lambda side: side.fixed, ever_swapped):
+        with _swap(journal, board, pair) as entry:
+            entry.body.noted = True
+
+
+def _home_before_the_rolls(board: Board) -> set[int]:
+    """The keys of captives from earlier battles who were ransomed or the like too soon to swap."""
+    confirmations = Entry.objects.filter(battle=board.battle, action="confirm").order_by("-pk")
+    began = max({each.data.warband: each.pk for each in confirmations}.values(), default=0)
+    return {
+        key
+        for key in captives_at_muster(board)
+        for change in status_changes(board.sides[0].battle, board.rosters.fighters[key])
+        if change.entry.pk < began and change.was[0] == Status.CAPTURED
+    }
+
+
+@contextmanager
+def _swap(journal: Journal, board: Board, pair: Pair) -> Iterator[EntryDraft]:
+    text = f"{pair[0]} and {pair[1]} were swapped, and are back with their own"
+    with journal.entry("swap", text, battle=board.battle) as entry:
+        for fighter in pair:
+            entry.touch(fighter.key)
+        yield entry
+
+
+def _has_swaps(board: Board) -> bool:
+    return bool(board.sides and board.game.captives and board.game.captives.swap)
+
+
+def _has_rolled(board: Board, side: Side) -> bool:
     owed = [line for line in board.lines_of(side) if line.casualty and not line.resolved]
     fighters = (board.rosters.fighters[key_of(line.fighter_id)] for line in owed)
     return side.finished or (
@@ -39,12 +117,51 @@ def _rolled(board: Board, side: Side) -> bool:
     )
 
 
-def _held(board: Board, by: Side, of: Side) -> list[Fighter]:
-    """Most valuable first; then the more experienced; then the earlier capture."""
-    rosters = board.rosters
-    captives = [
-        each for each in rosters.captives_of(by.warband) if each.warband_id == of.warband_id
-    ]
-    return sorted(
-        captives, key=lambda each: (-rosters.fighter(each).value, -each.experience, each.since)
+def _captives(board: Board) -> dict[int, int]:
+    """By key, who holds each fighter who went into the battle a captive, or came out of it one."""
+    return {
+        fighter.key: fighter.captor
+        for side in board.sides
+        for fighter in as_last_settled(board, side).fighters
+        if fighter.captor and fighter.key in board.rosters.fighters
+    }
+
+
+def _confirmed_captives(board: Board) -> dict[int, int]:
+    confirmed = {side.warband.key for side in board.sides if side.fixed}
+    return {
+        key: captor
+        for key, captor in _captives(board).items()
+        if {captor, board.rosters.fighters[key].warband.key} <= confirmed
+    }
+
+
+def _pairs(
+    board: Board, captives: dict[int, int], ready: Callable[[Side], bool], preferred: list[int]
+) -> Iterator[Pair]:
+    for one, other in combinations(filter(ready, board.sides), 2):
+        ours, theirs = (
+            _in_order(board, of, [k for k in captives if captives[k] == by.warband.key], preferred)
+            for by, of in ((one, other), (other, one))
+        )
+        # A rescue that waits to be confirmed comes first.
+        if not any(each.rescued_in_id == one.battle_id for each in (*ours, *theirs)):
+            yield from zip(ours, theirs, strict=False)
+
+
+def _in_order(board: Board, side: Side, keys: list[int], preferred: list[int]) -> list[Fighter]:
+    """The side's own: the most valuable first, then the more experienced, then the earlier taken.
+
+    In a correction, a tie goes the way that it first went.
+    """
+    mustered = [each for each in muster_of(board, side).warband.fighters if each.key in keys]
+    rows, order = board.rosters.fighters, [*preferred, None]
+    mustered.sort(
+        key=lambda each: (
+            -each.value,
+            -each.experience,
+            order.index(each.key if each.key in order else None),
+            rows[each.key].since,
+        )
     )
+    return [rows[each.key] for each in mustered]

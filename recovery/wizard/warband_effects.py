@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 from campaign.journal import EntryDraft
 from campaign.journal.purses import settle_up
-from campaign.models import Territory, Warband, id_of
+from campaign.models import Entry, Item, Territory, Warband, id_of
 from campaign.queries.roster_rows import item_value
+from campaign.schema.entries import Create
 from campaign.services.belongings import remove_item, stash_item
 from campaign.services.equipment import create_item
 from recovery.wizard.board import Board
+from recovery.wizard.wording import in_words, purse_in_words
 from rulesets.core import effects
+from rulesets.core import fighters as values
 
 
 def write_to_warband(
@@ -22,23 +25,41 @@ def write_to_warband(
         case effects.Use():
             _use(entry, board, effect)
         case effects.Stow(item):
-            row = create_item(entry, warband, None, item)
-            rosters.held[row.holder][row.key] = item_value(row)
-            yield f"{item.name} goes to the stash"
-        case effects.Bargain(name, price):
-            cost = f", for {price} {board.game.words.money}" if price else ", free"
-            yield f"On offer: {name}{'' if price is None else cost}"
+            _stow(entry, board, warband, item)
+            yield from in_words(board, warband, values.Fighter(), effect)
+        case effects.Bargain():
+            yield from in_words(board, warband, values.Fighter(), effect)
         case effects.Rework():
             yield from _rework(entry, board, effect)
         case effects.Claim(name, income):
             land = entry.create(Territory, warband=warband, name=name, income=income)
             rosters.territories.append(land)
-            yield f"Claims {name}, which earns {income}"
+            yield from in_words(board, warband, values.Fighter(), effect)
         case effects.SetTerms() if battle and not battle.over:
             entry.set(battle, **vars(effect), rolled="scenario" if effect.scenario else "attacker")
 
 
+def _stow(entry: EntryDraft, board: Board, warband: Warband, item: values.Item) -> None:
+    """An item that is found again is the same one. If it has been sold or used, it stays so."""
+    row = _found_before(entry, board, item) or create_item(entry, warband, None, item)
+    entry.set(row, void=False)
+    if row.warband_id == warband.pk and not row.gone:
+        board.rosters.held[row.holder][row.key] = item_value(row)
+
+
+def _found_before(entry: EntryDraft, board: Board, item: values.Item) -> Item | None:
+    voided = Entry.objects.filter(battle=board.battle, void__isnull=False)
+    for earlier in voided.order_by("pk") if board.corrected else ():
+        for change in earlier.data.changes if earlier.data.fighter == entry.body.fighter else ():
+            name = isinstance(change, Create) and change.kind == "item" and change.values["name"]
+            if name == item.name:
+                return Item.with_void.get(pk=id_of(board.campaign.pk, change.key))
+    return None
+
+
 def _use(entry: EntryDraft, board: Board, use: effects.Use) -> None:
+    if not Item.objects.filter(pk=id_of(board.campaign.pk, use.item), gone=use.was).exists():
+        return
     if use.gone:
         remove_item(entry, board.rosters, use.item, use.gone)
     else:
@@ -62,5 +83,4 @@ def _pay(entry: EntryDraft, board: Board, warband: Warband, pay: effects.Pay) ->
     else:
         entry.pay(warband, max(pay.amount, -before) if pay.fine else pay.amount)
     if change := warband.credits - before:
-        verb = "gains" if change > 0 else "pays out"
-        yield f"The purse {verb} {abs(change)} {money} (now {warband.credits})"
+        yield f"{purse_in_words(change, money)} (now {warband.credits})"

@@ -66,6 +66,8 @@ class Use:
 
     item: int
     gone: str
+    was: str = ""
+    """Where it has to be for this to happen."""
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,13 @@ from rulesets.core.parts import ConditionKind, Field, FighterType, Stat, Telling
 from rulesets.core.statuses import COMMON_STATUSES, StatusKind
 from rulesets.core.tables import Table, slug
 
+EXPERIENCE = "experience"
+"""Among a fighter's counts, the name for their experience, which is not a track."""
+OVERDRAWN = "overdrawn"
+"""The track of what corrections could not take back, by battle and count."""
+RECORDS = "records"
+"""Among the tracks that later play overtakes, the name for conditions of the group "record"."""
+
 
 class Characteristic(NamedTuple):
     stat: Stat
@@ -61,19 +68,19 @@ class Game:
     ) -> dict[str, Any]:
         """The tracks that change when a battle adds these to its counts, as `Track` takes them.
 
-        What cannot be taken back, since it has healed, is set against what that battle next adds.
+        What cannot be taken back is set against what that battle next adds.
         """
         found: dict[str, Any] = {}
-        overdrawn = dict(tracks.get("overdrawn", {}))
+        overdrawn = dict(tracks.get(OVERDRAWN, {}))
         for name, change in changes.items():
             debt = overdrawn.pop(account := f"{battle}:{name}", 0)
             offset = min(debt, max(change, 0))
             wanted = tracks.get(name, 0) + change - offset
-            total = int(max(wanted, self.counts[name]))
+            total = int(max(wanted, self.counts.get(name, 0)))
             found[name] = total or None
             if debt := debt - offset + total - wanted:
                 overdrawn[account] = debt
-        return found | {"overdrawn": overdrawn or None} if battle and changes else found
+        return found | {OVERDRAWN: overdrawn or None} if battle and changes else found
 
     def must_retire(self, fighter: Fighter) -> bool:
         """Whether their conditions end their career, however they came by them."""

@@ -129,6 +129,9 @@ class Option:
     asks: str = ""
     """The label of a whole number that goes with it. The rule finds that in `value["number"]`."""
     relies: tuple[int, ...] = ()
+    """The fighters without whom it could not be picked. Voiding their hiring takes it along."""
+    stays: bool = False
+    """When a correction leaves room for fewer picks, it is among the last to go."""
     organiser_only: bool = False
 
 
@@ -144,6 +147,8 @@ class Choice:
     """Fewer will do. The list then has None in each place that was left."""
     final: bool = False
     """It is never put twice. A pick stands even if it is barred since, or else the first does."""
+    otherwise: Option | None = None
+    """For a final choice, what takes the place of a pick that is no longer there."""
     insist: bool = False
     """Ask even when only one option is open."""
     lapses: bool = False

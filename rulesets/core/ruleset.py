@@ -22,6 +22,7 @@ from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.missing import let_off, sits_out
+from rulesets.core.outcomes import Outcome
 from rulesets.core.parts import Chart, Look
 from rulesets.core.procedures import added_table, given_by_ruling
 from rulesets.core.report import Report
@@ -96,6 +97,13 @@ class Ruleset(Game):
     def after_ruling(self, before: Fighter, after: Fighter, rules: HouseRules) -> Iterable[Track]:
         """What else changes when a condition is added or lifted by decree."""
         return let_off(before, after, rules)
+
+    def overtakes(self, facts: Facts, later: Outcome) -> set[str]:
+        """The tracks that a correction to an earlier battle leaves alone, after this outcome.
+
+        It is that of a step with these facts, or of an edit or a ruling.
+        """
+        return {*later.tracks, *(("misses", "misses_for") if "misses" in later.counts else ())}
 
     def rule(self, name: str) -> Rule:
         return self.rules.get(name) or COMMON_RULES[name]

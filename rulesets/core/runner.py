@@ -57,7 +57,7 @@ class Run:
         self.position = 0
         self._asked: Counter[str] = Counter()
         self.start = scene.fighter
-        self._effects: list[Effect] = []
+        self.effects: list[Effect] = []
         self._taken = 0
         self._procedure = rule(scene)
         self._resume(None)
@@ -83,20 +83,20 @@ class Run:
 
     def take_effects(self) -> list[Effect]:
         """The effects since this was last called."""
-        effects, self._taken = self._effects[self._taken :], len(self._effects)
+        effects, self._taken = self.effects[self._taken :], len(self.effects)
         return effects
 
     @property
     def outcome(self) -> Outcome:
         """So far."""
         scene = self.scene
-        return outcome_between(scene.rules.game, self.start, scene.fighter, self._effects)
+        return outcome_between(scene.rules.game, self.start, scene.fighter, self.effects)
 
     def _resume(self, sent: object) -> None:
         try:
             step = self._procedure.send(sent)
             while not isinstance(step, Roll | Choice):
-                self._effects.append(step)
+                self.effects.append(step)
                 if not (isinstance(step, Track) and step.of):
                     self.scene.fighter = apply(step, self.scene.fighter)
                 step = next(self._procedure)

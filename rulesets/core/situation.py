@@ -100,8 +100,8 @@ class Plan:
     organiser_only: bool = False
     mid_battle: bool = False
     """May be rolled while the battle is on, and does not confirm the report."""
-    relies: tuple[int, ...] = ()
-    """It goes along when these fighters' earlier steps, conditions or status are voided."""
+    in_order: bool = False
+    """It builds on its fighter's earlier steps, so it is played again whenever one of those is."""
     day: int | None = None
     item: int | None = None
     """The one that it would use, whose page offers it."""
@@ -109,6 +109,10 @@ class Plan:
     @property
     def slot(self) -> str:
         return f"{self.rule}:{self.fighter or ''}:{self.mark}"
+
+
+def fighter_of(slot: str) -> int | None:
+    return int(slot.split(":")[1] or 0) or None
 
 
 @dataclass(frozen=True)

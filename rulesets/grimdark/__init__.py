@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from rulesets.core.armoury import Armoury, Ware
 from rulesets.core.features import Captivity, starting_credits
-from rulesets.core.fighters import Fighter, Warband
+from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.outcomes import Outcome
 from rulesets.core.parts import Field, FighterType, Look, Telling, Words, by_name
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Plan, Situation
@@ -94,6 +95,11 @@ class Grimdark(Ruleset):
             if body.lacks(felt, arm):
                 found.append((f"No {body.INJURIES[arm].lower()}", "Cannot use that arm."))
         return found + [(f"Damage {damage}", "Carried from earlier missions.")] * bool(damage)
+
+    def overtakes(self, facts: Facts, later: Outcome) -> set[str]:
+        """Damage is a sum until any of it has healed."""
+        healed = later.counts.get("damage", 0) < facts.get("damage", 0)
+        return super().overtakes(facts, later) | ({"damage", "unconscious"} if healed else set())
 
     def briefing(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         return avengers.before(now)

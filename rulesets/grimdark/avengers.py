@@ -53,7 +53,6 @@ def luck(scene: Scene) -> Procedure:
             each.name,
             {"name": each.name, "luck": scene.stat("luck", each)},
             f"Luck {scene.stat('luck', each)}",
-            relies=(each.key,),
         )
         for each in leader[:1] or fielded
     )

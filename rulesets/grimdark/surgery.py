@@ -11,6 +11,7 @@ from rulesets.core.situation import Plan, Situation
 from rulesets.grimdark import body
 from rulesets.grimdark.checks import Check, check
 
+IN_SURGERY = "in surgery"
 kind_of = body.ANATOMY.kind_of
 
 
@@ -101,7 +102,7 @@ def _operation(scene: Scene, part: str, surgeon: str, sagacity: int) -> Check:
 
 
 def operate(scene: Scene, part: str, theatre: Facts, chooser: int | None = None) -> Procedure:
-    yield Use(theatre["implant"], "in surgery")
+    yield Use(theatre["implant"], IN_SURGERY)
     yield Remember({"in_surgery": part})
     yield Track(
         {"surgery": {**scene.fighter.tracks.get("surgery", {}), part: scene.facts["mission"]}}
@@ -110,10 +111,10 @@ def operate(scene: Scene, part: str, theatre: Facts, chooser: int | None = None)
     result = (yield replace(operation, chooser=chooser)).result
     yield Remember({"in_surgery": ""})
     if result == "fail":
-        yield Use(theatre["implant"], "")
+        yield Use(theatre["implant"], "", was=IN_SURGERY)
         yield Note(f"{theatre['name']} goes back in the stash")
         return
-    yield Use(theatre["implant"], "fitted")
+    yield Use(theatre["implant"], "fitted", was=IN_SURGERY)
     if part.startswith("other:"):
         yield Gain(
             Condition("implant:other", about=theatre["name"], modifiers=theatre["modifiers"])
@@ -156,7 +157,6 @@ def offers(now: Situation) -> Iterator[Plan]:
                     facts,
                     part,
                     optional=True,
-                    relies=(patient.key,),
                 )
 
 

@@ -124,6 +124,10 @@ def catch_up(then: BeforeAndAfter, today: BeforeAndAfter) -> Iterator[Track | Pr
         yield Track({CARRIED: fighter.tracks.get(CARRIED, 0) + here - there or None}, say)
     if earned and _has_grown_up(fighter):
         yield Promote("Ganger")
+    elif (
+        earned < 0 and fighter.type == "Ganger" and rank(then[1].type, fighter.experience) == "Juve"
+    ):
+        yield Promote("Juve")
 
 
 def starting_experience(_scene: Scene) -> Procedure:

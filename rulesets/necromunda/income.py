@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rulesets.core.dice import Dice
 from rulesets.core.effects import Become, Note, Pay, Remember, Rework, Track
-from rulesets.core.fighters import Status
+from rulesets.core.fighters import Fighter, Status
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.procedures import amount
 from rulesets.core.restrictions import own_members
@@ -17,10 +17,12 @@ from rulesets.necromunda.gang import SOLD
 from rulesets.necromunda.scenarios import loot_of
 from rulesets.necromunda.skills import skilled
 from rulesets.necromunda.switches import SCENARIOS, SKILLS, TERRITORIES, TRADE
-from rulesets.necromunda.takings import CHEM_PIT, HOARD, SPORE_CAVE, Holding, takings
+from rulesets.necromunda.takings import HOARD, Holding, takings
 from rulesets.necromunda.territories import MINE, OLD_RUINS, held, turned_into
 
 MOST_LOOT, PER_LOOT = 50, 5
+NOBODY = True
+"""In a memo of a hazard, in place of the key of the worker whom it struck."""
 
 SIZES = (1, 4, 7, 10, 13, 16, 19)
 PROFITS = {
@@ -70,7 +72,7 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
         **{name: value for name, value in besides.items() if value},
     }
     yield Plan("income", "Income", None, facts, waits=waits)
-    yield from _mishaps(now)
+    yield from _mishaps(now, hands)
 
 
 def _dead(now: Situation, rules: HouseRules) -> list[list[object]]:
@@ -78,12 +80,16 @@ def _dead(now: Situation, rules: HouseRules) -> list[list[object]]:
     return [[each.key, each.name] for each in fought if each and each.status == Status.DEAD]
 
 
-def _mishaps(now: Situation) -> Iterator[Plan]:
+def _mishaps(now: Situation, hands: list[Fighter]) -> Iterator[Plan]:
     for land in now.warband.territories:
-        for worker in now.recall(f"{CHEM_PIT}:{land.key}"):
-            yield Plan("scarred", land.name, worker, mark=land.key)
-        for worker in now.recall(f"{SPORE_CAVE}:{land.key}"):
-            yield Plan("falls_sick", land.name, worker, mark=land.key)
+        for hazard, rule in labour.HARM.items():
+            for worker in now.recall(struck := f"{hazard}:{land.key}"):
+                if worker is not NOBODY:
+                    yield Plan(rule, land.name, worker, mark=land.key)
+                    continue
+                spare = [[e.key, e.name] for e in hands if not now.recall(f"posted:{e.key}")]
+                facts = {"name": land.name, "hazard": struck, "hands": spare}
+                yield Plan("stand_in", f"{land.name}: its worker", None, facts, land.key)
         if now.recall(f"{HOARD}:{land.key}"):
             yield Plan("used_up", land.name, None, {"key": land.key, "name": land.name}, land.key)
 
@@ -97,8 +103,10 @@ def collect(scene: Scene) -> Procedure:
         fixer = hand if hand and hand.is_fixer else None
         pays, hazard = yield from takings(land, hazards=scene.rules[TERRITORIES], fixer=fixer)
         parts.append((land.name, pays))
+        if hazard in labour.HARM and not hand:
+            yield Remember({f"posted:{each.key}": True for each in posts.values()})
         if hazard:
-            yield Remember({f"{hazard}:{land.key}": hand.key if hand else True})
+            yield Remember({f"{hazard}:{land.key}": hand.key if hand else NOBODY})
     parts += yield from _besides(scene)
     if scene.rules[TRADE]:
         yield Remember({"worked": len(worked)})

@@ -1,17 +1,22 @@
 """Who can work after a battle, which territories they work, and who works which."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
+from rulesets.core.effects import Remember
 from rulesets.core.fighters import Fighter
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
-from rulesets.core.situation import Situation
+from rulesets.core.situation import Plan, Situation
 from rulesets.necromunda.switches import TERRITORIES, TRADE
 from rulesets.necromunda.takings import CHEM_PIT, SPORE_CAVE, Hand, Holding
 from rulesets.necromunda.territories import SHIPPED
 
 MOST_WORKED = 10
+HARM = {CHEM_PIT: "scarred", SPORE_CAVE: "falls_sick"}
+"""By hazard, the rule for what it does to its worker."""
 
 
 def out_of_action(now: Situation) -> set[int]:
@@ -51,15 +56,23 @@ def pick_territories(scene: Scene) -> Procedure:
             key="territories",
             purpose="Which territories are worked?",
             hint=f"{count} can be worked. The best are ticked.{search if worth_it else ''}",
-            options=tuple(
-                Option(str(n), each[0], list(each), _about(scene, Holding(*each)))
-                for n, each in enumerate(territories)
-            ),
+            options=tuple(_option(scene, str(n), each) for n, each in enumerate(territories)),
             count=count,
             or_fewer=worth_it,
             insist=may_search,
         )
     return [Holding(*each) for each in picked if each]
+
+
+def _option(scene: Scene, id_: str, listed: Sequence[Any]) -> Option:
+    """A worker who came to harm at a territory stays there, whoever else turns out to be lost."""
+    land = Holding(*listed)
+    stays = any(
+        Plan(rule, "", Hand(*hand).key, mark=land.key).slot in scene.now.begun
+        for hand in scene.facts.get("hands", ())
+        for rule in HARM.values()
+    )
+    return Option(id_, land.name, list(listed), _about(scene, land), stays=stays)
 
 
 def _about(scene: Scene, land: Holding) -> str:
@@ -85,11 +98,26 @@ def assign(scene: Scene, worked: Sequence[Holding]) -> Procedure:
         else:
             spare -= 1
     for land in worked if scene.rules[TERRITORIES] else ():
-        if land.hazard in (CHEM_PIT, SPORE_CAVE) and land.key not in posts:
+        if land.hazard in HARM and land.key not in posts:
             options = [Option(str(each.key), each.name, list(each)) for each in hands]
-            hand = Hand(*(yield _ask(f"worker:{land.key}", f"Who works the {land.name}?", options)))
-            posts[land.key], hands = hand, [each for each in hands if each.key != hand.key]
+            who = _ask(f"worker:{land.key}", f"Who works the {land.name}?", options)
+            if picked := (yield replace(who, otherwise=Option("other", "Someone else"))):
+                posts[land.key] = Hand(*picked)
+                hands.remove(posts[land.key])
     return posts
+
+
+def stand_in(scene: Scene) -> Procedure:
+    """The worker whom a hazard struck turns out not to have worked, so the player says who did."""
+    options = tuple(Option(str(key), name, key) for key, name in scene.facts["hands"])
+    worker = yield Choice(
+        key="stand_in",
+        purpose=f"Who worked the {scene.facts['name']} instead?",
+        hint="Its dice stand, and so does what they did to its worker.",
+        options=options,
+        insist=True,
+    )
+    yield Remember({scene.facts["hazard"]: worker})
 
 
 def _ask(key: str, purpose: str, options: Sequence[Option]) -> Choice:

@@ -46,6 +46,12 @@ class IncomeFacts(TypedDict):
     other: NotRequired[int]
 
 
+class StandInFacts(TypedDict):
+    name: str
+    hazard: str
+    hands: list[tuple[int, str]]
+
+
 class ScenarioFacts(TypedDict):
     lower: Named
     higher: Named
@@ -67,6 +73,7 @@ SHAPES = Stored(
         "experience": ExperienceFacts,
         "advances": AdvanceFacts,
         "income": IncomeFacts,
+        "stand_in": StandInFacts,
         "used_up": Named,
         "scenario": ScenarioFacts,
         "trade": TradeFacts,
@@ -85,7 +92,8 @@ SHAPES = Stored(
         "bionic": bool,
         "try_blade": bool,
         "post": int,
-        "worker": Hand,
+        "worker": Hand | None,
+        "stand_in": int,
         "hoard_dice": Literal[2, 3, 4, 5, 6],
         "fix": int,
         "weapon": str,

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from rulesets.core.effects import Track
 from rulesets.core.features import Allies, Calendar, starting_credits
-from rulesets.core.fighters import Fighter, Warband
+from rulesets.core.fighters import Facts, Fighter, Warband
+from rulesets.core.game import RECORDS
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.outcomes import Outcome
 from rulesets.core.parts import Field, Look, Words, by_name
 from rulesets.core.report import Report
 from rulesets.core.ruleset import Ruleset
@@ -86,6 +88,12 @@ class Pendragon(Ruleset):
         yield from convalescence.due(now, rules)
         yield from convalescence.offers(now)
         yield from service.offers(now)
+
+    def overtakes(self, facts: Facts, later: Outcome) -> set[str]:
+        """A knight's level and the dates of his recovery stand or fall together."""
+        found, recovery = super().overtakes(facts, later), {*knights.AFRESH.values, "unconscious"}
+        moved_on = found & recovery or any(each.name in LEVELS for each in later.conditions)
+        return found | recovery | {RECORDS} if moved_on else found
 
     def after_ruling(self, before: Fighter, after: Fighter, rules: HouseRules) -> Iterable[Track]:
         return convalescence.after_ruling(before, after)

@@ -101,14 +101,14 @@ def after_battle(now: Situation, treatments: list[Plan]) -> Iterator[Plan]:
                 {"day": day},
                 latest.mark,
                 day=day,
-                relies=(knight.key,),
+                in_order=True,
             )
 
 
 def _waking(knight: Fighter) -> list[Plan]:
     """One who is still hurt wakes with his CON roll."""
     asleep = knight.tracks.get("unconscious")
-    return [Plan("wake", "Waking", knight.key, relies=(knight.key,))] if asleep else []
+    return [Plan("wake", "Waking", knight.key, in_order=True)] if asleep else []
 
 
 def wake(scene: Scene) -> Procedure:

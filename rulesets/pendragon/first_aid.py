@@ -1,6 +1,7 @@
 """First aid, on the field or in the reserves, while the battle is on or just after."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rulesets.core.dice import Dice
 from rulesets.core.effects import Become, Kit, Note, Remember, Track
@@ -36,6 +37,7 @@ def plan(now: Situation) -> Iterator[Plan]:
     treated = {
         start.fighter.key for slot, start in now.begun.items() if slot.startswith("first_aid")
     }
+    untreated = set()
     for line in now.battle.lines:
         knight = now.warband.fighter(line.fighter)
         if knight and not knight.gone and line.facts.get("level"):
@@ -43,7 +45,7 @@ def plan(now: Situation) -> Iterator[Plan]:
             owes = knight.key not in treated and overdue(
                 now.tracks_now.get(knight.key, {}), now.battle.day
             )
-            yield Plan(
+            treatment = Plan(
                 "first_aid",
                 "First aid",
                 knight.key,
@@ -53,9 +55,14 @@ def plan(now: Situation) -> Iterator[Plan]:
                 waits="After the Chirurgery that was already due" if owes else waits,
                 begins_with_a_choice=True,
                 mid_battle=True,
-                relies=(knight.key,),
+                in_order=True,
                 day=now.battle.day,
             )
+            if knight.key in untreated:
+                treatment = replace(treatment, waits="After his earlier wound")
+            if treatment.slot not in now.done:
+                untreated.add(knight.key)
+            yield treatment
 
 
 def treat(scene: Scene) -> Procedure:
@@ -202,8 +209,7 @@ def _healer(scene: Scene, healer: Fighter, where: str) -> Iterator[Option]:
         return
     uses = [step for step, memo in now.memos.items() if f"{where}:{healer.key}" in memo]
     passion = f"passion:{healer.key}"
-    felt = {step: memo[passion] for step, memo in now.memos.items() if passion in memo}
-    bonus = next(iter(felt.values()), None)
+    bonus = next(iter(now.recall(passion)), None)
     if bonus == FUMBLE or (len(uses) >= USES[where] and not (physician and where == "reserves")):
         return
     value = {
@@ -222,5 +228,4 @@ def _healer(scene: Scene, healer: Fighter, where: str) -> Iterator[Option]:
         f"{place}, by {healer.name}",
         value,
         note,
-        relies=(healer.key, *felt),
     )

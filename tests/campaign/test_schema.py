@@ -6,7 +6,6 @@ from django.apps import apps
 
 from accounts.models import Allowance
 from campaign.journal.columns import model_for, model_of
-from campaign.journal.undoing import PARTS
 from campaign.models import Entry, Job, Piece, Roll, Void
 from campaign.schema import entries
 from campaign.schema.kinds import FIELDS, KINDS
@@ -53,7 +52,3 @@ def test_no_declared_text_is_longer_than_its_column(declared):
         if room := model_for(declared)._meta.get_field(field.name).max_length:
             values = getattr(field.type, "values", None)
             assert (max(map(len, values)) if values else field.type.max_length) <= room
-
-
-def test_each_part_that_entries_rely_on_is_a_field():
-    assert all(name in FIELDS[kind] for kind, name in PARTS)

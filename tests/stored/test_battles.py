@@ -10,7 +10,6 @@ from campaign.models import Battle, Campaign, Fighter, Member, Side, Void
 from recovery.battles.calendar import move_date
 from recovery.battles.summary import summarise
 from recovery.corrections.correcting import correct_line
-from recovery.corrections.preview import PLAYED
 from recovery.models import Step
 from recovery.wizard.loading import battle_board
 from tests.cast import GRIM
@@ -102,20 +101,13 @@ def test_a_casualty_who_is_struck_out_and_put_back_ends_as_before(name, new_grou
             with and_then_back(), suppress(Refused):
                 facts = step.side.lines.filter(fighter=step.fighter).last().facts
                 before, rolls = comparable(group), [each.faces for each in standing_rolls(group)]
-                voids = Void.objects.count()
                 correct(group, step, lambda _: {})
                 correct(group, step, lambda _, facts=facts: facts)
                 if any(task.waits for task in group.tasks(step.side)[1]):
                     continue  # For overdue Chirurgery, which 0.1.0 passed over.
-                undone = Void.objects.order_by("-by")[: Void.objects.count() - voids]
-                # A ransom or the like that went along is for the players to do again.
-                if all(
-                    each.entry.battle_id == step.side.battle_id and each.entry.action in PLAYED
-                    for each in undone
-                ):
-                    assert comparable(group) == before
-                    assert sorted(each.faces for each in standing_rolls(group)) == sorted(rolls)
-                    corrected += 1
+                assert comparable(group) == before
+                assert sorted(each.faces for each in standing_rolls(group)) == sorted(rolls)
+                corrected += 1
     assert corrected
 
 

@@ -100,9 +100,8 @@ def test_its_latest_rolls_can_be_voided_and_its_battles_played_out(name, new_gro
         )
         for roll in rolls.order_by("-pk")[:1]:
             with suppress(Refused):
-                voided += len(
-                    voiding.void(actor=Actor(organiser), subject=roll, reason="Cocked").entries
-                )
+                rewind = voiding.void(actor=Actor(organiser), subject=roll, reason="Cocked")
+                voided += len(rewind.data.voids)
         group = Stored(organiser)
         for side in Side.objects.filter(campaign=campaign, fixed=True, finished=False).order_by(
             "pk"

@@ -16,4 +16,5 @@ urlpatterns = [
     path("entries/<int:pk>/void/", voiding.entry, name="void_entry"),
     path("steps/<int:pk>/void/", voiding.step, name="void_step"),
     path("battles/<int:pk>/void/", voiding.battle, name="void_battle"),
+    path("battles/<int:pk>/delete/", voiding.delete, name="delete_battle"),
 ]

@@ -229,8 +229,8 @@ def test_a_late_casualty_that_is_marked_and_unmarked_buys_no_second_pick(picked)
     summary = summarise(picked.tasks(picked.side(picked.ours))[0])
     assert summary.flags == []
     assert summary.outcomes[0].routine[-1] == (
-        "Corrected to +20 credits in all. The gang earned 30: 20 from Holestead and "
-        "10 from Old Ruins."
+        "The gang earned 30: 20 from Holestead and 10 from Old Ruins. After feeding 4 fighters, "
+        "the profit is 20. The purse gains 20 credits."
     )
 
 

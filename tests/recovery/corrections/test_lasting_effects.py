@@ -172,7 +172,7 @@ def test_battles_that_were_missed_are_not_missed_again_after_a_correction(house)
     assert (house.conditions("Tam"), unfit(house, "Tam")) == (["winded"], "")
 
 
-def test_no_wound_is_added_over_rolls_that_were_made_on_the_calendar_since(pendragon):
+def test_no_player_adds_a_wound_over_rolls_that_were_made_on_the_calendar_since(pendragon):
     pendragon.battle(pendragon.ours, Tam={"level": "injured"})
     pendragon.answer(side := pendragon.side(pendragon.ours), pick="none")
     pendragon.roll("Tam", 20)
@@ -184,8 +184,6 @@ def test_no_wound_is_added_over_rolls_that_were_made_on_the_calendar_since(pendr
     pendragon.answer(pendragon.ours, 20)
     with refused(pendragon, "has rolled for his recovery since"):
         pendragon.mark("Tam", level="injured")
-    with refused(pendragon, "has rolled for his recovery since"):
-        correct(pendragon, "Tam", {"level": "injured"})
 
 
 def test_experience_that_a_house_result_takes_away_leaves_no_advance_to_spare(group):

@@ -23,7 +23,7 @@ def test_a_correction_first_says_in_words_what_it_would_change(gangs):
     assert "Tam: standing (was out of action)" in preview
     assert "The purse of Rats goes from 420 to 490 credits" in preview
     assert "The purse of Crows goes from 570 to 500 credits" in preview
-    assert "Also voids: " in preview
+    assert "Undone: Serious injury, for Tam" in preview
     assert "Sword" not in preview
     assert gangs.campaign.head == head
     assert confirmed(client, url, data).status_code == 302
@@ -35,7 +35,7 @@ def test_a_preview_that_is_out_of_date_is_shown_afresh(group):
     group.finish()
     client, data = client_for(group.organiser), {"hits": 1, "reason": "One more"}
     url = reverse("correct_line", args=[group.side(group.ours).pk, group["Tam"].pk])
-    seen = client.post(url, data).context["refusal"].digest
+    seen = client.post(url, data).context["refusal"].preview.digest
 
     again = client.post(url, {**data, "hits": 2, "seen": seen})
 

@@ -23,6 +23,7 @@ from tests.moves import (
     gun,
     last,
     offer,
+    preview,
     refused,
     standing_rolls,
     state,
@@ -145,14 +146,14 @@ def test_voiding_the_opening_of_a_battle_takes_all_of_it(group):
     assert (state(group), waiting(group.owner)) == (before, [])
 
 
-def test_income_goes_along_with_a_report_line_that_it_counted(new_group):
+def test_voiding_a_change_to_a_line_puts_the_line_back_and_asks_what_it_now_needs(new_group):
     group = new_group("necromunda", {"experience": False})
     group.battle(Tam=OUT)
     group.mark("Tam", state="")
     taken_back = last(group)
     group.finish(group.ours)
     void(group, taken_back)
-    assert due(group, group.side(group.ours)) == ["Tam: Serious injury", "Rats: Income"]
+    assert due(group, group.side(group.ours)) == ["Tam: Serious injury"]
 
 
 @pytest.fixture
@@ -164,15 +165,18 @@ def ransomed(gangs):
     return last(gangs, "roll")
 
 
-def test_a_preview_lists_what_goes_along_and_changes_nothing(gangs, ransomed):
-    head = gangs.campaign.head
-    preview = voiding.preview(gangs.campaign, ransomed)
-    assert [entry.action for entry in preview.entries] == ["roll", "finish", "ransom"]
+def test_a_preview_names_what_changes_and_changes_nothing(gangs, ransomed):
+    head, first = gangs.campaign.head, preview(void, gangs, ransomed)
+    assert first.voided == [ransomed.number]
+    assert first.changes[:2] == [
+        "The purse of Rats goes from 430 to 500 credits",
+        "The purse of Crows goes from 570 to 500 credits",
+    ]
     assert (gangs.campaign.head, Void.objects.count()) == (head, 0)
     dismiss(actor=gangs.owner, fighter=gangs["Tam"])
-    with refused(gangs, "More has happened"):
-        void(gangs, ransomed, expected=2)
-    void(gangs, ransomed, expected=3)
+    with refused(gangs, "Read what this comes to"):
+        void(gangs, ransomed, seen=first.digest)
+    void(gangs, ransomed, seen=preview(void, gangs, ransomed).digest)
     assert gangs["Tam"].status == "dismissed"
     assert (gangs["Rats"].credits, gangs["Crows"].credits) == (500, 500)
 
@@ -181,16 +185,17 @@ def test_a_ransom_that_has_been_spent_comes_back_as_far_as_it_can(gangs, ransome
     buy(gangs, gangs.theirs, "Plasma", 501)
     void(gangs, ransomed)
     assert (gangs["Crows"].credits, gangs["Rats"].credits) == (0, 499)
-    assert "Crows gives back what it has, 1 less than the ransom" in str(last(gangs))
+    assert "Crows gives back what it has, 1 less than the price" in str(last(gangs, "refund"))
 
 
 def test_what_cannot_be_voided_says_so(gangs, ransomed):
     with pytest.raises(Refused, match="Only an organiser"):
         voiding.void(actor=gangs.owner, subject=ransomed, reason="Unlucky")
-    void(gangs, ransomed)
+    rewind = void(gangs, ransomed)
     for entry, why in (
         (ransomed, "already been voided"),
-        (last(gangs), "A rewind cannot be voided"),
+        (rewind, "A rewind cannot be voided"),
+        (last(gangs, "refund"), "follows from the report"),
         (last(gangs, "muster"), "goes only with its battle"),
         (last(gangs, "member"), "membership"),
         (last(gangs, "campaign"), "own entries"),

@@ -7,10 +7,14 @@ from tests.cast import client_for
 from tests.page_text import text_of, visit
 
 
+def digest(group, name, pk):
+    return visit(group.organiser, name, pk).context["preview"].digest
+
+
 def void(group, name, pk, who=None, **fields):
     """Send the form, expecting what its preview lists now."""
-    if "expected" not in fields:
-        fields["expected"] = len(visit(group.organiser, name, pk).context["lines"])
+    if "seen" not in fields:
+        fields["seen"] = digest(group, name, pk)
     data = {"reason": "A slip", "token": "t", **fields}
     return client_for(who or group.organiser).post(reverse(name, args=[pk]), data, follow=True)
 
@@ -38,7 +42,8 @@ def test_voiding_a_step_puts_its_fighter_back_once(hurt):
     hurt.roll("Tam", 1, 1)
     step = Step.objects.get()
 
-    first, second = (text_of(void(hurt, "void_step", step.pk, expected=1)) for _ in "ab")
+    seen = digest(hurt, "void_step", step.pk)
+    first, second = (text_of(void(hurt, "void_step", step.pk, seen=seen)) for _ in "ab")
 
     assert hurt["Tam"].status == "active"
     assert "What it voided" in first
@@ -70,12 +75,14 @@ def test_a_whole_recovery_can_be_voided(hurt):
 
 
 def test_a_stale_preview_is_refused_and_shown_afresh(hurt):
-    hurt.roll("Tam", 2, 1, 1)
+    hurt.roll("Tam", 2, 1)
+    seen = digest(hurt, "void_entry", (first := hurt.rolls()[0].pk))
+    hurt.roll("Tam", 1)
 
-    page = void(hurt, "void_entry", hurt.rolls()[0].pk, expected=1)
+    page = void(hurt, "void_entry", first, seen=seen)
 
-    assert "More has happened since the preview" in text_of(page)
-    assert 'name="expected" value="2"' in page.text
+    assert "Nothing has changed yet" in text_of(page)
+    assert "Void 2 entries" in page.text
     assert not Void.objects.exists()
 
 

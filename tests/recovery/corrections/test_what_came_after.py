@@ -5,7 +5,7 @@ import pytest
 from campaign.services.fighters import edit_fighter
 from recovery.captives import captors
 from recovery.wizard import answering
-from tests.moves import CHEST_WOUND, DEAD, OUT, buy, correct, due, last, on_offer, refused, void
+from tests.moves import CHEST_WOUND, DEAD, OUT, buy, correct, due, last, on_offer, void
 
 CUT = {"damage": 2, "injuries": ["arm:left"]}
 
@@ -95,7 +95,6 @@ def test_correcting_the_surgeon_buys_no_second_choice_of_surgeon(grimdark):
     grimdark.answer(side, name="Tam", pick=str(grimdark["Ash"].key))
     grimdark.roll("Tam", 6)
     correct(grimdark, "Ash", {**CUT, "damage": 3})
-    with refused(grimdark, "Ash was chosen, and that stands"):
-        grimdark.answer(side, name="Tam", pick=str(grimdark["Wick"].key))
+    assert due(grimdark, side) == ["Ash: Recovery"]
     grimdark.roll("Ash", 9)
-    assert grimdark["Tam"].status == "dead"
+    assert (grimdark["Tam"].status, due(grimdark, side)) == ("dead", [])

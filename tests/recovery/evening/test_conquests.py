@@ -67,8 +67,8 @@ def test_one_at_random_is_rolled_on_the_record_once_it_is_confirmed(group):
     Wizard(group).play(6)
     void(group, roll.entry)
     assert (again(group.still).lost, again(conquest).state) == (False, "claimed")
-    (wizard := Wizard(group)).send()
-    assert "The gang earned 90: 60 from Holestead and 30 from Water Still" in wizard.play(3).text
+    said = Wizard(group).play(3).text
+    assert "The gang earned 90: 60 from Holestead and 30 from Water Still" in said
 
 
 @pytest.mark.parametrize("passed_on", [False, True])

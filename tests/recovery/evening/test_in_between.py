@@ -65,7 +65,8 @@ def test_a_corrected_income_shows_its_new_sum(playing):
     group.battle()
     wizard = Wizard(group).play(6, 2)
     conquests.confirm_conquest(actor=group.owner, conquest=lose(group, holestead, by=group.rival))
-    assert "Corrected to +10 credits in all. The gang earned 20 from Water Still" in wizard.text
+    assert "The gang earned 20 from Water Still" in wizard.text
+    assert "The purse gains 10 credits" in wizard.text
 
 
 def test_undoing_a_conquest_shows_the_territory_going_back_and_frees_the_battle(playing):

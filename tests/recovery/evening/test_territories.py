@@ -86,22 +86,27 @@ def test_a_12_in_the_chem_pit_pays_nothing_and_scars_its_worker(group):
     assert (group.conditions("Tam"), group.conditions("Wick")) == ([], ["horrible_scars"])
 
 
-def test_voiding_that_12_takes_the_scars_back_and_keeps_the_worker(group):
+def test_voiding_that_12_keeps_the_worker_and_the_new_dice_take_the_scars_back(group):
     lands(group, "Chem Pit")
     group.battle()
     wizard = Wizard(group).play("Wick", 6, 6)
     void(group, standing_rolls(group)[-1].entry)
+    assert (wizard.question.purpose, group.conditions("Wick")) == ("Chem Pit", ["horrible_scars"])
+    wizard.play(1, 2)
     assert group.conditions("Wick") == []
-    assert wizard.question.purpose == "Chem Pit"
 
 
-def test_nobody_picks_a_worker_again_once_the_dice_are_known(group):
+def test_the_player_says_who_took_the_place_of_a_worker_who_was_out_of_action(group):
     lands(group, "Chem Pit")
     group.battle()
     wizard = Wizard(group).play("Wick", 6, 6)
     correct(group, "Wick", OUT)
     wizard.play(*RECOVERS)
-    assert (group.conditions("Tam"), group.conditions("Wick")) == (["horrible_scars"], [])
+    assert (wizard.options, group.conditions("Tam"), group.conditions("Wick")) == (["Tam"], [], [])
+    wizard.play("Tam")
+    assert group.conditions("Tam") == ["horrible_scars"]
+    correct(group, "Wick", {})
+    assert (group.conditions("Tam"), group.conditions("Wick")) == ([], ["horrible_scars"])
 
 
 @pytest.mark.parametrize(
@@ -161,7 +166,9 @@ def test_a_hoard_that_is_dug_too_hard_pays_and_becomes_old_ruins(group):
     Wizard(group).play("3D6x10", 5, 2, 5)
     assert (profit(group), again(hoard).name, again(hoard).income) == (60, "Old Ruins", "10")
     void(group, standing_rolls(group)[-1].entry)
-    assert (profit(group), again(hoard).name, again(hoard).income) == (0, hoard.name, "2D6x10")
+    assert profit(group) == 0
+    Wizard(group).play(1, 2, 3)
+    assert (again(hoard).name, again(hoard).income) == (hoard.name, "2D6x10")
 
 
 def test_the_contact_and_the_doc_need_no_worker_and_do_not_stack(group):

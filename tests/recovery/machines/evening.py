@@ -22,9 +22,9 @@ NAMES = OURS + THEIRS
 DICE = st.integers(0, 10**9).map(Random)
 
 
-def run(machine, ruleset, steps, examples=EXAMPLES):
+def run(machine, ruleset, steps):
     options = settings(
-        max_examples=examples,
+        max_examples=EXAMPLES,
         stateful_step_count=steps,
         derandomize=True,
         database=None,

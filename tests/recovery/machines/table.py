@@ -64,8 +64,7 @@ class Table(Group):
                 picked = question.open[: question.count or 1]
                 given = {"picks": [each.id for each in picked], "number": 12}
             elif question:
-                dice = Random(f"{self.seed} {task.fighter or task.warband} {_asking(task, run)}")
-                faces = [dice.randint(1, sides) for sides in question.sides]
+                faces = self.throw(board, task, run)
                 new = dice_to_throw(question, kept_dice(run, kept_answers(board, task)))
                 given = {"faces": faces[-len(new.sides) :]} if new else {}
             reply = answering.Reply(
@@ -75,6 +74,10 @@ class Table(Group):
             answering.answer(actor=actor, place=place, reply=reply)
             return True
         return False
+
+    def throw(self, board, task, run):
+        dice = Random(f"{self.seed} {task.fighter or task.warband} {asking(task, run)}")
+        return [dice.randint(1, sides) for sides in run.question.sides]
 
     def play_out(self, *sides, actor=None):
         sides = sides or [self.side(self.ours), self.side(self.theirs)]
@@ -115,7 +118,7 @@ class Table(Group):
         }
 
 
-def _asking(task, run):
+def asking(task, run):
     """A correction can spread a fighter's advances over several steps, so they are counted."""
     if task.plan.rule != "advances":
         return f"{task.day} {run.asking}"

@@ -1,125 +1,334 @@
-"""A correction gives what the right report would have, or else only what its preview says."""
+"""Whatever has been played since, a correction changes what was wrong and nothing else.
 
-from contextlib import suppress
+Each battle is first played as it should have been reported, and that is rolled back. What differs
+between the two is the battle's own difference, against which the correction is judged later.
+"""
+
+from collections import Counter
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 
 import pytest
-from hypothesis.stateful import initialize, precondition, rule
+from django.db import transaction
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from campaign.errors import Refused
-from campaign.models import Fighter, Item
-from recovery.corrections.correcting import correct_result
+from campaign.models import Battle, Entry, Roll
+from recovery.corrections import changes, correcting, preview
 from recovery.corrections.preview import Unconfirmed
-from recovery.wizard.difference import Compared
-from tests.moves import correct, spend_all, standing_rolls, state, void
-from tests.recovery.machines.evening import DICE, GAMES, NAMES, Evening, any_facts, run
+from recovery.wizard import captures, difference, later_play, swaps, taking_back
+from tests.moves import correct, void
+from tests.recovery.machines.evening import DICE, GAMES, any_facts, run
+from tests.recovery.machines.season import Report, Season
+from tests.recovery.machines.snapshots import Snapshot, snapshot
+from tests.soundness import assert_sound_and_portable
 
-pytestmark = [pytest.mark.slow, pytest.mark.parametrize("ruleset", GAMES)]
+pytestmark = pytest.mark.slow
 
-
-def holdings(table):
-    """Implants of one kind are alike, so they go by that."""
-    items = Item.objects.filter(campaign=table.campaign_id).select_related("warband", "fighter")
-    return {
-        "fighters": table.results(),
-        "purses": state(table)["purses"],
-        "items": sorted((i.kind or i.name, str(i.warband), str(i.fighter), i.gone) for i in items),
-    }
+BATTLES = 4
 
 
-def assert_same(got, wanted):
-    """One advance too many stays, so whoever has one to spare is compared without conditions."""
-    for name in NAMES:
-        ours, theirs = got["fighters"][name], wanted["fighters"][name]
-        spare = any(each[-1].get("advances_carried") for each in (ours, theirs))
-        assert (name, ours[: 3 if spare else None]) == (name, theirs[: 3 if spare else None])
-    assert (got["purses"], got["items"]) == (wanted["purses"], wanted["items"])
+@dataclass
+class Mistake:
+    """A line of a report, its winner, or a die."""
+
+    battle: Battle
+    report: Report
+    right_report: Report
+    name: str | None
+    die: tuple | None
+    right: Snapshot
+    """Just after the battle, had there been no mistake."""
+    wrong: Snapshot
+    moments: int
+    """How many snapshots of the season had been taken by then."""
 
 
-class Corrected(Evening):
-    @initialize(dice=DICE)
-    def play(self, dice):
-        self.begin(dice)
-        self.table.play_out()
-        self.nothing_since = True
+@contextmanager
+def and_then_back():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
 
-    @precondition(lambda self: self.nothing_since)
-    @rule(dice=DICE)
-    def correct_a_line(self, dice):
-        table, name, facts = self.table, dice.choice(NAMES), any_facts(self.ruleset, dice)
-        was, before = table.facts_of(name), holdings(table)
+
+class Corrected(RuleBasedStateMachine):
+    def __init__(self, ruleset):
+        super().__init__()
+        self.ruleset, self.season, self.mistakes, self.history = ruleset, None, [], []
+        self.start = transaction.savepoint()
+
+    def teardown(self):
         try:
-            correct(table, name, facts)
-        except Refused:
-            return
-        self.lines[name] = facts
-        self.assert_as_if_reported_so()
-        if dice.random() < 0.5:
-            correct(table, name, was)
-            table.play_out()
-            self.lines[name] = was
-            assert_same(holdings(table), before)
+            if self.season:
+                assert_sound_and_portable(self.season.campaign)
+        finally:
+            transaction.savepoint_rollback(self.start)
 
-    @precondition(lambda self: self.nothing_since and self.table.game.advancement)
+    def now(self):
+        return snapshot(self.season.campaign_id)
+
+    @initialize(dice=DICE)
+    def play_a_season(self, dice):
+        self.season = Season(self.ruleset, dice.random())
+        for _ in range(BATTLES):
+            self.fight(dice)
+            self.season.live(dice)
+            self.history.append(self.now())
+        dice.shuffle(self.mistakes)
+
+    def fight(self, dice):
+        season = self.season
+        warbands = tuple(dice.sample(season.warbands, dice.choice([2, 2, 2, 3])))
+        fit = season.fit(*warbands)
+        lines = {
+            name: any_facts(self.ruleset, dice) for name in dice.sample(fit, len(fit) * 2 // 3)
+        }
+        report = Report(warbands, lines, dice.randint(0, 1))
+        name, die, right_report = dice.choice([*lines, *fit]), None, report
+        if (kind := dice.random()) < 0.35:
+            die = self.any_die(report, dice)
+        elif kind < 0.45 and season.game.advancement:
+            name, right_report = None, replace(report, winner=1 - report.winner)
+        if not die and name:
+            right_facts = dice.choice([{}, *(any_facts(self.ruleset, dice) for _ in "ab")])
+            right_report = replace(report, lines=lines | {name: right_facts})
+        with and_then_back(), self.with_other_dice(die):
+            season.fight(right_report)
+            right = self.now()
+        battle = season.fight(report)
+        self.history.append(wrong := self.now())
+        mistake = Mistake(battle, report, right_report, name, die, right, wrong, len(self.history))
+        with and_then_back():
+            if self.put_right(mistake):
+                assert_same(self.now(), right, "is not as if it had been reported right")
+                self.mistakes.append(mistake)
+                self.put_back(mistake, wrong)
+
+    def any_die(self, report, dice):
+        with and_then_back():
+            battle = self.season.fight(report)
+            rolls = Roll.objects.filter(battle=battle, fighter__isnull=False, entry__void=None)
+            grave = rolls.exclude(rule__in=("experience", "advances", "recruit", "invent"))
+            found = list(grave.order_by("pk").values_list("fighter__name", "question"))
+        return (battle.key, *dice.choice(found)) if found else None
+
+    @contextmanager
+    def with_other_dice(self, die):
+        self.season.reloaded = {die}
+        yield
+        self.season.reloaded = set()
+
+    @precondition(lambda self: self.mistakes)
     @rule(dice=DICE)
-    def correct_the_result(self, dice):
-        table, self.winner = self.table, (self.winner + dice.randint(1, 2)) % 3
-        winners = [each.key for each in [table.ours, table.theirs][self.winner : self.winner + 1]]
-        correct_result(actor=table.organiser, battle=table.latest, winners=winners, reason="A typo")
-        self.assert_as_if_reported_so()
+    def correct_an_earlier_battle(self, dice):
+        mistake, before = self.mistakes.pop(), self.now()
+        with transaction.atomic():
+            if self.put_right(mistake):
+                self.assert_only_its_own_difference(mistake, before, self.now())
+                self.assert_later_recovery_stands(mistake, before, self.now())
+                if dice.random() < 0.7:
+                    self.put_back(mistake, before)
+            transaction.set_rollback(True)
 
-    @precondition(lambda self: self.nothing_since)
-    @rule(dice=DICE)
-    def void_a_die_and_roll_the_same(self, dice):
-        before, rolls = holdings(self.table), standing_rolls(self.table)
-        for roll in dice.sample(rolls, bool(rolls)):
-            void(self.table, roll.entry, fresh_dice=dice.random() < 0.5)
-            self.table.play_out()
-        assert_same(holdings(self.table), before)
+    @rule()
+    def wait(self):
+        """Hypothesis needs some move to be open."""
 
-    def assert_as_if_reported_so(self):
-        self.table.play_out()
-        (right := self.twin()).play_out()
-        assert_same(holdings(self.table), holdings(right))
+    def put_right(self, mistake, *, back=False):
+        """Make the correction by way of its preview, and answer all that is then asked."""
+        before, action = self.now(), self.action(mistake, back=back)
+        try:
+            action(seen="")
+        except Unconfirmed as unconfirmed:
+            read = unconfirmed.preview
+        except Refused:  # The report already says so, or the limb is missing.
+            return False
+        assert self.now() == before, "The preview was not rolled back"
+        action(seen=read.digest)
+        assert_preview_is_exact(read.changes, before, self.now())
+        assert_it_stayed_in(mistake.battle, before, self.now())
+        with self.with_other_dice(None if back else mistake.die):
+            self.season.answer_all(mistake.battle)
+        assert_it_stayed_in(mistake.battle, before, self.now())
+        return True
 
-    @rule(dice=DICE)
-    def move_on_and_then_correct(self, dice):
-        table, self.nothing_since = self.table, False
-        self.recruit(self.any_warband(dice))
-        self.turn_the_tables()
-        with suppress(Refused):
-            self.shop(dice.choice(NAMES))
-        spend_all(table, self.any_warband(dice))
-        name, facts, before = dice.choice(NAMES), any_facts(self.ruleset, dice), state(table)
-        with pytest.raises(Refused) as first_try:
-            correct(table, name, facts, seen="")
-        assert state(table) == before
-        if isinstance(preview := first_try.value, Unconfirmed):
-            correct(table, name, facts, seen=preview.digest)
-            self.assert_only(" ".join(preview.changes), before, state(table))
-            table.play_out()
-
-    def assert_only(self, said, before, after):
-        for name, purse in after["purses"].items():
-            was = before["purses"][name]
-            assert (purse != was) == (f"The purse of {name} goes from {was} to {purse}" in said)
-        for fighter in Fighter.objects.filter(campaign=self.table.campaign_id):
-            was, now = (
-                (
-                    each["fighters"][fighter.name][:-1],
-                    sorted(c[1:3] for c in each["conditions"] if c[0] == fighter.key),
-                )
-                for each in (before, after)
+    def action(self, mistake, *, back):
+        season, battle = self.season, mistake.battle
+        report = mistake.report if back else mistake.right_report
+        if mistake.die:
+            _, name, question = mistake.die
+            rolls = Roll.objects.filter(battle=battle, fighter__name=name, question=question)
+            roll = rolls.filter(entry__void=None).earliest("pk")
+            return partial(void, season, roll.entry)
+        if mistake.name:
+            return partial(
+                correct, season, mistake.name, report.lines.get(mistake.name, {}), battle
             )
-            assert was == now or fighter.name in said
-        for was, now in zip(before["items"], after["items"], strict=True):
-            assert was == now or was[0] in said
+        winners = [report.warbands[report.winner].key]
+        return partial(
+            correcting.correct_result,
+            actor=season.organiser,
+            battle=battle,
+            winners=winners,
+            reason="A typo",
+        )
+
+    def put_back(self, mistake, before):
+        if mistake.die or has_moved_on(before, self.now(), mistake):
+            return
+        if self.put_right(mistake, back=True):
+            assert_same(self.now(), before, "is not restored by correcting the fact back")
+
+    def assert_only_its_own_difference(self, mistake, before, after):
+        right, wrong = mistake.right, mistake.wrong
+        if any(has_left_since(mistake, before, name) for name in differing(right, wrong)):
+            return  # He rolls no new dice, so the battle cannot come out as it would have.
+        for name, was in before.fighters.items():
+            if name not in differing(right, wrong) and not has_left_since(mistake, before, name):
+                assert (name, after.fighters[name]) == (name, was), "came out the same, and changed"
+        moved = Counter({name: right.purses[name] - wrong.purses[name] for name in right.purses})
+        for name, was in wrong.fighters.items():
+            if was.captor and was.captor != right.fighters[name].captor:
+                for price in self.season.price_of(name, mistake.battle):
+                    moved.update({price.to: -price.amount, price.by: price.amount})
+        purses = {name: purse + moved[name] for name, purse in before.purses.items()}
+        assert after.purses == purses, "A purse moved by more than the difference and any price"
+
+    def assert_later_recovery_stands(self, mistake, before, after):
+        """Damage that has healed, and a recovery that has gone on, are not set back."""
+        since = self.history[mistake.moments - 1 :]
+        for name in mistake.wrong.fighters:
+            tracks = [each.fighters[name].tracks for each in since]
+            damage = [each.get("damage", 0) for each in tracks]
+            if damage != sorted(damage) or any(
+                t.get("due") != tracks[0].get("due") for t in tracks
+            ):
+                for track in ("damage", "due"):
+                    was, now = (each.fighters[name].tracks.get(track) for each in (before, after))
+                    assert (name, now) == (name, was), "Later recovery was undone"
 
 
+def differing(one, other):
+    return {name for name, each in one.fighters.items() if each != other.fighters.get(name)}
+
+
+def has_left_since(mistake, today, name):
+    on_the_books = ("active", "captured")
+    then = mistake.wrong.fighters.get(name)
+    return then and then.status in on_the_books and today.fighters[name].status not in on_the_books
+
+
+def has_moved_on(before, after, mistake):
+    """Whether the fighter has left since, or the correction let the calendar heal him."""
+    name = mistake.name
+    return name and (
+        has_left_since(mistake, before, name)
+        or any(
+            day and day > mistake.battle.day
+            for _, _, day in set(after.fighters[name].conditions)
+            - set(before.fighters[name].conditions)
+        )
+    )
+
+
+def assert_it_stayed_in(battle, before, after):
+    assert {of for _, of in after.voided - before.voided} <= {battle.pk}, "voided outside it"
+    assert {of for of, _ in after.unfinished - before.unfinished} <= {battle.pk}, (
+        "opened outside it"
+    )
+
+
+def assert_preview_is_exact(said, before, after):
+    about_today = [line for line in said if "overtaken" not in line and "stays so" not in line]
+    named = {line.removeprefix("The record of ").split()[0].rstrip(":") for line in about_today}
+    assert named & before.fighters.keys() == differing(before, after), "The preview is not exact"
+    assert {line for line in said if line.startswith("The purse")} == {
+        f"The purse of {name} goes from {was} to {after.purses[name]} {unit}"
+        for name, was in before.purses.items()
+        for unit in {line.split()[-1] for line in said if line.startswith("The purse")} or {""}
+        if was != after.purses[name]
+    }, "The preview is not exact"
+    holdings = [
+        each.stashes | {name: fighter.items for name, fighter in each.fighters.items()}
+        for each in (before, after)
+    ]
+    for holder, had in holdings[0].items():
+        told = " ".join(line for line in about_today if holder in line).lower()
+        for item in set(had) ^ set(holdings[1][holder]):
+            assert item.lower() in told, "The preview is not exact"
+
+
+def with_advances_counted(person):
+    tracks = dict(person.tracks)
+    others = [each for each in person.conditions if not each[0].startswith(("advance", "skill"))]
+    advances = len(person.conditions) - len(others) + tracks.pop("advances_carried", 0)
+    return person._replace(tracks=tracks, conditions=others), advances
+
+
+def assert_same(got, wanted, problem):
+    """An advance that was rolled stands, so they are only counted, with any that are to spare."""
+    for name, fighter in wanted.fighters.items():
+        ours, theirs = (with_advances_counted(each) for each in (got.fighters[name], fighter))
+        assert (name, ours) == (name, theirs), f"The state {problem}"
+    for part in ("purses", "stashes", "territories"):
+        assert getattr(got, part) == getattr(wanted, part), f"The state {problem}"
+
+
+@pytest.mark.parametrize("ruleset", GAMES)
 def test_a_correction_changes_only_what_was_wrong(db, ruleset):
-    run(Corrected, ruleset, steps=4)
+    run(Corrected, ruleset, steps=3 * BATTLES)
 
 
-def test_it_notices_a_correction_that_leaves_the_steps_alone(db, ruleset, monkeypatch):
-    monkeypatch.setattr("recovery.wizard.difference._compare", lambda *_: Compared({}, [], []))
-    with pytest.raises(AssertionError):
-        run(Corrected, ruleset, steps=4, examples=60)
+def void_what_followed(monkeypatch):
+    """As release 0.2.0 did: later entries about the same fighters go along."""
+    strike_out = taking_back.strike_out
+
+    def cascade(entry, doomed, afresh):
+        fighters = {each.data.fighter for each in doomed} - {None}
+        later = Entry.objects.filter(pk__gt=doomed[0].pk, void=None, battle=None)
+        strike_out(entry, [*doomed, *(e for e in later if e.data.fighter in fighters)], afresh)
+
+    monkeypatch.setattr(taking_back, "strike_out", cascade)
+
+
+def keep_the_price(monkeypatch):
+    monkeypatch.setattr(captures, "_give_price_back", lambda *_: ())
+
+
+def forget_later_play(monkeypatch):
+    monkeypatch.setattr(later_play, "_later_outcomes", lambda *_: ())
+
+
+def preview_one_warband(monkeypatch):
+    concerned = changes.changes_by_warband
+    monkeypatch.setattr(
+        preview, "changes_by_warband", lambda *given: dict(list(concerned(*given).items())[1:])
+    )
+
+
+def leave_the_steps_alone(monkeypatch):
+    monkeypatch.setattr(difference, "_write", lambda *_: None)
+
+
+def keep_swaps_as_they_were(monkeypatch):
+    monkeypatch.setattr(swaps, "_revise", lambda *_: None)
+
+
+@pytest.mark.parametrize(
+    ("plant", "ruleset", "found"),
+    [
+        (void_what_followed, "necromunda", "voided outside it"),
+        (void_what_followed, "pendragon", "voided outside it"),
+        (keep_the_price, "necromunda", "A purse moved"),
+        (keep_swaps_as_they_were, "necromunda", "as if it had been reported right"),
+        (forget_later_play, "grimdark", "Later recovery was undone"),
+        (forget_later_play, "pendragon", "Later recovery was undone"),
+        (preview_one_warband, "grimdark", "The preview is not exact"),
+        *((leave_the_steps_alone, game, "as if it had been reported right") for game in GAMES),
+    ],
+)
+def test_it_finds_a_planted_fault(db, monkeypatch, plant, ruleset, found):
+    plant(monkeypatch)
+    with pytest.raises(AssertionError, match=found):
+        run(Corrected, ruleset, steps=3 * BATTLES)

@@ -149,4 +149,4 @@ def test_it_notices_a_step_that_waits_for_ever(db, ruleset, monkeypatch):
         "recovery.wizard.planning.Task.waits", property(lambda _: "Wait", lambda *_: None)
     )
     with pytest.raises(AssertionError, match="stuck"):
-        run(NeverStuck, ruleset, steps=15, examples=60)
+        run(NeverStuck, ruleset, steps=15)

@@ -65,4 +65,4 @@ def test_it_notices_steps_that_are_planned_from_today(db, ruleset, monkeypatch):
         lambda board, side: board.rosters.warband(side.warband),
     )
     with pytest.raises(AssertionError):
-        run(SettledFromThen, ruleset, steps=12, examples=60)
+        run(SettledFromThen, ruleset, steps=12)

@@ -13,7 +13,19 @@ from rulesets.core.runner import MOST_ROLLS
 from rulesets.pendragon import first_aid
 from tests.cast import client_for
 from tests.forms import question_on, tap
-from tests.moves import OUT, afflict, due, entries, last, refused, standing_rolls, void, waiting
+from tests.moves import (
+    OUT,
+    afflict,
+    buy,
+    due,
+    enlist,
+    entries,
+    last,
+    refused,
+    standing_rolls,
+    void,
+    waiting,
+)
 
 
 @pytest.fixture
@@ -120,12 +132,14 @@ def test_a_steps_entries_do_not_repeat_the_texts_of_its_earlier_results(gangs):
     [("MOST_VOIDED", "Void later ones first"), ("FARTHEST_BACK", "entries ago")],
 )
 def test_a_void_past_a_limit_is_refused(group, monkeypatch, limit, message):
-    group.battle()
-    group.finish(group.ours)
+    enlist(group, group.ours, "New")
+    hiring = last(group, "hire")
+    for name in "ABCD":
+        buy(group, group.ours, name, on="New")
     monkeypatch.setattr(rewind, limit, 3)
 
     with refused(group, message):
-        void(group, last(group, "confirm"))
+        void(group, hiring)
 
 
 @pytest.fixture

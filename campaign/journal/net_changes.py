@@ -1,0 +1,65 @@
+"""What a run of entries comes to, row by row, and putting a row back as it was."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from campaign.journal.columns import model_of, values_of
+from campaign.journal.entry_draft import EntryDraft
+from campaign.models import Campaign, Entry, GameRow, id_of
+from campaign.schema.entries import Change, Create, Payment
+from campaign.schema.values import Json
+
+Pairs = dict[str, tuple[Any, Any]]
+"""By field, its value before and after."""
+
+
+def pairs_of(change: Change) -> Pairs:
+    """A new row counts as one that was void before."""
+    if isinstance(change, Payment):
+        return {}
+    return {"void": (True, False)} if isinstance(change, Create) else change.pairs
+
+
+def net_changes(entries: Iterable[Entry]) -> dict[tuple[str, int], Pairs]:
+    """By each row's kind and key: the fields that these entries left different."""
+    found: defaultdict[tuple[str, int], Pairs] = defaultdict(dict)
+    for change in (change for entry in entries for change in entry.data.changes):
+        pairs = found[change.kind, change.key]
+        for name, (before, after) in pairs_of(change).items():
+            pairs[name] = pairs.get(name, (before,))[0], after
+    changed = {
+        row: {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
+        for row, pairs in found.items()
+    }
+    return {row: pairs for row, pairs in changed.items() if pairs}
+
+
+def net_payments(entries: Iterable[Entry]) -> Counter[int]:
+    """By each warband's key, what these entries added to its purse."""
+    paid: Counter[int] = Counter()
+    for change in (change for entry in entries for change in entry.data.changes):
+        if isinstance(change, Payment):
+            paid[change.key] += change.amount
+    return paid
+
+
+def values_before(pairs: Pairs) -> Json:
+    return {name: before for name, (before, _) in pairs.items()}
+
+
+def load_row(campaign_id: int, kind: str, key: int) -> Any:
+    """Whether or not it is void."""
+    return model_of(kind).with_void.get(pk=id_of(campaign_id, key))
+
+
+def is_as_left(row: GameRow, pairs: Pairs) -> bool:
+    """Whether the row still has the values that a change gave it."""
+    now = values_of(row)
+    return all(now[name] == after for name, (_, after) in pairs.items())
+
+
+def put_back(entry: EntryDraft, row: GameRow | Campaign, pairs: Pairs) -> None:
+    """Give the row the values that it had before a change."""
+    now = values_of(row)
+    entry.update(row, {name: (now[name], before) for name, (before, _) in pairs.items()})

@@ -1,0 +1,86 @@
+"""Which of a battle's own entries go when one of them is voided. No other entry ever does."""
+
+from campaign.errors import Refused
+from campaign.journal import EntryDraft
+from campaign.journal.net_changes import net_changes, pairs_of
+from campaign.journal.rewind import Afresh
+from campaign.models import Battle, Entry, Side, key_of
+from recovery.wizard.board import Board
+from recovery.wizard.reopening import reopen_steps, standing_entries, step_in
+from recovery.wizard.taking_back import take_back
+
+
+def void_in_battle(
+    entry: EntryDraft, board: Board, target: Entry | Battle, afresh: Afresh
+) -> list[Entry]:
+    """Returns the entries that it voids. With the battle as target, that is its whole recovery."""
+    if isinstance(target, Battle):
+        return _void_recovery(entry, board, board.sides, afresh)
+    if target.action == "confirm":
+        sides = [side for side in board.sides if side.warband.key == target.data.warband]
+        return _void_recovery(entry, board, sides, afresh)
+    if key := step_in(target):
+        step = next(step for step in board.steps if step.key == key)
+        # Nobody can go on with half a step in a battle that was called off.
+        first = key_of(step.opened_id) if board.sides[0].battle.called_off else target.number
+        return reopen_steps(entry, board, {key: first}, afresh)
+    doomed = _with_later_versions(target, standing_entries(board))
+    _require_nothing_rolled_on(board, doomed)
+    take_back(entry, board, doomed, afresh)
+    return doomed
+
+
+def _void_recovery(
+    entry: EntryDraft, board: Board, sides: list[Side], afresh: Afresh
+) -> list[Entry]:
+    """These sides' reports are open again, with nothing rolled."""
+    steps = {step.key for side in sides for step in board.steps_after(side)}
+    warbands = {side.warband.key for side in sides}
+    doomed = [
+        each
+        for each in standing_entries(board)
+        if step_in(each) in steps
+        or (each.action in ("confirm", "finish") and each.data.warband in warbands)
+    ]
+    if not doomed:
+        raise Refused(f"Nothing has been rolled after that {board.game.words.battle}.")
+    for side in sides:
+        entry.set(side, reopened={})
+    take_back(entry, board, doomed, afresh)
+    return doomed
+
+
+def _with_later_versions(target: Entry, entries: list[Entry]) -> list[Entry]:
+    """The entry, and those that went on to change the same parts of the report."""
+    doomed, parts = [target], _parts(target)
+    for later in entries:
+        if later.pk > target.pk and later.action != "rewind" and not step_in(later):
+            touched = _parts(later)
+            named = {key for key, _ in (*touched, *later.data.relies)}
+            if touched & parts or any((key, "void") in parts for key in named):
+                doomed.append(later)
+                parts |= touched
+    return doomed
+
+
+def _parts(entry: Entry) -> set[tuple[int, str]]:
+    """The key and field of all that it changed. A line or a conquest counts as a whole."""
+    return {
+        (change.key, "void" if change.kind in ("line", "conquest") else name)
+        for change in entry.data.changes
+        for name in pairs_of(change)
+        if change.kind not in ("fighter", "item", "territory") and name != "began"
+    }
+
+
+def _require_nothing_rolled_on(board: Board, doomed: list[Entry]) -> None:
+    changes, begun = net_changes(doomed), {step.side_id for step in board.steps}
+    ends_it = "over" in changes.get(("battle", board.sides[0].battle.key), ())
+    if ends_it and any(side.fixed for side in board.sides):
+        raise Refused("Dice have been rolled on that. Correct the result instead.")
+    for side in board.sides:
+        changed = changes.get(("side", side.key), {})
+        if "void" in changed:
+            raise Refused(f"Say that {side} did not play instead.")
+        if "fixed" in changed or ("state" in changed and (side.fixed or side.pk in begun)):
+            raise Refused(f"{side} has rolled on that. Void its rolls first.")

@@ -1,0 +1,163 @@
+"""Voiding a battle's own entries, and taking back from today's rows as much as is still there."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from campaign.journal import EntryDraft, Journal
+from campaign.journal.net_changes import (
+    Pairs,
+    is_as_left,
+    load_row,
+    net_changes,
+    net_payments,
+    pairs_of,
+    put_back,
+)
+from campaign.journal.purses import settle_up
+from campaign.journal.rewind import Afresh, strike_out
+from campaign.models import Condition, Entry, Fighter, Item, key_of
+from campaign.queries.roster_rows import condition_value
+from campaign.schema.entries import Change
+from recovery.wizard.board import Board
+from recovery.wizard.effects import carry
+from recovery.wizard.later_play import note_overtaken, overtaken_tracks, status_changes
+from recovery.wizard.loading import reload
+from rulesets.core.fighters import ON_THE_BOOKS, Status
+from rulesets.core.game import EXPERIENCE, OVERDRAWN, RECORDS
+
+BATTLE_ROWS = ("battle", "side", "line", "conquest", "step", "answer")
+SHARED_ROWS = ("muster", "deal")
+"""Other entries that stand may have changed these since."""
+RUNNING = ("shortfall", "reopened", "corrected")
+"""Fields that no single entry owns."""
+
+
+@contextmanager
+def rewinding(journal: Journal, board: Board, text: str = "", **more: Any) -> Iterator[EntryDraft]:
+    """The entry that voids some of a battle's. The board is read again afterwards."""
+    journal.flush()
+    with journal.entry("rewind", text, battle=board.battle, **more) as entry:
+        entry.set(board.sides[0].battle, corrected=True)
+        board.worked.overtaken.clear()
+        yield entry
+    journal.flush()
+    reload(board)
+
+
+def take_back(entry: EntryDraft, board: Board, doomed: Sequence[Entry], afresh: Afresh) -> None:
+    """Void these entries, which are in order. Who is held captive is left to `captures.py`."""
+    campaign_id = board.campaign.pk
+    strike_out(entry, doomed, afresh)
+    for (kind, key), pairs in reversed(net_changes(doomed).items()):
+        if kind in (*BATTLE_ROWS, *SHARED_ROWS):
+            row = load_row(campaign_id, kind, key)
+            if "void" in pairs:
+                entry.set(row, void=True)
+            elif kind in BATTLE_ROWS or is_as_left(row, pairs):
+                put_back(entry, row, {name: pairs[name] for name in pairs if name not in RUNNING})
+    fighters: defaultdict[int, list[tuple[Entry, Pairs]]] = defaultdict(list)
+    for source, change in _latest_first(doomed):
+        if change.kind == "fighter":
+            fighters[change.key].append((source, pairs_of(change)))
+    for key, changes in fighters.items():
+        fighter = board.rosters.fighters.get(key) or load_row(campaign_id, "fighter", key)
+        _sums_and_tracks(entry, board, fighter, [pairs for _, pairs in changes])
+        _fate(entry, board, fighter, changes)
+    _conditions(entry, board, doomed)
+    return_belongings(entry, _latest_first(doomed))
+    _money(entry, board, doomed)
+
+
+def _latest_first(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Change]]:
+    return ((each, change) for each in entries[::-1] for change in each.data.changes[::-1])
+
+
+def _sums_and_tracks(
+    entry: EntryDraft, board: Board, fighter: Fighter, changes: list[Pairs]
+) -> None:
+    sums: Counter[str] = Counter()
+    tracks: dict[str, Any] = {}
+    for pairs in changes:
+        before, after = (dict(each) for each in pairs.get("tracks", ({}, {})))
+        before[EXPERIENCE], after[EXPERIENCE] = pairs.get("experience", (0, 0))
+        owed, owes = before.pop(OVERDRAWN, {}), after.pop(OVERDRAWN, {})
+        for name in (EXPERIENCE, *board.game.counts):
+            account = f"{board.sides[0].battle.key}:{name}"
+            sums[name] += before.pop(name, 0) - after.pop(name, 0)
+            sums[name] += owes.get(account, 0) - owed.get(account, 0)
+        tracks |= {n: before.get(n) for n in before | after if before.get(n) != after.get(n)}
+        for name in pairs.keys() & {"type", "rescued_in"}:
+            if "status" not in pairs and is_as_left(fighter, {name: pairs[name]}):
+                put_back(entry, fighter, {name: pairs[name]})
+    was = fighter.tracks
+    carry(entry, board, fighter, sums, tracks)
+    if board.game.calendar and fighter.tracks != was:
+        entry.retract(fighter.get_absolute_url())
+
+
+def _fate(
+    entry: EntryDraft, board: Board, fighter: Fighter, changes: list[tuple[Entry, Pairs]]
+) -> None:
+    """One who did not die or leave after all is back, unless something has befallen them since."""
+    for source, pairs in changes:
+        if "status" not in pairs or pairs["status"][1] in ON_THE_BOOKS:
+            continue
+        if fighter.since != source.number:
+            note_overtaken(entry, fighter)
+            continue
+        earlier = status_changes(board.sides[0].battle, fighter)[-2:-1]
+        whole = net_changes([source])["fighter", fighter.key]
+        names = ("status", "captor", "since", "talks_over")
+        put_back(entry, fighter, {name: whole[name] for name in names if name in whole})
+        if fighter.captor and (fighter.captor.disbanded or (earlier and earlier[0].in_the_battle)):
+            entry.set(fighter, status=Status.ACTIVE, captor=None, since=entry.number)
+        entry.retract(fighter.get_absolute_url())
+
+
+def _conditions(entry: EntryDraft, board: Board, doomed: Sequence[Entry]) -> None:
+    """A record that was overtaken when its cause was voided goes as soon as it no longer is."""
+    causes, concerned = {each.pk for each in doomed}, {each.data.fighter for each in doomed}
+    given = Condition.objects.filter(cause__battle=board.battle).select_related("fighter__warband")
+    stale = set(given.filter(cause__void__isnull=False).values_list("pk", flat=True))
+    for row in given.order_by("pk"):
+        if row.cause_id in causes or (row.pk in stale and row.fighter.key in concerned):
+            is_record = board.game.kind_of(condition_value(row)).group == "record"
+            if is_record and RECORDS in overtaken_tracks(board, row.fighter):
+                note_overtaken(entry, row.fighter)
+            else:
+                entry.set(row, void=True)
+
+
+def return_belongings(entry: EntryDraft, changes: Iterable[tuple[Entry, Change]]) -> None:
+    """Reverse those of these changes that moved an item or a territory, if it is still there."""
+    for source, change in changes:
+        if change.kind not in ("item", "territory"):
+            continue
+        row, pairs = load_row(source.campaign_id, change.kind, change.key), pairs_of(change)
+        if not is_as_left(row, pairs) or (isinstance(row, Item) and _has_left(row, pairs, source)):
+            entry.remark(f"{row} has been moved, used or sold since, and stays so")
+            continue
+        put_back(entry, row, pairs)
+        if isinstance(row, Item) and not (row.gone or row.void):
+            bearer = row.fighter and load_row(row.campaign_id, "fighter", row.fighter.key)
+            entry.set(row, fighter=bearer if bearer and bearer.status in ON_THE_BOOKS else None)
+
+
+def _has_left(item: Item, pairs: Pairs, source: Entry) -> bool:
+    """Whether it has gone from the warband in a way that the change itself does not account for."""
+    if item.gone:
+        return "gone" not in pairs
+    return "warband" not in pairs and key_of(item.warband_id) != source.data.warband
+
+
+def _money(entry: EntryDraft, board: Board, doomed: Sequence[Entry]) -> None:
+    paid = net_payments(doomed)
+    for side in board.sides:
+        shortfalls = (
+            pairs_of(c).get("shortfall") for _, c in _latest_first(doomed) if c.key == side.key
+        )
+        unpaid = sum(after - before for before, after in filter(None, shortfalls))
+        back = unpaid - paid[side.warband.key]
+        entry.details += settle_up(entry, side, back, board.game.words.money)
