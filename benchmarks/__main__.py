@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import databases
 from benchmarks.bench import FULL, QUICK, Bench, say
-from benchmarks.measures import arrival, history, journal, live, pages, rolling, worst
+from benchmarks.measures import arrival, history, journal, live, pages, rolling, voiding, worst
 from benchmarks.player import run
 from benchmarks.table import Row, markdown
 
@@ -23,6 +23,7 @@ MEASURES = {
     "roll": (rolling.roll, ["evening"]),
     "campaign": (pages.campaign, ["evening"]),
     "history": (history.history, ["small", "huge"]),
+    "void": (voiding.void, ["long"]),
     "live": (live.live, ["evening"]),
     "throughput": (rolling.throughput, ["evening"]),
     "rest": (rolling.rest, ["outsized"]),

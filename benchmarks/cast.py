@@ -26,6 +26,9 @@ class Table(TypedDict):
 class History(TypedDict):
     campaign: int
     session: str
+    organiser: str
+    voidable: list[int]
+    """The ids of a roll in its second battle, and of one in its latest."""
     entries: int
     rolls: int
     rows: dict[str, int]

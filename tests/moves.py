@@ -1,6 +1,7 @@
 """Things that many tests do on the way to their point."""
 
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 
@@ -14,7 +15,7 @@ from campaign.services.territories import add_territory
 from campaign.services.warbands import adjust_credits
 from recovery.captives import offers
 from recovery.corrections import correcting, voiding
-from recovery.corrections.preview import Unconfirmed
+from recovery.corrections.preview import preview_of
 from rulesets.core import fighters as values
 
 OUT = {"state": "out"}
@@ -119,9 +120,7 @@ def void(group, subject, **options):
 
 def preview(action, *arguments, **options):
     """What a correction or a void would change."""
-    with pytest.raises(Unconfirmed) as unconfirmed:
-        action(*arguments, **options, seen="")
-    return unconfirmed.value.preview
+    return preview_of(partial(action, *arguments, **options))
 
 
 def due(group, place):

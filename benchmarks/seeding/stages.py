@@ -16,7 +16,7 @@ from benchmarks.seeding import copies, league, outsized, season
 from benchmarks.seeding.bulk import TICK
 from campaign.journal.columns import model_of
 from campaign.journal.reading import entries_of
-from campaign.models import Battle, Campaign, Roll, Warband
+from campaign.models import Battle, Campaign, Member, Roll, Warband
 
 OPENING = datetime(2012, 1, 1, tzinfo=UTC)
 
@@ -41,6 +41,10 @@ def many_entries(cast: Cast, battles: int, entries: int) -> None:
         played_to = Campaign.objects.get().head
         season.retire_everyone(campaign)
     copies.repeat_season(campaign, played_to=played_to, entries=entries)
+    with _playing(entries_of(campaign.pk).latest("pk").at) as random:
+        for gang in Warband.objects.select_related("owner").order_by("pk"):
+            league.enlist(gang, league.STRENGTH, random)
+        season.play_battle(campaign, random)
     cast["history"] = _history(campaign)
 
 
@@ -108,15 +112,22 @@ def _playing(since: datetime) -> Iterator[Random]:
 def _history(campaign: Campaign) -> History:
     campaign.refresh_from_db()
     kinds = ("battle", "side", "fighter", "item", "condition", "step", "answer")
-    gang = Warband.objects.earliest("pk")
+    gang, battles = Warband.objects.earliest("pk"), Battle.objects.order_by("pk")
     return {
         "campaign": campaign.pk,
         "session": league.session_of(gang.owner),
+        "organiser": league.session_of(Member.objects.get(campaign=campaign, organiser=True)),
+        "voidable": [_first_injury(battle) for battle in (battles[1], battles.reverse()[0])],
         "entries": campaign.head,
         "rolls": Roll.objects.count(),
         "rows": {f"{kind}s": model_of(kind).objects.count() for kind in kinds},
         "filters": {name: urlencode(query) for name, query in _filters(gang)},
     }
+
+
+def _first_injury(battle: Battle) -> int:
+    rolls = Roll.objects.filter(battle=battle, rule="injury", entry__void=None)
+    return rolls.earliest("pk").entry_id
 
 
 def _filters(gang: Warband) -> Iterator[tuple[str, dict[str, object]]]:

@@ -1,7 +1,7 @@
 """What a correction or a void would change: it is made, read off, and taken back."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from textwrap import shorten
@@ -26,6 +26,7 @@ class Preview:
     warbands: set[Warband] = field(default_factory=set)
     """Those that it concerns."""
     voided: list[int] = field(default_factory=list)
+    """For a void, the numbers of the entries that it strikes out."""
     kept: set[int] = field(default_factory=set)
     """The numbers of the voided answers that stand if their questions come again."""
 
@@ -50,6 +51,15 @@ class Unconfirmed(Refused):
     def __init__(self, preview: Preview) -> None:
         super().__init__("Nothing has changed yet. Read what this comes to, and confirm it.")
         self.preview = preview
+
+
+def preview_of(action: Callable[..., object]) -> Preview:
+    """Run an action that takes `seen`, and roll it back."""
+    try:
+        action(seen="")
+    except Unconfirmed as unconfirmed:
+        return unconfirmed.preview
+    raise ValueError("That action has no preview.")
 
 
 @dataclass(frozen=True)
@@ -79,13 +89,18 @@ def previewed(journal: Journal, board: Board | None, seen: str | None) -> Iterat
     preview.warbands |= {*by_warband, *(side.warband for side in before)}
     preview.changes += (line for said in by_warband.values() for line in said)
     preview.changes += dict.fromkeys(journal.remarks[remarked:])
+    undone: list[str] = []
     if board:
         reload(board)
         for side in (side for side in board.sides if side in before):
-            preview.changes += _of_side(board, side, before[side], _progress(board, side))
+            was, now = before[side], _progress(board, side)
+            undone += (f"Undone: {step}" for slot, step in was.done.items() if slot not in now.done)
+            preview.changes += _of_side(board, side, was, now)
     if entries and entries[0].data.voids:
         preview.voided = sorted(n for entry in entries for n in entry.data.voids if n <= head)
         preview.kept = {number for entry in entries for number in entry.data.kept}
+    else:
+        preview.changes[:0] = undone
     if seen not in (None, preview.digest):
         raise Unconfirmed(preview)
 
@@ -116,6 +131,5 @@ def _of_side(board: Board, side: Side, was: Progress, now: Progress) -> Iterator
     if now.bargains != was.bargains:
         yield f"Offers to {side} go from {was.bargains} to {now.bargains}. Purchases stand"
     if side.fixed or not board.sides[0].battle.over:
-        yield from (f"Undone: {each}" for slot, each in was.done.items() if slot not in now.done)
         yield from (f"To be rolled: {each}" for each in now.due if each not in was.due)
         yield from (f"No longer to be rolled: {each}" for each in was.due if each not in now.due)

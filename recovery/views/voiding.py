@@ -11,7 +11,7 @@ from campaign.journal import Actor
 from campaign.models import Battle, Entry, id_of
 from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_campaign, visit_row
 from recovery.corrections.deleting import delete_battle
-from recovery.corrections.preview import Preview, Unconfirmed
+from recovery.corrections.preview import Unconfirmed, preview_of
 from recovery.corrections.voiding import Voidable, void
 from recovery.forms.history import PreviewedForm, VoidForm
 from recovery.history.told_entries import tell
@@ -65,7 +65,11 @@ def _confirm(
         return redirect(visit.result if isinstance(visit.result, Entry) else back)
     page = {"title": title, "back": back.get_absolute_url()}
     try:
-        preview = _preview(visit, service)
+        preview = (
+            visit.refusal.preview
+            if isinstance(visit.refusal, Unconfirmed)
+            else preview_of(partial(service, actor=Actor(visit.member), reason=""))
+        )
     except Refused as obstacle:
         return visit.render("recovery/history/cannot_void.html", obstacle=obstacle, **page)
     ids = [id_of(visit.campaign.pk, number) for number in preview.voided]
@@ -73,14 +77,3 @@ def _confirm(
     return visit.render(
         f"recovery/history/{template}.html", form=form, preview=preview, lines=lines, **page
     )
-
-
-def _preview(visit: Visit, service: Callable[..., Entry]) -> Preview:
-    """The one that the form was last refused with, or else the action made and rolled back."""
-    try:
-        if isinstance(visit.refusal, Unconfirmed):
-            raise visit.refusal
-        service(actor=Actor(visit.member), reason="", seen="")
-    except Unconfirmed as unconfirmed:
-        return unconfirmed.preview
-    raise AssertionError("No preview has an empty digest.")
