@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from campaign.errors import Refused
 from campaign.journal.entry_draft import EntryDraft
 from campaign.journal.net_changes import (
@@ -111,9 +113,10 @@ def resting_on(undoing: Undoing, campaign: Campaign, target: Entry) -> Iterator[
     """The entry, and each later one that rests on it or on another of these."""
     if campaign.head - target.number > FARTHEST_BACK:
         raise Refused(f"That is over {FARTHEST_BACK:,} entries ago. Put it right with a ruling.")
-    called_off = set(Battle.objects.filter(campaign=campaign, called_off=True).values_list("pk"))
+    battles = Battle.with_void.filter(Q(called_off=True) | Q(void=True), campaign=campaign)
+    unplayed = set(battles.values_list("pk", flat=True))
     for entry in _standing(campaign.pk, target.number - 1):
-        lapsed = entry.action == "muster" and (entry.battle_id,) in called_off
+        lapsed = entry.battle_id in unplayed and _holds_nothing_up(entry)
         if entry == target or (not lapsed and undoing.takes_along(entry.data)):
             undoing.void(entry.data)
             yield entry
@@ -121,8 +124,17 @@ def resting_on(undoing: Undoing, campaign: Campaign, target: Entry) -> Iterator[
             undoing.keep(entry.data)
 
 
+def _holds_nothing_up(entry: Entry) -> bool:
+    """For an entry of a battle that was called off or deleted."""
+    return entry.action in ("muster", "difference", "refund") and not entry.data.refunds
+
+
 def _standing(campaign_id: int, after: int) -> Iterator[Entry]:
-    """Leaving out those that can never be voided."""
+    """Leaving out the entries that can never be voided, unless they rely on something."""
     void = set(Void.objects.filter(within(campaign_id, after)).values_list("pk", flat=True))
     entries = (entry for batch in batches(campaign_id, after) for entry in batch)
-    return (entry for entry in entries if entry.pk not in void and entry.action not in FINAL)
+    return (
+        entry
+        for entry in entries
+        if entry.pk not in void and (entry.action not in FINAL or entry.data.relies)
+    )

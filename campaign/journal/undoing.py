@@ -7,7 +7,8 @@ Fighters are taken more finely. What is counted, such as experience, is no subje
 is added to, in any order. Any other value is in the way only while voiding would leave it
 different, so a capture and its ransom go together, and leave the fighter's later fate alone.
 
-A battle is settled from its musters. So it rests on who and what was there, and on nothing else.
+A battle is settled from its musters. So it rests on who and what was there, and on whatever has
+overtaken a correction to it.
 """
 
 from collections import Counter, defaultdict
@@ -63,6 +64,7 @@ class Undoing:
             not self._tainted.isdisjoint(writes | reads)
             or any(map(self._differs, cells))
             or any(part == Part.WHOLE and key in changed for key, part in reads)
+            or any(part == Part.CONDITION and self._alters(key) for key, part in reads)
         )
 
     def keep(self, body: Body) -> None:
@@ -97,6 +99,9 @@ class Undoing:
             fields["experience"] = max(0, now["experience"] + fields.get("experience", 0))
             if pairs := {name: (now[name], to) for name, to in fields.items() if now[name] != to}:
                 yield Update("fighter", key, pairs)
+
+    def _alters(self, fighter: int) -> bool:
+        return fighter in self._changed_fighters or any(key == fighter for key, _ in self._counts)
 
     def _differs(self, cell: Cell) -> bool:
         before, after = self._cells.get(cell, (None, None))

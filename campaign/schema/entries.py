@@ -51,6 +51,8 @@ class Part(StrEnum):
     """The campaign's, in the game."""
     STATUS = "status"
     """A fighter's, and who holds them."""
+    CONDITION = "condition"
+    """How a fighter is, where that has overtaken a correction."""
 
     # Only entries of versions 1 and 2 rely on these parts of a battle.
     JOINING = "state"

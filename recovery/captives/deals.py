@@ -1,13 +1,14 @@
 """Ending an agreed ransom: by the mission that settles it, or by calling it off."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from campaign.errors import Refused
-from campaign.journal import Actor, Journal, writing
-from campaign.models import Warband
+from campaign.journal import Actor, EntryDraft, Journal, writing
+from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.schema.entries import Part
 from campaign.services.status import change_status, require_no_open_step
+from recovery.captives.captivity import deal_for
 from recovery.models import Deal
 from rulesets.core.effects import Kit
 from rulesets.core.fighters import Facts, Status
@@ -64,6 +65,19 @@ def drop_proposal(*, actor: Actor, deal: Deal) -> None:
         news = f"{did.lower()} the {what} {deal}"
         for warband in (deal.captor, deal.owner):
             journal.notify(warband.owner_id, news, deal.get_absolute_url(), by=journal.member)
+
+
+def take_out_of_deal(entry: EntryDraft, captive: Fighter) -> Iterator[str]:
+    """For one whom a correction takes from the captor. Their share of the price goes back."""
+    if deal := deal_for(captive):
+        share = deal.credits // len(deal.captives)
+        if rest := [key for key in deal.captives if key != captive.key]:
+            entry.set(deal, captives=rest, credits=deal.credits - share, proposal=None)
+        else:
+            entry.set(deal, ended=True, proposal=CALL_OFF)
+        entry.set(deal, proposer=None)
+        entry.pay(captive.warband, share)
+        yield f"{captive.warband} gets back the {share} {deal.campaign.game.words.money} set aside"
 
 
 def describe_ending(deal: Deal, ending: Facts) -> str:

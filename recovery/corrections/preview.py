@@ -10,6 +10,7 @@ from campaign.errors import Refused
 from campaign.journal import Journal
 from campaign.models import Side, Warband
 from recovery.corrections.changes import changes_by_warband
+from recovery.corrections.returning import catch_up_those_who_are_back
 from recovery.wizard.board import Board
 from recovery.wizard.loading import reload
 from recovery.wizard.musters import outcome_of
@@ -82,6 +83,7 @@ def previewed(journal: Journal, board: Board | None, seen: str | None) -> Iterat
     before = {side: _progress(board, side) for side in board.sides} if board else {}
     head, written, remarked = journal.campaign.head, len(journal.entries), len(journal.remarks)
     yield (preview := Preview())
+    catch_up_those_who_are_back(journal, journal.entries[written:])
     journal.flush()
     entries = journal.entries[written:]
     by_warband = changes_by_warband(journal.campaign, entries)

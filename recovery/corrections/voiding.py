@@ -20,10 +20,10 @@ from recovery.wizard.taking_back import rewinding
 Voidable = Entry | Step | Battle
 """One entry, one step, or the whole of a battle's recovery."""
 
-FOLLOWS = "That follows from the report and the dice. Correct or void those instead."
+NOT_BY_ITSELF = "That follows from the report and the dice. Correct or void those instead."
 UNVOIDABLE = FINAL | {
     "muster": "A muster goes only with its battle. Call that off, or delete it.",
-    **dict.fromkeys(("difference", "swap", "refund"), FOLLOWS),
+    **dict.fromkeys(("difference", "swap", "refund"), NOT_BY_ITSELF),
 }
 """By action, why an entry cannot be voided by itself."""
 

@@ -5,19 +5,26 @@ what was paid for them and taken from them, while the ransom or sale itself stay
 turn out to have been captured after all, that entry is voided.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from campaign.journal import EntryDraft, Journal
 from campaign.journal.net_changes import is_as_left, load_row, net_changes, net_payments, put_back
+from campaign.journal.undoing import is_part_of_a_battle
 from campaign.models import Entry, Fighter, Warband, key_of
 from campaign.schema.entries import Change, Part, Update
 from campaign.services.status import change_status
-from recovery.captives.deals import CALL_OFF
-from recovery.models import Deal
+from recovery.captives.deals import take_out_of_deal
 from recovery.wizard.board import Board
-from recovery.wizard.later_play import entries_about, has_fought_since, status_changes
+from recovery.wizard.later_play import (
+    StatusChange,
+    entries_about,
+    has_fought_since,
+    never_captured,
+    status_changes,
+)
 from recovery.wizard.loading import reload
 from recovery.wizard.musters import as_played, captives_at_muster
 from recovery.wizard.swaps import freed_by, freeing_entries
@@ -36,7 +43,7 @@ class Captures(NamedTuple):
 
 
 class Captivity(NamedTuple):
-    """The one that a battle began."""
+    """The time in a captor's hands that followed a battle."""
 
     began: int
     """The number of its first entry."""
@@ -56,7 +63,7 @@ def carrying_captures(journal: Journal, board: Board) -> Iterator[None]:
     from_before = captives_at_muster(board)
     was, now = before.held(from_before), _captures(journal, board).held(from_before)
     for key in sorted(key for key in was | now if was.get(key) != now.get(key)):
-        for captors, act in ((was, _lift), (now, _impose)):
+        for captors, act in ((was, _undo_capture), (now, _make_captive)):
             if key in captors:
                 captor = load_row(board.campaign.pk, "warband", captors[key])
                 act(journal, board, board.rosters.fighters[key], captor)
@@ -75,7 +82,7 @@ def _captures(journal: Journal, board: Board) -> Captures:
     return Captures(taken, {key for entry in entries for key in freed_by(entry)})
 
 
-def _lift(journal: Journal, board: Board, fighter: Fighter, captor: Warband) -> None:
+def _undo_capture(journal: Journal, board: Board, fighter: Fighter, captor: Warband) -> None:
     captivity = _captivity(board, fighter, captor)
     if not captivity or _refund_of(board, fighter, captor):
         return
@@ -87,7 +94,7 @@ def _lift(journal: Journal, board: Board, fighter: Fighter, captor: Warband) -> 
         entry.rely_on(fighter.key, part=Part.STATUS)
         said = [f"{fighter} is not held by {captor} after all"]
         if captivity.is_latest and fighter.status != Status.ACTIVE and _survives(board, fighter):
-            said += _leave_deal(entry, board, fighter)
+            said += take_out_of_deal(entry, fighter)
             change_status(entry, board.rosters, fighter, Status.ACTIVE)
         elif not captivity.is_latest:
             entry.remark(f"What has befallen {fighter} since has overtaken that, and stands")
@@ -114,29 +121,22 @@ def _captivity(board: Board, fighter: Fighter, captor: Warband) -> Captivity | N
     changes = status_changes(battle, fighter)
     for change in changes:
         if change.now == (Status.CAPTURED, captor.key):
+            # A capture in another battle begins another captivity.
             began = began or (change.entry.number if change.in_the_battle else None)
         elif change.in_the_battle:
             began = None
         elif began:
-            by_decree = change.entry.action == "ruling" and change.now[0] != Status.ACTIVE
+            if _is_a_fate_of_their_own(change):
+                return Captivity(began, None, is_latest=False)
             later = [each for each in changes if each.entry.pk > change.entry.pk]
-            is_latest = not by_decree and all(each.in_the_battle for each in later)
-            return Captivity(began, None if by_decree else change.entry, is_latest)
+            return Captivity(began, change.entry, all(each.in_the_battle for each in later))
     return Captivity(began, None, is_latest=True) if began else None
 
 
-def _leave_deal(entry: EntryDraft, board: Board, fighter: Fighter) -> Iterator[str]:
-    """Their share of an agreed ransom goes back to the warband that set it aside."""
-    for deal in Deal.objects.filter(owner=fighter.warband, captor=fighter.captor_id, ended=False):
-        if fighter.key in deal.captives:
-            share = deal.credits // len(deal.captives)
-            if rest := [key for key in deal.captives if key != fighter.key]:
-                entry.set(deal, captives=rest, credits=deal.credits - share, proposal=None)
-            else:
-                entry.set(deal, ended=True, proposal=CALL_OFF)
-            entry.set(deal, proposer=None)
-            entry.pay(fighter.warband, share)
-            yield f"{fighter.warband} gets back the {share} {board.game.words.money} set aside"
+def _is_a_fate_of_their_own(change: StatusChange) -> bool:
+    """A ruling, or a death in another battle, as against what the captor did with them."""
+    elsewhere = change.entry.action == "ruling" or is_part_of_a_battle(change.entry.data)
+    return elsewhere and change.now[0] != Status.ACTIVE
 
 
 def _give_price_back(
@@ -145,15 +145,23 @@ def _give_price_back(
     """A price for several captives counts in equal shares."""
     changed = net_changes([ending]).items()
     keys = [key for (kind, key), pairs in changed if kind == "fighter" and "status" in pairs]
-    paid, money = net_payments([ending])[captor.key], board.game.words.money
-    if (price := (paid + keys.index(fighter.key)) // len(keys) if paid > 0 else 0) == 0:
+    share, odd = divmod(net_payments([ending])[captor.key], len(keys))
+    price = share + (keys.index(fighter.key) < odd) + _refunded_before(board, fighter)[captor.key]
+    if price <= 0:
         return
     entry.pay(captor, -(back := min(price, captor.credits)))
     if ending.action == "ransom":
         entry.pay(fighter.warband, back)
-    yield f"{captor} gives back the {price} {money} that it was paid"
+    yield f"{captor} gives back the {price} {board.game.words.money} that it was paid"
     if back < price:
         entry.remark(f"{captor} gives back what it has, {price - back} less than the price")
+
+
+def _refunded_before(board: Board, fighter: Fighter) -> Counter[int]:
+    """What the purses are still out by, where a price went back and could not be paid again."""
+    voided = Entry.objects.filter(battle=board.battle, action="refund", void__isnull=False)
+    own = [each for each in voided.select_related("void__by") if each.data.fighter == fighter.key]
+    return net_payments([*own, *(each.void.by for each in own)])
 
 
 def _taken_from(fighter: Fighter, captivity: Captivity) -> Iterator[tuple[Entry, Change]]:
@@ -168,7 +176,7 @@ def _taken_from(fighter: Fighter, captivity: Captivity) -> Iterator[tuple[Entry,
                 yield source, change
 
 
-def _impose(journal: Journal, board: Board, fighter: Fighter, captor: Warband) -> None:
+def _make_captive(journal: Journal, board: Board, fighter: Fighter, captor: Warband) -> None:
     battle, refund = board.sides[0].battle, _refund_of(board, fighter, captor)
     came_home = refund and "status" in net_changes([refund]).get(("fighter", fighter.key), {})
     if fighter.captor == captor and not refund:
@@ -191,9 +199,12 @@ def _impose(journal: Journal, board: Board, fighter: Fighter, captor: Warband) -
 def _why_not_held(board: Board, fighter: Fighter, captor: Warband) -> str:
     if fighter.status != Status.ACTIVE:
         return f"they are no longer with {fighter.warband}"
-    if captor.disbanded:
-        return f"{captor} has disbanded"
-    return "they have fought since" * has_fought_since(board.sides[0].battle, fighter)
+    for warband in (captor, fighter.warband):
+        if warband.disbanded:
+            return f"{warband} has disbanded"
+    if fighter.key in captives_at_muster(board) and never_captured(board, fighter):
+        return "their capture has been undone"
+    return "they have fought since" if has_fought_since(board.sides[0].battle, fighter) else ""
 
 
 def _refund_of(board: Board, fighter: Fighter, captor: Warband) -> Entry | None:

@@ -8,6 +8,7 @@ it parts from the record, and keeps its dice and choices. The swaps and captures
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any, NamedTuple
 
 from campaign.journal import EntryDraft, Journal
@@ -42,6 +43,8 @@ class Before:
     """One side, before the change."""
 
     starts: dict[int, Start]
+    answered: dict[int, float]
+    """By each step's key, how many answers it had. One that was done counts as having no end."""
     situation: Situation
     then: values.Warband
     today: values.Warband
@@ -66,6 +69,7 @@ def with_the_difference(
     before = {
         side: Before(
             go_through(board, side).starts,
+            _answered(board, side),
             settled_situation(board, side),
             as_played(board, side),
             board.rosters.warband(side.warband),
@@ -83,6 +87,11 @@ def with_the_difference(
         for side in (side for side in before if side in board.sides):
             _write(journal, board, side, before[side])
             _catch_up(journal, board, side, before[side])
+
+
+def _answered(board: Board, side: Side) -> dict[int, float]:
+    steps = board.steps_after(side)
+    return {step.key: inf if step.done else len(board.answers[step.key]) for step in steps}
 
 
 def _mark_corrected(journal: Journal, board: Board) -> None:
@@ -104,38 +113,42 @@ def _write(journal: Journal, board: Board, side: Side, before: Before) -> None:
 
 
 def _compare(board: Board, side: Side, before: Before) -> Compared:
-    now = settled_situation(board, side)
-    was_in = replace(
-        before.situation, warband=replace(before.situation.warband, stash=now.warband.stash)
-    )
-    choosing = _steps_with_choices(side) if board.corrected and now != was_in else set()
-    reopened: dict[Step, Start | None] = {}
-    amended = []
+    now, answered = settled_situation(board, side), _answered(board, side)
+    # Which of two like implants is to hand must not count as a difference.
+    earlier = before.situation
+    earlier = replace(earlier, warband=replace(earlier.warband, stash=now.warband.stash))
+    choosing = _steps_with_choices(side) if board.corrected and now != earlier else set()
+    compared = Compared({}, [], set())
 
     def judge(step: Step, start: Start) -> Outcome:
-        outcome, was = outcome_of(board, step), before.starts.get(step.key)
+        outcome, was = outcome_of(board, step), before.starts.get(step.key, start)
         if not step.done:
-            if start != step.start and (board.corrected or start != (was or start)):
-                reopened[step] = start
-            return outcome
-        if was is None or (start == was and step.pk not in choosing):
-            return outcome
-        old, new = play_again(board, was_in, step, was), play_again(board, now, step, start)
-        if _effects(old) == _effects(new) and (new or start == was):
-            return outcome
-        base = (
-            old.outcome if old and new and old.outcome.results == new.outcome.results else outcome
-        )
-        if new and new.outcome.results == base.results:
-            amended.append((step, outcome := outcome.amended(base, new.outcome), new))
-        else:
-            reopened[step] = start
+            # One that a void has cut short goes on from its snapshot, which may be out of date.
+            cut_short = answered[step.key] < before.answered.get(step.key, 0)
+            if start != step.start and (start != was or cut_short):
+                compared.reopened[step] = start
+        elif start != was or (step.pk in choosing and step.key in before.starts):
+            old, new = play_again(board, earlier, step, was), play_again(board, now, step, start)
+            if _effects(old) == _effects(new) and (new or start == was):
+                return outcome
+            if new and (amended := _with_new_amounts(outcome, old, new)):
+                compared.amended.append((step, amended, new))
+                return amended
+            compared.reopened[step] = start
         return outcome
 
     order = go_through(board, side, judge)
     dropped = before.starts.keys() - order.starts.keys()
-    reopened |= {step: None for step in board.steps_after(side) if step.key in dropped}
-    return Compared(reopened, amended, order.slots)
+    compared.reopened.update({s: None for s in board.steps_after(side) if s.key in dropped})
+    return compared._replace(slots=order.slots)
+
+
+def _with_new_amounts(on_record: Outcome, old: Run | None, new: Run) -> Outcome | None:
+    """None if the step has another result, which no sum can make up for."""
+    for was in (*([old.outcome] if old else []), on_record):
+        if was.results == new.outcome.results:
+            return on_record.amended(was, new.outcome)
+    return None
 
 
 def _steps_with_choices(side: Side) -> set[int]:
@@ -222,7 +235,7 @@ def _amend_fighter(
 def _catch_up(journal: Journal, board: Board, side: Side, before: Before) -> None:
     """What the change means for fighters who have moved on since, and for the side's rating."""
     game, after = board.game, as_played(board, side)
-    for now in after.fighters if game.advancement else ():
+    for now in after.fighters:
         was, earlier = before.then.fighter(now.key), before.today.fighter(now.key)
         row = board.rosters.fighters.get(now.key)
         if not (game.advancement and row and earlier and was) or was == now:

@@ -12,6 +12,7 @@ from campaign.journal import EntryDraft
 from campaign.models import Condition, Fighter, Line
 from campaign.services.belongings import give_condition, remove_item, restore_condition
 from campaign.services.status import change_status, move_kit, retire_if_due, tell_of_dying
+from recovery.captives.deals import take_out_of_deal
 from recovery.wizard.board import Board
 from recovery.wizard.later_play import note_overtaken, overtaken_tracks
 from recovery.wizard.planning import Task
@@ -174,6 +175,8 @@ def _become(
     move_kit(entry, rosters, fighter, kit, fighter.warband if holder.disbanded else holder)
     # In a corrected battle, `captures.py` settles who is held once the swaps are known.
     if not (board.corrected and fate.status in ON_THE_BOOKS):
+        if board.corrected and fighter.captor:
+            entry.details += take_out_of_deal(entry, fighter)
         change_status(entry, rosters, fighter, fate.status, captor=captor)
     yield from in_words(board, fighter.warband, replace(then, items=items), fate)
 

@@ -14,7 +14,7 @@ from campaign.journal.reading import within
 from campaign.journal.undoing import is_part_of_a_battle
 from campaign.models import Battle, Entry, Fighter, Side, id_of, key_of
 from campaign.queries.deeds import fielded
-from campaign.schema.entries import Create
+from campaign.schema.entries import Create, Part
 from recovery.models import Step
 from recovery.wizard.board import Board
 from recovery.wizard.musters import calendar_steps_before, outcomes_of
@@ -34,6 +34,7 @@ class StatusChange(NamedTuple):
 
 
 def note_overtaken(entry: EntryDraft, fighter: Fighter) -> None:
+    entry.rely_on(fighter.key, part=Part.CONDITION)
     entry.remark(f"Later play has overtaken how {fighter} came out of it, and today stands")
 
 
@@ -51,7 +52,7 @@ def overtaken_tracks(board: Board, fighter: Fighter) -> set[str]:
 
 
 def _later_outcomes(board: Board, side: Side, fighter: Fighter) -> Iterator[tuple[Facts, Outcome]]:
-    """Those of the fighter's later steps, each with its facts, and of edits and rulings."""
+    """What the fighter's later steps, edits and rulings came to, each with any facts it had."""
     began = _first_entry(board, side, fighter)
     later = Step.objects.filter(
         Q(side__battle__gt=side.battle_id)
@@ -73,7 +74,7 @@ def _later_outcomes(board: Board, side: Side, fighter: Fighter) -> Iterator[tupl
 
 
 def _first_entry(board: Board, side: Side, fighter: Fighter) -> int:
-    """The number of the one with which the fighter's first step, or their side's rolls, began."""
+    """The number of the entry that began the fighter's first step, or their side's rolls."""
     steps = Step.with_void.filter(side=side, fighter=fighter).values_list("opened", flat=True)
     confirmations = Entry.objects.filter(battle=side.battle_id, action="confirm")
     own = (entry.number for entry in confirmations if entry.data.warband == side.warband.key)
@@ -81,7 +82,7 @@ def _first_entry(board: Board, side: Side, fighter: Fighter) -> int:
 
 
 def entries_about(fighter: Fighter, *actions: str, after: int) -> list[Entry]:
-    """Those with these actions that stand, and come after the entry with this number."""
+    """The standing entries about a fighter that have these actions, and a number above `after`."""
     likely = Entry.objects.filter(
         within(fighter.campaign_id, after),
         action__in=actions,
@@ -96,6 +97,13 @@ def has_fought_since(battle: Battle, fighter: Fighter) -> bool:
         warband=fighter.warband_id, battle__gt=battle.pk, battle__called_off=False
     )
     return any(key == fighter.key for key, _ in fielded(later.exclude(state=Side.State.DECLINED)))
+
+
+def never_captured(board: Board, fighter: Fighter) -> bool:
+    """For a captive at the muster: whether a correction to an earlier battle has freed them."""
+    battle = board.sides[0].battle
+    refunds = entries_about(fighter, "refund", after=key_of(battle.opened_id))
+    return any((refund.battle_id or 0) < battle.pk for refund in refunds)
 
 
 def status_changes(battle: Battle, fighter: Fighter) -> list[StatusChange]:

@@ -33,7 +33,7 @@ class Order(NamedTuple):
     starts: dict[int, Start]
     """What each step on record would start with, by key."""
     slots: set[str]
-    """Of all that the rules plan, played or not."""
+    """The slots of all the steps that the rules plan, played or not."""
 
 
 def settled_situation(board: Board, side: Side) -> Situation:
@@ -52,14 +52,15 @@ def settled_situation(board: Board, side: Side) -> Situation:
             seen, fighters=fighters, stash=muster_of(board, own).warband.stash + seen.stash
         )
 
-    keys = {step.slot: step.key for step in board.steps_after(side)}
-    reopened = enumerate(reopened_in(side).items())
+    # A reopened step that has no row yet goes ahead of all that have.
+    keys = {slot: -n for n, slot in enumerate(side.reopened)}
+    keys |= {step.slot: step.key for step in board.steps_after(side)}
     return replace(
         now,
         warband=settled(now.warband),
         battle=replace(now.battle, enemies=tuple(map(settled, now.battle.enemies))),
         busy=frozenset(),
-        memos={**now.memos, **{keys.get(slot, -n): each.memo for n, (slot, each) in reopened}},
+        memos={**now.memos, **{keys[slot]: was.memo for slot, was in reopened_in(side).items()}},
     )
 
 

@@ -50,7 +50,7 @@ def advance(
 
 
 def _close_for_those_who_left(journal: Journal, board: Board, tasks: list[Task]) -> bool:
-    """Returns whether any step was open."""
+    """Returns whether any step was open. The others go on seeing it as it last came out."""
     steps = [task.step for task in tasks if task.step and task.has_left and not task.done]
     for step in steps:
         fighter, note = board.fighter_in(step), "Rolls no more, having left since"
@@ -148,11 +148,13 @@ def settle(
 
 def settle_every_side(journal: Journal, board: Board) -> None:
     """After a correction, each side goes on as far as the dice and choices that were kept."""
-    written = None
-    while written != (written := len(journal.entries)):
+    while True:
+        written = len(journal.entries)
         for side in board.sides:
             if side.state == Side.State.JOINED and not side.warband.disbanded:
                 _settle(journal, board, side.warband)
+        if len(journal.entries) == written:
+            return
 
 
 def _settle(

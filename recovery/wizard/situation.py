@@ -16,7 +16,9 @@ def situation_of(board: Board, warband: Warband) -> Situation:
     then = _with_todays_stash(board, side) if side else rosters.warband(warband)
     battle = battle_for(board, side) if side else Battle()
     there = {key for key, each in rosters.fighters.items() if each.status in ON_THE_BOOKS}
-    mustered = (each for warband in (then, *battle.enemies) for each in warband.members)
+    # A battle that is played again takes its enemies as they were on the day.
+    enemies = () if board.corrected else battle.enemies
+    mustered = (each for warband in (then, *enemies) for each in warband.members)
     left = frozenset(each.key for each in mustered if each.key not in there)
     busy = [step.fighter_id for step in board.open_steps]
     busy += [

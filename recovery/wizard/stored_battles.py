@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from campaign.models import Side, key_of
+from campaign.journal.net_changes import net_changes, values_before
+from campaign.models import Entry, Side, key_of
 from recovery.models import Answer, Step
 from recovery.wizard.board import Board
 from rulesets.core import fighters as values
@@ -48,7 +49,11 @@ def _as_confirmed(board: Board, side: Side, fighter: values.Fighter) -> values.F
     # One who could not be fielded, and for no other reason, was a captive.
     captive = fighter.key not in side.fit and not board.game.unfit(at_home)
     captive = captive and Status.CAPTURED in board.game.statuses
-    return replace(at_home, status=Status.CAPTURED, captor=fighter.captor) if captive else at_home
+    if not captive:
+        return at_home
+    swaps = Entry.objects.filter(battle=side.battle_id, action="swap", void=None)
+    swapped = values_before(net_changes(swaps).get(("fighter", fighter.key), {}))
+    return replace(at_home, status=Status.CAPTURED, captor=swapped.get("captor", fighter.captor))
 
 
 def outcomes_of(board: Board, steps: list[Step]) -> Iterator[tuple[int, Outcome]]:

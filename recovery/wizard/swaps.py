@@ -8,7 +8,7 @@ from campaign.journal import EntryDraft, Journal
 from campaign.models import Entry, Fighter, Side, key_of
 from campaign.services.status import change_status
 from recovery.wizard.board import Board
-from recovery.wizard.later_play import status_changes
+from recovery.wizard.later_play import never_captured, status_changes
 from recovery.wizard.musters import as_last_settled, captives_at_muster, muster_of
 from recovery.wizard.taking_back import rewinding, take_back
 from rulesets.core.fighters import ON_THE_BOOKS, Status
@@ -85,13 +85,14 @@ def _revise(journal: Journal, board: Board, captives: dict[int, int]) -> None:
 
 
 def _home_before_the_rolls(board: Board) -> set[int]:
-    """The keys of captives from earlier battles who were ransomed or the like too soon to swap."""
+    """The keys of captives from earlier battles who were home too soon to be swapped."""
     confirmations = Entry.objects.filter(battle=board.battle, action="confirm").order_by("-pk")
     began = max({each.data.warband: each.pk for each in confirmations}.values(), default=0)
-    return {
-        key
-        for key in captives_at_muster(board)
-        for change in status_changes(board.sides[0].battle, board.rosters.fighters[key])
+    captives = [board.rosters.fighters[key] for key in captives_at_muster(board)]
+    return {captive.key for captive in captives if never_captured(board, captive)} | {
+        captive.key
+        for captive in captives
+        for change in status_changes(board.sides[0].battle, captive)
         if change.entry.pk < began and change.was[0] == Status.CAPTURED
     }
 

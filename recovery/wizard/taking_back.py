@@ -30,7 +30,7 @@ from rulesets.core.game import EXPERIENCE, OVERDRAWN, RECORDS
 BATTLE_ROWS = ("battle", "side", "line", "conquest", "step", "answer")
 SHARED_ROWS = ("muster", "deal")
 """Other entries that stand may have changed these since."""
-RUNNING = ("shortfall", "reopened", "corrected")
+RUNNING_TOTALS = ("shortfall", "reopened", "corrected")
 """Fields that no single entry owns."""
 
 
@@ -56,7 +56,9 @@ def take_back(entry: EntryDraft, board: Board, doomed: Sequence[Entry], afresh: 
             if "void" in pairs:
                 entry.set(row, void=True)
             elif kind in BATTLE_ROWS or is_as_left(row, pairs):
-                put_back(entry, row, {name: pairs[name] for name in pairs if name not in RUNNING})
+                put_back(
+                    entry, row, {name: pairs[name] for name in pairs if name not in RUNNING_TOTALS}
+                )
     fighters: defaultdict[int, list[tuple[Entry, Pairs]]] = defaultdict(list)
     for source, change in _latest_first(doomed):
         if change.kind == "fighter":
@@ -117,7 +119,10 @@ def _fate(
 
 
 def _conditions(entry: EntryDraft, board: Board, doomed: Sequence[Entry]) -> None:
-    """A record that was overtaken when its cause was voided goes as soon as it no longer is."""
+    """Void the conditions that these entries gave, and any left over from an earlier void.
+
+    A record, such as a wound's level, is left while later play has overtaken it.
+    """
     causes, concerned = {each.pk for each in doomed}, {each.data.fighter for each in doomed}
     given = Condition.objects.filter(cause__battle=board.battle).select_related("fighter__warband")
     stale = set(given.filter(cause__void__isnull=False).values_list("pk", flat=True))
@@ -136,6 +141,10 @@ def return_belongings(entry: EntryDraft, changes: Iterable[tuple[Entry, Change]]
         if change.kind not in ("item", "territory"):
             continue
         row, pairs = load_row(source.campaign_id, change.kind, change.key), pairs_of(change)
+        if pairs.keys() == {"labourers"}:
+            before, after = pairs["labourers"]
+            entry.set(row, labourers=max(row.labourers + before - after, 0))
+            continue
         if not is_as_left(row, pairs) or (isinstance(row, Item) and _has_left(row, pairs, source)):
             entry.remark(f"{row} has been moved, used or sold since, and stays so")
             continue

@@ -1,7 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.player import Player
 from tests.cast import INJURIES_ONLY
+from tests.moves import DEAD, OUT
 
 
 @pytest.mark.slow
@@ -30,3 +32,19 @@ def test_an_organiser_finds_and_voids_a_roll_and_the_player_is_asked_again(new_g
     player.get_by_role("button", name="Second die 6").click()
     expect(player.locator("a.roll")).to_contain_text("Survives")
     assert group["Tam"].status == "active"
+
+
+@pytest.mark.slow
+def test_an_organiser_deletes_a_battle_that_never_happened(gangs, phone):
+    battle = gangs.battle(Tam=OUT)
+    gangs.roll("Tam", *DEAD)
+    gangs.finish()
+    organiser = Player(phone(gangs.organiser, battle.get_absolute_url()))
+
+    organiser.tap("Delete this battle")
+    expect(organiser.page.get_by_label("What changes")).to_contain_text("Tam is back.")
+    organiser.type("Reason", "We never played it")
+    organiser.tap("Delete this battle")
+
+    organiser.sees("Deleted Rats v Crows")
+    assert gangs["Tam"].status == "active"

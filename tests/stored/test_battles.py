@@ -7,6 +7,7 @@ from django.db import transaction
 
 from campaign.errors import Refused
 from campaign.models import Battle, Campaign, Fighter, Member, Side, Void
+from campaign.services.campaigns import set_archived
 from recovery.battles.calendar import move_date
 from recovery.battles.summary import summarise
 from recovery.corrections.correcting import correct_line
@@ -22,8 +23,13 @@ pytestmark = pytest.mark.slow
 
 def groups(name):
     restored(name)
-    for campaign in Campaign.objects.filter(archived=False).order_by("pk"):
-        yield Stored(Member.objects.filter(campaign=campaign, organiser=True).first())
+    for campaign in Campaign.objects.order_by("pk"):
+        organisers = Member.objects.filter(campaign=campaign, organiser=True, removed=False)
+        if organiser := organisers.first():
+            group = Stored(organiser)
+            if campaign.archived:
+                set_archived(actor=group.organiser, archived=False)
+            yield group
 
 
 @contextmanager
@@ -48,8 +54,11 @@ def a_day_passes(group):
 def comparable(group):
     found = state(group)
     kept = ("damage", "unconscious", "misses", "due")
+    # No grudge is rolled against the dead, so one that had lapsed is not gained a second time.
+    dead = {name for name, (status, *_) in found["fighters"].items() if status == "dead"}
+    standing = (c for c in found["conditions"] if not (c[1] == "grudge" and c[2] in dead))
     return found | {
-        "conditions": sorted(each[:3] for each in found["conditions"]),
+        "conditions": sorted(each[:3] for each in standing),
         "fighters": {
             f.pk: (
                 f.status,
@@ -70,7 +79,7 @@ def test_one_more_wounding_hit_is_five_experience_and_nothing_else(name, new_gro
     for group in groups(name):
         steps = Step.objects.filter(
             campaign=group.campaign_id, rule="experience", side__finished=True
-        )
+        ).exclude(side__battle__sides__finished=False)
         for step in steps.filter(fighter__status="active", warband__disbanded=False).exclude(
             fighter__type="Juve"
         ):
@@ -150,3 +159,10 @@ def test_a_knight_who_was_dying_and_then_held_on_is_not_told_as_dying(db):
     boards = (battle_board(each.campaign, each.pk) for each in Battle.objects.all())
     told = [tale.headline for board in boards for tale in summarise(board).tales]
     assert ("Kay is mortally wounded" in told, "Kay is dying" in told) == (True, False)
+
+
+def test_a_die_can_be_voided_that_a_knight_with_two_wounds_who_has_left_rested_on(new_group):
+    group = next(each for each in groups("v2/corrections") if each.campaign.game.calendar)
+    (passion,) = [roll for roll in standing_rolls(group) if roll.number == 21]
+    void(group, passion.entry)
+    assert not group["Bors"].steps.filter(done=False).exists()

@@ -204,6 +204,7 @@ RULES = {
     "void_entry": Rule("entry", ORGANISER),
     "void_step": Rule("step", ORGANISER),
     "void_battle": Rule("battle", ORGANISER),
+    "delete_battle": Rule("battle", ORGANISER),
     "terms": Rule("battle", MEMBERS, {"scenario": "Raid"}, PLAYERS, "necromunda"),
     "other_income": only(OWNER, "side", {"amount": 5, **WHY}, game="necromunda"),
     "claim_conquest": Rule(

@@ -142,7 +142,7 @@ class TestNecromunda:
         play(gangs, Tam=CAPTURED, Wick=CAPTURED)
         accept_offer(actor=gangs.owner, offer=offer(gangs, gangs.theirs, 81, "Tam", "Wick"))
         correct(gangs, "Tam", {})
-        assert purses(gangs) == (459, 541)
+        assert purses(gangs) == (460, 540)
         correct(gangs, "Wick", {})
         assert purses(gangs) == (500, 500)
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
+from unittest.mock import patch
 
 from campaign.errors import Refused
 from campaign.journal import Actor
@@ -15,6 +16,8 @@ from recovery.battles.bargains import offered_to, take_bargain
 from recovery.captives import captors, deals
 from recovery.captives.offers import accept_offer, decline_offer
 from recovery.models import Deal
+from recovery.wizard.earlier_answers import dice_to_throw
+from recovery.wizard.play import Play
 from tests.cast import GRIM, UserFactory
 from tests.moves import CAPTURED, DEAD, buy, enlist, lands, offer
 from tests.recovery.machines.table import Table, asking
@@ -83,7 +86,16 @@ class Season(Table):
 
     def answer_all(self, battle):
         sides = Side.objects.filter(battle=battle).exclude(state=Side.State.OUTSIDE)
-        self.play_out(*sides.order_by("pk"), actor=self.organiser)
+        roll = Play.roll
+
+        def loaded(play, question, entered=None, *modifier):
+            if entered is None and (new := dice_to_throw(question, play.kept)):
+                entered = self.throw(play.board, play.task, play.run)[-len(new.sides) :]
+            roll(play, question, entered, *modifier)
+
+        # "Roll the rest" is much the quicker way, so the app's dice are loaded like the table's.
+        with patch.object(Play, "roll", loaded), patch.object(self, "rolls_the_rest", True):
+            self.play_out(*sides.order_by("pk"), actor=self.organiser)
 
     def live(self, dice):
         """All that comes between two battles."""
@@ -124,7 +136,7 @@ class Season(Table):
 
     def _deal_with(self, captive, dice):
         captor, terms, way = captive.captor, self.game.captives, dice.random()
-        if way < 0.5:
+        if way < 0.55:
             accept_offer(actor=self.organiser, offer=offer(self, captor, PRICE, captive.name))
             self._paid(
                 captive, Price(None if terms.mission else captor.name, captive.warband.name, PRICE)

@@ -17,6 +17,8 @@ OURS, THEIRS = ("Ash", "Tam", "Wick", "Pip"), ("Vex", "Rook", "Moth", "Nib")
 
 
 class Table(Group):
+    rolls_the_rest = False
+
     def __init__(self, ruleset, seed):
         super().__init__(ruleset, WHOLE_EVENING if ruleset == "necromunda" else None)
         self.seed, self.game = seed, self.campaign.game
@@ -71,7 +73,9 @@ class Table(Group):
                 task.slot, run.position, question.key if question else "", **given
             )
             actor = actor or self.player_of(answerer_of(board, task))
-            answering.answer(actor=actor, place=place, reply=reply)
+            answering.answer(
+                actor=actor, place=place, reply=reply, then_the_rest=self.rolls_the_rest
+            )
             return True
         return False
 

@@ -84,19 +84,21 @@ class Corrected(RuleBasedStateMachine):
         lines = {
             name: any_facts(self.ruleset, dice) for name in dice.sample(fit, len(fit) * 2 // 3)
         }
-        report = Report(warbands, lines, dice.randint(0, 1))
-        name, die, right_report = dice.choice([*lines, *fit]), None, report
-        if (kind := dice.random()) < 0.35:
-            die = self.any_die(report, dice)
-        elif kind < 0.45 and season.game.advancement:
+        report = right_report = Report(warbands, lines, dice.randint(0, 1))
+        name, kind = (
+            dice.choice([*lines, *fit]),
+            dice.choice(["die", "die", "line", "line", "none"]),
+        )
+        if kind == "none" and season.game.advancement and dice.random() < 0.5:
             name, right_report = None, replace(report, winner=1 - report.winner)
-        if not die and name:
-            right_facts = dice.choice([{}, *(any_facts(self.ruleset, dice) for _ in "ab")])
-            right_report = replace(report, lines=lines | {name: right_facts})
-        with and_then_back(), self.with_other_dice(die):
-            season.fight(right_report)
-            right = self.now()
-        battle = season.fight(report)
+        elif kind != "die":
+            facts = any_facts(self.ruleset, dice) if kind == "line" else {}
+            right_report = replace(report, lines=lines | {name: facts})
+        with and_then_back():
+            battle = season.fight(right_report)
+            right, die = self.now(), any_die(battle, dice) if kind == "die" else None
+        with self.with_other_dice(die):
+            battle = season.fight(report)
         self.history.append(wrong := self.now())
         mistake = Mistake(battle, report, right_report, name, die, right, wrong, len(self.history))
         with and_then_back():
@@ -104,14 +106,6 @@ class Corrected(RuleBasedStateMachine):
                 assert_same(self.now(), right, "is not as if it had been reported right")
                 self.mistakes.append(mistake)
                 self.put_back(mistake, wrong)
-
-    def any_die(self, report, dice):
-        with and_then_back():
-            battle = self.season.fight(report)
-            rolls = Roll.objects.filter(battle=battle, fighter__isnull=False, entry__void=None)
-            grave = rolls.exclude(rule__in=("experience", "advances", "recruit", "invent"))
-            found = list(grave.order_by("pk").values_list("fighter__name", "question"))
-        return (battle.key, *dice.choice(found)) if found else None
 
     @contextmanager
     def with_other_dice(self, die):
@@ -148,8 +142,7 @@ class Corrected(RuleBasedStateMachine):
         action(seen=read.digest)
         assert_preview_is_exact(read.changes, before, self.now())
         assert_it_stayed_in(mistake.battle, before, self.now())
-        with self.with_other_dice(None if back else mistake.die):
-            self.season.answer_all(mistake.battle)
+        self.season.answer_all(mistake.battle)
         assert_it_stayed_in(mistake.battle, before, self.now())
         return True
 
@@ -207,6 +200,13 @@ class Corrected(RuleBasedStateMachine):
                 for track in ("damage", "due"):
                     was, now = (each.fighters[name].tracks.get(track) for each in (before, after))
                     assert (name, now) == (name, was), "Later recovery was undone"
+
+
+def any_die(battle, dice):
+    rolls = Roll.objects.filter(battle=battle, fighter__isnull=False, entry__void=None)
+    grave = rolls.exclude(rule__in=("experience", "advances", "recruit", "invent"))
+    found = list(grave.order_by("pk").values_list("fighter__name", "question"))
+    return (battle.key, *dice.choice(found)) if found else None
 
 
 def differing(one, other):
@@ -323,7 +323,7 @@ def keep_swaps_as_they_were(monkeypatch):
         (keep_the_price, "necromunda", "A purse moved"),
         (keep_swaps_as_they_were, "necromunda", "as if it had been reported right"),
         (forget_later_play, "grimdark", "Later recovery was undone"),
-        (forget_later_play, "pendragon", "Later recovery was undone"),
+        (forget_later_play, "pendragon", "Later recovery was undone|came out the same"),
         (preview_one_warband, "grimdark", "The preview is not exact"),
         *((leave_the_steps_alone, game, "as if it had been reported right") for game in GAMES),
     ],

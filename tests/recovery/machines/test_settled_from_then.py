@@ -17,6 +17,7 @@ class SettledFromThen(Evening):
     @initialize(dice=DICE)
     def open(self, dice):
         self.begin(dice)
+        self.equip_and_edit(dice)  # While nobody has joined, even the casualties can be changed.
 
     @rule(dice=DICE)
     def roll(self, dice):
