@@ -25,6 +25,27 @@ from tests.soundness import assert_sound_and_portable
 __all__ = ["admin", "database", "phone", "site"]
 
 
+ON_BOTH_DATABASES = (
+    "aftermath/pages/test_queries.py",
+    "aftermath/server/test_responses.py",
+    "aftermath/transfer/",
+    "campaign/journal/",
+    "campaign/test_jobs.py",
+    "campaign/test_odd_values.py",
+    "recovery/corrections/",
+    "recovery/history/",
+    "recovery/test_races.py",
+    "stored/",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.removeprefix("tests/").startswith(ON_BOTH_DATABASES):
+            item.add_marker(pytest.mark.on_both)
+
+
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup):
     """Django empties a test database with DELETE or TRUNCATE, which the triggers refuse.
