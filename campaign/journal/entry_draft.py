@@ -92,6 +92,9 @@ class EntryDraft:
         """Go along with any rewind of an earlier change to this part of these rows."""
         self._relies.update(Subject(key, part) for key in keys if key is not None)
 
+    def relies_on(self, part: Part) -> bool:
+        return any(subject.part == part for subject in self._relies)
+
     def touch(self, key: int) -> None:
         """Count as a change to the whole of this row."""
         self._touches.add(Subject(key))

@@ -1,7 +1,7 @@
 """A warband as it stood before some entries, worked out by reversing their changes in memory."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -15,32 +15,38 @@ from rulesets.core import fighters as values
 Changes = dict[tuple[str, int], Pairs]
 
 
-def warband_before(warband: Warband, changes: Changes) -> values.Warband | None:
-    """`changes` are the net changes since then. None if it had not been founded."""
+def warband_before(
+    warband: Warband, changes: Changes, fighter_ids: Collection[int] | None = None
+) -> values.Warband | None:
+    """`changes` are the net changes since then. None if it had not been founded.
+
+    With `fighter_ids`, it has only those of its fighters.
+    """
+    wanted = Fighter.with_void.filter(warband=warband)
+    if fighter_ids is not None:
+        wanted = wanted.filter(pk__in=fighter_ids)
     conditions, items = defaultdict(list), defaultdict(list)
-    for condition in _before(Condition.with_void.filter(fighter__warband=warband), changes):
+    for condition in _before(Condition.with_void.filter(fighter__in=wanted), changes):
         if not condition.lifted:
             conditions[condition.fighter_id].append(condition_value(condition))
-    for item in _owned_before(Item, warband, changes):
+    for item in _owned_before(Item, warband, changes, Q(gone="")):
         if not item.gone:
             items[item.fighter_id].append(item_value(item))
     fighters = [
-        fighter_value(row, conditions[row.pk], items[row.pk])
-        for row in _owned_before(Fighter, warband, changes)
+        fighter_value(row, conditions[row.pk], items[row.pk]) for row in _before(wanted, changes)
     ]
-    territories = [row for row in _owned_before(Territory, warband, changes) if not row.lost]
+    territories = [
+        row for row in _owned_before(Territory, warband, changes, Q(lost=False)) if not row.lost
+    ]
     for row in _before(Warband.with_void.filter(pk=warband.pk), changes):
         return warband_value(row, fighters, items[None], territories)
     return None
 
 
-def _owned_before(model: Any, warband: Warband, changes: Changes) -> Iterator[Any]:
-    parted_with = [
-        id_of(warband.campaign_id, key)
-        for (kind, key), pairs in changes.items()
-        if kind == kind_of(model) and values_before(pairs).get("warband") == warband.key
-    ]
-    rows = _before(model.with_void.filter(Q(warband=warband) | Q(pk__in=parted_with)), changes)
+def _owned_before(model: Any, warband: Warband, changes: Changes, today: Q) -> Iterator[Any]:
+    """`today` selects the rows that it still has. Any that has changed may have been its own."""
+    changed = [id_of(warband.campaign_id, key) for kind, key in changes if kind == kind_of(model)]
+    rows = _before(model.with_void.filter(Q(today, warband=warband) | Q(pk__in=changed)), changes)
     return (row for row in rows if row.warband_id == warband.pk)
 
 

@@ -20,7 +20,7 @@ from rulesets.core.effects import EARNED
 from rulesets.core.fighters import Status
 from rulesets.core.outcomes import Outcome
 
-AFTERWARDS = ("swap", "release", "ransom", "territory")
+AFTERWARDS = ("swap", "release", "ransom", "territory", "overtaken")
 
 
 @dataclass(frozen=True)

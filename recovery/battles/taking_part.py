@@ -65,7 +65,8 @@ def add_side(
         ready_for_battle(journal, warband)
         state = Side.State.OUTSIDE if warband.outside else Side.State.INVITED
         with _change_of_sides(journal, board, seen):
-            with journal.entry("join", f"Added {warband} as a side", battle=board.battle) as entry:
+            text = f"Added {warband} as a side" + ", to roll once it joins" * (not warband.outside)
+            with journal.entry("join", text, battle=board.battle) as entry:
                 entry.body.flags.append("missed")
                 result = _result_among(board.playing)
                 board.sides.append(

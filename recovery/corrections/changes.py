@@ -1,6 +1,6 @@
 """What some entries did to fighters, items, territories and purses, in a player's words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -16,11 +16,15 @@ from rulesets.core.game import OVERDRAWN
 def changes_by_warband(campaign: Campaign, entries: Sequence[Entry]) -> dict[Warband, list[str]]:
     """Only the net effect: what one entry did and another undid is not told."""
     changes, paid = net_changes(entries), net_payments(entries)
-    ids = {*_concerned(campaign, changes), *(id_of(campaign.pk, key) for key in paid)}
+    fighters, warbands = _concerned(campaign, changes)
+    ids = {*warbands, *(id_of(campaign.pk, key) for key in paid)}
     found = {}
     for row in Warband.with_void.filter(pk__in=ids).order_by("pk"):
         nobody = values.Warband(row.key, row.name)
-        was, now = (warband_before(row, each) or nobody for each in (changes, {}))
+        was, now = (
+            warband_before(row, each, fighters | {row.leader_id or 0}) or nobody
+            for each in (changes, {})
+        )
         found[row] = list(_of_warband(campaign, was, now))
         if amount := paid[row.key]:
             purse = f"from {row.credits - amount} to {row.credits} {campaign.game.words.money}"
@@ -28,18 +32,21 @@ def changes_by_warband(campaign: Campaign, entries: Sequence[Entry]) -> dict[War
     return {warband: said for warband, said in found.items() if said}
 
 
-def _concerned(campaign: Campaign, changes: Changes) -> Iterator[int]:
-    """The ids of the warbands whose rows these are, or were."""
-
-    def ids(kind: str) -> list[int]:
-        return [id_of(campaign.pk, key) for of, key in changes if of == kind]
-
-    yield from ids("warband")
-    for kind, model in (("fighter", Fighter), ("item", Item), ("territory", Territory)):
-        yield from model.with_void.filter(pk__in=ids(kind)).values_list("warband", flat=True)
-    conditions = Condition.with_void.filter(pk__in=ids("condition"))
-    yield from conditions.values_list("fighter__warband", flat=True)
-    yield from (id_of(campaign.pk, p["warband"][0]) for p in changes.values() if "warband" in p)
+def _concerned(campaign: Campaign, changes: Changes) -> tuple[set[int], set[int]]:
+    """The ids of the fighters, and of the warbands, whose rows these are or were."""
+    ids: defaultdict[str, set[int]] = defaultdict(set)
+    for (kind, key), pairs in changes.items():
+        ids[kind].add(id_of(campaign.pk, key))
+        for holder in pairs.keys() & {"fighter", "warband"}:
+            ids[holder].add(id_of(campaign.pk, pairs[holder][0] or 0))
+    for model, kind in ((Condition, "condition"), (Item, "item")):
+        bearers = model.with_void.filter(pk__in=ids[kind], fighter__isnull=False)
+        ids["fighter"].update(bearers.values_list("fighter", flat=True))
+    for owned, kind in ((Fighter, "fighter"), (Item, "item"), (Territory, "territory")):
+        ids["warband"].update(
+            owned.with_void.filter(pk__in=ids[kind]).values_list("warband", flat=True)
+        )
+    return ids["fighter"], ids["warband"]
 
 
 def _of_warband(campaign: Campaign, was: values.Warband, now: values.Warband) -> Iterator[str]:
@@ -93,7 +100,7 @@ def _of_fighter(campaign: Campaign, was: values.Fighter, now: values.Fighter) ->
 def _state(campaign: Campaign, fighter: values.Fighter) -> str:
     game = campaign.game
     coming = game.calendar.outlook(fighter) if game.calendar else []
-    dates = (f"{each.text} on {campaign.date_of(each.day)}" for each in coming)
+    dates = (f"{each.text.lower()} on {campaign.date_of(each.day)}" for each in coming)
     unfit = game.unfit(replace(fighter, status=values.Status.ACTIVE))
     return ", ".join(filter(None, [unfit, *game.tags(fighter), *dates]))
 

@@ -28,7 +28,9 @@ def correction(journal: Journal, board: Board, seen: str | None) -> Iterator[Pre
         yield preview
     if preview.changes:
         battle = board.sides[0].battle
-        preview.tell_players(journal, f"corrected {battle}", battle.get_absolute_url())
+        preview.tell_players(
+            journal, f"corrected {battle}. {preview.said}", battle.get_absolute_url()
+        )
 
 
 @contextmanager

@@ -62,4 +62,4 @@ def delete(journal: Journal, battle: Battle, reason: str, seen: str | None) -> E
 def _is_a_result(entry: Entry) -> bool:
     """Whether it came of the battle. A capture or promotion that followed is worked out anew."""
     carried = entry.action == "difference" and entry.data.fighter and not step_in(entry)
-    return not (carried or entry.action in (*SETTING_UP, "rewind", "refund"))
+    return not (carried or entry.action in (*SETTING_UP, "rewind", "refund", "overtaken"))

@@ -8,7 +8,8 @@ from textwrap import shorten
 
 from campaign.errors import Refused
 from campaign.journal import Journal
-from campaign.models import Side, Warband
+from campaign.journal.net_changes import net_payments
+from campaign.models import Entry, Side, Warband, id_of
 from recovery.corrections.changes import changes_by_warband
 from recovery.corrections.returning import catch_up_those_who_are_back
 from recovery.wizard.board import Board
@@ -72,6 +73,7 @@ class Progress:
     done: dict[str, str]
     """What each step came to, by slot."""
     bargains: int
+    reopened: bool
 
 
 @contextmanager
@@ -90,6 +92,7 @@ def previewed(journal: Journal, board: Board | None, seen: str | None) -> Iterat
     preview.said = str(entries[0]) if entries else ""
     preview.warbands |= {*by_warband, *(side.warband for side in before)}
     preview.changes += (line for said in by_warband.values() for line in said)
+    preview.changes += _prices(entries)
     preview.changes += dict.fromkeys(journal.remarks[remarked:])
     undone: list[str] = []
     if board:
@@ -107,6 +110,14 @@ def previewed(journal: Journal, board: Board | None, seen: str | None) -> Iterat
         raise Unconfirmed(preview)
 
 
+def _prices(entries: list[Entry]) -> Iterator[str]:
+    voided = {number for entry in entries for number in entry.data.voids}
+    for entry in entries:
+        if entry.data.refunds and entry.number not in voided and net_payments([entry]):
+            paid = Entry.objects.get(pk=id_of(entry.campaign_id, entry.data.refunds))
+            yield f"The price goes back for “{paid}”"
+
+
 def _progress(board: Board, side: Side) -> Progress:
     tasks, steps = tasks_of(board, side.warband) if side.fixed else [], board.steps_after(side)
     return Progress(
@@ -121,6 +132,7 @@ def _progress(board: Board, side: Side) -> Progress:
             if step.done
         },
         sum(len(outcome_of(board, step).bargains) for step in steps),
+        bool(side.reopened),
     )
 
 
@@ -134,4 +146,6 @@ def _of_side(board: Board, side: Side, was: Progress, now: Progress) -> Iterator
         yield f"Offers to {side} go from {was.bargains} to {now.bargains}. Purchases stand"
     if side.fixed or not board.sides[0].battle.over:
         yield from (f"To be rolled: {each}" for each in now.due if each not in was.due)
+        if now.due and now.reopened and not was.reopened:
+            yield "Anything that follows from that roll is worked out once it is made"
         yield from (f"No longer to be rolled: {each}" for each in was.due if each not in now.due)

@@ -23,7 +23,7 @@ Voidable = Entry | Step | Battle
 NOT_BY_ITSELF = "That follows from the report and the dice. Correct or void those instead."
 UNVOIDABLE = FINAL | {
     "muster": "A muster goes only with its battle. Call that off, or delete it.",
-    **dict.fromkeys(("difference", "swap", "refund"), NOT_BY_ITSELF),
+    **dict.fromkeys(("difference", "swap", "refund", "overtaken"), NOT_BY_ITSELF),
 }
 """By action, why an entry cannot be voided by itself."""
 
@@ -80,32 +80,44 @@ def _void(
         ):
             doomed = void_in_battle(entry, board, target, afresh)
             _require_standing_warbands(journal, {each.data.warband for each in doomed})
-            fresh = _describe(entry, doomed)
+            fresh = _describe(entry, target, doomed)
     elif isinstance(target, Entry):
         with previewed(journal, None, seen) as preview:
             rewind = plan_rewind(journal.campaign, target)
             with journal.entry("rewind", battle=battle, reason=reason, ruling=True) as entry:
                 rewind.write(entry, afresh)
-                fresh = _describe(entry, doomed := rewind.entries)
+                fresh = _describe(entry, target, doomed := rewind.entries)
             _require_standing_warbands(journal, _left_with_work(journal))
     written = Entry.objects.get(pk=entry.id)
-    _tell(journal, preview, doomed, written, fresh=fresh)
+    _tell(journal, preview, f"voided {_named(target)}", doomed, written, fresh=fresh)
     return written
 
 
-def _describe(entry: EntryDraft, doomed: list[Entry]) -> bool:
+def _named(target: Entry | Battle) -> str:
+    if isinstance(target, Battle):
+        return f"the whole recovery after {target}"
+    return f"“{shorten(str(target), 100)}”"
+
+
+def _describe(entry: EntryDraft, target: Entry | Battle, doomed: list[Entry]) -> bool:
     """Returns whether any dice are to be rolled afresh."""
     fresh = any(each.data.roll and each.number not in entry.body.kept for each in doomed)
     more = f", and {len(doomed) - 1} with it" if len(doomed) > 1 else ""
-    entry.body.text = f"Voided entry {doomed[0].number} ({doomed[0]}){more}"
+    what = f"entry {doomed[0].number} ({doomed[0]}){more}"
+    entry.body.text = f"Voided {_named(target) if isinstance(target, Battle) else what}"
     entry.body.text += ". Fresh dice will be rolled" if fresh else ""
     return fresh
 
 
 def _tell(
-    journal: Journal, preview: Preview, doomed: list[Entry], written: Entry, *, fresh: bool
+    journal: Journal,
+    preview: Preview,
+    did: str,
+    doomed: list[Entry],
+    written: Entry,
+    *,
+    fresh: bool,
 ) -> None:
-    did = f"voided “{shorten(str(doomed[0]), 100)}”"
     if fresh:
         news = preview.as_news(f"{did}, to be rolled with fresh dice")
         tell_everyone(journal, news, by=journal.member, link=written.get_absolute_url())

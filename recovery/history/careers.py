@@ -146,13 +146,14 @@ def _fates(fighter: Fighter) -> list[Fate]:
 
 
 def _done_to(fighter: Fighter) -> list[Entry]:
-    """Lootings, rulings, appointments, and captures that were undone."""
+    """Lootings, rulings, appointments, prices that went back and captures that came too late."""
     found = entries_of(fighter.campaign_id).filter(void=None)
     likely = found.filter(
-        action__in=("loot", "ruling", "appoint", "refund"),
+        action__in=("loot", "ruling", "appoint", "refund", "overtaken"),
         body__contains=f'"fighter":{fighter.key}',
     )
-    return [each for each in likely if each.data.fighter == fighter.key]
+    own = (each for each in likely if each.data.fighter == fighter.key)
+    return [each for each in own if each.action != "refund" or each.data.refunds]
 
 
 class Rival(NamedTuple):

@@ -22,6 +22,7 @@ from rulesets.core.fighters import Condition, Status
 from rulesets.core.ruleset import Ruleset
 
 CAPTURED_BY = "Captured by"
+TOO_LATE = "This came to light too late to change how they are today"
 MOST_DICE_IN_TEXT = 8
 MOST_IN_A_HEADLINE = 3
 
@@ -157,7 +158,8 @@ def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
     details = [
         *(f"Taken down by {each.culprit}" for each in own if each.culprit),
         *(capfirst(each) for each in _counted(game, marks) if each not in did),
-        *(note for note in notes if note not in labels),
+        *(note for note in notes if note not in (*labels, TOO_LATE)),
+        *[TOO_LATE] * (TOO_LATE in notes),
         *_lifted(game, gained),
     ]
     return Tale(weight, fighter, headline, details, rolls, steps)

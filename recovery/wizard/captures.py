@@ -42,7 +42,7 @@ class Captures(NamedTuple):
         return {k: by for k, by in (from_before | self.taken).items() if k not in self.freed}
 
 
-class Captivity(NamedTuple):
+class TimeHeld(NamedTuple):
     """The time in a captor's hands that followed a battle."""
 
     began: int
@@ -83,6 +83,10 @@ def _captures(journal: Journal, board: Board) -> Captures:
 
 
 def _undo_capture(journal: Journal, board: Board, fighter: Fighter, captor: Warband) -> None:
+    for note in entries_about(fighter, "overtaken", after=0):
+        if note.battle == board.battle:
+            with journal.entry("rewind", f"No longer so: {note}", battle=board.battle) as entry:
+                entry.body.voids = [note.number]
     captivity = _captivity(board, fighter, captor)
     if not captivity or _refund_of(board, fighter, captor):
         return
@@ -114,7 +118,7 @@ def _survives(board: Board, fighter: Fighter) -> bool:
     return not (played and played.gone)
 
 
-def _captivity(board: Board, fighter: Fighter, captor: Warband) -> Captivity | None:
+def _captivity(board: Board, fighter: Fighter, captor: Warband) -> TimeHeld | None:
     """None if the capture was overtaken, or is over by the battle's own doing."""
     battle = board.sides[0].battle
     began = key_of(battle.opened_id) if fighter.key in captives_at_muster(board) else None
@@ -127,10 +131,10 @@ def _captivity(board: Board, fighter: Fighter, captor: Warband) -> Captivity | N
             began = None
         elif began:
             if _is_a_fate_of_their_own(change):
-                return Captivity(began, None, is_latest=False)
+                return TimeHeld(began, None, is_latest=False)
             later = [each for each in changes if each.entry.pk > change.entry.pk]
-            return Captivity(began, change.entry, all(each.in_the_battle for each in later))
-    return Captivity(began, None, is_latest=True) if began else None
+            return TimeHeld(began, change.entry, all(each.in_the_battle for each in later))
+    return TimeHeld(began, None, is_latest=True) if began else None
 
 
 def _is_a_fate_of_their_own(change: StatusChange) -> bool:
@@ -164,7 +168,7 @@ def _refunded_before(board: Board, fighter: Fighter) -> Counter[int]:
     return net_payments([*own, *(each.void.by for each in own)])
 
 
-def _taken_from(fighter: Fighter, captivity: Captivity) -> Iterator[tuple[Entry, Change]]:
+def _taken_from(fighter: Fighter, captivity: TimeHeld) -> Iterator[tuple[Entry, Change]]:
     ending = captivity.ending
     lootings = entries_about(fighter, "loot", after=captivity.began)
     for source in [*filter(None, [ending]), *lootings[::-1]]:
@@ -181,19 +185,20 @@ def _make_captive(journal: Journal, board: Board, fighter: Fighter, captor: Warb
     came_home = refund and "status" in net_changes([refund]).get(("fighter", fighter.key), {})
     if fighter.captor == captor and not refund:
         return
-    text = f"{fighter} is held by {captor} after all"
     why_not = _why_not_held(board, fighter, captor) if came_home or not refund else ""
     if refund and not why_not:
-        with rewinding(journal, board, f"{text}, and what came of that stands again") as entry:
+        text = f"{fighter} was taken by {captor} after all, so what came of that stands again"
+        with rewinding(journal, board, text) as entry:
             _void_refund(entry, fighter, captor, refund)
         _tell(journal, fighter, captor)
         return
-    with journal.entry("difference", fighter=fighter, battle=battle) as entry:
-        if why_not:
+    if why_not:
+        with journal.entry("overtaken", fighter=fighter, battle=battle) as entry:
             entry.remark(f"{fighter} would be held by {captor}, but that is overtaken: {why_not}")
-        else:
-            entry.body.text = f"{text}, from today"
-            change_status(entry, board.rosters, fighter, Status.CAPTURED, captor=captor)
+        return
+    text = f"{fighter} is held by {captor} after all, from today"
+    with journal.entry("difference", text, fighter=fighter, battle=battle) as entry:
+        change_status(entry, board.rosters, fighter, Status.CAPTURED, captor=captor)
 
 
 def _why_not_held(board: Board, fighter: Fighter, captor: Warband) -> str:
@@ -231,6 +236,8 @@ def _void_refund(entry: EntryDraft, fighter: Fighter, captor: Warband, refund: E
             return
     entry.pay(owner, short - paid[owner.key])
     entry.pay(captor, -short - paid[captor.key])
+    if paid[owner.key] > short:
+        entry.details.append(f"{owner} pays {paid[owner.key] - short} again")
     if short:
         entry.remark(f"{owner} pays what it has, {short} less than the price")
 

@@ -18,6 +18,7 @@ from recovery.models import Answer, Step
 from recovery.wizard.board import Board
 from recovery.wizard.captures import carrying_captures
 from recovery.wizard.effects import carry, change
+from recovery.wizard.later_play import with_lateness
 from recovery.wizard.loading import reload
 from recovery.wizard.musters import as_played, muster_of, outcome_of
 from recovery.wizard.playing_again import (
@@ -85,7 +86,10 @@ def with_the_difference(
         if correcting:
             _mark_corrected(journal, board)
         for side in (side for side in before if side in board.sides):
-            _write(journal, board, side, before[side])
+            amended = _write(journal, board, side, before[side])
+            if amended and not correcting:
+                news = f"A new roll in {side.battle} has changed this: {'; '.join(amended)}"
+                journal.notify(side.warband.owner_id, news, side.get_absolute_url())
             _catch_up(journal, board, side, before[side])
 
 
@@ -103,13 +107,14 @@ def _mark_corrected(journal: Journal, board: Board) -> None:
         board.worked.overtaken.clear()
 
 
-def _write(journal: Journal, board: Board, side: Side, before: Before) -> None:
+def _write(journal: Journal, board: Board, side: Side, before: Before) -> list[str]:
+    """Returns what it says of each step whose amounts changed."""
     while (compared := _compare(board, side, before)).reopened:
         _reopen(journal, board, side, compared.reopened)
-    for step, outcome, run in compared.amended:
-        _amend(journal, board, side, step, outcome, run)
+    said = [_amend(journal, board, side, *amendment) for amendment in compared.amended]
     with _entry(journal, side, None, f"{side} no longer has to roll that again") as entry:
         entry.set(side, reopened={s: o for s, o in side.reopened.items() if s in compared.slots})
+    return said
 
 
 def _compare(board: Board, side: Side, before: Before) -> Compared:
@@ -202,7 +207,7 @@ def _entry(
 
 def _amend(
     journal: Journal, board: Board, side: Side, step: Step, outcome: Outcome, run: Run, **state: Any
-) -> None:
+) -> str:
     """Add the difference in the step's amounts. Its notes say what it now comes to."""
     was, fighter, money = outcome_of(board, step), board.fighter_in(step), board.game.words.money
     notes = notes_for(board, side.warband, run.start, run.effects)
@@ -212,11 +217,14 @@ def _amend(
             said += [f"{credits:+} {money}", *settle_up(entry, side, credits, money)]
         if more := len(outcome.bargains) - len(was.bargains):
             said.append(f"{abs(more)} {'more' if more > 0 else 'fewer'} on offer")
-        entry.set(step, outcome=outcome, memo=outcome.memo, notes=notes, **state)
+        entry.set(
+            step, outcome=outcome, memo=outcome.memo, notes=with_lateness(entry, notes), **state
+        )
         board.mark_done(entry, step)
         note = ", ".join(said or outcome.working) or "it goes on as the report now stands"
         entry.body.text = f"{fighter or side}, {step}: {note}"
     board.worked.outcomes[step.key] = outcome
+    return entry.body.text
 
 
 def _amend_fighter(

@@ -15,6 +15,7 @@ from campaign.journal.undoing import is_part_of_a_battle
 from campaign.models import Battle, Entry, Fighter, Side, id_of, key_of
 from campaign.queries.deeds import fielded
 from campaign.schema.entries import Create, Part
+from recovery.history.tales import TOO_LATE
 from recovery.models import Step
 from recovery.wizard.board import Board
 from recovery.wizard.musters import calendar_steps_before, outcomes_of
@@ -35,7 +36,13 @@ class StatusChange(NamedTuple):
 
 def note_overtaken(entry: EntryDraft, fighter: Fighter) -> None:
     entry.rely_on(fighter.key, part=Part.CONDITION)
-    entry.remark(f"Later play has overtaken how {fighter} came out of it, and today stands")
+    entry.remark(f"{fighter} stays as they are today, since later play has overtaken that result")
+
+
+def with_lateness(entry: EntryDraft, notes: list[str]) -> list[str]:
+    """A step's notes, ending with whether this entry found its result to be overtaken."""
+    overtaken = entry.relies_on(Part.CONDITION)
+    return [*notes, TOO_LATE] if overtaken and TOO_LATE not in notes else notes
 
 
 def overtaken_tracks(board: Board, fighter: Fighter) -> set[str]:

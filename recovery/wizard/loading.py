@@ -16,11 +16,19 @@ RECENT_STEPS = 30
 
 
 def battle_board(campaign: Campaign, battle_id: int) -> Board:
+    return _board_of(campaign, _sides_of(campaign, battle_id))
+
+
+def _sides_of(campaign: Campaign, battle_id: int) -> list[Side]:
     found = Side.objects.filter(battle=battle_id, campaign=campaign)
     if not (sides := list(found.select_related("battle", "warband", "muster").order_by("pk"))):
         raise Refused("That battle is no longer part of this campaign.")
     for side in sides:
         side.battle = sides[0].battle
+    return sides
+
+
+def _board_of(campaign: Campaign, sides: list[Side]) -> Board:
     ids = [side.pk for side in sides]
     board = Board(
         campaign,
@@ -34,8 +42,7 @@ def battle_board(campaign: Campaign, battle_id: int) -> Board:
 
 def reload(board: Board) -> None:
     """After a battle's rows were changed behind its board. Its sides stay the same objects."""
-    fresh = battle_board(board.campaign, board.sides[0].battle_id)
-    found = {side.pk: side for side in fresh.sides}
+    found = {side.pk: side for side in _sides_of(board.campaign, board.sides[0].battle_id)}
     board.sides[:] = (side for side in board.sides if side.pk in found)
     for side in board.sides:
         now = found[side.pk]
@@ -43,9 +50,9 @@ def reload(board: Board) -> None:
             for column in row._meta.concrete_fields:
                 setattr(row, column.attname, getattr(source, column.attname))
         side.muster = now.muster
-    board.rosters = Rosters(board.campaign, [side.warband for side in board.sides])
-    board.lines, board.steps, board.answers = fresh.lines, fresh.steps, fresh.answers
-    board.rewound, board.worked = fresh.rewound, Worked()
+    fresh = _board_of(board.campaign, board.sides)
+    board.rosters, board.lines, board.steps = fresh.rosters, fresh.lines, fresh.steps
+    board.answers, board.rewound, board.worked = fresh.answers, fresh.rewound, Worked()
 
 
 def board_to_show(campaign: Campaign, battle_id: int) -> Board:

@@ -15,6 +15,7 @@ from recovery.history.recording import audit, faces_for, in_words
 from recovery.wizard.board import Board
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.effects import write_effects
+from recovery.wizard.later_play import with_lateness
 from recovery.wizard.planning import Task, answerer_of, kept_answers, rules_version_of
 from recovery.wizard.replay import already_made, replay, start_of
 from recovery.wizard.situation import situation_of
@@ -233,7 +234,7 @@ class Play:
         notes, effects = list(task.step.notes) if task.step else [], self.run.take_effects()
         changed = list(write_effects(entry, self.board, task, self._written, effects))
         self._written = self.run.scene.fighter
-        notes += changed
+        notes = with_lateness(entry, notes + changed)
         chooser = question and question.chooser and self.board.rosters.known[question.chooser]
         return changed, {
             "done": question is None,

@@ -1,7 +1,7 @@
 """What follows by itself from an answer: steps with nothing to ask, swaps, and finishing."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import takewhile
 
 from campaign.errors import Refused
@@ -14,10 +14,10 @@ from recovery.wizard.mustering import rewrite_muster
 from recovery.wizard.musters import as_played, muster_of
 from recovery.wizard.planning import Task, kept_answers, tasks_of
 from recovery.wizard.play import Play
-from recovery.wizard.replay import peek
+from recovery.wizard.replay import peek, replay
 from recovery.wizard.swaps import swap_captives
 from recovery.wizard.terms import attacker_awaited
-from rulesets.core.questions import Choice, Question
+from rulesets.core.questions import Choice, Question, Roll
 from rulesets.core.runner import DivergedError
 
 
@@ -40,6 +40,9 @@ def advance(
             and not task.waits
             and (task.step or not side or side.fixed or not confirms(task))
         ]
+        if board.corrected and not dice:
+            # Playing a corrected battle's steps is dear, so it is not tried in vain.
+            ready = [task for task in ready if not _needs_new_dice(board, task)]
         written = len(journal.entries)
         with _minding_earlier_steps(journal, board, ready):
             _play_alike(journal, board, ready, dice=dice, lapse=lapse)
@@ -47,6 +50,12 @@ def advance(
             tasks = [task for task in tasks if task.step or not task.has_left]
             if not _close_for_those_who_left(journal, board, tasks):
                 return tasks
+
+
+def _needs_new_dice(board: Board, task: Task) -> bool:
+    with suppress(DivergedError):
+        return not kept_answers(board, task) and isinstance(replay(board, task).question, Roll)
+    return False
 
 
 def _close_for_those_who_left(journal: Journal, board: Board, tasks: list[Task]) -> bool:

@@ -203,4 +203,5 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
                 now = replace(now, warband=replace(now.warband, fighters=ours))
             now = replace(now, today=now.today + (30 if steps == game.between_battles else 0))
     # These take rare dice or a table of the group's, and have their own tests.
-    assert played >= game.rules.keys() - {"wake", "scarred", "falls_sick", "used_up", "added_table"}
+    seldom = {"wake", "scarred", "falls_sick", "stand_in", "used_up", "added_table"}
+    assert played >= game.rules.keys() - seldom

@@ -11,13 +11,13 @@ VALUES ('', '', '/', '2026-01-01', '', ?, 1)
 
 
 def test_an_upgrade_leaves_no_stored_password_in_any_file(tmp_path):
-    with closing(sqlite3.connect(unpacked("captives", tmp_path), isolation_level=None)) as old:
+    with closing(sqlite3.connect(unpacked("v1/captives", tmp_path), isolation_level=None)) as old:
         old.execute("PRAGMA secure_delete=OFF")
         old.execute(FAILED, ["new_password=hunter2 " * 1000])
         old.execute("DELETE FROM axes_accessattempt")
         old.execute(FAILED, ["new_password=hunter2"])
 
-    upgrade_and_compare("captives", AFTERMATH_DATA=tmp_path)
+    upgrade_and_compare("v1/captives", AFTERMATH_DATA=tmp_path)
 
     files = [*tmp_path.glob("aftermath.sqlite3*"), *tmp_path.glob("before-upgrade-*")]
     assert len(files) >= 2

@@ -41,10 +41,9 @@ def test_an_old_roll_shows_the_table_as_it_was(gangs):
     assert gangs.stats("Tam")["t"] == 2
 
 
-def test_voiding_a_change_reads_the_same_dice_on_the_old_table(gangs):
+def test_a_change_that_a_battle_was_played_by_cannot_be_voided(gangs):
     replace_chest_wound(gangs, LAID_UP)
     gangs.battle(Tam=OUT)
     gangs.roll("Tam", 2, 2, 4)
-    void(gangs, last(gangs, "rules"))
-    gangs.answer(gangs.side(gangs.ours))
-    assert (gangs.conditions("Tam"), gangs["Tam"].tracks) == (["chest_wound"], {})
+    with refused(gangs, "Change the rules again instead"):
+        void(gangs, last(gangs, "rules"))

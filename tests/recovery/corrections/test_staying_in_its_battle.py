@@ -116,6 +116,14 @@ class TestNecromunda:
         assert gangs["Rook"].captor == gangs.ours
         assert "Rook of Crows is held by Rats" in waiting(gangs.rival, "notice")
 
+    def test_a_player_is_told_what_a_roll_made_for_them_changes_in_their_income(self, group):
+        lands(group, "Settlement")
+        enlist(group, group.ours, "Odo")
+        play(group, Tam=DEAD, Pip=DEAD)
+        void(group, standing_rolls(group, "Tam")[0].entry)
+        group.roll("Tam", *RECOVERS, actor=group.organiser)
+        assert any("Rats, Income: -5 credits" in news for news in waiting(group.owner, "notice"))
+
     def test_one_who_has_fought_since_is_not_taken_back_into_captivity(self, gangs):
         first = play(gangs, Tam=CAPTURED, Rook=CAPTURED)
         play(gangs)
@@ -124,6 +132,9 @@ class TestNecromunda:
         correct(gangs, "Tam", {}, first)
         assert gangs["Rook"].status == "active"
         assert headlines(gangs, "Rook") == ["Rook is captured by Rats"]
+        assert "overtaken" in career(gangs, "Rook").chapters[0].title
+        correct(gangs, "Tam", OUT, first)
+        assert [each.title for each in career(gangs, "Rook").chapters] == ["Rats v Crows"] * 2
 
     def test_a_ransom_goes_back_and_is_paid_again_if_he_was_captured_after_all(self, gangs):
         first = play(gangs, Tam=CAPTURED)
@@ -414,7 +425,7 @@ class TestPendragon:
         correct(dying, "Tam", {"level": "injured"}, dying.first)
         assert (state(dying), voided_outside(dying.first)) == (before, [])
         assert headlines(dying, "Tam")[-1] == "Tam is injured"
-        assert "stands" not in text_of(visit(dying.rival, "fighter", dying["Tam"].pk))
+        assert text_of(visit(dying.rival, "fighter", dying["Tam"].pk)).count("too late") == 1
 
     def test_a_wound_that_nothing_has_changed_since_is_set_with_its_dates(self, pendragon):
         wound(pendragon, "wounded", 15, 5)
