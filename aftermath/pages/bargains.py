@@ -63,7 +63,7 @@ class BargainForm(forms.Form):
         if ware and ware.price.of_a_weapon:
             weapons = {
                 each.name: f"{each.name}, for {ware.item(each).cost}"
-                for each in armoury.weapons(bargain.among)
+                for each in armoury.guns(bargain.among)
             }
             self.fields["weapon"] = pick_field("Weapon", weapons, none="Choose", required=True)
         elif bargain.price is None and not offer.price_roll(armoury):

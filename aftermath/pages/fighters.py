@@ -38,6 +38,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         body=anatomy and anatomy.diagram(card.fighter),
         scars=[mark for mark in card.marks if not mark.row.condition.target],
         duty=calendar and calendar.duty(card.fighter),
+        untreated=any(line.fighter_id == fighter.pk and not line.resolved for line in board.lines),
         outlook=calendar and calendar.outlook(card.fighter),
         career=career_of(card.row, board.rosters),
         tasks=[

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from campaign.models import Warband
 from campaign.queries.cards import Card, card_for
+from campaign.queries.casualties import awaiting_first_aid
 from campaign.queries.roster_rows import Rosters
-from rulesets.core.armoury import Armoury
 
 LINE = 50
 """Characters in a line of a card half a page wide."""
@@ -22,14 +22,19 @@ class Paper:
 
 def papers_of(rosters: Rosters, warband: Warband) -> list[Paper]:
     cards = (card_for(rosters, fighter) for fighter in rosters.fighters_of(warband))
-    armoury = rosters.rules.armoury
-    return [_paper(rosters, armoury, card) for card in cards if not card.fighter.gone]
+    untreated = awaiting_first_aid(rosters.campaign, warband)
+    return [
+        _paper(rosters, card, untreated=card.row.pk in untreated)
+        for card in cards
+        if not card.fighter.gone
+    ]
 
 
-def _paper(rosters: Rosters, armoury: Armoury, card: Card) -> Paper:
-    game = rosters.game
+def _paper(rosters: Rosters, card: Card, *, untreated: bool) -> Paper:
+    game, armoury = rosters.game, rosters.rules.armoury
     duty = game.calendar.duty(card.fighter) if game.calendar else None
-    notes = list(filter(None, [card.post, card.absence, *card.tags, duty.fit_for if duty else ""]))
+    fit_for = "Hurt, and first aid is still to roll" if untreated else duty.fit_for if duty else ""
+    notes = list(filter(None, [card.post, card.absence, *card.tags, fit_for]))
     names = {item.name for item in card.items}
     modes = sum(len(ware.modes) for name in names for ware in armoury.behind(name))
     paragraphs = [notes, names, *(line[1:] for line in card.lines)]

@@ -107,7 +107,7 @@ class BuyForm(ItemForm):
             del self.fields["cost"]
             self.fields["name"].widget = forms.HiddenInput()
         if ware.price.of_a_weapon:
-            weapons = {each.name: f"{each.name} ({each.price})" for each in self.armoury.weapons()}
+            weapons = {each.name: f"{each.name} ({each.price})" for each in self.armoury.guns()}
             self.fields["weapon"] = pick_field("Weapon", weapons, none="Choose", required=True)
 
     def clean(self) -> None:

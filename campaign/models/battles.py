@@ -150,11 +150,15 @@ class Conquest(GameRow):
     state = models.CharField(max_length=10, choices=State, default=State.CLAIMED.value)
 
     def __str__(self) -> str:
-        taken = f" to {self.taker}" if self.taker else ""
-        return f"{self.loser} lost {self.territory or 'a territory at random'}{taken}"
+        return self.in_words()
 
     def get_absolute_url(self) -> str:
         return reverse("conquest", args=[self.pk])
+
+    def in_words(self, name: str = "") -> str:
+        """`name` is what the territory was called on the day."""
+        taken = f" to {self.taker}" if self.taker else ""
+        return f"{self.loser} lost {name or self.territory or 'a territory at random'}{taken}"
 
 
 class TakenBargain(GameRow):

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from campaign.models import Line, Side
+from campaign.models import Campaign, Line, Side, Warband
 
 
 def casualties() -> QuerySet[Line]:
@@ -17,3 +17,9 @@ def casualties() -> QuerySet[Line]:
 
 def unresolved() -> QuerySet[Line]:
     return casualties().filter(resolved=False)
+
+
+def awaiting_first_aid(campaign: Campaign, warband: Warband) -> set[int]:
+    """The ids of those whose fitness for duty is not known yet, in a game with a calendar."""
+    lines = unresolved().filter(side__warband=warband)
+    return set(lines.values_list("fighter", flat=True) if campaign.game.calendar else ())

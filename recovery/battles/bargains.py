@@ -108,7 +108,7 @@ def _item(
     """With its price, if that is known."""
     ware = armoury.find(bargain.name)
     if ware and ware.price.of_a_weapon:
-        if (picked := armoury.find(weapon)) not in armoury.weapons(bargain.among):
+        if (picked := armoury.find(weapon)) not in armoury.guns(bargain.among):
             raise Refused("Pick one of those weapons.")
         return ware.item(picked), ware.item(picked).cost
     price = typed if bargain.price is None else bargain.price

@@ -23,7 +23,7 @@ def reminders_for(board: Board, side: Side) -> Reminders:
         points = [
             (note, step.title)
             for step in rolled
-            if fighter and step.fighter_id == fighter.pk
+            if step.fighter_id == (fighter and fighter.pk)
             for note in step.notes
         ]
         points += [(name, rule) for key, name, rule in advice if key == (fighter and fighter.key)]

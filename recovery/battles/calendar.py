@@ -4,11 +4,13 @@ from django.urls import reverse
 
 from campaign.errors import Refused
 from campaign.journal import Actor, writing
-from campaign.models import Campaign, Fighter, Warband
+from campaign.models import Campaign, Fighter, Line, Warband
+from campaign.queries.casualties import casualties
 from campaign.queries.roster_rows import Rosters
 from recovery.wizard.loading import warband_board
 from recovery.wizard.progress import advance
 from rulesets.core.features import Event
+from rulesets.core.fighters import ON_THE_BOOKS
 
 LONGEST_JUMP = 3640
 
@@ -34,6 +36,13 @@ def coming(campaign: Campaign) -> list[tuple[Fighter, Event]]:
 
 def deaths_by(campaign: Campaign, day: int) -> list[tuple[Fighter, Event]]:
     return [(who, event) for who, event in coming(campaign) if event.fatal and event.day <= day]
+
+
+def still_to_roll(campaign: Campaign) -> list[Line]:
+    """The casualties whose recovery has no dates yet, so that a death cannot be foreseen."""
+    lines = casualties().filter(campaign=campaign, fighter__status__in=ON_THE_BOOKS)
+    found = lines.select_related("fighter", "side__warband", "side__battle").order_by("pk")
+    return list({line.fighter_id: line for line in found}.values())
 
 
 def move_date(*, actor: Actor, to: int, foreseen: int | None = None) -> None:

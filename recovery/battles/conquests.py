@@ -20,6 +20,7 @@ from recovery.history.recording import audit, faces_for, in_words
 from recovery.wizard.board import Board
 from recovery.wizard.musters import muster_of
 from recovery.wizard.report_lines import open_report
+from recovery.wizard.situation import situation_of
 from recovery.wizard.terms import scenarios_of
 from rulesets.core import fighters as values
 from rulesets.core.tables import TableRoll, one_of, roll_of
@@ -92,11 +93,21 @@ def _confirm(
         with entry_of("roll", f"{loser} {in_words(row)}") as entry:
             entry.body.roll = row
             entry.set(conquest, territory=_row(journal, land))
+    won = replace(land, replaces=_replaced(board, taker, conquest) if taker else None)
     with correction(journal, board, seen=None), entry_of("territory") as entry:
         entry.set(conquest, state=Conquest.State.CONFIRMED, territory=_row(journal, land))
-        entry.body.text = str(conquest)
-        _remuster(entry, board, land, loser, taker)
+        entry.body.text = conquest.in_words(land.name)
+        board.claims = [each for each in board.claims if each != conquest]
+        _remuster(entry, board, won, loser, taker)
     _hand_over(journal, conquest, held_by=conquest.loser, to=conquest.taker)
+
+
+def _replaced(board: Board, taker: Side, conquest: Conquest) -> int | None:
+    """Once the winner has picked those that are worked, it replaces only one that they named."""
+    rules = {step.rule for step in board.steps_after(taker)}
+    if not (board.game.territories and board.game.territories.worked_by in rules):
+        return None
+    return next(iter(situation_of(board, taker.warband).recall(f"instead:{conquest.key}")), 0)
 
 
 def drop_conquest(*, actor: Actor, conquest: Conquest) -> None:
@@ -125,7 +136,7 @@ def undo_conquest(
         with previewed(journal, board, seen):
             with correction(journal, board, seen=None), ruling as entry:
                 entry.set(conquest, state=Conquest.State.DROPPED)
-                _remuster(entry, board, land, taker, loser)
+                _remuster(entry, board, replace(land, replaces=None), taker, loser)
             _hand_over(journal, conquest, held_by=conquest.taker, to=conquest.loser)
 
 
@@ -193,9 +204,14 @@ def _tell(journal: Journal, conquest: Conquest, text: str) -> None:
         journal.notify(warband.owner_id, text, conquest.battle.get_absolute_url())
 
 
-def conquests_to_show(board: Board) -> list[Conquest]:
+def conquests_to_show(board: Board) -> list[tuple[Conquest, str]]:
+    """Each in words, with its territory as it was on the day."""
+
     def work() -> list[Conquest]:
         made = Conquest.objects.filter(battle=board.battle).exclude(state=Conquest.State.DROPPED)
         return list(made.select_related("loser", "taker", "territory").order_by("pk"))
 
-    return cached(f"conquests:{board.sides[0].battle_id}", board.campaign.stamp, work)
+    made = cached(f"conquests:{board.sides[0].battle_id}", board.campaign.stamp, work)
+    lands = (each for side in board.playing for each in at_stake(board, side.warband))
+    names: dict[int | None, str] = {each.key: each.name for each in lands} if made else {}
+    return [(each, each.in_words(names.get(key_of(each.territory_id), ""))) for each in made]

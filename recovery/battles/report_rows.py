@@ -15,9 +15,12 @@ from recovery.wizard.musters import as_played, muster_of
 from recovery.wizard.terms import fields_of, scenario_of, scenarios_of
 from rulesets.core import fighters as values
 from rulesets.core.parts import Field
+from rulesets.core.report import UNTREATED
 
 QUICK_COUNTS = 5
 LONGEST_TAP = 50
+FEWEST_CHOICES = {"enemy": 2, "attacker": 1}
+"""By the kind of field, how many make it worth asking."""
 
 
 class Button(NamedTuple):
@@ -111,7 +114,8 @@ def _says(
     if now.gone:
         return f"{game.statuses[now.status].absence}. Was {said}"
     state = ", ".join(filter(None, [game.unfit(now), *game.tags(now)])) or game.words.unhurt
-    return f"Treated: {state.lower()}. Was {said}"
+    notes = [note for step in board.steps if step.line == lines[-1].key for note in step.notes]
+    return f"{UNTREATED if UNTREATED in notes else 'Treated'}: {state.lower()}. Was {said}"
 
 
 def _controls(
@@ -126,7 +130,7 @@ def _controls(
             choices = report_lines.choices_for(board, side, field)
             if again:
                 choices.pop("", None)
-            if field.kind != "enemy" or len(choices) > 1:
+            if len(choices) >= FEWEST_CHOICES.get(field.kind, 0):
                 buttons = list(_buttons(field, choices, facts.get(name)))
                 yield Control(field, buttons, facts.get(name), follows=bool(field.needs))
             if field.kind == "tally" and facts.get(name):

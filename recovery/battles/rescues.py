@@ -9,9 +9,19 @@ from recovery.captives.captivity import held
 from recovery.wizard.board import Board
 from recovery.wizard.effects import bench
 from recovery.wizard.mustering import board_to_write
-from recovery.wizard.situation import battle_for
+from recovery.wizard.situation import who_fought
 from recovery.wizard.swaps import swap_captives
 from rulesets.core.fighters import Status
+
+
+def why_not_rescued(board: Board, captive: Fighter) -> str:
+    fought = {side.warband for side in board.playing if not side.battle.called_off}
+    if not captive.captor:
+        return f"{captive} is not held by anyone."
+    if not {captive.captor, captive.warband} <= fought:
+        battle = board.game.words.battle
+        return f"{captive.captor} and {captive.warband} were not both in that {battle}."
+    return ""
 
 
 def claim_rescue(*, actor: Actor, captive: Fighter, battle: Battle) -> None:
@@ -35,7 +45,7 @@ def confirm_rescue(*, actor: Actor, captive: Fighter, battle: Battle) -> None:
             "release", text, warband=captor, fighter=captive, battle=battle
         ) as entry:
             change_status(entry, board.rosters, captive, Status.ACTIVE)
-            if side and captive.key not in battle_for(board, side).fought:
+            if side and captive.key not in who_fought(board, side):
                 bench(entry, board, captive, "Held captive until the rescue")
         swap_captives(journal, board)
 
@@ -65,9 +75,8 @@ def drop_claim(*, actor: Actor, captive: Fighter) -> None:
 def _in_battle(
     journal: Journal, captive: Fighter, battle: Battle
 ) -> tuple[Board, Fighter, Warband]:
-    captor, owner, (captive,), _ = held(journal, [captive])
+    captor, _, (captive,), _ = held(journal, [captive])
     board = board_to_write(journal, battle.pk)
-    fought = {side.warband for side in board.playing if not side.battle.called_off}
-    if not {captor, owner} <= fought:
-        raise Refused(f"{captor} and {owner} were not both in that {journal.game.words.battle}.")
+    if problem := why_not_rescued(board, captive):
+        raise Refused(problem)
     return board, board.rosters.fighters[captive.key], captor

@@ -32,7 +32,7 @@ class OfferForm(forms.Form):
             key=lambda each: not each.is_run_by(may.member),
         )
         held = [each.pk for each in captives]
-        offered = latest.captives.all() if latest and latest.state == Offer.State.OPEN else ()
+        offered = latest.captives.all() if latest else ()
         ticked = [each.fighter_id for each in offered if each.fighter_id in held] or held
         initial = {
             "sender": speaks_for[0].pk,

@@ -36,15 +36,17 @@ class FreeRollForm(forms.Form):
 
 
 class SubjectForm(forms.Form):
-    def __init__(self, data: QueryDict | None, may: Rights) -> None:
+    def __init__(self, data: QueryDict | None, may: Rights, statuses: list[Status]) -> None:
         super().__init__(data)
         playing = Warband.objects.filter(campaign=may.campaign, outside=False, disbanded=False)
         own = {each.pk: each for each in playing.order_by("pk") if may.speak_for(each)}
         subjects: dict[object, str] = {each: each.name for each in own.values()}
-        for each in Fighter.objects.filter(warband__in=own, status=Status.ACTIVE).order_by(
+        for each in Fighter.objects.filter(warband__in=own, status__in=statuses).order_by(
             "warband", "pk"
         ):
-            subjects[each] = f"{each} ({own[each.warband_id]})"
+            subjects[each] = (
+                f"{each} ({own[each.warband_id]}{', dead' * (each.status == Status.DEAD)})"
+            )
         self.fields["subject"] = pick_field(
             "For whom?",
             subjects,

@@ -43,4 +43,5 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
         template="recovery/move_date.html",
         to=to,
         deaths=deaths,
+        unrolled=calendar.still_to_roll(visit.campaign),
     )

@@ -2,25 +2,27 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import Max, Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign.errors import Refused
 from campaign.forms.fields import ConfirmForm, ReasonForm
-from campaign.models import Battle, Fighter, Warband
+from campaign.models import Fighter, Warband
 from campaign.permissions import Rights
 from campaign.queries.cards import card_for
 from campaign.queries.roster_rows import Rosters
-from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_row
+from campaign.views.visit import ORGANISE, Visit, forbid_unless, page_and_form, posted, visit_row
 from recovery.battles import rescues
 from recovery.captives import captors, deals
 from recovery.captives.captivity import for_sale, swap_to_come
 from recovery.forms.captives import EndingForm, LootForm
 from recovery.models import Deal, Offer, OfferedCaptive
 from recovery.models.captives import talks_url
+from recovery.views.boards import visit_battle
 from recovery.wizard.loading import warband_board
 from recovery.wizard.planning import Task, tasks_of
 
@@ -105,6 +107,8 @@ def _captors_page(captive: Fighter) -> str:
 
 def _visit_captive(request: HttpRequest, pk: int) -> tuple[Visit, Fighter]:
     visit, captive = visit_row(request, Fighter, pk, "captor", "warband")
+    if captive.captor:
+        forbid_unless(visit.may.speak_for(captive.captor))
     visit.acts_for(captive.captor or captive.warband)
     return visit, captive
 
@@ -124,8 +128,12 @@ def release(request: HttpRequest, pk: int) -> HttpResponse:
 
 @page_and_form
 def rescue(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
-    visit, battle = visit_row(request, Battle, pk)
+    visit, board = visit_battle(request, pk)
+    battle = board.sides[0].battle
     captive = get_object_or_404(Fighter, pk=fighter_pk, campaign=visit.campaign)
+    if request.method != "POST" and (problem := rescues.why_not_rescued(board, captive)):
+        messages.info(request, problem)
+        return redirect(battle)
     captor, owner, claimed = (
         captive.captor or captive.warband,
         captive.warband,

@@ -31,8 +31,9 @@ def claim(request: HttpRequest, pk: int) -> HttpResponse:
         form,
         action,
         title="A territory changed hands",
-        intro="The side that lost it confirms this. Nobody has to wait for that: if the income has "
-        "been rolled by then, it is corrected.",
+        intro="The side that lost it confirms this. Nobody has to wait for that. The winner says "
+        "in the income step whether it is worked, and is paid the difference once it is "
+        "confirmed. Reported after that step, it is worked only if a ganger was spare.",
         button="Report it",
         back=battle,
     )

@@ -23,6 +23,7 @@ from campaign.views.visit import (
 from recovery.battles import briefing, opening, report_rows, reports, taking_part, taps
 from recovery.battles.conquests import conquests_to_show
 from recovery.battles.missed import add_to_muster, missed_by
+from recovery.battles.rescues import why_not_rescued
 from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import summary_to_show
 from recovery.corrections import amending
@@ -91,7 +92,7 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
     between = [
         each
         for each in board.rosters.fighters.values()
-        if each.captor and board.side_of(each.captor) and board.side_of(each.warband)
+        if each.captor and not why_not_rescued(board, each)
     ]
     terms = board.game.captives
     deals = list(battle.deals.all()) if battle.scenario and terms and terms.mission else []

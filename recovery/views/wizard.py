@@ -204,17 +204,16 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
 
 def _loose_ends(board: Board, may: Rights, warband: Warband) -> dict[str, Any]:
     rosters = board.rosters
-    own = rosters.fighters_of(warband)
+    own, side = rosters.fighters_of(warband), board.side_of(warband)
+    offers = offered_to(warband) if side and board.game.rare_trade else ()
     in_battle = (line.side for line in board.lines if board.game.calendar and not board.sides)
     return {
-        "unfinished": next((side for side in in_battle if not side.finished), None),
+        "unfinished": next((each for each in in_battle if not each.finished), None),
         "captives": with_news(
             may, [each for each in (*rosters.captives_of(warband), *own) if each.captor_id]
         ),
         "vacancy": vacancy(rosters, warband),
-        "bargains": [each.bargain.name for each in offered_to(warband)]
-        if board.sides and board.game.rare_trade
-        else (),
+        "bargains": [each.bargain.name for each in offers if side and each.side_id == side.pk],
         "unnamed": [
             (each, mark)
             for each in own

@@ -12,8 +12,14 @@ from recovery.wizard.planning import Task
 from recovery.wizard.play import Play
 from recovery.wizard.situation import situation_of
 from rulesets.core.fighters import Status
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.situation import Plan
 from rulesets.core.tables import Table, roll_of
+
+
+def subjects_of(rules: HouseRules, table: Table) -> list[Status]:
+    """The statuses of those for whom it can be rolled."""
+    return [Status.ACTIVE, *[Status.DEAD] * rules.raises_the_dead(table)]
 
 
 def roll_on_table(
@@ -52,11 +58,14 @@ def _play(
     """After table dice, any further roll waits in the wizard."""
     warband = journal.own(subject if isinstance(subject, Warband) else subject.warband)
     board = warband_board(journal.campaign, warband)
+    facts: dict[str, object] = {"table": table.id}
     if fighter := board.rosters.fighters.get(subject.key):
         require_free(fighter)
-        if fighter.status != Status.ACTIVE:
+        if fighter.status not in subjects_of(journal.campaign.rules, table):
             raise Refused(f"{fighter} is no longer with {warband}.")
-    key, facts = fighter.key if fighter else None, {"table": table.id}
+        if fighter.status == Status.DEAD:
+            facts["for_the_dead"] = True
+    key = fighter.key if fighter else None
     plan = Plan("added_table", table.title, key, facts, mark=journal.first_number)
     play = Play(journal, board, Task(warband, fighter, plan, now=situation_of(board, warband)))
     play.roll(roll_of(table), faces)

@@ -1,6 +1,7 @@
 """What a player does in the wizard: answer, roll the rest, finish."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from campaign.errors import Refused, Repeated
@@ -50,19 +51,14 @@ def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = Fa
         board, warband = open_board(journal, place)
         task = find_task(board, warband, reply.slot)
         _require_turn(journal, board, task)
-        if (side := board.side_of(warband)) and not task.step:
+        side, joining = board.side_of(warband), False
+        if side and not task.step:
             joining = side.state != Side.State.JOINED
             bind(journal, board, side)
-            if joining:
-                task = find_task(board, warband, reply.slot)
-            if confirms(task):
-                confirm(journal, board, side)
-        try:
-            with playing(journal, board, task) as play:
-                _give(play, reply)
-                play.carry_on(dice=then_the_rest)
-        except DivergedError:
-            raise Refused(DIVERGED) from None
+        # Joining plays any dice that were kept, and those may be the whole answer.
+        with suppress(*[Repeated] * joining):
+            task = find_task(board, warband, reply.slot) if joining else task
+            _play(journal, board, task, reply, dice=then_the_rest)
         settle(
             journal,
             board,
@@ -71,6 +67,17 @@ def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = Fa
         )
         board.cut_short = journal.has_done_enough
     return board
+
+
+def _play(journal: Journal, board: Board, task: Task, reply: Reply, *, dice: bool) -> None:
+    if (side := board.side_of(task.warband)) and confirms(task):
+        confirm(journal, board, side)
+    try:
+        with playing(journal, board, task) as play:
+            _give(play, reply)
+            play.carry_on(dice=dice)
+    except DivergedError:
+        raise Refused(DIVERGED) from None
 
 
 def _give(play: Play, reply: Reply) -> None:

@@ -6,6 +6,7 @@ from campaign.journal import EntryDraft
 from campaign.models import (
     Battle,
     Campaign,
+    Conquest,
     Fighter,
     Line,
     Muster,
@@ -75,6 +76,8 @@ class Board:
     lines: list[Line]
     steps: list[Step]
     """Its own, and every other that is open in the campaign."""
+    claims: list[Conquest] = field(default_factory=list)
+    """The changes of territory that wait to be confirmed."""
     answers: dict[int, list[Answer]] = field(default_factory=dict)
     """Of its own open steps, by their keys."""
     rewound: bool = False

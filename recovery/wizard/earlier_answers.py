@@ -66,6 +66,8 @@ def kept_choice(run: Run, earlier: StepAnswers, own: int) -> tuple[list[Option],
         return None
     if question.count:
         return _several(question, question.count, given.answer.value if given else []), None
+    if question.blind and not given and any(each.roll for each in earlier.values()):
+        return question.open[:1], None
     made = (
         [e for e in (*given.replaced, given) if e.by == (question.chooser or own)] if given else []
     )

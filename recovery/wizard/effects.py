@@ -11,6 +11,7 @@ from dataclasses import replace
 from campaign.journal import EntryDraft
 from campaign.models import Condition, Fighter, Line
 from campaign.services.belongings import give_condition, remove_item, restore_condition
+from campaign.services.reviving import revive
 from campaign.services.status import change_status, move_kit, retire_if_due, tell_of_dying
 from recovery.captives.deals import take_out_of_deal
 from recovery.wizard.board import Board
@@ -48,6 +49,8 @@ def write_effects(
                 yield from write_to_warband(entry, board, task.warband, effect)
             case effects.Become() if fighter:
                 yield from _become(entry, board, fighter, then, effect)
+            case effects.Revive(with_kit) if fighter:
+                yield revive(entry, rosters, fighter, with_kit=with_kit)
             case _ if fighter:
                 yield from change(entry, board, fighter, then, effect)
         then = effects.apply(effect, then)

@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from campaign.errors import Refused
 from campaign.journal.reading import within
-from campaign.models import Campaign, Line, Side, Void, Warband, id_of, key_of
+from campaign.models import Campaign, Conquest, Line, Side, Void, Warband, id_of, key_of
 from campaign.queries.cache import cached
 from campaign.queries.casualties import casualties, unresolved
 from campaign.queries.roster_rows import Rosters
@@ -13,22 +13,28 @@ from recovery.models import Answer, Step
 from recovery.wizard.board import Board, Worked
 
 RECENT_STEPS = 30
+CLAIMS = Conquest.objects.filter(state=Conquest.State.CLAIMED)
+SIDES = Side.objects.select_related("battle", "warband", "muster").annotate(
+    has_claims=Exists(CLAIMS.filter(battle=OuterRef("battle")))
+)
 
 
 def battle_board(campaign: Campaign, battle_id: int) -> Board:
-    return _board_of(campaign, _sides_of(campaign, battle_id))
+    return _board_of(campaign, *_sides_of(campaign, battle_id))
 
 
-def _sides_of(campaign: Campaign, battle_id: int) -> list[Side]:
-    found = Side.objects.filter(battle=battle_id, campaign=campaign)
-    if not (sides := list(found.select_related("battle", "warband", "muster").order_by("pk"))):
+def _sides_of(campaign: Campaign, battle_id: int) -> tuple[list[Side], list[Conquest]]:
+    if not (sides := list(SIDES.filter(battle=battle_id, campaign=campaign).order_by("pk"))):
         raise Refused("That battle is no longer part of this campaign.")
     for side in sides:
         side.battle = sides[0].battle
-    return sides
+    if not sides[0].has_claims:
+        return list(sides), []
+    claims = CLAIMS.filter(battle=battle_id).select_related("loser", "territory")
+    return list(sides), list(claims.order_by("pk"))
 
 
-def _board_of(campaign: Campaign, sides: list[Side]) -> Board:
+def _board_of(campaign: Campaign, sides: list[Side], claims: list[Conquest]) -> Board:
     ids = [side.pk for side in sides]
     board = Board(
         campaign,
@@ -36,13 +42,15 @@ def _board_of(campaign: Campaign, sides: list[Side]) -> Board:
         Rosters(campaign, [side.warband for side in sides]),
         list(Line.objects.filter(side__in=ids).order_by("pk")),
         _with_open_steps(campaign, Q(side__in=ids)),
+        claims,
     )
     return _with_answers(board)
 
 
 def reload(board: Board) -> None:
     """After a battle's rows were changed behind its board. Its sides stay the same objects."""
-    found = {side.pk: side for side in _sides_of(board.campaign, board.sides[0].battle_id)}
+    sides, board.claims = _sides_of(board.campaign, board.sides[0].battle_id)
+    found = {side.pk: side for side in sides}
     board.sides[:] = (side for side in board.sides if side.pk in found)
     for side in board.sides:
         now = found[side.pk]
@@ -50,7 +58,7 @@ def reload(board: Board) -> None:
             for column in row._meta.concrete_fields:
                 setattr(row, column.attname, getattr(source, column.attname))
         side.muster = now.muster
-    fresh = _board_of(board.campaign, board.sides)
+    fresh = _board_of(board.campaign, board.sides, board.claims)
     board.rosters, board.lines, board.steps = fresh.rosters, fresh.lines, fresh.steps
     board.answers, board.rewound, board.worked = fresh.answers, fresh.rewound, Worked()
 

@@ -84,8 +84,9 @@ def _sides_owing_rolls(board: Board, side: Side, then: int | None) -> list[int]:
 
 def rewrite_muster(entry: EntryDraft, board: Board, side: Side, mustered: Mustered) -> None:
     """From here on, no earlier battle changes it."""
-    if side.muster and (side.muster.owed or mustered != muster_of(board, side)):
-        entry.set(side.muster, **_columns(mustered), owed=[])
+    row = side.muster
+    if row and (row.owed or row.led_by != mustered.led_by or mustered != muster_of(board, side)):
+        entry.set(row, **_columns(mustered), owed=[])
         board.worked.musters[side.pk] = mustered
 
 

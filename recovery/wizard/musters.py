@@ -28,8 +28,19 @@ def muster_of(board: Board, side: Side) -> Mustered:
     """The one on record, or else the one that would be recorded now."""
     if side.pk not in board.worked.musters:
         found = _recorded(board, side.muster) if side.muster else _taken_now(board, side)
-        board.worked.musters[side.pk] = found
+        is_open = not (side.fixed or side.battle.corrected)
+        board.worked.musters[side.pk] = _with_post_filled(found, side) if is_open else found
     return board.worked.musters[side.pk]
+
+
+def _with_post_filled(muster: Mustered, side: Side) -> Mustered:
+    """Where nobody was there to lead, whoever is appointed before the first roll did."""
+    leader, deputy = key_of(side.warband.leader_id), key_of(side.warband.deputy_id)
+    warband = replace(muster.warband, leader=leader, deputy=deputy)
+    led_by = leader_among(warband, muster.fit)
+    if led_by is None or leader_among(muster.warband, muster.fit):
+        return muster
+    return replace(muster, warband=warband, led_by=led_by)
 
 
 def outcome_of(board: Board, step: Step) -> Outcome:

@@ -107,12 +107,14 @@ def _minding_earlier_steps(
     journal: Journal, board: Board, tasks: list[Task]
 ) -> AbstractContextManager[None]:
     """A step that is played late, or again, can change those that were played before it."""
-    if board.sides and any(board.corrected or _is_late(task) for task in tasks):
+    if board.sides and any(board.corrected or _is_late(board, task) for task in tasks):
         return with_the_difference(journal, board, correcting=False)
     return nullcontext()
 
 
-def _is_late(task: Task) -> bool:
+def _is_late(board: Board, task: Task) -> bool:
+    if task.step and task.step.chooser_id and board.game.captives and board.game.captives.bounty:
+        return True
     then = task.fighter and task.now.warband.fighter(task.fighter.key)
     return task.out_of_turn or bool(
         task.fighter and then and task.fighter.experience != then.experience

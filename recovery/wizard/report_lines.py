@@ -10,6 +10,7 @@ from campaign.models import Fighter, Line, Roll, Side
 from recovery.wizard.board import Board
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.musters import muster_of
+from recovery.wizard.situation import who_fought
 from recovery.wizard.terms import fields_of
 from rulesets.core.fighters import Facts
 from rulesets.core.parts import Field
@@ -81,16 +82,17 @@ def choices_for(board: Board, side: Side, field: Field) -> dict[Any, str]:
     if field.kind == "enemy":
         return {enemy.warband.key: enemy.warband.name for enemy in enemies}
     if field.kind == "attacker":
-        return {
-            each.key: each.name
-            for enemy in enemies
-            for each in (
-                [enemy.warband]
-                if enemy.warband.outside
-                else muster_of(board, enemy).warband.present
-            )
-        }
+        return dict(each for enemy in enemies for each in _attackers(board, enemy, field.among))
     return dict(field.choices)
+
+
+def _attackers(board: Board, enemy: Side, type_: str) -> Iterator[tuple[int, str]]:
+    if enemy.warband.outside and not type_:
+        yield enemy.warband.key, enemy.warband.name
+    fought = who_fought(board, enemy)
+    for each in muster_of(board, enemy).warband.fighters:
+        if each.key in fought and type_ in ("", each.type):
+            yield each.key, each.name
 
 
 def check_value(board: Board, side: Side, name: str, value: Any) -> None:
@@ -173,4 +175,5 @@ def _phrases(board: Board, side: Side, facts: Facts) -> Iterator[str]:
             things = field.label.lower()
             yield f"{value} {PLURAL.sub('', things, count=1) if value == 1 else things}"
         else:
-            yield f"by {board.rosters.fighters.get(value) or board.rosters.known.get(value)}"
+            who = board.rosters.fighters.get(value) or board.rosters.known.get(value)
+            yield f"{field.label.lower() if field.among else 'by'} {who}"

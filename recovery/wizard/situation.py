@@ -69,11 +69,20 @@ def _behind(board: Board, line: Line) -> bool:
     return any(event.day <= line.side.battle.day for event in calendar.outlook(fighter))
 
 
-def battle_for(board: Board, side: Side) -> Battle:
-    muster, lines, battle = muster_of(board, side), board.lines_of(side), side.battle
+def who_fought(board: Board, side: Side) -> frozenset[int]:
+    lines = board.lines_of(side)
     benched = {key_of(line.fighter_id) for line in lines if line.benched}
     reported = {key_of(line.fighter_id) for line in lines if line.facts}
-    fought = frozenset({*muster.fit, *reported} - benched)
+    return frozenset({*muster_of(board, side).fit, *reported} - benched)
+
+
+def _absent(board: Board, side: Side) -> set[int]:
+    return {each.key for each in muster_of(board, side).warband.fighters} - who_fought(board, side)
+
+
+def battle_for(board: Board, side: Side) -> Battle:
+    muster, lines, battle = muster_of(board, side), board.lines_of(side), side.battle
+    fought = who_fought(board, side)
     others = [each for each in board.playing if each is not side]
     strongest = max((muster_of(board, each).rating for each in others), default=0)
     # With nobody left on the other side, somebody still did the harm.
@@ -88,9 +97,7 @@ def battle_for(board: Board, side: Side) -> Battle:
         gap=side.gap if side.before else max(0, strongest - board.game.rating(muster.warband)),
         led_by=leader_among(muster.warband, fought),
         enemies=tuple(_enemy(board, each) for each in others),
-        in_captivity=frozenset(
-            e.key for other in others for e in muster_of(board, other).warband.fighters if e.captor
-        ),
+        absent=frozenset(key for other in others for key in _absent(board, other)),
         fought=fought,
         before={each.key: each.tracks for each in muster.warband.members},
         lines=tuple(Reported(each.key, key_of(each.fighter_id), each.facts) for each in lines),
@@ -99,6 +106,11 @@ def battle_for(board: Board, side: Side) -> Battle:
         attacker=battle.attacker,
         doubled=battle.doubled,
         other_income=side.other_income,
+        claims={
+            each.key: str(each.territory or f"the territory won from {each.loser}")
+            for each in board.claims
+            if each.taker_id == side.warband_id
+        },
     )
 
 

@@ -4,7 +4,7 @@ from campaign.errors import Refused
 from campaign.journal import EntryDraft
 from campaign.journal.limits import require_short
 from recovery.wizard.board import Board
-from recovery.wizard.musters import rules_of
+from recovery.wizard.musters import muster_of, rules_of
 from rulesets.core.features import Scenario, Scenarios
 from rulesets.core.fighters import Facts
 from rulesets.core.parts import Field
@@ -36,7 +36,15 @@ def fields_of(board: Board) -> dict[str, Field]:
     """What its report asks of each fighter."""
     scenarios, played = board.game.scenarios, scenario_of(board)
     unasked = scenarios.not_asked_in(played.name if played else "") if scenarios else ()
-    return {name: each for name, each in board.game.report.fields.items() if name not in unasked}
+    return {
+        name: each
+        for name, each in board.game.report.fields.items()
+        if name not in unasked and (not each.among or each.among in _types_in(board))
+    }
+
+
+def _types_in(board: Board) -> set[str]:
+    return {each.type for side in board.playing for each in muster_of(board, side).warband.fighters}
 
 
 def write_terms(entry: EntryDraft, board: Board, terms: Facts) -> str:

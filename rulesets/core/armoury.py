@@ -129,9 +129,13 @@ class Armoury:
         """By its name, in any letter case."""
         return self._by_name.get(slug(name))
 
-    def weapons(self, category: str = "") -> list[Ware]:
+    def weapons(self) -> list[Ware]:
+        return [ware for ware in self.wares if ware.is_a_weapon]
+
+    def guns(self, category: str = "") -> list[Ware]:
         """Those that a price can be taken from. A category that has none stands for all."""
-        found = [ware for ware in self.wares if ware.is_a_weapon]
+        weapons = self.weapons()
+        found = [ware for ware in weapons if any(mode.ammo for mode in ware.modes)] or weapons
         return [ware for ware in found if slug(ware.category) == slug(category)] or found
 
     def behind(self, name: str) -> list[Ware]:

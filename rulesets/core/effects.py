@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from rulesets.core.fighters import Condition, Facts, Fighter, Item, Territory
+from rulesets.core.fighters import Condition, Facts, Fighter, Item, Status, Territory
 
 EARNED = "fresh_experience"
 """The track that counts the experience which a fighter has earned in play."""
@@ -48,6 +48,13 @@ class Become:
     status: str
     kit: Kit = Kit.KEPT
     captor: int | None = None
+
+
+@dataclass(frozen=True)
+class Revive:
+    """The fighter comes back from the dead, perhaps with the kit that they died with."""
+
+    with_kit: bool
 
 
 @dataclass(frozen=True)
@@ -145,7 +152,7 @@ class Note:
     """It shows how an amount was reached, so a correction shows it anew."""
 
 
-OnFighter = Gain | Track | Experience | Promote | Become | Bench | Lose
+OnFighter = Gain | Track | Experience | Promote | Become | Revive | Bench | Lose
 OnWarband = Pay | Use | Stow | Bargain | Rework | Claim | SetTerms
 Effect = OnFighter | OnWarband | Remember | Note
 
@@ -165,6 +172,8 @@ def apply(effect: Effect, fighter: Fighter) -> Fighter:
             return replace(fighter, experience=fighter.experience + change)
         case Lose(key):
             return replace(fighter, items=tuple(each for each in fighter.items if each.key != key))
+        case Revive():
+            return replace(fighter, status=Status.ACTIVE)
         case Promote(type_):
             return replace(fighter, type=type_)
         case Become(status, kit, captor):

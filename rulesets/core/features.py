@@ -56,6 +56,8 @@ class Territories:
     """Those on the campaign's table."""
     rule: str
     """It rolls a new warband's."""
+    worked_by: str
+    """The rule of the step that picks which are worked."""
 
     def find(self, rules: HouseRules, name: str) -> Land | None:
         return next((each for each in self.listed(rules) if slug(each.name) == slug(name)), None)
@@ -112,6 +114,8 @@ class Captivity:
     sale: str = ""
     """The rule that sells a captive."""
     buyer: str = ""
+    bounty: bool = False
+    """A captor's choice in the captive's own step can add to the captor's income."""
     kill: bool = False
     loot: bool = False
     mission: str = ""

@@ -26,7 +26,7 @@ def fee(scene: Scene) -> Procedure:
     name, due = scene.fighter.name, scene.rules.type_of(scene.fighter).fee
     options = (
         Option("pay", f"Pay {due} {scene.rules.game.words.money}", True),
-        Option("leave", "Do not pay", False, f"{name} leaves, kit and all"),
+        Option("leave", "Do not pay", False, f"{name} leaves for good, kit and all", grave=True),
     )
     paid = yield Choice(key="fee", purpose=f"Is {name} paid?", options=options)
     if paid:

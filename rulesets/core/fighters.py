@@ -89,6 +89,8 @@ class Territory:
     income: str
     labourers: int = 0
     """The captives who have been put to work there."""
+    replaces: int | None = None
+    """In a muster, for one that was confirmed late: the one that it is worked in place of, or 0."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from rulesets.core.armoury import Armoury
 from rulesets.core.fighters import Facts, Fighter, Item
 from rulesets.core.game import Game
 from rulesets.core.parts import FighterType
-from rulesets.core.tables import Result, Table
+from rulesets.core.tables import RETURNS, Result, Table, added_id
 
 
 class Switched(Protocol):
@@ -55,6 +55,15 @@ class HouseRules:
         return sorted(
             (each for each in self.tables.values() if each.is_added), key=lambda each: each.title
         )
+
+    def raises_the_dead(self, table: Table) -> bool:
+        """By a result of its own, or of a table that it calls."""
+        reached = [table]
+        for each in reached:
+            called = (self.tables.get(added_id(title)) for title in set(each.calls))
+            reached += [other for other in called if other and other not in reached]
+        rows = (row for each in reached for row in each.rows)
+        return any(deed.verb in RETURNS for row in rows for deed in row.result.deeds)
 
     @property
     def all_tables(self) -> list[Table]:

@@ -165,6 +165,8 @@ class Field:
     help: str = ""
     needs: str = ""
     """Shown only once this other field is set."""
+    among: str = ""
+    """For an attacker, the only type of fighter that it can be."""
     hurts: bool = True
     """In a report: it describes a casualty, rather than a deed."""
     up_front: bool = False

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rulesets.core.dice import Dice
-from rulesets.core.effects import Become, Experience, Gain, Kit, Note, Pay
+from rulesets.core.effects import Become, Experience, Gain, Kit, Note, Pay, Revive
 from rulesets.core.fighters import Condition, Status
 from rulesets.core.missing import misses
 from rulesets.core.questions import Amount, Roll
@@ -86,7 +86,7 @@ def roll_on(
     table = scene.rules.table(table_id)
     owed: list[frozenset[str]] = [frozenset()]
     granted = 0
-    while owed and not scene.fighter.gone:
+    while owed and not scene.has_lost_its_fighter:
         if granted and scene.has_rolled_enough:
             yield Note(f"Stopped after {MOST_ROLLS} rolls, with {len(owed)} more not made")
             return
@@ -126,7 +126,10 @@ def added_table(scene: Scene) -> Procedure:
 def thing_from(scene: Scene, table_id: str) -> Procedure:
     """The result of a table that names things. A row that calls another leaves it to that one."""
     table = scene.rules.table(table_id)
-    result = table.results[(yield roll_of(table)).result]
+    return (yield from thing_behind(scene, table.results[(yield roll_of(table)).result]))
+
+
+def thing_behind(scene: Scene, result: Result) -> Procedure:
     called = next((added_id(deed.table) for deed in result.deeds if deed.table), "")
     return (yield from thing_from(scene, called)) if _can_call(scene, called) else result
 
@@ -164,8 +167,10 @@ def resolve(scene: Scene, result: Result, lasting: Condition | None = None) -> P
     for deed in result.deeds:
         if deed.verb is Verb.STAT:
             label = scene.rules.game.stats[deed.stat].label
-            change = yield from _number(deed, result, label)
-            modifiers[deed.stat] = modifiers.get(deed.stat, 0) + change
+            change = modifiers.get(deed.stat, 0) + (yield from _number(deed, result, label))
+            modifiers[deed.stat] = scene.within_limit(deed.stat, change)
+            if modifiers[deed.stat] < change:
+                yield Note(f"{label} stops at its limit")
     only_text = result.text and not result.deeds
     lasts = modifiers or only_text or any(deed.verb is Verb.MISS for deed in result.deeds)
     if lasting or (result.own and lasts):
@@ -173,7 +178,7 @@ def resolve(scene: Scene, result: Result, lasting: Condition | None = None) -> P
         yield Gain(replace(lasting, modifiers=modifiers))
     more: list[frozenset[str]] = []
     for deed in sorted(result.deeds, key=lambda deed: deed.verb in (Verb.RETIRE, Verb.DIE)):
-        if scene.fighter.gone:
+        if scene.has_lost_its_fighter:
             break
         if deed.verb is Verb.AGAIN:
             rolls = yield from _number(deed, result, "more rolls")
@@ -216,7 +221,9 @@ def _do(scene: Scene, deed: Deed, result: Result) -> Procedure:
             yield from roll_on_added(scene, added_id(deed.table))
         case Verb.CAPTURED:
             yield from captured(scene)
-        case Verb.RETIRE:
+        case Verb.RETURN | Verb.RETURN_WITH_KIT if scene.fighter.status == Status.DEAD:
+            yield Revive(with_kit=deed.verb is Verb.RETURN_WITH_KIT)
+        case Verb.RETIRE if not scene.fighter.gone:
             yield from retires(scene)
-        case Verb.DIE:
+        case Verb.DIE if not scene.fighter.gone:
             yield Become(Status.DEAD, scene.rules.game.statuses[Status.DEAD].kit)

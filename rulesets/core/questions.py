@@ -133,6 +133,8 @@ class Option:
     stays: bool = False
     """When a correction leaves room for fewer picks, it is among the last to go."""
     organiser_only: bool = False
+    grave: bool = False
+    """It loses something for good, so it takes a second tap."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +151,8 @@ class Choice:
     """It is never put twice. A pick stands even if it is barred since, or else the first does."""
     otherwise: Option | None = None
     """For a final choice, what takes the place of a pick that is no longer there."""
+    blind: bool = False
+    """It is only put before the step's dice are known. After that, the first option stands."""
     insist: bool = False
     """Ask even when only one option is open."""
     lapses: bool = False

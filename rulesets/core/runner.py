@@ -1,8 +1,8 @@
 """Drives a procedure with answers, wherever they come from: the record, a table or the app."""
 
 from collections import Counter
-from collections.abc import Callable, Generator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rulesets.core.effects import Effect, Track, apply
@@ -31,14 +31,26 @@ class Scene:
     facts: Facts
     now: Situation
     rolls: int = 0
+    limits: Mapping[str, int] = field(default_factory=dict)
+    """How far its results may raise each characteristic."""
 
     @property
     def has_rolled_enough(self) -> bool:
         """From here on nothing is rolled again, whatever a house table says."""
         return self.rolls >= MOST_ROLLS
 
+    @property
+    def has_lost_its_fighter(self) -> bool:
+        """A step that is for one of the dead goes on regardless."""
+        return self.fighter.gone and not self.facts.get("for_the_dead")
+
     def stat(self, name: str, of: Fighter | None = None) -> int:
         return self.rules.game.profile(of or self.fighter)[name]
+
+    def within_limit(self, name: str, change: int) -> int:
+        if name not in self.limits:
+            return change
+        return min(change, max(self.limits[name] - self.stat(name), 0))
 
 
 Rule = Callable[[Scene], Procedure]

@@ -33,8 +33,8 @@ class Battle:
     led_by: int | None = None
     enemies: tuple[Warband, ...] = ()
     """Those who were mustered, as this battle's steps have left them."""
-    in_captivity: frozenset[int] = frozenset()
-    """Those of them who were already held by someone, and so were not there."""
+    absent: frozenset[int] = frozenset()
+    """Those of them who took no part."""
     fought: frozenset[int] = frozenset()
     before: Mapping[int, Facts] = field(default_factory=dict)
     """The tracks of everyone on the books at the muster."""
@@ -45,6 +45,8 @@ class Battle:
     attacker: int | None = None
     doubled: bool = False
     other_income: int = 0
+    claims: Mapping[int, str] = field(default_factory=dict)
+    """The territories that it has won and that wait to be confirmed, by the claim's key."""
 
     def facts_of(self, fighter: Fighter) -> Facts:
         return next((line.facts for line in self.lines_of(fighter)), {})

@@ -29,8 +29,13 @@ class Verb(StrEnum):
     CAPTURED = "captured"
     RETIRE = "retire"
     DIE = "die"
+    RETURN = "return"
+    RETURN_WITH_KIT = "return_with_kit"
     AGAIN = "again"
     TABLE = "table"
+
+
+RETURNS = (Verb.RETURN, Verb.RETURN_WITH_KIT)
 
 
 @dataclass(frozen=True)

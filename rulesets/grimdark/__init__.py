@@ -101,6 +101,9 @@ class Grimdark(Ruleset):
         healed = later.counts.get("damage", 0) < facts.get("damage", 0)
         return super().overtakes(facts, later) | ({"damage", "unconscious"} if healed else set())
 
+    def advice(self, now: Situation, rules: HouseRules) -> Iterable[tuple[int | None, str, str]]:
+        return avengers.advice(now)
+
     def briefing(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         return avengers.before(now)
 

@@ -24,6 +24,11 @@ def _haunting(now: Situation) -> list[Fighter]:
     ]
 
 
+def advice(now: Situation) -> Iterator[tuple[None, str, str]]:
+    for avenger in _haunting(now):
+        yield None, f"{avenger.name}, an avenger", "Comes on if the leader fails a Luck check."
+
+
 def before(now: Situation) -> Iterator[Plan]:
     if (avengers := _haunting(now)) and now.battle.fought:
         yield Plan("avengers", "Avengers", facts={"names": [each.name for each in avengers]})

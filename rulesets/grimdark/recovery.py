@@ -106,9 +106,9 @@ def _who_fled(scene: Scene) -> Choice:
 
 
 def _who_did_it(scene: Scene) -> Choice:
-    now, held = scene.now, scene.now.battle.in_captivity
+    now, absent = scene.now, scene.now.battle.absent
     keys = (each.key for enemy in now.battle.enemies for each in enemy.fighters or [enemy])
-    attackers = filter(None, (_attacker(now, key) for key in keys if key not in held))
+    attackers = filter(None, (_attacker(now, key) for key in keys if key not in absent))
     return Choice(
         key="knocked_out_by",
         purpose=f"Whose attack knocked {scene.fighter.name} out?",

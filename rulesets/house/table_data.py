@@ -10,7 +10,7 @@ from rulesets.core.errors import RowError, RuleError
 from rulesets.core.fighters import Facts
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME, LONGEST_NOTE
 from rulesets.core.ruleset import Ruleset
-from rulesets.core.tables import Deed, Result, Row, Table, Verb, added_id, slug
+from rulesets.core.tables import RETURNS, Deed, Result, Row, Table, Verb, added_id, slug
 from rulesets.house.table_checks import check_rows
 from rulesets.house.table_words import in_words
 
@@ -154,6 +154,7 @@ def verbs_for(game: Ruleset, table: Table) -> list[Verb]:
         Verb.EXPERIENCE: not game.advancement,
         Verb.CAPTURED: game.captives is None or table.is_added,
         Verb.AGAIN: table.is_list,
+        **dict.fromkeys(RETURNS, not table.is_added),
     }
     return [verb for verb in Verb if not barred.get(verb)]
 

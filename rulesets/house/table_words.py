@@ -15,6 +15,8 @@ def verb_labels(game: Ruleset, table: Table) -> dict[Verb, str]:
         Verb.CAPTURED: "Be captured",
         Verb.RETIRE: "Retire",
         Verb.DIE: "Die",
+        Verb.RETURN: "Come back from the dead, with nothing",
+        Verb.RETURN_WITH_KIT: "Come back from the dead, with their kit",
         Verb.AGAIN: "Roll again",
         Verb.TABLE: "Roll on a table of your own",
     }
@@ -44,7 +46,13 @@ def _deed(game: Ruleset, table: Table, deed: Deed, results: Mapping[str, Result]
         case Verb.AGAIN:
             names = ", ".join(each.name for id_, each in results.items() if id_ in deed.passes_over)
             return f"{amount} more roll{plural}" + (f", passing over {names}" if names else "")
-    return {Verb.CAPTURED: "Is captured", Verb.RETIRE: "Retires", Verb.DIE: "Dies"}[deed.verb]
+    return {
+        Verb.CAPTURED: "Is captured",
+        Verb.RETIRE: "Retires",
+        Verb.DIE: "Dies",
+        Verb.RETURN: "Comes back from the dead, with nothing",
+        Verb.RETURN_WITH_KIT: "Comes back from the dead, with their kit",
+    }[deed.verb]
 
 
 def differences(old: Table, new: Table) -> str:

@@ -20,6 +20,7 @@ from rulesets.core.report import Report
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Plan, Situation
 from rulesets.necromunda import (
+    bounty_hunters,
     briefing,
     charts,
     experience,
@@ -42,6 +43,7 @@ REPORT_FIELDS = by_name(
         Field("state", "At the end", "choice", choices=STATES, up_front=True),
         Field("by", "Which gang did it", "enemy", needs="state", up_front=True),
         Field("attacker", "Who did it", "attacker", needs="state"),
+        bounty_hunters.TAKEN,
         Field("hits", "Wounding hits", "count", most=50, hurts=False, up_front=True),
         *(
             Field(name, label, "count", most=20, hurts=False, up_front=True)
@@ -59,7 +61,7 @@ TABLES = (
 SMALL_TABLES = (
     injuries.STILL_DOWN, SIDE, injuries.ENMITY, injuries.OLD_WOUND, injuries.HEAD_WOUND,
     lands.NEWCOMER, lands.SPORES, items.BLADE, items.VASE_SALE,
-    trade.INVENTION, *trade.KINDS.values(), trade.WEAPONS,
+    trade.INVENTION, *trade.KINDS.values(), trade.WEAPONS, bounty_hunters.WANTED,
 )  # fmt: skip
 
 
@@ -85,7 +87,9 @@ class Necromunda(Ruleset):
     stored = stored.SHAPES
     founding = Founding(gang.HOUSES, fewest=3)
     advancement = Advancement(experience.recruit, experience.catch_up, experience.rank)
-    captives = Captivity(swap=True, binding_price=True, sale="sale", buyer="the Guilders")
+    captives = Captivity(
+        swap=True, binding_price=True, sale="sale", buyer="the Guilders", bounty=True
+    )
     territories = lands.TERRITORIES
     scenarios = played.SCENARIOS
     fittings = items.FITTINGS
@@ -114,7 +118,7 @@ class Necromunda(Ruleset):
             ),
         ]
     )
-    report = Report(REPORT_FIELDS)
+    report = Report(REPORT_FIELDS, implies=bounty_hunters.implied)
     rules = {
         "injury": injuries.serious_injury,
         "old_wounds": injuries.old_wounds,

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from rulesets.core.dice import Dice
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.situation import Situation
 from rulesets.core.tables import slug
 from rulesets.necromunda.experience import underdog
-from rulesets.necromunda.scenarios import SCAVENGERS, played
+from rulesets.necromunda.scenarios import RAID, SCAVENGERS, played
+from rulesets.necromunda.switches import SCENARIOS
 from rulesets.necromunda.territories import SHIPPED, TERRITORIES
 
 IN_BATTLE = {"tunnels", "vents", "workshop"}
@@ -16,6 +18,7 @@ BETWEEN_BATTLES = {"escape_artist", "fixer", "inventor", "medic", "specialist"}
 def advice(now: Situation, rules: HouseRules) -> Iterator[tuple[int | None, str, str]]:
     gang, battle = now.warband, now.battle
     yield None, f"Rating {rules.game.rating(gang)}", _standing(battle.gap)
+    yield from _scenario(now, rules)
     shown = IN_BATTLE | ({"guilder_contact"} if played(now, rules) is SCAVENGERS else set())
     for name in dict.fromkeys(each.name for each in gang.territories):
         land = TERRITORIES.find(rules, name) or SHIPPED.get(slug(name))
@@ -25,6 +28,17 @@ def advice(now: Situation, rules: HouseRules) -> Iterator[tuple[int | None, str,
         for skill in fighter.conditions if fighter.key in battle.fought else ():
             if skill.name == "skill" and skill.about and slug(skill.about) not in BETWEEN_BATTLES:
                 yield fighter.key, skill.about, rules.game.text(skill)
+
+
+def _scenario(now: Situation, rules: HouseRules) -> Iterator[tuple[None, str, str]]:
+    gang, battle = now.warband, now.battle
+    captors = {each.key for each in battle.enemies}
+    held = ", ".join(each.name for each in gang.members if each.captor in captors)
+    if held and rules[SCENARIOS] and not (battle.scenario or battle.attacker):
+        yield None, "Rescue", f"With {held} held, you may pick this scenario with no roll."
+    if played(now, rules) is RAID and battle.attacker != gang.key and gang.territories:
+        best = max(gang.territories, key=lambda each: Dice.parse(each.income).mean)
+        yield None, "Raid", f"If you defend, it is on your most valuable territory: {best.name}."
 
 
 def _standing(gap: int) -> str:

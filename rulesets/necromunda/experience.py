@@ -182,9 +182,35 @@ def advances(scene: Scene) -> Procedure:
         yield Note("An advance that was rolled stays, and fills the next threshold")
     elif reached > rolls:
         yield Note("An advance that was already rolled fills this threshold")
+    scene.limits = {name: scene.rules[f"limit_{name}"] for name in STATS}
     for _ in range(rolls):
-        yield from roll_on(scene, "advances")
+        yield from roll_on(scene, "advances", unless=_at_its_limit)
     yield from grow_up(scene)
+
+
+def _at_its_limit(scene: Scene, result: Result) -> Procedure:
+    """Whether a group's own result can only raise what is at its limit, so that another goes up."""
+    full = [
+        STATS[deed.stat].long
+        for deed in result.deeds
+        if deed.stat and deed.amount and deed.amount.mean > 0
+        if not scene.within_limit(deed.stat, 1)
+    ]
+    if not full or len(full) < len(result.deeds):
+        return False
+    yield from _raise_another(scene, f"{' and '.join(full)} cannot go past the limit.")
+    return True
+
+
+def _raise_another(scene: Scene, hint: str) -> Procedure:
+    room = (name for name in STATS if scene.within_limit(name, 1))
+    if options := tuple(Option(name, STATS[name].long, name) for name in room):
+        purpose = "Which characteristic goes up?"
+        rises = yield Choice(key="other_stat", purpose=purpose, options=options, hint=hint)
+        yield Gain(Condition(f"advance:{rises}"))
+    else:
+        yield Note("Every characteristic is at its limit")
+        yield from any_skill(scene)
 
 
 def _either(first: str, second: str) -> Result:
@@ -194,22 +220,13 @@ def _either(first: str, second: str) -> Result:
 
     def rule(scene: Scene) -> Procedure:
         rolled = (yield roll_of(table, f"{first}_or_{second}")).result
-        room = [name for name in STATS if scene.stat(name) < scene.rules[f"limit_{name}"]]
-        rises = next((name for name in (rolled, first, second) if name in room), None)
-        if not room:
-            yield Note("Every characteristic is at its limit")
-            yield from any_skill(scene)
-            return
+        rises = next((e for e in (rolled, first, second) if scene.within_limit(e, 1)), None)
         if rises is None:
-            options = tuple(Option(name, STATS[name].long, name) for name in room)
-            hint = f"{one.long} and {other.long} are both at their limit."
-            rises = yield Choice(
-                key="other_stat",
-                purpose="Which characteristic goes up?",
-                options=options,
-                hint=hint,
+            yield from _raise_another(
+                scene, f"{one.long} and {other.long} are both at their limit."
             )
-        elif rises != rolled:
+            return
+        if rises != rolled:
             yield Note(f"{STATS[rolled].long} is at its limit")
         yield Gain(Condition(f"advance:{rises}"))
 

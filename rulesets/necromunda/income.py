@@ -11,7 +11,7 @@ from rulesets.core.procedures import amount
 from rulesets.core.restrictions import own_members
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
-from rulesets.necromunda import labour
+from rulesets.necromunda import bounty_hunters, labour
 from rulesets.necromunda.experience import underdog
 from rulesets.necromunda.gang import SOLD
 from rulesets.necromunda.scenarios import loot_of
@@ -51,6 +51,7 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
     fixers = {each.key for each in skilled(now, rules, "Fixer")}
     miners = {each.key: each.labourers for each in held(gang, rules, MINE)}
     lands = [Holding(e.name, e.income, e.key, miners.get(e.key, 0)) for e in gang.territories]
+    late = {each.key: each.replaces for each in gang.territories if each.replaces is not None}
     # Without any of these, a territory is known by its name and income, as in stored battles.
     in_full = any(rules[each] for each in (SCENARIOS, SKILLS, TERRITORIES, TRADE))
     loot = min(loot_of(now, rules), MOST_LOOT)
@@ -60,6 +61,9 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
         "contact": bool(loot and held(gang, rules, "Guilder Contact")),
         "dead": held(gang, rules, "Friendly Doc") and _dead(now, rules),
         "other": battle.other_income,
+        "bounties": bounty_hunters.bounties(now),
+        "claims": [list(each) for each in battle.claims.items()],
+        "late": [[list(land), late[land.key]] for land in lands if land.key in late],
     }
     facts = {
         "workers": min(len(hands), labour.MOST_WORKED),
@@ -67,6 +71,7 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
         "territories": [
             list(land if in_full else land[:2])
             for land in sorted(lands, key=lambda land: -land.dice.mean)
+            if land.key not in late
         ],
         "underdog": underdog(battle.gap, won=battle.won).income,
         **{name: value for name, value in besides.items() if value},
@@ -147,6 +152,7 @@ def _besides(scene: Scene) -> Procedure:
         "loot": loot,
         "the Guilder Contact": PER_LOOT * facts["loot"] if facts.get("contact") else 0,
         "the Friendly Doc": doc,
+        **{f"handing in {name}": value for name, value in facts.get("bounties", ())},
         "beating a stronger gang": facts["underdog"],
         "elsewhere": facts.get("other", 0),
     }

@@ -23,7 +23,7 @@ from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import Deed, Result, Row, Table, Verb, d6_table, roll_of
-from rulesets.necromunda import items
+from rulesets.necromunda import bounty_hunters, items
 from rulesets.necromunda.gang import same_house
 from rulesets.necromunda.labour import out_of_action
 from rulesets.necromunda.skills import skilled
@@ -46,13 +46,15 @@ def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
     """A Medic who is down rolls first, since the others' rolls depend on how he fares."""
     medics = skilled(now, rules, "Medic")
     artists = {each.key for each in skilled(now, rules, "Escape Artist")}
-    steps = []
+    hunters, steps = bounty_hunters.employers(now), []
     for line in now.battle.lines:
         fighter = now.warband.fighter(line.fighter)
         if fighter and not fighter.gone and (state := line.facts.get("state")):
             gang, culprit = _blamed(now, line.facts)
             besides = {
                 "attacker": culprit,
+                "taken": bool(culprit and culprit["key"] == line.facts.get("taken")),
+                "hunters": hunters,
                 "medics": [each.key for each in medics if each.key != fighter.key],
                 "escapes": "Escape Artist" * (fighter.key in artists),
             }
@@ -72,10 +74,11 @@ def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
 
 def _blamed(now: Situation, line: Facts) -> tuple[int | None, Facts | None]:
     """The gang and the fighter that did it, as far as the report says."""
-    named = line.get("attacker")
+    named = line.get("taken") or line.get("attacker")
     for gang in now.battle.enemies:
         if fighter := gang.fighter(named):
-            return gang.key, {"key": fighter.key, "name": fighter.name}
+            was_there = fighter.key not in now.battle.absent
+            return gang.key, {"key": fighter.key, "name": fighter.name} if was_there else None
     return line.get("by") or named, None
 
 
@@ -84,8 +87,12 @@ def serious_injury(scene: Scene) -> Procedure:
         if (yield roll_of(STILL_DOWN, "down", is_check=True)).result == "gets_up":
             return
         yield Remember({"out": scene.fighter.key})
-    yield from roll_on(scene, CHART.id, unless=partial(_medic, first=scene.rolls + 1))
+    if scene.facts.get("taken"):
+        yield from bounty_hunters.taken(scene)
+    else:
+        yield from roll_on(scene, CHART.id, unless=partial(_medic, first=scene.rolls + 1))
     yield from items.try_the_blade(scene)
+    yield from bounty_hunters.wanted(scene)
 
 
 def _medic(scene: Scene, result: Result, *, first: int) -> Procedure:
@@ -176,7 +183,7 @@ def attacker(scene: Scene, gang: Facts) -> Choice:
         for each in scene.now.battle.enemies
         if each.key == gang["key"]
         for fighter in each.fighters
-        if fighter.key not in scene.now.battle.in_captivity
+        if fighter.key not in scene.now.battle.absent
     ]
     unknown = Option("unknown", "Nobody knows", note="The hatred goes to their leader.")
     return Choice(key="attacker", purpose="Who did it?", options=(*options, unknown))

@@ -61,7 +61,33 @@ def pick_territories(scene: Scene) -> Procedure:
             or_fewer=worth_it,
             insist=may_search,
         )
-    return [Holding(*each) for each in picked if each]
+    worked = [Holding(*each) for each in picked if each]
+    spare = scene.facts["workers"] - count
+    for listed, replaces in scene.facts.get("late", ()):
+        land, spare = Holding(*listed), spare - 1
+        worked = [land if spare < 0 and each.key == replaces else each for each in worked]
+        worked += [land] * (spare >= 0)
+    yield from _in_case_confirmed(scene, worked, max(spare, 0))
+    return worked
+
+
+def _in_case_confirmed(scene: Scene, worked: list[Holding], spare: int) -> Procedure:
+    """A ganger who is spare works a territory that is confirmed later, with no need to ask."""
+    options = [Option("no", "No", 0)]
+    options += (
+        Option(str(e.key), f"In place of {e.name}", e.key, _about(scene, e)) for e in worked
+    )
+    for claim, name in scene.facts.get("claims", ())[spare:]:
+        replaces = yield Choice(
+            key=f"instead:{claim}",
+            purpose=f"Once it is confirmed, is {name} worked?",
+            hint="You then roll for it, and the income is corrected by the difference.",
+            options=tuple(options),
+            final=True,
+            blind=True,
+        )
+        yield Remember({f"instead:{claim}": replaces})
+        options = [each for each in options if not replaces or each.value != replaces]
 
 
 def _option(scene: Scene, id_: str, listed: Sequence[Any]) -> Option:

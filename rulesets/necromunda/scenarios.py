@@ -7,10 +7,10 @@ from rulesets.core.effects import Note, SetTerms
 from rulesets.core.features import Scenario, Scenarios
 from rulesets.core.fighters import Fighter
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.procedures import thing_from
+from rulesets.core.procedures import thing_behind
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
-from rulesets.core.tables import Result, Row, Table
+from rulesets.core.tables import Result, Row, Table, roll_of
 from rulesets.necromunda import switches
 
 FOR_A_WIN, FOR_A_DEED = 10, 5
@@ -68,7 +68,11 @@ def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
 
 
 def roll(scene: Scene) -> Procedure:
-    result = yield from thing_from(scene, TABLE.id)
+    table = scene.rules.table(TABLE.id)
+    reading = yield roll_of(table, is_check=True)
+    result = yield from thing_behind(scene, table.results[reading.result])
+    if (table.dice, reading.value) == (TWO_D6, 2):
+        yield Note("The roof may cave in during this battle")
     if result not in (HIGHER_PICKS, LOWER_PICKS, DOUBLED):
         yield SetTerms(scenario=result.name)
         yield Note(f"The scenario is {result.name}")

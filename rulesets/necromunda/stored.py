@@ -10,6 +10,7 @@ class GangerTracks(CommonTracks, total=False):
     recruit: bool
     advances_carried: int
     spores: bool
+    bounty: tuple[int, int]
 
 
 class AdvanceFacts(TypedDict):
@@ -27,6 +28,8 @@ class InjuryFacts(TypedDict):
     attacker: NotRequired[Named]
     medics: NotRequired[list[int]]
     escapes: NotRequired[str]
+    taken: NotRequired[bool]
+    hunters: NotRequired[list[int]]
 
 
 class ExperienceFacts(TypedDict):
@@ -44,6 +47,9 @@ class IncomeFacts(TypedDict):
     contact: NotRequired[bool]
     dead: NotRequired[list[tuple[int, str]]]
     other: NotRequired[int]
+    bounties: NotRequired[list[tuple[str, int]]]
+    claims: NotRequired[list[tuple[int, str]]]
+    late: NotRequired[list[tuple[Holding, int]]]
 
 
 class StandInFacts(TypedDict):
@@ -91,6 +97,8 @@ SHAPES = Stored(
         "medic": bool,
         "bionic": bool,
         "try_blade": bool,
+        "hand_in": bool,
+        "instead": int,
         "post": int,
         "worker": Hand | None,
         "stand_in": int,

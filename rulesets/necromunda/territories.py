@@ -83,7 +83,7 @@ def listed(rules: HouseRules) -> list[Land]:
     return [land for land in lands if land.income]
 
 
-TERRITORIES = Territories(listed, "territories")
+TERRITORIES = Territories(listed, "territories", worked_by="income")
 
 
 def turned_into(rules: HouseRules, key: int, name: str) -> Territory:

@@ -154,7 +154,7 @@ def invent(scene: Scene) -> Procedure:
     name, among = yield from _rare_item(scene)
     armoury = scene.rules.armoury
     ware = armoury.find(name)
-    if ware and ware.price.of_a_weapon and (weapons := armoury.weapons(among)):
+    if ware and ware.price.of_a_weapon and (weapons := armoury.guns(among)):
         options = tuple(Option(slug(each.name), each.name, each.name) for each in weapons)
         weapon = yield Choice(key="weapon", purpose=f"{name}: for which weapon?", options=options)
         yield Stow(ware.item(armoury.find(weapon)))

@@ -8,6 +8,7 @@ from rulesets.core.effects import Become, Kit, Note, Remember, Track
 from rulesets.core.fighters import Facts, Fighter, Status
 from rulesets.core.procedures import amount
 from rulesets.core.questions import Choice, Option
+from rulesets.core.report import UNTREATED
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.pendragon.convalescence import overdue
@@ -83,6 +84,7 @@ def treat(scene: Scene) -> Procedure:
         if not scene.fighter.gone:
             yield from first_aid(scene, skill)
         return
+    yield Note(UNTREATED)
 
 
 def healers_found() -> Procedure:
@@ -188,10 +190,21 @@ def _treatments(scene: Scene, overcome: list[int]) -> Choice:
         note = f"The unit fights on: {float(lives):.0%} to survive"
         options.append(Option("squire", "His squire seeks a healer", {"where": "squire"}, note))
     else:
-        options.append(Option("none", "No first aid"))
+        options.append(_no_first_aid(scene))
     hint = "On the field, the unit stays disengaged. In the reserves, it leaves the battle."
     purpose = f"He is {STATES[level(scene.fighter)]}. Where is he treated, and by whom?"
     return Choice(key="treatment", purpose=purpose, hint=hint, options=tuple(options))
+
+
+def _no_first_aid(scene: Scene) -> Option:
+    """A wound stays open to treatment until the battle ends, or the knight is hurt again."""
+    now, knight = scene.now, scene.fighter
+    wounds = [line for line in now.battle.lines_of(knight) if line.facts.get("level")]
+    left = now.pending(Plan("first_aid", "", knight.key, mark=line.key) for line in wounds)
+    if now.battle.over or len(left) > 1:
+        return Option("none", "No first aid")
+    note = "Leave this step for now: he can be treated at any time until the battle is over."
+    return Option("none", "No first aid", note=note, barred=True, for_now=True)
 
 
 def _healer(scene: Scene, healer: Fighter, where: str) -> Iterator[Option]:

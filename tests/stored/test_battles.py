@@ -95,6 +95,12 @@ def test_one_more_wounding_hit_is_five_experience_and_nothing_else(name, new_gro
     assert corrected
 
 
+def dice_of(group):
+    """A grudge against an enemy who has died by then is not rolled for."""
+    rolls = standing_rolls(group)
+    return sorted(each.faces for each in rolls if not each.question.startswith("grudge"))
+
+
 @pytest.mark.parametrize("name", ["v1/captives", "v1/grimdark-and-pendragon", "v2/corrections"])
 def test_a_casualty_who_is_struck_out_and_put_back_ends_as_before(name, new_group):
     corrected = 0
@@ -109,13 +115,13 @@ def test_a_casualty_who_is_struck_out_and_put_back_ends_as_before(name, new_grou
                 continue
             with and_then_back(), suppress(Refused):
                 facts = step.side.lines.filter(fighter=step.fighter).last().facts
-                before, rolls = comparable(group), [each.faces for each in standing_rolls(group)]
+                before, rolls = comparable(group), dice_of(group)
                 correct(group, step, lambda _: {})
                 correct(group, step, lambda _, facts=facts: facts)
                 if any(task.waits for task in group.tasks(step.side)[1]):
                     continue  # For overdue Chirurgery, which 0.1.0 passed over.
                 assert comparable(group) == before
-                assert sorted(each.faces for each in standing_rolls(group)) == sorted(rolls)
+                assert dice_of(group) == rolls
                 corrected += 1
     assert corrected
 

@@ -217,10 +217,10 @@ RULES = {
     "add_table": only(ORGANISER, "campaign", {"title": "Omens", "lines": "Good\nBad"}),
     "roll_on_table": only(MEMBERS, "campaign own_weather", {}, game="necromunda"),
     # Captives: the rival holds Tam, and has agreed a ransom for Ash.
-    "release": Rule("tam", MEMBERS, {}, RIVAL),
+    "release": only(RIVAL, "tam", {}),
     "rescue": Rule("battle tam", MEMBERS, {}, PLAYERS),
-    "kill": Rule("tam", MEMBERS, {}, RIVAL),
-    "loot": Rule("tam", MEMBERS, {"items": "@loot"}, RIVAL),
+    "kill": only(RIVAL, "tam", {}),
+    "loot": only(RIVAL, "tam", {"items": "@loot"}),
     "end_talks": only(ORGANISER, "tam", WHY),
     "talks": Rule(
         "theirs ours", PLAYERS, {"sender": "@ours", "captives": "@tam", "credits": 1}, OWNER

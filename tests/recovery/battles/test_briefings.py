@@ -1,6 +1,6 @@
 import pytest
 
-from recovery.battles import opening, reports
+from recovery.battles import opening, reports, taking_part
 from recovery.battles.summary import summarise
 from tests.moves import OUT, afflict, due, last, refused, standing_rolls
 
@@ -102,3 +102,29 @@ def test_a_called_off_roll_lapses_if_the_very_next_battle_has_no_briefing(wounde
     assert due(wounded, wounded.side(wounded.ours)) == ["Tam: Old wounds"]
     wounded.roll("Tam", 6)
     assert wounded.rolls()[-1].faces == [6]
+
+
+@pytest.fixture
+def invited(wounded):
+    """The Rats have kept dice, and have not yet joined the battle that the Crows opened."""
+    first = wounded.battle(briefed=True)
+    wounded.roll("Tam", 1)
+    opening.call_off(actor=wounded.owner, battle=first)
+    warbands = [wounded.theirs, wounded.ours]
+    wounded.latest = opening.open_battle(actor=wounded.rival, warbands=warbands, briefed=True)
+    return wounded
+
+
+FIRST_MOVES = {
+    "use the dice": lambda group, side: group.answer(side),
+    "roll the rest": lambda group, side: group.answer(side, rest=True),
+    "join": lambda group, side: taking_part.join_battle(actor=group.owner, side=side),
+    "leave one at home": lambda group, _: group.mark("Wick", benched=True),
+}
+
+
+@pytest.mark.parametrize("move", FIRST_MOVES)
+def test_any_first_move_joins_the_battle_and_uses_the_kept_dice(invited, move):
+    FIRST_MOVES[move](invited, invited.side(invited.ours))
+    side = invited.side(invited.ours)
+    assert (side.state, side.lines.get(fighter=invited["Tam"]).benched) == ("joined", True)

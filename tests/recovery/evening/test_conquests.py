@@ -5,9 +5,11 @@ from django.urls import reverse
 
 from campaign.models import Conquest
 from campaign.services.territories import give_up_territory
+from recovery.corrections import correcting
 from tests.cast import again, client_for
 from tests.forms import confirmed, says
-from tests.moves import lands, standing_rolls, void, waiting
+from tests.moves import correct, due, lands, standing_rolls, void, waiting
+from tests.page_text import text_of
 from tests.recovery.evening.wizard import Wizard, profit
 
 
@@ -94,3 +96,46 @@ def test_a_hoard_that_its_loser_used_up_goes_over_whole(playing):
     answer(group.organiser, conquest)
     assert (again(hoard).name, again(hoard).warband) == ("Archeotech Hoard", group.theirs)
     assert (profit(group), again(conquest).state) == (10, "confirmed")
+
+
+@pytest.mark.parametrize(
+    ("worked", "dice", "paid"), [("In place of Old Ruins", [6], 45), ("No", [], 20)]
+)
+def test_a_winner_with_no_spare_ganger_says_what_it_would_replace(playing, worked, dice, paid):
+    group = playing("scenarios", "income", "territories")
+    (holestead,) = lands(group, "Holestead")
+    lands(group, "Old Ruins", "Settlement", of=group.theirs)
+    group.battle(winner=group.theirs)
+    conquest = claim(group, group.rival, holestead)
+    theirs = Wizard(group, group.theirs).at("income").play(worked)
+    assert profit(group, "Crows") == 20  # On 30 and 10.
+    answer(group.owner, conquest)
+    theirs.play(*dice)
+    assert profit(group, "Crows") == paid
+    assert "Crows: Income" not in due(group, group.side(group.theirs))
+
+
+def test_a_claim_made_after_the_income_cannot_replace_a_poor_roll(playing):
+    group = playing("scenarios", "income", "territories")
+    (holestead,) = lands(group, "Holestead")
+    lands(group, "Water Still", "Mine Workings", of=group.theirs)
+    group.battle(winner=group.theirs)
+    Wizard(group, group.theirs).play(1, 1)
+    conquest = claim(group, group.rival, holestead)
+    correct(group, "Rook", {"hits": 1})
+    correcting.correct_result(
+        actor=group.organiser, battle=group.latest, winners=[], reason="A draw"
+    )
+    answer(group.owner, conquest)
+    assert (profit(group, "Crows"), due(group, group.side(group.theirs))) == (10, [])
+
+
+def test_won_and_lost_names_a_hoard_that_was_then_used_up(playing):
+    group = playing("scenarios", "income", "territories")
+    (hoard,) = lands(group, "Archeotech Hoard")
+    group.battle(winner=group.theirs)
+    claim(group, group.owner, hoard)
+    Wizard(group, group.theirs).play("3D6x10", 2, 2, 5)
+    assert again(hoard).name == "Old Ruins"
+    page = client_for(group.owner).get(group.latest.get_absolute_url())
+    assert "Won and lost Rats lost Archeotech Hoard to Crows" in text_of(page)

@@ -254,3 +254,14 @@ def test_a_rescue_asks_who_attacked_before_any_dice_and_who_was_freed(playing):
     assert "Who was freed? Tam" in page
     assert ("Say who attacked" in page, "On to the rolls" in page) == (True, False)
     assert "First say which side was the attacker" in Wizard(group).text
+
+
+def test_an_older_battle_does_not_list_the_offers_of_a_later_one(playing):
+    group = playing("trade")
+    group.battle()
+    group.finish()
+    older = Wizard(group)
+    group.battle()
+    group.finish()
+    assert "On offer until" in Wizard(group).text
+    assert "On offer until" not in older.text

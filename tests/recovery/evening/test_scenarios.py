@@ -6,7 +6,7 @@ from django.urls import reverse
 from recovery.battles import opening, reports
 from tests.cast import again, client_for
 from tests.forms import confirmed, mark_url, says, tap
-from tests.moves import OUT, buy, entries, lands, refused, teach
+from tests.moves import OUT, buy, capture, entries, lands, refused, teach
 from tests.page_text import text_of
 from tests.recovery.evening.wizard import Wizard, profit
 
@@ -180,3 +180,33 @@ def test_with_the_switches_off_a_scenario_is_only_a_label(playing):
     assert say(group, scenario="Raid").status_code == 422
     Wizard(group).play(1)
     assert group["Ash"].experience == 21 + 1 + 10
+
+
+def test_a_kept_scenario_roll_is_used_by_a_side_that_has_not_joined(briefed):
+    Wizard(briefed).at("scenario", mark="scenario").play(2, 2)
+    opening.call_off(actor=briefed.owner, battle=briefed.latest)
+    warbands = [briefed.theirs, briefed.ours]
+    briefed.latest = opening.open_battle(actor=briefed.rival, warbands=warbands, briefed=True)
+    Wizard(briefed).at("scenario", mark="scenario").send()
+    assert again(briefed.latest).scenario == "Gang Fight"
+
+
+def test_on_a_two_both_sides_are_told_of_the_roof(briefed):
+    Wizard(briefed).at("scenario", mark="scenario").play(1, 1)
+    for who in (briefed.owner, briefed.rival):
+        assert "The roof may cave in" in text_of(page(briefed, who))
+
+
+def test_the_scenario_roll_takes_a_modifier_with_a_reason(briefed):
+    wizard = Wizard(briefed).at("scenario", mark="scenario")
+    wizard.send(face=[1, 2], modifier=1, reason="Ratskin map")
+    assert again(briefed.latest).scenario == "Gang Fight"
+
+
+def test_the_briefing_offers_a_rescue_and_names_what_a_raid_is_on(group):
+    lands(group, "Old Ruins", "Water Still", "Slag")
+    capture(group, "Tam")
+    group.battle(briefed=True)
+    assert "With Tam held, you may pick this scenario with no roll" in text_of(page(group))
+    say(group, scenario="Raid")
+    assert "your most valuable territory: Water Still" in text_of(page(group))

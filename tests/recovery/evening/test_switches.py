@@ -7,7 +7,7 @@ from campaign.services.campaigns import create_campaign
 from campaign.services.fighters import edit_fighter
 from tests.cast import SWITCHES, UserFactory, client_for
 from tests.forms import question_on, tap
-from tests.moves import DEAD, OUT, enlist, lands
+from tests.moves import DEAD, OUT, enlist, lands, standing_rolls
 from tests.page_text import text_of, visit
 from tests.recovery.evening.wizard import Wizard
 
@@ -71,3 +71,16 @@ def test_the_rules_tab_shows_every_table_that_is_in_play(playing):
         assert (title in whole, title in short) == (True, False)
     assert ("Off in this campaign" in whole, "Off in this campaign" in short) == (False, True)
     assert "To check against the book" in whole
+
+
+def test_an_heir_who_is_confirmed_on_the_next_report_leads_in_that_battle(playing):
+    group = playing("heir", "experience", "trade")
+    group.battle(Ash=OUT)
+    group.roll("Ash", *DEAD)
+    group.finish()
+    group.battle()
+    data = {"fighter": group["Wick"].pk, "post": "leader"}
+    client_for(group.owner).post(reverse("appoint", args=[group.ours.pk]), data)
+    group.finish()
+    assert any("leading the winners" in str(each.changed) for each in standing_rolls(group, "Wick"))
+    assert "no leader to send" not in Wizard(group).text

@@ -175,7 +175,8 @@ class Corrected(RuleBasedStateMachine):
 
     def assert_only_its_own_difference(self, mistake, before, after):
         right, wrong = mistake.right, mistake.wrong
-        if any(has_left_since(mistake, before, name) for name in differing(right, wrong)):
+        concerned = differing(right, wrong).union(mistake.die[1:2] if mistake.die else ())
+        if any(has_left_since(mistake, before, name) for name in concerned):
             return  # He rolls no new dice, so the battle cannot come out as it would have.
         for name, was in before.fighters.items():
             if name not in differing(right, wrong) and not has_left_since(mistake, before, name):
@@ -322,10 +323,10 @@ def keep_swaps_as_they_were(monkeypatch):
         (void_what_followed, "pendragon", "voided outside it"),
         (keep_the_price, "necromunda", "A purse moved"),
         (keep_swaps_as_they_were, "necromunda", "as if it had been reported right"),
-        (forget_later_play, "grimdark", "Later recovery was undone"),
+        (forget_later_play, "grimdark", "Later recovery was undone|is not restored"),
         (forget_later_play, "pendragon", "Later recovery was undone|came out the same"),
         (preview_one_warband, "grimdark", "The preview is not exact"),
-        *((leave_the_steps_alone, game, "as if it had been reported right") for game in GAMES),
+        *((leave_the_steps_alone, game, "reported right|is not restored") for game in GAMES),
     ],
 )
 def test_it_finds_a_planted_fault(db, monkeypatch, plant, ruleset, found):

@@ -1,13 +1,14 @@
 """Checks are a D10 at or under: Luck 6, Sagacity 5, Toughness 4."""
 
 import pytest
+from django.urls import reverse
 
 from campaign.services.fighters import edit_fighter
 from recovery.battles import reports
 from recovery.corrections import closing
 from recovery.models import Step
 from recovery.wizard import answering
-from tests.cast import again
+from tests.cast import again, client_for
 from tests.moves import afflict, buy, capture, due, gun, on_offer, options, refused, stash, waiting
 
 PASS, FAIL = 1, 10
@@ -204,9 +205,17 @@ def test_an_avenger_haunts_the_warband_until_killed(grimdark):
     battle = grimdark.battle(briefed=True, Ash={"benched": True})
     side = grimdark.side(grimdark.ours)
     assert options(grimdark, side) == ["Wick", "Pip"]
+    pages = [battle.get_absolute_url(), reverse("print_briefing", args=[battle.pk])]
+
+    def everyone_reads(said):
+        phones = map(client_for, (grimdark.owner, grimdark.rival))
+        return all(said in phone.get(page).text for phone in phones for page in pages)
+
+    assert everyone_reads("Tam, an avenger")
     grimdark.answer(side, pick=str(grimdark["Wick"].key))
     grimdark.answer(side, FAIL)
     assert "Tam: on at a neutral edge" in grimdark.rolls()[-1].changed[0]
+    assert everyone_reads("Tam: on at a neutral edge")
     reports.record_result(actor=grimdark.owner, battle=battle, winners=[])
     grimdark.answer(side, rule="avenger_died")
     assert grimdark["Tam"].status == "dead"

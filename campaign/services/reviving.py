@@ -1,0 +1,34 @@
+"""Bringing a fighter back from the dead, as a group's own table may."""
+
+from campaign.journal import EntryDraft
+from campaign.models import Entry, Fighter, Item, id_of
+from campaign.queries.roster_rows import Rosters, item_value
+from campaign.services.status import change_status
+from rulesets.core.effects import Kit
+from rulesets.core.fighters import Status
+
+
+def revive(entry: EntryDraft, rosters: Rosters, fighter: Fighter, *, with_kit: bool) -> str:
+    """Returns what it did, in words."""
+    kit = _kit_died_with(fighter) if with_kit else []
+    change_status(entry, rosters, fighter, Status.ACTIVE, kit=Kit.KEPT if with_kit else Kit.LOST)
+    for item in kit:
+        rosters.held[item.holder].pop(item.key, None)
+        entry.set(item, fighter=fighter, gone="")
+        rosters.held[item.holder][item.key] = item_value(item)
+    carried = ", ".join(item.name for item in rosters.items(fighter))
+    return f"Comes back from the dead, with {carried or 'nothing'}"
+
+
+def _kit_died_with(fighter: Fighter) -> list[Item]:
+    """What their death took from them, unless it has since found another bearer or owner."""
+    death = Entry.objects.filter(pk=id_of(fighter.campaign_id, fighter.since))
+    keys = [change.key for each in death for change in each.data.changes if change.kind == "item"]
+    items = Item.objects.filter(
+        pk__in=[id_of(fighter.campaign_id, key) for key in keys], warband=fighter.warband_id
+    )
+    return [
+        each
+        for each in items.order_by("pk")
+        if (each.fighter_id, each.gone) in ((fighter.pk, "lost"), (None, ""))
+    ]

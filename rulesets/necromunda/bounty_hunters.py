@@ -1,0 +1,64 @@
+"""A Bounty Hunter takes his victims alive, and knows which captives have a price on them."""
+
+from rulesets.core.effects import Become, Note, Track
+from rulesets.core.fighters import Facts, Fighter
+from rulesets.core.game import Game
+from rulesets.core.parts import Field
+from rulesets.core.procedures import captured
+from rulesets.core.questions import Choice, Option
+from rulesets.core.runner import Procedure, Scene
+from rulesets.core.situation import Situation
+from rulesets.core.tables import d6_table, roll_of
+from rulesets.necromunda.gang import SOLD
+
+TYPE = "Bounty Hunter"
+TAKEN = Field("taken", "Taken in melee by", "attacker", needs="state", among=TYPE, up_front=True)
+WANTED = d6_table("Wanted", (1, 5, "unknown", "Not wanted"), (6, 6, "wanted", "Wanted"))
+
+
+def implied(_game: Game, _fighter: Fighter, _line: Facts, name: str, value: object) -> Facts:
+    """In a report, only one who is out of action can have been taken."""
+    if name == TAKEN.name and value:
+        return {"state": "out"}
+    return {TAKEN.name: None} if name == "state" and value != "out" else {}
+
+
+def employers(now: Situation) -> list[int]:
+    return [e.key for e in now.battle.enemies if any(each.type == TYPE for each in e.fighters)]
+
+
+def taken(scene: Scene) -> Procedure:
+    yield Note(f"Taken alive by {scene.facts['attacker']['name']}, with no injury roll")
+    yield from captured(scene)
+
+
+def wanted(scene: Scene) -> Procedure:
+    """It is part of the captive's own step, so that it comes before any swap or ransom."""
+    captive = scene.fighter
+    if captive.captor not in scene.facts.get("hunters", ()):
+        return
+    hint = "His captors have a Bounty Hunter, who may know of a price on his head."
+    if (yield roll_of(WANTED, "wanted", hint=hint)).result != "wanted":
+        return
+    pays = f"He is gone for good, you keep his kit, and {captive.value} is added to your income"
+    if (
+        yield Choice(
+            key="hand_in",
+            purpose=f"{captive.name} is wanted. Is he handed in?",
+            options=(
+                Option("keep", "Keep him", False, "He can be swapped, ransomed or sold"),
+                Option("hand_in", "Hand in", True, pays, grave=True),
+            ),
+            chooser=captive.captor,
+        )
+    ):
+        bounty = [captive.captor, captive.value]
+        yield Track({"bounty": bounty}, f"Handed in, for a bounty of {captive.value}")
+        yield Become(SOLD.name, SOLD.kit)
+
+
+def bounties(now: Situation) -> list[list[object]]:
+    """The name and the value of each captive whom the gang has handed in after this battle."""
+    sold = (e for gang in now.battle.enemies for e in gang.fighters if e.status == SOLD.name)
+    paid = ((each.name, *each.tracks["bounty"]) for each in sold if "bounty" in each.tracks)
+    return [[name, value] for name, captor, value in paid if captor == now.warband.key]
