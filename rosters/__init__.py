@@ -3,6 +3,7 @@
 from rosters.export import example, write_csv, write_xlsx
 from rosters.formats import read, read_pasted
 from rosters.formulas import guard_cell
+from rosters.layout import Choices, Layout, NoFighters
 from rosters.limits import MOST_BYTES, TOO_LARGE
 from rosters.matching import matched
 from rosters.roster import Equipment, ListedFighter, Particulars, Roster, Unsettled
@@ -10,8 +11,11 @@ from rosters.roster import Equipment, ListedFighter, Particulars, Roster, Unsett
 __all__ = [
     "MOST_BYTES",
     "TOO_LARGE",
+    "Choices",
     "Equipment",
+    "Layout",
     "ListedFighter",
+    "NoFighters",
     "Particulars",
     "Roster",
     "Unsettled",

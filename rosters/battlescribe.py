@@ -1,41 +1,77 @@
 """Reads a warband out of a tree of BattleScribe or New Recruit selections."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from rosters.belongings import EXPERIENCE, Sorter, bare_name, portion, share
 from rosters.draft import Figures, RosterDraft, located
+from rosters.layout import MOST_LEFT_OUT, Choices, Layout, NoFighters
 from rosters.limits import MOST_TERRITORIES, at_most
-from rosters.profiles import body_of, stats_in
-from rosters.roster import Equipment, ListedFighter, Roster
+from rosters.matching import Matcher
+from rosters.profiles import OF_A_WEAPON, body_of, stats_in
+from rosters.roster import Equipment, ListedFighter, Roster, Unsettled
 from rosters.selections import Profile, Selection
 from rosters.spelling import excerpt, faction_named, key, phrase, type_named
 from rosters.units import arranged
-from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Territory
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.ruleset import Ruleset
 
 MONEY = ("cr", "credits", "creds", "pts", "points", "pt")
+NO_PROFILE = Profile("", "", {})
 
 
-def read_selections(whole: Selection, game: Ruleset) -> Roster:
+def read_selections(whole: Selection, game: Ruleset, choices: Choices) -> Roster:
     """`whole` is the roster itself, with its name and total."""
     selections = [arranged(each, game) for each in whole.children]
-    reader = TreeReader(selections, game)
+    numbered = dict(enumerate(each for top in selections for each in top.walk()))
+    marked = {each for number, each in numbered.items() if number in choices.fighters}
+    reader = TreeReader(selections, game, marked)
     for selection in selections:
         reader.read(selection)
     draft = reader.draft
+    doubtful = [pair for pair in numbered.items() if pair[1] in reader.not_fighters]
+    layout = Layout(
+        choices, left_out={number: excerpt(each.name) for number, each in doubtful[:MOST_LEFT_OUT]}
+    )
     if not draft.fighters:
-        raise RuleError("The roster has no fighters: no selection has a fighter's profile.")
+        message = "The roster has no fighters: no selection has a fighter's profile."
+        raise NoFighters(message, layout)
+    if game.armoury:
+        matcher, weapons = Matcher(game.armoury), _weapons_among(numbered.values())
+        draft.fighters = [_with_questions(each, matcher, weapons) for each in draft.fighters]
     draft.state("name", whole.name[:100])
     if (total := round(whole.costs.get(reader.sorter.currency, 0))) > 0:
         draft.stated["total"] = total
     if not any(each.cost or any(item.cost for item in each.equipment) for each in draft.fighters):
         draft.warn("The file gives no costs, so every cost is 0 until you fill it in.")
-    return draft.finish()
+    return replace(draft.finish(), layout=layout)
+
+
+def _weapons_among(selections: Iterable[Selection]) -> set[str]:
+    """The names of those that have a weapon's profile."""
+    return {
+        selection.name
+        for selection in selections
+        for profile in selection.profiles
+        if not OF_A_WEAPON.isdisjoint(map(key, profile.characteristics))
+    }
+
+
+def _with_questions(fighter: ListedFighter, matcher: Matcher, weapons: set[str]) -> ListedFighter:
+    """What is free, no weapon and not in the armoury may be a keyword, so the player is asked."""
+    if not any(fighter.stats.values()):
+        return fighter  # Our armoury says nothing about another game's kit.
+    equipment, unsettled = [], list(fighter.unsettled)
+    for item in fighter.equipment:
+        is_listed = all(matcher.listed(part.name) for part in matcher.split([item]))
+        if item.cost or is_listed or item.name in weapons:
+            equipment.append(item)
+        else:
+            unsettled.append(Unsettled(item.name, may_be_equipment=True))
+    return replace(fighter, equipment=tuple(equipment), unsettled=tuple(unsettled))
 
 
 def _currency(selections: Sequence[Selection], game: Ruleset) -> str:
@@ -53,19 +89,27 @@ def _heading(text: str) -> str:
     return next((each for each in ("stash", "territory") if each in phrase(text).split()), "")
 
 
-def _with_fighters(selections: Iterable[Selection]) -> set[Selection]:
+def _with_fighters(
+    selections: Iterable[Selection], marked: Collection[Selection]
+) -> set[Selection]:
     """The selections, at any depth, that are fighters or hold some."""
     found: set[Selection] = set()
     for selection in selections:
-        if (within := _with_fighters(selection.children)) or body_of(selection):
+        within = _with_fighters(selection.children, marked)
+        if within or selection in marked or body_of(selection):
             found |= within | {selection}
     return found
 
 
 class TreeReader:
-    def __init__(self, selections: Sequence[Selection], game: Ruleset) -> None:
-        self.game = game
-        self.with_fighters = _with_fighters(selections)
+    def __init__(
+        self, selections: Sequence[Selection], game: Ruleset, marked: Collection[Selection]
+    ) -> None:
+        """`marked` are those that the player says are fighters."""
+        self.game, self.marked = game, marked
+        self.with_fighters = _with_fighters(selections, marked)
+        self.not_fighters = set(marked)
+        """Those that have no profile, but stand where a fighter could."""
         self.draft = RosterDraft(game)
         self.sorter = Sorter(self.draft, _currency(selections, game))
         lands = game.territories.listed(HouseRules(game, {}, {})) if game.territories else []
@@ -91,6 +135,7 @@ class TreeReader:
         elif not under and (selection.children or _heading(name)):
             for child in (each for each in selection.children if each.number):
                 self._read_aside(child, _heading(name))
+            self.not_fighters.add(selection)
             if cost:
                 self._leave_out(name, cost)
         elif under == "territory":
@@ -101,6 +146,7 @@ class TreeReader:
             if not all(isinstance(each, Equipment) for each in found):
                 draft.warn(f"{excerpt(name)} was left out of the stash, as it is not equipment.")
         else:
+            self.not_fighters.add(selection)
             self._leave_out(name, cost)
 
     def _leave_out(self, name: str, cost: int) -> None:
@@ -113,7 +159,7 @@ class TreeReader:
 
     def _muster(self, selection: Selection) -> None:
         """Enlist a fighter, or the models of a unit."""
-        body = body_of(selection)
+        body = body_of(selection) or (NO_PROFILE if selection in self.marked else None)
         first = len(self.draft.fighters)
         nested, ranks, own = [], [], []
         for child in selection.children:
@@ -143,7 +189,7 @@ class TreeReader:
         name, count = selection.custom_name or selection.name or "Unnamed", selection.number
         first, figures = len(self.draft.fighters), Figures(self.game)
         with located(excerpt(name)):
-            if (written := stats_in(body, self.game)) is None:
+            if (written := stats_in(body, self.game)) is None and body is not NO_PROFILE:
                 self.draft.warn_of_another_game()
             cost, experience = self.sorter.cost(selection), self._experience(selection)
             for place in range(count):
@@ -165,9 +211,22 @@ class TreeReader:
             self.draft.warn(f"{excerpt(name)} stands for {count} models, so each is a fighter.")
 
     def _hand_down(self, unit: Selection, first: int) -> None:
-        """What a unit has apart from its models goes to the first of them."""
-        fighter, cost = self.draft.fighters[first], self.sorter.cost(unit)
-        alone = len(self.draft.fighters) == first + 1
+        """A unit's cost is shared by its unpriced models. All else goes to the first."""
+        fighters, cost = self.draft.fighters, self.sorter.cost(unit)
+        alone = len(fighters) == first + 1
+        unpaid = [place for place in range(first, len(fighters)) if not fighters[place].cost]
+        if cost and unpaid and not alone:
+            for turn, place in enumerate(unpaid):
+                fighters[place] = replace(fighters[place], cost=share(cost, len(unpaid), turn))
+            self.draft.warn(
+                f"The cost of {excerpt(unit.name)}, {cost}, was shared among those of its fighters "
+                "who have none of their own."
+            )
+            cost = 0
+        self.not_fighters.update(
+            each for each in unit.children if each.number and not self.game.armoury.find(each.name)
+        )
+        fighter = fighters[first]
         if alone and unit.custom_name and fighter.name == fighter.type_as_written:
             self.draft.fighters.pop()
             self.draft.enlist(fighter := replace(fighter, name=unit.custom_name))

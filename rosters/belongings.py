@@ -91,7 +91,7 @@ class Sorter:
     def _warn_if_doubtful(self, item: Selection) -> None:
         if self.game.armoury.behind(item.name):
             return
-        taken = f"{excerpt(item.name)} was taken for equipment"
+        taken = f"{excerpt(item.name)} is listed like equipment"
         several = item.number > 1 or re.search(r"\d", item.name)
         if item.kind in ("model", "unit") or (several and type_named(item.name, self.game)):
             self.draft.warn(f"{taken}, but may stand for more {self.game.words.fighter}s.")

@@ -21,6 +21,7 @@ HEADINGS = {
     "type": "type, role, rank, class, position, category, unit type, unittype",
     "unit": "unit",
     "experience": "experience, xp, exp, experience point, total xp, total exp, total experience",
+    "count": "count, amount, quantity, qty",
     "cost": "cost, price, point, pts, credit, cred",
     "base": "base cost, basic cost, hire cost, unit cost, unitcost, basecost",
     "kit": "equipment cost, equipmentcost, weapon cost, gear cost, wargear cost",
@@ -35,6 +36,7 @@ ROLES = {
 LAST = {"person": 1, "unit": 2}
 """These are read only where no column has a plainer heading."""
 PEOPLE = {"fighter", "model", "character", "member", "warrior"}
+FOR_EACH = re.compile(r"(?:/| per ) ?(?:unit|model|fighter)$| each$", re.IGNORECASE)
 
 
 class Column(NamedTuple):
@@ -42,9 +44,17 @@ class Column(NamedTuple):
     name: str = ""
     """Which characteristic or trait."""
 
+    @property
+    def code(self) -> str:
+        return f"{self.role}:{self.name}" if self.name else self.role
+
+    @classmethod
+    def from_code(cls, code: str) -> "Column":
+        return cls(*code.split(":", 1))
+
 
 NAME, TYPE, EXPERIENCE, COST = map(Column, ("name", "type", "experience", "cost"))
-BASE, KIT, TOTAL = map(Column, ("base", "kit", "total"))
+BASE, KIT, TOTAL, COUNT = map(Column, ("base", "kit", "total", "count"))
 
 
 @dataclass(frozen=True)
@@ -60,10 +70,34 @@ class Header:
         return len(set(self.columns.values()))
 
     @property
+    def says_who(self) -> bool:
+        return not {NAME, TYPE}.isdisjoint(self.columns.values())
+
+    @property
     def is_of_people(self) -> bool:
         """A weapon has a name, a type and a cost too, and perhaps Strength and Attacks."""
         roles = [column.role for column in self.columns.values()]
         return roles.count("stat") > 2 or not {*roles}.isdisjoint({"experience", *LISTS})
+
+
+def meanings(game: Ruleset) -> dict[str, str]:
+    """What a column can hold: the label of each, by its code."""
+    labels = {
+        NAME: "Name",
+        TYPE: "Type",
+        COUNT: "How many there are",
+        **{Column("stat", name): stat.long for name, stat in game.stats.items()},
+        **({EXPERIENCE: "Experience"} if game.advancement else {}),
+        COST: "Cost",
+        BASE: "Cost without equipment",
+        KIT: "Cost of the equipment",
+        TOTAL: "Total cost",
+        **{Column("trait", name): trait.label for name, trait in game.traits.items()},
+        Column("equipment"): "Equipment",
+        Column("conditions"): "Injuries",
+        Column("skills"): "Skills and advances",
+    }
+    return {column.code: label for column, label in labels.items()}
 
 
 def export_headings(game: Ruleset) -> list[str]:
@@ -90,24 +124,41 @@ def find_header(grid: Grid, game: Ruleset) -> Header | None:
 
 
 def as_header(grid: Grid, row: int, cells: Cells, game: Ruleset) -> Header | None:
-    meanings = {
+    header = Header(row, cells, columns_in(grid, row, cells, game))
+    if not header.says_who or header.breadth < 2:
+        return None
+    return replace(header, is_of_weapons=_is_of_weapons(grid, header, game))
+
+
+def columns_in(grid: Grid, row: int, cells: Cells, game: Ruleset) -> dict[int, Column]:
+    said = {
         place: column
         for place, heading in sorted(cells.items())
         if len(heading) <= LONGEST_HEADING and (column := _column(heading, game))
     }
     # "Fighter" heads the names, unless they have a column of their own.
-    standing_in = {"person": TYPE if NAME in meanings.values() else NAME, "unit": TYPE}
+    standing_in = {"person": TYPE if NAME in said.values() else NAME, "unit": TYPE}
     columns: dict[int, Column] = {}
-    for place, meaning in sorted(meanings.items(), key=lambda pair: LAST.get(pair[1].role, 0)):
+    for place, meaning in sorted(said.items(), key=lambda pair: LAST.get(pair[1].role, 0)):
         column = standing_in.get(meaning.role, meaning)
         if column.role in LISTS or column not in columns.values():
             columns[place] = column
     if BASE in columns.values() and TOTAL not in columns.values():
         columns = {place: TOTAL if each == COST else each for place, each in columns.items()}
-    header = Header(row, cells, columns)
-    if NAME not in columns.values() or header.breadth < 2:
-        return None
-    return replace(header, is_of_weapons=_is_of_weapons(grid, header, game))
+    if columns and {NAME, TYPE}.isdisjoint(columns.values()):
+        columns |= _column_of_types(grid, row, cells, game)
+    return columns
+
+
+def _column_of_types(grid: Grid, row: int, cells: Cells, game: Ruleset) -> dict[int, Column]:
+    """A column that starts with one of the game's types holds types, whatever its heading."""
+    below = next((grid.rows[n] for n in range(row + 1, row + 4) if n in grid.rows), {})
+    types = set(map(phrase, game.types))
+    for place, heading in sorted(cells.items()):
+        above, first = (phrase(text[:LONGEST_HEADING]) for text in (heading, below.get(place, "")))
+        if first in types and above not in types:
+            return {place: TYPE}
+    return {}
 
 
 def _is_of_weapons(grid: Grid, header: Header, game: Ruleset) -> bool:
@@ -119,7 +170,7 @@ def _is_of_weapons(grid: Grid, header: Header, game: Ruleset) -> bool:
     below = [grid.rows[row] for row in range(header.row + 1, header.row + 6) if row in grid.rows]
     people = sum(
         bool(type_named(cells.get(places.get(TYPE, 0), ""), game))
-        and not game.armoury.find(cells.get(places[NAME], ""))
+        and not game.armoury.find(cells.get(places.get(NAME, 0), ""))
         for cells in below[:3]
     )
     return people * 2 <= len(below[:3])
@@ -132,7 +183,7 @@ def _column(heading: str, game: Ruleset) -> Column | None:
     for trait in game.traits.values():
         if said in map(phrase, (trait.name, trait.label, trait.label.partition(",")[0])):
             return Column("trait", trait.name)
-    if role := _role(bare, game):
+    if role := _role(FOR_EACH.sub("", bare), game):
         return Column(role) if role != "experience" or game.advancement else None
     stat = stat_named(bare, game)
     return Column("stat", stat) if stat else None

@@ -92,7 +92,9 @@ class Matcher:
         free = free_among(kind, (item for item, _ in named))
         for position, (item, lacks) in enumerate(named):
             due = value = 0 if position in free or kind.fee else lacks
-            if cost is not None and not fighter.cost_is_bare:
+            if "cost" in fighter.unclear and not fighter.cost_is_bare:
+                due = value = 0  # Until the cost is mended, there is nothing to take it out of.
+            elif cost is not None and not fighter.cost_is_bare:
                 value = min(due, max(cost - kind.value, 0))
                 cost -= value
             if value < due:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from rosters.layout import Layout
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition, Facts, Territory
 
@@ -27,6 +28,7 @@ class Unsettled:
 
     text: str
     candidates: tuple[str, ...] = ()
+    may_be_equipment: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class ListedFighter:
     doubts: tuple[str, ...] = ()
     """What is worth a look, though it need not be changed."""
     dead: bool = False
+    hint_of_death: str = ""
+    """A cell which suggests that they are dead. The player is asked."""
     cost_is_bare: bool = False
     """The file says that the cost has no equipment in it, priced or not."""
 
@@ -75,3 +79,4 @@ class Roster:
     unclear_stash: str = ""
     matched: bool = False
     """Its items already have the names and values that they should."""
+    layout: Layout = field(default_factory=Layout, compare=False)

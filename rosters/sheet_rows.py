@@ -1,5 +1,6 @@
 """Reads what one row of a sheet says about a fighter or the stash."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,49 +12,69 @@ from rosters.conditions import read_conditions
 from rosters.draft import Figures, RosterDraft
 from rosters.equipment import read_equipment
 from rosters.grid import Cells, Grid
-from rosters.header import BASE, COST, EXPERIENCE, KIT, NAME, TOTAL, TYPE, Column, Header
-from rosters.limits import MOST_STASHED
+from rosters.header import BASE, COST, COUNT, EXPERIENCE, KIT, NAME, TOTAL, TYPE, Column, Header
+from rosters.limits import MOST_STASHED, at_most
 from rosters.notation import headcount
 from rosters.roster import Equipment, ListedFighter, Unclear
-from rosters.spelling import excerpt, is_blank, one_line, type_named
-from rulesets.core.limits import LONGEST_NAME
+from rosters.spelling import excerpt, is_blank, key, one_line, type_named
+from rulesets.core.limits import LONGEST_NAME, MOST_FIGHTERS
 
+STASH = "Stash"
 YES = {"yes", "y", "true", "1", "x", "✓", "✔"}
 NO = {"no", "n", "false", "0"}
+DEAD = re.compile(r"(?:^|\W)(?:dead|deceased|killed|kia|rip)\W*$|†", re.IGNORECASE)
 
 
 class RowReader:
-    def __init__(self, grid: Grid, header: Header, draft: RosterDraft) -> None:
+    def __init__(self, grid: Grid, header: Header, draft: RosterDraft, *, bare_costs: bool) -> None:
+        self.bare_costs = bare_costs
+        self.counts: list[int] = []
+        """How many each fighter's row stands for."""
         self.grid, self.header, self.draft, self.game = grid, header, draft, draft.game
         self.sums: dict[Column, Counter[int]] = {TOTAL: Counter(), KIT: Counter()}
         """What the sheet gives as each fighter's total, and their equipment's, by their place."""
 
-    def enlist(self, row: int, cells: Cells) -> None:
+    def enlist(self, row: int, cells: Cells, *, least: int = 0) -> int:
+        """Returns how many fighters the row stands for."""
         stray = self._check_columns(cells)
         cells = self._with_merged(row, cells)
         said = {column: cells.get(place, "") for place, column in self.header.columns.items()}
         written = "" if is_blank(said.get(TYPE, "")) else one_line(said[TYPE])
-        if not said[NAME]:
+        name = said.get(NAME, "")
+        if NAME in said and not name:
             self.draft.warn(f"Row {row} has no name, so its type stands in for one.")
-        figures = Figures(self.game)
+        counting, figures = Figures(self.game), Figures(self.game)
+        stated = counting.number("count", said.get(COUNT, ""))
+        self.counts.append(max(1 if stated is None else stated, least))
+        at_most(MOST_FIGHTERS, sum(self.counts), "fighters in a roster")
+        unread = (text for place, text in cells.items() if place not in self.header.columns)
+        hints = (text for text in (name, written, *unread) if DEAD.search(text[-LONGEST_NAME:]))
         self.draft.enlist(
             ListedFighter(
-                name=one_line(said[NAME]) or written,
+                name=one_line(name) or written,
                 type=type_named(written, self.game),
                 type_as_written=written,
                 stats=figures.stats({c.name: text for c, text in said.items() if c.role == "stat"}),
                 experience=figures.number("experience", said.get(EXPERIENCE, "")),
                 cost=figures.number("cost", said.get(BASE) or said.get(COST, "")),
-                cost_is_bare=bool(said.get(BASE)),
+                cost_is_bare=self.bare_costs or bool(said.get(BASE)),
+                hint_of_death=one_line(next(hints, "")[-LONGEST_NAME:]),
                 traits=dict(self._traits(said, figures)),
                 unclear=figures.unclear,
                 doubts=stray,
             )
         )
-        for what, count in map(headcount, (written, said[NAME])):
-            if count > 1 and type_named(what, self.game):
+        for text in counting.unclear.values():
+            self.draft.doubt(f"The count is {excerpt(text)}, so this row is read as one.")
+        if self.counts[-1] > 1:
+            self.draft.warn(
+                f"Row {row} stands for {self.counts[-1]} fighters, each at that row's cost."
+            )
+        for what, count in map(headcount, (written, name)):
+            if stated is None and count > 1 and type_named(what, self.game):
                 self.draft.doubt(f"This row may stand for {count}, but is read as one.")
         self.give(cells)
+        return self.counts[-1]
 
     def _traits(self, said: dict[Column, str], figures: Figures) -> Iterator[tuple[str, int]]:
         for name, trait in self.game.traits.items():
@@ -125,18 +146,39 @@ class RowReader:
         for place, column in self.header.columns.items():
             cell = cells.get(place, "")
             if column.role == "equipment":
-                items, unclear = self._items(cell)
-                self.draft.store(items)
-                self.draft.unclear_stash += filter(None, [unclear])
-            elif column not in (NAME, TYPE) and not is_blank(cell):
+                self.store_cell(cell)
+            elif key(cell) != key(STASH) and not is_blank(cell):
                 self.draft.warn(f"Row {row}: {excerpt(cell)} is not part of the stash.")
+
+    def store_cell(self, cell: str) -> None:
+        items, unclear = self._items(cell)
+        self.draft.store(items)
+        self.draft.unclear_stash += filter(None, [unclear])
 
     def keep_to_totals(self) -> None:
         """Once all the rows are read."""
         for place, fighter in enumerate(self.draft.fighters):
-            kit = self.sums[KIT][place]
-            if total := self.sums[TOTAL][place] or (kit and fighter.cost and fighter.cost + kit):
+            kit, count = self.sums[KIT][place], self.counts[place]
+            total = self.sums[TOTAL][place]
+            if total and count > 1:
+                self.draft.fighters[place] = _at_shared_total(fighter, total, count)
+            elif total := total or (kit and fighter.cost and fighter.cost + kit) or 0:
                 self.draft.fighters[place] = _at_total(fighter, total)
+
+    def multiply(self) -> None:
+        """Last of all, each row becomes as many fighters as it stands for."""
+        rows = zip(self.draft.fighters, self.counts, strict=True)
+        self.draft.fighters = [fighter for fighter, count in rows for _ in range(count)]
+
+
+def _at_shared_total(fighter: ListedFighter, total: int, count: int) -> ListedFighter:
+    """The total in a row of several may be that of each, or of them all."""
+    if fighter.cost is None:
+        return replace(fighter, unclear={"cost": f"{total} in a row of {count}", **fighter.unclear})
+    known = fighter.cost + sum(item.cost for item in fighter.equipment)
+    doubt = f"The file's total for this row of {count} is {total}, and was not used."
+    fits = total in (known, known * count)
+    return fighter if fits else replace(fighter, doubts=(*fighter.doubts, doubt))
 
 
 def _at_total(fighter: ListedFighter, total: int) -> ListedFighter:

@@ -1,6 +1,9 @@
 """Goes through a sheet, and decides what each of its rows is."""
 
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
 
 from rosters.draft import RosterDraft, located
 from rosters.grid import Cells, Grid
@@ -15,52 +18,59 @@ from rosters.header import (
     Header,
     as_header,
     export_headings,
-    find_header,
+    meanings,
 )
+from rosters.layout import MOST_LEFT_OUT, Choices, Layout, NoFighters
 from rosters.numbers import digits_in
 from rosters.particulars import ParticularsReader
 from rosters.roster import Roster
-from rosters.sheet_rows import RowReader
-from rosters.spelling import excerpt, is_blank, key, type_named, words
+from rosters.sheet_layout import layout_of, pick_table
+from rosters.sheet_rows import STASH, RowReader
+from rosters.spelling import excerpt, is_blank, key, phrase, type_named, words
 from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
 
-STASH = "Stash"
 TOTALS = {"total", "totals", "subtotal", "sum", "average", "rating"}
 
 
-def read_sheet(grids: Iterable[Grid], game: Ruleset) -> Roster:
-    """The roster in the grid with the fullest header."""
-    grids = list(grids)
-    found = [(grid, header) for grid in grids if (header := find_header(grid, game))]
-    if not found:
-        raise RuleError(next((grid.fault for grid in grids if grid.fault), "") or _no_table(game))
-    grid, header = max(found, key=lambda pair: (max(pair[0].rows) > pair[1].row, pair[1].breadth))
+def read_sheet(sheets: Iterable[Grid], game: Ruleset, choices: Choices) -> Roster:
+    """The roster in one of a workbook's tabs, or in one of the ways to divide a text."""
+    if not (grids := list(sheets)):
+        raise RuleError(_no_table(game))
+    grid, header = pick_table(grids, game, choices)
     if grid.fault:
         raise RuleError(grid.fault)
-    reader = SheetReader(grid, header, game)
-    for other, _ in found:
-        if other.title != grid.title:
+    reader = SheetReader(grid, header, game, choices)
+    layout = layout_of(grids, grid, header, choices)
+    for other in layout.tabs:
+        if other != grid.title:
             reader.draft.warn(
-                f"Tab {excerpt(grid.title)} was read, and tab {excerpt(other.title)} was not."
+                f"Tab {excerpt(grid.title)} was read, and tab {excerpt(other)} was not."
             )
-    return reader.read()
+    try:
+        roster = reader.read()
+    except RuleError as error:
+        raise NoFighters(str(error), reader.with_left_out(layout)) from None
+    return replace(roster, layout=reader.with_left_out(layout))
 
 
 def _no_table(game: Ruleset) -> str:
     example = ", ".join(["Name", "Type", *(stat.label for stat in game.stats.values())])
     return (
-        "No table of fighters was found. No header in the first rows has Name and at least one "
-        f"more of a fighter's columns, such as: {example}."
+        "No table of fighters was found. No header in the first rows has Name or Type and at least "
+        f"one more of a fighter's columns, such as: {example}."
     )
 
 
 class SheetReader:
-    def __init__(self, grid: Grid, header: Header, game: Ruleset) -> None:
-        self.grid, self.game = grid, game
+    def __init__(self, grid: Grid, header: Header, game: Ruleset, choices: Choices) -> None:
+        self.grid, self.game, self.choices = grid, game, choices
+        self.first_header = header
+        self.left_out: dict[int, str] = {}
         self.draft = RosterDraft(game)
-        self.draft.matched = list(header.headings.values()) == export_headings(game)
-        self.rows = RowReader(grid, header, self.draft)
+        is_our_export = list(header.headings.values()) == export_headings(game)
+        self.draft.matched = is_our_export and not choices.bare_costs
+        self.rows = RowReader(grid, header, self.draft, bare_costs=choices.bare_costs)
         self.block = ParticularsReader(self.draft)
         self.last_row = header.row
         """The last row that was part of the table."""
@@ -71,9 +81,23 @@ class SheetReader:
     def header(self) -> Header:
         return self.rows.header
 
+    def with_left_out(self, layout: Layout) -> Layout:
+        return replace(layout, left_out=dict(islice(self.left_out.items(), MOST_LEFT_OUT)))
+
+    def _check_header(self) -> None:
+        header, chosen = self.header, self.choices.columns
+        if chosen and not header.says_who:
+            raise RuleError("Say which column holds the names, or the types.")
+        if not (chosen or as_header(self.grid, header.row, header.headings, self.game)):
+            raise RuleError(_no_table(self.game))
+        for column, count in Counter(header.columns.values()).items():
+            if count > 1 and column.role not in LISTS:
+                raise RuleError(f"Only one column can hold “{meanings(self.game)[column.code]}”.")
+
     def read(self) -> Roster:
+        self._check_header()
         first, rows = self.header.row, self.grid.rows
-        top = first if self.header.headings == rows[first] else first - 1
+        top = first if self.header.headings == rows.get(first) else first - 1
         for row, cells in rows.items():
             with located(f"Row {row}"):
                 if row < top:
@@ -82,11 +106,12 @@ class SheetReader:
                     self.carries_on = ""
                 elif row > first:
                     self._read_row(row, cells)
-        if self._lists_only_wares():
+        if not self.choices.columns and self._lists_only_wares():
             raise RuleError(_no_table(self.game))
+        self.rows.keep_to_totals()
+        self.rows.multiply()
         if not self.draft.fighters and not self.draft.stash:
             raise RuleError(f"There are no fighters under the header in row {first}.")
-        self.rows.keep_to_totals()
         return self.draft.finish()
 
     def _lists_only_wares(self) -> bool:
@@ -100,15 +125,23 @@ class SheetReader:
             for place, column in self.header.columns.items()
             if place in cells and (column == NAME or not is_blank(cells[place]))
         }
-        name, written = said.get(NAME, ""), said.get(TYPE, "")
+        written = said.get(TYPE, "")
+        name = said.get(NAME, "") if NAME in self.header.columns.values() else written
         known, roles = type_named(written, self.game), {column.role for column in said}
         follows = self.carries_on if row == self.last_row + 1 else ""
         only_lists = roles & {*LISTS} and roles <= {*LISTS, KIT.role}
         is_stash = not known and key(STASH) in (key(name), key(written)) and "stat" not in roles
-        if not known and (header := self._new_header(row, cells)):
+        if row in self.choices.fighters:
+            self._note_left_out(row, cells)
+            self.rows.enlist(row, cells, least=1)
+            self.carries_on = "fighter"
+        elif not known and (header := self._new_header(row, cells)):
             self.rows.header, self.carries_on = header, ""
         elif self.header.is_of_weapons:
             self.draft.warn(f"The table of weapons in row {self.header.row} was left out.")
+        elif beside := self._beside_stash(cells):
+            self.rows.store_cell(beside)
+            self.carries_on = "stash"
         elif is_stash or (only_lists and follows == "stash"):
             self.rows.store(row, cells)
             self.carries_on = "stash"
@@ -117,19 +150,36 @@ class SheetReader:
             self.carries_on = ""
             return
         elif known or (name and self._describes_a_fighter(said, row)):
-            self.rows.enlist(row, cells)
+            if not self.rows.enlist(row, cells):
+                self._leave_out(row, cells, "its count is 0")
             self.carries_on = "fighter"
         elif only_lists and follows:
             self.rows.give(cells)
         else:
-            if any(not is_blank(cell) and cell != "0" for cell in cells.values()):
-                content = excerpt(", ".join(cells.values()))
-                self.draft.warn(f"Row {row} was left out, as it is not a fighter: {content}.")
+            self._leave_out(row, cells, "it is not a fighter")
             return
         self.last_row = row
 
+    def _note_left_out(self, row: int, cells: Cells) -> None:
+        self.left_out[row] = f"Row {row}, {excerpt(', '.join(cells.values()))}"
+
+    def _leave_out(self, row: int, cells: Cells, why: str) -> None:
+        if all(is_blank(cell) or cell == "0" for cell in cells.values()):
+            return
+        self._note_left_out(row, cells)
+        self.draft.warn(f"Row {row} was left out, as {why}: {excerpt(', '.join(cells.values()))}.")
+
+    def _beside_stash(self, cells: Cells) -> str:
+        """The list in a row that is only the label Stash and its value, whatever their columns."""
+        label, value, *rest = [*(cells[place] for place in sorted(cells)), ""]
+        if len(rest) != 1 or key(label) != key(STASH) or digits_in(value, self.game):
+            return ""
+        return "" if phrase(value) in map(phrase, self.game.types) else value
+
     def _new_header(self, row: int, cells: Cells) -> Header | None:
         """A long sheet may repeat its header, perhaps with a change or two."""
+        if cells == self.first_header.headings:
+            return replace(self.first_header, row=row)
         header = as_header(self.grid, row, cells, self.game)
         if not header or header.is_of_weapons or self.header.is_of_weapons:
             return header
@@ -138,7 +188,8 @@ class SheetReader:
         return header if alike else None
 
     def _note_total(self, said: dict[Column, str]) -> None:
-        label, figure = set(words(said.get(NAME, ""))), said.get(TOTAL) or said.get(COST, "")
+        label = set(words(said.get(NAME) or said.get(TYPE, "")))
+        figure = said.get(TOTAL) or said.get(COST, "")
         if (
             label & {"total", "totals", "rating"}
             and "sub" not in label

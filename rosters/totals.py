@@ -46,9 +46,10 @@ def reconciled(
     found = [each for each in causes if each.excess == ours - stated][:MOST_CAUSES]
     gap = f"{abs(ours - stated)} {'more' if ours > stated else 'less'}"
     why = f"That would fit if the file {', or if it '.join(each.words for each in found)}."
+    advice = " Leave out any who are dead." if ours > stated else ""
     warning = (
         f"The file gives a {what} of {stated}. Its rows come to {ours} here, which is {gap}. "
-        + (why if found else "No one row explains that.")
+        + (why if found else f"No one row explains that.{advice}")
     )
     doubt = f"This row would explain why the {what} is {gap} than the file's."
     rows = {row for each in found for row in each.rows}

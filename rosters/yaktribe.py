@@ -29,6 +29,7 @@ PARTICULARS = {
 }
 PROFILE = ("m", "ws", "bs", "s", "t", "w", "i", "a", "ld", "cl", "wil", "int")
 """Both editions'. The last three are only in the later one."""
+SPELLINGS = {"Beserk Charge": "Berserk Charge", "Blindsnake Pouch (Ratskin)": "Blindsnake Pouch"}
 
 
 def as_record(element: Element) -> Any:
@@ -117,7 +118,8 @@ def _name_in(record: Record, draft: RosterDraft) -> str:
     fields = [field for field in record if field.endswith("name")]
     if not fields and record:
         draft.warn(f"An entry with no name was left out: {excerpt(str(record))}.")
-    return _text(record, "name", *fields)
+    name = _text(record, "name", *fields)
+    return SPELLINGS.get(name, name)
 
 
 def _items(draft: RosterDraft, records: Iterator[Record]) -> Iterator[Equipment]:

@@ -42,3 +42,11 @@ def test_an_unreadable_file_ends_with_status_2(tmp_path, name, cause):
     with pytest.raises(CommandError, match=cause) as refusal:
         run(tmp_path / name)
     assert refusal.value.returncode == 2
+
+
+def test_a_tab_can_be_named():
+    book = str(HERE / "awkward" / "price-list-tab.xlsx")
+    assert "Tab “Our gang” was read" in run(book)[1]
+    for tab, cause in {"Guns for hire": "no fighters under", "Gang": "no tab “Gang”"}.items():
+        with pytest.raises(CommandError, match=cause):
+            call_command("read_roster", book, ruleset="necromunda", tab=tab)

@@ -89,6 +89,7 @@ def test_a_rating_that_leaves_out_a_dead_man_names_him(gang):
         (539, "counts neither Wick nor Old Tam"),
         (520, "does not count experience"),
         (775, "15 less. That would fit if the file counts the stash"),
+        (100, "660 more. No one row explains that. Leave out any who are dead"),
         (761, "1 less. No one row explains that"),
     ],
 )
@@ -175,3 +176,10 @@ def test_entries_in_other_shapes_are_read_or_reported():
     assert [each.name for each in roster.fighters[0].equipment] == ["Lasgun"] * 2
     assert [each.about for each in roster.fighters[0].conditions] == ["Dodge"]
     assert any("no name was left out" in each for each in roster.warnings)
+
+
+def test_yaktribes_own_spellings_are_understood():
+    own = {"skills": ["Beserk Charge"], "equipment": ["Blindsnake Pouch (Ratskin)"]}
+    (found,) = read(json.dumps(later({**ORRIN, **own}))).fighters
+    assert found.conditions[0].about == "Berserk Charge"
+    assert found.equipment[0].name == "Blindsnake pouch"

@@ -9,6 +9,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 import rosters
 from rosters import cells
+from rosters.equipment import sides_for
 from rulesets import RULESETS
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition
@@ -24,16 +25,20 @@ class Command(BaseCommand):
             "file", type=Path, help="A spreadsheet, or a YakTribe, BattleScribe or New Recruit file"
         )
         parser.add_argument("--ruleset", required=True, choices=list(RULESETS))
+        parser.add_argument("--tab", help="The tab of a workbook to read")
 
-    def handle(self, *args: Any, file: Path, ruleset: str, **options: Any) -> None:
+    def handle(self, *args: Any, file: Path, ruleset: str, tab: str | None, **options: Any) -> None:
         game = RULESETS[ruleset]
         try:
             with file.open("rb") as opened:
-                roster = rosters.read(opened.read(rosters.MOST_BYTES + 1), game)
+                data = opened.read(rosters.MOST_BYTES + 1)
+            roster = rosters.read(data, game, rosters.Choices(tab=tab))
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.", returncode=2) from error
         except RuleError as error:
             raise CommandError(str(error), returncode=2) from error
+        if tab is not None and tab not in roster.layout.tabs:
+            raise CommandError(f"The file has no tab “{tab}” with anything in it.", returncode=2)
         for remark in remarks(roster, game):
             self.stderr.write(remark, self.style.WARNING)
         living = [describe(each, game) for each in roster.fighters if not each.dead]
@@ -56,22 +61,35 @@ def describe(fighter: rosters.ListedFighter, game: Ruleset) -> dict[str, Any]:
     }
 
 
+def remarks_on(fighter: rosters.ListedFighter, game: Ruleset) -> Iterator[str]:
+    yield from fighter.doubts
+    if fighter.hint_of_death:
+        yield f"are they dead? The file has “{fighter.hint_of_death}”."
+    for name, text in fighter.unclear.items():
+        what = game.stats[name].label if name in game.stats else name
+        yield f"{what} is “{text}”, which needs mending."
+    if fighter.type is None:
+        written = f"“{fighter.type_as_written}”" if fighter.type_as_written else "none"
+        yield f"choose a type; the file has {written}."
+    for entry in fighter.unsettled:
+        if entry.may_be_equipment:
+            yield f"is “{entry.text}” equipment, a skill, or neither?"
+        else:
+            guess = f" It may be: {', '.join(entry.candidates)}." if entry.candidates else ""
+            yield f"the injury “{entry.text}” needs settling.{guess}"
+    for item in fighter.equipment:
+        if sides_for(item, game.fittings):
+            yield f"which side is “{item.name}” on?"
+    if advances := [game.label(each) for each in fighter.conditions if is_advance(each, game)]:
+        yield f"already earned {', '.join(advances)}."
+
+
 def remarks(roster: rosters.Roster, game: Ruleset) -> Iterator[str]:
     """The warnings, and whatever else the preview shows that the JSON has no place for."""
     yield from roster.warnings
-    for fighter in (each for each in roster.fighters if not each.dead):
-        yield from (f"{fighter.name}: {doubt}" for doubt in fighter.doubts)
-        for name, text in fighter.unclear.items():
-            what = game.stats[name].label if name in game.stats else name
-            yield f"{fighter.name}: {what} is “{text}”, which needs mending."
-        if fighter.type is None:
-            written = f"“{fighter.type_as_written}”" if fighter.type_as_written else "none"
-            yield f"{fighter.name}: choose a type; the file has {written}."
-        for injury in fighter.unsettled:
-            guess = f" It may be: {', '.join(injury.candidates)}." if injury.candidates else ""
-            yield f"{fighter.name}: the injury “{injury.text}” needs settling.{guess}"
-        if advances := [game.label(each) for each in fighter.conditions if is_advance(each, game)]:
-            yield f"{fighter.name}: already earned {', '.join(advances)}."
+    for fighter in roster.fighters:
+        if not fighter.dead:
+            yield from (f"{fighter.name}: {remark}" for remark in remarks_on(fighter, game))
     if roster.stash:
         yield f"In the stash: {', '.join(item.name for item in roster.stash)}."
     if roster.unclear_stash:
