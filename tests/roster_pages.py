@@ -16,15 +16,22 @@ class Page(HTMLParser):
         self.text, self.action = "", ""
         self.links, self.opened = [], []
         self.fields = defaultdict(list)
+        self.forms = []
+        """The address and the names of the fields of each form that posts."""
+        self._names = {}
         self._textarea = self._select = None
         self.feed(self.html)
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
+        if tag in ("input", "select", "textarea"):
+            self._names[attrs.get("name")] = None
         if tag == "a":
             self.links.append(attrs["href"])
         elif tag == "form":
-            self.action = attrs.get("action")
+            self.action, self._names = attrs.get("action"), {}
+            if attrs.get("method") == "post":
+                self.forms.append((self.action or "", self._names))
         elif tag == "details" and "open" in attrs:
             self.opened.append(attrs.get("id"))
         elif tag == "input" and (attrs.get("type") != "checkbox" or "checked" in attrs):
@@ -56,6 +63,10 @@ class Importer:
         """`f0_name="Ash"` mends the first row's name."""
         changes = {name.replace("_", "-", 1): value for name, value in mended.items()}
         return Page(self.client.post(page.action, {**page.fields, **changes}))
+
+    def read_again(self, page, **changed):
+        """`read_tab="1"` picks the second tab."""
+        return self.confirm(page, again="on", **changed)
 
     def enter(self, content, **mended):
         done = self.confirm(self.upload(content), **mended)

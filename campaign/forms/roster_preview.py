@@ -16,6 +16,8 @@ from campaign.permissions import Rights
 from campaign.services.roster_imports import Confirmed
 from campaign.services.territories import income_of
 from rosters import cells
+from rosters.matching import Matcher
+from rulesets.core import fighters as values
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import ON_THE_BOOKS, Item, Territory
 from rulesets.core.limits import MOST_FIGHTERS
@@ -93,8 +95,11 @@ class PreviewForm(forms.Form):
         count, rows, room = data.get("rows", "")[:9], [], MOST_UNSETTLED
         present = warband.fighters.filter(status__in=ON_THE_BOOKS) if warband else ()
         names = {each.name.casefold() for each in present}
+        matcher = Matcher(self.game.armoury)
+        fittings = self.campaign.rules.in_play(self.game.fittings)
         for n in range(min(int(count), MOST_FIGHTERS) if count.isdecimal() else 0):
-            row = RowForm(data, self.game, f"f{n}", data.getlist(f"f{n}-unsettled")[:room])
+            row = RowForm(data, matcher, self.game, f"f{n}", room)
+            row.ask_about_sides(fittings)
             row.namesake = (row["name"].data or "").casefold() in names
             room -= len(row.unsettled)
             rows.append(row)
@@ -103,6 +108,20 @@ class PreviewForm(forms.Form):
     @property
     def flagged(self) -> list[RowForm]:
         return [row for row in self.rows if row.needs_attention]
+
+    @property
+    def filled(self) -> list[RowForm]:
+        return [row for row in self.rows if row.filled]
+
+    @property
+    def rating(self) -> int:
+        """Of the rows as they stand."""
+        fighters = tuple(row.worth for row in self.filled if row.worth)
+        return self.game.rating(values.Warband(fighters=fighters))
+
+    @property
+    def has_uncounted_rows(self) -> bool:
+        return any(not row.worth for row in self.filled)
 
     def _list(self, name: str, read: Callable[[str, Ruleset], list[Any]]) -> list[Any]:
         try:
@@ -133,10 +152,10 @@ class PreviewForm(forms.Form):
     def clean(self) -> None:
         if self.errors or any(row.errors for row in self.rows):
             raise forms.ValidationError("Nothing has been saved yet. Mend what is marked below.")
-        if not (self.cleaned_data["stash"] or any(row.filled for row in self.rows)):
+        if not (self.cleaned_data["stash"] or self.filled):
             raise forms.ValidationError("Every row is left out, so there is nothing to import.")
 
     @property
     def roster(self) -> Confirmed:
         given = {k: v for k, v in self.cleaned_data.items() if k not in ("name", "kept")}
-        return Confirmed([row.recruit for row in self.rows if row.filled], **given)
+        return Confirmed([row.recruit for row in self.filled], **given)

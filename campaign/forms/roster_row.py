@@ -1,6 +1,8 @@
 """One fighter in the preview of an import."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 from django import forms
 from django.http import QueryDict
@@ -10,13 +12,19 @@ from campaign.forms.fighters import condition_choices
 from campaign.forms.recruits import RecruitForm
 from campaign.services.hiring import Recruit
 from rosters import cells
+from rosters.equipment import sides_for
 from rosters.glossary import glossary
+from rosters.matching import Matcher
+from rosters.spelling import one_line
 from rulesets.core.errors import RuleError
-from rulesets.core.fighters import Condition, Fighter
+from rulesets.core.fighters import Condition, Fighter, Item
+from rulesets.core.fittings import Fittings
+from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.parts import FighterType
 from rulesets.core.ruleset import Ruleset
 
-KEEP, DROP = "keep", "drop"
+KEEP, DROP, AS_EQUIPMENT, AS_SKILL = "keep", "drop", "as equipment", "as skill"
+ALIVE, DEAD = "alive", "dead"
 
 
 def fill_row(data: QueryDict, prefix: str, fighter: rosters.ListedFighter, game: Ruleset) -> None:
@@ -31,6 +39,7 @@ def fill_row(data: QueryDict, prefix: str, fighter: rosters.ListedFighter, game:
         "written": fighter.type_as_written,
         "equipment": ", ".join(filter(None, equipment)),
         "conditions": cells.of_conditions(fighter.conditions, game),
+        "hint": fighter.hint_of_death or None,
         "out": "on" if fighter.dead else None,
     }
     data.update({f"{prefix}-{name}": str(v) for name, v in row.items() if v is not None})
@@ -59,14 +68,34 @@ def list_field(label: str) -> forms.CharField:
     return forms.CharField(label=label, required=False, widget=forms.Textarea({"rows": 2}))
 
 
+def _question(label: str, answers: dict[str, str]) -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label=label,
+        choices=[("", "Choose"), *answers.items()],
+        error_messages=dict.fromkeys(("required", "invalid_choice"), "Choose one."),
+    )
+
+
 class RowForm(RecruitForm):
     """One fighter. A row that is left out is not checked."""
 
     out = forms.BooleanField(label="Leave this row out", required=False)
     written = forms.CharField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, data: QueryDict, game: Ruleset, prefix: str, unsettled: list[str]) -> None:
+    def __init__(
+        self, data: QueryDict, matcher: Matcher, game: Ruleset, prefix: str, room: int
+    ) -> None:
+        """`room` is how many more entries the preview can take to settle."""
         super().__init__(data, game, prefix=prefix)
+        self.matcher, unsettled = matcher, data.getlist(f"{prefix}-unsettled")[:room]
+        self.sides: dict[int, str] = {}
+        """The field that asks where an item is fitted, by the item's position."""
+        self.hint_of_death = data.get(f"{prefix}-hint", "")
+        if self.hint_of_death:
+            self.fields["fate"] = _question(
+                f"The file has “{self.hint_of_death}”. Are they dead?",
+                {DEAD: "Dead: leave them out", ALIVE: "Alive"},
+            )
         self.empty_permitted = True
         self.namesake = False
         self.fields["name"].required = False
@@ -83,6 +112,23 @@ class RowForm(RecruitForm):
         }
         for name, text in self.unclear.items():
             self._insist_on(self.fields[name], text)
+        if "cost" in self.unclear and game.armoury:
+            self.fields[
+                "equipment"
+            ].help_text = (
+                "One with no value in brackets takes the armoury's, out of the cost that you type."
+            )
+
+    def ask_about_sides(self, fittings: Fittings | None) -> None:
+        with suppress(RuleError):  # The equipment's own field reports that.
+            for place, item in enumerate(cells.carried(self["equipment"].data or "", self.game)):
+                if ways := sides_for(item, fittings):
+                    self.sides[place] = name = f"side{len(self.sides)}"
+                    answers = {way.name: way.label for way in ways}
+                    self.fields[name] = _question(f"Which side is “{item.name}” on?", answers)
+
+    def question_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("fate", *self.sides.values()) if name in self.fields]
 
     def _insist_on(self, field: forms.Field, written: str) -> None:
         if isinstance(field, forms.BooleanField):
@@ -98,9 +144,15 @@ class RowForm(RecruitForm):
     def _settling(self, text: str) -> forms.ChoiceField:
         likely = {name: self.game.conditions[name].label for name in cells.likely(text, self.game)}
         others = {k: label for k, label in condition_choices(self.game).items() if k not in likely}
+        is_a_name = 0 < len(one_line(text)) <= LONGEST_NAME
         groups = {
             "Likely": likely,
-            "None of these": {KEEP: "Keep the words, with no effect", DROP: "Drop it"},
+            "None of these" if likely else "It is": {
+                **({AS_EQUIPMENT: "Equipment, worth 0"} if is_a_name else {}),
+                **({AS_SKILL: "A skill"} if is_a_name and glossary(self.game).skill else {}),
+                KEEP: "Keep the words, with no effect",
+                DROP: "Drop it",
+            },
             "Something else": others,
         }
         return forms.ChoiceField(
@@ -114,7 +166,7 @@ class RowForm(RecruitForm):
 
     @property
     def filled(self) -> bool:
-        return not self["out"].data
+        return not (self["out"].data or (self.hint_of_death and self["fate"].data == DEAD))
 
     def has_changed(self) -> bool:
         return self.filled
@@ -156,12 +208,49 @@ class RowForm(RecruitForm):
         ]:
             raise forms.ValidationError(f"Fill in {', '.join(lacking)}.")
 
+    def _cost_and_items(self) -> tuple[int | None, list[Item]]:
+        """A cost that was mended takes in unpriced items, as it would have done in the file."""
+        cost, items = self.cleaned_data["cost"], self.cleaned_data["equipment"]
+        items = [
+            replace(item, offsets=self.cleaned_data.get(self.sides.get(place, ""), item.offsets))
+            for place, item in enumerate(items)
+        ]
+        if "cost" not in self.unclear:
+            return cost, items
+        kit = (rosters.Equipment(e.name, e.cost, e.kind, e.modifiers, e.offsets) for e in items)
+        listed = rosters.ListedFighter(
+            "", self.cleaned_data.get("type"), {}, cost=cost, equipment=tuple(kit)
+        )
+        valued = self.matcher.fighter(listed, self.game)
+        return valued.cost, [Item(0, **vars(item)) for item in valued.equipment]
+
+    @cached_property
+    def worth(self) -> Fighter | None:
+        """As much of the fighter as a rating needs, once that much can be read."""
+        if not self.filled or self.errors.keys() & {"cost", "equipment", "experience"}:
+            return None
+        kind = self.game.types.get(self.cleaned_data.get("type") or "") or FighterType("", {})
+        cost, items = self._cost_and_items()
+        experience = self.cleaned_data.get("experience")
+        return Fighter(
+            type=kind.name,
+            cost=kind.value if cost is None or kind.fee else cost,
+            experience=kind.experience if experience is None else experience,
+            items=() if kind.fee else tuple(items),
+        )
+
     @property
     def recruit(self) -> Recruit:
-        data = self.cleaned_data
-        settled = [
-            cells.settled(text, None if data[name] == KEEP else data[name], self.game)
-            for name, text in self.unsettled.items()
-            if data[name] != DROP
-        ]
-        return replace(super().recruit, conditions=[*data["conditions"], *settled])
+        cost, items = self._cost_and_items()
+        conditions = list(self.cleaned_data["conditions"])
+        for name, text in self.unsettled.items():
+            answer = self.cleaned_data[name]
+            if answer == AS_EQUIPMENT:
+                items.append(Item(0, one_line(text)))
+            elif answer == AS_SKILL:
+                conditions.append(Condition(glossary(self.game).skill or "", about=one_line(text)))
+            elif answer != DROP:
+                conditions.append(
+                    cells.settled(text, None if answer == KEEP else answer, self.game)
+                )
+        return replace(super().recruit, cost=cost, equipment=items, conditions=conditions)

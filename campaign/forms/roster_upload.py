@@ -3,16 +3,13 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.http import QueryDict
 
 import rosters
-from campaign.forms.roster_preview import MOST_UNSETTLED, fields_for
+from campaign.forms.roster_source import Source
 from campaign.models import Warband
 from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
-
-ROOM_TO_MEND = 256 * 1024
 
 
 class UploadForm(forms.Form):
@@ -44,24 +41,9 @@ class UploadForm(forms.Form):
         file, pasted = self.cleaned_data["file"], self.cleaned_data["pasted"]
         if bool(file) == bool(pasted.strip()):
             raise forms.ValidationError("Either choose a file or paste some cells.")
+        content = file.read(rosters.MOST_BYTES + 1) if file else pasted.encode(errors="replace")
+        source = Source(content, pasted=not file)
         try:
-            roster = (
-                rosters.read(file.read(rosters.MOST_BYTES + 1), self.game)
-                if file
-                else rosters.read_pasted(pasted, self.game)
-            )
+            self.preview = source.preview(rosters.Choices(), self.game, self.into)
         except RuleError as error:
             raise forms.ValidationError(str(error)) from None
-        self.preview = fields_for(rosters.matched(roster, self.game), self.game, self.into)
-        self._check_it_can_be_sent_back(roster)
-
-    def _check_it_can_be_sent_back(self, roster: rosters.Roster) -> None:
-        """Better refused now than after the player has mended it."""
-        if sum(len(each.unsettled) for each in roster.fighters) > MOST_UNSETTLED:
-            raise forms.ValidationError(
-                f"More than {MOST_UNSETTLED:,} injuries were not understood. "
-                "Check that column against the template."
-            )
-        size = sum(len(f"{name}{values}".encode()) for name, values in self.preview.lists())
-        if size + ROOM_TO_MEND > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            raise forms.ValidationError("That is too much text for one go. Import it in parts.")

@@ -2,18 +2,30 @@
 
 from dataclasses import dataclass
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 import rosters
 from campaign.errors import Refused
+from campaign.forms.roster_mends import keep_mends
 from campaign.forms.roster_preview import PreviewForm
+from campaign.forms.roster_reading import ReadingForm
+from campaign.forms.roster_source import Source
 from campaign.forms.roster_upload import UploadForm
 from campaign.models import Warband
 from campaign.services.roster_imports import found_from_roster, import_roster
-from campaign.views.visit import ACT, Visit, page_and_form, posted, visit_campaign, visit_row
+from campaign.views.visit import (
+    ACT,
+    Visit,
+    is_htmx,
+    page_and_form,
+    posted,
+    visit_campaign,
+    visit_row,
+)
+from rulesets.core.errors import RuleError
 
 ENVELOPE = 16 * 1024
 """Room in a request for what is not the roster."""
@@ -60,8 +72,30 @@ def _read(request: HttpRequest, target: Target) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None, game, target.warband)
     if not form.is_valid():
         return _upload_page(target, form)
-    preview = PreviewForm(form.preview, target.visit.may, target.warband)
-    return target.render("preview", preview=preview)
+    return _preview_page(target, form.preview)
+
+
+def _preview_page(target: Target, data: QueryDict, **context: object) -> HttpResponse:
+    preview = PreviewForm(data, target.visit.may, target.warband)
+    reading = ReadingForm(data, preview.game)
+    if reading.unread:
+        target.visit.refusal = Refused(reading.unread)
+    return target.render("preview", preview=preview, reading=reading, **context)
+
+
+def _read_again(target: Target, sent: QueryDict, reading: ReadingForm) -> HttpResponse:
+    """Nothing is imported until the player has seen what the new reading gives."""
+    try:
+        source = Source.unpacked(reading.source)
+        before, after = (
+            source.preview(choices, reading.game, target.warband)
+            for choices in (reading.layout.choices, reading.choices)
+        )
+    except RuleError as error:
+        target.visit.refusal = Refused(str(error))
+        return _preview_page(target, sent)
+    keep_mends(sent, before, after)
+    return _preview_page(target, after, read_again=True)
 
 
 def _upload_page(target: Target, form: UploadForm) -> HttpResponse:
@@ -82,6 +116,11 @@ def confirm(request: HttpRequest, pk: int, *, founds: bool = False) -> HttpRespo
         return redirect(target.upload_url)
     visit, warband = target.visit, target.warband
     form = PreviewForm(request.POST, visit.may, warband)
+    if is_htmx(request):
+        return target.render("totals", preview=form)
+    reading = ReadingForm(request.POST, form.game)
+    if reading.is_changed or "again" in request.POST:
+        return _read_again(target, request.POST, reading)
 
     def action() -> Warband:
         if warband:
@@ -92,4 +131,4 @@ def confirm(request: HttpRequest, pk: int, *, founds: bool = False) -> HttpRespo
     if visit.attempt(action, form):
         founded = visit.result if isinstance(visit.result, Warband) else None
         return redirect(founded or warband or visit.campaign)
-    return target.render("preview", preview=form, form=form)
+    return target.render("preview", preview=form, reading=reading, form=form)

@@ -1,8 +1,10 @@
 import csv
 import io
+from urllib.parse import urljoin, urlsplit
 
 import openpyxl
 import pytest
+from django.db import transaction
 from django.urls import resolve, reverse
 
 from accounts.models import User
@@ -11,9 +13,11 @@ from campaign.services.hiring import Recruit, hire
 from campaign.services.rulings import set_status
 from campaign.services.warbands import found_warband
 from recovery.captives.offers import make_offer
+from rosters.header import export_headings
 from rulesets.core.fighters import Condition, Item
 from tests.cast import GRIM, TYPES, client_for
-from tests.roster_pages import Importer, crawl
+from tests.roster_pages import Importer, Page, crawl
+from tests.rosters.files import as_book, saved
 
 SCRIPT, FORMULA = "\"'><script>", "=1+1"
 HURT = {
@@ -73,6 +77,24 @@ def test_markup_stays_text_on_every_page(new_group, system):
         *("public", "public_warband", "public_battle"),
     }
 
+    forms = {
+        (resolve(urlsplit(action).path).url_name, *fields): (action, fields)
+        for url, page in pages.items()
+        for action, fields in (
+            (urljoin(url, action).partition("#")[0], fields) for action, fields in page.forms
+        )
+    }
+    answers = {}
+    for action, fields in forms.values():
+        for filled in _with_markup(fields):
+            with transaction.atomic():
+                answer = client_for(group.organiser).post(action, filled, follow=True)
+                transaction.set_rollback(True)
+            answers[action, *filled.values()] = answer
+    shown = {sent: answer for sent, answer in answers.items() if not answer.streaming}
+    assert [sent for sent, answer in shown.items() if b"<script>" in answer.content] == []
+    assert sum(answer.status_code == 422 for answer in shown.values()) > 20
+
 
 @pytest.mark.parametrize("name", [SCRIPT, FORMULA])
 def test_a_name_stays_text_through_the_preview(group, name):
@@ -83,6 +105,39 @@ def test_a_name_stays_text_through_the_preview(group, name):
     importer.confirm(page, f0_type="Juve", f0_settle0="keep")
     fighter = group.value(name)
     assert (fighter.items[0].name, fighter.conditions[0].label) == (name, name)
+
+
+@pytest.mark.parametrize("system", HURT)
+def test_markup_in_every_cell_stays_text_in_previews_and_their_refusals(new_group, system):
+    group = new_group(system)
+    game, warband = group.campaign.game, warband_of(group, SCRIPT)
+    headings = [*export_headings(game), "Count", SCRIPT]
+    cells = [SCRIPT] * len(headings)
+    labels = (game.words.warband, game.words.faction, "Led by", "Territory", "Stash", "Rating")
+    rows = [[SCRIPT], headings, cells, [f"{SCRIPT} (dead)", *cells[1:]], [SCRIPT]]
+    book = as_book([*rows, *([label, SCRIPT] for label in labels)])
+    book.create_sheet(SCRIPT).append([SCRIPT, SCRIPT])
+    importer = Importer(group.organiser, warband)
+    preview = importer.upload(saved(book))
+    assert f"that {SCRIPT} has" in preview.text
+    pages = [
+        preview,
+        importer.confirm(preview),
+        importer.read_again(preview, read_tab="1"),
+        importer.read_again(preview, read_header="1"),
+        importer.upload(f"<roster>{SCRIPT}"),
+        *(
+            Page(importer.client.post(preview.action, {**preview.fields, **filled}))
+            for filled in _with_markup(preview.fields, keep={"rows", "layout", "source"})
+        ),
+    ]
+    assert [n for n, page in enumerate(pages) if "<script>" in page.html] == []
+
+
+def _with_markup(fields, keep=()):
+    """A form's fields with markup in all, and then with a bracket that is never closed too."""
+    names = fields.keys() - {None, "csrfmiddlewaretoken", "token", *keep}
+    return [dict.fromkeys(names, text) for text in (SCRIPT, f"({SCRIPT}")]
 
 
 def test_a_formula_stays_text_in_the_exports(group):

@@ -36,6 +36,31 @@ def test_a_player_uploads_mends_and_confirms(phone, group, importer):
     assert group.stats("Bigger Tam")["m"] == 3
 
 
+@pytest.mark.browser
+def test_a_player_changes_how_a_sheet_is_read_and_watches_the_totals(phone, group, importer):
+    page = phone(group.owner, importer.url)
+    rows = "Orrin,Leader,120,Boltgun\nQuill (DEAD),Ganger,50,Lasgun\nWick,Juve,25?,Stub gun"
+    page.get_by_label("Or cells pasted").fill(f"Name,Type,Cost,Toys\n{rows}")
+    page.get_by_role("button", name="Preview it").click()
+    page.get_by_text("How the sheet was read").click()
+    page.get_by_label("Column D, “Toys”").select_option("Equipment")
+    page.get_by_label("Cost leaves the equipment out").check()
+    picture(page, "reading", "#reading")
+    page.get_by_role("button", name="Read it again").click()
+
+    expect(page.locator("#f0-total")).to_have_text("Total 155")
+    expect(page.locator("#rating")).to_contain_text("so far")
+    page.get_by_label("Are they dead?").select_option("dead")
+    page.locator("#f2").get_by_label("Cost").fill("25")
+    expect(page.locator("#f2-total")).to_have_text("Total 35")
+    expect(page.locator("#rating")).to_have_text("2 fighters, rating 250")
+    picture(page, "totals", "#f1")
+    page.get_by_role("button", name="Import").click()
+
+    expect(page.locator("article.fighter")).to_have_count(2)
+    assert group.rating("Newcomers") == 250
+
+
 def picture(page, name, top):
     save(f"import-{name}", shot(page, top))
 
@@ -47,7 +72,8 @@ def bring(phone, group):
 
 
 @pytest.mark.browser
-def test_a_player_founds_a_gang_from_yaktribe_as_the_guide_says(phone, group):
+def test_a_player_founds_a_gang_from_yaktribe_as_the_guide_says(phone, new_group):
+    group = new_group("necromunda", {"items": True})
     page = bring(phone, group)
     file = {"name": "sump-larks.xml", "mimeType": "text/xml", "buffer": YAKTRIBE.encode()}
     page.get_by_label("A file").set_input_files(file)
@@ -55,6 +81,7 @@ def test_a_player_founds_a_gang_from_yaktribe_as_the_guide_says(phone, group):
     page.get_by_role("button", name="Preview it").click()
     expect(page.get_by_text("does not count Old Tam")).to_be_visible()
     picture(page, "rating", "body")
+    page.get_by_label("Which side is “Bionic eye” on?").select_option("bionic_eye:right")
     page.get_by_label("What is “Hand Injury (Left)”?").select_option("hand_injury:left:2")
     page.locator("#f4").get_by_label("Leave this row out").check()
     picture(page, "gang", "#whole")

@@ -50,6 +50,17 @@ def test_our_own_export_founds_the_same_gang_with_its_appointed_leader(group, fo
     assert group["Copy"].leader.name == "Two-Spoons"
 
 
+def test_a_bionics_side_is_asked_and_never_guessed(new_group):
+    group = new_group("necromunda", {"items": True})
+    founder = Importer(group.owner, group.ours)
+    page = founder.confirm(founder.upload(YAKTRIBE), **MENDED)
+    assert (page.status, "Which side is “Bionic eye” on?" in page.text) == (422, True)
+    founder.confirm(page, f0_side0="bionic_eye:left")
+    assert [item.offsets for item in group.value("Mother Ash").items if item.offsets] == [
+        "bionic_eye:left"
+    ]
+
+
 def test_miners_come_along(group, founder):
     founder.enter(CSV + "Territory,Mine Workings (D6x10; 2 labourers)", name="Moles", credits="0")
     assert particulars(group, "Moles")[3] == [("Mine Workings", "D6x10", 2)]
