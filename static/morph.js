@@ -12,7 +12,8 @@ export function morphChildren(parent, source) {
     morph(old, fresh);
     return old;
   });
-  unused.forEach((each) => each.remove());
+  // Not the node's own method: in a form, a button named "remove" takes its place.
+  unused.forEach((each) => parent.removeChild(each));
   // Moving an element loses its focus, so those with an id stay, and the others go around them.
   let next = null;
   for (const node of wanted.reverse()) {

@@ -1,6 +1,7 @@
 """The real server, in this process and on the test database, with Chromium phones to visit it."""
 
 import os
+import re
 import shutil
 import socket
 import threading
@@ -16,6 +17,10 @@ from tests.cast import client_for
 
 expect.set_options(timeout=15_000)
 PHONE = {"width": 390, "height": 844}
+FAILED_REQUEST = re.compile(
+    "Failed to load resource|Response Status Error Code|htmx:(afterRequest|sendError|sendAbort)$"
+)
+"""What Chromium and htmx log when a request fails, which many tests bring about."""
 
 
 class Site:
@@ -60,6 +65,12 @@ def phone(site, monkeypatch):
     # Playwright keeps an event loop in this thread, which Django takes for async code.
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
     errors = []
+
+    def note_error(line):
+        """htmx catches what is thrown while it swaps, and only logs it."""
+        if line.type == "error" and not FAILED_REQUEST.match(line.text):
+            errors.append(line.text)
+
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=chromium, ignore_default_args=["--disable-back-forward-cache"]
@@ -70,15 +81,13 @@ def phone(site, monkeypatch):
             if who:
                 session = client_for(who).cookies["sessionid"].value
                 context.add_cookies([{"name": "sessionid", "value": session, "url": site.url}])
+            context.on("weberror", lambda thrown: errors.append(thrown.error))
+            context.on("console", note_error)
             page = context.new_page()
-            page.on("pageerror", errors.append)
-            page.on(
-                "console", lambda line: "Content Security" in line.text and errors.append(line.text)
-            )
             page.goto(path)
             return page
 
         yield open_phone
         browser.close()
         connections.close_all()  # Beside that loop, this thread has a connection of its own.
-    assert errors == []
+    assert not errors, f"A script failed: {errors}"

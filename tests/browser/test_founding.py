@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -93,3 +96,30 @@ def test_a_tap_for_a_fighter_who_is_on_the_way_does_not_land_on_the_last(phone, 
     expect(player.page.get_by_placeholder("Ganger 1")).to_have_value("")
     expect(player.page.locator(".unsaved")).to_have_count(0)
     assert [item.name for item in group.value("Odo").items] == ["Knife"]
+
+
+def test_the_builder_lists_everyone_as_recruits_come_and_go(phone, group):
+    gang = found_warband(actor=group.owner, name="New", founding=True)
+    player = Player(phone(group.owner, reverse("hire", args=[gang.pk])))
+    for type_, name in (("Leader", "Odo"), ("Ganger", "Marl"), ("Juve", "Nit")):
+        player.add(type_, name)
+        player.touch(player.page.locator('[value="10:Sword"]'))
+    expect(player.page.locator("#others b")).to_have_text(["Odo", "Marl"])
+
+    player.tap("Remove", exact=True)
+
+    expect(player.page.locator("#others b")).to_have_text(["Odo"])
+    expect(player.page.locator("#in-hand").get_by_role("button", name="Remove")).to_have_count(1)
+
+
+def test_no_control_hides_a_part_of_its_form_that_a_script_uses(phone):
+    """A form's controls become its properties, by name, and take the place of its own."""
+    root = Path(__file__).parents[2]
+    pages = "".join(each.read_text("utf-8") for each in root.glob("templates/**/*.html"))
+    scripts = "".join(each.read_text("utf-8") for each in root.glob("static/*.js"))
+    controls = set(re.findall(r'<(?:button|input|select|textarea)\b[^>]* name="(\w+)"', pages))
+    # A form's own name is never read, and a class list is not a form.
+    used = set(re.findall(r"(?<!classList)\.(\w+)", scripts)) - {"name"}
+    hiding = "names => names.filter((name) => name in HTMLFormElement.prototype)"
+
+    assert phone().evaluate(hiding, sorted(controls & used)) == []
