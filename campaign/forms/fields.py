@@ -9,15 +9,24 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME, LONGEST_NOTE
+from rulesets.core.names import looks_blank
 from rulesets.core.parts import Field
 
 
+class VisibleTextField(forms.CharField):
+    """Text that shows nothing, such as a zero-width space, counts as empty."""
+
+    def to_python(self, value: Any) -> str:
+        text = super().to_python(value) or ""
+        return "" if looks_blank(text) else text
+
+
 def name_field(label: str, **options: Any) -> forms.CharField:
-    return forms.CharField(label=label, max_length=LONGEST_NAME, **options)
+    return VisibleTextField(label=label, max_length=LONGEST_NAME, **options)
 
 
 def note_field(label: str, *, rows: int = 2, **options: Any) -> forms.CharField:
-    return forms.CharField(
+    return VisibleTextField(
         label=label, max_length=LONGEST_NOTE, widget=forms.Textarea({"rows": rows}), **options
     )
 

@@ -112,6 +112,7 @@ class Table:
 
 @lru_cache(maxsize=8192)
 def slug(name: str) -> str:
+    """An id made from a name. These are stored, so compare typed names by `name_key` instead."""
     return re.sub(r"[^\w+-]+", "_", unicodedata.normalize("NFKC", name).casefold()).strip("_")
 
 
