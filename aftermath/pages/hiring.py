@@ -3,6 +3,7 @@
 from string import digits
 from typing import Any, NamedTuple
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -22,6 +23,7 @@ from campaign.models import Fighter, Warband
 from campaign.queries.cards import card_for, with_reminders
 from campaign.queries.roster_rows import Rosters
 from campaign.services import founding, hiring
+from campaign.services.equipment import why_kit_is_fixed
 from campaign.services.fighters import edit_fighter
 from campaign.views.visit import ACT, Visit, is_htmx, page_and_form, posted, visit_row
 from recovery.wizard import answering
@@ -97,6 +99,7 @@ def _in_hand(rosters: Rosters, warband: Warband, fighter: Fighter) -> dict[str, 
         "unnamed": fighter.name.rstrip(digits) == f"{fighter.type} ",
         "carried": [(each, origin and each.acquired > origin.number) for each in card.items],
         "shelf": [each for each in shelves(rosters, warband, fighter, common) if each.suits],
+        "kit_is_fixed": why_kit_is_fixed(rosters.rules, fighter),
         "other": f"{reverse('buy_other', args=[warband.pk])}?for={fighter.pk}",
         "recent": origin,
     }
@@ -179,7 +182,11 @@ def typed_in(request: HttpRequest, pk: int) -> HttpResponse:
 
     def action() -> HttpResponse:
         [hired] = hiring.hire(actor=visit.actor, warband=warband, **form.values)
-        return redirect(f"{here}{'' if warband.founding else f'?for={hired.pk}'}#in-hand")
+        page = here if warband.founding else f"{here}?for={hired.pk}"
+        if not form.kit.remarks:
+            return redirect(f"{page}#in-hand")
+        messages.info(request, " ".join(form.kit.remarks))
+        return redirect(page)  # At its top, where the message is.
 
     return visit.form_page(
         form,

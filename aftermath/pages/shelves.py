@@ -18,7 +18,7 @@ from campaign.services.equipment import buy_from_the_shelf
 from campaign.templatetags.kit import ware_lines
 from campaign.views.visit import Visit
 from rulesets.core.armoury import Ware
-from rulesets.core.tables import slug
+from rulesets.core.names import name_key
 
 register = template.Library()
 
@@ -44,7 +44,7 @@ def shelves(
     """For a fighter, or with None for the stash."""
     bearer = fighter and rosters.bearer(fighter)
     free = bool(bearer and bearer.kind.fee)
-    has = Counter(slug(item.name) for item in rosters.items(fighter or warband))
+    has = Counter(name_key(item.name) for item in rosters.items(fighter or warband))
     return [
         OnSale(
             ware,
@@ -52,7 +52,7 @@ def shelves(
             suits=not bearer or bearer.is_for(ware),
             limit=bearer.against(ware.name) if bearer else "",
             too_dear=not free and ware.price.fixed > warband.credits,
-            has=has[slug(ware.name)],
+            has=has[name_key(ware.name)],
         )
         for ware in wares
     ]

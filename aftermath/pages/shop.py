@@ -13,6 +13,7 @@ from campaign.forms.fields import number_in
 from campaign.models import Fighter, Roll, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services import equipment
+from campaign.services.status import is_hired
 from campaign.views.visit import ACT, Visit, is_htmx, page_and_form, posted, visit_row
 from recovery.battles.bargains import take_bargain
 from recovery.history.recording import free_roll
@@ -46,6 +47,7 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
         rating=rosters.rating(warband),
         fighter=fighter,
         present=rosters.present(warband),
+        kit_is_fixed=fighter and equipment.why_kit_is_fixed(rosters.rules, fighter),
         items=rosters.items(fighter or warband),
         bargains=bargains.on_the_counter(rosters, warband, fighter),
         search=search,
@@ -80,12 +82,17 @@ def other(request: HttpRequest, pk: int) -> HttpResponse:
         return _roll_price(visit, warband, ware)
     fighter = fighter_named(rosters, warband, number_in(request.GET, "for"))
     initial = {"fighter": fighter and fighter.pk, "price": number_in(request.GET, "price")}
-    form = BuyForm(posted(request), visit.campaign.game_with_own_types, warband, ware, initial)
+    game, rules = visit.campaign.game_with_own_types, rosters.rules
+    fixed = [each for each in rosters.present(warband) if equipment.why_kit_is_fixed(rules, each)]
+    form = BuyForm(posted(request), game, warband, ware, initial, not_for=fixed)
 
     def buy() -> None:
         item = equipment.buy(actor=visit.actor, warband=warband, **form.values)
         count = f" ×{n}" if (n := form.values["count"]) > 1 else ""
-        messages.success(request, f"{item}{count} went to {item.fighter or 'the stash'}.")
+        said = [f"{item}{count} went to {item.fighter or 'the stash'}.", *form.kit.remarks]
+        if item.fighter and is_hired(rosters.rules, item.fighter):
+            said.append("They are hired, so it costs nothing and adds no value.")
+        messages.success(request, " ".join(said))
 
     shop_url = f"{reverse('buy', args=[pk])}?for={fighter.pk if fighter else ''}"
     return visit.form_page(

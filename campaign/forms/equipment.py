@@ -1,3 +1,4 @@
+from collections.abc import Container
 from dataclasses import replace
 from typing import Any
 
@@ -5,19 +6,22 @@ from django import forms
 from django.http import QueryDict
 
 from campaign.forms.fields import EditForm, excuse_field, name_field, pick_field, sum_field
-from campaign.models import Item, Warband
+from campaign.forms.typed_kit import TypedKit
+from campaign.models import Fighter, Item, Warband
 from rosters.equipment import read_item
 from rulesets.core import fighters as values
 from rulesets.core.armoury import Ware
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Status
 from rulesets.core.lists import LARGEST_MODIFIER
+from rulesets.core.names import looks_blank
 from rulesets.core.ruleset import Ruleset
 
 
-def bearer_field(label: str, warband: Warband) -> forms.Field:
+def bearer_field(label: str, warband: Warband, without: Container[Fighter] = ()) -> forms.Field:
     present = warband.fighters.filter(status=Status.ACTIVE).order_by("pk")
-    return pick_field(label, {each: each for each in present}, none="The stash")
+    bearers = {each: each for each in present if each not in without}
+    return pick_field(label, bearers, none="The stash")
 
 
 class ItemForm(EditForm):
@@ -26,7 +30,7 @@ class ItemForm(EditForm):
 
     def __init__(self, data: QueryDict | None, game: Ruleset, item: Item | None = None) -> None:
         super().__init__(data, initial={**vars(item), **item.modifiers} if item else {})
-        self.game, self.editing = game, item is not None
+        self.game, self.editing, self.kit = game, item is not None, TypedKit(game.armoury)
         if game.implants:
             self.fields["kind"] = pick_field(
                 "What is it?", game.implants, none="Equipment", widget=forms.RadioSelect
@@ -57,6 +61,12 @@ class ItemForm(EditForm):
     def number_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.game.stats]
 
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        return (
+            self.kit.name(name) if self.editing and name and "name" in self.changed_data else name
+        )
+
     def clean(self) -> None:
         if not (self.errors or self.cleaned_data["name"] or self.cleaned_data.get("kind")):
             self.add_error("name", "Give it a name.")
@@ -86,6 +96,7 @@ class BuyForm(ItemForm):
         warband: Warband,
         ware: Ware | None,
         initial: dict[str, Any],
+        not_for: Container[Fighter],
     ) -> None:
         super().__init__(data, game)
         self.armoury, self.ware, self.initial = game.armoury, ware, initial
@@ -97,7 +108,7 @@ class BuyForm(ItemForm):
             help_text="For one. 0 for something that was found or already owned."
             + " Leave it empty to pay its value." * (not (ware and ware.price.dice)),
         )
-        self.fields["fighter"] = bearer_field("For", warband)
+        self.fields["fighter"] = bearer_field("For", warband, not_for)
         self.fields["reason"] = excuse_field()
 
     def _fix_to(self, ware: Ware) -> None:
@@ -127,6 +138,13 @@ class BuyForm(ItemForm):
             self.add_error("cost", f"{listed.name} is worth {listed.cost} here, whatever is paid.")
         elif ware and ware.price.dice and data["price"] is None:
             self.add_error("price", f"Give what was paid. Its price is {ware.price}.")
+        elif not self._has_a_value(data) and (doubt := self.kit.doubt_about(data["name"])):
+            self.add_error("cost", f"{doubt} Mend the name, or give its value, which may be 0.")
+
+    def _has_a_value(self, data: dict[str, Any]) -> bool:
+        """Or needs none, as an implant or the kit of one who is hired."""
+        kind = data["fighter"] and self.game.types.get(data["fighter"].type)
+        return data.get("cost") is not None or bool(self.item.kind or (kind and kind.fee))
 
     def _read_the_name(self, data: dict[str, Any]) -> None:
         """It may have a value and a count in it, as in `Stub gun (10) x2`."""
@@ -134,12 +152,15 @@ class BuyForm(ItemForm):
             item, data["count"] = read_item(data["name"], self.game)
         except RuleError as error:
             raise forms.ValidationError({"name": str(error)}) from None
+        if data["name"] and looks_blank(item.name):
+            raise forms.ValidationError({"name": "Give it a name."})
         if item.name.count("(") > item.name.count(")"):
             raise forms.ValidationError({"name": "A bracket is never closed."})
         if item.cost and data.get("cost") not in (None, item.cost):
             raise forms.ValidationError({"cost": f"The name gives its value as {item.cost}."})
         if not (item.kind or item.modifiers or item.offsets):
-            data["name"], data["cost"] = item.name, item.cost or data.get("cost")
+            data["name"] = item.name and self.kit.name(item.name)
+            data["cost"] = item.cost or data.get("cost")
 
     @property
     def values(self) -> dict[str, Any]:

@@ -6,36 +6,50 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from campaign.forms.fields import EditForm
+from campaign.forms.fields import EditForm, VisibleTextField
+from campaign.forms.typed_kit import TypedKit
 from rosters.delimited import readings
 from rosters.grid import Grid
+from rulesets.core.armoury import Armoury
 from rulesets.core.lists import LONGEST_CELL, Cells, ListColumn
 from rulesets.core.tables import slug
 
 LONGEST_PASTE = 500_000
 
 
+def _with_kit_matched(row: Cells, kit: TypedKit) -> Cells:
+    """A type's free kit takes the armoury's names, and with them its profiles."""
+    if not row.get("free_kit"):
+        return row
+    names = filter(None, map(str.strip, row["free_kit"].split(";")))
+    return {**row, "free_kit": "; ".join(map(kit.name, names))}
+
+
 class ListRowForm(EditForm):
-    def __init__(self, data: QueryDict | None, columns: Sequence[ListColumn], row: Cells) -> None:
+    def __init__(
+        self, data: QueryDict | None, columns: Sequence[ListColumn], row: Cells, armoury: Armoury
+    ) -> None:
         initial = {
             each.name: bool(row.get(each.name)) if each.flag else row.get(each.name, "")
             for each in columns
         }
         super().__init__(data, initial=initial)
+        self.kit = TypedKit(armoury)
         self.brief = {each.name for each in columns if each.brief}
         for each in columns:
             shared: dict[str, Any] = {"label": each.label, "help_text": each.help}
             self.fields[each.name] = (
                 forms.BooleanField(required=False, **shared)
                 if each.flag
-                else forms.CharField(
+                else VisibleTextField(
                     max_length=LONGEST_CELL, required=each.name == "name", **shared
                 )
             )
 
     @property
     def row(self) -> Cells:
-        return {name: "yes" if cell is True else cell or "" for name, cell in self.merged.items()}
+        row = {name: "yes" if cell is True else cell or "" for name, cell in self.merged.items()}
+        return _with_kit_matched(row, self.kit)
 
 
 class PasteForm(forms.Form):
@@ -47,8 +61,11 @@ class PasteForm(forms.Form):
     )
     afresh = forms.BooleanField(label="Remove everything that is not in these rows", required=False)
 
-    def __init__(self, data: QueryDict | None, columns: Sequence[ListColumn]) -> None:
+    def __init__(
+        self, data: QueryDict | None, columns: Sequence[ListColumn], armoury: Armoury
+    ) -> None:
         super().__init__(data)
+        self.kit = TypedKit(armoury)
         aliases = {slug(alias): each.name for each in columns for alias in each.aliases}
         self._columns = aliases | {
             slug(said): each.name for each in columns for said in (each.label, each.name)
@@ -59,7 +76,7 @@ class PasteForm(forms.Form):
             for number, cells in grid.rows.items():
                 named = {self._columns.get(slug(cell)) for cell in cells.values()}
                 if "name" in named and len(named) > 1:
-                    return self._under(grid, number)
+                    return [_with_kit_matched(row, self.kit) for row in self._under(grid, number)]
         raise forms.ValidationError("Start with a row of headings: Name, and at least one more.")
 
     def _under(self, grid: Grid, heading: int) -> list[Cells]:

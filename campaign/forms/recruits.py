@@ -16,12 +16,14 @@ from campaign.forms.fields import (
     pick_field,
 )
 from campaign.forms.fighters import condition_choices, number_fields_for
+from campaign.forms.typed_kit import TypedKit
 from campaign.services.hiring import Recruit
 from rosters.cells import carried
 from rulesets.core import fighters as values
 from rulesets.core.errors import RuleError
 from rulesets.core.free_kit import beyond_free_kit, free_kit
 from rulesets.core.limits import LONGEST_NOTE
+from rulesets.core.names import looks_blank
 from rulesets.core.parts import FighterType
 from rulesets.core.ruleset import Ruleset
 
@@ -108,10 +110,13 @@ class RecruitForm(forms.Form):
 
 class VeteranForm(RecruitForm):
     paid = forms.BooleanField(label="Already paid for: take nothing from the purse", required=False)
+    as_typed = forms.BooleanField(label="Keep those as I typed them, worth 0", required=False)
     reason = excuse_field()
+    asks_about_kit = False
 
     def __init__(self, data: QueryDict | None, game: Ruleset, initial: dict[str, Any]) -> None:
         super().__init__(data, game, initial=initial)
+        self.kit = TypedKit(game.armoury)
         self.fields["type"].required = True
         self.fields["conditions"] = forms.MultipleChoiceField(
             label="Past injuries",
@@ -129,15 +134,26 @@ class VeteranForm(RecruitForm):
             if data[name] is None:
                 self.add_error(name, "Fill this in.")
         # What is free comes first, whether it was typed or not.
-        bought = beyond_free_kit(kind, data["equipment"])
-        data["equipment"] = [
-            *free_kit(kind),
-            *(bought if kind.fee else map(self._at_its_value, bought)),
-        ]
+        free = replace(kind, free_kit=tuple(map(TypedKit(self.game.armoury).name, kind.free_kit)))
+        bought = beyond_free_kit(free, self.kit.items(data["equipment"]))
+        if any(looks_blank(item.name) for item in bought):
+            self.add_error("equipment", "Give each item a name.")
+        elif not kind.fee:
+            self._ask_about([item for item in bought if not (item.cost or item.kind)])
+        valued = (self._as_listed(item, is_free=bool(kind.fee)) for item in bought)
+        data["equipment"] = [*free_kit(kind), *valued]
 
-    def _at_its_value(self, item: values.Item) -> values.Item:
+    def _ask_about(self, unpriced: list[values.Item]) -> None:
+        names = dict.fromkeys(item.name for item in unpriced)
+        doubts = list(filter(None, map(self.kit.doubt_about, names)))
+        self.asks_about_kit = bool(doubts)
+        if doubts and not self.cleaned_data["as_typed"]:
+            advice = "Mend the name, give a value in brackets, or tick the box below."
+            self.add_error("equipment", forms.ValidationError([*doubts, advice]))
+
+    def _as_listed(self, item: values.Item, *, is_free: bool) -> values.Item:
         listed = self.game.armoury.as_listed(item.name) or item
-        if item.cost not in (0, listed.cost):
+        if item.cost not in (0, listed.cost) and not is_free:
             message = f"{listed.name} is worth {listed.cost} here. Leave its brackets out."
             self.add_error("equipment", message)
         modifiers = item.modifiers or listed.modifiers

@@ -6,26 +6,33 @@ from dataclasses import replace
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.journal.limits import require_short, require_sums
-from campaign.models import Fighter, Item, Warband, id_of
+from campaign.models import Fighter, Gift, Item, Warband, id_of
 from campaign.queries.roster_rows import Rosters, item_value
+from campaign.services.founding import ITEM_PARTS, origin_of
 from campaign.services.restrictions import go_past
 from campaign.services.status import is_hired, require_free
 from campaign.services.warbands import edits_between
 from rulesets.core import fighters as values
 from rulesets.core.fighters import ON_THE_BOOKS, Status
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import MOST_ITEMS
+from rulesets.core.names import name_key
 from rulesets.core.restrictions import not_on_offer
-from rulesets.core.tables import slug
-
-PARTS = ("name", "cost", "kind", "modifiers", "offsets")
 
 
 def create_item(
     entry: EntryDraft, warband: Warband, fighter: Fighter | None, item: values.Item
 ) -> Item:
     require_sums(item.cost)
-    parts = {name: getattr(item, name) for name in PARTS}
+    parts = {name: getattr(item, name) for name in ITEM_PARTS}
     return entry.create(Item, warband=warband, fighter=fighter, acquired=entry.number, **parts)
+
+
+def why_kit_is_fixed(rules: HouseRules, fighter: Fighter) -> str:
+    """One who is hired takes kit only for as long as the hiring itself can be taken back."""
+    if is_hired(rules, fighter) and not origin_of(fighter):
+        return f"{fighter} is hired. Their kit was entered on hiring, and cannot be added to."
+    return ""
 
 
 def buy(
@@ -83,9 +90,12 @@ def purchase(
     if bearer:
         item = rules.fitted(item, bearer.fighter)
         limits.append(bearer.against(item.name))
-    if bearer and bearer.kind.fee:
+    if fighter and is_hired(rules, fighter):
         if bargain:
             raise Refused(f"{fighter} is hired, and brings their own kit.")
+        journal.flush()  # The hiring may be part of this action.
+        if fixed := why_kit_is_fixed(rules, fighter):
+            raise Refused(fixed)
         item, price, limits = replace(item, cost=0), 0, []
     price = item.cost if price is None else price
     require_short("name", item.name)
@@ -110,17 +120,29 @@ def edit_item(*, actor: Actor, item: Item, to: values.Item) -> None:
         require_sums(to.cost)
         to = _as_fitted(journal, item, to)
         _require_spare(journal, item, to)
+        _require_as_hired(journal.campaign.rules, item, to)
         edits = edits_between(_listed(item_value(item)), _listed(to))
         with journal.entry(
             "edit", f"Edited {item}: {edits}", warband=item.warband, fighter=item.fighter
         ) as entry:
             acquired = item.acquired if to.kind == item.kind else entry.number
-            renamed = slug(to.name) != slug(item.name) and journal.campaign.rules.armoury.behind(
-                to.name
-            )
+            renamed = name_key(to.name) != name_key(
+                item.name
+            ) and journal.campaign.rules.armoury.behind(to.name)
             if to.cost != item.cost or renamed:
                 entry.body.flags.append("by_hand")
-            entry.set(item, acquired=acquired, **{name: getattr(to, name) for name in PARTS})
+            entry.set(item, acquired=acquired, **{name: getattr(to, name) for name in ITEM_PARTS})
+
+
+def _require_as_hired(rules: HouseRules, item: Item, to: values.Item) -> None:
+    """A value that such an item has by mistake can always be taken off."""
+    if not (item.fighter and is_hired(rules, item.fighter)):
+        return
+    if to.cost:
+        raise Refused(f"{item.fighter} is hired, and their kit adds no value. Leave it at 0.")
+    is_altered = _listed(to) != _listed(replace(item_value(item), cost=0))
+    if is_altered and (fixed := why_kit_is_fixed(rules, item.fighter)):
+        raise Refused(fixed)
 
 
 def _as_fitted(journal: Journal, item: Item, to: values.Item) -> values.Item:
@@ -149,7 +171,7 @@ def fit_what_is_carried(journal: Journal) -> None:
 
 def _listed(item: values.Item) -> values.Facts:
     modifiers = " ".join(f"{name} {change:+}" for name, change in sorted(item.modifiers.items()))
-    return {name: modifiers if name == "modifiers" else getattr(item, name) for name in PARTS}
+    return {name: modifiers if name == "modifiers" else getattr(item, name) for name in ITEM_PARTS}
 
 
 def resale(item: Item) -> int:
@@ -166,6 +188,16 @@ def sell(*, actor: Actor, item: Item, price: int) -> None:
                 entry.body.flags.append("by_hand")
             entry.set(item, gone="sold")
             entry.pay(item.warband, price)
+            for gift in Gift.objects.filter(giver=item.warband, item=item, ended=False):
+                entry.details.append(f"It is no longer on offer to {gift.receiver}")
+                news = f"{item.warband} sold {item}, so it is no longer on offer"
+                end_gift(entry, gift, news, tell=gift.receiver)
+
+
+def end_gift(entry: EntryDraft, gift: Gift, news: str, *, tell: Warband) -> None:
+    entry.set(gift, ended=True)
+    entry.retract(gift.get_absolute_url())
+    entry.notify(tell.owner_id, news, tell.get_absolute_url())
 
 
 def move(*, actor: Actor, item: Item, to: Fighter | None, reason: str = "") -> None:

@@ -60,6 +60,11 @@ def _limits_of_type(journal: Journal, rosters: Rosters, fighter: Fighter, type_:
     kind, leads = require_type(journal, fighter.name, type_), warband.leader == fighter.key
     if kind.fee and fighter.key in (warband.leader, warband.deputy):
         raise Refused(f"One who is hired never leads. Appoint another before {fighter}.")
+    if kind.fee and any(item.cost for item in was.items):
+        raise Refused(
+            f"The kit of one who is hired adds no value. First move {fighter}'s to the stash, "
+            "or edit its value to 0."
+        )
     others = replace(warband, fighters=tuple(each for each in warband.fighters if each != was))
     bearer = Bearer(journal.game, rules, replace(was, type=type_, items=()), leads=leads)
     stays = is_hired(rules, fighter) and not kind.fee

@@ -10,10 +10,14 @@ from campaign.journal.reading import entries_of
 from campaign.journal.rewind import plan_rewind
 from campaign.models import Entry, Fighter, Item, Warband, id_of
 from campaign.queries.roster_rows import Rosters
+from campaign.schema.entries import Create, Payment
 from campaign.services.restrictions import go_past
+from rulesets.core import fighters as values
+from rulesets.core.free_kit import beyond_free_kit
 from rulesets.core.restrictions import of_founding
 
 SECOND_THOUGHTS = timedelta(minutes=10)
+ITEM_PARTS = ("name", "cost", "kind", "modifiers", "offsets")
 OWN_DOINGS = {"hire", "buy", "edit", "move", "sell", "appoint", "rewind"}
 
 
@@ -62,7 +66,10 @@ def _ran_short_since(warband: Warband, entry: Entry) -> bool:
 
 
 def take_back(*, actor: Actor, row: Fighter | Item) -> None:
-    """As if it had never been, so the purse gets back just what was paid."""
+    """As if it had never been, so the purse gets back just what was paid.
+
+    Kit that a recruit has passed on stays where it is, and stays paid for.
+    """
     with writing(actor) as journal:
         row = journal.fresh(row, "warband")
         warband = journal.own(row.warband)
@@ -73,5 +80,50 @@ def take_back(*, actor: Actor, row: Fighter | Item) -> None:
         for each in rewind.entries:
             if each.action not in OWN_DOINGS or each.data.warband != warband.key:
                 raise Refused(f"{too_late} Since then: {each}.")
+        passed_on = _passed_on(journal, row, rewind.entries) if isinstance(row, Fighter) else {}
         with journal.entry("rewind", f"Took back {row}", warband=warband) as entry:
             rewind.write(entry)
+        for item, paid in passed_on.items():
+            _keep(journal, item, paid)
+
+
+def _passed_on(journal: Journal, recruit: Fighter, entries: list[Entry]) -> dict[Item, int]:
+    """The items in these entries that others or the stash now have, with what was paid for each.
+
+    The free kit of the recruit's type is left out, and so goes with them.
+    """
+    hiring, *later = entries
+    kind, campaign_id = journal.campaign.rules.type_named(recruit.type), journal.campaign.pk
+    brought = [
+        values.Item(each.key, each.values["name"], each.values.get("cost", 0))
+        for each in hiring.data.changes
+        if isinstance(each, Create) and each.kind == "item"
+    ]
+    paid = {item.key: min(item.cost, _spent(hiring)) for item in beyond_free_kit(kind, brought)}
+    free = {item.key for item in brought} - paid.keys()
+    for entry in later:
+        for key in {each.key for each in entry.data.changes if each.kind == "item"} - free:
+            paid[key] = paid.get(key, 0) + _spent(entry)
+    items = Item.objects.filter(pk__in=[id_of(campaign_id, key) for key in paid], gone="")
+    return {item: paid[item.key] for item in items.exclude(fighter=recruit).order_by("pk")}
+
+
+def _spent(entry: Entry) -> int:
+    return -sum(each.amount for each in entry.data.changes if isinstance(each, Payment))
+
+
+def _keep(journal: Journal, item: Item, paid: int) -> None:
+    """Enter an item again as it was, now that its buying or its moves have been rewound."""
+    warband, now = journal.fresh(item.warband), Item.objects.filter(pk=item.pk).first()
+    parts = {name: getattr(item, name) for name in ("fighter", *ITEM_PARTS)}
+    price = f", for {paid} {journal.game.words.money}" if paid else ""
+    place = f"with {item.fighter}" if item.fighter else "in the stash"
+    action, text = "move" if now else "buy", f"{item} stays {place}{price}"
+    with journal.entry(action, text, warband=warband, fighter=item.fighter) as entry:
+        if item.cost != (now.cost if now else paid):
+            entry.body.flags.append("by_hand")
+        entry.pay(warband, -paid)
+        if now:
+            entry.set(now, **parts)
+        else:
+            entry.create(Item, warband=warband, acquired=entry.number, **parts)

@@ -1,10 +1,10 @@
 """Giving an item or a sum to another warband, which has to accept it."""
 
 from campaign.errors import Refused
-from campaign.journal import Actor, EntryDraft, Journal, writing
+from campaign.journal import Actor, Journal, writing
 from campaign.journal.limits import require_sums
-from campaign.models import Gift, Item, Warband
-from campaign.services.equipment import parting_with
+from campaign.models import Campaign, Gift, Item, Warband
+from campaign.services.equipment import end_gift, parting_with
 from campaign.services.status import is_hired, require_free
 from rulesets.core.fighters import Status
 
@@ -40,7 +40,7 @@ def accept_gift(*, actor: Actor, gift: Gift) -> None:
         _require_still_there(journal, gift)
         text = f"{receiver} accepted {gift} from {giver}"
         with journal.entry("gift", text, warband=receiver) as entry:
-            _end(entry, gift, tell=giver)
+            end_gift(entry, gift, entry.body.text, tell=giver)
             entry.pay(giver, -gift.credits)
             entry.pay(receiver, gift.credits)
             if gift.item:
@@ -56,7 +56,7 @@ def call_off_gift(*, actor: Actor, gift: Gift) -> None:
         by, other, did = (receiver, giver, "declined") if own else (giver, receiver, "withdrew")
         journal.may.speak_for(by).require()
         with journal.entry("gift", f"{by} {did} the gift of {gift}", warband=by) as entry:
-            _end(entry, gift, tell=other)
+            end_gift(entry, gift, entry.body.text, tell=other)
 
 
 def _open(journal: Journal, gift: Gift) -> Gift:
@@ -66,24 +66,25 @@ def _open(journal: Journal, gift: Gift) -> Gift:
     return gift
 
 
-def _end(entry: EntryDraft, gift: Gift, *, tell: Warband) -> None:
-    entry.set(gift, ended=True)
-    entry.retract(gift.get_absolute_url())
-    entry.notify(tell.owner_id, entry.body.text, tell.get_absolute_url())
-
-
 def _require_still_there(journal: Journal, gift: Gift) -> None:
+    if reason := why_not_to_be_had(journal.campaign, gift):
+        raise Refused(reason)
+    if gift.item and gift.item.fighter:
+        require_free(gift.item.fighter)
+
+
+def why_not_to_be_had(campaign: Campaign, gift: Gift) -> str:
+    """Why the gift cannot change hands as things stand, if there is a reason."""
     giver, item = gift.giver, gift.item
     for warband in (giver, gift.receiver):
         if warband.disbanded:
-            raise Refused(f"{warband} has been disbanded.")
+            return f"{warband} has been disbanded."
     if giver.founding:
-        raise Refused(f"Finish founding {giver} first.")
+        return f"Finish founding {giver} first."
     if gift.credits > giver.credits:
-        raise Refused(f"{giver} has only {giver.credits} {journal.game.words.money}.")
+        return f"{giver} has only {giver.credits} {campaign.game.words.money}."
     holder = item and item.fighter
-    away = holder and (holder.status != Status.ACTIVE or is_hired(journal.campaign.rules, holder))
+    away = holder and (holder.status != Status.ACTIVE or is_hired(campaign.rules, holder))
     if item and (item.gone or item.void or item.warband_id != giver.pk or away):
-        raise Refused(f"{giver} no longer has {item} to give.")
-    if holder:
-        require_free(holder)
+        return f"{giver} no longer has {item} to give."
+    return ""

@@ -1,18 +1,19 @@
 """Changing a campaign's settings and tables. Each change is a new version of its house rules."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from textwrap import shorten
 from typing import Any
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
-from campaign.models import Fighter, RulesVersion
+from campaign.models import Condition, Fighter, RulesVersion
 from campaign.services.news import tell_everyone
 from rulesets.core.fighters import ON_THE_BOOKS, Facts
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.lists import Cells
+from rulesets.core.names import looks_blank
 from rulesets.core.tables import Table, added_id, slug
 from rulesets.house import list_data
 from rulesets.house.table_checks import check_calls
@@ -35,8 +36,22 @@ class Stale(Refused):
         """What the page has now been told of, so that a second try goes through."""
 
 
+class NotPreviewed(Refused):
+    """A change to a list that has to be looked over first. It carries the preview."""
+
+    def __init__(self, changes: list[list_data.RowChange]) -> None:
+        super().__init__(
+            "Nothing is saved yet. Check what these rows would do, and then save them."
+        )
+        self.changes, self.seen = changes, _digest(changes)
+
+
 def fingerprint(table: Table) -> str:
-    return hashlib.sha256(ascii(write_table(table)).encode()).hexdigest()[:16]
+    return _digest(write_table(table))
+
+
+def _digest(data: object) -> str:
+    return hashlib.sha256(ascii(data).encode()).hexdigest()[:16]
 
 
 def change_tables(*, actor: Actor, tables: Mapping[str, object], seen: str | None = None) -> None:
@@ -73,6 +88,8 @@ def _replace_table(journal: Journal, table_id: str, data: object, seen: str | No
     new = read_table(game, table_id, data) if data is not None else old and rules.built_in(table_id)
     if not new or new == old:
         return
+    if any(looks_blank(result.name) for result in new.results.values()):
+        raise Refused("Give each result a name.")
     own = {id_: each for id_, each in _version(journal).tables.items() if id_ != table_id}
     if not old or new != rules.built_in(table_id):
         own[table_id] = write_table(new)
@@ -88,14 +105,36 @@ def change_list(
     rows: Sequence[Cells] = (),
     without: str = "",
     afresh: bool = False,
+    seen: str | None = None,
 ) -> str:
-    """Take out the row with the key `without`, add or change these, and say what that did."""
+    """Take out the row with the key `without`, add or change these, and say what that did.
+
+    `afresh` takes out every row that they do not name. With `seen`, nothing is saved unless that
+    is the fingerprint of the preview of just this change.
+    """
     with writing(actor) as journal:
         journal.may.administer().require()
-        now = [] if afresh else list_data.rows_of(journal.campaign.rules, list_id)
-        kept = [row for row in now if list_data.key_of_row(row) != without]
-        list_data.require_known_users(journal.campaign.rules, rows)
-        return _replace_list(journal, list_id, {"rows": list_data.merged(list_id, kept, rows)})
+        rules = journal.campaign.rules
+        old = list_data.rows_of(rules, list_id)
+        kept = [row for row in old if list_data.key_of_row(row) != without]
+        list_data.require_known_users(rules, rows, _skills_learnt(journal))
+        new = list_data.merged(list_id, kept, rows)
+        new = list_data.named_in(rows, new) if afresh else new
+        what = _replace_list(journal, list_id, {"rows": new})
+        if what and seen is not None:
+            saved = list_data.rows_of(journal.campaign.rules, list_id)
+            columns = list_data.columns_of(journal.game, list_id)
+            if (
+                preview := NotPreviewed([*list_data.row_changes(old, saved, columns)])
+            ).seen != seen:
+                raise preview
+        return what
+
+
+def _skills_learnt(journal: Journal) -> Iterable[str]:
+    named = [name for name, kind in journal.game.conditions.items() if kind.asks]
+    skills = Condition.objects.filter(campaign=journal.campaign, name__in=named)
+    return skills.values_list("about", flat=True).distinct()
 
 
 def _replace_list(journal: Journal, list_id: str, data: object) -> str:

@@ -30,6 +30,8 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
         template="campaign/item.html",
         item=item,
         own=item.fighter and is_hired(rosters.rules, item.fighter),
+        editable=item.cost
+        or not (item.fighter and equipment.why_kit_is_fixed(rosters.rules, item.fighter)),
         permanent=item.fighter and visit.game.is_permanent(item_value(item)),
         uses=[
             each for each in visit.game.between_battles(now, rosters.rules) if each.item == item.key
@@ -49,7 +51,7 @@ def take_back(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     visit, item = visit_row(request, Item, pk, "warband", "fighter", to=ACT)
-    form = ItemForm(posted(request), visit.game, item)
+    form = ItemForm(posted(request), visit.campaign.game_with_own_types, item)
     return visit.form_page(
         form,
         lambda: equipment.edit_item(actor=visit.actor, item=item, to=form.item),

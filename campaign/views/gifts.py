@@ -50,6 +50,12 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         visit.acts_for(gift.receiver)
     declines = gift.receiver.is_run_by(visit.member)
     may_end = visit.may.play() and (declines or visit.may.speak_for(gift.giver))
+    gone = gifts.why_not_to_be_had(visit.campaign, gift)
     return visit.render(
-        "campaign/gift.html", gift=gift, may_accept=may_accept, may_end=may_end, declines=declines
+        "campaign/gift.html",
+        gift=gift,
+        gone=gone,
+        may_accept=may_accept and not gone,
+        may_end=may_end,
+        declines=declines,
     )

@@ -12,7 +12,7 @@ from rulesets.core.dice import Dice
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Item
 from rulesets.core.limits import LARGEST_SUM
-from rulesets.core.tables import slug
+from rulesets.core.names import name_key
 
 STASH = {"stash", "gang"}
 """In place of who may carry it: nobody does."""
@@ -112,7 +112,7 @@ class Ware:
 class Armoury:
     def __init__(self, wares: Iterable[Ware] = ()) -> None:
         self.wares = tuple(wares)
-        self._by_name = {slug(ware.name): ware for ware in self.wares}
+        self._by_name = {name_key(ware.name): ware for ware in self.wares}
 
     def __bool__(self) -> bool:
         return bool(self.wares)
@@ -127,7 +127,7 @@ class Armoury:
 
     def find(self, name: str) -> Ware | None:
         """By its name, in any letter case."""
-        return self._by_name.get(slug(name))
+        return self._by_name.get(name_key(name))
 
     def weapons(self) -> list[Ware]:
         return [ware for ware in self.wares if ware.is_a_weapon]
@@ -136,7 +136,7 @@ class Armoury:
         """Those that a price can be taken from. A category that has none stands for all."""
         weapons = self.weapons()
         found = [ware for ware in weapons if any(mode.ammo for mode in ware.modes)] or weapons
-        return [ware for ware in found if slug(ware.category) == slug(category)] or found
+        return [ware for ware in found if name_key(ware.category) == name_key(category)] or found
 
     def behind(self, name: str) -> list[Ware]:
         """What an item of this name is. "Weapon reload (Lasgun)" is the first, for the second."""

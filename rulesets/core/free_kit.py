@@ -1,9 +1,11 @@
 """What a fighter's type gives them for nothing."""
 
+import re
 from collections.abc import Iterable
 from typing import Protocol
 
 from rulesets.core.fighters import Item
+from rulesets.core.names import name_key
 from rulesets.core.parts import FighterType
 
 
@@ -29,7 +31,7 @@ def free_among(kind: FighterType, items: Iterable[Priced]) -> set[int]:
 
 
 def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
+    return re.sub("[_+-]", "", name_key(name))
 
 
 def beyond_free_kit(kind: FighterType, items: Iterable[Item]) -> list[Item]:

@@ -8,6 +8,7 @@ from typing import TypeVar
 from rulesets.core.armoury import Armoury, Mode, Price, Ware
 from rulesets.core.errors import RuleError
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME
+from rulesets.core.names import name_key
 from rulesets.core.parts import FEES_IN_A_VALUE, FighterType, Stat
 from rulesets.core.tables import slug
 
@@ -86,14 +87,14 @@ def read_armoury(rows: Sequence[Cells], stats: Stats) -> Armoury:
     wares: dict[str, Ware] = {}
     for row in rows:
         ware = _named(row, lambda row: _ware(row, stats))
-        first = wares.setdefault(key := slug(ware.name), ware)
+        first = wares.setdefault(key := name_key(ware.name), ware)
         if first is not ware:
-            if slug(ware.modes[0].mode) in (slug(each.mode) for each in first.modes):
+            if name_key(ware.modes[0].mode) in (name_key(each.mode) for each in first.modes):
                 raise RuleError(f"{ware.name} is there twice. Give each row its own mode.")
             wares[key] = replace(first, modes=first.modes + ware.modes)
     by_category: dict[str, list[Ware]] = {}
     for ware in wares.values():
-        by_category.setdefault(slug(ware.category), []).append(ware)
+        by_category.setdefault(name_key(ware.category), []).append(ware)
     return Armoury(
         replace(ware, category=alike[0].category)
         for alike in by_category.values()
@@ -146,11 +147,11 @@ def read_types(
     types: dict[str, FighterType] = {}
     for row in rows:
         kind = _named(row, lambda row: _type(row, stats))
-        if slug(kind.name) in map(slug, types):
+        if name_key(kind.name) in map(name_key, types):
             raise RuleError(f"{kind.name} is there twice.")
         # The rules know the game's own types by their names.
         if own := next(
-            (each for each in shipped.values() if slug(each.name) == slug(kind.name)), None
+            (each for each in shipped.values() if name_key(each.name) == name_key(kind.name)), None
         ):
             kind = replace(kind, name=own.name, usual=own.usual, fights=own.fights)
         types[kind.name] = kind
@@ -246,9 +247,9 @@ def _number(text: str, most: int = LARGEST_SUM, least: int = 0) -> int:
 
 
 def _modifier(text: str, stats: Stats) -> tuple[str, int]:
-    names = {slug(each): name for name, s in stats.items() for each in (name, s.label, s.long)}
+    names = {name_key(each): name for name, s in stats.items() for each in (name, s.label, s.long)}
     found = re.fullmatch(r"(.*?)\s*([+-])\s*([0-9]{1,2})\s*(.*)", text.replace("−", "-"))
-    if not found or slug(found[1] + found[4]) not in names or int(found[3]) > LARGEST_MODIFIER:
+    if not found or name_key(found[1] + found[4]) not in names or int(found[3]) > LARGEST_MODIFIER:
         example = next(iter(stats.values())).label
         raise RuleError(f"“{text[:20]}” is not a modifier, such as {example}+1.")
-    return names[slug(found[1] + found[4])], int(found[2] + found[3])
+    return names[name_key(found[1] + found[4])], int(found[2] + found[3])

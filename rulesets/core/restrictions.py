@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from rulesets.core.armoury import AS_WEAPON, STASH, Ware
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.names import name_key
 from rulesets.core.parts import FighterType
 from rulesets.core.ruleset import Ruleset
-from rulesets.core.tables import slug
 
 
 def own_members(rules: HouseRules, warband: Warband) -> list[Fighter]:
@@ -81,7 +81,7 @@ class Bearer:
         # An heir takes the leader's lists.
         leaders = [each.name for each in rules.types.values() if each.leads and leads]
         skills = [each.about for each in fighter.conditions if game.kind_of(each).asks]
-        self._counts_as = set(map(slug, [kind.name, kind.equips_as, *leaders, *skills]))
+        self._counts_as = set(map(name_key, [kind.name, kind.equips_as, *leaders, *skills]))
         self._carries = {
             ware.category.casefold()
             for item in fighter.items
@@ -89,14 +89,14 @@ class Bearer:
         }
 
     def is_for(self, ware: Ware) -> bool:
-        users = {slug(each) for each in ware.users} - {slug(AS_WEAPON)}
+        users = {name_key(each) for each in ware.users} - {name_key(AS_WEAPON)}
         return bool(self.kind.fee) or not users or not users.isdisjoint(self._counts_as)
 
     def against(self, name: str) -> str:
         """Why they may not also carry an item of this name, if there is a reason."""
         for ware in [] if self.kind.fee else self._armoury.behind(name):
             if not self.is_for(ware):
-                if STASH & set(map(slug, ware.users)):
+                if STASH & set(map(name_key, ware.users)):
                     return f"{ware.name} stays in the stash."
                 return f"{ware.name} is only for: {', '.join(ware.users)}."
         for ware in [] if self.kind.fee else self._armoury.counts_as(name):

@@ -6,13 +6,14 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from campaign.errors import Refused
 from campaign.forms.fields import ConfirmForm
 from campaign.forms.lists import ListRowForm, PasteForm
-from campaign.services.house_rules import change_list, change_tables
+from campaign.services.house_rules import NotPreviewed, change_list, change_tables
 from campaign.views.visit import ORGANISE, VIEW, Right, Visit, page_and_form, posted, visit_campaign
 from rulesets.house import list_data
 from rulesets.house.list_data import ARMOURY, LISTS, key_of_row
@@ -72,7 +73,9 @@ def edit(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
     blank = {} if list_id == ARMOURY else {"learns": "yes"}
     columns = list_data.columns_of(visit.game, list_id)
     removing = "remove" in request.POST
-    form = ListRowForm(None if removing else posted(request), columns, row or blank)
+    form = ListRowForm(
+        None if removing else posted(request), columns, row or blank, visit.campaign.rules.armoury
+    )
 
     def save() -> None:
         if removing:
@@ -96,14 +99,21 @@ def edit(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
 def paste(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
     visit, title, back = _visit(request, pk, list_id, to=ORGANISE)
     columns = list_data.columns_of(visit.game, list_id)
-    form, headings = PasteForm(posted(request), columns), ", ".join(each.label for each in columns)
-    return visit.form_page(
-        form,
-        lambda: _change(visit, list_id, **form.cleaned_data),
+    form = PasteForm(posted(request), columns, visit.campaign.rules.armoury)
+    headings = ", ".join(each.label for each in columns)
+    seen = request.POST.get("seen", "")
+    if visit.attempt(lambda: _change(visit, list_id, **form.cleaned_data, seen=seen), form):
+        return redirect(back)
+    preview = visit.refusal if isinstance(visit.refusal, NotPreviewed) else None
+    return visit.render(
+        "campaign/tables/paste.html",
+        form=form,
+        preview=preview,
+        refusal=None if preview else visit.refusal,
         title=f"{title}: paste rows",
         intro="Copy the cells from a spreadsheet. A new name adds a row, and a known one changes "
         f"only the columns that you paste. The headings can be: {headings}.",
-        button="Save them",
+        button="Save them" if preview else "Preview",
         back=back,
     )
 

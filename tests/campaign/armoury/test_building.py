@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 
-from campaign.services import founding
+from campaign.services import equipment, founding
 from campaign.services.campaigns import change_settings
 from campaign.services.fighters import edit_fighter
 from campaign.services.house_rules import change_list
@@ -241,3 +241,31 @@ def test_a_grimdark_profile_is_copied_from_the_fighter_above(grimdark):
     client.post(link, {**Page(client.get(link + copy)).fields, "name": "Odo", "conditions": []})
 
     assert grimdark.stats("Odo") == GRIM
+
+
+def test_removing_a_recruit_leaves_the_kit_that_he_passed_on(new, group):
+    def move(name, item, to):
+        row = group[name].items.get(name=item)
+        equipment.move(actor=group.owner, item=row, to=to and group[to])
+
+    new.hire("Leader", "Ganger")
+    new.buy("Leader 1", "35:Boltgun")
+    new.post("hire_typed", name="Odo", type="Ganger", equipment="Autogun, Stub gun")
+    new.buy("Odo", "25:Lasgun", "10:Sword", "20:Shotgun")
+    move("Leader 1", "Boltgun", "Odo")
+    for item in ("Lasgun", "Boltgun", "Autogun", "Knife"):
+        move("Odo", item, "Ganger 1")
+    move("Odo", "Shotgun", None)
+
+    new.act("Odo", remove="")
+
+    assert sorted(new.kit("Ganger 1")) == [
+        ("Autogun", 20),
+        ("Boltgun", 35),
+        ("Knife", 0),
+        ("Lasgun", 25),
+    ]
+    assert [item.name for item in group.value("New").stash] == ["Shotgun"]
+    assert (new.purse, last(group).data.flags) == (1000 - 120 - 50 - 35 - 25 - 20 - 20, [])
+    new.post("hire", take_back=group["Ganger 1"].items.get(name="Lasgun").pk)
+    assert new.purse == 755

@@ -1,10 +1,13 @@
+from datetime import timedelta
+
 import pytest
 
-from campaign.services import equipment, gifts
-from campaign.services.fighters import dismiss
-from campaign.services.hiring import hire_by_type
+from campaign.services import equipment, founding, gifts
+from campaign.services.fighters import dismiss, edit_fighter
+from campaign.services.hiring import hire_another, hire_by_type
 from campaign.services.house_rules import change_list
 from campaign.services.warbands import appoint
+from rulesets.core.fighters import Item
 from tests.cast import GRIM, again
 from tests.moves import (
     CAPTURED,
@@ -19,6 +22,7 @@ from tests.moves import (
     spend_all,
     stash,
 )
+from tests.page_text import visit
 
 
 @pytest.fixture
@@ -119,3 +123,43 @@ def test_a_groups_own_hired_type_is_paid_in_any_game(grimdark):
     grimdark.finish()
 
     assert grimdark["Rats"].credits == 491
+
+
+@pytest.mark.parametrize("since", ["a battle", "a while"])
+def test_his_kit_is_entered_on_hiring_and_never_afterwards(group, monkeypatch, since):
+    item = buy(group, group.ours, "Boltgun", 35, on=HUNTER)
+    if since == "a battle":
+        group.battle()
+        group.answer(up_to_the_fee(group), pick="pay")
+    else:
+        monkeypatch.setattr(founding, "SECOND_THOUGHTS", timedelta(0))
+
+    with refused(group, "entered on hiring"):
+        buy(group, group.ours, "Lascannon", 400, on=HUNTER)
+    with refused(group, "entered on hiring"):
+        equipment.edit_item(actor=group.owner, item=item, to=Item(0, "Lascannon"))
+    for page in ("buy", "hire"):
+        shown = visit(group.owner, page, group.ours.pk, **{"for": group[HUNTER].pk}).text
+        assert "entered on hiring" in shown
+        assert 'name="buy"' not in shown
+    assert HUNTER not in visit(group.owner, "buy_other", group.ours.pk).text
+    assert "Edit it" not in visit(group.owner, "item", item.pk).text
+
+
+def test_his_kit_gets_no_value_by_an_edit_or_a_change_of_type(group):
+    item = buy(group, group.ours, "Boltgun", 35, on=HUNTER)
+
+    with refused(group, "adds no value"):
+        equipment.edit_item(actor=group.owner, item=item, to=Item(0, "Boltgun", 35))
+    with refused(group, "adds no value"):
+        edit_fighter(actor=group.owner, fighter=group["Tam"], changes={"type": "Underhive Scum"})
+
+
+def test_a_copy_of_him_is_hired_with_his_kit(group):
+    buy(group, group.ours, "Boltgun", 35, on=HUNTER)
+    group.battle()
+    group.answer(up_to_the_fee(group), pick="pay")
+
+    copy = hire_another(actor=group.owner, like=group[HUNTER])
+
+    assert copy.items.get(name="Boltgun").cost == 0

@@ -1,17 +1,21 @@
 """An organiser's own armoury and types."""
 
+from dataclasses import replace
+
 import pytest
 from django.contrib.messages import get_messages
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from campaign.services.house_rules import change_list
+from campaign.forms.tables import list_data as table_of
+from campaign.services.fighters import name_condition
+from campaign.services.house_rules import change_list, change_tables
 from rulesets import RULESETS
 from rulesets.core.house_rules import HouseRules
 from rulesets.house import list_data
 from tests.cast import client_for
-from tests.forms import says
-from tests.moves import OUT, buy, due, enlist, last, waiting
+from tests.forms import confirmed, says
+from tests.moves import OUT, afflict, buy, due, enlist, last, waiting
 from tests.page_text import text_of, visit
 from tests.roster_pages import Page
 
@@ -21,7 +25,7 @@ CLEAN = "Name,Category,Price,Who may carry it\nSump hook,melee,12,ganger\nLasgun
 def send(group, page, list_id, query="", **data):
     link = reverse(page, args=[group.campaign_id, list_id]) + query
     client = client_for(group.organiser)
-    return client.post(link, {**Page(client.get(link)).fields, **data})
+    return confirmed(client, link, {**Page(client.get(link)).fields, **data})
 
 
 def ware(group, name):
@@ -81,6 +85,7 @@ def test_pasted_rows_add_and_change_and_leave_the_rest(group, text):
         ("armoury", "Name,Price\n,5", "Give each row a name"),
         ("armoury", "Name,Modifiers\nHook,Charm+1", "not a modifier"),
         ("armoury", "Name,Price\n" + "".join(f"No. {n},1\n" for n in range(500)), "at most 500"),
+        ("armoury", "Name,Ammo\nPlasma gun,5+", "Plasma gun has modes (low, maximum)"),
         ("types", "Name,T\nOgre,0", "Ogre: “0” is not a whole number from 1"),
         ("types", "Name,Fee,Leads\nOgre,5,yes", "never leads"),
     ],
@@ -181,3 +186,62 @@ def test_a_weapons_second_row_need_not_repeat_its_price(group):
 
 def test_a_type_in_use_cannot_gain_a_fee(group):
     assert "Pip is a Juve" in says(send(group, "paste_list", "types", rows="Name,Fee\nJuve,5"))
+
+
+def test_a_paste_is_shown_before_it_is_saved_and_again_if_it_would_now_do_otherwise(group):
+    client, head = client_for(group.organiser), group.campaign.head
+    link = reverse("paste_list", args=[group.campaign_id, "armoury"])
+    shown = client.post(link, {"rows": CLEAN})
+
+    assert group.campaign.head == head
+    for words in ("To be added: 1", "Sump hook", "To be changed: 1", "Price: 25 → 30", "→ empty"):
+        assert words in text_of(shown)
+
+    change_list(actor=group.organiser, list_id="armoury", rows=[{"name": "Lasgun", "cost": "27"}])
+    shown = client.post(link, Page(shown).fields)
+    assert "Price: 27 → 30" in text_of(shown)
+    assert not ware(group, "Sump hook")
+
+    client.post(link, Page(shown).fields)
+    assert ware(group, "Lasgun").price.fixed == 30
+
+
+def test_removing_everything_else_leaves_the_other_columns_of_the_rows_that_stay(group):
+    lasgun, plasma, pistol = (
+        ware(group, each) for each in ("Lasgun", "Plasma gun", "Plasma pistol")
+    )
+    rows = "Name,Mode,Price\nLasgun,,25\nPlasma gun,,70\nPlasma pistol,maximum,25"
+
+    send(group, "paste_list", "armoury", rows=rows, afresh="on")
+
+    assert set(group.campaign.rules.armoury.wares) == {
+        lasgun,
+        plasma,
+        replace(pistol, modes=pistol.modes[1:]),
+    }
+
+
+def test_a_profile_with_no_mode_is_for_the_only_one_that_there_is(group):
+    send(group, "paste_list", "armoury", rows="Name,Mode,S\nZap gun,low,4")
+    send(group, "paste_list", "armoury", rows="Name,S\nZap gun,5")
+
+    assert [(each.mode, each.strength) for each in ware(group, "Zap gun").modes] == [("low", "5")]
+
+
+@pytest.mark.parametrize(("one", "other"), [("ปืน", "ปีน"), ("ไม้", "ไม่"), ("काला", "किला")])
+def test_names_that_differ_in_a_vowel_or_a_tone_are_two_rows(group, one, other):
+    for list_id in list_data.LISTS:
+        send(group, "paste_list", list_id, rows=f"Name,Price\n{one},1\n{other},2")
+
+    assert [ware(group, each).price.fixed for each in (one, other)] == [1, 2]
+    assert [group.campaign.rules.types[each].cost for each in (one, other)] == [1, 2]
+
+
+def test_a_house_skill_can_say_who_may_carry_an_item(group):
+    change_tables(actor=group.organiser, tables={"skills_techno": table_of(["Sapper"])})
+    afflict(group, "Tam", "skill")
+    name_condition(actor=group.owner, condition=group["Tam"].conditions.get(), name="Diver")
+
+    send(group, "paste_list", "armoury", rows="Name,Users\nMine,sapper\nHarpoon,Diver")
+
+    assert [ware(group, each).users for each in ("Mine", "Harpoon")] == [("sapper",), ("Diver",)]

@@ -169,20 +169,48 @@ def test_a_gift_moves_only_when_it_is_accepted_and_only_once(group):
 
 
 def test_a_gift_that_is_no_longer_there_cannot_be_accepted_but_can_be_declined(gangs):
-    sold, carried, money = (
-        offer(gangs, item=gun(gangs, "Ash")),
+    carried, money = (
         offer(gangs, item=gun(gangs, "Tam")),
         offer(gangs, credits=30),
     )
-    equipment.sell(actor=gangs.owner, item=gun(gangs, "Ash"), price=1)
     spend_all(gangs, gangs.ours)
     gangs.battle(Tam=OUT)
+    shown = visit(gangs.rival, "gift", money.pk).text
+    assert "has only 0" in shown
+    assert 'name="accept"' not in shown
 
-    for gift, why in ((sold, "no longer has"), (carried, "is a casualty"), (money, "has only 0")):
+    for gift, why in ((carried, "is a casualty"), (money, "has only 0")):
         with refused(gangs, why):
             gifts.accept_gift(actor=gangs.rival, gift=gift)
         gifts.call_off_gift(actor=gangs.rival, gift=gift)
     assert "Crows declined the gift of 30 credits" in waiting(gangs.owner, "notice")
+
+
+def test_selling_an_item_withdraws_the_gift_of_it(group):
+    gift = offer(group, item=gun(group, "Tam"))
+    equipment.sell(actor=group.owner, item=gun(group, "Tam"), price=1)
+
+    assert "offers" not in text_of(visit(group.rival, "warband", group.theirs.pk))
+    assert waiting(group.rival, "notice") == ["Rats sold Tam's gun, so it is no longer on offer"]
+    with refused(group, "no longer on offer"):
+        gifts.accept_gift(actor=group.rival, gift=gift)
+
+    void(group, last(group))
+    gifts.accept_gift(actor=group.rival, gift=gift)
+    assert stash(group, "Crows") == ["Tam's gun"]
+
+
+def test_a_gift_that_its_bearer_took_to_the_grave_cannot_be_accepted(group):
+    gift = offer(group, item=gun(group, "Tam"))
+    group.battle(Tam=OUT)
+    group.roll("Tam", 1, 1)
+
+    shown = visit(group.rival, "gift", gift.pk).text
+    assert "no longer has" in shown
+    assert 'name="accept"' not in shown
+    with refused(group, "no longer has"):
+        gifts.accept_gift(actor=group.rival, gift=gift)
+    gifts.call_off_gift(actor=group.rival, gift=gift)
 
 
 def test_bargains_windfalls_and_renamings_are_flagged(group):
