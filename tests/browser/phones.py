@@ -18,7 +18,8 @@ from tests.cast import client_for
 expect.set_options(timeout=15_000)
 PHONE = {"width": 390, "height": 844}
 FAILED_REQUEST = re.compile(
-    "Failed to load resource|Response Status Error Code|htmx:(afterRequest|sendError|sendAbort)$"
+    "Failed to load resource|EventSource's response|Response Status Error Code"
+    "|htmx:(afterRequest|sendError|sendAbort)"
 )
 """What Chromium and htmx log when a request fails, which many tests bring about."""
 
