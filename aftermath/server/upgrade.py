@@ -1,23 +1,23 @@
 """Bringing a site's database and static files up to the installed version."""
 
 import hashlib
-import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import psycopg
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.utils import timezone
 
+from aftermath.server import copies
 from aftermath.stored_campaigns import bring_all_up_to_date
 
 UPGRADE_LOCK = int.from_bytes(b"aftrmath")
+EMPTY_THE_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
 
 
 def upgrade(*, say: Callable[[str], None]) -> None:
@@ -44,34 +44,59 @@ def _migrate(say: Callable[[str], None]) -> None:
     executor = MigrationExecutor(connection)
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return
-    if connection.vendor == "sqlite" and executor.loader.applied_migrations:
-        say(f"Kept a copy of the database from before this upgrade: {_copy_sqlite()}")
+    on_sqlite = connection.vendor == "sqlite"
+    if on_sqlite and executor.loader.applied_migrations:
+        copy = copies.copy_database()
+        say(f"Kept a copy of the database from before this upgrade: {copy}")
+        say(f"It will be deleted after {copies.KEPT_FOR.days} days.")
     say("Preparing the database.")
-    call_command("migrate", interactive=False, verbosity=0)
-    bring_all_up_to_date()
+    # One transaction, so that a kill leaves the old version's database or the new one's. Alone,
+    # `migrate` commits some migrations before it records them, and can then never finish.
+    with _sqlite_transaction() if on_sqlite else transaction.atomic():
+        _check_foreign_keys("IMMEDIATE")
+        call_command("migrate", interactive=False, verbosity=0)
+        _check_foreign_keys("DEFERRED")
+        bring_all_up_to_date()
 
 
-def _copy_sqlite() -> Path:
-    """It gets its name only once it is whole, since people put it in the database's place."""
-    copy = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
-    with TemporaryDirectory(dir=settings.DATA_DIR) as folder:
-        draft = Path(folder, "draft")
-        # Copying the file itself would miss whatever is still in the write-ahead log.
-        with closing(sqlite3.connect(draft, isolation_level=None)) as target:
-            connection.connection.backup(target)
-            # Release 0.1.0 kept passwords with its failed sign-ins.
-            if "axes_accessattempt" in connection.introspection.table_names():
-                target.executescript("DELETE FROM axes_accessattempt; VACUUM")
-            target.execute("PRAGMA journal_mode=DELETE")  # Which empties the copy's own log.
-        draft.replace(copy)
-    return copy
+def _check_foreign_keys(when: str) -> None:
+    """Postgres will not alter a table while checks on its rows are waiting for the commit."""
+    if connection.vendor == "postgresql":
+        _execute(f"SET CONSTRAINTS ALL {when}")
+
+
+@contextmanager
+def _sqlite_transaction() -> Iterator[None]:
+    """A migration that wipes deleted rows from the files needs two statements that no transaction
+    can hold. They are run on either side of it, and `secure_delete` wipes what is deleted within.
+    """
+
+    def skip_wiping(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        return None if sql in ("VACUUM", EMPTY_THE_LOG) else execute(sql, *rest)
+
+    _execute("VACUUM")
+    with (
+        connection.constraint_checks_disabled(),
+        transaction.atomic(),
+        connection.execute_wrapper(skip_wiping),
+    ):
+        yield
+        connection.check_constraints()
+    _execute(EMPTY_THE_LOG)
+
+
+def _execute(sql: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(sql)
 
 
 def _collect_static_files() -> None:
     stamp = settings.STATIC_ROOT / "version.txt"
-    version = _static_version()
-    if not (stamp.exists() and stamp.read_text() == version):
-        call_command("collectstatic", interactive=False, verbosity=0)
+    version, collected = _static_version(), stamp.read_text() if stamp.exists() else None
+    if collected != version:
+        # With no stamp, the last try was cut off. Django would keep a file that it left half done.
+        stamp.unlink(missing_ok=True)
+        call_command("collectstatic", interactive=False, verbosity=0, clear=collected is None)
         stamp.write_text(version)
 
 
