@@ -1,4 +1,4 @@
-"""Whether the site is up and can save, for whatever watches it."""
+"""Whether the site is up, can save and can do its background work, for whatever watches it."""
 
 import logging
 
@@ -8,6 +8,7 @@ from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from aftermath.server import worker_states
 from campaign.disks import disk_trouble, state_of_the_disk
 
 SECONDS_TO_CONNECT = 2
@@ -23,6 +24,8 @@ def healthz(request: HttpRequest) -> HttpResponse:
     except (Error, psycopg.Error) as error:
         logger.warning("The health check failed: %s", error)
         trouble = disk_trouble(error) or "No database"
+    if not trouble and worker_states.any_failing():
+        trouble = "A background worker cannot start"
     answer = f"{trouble.lower() or 'ok'}\n"
     return HttpResponse(answer, content_type="text/plain", status=503 if trouble else 200)
 

@@ -1,5 +1,7 @@
 """Keeping the background workers going for as long as `serve` does."""
 
+import logging
+import os
 import subprocess
 import sys
 import time
@@ -13,16 +15,19 @@ from django.db import Error, connection
 
 import aftermath
 from aftermath.discord import delivery
+from aftermath.server import worker_states
 from campaign.models import Webhook
 
 SECONDS_BETWEEN_LOOKS = 2
 SECONDS_TO_STOP = 2
+logger = logging.getLogger(__name__)
 
 
 @contextmanager
 def workers_running() -> Iterator[None]:
     """Mail has a worker of its own, so that it neither waits for long work nor holds it up."""
     queues = ["default", "mail"] if settings.MAIL_CONFIGURED else ["default"]
+    worker_states.forget_all()
     stopping = Event()
     keepers = [Thread(target=_keep_running, args=(queue, stopping)) for queue in queues]
     for keeper in keepers:
@@ -50,17 +55,31 @@ def keep_posting() -> None:
 
 
 def _keep_running(queue: str, stopping: Event) -> None:
-    """A worker stops when its input closes, which also happens if this process is killed."""
     while not stopping.is_set():
-        worker = subprocess.Popen(  # noqa: S603 - our own module
-            [sys.executable, "-m", "aftermath.server.worker", queue],
-            stdin=subprocess.PIPE,
-            cwd=Path(aftermath.__file__).parents[1],
-            start_new_session=True,
-        )
-        while not stopping.wait(SECONDS_BETWEEN_LOOKS) and worker.poll() is None:
-            pass
-        with suppress(subprocess.TimeoutExpired):
-            worker.communicate(timeout=SECONDS_TO_STOP)
-        worker.kill()
-        worker.wait()
+        try:
+            _run_worker(queue, stopping)
+        except OSError as error:
+            logger.warning("Cannot start the background worker: %s", error)
+            stopping.wait(SECONDS_BETWEEN_LOOKS)
+        if not stopping.is_set():
+            worker_states.note_ended(queue)
+
+
+def _run_worker(queue: str, stopping: Event) -> None:
+    """A worker stops when its input closes, which also happens if this process is killed.
+
+    It shares this process's working folder, so that a relative path in a setting means the same.
+    """
+    source = [str(Path(aftermath.__file__).parents[1]), os.environ.get("PYTHONPATH")]
+    worker = subprocess.Popen(  # noqa: S603 - our own module
+        [sys.executable, "-P", "-m", "aftermath.server.worker", queue],
+        stdin=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, source))},
+        start_new_session=True,
+    )
+    while not stopping.wait(SECONDS_BETWEEN_LOOKS) and worker.poll() is None:
+        pass
+    with suppress(subprocess.TimeoutExpired):
+        worker.communicate(timeout=SECONDS_TO_STOP)
+    worker.kill()
+    worker.wait()

@@ -14,6 +14,7 @@ from django_tasks_db.models import DBTaskResult
 
 from accounts.models import Allowance
 from aftermath.discord import delivery
+from aftermath.server import copies, worker_states
 from campaign.models import Job
 
 SECONDS_BETWEEN_BEATS = 3
@@ -29,6 +30,8 @@ def keep_up(worker: str, queue: str) -> None:
     for beat in count():
         with suppress(Error):  # The worker itself reports a database that is down.
             look_after_tasks(worker, queue)
+            if beat:  # It has reached the database, and outlived whatever fails at once.
+                worker_states.note_started(queue)
             if queue == delivery.QUEUE:
                 delivery.look_for_news()
             if beat % BEATS_BETWEEN_CLEARINGS == 0:
@@ -71,3 +74,4 @@ def clear_up() -> None:
     call_command("clearsessions")
     Allowance.objects.filter(until__lt=now).delete()
     Job.objects.filter(asked__lt=now - JOBS_LAST).delete()
+    copies.delete_old_copies()

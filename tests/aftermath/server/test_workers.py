@@ -31,9 +31,9 @@ def is_running(pid):
     return stat.exists() and " Z " not in stat.read_text()
 
 
-def test_verify_needs_no_other_command(tmp_path):
+def test_verify_needs_no_other_command_even_with_a_relative_data_folder():
     with (
-        serving(AFTERMATH_DATA=tmp_path) as server,
+        serving(AFTERMATH_DATA="site") as server,
         server.browser(follow_redirects=True) as browser,
     ):
         submit(browser, server.first_account_path, username="ada", password="a long way down")
@@ -41,6 +41,27 @@ def test_verify_needs_no_other_command(tmp_path):
         page = browser.get(f"{campaign}verify/?receipt=")
 
         until(lambda: "All sound" in browser.get(page.url).text)
+
+
+def test_the_health_check_fails_for_as_long_as_the_worker_cannot_start(tmp_path):
+    fault = tmp_path / "fault"
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\n"
+        f"if 'aftermath.server.worker' in sys.orig_argv and os.path.exists({str(fault)!r}):\n"
+        "    os._exit(1)\n"
+    )
+    settings = {"AFTERMATH_DATA": tmp_path / "site", "PYTHONPATH": tmp_path}
+    with serving(**settings) as server, server.browser() as browser:
+        [worker] = until(lambda: workers_of(server))
+        until((tmp_path / "site/workers/default.started").exists)
+        fault.touch()
+        os.kill(worker, signal.SIGKILL)
+
+        until(lambda: browser.get("/healthz").status_code == 503)
+        assert browser.get("/healthz").text == "a background worker cannot start\n"
+
+        fault.unlink()
+        until(lambda: browser.get("/healthz").status_code == 200)
 
 
 @pytest.mark.parametrize("ending", ["stopped", "killed", "worker killed"])

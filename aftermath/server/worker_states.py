@@ -1,0 +1,39 @@
+"""Whether each queue's worker can start, kept as empty files that all of `serve`'s processes see.
+
+The database cannot hold this, since a worker may be failing for want of it.
+"""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from django.conf import settings
+
+
+def any_failing() -> bool:
+    return any(_folder().glob("*.failing"))
+
+
+def forget_all() -> None:
+    shutil.rmtree(_folder(), ignore_errors=True)
+
+
+def note_started(queue: str) -> None:
+    with suppress(OSError):  # The health check names a full or read-only disk by itself.
+        _folder().mkdir(exist_ok=True)
+        (_folder() / f"{queue}.started").touch()
+        (_folder() / f"{queue}.failing").unlink(missing_ok=True)
+
+
+def note_ended(queue: str) -> None:
+    """A worker that ends without having started leaves its queue failing, until one does start."""
+    with suppress(OSError):
+        _folder().mkdir(exist_ok=True)
+        if (started := _folder() / f"{queue}.started").exists():
+            started.unlink()
+        else:
+            (_folder() / f"{queue}.failing").touch()
+
+
+def _folder() -> Path:
+    return Path(settings.DATA_DIR, "workers")
