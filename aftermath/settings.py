@@ -102,7 +102,8 @@ else:
         "OPTIONS": {
             # A transaction that starts as a reader fails at once if it then has to wait to write.
             "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
+            # There is one writer at a time, and the others must outwait the largest import.
+            "timeout": 60 * 60,
             "init_command": (
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
                 "PRAGMA secure_delete=ON"  # So that a removed picture leaves the file too.

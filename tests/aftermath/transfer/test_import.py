@@ -1,3 +1,6 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
@@ -150,6 +153,31 @@ def test_a_file_is_checked_while_others_go_on_writing(group, stranger, monkeypat
 
     assert importer.campaign_id != founded[0].campaign_id
     connection.check_constraints()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="on Postgres, no other writer waits")
+@pytest.mark.django_db(transaction=True)
+def test_a_write_outwaits_a_long_import(group, stranger, monkeypatch):
+    seat, writes, organiser = imports.seat, [], group.organiser
+
+    def archive():
+        try:
+            set_archived(actor=organiser, archived=True)
+        finally:
+            connection.close()
+
+    def slowly(*arguments):
+        writes.append(threads.submit(archive))
+        time.sleep(22)
+        seat(*arguments)
+
+    with ThreadPoolExecutor() as threads, monkeypatch.context() as patch:
+        patch.setattr(imports, "seat", slowly)
+        bring_in(exported(group.campaign), stranger)
+
+    writes[0].result()
+    assert group.campaign.archived
 
 
 def test_the_commands_move_a_campaign(group, stranger, tmp_path):
