@@ -12,6 +12,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import Error, connections
 
 from accounts import first_account
+from aftermath.server.environment import HOST
 from aftermath.server.lan import lan_addresses
 from aftermath.server.supervisor import workers_running
 from aftermath.server.upgrade import upgrade
@@ -31,12 +32,18 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000, metavar="N", help="default: 8000")
         where = parser.add_mutually_exclusive_group()
         where.add_argument("--host", default="127.0.0.1", metavar="H", help="default: 127.0.0.1")
-        where.add_argument("--lan", action="store_true", help="let phones on this network in")
+        where.add_argument(
+            "--lan",
+            nargs="?",
+            const="",
+            metavar="ADDRESS",
+            help="let phones on this network in; by default it finds the address to give them",
+        )
         parser.add_argument("--demo", action="store_true", help="serve a throwaway site in play")
         parser.add_argument("--workers", type=int, default=1, metavar="N", help="processes to run")
 
     def handle(
-        self, *, port: int, host: str, lan: bool, demo: bool, workers: int, **_: Any
+        self, *, port: int, host: str, lan: str | None, demo: bool, workers: int, **_: Any
     ) -> None:
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
@@ -45,9 +52,9 @@ class Command(BaseCommand):
         # Exit by an exception, as Ctrl+C does, so that a demo's folder is removed.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
 
-        host = EVERY_ADDRESS if lan else host
+        host = host if lan is None else EVERY_ADDRESS
         port = _free_port(host, port)
-        lan_urls = _share_on_lan(port) if lan else []
+        lan_urls = [] if lan is None else _share_on_lan(lan.lower(), port)
         self._prepare(demo=demo)
         self._announce(settings.SITE_URL or _local_url(host, port), lan_urls)
         connections.close_all()
@@ -137,11 +144,15 @@ def _local_url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _share_on_lan(port: int) -> list[str]:
+def _share_on_lan(named: str, port: int) -> list[str]:
     """Make the site's links use its network address, even on pages opened at 127.0.0.1."""
     if settings.SITE_URL:
         raise CommandError("--lan finds its own address. Unset AFTERMATH_URL, or use --host.")
-    urls = [f"http://{address}:{port}" for address in lan_addresses()]
+    if named and (":" in named or not HOST.fullmatch(named)):
+        raise CommandError("Give --lan an address alone, such as 192.168.1.20 or laptop.local.")
+    # A named one need not be this machine's: under WSL, phones reach it through Windows.
+    addresses = dict.fromkeys(filter(None, [named, *lan_addresses()]))
+    urls = [f"http://{address}:{port}" for address in addresses]
     if not urls:
         raise CommandError("This machine is on no network. Join the Wi-Fi, or start a hotspot.")
     settings.SITE_URL = os.environ["AFTERMATH_LAN_URL"] = urls[0]  # Workers read the environment.

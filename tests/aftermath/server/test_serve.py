@@ -93,6 +93,14 @@ def test_lan_prints_its_address_a_qr_code_and_a_warning(tmp_path):
         assert browser.get("/accounts/login/", headers={"Host": host}).status_code == 200
 
 
+def test_lan_gives_out_the_address_that_is_named(tmp_path):
+    with serving("--lan", "Laptop.local", AFTERMATH_DATA=tmp_path) as server:
+        assert f"http://laptop.local:{server.port}/accounts/first/" in server.output
+
+    refused = aftermath("serve", "--port", "0", "--lan", "http://laptop", AFTERMATH_DATA=tmp_path)
+    assert "Give --lan an address alone" in refused.stderr
+
+
 def test_a_busy_port_is_refused_in_plain_words(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = aftermath("serve", "--port", str(taken.getsockname()[1]), AFTERMATH_DATA=tmp_path)
