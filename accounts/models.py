@@ -1,12 +1,27 @@
+import re
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
 USERNAME_TAKEN = "That username is taken."
+
+
+def is_discord_id(text: str) -> bool:
+    """Discord refuses a whole message for one id that does not fit a signed 64-bit number."""
+    return bool(re.fullmatch(r"[1-9][0-9]{16,18}", text)) and int(text) < 2**63
+
+
+def validate_discord_id(text: str) -> None:
+    if not is_discord_id(text):
+        raise ValidationError(
+            "That is not a Discord id. Copy it again: it has 17 to 19 digits. "
+            "It is not your username."
+        )
 
 
 class UserManager(BaseUserManager["User"]):
@@ -38,9 +53,7 @@ class User(AbstractBaseUser):
         max_length=20,
         blank=True,
         default="",
-        validators=[
-            RegexValidator(r"^[0-9]{17,20}\Z", "An id is 17 to 20 digits. It is not your username.")
-        ],
+        validators=[validate_discord_id],
     )
     is_site_owner = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)

@@ -10,28 +10,48 @@ from email.message import Message
 from enum import Enum, auto
 from http import HTTPStatus
 from http.client import HTTPException
-from urllib.error import HTTPError
+from ssl import SSLCertVerificationError
+from urllib.error import HTTPError, URLError
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 import msgspec
 from django.conf import settings
 
+from accounts.models import is_discord_id
+
 ADDRESS = re.compile(
     r"https://(?:(?:ptb|canary)\.)?discord(?:app)?\.com/api(?:/v\d{1,2})?/webhooks/"
-    r"(?P<hook>\d{17,20}/[\w-]{20,200})/?(?P<thread>\?thread_id=\d{17,20})?",
+    r"(?P<hook>(?P<id>\d+)/[\w-]{20,200})/?(?P<thread>\?thread_id=(?P<thread_id>\d+))?",
     re.ASCII | re.IGNORECASE,
 )
-SECONDS_TO_ANSWER = 10
-LONGEST_WAIT = 3600.0
+SECONDS_TO_ANSWER = 25
+USUAL_WAIT, LONGEST_WAIT = 10.0, 3600.0
+LONGEST_ANSWER = 2**16
 NO_PREVIEWS = 1 << 2
 HEADERS = {"Content-Type": "application/json", "User-Agent": "DiscordBot (Aftermath, 1)"}
+GATEWAY_TIMEOUTS = (HTTPStatus.GATEWAY_TIMEOUT, 524)
+"""The second is Cloudflare's, which stands in front of Discord."""
+BLOCKED_MESSAGE = {
+    200000: "The server’s AutoMod blocked it.",
+    240000: "Discord’s filter for harmful links blocked it.",
+}
+REASONS = {
+    **BLOCKED_MESSAGE,
+    10003: "It knows no such thread. Check the thread_id in the address.",
+    50083: "The thread is archived.",
+    160005: "The thread is locked.",
+    220001: "The channel is a forum, so add a thread_id to the address.",
+}
+"""By the `code` in Discord's answer."""
 
 
 class Fared(Enum):
     SENT = auto()
     TOO_FAST = auto()
-    NO_ANSWER = auto()
-    """It may work later."""
+    NOT_NOW = auto()
+    """It was not posted, and may be later."""
+    UNANSWERED = auto()
+    """It went out, so it may have been posted."""
     REJECTED = auto()
     """This message never will."""
     SHUT_OUT = auto()
@@ -47,6 +67,11 @@ class Delivery:
     """The seconds that Discord wants before the next message."""
 
 
+class ErrorBody(msgspec.Struct):
+    code: int = 0
+    retry_after: float = USUAL_WAIT
+
+
 class _NoRedirects(HTTPRedirectHandler):
     def redirect_request(self, *args: object, **kwargs: object) -> None:
         return None
@@ -54,14 +79,16 @@ class _NoRedirects(HTTPRedirectHandler):
 
 def secret_in(address: str) -> str | None:
     found = ADDRESS.fullmatch(address)
-    return found["hook"] + (found["thread"] or "") if found else None
+    if found and all(map(is_discord_id, filter(None, found.group("id", "thread_id")))):
+        return found["hook"] + (found["thread"] or "")
+    return None
 
 
 def send(secret: str, content: str, mentions: list[str]) -> Delivery:
     """Only the users in `mentions` are notified, whatever the content says."""
     message = {
         "content": content,
-        "allowed_mentions": {"parse": [], "users": mentions},
+        "allowed_mentions": {"parse": [], "users": list(filter(is_discord_id, mentions))},
         "flags": NO_PREVIEWS,
     }
     # Without `wait`, a message that Discord did not save is answered like one that it did.
@@ -74,31 +101,53 @@ def send(secret: str, content: str, mentions: list[str]) -> Delivery:
             return Delivery(Fared.SENT, wait=wait)
     except HTTPError as error:
         with error:
-            return _of_status(error.code, error.headers)
+            return _of_status(error.code, error.headers, _body_of(error))
+    except URLError as error:  # urllib wraps only what goes wrong before the request is sent.
+        return Delivery(Fared.NOT_NOW, _why_unreached(error))
     except (OSError, HTTPException):
-        return Delivery(Fared.NO_ANSWER, "Discord could not be reached. Is this site online?")
+        return Delivery(Fared.UNANSWERED, "Discord did not answer, so it may have arrived.")
 
 
-def _of_status(status: int, headers: Message) -> Delivery:
-    if status == HTTPStatus.TOO_MANY_REQUESTS:
-        return Delivery(Fared.TOO_FAST, wait=_seconds(headers, "Retry-After"))
-    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
-        why = f"Discord does not accept this address ({status}). Its webhook may have been deleted."
-        return Delivery(Fared.SHUT_OUT, why)
-    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        return Delivery(Fared.NO_ANSWER, f"Discord is having trouble ({status}).")
-    if status < HTTPStatus.BAD_REQUEST:
-        return Delivery(
-            Fared.REJECTED, f"The answer was a redirect ({status}), which is not followed."
+def _why_unreached(error: URLError) -> str:
+    if isinstance(error.reason, SSLCertVerificationError):
+        return (
+            "Discord’s certificate could not be verified. Whoever runs this site should check its "
+            "clock, its root certificates, and any proxy or Wi-Fi sign-in page."
         )
-    return Delivery(
-        Fared.REJECTED,
-        f"Discord refused it ({status}). If the channel is a forum, add a thread_id.",
-    )
+    return "Discord could not be reached. Is this site online?"
 
 
-def _seconds(headers: Message, name: str) -> float:
+def _body_of(error: HTTPError) -> ErrorBody:
+    """Cloudflare answers with a web page instead."""
+    with suppress(OSError, HTTPException, ValueError, msgspec.DecodeError):
+        return msgspec.json.decode(error.read(LONGEST_ANSWER), type=ErrorBody)
+    return ErrorBody()
+
+
+def _of_status(status: int, headers: Message, body: ErrorBody) -> Delivery:
+    coded = f"{status}, code {body.code}" if body.code else status
+    reason = REASONS.get(body.code)
+    if status == HTTPStatus.TOO_MANY_REQUESTS:
+        return Delivery(Fared.TOO_FAST, wait=_seconds(headers, "Retry-After", body.retry_after))
+    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
+        why = reason or "Its webhook may have been deleted."
+        return Delivery(Fared.SHUT_OUT, f"Discord does not accept this address ({coded}). {why}")
+    if status == HTTPStatus.FORBIDDEN and body.code not in BLOCKED_MESSAGE:
+        why = reason or "Such a block often passes."
+        return Delivery(Fared.NOT_NOW, f"Discord is turning this site away ({coded}). {why}")
+    if status in GATEWAY_TIMEOUTS:
+        why = f"Discord did not answer in time ({status}), so it may have arrived."
+        return Delivery(Fared.UNANSWERED, why)
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        return Delivery(Fared.NOT_NOW, f"Discord is having trouble ({status}).")
+    if status < HTTPStatus.BAD_REQUEST:
+        why = f"The answer was a redirect ({status}), which is not followed."
+        return Delivery(Fared.REJECTED, why)
+    return Delivery(Fared.REJECTED, f"Discord refused it ({coded}). {reason or ''}".strip())
+
+
+def _seconds(headers: Message, name: str, otherwise: float = USUAL_WAIT) -> float:
     with suppress(ValueError):
-        if (seconds := float(headers.get(name, ""))) >= 0:
+        if (seconds := float(headers.get(name, otherwise))) >= 0:
             return min(seconds, LONGEST_WAIT)
-    return SECONDS_TO_ANSWER
+    return USUAL_WAIT

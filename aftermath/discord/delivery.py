@@ -1,4 +1,4 @@
-"""Posting, in the background. A post that is cut off on its way may arrive twice."""
+"""Posting, in the background. An unanswered post is sent once more, so it may arrive twice."""
 
 from datetime import timedelta
 
@@ -19,6 +19,7 @@ FIRST_RETRY = timedelta(seconds=10)
 IN_FLIGHT = timedelta(minutes=1)
 GIVEN_UP_AFTER = timedelta(days=7)
 KEPT_FOR = timedelta(days=30)
+HELD_UP = "Discord did not answer an earlier post."
 MOST_AT_ONCE = 10
 """Then other campaigns have their turn."""
 
@@ -82,14 +83,19 @@ def _record(hook: Webhook, post: Post, delivery: api.Delivery) -> None:
             row.update(state=Post.State.SENT, content="", mentions=[])
         case Fared.REJECTED:
             row.update(state=Post.State.FAILED)
-        case Fared.NO_ANSWER:
-            row.update(tries=post.tries + 1)
+        case Fared.UNANSWERED if post.unanswered:
+            trouble = f"{delivery.trouble} Look in the channel before you try it again."
+            row.update(state=Post.State.FAILED, trouble=trouble)
+        case Fared.UNANSWERED | Fared.NOT_NOW:
+            unanswered = post.unanswered or delivery.fared is Fared.UNANSWERED
+            row.update(tries=post.tries + 1, unanswered=unanswered)
             wait = min(FIRST_RETRY * 2 ** min(post.tries, 10), LONGEST_REST)
     # An organiser may have pasted another address meanwhile.
     same = Webhook.objects.filter(pk=hook.pk, secret=hook.secret)
     same.update(quiet_until=timezone.now() + wait)
-    if delivery.fared in (Fared.NO_ANSWER, Fared.SHUT_OUT):
-        _waiting(hook).filter(due__lte=timezone.now()).update(trouble=delivery.trouble)
+    if delivery.fared not in (Fared.SENT, Fared.REJECTED):
+        behind = _waiting(hook).filter(due__lte=timezone.now()).exclude(pk=post.pk)
+        behind.update(trouble=HELD_UP if delivery.fared is Fared.UNANSWERED else delivery.trouble)
     if delivery.fared is Fared.SHUT_OUT and same.update(refusal=delivery.trouble):
         text = "Discord no longer accepts posts. Paste a new webhook address"
         tell_organisers(hook.campaign_id, text, reverse("discord", args=[hook.campaign_id]))

@@ -23,6 +23,15 @@ class WebhookForm(forms.Form):
         "New Webhook and Copy Webhook URL. It is never shown again here.",
     )
     topics = picks_field("What is posted", TOPICS, required=False)
+    shown = forms.CharField(required=False, widget=forms.HiddenInput)
+    """The topics that were ticked when the page was drawn."""
+
+    @property
+    def untouched(self) -> list[str]:
+        if "shown" not in self.data:
+            return []
+        before, after = self.cleaned_data["shown"].split(), self.cleaned_data["topics"]
+        return [topic for topic in TOPICS if (topic in before) == (topic in after)]
 
     def clean_secret(self) -> str | None:
         address = self.cleaned_data["secret"]

@@ -24,8 +24,14 @@ SHOWN = 10
 def channel(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk, to=ORGANISE)
     hook = Webhook.objects.filter(campaign=pk).defer("secret").first()
-    form = WebhookForm(posted(request), initial={"topics": hook.topics if hook else list(TOPICS)})
-    if visit.attempt(lambda: webhooks.link(actor=visit.actor, **form.cleaned_data), form):
+    topics = hook.topics if hook else list(TOPICS)
+    form = WebhookForm(posted(request), initial={"topics": topics, "shown": " ".join(topics)})
+
+    def save() -> None:
+        chosen = {name: form.cleaned_data[name] for name in ("secret", "topics")}
+        webhooks.link(actor=visit.actor, untouched=form.untouched, **chosen)
+
+    if visit.attempt(save, form):
         messages.success(request, "Saved.")
         return redirect("discord", pk)
     if hook:
@@ -35,6 +41,10 @@ def channel(request: HttpRequest, pk: int) -> HttpResponse:
         "discord/channel.html",
         form=form,
         hook=hook,
+        rate_limited=hook
+        and hook.quiet_until > timezone.now()
+        and not hook.held_up
+        and every.filter(state=Post.State.WAITING).exists(),
         soon=timezone.now() + IN_FLIGHT,
         undelivered=every.exclude(trouble="")[:SHOWN],
         recent=every.filter(trouble="", part=0).exclude(state=Post.State.DISCARDED)[:SHOWN],

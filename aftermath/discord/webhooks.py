@@ -1,7 +1,7 @@
 """What an organiser decides about Discord. The journal never says which channel."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from django.urls import reverse
@@ -15,8 +15,13 @@ from campaign.journal import Actor, writing
 from campaign.models import Post, Webhook
 
 
-def link(*, actor: Actor, secret: str | None, topics: list[str]) -> None:
-    """With no `secret`, the address stays. Only what happens from now on is posted."""
+def link(
+    *, actor: Actor, secret: str | None, topics: list[str], untouched: Collection[str] = ()
+) -> None:
+    """With no `secret`, the address stays. Only what happens from now on is posted.
+
+    The `untouched` topics stay as they are, so that an old page cannot undo a newer choice.
+    """
     with writing(actor, even_if_archived=True) as journal:
         journal.may.administer().require()
         campaign = journal.campaign
@@ -26,6 +31,7 @@ def link(*, actor: Actor, secret: str | None, topics: list[str]) -> None:
                 defaults={"secret": secret, "refusal": "", "quiet_until": timezone.now()},
                 create_defaults={
                     "secret": secret,
+                    "topics": topics,
                     "head": campaign.head,
                     "week": monday_of(campaign.today),
                 },
@@ -34,6 +40,11 @@ def link(*, actor: Actor, secret: str | None, topics: list[str]) -> None:
                 entry.body.noted = True
                 entry.retract(reverse("discord", args=[campaign.pk]))
         hook = _linked(campaign.pk)
+        topics = [
+            topic
+            for topic in Webhook.Topic.values
+            if topic in (hook.topics if topic in untouched else topics)
+        ]
         Webhook.objects.filter(pk=hook.pk).update(topics=topics)
         hook.posts.exclude(state=Post.State.SENT).exclude(topic__in=["", *topics]).delete()
 
@@ -70,7 +81,7 @@ def _own_webhook(actor: Actor) -> Iterator[Webhook]:
     with writing(actor, even_if_archived=True) as journal:
         journal.may.administer().require()
         hook = _linked(journal.campaign.pk)
-        if hook.posts.exclude(trouble="").exists():
+        if hook.held_up:
             Webhook.objects.filter(pk=hook.pk).update(quiet_until=timezone.now())
         yield hook
 

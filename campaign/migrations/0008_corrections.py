@@ -25,6 +25,11 @@ class Migration(migrations.Migration):
                 help_text="By slot, what each step that waits to be played again came to.",
             ),
         ),
+        migrations.AddField(
+            model_name="post",
+            name="unanswered",
+            field=models.BooleanField(default=False, help_text="So it may be in the channel."),
+        ),
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(fields=["action", "id"], name="entries_by_action"),

@@ -27,6 +27,11 @@ class Webhook(models.Model):
     def __str__(self) -> str:
         return f"The webhook of campaign {self.campaign_id}"
 
+    @property
+    def held_up(self) -> bool:
+        """Whether posts wait because of a failure. Any other pause is Discord's rate limit."""
+        return self.posts.filter(state=Post.State.WAITING).exclude(trouble="").exists()
+
 
 class Post(models.Model):
     """One message. It is kept for a while after it is sent, so that it is not made again."""
@@ -50,6 +55,7 @@ class Post(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     tries = models.PositiveIntegerField(default=0)
     trouble = models.TextField(default="")
+    unanswered = models.BooleanField(default=False, help_text="So it may be in the channel.")
 
     class Meta:
         constraints = [

@@ -122,6 +122,7 @@ class Post(Strict):
     state: str
     tries: int
     trouble: str
+    unanswered: bool = False
 
 
 class Picture(Strict):
