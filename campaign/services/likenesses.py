@@ -7,7 +7,7 @@ from campaign.errors import Refused
 from campaign.images import Encoded
 from campaign.journal import Actor, writing
 from campaign.journal.limits import require_short
-from campaign.models import Fighter, Job, Picture, Warband
+from campaign.models import Campaign, Fighter, Job, Picture, Warband
 from campaign.queries.pictures import QUOTA, room_used
 from rulesets.core.limits import LONGEST_NOTE
 
@@ -39,9 +39,8 @@ def set_picture(*, actor: Actor, subject: Depicted, picture: Encoded | None) -> 
         campaign, subject = journal.campaign, journal.fresh(subject)
         journal.may.speak_for(warband := warband_of(subject)).require()
         removed, _ = Picture.objects.filter(pk=subject.pk).delete()
-        if removed:
-            # An export that waits to be downloaded has it.
-            Job.objects.filter(campaign=campaign, pieces__isnull=False).delete()
+        if picture or removed:
+            _drop_export(campaign)
         if picture:
             if room_used(campaign) + picture.size > QUOTA:
                 raise Refused(
@@ -50,6 +49,11 @@ def set_picture(*, actor: Actor, subject: Depicted, picture: Encoded | None) -> 
             Picture.objects.create(pk=subject.pk, campaign=campaign, **picture._asdict())
     if (picture or removed) and not warband.is_run_by(actor.member):
         _own_up(actor, subject, f"{'changed' if picture else 'removed'} the picture of {subject}")
+
+
+def _drop_export(campaign: Campaign) -> None:
+    """A job's result is reused until the next entry, and this change has none."""
+    Job.objects.filter(campaign=campaign).delete()
 
 
 def _own_up(actor: Actor, subject: Depicted, did: str) -> None:

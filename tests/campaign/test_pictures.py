@@ -3,7 +3,10 @@ import io
 import random
 import re
 import struct
+import subprocess
+import sys
 import zlib
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -21,8 +24,8 @@ from campaign.services.campaigns import set_archived, set_link
 from campaign.services.founding import take_back
 from tests.cast import client_for
 from tests.moves import enlist, entries, last, waiting
-from tests.page_text import text_of, visit
-from tests.photos import PLACE, photo
+from tests.page_text import streamed, text_of, visit
+from tests.photos import PLACE, display_p3, photo
 
 
 def send(group, data, name="Tam", who=None, **words):
@@ -97,6 +100,101 @@ def test_odd_tags_do_not_spoil_a_sound_photo():
 def test_sixteen_bits_of_grey_stay_grey():
     Image.new("I;16", (80, 60), 2**15).save(file := io.BytesIO(), "PNG")
     assert Image.open(io.BytesIO(from_upload(file).large)).getpixel((9, 9))[0] in range(125, 132)
+
+
+def saved(image, kind, **options):
+    image.save(file := io.BytesIO(), kind, **options)
+    return io.BytesIO(file.getvalue())
+
+
+def kept(file):
+    return Image.open(io.BytesIO(from_upload(file).large))
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode"), [("JPEG", "RGB"), ("PNG", "RGBA"), ("PNG", "P"), ("WEBP", "RGB")]
+)
+def test_an_iphones_colours_are_converted(kind, mode):
+    red = Image.new(mode, (64, 64), (200, 80, 60, 128)[: max(len(mode), 3)])
+    image = kept(saved(red, kind, icc_profile=display_p3(), quality=95))
+    # The same colour in sRGB, by the two standards' matrices.
+    assert image.getpixel((9, 9))[:3] == pytest.approx((216, 69, 50), abs=4)
+    assert image.getpixel((9, 9))[3:] == ((128,) if mode == "RGBA" else ())
+    assert "icc_profile" not in image.info
+
+
+@pytest.mark.parametrize("mode", ["RGB", "L", "CMYK"])
+@pytest.mark.parametrize("profile", [b"nonsense", display_p3()], ids=["faulty", "of RGB"])
+def test_a_profile_that_does_not_fit_spoils_nothing(mode, profile):
+    grey = Image.new("RGB", (64, 64), "grey").convert(mode)
+    image = kept(saved(grey, "JPEG", icc_profile=profile))
+    assert image.getpixel((9, 9)) == pytest.approx((128, 128, 128), abs=3)
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "RGB", "RGBA"])
+def test_a_picture_that_is_reduced_in_tiles_has_no_seams(mode):
+    image = kept(saved(Image.new(mode, (2301, 701), "white"), "PNG")).convert("RGBA")
+    assert image.width == 560
+    assert min(least for least, _ in image.getextrema()) > 250
+
+
+@pytest.mark.parametrize("size", [(9248, 6936), (16_382, 3628), (25_000, 1000), (12_000, 9000)])
+def test_a_phones_largest_photos_and_panoramas_are_taken(size):
+    assert kept(saved(Image.new("L", size), "JPEG")).width == 560
+
+
+def test_a_progressive_jpeg_is_refused_with_its_own_limit():
+    data = saved(Image.new("CMYK", (16, 16)), "JPEG", progressive=True).getvalue()
+    data = data.replace(
+        b"\x08" + struct.pack(">HH", 16, 16), b"\x08" + struct.pack(">HH", 8000, 8000)
+    )
+    with pytest.raises(Refused, match=r"8,000 by 8,000 pixels. A progressive .* 9 megapixels"):
+        from_upload(io.BytesIO(data))
+
+
+MEASURE = """
+import re, sys
+from campaign.images import from_upload
+
+def megabytes(name):
+    return int(re.search(name + r":\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1000
+
+before = megabytes("VmRSS")
+from_upload(open(sys.argv[1], "rb"))
+print(megabytes("VmHWM") - before)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="It needs Linux")
+@pytest.mark.parametrize(
+    ("kind", "mode", "size", "options"),
+    [
+        ("JPEG", "CMYK", (8000, 8000), {}),
+        ("JPEG", "CMYK", (3070, 3070), {"progressive": True}),
+        ("JPEG", "RGB", (6140, 4100), {"progressive": True}),
+        ("JPEG", "RGB", (3540, 3540), {"progressive": True, "subsampling": 0}),
+        ("JPEG", "L", (16_320, 12_240), {}),
+        ("PNG", "RGBA", (4220, 4220), {}),
+        ("WEBP", "RGBA", (2048, 2048), {"lossless": True, "method": 0}),
+    ],
+)
+def test_the_largest_of_each_kind_needs_under_100_mb(tmp_path, kind, mode, size, options):
+    Image.new(mode, size, "grey").save(path := tmp_path / "upload", kind, **options)
+    run = subprocess.run([sys.executable, "-c", MEASURE, path], capture_output=True, check=True)
+    assert float(run.stdout) < 100
+
+
+def test_an_export_that_follows_a_first_photo_has_it(group):
+    def download():
+        client = client_for(group.organiser)
+        client.get(reverse("export_campaign", args=[group.campaign_id]), follow=True)
+        file = streamed(visit(group.organiser, "download_export", group.campaign_id))
+        return [tag for tag, _ in unpack(io.BytesIO(file))]
+
+    assert "picture" not in download()
+    send(group, photo())
+    assert "picture" in download()
 
 
 def test_it_is_as_private_as_its_campaign(group, stranger, client, new_group):
