@@ -11,7 +11,7 @@ from aftermath.transfer.staging import Spool
 from campaign.journal.columns import record_of, row_of
 from campaign.journal.fold import Fold
 from campaign.journal.reading import Progress, batches, unwatched
-from campaign.models import Campaign, Member, key_of
+from campaign.models import Campaign, Fighter, Member, Warband, key_of
 from campaign.queries.pictures import pictures_of
 from campaign.schema.entries import Body
 from campaign.schema.site_rows import (
@@ -56,7 +56,14 @@ def campaign_lines(
     """It stops at the campaign's head as it was read, whatever is written meanwhile."""
     members = Member.with_void.filter(campaign=campaign).order_by("pk")
     seats = {member.key: _declared_parts(member, seat) for member in members}
-    yield "campaign", write_row(campaign, heading, members=seats)
+    descriptions = {
+        key_of(pk): text
+        for rows in (Warband.objects, Fighter.objects)
+        for pk, text in rows.filter(campaign=campaign, description__isnull=False)
+        .order_by("pk")
+        .values_list("pk", "description")
+    }
+    yield "campaign", write_row(campaign, heading, members=seats, descriptions=descriptions)
     for batch in batches(campaign.pk):
         for entry in batch:
             if entry.number > campaign.head:
@@ -89,6 +96,8 @@ class Arrival:
                 fill(row, heading)
             elif isinstance(row, Member):
                 fill(row, heading.members[key])
+            elif isinstance(row, Warband | Fighter):
+                row.description = heading.descriptions.get(key)
             self.spool.add(row)
 
 

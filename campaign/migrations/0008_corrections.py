@@ -30,6 +30,32 @@ class Migration(migrations.Migration):
             name="unanswered",
             field=models.BooleanField(default=False, help_text="So it may be in the channel."),
         ),
+        migrations.RenameField(
+            model_name="fighter", old_name="biography", new_name="journalled_description"
+        ),
+        migrations.AlterField(
+            model_name="fighter",
+            name="journalled_description",
+            field=models.TextField(default="", help_text="As format 2 stored it."),
+        ),
+        migrations.AddField(
+            model_name="fighter",
+            name="description",
+            field=models.TextField(null=True, help_text="If null, its journalled one shows."),
+        ),
+        migrations.RenameField(
+            model_name="warband", old_name="story", new_name="journalled_description"
+        ),
+        migrations.AlterField(
+            model_name="warband",
+            name="journalled_description",
+            field=models.TextField(default="", help_text="As format 2 stored it."),
+        ),
+        migrations.AddField(
+            model_name="warband",
+            name="description",
+            field=models.TextField(null=True, help_text="If null, its journalled one shows."),
+        ),
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(fields=["action", "id"], name="entries_by_action"),

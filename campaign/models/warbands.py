@@ -8,7 +8,23 @@ from rulesets.core.fighters import Status
 from rulesets.core.limits import LONGEST_NAME
 
 
-class Warband(GameRow):
+class Described(GameRow):
+    """A row with a biography or a story, which is outside the journal so that it can be erased."""
+
+    description = models.TextField(null=True, help_text="If null, its journalled one shows.")
+    journalled_description = models.TextField(default="", help_text="As format 2 stored it.")
+
+    outside_journal = {"description"}
+
+    class Meta(GameRow.Meta):
+        abstract = True
+
+    @property
+    def shown_description(self) -> str:
+        return self.journalled_description if self.description is None else self.description
+
+
+class Warband(Described):
     name = models.CharField(max_length=LONGEST_NAME)
     faction = models.CharField(max_length=LONGEST_NAME, default="")
     owner = models.ForeignKey(Member, models.PROTECT, null=True, related_name="warbands")
@@ -19,13 +35,16 @@ class Warband(GameRow):
     disbanded = models.BooleanField(default=False)
     founding = models.BooleanField(default=False, help_text="Its player is still building it.")
     colour = models.CharField(max_length=20, default="")
-    story = models.TextField(default="")
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
         return reverse("warband", args=[self.pk])
+
+    @property
+    def story(self) -> str:
+        return self.shown_description
 
     @property
     def hue(self) -> str:
@@ -42,7 +61,7 @@ class Warband(GameRow):
         return self.owner_id == member.pk or (self.owner_id is None and member.organiser)
 
 
-class Fighter(GameRow):
+class Fighter(Described):
     # Given an index on this alone, Postgres would take it over `fighters_by_status`.
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="+", db_index=False)
     warband = models.ForeignKey(Warband, models.PROTECT, related_name="fighters")
@@ -55,7 +74,6 @@ class Fighter(GameRow):
     status = models.CharField(max_length=20, default=Status.ACTIVE.value)
     since = models.PositiveIntegerField(default=0, help_text="The entry that set the status.")
     captor = models.ForeignKey(Warband, models.PROTECT, null=True, related_name="captives")
-    biography = models.TextField(default="")
     talks_over = models.BooleanField(default=False)
     rescued_in = models.ForeignKey(
         "Battle",
@@ -81,6 +99,10 @@ class Fighter(GameRow):
 
     def get_absolute_url(self) -> str:
         return reverse("fighter", args=[self.pk])
+
+    @property
+    def biography(self) -> str:
+        return self.shown_description
 
 
 class Condition(GameRow):

@@ -67,7 +67,7 @@ class Warband(GameRow):
     disbanded: bool = False
     founding: bool = False
     colour: v.Colour = ""
-    story: str = ""
+    journalled_description: str = ""
 
 
 class Fighter(GameRow):
@@ -83,7 +83,7 @@ class Fighter(GameRow):
     captor: v.WarbandKey | None = None
     talks_over: bool = False
     rescued_in: v.BattleKey | None = None
-    biography: str = ""
+    journalled_description: str = ""
 
 
 class Condition(GameRow):

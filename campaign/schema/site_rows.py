@@ -6,6 +6,10 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from campaign.schema import values as v
+from rulesets.core.limits import LONGEST_NOTE
+
+Descriptions = dict[int, Annotated[str, Meta(max_length=LONGEST_NOTE)]]
+"""Biographies and stories, by the key of their fighter or warband."""
 
 
 class Strict(Struct, forbid_unknown_fields=True):
@@ -21,6 +25,7 @@ class ExportedCampaign(Strict):
     """How many entries follow."""
     head_hash: v.Hash
     members: dict[int, ExportedMember]
+    descriptions: Descriptions = {}
 
 
 class ExportedPicture(Strict):
@@ -47,6 +52,7 @@ class SavedCampaign(Strict):
     members: dict[int, SavedMember]
     next_season: int | None = None
     battles_hash: str = ""
+    descriptions: Descriptions = {}
 
 
 class User(Strict):

@@ -62,7 +62,13 @@ UPGRADES = [
         renamed={"campaign": {"pulse": "revision", "quiet_pulse": "quiet_revision"}},
         rewrite=_to_version_2,
     ),
-    Upgrade(rewrite=_to_version_3),
+    Upgrade(
+        renamed={
+            "fighter": {"biography": "journalled_description"},
+            "warband": {"story": "journalled_description"},
+        },
+        rewrite=_to_version_3,
+    ),
 ]
 """The first takes version 1 to version 2, and so on. Add to the end, and change none."""
 VERSION = len(UPGRADES) + 1

@@ -18,18 +18,29 @@ def warband_of(subject: Depicted) -> Warband:
     return subject if isinstance(subject, Warband) else subject.warband
 
 
-def describe(*, actor: Actor, subject: Depicted, **words: str) -> None:
-    """Set a fighter's `biography`, or a warband's `story` and `colour`."""
-    with writing(actor) as journal:
+def describe(*, actor: Actor, subject: Depicted, colour: str | None = None, **words: str) -> None:
+    """Set a fighter's `biography`, or a warband's `story` and `colour`.
+
+    The journal says that the words changed, but never holds them. Even an archived campaign lets
+    them be erased.
+    """
+    erasing = colour is None and not any(words.values())
+    with writing(actor, even_if_archived=erasing) as journal:
         subject = journal.fresh(subject)
         journal.may.speak_for(warband := warband_of(subject)).require()
-        for name, text in words.items():
-            require_short(name, text, LONGEST_NOTE)
-        changed = " and ".join(name for name in words if words[name] != getattr(subject, name))
-        fighter = subject if isinstance(subject, Fighter) else None
-        text = f"Changed the {changed} of {subject}"
-        with journal.entry("edit", text, warband=warband, fighter=fighter) as entry:
-            entry.set(subject, **words)
+        if colour is not None:
+            text = f"Changed the colour of {warband}"
+            with journal.entry("edit", text, warband=warband) as entry:
+                entry.set(warband, colour=colour)
+        for name, description in words.items():
+            require_short(name, description, LONGEST_NOTE)
+            if description == getattr(subject, name):
+                continue
+            type(subject).objects.filter(pk=subject.pk).update(description=description)
+            _drop_export(journal.campaign)
+            text = f"{'Changed' if description else 'Erased'} the {name} of {subject}"
+            with journal.entry("edit", text, warband=warband) as entry:
+                entry.body.noted = True
 
 
 @transaction.atomic
@@ -52,7 +63,7 @@ def set_picture(*, actor: Actor, subject: Depicted, picture: Encoded | None) -> 
 
 
 def _drop_export(campaign: Campaign) -> None:
-    """A job's result is reused until the next entry, and this change has none."""
+    """One that is under way, or waits to be downloaded, has the old pictures and words."""
     Job.objects.filter(campaign=campaign).delete()
 
 

@@ -22,22 +22,26 @@ A_DAY = 24 * 60 * 60
 def of_fighter(request: HttpRequest, pk: int) -> HttpResponse:
     visit, fighter = visit_row(request, Fighter, pk, "warband", to=ACT)
     words = BiographyForm(posted(request), initial={"biography": fighter.biography})
-    return _page(visit, fighter, words, "Photo and biography")
+    return _page(visit, fighter, words, "biography", "Photo and biography")
 
 
 @page_and_form
 def of_warband(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, to=ACT)
     words = ColoursForm(posted(request), initial={"colour": warband.hue, "story": warband.story})
-    return _page(visit, warband, words, "Emblem, colour and story")
+    return _page(visit, warband, words, "story", "Emblem, colour and story")
 
 
-def _page(visit: Visit, subject: Depicted, words: EditForm, title: str) -> HttpResponse:
+def _page(visit: Visit, subject: Depicted, words: EditForm, noun: str, title: str) -> HttpResponse:
     # Its token would not tell one file from another, and doing this twice does no harm.
     request, actor = visit.request, Actor(visit.member)
     if "remove" in request.POST:
         return visit.do(
             lambda: likenesses.set_picture(actor=actor, subject=subject, picture=None), request.path
+        )
+    if "erase" in request.POST:
+        return visit.do(
+            lambda: likenesses.describe(actor=actor, subject=subject, **{noun: ""}), request.path
         )
     upload = PictureForm(posted(request), request.FILES or None)
 
@@ -57,6 +61,7 @@ def _page(visit: Visit, subject: Depicted, words: EditForm, title: str) -> HttpR
         subject=subject,
         upload=upload,
         own_words=words,
+        noun=noun,
         used=room_used(visit.campaign),
         quota=QUOTA,
     )

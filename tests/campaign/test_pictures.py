@@ -281,4 +281,7 @@ def test_each_gang_starts_with_a_colour_of_its_own_and_tells_its_story(group):
     page = visit(group.rival, "warband", group.ours.pk)
     assert "hue-teal" in page.text
     assert "From <the> deep" in text_of(page)
-    assert str(entries(group)[-1]) == "Changed the colour and story of Rats"
+    assert list(map(str, entries(group)[-2:])) == [
+        "Changed the colour of Rats",
+        "Changed the story of Rats",
+    ]

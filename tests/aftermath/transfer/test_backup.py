@@ -15,7 +15,7 @@ from campaign.images import from_upload
 from campaign.journal import Actor
 from campaign.models import Notice
 from campaign.services.campaigns import set_link
-from campaign.services.likenesses import set_picture
+from campaign.services.likenesses import describe, set_picture
 from campaign.services.warbands import adjust_credits
 from recovery.models import Offer, OfferedCaptive
 from tests.aftermath.discord.stand_in import HOOK
@@ -39,6 +39,7 @@ def site(group):
     )
     OfferedCaptive.objects.create(offer=offer, fighter=group["Vex"], since=3)
     set_picture(actor=group.owner, subject=group.ours, picture=from_upload(io.BytesIO(photo())))
+    describe(actor=group.owner, subject=group.ours, story="From the deep")
     webhooks.link(actor=group.organiser, secret=HOOK, topics=["battles"])
     webhooks.post(actor=group.organiser, text="Not sent yet", path="/")
     start(group)
