@@ -85,7 +85,7 @@ def test_one_from_format_2_shows_until_it_is_erased_and_stays_in_the_journal(gro
 
 
 def test_one_that_release_0_2_0_exported_still_shows(stranger):
-    bring_in(stranger, (STORED / "v2/mid-play/campaign-3.export").read_bytes())
+    bring_in((STORED / "v2/mid-play/campaign-3.export").read_bytes(), stranger)
     anvil = Fighter.objects.exclude(journalled_description="").get()
     assert "Carried the stubber up forty levels" in text_of(visit(stranger, "fighter", anvil.pk))
 
