@@ -11,9 +11,11 @@ from aftermath.league.fixtures import Schedule, open_schedule
 from aftermath.league.owed import owed_in
 from aftermath.league.to_do import by_whom
 from campaign.journal.reading import within
-from campaign.models import Campaign, Entry, Fighter, Member, Warband, id_of
+from campaign.models import Battle, Campaign, Entry, Fighter, Member, Side, Warband, id_of
+from campaign.queries.agreement import unconfirmed
 from campaign.queries.standings import Standing, standings
 from recovery.battles.calendar import coming
+from recovery.battles.listing import Listed, listed
 from recovery.history.told_entries import ToldEntry, tell
 from recovery.models import Deal, OfferedCaptive
 from recovery.models.captives import talks_url
@@ -39,9 +41,21 @@ class Talks(NamedTuple):
     began: bool
 
 
+class Unsettled(NamedTuple):
+    """A result that waits on whether this side played."""
+
+    side: Side
+    listed: Listed
+
+    @property
+    def disputed(self) -> bool:
+        return self.side.state == Side.State.DECLINED
+
+
 @dataclass(frozen=True)
 class Desk:
     campaign: Campaign
+    unsettled: list[Unsettled]
     schedule: Schedule | None
     idle: list[Standing]
     """Leaving out those that have a fixture or the bye."""
@@ -91,6 +105,7 @@ def desk_of(campaign: Campaign) -> Desk:
     ]
     return Desk(
         campaign,
+        _unsettled(campaign),
         schedule,
         sorted(idle, key=lambda each: each.last_played or date.min),
         _debts(campaign, [(who, each) for who, each in events if each.day <= campaign.day]),
@@ -110,6 +125,15 @@ def flagged_since_last_look(member: Member) -> tuple[list[ToldEntry], bool]:
 def mark_as_seen(*, member: Member, up_to: int) -> None:
     seat = Member.objects.filter(pk=member.pk, looked__lt=up_to)
     seat.update(looked=min(up_to, member.campaign.head))
+
+
+def _unsettled(campaign: Campaign) -> list[Unsettled]:
+    """Disputes first, and then the oldest."""
+    sides = list(unconfirmed(campaign).select_related("warband__owner").order_by("pk"))
+    battles = listed(Battle.objects.filter(pk__in=[side.battle_id for side in sides]))
+    by_id = {each.battle.pk: each for each in battles}
+    found = [Unsettled(side, by_id[side.battle_id]) for side in sides if side.battle_id in by_id]
+    return sorted(found, key=lambda each: not each.disputed)
 
 
 def _debts(campaign: Campaign, overdue: list[tuple[Fighter, Event]]) -> dict[str, list[Debt]]:

@@ -37,8 +37,9 @@ def digest_of(period: Period) -> Digest:
         for each in fates_in(entries_of(campaign.pk).filter(apart | Q(battle__in=battles)))
         if (each.entry.battle_id and each.entry.action != "ransom") or period.holds(each.entry)
     ]
+    played = reversed(listed(battles))
     news = {
-        "Results": [_result(each) for each in reversed(listed(battles)) if len(each.sides) > 1],
+        "Results": [_result(each) for each in played if len(each.sides) > 1 or each.doubt],
         "Deaths": [_named(each) for each in fates if each.is_death],
         "Captures": list(dict.fromkeys(_captures(battles, fates))),
         "Ransoms and releases": list(dict.fromkeys(_ends_of_captivity(campaign, fates))),
@@ -46,7 +47,9 @@ def digest_of(period: Period) -> Digest:
     news = {heading: lines for heading, lines in news.items() if lines}
     title = f"{campaign}: {period}"
     if period.is_over and not campaign.game.allies:
-        table = standings_after(campaign, period.sides_so_far, period.rounds_so_far)
+        disbandings = entries_of(campaign.pk).filter(action="disband", void=None)
+        gone = {each.data.warband for each in disbandings if period.ended_after(each)}
+        table = standings_after(campaign, period.sides_so_far, period.rounds_so_far, gone)
     else:
         table = standings(campaign)
     said = ["\n- ".join([heading, *lines]) for heading, lines in news.items()]
@@ -71,6 +74,8 @@ def _record(campaign: Campaign, each: Standing) -> str:
     return (
         f"{each.place}. {each.warband}: {each.points} point{pluralize(each.points)}{average} "
         f"(won {each.won}, drew {each.drawn}, lost {each.lost}{byes}){rating}"
+        + f"; {each.caveat}"
+        * bool(each.caveat)
     )
 
 

@@ -15,6 +15,7 @@ from campaign.queries.deeds import fielded, takedowns
 from campaign.queries.fates import fates_in
 from campaign.queries.roster_rows import condition_value
 from campaign.queries.standings import counted, standings
+from recovery.models import Answer
 from rulesets.core.fighters import ON_THE_BOOKS
 
 MOST_NAMED = 3
@@ -50,8 +51,8 @@ def honours(campaign: Campaign, *, public: bool = False) -> list[Honour]:
 
 
 def _honours(campaign: Campaign, *, public: bool) -> list[Honour]:
-    everyone = Fighter.objects.filter(campaign=campaign).select_related("warband")
-    fighters = {each.key: each for each in everyone}
+    eligible = Fighter.objects.filter(campaign=campaign, warband__disbanded=False)
+    fighters = {each.key: each for each in eligible.select_related("warband")}
     words = campaign.game.words
 
     def best(title: str, scores: Mapping[int, Score], why: Callable[..., str]) -> Iterator[Honour]:
@@ -94,9 +95,12 @@ def _kills(campaign: Campaign) -> dict[int, Score]:
 
 
 def _scars(campaign: Campaign) -> dict[int, Score]:
+    """A table that a group adds and rolls on by itself, such as the weather, leaves no scar."""
+    rolled_apart = Answer.objects.filter(campaign=campaign, step__rule="added_table")
+    lasting = Condition.objects.filter(campaign=campaign, lifted=False)
     injuries = Counter(
         key_of(each.fighter_id)
-        for each in Condition.objects.filter(campaign=campaign, lifted=False)
+        for each in lasting.exclude(cause__in=rolled_apart.values("entry"))
         if campaign.game.is_injury(condition_value(each))
     )
     hurt = Line.objects.filter(side__in=counted(campaign), casualty=True)

@@ -47,6 +47,9 @@ class Week:
     def holds(self, entry: Entry) -> bool:
         return monday_of(timezone.localdate(entry.at, self.campaign.zone)) == self.monday
 
+    def ended_after(self, entry: Entry) -> bool:
+        return timezone.localdate(entry.at, self.campaign.zone) < self.monday + WEEK
+
 
 @dataclass(frozen=True)
 class RoundPlayed:
@@ -79,7 +82,10 @@ class RoundPlayed:
         return Q(pk__lte=self.round.pk)
 
     def holds(self, entry: Entry) -> bool:
-        return self.round.opened <= entry.number <= (self.round.closed or entry.number)
+        return self.round.opened <= entry.number and self.ended_after(entry)
+
+    def ended_after(self, entry: Entry) -> bool:
+        return entry.number <= (self.round.closed or entry.number)
 
 
 Period = Week | RoundPlayed

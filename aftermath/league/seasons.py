@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.urls import reverse
 from django.utils.text import capfirst
 
@@ -10,6 +11,7 @@ from aftermath.league.owed import OPEN_SIDES
 from campaign.errors import Refused
 from campaign.journal import Actor, writing
 from campaign.models import Battle, Campaign, Fighter, Member, Webhook
+from campaign.queries.agreement import unconfirmed
 from campaign.queries.old_seats import present
 from campaign.services.campaigns import create_campaign
 from campaign.services.members import seat
@@ -42,11 +44,12 @@ def scoring_in_words(campaign: Campaign) -> str:
 
 
 def loose_ends(campaign: Campaign) -> tuple[list[Listed], list[Fighter]]:
-    """The battles that are not finished, and the captives."""
+    """The battles that are not finished or not agreed, and the captives."""
     rolling = OPEN_SIDES.filter(campaign=campaign).values("battle")
+    in_doubt = unconfirmed(campaign).values("battle")
     held = Fighter.objects.filter(campaign=campaign, status=Status.CAPTURED).order_by("pk")
     return (
-        listed(Battle.objects.filter(pk__in=rolling)),
+        listed(Battle.objects.filter(Q(pk__in=rolling) | Q(pk__in=in_doubt))),
         list(held.select_related("warband", "captor")),
     )
 

@@ -91,7 +91,7 @@ def summary(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) 
     # Only these parts: the rest of a summary names members, and tells of their deals.
     told = summary_to_show(board)
     shown: dict[str, Any] = {
-        "listed": Listed(told.battle, board.playing),
+        "listed": Listed.of(board.sides),
         "harm": told.harm,
         "advances": told.advances,
         "outcomes": told.outcomes,

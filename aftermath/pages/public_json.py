@@ -8,6 +8,7 @@ from aftermath.league.fixtures import Fixture, Schedule
 from aftermath.league.honours import Honour
 from aftermath.pages.papers import Paper
 from campaign.models import Campaign, Warband
+from campaign.queries.agreement import Doubt
 from campaign.queries.pictures import digests
 from campaign.queries.standings import Standing
 from campaign.schema.values import Json
@@ -93,7 +94,7 @@ def _picture(campaign: Campaign, pk: int, pictures: dict[int, str]) -> str | Non
 
 def _standing(campaign: Campaign, each: Standing) -> Json:
     record = ("played", "won", "drawn", "lost", "points", "bye_points")
-    league = ("place", *record, "rating", "captives")
+    league = ("place", *record, "provisional_results", "provisional_points", "rating", "captives")
     shown = ("last_played", "dead", *(["states"] if campaign.game.allies else league))
     return {
         **_warband(campaign, each.warband),
@@ -106,7 +107,8 @@ def _fixture(campaign: Campaign, fixture: Fixture) -> Json:
     return {
         "warbands": [_warband(campaign, each) for each in fixture.warbands],
         "bye": fixture.is_bye,
-        "result": (fixture.played and fixture.played.result) or None,
+        "result": (fixture.played and fixture.played.bare_result) or None,
+        "provisional": bool(fixture.played and fixture.played.doubt),
     }
 
 
@@ -118,7 +120,9 @@ def _battle(campaign: Campaign, listed: Listed) -> Json:
         "url": reverse("public_battle_json", args=[campaign.public_link, battle.pk]),
         "date": battle.date,
         "scenario": battle.scenario,
-        "result": listed.result or None,
+        "result": listed.bare_result or None,
+        "provisional": bool(listed.doubt),
+        "disputed": listed.doubt is Doubt.DISPUTED,
         "finished": not listed.stage,
         "sides": [
             {**_warband(campaign, side.warband), "result": side.result or None, "fled": side.fled}

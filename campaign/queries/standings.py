@@ -1,22 +1,25 @@
 """How a campaign's warbands compare, in a fixed number of queries."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from fractions import Fraction
 
 from django.db.models import Count, Max, Q, QuerySet
+from django.template.defaultfilters import pluralize
 
 from campaign.models import Campaign, Fighter, Item, Round, Side, Warband, key_of
+from campaign.queries.agreement import unconfirmed
 from campaign.queries.cache import cached
 from campaign.queries.roster_rows import Rosters
+from campaign.queries.round_pairs import fixtures_among
 from rulesets.core import fighters as values
 from rulesets.core.features import Allies
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 
-Results = tuple[int, str, int, date]
-"""A warband's id, a result, how often it has had that, and when last."""
+Results = tuple[int, str, int, int, date]
+"""A warband's id, a result, how often it has had that, how often provisionally, and when last."""
 PLAYING = ~Q(state=Side.State.DECLINED)
 UNOPPOSED = (
     Side.objects.values("battle").annotate(sides=Count("pk", PLAYING)).filter(sides__lt=2)
@@ -34,6 +37,10 @@ class Standing:
     points: int = 0
     bye_points: int = 0
     """Those of its points that came from byes."""
+    provisional_results: int = 0
+    """How many of its results are not yet agreed."""
+    provisional_points: int = 0
+    """Those of its points that came from provisional results."""
     last_played: date | None = None
     rating: int = 0
     dead: int = 0
@@ -49,6 +56,13 @@ class Standing:
     @property
     def average(self) -> Fraction:
         return Fraction(self.points - self.bye_points, self.played or 1)
+
+    @property
+    def caveat(self) -> str:
+        """What is provisional, in words. Empty if nothing is."""
+        counts = {"result": self.provisional_results, "point": self.provisional_points}
+        said = " and ".join(f"{n} {noun}{pluralize(n)}" for noun, n in counts.items() if n)
+        return said and f"{said} provisional"
 
 
 def standings(campaign: Campaign) -> list[Standing]:
@@ -72,14 +86,21 @@ def counted(campaign: Campaign) -> QuerySet[Side]:
     )
 
 
-def standings_after(campaign: Campaign, battles: Q, rounds: Q) -> list[Standing]:
+def standings_after(
+    campaign: Campaign, battles: Q, rounds: Q, disbanded: Collection[int | None]
+) -> list[Standing]:
     """Of those that had played or scored, when only these sides and rounds had been.
 
-    Each rating is as its last battle left it.
+    `disbanded` has the keys of those that had gone by then. Each rating is as its last battle
+    left it.
     """
-    found = {e.warband.pk: Standing(e.warband, rating=e.rating) for e in with_disbanded(campaign)}
+    found = {
+        each.warband.pk: Standing(each.warband, rating=each.rating)
+        for each in with_disbanded(campaign)
+        if each.warband.key not in disbanded
+    }
     sides = counted(campaign).filter(battles)
-    _add_results(campaign, found, _tally(sides), rounds)
+    _add_results(campaign, found, _tally(campaign, sides), rounds)
     ratings = sides.filter(warband__in=found).order_by("pk")
     for pk, finished, after, before in ratings.values_list(
         "warband", "finished", "rating_after", "muster__rating"
@@ -91,7 +112,7 @@ def standings_after(campaign: Campaign, battles: Q, rounds: Q) -> list[Standing]
 def _standings(campaign: Campaign) -> list[Standing]:
     warbands = Warband.objects.filter(campaign=campaign, outside=False).select_related("owner")
     found = {each.pk: Standing(each) for each in warbands}
-    tally = cached("results", campaign.battles_stamp, lambda: _tally(counted(campaign)))
+    tally = cached("results", campaign.battles_stamp, lambda: _tally(campaign, counted(campaign)))
     _add_results(campaign, found, tally, Q())
     _add_fighters(campaign, found)
     if allies := campaign.game.allies:
@@ -101,29 +122,47 @@ def _standings(campaign: Campaign) -> list[Standing]:
     return _ranked(campaign, playing) + [each for each in found.values() if not each.place]
 
 
-def _tally(sides: QuerySet[Side]) -> list[Results]:
-    return list(sides.values_list("warband", "result").annotate(Count("pk"), Max("battle__date")))
+def _tally(campaign: Campaign, sides: QuerySet[Side]) -> list[Results]:
+    provisional = Count("pk", filter=Q(battle__in=unconfirmed(campaign).values("battle")))
+    results = sides.values_list("warband", "result")
+    return list(
+        results.annotate(times=Count("pk"), provisional=provisional, latest=Max("battle__date"))
+    )
 
 
 def _add_results(
     campaign: Campaign, found: dict[int, Standing], tally: list[Results], rounds: Q
 ) -> None:
     results: Counter[tuple[int, str]] = Counter()
-    for warband, result, times, latest in tally:
+    scores = (campaign.for_win, campaign.for_loss, campaign.for_draw)
+    worth: dict[str, int] = dict(zip(Side.Result, scores, strict=True))
+    for warband, result, times, provisional, latest in tally:
         results[warband, result] = times
         if standing := found.get(warband):
             standing.last_played = max(standing.last_played or latest, latest)
-    drawn_up = Round.objects.filter(rounds, campaign=campaign) if campaign.for_bye else ()
-    byes = Counter(key for each in drawn_up for key in each.byes)
+            standing.provisional_results += provisional
+            standing.provisional_points += provisional * worth[result]
+    byes = _byes(campaign, rounds) if campaign.for_bye else Counter()
     for pk, each in found.items():
         each.won, each.lost, each.drawn = (results[pk, result] for result in Side.Result)
         each.bye_points = byes[key_of(pk)] * campaign.for_bye
-        each.points = (
-            each.won * campaign.for_win
-            + each.drawn * campaign.for_draw
-            + each.lost * campaign.for_loss
-            + each.bye_points
-        )
+        each.points = each.bye_points + sum(results[pk, result] * worth[result] for result in worth)
+
+
+def _byes(campaign: Campaign, rounds: Q) -> Counter[int]:
+    """By each warband's key. A round that ended with no fixture played has lapsed, bye and all."""
+    with_byes = [each for each in Round.objects.filter(rounds, campaign=campaign) if each.byes]
+    ended = [each for each in with_byes if each.closed or campaign.ended]
+    sides = counted(campaign).filter(battle__round__in=ended)
+    met: defaultdict[int, defaultdict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
+    for round_, battle, warband in sides.values_list("battle__round", "battle", "warband"):
+        met[round_][battle].add(key_of(warband))
+    lapsed = {
+        each
+        for each in ended
+        if not any(fixtures_among(each, keys) for keys in met[each.pk].values())
+    }
+    return Counter(key for each in with_byes if each not in lapsed for key in each.byes)
 
 
 def _add_fighters(campaign: Campaign, found: dict[int, Standing]) -> None:

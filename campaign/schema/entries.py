@@ -13,7 +13,18 @@ from campaign.schema.upgrades import upgrade_entry
 LARGEST_ENTRY = 64 * 2**20
 
 Flag = Literal[
-    "behalf", "ruling", "modifier", "skipped", "late", "missed", "amended", "limit", "by_hand"
+    "behalf",
+    "ruling",
+    "modifier",
+    "skipped",
+    "late",
+    "missed",
+    "amended",
+    "limit",
+    "by_hand",
+    "another_warband",
+    "own_gift",
+    "result_dropped",
 ]
 
 

@@ -15,6 +15,7 @@ from rulesets.core import fighters as values
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 
 MOST_WARBANDS = 200
+MOST_NAMED = 3
 
 
 def found_warband(
@@ -52,6 +53,7 @@ def open_warband(
     _require_own_name(journal, name)
     usual = journal.campaign.rules["starting_credits"]
     purse = usual if credits is None else credits
+    earlier = _earlier_warbands(journal) if owned else ""
     with journal.entry(
         "found", f"Founded {name}, with {purse} {journal.game.words.money}"
     ) as entry:
@@ -63,9 +65,18 @@ def open_warband(
         if purse != usual:
             entry.body.flags.append("by_hand")
             entry.body.text += f" in place of {usual}"
+        if earlier:  # Each brings a new purse into the campaign.
+            entry.body.flags.append("another_warband")
+            entry.details.append(f"Its player also has {earlier}")
         entry.pay(warband, purse)
         entry.body.warband = warband.key
     return warband
+
+
+def _earlier_warbands(journal: Journal) -> str:
+    """The latest few of the actor's own, in words."""
+    latest = Warband.objects.filter(owner=journal.member).order_by("-pk")[:MOST_NAMED]
+    return ", ".join(f"{each}{' (disbanded)' * each.disbanded}" for each in latest)
 
 
 def _require_own_name(journal: Journal, name: str) -> None:

@@ -3,9 +3,11 @@
 from django.db.models import Q
 
 from campaign.errors import Refused
-from campaign.journal import Actor, writing
-from campaign.models import Side, Warband
+from campaign.journal import Actor, Journal, writing
+from campaign.models import Side, Warband, id_of
+from campaign.queries.agreement import unconfirmed
 from campaign.queries.roster_rows import Rosters
+from campaign.queries.round_pairs import unplayed
 from campaign.services.status import change_status, require_no_open_step
 from recovery.battles.taking_part import decline
 from recovery.captives.deals import CALL_OFF, end_deal
@@ -22,6 +24,13 @@ def disband(*, actor: Actor, warband: Warband) -> None:
         wind_up(journal, warband)
         if step := warband.steps.filter(done=False).first():
             raise Refused(f"Finish this step first: {step}.")
+        for side in unconfirmed(journal.campaign).filter(
+            warband=warband, state=Side.State.DECLINED
+        ):
+            raise Refused(
+                f"An organiser must first rule on whether {warband} played in {side.battle}.",
+                side.battle.get_absolute_url(),
+            )
         for side in warband.sides.filter(state=Side.State.INVITED):
             if side.result:
                 raise Refused(
@@ -43,3 +52,16 @@ def disband(*, actor: Actor, warband: Warband) -> None:
             for fighter in rosters.fighters_of(warband):
                 # Nobody is left to pay, so their captors need wait no longer.
                 entry.set(fighter, talks_over=fighter.captor_id is not None)
+        _tell_of_lost_fixture(journal, warband)
+
+
+def _tell_of_lost_fixture(journal: Journal, warband: Warband) -> None:
+    """Its opponent in the open round is told, and so are the organisers, who can find another."""
+    if not (round_ := journal.campaign.round):
+        return
+    keys = {key for pair in unplayed(round_) if warband.key in pair for key in pair}
+    ids = [id_of(warband.campaign_id, key) for key in keys]
+    for opponent in Warband.objects.filter(pk__in=ids, disbanded=False):
+        news = f"{warband} has been disbanded, so {opponent} has no opponent in {round_}"
+        for member_id in (opponent.owner_id, None):
+            journal.notify(member_id, news, round_.get_absolute_url())

@@ -1,12 +1,13 @@
 """Battles as lists show them: the latest played first, each with who won and how far it has got."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
 from campaign.models import Battle, Side
+from campaign.queries.agreement import Doubt, doubt_of
 from recovery.battles.stages import all_finished
 from recovery.wizard.report_lines import describe_result
 
@@ -23,7 +24,7 @@ SIDES = (
             "rating",
             "rating_after",
         ),
-        *("warband__name", "warband__outside"),
+        *("warband__name", "warband__outside", "warband__disbanded"),
         *(f"battle__{name}" for name in ("title", "scenario", "date", "over", "called_off")),
     )
     .order_by("pk")
@@ -34,10 +35,24 @@ class Listed(NamedTuple):
     battle: Battle
     sides: list[Side]
     """Those that played."""
+    doubt: Doubt | None
+
+    @classmethod
+    def of(cls, sides: Sequence[Side]) -> "Listed":
+        """From all of a battle's sides, including any that says that it did not play."""
+        playing = [side for side in sides if side.state != Side.State.DECLINED]
+        return cls(sides[0].battle, playing, doubt_of(sides))
+
+    @property
+    def bare_result(self) -> str:
+        return "" if self.battle.called_off else describe_result(self.sides)
 
     @property
     def result(self) -> str:
-        return "" if self.battle.called_off else describe_result(self.sides)
+        """With a mark, unless it is agreed."""
+        if self.doubt:
+            return f"{self.bare_result or 'no result'} ({self.doubt})"
+        return self.bare_result
 
     @property
     def stage(self) -> str:
@@ -56,10 +71,10 @@ def listed(battles: QuerySet[Battle]) -> list[Listed]:
 
 
 def grouped(sides: Iterable[Side]) -> list[Listed]:
-    playing: defaultdict[Battle, list[Side]] = defaultdict(list)
+    by_battle = defaultdict(list)
     for side in sides:
-        playing[side.battle] += [side] * (side.state != Side.State.DECLINED)
-    found = map(Listed._make, playing.items())
+        by_battle[side.battle_id].append(side)
+    found = map(Listed.of, by_battle.values())
     return sorted(found, key=lambda each: (each.battle.date, each.battle.pk), reverse=True)
 
 

@@ -1,6 +1,7 @@
 """What is told of a battle and changes no roll: its date, and each side's write-up."""
 
 import datetime
+from collections.abc import Collection
 
 from django.utils.dateformat import format as in_words
 
@@ -8,6 +9,7 @@ from campaign.errors import Refused
 from campaign.journal import Actor, writing
 from campaign.journal.limits import require_short
 from campaign.models import Battle, Campaign, Entry, Round, Side, id_of
+from campaign.queries.round_pairs import fixtures_among, unplayed
 from recovery.wizard.loading import battle_board
 from rulesets.core.limits import LONGEST_NOTE
 
@@ -21,19 +23,39 @@ def checked_date(campaign: Campaign, date: datetime.date) -> datetime.date:
     return date
 
 
-def round_on(campaign: Campaign, date: datetime.date) -> int | None:
-    """The id of the round that was open on this day, if any."""
+def round_on(
+    campaign: Campaign,
+    date: datetime.date,
+    keys: Collection[int] = (),
+    battle: Battle | None = None,
+) -> int | None:
+    """The id of the round for a battle on this day, between the warbands with these keys.
+
+    A round in which it settles a fixture comes first: one that was open that day, or else the one
+    that `battle` is in already, since a fixture may be played early or late.
+    """
+    then = _rounds_open_on(campaign, date)
+    for round_ in [*then, *filter(None, [battle and battle.round])]:
+        pairs = fixtures_among(round_, keys)
+        if pairs and any(pair in pairs for pair in unplayed(round_, but_for=battle)):
+            return round_.pk
+    return then[0].pk if then else None
+
+
+def _rounds_open_on(campaign: Campaign, date: datetime.date) -> list[Round]:
+    """The latest first. One can end on the day that the next begins."""
     if date == campaign.today:
-        return campaign.round_id
-    begun = Round.objects.filter(campaign=campaign, first_day__lte=date).order_by("pk").last()
-    if begun and begun.closed:
-        closing = Entry.objects.get(pk=id_of(campaign.pk, begun.closed))
-        return begun.pk if date <= closing.at.astimezone(campaign.zone).date() else None
-    return begun.pk if begun else None
+        return [campaign.round] if campaign.round else []
+    found = []
+    for round_ in Round.objects.filter(campaign=campaign, first_day__lte=date).order_by("-pk"):
+        closing = Entry.objects.get(pk=id_of(campaign.pk, round_.closed)) if round_.closed else None
+        if closing and closing.at.astimezone(campaign.zone).date() < date:
+            break
+        found.append(round_)
+    return found
 
 
 def set_date(*, actor: Actor, battle: Battle, date: datetime.date) -> None:
-    """One that has a round stays in it, since a fixture may be played early or late."""
     with writing(actor) as journal:
         board = battle_board(journal.campaign, battle.pk)
         journal.may.report(board.sides).require()
@@ -41,8 +63,9 @@ def set_date(*, actor: Actor, battle: Battle, date: datetime.date) -> None:
         text = f"{battle} was played on {day}, and not on {in_words(battle.date, 'j F Y')}"
         with journal.entry("date", text, battle=battle) as entry:
             entry.set(battle, date=checked_date(journal.campaign, date))
-            if not (entry.is_empty or battle.round_id):
-                entry.set(battle, round=round_on(journal.campaign, date))
+            if not entry.is_empty:
+                keys = [side.warband.key for side in board.playing]
+                entry.set(battle, round=round_on(journal.campaign, date, keys, battle))
         for side in () if entry.is_empty else _with_rosters(board.playing):
             news, link = f"dated {battle} {day}", battle.get_absolute_url()
             journal.notify(side.warband.owner_id, news, link, by=journal.member)

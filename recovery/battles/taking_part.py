@@ -1,11 +1,14 @@
-"""Joining a battle or not, and letting opponents roll."""
+"""Joining a battle or not, ruling on who played, and letting opponents roll."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
+from django.urls import reverse
+
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
-from campaign.models import Battle, Side, Warband
+from campaign.models import Battle, Member, Side, Warband
+from campaign.queries.agreement import is_unconfirmed
 from campaign.services.founding import ready_for_battle
 from recovery.battles.opening import MOST_SIDES, outside_force, title_of
 from recovery.corrections.correcting import correction
@@ -30,10 +33,14 @@ def join_battle(*, actor: Actor, side: Side, seen: str | None = None) -> None:
 
 
 def decline_battle(*, actor: Actor, side: Side, seen: str | None = None) -> None:
+    """From an organiser it is a ruling, which also settles a dispute in the side's favour."""
     with writing(actor) as journal:
         board = board_to_write(journal, side.battle_id)
         side = board.side(side)
         journal.may.act_for(side.warband).require()
+        if side.state == Side.State.DECLINED and is_unconfirmed(side) and journal.member.organiser:
+            _uphold_absence(journal, board, side)
+            return
         if side.state != Side.State.INVITED:
             raise Refused(f"{side.warband} has already answered.")
         with _change_of_sides(journal, board, seen):
@@ -102,7 +109,11 @@ def decline(journal: Journal, board: Board, side: Side) -> None:
     """If it was said to have won, the result is open again."""
     battle, text = side.battle, f"{side.warband} took no part"
     with _entry(journal, board, side, text) as entry:
-        entry.set(side, state=Side.State.DECLINED)
+        # Only an organiser's word closes the question.
+        entry.set(side, state=Side.State.DECLINED, finished=journal.member.organiser)
+        if side.result and not side.finished:
+            news = f"{side.warband} says that it did not play in {battle}. Settle it"
+            entry.notify(None, news, _dispute_url(side))
         _retitle(entry, board)
         if all(each.result == Side.Result.LOST for each in board.playing):
             entry.body.text += ", so the result is open again"
@@ -112,27 +123,46 @@ def decline(journal: Journal, board: Board, side: Side) -> None:
         for deal in battle.deals.filter(ended=False):
             if side.warband_id in (deal.captor_id, deal.owner_id):
                 entry.set(deal, battle=None, proposal=None, proposer=None)
-    for each in board.playing:
-        journal.notify(each.warband.owner_id, entry.body.text, battle.get_absolute_url())
+    _tell(journal, board.playing, entry.body.text)
+
+
+def _uphold_absence(journal: Journal, board: Board, side: Side) -> None:
+    text = f"{side.warband} did not play in {side.battle}"
+    with journal.entry("join", text, battle=side.battle, ruling=True) as entry:
+        entry.set(side, finished=True)
+        entry.retract(_dispute_url(side))
+    _tell(journal, [side, *board.playing], f"ruled that {text}", by=journal.member)
+
+
+def _dispute_url(side: Side) -> str:
+    return f"{reverse('desk', args=[side.campaign_id])}#side-{side.pk}"
+
+
+def _tell(journal: Journal, sides: list[Side], news: str, by: Member | None = None) -> None:
+    for side in sides:
+        if not side.warband.outside:
+            journal.notify(side.warband.owner_id, news, side.battle.get_absolute_url(), by=by)
 
 
 def _come_back(journal: Journal, board: Board, side: Side) -> None:
     """It finds the result as the others now have it. If they have none, its own win stands."""
     text, result = f"{side.warband} played after all", _result_among(board.playing)
     with _entry(journal, board, side, text) as entry:
-        entry.set(side, state=Side.State.INVITED)
+        entry.set(side, state=Side.State.INVITED, finished=False)
+        entry.retract(_dispute_url(side))
         if side.result == Side.Result.WON and not result:
             write_result(entry, board, [side.warband.key], None)
             entry.body.text = f"{text}, and won"
         else:
             entry.set(side, result=result)
         _retitle(entry, board)
+    _tell(journal, board.playing, entry.body.text)
 
 
 def _entry(
     journal: Journal, board: Board, side: Side, text: str
 ) -> AbstractContextManager[EntryDraft]:
-    ruling = journal.member.organiser and any(each.fixed for each in board.sides)
+    ruling = journal.member.organiser and any(each.fixed or each.result for each in board.sides)
     return journal.entry("join", text, warband=side.warband, battle=side.battle, ruling=ruling)
 
 

@@ -19,6 +19,9 @@ FLAGS = {
     "amended": "Amended",
     "limit": "Past a limit",
     "by_hand": "Set by hand",
+    "another_warband": "Not this player’s first",
+    "own_gift": "Gift to the same player",
+    "result_dropped": "It had a result",
 }
 
 

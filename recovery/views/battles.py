@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from campaign.errors import Repeated
@@ -77,24 +78,33 @@ def call_off(request: HttpRequest, pk: int) -> HttpResponse:
 def change_of_sides(request: HttpRequest, pk: int, *, played: bool) -> HttpResponse:
     visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
     service = taking_part.join_battle if played else taking_part.decline_battle
-    won = side.result == Side.Result.WON and not played
-    rolled = side.battle.sides.filter(fixed=True).exists() and not visit.may.administer()
+    declined = side.state == Side.State.DECLINED
+    won = side.result == Side.Result.WON and not (played or declined)
+    rules = bool(visit.may.administer())
+    rolled = side.battle.sides.filter(fixed=True).exists() and not rules
+    from_desk = rules and request.GET.get("from") == "desk"
     said = [
         f"{side} joins {side.battle}, as it stood on the day."
         if played
-        else f"{side} leaves {side.battle}, and rolls nothing. It can still join later.",
+        else f"{side} {'stays out of' if declined else 'leaves'} {side.battle}, and rolls nothing. "
+        "It can still join later.",
+        "Its result counts, and it has its rolls to make." * (played and bool(side.result)),
+        "The result is marked as disputed until an organiser rules on it."
+        * (bool(side.result) and not (played or rules)),
         "It was said to have won, so the result is open again." * won,
         "Others have rolled, so this needs an organiser if it changes their results." * rolled,
     ]
     return visit.form_page(
         ConfirmForm(posted(request)),
         lambda: service(actor=visit.actor, side=side, seen=request.POST.get("seen", "")),
-        title=f"Did {side} play after all?" if played else f"Did {side} take no part?",
-        intro=" ".join(said),
+        title=f"Did {side} play{' after all' * declined}?"
+        if played
+        else f"Did {side} take no part?",
+        intro=" ".join(filter(None, said)),
         button="It played" if played else "It did not play",
         danger=not played,
         template="recovery/correct.html",
-        back=side.battle,
+        back=reverse("desk", args=[side.campaign_id]) if from_desk else side.battle,
     )
 
 

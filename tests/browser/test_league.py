@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaign.models import Campaign
-from tests.aftermath.league.club import newcomer
+from tests.aftermath.league.club import claim, newcomer
 from tests.browser.player import Player
 
 
@@ -108,3 +108,21 @@ def test_a_new_campaign_takes_the_browsers_time_zone(phone, stranger):
     player.type("Name of the campaign", "West")
     player.tap("Start it")
     assert Campaign.objects.get().time_zone == "America/Los_Angeles"
+
+
+def test_the_organiser_settles_a_dispute_from_the_desk(phone, gangs):
+    claim(gangs)
+    loser = Player(phone(gangs.rival, gangs.campaign.get_absolute_url()))
+    loser.sees("1 result and 3 points provisional")
+    loser.tap("Rats v Crows")
+    loser.tap("We did not play")
+    loser.sees("marked as disputed")
+    loser.tap("It did not play")
+    organiser = Player(phone(gangs.organiser, "/"))
+    organiser.tap("Crows says that it did not play")
+    organiser.tap("Crows played")
+    organiser.tap("It played")
+    organiser.sees("Organiser’s desk")
+    organiser.misses("Results to settle")
+    assert standings(loser, gangs) == [("Rats", 1, 1, 0, 0, 3), ("Crows", 1, 0, 0, 1, 0)]
+    loser.misses("provisional")

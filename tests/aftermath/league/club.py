@@ -9,6 +9,7 @@ from campaign.journal import Actor
 from campaign.models import Round
 from campaign.queries.standings import standings
 from campaign.services.members import join
+from recovery.battles import opening, reports
 from tests.cast import UserFactory
 
 
@@ -50,3 +51,12 @@ def table(group):
         (each.warband.name, each.played, each.won, each.drawn, each.lost, each.points)
         for each in standings(group.campaign)
     ]
+
+
+def claim(group, *others, winner=None):
+    """Rats name Crows in a battle, and say who won. Returns the side of Crows."""
+    warbands = [group.ours, group.theirs, *others]
+    group.latest = opening.open_battle(actor=group.owner, warbands=warbands)
+    winners = [(winner or group.ours).key]
+    reports.record_result(actor=group.owner, battle=group.latest, winners=winners)
+    return group.side(group.theirs)

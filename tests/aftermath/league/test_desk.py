@@ -2,8 +2,9 @@ import pytest
 from django.urls import reverse
 
 from aftermath.league.desk import desk_of
-from campaign.services.warbands import adjust_credits
+from campaign.services.warbands import adjust_credits, found_warband
 from recovery.battles.calendar import move_date
+from recovery.battles.disbanding import disband
 from recovery.captives.deals import CALL_OFF, propose_ending
 from recovery.captives.offers import accept_offer
 from recovery.models import Deal
@@ -119,3 +120,10 @@ def test_its_queries_and_the_front_pages_do_not_grow_with_the_league(clock, gang
     for tag in (1, 2, 3):
         grow(tag)
     assert count(lambda: client.get(url)) == small
+
+
+def test_a_gang_that_is_not_its_players_first_is_flagged(gangs):
+    assert "Not this player’s first" not in desk(gangs)
+    disband(actor=gangs.owner, warband=found_warband(actor=gangs.owner, name="Mules"))
+    found_warband(actor=gangs.owner, name="Mules")
+    assert "Its player also has Mules (disbanded), Rats Not this player’s first" in desk(gangs)

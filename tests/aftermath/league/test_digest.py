@@ -7,6 +7,7 @@ from aftermath.league.periods import RoundPlayed, Week
 from aftermath.league.seasons import set_scoring
 from campaign.services.campaigns import change_settings
 from campaign.services.rulings import set_status
+from recovery.battles.disbanding import disband
 from recovery.battles.particulars import set_date
 from recovery.captives.offers import accept_offer
 from tests.aftermath.league.club import newcomer, play, start
@@ -116,3 +117,23 @@ def test_an_ended_rounds_table_has_nothing_from_the_next(gangs):
     table = digest_of(RoundPlayed(gangs.campaign, again(first))).table
     assert [(e.warband.name, e.points) for e in table] == [("Rats", 3), ("Eels", 2), ("Crows", 0)]
     assert table[0].rating == rating
+
+
+def test_a_disbanded_gang_is_ranked_only_in_what_had_ended_before_it_went(clock, gangs):
+    first = start(gangs)
+    play(gangs, "Rats", "Crows")
+    clock(days=7)
+    second = start(gangs)
+    disband(actor=gangs.owner, warband=gangs.ours)
+    newcomer(gangs, "Eels")
+    clock(days=14)
+    start(gangs)
+
+    def places(digest):
+        return [(each.place, each.warband.name) for each in digest.table]
+
+    one, two = (digest_of(RoundPlayed(gangs.campaign, again(each))) for each in (first, second))
+    assert places(week(gangs, 2)) == places(one) == [(1, "Rats"), (2, "Crows")]
+    assert places(week(gangs, 9)) == places(week(gangs, 16)) == places(two) == [(1, "Crows")]
+    void(gangs, last(gangs, "disband"))
+    assert places(week(gangs, 9))[0] == (1, "Rats")

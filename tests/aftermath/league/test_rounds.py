@@ -200,3 +200,39 @@ def test_fixtures_that_cannot_be_read_are_refused(league, pairs):
     data = {"number": 1, "last_day": "2026-03-10", "pairs": pairs, "save": ""}
     assert client_for(league.organiser).post(url, data).status_code == 422
     assert not Round.objects.exists()
+
+
+@pytest.mark.parametrize("day", [10, 13])
+@pytest.mark.parametrize("next_pair", ["Rats Eels", "Rats Crows"])
+def test_a_fixture_that_is_entered_late_and_then_dated_right_is_played(
+    league, clock, day, next_pair
+):
+    first = start(league)
+    clock(days=9)
+    start(league, next_pair)
+    clock(days=1)
+    set_date(actor=league.owner, battle=play(league, "Rats", "Crows"), date=date(2026, 3, day))
+    # On the 13th both rounds were open, and a fixture of the later one comes first.
+    in_second = (day, next_pair) == (13, "Rats Crows")
+    assert bool(schedule_of(again(first)).fixtures[0].played) != in_second
+    assert bool(open_schedule(league.campaign).fixtures[0].played) == in_second
+
+
+def test_a_fixture_that_was_played_early_stays_in_its_round(league, clock):
+    start(league, "Rats Crows")
+    play(league, "Rats", "Crows")
+    clock(days=9)
+    second = start(league, "Rats Crows")
+    battle = play(league, "Crows", "Rats")
+    set_date(actor=league.owner, battle=battle, date=date(2026, 3, 11))
+    assert again(battle).round == second
+
+
+def test_a_fixture_that_is_lost_to_disbanding_is_told_of_and_a_played_one_is_not(league):
+    start(league)
+    play(league, "Eels", "Owls")
+    for name in ("Crows", "Eels", "Bats"):
+        disband(actor=league.player_of(league[name]), warband=league[name])
+    news = ["Crows has been disbanded, so Rats has no opponent in round 1"]
+    assert waiting(league.owner, "notice") == waiting(league.organiser, "notice") == news
+    assert waiting(league.player_of(league["Owls"]), "notice") == []

@@ -8,6 +8,7 @@ from campaign.models import Campaign, Member, Warband
 from campaign.services.campaigns import set_archived, set_link
 from campaign.services.house_rules import add_table
 from campaign.services.leaving import leave
+from recovery.battles.disbanding import disband
 from recovery.captives.deals import outcome, propose_ending
 from recovery.captives.offers import accept_offer
 from recovery.models import Deal
@@ -142,3 +143,22 @@ def test_a_new_season_has_the_same_rules_and_players_and_starts_once(gangs):
     assert not Warband.objects.filter(campaign=new).exists()
     assert "started Sump II. Found your gang" in waiting(gangs.rival, "notice")[0]
     assert "On to Sump II" in text_of(visit(gangs.rival, "season", old.pk))
+
+
+def test_a_disbanded_gangs_fighters_win_nothing(season):
+    disband(actor=season.owner, warband=season.ours)
+    assert told(season) == {
+        "Most kills": "Vex of Crows. Took down 1 enemy",
+        "Most scarred": "Moth of Crows. 1 lasting injury",
+        "Longest survivor": "Nib of Crows. Came through 2 battles",
+    }
+
+
+def test_the_weather_leaves_no_scar(season):
+    data = list_data(["Acid rain: it stings", "Fog: nobody sees far"])
+    weather = add_table(actor=season.organiser, title="Weather", data=data)
+    url = reverse("roll_on_table", args=[season.campaign_id, weather])
+    for _ in range(2):
+        client_for(season.owner).post(url, {"subject": season["Pip"].pk})
+    assert len(season.conditions("Pip")) == 2
+    assert told(season)["Most scarred"] == "Moth of Crows. 1 lasting injury"

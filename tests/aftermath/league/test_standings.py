@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from django.urls import reverse
 
-from aftermath.league.seasons import set_scoring
+from aftermath.league.seasons import end_season, set_scoring
 from campaign.queries.standings import standings
 from recovery.battles import opening, reports, taking_part
 from recovery.battles.disbanding import disband
@@ -132,3 +132,19 @@ def test_a_bye_is_no_part_of_the_average(gangs):
     page = text_of(visit(gangs.owner, "campaign", gangs.campaign_id))
     assert "1.00 a game" in page
     assert "3 from byes" in page
+
+
+def test_a_bye_lapses_with_a_round_in_which_no_fixture_was_played(gangs):
+    def from_byes():
+        return {e.warband.name: e.bye_points for e in standings(gangs.campaign) if e.bye_points}
+
+    newcomer(gangs, "Eels")
+    set_scoring(actor=gangs.organiser, for_bye=3)
+    start(gangs, "Rats Crows", "Eels")
+    play(gangs, "Rats", "Eels")  # A friendly.
+    start(gangs, "Rats Eels", "Crows")
+    play(gangs, "Rats", "Eels")
+    start(gangs, "Crows Eels", "Rats")
+    assert from_byes() == {"Crows": 3, "Rats": 3}
+    end_season(actor=gangs.organiser, shown=set())
+    assert from_byes() == {"Crows": 3}
