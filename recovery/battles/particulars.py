@@ -35,7 +35,8 @@ def round_on(
     that `battle` is in already, since a fixture may be played early or late.
     """
     then = _rounds_open_on(campaign, date)
-    for round_ in [*then, *filter(None, [battle and battle.round])]:
+    already = [battle.round] if battle and battle.round else []
+    for round_ in then + already:
         pairs = fixtures_among(round_, keys)
         if pairs and any(pair in pairs for pair in unplayed(round_, but_for=battle)):
             return round_.pk
