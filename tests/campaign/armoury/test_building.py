@@ -202,9 +202,9 @@ def test_a_purse_that_is_not_the_organisers_is_flagged(group):
     assert Page(visit(group.owner, "new_warband", group.campaign_id)).fields["credits"] == ["1250"]
 
     gang = found_warband(actor=group.owner, name="Usual")
-    assert (gang.credits, last(group).data.flags) == (1250, [])
+    assert (gang.credits, last(group).data.flags) == (1250, ["another_warband"])
     found_warband(actor=group.owner, name="Rich", credits=1251)
-    assert last(group).data.flags == ["by_hand"]
+    assert last(group).data.flags == ["by_hand", "another_warband"]
     adjust_credits(actor=group.owner, warband=gang, amount=5, reason="Found")
     assert text_of(visit(group.rival, "journal", group.campaign_id)).count("Set by hand") == 4
 
