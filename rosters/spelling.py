@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from functools import cache
 
+from rulesets.core.names import name_key
 from rulesets.core.ruleset import Ruleset
 
 INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -30,7 +31,7 @@ def is_blank(text: str) -> bool:
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFKC", text).casefold())
+    return re.findall(r"[^\d_+-]+|\d+", name_key(text))
 
 
 def key(text: str) -> str:

@@ -96,7 +96,7 @@ live.addEventListener("htmx:beforeSwap", ({ detail: { target, shouldSwap, xhr } 
   shown = Math.max(shown, Number(xhr.getResponseHeader("X-Revision")));
   wanted = Math.floor(wanted);
   if (tap.path) answered({ refused });
-  if (tap.path && !refused && !isStillTyping(tap.formId)) saved(tap.formId);
+  if (tap.path && !refused && !isStillTyping(tap)) saved(tap.formId);
   const movesOn = Boolean(tap.path) && !tap.taps && !refused;
   const [putBack, guard, goBack] = [holdEntries(), guardTaps(), holdPlace()];
   afterwards = () => {

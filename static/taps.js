@@ -12,13 +12,14 @@ export const queue = [];
 function add(form, button) {
   clearTimeout(typing.get(form));
   typing.delete(form);
-  // Any other form counts once, however often it is tapped.
-  const taps = form.hasAttribute("data-taps");
-  if (!taps && queue.some((tap) => tap.path === form.getAttribute("hx-post") && tap.formId === form.id)) return;
+  // Any other form counts once, however often it is tapped, unless what it says has been changed.
+  const [taps, typed] = [form.hasAttribute("data-taps"), typedIn(form)];
+  const earlier = queue.filter((tap) => tap.path === form.getAttribute("hx-post") && tap.formId === form.id).pop();
+  if (!taps && earlier?.typed === typed) return;
   const values = new FormData(form);
   if (button?.name) values.append(button.name, button.value);
-  if (taps) values.set("token", crypto.getRandomValues(new Uint32Array(2)).join("-"));
-  const tap = { path: form.getAttribute("hx-post"), values, formId: form.id, taps, button };
+  if (taps || earlier) values.set("token", crypto.getRandomValues(new Uint32Array(2)).join("-"));
+  const tap = { path: form.getAttribute("hx-post"), values, formId: form.id, taps, button, typed };
   if (taps && button) {
     tap.meant = button.value;
     tap.lights = button.hasAttribute("aria-pressed") && !(button.dataset.then && isLit(button));
@@ -28,6 +29,11 @@ function add(form, button) {
   queue.push(tap);
   showQueue();
   live.dispatchEvent(new Event("tapped"));
+}
+
+function typedIn(form) {
+  const fields = form?.querySelectorAll("input:not([type=hidden]), textarea, select") ?? [];
+  return JSON.stringify([...fields].map((each) => [each.value, each.checked]));
 }
 
 const isLit = (button) => button.getAttribute("aria-pressed") === "true";
@@ -52,7 +58,9 @@ export function showQueue() {
   typing.forEach((_, form) => form.classList.add("unsaved"));
 }
 
-export const isStillTyping = (formId) => [...typing.keys(), ...queue].some((each) => (each.formId ?? each.id) === formId);
+// Whether the form of a tap that has been answered holds something newer than what it sent.
+export const isStillTyping = ({ formId, typed }) =>
+  [...typing.keys(), ...queue].some((each) => (each.formId ?? each.id) === formId) || typedIn(document.getElementById(formId)) !== typed;
 
 export function answered({ refused }) {
   queue.shift();

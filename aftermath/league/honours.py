@@ -95,8 +95,10 @@ def _kills(campaign: Campaign) -> dict[int, Score]:
 
 
 def _scars(campaign: Campaign) -> dict[int, Score]:
-    """A table that a group adds and rolls on by itself, such as the weather, leaves no scar."""
-    rolled_apart = Answer.objects.filter(campaign=campaign, step__rule="added_table")
+    """A group's own result on the advances, or on a table such as the weather, is no scar."""
+    rolled_apart = Answer.objects.filter(
+        campaign=campaign, step__rule__in=("added_table", "advances")
+    )
     lasting = Condition.objects.filter(campaign=campaign, lifted=False)
     injuries = Counter(
         key_of(each.fighter_id)

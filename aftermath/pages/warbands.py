@@ -7,12 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from campaign.models import Gift, Side, Warband, key_of
+from campaign.models import Campaign, Gift, Side, Warband, key_of
 from campaign.queries.cards import card_for, with_reminders
 from campaign.queries.casualties import awaiting_first_aid
 from campaign.queries.fates import with_last_battles
 from campaign.queries.roster_rows import Rosters
 from campaign.services import warbands
+from campaign.services.gifts import why_not_to_be_had
 from campaign.views.visit import visit_row
 from recovery.history.careers import rivals_of
 from rulesets.core.fighters import Status
@@ -51,7 +52,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         may_act=(may_act := visit.may.act_for(warband)),
         may_describe=visit.may.speak_for(warband),
         shop=may_act and reverse("buy", args=[pk]),
-        gifts=may_act and _gifts(warband),
+        gifts=may_act and _gifts(visit.campaign, warband),
         cards=members,
         rivals=rivals_of(visit.campaign, warband),
         fallen=with_last_battles(card.row for card in gone if card.row.status == Status.DEAD),
@@ -75,5 +76,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _gifts(warband: Warband) -> list[Gift]:
-    return list(Gift.objects.filter(Q(giver=warband) | Q(receiver=warband), ended=False))
+def _gifts(campaign: Campaign, warband: Warband) -> list[Gift]:
+    """One that cannot be had is shown only to its giver, who can take it back."""
+    found = Gift.objects.filter(Q(giver=warband) | Q(receiver=warband), ended=False)
+    return [e for e in found if e.giver_id == warband.pk or not why_not_to_be_had(campaign, e)]

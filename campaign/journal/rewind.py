@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from campaign.errors import Refused
+from campaign.journal.columns import model_of
 from campaign.journal.entry_draft import EntryDraft
 from campaign.journal.net_changes import (
     load_row,
@@ -61,6 +62,7 @@ class Rewind:
                 put_back(entry, row, {"void": pairs["void"]} if kind == "fighter" else pairs)
             if kind in ("fighter", "warband") and "void" in pairs:
                 Picture.objects.filter(pk=id_of(campaign_id, key)).delete()
+                model_of(kind).with_void.filter(pk=id_of(campaign_id, key)).update(description=None)
         for key, paid in net_payments(self.entries).items():
             self._refund(entry, load_row(campaign_id, "warband", key), -paid)
         strike_out(entry, self.entries, afresh)

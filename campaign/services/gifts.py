@@ -41,6 +41,8 @@ def accept_gift(*, actor: Actor, gift: Gift) -> None:
         text = f"{receiver} accepted {gift} from {giver}"
         with journal.entry("gift", text, warband=receiver) as entry:
             end_gift(entry, gift, entry.body.text, tell=giver)
+            if giver.owner_id and giver.owner_id == receiver.owner_id:
+                entry.body.flags.append("own_gift")
             entry.pay(giver, -gift.credits)
             entry.pay(receiver, gift.credits)
             if gift.item:

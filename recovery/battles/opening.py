@@ -66,7 +66,7 @@ def open_battle(
                 scenario=scenario,
                 opened=entry.id,
                 date=date,
-                round=round_on(journal.campaign, date),
+                round=round_on(journal.campaign, date, [warband.key for warband in own]),
                 day=day,
                 briefed=briefed,
             )
@@ -159,6 +159,8 @@ def call_off(*, actor: Actor, battle: Battle) -> None:
             raise Refused("Its recovery has begun, so only an organiser's rewind can undo it.")
         with journal.entry("battle", f"Called off {battle}", battle=battle) as entry:
             entry.set(battle, called_off=True)
+            if any(side.result for side in board.sides):
+                entry.body.flags.append("result_dropped")
             for side in board.sides:
                 journal.notify(
                     side.warband.owner_id,

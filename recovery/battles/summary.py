@@ -11,11 +11,12 @@ from campaign.models import Battle, Entry, Fighter, Member, Side, id_of, key_of
 from campaign.queries.cache import cached
 from campaign.queries.deeds import culprits
 from campaign.queries.fates import fates_in
+from recovery.battles.listing import Listed
 from recovery.history.happenings import happenings
 from recovery.history.tales import Tale, Weight, sentences, tales_of
 from recovery.wizard.board import Board
 from recovery.wizard.musters import muster_of, outcome_of
-from recovery.wizard.report_lines import describe_line, describe_result
+from recovery.wizard.report_lines import describe_line
 from rulesets.core.effects import EARNED
 from rulesets.core.fighters import Status
 from rulesets.core.outcomes import Outcome
@@ -83,7 +84,7 @@ def summarise(board: Board) -> Summary:
     tales = tales_of(happened, rosters)
     return Summary(
         battle,
-        describe_result(board.playing),
+        Listed.of(board.sides).result,
         tales,
         [
             SideSummary(side, list(_routine(board, side, tales)))

@@ -48,10 +48,8 @@ def make_offer(
         require_no_swap_to_come(journal.game, captives)
         from_captor = sender == captor
         journal.may.act_for(captor if from_captor else owner).require()
-        if (
-            seen is not None
-            and Offer.objects.filter(captor=captor, owner=owner, pk__gt=seen).exists()
-        ):
+        theirs = Offer.objects.filter(captor=captor, owner=owner, from_captor=not from_captor)
+        if seen is not None and theirs.filter(pk__gt=seen).exists():
             raise Refused("A new offer has come in. Read it, then send yours again.")
         require_sums(credits)
         require_short("message", message, LONGEST_NOTE)

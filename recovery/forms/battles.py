@@ -20,6 +20,7 @@ from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.terms import TERMS, fields_of, scenarios_of
 from rulesets.core.limits import LONGEST_NAME
+from rulesets.core.names import looks_blank
 from rulesets.core.ruleset import Ruleset
 
 
@@ -67,7 +68,8 @@ class NewBattleForm(forms.Form):
             data["scenario"] = listed
 
     def clean_outsiders(self) -> list[str]:
-        return [name.strip() for name in self.cleaned_data["outsiders"].split(";") if name.strip()]
+        names = self.cleaned_data["outsiders"].split(";")
+        return [name.strip() for name in names if not looks_blank(name)]
 
 
 class BattleDateForm(forms.Form):

@@ -3,13 +3,15 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from campaign.journal.net_changes import net_changes
 from campaign.journal.reading import entries_of
 from campaign.models import Campaign, Entry, Fighter, Line, Side, Warband, id_of, key_of
+from campaign.queries.agreement import unconfirmed
 from campaign.queries.cache import cached
 from campaign.queries.deeds import Takedown, culprits, fielded, takedowns
 from campaign.queries.fates import Fate, fates_in
@@ -35,6 +37,7 @@ class Chapter:
     kills: list[Takedown] = field(default_factory=list)
     tales: list[Tale] = field(default_factory=list)
     experience: int = 0
+    provisional: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,10 +117,16 @@ def _battles(
             kills[battle.pk],
             by_side[side.pk],
             experience[side.pk],
+            side.provisional,
         )
-        for side in own.select_related("battle")
+        for side in _with_doubts(campaign, own).select_related("battle")
         if side.pk in fought or by_side[side.pk]
     ]
+
+
+def _with_doubts(campaign: Campaign, sides: QuerySet[Side]) -> QuerySet[Any]:
+    """Each says whether its result is `provisional`."""
+    return sides.annotate(provisional=Q(battle__in=unconfirmed(campaign).values("battle")))
 
 
 def _of_step(campaign: Campaign, fighter: Fighter, each: Happening, tale: Tale | None) -> Chapter:
@@ -162,6 +171,8 @@ class Rival(NamedTuple):
     lost: int
     drawn: int
     """Each by the warband whose rival this is."""
+    provisional: int
+    """How many of those are not yet agreed."""
 
 
 def rivals_of(campaign: Campaign, warband: Warband) -> list[Rival]:
@@ -173,7 +184,9 @@ def rivals_of(campaign: Campaign, warband: Warband) -> list[Rival]:
 
 def _rivals(campaign: Campaign, warband: Warband) -> list[Rival]:
     own = Side.objects.filter(PLAYING, warband=warband).values("battle")
-    sides = counted(campaign).filter(battle__in=own).select_related("warband")
+    sides = _with_doubts(campaign, counted(campaign).filter(battle__in=own)).select_related(
+        "warband"
+    )
     found = list(
         sides.only("battle", "result", "warband__name", "warband__colour", "warband__outside")
     )
@@ -184,5 +197,8 @@ def _rivals(campaign: Campaign, warband: Warband) -> list[Rival]:
         allied = result == side.result and (result != Side.Result.DRAW or campaign.game.allies)
         if side.warband != warband and not (allied and not side.warband.outside):
             met[side.warband][result] += 1
-    rivals = [Rival(each, *(met[each][result] for result in Side.Result)) for each in met]
-    return sorted(rivals, key=lambda each: (-sum(each[1:]), each.warband.pk))
+            met[side.warband]["provisional"] += side.provisional
+    rivals = [
+        Rival(each, *(met[each][name] for name in (*Side.Result, "provisional"))) for each in met
+    ]
+    return sorted(rivals, key=lambda each: (-(each.won + each.lost + each.drawn), each.warband.pk))

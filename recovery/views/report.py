@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from campaign.forms.fields import number_in
 from campaign.models import Battle, Fighter, Side, key_of
 from campaign.permissions import Rights
+from campaign.queries.agreement import doubt_of
 from campaign.services.warbands import Vacancy, vacancy
 from campaign.views.visit import (
     ACT,
@@ -22,6 +23,7 @@ from campaign.views.visit import (
 )
 from recovery.battles import briefing, opening, report_rows, reports, taking_part, taps
 from recovery.battles.conquests import conquests_to_show
+from recovery.battles.listing import Listed
 from recovery.battles.missed import add_to_muster, missed_by
 from recovery.battles.rescues import why_not_rescued
 from recovery.battles.stages import all_finished, stage_of
@@ -29,7 +31,6 @@ from recovery.battles.summary import summary_to_show
 from recovery.corrections import amending
 from recovery.views.boards import visit_battle
 from recovery.views.captives import deal_panel, with_news
-from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.loading import board_to_show
 from recovery.wizard.planning import tasks_of
@@ -110,7 +111,8 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         amendments=amending.waiting(board),
         next=next((panel for panel in unfinished if panel.may_roll), None),
         briefing=battle.briefed and not battle.over,
-        result=report_lines.describe_result(board.playing),
+        result=Listed.of(board.sides).result,
+        doubt=doubt_of(board.sides),
         result_buttons=report_rows.result_buttons(board) if writes else None,
         result_open=writes and not fixed,
         flight_open=writes and battle.over and not all(side.fixed for side in rostered),

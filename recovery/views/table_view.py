@@ -5,12 +5,12 @@ from django.views.decorators.http import require_safe
 
 from campaign.models import Roll
 from campaign.queries.cache import cached
+from recovery.battles.listing import Listed
 from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import summary_to_show, swaps_in
 from recovery.history.recording import odds_of
 from recovery.views.boards import visit_battle
 from recovery.wizard.board import Board
-from recovery.wizard.report_lines import describe_result
 from rulesets.core.questions import Odds
 
 NEAR = 2
@@ -34,7 +34,7 @@ def table_view(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.render_live(
         "recovery/table.html",
         battle=board.battle,
-        result=describe_result(board.playing),
+        result=Listed.of(board.sides).result,
         roll=roll,
         nearby=nearby,
         panels=panels,

@@ -1,7 +1,7 @@
 """The territories: the table of them, a new gang's rolls on it, and what they do besides paying."""
 
 from collections.abc import Iterator
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 from rulesets.core.dice import D66
 from rulesets.core.effects import Bargain, Become, Claim, Note, Rework, Track
@@ -145,19 +145,17 @@ def spore_sickness(_scene: Scene) -> Procedure:
 
 
 def put_to_work(scene: Scene) -> Procedure:
-    mine = Territory(
-        *(
-            yield Choice(
-                key="mine",
-                purpose=f"Where is {scene.fighter.name} put to work?",
-                options=tuple(
-                    Option(str(e.key), e.name, astuple(e), f"Miners there now: {e.labourers}")
-                    for e in held(scene.now.warband, scene.rules, MINE)
-                ),
-                insist=True,
-            )
+    options = tuple(
+        Option(
+            str(e.key),
+            e.name,
+            (e.key, e.name, e.income, e.labourers),
+            f"Miners there now: {e.labourers}",
         )
+        for e in held(scene.now.warband, scene.rules, MINE)
     )
+    purpose = f"Where is {scene.fighter.name} put to work?"
+    mine = Territory(*(yield Choice(key="mine", purpose=purpose, options=options, insist=True)))
     manned = replace(mine, labourers=mine.labourers + 1)
     yield Rework(mine.name, manned, f"{mine.name} now adds {manned.labourers} to its die")
     yield Become(MINER.name, MINER.kit)

@@ -143,6 +143,22 @@ def test_an_update_leaves_a_half_written_or_refused_offer_as_it_is(group, phone)
     assert Offer.objects.latest("pk").message == "For both"
 
 
+def test_an_amount_that_is_corrected_while_the_first_is_on_its_way_is_sent_too(group, phone):
+    capture(group, "Tam")
+    talks = reverse("talks", args=[group.theirs.pk, group.ours.pk])
+    player = on_bad_wifi(phone(group.owner, talks))
+    credits, send = player.page.get_by_label("Credits"), player.page.get_by_text("Send the offer")
+    for amount in ("400", "40"):
+        credits.fill(amount)
+        send.click()
+        send.click()
+    credits.fill("4")
+    player.sees("offers 40 credits")
+    all_saved(player)
+    assert [each.credits for each in Offer.objects.order_by("pk")] == [400, 40]
+    expect(credits).to_have_value("4")
+
+
 def test_a_page_that_is_signed_out_says_so_and_stops_asking(site, group, phone):
     page = phone(group.owner, group.battle().get_absolute_url())
     Session.objects.all().delete()

@@ -14,10 +14,11 @@ from aftermath.transfer.packing import EXPORT, pack, unpack
 from campaign.errors import Refused
 from campaign.models import Fighter, Piece
 from campaign.services.campaigns import set_archived
+from campaign.services.founding import take_back
 from campaign.services.likenesses import describe
 from tests.aftermath.transfer.files import Forgery, bring_in, every_row
 from tests.cast import client_for
-from tests.moves import last
+from tests.moves import enlist, last
 from tests.page_text import text_of, visit
 from tests.stored.state import STORED
 
@@ -62,6 +63,13 @@ def test_its_player_or_an_organiser_can_erase_one_in_an_archived_campaign(group,
     client_for(group.organiser).post(url, {"erase": ""})
     assert getattr(group[name], noun) == ""
     assert (str(last(group)), last(group).flagged) == (f"Erased the {noun} of {name}", True)
+
+
+def test_it_goes_with_a_voided_fighter(group):
+    (oops,) = enlist(group, group.ours, "Oops")
+    describe(actor=group.owner, subject=oops, biography=SECRET)
+    take_back(actor=group.owner, row=oops)
+    assert SECRET not in everything_kept(group.campaign)
 
 
 def test_one_from_format_2_shows_until_it_is_erased_and_stays_in_the_journal(group, stranger):
