@@ -109,6 +109,12 @@ class RowReader:
                 filled[place] = self.grid.rows.get(top, {}).get(left, "")
         return filled
 
+    def carry_on(self, cells: Cells, count: str) -> None:
+        """A row with only lists belongs to the fighter above."""
+        self.give(cells)
+        if count not in ("", "1"):
+            self.draft.doubt(f"A further row has a count of {excerpt(count)}, and was taken once.")
+
     def give(self, cells: Cells) -> None:
         """To the latest fighter."""
         draft = self.draft

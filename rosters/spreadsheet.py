@@ -9,6 +9,7 @@ from rosters.draft import RosterDraft, located
 from rosters.grid import Cells, Grid
 from rosters.header import (
     COST,
+    COUNT,
     KIT,
     LISTS,
     NAME,
@@ -129,7 +130,7 @@ class SheetReader:
         name = said.get(NAME, "") if NAME in self.header.columns.values() else written
         known, roles = type_named(written, self.game), {column.role for column in said}
         follows = self.carries_on if row == self.last_row + 1 else ""
-        only_lists = roles & {*LISTS} and roles <= {*LISTS, KIT.role}
+        only_lists = roles & {*LISTS} and roles <= {*LISTS, KIT.role, COUNT.role}
         is_stash = not known and key(STASH) in (key(name), key(written)) and "stat" not in roles
         if row in self.choices.fighters:
             self._note_left_out(row, cells)
@@ -154,7 +155,7 @@ class SheetReader:
                 self._leave_out(row, cells, "its count is 0")
             self.carries_on = "fighter"
         elif only_lists and follows:
-            self.rows.give(cells)
+            self.rows.carry_on(cells, said.get(COUNT, ""))
         else:
             self._leave_out(row, cells, "it is not a fighter")
             return

@@ -25,6 +25,7 @@ Flag = Literal[
     "another_warband",
     "own_gift",
     "result_dropped",
+    "overturned",
 ]
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.journal.limits import require_short, require_sums
-from campaign.models import Fighter, Gift, Item, Warband, id_of
+from campaign.models import Fighter, Gift, Item, Side, Warband, id_of
 from campaign.queries.roster_rows import Rosters, item_value
-from campaign.services.founding import ITEM_PARTS, origin_of
+from campaign.services.founding import ITEM_PARTS
 from campaign.services.restrictions import go_past
 from campaign.services.status import is_hired, require_free
 from campaign.services.warbands import edits_between
@@ -29,8 +29,10 @@ def create_item(
 
 
 def why_kit_is_fixed(rules: HouseRules, fighter: Fighter) -> str:
-    """One who is hired takes kit only for as long as the hiring itself can be taken back."""
-    if is_hired(rules, fighter) and not origin_of(fighter):
+    """One who is hired takes kit only until their first battle."""
+    since = Side.objects.filter(warband=fighter.warband_id, pk__gt=fighter.pk)
+    fought = since.filter(state=Side.State.JOINED, battle__called_off=False)
+    if is_hired(rules, fighter) and fought.exists():
         return f"{fighter} is hired. Their kit was entered on hiring, and cannot be added to."
     return ""
 

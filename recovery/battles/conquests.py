@@ -20,7 +20,6 @@ from recovery.history.recording import audit, faces_for, in_words
 from recovery.wizard.board import Board
 from recovery.wizard.musters import muster_of
 from recovery.wizard.report_lines import open_report
-from recovery.wizard.situation import situation_of
 from recovery.wizard.terms import scenarios_of
 from rulesets.core import fighters as values
 from rulesets.core.tables import TableRoll, one_of, roll_of
@@ -93,7 +92,7 @@ def _confirm(
         with entry_of("roll", f"{loser} {in_words(row)}") as entry:
             entry.body.roll = row
             entry.set(conquest, territory=_row(journal, land))
-    won = replace(land, replaces=_replaced(board, taker, conquest) if taker else None)
+    won = replace(land, claim=conquest.key if _has_begun_income(board, taker) else None)
     with correction(journal, board, seen=None), entry_of("territory") as entry:
         entry.set(conquest, state=Conquest.State.CONFIRMED, territory=_row(journal, land))
         entry.body.text = conquest.in_words(land.name)
@@ -102,12 +101,9 @@ def _confirm(
     _hand_over(journal, conquest, held_by=conquest.loser, to=conquest.taker)
 
 
-def _replaced(board: Board, taker: Side, conquest: Conquest) -> int | None:
-    """Once the winner has picked those that are worked, it replaces only one that they named."""
-    rules = {step.rule for step in board.steps_after(taker)}
-    if not (board.game.territories and board.game.territories.worked_by in rules):
-        return None
-    return next(iter(situation_of(board, taker.warband).recall(f"instead:{conquest.key}")), 0)
+def _has_begun_income(board: Board, side: Side | None) -> bool:
+    rules = {step.rule for step in board.steps_after(side)} if side else ()
+    return bool(board.game.territories and board.game.territories.worked_by in rules)
 
 
 def drop_conquest(*, actor: Actor, conquest: Conquest) -> None:
@@ -136,7 +132,7 @@ def undo_conquest(
         with previewed(journal, board, seen):
             with correction(journal, board, seen=None), ruling as entry:
                 entry.set(conquest, state=Conquest.State.DROPPED)
-                _remuster(entry, board, replace(land, replaces=None), taker, loser)
+                _remuster(entry, board, replace(land, claim=None), taker, loser)
             _hand_over(journal, conquest, held_by=conquest.taker, to=conquest.loser)
 
 

@@ -170,5 +170,8 @@ def call_off(*, actor: Actor, battle: Battle) -> None:
                 )
                 for step in board.steps_of(side.warband):
                     entry.set(step, done=True)
+            for captive in board.rosters.fighters.values():
+                if captive.rescued_in_id == battle.pk:
+                    entry.set(captive, rescued_in=None)
             for deal in battle.deals.filter(ended=False):
                 entry.set(deal, battle=None, proposal=None, proposer=None)

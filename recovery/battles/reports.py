@@ -5,10 +5,11 @@ from contextlib import nullcontext
 from typing import Any
 
 from campaign.errors import Refused
-from campaign.journal import Actor, Journal, writing
+from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.journal.limits import require_sums
-from campaign.models import Battle, Fighter, Line, Side
+from campaign.models import Battle, Entry, Fighter, Line, Side
 from campaign.permissions import Rights
+from campaign.schema.entries import Update
 from recovery.battles.briefing import briefing_due, noting_skipped_rolls, record_skipped
 from recovery.battles.taps import Adjust, adjusted
 from recovery.corrections.correcting import correction
@@ -57,9 +58,30 @@ def record_result(
                 raise Refused(f"Briefing rolls are still due: {names}. Make them, or skip them.")
             record_skipped(journal, board, due)
         with journal.entry("report", battle=board.battle) as entry:
+            was = {side: side.result for side in board.playing if side.result}
             write_result(entry, board, adjusted(won, winners), adjusted(ran, fled))
+            if any(side.result != result for side, result in was.items()):
+                _tell_if_overturned(journal, entry, board)
         record_musters(journal, board)
     return board
+
+
+def _tell_if_overturned(journal: Journal, entry: EntryDraft, board: Board) -> None:
+    """A player mends their own slip in silence, but not the result that someone else gave."""
+    battle = board.sides[0].battle
+    reports = Entry.objects.filter(battle=battle, action="report", void=None).order_by("-pk")
+    giver = next((each.data.actor for each in reports if _gives_a_result(each)), None)
+    if giver not in (None, journal.member.key):
+        entry.body.flags += ["overturned"] * (not journal.member.organiser)
+        for side in board.playing:
+            news = f"changed the result of {entry.body.text}"
+            journal.notify(
+                side.warband.owner_id, news, battle.get_absolute_url(), by=journal.member
+            )
+
+
+def _gives_a_result(entry: Entry) -> bool:
+    return any(isinstance(each, Update) and "result" in each.pairs for each in entry.data.changes)
 
 
 def _flee_late(journal: Journal, board: Board, fled: Collection[int]) -> None:

@@ -21,6 +21,7 @@ FLAGS = {
     "by_hand": "Set by hand",
     "another_warband": "Not this player’s first",
     "own_gift": "Gift to the same player",
+    "overturned": "Another player had given a different result",
     "result_dropped": "It had a result",
 }
 

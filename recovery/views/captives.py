@@ -131,7 +131,8 @@ def rescue(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
     visit, board = visit_battle(request, pk)
     battle = board.sides[0].battle
     captive = get_object_or_404(Fighter, pk=fighter_pk, campaign=visit.campaign)
-    if request.method != "POST" and (problem := rescues.why_not_rescued(board, captive)):
+    problem = rescues.why_not_rescued(board, captive)
+    if problem and request.method != "POST" and not captive.rescued_in_id:
         messages.info(request, problem)
         return redirect(battle)
     captor, owner, claimed = (
@@ -160,6 +161,7 @@ def rescue(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
         template="recovery/rescue.html",
         captive=captive,
         confirms=confirms,
+        problem=problem,
     )
 
 

@@ -89,8 +89,8 @@ class Territory:
     income: str
     labourers: int = 0
     """The captives who have been put to work there."""
-    replaces: int | None = None
-    """In a muster, for one that was confirmed late: the one that it is worked in place of, or 0."""
+    claim: int | None = None
+    """In a muster, if it was confirmed after its winner began the income: the claim's key."""
 
 
 @dataclass(frozen=True)

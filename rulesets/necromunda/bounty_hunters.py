@@ -24,7 +24,13 @@ def implied(_game: Game, _fighter: Fighter, _line: Facts, name: str, value: obje
 
 
 def employers(now: Situation) -> list[int]:
-    return [e.key for e in now.battle.enemies if any(each.type == TYPE for each in e.fighters)]
+    """One who was lost in this battle still counts, so the order of the rolls does not matter."""
+    absent = now.battle.absent
+    return [
+        gang.key
+        for gang in now.battle.enemies
+        if any(e.type == TYPE and not (e.captor and e.key in absent) for e in gang.fighters)
+    ]
 
 
 def taken(scene: Scene) -> Procedure:
@@ -40,7 +46,8 @@ def wanted(scene: Scene) -> Procedure:
     hint = "His captors have a Bounty Hunter, who may know of a price on his head."
     if (yield roll_of(WANTED, "wanted", hint=hint)).result != "wanted":
         return
-    pays = f"He is gone for good, you keep his kit, and {captive.value} is added to your income"
+    paid = "is added to your income" if scene.rules["income"] else "is yours to add to the purse"
+    pays = f"He is gone for good, you keep his kit, and {captive.value} {paid}"
     if (
         yield Choice(
             key="hand_in",

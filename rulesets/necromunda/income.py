@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from typing import Any
 
 from rulesets.core.dice import Dice
 from rulesets.core.effects import Become, Note, Pay, Remember, Rework, Track
@@ -51,7 +52,9 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
     fixers = {each.key for each in skilled(now, rules, "Fixer")}
     miners = {each.key: each.labourers for each in held(gang, rules, MINE)}
     lands = [Holding(e.name, e.income, e.key, miners.get(e.key, 0)) for e in gang.territories]
-    late = {each.key: each.replaces for each in gang.territories if each.replaces is not None}
+    late = {each.key: each.claim for each in gang.territories if each.claim}
+    claims: list[list[Any]] = [[claim, name, None] for claim, name in battle.claims.items()]
+    claims += ([late[land.key], land.name, list(land)] for land in lands if land.key in late)
     # Without any of these, a territory is known by its name and income, as in stored battles.
     in_full = any(rules[each] for each in (SCENARIOS, SKILLS, TERRITORIES, TRADE))
     loot = min(loot_of(now, rules), MOST_LOOT)
@@ -62,8 +65,7 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
         "dead": held(gang, rules, "Friendly Doc") and _dead(now, rules),
         "other": battle.other_income,
         "bounties": bounty_hunters.bounties(now),
-        "claims": [list(each) for each in battle.claims.items()],
-        "late": [[list(land), late[land.key]] for land in lands if land.key in late],
+        "claims": sorted(claims),
     }
     facts = {
         "workers": min(len(hands), labour.MOST_WORKED),

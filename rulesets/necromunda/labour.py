@@ -62,32 +62,32 @@ def pick_territories(scene: Scene) -> Procedure:
             insist=may_search,
         )
     worked = [Holding(*each) for each in picked if each]
-    spare = scene.facts["workers"] - count
-    for listed, replaces in scene.facts.get("late", ()):
-        land, spare = Holding(*listed), spare - 1
-        worked = [land if spare < 0 and each.key == replaces else each for each in worked]
-        worked += [land] * (spare >= 0)
-    yield from _in_case_confirmed(scene, worked, max(spare, 0))
-    return worked
+    return (yield from _with_those_won_late(scene, worked, scene.facts["workers"] - count))
 
 
-def _in_case_confirmed(scene: Scene, worked: list[Holding], spare: int) -> Procedure:
-    """A ganger who is spare works a territory that is confirmed later, with no need to ask."""
+def _with_those_won_late(scene: Scene, worked: list[Holding], spare: int) -> Procedure:
+    """A spare ganger works one. Otherwise the player names, before any dice, what it replaces."""
     options = [Option("no", "No", 0)]
     options += (
         Option(str(e.key), f"In place of {e.name}", e.key, _about(scene, e)) for e in worked
     )
-    for claim, name in scene.facts.get("claims", ())[spare:]:
-        replaces = yield Choice(
+    for position, (claim, name, confirmed) in enumerate(scene.facts.get("claims", ())):
+        won = [Holding(*confirmed)] if confirmed else []
+        if position < spare:
+            worked += won
+            continue
+        replaced = yield Choice(
             key=f"instead:{claim}",
-            purpose=f"Once it is confirmed, is {name} worked?",
-            hint="You then roll for it, and the income is corrected by the difference.",
+            purpose=f"Is {name} worked{'' if won else ', once it is confirmed'}?",
+            hint="" if won else "You then roll for it, and are paid the difference.",
             options=tuple(options),
             final=True,
             blind=True,
         )
-        yield Remember({f"instead:{claim}": replaces})
-        options = [each for each in options if not replaces or each.value != replaces]
+        if replaced:
+            worked = [won[0] if won and each.key == replaced else each for each in worked]
+            options = [each for each in options if each.value != replaced]
+    return worked
 
 
 def _option(scene: Scene, id_: str, listed: Sequence[Any]) -> Option:

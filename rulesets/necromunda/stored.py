@@ -48,8 +48,7 @@ class IncomeFacts(TypedDict):
     dead: NotRequired[list[tuple[int, str]]]
     other: NotRequired[int]
     bounties: NotRequired[list[tuple[str, int]]]
-    claims: NotRequired[list[tuple[int, str]]]
-    late: NotRequired[list[tuple[Holding, int]]]
+    claims: NotRequired[list[tuple[int, str, Holding | None]]]
 
 
 class StandInFacts(TypedDict):

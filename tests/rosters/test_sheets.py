@@ -357,3 +357,10 @@ def test_particulars_can_stand_under_their_labels_and_territories_side_by_side()
 def test_what_is_hardly_a_skill_is_left_to_settle(text):
     (found,) = sheet(f"Name,Skills / A,{text}").fighters
     assert (found.conditions, [each.text for each in found.unsettled]) == ((), [text.strip()])
+
+
+def test_a_row_of_equipment_with_a_count_still_belongs_to_the_fighter_above():
+    rows = "Name,Type,Cost,Equipment,Qty\nTam,Ganger,85,Knife,1\n,,,Frag grenades,3\n"
+    (tam,) = read(rows).fighters
+    assert [each.name for each in tam.equipment] == ["Knife", "Frag grenades"]
+    assert "count of “3”" in tam.doubts[0]

@@ -1,12 +1,11 @@
-from datetime import timedelta
-
 import pytest
 
-from campaign.services import equipment, founding, gifts
+from campaign.services import equipment, gifts
 from campaign.services.fighters import dismiss, edit_fighter
 from campaign.services.hiring import hire_another, hire_by_type
 from campaign.services.house_rules import change_list
 from campaign.services.warbands import appoint
+from recovery.battles import opening
 from rulesets.core.fighters import Item
 from tests.cast import GRIM, again
 from tests.moves import (
@@ -125,14 +124,11 @@ def test_a_groups_own_hired_type_is_paid_in_any_game(grimdark):
     assert grimdark["Rats"].credits == 491
 
 
-@pytest.mark.parametrize("since", ["a battle", "a while"])
-def test_his_kit_is_entered_on_hiring_and_never_afterwards(group, monkeypatch, since):
+def test_his_kit_is_entered_before_his_first_battle_and_never_afterwards(group):
+    opening.call_off(actor=group.rival, battle=group.battle())
     item = buy(group, group.ours, "Boltgun", 35, on=HUNTER)
-    if since == "a battle":
-        group.battle()
-        group.answer(up_to_the_fee(group), pick="pay")
-    else:
-        monkeypatch.setattr(founding, "SECOND_THOUGHTS", timedelta(0))
+    group.battle()
+    group.answer(up_to_the_fee(group), pick="pay")
 
     with refused(group, "entered on hiring"):
         buy(group, group.ours, "Lascannon", 400, on=HUNTER)

@@ -9,7 +9,18 @@ from recovery.battles.summary import summarise
 from recovery.wizard.replay import peek
 from rulesets.core.fighters import Item
 from tests.cast import again
-from tests.moves import CHEST_WOUND, DEAD, OUT, RECOVERS, afflict, capture, due, last, refused
+from tests.moves import (
+    CHEST_WOUND,
+    DEAD,
+    OUT,
+    RECOVERS,
+    afflict,
+    capture,
+    due,
+    last,
+    refused,
+    waiting,
+)
 
 
 def test_each_tap_is_saved_and_can_be_taken_back(gangs):
@@ -169,3 +180,12 @@ def test_a_captive_cannot_be_blamed_for_a_casualty(gangs):
     gangs.battle(Tam={"state": "out"})
     with refused(gangs, "pick from the list"):
         gangs.mark("Tam", attacker=gangs["Rook"].key)
+
+
+def test_overturning_another_players_result_is_told_and_flagged_but_mending_ones_own_is_not(gangs):
+    battle = gangs.battle(winner=gangs.theirs)
+    reports.record_result(actor=gangs.owner, battle=battle, winners=[gangs.ours.key])
+    assert last(gangs, "report").data.flags == []
+    reports.record_result(actor=gangs.rival, battle=battle, winners=[gangs.theirs.key])
+    assert last(gangs, "report").data.flags == ["overturned"]
+    assert any("changed the result" in each for each in waiting(gangs.owner, "notice"))

@@ -139,3 +139,15 @@ def test_won_and_lost_names_a_hoard_that_was_then_used_up(playing):
     assert again(hoard).name == "Old Ruins"
     page = client_for(group.owner).get(group.latest.get_absolute_url())
     assert "Won and lost Rats lost Archeotech Hoard to Crows" in text_of(page)
+
+
+def test_one_that_is_confirmed_while_its_winner_is_being_asked_is_still_offered(playing):
+    group = playing("scenarios", "income", "territories", "trade")
+    (holestead,) = lands(group, "Holestead")
+    lands(group, "Old Ruins", "Settlement", of=group.theirs)
+    group.battle(winner=group.theirs)
+    conquest = claim(group, group.rival, holestead)
+    theirs = Wizard(group, group.theirs).at("income").play(["Settlement", "Old Ruins"])
+    answer(group.owner, conquest)
+    theirs.play("In place of Old Ruins", 6)
+    assert profit(group, "Crows") == 45

@@ -70,3 +70,10 @@ def test_a_knight_who_is_still_to_be_rolled_for_is_not_on_normal_duty(pendragon,
         "move_date": (pendragon.campaign, "Tam Rats, reported mortal in"),
     }[page]
     assert said in read(pendragon.organiser, page, of.pk, count=1, unit=7)
+
+
+def test_calling_a_battle_off_drops_a_rescue_that_was_claimed_in_it(gangs):
+    capture(gangs, "Tam")
+    rescues.claim_rescue(actor=gangs.owner, captive=gangs["Tam"], battle=gangs.battle())
+    opening.call_off(actor=gangs.rival, battle=gangs.latest)
+    assert gangs["Tam"].rescued_in is None
