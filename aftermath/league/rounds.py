@@ -10,7 +10,8 @@ from aftermath.league.pairing import Pairs, meeting
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.journal.writer import lock
-from campaign.models import Battle, Round, Warband
+from campaign.models import Battle, Campaign, Round, Side, Warband
+from campaign.queries.agreement import unconfirmed
 from recovery.battles.opening import open_battle
 
 LONGEST_ROUND = timedelta(days=366)
@@ -98,7 +99,17 @@ def play_fixture(*, actor: Actor, round_: Round, keys: list[int], briefed: bool)
             return fixture.played.battle
         if not (fixture and fixture.waits):
             raise Refused("That fixture is no longer to be played. Here is how things stand.")
+        _require_no_dispute(actor.member.campaign, round_, fixture.warbands)
         return open_battle(actor=Actor(actor.member), warbands=fixture.warbands, briefed=briefed)
+
+
+def _require_no_dispute(campaign: Campaign, round_: Round, warbands: list[Warband]) -> None:
+    denied = unconfirmed(campaign).filter(battle__round=round_, state=Side.State.DECLINED)
+    for warband in warbands:
+        denied = denied.filter(battle__in=warband.sides.values("battle"))
+    if side := denied.select_related("battle", "warband").first():
+        problem = f"{side.warband} disputes {side.battle}. An organiser must first settle that."
+        raise Refused(problem, side.battle.get_absolute_url())
 
 
 def _open(journal: Journal, round_: Round) -> Round:

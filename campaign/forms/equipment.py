@@ -134,6 +134,8 @@ class BuyForm(ItemForm):
         ware, listed = self.armoury.find(data["name"]), self.armoury.as_listed(data["name"])
         if ware and ware.price.of_a_weapon:
             self.add_error("name", f"Say which weapon it is for, as in {ware.name} (its name).")
+        elif any(each not in self.armoury.guns() for each in self.armoury.behind(data["name"])[1:]):
+            self.add_error("name", "That is only for a weapon that makes ammo rolls.")
         elif listed and data.get("cost") not in (None, listed.cost):
             self.add_error("cost", f"{listed.name} is worth {listed.cost} here, whatever is paid.")
         elif ware and ware.price.dice and data["price"] is None:

@@ -12,6 +12,7 @@ from django.template.defaultfilters import pluralize
 from campaign.models import Campaign, Fighter, Item, Round, Side, Warband, key_of
 from campaign.queries.agreement import unconfirmed
 from campaign.queries.cache import cached
+from campaign.queries.casualties import unresolved
 from campaign.queries.roster_rows import Rosters
 from campaign.queries.round_pairs import fixtures_among
 from rulesets.core import fighters as values
@@ -191,9 +192,15 @@ def _add_fighters(campaign: Campaign, found: dict[int, Standing]) -> None:
 def _add_states(campaign: Campaign, table: Iterable[Standing], allies: Allies) -> None:
     by_warband = {each.warband: each for each in table}
     rosters = Rosters(campaign, by_warband)
+    lines = unresolved().filter(campaign=campaign)
+    untreated = set(map(key_of, lines.values_list("fighter", flat=True)))
     for warband, each in by_warband.items():
-        states = Counter(map(allies.state_of, rosters.warband(warband).members))
+        members = rosters.warband(warband).members
+        known = [member for member in members if member.key not in untreated]
+        states = Counter(map(allies.state_of, known))
         each.states = {state: states[state] for state in allies.states}
+        if hurt := len(members) - len(known):
+            each.states["awaiting first aid"] = hurt
 
 
 def _ranked(campaign: Campaign, table: Iterable[Standing]) -> list[Standing]:

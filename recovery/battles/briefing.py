@@ -21,7 +21,7 @@ def reminders_for(board: Board, side: Side) -> Reminders:
     found = []
     for fighter in (None, *board.rosters.fighters_of(side.warband)):
         points = [
-            (note, step.title)
+            (note, step.title if fighter else "")
             for step in rolled
             if step.fighter_id == (fighter and fighter.pk)
             for note in step.notes

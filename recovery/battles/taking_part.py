@@ -111,7 +111,7 @@ def decline(journal: Journal, board: Board, side: Side) -> None:
     with _entry(journal, board, side, text) as entry:
         # Only an organiser's word closes the question.
         entry.set(side, state=Side.State.DECLINED, finished=journal.member.organiser)
-        if side.result and not side.finished:
+        if disputed := bool(side.result and not side.finished):
             news = f"{side.warband} says that it did not play in {battle}. Settle it"
             entry.notify(None, news, _dispute_url(side))
         _retitle(entry, board)
@@ -123,7 +123,8 @@ def decline(journal: Journal, board: Board, side: Side) -> None:
         for deal in battle.deals.filter(ended=False):
             if side.warband_id in (deal.captor_id, deal.owner_id):
                 entry.set(deal, battle=None, proposal=None, proposer=None)
-    _tell(journal, board.playing, entry.body.text)
+    told = f"{side.warband} says that it did not play. An organiser will settle that"
+    _tell(journal, board.playing, told if disputed else entry.body.text)
 
 
 def _uphold_absence(journal: Journal, board: Board, side: Side) -> None:

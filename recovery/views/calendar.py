@@ -17,6 +17,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.render(
         "recovery/calendar.html",
         coming=calendar.coming(visit.campaign),
+        unrolled=calendar.still_to_roll(visit.campaign),
         form=JumpForm(None, visit.game),
     )
 

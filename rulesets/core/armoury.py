@@ -101,6 +101,10 @@ class Ware:
     def is_a_weapon(self) -> bool:
         return self.price.is_plain and any(mode.damage for mode in self.modes)
 
+    @property
+    def can_be_reloaded(self) -> bool:
+        return any(mode.ammo.casefold() not in ("", "auto fail") for mode in self.modes)
+
     def item(self, weapon: "Ware | None" = None) -> Item:
         """Its value is the fixed part of its price, whatever is paid."""
         if (share := self.price.of_a_weapon) and weapon:
@@ -135,7 +139,7 @@ class Armoury:
     def guns(self, category: str = "") -> list[Ware]:
         """Those that a price can be taken from. A category that has none stands for all."""
         weapons = self.weapons()
-        found = [ware for ware in weapons if any(mode.ammo for mode in ware.modes)] or weapons
+        found = [ware for ware in weapons if ware.can_be_reloaded] or weapons
         return [ware for ware in found if name_key(ware.category) == name_key(category)] or found
 
     def behind(self, name: str) -> list[Ware]:

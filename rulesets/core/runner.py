@@ -31,6 +31,8 @@ class Scene:
     facts: Facts
     now: Situation
     rolls: int = 0
+    modifier: int = 0
+    """The one that the player gave with the latest roll."""
     limits: Mapping[str, int] = field(default_factory=dict)
     """How far its results may raise each characteristic."""
 
@@ -88,6 +90,7 @@ class Run:
             if len(answer.faces) != len(question.sides):
                 raise DivergedError(answer.key)
             self.scene.rolls += 1
+            self.scene.modifier = answer.modifier
             as_asked = replace(question, modifier=answer.modifier)
             self._resume(answer.reading or as_asked.read(answer.faces))
         else:

@@ -25,8 +25,9 @@ def _haunting(now: Situation) -> list[Fighter]:
 
 
 def advice(now: Situation) -> Iterator[tuple[None, str, str]]:
+    rule = "Comes on if the leader fails a Luck check." if now.pending(before(now)) else ""
     for avenger in _haunting(now):
-        yield None, f"{avenger.name}, an avenger", "Comes on if the leader fails a Luck check."
+        yield None, f"{avenger.name}, an avenger", rule
 
 
 def before(now: Situation) -> Iterator[Plan]:

@@ -13,7 +13,9 @@ from rulesets.necromunda.gang import SOLD
 
 TYPE = "Bounty Hunter"
 TAKEN = Field("taken", "Taken in melee by", "attacker", needs="state", among=TYPE, up_front=True)
-WANTED = d6_table("Wanted", (1, 5, "unknown", "Not wanted"), (6, 6, "wanted", "Wanted"))
+WANTED = d6_table(
+    "A price on his head", (1, 5, "unknown", "Not wanted"), (6, 6, "wanted", "Wanted")
+)
 
 
 def implied(_game: Game, _fighter: Fighter, _line: Facts, name: str, value: object) -> Facts:

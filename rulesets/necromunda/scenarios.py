@@ -70,9 +70,9 @@ def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
 def roll(scene: Scene) -> Procedure:
     table = scene.rules.table(TABLE.id)
     reading = yield roll_of(table, is_check=True)
-    result = yield from thing_behind(scene, table.results[reading.result])
-    if (table.dice, reading.value) == (TWO_D6, 2):
+    if table.dice == TWO_D6 and reading.value + scene.modifier <= 2:
         yield Note("The roof may cave in during this battle")
+    result = yield from thing_behind(scene, table.results[reading.result])
     if result not in (HIGHER_PICKS, LOWER_PICKS, DOUBLED):
         yield SetTerms(scenario=result.name)
         yield Note(f"The scenario is {result.name}")

@@ -7,7 +7,7 @@ from aftermath.league import rounds
 from aftermath.league.fixtures import open_schedule, schedule_of
 from campaign.models import Battle, Round
 from campaign.services.leaving import leave
-from recovery.battles import opening
+from recovery.battles import opening, reports, taking_part
 from recovery.battles.disbanding import disband
 from recovery.battles.particulars import set_date
 from tests.aftermath.league.club import fixtures, keys, newcomer, play, start
@@ -236,3 +236,15 @@ def test_a_fixture_that_is_lost_to_disbanding_is_told_of_and_a_played_one_is_not
     news = ["Crows has been disbanded, so Rats has no opponent in round 1"]
     assert waiting(league.owner, "notice") == waiting(league.organiser, "notice") == news
     assert waiting(league.player_of(league["Owls"]), "notice") == []
+
+
+def test_a_fixture_is_not_played_again_while_its_battle_is_disputed(clock, gangs):
+    start(gangs)
+    we_have_played = tap(gangs.owner, gangs)
+    we_have_played()
+    gangs.latest = Battle.objects.get()
+    reports.record_result(actor=gangs.owner, battle=gangs.latest, winners=[gangs.ours.key])
+    taking_part.decline_battle(actor=gangs.rival, side=gangs.side(gangs.theirs))
+    assert any("An organiser will settle that" in each for each in waiting(gangs.owner, "notice"))
+    assert "Crows disputes" in text_of(we_have_played())
+    assert Battle.objects.count() == 1

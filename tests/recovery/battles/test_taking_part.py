@@ -33,7 +33,9 @@ def test_it_asks_first_and_can_be_taken_back(group):
     assert "Did Rats take no part?" in says(client.get(leave))
     client.post(leave)
     assert (again(side).state, result(group)) == ("declined", "Crows won")
-    assert waiting(group.rival, "notice") == ["Rats took no part"]
+    assert waiting(group.rival, "notice") == [
+        "Rats says that it did not play. An organiser will settle that"
+    ]
 
     assert f'href="{come_back}"' in client.get(page).text
     client.post(come_back)

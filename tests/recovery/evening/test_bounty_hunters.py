@@ -38,7 +38,7 @@ def test_only_his_enemies_are_asked_whom_he_took(group):
 def test_one_whom_he_takes_is_captured_with_no_injury_roll(group):
     taken(group).play(5)
     assert group["Tam"].captor == group.theirs
-    assert [roll.purpose for roll in group.rolls()] == ["Wanted"]
+    assert [roll.purpose for roll in group.rolls()] == ["A price on his head"]
 
 
 def test_an_escape_artist_gets_away_from_him_too(group):

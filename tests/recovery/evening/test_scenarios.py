@@ -197,10 +197,14 @@ def test_on_a_two_both_sides_are_told_of_the_roof(briefed):
         assert "The roof may cave in" in text_of(page(briefed, who))
 
 
-def test_the_scenario_roll_takes_a_modifier_with_a_reason(briefed):
+@pytest.mark.parametrize(
+    ("faces", "modifier", "scenario", "roof"), [([1, 1], 2, "Gang Fight", 0), ([1, 2], -1, "", 1)]
+)
+def test_the_scenario_roll_takes_a_modifier_with_a_reason(briefed, faces, modifier, scenario, roof):
     wizard = Wizard(briefed).at("scenario", mark="scenario")
-    wizard.send(face=[1, 2], modifier=1, reason="Ratskin map")
-    assert again(briefed.latest).scenario == "Gang Fight"
+    wizard.send(face=faces, modifier=modifier, reason="Ratskin map")
+    assert again(briefed.latest).scenario == scenario
+    assert text_of(page(briefed)).count("The roof may cave in") == roof
 
 
 def test_the_briefing_offers_a_rescue_and_names_what_a_raid_is_on(group):

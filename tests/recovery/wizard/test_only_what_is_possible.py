@@ -40,7 +40,10 @@ def test_the_page_of_a_rescue_that_was_confirmed_says_so(gangs):
 
 def test_a_reload_is_only_for_a_gun(gangs):
     guns = [each.name for each in gangs.campaign.rules.armoury.guns()]
-    assert ("Lasgun" in guns, "Knife" in guns, "Chainsword" in guns) == (True, False, False)
+    assert ("Lasgun" in guns, "Knife" in guns, "Frag grenades" in guns) == (True, False, False)
+    typed = {"name": "Weapon reload (Knife)", "reason": "Agreed"}
+    answer = client_for(gangs.owner).post(reverse("buy_other", args=[gangs.ours.pk]), typed)
+    assert "only for a weapon that makes ammo rolls" in text_of(answer)
 
 
 def test_after_a_declined_offer_the_form_keeps_to_its_captives(gangs):
@@ -61,13 +64,15 @@ def test_a_knight_can_be_treated_until_the_battle_is_over(pendragon):
     assert "Not treated: wounded" in text_of(page)
 
 
-@pytest.mark.parametrize("page", ["fighter", "print_cards", "move_date"])
+@pytest.mark.parametrize("page", ["fighter", "print_cards", "move_date", "calendar", "campaign"])
 def test_a_knight_who_is_still_to_be_rolled_for_is_not_on_normal_duty(pendragon, page):
     pendragon.battle(Tam={"level": "mortal"})
     of, said = {
         "fighter": (pendragon["Tam"], "Today: hurt, and first aid is still to roll"),
         "print_cards": (pendragon.ours, "Hurt, and first aid is still to roll"),
         "move_date": (pendragon.campaign, "Tam Rats, reported mortal in"),
+        "calendar": (pendragon.campaign, "Tam Rats, reported mortal in"),
+        "campaign": (pendragon.campaign, "2 healthy 1 awaiting first aid"),
     }[page]
     assert said in read(pendragon.organiser, page, of.pk, count=1, unit=7)
 
