@@ -41,7 +41,7 @@ class Talks(NamedTuple):
     began: bool
 
 
-class Unsettled(NamedTuple):
+class DoubtedResult(NamedTuple):
     """A result that waits on whether this side played."""
 
     side: Side
@@ -55,7 +55,7 @@ class Unsettled(NamedTuple):
 @dataclass(frozen=True)
 class Desk:
     campaign: Campaign
-    unsettled: list[Unsettled]
+    unsettled: list[DoubtedResult]
     schedule: Schedule | None
     idle: list[Standing]
     """Leaving out those that have a fixture or the bye."""
@@ -127,12 +127,14 @@ def mark_as_seen(*, member: Member, up_to: int) -> None:
     seat.update(looked=min(up_to, member.campaign.head))
 
 
-def _unsettled(campaign: Campaign) -> list[Unsettled]:
+def _unsettled(campaign: Campaign) -> list[DoubtedResult]:
     """Disputes first, and then the oldest."""
     sides = list(unconfirmed(campaign).select_related("warband__owner").order_by("pk"))
     battles = listed(Battle.objects.filter(pk__in=[side.battle_id for side in sides]))
     by_id = {each.battle.pk: each for each in battles}
-    found = [Unsettled(side, by_id[side.battle_id]) for side in sides if side.battle_id in by_id]
+    found = [
+        DoubtedResult(side, by_id[side.battle_id]) for side in sides if side.battle_id in by_id
+    ]
     return sorted(found, key=lambda each: not each.disputed)
 
 

@@ -19,7 +19,7 @@ ROOM_TO_MEND = 256 * 1024
 
 
 @dataclass(frozen=True)
-class Source:
+class RosterSource:
     content: bytes
     pasted: bool = False
 
@@ -27,7 +27,7 @@ class Source:
         return base64.b64encode(zlib.compress(msgspec.msgpack.encode(self))).decode()
 
     @classmethod
-    def unpacked(cls, text: str) -> "Source":
+    def unpacked(cls, text: str) -> "RosterSource":
         try:
             data = zlib.decompressobj().decompress(base64.b64decode(text), 2 * rosters.MOST_BYTES)
             return msgspec.msgpack.decode(data, type=cls)

@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 import rosters
-from campaign.forms.roster_source import Source
+from campaign.forms.roster_source import RosterSource
 from campaign.models import Warband
 from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
@@ -42,7 +42,7 @@ class UploadForm(forms.Form):
         if bool(file) == bool(pasted.strip()):
             raise forms.ValidationError("Either choose a file or paste some cells.")
         content = file.read(rosters.MOST_BYTES + 1) if file else pasted.encode(errors="replace")
-        source = Source(content, pasted=not file)
+        source = RosterSource(content, pasted=not file)
         try:
             self.preview = source.preview(rosters.Choices(), self.game, self.into)
         except RuleError as error:

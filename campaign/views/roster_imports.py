@@ -12,7 +12,7 @@ from campaign.errors import Refused
 from campaign.forms.roster_mends import keep_mends
 from campaign.forms.roster_preview import PreviewForm
 from campaign.forms.roster_reading import ReadingForm
-from campaign.forms.roster_source import Source
+from campaign.forms.roster_source import RosterSource
 from campaign.forms.roster_upload import UploadForm
 from campaign.models import Warband
 from campaign.services.roster_imports import found_from_roster, import_roster
@@ -86,7 +86,7 @@ def _preview_page(target: Target, data: QueryDict, **context: object) -> HttpRes
 def _read_again(target: Target, sent: QueryDict, reading: ReadingForm) -> HttpResponse:
     """Nothing is imported until the player has seen what the new reading gives."""
     try:
-        source = Source.unpacked(reading.source)
+        source = RosterSource.unpacked(reading.source)
         before, after = (
             source.preview(choices, reading.game, target.warband)
             for choices in (reading.layout.choices, reading.choices)
