@@ -13,7 +13,8 @@ from campaign.forms.fields import name_field
 from campaign.services.house_rules import fingerprint
 from rulesets.core.dice import D6, Dice
 from rulesets.core.errors import RuleError
-from rulesets.core.tables import Row, Table, slug
+from rulesets.core.names import name_key
+from rulesets.core.tables import Row, Table
 from rulesets.house.table_data import MOST_ROWS, write_table
 
 MOST_LINES = 20
@@ -44,7 +45,7 @@ class RowDraft:
 
     @property
     def id(self) -> str:
-        return self.result or slug(self.name)
+        return self.result or name_key(self.name)
 
     @property
     def ends(self) -> tuple[int | None, int | None]:
@@ -77,8 +78,11 @@ class TableDraft:
 
     @classmethod
     def of(cls, table: Table) -> "TableDraft":
-        rows = map(RowDraft.of, table.rows, write_table(table)["rows"])
-        return cls(fingerprint(table), str(table.dice), list(rows))
+        rows = list(map(RowDraft.of, table.rows, write_table(table)["rows"]))
+        ids = {row.result.id: draft.id for row, draft in zip(table.rows, rows, strict=True)}
+        for effect in (effect for row in rows for effect in row.effects if "pass_over" in effect):
+            effect["pass_over"] = [ids[id_] for id_ in effect["pass_over"]]
+        return cls(fingerprint(table), str(table.dice), rows)
 
     @classmethod
     def posted(cls, post: QueryDict, table: Table) -> "TableDraft":

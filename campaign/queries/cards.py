@@ -9,8 +9,8 @@ from campaign.queries.roster_rows import Gained, Rosters
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
 from rulesets.core.game import Characteristic
+from rulesets.core.names import name_key
 from rulesets.core.parts import ConditionKind
-from rulesets.core.tables import slug
 
 
 class Mark(NamedTuple):
@@ -128,12 +128,15 @@ def _mark(rosters: Rosters, row: Gained, offset_by: str) -> Mark:
 def with_reminders(rosters: Rosters) -> list[tuple[Territory, str]]:
     lands = rosters.game.territories
     known = (
-        {slug(each.name): each.reminder for each in lands.listed(rosters.rules)} if lands else {}
+        {name_key(each.name): each.reminder for each in lands.listed(rosters.rules)}
+        if lands
+        else {}
     )
     return [
         (
             each,
-            known.get(slug(each.name), "") + f" {each.labourers} at work." * bool(each.labourers),
+            known.get(name_key(each.name), "")
+            + f" {each.labourers} at work." * bool(each.labourers),
         )
         for each in rosters.territories
     ]

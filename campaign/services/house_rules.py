@@ -13,8 +13,8 @@ from campaign.services.news import tell_everyone
 from rulesets.core.fighters import ON_THE_BOOKS, Facts
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.lists import Cells
-from rulesets.core.names import looks_blank
-from rulesets.core.tables import Table, added_id, slug
+from rulesets.core.names import looks_blank, name_key
+from rulesets.core.tables import Table, added_ids
 from rulesets.house import list_data
 from rulesets.house.table_checks import check_calls
 from rulesets.house.table_data import read_table, write_table
@@ -65,7 +65,7 @@ def change_tables(*, actor: Actor, tables: Mapping[str, object], seen: str | Non
             if table_id in list_data.LISTS:
                 _replace_list(journal, table_id, data)
             else:
-                _replace_table(journal, table_id, data, seen)
+                _replace_table(journal, _id_here(journal, table_id, data), data, seen)
         check_calls(journal.campaign.rules)
 
 
@@ -73,11 +73,18 @@ def add_table(*, actor: Actor, title: str, data: Facts) -> str:
     """Returns its id."""
     with writing(actor) as journal:
         journal.may.administer().require()
-        if slug(title) in (slug(each.title) for each in journal.campaign.rules.all_tables):
+        rules = journal.campaign.rules
+        if name_key(title) in (name_key(table.title) for table in rules.all_tables):
             raise Refused(f"There is already a table called {title}.")
-        _replace_table(journal, added_id(title), {**data, "title": title}, seen=None)
+        _replace_table(journal, rules.id_for(title), {**data, "title": title}, seen=None)
         check_calls(journal.campaign.rules)
-    return added_id(title)
+    return rules.id_for(title)
+
+
+def _id_here(journal: Journal, table_id: str, data: object) -> str:
+    """An added table goes by its title, since its id in another campaign's file may differ."""
+    title = str(data.get("title", "")) if isinstance(data, dict) else ""
+    return journal.campaign.rules.id_for(title) if table_id in added_ids(title) else table_id
 
 
 def _replace_table(journal: Journal, table_id: str, data: object, seen: str | None) -> None:

@@ -8,8 +8,8 @@ from rulesets.core.effects import Promote, Track
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LARGEST_SUM
+from rulesets.core.names import name_key
 from rulesets.core.parts import Field
-from rulesets.core.tables import slug
 
 BeforeAndAfter = tuple[Fighter, Fighter]
 
@@ -60,7 +60,9 @@ class Territories:
     """The rule of the step that picks which are worked."""
 
     def find(self, rules: HouseRules, name: str) -> Land | None:
-        return next((each for each in self.listed(rules) if slug(each.name) == slug(name)), None)
+        return next(
+            (each for each in self.listed(rules) if name_key(each.name) == name_key(name)), None
+        )
 
 
 @dataclass(frozen=True)

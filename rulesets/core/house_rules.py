@@ -7,8 +7,9 @@ from typing import Any, Protocol, TypeVar
 from rulesets.core.armoury import Armoury
 from rulesets.core.fighters import Facts, Fighter, Item
 from rulesets.core.game import Game
+from rulesets.core.names import name_key
 from rulesets.core.parts import FighterType
-from rulesets.core.tables import RETURNS, Result, Table, added_id
+from rulesets.core.tables import RETURNS, Result, Table, added_id, added_ids
 
 
 class Switched(Protocol):
@@ -56,11 +57,22 @@ class HouseRules:
             (each for each in self.tables.values() if each.is_added), key=lambda each: each.title
         )
 
+    def id_for(self, title: str) -> str:
+        """The id of the added table with this title, or else a free one for it."""
+        usual, spare = added_ids(title)
+        holder = self.tables.get(usual)
+        is_taken = holder and name_key(holder.title) != name_key(title)
+        return spare if is_taken or spare in self.tables else usual
+
+    def called(self, title: str) -> str:
+        """The id of the table that a row rolls on. An older row may have its title's marks wrong."""
+        return id_ if (id_ := self.id_for(title)) in self.tables else added_id(title)
+
     def raises_the_dead(self, table: Table) -> bool:
         """By a result of its own, or of a table that it calls."""
         reached = [table]
         for each in reached:
-            called = (self.tables.get(added_id(title)) for title in set(each.calls))
+            called = (self.tables.get(self.called(title)) for title in set(each.calls))
             reached += [other for other in called if other and other not in reached]
         rows = (row for each in reached for row in each.rows)
         return any(deed.verb in RETURNS for row in rows for deed in row.result.deeds)

@@ -75,7 +75,8 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
         conditions = list(fighter.conditions)
         for condition in self.conditions:
             # A skill may have been named since.
-            if same := [each for each in conditions if each.name == condition.name]:
+            named = (condition.name, condition.label)
+            if same := [had for had in conditions if (had.name, had.label) == named]:
                 conditions.remove(same[-1])
         fighter = replace(
             apply(Track(tracks), fighter),

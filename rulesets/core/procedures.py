@@ -7,6 +7,7 @@ from rulesets.core.dice import Dice
 from rulesets.core.effects import Become, Experience, Gain, Kit, Note, Pay, Revive
 from rulesets.core.fighters import Condition, Status
 from rulesets.core.missing import misses
+from rulesets.core.names import name_key
 from rulesets.core.questions import Amount, Roll
 from rulesets.core.runner import MOST_ROLLS, Procedure, Rule, Scene
 from rulesets.core.tables import (
@@ -15,11 +16,9 @@ from rulesets.core.tables import (
     Result,
     Table,
     Verb,
-    added_id,
     d6_table,
     one_of,
     roll_of,
-    slug,
 )
 
 MOST_EXTRA_ROLLS = 100
@@ -130,7 +129,7 @@ def thing_from(scene: Scene, table_id: str) -> Procedure:
 
 
 def thing_behind(scene: Scene, result: Result) -> Procedure:
-    called = next((added_id(deed.table) for deed in result.deeds if deed.table), "")
+    called = next((scene.rules.called(deed.table) for deed in result.deeds if deed.table), "")
     return (yield from thing_from(scene, called)) if _can_call(scene, called) else result
 
 
@@ -146,7 +145,8 @@ def learn(scene: Scene, name: str, table: Table | None) -> Procedure:
     if table is None or not table.rows:
         yield Gain(Condition(name))
         return
-    known = frozenset(slug(each.about) for each in scene.fighter.conditions if each.name == name)
+    has = {name_key(each.about) for each in scene.fighter.conditions if each.name == name}
+    known = frozenset(id_ for id_, result in table.results.items() if name_key(result.name) in has)
     passes_over = known if table.chance_outside(known) >= SLIMMEST else frozenset()
     reading = yield from until_it_stands(scene, roll_of(table, passes_over=passes_over))
     if reading.discarded:
@@ -218,7 +218,7 @@ def _do(scene: Scene, deed: Deed, result: Result) -> Procedure:
             yield Pay((yield from _number(deed, result, words.money)), fine=True)
         case Verb.TABLE:
             yield Note(f"{result.name} leads to {deed.table}")
-            yield from roll_on_added(scene, added_id(deed.table))
+            yield from roll_on_added(scene, scene.rules.called(deed.table))
         case Verb.CAPTURED:
             yield from captured(scene)
         case Verb.RETURN | Verb.RETURN_WITH_KIT if scene.fighter.status == Status.DEAD:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
@@ -11,6 +12,7 @@ from hashlib import sha256
 from typing import Any
 
 from rulesets.core.dice import D6, Dice
+from rulesets.core.names import name_key
 from rulesets.core.questions import ByTotal, Reading, span_of
 
 SLIMMEST = Fraction(1, 100)
@@ -116,8 +118,20 @@ def slug(name: str) -> str:
     return re.sub(r"[^\w+-]+", "_", unicodedata.normalize("NFKC", name).casefold()).strip("_")
 
 
+def ids_for(names: Iterable[str]) -> dict[str, str]:
+    """Each name's id: its slug, or its `name_key` where different names would share the slug."""
+    keys = {name: name_key(name) for name in names}
+    uses = Counter(map(slug, set(keys.values())))
+    return {name: key if uses[slug(key)] > 1 else slug(name) for name, key in keys.items()}
+
+
+def added_ids(title: str) -> tuple[str, str]:
+    """An added table's usual id, and the one that it takes if a different title has that."""
+    return added_id(title), f"{ADDED}-{sha256(name_key(title).encode()).hexdigest()[:16]}"
+
+
 def added_id(title: str) -> str:
-    """Short, and fit for an address."""
+    """The usual id of an added table: short, and fit for an address."""
     plain = re.fullmatch(r"[a-z0-9_]{1,36}", name := slug(title))
     return ADDED + (name if plain else sha256(name.encode()).hexdigest()[:16])
 

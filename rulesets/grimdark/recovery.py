@@ -6,11 +6,12 @@ from functools import cache
 from rulesets.core.dice import D6, TWO_D6
 from rulesets.core.effects import Become, Gain, Kit, Note, Track
 from rulesets.core.fighters import Condition, Facts, Status
+from rulesets.core.names import name_key
 from rulesets.core.procedures import captured, gains, learn, nothing, roll_on
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
-from rulesets.core.tables import Result, Row, Table, slug
+from rulesets.core.tables import Result, Row, Table
 from rulesets.grimdark import body
 from rulesets.grimdark.avengers import AVENGER
 from rulesets.grimdark.checks import check, healing
@@ -147,7 +148,8 @@ def scar(scene: Scene, part: str) -> Procedure:
 
 
 def same_scar_twice(scene: Scene, result: Result) -> Procedure:
-    if not any(result.id in (each.name, slug(each.label)) for each in scene.fighter.conditions):
+    names = (result.id, name_key(result.name))
+    if not any(name_key(had.label or had.name) in names for had in scene.fighter.conditions):
         return False
     yield Note(f"{result.name} a second time is fatal")
     yield Become(Status.DEAD, Kit.STASHED)

@@ -9,7 +9,7 @@ from rulesets.core.errors import RowError, RuleError
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.questions import span_of
-from rulesets.core.tables import SLIMMEST, Row, Verb, added_id
+from rulesets.core.tables import SLIMMEST, Row, Verb
 
 ROUNDING = 1e-9
 MOST_ADDED = 20
@@ -102,12 +102,14 @@ def check_calls(rules: HouseRules) -> None:
         raise RuleError(f"A campaign can add at most {MOST_ADDED} tables.")
     for table in rules.tables.values():
         for title in table.calls:
-            if added_id(title) not in added:
+            if rules.id_for(title) not in added:
                 raise RuleError(
                     f"{table.title} rolls on {title}, and there would be no such table."
                 )
     try:
-        TopologicalSorter({id_: map(added_id, each.calls) for id_, each in added.items()}).prepare()
+        TopologicalSorter(
+            {id_: map(rules.id_for, each.calls) for id_, each in added.items()}
+        ).prepare()
     except CycleError as error:
         circle = " rolls on ".join(added[id_].title for id_ in reversed(error.args[1]))
         raise RuleError(f"That could roll for ever: {circle}.") from None

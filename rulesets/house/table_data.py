@@ -9,8 +9,20 @@ from rulesets.core.dice import D6, Dice
 from rulesets.core.errors import RowError, RuleError
 from rulesets.core.fighters import Facts
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME, LONGEST_NOTE
+from rulesets.core.names import name_key
 from rulesets.core.ruleset import Ruleset
-from rulesets.core.tables import RETURNS, Deed, Result, Row, Table, Verb, added_id, slug
+from rulesets.core.tables import (
+    RETURNS,
+    Deed,
+    Result,
+    Row,
+    Table,
+    Verb,
+    added_id,
+    added_ids,
+    ids_for,
+    slug,
+)
 from rulesets.house.table_checks import check_rows
 from rulesets.house.table_words import in_words
 
@@ -65,6 +77,7 @@ def read_table(game: Ruleset, table_id: str, data: object) -> Table:
             raise RowError(f"Row {number}: {error}", number) from None
     if shipped.is_list and not rows:
         return replace(shipped, rows=())
+    rows = _told_apart(rows)
     results = {row.result.id: row.result for row in rows}
     rows = [replace(row, result=_linked(game, shipped, row.result, results)) for row in rows]
     check_rows(dice, rows)
@@ -75,7 +88,7 @@ def _added(game: Ruleset, table_id: str, data: object) -> Table:
     if not (isinstance(data, dict) and "title" in data):
         raise RuleError(f"{game.name} has no table called “{table_id[:LONGEST_NAME]}”.")
     title = _name(data["title"], "table")
-    if table_id != added_id(title):
+    if table_id not in added_ids(title):
         raise RuleError(f"The id of a table called {title} is “{added_id(title)}”.")
     return Table(table_id, title, D6)
 
@@ -98,11 +111,22 @@ def _refuse_unknown(data: Facts, *parts: str) -> None:
         raise RuleError(f"“{min(unknown)[:20]}” has no place here. Use: {', '.join(parts)}.")
 
 
+def _told_apart(rows: list[Row]) -> list[Row]:
+    """The rows, with different ids for the group's results whose names differ only in a mark."""
+    ids = ids_for(row.result.name for row in rows)
+    return [
+        replace(row, result=replace(row.result, id=ids[row.result.name])) if row.result.own else row
+        for row in rows
+    ]
+
+
 def _linked(game: Ruleset, shipped: Table, result: Result, results: Mapping[str, Result]) -> Result:
     """A result to pass over may be given by its name, which only the whole table can look up."""
     if not result.own:
         return result
-    ids = {slug(each.name): id_ for id_, each in results.items()} | {id_: id_ for id_ in results}
+    ids = {name_key(each.name): id_ for id_, each in results.items()} | {
+        id_: id_ for id_ in results
+    }
     deeds = tuple(
         replace(deed, passes_over=frozenset(ids.get(name, name) for name in deed.passes_over))
         for deed in result.deeds
@@ -185,4 +209,4 @@ def _read_deed(game: Ruleset, shipped: Table, effect: object) -> Deed:
     names = (effect.get("pass_over") or []) if verb is Verb.AGAIN else []
     if not isinstance(names, list):
         raise RuleError("the results to pass over must be a list.")
-    return Deed(verb, amount, stat, frozenset(slug(str(name)) for name in names))
+    return Deed(verb, amount, stat, frozenset(name_key(str(name)) for name in names))

@@ -6,6 +6,7 @@ from rulesets.core.dice import D6
 from rulesets.core.effects import Note
 from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.names import name_key
 from rulesets.core.procedures import learn, learnt
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
@@ -118,7 +119,9 @@ BY_HOUSE = {
 
 
 def knows(fighter: Fighter, skill: str) -> bool:
-    return any(c.name == "skill" and slug(c.about) == slug(skill) for c in fighter.conditions)
+    return any(
+        c.name == "skill" and name_key(c.about) == name_key(skill) for c in fighter.conditions
+    )
 
 
 def skilled(now: Situation, rules: HouseRules, skill: str) -> list[Fighter]:

@@ -12,7 +12,7 @@ from rulesets.core.procedures import thing_from
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
-from rulesets.core.tables import Result, Row, Table, Verb, d6_table, roll_of, slug
+from rulesets.core.tables import Result, Row, Table, Verb, d6_table, ids_for, roll_of, slug
 from rulesets.necromunda import switches
 from rulesets.necromunda.gang import MINER
 
@@ -109,9 +109,11 @@ def first_territories(scene: Scene) -> Procedure:
             yield Claim(land.name, land.income)
         else:
             to_pick += 1
+    lands = listed(scene.rules) or [SHIPPED[slug(OLD_RUINS)]]
+    ids = ids_for(land.name for land in lands)
     options = tuple(
-        Option(slug(name), name, [name, pays], f"{pays} credits. {reminder}")
-        for name, pays, reminder in listed(scene.rules) or [SHIPPED[slug(OLD_RUINS)]]
+        Option(ids[name], name, [name, pays], f"{pays} credits. {reminder}")
+        for name, pays, reminder in lands
     )
     for _ in range(to_pick):
         purpose = f"Which territory do the {ANY} give?"

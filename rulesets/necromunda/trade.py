@@ -11,7 +11,7 @@ from rulesets.core.procedures import amount, thing_from
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
-from rulesets.core.tables import Result, Row, Table, d6_table, roll_of, slug
+from rulesets.core.tables import Result, Row, Table, d6_table, ids_for, roll_of, slug
 from rulesets.necromunda import labour
 from rulesets.necromunda.skills import skilled
 from rulesets.necromunda.switches import SKILLS, TRADE
@@ -155,7 +155,8 @@ def invent(scene: Scene) -> Procedure:
     armoury = scene.rules.armoury
     ware = armoury.find(name)
     if ware and ware.price.of_a_weapon and (weapons := armoury.guns(among)):
-        options = tuple(Option(slug(each.name), each.name, each.name) for each in weapons)
+        ids = ids_for(weapon.name for weapon in weapons)
+        options = tuple(Option(id_, gun, gun) for gun, id_ in ids.items())
         weapon = yield Choice(key="weapon", purpose=f"{name}: for which weapon?", options=options)
         yield Stow(ware.item(armoury.find(weapon)))
     else:
