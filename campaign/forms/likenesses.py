@@ -5,6 +5,7 @@ from django.utils.html import format_html
 from campaign import images
 from campaign.errors import Refused
 from campaign.forms.fields import EditForm, note_field
+from campaign.picture_process import FORMATS
 from campaign.schema.values import COLOURS
 
 TOO_LARGE = f"That file is over {images.LARGEST_UPLOAD >> 20} MB. Pick a smaller one."
@@ -18,7 +19,7 @@ class PictureForm(forms.Form):
         help_text="A small copy is kept, without its location. Any public link shows it too.",
         widget=forms.FileInput(
             {
-                "accept": ",".join(f"image/{each.lower()}" for each in images.FORMATS),
+                "accept": ",".join(f"image/{kind.lower()}" for kind in FORMATS),
                 "data-most-bytes": images.LARGEST_UPLOAD,
                 "data-too-large": TOO_LARGE,
             }

@@ -19,9 +19,9 @@ def pick(player, image, **options):
 def test_a_player_adds_a_photo_and_a_biography_and_erases_the_words(group, phone):
     player = Player(phone(group.owner, reverse("portrait", args=[group["Tam"].pk])))
     player.type("Biography", "Born in a vent")
-    pick(player, Image.new("CMYK", (3200, 3200)), progressive=True)
+    pick(player, Image.new("L", (9000, 9000)), progressive=True)
     player.tap("Save")
-    player.sees("A progressive JPEG like this one can have 9 megapixels")
+    player.sees("A progressive JPEG can have 64 megapixels")
     pick(player, Image.new("RGB", (9248, 6936), (200, 80, 60)), icc_profile=display_p3())
     player.tap("Save")
     player.sees("Born in a vent")

@@ -16,9 +16,11 @@ from PIL import ExifTags, Image
 from aftermath.transfer.imports import UPLOAD, import_campaign
 from aftermath.transfer.journals import export
 from aftermath.transfer.packing import EXPORT, pack, unpack
+from campaign import images
 from campaign.errors import Refused
 from campaign.images import from_upload
 from campaign.models import Fighter, Job, Picture
+from campaign.picture_process import shrink
 from campaign.queries.pictures import QUOTA
 from campaign.services.campaigns import set_archived, set_link
 from campaign.services.founding import take_back
@@ -94,7 +96,7 @@ def test_odd_tags_do_not_spoil_a_sound_photo():
         data = bytearray(sound)
         for _ in range(2):
             data[tags + chance.randrange(76)] = chance.randrange(256)
-        assert sorted(Image.open(io.BytesIO(from_upload(io.BytesIO(data)).large)).size) == [48, 64]
+        assert sorted(Image.open(io.BytesIO(shrink(bytes(data)))).size) == [48, 64]
 
 
 def test_sixteen_bits_of_grey_stay_grey():
@@ -132,7 +134,7 @@ def test_a_profile_that_does_not_fit_spoils_nothing(mode, profile):
 
 
 @pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "RGB", "RGBA"])
-def test_a_picture_that_is_reduced_in_tiles_has_no_seams(mode):
+def test_a_picture_of_any_mode_is_reduced_evenly(mode):
     image = kept(saved(Image.new(mode, (2301, 701), "white"), "PNG")).convert("RGBA")
     assert image.width == 560
     assert min(least for least, _ in image.getextrema()) > 250
@@ -146,10 +148,17 @@ def test_a_phones_largest_photos_and_panoramas_are_taken(size):
 def test_a_progressive_jpeg_is_refused_with_its_own_limit():
     data = saved(Image.new("CMYK", (16, 16)), "JPEG", progressive=True).getvalue()
     data = data.replace(
-        b"\x08" + struct.pack(">HH", 16, 16), b"\x08" + struct.pack(">HH", 8000, 8000)
+        b"\x08" + struct.pack(">HH", 16, 16), b"\x08" + struct.pack(">HH", 9000, 9000)
     )
-    with pytest.raises(Refused, match=r"8,000 by 8,000 pixels. A progressive .* 9 megapixels"):
+    with pytest.raises(Refused, match=r"9,000 by 9,000 pixels. A progressive .* 64 megapixels"):
         from_upload(io.BytesIO(data))
+
+
+def test_a_picture_that_takes_too_long_is_refused_and_the_words_are_kept(group, monkeypatch):
+    monkeypatch.setattr(images, "MOST_SECONDS", 0.001)
+    response = send(group, photo(), biography="Typed with care")
+    assert "too much time or memory" in response.text
+    assert "Typed with care" in response.text
 
 
 MEASURE = """
@@ -171,18 +180,18 @@ print(megabytes("VmHWM") - before)
     ("kind", "mode", "size", "options"),
     [
         ("JPEG", "CMYK", (8000, 8000), {}),
-        ("JPEG", "CMYK", (3070, 3070), {"progressive": True}),
-        ("JPEG", "RGB", (6140, 4100), {"progressive": True}),
-        ("JPEG", "RGB", (3540, 3540), {"progressive": True, "subsampling": 0}),
+        ("JPEG", "CMYK", (9248, 6936), {"progressive": True}),
+        ("JPEG", "RGB", (9248, 6936), {"progressive": True}),
+        ("JPEG", "RGB", (9248, 6936), {"progressive": True, "subsampling": 0}),
         ("JPEG", "L", (16_320, 12_240), {}),
         ("PNG", "RGBA", (4220, 4220), {}),
-        ("WEBP", "RGBA", (2048, 2048), {"lossless": True, "method": 0}),
+        ("WEBP", "RGBA", (4220, 4220), {"lossless": True, "method": 0}),
     ],
 )
-def test_the_largest_of_each_kind_needs_under_100_mb(tmp_path, kind, mode, size, options):
+def test_the_largest_of_each_kind_costs_the_site_under_30_mb(tmp_path, kind, mode, size, options):
     Image.new(mode, size, "grey").save(path := tmp_path / "upload", kind, **options)
     run = subprocess.run([sys.executable, "-c", MEASURE, path], capture_output=True, check=True)
-    assert float(run.stdout) < 100
+    assert float(run.stdout) < 30
 
 
 def test_an_export_that_follows_a_first_photo_has_it(group):
