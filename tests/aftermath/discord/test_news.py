@@ -1,3 +1,6 @@
+import re
+
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -10,6 +13,7 @@ from campaign.journal.verify import receipt_faults
 from campaign.models import Webhook
 from campaign.services.campaigns import set_archived
 from recovery.battles import opening, reports, taking_part
+from recovery.battles.disbanding import disband
 from recovery.captives.offers import withdraw_offer
 from recovery.corrections.correcting import correct_result
 from tests.aftermath.discord.stand_in import HOOK
@@ -133,6 +137,19 @@ def test_the_digest_comes_on_monday_morning_once_and_not_for_an_empty_week(linke
     for _ in range(8):
         clock(days=1)
         assert discord.heard() == []
+
+
+@pytest.mark.parametrize("days", [0, 4])
+def test_mondays_digest_leaves_a_disbanded_leader_out_of_the_table(linked, discord, clock, days):
+    newcomer(linked, "Eels")
+    for winner, loser in (("Rats", "Crows"), ("Rats", "Eels"), ("Eels", "Crows")):
+        play(linked, winner, loser)
+    clock(days=days)
+    disband(actor=linked.owner, warband=linked.ours)
+    discord.heard()
+    clock(days=4 - days, hours=21)
+    (post,) = discord.heard()
+    assert re.findall(r"^(\d+)\. (\w+)", post, re.MULTILINE) == [("1", "Eels"), ("2", "Crows")]
 
 
 def test_any_digest_is_posted_by_hand_once_for_two_taps(linked, discord):
