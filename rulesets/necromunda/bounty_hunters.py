@@ -9,7 +9,7 @@ from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Situation
 from rulesets.core.tables import d6_table, roll_of
-from rulesets.necromunda.gang import SOLD
+from rulesets.necromunda.gang import HANDED_IN
 
 TYPE = "Bounty Hunter"
 TAKEN = Field("taken", "Taken in melee by", "attacker", needs="state", among=TYPE, up_front=True)
@@ -62,12 +62,12 @@ def wanted(scene: Scene) -> Procedure:
         )
     ):
         bounty = [captive.captor, captive.value]
-        yield Track({"bounty": bounty}, f"Handed in, for a bounty of {captive.value}")
-        yield Become(SOLD.name, SOLD.kit)
+        yield Track({"bounty": bounty}, f"The bounty is {captive.value}")
+        yield Become(HANDED_IN.name, HANDED_IN.kit)
 
 
 def bounties(now: Situation) -> list[list[object]]:
     """The name and the value of each captive whom the gang has handed in after this battle."""
-    sold = (e for gang in now.battle.enemies for e in gang.fighters if e.status == SOLD.name)
-    paid = ((each.name, *each.tracks["bounty"]) for each in sold if "bounty" in each.tracks)
+    gone = (e for gang in now.battle.enemies for e in gang.fighters if e.status == HANDED_IN.name)
+    paid = ((each.name, *each.tracks["bounty"]) for each in gone if "bounty" in each.tracks)
     return [[name, value] for name, captor, value in paid if captor == now.warband.key]

@@ -54,10 +54,15 @@ with files(__package__).joinpath("armoury.csv").open(encoding="utf-8") as _file:
     ARMOURY = read_armoury(list(csv.DictReader(_file)), STATS)
 
 SOLD = StatusKind("sold", "Sold", "has been sold", Kit.STASHED)
+HANDED_IN = StatusKind(
+    "handed_in", "Handed in", "has been handed in for a bounty", Kit.STASHED, by_ruling=False
+)
 MINER = StatusKind(
     "miner", "In the mines", "has been put to work in a mine", Kit.STASHED, by_ruling=False
 )
-STATUSES = COMMON_STATUSES | by_name([replace(DEAD, kit=Kit.LOST), CAPTURED, SOLD, MINER])
+STATUSES = COMMON_STATUSES | by_name(
+    [replace(DEAD, kit=Kit.LOST), CAPTURED, SOLD, HANDED_IN, MINER]
+)
 
 
 def _hatred(whom: str, label: str, text: str) -> Kind:

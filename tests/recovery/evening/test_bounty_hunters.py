@@ -57,12 +57,13 @@ def test_a_wanted_captive_is_handed_in_for_his_value_as_income(group, income_fir
     assert any("Tam" in each for each in waiting(group.rival))
     decide(group, "hand_in")
     group.finish(group.theirs)
-    assert (group["Tam"].status, stash(group, "Crows")) == ("sold", ["Tam's gun"])
+    assert (group["Tam"].status, stash(group, "Crows")) == ("handed_in", ["Tam's gun"])
+    assert "Tam of Rats has been handed in for a bounty" in waiting(group.owner, "notice")
     assert profit(group, "Crows") == 45 - 35  # The profit on 10 + 75, less his fee.
 
 
 @pytest.mark.parametrize(
-    ("pick", "statuses"), [("keep", "active active"), ("hand_in", "sold captured")]
+    ("pick", "statuses"), [("keep", "active active"), ("hand_in", "handed_in captured")]
 )
 def test_no_swap_comes_before_the_captor_has_decided(group, pick, statuses):
     group.battle(Tam=OUT, Rook=OUT)
