@@ -24,12 +24,9 @@ def tap(client, url, data):
 def confirmed(client, url, data):
     """Send a form, and again if it first shows what it would change."""
     response = client.post(url, data)
-    seen = (
-        re.search(r'name="seen" value="(\w+)"', response.text)
-        if response.status_code == 422
-        else None
-    )
-    return client.post(url, {**data, "seen": seen[1]}) if seen else response
+    shown = dict(re.findall(r'name="(seen|previewed)" value="(\w+)"', response.text))
+    is_preview = response.status_code == 422 and shown
+    return client.post(url, {**data, **shown}) if is_preview else response
 
 
 def mark_url(group, name):

@@ -46,6 +46,14 @@ class NotPreviewed(Refused):
         self.changes, self.seen = changes, _digest(changes)
 
 
+class TableNotPreviewed(Refused):
+    """A table that was read from lines, and has to be looked over first."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__("Nothing is saved yet. Check how your lines were read, and then save.")
+        self.table, self.previewed = table, fingerprint(table)
+
+
 def fingerprint(table: Table) -> str:
     return _digest(write_table(table))
 
@@ -54,10 +62,17 @@ def _digest(data: object) -> str:
     return hashlib.sha256(ascii(data).encode()).hexdigest()[:16]
 
 
-def change_tables(*, actor: Actor, tables: Mapping[str, object], seen: str | None = None) -> None:
+def change_tables(
+    *,
+    actor: Actor,
+    tables: Mapping[str, object],
+    seen: str | None = None,
+    previewed: str | None = None,
+) -> None:
     """Replace the campaign's copies of these tables. None goes back to what the game has.
 
-    `seen` is the fingerprint of a lone table, as its editor found it.
+    `seen` is the fingerprint of a lone table, as its editor found it. With `previewed`, nothing
+    is saved unless that is the fingerprint of the new table.
     """
     with writing(actor) as journal:
         journal.may.administer().require()
@@ -65,18 +80,18 @@ def change_tables(*, actor: Actor, tables: Mapping[str, object], seen: str | Non
             if table_id in list_data.LISTS:
                 _replace_list(journal, table_id, data)
             else:
-                _replace_table(journal, _id_here(journal, table_id, data), data, seen)
+                _replace_table(journal, _id_here(journal, table_id, data), data, seen, previewed)
         check_calls(journal.campaign.rules)
 
 
-def add_table(*, actor: Actor, title: str, data: Facts) -> str:
-    """Returns its id."""
+def add_table(*, actor: Actor, title: str, data: Facts, previewed: str | None = None) -> str:
+    """Returns the table's id. `previewed` is as for `change_tables`."""
     with writing(actor) as journal:
         journal.may.administer().require()
         rules = journal.campaign.rules
         if name_key(title) in (name_key(table.title) for table in rules.all_tables):
             raise Refused(f"There is already a table called {title}.")
-        _replace_table(journal, rules.id_for(title), {**data, "title": title}, seen=None)
+        _replace_table(journal, rules.id_for(title), {**data, "title": title}, None, previewed)
         check_calls(journal.campaign.rules)
     return rules.id_for(title)
 
@@ -87,7 +102,9 @@ def _id_here(journal: Journal, table_id: str, data: object) -> str:
     return journal.campaign.rules.id_for(title) if table_id in added_ids(title) else table_id
 
 
-def _replace_table(journal: Journal, table_id: str, data: object, seen: str | None) -> None:
+def _replace_table(
+    journal: Journal, table_id: str, data: object, seen: str | None, previewed: str | None
+) -> None:
     game, rules = journal.game, journal.campaign.rules
     old = next((each for each in rules.all_tables if each.id == table_id), None)
     if old and seen not in (None, fingerprint(old)):
@@ -97,6 +114,8 @@ def _replace_table(journal: Journal, table_id: str, data: object, seen: str | No
         return
     if any(looks_blank(result.name) for result in new.results.values()):
         raise Refused("Give each result a name.")
+    if previewed not in (None, fingerprint(new)):
+        raise TableNotPreviewed(new)
     own = {id_: each for id_, each in _version(journal).tables.items() if id_ != table_id}
     if not old or new != rules.built_in(table_id):
         own[table_id] = write_table(new)

@@ -53,8 +53,10 @@ def edit(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
     )
 
 
-def _save(visit: Visit, table_id: str, data: object, seen: str) -> None:
-    change_tables(actor=visit.actor, tables={table_id: data}, seen=seen)
+def _save(
+    visit: Visit, table_id: str, data: object, seen: str, previewed: str | None = None
+) -> None:
+    change_tables(actor=visit.actor, tables={table_id: data}, seen=seen, previewed=previewed)
     done = "Dropped. That" if data is None else "Saved. It"
     messages.success(visit.request, f"{done} applies from the next {visit.game.words.battle}.")
 
@@ -77,7 +79,10 @@ def add(request: HttpRequest, pk: int) -> HttpResponse:
 
     def action() -> HttpResponse:
         title, lines = form.cleaned_data["title"], form.cleaned_data["lines"]
-        table_id = add_table(actor=visit.actor, title=title, data=list_data(lines))
+        previewed = request.POST.get("previewed", "")
+        table_id = add_table(
+            actor=visit.actor, title=title, data=list_data(lines), previewed=previewed
+        )
         return redirect("house_table", pk, table_id)
 
     return visit.form_page(
@@ -87,6 +92,7 @@ def add(request: HttpRequest, pk: int) -> HttpResponse:
         intro="Everyone can then roll on it from the Rolls tab. Afterwards, edit it to change its "
         "dice or give its rows effects.",
         button="Add it",
+        template="campaign/tables/lines.html",
         back=reverse("tables", args=[pk]),
     )
 
@@ -102,6 +108,7 @@ def fill(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
         table,
         ListForm(posted(request), initial={"lines": "\n".join(lines or ())}),
         lambda cleaned: list_data(cleaned["lines"]),
+        previewed=request.POST.get("previewed", ""),
         title=table.title,
         button="Save",
         template="campaign/tables/fill.html",
@@ -129,11 +136,12 @@ def _short_form(
     table: Table,
     form: SeenForm,
     data: Callable[[dict[str, Any]], object],
+    previewed: str | None = None,
     **page: Any,
 ) -> HttpResponse:
     def action() -> None:
         try:
-            _save(visit, table.id, data(form.cleaned_data), form.cleaned_data["seen"])
+            _save(visit, table.id, data(form.cleaned_data), form.cleaned_data["seen"], previewed)
         except Stale as stale:
             form.data = {**visit.request.POST.dict(), "seen": stale.seen}
             raise

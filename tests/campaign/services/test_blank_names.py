@@ -32,6 +32,7 @@ def test_no_kind_of_name_can_be_invisible(group, blank):
         answer = client.post(reverse(page, args=args), data)
         assert answer.status_code != 302, (page, data)
         assert 'name="seen"' not in answer.text
+        assert 'name="previewed"' not in answer.text
     client.post(reverse("hire", args=[ours]), {"fighter": group["Tam"].pk, "name": blank})
 
     assert (group.campaign.head, Campaign.objects.count()) == (head, 1)

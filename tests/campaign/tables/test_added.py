@@ -10,7 +10,7 @@ from recovery.battles.bargains import offered_to, take_bargain
 from recovery.battles.reports import record_result
 from tests.campaign.tables.editor import Editor, url
 from tests.cast import INJURIES_ONLY, again, client_for
-from tests.forms import says
+from tests.forms import confirmed, says
 from tests.moves import OUT, buy, refused, standing_rolls
 from tests.page_text import text_of
 from tests.recovery.evening.wizard import Wizard
@@ -36,7 +36,7 @@ def roll(group, table, **data):
 def test_an_organiser_adds_a_table_and_a_member_rolls_on_it(new_group, game, title):
     group = new_group(game)
     data = {"title": title, "lines": "Fog: nobody sees far\nRain"}
-    client_for(group.organiser).post(url(group, "add_table"), data)
+    confirmed(client_for(group.organiser), url(group, "add_table"), data)
     (table,) = group.campaign.rules.added
     assert f"Roll on {title}" in text_of(client_for(group.owner).get(url(group, "rolls")))
     assert "nobody sees far" in text_of(roll(group, table.id, face=2))

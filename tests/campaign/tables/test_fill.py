@@ -3,6 +3,8 @@ import pytest
 from campaign.services.house_rules import change_tables
 from tests.campaign.tables.editor import chart, url
 from tests.cast import client_for
+from tests.forms import confirmed
+from tests.roster_pages import Page
 from tests.rulesets.bench import d6, own
 
 POWERS = "psychic_powers"
@@ -11,7 +13,7 @@ POWERS = "psychic_powers"
 def fill(group, lines):
     client, page = client_for(group.organiser), url(group, "fill_table", POWERS)
     seen = client.get(page).context["form"]["seen"].value()
-    return client.post(page, {"seen": seen, "lines": lines})
+    return confirmed(client, page, {"seen": seen, "lines": lines})
 
 
 def test_pasted_lines_become_a_list_and_come_back_as_lines(grimdark):
@@ -50,3 +52,19 @@ def test_a_list_that_lines_cannot_hold_is_edited_by_row(grimdark):
     change_tables(actor=grimdark.organiser, tables={POWERS: uneven})
     page = client_for(grimdark.organiser).get(url(grimdark, "fill_table", POWERS))
     assert page.url == url(grimdark, "edit_table", POWERS)
+
+
+@pytest.mark.parametrize("page", [("fill_table", POWERS), ("add_table",)])
+def test_lines_are_saved_only_as_they_were_previewed(grimdark, page):
+    client, address = client_for(grimdark.organiser), url(grimdark, *page)
+
+    def send(shown, lines):
+        return Page(client.post(address, {**shown.fields, "title": "Omens", "lines": lines}))
+
+    first = send(Page(client.get(address)), "1. Dread: <i>cold\n2. Haste")
+    assert "1–3Dread<i>cold4–6Haste" in first.text
+    changed = send(first, "Dread")
+    assert ("1–6Dread" in changed.text, grimdark.campaign.rules.tables) == (True, {})
+    assert send(changed, "Dread").status == 302
+    (table,) = grimdark.campaign.rules.tables.values()
+    assert list(table.results) == ["dread"]
