@@ -3,6 +3,7 @@
 import pytest
 from django.urls import reverse
 
+from aftermath.league.honours import honours
 from campaign.services.house_rules import add_table, change_tables
 from tests.cast import client_for
 from tests.moves import DEAD, OUT, last, stash, state, void
@@ -20,6 +21,17 @@ def test_a_house_advance_stops_at_the_limit_and_then_raises_something_else(playi
     assert (group.stats("Pip")["t"], "Toughness" in wizard.options) == (4, False)
     wizard.play("Weapon Skill")
     assert (group.stats("Pip")["t"], group.stats("Pip")["ws"]) == (4, 3)
+
+
+def test_a_house_advance_is_no_scar(playing):
+    group = playing("advances", "experience")
+    quick = d6(own(1, 6, "Quick", {"do": "stat", "stat": "i", "amount": "1"}))
+    change_tables(actor=group.organiser, tables={"advances": quick})
+    group.battle(Pip={"hits": 2})
+    Wizard(group).at("experience", "Pip").play(1).at("advances", "Pip").play(1)
+    group.finish()
+    assert "quick" in group.conditions("Pip")
+    assert "Most scarred" not in [honour.title for honour in honours(group.campaign)]
 
 
 def raising(group, verb):
