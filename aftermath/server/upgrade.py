@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from aftermath.server import copies
 from aftermath.stored_campaigns import bring_all_up_to_date
+from aftermath.transfer.instalments import without_strays
 
 UPGRADE_LOCK = int.from_bytes(b"aftrmath")
 EMPTY_THE_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
@@ -52,7 +53,10 @@ def _migrate(say: Callable[[str], None]) -> None:
     say("Preparing the database.")
     # One transaction, so that a kill leaves the old version's database or the new one's. Alone,
     # `migrate` commits some migrations before it records them, and can then never finish.
-    with _sqlite_transaction() if on_sqlite else transaction.atomic():
+    with (
+        without_strays() if on_sqlite else nullcontext(),  # They would fail the foreign keys.
+        _sqlite_transaction() if on_sqlite else transaction.atomic(),
+    ):
         _check_foreign_keys("IMMEDIATE")
         call_command("migrate", interactive=False, verbosity=0)
         _check_foreign_keys("DEFERRED")

@@ -14,6 +14,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from aftermath.transfer.inspection import Inspection
+from aftermath.transfer.instalments import arriving
 from aftermath.transfer.journals import Arrival, read_row
 from aftermath.transfer.packing import (
     DAMAGED,
@@ -98,7 +99,7 @@ def import_campaign(
                 raise too_large(f"takes more than {limits.seconds} seconds to check")
         arrival.finish(heading)
         try:
-            with spool.inserting():
+            with arriving(spool):
                 return _take_over(Campaign.objects.get(pk=arrival.campaign_id), user, once)
         except IntegrityError:
             raise Refused("This file's journal contradicts itself.") from None

@@ -4,9 +4,11 @@ They are put in place after every migration and not by one, because SQLite drops
 whenever a migration remakes it.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from django.db import connections
+from django.db import connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 TABLES = ("campaign_entry", "campaign_roll", "campaign_void")
@@ -41,3 +43,12 @@ def install(connection: BaseDatabaseWrapper) -> None:
                     f"CREATE TRIGGER IF NOT EXISTS {table}_no_{event} BEFORE {event} ON {table} "
                     f"BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END"
                 )
+
+
+@contextmanager
+def allowing_deletes(connection: BaseDatabaseWrapper, table: str) -> Iterator[None]:
+    """On SQLite, for rows that never joined a campaign. No other connection sees the gap."""
+    with transaction.atomic(connection.alias), connection.cursor() as cursor:
+        cursor.execute(f"DROP TRIGGER IF EXISTS {table}_no_delete")
+        yield
+        install(connection)

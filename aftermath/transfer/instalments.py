@@ -1,0 +1,103 @@
+"""Writing an import in short transactions on SQLite, where every other writer waits for each.
+
+The campaign's own row is written last. Every way to its other rows leads through that one, so
+until then they are out of sight, and if it never comes they are strays that can be deleted.
+"""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+
+from django.conf import settings
+from django.db import Error, connection, models, transaction
+
+from aftermath.transfer.staging import Spool
+from campaign.journal import triggers
+from campaign.journal.columns import model_of
+from campaign.models import Entry, Picture, Roll, Void, id_of
+from campaign.schema.kinds import KINDS
+from campaign.schema.values import SPAN
+
+SECONDS_OF_WRITING = 0.2
+SECONDS_OF_REST = 0.12
+"""A writer that waits for SQLite tries again every tenth of a second."""
+SECONDS_TO_WAIT = 86_400
+DELETED_AT_ONCE = 500
+
+
+@contextmanager
+def arriving(spool: Spool) -> Iterator[None]:
+    """Inserts a campaign's rows, and gives the transaction with which it comes into sight."""
+    if connection.vendor != "sqlite":
+        with spool.inserting():
+            yield
+        return
+    with without_strays():
+        try:
+            _in_instalments(spool.insert_all_but_campaigns())
+            with spool.inserting():
+                yield
+        except Exception:
+            with suppress(Error):  # The next import deletes what this one cannot.
+                _delete_strays()
+            raise
+
+
+@contextmanager
+def without_strays() -> Iterator[None]:
+    """Waits for any import that is writing, deletes what killed ones left, and holds off others."""
+    # An empty database makes a lock that works on every system, and that ends with its process.
+    path = settings.DATA_DIR / "import.lock"
+    with closing(sqlite3.connect(path, timeout=SECONDS_TO_WAIT)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        _delete_strays()
+        yield
+
+
+def _in_instalments(statements: Iterator[None]) -> None:
+    """The iterator pauses after each statement that it runs."""
+    while True:
+        with connection.constraint_checks_disabled(), transaction.atomic():
+            until = time.monotonic() + SECONDS_OF_WRITING
+            if not any(time.monotonic() > until for _ in statements):
+                return
+        time.sleep(SECONDS_OF_REST)
+
+
+def _delete_strays() -> None:
+    """It runs before an upgrade too, when some of the models may have no table yet."""
+    tables = connection.introspection.table_names()
+    if Entry._meta.db_table not in tables:
+        return
+    parts: list[type[models.Model]] = [
+        Entry,
+        Roll,
+        Void,
+        Picture,
+        *map(model_of, KINDS.keys() - {"campaign"}),
+    ]
+    for campaign_id in _ids_without_a_campaign():
+        for model in parts:
+            rows: models.QuerySet[models.Model] = models.QuerySet(model).filter(
+                pk__gte=id_of(campaign_id, 0), pk__lt=id_of(campaign_id, SPAN)
+            )
+            if model._meta.db_table in tables and rows.exists():
+                _in_instalments(_deleting(rows))
+
+
+def _ids_without_a_campaign() -> set[int]:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'campaign_campaign'")
+        handed_out = range(1, (cursor.fetchone()[0] or 0) + 1)
+        cursor.execute("SELECT id FROM campaign_campaign")
+        return set(handed_out) - {campaign_id for (campaign_id,) in cursor.fetchall()}
+
+
+def _deleting(rows: models.QuerySet[models.Model]) -> Iterator[None]:
+    table, column = rows.model._meta.db_table, rows.model._meta.pk.column
+    statement = f"DELETE FROM {table} WHERE {column} BETWEEN %s AND %s"  # noqa: S608
+    while ids := list(rows.order_by("pk").values_list("pk", flat=True)[:DELETED_AT_ONCE]):
+        with triggers.allowing_deletes(connection, table), connection.cursor() as cursor:
+            cursor.execute(statement, [ids[0], ids[-1]])
+        yield
