@@ -49,7 +49,10 @@ def without_strays() -> Iterator[None]:
     """Waits for any import that is writing, deletes what killed ones left, and holds off others."""
     # An empty database makes a lock that works on every system, and that ends with its process.
     path = settings.DATA_DIR / "import.lock"
-    with closing(sqlite3.connect(path, timeout=SECONDS_TO_WAIT)) as lock:
+    with (
+        connection.wrap_database_errors,
+        closing(sqlite3.connect(path, timeout=SECONDS_TO_WAIT)) as lock,
+    ):
         lock.execute("BEGIN EXCLUSIVE")
         _delete_strays()
         yield

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection
 from django.db.migrations.executor import MigrationExecutor
 
@@ -133,3 +134,12 @@ def test_an_import_that_is_writing_is_not_taken_for_a_killed_one(stranger, file,
 
     clearing[0].result()
     assert verify(importer.campaign) is None
+
+
+def test_a_lock_that_cannot_be_opened_is_reported_plainly(stranger, file, settings, tmp_path):
+    (tmp_path / "import.lock").mkdir()
+    (path := tmp_path / "sump.aftermath").write_bytes(file)
+    usual, settings.DATA_DIR = settings.DATA_DIR, tmp_path
+    with pytest.raises(CommandError, match="unable to open"):
+        call_command("import_campaign", path, stranger.username)
+    settings.DATA_DIR = usual
