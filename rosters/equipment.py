@@ -9,8 +9,7 @@ from rosters.limits import short_name
 from rosters.numbers import digits_in, whole
 from rosters.roster import Equipment, Unclear
 from rosters.spelling import excerpt, key, phrase
-from rulesets.core.fighters import Fighter, Item
-from rulesets.core.fittings import Fitting, Fittings
+from rulesets.core.fighters import Item
 from rulesets.core.ruleset import Ruleset
 
 
@@ -51,15 +50,6 @@ def _priced(entry: str, game: Ruleset) -> tuple[str, int]:
         if is_price or re.fullmatch(r"\d+ ?\+ ?\d*[dD]6|\d+[.,]\d+", price):
             return name, whole(price, f"The cost of {excerpt(name)}", game) or 0
     return entry, 0
-
-
-def sides_for(item: Equipment | Item, fittings: Fittings | None) -> list[Fitting]:
-    """The ways to fit an item such as a bionic eye, if it has several and none is given."""
-    if not fittings or item.offsets:
-        return []
-    tried = (Item(0, item.name, offsets=way) for way in fittings.ways)
-    ways = {fittings.way_for(each, Fighter()) for each in tried} - {""}
-    return [fittings.ways[way] for way in sorted(ways)] if len(ways) > 1 else []
 
 
 def write_item(item: Equipment | Item, game: Ruleset) -> str:

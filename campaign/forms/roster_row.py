@@ -12,7 +12,6 @@ from campaign.forms.fighters import condition_choices
 from campaign.forms.recruits import RecruitForm
 from campaign.services.hiring import Recruit
 from rosters import cells
-from rosters.equipment import sides_for
 from rosters.glossary import glossary
 from rosters.matching import Matcher
 from rosters.spelling import one_line
@@ -122,7 +121,7 @@ class RowForm(RecruitForm):
     def ask_about_sides(self, fittings: Fittings | None) -> None:
         with suppress(RuleError):  # The equipment's own field reports that.
             for place, item in enumerate(cells.carried(self["equipment"].data or "", self.game)):
-                if ways := sides_for(item, fittings):
+                if fittings and (ways := fittings.sides_for(item.name, item.offsets)):
                     self.sides[place] = name = f"side{len(self.sides)}"
                     answers = {way.name: way.label for way in ways}
                     self.fields[name] = _question(f"Which side is “{item.name}” on?", answers)

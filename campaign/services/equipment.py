@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from django.urls import reverse
+
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.journal.limits import require_short, require_sums
@@ -150,11 +152,21 @@ def _require_as_hired(rules: HouseRules, item: Item, to: values.Item) -> None:
 def _as_fitted(journal: Journal, item: Item, to: values.Item) -> values.Item:
     if journal.game.is_permanent(item_value(item)):
         return replace(to, offsets=item.offsets)
-    if not item.fighter:
-        return to
-    return journal.campaign.rules.fitted(
-        replace(to, key=item.key), Rosters(journal.campaign, [item.warband]).fighter(item.fighter)
-    )
+    return journal.campaign.rules.fitted(replace(to, key=item.key)) if item.fighter else to
+
+
+def fit(*, actor: Actor, item: Item, way: str) -> None:
+    """Record which side an item such as a bionic is on."""
+    with writing(actor) as journal:
+        item = _own_item(journal, item)
+        sides = journal.campaign.rules.sides_for(item.name, item.offsets)
+        side = next((side for side in sides if side.name == way), None)
+        if not (item.fighter and side):
+            raise Refused(f"{item} is not waiting to be fitted that way.")
+        text = f"{item.fighter}'s {item} {side.label.lower()}"
+        with journal.entry("edit", text, warband=item.warband, fighter=item.fighter) as entry:
+            entry.set(item, offsets=way)
+            entry.retract(reverse("item", args=[item.pk]))
 
 
 def fit_what_is_carried(journal: Journal) -> None:
@@ -163,12 +175,14 @@ def fit_what_is_carried(journal: Journal) -> None:
     rules = rosters.rules
     for fighter in (each for each in rosters.fighters.values() if each.status in ON_THE_BOOKS):
         for item in rosters.items(fighter):
-            if (fitted := rules.fitted(item, rosters.fighter(fighter))) != item:
+            pk = id_of(journal.campaign.pk, item.key)
+            if (fitted := rules.fitted(item)) != item:
                 text = f"{fighter}'s {item.name} now has its effect"
                 with journal.entry("edit", text, fighter=fighter) as entry:
-                    row = Item.objects.get(pk=id_of(journal.campaign.pk, item.key))
-                    entry.set(row, offsets=fitted.offsets)
-                rosters.held[fighter.key][item.key] = fitted
+                    entry.set(Item.objects.get(pk=pk), offsets=fitted.offsets)
+            elif rules.sides_for(item.name, item.offsets):
+                news = f"Say which side {fighter}'s {item.name} is on, so that it can act"
+                journal.notify(fighter.warband.owner_id, news, reverse("item", args=[pk]))
 
 
 def _listed(item: values.Item) -> values.Facts:

@@ -17,6 +17,7 @@ from rulesets.core import fighters as values
 from rulesets.core.effects import Kit, Track, apply
 from rulesets.core.fighters import Facts, Status
 from rulesets.core.free_kit import beyond_free_kit, free_kit
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LONGEST_NAME, MOST_FIGHTERS, MOST_ITEMS
 from rulesets.core.parts import FighterType
 from rulesets.core.restrictions import Bearer, of_hiring
@@ -175,12 +176,25 @@ def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
         conditions=tuple(recruit.conditions),
     )
     for each in recruit.equipment:
-        item = rules.fitted(replace(each, cost=0) if kind.fee else each, fighter)
+        item = rules.fitted(replace(each, cost=0) if kind.fee else each)
         fighter = replace(fighter, items=(*fighter.items, item))
+    _require_sides(rules, fighter)
     if recruit.experience is None and game.advancement:
         fighter = game.advancement.recruit(fighter, rules)
     fighter = apply(Track({name: value or None for name, value in recruit.traits.items()}), fighter)
     return replace(fighter, base=game.base_for(fighter, recruit.stats))
+
+
+def _require_sides(rules: HouseRules, fighter: values.Fighter) -> None:
+    """An item's side cannot wait if, without the item, the fighter would retire on arrival."""
+    for item in fighter.items if rules.game.must_retire(fighter) else ():
+        for side in rules.sides_for(item.name, item.offsets):
+            items = (*fighter.items, replace(item, offsets=side.name))
+            if not rules.game.must_retire(replace(fighter, items=items)):
+                raise Refused(
+                    f"{fighter.name} would have to retire without {item.name}. Say which side it "
+                    f'is on, as in {item.name} [offsets: "{side.one}"].'
+                )
 
 
 def _enlist(

@@ -10,7 +10,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.models import Item, id_of
+from campaign.models import Campaign, Item, id_of
 from rulesets.core import fighters as values
 from rulesets.core.armoury import Armoury, Mode, Ware
 from rulesets.core.parts import FighterType
@@ -78,6 +78,23 @@ def kit(
             inside = f'<a href="{link}">{inside}</a>'
         rows.append(f"<li{' class=bare' * (not lines)}>{inside}</li>")
     return mark_safe(f'<ul class="kit">{"".join(rows)}</ul>' if rows else "")  # noqa: S308 - escaped
+
+
+@register.simple_tag
+def side_questions(items: Iterable[values.Item], campaign: Campaign) -> SafeString:
+    """A list item, with a link, for each of a fighter's items whose side is not yet given."""
+    fittings = campaign.game.fittings
+    return format_html_join(
+        "",
+        '<li><a href="{}"><span class="tag bad">Which side is {} on?</span></a></li>',
+        (
+            (reverse("item", args=[id_of(campaign.pk, item.key)]), item.name)
+            for item in items
+            if fittings
+            and fittings.sides_for(item.name, item.offsets)
+            and campaign.rules.in_play(fittings)
+        ),
+    )
 
 
 @register.simple_tag

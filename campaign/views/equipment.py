@@ -16,6 +16,8 @@ from rulesets.core.situation import Situation
 @page_and_form
 def move(request: HttpRequest, pk: int) -> HttpResponse:
     visit, item = visit_row(request, Item, pk, "warband", "fighter", to=ACT)
+    if way := request.POST.get("way"):
+        return visit.do(lambda: equipment.fit(actor=visit.actor, item=item, way=way), item.warband)
     form, rosters = MoveForm(posted(request), item), Rosters(visit.campaign, [item.warband])
     others = (each for each in rosters.present(item.warband) if each != item.fighter)
     bearers = [(each, rosters.bearer(each)) for each in others]
@@ -36,6 +38,7 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
         uses=[
             each for each in visit.game.between_battles(now, rosters.rules) if each.item == item.key
         ],
+        sides=item.fighter and rosters.rules.sides_for(item.name, item.offsets),
         takers=takers,
         past=any(limit for _, limit in takers),
         recent=origin_of(item),

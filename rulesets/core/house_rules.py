@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from rulesets.core.armoury import Armoury
 from rulesets.core.fighters import Facts, Fighter, Item
+from rulesets.core.fittings import Fitting
 from rulesets.core.game import Game
 from rulesets.core.names import name_key
 from rulesets.core.parts import FighterType
@@ -65,7 +66,7 @@ class HouseRules:
         return spare if is_taken or spare in self.tables else usual
 
     def called(self, title: str) -> str:
-        """The id of the table that a row rolls on. An older row may have its title's marks wrong."""
+        """The id of the table that a row rolls on. An old row may have the title's marks wrong."""
         return id_ if (id_ := self.id_for(title)) in self.tables else added_id(title)
 
     def raises_the_dead(self, table: Table) -> bool:
@@ -89,11 +90,16 @@ class HouseRules:
     def armoury(self) -> Armoury:
         return self.game.armoury if self.own_armoury is None else self.own_armoury
 
-    def fitted(self, item: Item, bearer: Fighter) -> Item:
-        """As it is once they carry it."""
+    def fitted(self, item: Item, patient: Fighter | None = None) -> Item:
+        """The item as it is once it is carried. A `patient` is one who is given it now."""
         fittings = self.in_play(self.game.fittings)
-        way = fittings.way_for(item, bearer) if fittings else ""
+        way = fittings.way_for(item, patient) if fittings else ""
         return replace(item, offsets=way) if way else item
+
+    def sides_for(self, name: str, offsets: str) -> list[Fitting]:
+        """The ways among which a player has yet to choose, for an item that a fighter carries."""
+        fittings = self.in_play(self.game.fittings)
+        return fittings.sides_for(name, offsets) if fittings else []
 
     def type_of(self, fighter: Fighter) -> FighterType:
         return self.type_named(fighter.type)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rulesets.core.dice import Dice
 from rulesets.core.effects import Become, Kit, Lose, Note, Pay, Remember, Rework
-from rulesets.core.fighters import Fighter, Item, Status, Territory
+from rulesets.core.fighters import Status, Territory
 from rulesets.core.fittings import Fitting, Fittings
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import by_name
@@ -17,7 +17,7 @@ from rulesets.core.tables import d6_table, roll_of, slug
 from rulesets.necromunda.switches import ITEMS
 from rulesets.necromunda.territories import SETTLEMENT, turned_into
 
-SIDES = ("right", "left")
+SIDES = ("left", "right")
 BIONICS = {"bionic_eye": "blinded_eye", "bionic_arm": "arm_wound", "bionic_leg": "leg_wound"}
 FOR_GOOD = "Implanted for good"
 WAYS = by_name(
@@ -53,22 +53,19 @@ VASE_SALE = d6_table(
 )
 
 
-def _kind(item: Item) -> str:
-    return slug(item.name).replace("-", "_")
+def _kind(name: str) -> str:
+    return slug(name).replace("-", "_")
 
 
-def way_for(item: Item, bearer: Fighter) -> str:
-    """A bionic goes on the side that was named, or else where it does most good."""
-    if (kind := _kind(item)) not in BIONICS:
-        return kind if kind in WAYS else ""
-    ways = [WAYS[f"{kind}:{side}"] for side in SIDES]
-    named = [way for way in ways if way.name.split(":")[1] in item.offsets.split(":")]
-    taken = {each.offsets for each in bearer.items}
-    free = [way for way in ways if way.name not in taken]
-    return max(named or free or ways, key=lambda way: len(list(way.covers(bearer, {})))).name
+def ways_for(name: str, offsets: str) -> list[Fitting]:
+    """A bionic goes on either side, unless the injury that it makes up for names one."""
+    if (kind := _kind(name)) not in BIONICS:
+        return [WAYS[kind]] if kind in WAYS else []
+    named = [side for side in SIDES if side in offsets.split(":")]
+    return [WAYS[f"{kind}:{side}"] for side in named or SIDES]
 
 
-FITTINGS = Fittings(ITEMS, WAYS, way_for)
+FITTINGS = Fittings(ITEMS, WAYS, ways_for)
 
 
 def wrecked(scene: Scene, bionic: str, side: str) -> Procedure:
@@ -89,7 +86,7 @@ def wrecked(scene: Scene, bionic: str, side: str) -> Procedure:
 
 def try_the_blade(scene: Scene) -> Procedure:
     fighter = scene.fighter
-    blade = next((each for each in fighter.items if _kind(each) == "concealed_blade"), None)
+    blade = next((each for each in fighter.items if _kind(each.name) == "concealed_blade"), None)
     if not (blade and scene.rules[ITEMS] and fighter.status == Status.CAPTURED):
         return
     odds = "D6: 1 dead, 2 still held, 3 free without his equipment, 4-6 free with it."
@@ -115,10 +112,10 @@ def try_the_blade(scene: Scene) -> Procedure:
 def uses(now: Situation, rules: HouseRules) -> Iterator[Plan]:
     for item in now.warband.stash if rules[ITEMS] else ():
         use = Plan("", "", facts={"item": item.key}, mark=item.key, optional=True, item=item.key)
-        if _kind(item) == "isotropic_fuel_rod":
+        if _kind(item.name) == "isotropic_fuel_rod":
             waits = "" if _unsettled(now) else "There is no territory to turn into a Settlement"
             yield replace(use, rule="fuel_rod", title="Use the fuel rod", waits=waits)
-        elif _kind(item) == "mung_vase":
+        elif _kind(item.name) == "mung_vase":
             # Keys only rise, so this says which of the two came first.
             waits = "" if item.key < now.mission else "After your next battle"
             warning = "This roll sells the vase, for whatever it turns out to be worth."

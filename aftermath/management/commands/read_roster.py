@@ -9,7 +9,6 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 import rosters
 from rosters import cells
-from rosters.equipment import sides_for
 from rulesets import RULESETS
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition
@@ -78,7 +77,7 @@ def remarks_on(fighter: rosters.ListedFighter, game: Ruleset) -> Iterator[str]:
             guess = f" It may be: {', '.join(entry.candidates)}." if entry.candidates else ""
             yield f"the injury “{entry.text}” needs settling.{guess}"
     for item in fighter.equipment:
-        if sides_for(item, game.fittings):
+        if game.fittings and game.fittings.sides_for(item.name, item.offsets):
             yield f"which side is “{item.name}” on?"
     if advances := [game.label(each) for each in fighter.conditions if is_advance(each, game)]:
         yield f"already earned {', '.join(advances)}."

@@ -6,6 +6,9 @@ from django.urls import reverse
 from campaign.services import equipment
 from campaign.services.campaigns import change_settings
 from campaign.services.fighters import dismiss
+from campaign.services.hiring import Recruit, hire
+from rosters.equipment import read_equipment
+from rulesets.core.fighters import Condition, Item
 from tests.cast import again, client_for
 from tests.moves import (
     CAPTURED,
@@ -18,6 +21,7 @@ from tests.moves import (
     standing_rolls,
     stash,
     void,
+    waiting,
 )
 from tests.page_text import text_of
 from tests.recovery.evening.wizard import Wizard, profit
@@ -34,6 +38,11 @@ def group(playing):
 def fit(group, name, on="Tam"):
     item = group.campaign.rules.armoury.find(name).item()
     return buy(group, group.ours, name, item.cost, on=on, modifiers=item.modifiers)
+
+
+def is_asked(group):
+    page = client_for(group.owner).get(group.ours.get_absolute_url())
+    return "Which side is Bionic leg on?" in page.text
 
 
 def kit(group, name):
@@ -117,12 +126,53 @@ def test_a_chip_can_never_be_moved_or_sold(group, name):
 def test_what_is_already_carried_begins_to_act_when_the_switch_is_turned_on(playing):
     group = playing()
     afflict(group, "Tam", "leg_wound:left")
-    fit(group, "Bionic leg"), fit(group, "Lobo-chip")
+    leg, _ = fit(group, "Bionic leg"), fit(group, "Lobo-chip")
+    assert not is_asked(group)
     assert (group.stats("Tam")["m"], group.stats("Tam")["i"]) == (3, 3)
     change_settings(
         actor=group.organiser, name="The Sump", table_dice=True, settings={"items": True}
     )
-    assert (group.stats("Tam")["m"], group.stats("Tam")["i"]) == (4, 1)
+    assert (group.stats("Tam")["m"], group.stats("Tam")["i"], is_asked(group)) == (3, 1, True)
+    news = "Say which side Tam's Bionic leg is on, so that it can act"
+    assert news in waiting(group.owner, "notice")
+    client_for(group.owner).post(reverse("item", args=[leg.pk]), {"way": "bionic_leg:left"})
+    assert (group.stats("Tam")["m"], is_asked(group)) == (4, False)
+    assert news not in waiting(group.owner, "notice")
+
+
+def test_a_veterans_bionic_is_not_fitted_by_his_injuries(group):
+    wound, leg = Condition("leg_wound:left"), Item(0, "Bionic leg", 80)
+    veteran = Recruit("Odo", "Ganger", experience=30, conditions=[wound], equipment=[leg])
+    hire(actor=group.owner, warband=group.ours, recruits=[veteran])
+    assert (group.stats("Odo")["m"], is_asked(group)) == (3, True)
+
+
+def test_a_veteran_who_sees_only_by_a_bionic_is_asked_its_side_before_he_is_hired(group):
+    blind = [Condition("blinded_eye:left"), Condition("blinded_eye:right")]
+
+    def hire_with(typed):
+        (eye,) = read_equipment(typed, group.campaign.game)
+        kit = [Item(0, eye.name, offsets=eye.offsets)]
+        veteran = Recruit("Odo", "Ganger", experience=30, conditions=blind, equipment=kit)
+        hire(actor=group.owner, warband=group.ours, recruits=[veteran])
+
+    with refused(group, "Say which side"):
+        hire_with("Bionic eye")
+    hire_with('Bionic eye [offsets: "blinded_eye:left"]')
+    assert group["Odo"].status == "active"
+
+
+@pytest.mark.parametrize("injuries", [(), ("leg_wound:left", "leg_wound:right")])
+def test_a_bionic_that_could_go_on_either_side_waits_for_one_answer(group, injuries):
+    afflict(group, "Tam", *injuries)
+    leg = fit(group, "Bionic leg")
+    assert (leg.offsets, is_asked(group)) == ("", True)
+    with refused(group, "not waiting"):
+        equipment.fit(actor=group.owner, item=leg, way="lobo_chip")
+    equipment.fit(actor=group.owner, item=leg, way="bionic_leg:right")
+    with refused(group, "not waiting"):
+        equipment.fit(actor=group.owner, item=leg, way="bionic_leg:left")
+    assert fit(group, "Bionic leg").offsets == "bionic_leg:left"
 
 
 @pytest.mark.parametrize(
