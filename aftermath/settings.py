@@ -102,7 +102,7 @@ else:
         "OPTIONS": {
             # A transaction that starts as a reader fails at once if it then has to wait to write.
             "transaction_mode": "IMMEDIATE",
-            # There is one writer at a time, and the others must outwait the largest import.
+            # There is one writer at a time, and the others must outwait an upgrade or a restore.
             "timeout": 60 * 60,
             "init_command": (
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "

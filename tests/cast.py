@@ -3,10 +3,11 @@
 import factory
 from django.db import connection
 from django.test import Client
+from django.utils import timezone
 
 from accounts.models import User
 from campaign.journal import Actor, triggers
-from campaign.models import Campaign, Fighter, Roll, Side, Warband
+from campaign.models import Campaign, Fighter, Member, Roll, Side, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services.campaigns import create_campaign
 from campaign.services.hiring import Recruit, hire
@@ -20,6 +21,7 @@ from recovery.wizard.planning import kept_answers, tasks_of
 from recovery.wizard.replay import peek
 from rulesets.core.fighters import Item
 from rulesets.necromunda import switches
+from tests.copies import Original
 
 PASSWORD = "a long enough password"
 GRIM = {
@@ -32,8 +34,8 @@ TYPES = {
     "pendragon": ("Notable knight", "Knight", "Knight", "Physician"),
 }
 SWITCHES = [each.name for each in switches.SWITCHES]
-WHOLE_EVENING = dict.fromkeys(SWITCHES, True)
-INJURIES_ONLY = {"experience": False, "advances": False, "income": False}
+NO_SWITCHES = dict.fromkeys(SWITCHES, False)
+INJURIES_ONLY = NO_SWITCHES | {"experience": False, "advances": False, "income": False}
 
 
 class UserFactory(factory.django.DjangoModelFactory):
@@ -68,26 +70,45 @@ def again(row):
     return type(row)._base_manager.get(pk=row.pk)
 
 
+def _asking(board, tasks, name, rule):
+    task = next(
+        task
+        for task in tasks
+        if (name is None or str(task.fighter) == name)
+        and (task.plan.rule == rule if rule else task.due and not task.waits)
+    )
+    return task, peek(board, task)
+
+
 class Group:
     """`owner` runs `ours` (Ash, Tam, Wick, Pip) and `rival` runs `theirs` (Vex, Rook, Moth, Nib).
 
     The first of each leads, and each carries a 25-credit gun. Both purses hold 500.
-    Necromunda's switches are off unless they are named, so that a test has only its own steps.
+    Settings that are not named are those of a new campaign.
     """
 
+    originals = {}
+
     def __init__(self, ruleset, settings=None):
-        if ruleset == "necromunda":
-            settings = {**dict.fromkeys(SWITCHES, False), **(settings or {})}
+        users = UserFactory.create_batch(3)
+        kind = repr((ruleset, settings, timezone.now().date()))
+        if kind in self.originals:
+            self.campaign_id = self.originals[kind].copy_for(users)
+        else:
+            self._found(ruleset, settings, *users)
+            self.originals[kind] = Original(self.campaign_id)
+        members = Member.objects.filter(campaign=self.campaign_id).select_related("account")
+        self.organiser, self.owner, self.rival = map(Actor, members.order_by("pk"))
+        self.ours, self.theirs = Warband.objects.filter(campaign=self.campaign_id).order_by("pk")
+
+    def _found(self, ruleset, settings, organiser, *players):
         founder = create_campaign(
-            user=UserFactory(), name="The Sump", ruleset=ruleset, settings=settings
+            user=organiser, name="The Sump", ruleset=ruleset, settings=settings
         )
         self.campaign_id, invitation = founder.campaign_id, founder.campaign.invitation
-        self.organiser = Actor(founder)
-        self.owner, self.rival = (
-            Actor(join(user=UserFactory(), invitation=invitation)) for _ in "ab"
-        )
-        self.ours = self.warband(self.owner, "Rats", ["Ash", "Tam", "Wick", "Pip"], "Orlock")
-        self.theirs = self.warband(self.rival, "Crows", ["Vex", "Rook", "Moth", "Nib"], "Escher")
+        owner, rival = (Actor(join(user=user, invitation=invitation)) for user in players)
+        self.warband(owner, "Rats", ["Ash", "Tam", "Wick", "Pip"], "Orlock")
+        self.warband(rival, "Crows", ["Vex", "Rook", "Moth", "Nib"], "Escher")
 
     @property
     def campaign(self):
@@ -133,7 +154,7 @@ class Group:
         return [condition.name for condition in self.value(name).conditions]
 
     def player_of(self, warband):
-        owner = again(warband).owner
+        owner = Member.objects.filter(warbands=warband).first()
         return Actor(owner) if owner else self.organiser
 
     def battle(self, *warbands, winner="first", briefed=False, **casualties):
@@ -171,34 +192,28 @@ class Group:
 
     def asking(self, place, name=None, rule=None):
         """The next task, or the next for this fighter or of this rule, and its run."""
-        board, tasks = self.tasks(place)
-        task = next(
-            task
-            for task in tasks
-            if (name is None or str(task.fighter) == name)
-            and (task.plan.rule == rule if rule else task.due and not task.waits)
-        )
-        return task, peek(board, task)
+        return _asking(*self.tasks(place), name, rule)
 
-    def answer(
-        self, place, *faces, name=None, rule=None, pick=None, actor=None, rest=False, **more
-    ):
-        """Answer one question: with these table dice, this pick, or else the app's dice."""
-        task, run = self.asking(place, name, rule)
+    def answer(self, place, *faces, name=None, rule=None, **more):
+        """Answer one question: with these table dice, a `pick`, or else the app's dice."""
+        return self._reply(place, *self.asking(place, name, rule), faces, **more)
+
+    def _reply(self, place, task, run, faces=(), *, pick=None, actor=None, rest=False, **more):
         picks = [pick] if isinstance(pick, str) else pick or ()
         key = run.question.key if run.question else ""
         reply = answering.Reply(task.slot, run.position, key, faces or None, picks=picks, **more)
         actor = actor or self.player_of(task.warband)
         return answering.answer(actor=actor, place=place, reply=reply, then_the_rest=rest)
 
-    def roll(self, name, *faces, **more):
+    def roll(self, name, *faces, rule=None, **more):
         """Enter table dice for a fighter in the latest battle, as many questions as they answer."""
         side, faces = self.side(self[name].warband), list(faces)
         while faces:
-            task, run = self.asking(side, name)
-            kept = kept_dice(run, kept_answers(self.tasks(side)[0], task))
+            board, tasks = self.tasks(side)
+            task, run = _asking(board, tasks, name, rule)
+            kept = kept_dice(run, kept_answers(board, task))
             count = len((dice_to_throw(run.question, kept) or run.question).sides)
-            self.answer(side, *faces[:count], name=name, **more)
+            self._reply(side, task, run, faces[:count], **more)
             del faces[:count]
 
     def finish(self, *warbands):
@@ -208,11 +223,10 @@ class Group:
             while due := [task for task in self.tasks(side)[1] if task.due]:
                 # What is overdue on the calendar comes first.
                 place = warband if all(task.waits for task in due) else side
-                question = self.asking(place)[1].question
-                picks = [each.id for each in getattr(question, "open", ())]
-                self.answer(
-                    place, pick=picks[: getattr(question, "count", 0) or 1], number=10, rest=True
-                )
+                task, run = self.asking(place)
+                picks = [option.id for option in getattr(run.question, "open", ())]
+                picks = picks[: getattr(run.question, "count", 0) or 1]
+                self._reply(place, task, run, pick=picks, number=10, rest=True)
             if not again(side).finished:
                 answering.finish(actor=self.player_of(warband), side=side)
 

@@ -1,11 +1,13 @@
 """The standing cast: a Necromunda campaign with an organiser, two players and a stranger."""
 
+import gc
 import os
 import signal
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.core import mail as django_mail
+from django.core.cache import caches
 from django.core.management import call_command
 from django.db import connection
 
@@ -14,36 +16,30 @@ from campaign.journal import Actor
 from campaign.models import Campaign
 from campaign.services.members import join
 from campaign.services.warbands import found_warband
-from tests.browser.phones import phone, site
+from tests.browser.phones import CHROMIUM, phone, site
 from tests.cast import INJURIES_ONLY, Group, UserFactory, drop_triggers
 from tests.dice import seed_dice
 from tests.moves import OUT
 from tests.postgres import admin, database
 from tests.roster_pages import Importer
-from tests.soundness import assert_sound_and_portable
+from tests.soundness import assert_sound, assert_sound_and_portable
 
 __all__ = ["admin", "database", "phone", "site"]
 
 
-ON_BOTH_DATABASES = (
-    "aftermath/pages/test_queries.py",
-    "aftermath/server/test_responses.py",
-    "aftermath/transfer/",
-    "campaign/journal/",
-    "campaign/test_jobs.py",
-    "campaign/test_odd_values.py",
-    "recovery/corrections/",
-    "recovery/history/",
-    "recovery/test_races.py",
-    "stored/",
-)
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(nextitem):
+    try:
+        return (yield)
+    finally:
+        if not (nextitem and "phone" in nextitem.fixturenames):
+            CHROMIUM.stop()
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if item.nodeid.removeprefix("tests/").startswith(ON_BOTH_DATABASES):
-            item.add_marker(pytest.mark.on_both)
+def pytest_collection_finish():
+    """Garbage is collected less often, and never among the loaded code, to save time."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
 
 
 @pytest.fixture(scope="session")
@@ -68,18 +64,31 @@ def repeatable_dice(request, monkeypatch):
     seed_dice(monkeypatch, request.node.nodeid + os.environ.get("AFTERMATH_TEST_DICE", ""))
 
 
+@pytest.fixture(autouse=True)
+def empty_cache():
+    """Two tests' campaigns can have the same id and journal, and so the same keys in the cache."""
+    caches["campaigns"].clear()
+
+
 @pytest.fixture
 def new_group(db, request):
-    """Makes campaigns. Each test ends by verifying every one, and by exporting and importing it."""
+    """Makes campaigns. Each test ends by verifying every one. `--everything` moves it too."""
     yield Group
+    check = assert_sound_and_portable if request.config.getoption("everything") else assert_sound
     if not request.node.get_closest_marker("tampers"):
         for campaign in Campaign.objects.all():
-            assert_sound_and_portable(campaign)
+            check(campaign)
 
 
 @pytest.fixture
 def group(new_group):
     return new_group("necromunda")
+
+
+@pytest.fixture
+def without(new_group):
+    """Makes a Necromunda campaign with these parts of the evening switched off."""
+    return lambda *parts: new_group("necromunda", dict.fromkeys(parts, False))
 
 
 @pytest.fixture

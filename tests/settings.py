@@ -9,6 +9,7 @@ for name in [name for name in os.environ if name.startswith("AFTERMATH_")]:
     if not name.startswith("AFTERMATH_TEST_"):
         del os.environ[name]
 os.environ["AFTERMATH_DATA"] = tempfile.mkdtemp(prefix="aftermath-test-")
+os.environ["AFTERMATH_DISCORD_URL"] = "http://127.0.0.1:9"  # Never the real one.
 atexit.register(shutil.rmtree, os.environ["AFTERMATH_DATA"], ignore_errors=True)
 
 from aftermath.settings import *  # noqa: E402, F403

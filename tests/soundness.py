@@ -18,8 +18,12 @@ def game_rows(campaign):
     return {row.key: values_of(row) for row in rows}
 
 
-def assert_sound_and_portable(campaign):
+def assert_sound(campaign):
     assert verify(campaign) is None
+
+
+def assert_sound_and_portable(campaign):
+    assert_sound(campaign)
     file = io.BytesIO(b"".join(export(campaign)))
     importer = import_campaign(user=UserFactory(), file=file, limits=UPLOAD)
     copy = game_rows(importer.campaign)

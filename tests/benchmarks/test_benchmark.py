@@ -6,7 +6,7 @@ import pytest
 from benchmarks.sites import ROOT
 
 
-@pytest.mark.standalone
+@pytest.mark.slow
 def test_the_benchmark_still_fits_the_pages():
     """Only that it runs, and that its bulk history verifies. Its times are not judged here."""
     options = "--quick", "--database=sqlite", "--only", "warband", "roll", "live", "rest", "verify"

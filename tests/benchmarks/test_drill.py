@@ -13,7 +13,7 @@ from benchmarks.drill.run import judge, play
 from benchmarks.drill.trouble import KILLED
 from benchmarks.sites import Site
 
-pytestmark = pytest.mark.standalone
+pytestmark = pytest.mark.slow
 
 ROLLS = "every roll that was shown is there exactly once"
 STEPS = "no step is half applied"

@@ -57,14 +57,43 @@ def site(transactional_db):
     site.stop()
 
 
+class Chromium:
+    """One browser for a run of tests, since starting it takes longer than many of them.
+
+    Playwright keeps an event loop in this thread, which Django takes for async code. So the browser
+    is stopped before any test that does not use it.
+    """
+
+    browser = None
+
+    def start(self):
+        if self.browser:
+            return
+        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        if not path:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+        os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+        self.playwright = sync_playwright().start()
+        self.browser = self.playwright.chromium.launch(
+            executable_path=path, ignore_default_args=["--disable-back-forward-cache"]
+        )
+
+    def stop(self):
+        if self.browser:
+            connections.close_all()  # Beside that loop, this thread has a connection of its own.
+            self.browser.close()
+            self.playwright.stop()
+            self.browser = None
+            del os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"]
+
+
+CHROMIUM = Chromium()
+
+
 @pytest.fixture
-def phone(site, monkeypatch):
+def phone(site):
     """`phone(actor, "/path/")` opens a 390 px page. A script error or a blocked resource fails."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
-    # Playwright keeps an event loop in this thread, which Django takes for async code.
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+    CHROMIUM.start()
     errors = []
 
     def note_error(line):
@@ -72,23 +101,19 @@ def phone(site, monkeypatch):
         if line.type == "error" and not FAILED_REQUEST.match(line.text):
             errors.append(line.text)
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium, ignore_default_args=["--disable-back-forward-cache"]
-        )
+    def open_phone(who=None, path="/", **options):
+        options = {"viewport": PHONE, "base_url": site.url, **options}
+        context = CHROMIUM.browser.new_context(**options)
+        if who:
+            session = client_for(who).cookies["sessionid"].value
+            context.add_cookies([{"name": "sessionid", "value": session, "url": site.url}])
+        context.on("weberror", lambda thrown: errors.append(thrown.error))
+        context.on("console", note_error)
+        page = context.new_page()
+        page.goto(path)
+        return page
 
-        def open_phone(who=None, path="/", **options):
-            context = browser.new_context(**{"viewport": PHONE, "base_url": site.url, **options})
-            if who:
-                session = client_for(who).cookies["sessionid"].value
-                context.add_cookies([{"name": "sessionid", "value": session, "url": site.url}])
-            context.on("weberror", lambda thrown: errors.append(thrown.error))
-            context.on("console", note_error)
-            page = context.new_page()
-            page.goto(path)
-            return page
-
-        yield open_phone
-        browser.close()
-        connections.close_all()  # Beside that loop, this thread has a connection of its own.
+    yield open_phone
+    for context in CHROMIUM.browser.contexts:
+        context.close()
     assert not errors, f"A script failed: {errors}"

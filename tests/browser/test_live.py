@@ -24,6 +24,7 @@ def watcher(phone, group, roller):
     return Player(phone(group.rival, reverse("table_view", args=[group.latest.pk])))
 
 
+@pytest.mark.smoke
 def test_a_roll_on_one_phone_shows_on_the_other_also_after_a_restart(site, roller, watcher):
     roller.dice(2, 2)
     watcher.sees("Loses 1 Toughness (now 2)")
@@ -61,6 +62,7 @@ def test_a_report_drafted_on_one_phone_shows_on_the_other(phone, group):
     expect(rival.line("Rook").get_by_role("button", pressed=True).first).to_have_text("Down")
 
 
+@pytest.mark.smoke
 def test_an_offer_arrives_without_losing_what_is_being_typed(phone, group):
     group.battle(Tam=OUT)
     group.roll("Tam", 6, 1)

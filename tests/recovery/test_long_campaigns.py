@@ -5,7 +5,6 @@ import pytest
 from campaign.models import Side
 from recovery.models import Step
 from tests.autoplay import Autoplayer
-from tests.cast import WHOLE_EVENING
 from tests.moves import teach
 
 EXPECTED = {
@@ -26,7 +25,7 @@ def test_eight_warbands_play_a_long_campaign(new_group, system):
 
 @pytest.mark.slow
 def test_ten_gangs_play_the_whole_evening_for_twelve_weeks(new_group):
-    group = new_group("necromunda", WHOLE_EVENING)
+    group = new_group("necromunda")
     teach(group, "Tam", "Fixer", "Inventor")
     teach(group, "Rook", "Medic", "Escape Artist")
     player = Autoplayer(group, seed=1)

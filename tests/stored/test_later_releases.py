@@ -10,7 +10,7 @@ import pytest
 from tests.aftermath.server.server import ROOT, environment
 from tests.stored.state import STORED
 
-pytestmark = pytest.mark.standalone
+pytestmark = pytest.mark.slow
 
 SOURCE = (
     "accounts",

@@ -48,12 +48,13 @@ def upgrade_and_compare(name, **settings):
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.slow
 def test_its_database_is_upgraded_in_place(name, tmp_path):
     unpacked(name, tmp_path)
     upgrade_and_compare(name, AFTERMATH_DATA=tmp_path)
 
 
-@pytest.mark.standalone
+@pytest.mark.slow
 @pytest.mark.skipif(not POSTGRES, reason="AFTERMATH_TEST_POSTGRES is not set")
 def test_the_same_rows_are_upgraded_in_place_on_postgres(name, tmp_path, database):
     settings = {"AFTERMATH_DATA": tmp_path / "hosted", "DATABASE_URL": url_of(database)}

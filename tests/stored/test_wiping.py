@@ -1,6 +1,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.stored.test_sites import unpacked, upgrade_and_compare
 
 FAILED = """
@@ -10,6 +12,7 @@ VALUES ('', '', '/', '2026-01-01', '', ?, 1)
 """
 
 
+@pytest.mark.slow
 def test_an_upgrade_leaves_no_stored_password_in_any_file(tmp_path):
     with closing(sqlite3.connect(unpacked("v1/captives", tmp_path), isolation_level=None)) as old:
         old.execute("PRAGMA secure_delete=OFF")

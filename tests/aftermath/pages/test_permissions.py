@@ -26,7 +26,7 @@ from recovery.captives.offers import accept_offer, make_offer
 from recovery.models import Deal, Offer, Step
 from rulesets.core.fighters import Condition
 from tests.aftermath.league.club import start
-from tests.cast import GRIM, WHOLE_EVENING, UserFactory, client_for
+from tests.cast import GRIM, UserFactory, client_for
 from tests.forms import confirmed, question_on
 from tests.moves import lands
 from tests.photos import photo
@@ -341,7 +341,7 @@ def door_for(role, rule):
 @pytest.mark.parametrize("game", ["grimdark", "necromunda", "pendragon"])
 @pytest.mark.slow
 def test_each_role_gets_only_what_is_theirs(new_group, stranger, game):
-    group = new_group(game, WHOLE_EVENING if game == "necromunda" else None)
+    group = new_group(game)
     bystander = Actor(join(user=UserFactory(), invitation=group.campaign.invitation))
     set_link(actor=group.organiser, which="public_link", on=True)
     things = {

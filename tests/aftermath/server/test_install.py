@@ -1,30 +1,38 @@
 """The package as users get it, in an environment of its own."""
 
+import re
 import subprocess
 import sys
+import tomllib
 import venv
 
 import pytest
 
 from tests.aftermath.server.server import ROOT, serving, static_links, submit
 
-pytestmark = pytest.mark.standalone
+pytestmark = pytest.mark.slow
 
 
-def wheel(folder):
+def wheel_with_the_lowest_versions(folder):
     subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
-    return next(folder.glob("*.whl"))
+    stated = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    return [next(folder.glob("*.whl")), *(line.replace(">=", "==", 1) for line in stated)]
+
+
+def links_on(page):
+    return set(re.findall(r'<a [^>]*href="(/[^"#?]+)', page.text))
 
 
 def git_url(folder):
-    return f"git+{ROOT.as_uri()}"
+    return [f"git+{ROOT.as_uri()}"]
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
+@pytest.mark.parametrize("source", [wheel_with_the_lowest_versions, git_url])
 def test_an_install_serves_the_demo_outside_the_checkout(tmp_path, source):
-    venv.create(tmp_path / "venv", with_pip=True)
+    venv.create(tmp_path / "venv")
     programs = tmp_path / "venv" / "bin"
-    subprocess.run([programs / "pip", "install", "--quiet", source(tmp_path)], check=True)
+    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
+    subprocess.run([*pip, "install", "--quiet", "--no-compile", *source(tmp_path)], check=True)
 
     with (
         serving(
@@ -36,3 +44,7 @@ def test_an_install_serves_the_demo_outside_the_checkout(tmp_path, source):
 
         assert (home.url.path, home.status_code) == ("/", 200)
         assert {browser.get(link).status_code for link in static_links(home)} == {200}
+        campaigns = [browser.get(link) for link in links_on(home)]
+        further = {link for page in campaigns for link in links_on(page)}
+        assert len(further) > 20
+        assert {browser.get(link).status_code for link in further} == {200}

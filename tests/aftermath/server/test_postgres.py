@@ -6,7 +6,10 @@ import pytest
 from tests.aftermath.server.server import serving, static_links, submit
 from tests.postgres import POSTGRES, url_of
 
-pytestmark = pytest.mark.skipif(not POSTGRES, reason="AFTERMATH_TEST_POSTGRES is not set")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not POSTGRES, reason="AFTERMATH_TEST_POSTGRES is not set"),
+]
 DROP_ALL = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s"
 
 
@@ -30,7 +33,6 @@ def test_two_servers_can_start_at_once_on_an_empty_database(tmp_path, database):
         assert sorted(threads.map(start, range(2))) == [0, 1]
 
 
-@pytest.mark.slow
 def test_with_postgres_down_pages_fail_together_and_nothing_else_waits(tmp_path, admin, database):
     with (
         serving(AFTERMATH_DATA=tmp_path, DATABASE_URL=url_of(database)) as server,
@@ -56,7 +58,6 @@ def test_with_postgres_down_pages_fail_together_and_nothing_else_waits(tmp_path,
         assert browser.get("/", headers=cookie).status_code == 302
 
 
-@pytest.mark.slow
 def test_a_read_only_postgres_fails_the_health_check(tmp_path, admin, database):
     with (
         serving(AFTERMATH_DATA=tmp_path, DATABASE_URL=url_of(database)) as server,

@@ -17,6 +17,7 @@ def rows(database, query):
         return connection.execute(query).fetchall()
 
 
+@pytest.mark.slow
 def test_a_new_site_is_set_up_once_and_keeps_its_logins_over_a_restart(tmp_path):
     data = tmp_path / "new" / "site"
     with serving(AFTERMATH_DATA=data) as server, server.browser() as browser:
@@ -37,6 +38,7 @@ def test_a_new_site_is_set_up_once_and_keeps_its_logins_over_a_restart(tmp_path)
     assert not list(data.glob("before-upgrade-*"))
 
 
+@pytest.mark.slow
 def test_pages_and_static_files_are_compressed_and_the_files_cached(tmp_path):
     with serving(AFTERMATH_DATA=tmp_path) as server, server.browser() as browser:
         page = browser.get("/accounts/login/")
@@ -50,6 +52,7 @@ def test_pages_and_static_files_are_compressed_and_the_files_cached(tmp_path):
     assert unchanged.status_code == 304
 
 
+@pytest.mark.slow
 def test_sqlite_is_copied_before_new_migrations(tmp_path):
     assert aftermath("migrate", "accounts", AFTERMATH_DATA=tmp_path).returncode == 0
     applied = "SELECT app, name FROM django_migrations"
@@ -83,6 +86,7 @@ def test_the_demo_leaves_real_data_alone_and_nothing_behind(tmp_path):
 
 
 @pytest.mark.skipif(not lan_addresses(), reason="this machine is on no network")
+@pytest.mark.slow
 def test_lan_prints_its_address_a_qr_code_and_a_warning(tmp_path):
     address = lan_addresses()[0]
     with serving("--lan", AFTERMATH_DATA=tmp_path) as server, server.browser() as browser:
@@ -93,6 +97,7 @@ def test_lan_prints_its_address_a_qr_code_and_a_warning(tmp_path):
         assert browser.get("/accounts/login/", headers={"Host": host}).status_code == 200
 
 
+@pytest.mark.slow
 def test_lan_gives_out_the_address_that_is_named(tmp_path):
     with serving("--lan", "Laptop.local", AFTERMATH_DATA=tmp_path) as server:
         assert f"http://laptop.local:{server.port}/accounts/first/" in server.output
@@ -120,6 +125,7 @@ def test_a_database_that_is_not_there_is_reported_in_plain_words(tmp_path):
     assert "Traceback" not in result.stderr
 
 
+@pytest.mark.slow
 def test_a_huge_request_is_refused_before_it_is_received(tmp_path):
     start = b"POST /accounts/login/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99000000\r\n\r\n"
     with (

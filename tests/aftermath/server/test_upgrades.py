@@ -54,7 +54,7 @@ def assert_survives_every_kill(folder, **settings):
     assert (folder / "static/site.css").read_text() == (ROOT / "static/site.css").read_text()
 
 
-@pytest.mark.standalone
+@pytest.mark.slow
 def test_a_kill_at_any_point_leaves_sqlite_old_or_new_and_every_copy_old(tmp_path, old_file):
     before = rows(old_file, MIGRATIONS)
 
@@ -66,7 +66,7 @@ def test_a_kill_at_any_point_leaves_sqlite_old_or_new_and_every_copy_old(tmp_pat
     assert {each.name for each in tmp_path.iterdir() if each.is_dir()} == {"static"}
 
 
-@pytest.mark.standalone
+@pytest.mark.slow
 @pytest.mark.skipif(not POSTGRES, reason="AFTERMATH_TEST_POSTGRES is not set")
 def test_a_kill_at_any_point_leaves_postgres_old_or_new(tmp_path, old_file, database):
     folder, url = tmp_path / "hosted", url_of(database)

@@ -186,7 +186,8 @@ def test_a_change_of_type_keeps_to_the_limits(new, group):
     assert (group["Ganger 1"].type, last(group).data.flags) == ("Heavy", ["limit"])
 
 
-def test_a_copy_of_a_veteran_is_a_plain_recruit_and_rare_kit_is_not_copied(new, group):
+def test_a_copy_of_a_veteran_is_a_plain_recruit_and_rare_kit_is_not_copied(without):
+    new = Builder(group := without("trade"))
     new.post("hire_typed", name="Odo", type="Ganger", ws=6, cost=200)
     new.act("Odo", copy="")
     assert (group.stats("Ganger 1")["ws"], group["Ganger 1"].cost) == (3, 50)

@@ -26,7 +26,7 @@ from tests.page_text import visit
 
 @pytest.fixture
 def group(new_group):
-    group = new_group("necromunda", {"advances": False})
+    group = new_group("necromunda", {"advances": False, "trade": False})
     group.before = group.rating("Rats")
     hire_by_type(actor=group.owner, warband=group.ours, type_="Bounty Hunter", price=35)
     return group

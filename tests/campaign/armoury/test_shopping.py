@@ -103,7 +103,8 @@ def test_a_price_that_changed_under_the_finger_is_not_paid(group):
         ({"name": "Lucky charm", "cost": 7, "price": 0}, "Lucky charm", 7, 0),
     ],
 )
-def test_the_price_paid_and_the_value_are_apart(group, data, name, value, paid):
+def test_the_price_paid_and_the_value_are_apart(without, data, name, value, paid):
+    group = without("trade")
     post(group, "buy_other", group.ours, f"?ware={data['name']}" * ("weapon" in data), **data)
 
     [item] = group.value("Rats").stash
@@ -113,7 +114,8 @@ def test_the_price_paid_and_the_value_are_apart(group, data, name, value, paid):
     ]
 
 
-def test_a_rare_items_price_is_rolled_on_the_record_and_it_brings_its_modifier(group):
+def test_a_rare_items_price_is_rolled_on_the_record_and_it_brings_its_modifier(without):
+    group = without("trade", "items")
     query = f"?ware=Bionic+leg&for={group['Tam'].pk}"
     fields = Page(page := post(group, "buy_other", group.ours, query, roll="")).fields
     [roll] = group.rolls()

@@ -73,7 +73,7 @@ def bring(phone, group):
 
 @pytest.mark.browser
 def test_a_player_founds_a_gang_from_yaktribe_as_the_guide_says(phone, new_group):
-    group = new_group("necromunda", {"items": True})
+    group = new_group("necromunda")
     page = bring(phone, group)
     file = {"name": "sump-larks.xml", "mimeType": "text/xml", "buffer": YAKTRIBE.encode()}
     page.get_by_label("A file").set_input_files(file)

@@ -10,7 +10,7 @@ from tests.cast import client_for
 from tests.roster_pages import Importer
 from tests.rosters.files import CSV, YAKTRIBE
 
-MENDED = {"f1_settle0": "hand_injury:left:2", "f4_out": "on"}
+MENDED = {"f0_side0": "bionic_eye:left", "f1_settle0": "hand_injury:left:2", "f4_out": "on"}
 
 
 @pytest.fixture
@@ -50,10 +50,9 @@ def test_our_own_export_founds_the_same_gang_with_its_appointed_leader(group, fo
     assert group["Copy"].leader.name == "Two-Spoons"
 
 
-def test_a_bionics_side_is_asked_and_never_guessed(new_group):
-    group = new_group("necromunda", {"items": True})
+def test_a_bionics_side_is_asked_and_never_guessed(group):
     founder = Importer(group.owner, group.ours)
-    page = founder.confirm(founder.upload(YAKTRIBE), **MENDED)
+    page = founder.confirm(founder.upload(YAKTRIBE), **MENDED | {"f0_side0": ""})
     assert (page.status, "Which side is “Bionic eye” on?" in page.text) == (422, True)
     founder.confirm(page, f0_side0="bionic_eye:left")
     assert [item.offsets for item in group.value("Mother Ash").items if item.offsets] == [

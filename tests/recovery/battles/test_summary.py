@@ -136,8 +136,8 @@ def test_experience_is_one_line_and_an_advance_is_a_sentence(new_group):
     assert [each.headline for each in told.tales] == ["Pip gains +1 Initiative (now 4)"]
 
 
-def test_a_skill_takes_the_name_that_it_is_given_afterwards(new_group):
-    group = new_group("necromunda", {"income": False})
+def test_a_skill_takes_the_name_that_it_is_given_afterwards(without):
+    group = without("income", "skills")
     advancing(group, 1, 2)
 
     def page():

@@ -70,8 +70,8 @@ def test_a_roll_voided_for_fresh_dice_gets_none_from_an_earlier_correction(grimd
     assert faces(grimdark, "Tam") == [[2]]
 
 
-def test_fresh_dice_are_announced_and_are_for_that_fighter_alone(new_group):
-    group = new_group("necromunda", {"experience": False})
+def test_fresh_dice_are_announced_and_are_for_that_fighter_alone(without):
+    group = without("experience", "territories", "trade")
     add_territory(actor=group.owner, warband=group.ours, name="Holestead")
     group.battle(Tam=OUT)
     group.roll("Tam", *DEAD)

@@ -10,7 +10,7 @@ from recovery.battles.rescues import confirm_rescue
 from recovery.captives.offers import accept_offer
 from recovery.corrections.deleting import delete_battle
 from recovery.models import Deal
-from tests.cast import WHOLE_EVENING, again, client_for
+from tests.cast import again, client_for
 from tests.moves import (
     CAPTURED,
     DEAD,
@@ -36,7 +36,7 @@ def delete(group, battle, **more):
 @pytest.fixture
 def mistake(new_group):
     """Rats lose Holestead, Tam dies, Wick and Rook are swapped, and Pip is held."""
-    group = new_group("necromunda", WHOLE_EVENING)
+    group = new_group("necromunda")
     holestead, _ = lands(group, "Holestead", "Water Still")
     group.before = state(group)
     battle = group.battle(Tam=OUT, Wick=OUT, Pip=OUT, Rook=OUT)

@@ -176,7 +176,8 @@ def test_one_advance_too_many_stays_and_fills_the_next_threshold(group):
     assert group.conditions("Tam") == ["advance:ws"] * 2
 
 
-def test_a_further_advance_leaves_the_first_and_its_name_alone(group):
+def test_a_further_advance_leaves_the_first_and_its_name_alone(without):
+    group = without("skills")
     group.battle(Tam={"hits": 2})
     group.finish()
     name_condition(actor=group.owner, condition=group["Tam"].conditions.get(), name="Dodge")
@@ -210,9 +211,9 @@ def test_one_who_was_not_hurt_after_all_keeps_his_later_battles(group):
 
 
 @pytest.fixture
-def picked(new_group):
+def picked(without):
     """Two gangers work Holestead and Old Ruins, and leave the Settlement."""
-    group = new_group("necromunda", {"experience": False})
+    group = without("experience", "territories", "trade")
     lands(group, "Old Ruins", "Settlement", "Holestead")
     group.battle()
     group.answer(group.side(group.ours), pick=["0", "2"])
@@ -243,8 +244,8 @@ def test_a_voided_territory_die_keeps_the_pick_and_the_correction(picked):
     assert "The gang earned 40 from Holestead" in picked.ours.steps.get(rule="income").notes[0]
 
 
-def test_with_a_ganger_more_the_best_territory_left_is_worked_and_only_its_die_is_asked(new_group):
-    group = new_group("necromunda", {"experience": False})
+def test_with_a_ganger_more_the_best_territory_left_is_worked_and_only_its_die_is_asked(without):
+    group = without("experience", "territories", "trade")
     lands(group, "Old Ruins", "Settlement", "Holestead")
     group.battle(Tam=OUT)
     group.roll("Tam", *RECOVERS)
@@ -254,7 +255,8 @@ def test_with_a_ganger_more_the_best_territory_left_is_worked_and_only_its_die_i
     assert (group["Rats"].credits, again(side).finished) == (530, True)
 
 
-def test_a_late_casualty_changes_the_income_after_a_skill_has_been_named(settled):
+def test_a_late_casualty_changes_the_income_after_a_skill_has_been_named(without):
+    lands(settled := without("skills"), "Settlement", "Settlement")
     settled.battle(Wick={"hits": 2})
     settled.finish()
     name_condition(actor=settled.owner, condition=settled["Wick"].conditions.get(), name="Dodge")

@@ -192,7 +192,8 @@ class TestNecromunda:
         assert group["Tam"].steps.filter(side__battle=later, rule="experience").exists()
         assert voided_outside(first) == []
 
-    def test_a_skill_keeps_its_name_when_its_step_is_played_again(self, group):
+    def test_a_skill_keeps_its_name_when_its_step_is_played_again(self, without):
+        group = without("skills")
         group.battle(Tam={**OUT, "hits": 2})
         group.roll("Tam", *RECOVERS, 1, 1, 1)
         group.finish()
@@ -216,7 +217,7 @@ class TestNecromunda:
 
     @pytest.mark.parametrize("spare", [False, True])
     def test_a_late_casualty_moves_no_other_worker(self, new_group, spare):
-        group = new_group("necromunda", {"experience": False, "territories": True})
+        group = new_group("necromunda", {"experience": False, "trade": False})
         enlist(group, group.ours, *["Odo"] * spare, type_="Ganger")
         lands(group, "Spore Cave", "Chem Pit")
         group.battle()

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cast import SWITCHES
+from tests.cast import INJURIES_ONLY
 
 
 @pytest.fixture
@@ -8,8 +8,7 @@ def playing(new_group):
     """Makes a campaign with injuries and these parts, and nothing else to roll."""
 
     def make(*parts):
-        assert set(parts) <= {*SWITCHES, "experience", "advances", "income"}
-        off = dict.fromkeys(("experience", "advances", "income"), False)
-        return new_group("necromunda", off | dict.fromkeys(parts, True))
+        assert set(parts) <= INJURIES_ONLY.keys()
+        return new_group("necromunda", INJURIES_ONLY | dict.fromkeys(parts, True))
 
     return make

@@ -8,7 +8,7 @@ from campaign.models import Condition
 from campaign.services.campaigns import change_settings
 from campaign.services.rulings import lift_condition
 from recovery.battles.reports import set_terms
-from tests.cast import WHOLE_EVENING, client_for
+from tests.cast import client_for
 from tests.moves import CAPTURED, DEAD, OUT, afflict, enlist, last, void, waiting
 from tests.page_text import text_of, visit
 
@@ -65,7 +65,7 @@ def test_experience_has_a_short_heading_and_keeps_its_sum_on_record(group):
     [(1, "1 wounding hit, 1 loot counter held"), (2, "2 wounding hits, 2 loot counters held")],
 )
 def test_a_report_counts_in_the_singular_and_the_plural(new_group, count, said):
-    group = new_group("necromunda", WHOLE_EVENING)
+    group = new_group("necromunda")
     set_terms(actor=group.owner, battle=group.battle(), terms={"scenario": "Scavengers"})
     group.mark("Tam", hits=count, loot=count)
     assert str(last(group)).startswith(f"Tam: standing, {said} (was")

@@ -10,7 +10,7 @@ from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.planning import answerer_of, kept_answers
 from recovery.wizard.replay import choice_awaited, peek
 from rulesets.core.questions import Choice
-from tests.cast import WHOLE_EVENING, Group, again
+from tests.cast import Group, again
 from tests.moves import buy, lands, teach
 
 OURS, THEIRS = ("Ash", "Tam", "Wick", "Pip"), ("Vex", "Rook", "Moth", "Nib")
@@ -20,7 +20,7 @@ class Table(Group):
     rolls_the_rest = False
 
     def __init__(self, ruleset, seed):
-        super().__init__(ruleset, WHOLE_EVENING if ruleset == "necromunda" else None)
+        super().__init__(ruleset)
         self.seed, self.game = seed, self.campaign.game
         if self.game.territories:
             lands(self, "Holestead", "Settlement", "Chem Pit", "Friendly Doc")

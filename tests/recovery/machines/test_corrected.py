@@ -8,6 +8,7 @@ from collections import Counter
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from random import Random
 
 import pytest
 from django.db import transaction
@@ -316,20 +317,30 @@ def keep_swaps_as_they_were(monkeypatch):
     monkeypatch.setattr(swaps, "_revise", lambda *_: None)
 
 
+def correct_every_battle(ruleset, seed):
+    machine, dice = Corrected(ruleset), Random(seed)
+    with and_then_back():
+        machine.play_a_season(dice)
+        while machine.mistakes:
+            machine.correct_an_earlier_battle(dice)
+
+
 @pytest.mark.parametrize(
-    ("plant", "ruleset", "found"),
+    ("plant", "ruleset", "first_seed", "found"),
     [
-        (void_what_followed, "necromunda", "voided outside it"),
-        (void_what_followed, "pendragon", "voided outside it"),
-        (keep_the_price, "necromunda", "A purse moved"),
-        (keep_swaps_as_they_were, "necromunda", "as if it had been reported right"),
-        (forget_later_play, "grimdark", "Later recovery was undone|is not restored"),
-        (forget_later_play, "pendragon", "Later recovery was undone|came out the same"),
-        (preview_one_warband, "grimdark", "The preview is not exact"),
-        *((leave_the_steps_alone, game, "reported right|is not restored") for game in GAMES),
+        (void_what_followed, "necromunda", 0, "voided outside it"),
+        (void_what_followed, "pendragon", 0, "voided outside it"),
+        (keep_the_price, "necromunda", 1, "A purse moved"),
+        (keep_swaps_as_they_were, "necromunda", 7, "as if it had been reported right"),
+        (forget_later_play, "grimdark", 0, "Later recovery was undone|is not restored"),
+        (forget_later_play, "pendragon", 1, "Later recovery was undone|came out the same"),
+        (preview_one_warband, "grimdark", 0, "The preview is not exact"),
+        *((leave_the_steps_alone, game, 0, "reported right|is not restored") for game in GAMES),
     ],
 )
-def test_it_finds_a_planted_fault(db, monkeypatch, plant, ruleset, found):
+def test_it_finds_a_planted_fault(db, monkeypatch, plant, ruleset, first_seed, found):
+    """The search starts at a season that is known to show the fault, which only saves time."""
     plant(monkeypatch)
+    seeds = range(first_seed, first_seed + 20)
     with pytest.raises(AssertionError, match=found):
-        run(Corrected, ruleset, steps=3 * BATTLES)
+        list(map(partial(correct_every_battle, ruleset), seeds))

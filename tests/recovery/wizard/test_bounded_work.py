@@ -51,8 +51,9 @@ def test_a_step_stops_rolling_again_and_says_so(gangs, all_dice_show):
 
 
 def test_roll_the_rest_stops_at_its_limit_and_the_next_tap_goes_on(
-    group, monkeypatch, all_dice_show
+    without, monkeypatch, all_dice_show
 ):
+    group = without("skills", "trade")
     monkeypatch.setattr(writer, "MOST_ENTRIES", 3)
     group.battle()
     side, client = group.side(group.ours), client_for(group.owner)

@@ -39,7 +39,8 @@ def test_the_underdog_is_judged_on_ratings_before_the_battle(group, gap, wins, b
     assert (earn(group, "Tam", 1), earn(group, "Moth", 1)) == (22 + bonus, 22)
 
 
-def test_each_threshold_earns_an_advance_and_a_juve_grows_up(group):
+def test_each_threshold_earns_an_advance_and_a_juve_grows_up(without):
+    group = without("skills")
     group.battle(Pip={"hits": 3})
     assert earn(group, "Pip", 6) == 21
     group.roll("Pip", 3, 3, 1, 3, 3, 6, 3, 4, 1, 1, 1)
@@ -60,8 +61,8 @@ def test_with_both_of_a_pair_at_the_limit_the_player_picks(group):
 
 
 @pytest.fixture
-def landed(new_group):
-    group = new_group("necromunda", {"experience": False})
+def landed(without):
+    group = without("experience", "territories", "trade")
     for name in ("Old Ruins", "Settlement", "Holestead"):
         add_territory(actor=group.owner, warband=group.ours, name=name)
     return group
@@ -93,7 +94,8 @@ def test_beating_a_stronger_gang_adds_to_the_income(landed):
     assert landed["Rats"].credits == 500 + 30
 
 
-def test_roll_the_rest_carries_a_gang_through_everything(group, monkeypatch):
+def test_roll_the_rest_carries_a_gang_through_everything(without, monkeypatch):
+    group = without("territories", "trade")
     monkeypatch.setattr("recovery.history.recording.throw", lambda sides: [4] * len(sides))
     add_territory(actor=group.owner, warband=group.ours, name="Holestead")
     hire(actor=group.owner, warband=group.ours, recruits=[Recruit("New", "Ganger")])
@@ -113,8 +115,8 @@ def test_roll_the_rest_carries_a_gang_through_everything(group, monkeypatch):
         ("income", {"recruit", "experience", "advances"}),
     ],
 )
-def test_each_step_can_be_switched_off(new_group, switch, rules):
-    group = new_group("necromunda", {switch: False})
+def test_each_step_can_be_switched_off(without, switch, rules):
+    group = without(switch, "trade")
     hire(actor=group.owner, warband=group.ours, recruits=[Recruit("New", "Ganger")])
     group.battle()
     group.finish(group.ours)
