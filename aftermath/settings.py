@@ -219,6 +219,7 @@ TEMPLATES = [
                 "campaign.templatetags.ui",
                 "campaign.templatetags.kit",
                 "campaign.templatetags.portraits",
+                "league.template_tags",
                 "aftermath.pages.inbox",
                 "aftermath.pages.shelves",
             ],

@@ -7,7 +7,7 @@ from pathlib import Path
 from rulesets import RULESETS
 
 ROOT = Path(__file__).parents[1]
-SITE = ("accounts", "aftermath", "campaign", "recovery", "rosters", "static", "templates")
+SITE = ("accounts", "aftermath", "campaign", "league", "recovery", "rosters", "static", "templates")
 OF_ONE_GAME = ("aveng", "guilder", r"\bknight", "librum", r"\bjuve", "chirurg", r"\blung", "groin")
 SAME_THING = {
     # A row, its stored form, and the value that the rules see.

@@ -4,13 +4,13 @@ from datetime import timedelta
 from typing import Any
 
 from aftermath.demo.group import Group
-from aftermath.league.rounds import start_round
 from campaign.services.equipment import buy
 from campaign.services.gifts import offer_gift
 from campaign.services.hiring import Recruit
 from campaign.services.house_rules import change_list
 from campaign.services.likenesses import describe
 from campaign.services.territories import add_territory
+from league.rounds import start_round
 from recovery.battles.calendar import move_date
 from recovery.battles.particulars import write_up
 from recovery.captives.offers import make_offer

@@ -3,15 +3,15 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from aftermath.league.fixtures import open_schedule
-from aftermath.league.seasons import scoring_in_words
 from aftermath.pages.rating_chart import rating_chart
 from campaign.models import Battle
 from campaign.queries.cache import cached
 from campaign.queries.fates import fallen
 from campaign.queries.old_seats import old_seats_of, waiting_seats
-from campaign.queries.standings import with_disbanded
 from campaign.views.visit import visit_campaign
+from league.fixtures import open_schedule
+from league.seasons import scoring_in_words
+from league.standings import with_disbanded
 from recovery.battles.listing import LATEST_FIRST, Listed, listed
 
 CHARTED_BATTLES = 12

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from django import template
 from django.db.models import Count, Q
 
-from aftermath.league.owed import Owed, owed_in
-from aftermath.league.to_do import ToDo, described
 from campaign.models import Member, Notice
 from campaign.schema.values import SPAN
+from league.owed import Owed, owed_in
+from league.to_do import ToDo, described
 
 register = template.Library()
 

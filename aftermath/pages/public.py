@@ -10,20 +10,20 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from aftermath.league.fixtures import open_schedule
-from aftermath.league.honours import champions, honours
 from aftermath.pages import public_json
 from aftermath.pages.papers import papers_of
 from campaign.forms.fields import number_in
 from campaign.models import Battle, Campaign, Side, Warband
 from campaign.queries.pictures import digests
 from campaign.queries.roster_rows import Rosters
-from campaign.queries.standings import standings
 from campaign.services.campaigns import set_link
 from campaign.templatetags.portraits import picture_url
 from campaign.views.likenesses import send_picture
 from campaign.views.members import full_url
 from campaign.views.visit import ORGANISE, page_and_form, visit_campaign
+from league.fixtures import open_schedule
+from league.honours import champions, honours
+from league.standings import standings
 from recovery.battles.listing import Listed, page_of_battles
 from recovery.battles.summary import summary_to_show
 from recovery.wizard.loading import board_to_show

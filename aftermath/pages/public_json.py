@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from django.urls import reverse
 
-from aftermath.league.fixtures import Fixture, Schedule
-from aftermath.league.honours import Honour
 from aftermath.pages.papers import Paper
 from campaign.models import Campaign, Warband
 from campaign.queries.agreement import Doubt
 from campaign.queries.pictures import digests
-from campaign.queries.standings import Standing
 from campaign.schema.values import Json
 from campaign.templatetags.portraits import picture_url
+from league.fixtures import Fixture, Schedule
+from league.honours import Honour
+from league.standings import Standing
 from recovery.battles.listing import Listed
 from recovery.battles.summary import SideSummary
 from recovery.history.tales import Tale

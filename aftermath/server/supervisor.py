@@ -14,9 +14,9 @@ from django.conf import settings
 from django.db import Error, connection
 
 import aftermath
-from aftermath.discord import delivery
 from aftermath.server import worker_states
 from campaign.models import Webhook
+from league.discord import delivery
 
 SECONDS_BETWEEN_LOOKS = 2
 SECONDS_TO_STOP = 2

@@ -13,9 +13,9 @@ from django_tasks import TaskResultStatus
 from django_tasks_db.models import DBTaskResult
 
 from accounts.models import Allowance
-from aftermath.discord import delivery
 from aftermath.server import copies, worker_states
 from campaign.models import Job
+from league.discord import delivery
 
 SECONDS_BETWEEN_BEATS = 3
 BEATS_BETWEEN_CLEARINGS = 1200

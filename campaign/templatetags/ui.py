@@ -12,7 +12,6 @@ from django.utils.safestring import SafeString, mark_safe
 
 from campaign.models import Campaign, id_of
 from campaign.queries.cards import Card, CardLine
-from campaign.queries.standings import Standing
 from rulesets.core import fighters as values
 from rulesets.core.game import Characteristic
 from rulesets.core.parts import Stat
@@ -58,14 +57,6 @@ def _heading(stat: Stat) -> str:
 def _cell(each: Characteristic) -> str:
     way = "up" if each.value > each.base else "down" if each.value < each.base else ""
     return f'<td class="{way}" title="{escape("; ".join(each.reasons))}">{each.value:d}</td>'
-
-
-@register.simple_tag
-def figures(each: Standing) -> SafeString:
-    """A warband's cells in the standings."""
-    points, rating = f"<b>{each.points:d}</b>", each.rating or "–"
-    cells = (each.played, each.won, each.drawn, each.lost, points, rating)
-    return mark_safe("".join(f'<td class="number">{cell}</td>' for cell in cells))  # noqa: S308 - numbers
 
 
 @register.filter

@@ -15,8 +15,8 @@ from campaign.queries.agreement import unconfirmed
 from campaign.queries.cache import cached
 from campaign.queries.deeds import Takedown, culprits, fielded, takedowns
 from campaign.queries.fates import Fate, fates_in
+from campaign.queries.results import PLAYING, counted
 from campaign.queries.roster_rows import Rosters
-from campaign.queries.standings import PLAYING, counted
 from recovery.history.happenings import Happening, happenings
 from recovery.history.tales import Tale, Weight, sentences, tales_of
 from recovery.models import Step

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from campaign.models import Campaign
-from tests.aftermath.league.club import claim, newcomer
 from tests.browser.player import Player
+from tests.league.club import claim, newcomer
 
 
 def standings(player, group):

@@ -4,8 +4,8 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests.aftermath.league.club import newcomer
 from tests.browser.player import Player
+from tests.league.club import newcomer
 from tests.moves import OUT
 
 LAPTOP = {"width": 1280, "height": 800}

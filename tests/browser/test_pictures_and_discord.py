@@ -3,10 +3,10 @@ import io
 from django.urls import reverse
 from PIL import Image
 
-from aftermath.discord.delivery import look_for_news
 from campaign.models import Webhook
-from tests.aftermath.discord.stand_in import ADDRESS, CLOUDFLARE, discord_stand_in
+from league.discord.delivery import look_for_news
 from tests.browser.player import Player
+from tests.league.discord.stand_in import ADDRESS, CLOUDFLARE, discord_stand_in
 from tests.photos import display_p3
 
 

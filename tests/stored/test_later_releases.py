@@ -16,6 +16,7 @@ SOURCE = (
     "accounts",
     "aftermath",
     "campaign",
+    "league",
     "recovery",
     "rosters",
     "rulesets",
@@ -111,7 +112,7 @@ def test_a_field_is_renamed_with_a_migration_and_one_upgrade_step(release):
         "campaign/schema/kinds.py",
         "recovery/wizard/progress.py",
         "recovery/battles/listing.py",
-        "campaign/queries/standings.py",
+        "league/standings.py",
         "aftermath/pages/rating_chart.py",
     ):
         release.edit(file, "rating_after", "final_rating")

@@ -25,9 +25,9 @@ from recovery.battles.opening import open_battle
 from recovery.captives.offers import accept_offer, make_offer
 from recovery.models import Deal, Offer, Step
 from rulesets.core.fighters import Condition
-from tests.aftermath.league.club import start
 from tests.cast import GRIM, UserFactory, client_for
 from tests.forms import confirmed, question_on
+from tests.league.club import start
 from tests.moves import lands
 from tests.photos import photo
 

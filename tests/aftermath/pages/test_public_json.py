@@ -8,8 +8,8 @@ from accounts.models import User
 from campaign.services.campaigns import set_link
 from recovery.battles.particulars import write_up
 from recovery.captives.offers import accept_offer
-from tests.aftermath.league.club import newcomer, start
 from tests.cast import client_for
+from tests.league.club import newcomer, start
 from tests.moves import CAPTURED, OUT, offer
 
 DOC = (Path(__file__).parents[3] / "docs" / "json.md").read_text("utf-8")

@@ -7,7 +7,6 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from accounts.models import User
-from aftermath.discord import webhooks
 from aftermath.transfer import backups
 from aftermath.transfer.packing import BACKUP, pack, unpack
 from campaign.errors import Refused
@@ -17,11 +16,12 @@ from campaign.models import Notice
 from campaign.services.campaigns import set_link
 from campaign.services.likenesses import describe, set_picture
 from campaign.services.warbands import adjust_credits
+from league.discord import webhooks
 from recovery.models import Offer, OfferedCaptive
-from tests.aftermath.discord.stand_in import HOOK
-from tests.aftermath.league.club import start
 from tests.aftermath.transfer.files import every_row, leave_in_mid_play
 from tests.cast import Group, UserFactory
+from tests.league.club import start
+from tests.league.discord.stand_in import HOOK
 from tests.photos import photo
 
 pytestmark = pytest.mark.django_db(transaction=True)

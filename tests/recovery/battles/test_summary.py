@@ -1,7 +1,7 @@
-from aftermath.league.honours import honours
 from campaign.services.fighters import edit_fighter, name_condition
 from campaign.services.house_rules import change_tables
 from campaign.services.rulings import lift_condition, set_status
+from league.honours import honours
 from recovery.battles.summary import summarise
 from tests.moves import CAPTURED, CHEST_WOUND, DEAD, OUT, RECOVERS, buy, correct
 from tests.page_text import text_of, visit

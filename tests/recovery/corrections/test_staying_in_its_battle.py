@@ -3,10 +3,10 @@
 import pytest
 from django.urls import reverse
 
-from aftermath.league.honours import honours
 from campaign.models import Void
 from campaign.services.equipment import move, sell
 from campaign.services.fighters import dismiss, name_condition
+from league.honours import honours
 from recovery.battles import opening, reports, taking_part
 from recovery.battles.calendar import coming, move_date
 from recovery.battles.summary import summarise

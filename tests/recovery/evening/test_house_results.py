@@ -3,8 +3,8 @@
 import pytest
 from django.urls import reverse
 
-from aftermath.league.honours import honours
 from campaign.services.house_rules import add_table, change_tables
+from league.honours import honours
 from tests.cast import client_for
 from tests.moves import DEAD, OUT, last, stash, state, void
 from tests.page_text import text_of

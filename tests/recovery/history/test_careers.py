@@ -7,9 +7,9 @@ from recovery.captives.offers import accept_offer
 from recovery.history.careers import career_of, rivals_of
 from recovery.history.tales import Weight
 from recovery.models import Step
-from tests.aftermath.league.club import newcomer, play
 from tests.aftermath.pages.test_queries import count
 from tests.cast import client_for
+from tests.league.club import newcomer, play
 from tests.moves import CAPTURED, DEAD, OUT, RECOVERS, last, offer, void
 from tests.page_text import text_of, visit
 

@@ -1,0 +1,111 @@
+"""How a season is scored, its end, and the start of the next."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.text import capfirst
+
+from campaign.errors import Refused
+from campaign.journal import Actor, writing
+from campaign.models import Battle, Campaign, Fighter, Member, Webhook
+from campaign.queries.agreement import unconfirmed
+from campaign.queries.old_seats import present
+from campaign.services.campaigns import create_campaign
+from campaign.services.members import seat
+from campaign.services.news import tell_everyone
+from league.owed import OPEN_SIDES
+from recovery.battles.listing import Listed, listed
+from rulesets.core.fighters import Status
+
+SCORING = ("for_win", "for_draw", "for_loss", "for_bye", "ranked_by")
+
+
+def set_scoring(*, actor: Actor, **changes: Any) -> None:
+    """It applies to the whole season, since points are worked out and not stored."""
+    with writing(actor) as journal:
+        journal.may.administer().require()
+        campaign = journal.campaign
+        with journal.entry("campaign") as entry:
+            entry.set(campaign, **{name: changes[name] for name in SCORING if name in changes})
+            did = f"changed the scoring. {scoring_in_words(campaign)}"
+            entry.body.text = capfirst(did)
+        if not entry.is_empty:
+            tell_everyone(journal, did, by=journal.member)
+
+
+def scoring_in_words(campaign: Campaign) -> str:
+    bye = f", a bye {campaign.for_bye}" if campaign.for_bye else ""
+    return (
+        f"A win scores {campaign.for_win}, a draw {campaign.for_draw}{bye} and a loss "
+        f"{campaign.for_loss}. The table is ordered by {campaign.get_ranked_by_display().lower()}"
+    )
+
+
+def loose_ends(campaign: Campaign) -> tuple[list[Listed], list[Fighter]]:
+    """The battles that are not finished or not agreed, and the captives."""
+    rolling = OPEN_SIDES.filter(campaign=campaign).values("battle")
+    in_doubt = unconfirmed(campaign).values("battle")
+    held = Fighter.objects.filter(campaign=campaign, status=Status.CAPTURED).order_by("pk")
+    return (
+        listed(Battle.objects.filter(Q(pk__in=rolling) | Q(pk__in=in_doubt))),
+        list(held.select_related("warband", "captor")),
+    )
+
+
+def named(battles: list[Listed], captives: list[Fighter]) -> set[str]:
+    """Those loose ends, as a page can say which it showed."""
+    return {str(row.key) for row in (*(each.battle for each in battles), *captives)}
+
+
+def end_season(*, actor: Actor, shown: set[str]) -> None:
+    """It archives the campaign, with its loose ends as they are. Reopening it takes this back."""
+    with writing(actor) as journal:
+        journal.may.administer().require()
+        campaign = journal.campaign
+        if named(*loose_ends(campaign)) - shown:
+            raise Refused("More is unfinished than when you looked. Check the list again.")
+        with journal.entry("season", "Ended the season") as entry:
+            entry.set(campaign, archived=True, ended=campaign.today)
+        link = reverse("season", args=[campaign.pk])
+        tell_everyone(journal, "ended the season. See the honours", link, by=journal.member)
+
+
+@transaction.atomic
+def start_next_season(*, actor: Actor, name: str) -> Campaign:
+    """A campaign with the same rules and players, and no warbands. Asked twice, it is the same."""
+    with writing(Actor(actor.member), even_if_archived=True) as journal:
+        journal.may.administer().require()
+        old, organiser = journal.campaign, journal.member
+        if old.next_season:
+            return old.next_season
+        if not (old.ended and old.rules_version and organiser.account):
+            raise Refused("End this season first.")
+        founder = create_campaign(
+            user=organiser.account,
+            name=name,
+            ruleset=old.ruleset,
+            settings={each: old.rules[each] for each in old.game.settings},
+            tables=old.rules_version.tables,
+            **{each: getattr(old, each) for each in (*SCORING, "table_dice", "time_zone")},
+        )
+        new = founder.campaign
+        Campaign.objects.filter(pk=old.pk).update(next_season=new)
+        _bring_along(Actor(founder), list(present(old.pk).exclude(pk=organiser.pk)))
+        for hook in Webhook.objects.filter(campaign=old, refusal=""):
+            Webhook.objects.create(
+                campaign=new, secret=hook.secret, topics=hook.topics, head=new.head, week=hook.week
+            )
+    return new
+
+
+def _bring_along(founder: Actor, members: list[Member]) -> None:
+    with writing(founder) as journal:
+        link = journal.campaign.get_absolute_url()
+        news = f"started {journal.campaign}. Found your {journal.game.words.warband}"
+        for member in members:
+            with journal.entry("member", "Brought along from last season:") as entry:
+                seat(new := entry.create(Member, organiser=member.organiser), member.account)
+                entry.body.member = new.key
+            journal.notify(new.pk, news, link, by=journal.member)

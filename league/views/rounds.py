@@ -1,0 +1,121 @@
+"""A round's page, drawing up its fixtures, and playing one."""
+
+from datetime import timedelta
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from campaign.errors import Refused
+from campaign.forms.fields import ConfirmForm
+from campaign.models import Battle, Round
+from campaign.views.visit import (
+    ORGANISE,
+    Visit,
+    page_and_form,
+    posted,
+    visit_campaign,
+    visit_row,
+)
+from league import rounds
+from league.drafts import Draft
+from league.fixtures import open_schedule, schedule_of
+from league.forms import RoundForm
+from league.proposals import propose, regulars
+
+USUAL_LENGTH = timedelta(days=6)
+
+
+@require_safe
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, round_ = visit_row(request, Round, pk)
+    every = Round.objects.filter(campaign=visit.campaign).order_by("pk").only("number")
+    return visit.render("league/round.html", schedule=schedule_of(round_), rounds=every)
+
+
+@page_and_form
+def new(request: HttpRequest, pk: int) -> HttpResponse:
+    visit = visit_campaign(request, pk, to=ORGANISE)
+    if (campaign := visit.campaign).game.allies:
+        raise Http404
+    # One that is started early still gives everyone a week of its own.
+    after = campaign.round.last_day + timedelta(days=1) if campaign.round else campaign.today
+    initial = {
+        "number": Round.objects.filter(campaign=pk).count() + 1,
+        "last_day": max(after, campaign.today) + USUAL_LENGTH,
+        "pairs": [] if posted(request) else propose(campaign, regulars(campaign)),
+    }
+    form = RoundForm(posted(request), initial=initial)
+    if "save" in request.POST and visit.attempt(
+        lambda: rounds.start_round(
+            actor=visit.actor, **{name: form.cleaned_data[name] for name in initial}
+        ),
+        form,
+    ):
+        return redirect(visit.reloaded().round or campaign)
+    return _draft_page(visit, form, None, lapsing=open_schedule(campaign))
+
+
+@page_and_form
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, round_ = visit_row(request, Round, pk, to=ORGANISE)
+    form = RoundForm(
+        posted(request),
+        initial={**vars(round_), "was": round_.pairs, "was_due": str(round_.last_day)},
+    )
+
+    def save() -> None:
+        given = {name: form.cleaned_data[name] for name in ("last_day", "pairs", "was", "was_due")}
+        rounds.change_round(actor=visit.actor, round_=round_, **given)
+
+    if "save" in request.POST and visit.attempt(save, form):
+        return redirect(round_)
+    return _draft_page(visit, form, round_)
+
+
+def _draft_page(
+    visit: Visit, form: RoundForm, round_: Round | None, **more: object
+) -> HttpResponse:
+    sent, pairs = visit.request.POST, form.initial["pairs"]
+    if form.is_bound:
+        form.is_valid()
+        pairs = form.cleaned_data.get("pairs", pairs)
+    draft = Draft(visit.campaign, pairs, round_)
+    try:
+        draft.change(sent.get("change", ""), sent.getlist("ticked"))
+    except Refused as refusal:
+        visit.refusal = refusal
+    pairs = form.fields["pairs"].prepare_value(draft.pairs)
+    return visit.render("league/draft.html", form=form, draft=draft, pairs=pairs, **more)
+
+
+@page_and_form
+def end(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, round_ = visit_row(request, Round, pk, to=ORGANISE)
+    unplayed = "; ".join(map(str, schedule_of(round_).waiting))
+    return visit.form_page(
+        ConfirmForm(posted(request)),
+        lambda: rounds.end_round(actor=visit.actor, round_=round_),
+        title=f"End {round_}?",
+        intro="Nobody then has a fixture until you start another round."
+        + f" These fixtures have not been played, and will lapse: {unplayed}." * bool(unplayed),
+        button="End it",
+        danger=bool(unplayed),
+        back=round_,
+    )
+
+
+@require_POST
+def play(request: HttpRequest, pk: int, one: int, other: int) -> HttpResponse:
+    visit, round_ = visit_row(request, Round, pk)
+    briefed = "briefed" in request.POST
+    visit.attempt(
+        lambda: rounds.play_fixture(
+            actor=visit.actor, round_=round_, keys=[one, other], briefed=briefed
+        )
+    )
+    if isinstance(visit.result, Battle):
+        return redirect(visit.result)
+    messages.error(request, str(visit.refusal))
+    return redirect((visit.refusal and visit.refusal.link) or round_)
