@@ -221,7 +221,7 @@ TEMPLATES = [
                 "campaign.templatetags.portraits",
                 "league.template_tags",
                 "aftermath.pages.inbox",
-                "aftermath.pages.shelves",
+                "campaign.views.shop_listing",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -1,20 +1,28 @@
 from django.urls import include, path
 
 from campaign.views import (
+    bargains,
     campaigns,
     equipment,
     fighters,
     gifts,
+    hiring,
     likenesses,
     live,
     members,
     old_seats,
     roster_exports,
     roster_imports,
+    shop,
     warbands,
 )
 
 urlpatterns = [
+    path("warbands/<int:pk>/hire/", hiring.build, name="hire"),
+    path("warbands/<int:pk>/hire/typed/", hiring.typed_in, name="hire_typed"),
+    path("warbands/<int:pk>/buy/", shop.shop, name="buy"),
+    path("warbands/<int:pk>/buy/other/", shop.other, name="buy_other"),
+    path("warbands/<int:pk>/buy/offer/", bargains.take, name="take_bargain"),
     path("campaigns/new/", campaigns.new_campaign, name="new_campaign"),
     path("campaigns/<int:pk>/settings/", campaigns.settings, name="settings"),
     path("campaigns/<int:pk>/archive/", campaigns.archive, name="archive"),

@@ -8,6 +8,7 @@ from recovery.views import (
     conquests,
     corrections,
     disbanding,
+    founding,
     report,
     rulings,
     table_view,
@@ -18,6 +19,8 @@ from recovery.views import (
 TALKS = "talks/<int:captor_pk>/<int:owner_pk>/"
 
 urlpatterns = [
+    path("warbands/<int:pk>/hire/territories/", founding.roll_territories, name="roll_territories"),
+    path("warbands/<int:pk>/hire/finish/", founding.finish, name="finish_founding"),
     path("campaigns/<int:pk>/battles/", battles.index, name="battles"),
     path("campaigns/<int:pk>/battles/new/", battles.new, name="new_battle"),
     path("battles/<int:pk>/", report.detail, name="battle"),

@@ -11,11 +11,11 @@ from campaign.journal.reading import within
 from campaign.models import Entry, Fighter, Side, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services import equipment, territories
+from campaign.services.bargains import offered_to, take_bargain
 from campaign.services.hiring import Recruit, hire
 from campaign.services.members import join
 from campaign.services.warbands import appoint, vacancy
 from recovery.battles import calendar, conquests, opening, reports, taking_part
-from recovery.battles.bargains import offered_to, take_bargain
 from recovery.captives import captors, deals, offers
 from recovery.corrections import voiding
 from recovery.models import Deal
@@ -49,7 +49,7 @@ class Autoplayer:
     @contextmanager
     def seeded_dice(self):
         """The app's own dice follow the seed too."""
-        with patch("recovery.history.recording.throw", self.throw):
+        with patch("campaign.services.rolls.throw", self.throw):
             yield
 
     def throw(self, sides):

@@ -1,18 +1,6 @@
 from django.urls import path
 
-from aftermath.pages import (
-    account,
-    bargains,
-    fighters,
-    front_page,
-    hiring,
-    home,
-    icons,
-    prints,
-    public,
-    shop,
-    warbands,
-)
+from aftermath.pages import account, fighters, front_page, home, icons, prints, public, warbands
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -25,12 +13,6 @@ urlpatterns = [
     path("campaigns/<int:pk>/", front_page.front_page, name="campaign"),
     path("campaigns/<int:pk>/fallen/", front_page.memorial, name="memorial"),
     path("warbands/<int:pk>/", warbands.detail, name="warband"),
-    path("warbands/<int:pk>/hire/", hiring.build, name="hire"),
-    path("warbands/<int:pk>/hire/typed/", hiring.typed_in, name="hire_typed"),
-    path("warbands/<int:pk>/hire/finish/", hiring.finish, name="finish_founding"),
-    path("warbands/<int:pk>/buy/", shop.shop, name="buy"),
-    path("warbands/<int:pk>/buy/other/", shop.other, name="buy_other"),
-    path("warbands/<int:pk>/buy/offer/", bargains.take, name="take_bargain"),
     path("fighters/<int:pk>/", fighters.detail, name="fighter"),
     path("warbands/<int:pk>/sheet/", prints.roster_sheet, name="print_roster"),
     path("warbands/<int:pk>/cards/", prints.cards, name="print_cards"),

@@ -9,11 +9,11 @@ from campaign.journal import Actor, writing
 from campaign.models import Campaign, Fighter, Item, Member, Roll, Side, Warband
 from campaign.services import equipment
 from campaign.services.fighters import dismiss
+from campaign.services.rolls import free_roll
 from campaign.services.warbands import adjust_credits, appoint
 from recovery.battles import opening, reports, taking_part
 from recovery.captives import offers
 from recovery.corrections import voiding
-from recovery.history.recording import free_roll
 from recovery.wizard import answering
 from recovery.wizard.loading import battle_board
 from recovery.wizard.planning import tasks_of

@@ -100,7 +100,7 @@ def _playing(since: datetime) -> Iterator[Random]:
     random, clock = Random(since.year), (since + n * TICK for n in count(1))
     with (
         patch(
-            "recovery.history.recording.throw",
+            "campaign.services.rolls.throw",
             lambda sides: [random.randint(1, each) for each in sides],
         ),
         patch("django.utils.timezone.now", lambda: next(clock)),

@@ -13,10 +13,10 @@ from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.models import Battle, Conquest, Side, Territory, Warband, id_of, key_of
 from campaign.queries.cache import cached
+from campaign.services.rolls import audit, faces_for, in_words
 from campaign.services.territories import require_room
 from recovery.corrections.correcting import correction
 from recovery.corrections.preview import previewed
-from recovery.history.recording import audit, faces_for, in_words
 from recovery.wizard.board import Board
 from recovery.wizard.musters import muster_of
 from recovery.wizard.report_lines import open_report

@@ -10,8 +10,8 @@ from django.db.models import Count, Q, QuerySet
 
 from campaign.journal.reading import BATCH, Progress, unwatched, within
 from campaign.models import Campaign, Member, Roll, RulesVersion, Void
+from campaign.services.rolls import odds_of
 from recovery.history.evidence import Series, Tallied, judge
-from recovery.history.recording import odds_of
 from rulesets.core.questions import Odds
 
 

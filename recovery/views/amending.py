@@ -4,10 +4,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.errors import Refused
+from campaign.forms.dice import pad_for, read_faces
 from campaign.models import Roll
 from campaign.views.visit import page_and_form, visit_row
 from recovery.corrections import amending
-from recovery.forms.wizard import pad_for, read_faces
 
 
 @page_and_form

@@ -3,12 +3,12 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from campaign.forms.dice import pad_for, table_faces
 from campaign.forms.fields import ConfirmForm, ReasonForm
 from campaign.models import Conquest
 from campaign.views.visit import ORGANISE, page_and_form, posted, visit_row
 from recovery.battles import conquests
 from recovery.forms.conquests import ConquestForm
-from recovery.forms.wizard import pad_for, table_faces
 from recovery.views.boards import visit_battle
 from recovery.wizard.loading import board_to_show
 

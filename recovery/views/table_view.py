@@ -5,10 +5,10 @@ from django.views.decorators.http import require_safe
 
 from campaign.models import Roll
 from campaign.queries.cache import cached
+from campaign.services.rolls import odds_of
 from recovery.battles.listing import Listed
 from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import summary_to_show, swaps_in
-from recovery.history.recording import odds_of
 from recovery.views.boards import visit_battle
 from recovery.wizard.board import Board
 from rulesets.core.questions import Odds

@@ -12,17 +12,18 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from campaign.errors import Refused
+from campaign.forms.dice import pad_for
 from campaign.forms.fields import ReasonForm, number_in
 from campaign.models import Side, Warband
 from campaign.permissions import Rights
 from campaign.queries.cards import card_for
+from campaign.services.bargains import offered_to
 from campaign.services.warbands import vacancy
 from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted, visit_row
-from recovery.battles.bargains import offered_to
 from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import swaps_in
 from recovery.corrections import amending, closing
-from recovery.forms.wizard import pad_for, read_number, read_reply
+from recovery.forms.wizard import read_number, read_reply
 from recovery.models import Step
 from recovery.views.captives import with_news
 from recovery.views.latest_results import amendable, latest_results

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.models import Entry, Fighter, Warband
+from campaign.services.rolls import audit, faces_for
 from campaign.services.status import require_free
-from recovery.history.recording import audit, faces_for
 from recovery.wizard.loading import warband_board
 from recovery.wizard.planning import Task
 from recovery.wizard.play import Play

@@ -10,8 +10,8 @@ from campaign.models import Roll, key_of
 from campaign.schema import entries
 from campaign.schema.entries import Flag, Part
 from campaign.services.house_rules import adopt_built_in_tables
+from campaign.services.rolls import audit, faces_for, in_words
 from recovery import models
-from recovery.history.recording import audit, faces_for, in_words
 from recovery.wizard.board import Board
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.effects import write_effects

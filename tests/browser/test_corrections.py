@@ -7,7 +7,7 @@ from tests.moves import CHEST_WOUND, DEAD, OUT, enlist, lands, spend_all
 
 
 def test_the_correction_in_the_organisers_guide(group, phone, monkeypatch):
-    monkeypatch.setattr("recovery.history.recording.throw", lambda sides: [3] * len(sides))
+    monkeypatch.setattr("campaign.services.rolls.throw", lambda sides: [3] * len(sides))
     lands(group, "Settlement", "Settlement")
     battle = group.battle(Tam=OUT)
     group.roll("Tam", *CHEST_WOUND)

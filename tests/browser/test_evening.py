@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from campaign.journal import Actor
 from campaign.models import Condition, Fighter, Member, Notice, Roll, Warband
+from campaign.services.bargains import offered_to
 from campaign.services.campaigns import change_settings
-from recovery.battles.bargains import offered_to
 from tests.browser.player import Player
 from tests.cast import PASSWORD, SWITCHES, UserFactory
 from tests.dice import fix_dice, seed_dice

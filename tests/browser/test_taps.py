@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from campaign.models import Line
 from campaign.services.campaigns import change_settings
-from recovery.history.recording import free_roll
+from campaign.services.rolls import free_roll
 from recovery.models import Offer
 from tests.browser.player import Player, on_bad_wifi
 from tests.moves import OUT, capture, offer

@@ -20,7 +20,7 @@ from aftermath.transfer import background
 from aftermath.transfer.imports import UPLOAD
 from campaign import jobs
 from campaign.models import Job, Piece
-from recovery.history.recording import free_roll
+from campaign.services.rolls import free_roll
 from recovery.views.history import verifying
 from tests.aftermath.transfer.files import exported
 from tests.cast import client_for

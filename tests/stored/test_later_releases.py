@@ -192,7 +192,7 @@ group.roll("Pip", 2, 1, 1)
 """
 AFTER_THE_SWAP = """
 UserFactory.reset_sequence(100)
-from recovery.history.recording import odds_of
+from campaign.services.rolls import odds_of
 group = Group.__new__(Group)
 group.campaign_id, group.latest = Campaign.objects.get().pk, Battle.objects.get()
 group.roll("Tam", 1)

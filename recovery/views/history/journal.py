@@ -5,10 +5,10 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from campaign.models import Entry, Fighter, Roll, Void, Warband, id_of
+from campaign.services.rolls import odds_of
 from campaign.views.visit import visit_campaign, visit_row
 from recovery.corrections.voiding import UNVOIDABLE
 from recovery.forms.history import PageForm
-from recovery.history.recording import odds_of
 from recovery.history.told_entries import journal_page, step_of, story_of, tell, voided_by
 from recovery.models import Step
 

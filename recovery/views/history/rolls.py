@@ -5,14 +5,14 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from campaign.forms.dice import pad_for, read_faces, table_faces
+from campaign.services.rolls import free_roll
 from campaign.views.download import download
 from campaign.views.tables.listing import visit_table
 from campaign.views.visit import page_and_form, posted, visit_campaign
 from recovery.forms.filters import FilterForm
 from recovery.forms.history import FreeRollForm, SubjectForm
-from recovery.forms.wizard import pad_for, read_faces, table_faces
 from recovery.history import rolls_csv
-from recovery.history.recording import free_roll
 from recovery.history.stories import stories_of
 from recovery.wizard.added_tables import roll_on_table, subjects_of
 from rulesets.core.tables import roll_of

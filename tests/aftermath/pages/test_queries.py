@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign.services.hiring import Recruit, hire
-from recovery.history.recording import free_roll
+from campaign.services.rolls import free_roll
 from rulesets.core.fighters import Condition, Item
 from tests.cast import client_for
 from tests.forms import question_on, tap

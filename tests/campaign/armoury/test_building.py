@@ -5,13 +5,12 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 
-from campaign.services import equipment, founding
+from campaign.services import equipment, founding, rolls
 from campaign.services.campaigns import change_settings
 from campaign.services.fighters import edit_fighter
 from campaign.services.house_rules import change_list
 from campaign.services.territories import give_up_territory
 from campaign.services.warbands import adjust_credits, found_warband
-from recovery.history import recording
 from tests.cast import GRIM, again, client_for
 from tests.forms import says
 from tests.moves import due, last, refused
@@ -55,7 +54,7 @@ def new(group):
 def faces(monkeypatch):
     def will_be(*faces):
         left = iter(faces)
-        monkeypatch.setattr(recording, "throw", lambda sides: [next(left) for _ in sides])
+        monkeypatch.setattr(rolls, "throw", lambda sides: [next(left) for _ in sides])
 
     return will_be
 
@@ -138,8 +137,8 @@ def test_the_rest_of_the_limits_are_checked_when_founding_ends(new, group):
 def test_the_territories_are_one_tap_and_are_never_rolled_again(new, group, faces):
     new.hire("Leader", "Ganger", "Ganger")
     faces(1, 1, 6, 6, 3, 5, 6, 5, 2, 1)
-    assert "more to settle" in text_of(new.post("hire", territories=""))
-    new.post("hire", territories="")
+    assert "more to settle" in text_of(new.post("roll_territories"))
+    new.post("roll_territories")
     group.answer(new.gang, rule="territories", pick="workshop")
 
     names = [each.name for each in group.value("New").territories]

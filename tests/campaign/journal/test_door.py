@@ -8,8 +8,8 @@ from campaign.errors import OutsideJournalError
 from campaign.journal import writing
 from campaign.models import Campaign, Entry, Member
 from campaign.models.door import Journalled
+from campaign.services.rolls import free_roll
 from campaign.services.roster_imports import Confirmed, import_roster
-from recovery.history.recording import free_roll
 from rulesets.core.fighters import Item
 from tests.moves import buy, refused, stash, void
 

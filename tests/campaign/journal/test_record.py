@@ -8,10 +8,10 @@ from campaign.journal import triggers
 from campaign.journal.verify import verify
 from campaign.models import Campaign, Entry, Roll, Warband
 from campaign.schema.entries import seal
+from campaign.services.rolls import free_roll
 from campaign.services.warbands import adjust_credits
 from recovery.battles import opening, reports
 from recovery.captives import offers
-from recovery.history.recording import free_roll
 from recovery.wizard import answering
 from tests.cast import drop_triggers
 from tests.moves import CHEST_WOUND, OUT, capture, entries, last, offer, refused, void

@@ -8,8 +8,8 @@ from django.core.management import call_command
 from django.db import IntegrityError, connection, transaction
 
 from campaign.journal.triggers import REFUSAL, TABLES
+from campaign.services.rolls import free_roll
 from recovery.corrections import voiding
-from recovery.history.recording import free_roll
 from tests.aftermath.server.server import aftermath
 from tests.cast import drop_triggers
 

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from campaign.models import Campaign, Entry, Roll, Warband
 from campaign.schema.entries import seal
-from recovery.history.recording import free_roll
+from campaign.services.rolls import free_roll
 from tests.cast import drop_triggers
 from tests.page_text import text_of, visit
 

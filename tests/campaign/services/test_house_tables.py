@@ -1,7 +1,7 @@
 import pytest
 
 from campaign.services.house_rules import change_tables
-from recovery.history.recording import odds_of
+from campaign.services.rolls import odds_of
 from rulesets.house.table_data import write_table
 from rulesets.necromunda.injuries import CHART
 from tests.moves import CHEST_WOUND, OUT, last, refused, void

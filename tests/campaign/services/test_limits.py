@@ -2,8 +2,8 @@ import pytest
 
 from campaign.services import equipment, fighters, warbands
 from campaign.services.hiring import Recruit, hire
+from campaign.services.rolls import free_roll
 from recovery.battles.opening import open_battle
-from recovery.history.recording import free_roll
 from rulesets.core.fighters import Item
 from tests.moves import afflict, buy, capture, gun, offer, refused
 

@@ -14,8 +14,8 @@ from campaign.queries.old_seats import old_seats_of
 from campaign.services.handing_over import give_old_seat, hand_over
 from campaign.services.leaving import leave
 from campaign.services.members import join, seat
+from campaign.services.rolls import free_roll
 from campaign.services.warbands import found_warband
-from recovery.history.recording import free_roll
 from tests.aftermath.transfer.files import bring_in, exported
 from tests.cast import UserFactory, again, client_for
 from tests.moves import last, refused, void, waiting

@@ -3,10 +3,10 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from campaign.services.bargains import offered_to, take_bargain
 from campaign.services.house_rules import add_table, change_tables
 from campaign.services.territories import add_territory
 from campaign.services.warbands import found_warband
-from recovery.battles.bargains import offered_to, take_bargain
 from recovery.battles.reports import record_result
 from tests.campaign.tables.editor import Editor, url
 from tests.cast import INJURIES_ONLY, again, client_for

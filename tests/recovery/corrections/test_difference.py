@@ -44,7 +44,7 @@ WS_ADVANCE = (3, 3, 1)
 
 @pytest.fixture(autouse=True)
 def app_rolls_ones(monkeypatch):
-    monkeypatch.setattr("recovery.history.recording.throw", lambda sides: [1] * len(sides))
+    monkeypatch.setattr("campaign.services.rolls.throw", lambda sides: [1] * len(sides))
 
 
 @pytest.fixture

@@ -4,11 +4,11 @@ import pytest
 from django.urls import reverse
 
 from campaign.services import equipment
+from campaign.services.bargains import offered_to
 from campaign.services.campaigns import change_settings
 from campaign.services.founding import take_back
 from campaign.services.house_rules import add_table
 from recovery.battles import conquests, opening, reports, taking_part
-from recovery.battles.bargains import offered_to
 from rulesets.core.fighters import Item
 from tests.cast import again, client_for
 from tests.moves import (

@@ -39,7 +39,7 @@ def test_with_the_switch_off_no_heir_is_proposed(playing):
 @pytest.mark.parametrize("on", [True, False])
 @pytest.mark.parametrize("scripts", [True, False])
 def test_roll_the_rest_goes_on_after_a_choice(playing, monkeypatch, on, scripts):
-    monkeypatch.setattr("recovery.history.recording.throw", lambda sides: [4] * len(sides))
+    monkeypatch.setattr("campaign.services.rolls.throw", lambda sides: [4] * len(sides))
     group = playing("income", "territories", *["keep_rolling"] * on)
     lands(group, "Spore Cave")
     group.battle(Pip=OUT)

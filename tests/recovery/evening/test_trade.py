@@ -6,10 +6,10 @@ from django.urls import reverse
 from campaign.errors import PastLimit
 from campaign.models import Item
 from campaign.services import equipment
+from campaign.services.bargains import offered_to, take_bargain
 from campaign.services.founding import take_back
 from campaign.services.warbands import appoint
 from recovery.battles import opening
-from recovery.battles.bargains import offered_to, take_bargain
 from rulesets.core import fighters as values
 from rulesets.necromunda.trade import KINDS
 from tests.cast import client_for

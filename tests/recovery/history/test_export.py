@@ -6,11 +6,11 @@ import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 from django.db import connection
 
+from campaign.services.rolls import free_roll
 from campaign.views.download import download
 from recovery.corrections import voiding
 from recovery.history import rolls_csv
 from recovery.history.filters import Filters
-from recovery.history.recording import free_roll
 from tests.page_text import visit
 
 

@@ -6,9 +6,9 @@ from itertools import product
 import pytest
 
 from campaign.models import Void
+from campaign.services.rolls import free_roll
 from recovery.corrections import correcting, voiding
 from recovery.history.fairness import Player, count_dice
-from recovery.history.recording import free_roll
 from rulesets import RULESETS
 from rulesets.core.tables import roll_of
 from tests.page_text import text_of, visit

@@ -4,10 +4,10 @@ from unittest.mock import patch
 import pytest
 from django.urls import reverse
 
+from campaign.services.rolls import free_roll
 from recovery.corrections import voiding
 from recovery.forms import filters
 from recovery.history.paging import PAGE
-from recovery.history.recording import free_roll
 from tests.cast import client_for
 from tests.page_text import rolls_on, text_of, visit
 

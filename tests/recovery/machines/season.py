@@ -8,11 +8,11 @@ from unittest.mock import patch
 from campaign.errors import Refused
 from campaign.journal import Actor
 from campaign.models import Fighter, Side
+from campaign.services.bargains import offered_to, take_bargain
 from campaign.services.equipment import sell
 from campaign.services.members import join
 from campaign.services.warbands import adjust_credits
 from recovery.battles import calendar, opening, reports
-from recovery.battles.bargains import offered_to, take_bargain
 from recovery.captives import captors, deals
 from recovery.captives.offers import accept_offer, decline_offer
 from recovery.models import Deal

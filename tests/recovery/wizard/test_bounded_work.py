@@ -4,9 +4,9 @@ import pytest
 
 from benchmarks.seeding.outsized import ENDLESS
 from campaign.journal import rewind, writer, writing
+from campaign.services import rolls
 from campaign.services.house_rules import change_tables
 from recovery.battles.calendar import move_date
-from recovery.history import recording
 from recovery.models import Step
 from recovery.wizard import planning
 from rulesets.core.runner import MOST_ROLLS
@@ -30,7 +30,7 @@ from tests.moves import (
 
 @pytest.fixture
 def all_dice_show(monkeypatch):
-    return lambda face: monkeypatch.setattr(recording, "throw", lambda sides: [face] * len(sides))
+    return lambda face: monkeypatch.setattr(rolls, "throw", lambda sides: [face] * len(sides))
 
 
 def counted(monkeypatch, module, name):

@@ -96,7 +96,7 @@ def test_beating_a_stronger_gang_adds_to_the_income(landed):
 
 def test_roll_the_rest_carries_a_gang_through_everything(without, monkeypatch):
     group = without("territories", "trade")
-    monkeypatch.setattr("recovery.history.recording.throw", lambda sides: [4] * len(sides))
+    monkeypatch.setattr("campaign.services.rolls.throw", lambda sides: [4] * len(sides))
     add_territory(actor=group.owner, warband=group.ours, name="Holestead")
     hire(actor=group.owner, warband=group.ours, recruits=[Recruit("New", "Ganger")])
     group.battle(Tam=OUT)

@@ -83,7 +83,7 @@ def test_con_cannot_be_rolled_outside_the_battle_as_well(pendragon, briefed):
 
 
 def test_first_aid_after_the_battle_fixes_the_report_and_leads_on_to_con(pendragon, monkeypatch):
-    monkeypatch.setattr("recovery.history.recording.throw", lambda _: [12])
+    monkeypatch.setattr("campaign.services.rolls.throw", lambda _: [12])
     pendragon.battle(pendragon.ours, Tam=WOUNDED, Wick=WOUNDED)
     pendragon.answer(pendragon.side(pendragon.ours), pick="field", rest=True)
     assert [roll.purpose for roll in pendragon.rolls()] == ["First Aid", "CON"]

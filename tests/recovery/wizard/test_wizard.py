@@ -6,8 +6,8 @@ from django.urls import reverse
 from campaign.errors import Repeated
 from campaign.journal import Actor
 from campaign.services import campaigns
+from campaign.services.rolls import free_roll
 from recovery.corrections import closing
-from recovery.history.recording import free_roll
 from recovery.models import Step
 from recovery.wizard import answering
 from recovery.wizard.replay import peek
@@ -113,7 +113,7 @@ def test_the_captor_is_rolled_for_when_the_report_does_not_say(gangs, third):
 def test_roll_the_rest_stops_only_for_a_choice(gangs, monkeypatch):
     gangs.battle(Tam=OUT, Wick=OUT)
     side, dice = gangs.side(gangs.ours), iter([(5, 6), (1,), RECOVERS])
-    monkeypatch.setattr("recovery.history.recording.throw", lambda _: next(dice))
+    monkeypatch.setattr("campaign.services.rolls.throw", lambda _: next(dice))
     gangs.answer(side, rest=True)
     assert due(gangs, side) == ["Tam: Serious injury"]
     with refused(gangs, "Still to roll: Tam"):

@@ -9,13 +9,13 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from campaign.errors import Refused
+from campaign.forms.dice import pad_for, table_faces
 from campaign.forms.equipment import bearer_field
 from campaign.forms.fields import excuse_field, number_in, pick_field, sum_field
 from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
+from campaign.services.bargains import Offered, find_offer, offered_to, take_bargain
 from campaign.views.visit import ACT, page_and_form, posted, visit_row
-from recovery.battles.bargains import Offered, find_offer, offered_to, take_bargain
-from recovery.forms.wizard import pad_for, table_faces
 from rulesets.core.armoury import Armoury, Ware
 from rulesets.core.restrictions import of_hiring
 
@@ -100,7 +100,7 @@ def take(request: HttpRequest, pk: int) -> HttpResponse:
         intro=f"{warband} has {warband.credits} {visit.game.words.money}.",
         button=f"Buy it, and roll {roll.dice}" if roll else "Take it",
         back=shop,
-        template="pages/bargain.html",
+        template="campaign/bargain.html",
         bargain=offer.bargain,
         ware=armoury.find(offer.bargain.name),
         limit=request.GET.get("limit") is not None,

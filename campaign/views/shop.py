@@ -6,17 +6,17 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from aftermath.pages import bargains
-from aftermath.pages.shelves import buy_what_was_tapped, fighter_named, shelves, tapped_fighter
 from campaign.forms.equipment import BuyForm
 from campaign.forms.fields import number_in
 from campaign.models import Fighter, Roll, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services import equipment
+from campaign.services.bargains import take_bargain
+from campaign.services.rolls import free_roll
 from campaign.services.status import is_hired
+from campaign.views import bargains
+from campaign.views.shop_listing import buy_what_was_tapped, fighter_named, shelves, tapped_fighter
 from campaign.views.visit import ACT, Visit, is_htmx, page_and_form, posted, visit_row
-from recovery.battles.bargains import take_bargain
-from recovery.history.recording import free_roll
 from rulesets.core.armoury import Ware
 from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.restrictions import not_on_offer
@@ -42,7 +42,7 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
     )
     found = shelves(rosters, warband, fighter, wanted)
     return visit.render_live(
-        "pages/shop.html",
+        "campaign/shop.html",
         warband=warband,
         rating=rosters.rating(warband),
         fighter=fighter,

@@ -10,8 +10,7 @@ from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.models import Fighter, Item, Side, TakenBargain, Warband
 from campaign.services.equipment import purchase
 from campaign.services.hiring import hire_one, require_type
-from recovery.history.recording import audit, faces_for
-from recovery.models import Step
+from campaign.services.rolls import audit, faces_for
 from rulesets.core import fighters as values
 from rulesets.core.armoury import Armoury
 from rulesets.core.effects import Bargain
@@ -45,7 +44,7 @@ def offered_to(warband: Warband) -> list[Offered]:
     fought = warband.sides.filter(
         state=Side.State.JOINED, muster__isnull=False, battle__called_off=False
     )
-    steps = Step.objects.filter(
+    steps = warband.steps.filter(
         side__in=fought.order_by("-battle").values("pk")[:1], outcome__has_key="bargains"
     )
     rows = list(steps.order_by("pk").values_list("side", "slot", "outcome__bargains"))

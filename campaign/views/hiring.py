@@ -8,16 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from aftermath.pages.shelves import (
-    buy_what_was_tapped,
-    fighter_named,
-    shelves,
-    tapped_fighter,
-    tapped_price,
-)
 from campaign.errors import Refused
 from campaign.forms.fields import number_in
-from campaign.forms.fighters import ExcuseForm, NameForm
+from campaign.forms.fighters import NameForm
 from campaign.forms.recruits import VeteranForm
 from campaign.models import Fighter, Warband
 from campaign.queries.cards import card_for, with_reminders
@@ -25,11 +18,14 @@ from campaign.queries.roster_rows import Rosters
 from campaign.services import founding, hiring
 from campaign.services.equipment import why_kit_is_fixed
 from campaign.services.fighters import edit_fighter
+from campaign.views.shop_listing import (
+    buy_what_was_tapped,
+    fighter_named,
+    shelves,
+    tapped_fighter,
+    tapped_price,
+)
 from campaign.views.visit import ACT, Visit, is_htmx, page_and_form, posted, visit_row
-from recovery.wizard import answering
-from recovery.wizard.loading import warband_board
-from recovery.wizard.planning import tasks_of
-from recovery.wizard.replay import peek
 from rulesets.core.fighters import Status
 from rulesets.core.parts import FighterType
 from rulesets.core.restrictions import of_founding, of_hiring
@@ -72,7 +68,7 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
         for kind in rules.types.values()
     ]
     return visit.render_live(
-        "pages/hire.html",
+        "campaign/hire.html",
         warband=warband,
         rating=visit.game.rating(value),
         here=request.get_full_path(),
@@ -115,8 +111,6 @@ def _tap(visit: Visit, warband: Warband) -> Fighter | None:
         return hiring.hire_another(actor=actor, like=tapped_fighter(visit, warband))
     if "buy" in data:
         buy_what_was_tapped(visit, warband)
-    elif "territories" in data:
-        _roll_territories(visit, warband)
     elif "remove" in data:
         founding.take_back(actor=actor, row=tapped_fighter(visit, warband))
     elif item := warband.items.filter(pk=number_in(data, "take_back") or 0).first():
@@ -134,36 +128,6 @@ def _name(visit: Visit, fighter: Fighter) -> None:
         edit_fighter(actor=visit.actor, fighter=fighter, changes=form.cleaned_data)
     elif not form.has_error("name", "required"):
         raise Refused(str(form.errors["name"][0]))
-
-
-def _roll_territories(visit: Visit, warband: Warband) -> None:
-    board, lands = warband_board(visit.campaign, warband), visit.game.territories
-    for task in tasks_of(board, warband):
-        if lands and task.plan.rule == lands.rule and not task.step:
-            question = peek(board, task).question
-            reply = answering.Reply(task.slot, 0, question.key if question else "")
-            answering.answer(actor=visit.actor, place=warband, reply=reply, then_the_rest=True)
-
-
-@page_and_form
-def finish(request: HttpRequest, pk: int) -> HttpResponse:
-    """Leads on to any rolls that are due, such as those for starting experience."""
-    visit, warband = visit_row(request, Warband, pk, to=ACT)
-    form = ExcuseForm(posted(request))
-
-    def action() -> HttpResponse:
-        founding.finish_founding(actor=visit.actor, warband=warband, **form.cleaned_data)
-        warband.refresh_from_db()
-        tasks = tasks_of(warband_board(visit.reloaded(), warband), warband)
-        return (
-            redirect("between_battles", pk)
-            if any(task.due for task in tasks)
-            else redirect(warband)
-        )
-
-    return visit.form_page(
-        form, action, title=f"Finish {warband}", button="Finish", back=reverse("hire", args=[pk])
-    )
 
 
 @page_and_form
@@ -194,7 +158,7 @@ def typed_in(request: HttpRequest, pk: int) -> HttpResponse:
         title=f"Type a {visit.game.words.fighter} in",
         button="Hire",
         back=here,
-        template="pages/recruit.html",
+        template="campaign/recruit.html",
         warband=warband,
         above=not like and value.present and value.present[-1],
         limit=" ".join(of_hiring(rules, value, [kind])),
