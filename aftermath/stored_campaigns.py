@@ -1,9 +1,8 @@
 """What a campaign needs when it was stored by an earlier release."""
 
-from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from campaign.models import Campaign, Webhook
+from campaign.models import Campaign
 from campaign.services.campaigns import tell_of_new_rules
 from campaign.services.leaving import mend_if_abandoned
 from league.discord import delivery
@@ -14,7 +13,6 @@ def bring_all_up_to_date() -> None:
     """After an upgrade or a restore."""
     # Earlier releases queued Discord's task under another name. The worker queues it afresh.
     DBTaskResult.objects.filter(queue_name=delivery.QUEUE).delete()
-    Webhook.objects.update(look_at=timezone.now())
     for campaign in Campaign.objects.all():
         muster_open_battles(campaign)
         mend_if_abandoned(campaign)

@@ -93,7 +93,7 @@ def _conquests(ids: set[int]) -> Iterator[ToDo]:
 def _sides(ids: set[int]) -> Iterator[ToDo]:
     for side in Side.objects.filter(pk__in=ids).select_related("battle", "warband").order_by("pk"):
         battle = side.battle
-        if side.fixed:
+        if side.report_confirmed:
             text, link = f"{side.warband} has rolls to make", side.get_absolute_url()
         else:
             next_up = "Roll for" if battle.over else "Report"

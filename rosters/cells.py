@@ -8,9 +8,9 @@ from rosters.conditions import read_conditions, write_condition
 from rosters.equipment import read_equipment, write_item
 from rosters.glossary import glossary
 from rosters.limits import at_most, short_name
-from rosters.particulars import read_territories, write_territory
 from rosters.roster import Equipment, Unsettled
 from rosters.spelling import excerpt, one_line
+from rosters.warband_details import read_territories, write_territory
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition, Item, Territory
 from rulesets.core.limits import LONGEST_NAME, LONGEST_NOTE, MOST_ITEMS

@@ -13,9 +13,9 @@ from openpyxl.utils import get_column_letter
 from rosters import cells
 from rosters.formulas import guard_cell
 from rosters.header import export_headings
-from rosters.particulars import rows_of
 from rosters.sheet_rows import STASH
 from rosters.spelling import one_line
+from rosters.warband_details import rows_of
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition, Fighter, Item, Warband
 from rulesets.core.ruleset import Ruleset

@@ -109,7 +109,7 @@ class RowReader:
                 filled[place] = self.grid.rows.get(top, {}).get(left, "")
         return filled
 
-    def carry_on(self, cells: Cells, count: str) -> None:
+    def play_on(self, cells: Cells, count: str) -> None:
         """A row with only lists belongs to the fighter above."""
         self.give(cells)
         if count not in ("", "1"):

@@ -23,11 +23,11 @@ from rosters.header import (
 )
 from rosters.layout import MOST_LEFT_OUT, Choices, Layout, NoFighters
 from rosters.numbers import digits_in
-from rosters.particulars import ParticularsReader
 from rosters.roster import Roster
 from rosters.sheet_layout import layout_of, pick_table
 from rosters.sheet_rows import STASH, RowReader
 from rosters.spelling import excerpt, is_blank, key, phrase, type_named, words
+from rosters.warband_details import ParticularsReader
 from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
 
@@ -155,7 +155,7 @@ class SheetReader:
                 self._leave_out(row, cells, "its count is 0")
             self.carries_on = "fighter"
         elif only_lists and follows:
-            self.rows.carry_on(cells, said.get(COUNT, ""))
+            self.rows.play_on(cells, said.get(COUNT, ""))
         else:
             self._leave_out(row, cells, "it is not a fighter")
             return

@@ -8,11 +8,11 @@ from campaign.services.equipment import buy
 from campaign.services.gifts import offer_gift
 from campaign.services.hiring import Recruit
 from campaign.services.house_rules import change_list
-from campaign.services.likenesses import describe
+from campaign.services.pictures import describe
 from campaign.services.territories import add_territory
 from league.rounds import start_round
+from recovery.battles.battle_details import write_up
 from recovery.battles.calendar import move_date
-from recovery.battles.particulars import write_up
 from recovery.captives.offers import make_offer
 from rulesets import RULESETS
 from rulesets.core.fighters import Condition, Item

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from aftermath.pages.papers import papers_of
+from aftermath.pages.print_layout import papers_of
 from campaign.models import Battle, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.views.visit import visit_row

@@ -11,15 +11,15 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from aftermath.pages import public_json
-from aftermath.pages.papers import papers_of
+from aftermath.pages.print_layout import papers_of
 from campaign.forms.fields import number_in
 from campaign.models import Battle, Campaign, Side, Warband
 from campaign.queries.pictures import digests
 from campaign.queries.roster_rows import Rosters
 from campaign.services.campaigns import set_link
 from campaign.templatetags.portraits import picture_url
-from campaign.views.likenesses import send_picture
 from campaign.views.members import full_url
+from campaign.views.pictures import send_picture
 from campaign.views.visit import ORGANISE, page_and_form, visit_campaign
 from league.fixtures import open_schedule
 from league.honours import champions, honours
@@ -109,7 +109,7 @@ def picture(request: HttpRequest, code: str, pk: int, size: str, digest: str) ->
 
 
 def _reported(campaign: Campaign) -> QuerySet[Battle]:
-    confirmed = Side.objects.filter(campaign=campaign, fixed=True).values("battle")
+    confirmed = Side.objects.filter(campaign=campaign, report_confirmed=True).values("battle")
     return Battle.objects.filter(campaign=campaign, called_off=False, pk__in=confirmed)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.urls import reverse
 
-from aftermath.pages.papers import Paper
+from aftermath.pages.print_layout import Paper
 from campaign.models import Campaign, Warband
 from campaign.queries.agreement import Doubt
 from campaign.queries.pictures import digests

@@ -56,6 +56,10 @@ class Migration(migrations.Migration):
             name="description",
             field=models.TextField(null=True, help_text="If null, its journalled one shows."),
         ),
+        migrations.RenameField(model_name="side", old_name="fixed", new_name="report_confirmed"),
+        migrations.AlterField(
+            model_name="side", name="report_confirmed", field=models.BooleanField(default=False)
+        ),
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(fields=["action", "id"], name="entries_by_action"),

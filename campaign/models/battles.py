@@ -83,7 +83,7 @@ class Side(GameRow):
     write_up = models.TextField(default="")
 
     muster = models.ForeignKey(Muster, models.PROTECT, null=True, related_name="+", db_index=False)
-    fixed = models.BooleanField(default=False, help_text="Its report is confirmed.")
+    report_confirmed = models.BooleanField(default=False)
     rating = models.BigIntegerField(default=0)
     finished = models.BooleanField(default=False)
     rating_after = models.BigIntegerField(default=0)

@@ -53,7 +53,7 @@ class Warband(Described):
 
     def latest_battle(self) -> int:
         """The key of the last that it has confirmed a report for, or 0."""
-        latest = self.sides.filter(fixed=True).aggregate(battle=models.Max("battle"))
+        latest = self.sides.filter(report_confirmed=True).aggregate(battle=models.Max("battle"))
         return key_of(latest["battle"] or 0)
 
     def is_run_by(self, member: Member) -> bool:

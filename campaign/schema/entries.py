@@ -68,7 +68,7 @@ class Part(StrEnum):
 
     # Only entries of versions 1 and 2 rely on these parts of a battle.
     JOINING = "state"
-    CONFIRMATION = "fixed"
+    CONFIRMATION = "report_confirmed"
     ENDING = "over"
     RESULT = "result"
     RESOLUTION = "resolved"

@@ -170,7 +170,7 @@ class Side(GameRow):
     result: Literal["", "won", "lost", "draw"] = ""
     fled: bool = False
     proxy: bool = False
-    fixed: bool = False
+    report_confirmed: bool = False
     fit: list[v.FighterKey] = []
     before: v.TracksByKey = {}
     led_by: v.Count | None = None

@@ -52,6 +52,8 @@ def _rests_on_what_it_touches(body: Json) -> bool:
 
 
 def _to_version_3(body: Json) -> None:
+    for subject in (*body.get("touches", ()), *body.get("relies", ())):
+        subject[1] = "report_confirmed" if subject[1] == "fixed" else subject[1]
     if body["action"] == "swap":
         freed = (key for _, kind, key, _ in body.get("changes", ()) if kind == "fighter")
         body["touches"] = [[key, "*"] for key in freed]
@@ -65,6 +67,7 @@ UPGRADES = [
     Upgrade(
         renamed={
             "fighter": {"biography": "journalled_description"},
+            "side": {"fixed": "report_confirmed"},
             "warband": {"story": "journalled_description"},
         },
         rewrite=_to_version_3,

@@ -45,7 +45,7 @@ REASONS = {
 """By the `code` in Discord's answer."""
 
 
-class Fared(Enum):
+class DeliveryResult(Enum):
     SENT = auto()
     TOO_FAST = auto()
     NOT_NOW = auto()
@@ -60,7 +60,7 @@ class Fared(Enum):
 
 @dataclass(frozen=True)
 class Delivery:
-    fared: Fared
+    fared: DeliveryResult
     trouble: str = ""
     """In our own words, since an error's may quote the address."""
     wait: float = 0
@@ -98,14 +98,16 @@ def send(secret: str, content: str, mentions: list[str]) -> Delivery:
         with build_opener(_NoRedirects).open(request, timeout=SECONDS_TO_ANSWER) as response:
             spent = response.headers["X-RateLimit-Remaining"] == "0"
             wait = _seconds(response.headers, "X-RateLimit-Reset-After") if spent else 0
-            return Delivery(Fared.SENT, wait=wait)
+            return Delivery(DeliveryResult.SENT, wait=wait)
     except HTTPError as error:
         with error:
             return _of_status(error.code, error.headers, _body_of(error))
     except URLError as error:  # urllib wraps only what goes wrong before the request is sent.
-        return Delivery(Fared.NOT_NOW, _why_unreached(error))
+        return Delivery(DeliveryResult.NOT_NOW, _why_unreached(error))
     except (OSError, HTTPException):
-        return Delivery(Fared.UNANSWERED, "Discord did not answer, so it may have arrived.")
+        return Delivery(
+            DeliveryResult.UNANSWERED, "Discord did not answer, so it may have arrived."
+        )
 
 
 def _why_unreached(error: URLError) -> str:
@@ -128,22 +130,30 @@ def _of_status(status: int, headers: Message, body: ErrorBody) -> Delivery:
     coded = f"{status}, code {body.code}" if body.code else status
     reason = REASONS.get(body.code)
     if status == HTTPStatus.TOO_MANY_REQUESTS:
-        return Delivery(Fared.TOO_FAST, wait=_seconds(headers, "Retry-After", body.retry_after))
+        return Delivery(
+            DeliveryResult.TOO_FAST, wait=_seconds(headers, "Retry-After", body.retry_after)
+        )
     if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
         why = reason or "Its webhook may have been deleted."
-        return Delivery(Fared.SHUT_OUT, f"Discord does not accept this address ({coded}). {why}")
+        return Delivery(
+            DeliveryResult.SHUT_OUT, f"Discord does not accept this address ({coded}). {why}"
+        )
     if status == HTTPStatus.FORBIDDEN and body.code not in BLOCKED_MESSAGE:
         why = reason or "Such a block often passes."
-        return Delivery(Fared.NOT_NOW, f"Discord is turning this site away ({coded}). {why}")
+        return Delivery(
+            DeliveryResult.NOT_NOW, f"Discord is turning this site away ({coded}). {why}"
+        )
     if status in GATEWAY_TIMEOUTS:
         why = f"Discord did not answer in time ({status}), so it may have arrived."
-        return Delivery(Fared.UNANSWERED, why)
+        return Delivery(DeliveryResult.UNANSWERED, why)
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        return Delivery(Fared.NOT_NOW, f"Discord is having trouble ({status}).")
+        return Delivery(DeliveryResult.NOT_NOW, f"Discord is having trouble ({status}).")
     if status < HTTPStatus.BAD_REQUEST:
         why = f"The answer was a redirect ({status}), which is not followed."
-        return Delivery(Fared.REJECTED, why)
-    return Delivery(Fared.REJECTED, f"Discord refused it ({coded}). {reason or ''}".strip())
+        return Delivery(DeliveryResult.REJECTED, why)
+    return Delivery(
+        DeliveryResult.REJECTED, f"Discord refused it ({coded}). {reason or ''}".strip()
+    )
 
 
 def _seconds(headers: Message, name: str, otherwise: float = USUAL_WAIT) -> float:

@@ -10,7 +10,7 @@ from django_tasks import task
 from campaign.models import Post, Webhook
 from campaign.services.news import tell_organisers
 from league.discord import api
-from league.discord.api import Fared
+from league.discord.api import DeliveryResult
 from league.discord.news import gather
 
 QUEUE = "discord"
@@ -79,23 +79,25 @@ def _record(hook: Webhook, post: Post, delivery: api.Delivery) -> None:
     row, wait = hook.posts.filter(pk=post.pk), timedelta(seconds=delivery.wait)
     row.update(due=post.due, trouble=delivery.trouble)
     match delivery.fared:
-        case Fared.SENT:
+        case DeliveryResult.SENT:
             row.update(state=Post.State.SENT, content="", mentions=[])
-        case Fared.REJECTED:
+        case DeliveryResult.REJECTED:
             row.update(state=Post.State.FAILED)
-        case Fared.UNANSWERED if post.unanswered:
+        case DeliveryResult.UNANSWERED if post.unanswered:
             trouble = f"{delivery.trouble} Look in the channel before you try it again."
             row.update(state=Post.State.FAILED, trouble=trouble)
-        case Fared.UNANSWERED | Fared.NOT_NOW:
-            unanswered = post.unanswered or delivery.fared is Fared.UNANSWERED
+        case DeliveryResult.UNANSWERED | DeliveryResult.NOT_NOW:
+            unanswered = post.unanswered or delivery.fared is DeliveryResult.UNANSWERED
             row.update(tries=post.tries + 1, unanswered=unanswered)
             wait = min(FIRST_RETRY * 2 ** min(post.tries, 10), LONGEST_REST)
     # An organiser may have pasted another address meanwhile.
     same = Webhook.objects.filter(pk=hook.pk, secret=hook.secret)
     same.update(quiet_until=timezone.now() + wait)
-    if delivery.fared not in (Fared.SENT, Fared.REJECTED):
+    if delivery.fared not in (DeliveryResult.SENT, DeliveryResult.REJECTED):
         behind = _waiting(hook).filter(due__lte=timezone.now()).exclude(pk=post.pk)
-        behind.update(trouble=HELD_UP if delivery.fared is Fared.UNANSWERED else delivery.trouble)
-    if delivery.fared is Fared.SHUT_OUT and same.update(refusal=delivery.trouble):
+        behind.update(
+            trouble=HELD_UP if delivery.fared is DeliveryResult.UNANSWERED else delivery.trouble
+        )
+    if delivery.fared is DeliveryResult.SHUT_OUT and same.update(refusal=delivery.trouble):
         text = "Discord no longer accepts posts. Paste a new webhook address"
         tell_organisers(hook.campaign_id, text, reverse("discord", args=[hook.campaign_id]))

@@ -8,7 +8,7 @@ from campaign.models import Campaign, Fighter, Line, Warband
 from campaign.queries.casualties import casualties
 from campaign.queries.roster_rows import Rosters
 from recovery.wizard.loading import warband_board
-from recovery.wizard.progress import advance
+from recovery.wizard.progress import play_due_steps
 from rulesets.core.features import Event
 from rulesets.core.fighters import ON_THE_BOOKS
 
@@ -62,7 +62,7 @@ def move_date(*, actor: Actor, to: int, foreseen: int | None = None) -> None:
             entry.set(campaign, day=to)
             entry.body.text = f"Moved the date from {was} to {campaign.date}"
         for warband in _warbands(campaign):
-            tasks = advance(journal, warband_board(campaign, warband), warband, lapse=True)
+            tasks = play_due_steps(journal, warband_board(campaign, warband), warband, lapse=True)
             if any(task.due for task in tasks):
                 journal.notify(
                     warband.owner_id,

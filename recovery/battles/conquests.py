@@ -20,7 +20,7 @@ from recovery.corrections.preview import previewed
 from recovery.wizard.board import Board
 from recovery.wizard.musters import muster_of
 from recovery.wizard.report_lines import open_report
-from recovery.wizard.terms import scenarios_of
+from recovery.wizard.scenario import scenarios_of
 from rulesets.core import fighters as values
 from rulesets.core.tables import TableRoll, one_of, roll_of
 
@@ -52,7 +52,11 @@ def claim_conquest(
                 "Say who won first." if scenarios_of(board) else "This report has no such part."
             )
         own_word = loser.is_run_by(journal.member)
-        if _parties(board, loser, taker)[0].fixed and own_word and not journal.may.administer():
+        if (
+            _parties(board, loser, taker)[0].report_confirmed
+            and own_word
+            and not journal.may.administer()
+        ):
             raise Refused(f"{loser} has begun its rolls, so an opponent or organiser reports that.")
         _lands(board, loser, territory)
         waiting = battle.conquests.filter(state=Conquest.State.CLAIMED)
@@ -173,7 +177,7 @@ def _remuster(
             kept = (each for each in roster.territories if each.key != land.key)
             lands = tuple(sorted((*kept, *gained), key=lambda each: each.key))
             entry.set(side.muster, roster=replace(roster, territories=lands))
-            board.worked.musters.pop(side.pk, None)
+            board.cache.musters.pop(side.pk, None)
 
 
 def _hand_over(

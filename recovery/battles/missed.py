@@ -17,7 +17,7 @@ from rulesets.core.fighters import Fighter, Territory
 
 def missed_by(board: Board, side: Side) -> list[Fighter | Territory]:
     """Whoever could fight today, and whatever is held today, that its muster does not count."""
-    if side.fixed or not side.muster_id:
+    if side.report_confirmed or not side.muster_id:
         return []
     muster, today = muster_of(board, side), board.rosters.warband(side.warband)
     counted = {
@@ -41,7 +41,7 @@ def add_to_muster(*, actor: Actor, side: Side, key: int) -> None:
         side = board.side(side)
         journal.may.act_for(side.warband).require()
         bind(journal, board, side)
-        if side.fixed:
+        if side.report_confirmed:
             raise Refused(f"{side} has begun its rolls, so its muster is closed.")
         if not (missed := next((each for each in missed_by(board, side) if each.key == key), None)):
             raise Refused("That is in the muster already, or is not there to add.")

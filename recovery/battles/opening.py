@@ -12,7 +12,7 @@ from campaign.models import Battle, Conquest, Entry, Side, Warband
 from campaign.models.base import folded
 from campaign.schema.entries import Part
 from campaign.services.founding import ready_for_battle
-from recovery.battles.particulars import checked_date, round_on
+from recovery.battles.battle_details import checked_date, round_on
 from recovery.models import Deal
 from recovery.wizard.board import Board
 from recovery.wizard.joining import bind
@@ -142,7 +142,7 @@ def _hold_to_deals(journal: Journal, battle: Battle, warbands: list[Warband]) ->
 def can_call_off(board: Board) -> bool:
     own = {side.pk for side in board.sides}
     rolled = any(step.side_id in own and not step.briefing for step in board.steps)
-    if rolled or any(side.fixed or side.battle.called_off for side in board.sides):
+    if rolled or any(side.report_confirmed or side.battle.called_off for side in board.sides):
         return False
     conquered = Q(battle__conquests__state=Conquest.State.CONFIRMED, battle__conquests__void=False)
     settled = Q(action__in=("ransom", "release"), void=None)

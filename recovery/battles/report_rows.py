@@ -12,7 +12,7 @@ from recovery.battles.taps import ANOTHER, OFF, ON
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.musters import as_played, muster_of
-from recovery.wizard.terms import fields_of, scenario_of, scenarios_of
+from recovery.wizard.scenario import fields_of, scenario_of, scenarios_of
 from rulesets.core import fighters as values
 from rulesets.core.parts import Field
 from rulesets.core.report import UNTREATED

@@ -18,7 +18,7 @@ from recovery.wizard.board import Board
 from recovery.wizard.difference import with_the_difference
 from recovery.wizard.joining import bind
 from recovery.wizard.mustering import record_musters
-from recovery.wizard.progress import settle
+from recovery.wizard.progress import play_and_finish
 from recovery.wizard.report_lines import (
     open_report,
     reportable,
@@ -26,7 +26,7 @@ from recovery.wizard.report_lines import (
     write_line,
     write_result,
 )
-from recovery.wizard.terms import TERMS, scenarios_of, write_terms
+from recovery.wizard.scenario import TERMS, scenarios_of, write_terms
 from rulesets.core.fighters import Facts
 
 BENCHED = "benched"
@@ -47,7 +47,7 @@ def record_result(
         board = open_report(journal, battle.pk)
         won = [side.warband.key for side in board.playing if side.result == Side.Result.WON]
         ran = [side.warband.key for side in board.playing if side.fled]
-        if any(side.fixed for side in board.sides):
+        if any(side.report_confirmed for side in board.sides):
             if winners is not None or fled is None:
                 raise Refused(FIXED)
             _flee_late(journal, board, adjusted(ran, fled))
@@ -86,7 +86,9 @@ def _gives_a_result(entry: Entry) -> bool:
 
 def _flee_late(journal: Journal, board: Board, fled: Collection[int]) -> None:
     """Who fled stays open to a side that has not rolled, while that changes nobody's results."""
-    if not any(journal.may.speak_for(side.warband) and not side.fixed for side in board.playing):
+    if not any(
+        journal.may.speak_for(side.warband) and not side.report_confirmed for side in board.playing
+    ):
         raise Refused(FIXED)
     with (
         correction(journal, board, seen=None) as preview,
@@ -112,7 +114,7 @@ def set_terms(*, actor: Actor, battle: Battle, terms: Facts) -> Board:
 def open_terms(board: Board) -> set[str]:
     """Those that no dice have settled, or been rolled on."""
     rolled = board.sides[0].battle.rolled
-    if any(side.fixed for side in board.sides):
+    if any(side.report_confirmed for side in board.sides):
         return set()
     return set(TERMS) - ({rolled, "doubled"} if rolled else set())
 
@@ -125,19 +127,19 @@ def add_other_income(*, actor: Actor, side: Side, amount: int, reason: str, seen
         journal.may.act_for(side.warband).require()
         if not scenarios_of(board):
             raise Refused("In this campaign the report does not ask that.")
-        if side.fixed and not journal.may.administer():
+        if side.report_confirmed and not journal.may.administer():
             raise Refused(FIXED)
         require_sums(amount)
         text = f"{side} has {amount} {board.game.words.money} of other income"
         with (
-            correction(journal, board, seen) if side.fixed else nullcontext(),
+            correction(journal, board, seen) if side.report_confirmed else nullcontext(),
             journal.entry(
                 "report",
                 text,
                 warband=side.warband,
                 battle=side.battle,
                 reason=reason,
-                ruling=side.fixed,
+                ruling=side.report_confirmed,
             ) as entry,
         ):
             entry.set(side, other_income=amount)
@@ -161,15 +163,15 @@ def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -
         if reason := why_locked(board, side, fighter, line, name, journal.may):
             raise Refused(reason)
         with (
-            with_the_difference(journal, board) if side.fixed else nullcontext(),
+            with_the_difference(journal, board) if side.report_confirmed else nullcontext(),
             noting_skipped_rolls(journal, board) if line and line.benched else nullcontext(),
             journal.entry(
                 "report", warband=side.warband, fighter=fighter, battle=side.battle
             ) as entry,
         ):
             write_line(entry, board, side, fighter, line, facts, benched=benched)
-        if side.fixed:
-            settle(journal, board, side.warband)
+        if side.report_confirmed:
+            play_and_finish(journal, board, side.warband)
     return board
 
 
@@ -188,12 +190,12 @@ def why_locked(
     if line and any(step.line == line.key for step in steps):
         return FIXED
     if name == BENCHED:
-        return FIXED if steps or side.fixed else ""
+        return FIXED if steps or side.report_confirmed else ""
     if board.rosters.fighter(fighter).gone:
         return f"{fighter} is no longer with {side.warband}."
     if line is None and _convalescing(board, side, fighter, steps):
         return f"{fighter} has begun to recover, so only an organiser can correct that."
-    if not side.fixed:
+    if not side.report_confirmed:
         return ""
     forgotten = line is None or line.late or not (line.casualty or line.benched)
     if not (forgotten and board.game.report.fields[name].hurts):

@@ -43,6 +43,10 @@ def _in_words(board: Board, side: Side, tasks: list[Task]) -> str:
         return f"{waiting.fighter} waits on {answerer_of(board, waiting)}"
     if side.finished:
         return "Finished"
-    if due and (side.fixed or not side.battle.over):
+    if due and (side.report_confirmed or not side.battle.over):
         return f"{len(due)} to roll. Next: {due[0].fighter or due[0].plan.title}"
-    return "Writing the report" if side.battle.over and not side.fixed else "Nothing to roll now"
+    return (
+        "Writing the report"
+        if side.battle.over and not side.report_confirmed
+        else "Nothing to roll now"
+    )

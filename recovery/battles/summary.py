@@ -111,7 +111,7 @@ def swaps_in(board: Board) -> list[str]:
         swaps = Entry.objects.filter(battle=board.battle, action="swap", void=None)
         return [str(entry) for entry in swaps.order_by("pk")]
 
-    terms, rolled = board.game.captives, sum(side.fixed for side in board.sides)
+    terms, rolled = board.game.captives, sum(side.report_confirmed for side in board.sides)
     if not (board.battle and terms and terms.swap and rolled > 1):
         return []
     return cached(f"swaps:{board.battle.pk}", board.campaign.stamp, work)

@@ -95,7 +95,7 @@ def _result_among(sides: list[Side]) -> str:
 @contextmanager
 def _change_of_sides(journal: Journal, board: Board, seen: str | None) -> Iterator[None]:
     """Once others have rolled, it is a correction."""
-    if not any(side.fixed for side in board.sides):
+    if not any(side.report_confirmed for side in board.sides):
         yield
         return
     organiser = journal.may.administer()
@@ -117,7 +117,7 @@ def decline(journal: Journal, board: Board, side: Side) -> None:
         _retitle(entry, board)
         if all(each.result == Side.Result.LOST for each in board.playing):
             entry.body.text += ", so the result is open again"
-            entry.set(battle, over=any(each.fixed for each in board.sides))
+            entry.set(battle, over=any(each.report_confirmed for each in board.sides))
             for each in board.playing:
                 entry.set(each, result="")
         for deal in battle.deals.filter(ended=False):
@@ -163,7 +163,9 @@ def _come_back(journal: Journal, board: Board, side: Side) -> None:
 def _entry(
     journal: Journal, board: Board, side: Side, text: str
 ) -> AbstractContextManager[EntryDraft]:
-    ruling = journal.member.organiser and any(each.fixed or each.result for each in board.sides)
+    ruling = journal.member.organiser and any(
+        each.report_confirmed or each.result for each in board.sides
+    )
     return journal.entry("join", text, warband=side.warband, battle=side.battle, ruling=ruling)
 
 

@@ -50,7 +50,7 @@ def swap_to_come(game: Ruleset, captive: Fighter) -> Side | None:
         return None
     both = (captive.captor_id, captive.warband_id)
     sides = Side.objects.filter(
-        Q(fixed=False)
+        Q(report_confirmed=False)
         | Q(pk__in=unresolved().filter(fighter__status__in=ON_THE_BOOKS).values("side")),
         # An owner who was only named in a battle holds nothing up, or anyone could stall a sale.
         Q(state=Side.State.JOINED) | Q(state=Side.State.INVITED, warband=captive.captor_id),

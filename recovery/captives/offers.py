@@ -80,7 +80,7 @@ def make_offer(
             OfferedCaptive(offer=offer, fighter=captive, since=captive.since)
             for captive in captives
         )
-        _own_up(journal, offer.sender, "Made an offer")
+        _flag_acting_for(journal, offer.sender, "Made an offer")
         _mail(journal, offer, _names(captives))
     return offer
 
@@ -133,7 +133,7 @@ def decline_offer(*, actor: Actor, offer: Offer) -> None:
         offer = _open(journal, offer)
         journal.may.act_for(offer.recipient).require()
         Offer.objects.filter(pk=offer.pk).update(state=Offer.State.DECLINED)
-        _own_up(journal, offer.recipient, "Declined an offer")
+        _flag_acting_for(journal, offer.recipient, "Declined an offer")
         journal.notify(
             offer.sender.owner_id,
             f"{offer.recipient} declined your offer for {_names(offer.captives.all())}",
@@ -146,7 +146,7 @@ def withdraw_offer(*, actor: Actor, offer: Offer) -> None:
         offer = _open(journal, offer)
         journal.may.act_for(offer.sender).require()
         Offer.objects.filter(pk=offer.pk).update(state=Offer.State.WITHDRAWN)
-        _own_up(journal, offer.sender, "Withdrew an offer")
+        _flag_acting_for(journal, offer.sender, "Withdrew an offer")
 
 
 def _open(journal: Journal, offer: Offer) -> Offer:
@@ -168,7 +168,7 @@ def _names(captives: Iterable[object]) -> str:
     return ", ".join(map(str, captives))
 
 
-def _own_up(journal: Journal, warband: Warband, did: str) -> None:
+def _flag_acting_for(journal: Journal, warband: Warband, did: str) -> None:
     """The terms stay private, but that an organiser spoke for a player is there for all to see."""
     if not warband.is_run_by(journal.member):
         with journal.entry("talks", f"{did} for {warband}", warband=warband) as entry:

@@ -19,7 +19,7 @@ from recovery.wizard.board import Board
 from recovery.wizard.difference import with_the_difference
 from recovery.wizard.later_play import status_changes
 from recovery.wizard.mustering import board_to_write
-from recovery.wizard.progress import playing, settle, settle_every_side
+from recovery.wizard.progress import play_and_finish, play_every_side, playing
 from recovery.wizard.reopening import reopen_steps
 from recovery.wizard.replay import resume
 from recovery.wizard.taking_back import rewinding
@@ -197,7 +197,7 @@ def _enter(journal: Journal, roll: Roll, step: Step, faces: Sequence[int], did: 
         with with_the_difference(journal, board), rewinding(journal, board, text) as entry:
             entry.body.flags.append("amended")
             reopen_steps(entry, board, {step.key: roll.number}, afresh)
-        settle_every_side(journal, board)
+        play_every_side(journal, board)
     else:
         with journal.entry("rewind", text) as entry:
             entry.body.flags.append("amended")
@@ -210,8 +210,8 @@ def _enter(journal: Journal, roll: Roll, step: Step, faces: Sequence[int], did: 
             raise Refused(NOT_ASKED)
         question.check(faces)
         play.amend(question, roll, faces)
-        play.carry_on()
-    settle(journal, board, warband)
+        play.play_on()
+    play_and_finish(journal, board, warband)
 
 
 def _change(roll: Roll, faces: Sequence[int]) -> str:

@@ -76,11 +76,13 @@ def _parts(entry: Entry) -> set[tuple[int, str]]:
 def _require_nothing_rolled_on(board: Board, doomed: list[Entry]) -> None:
     changes, begun = net_changes(doomed), {step.side_id for step in board.steps}
     ends_it = "over" in changes.get(("battle", board.sides[0].battle.key), ())
-    if ends_it and any(side.fixed for side in board.sides):
+    if ends_it and any(side.report_confirmed for side in board.sides):
         raise Refused("Dice have been rolled on that. Correct the result instead.")
     for side in board.sides:
         changed = changes.get(("side", side.key), {})
         if "void" in changed:
             raise Refused(f"Say that {side} did not play instead.")
-        if "fixed" in changed or ("state" in changed and (side.fixed or side.pk in begun)):
+        if "report_confirmed" in changed or (
+            "state" in changed and (side.report_confirmed or side.pk in begun)
+        ):
             raise Refused(f"{side} has rolled on that. Void its rolls first.")

@@ -5,7 +5,7 @@ from campaign.journal import Actor, writing
 from recovery.models import Step
 from recovery.wizard.answering import find_task, open_board
 from recovery.wizard.difference import with_the_difference
-from recovery.wizard.progress import settle
+from recovery.wizard.progress import play_and_finish
 
 
 def close_step(*, actor: Actor, step: Step, reason: str) -> None:
@@ -37,4 +37,4 @@ def close_step(*, actor: Actor, step: Step, reason: str) -> None:
                 notes=[*step.notes, "Closed by an organiser"],
             )
             board.mark_done(entry, task.step or step)
-        settle(journal, board, warband)
+        play_and_finish(journal, board, warband)

@@ -12,10 +12,10 @@ from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.difference import with_the_difference
 from recovery.wizard.loading import warband_board
-from recovery.wizard.progress import advance, settle_every_side
+from recovery.wizard.progress import play_due_steps, play_every_side
 from recovery.wizard.reopening import reopen_steps
+from recovery.wizard.scenario import fields_of, lacks_attacker, write_terms
 from recovery.wizard.taking_back import rewinding
-from recovery.wizard.terms import fields_of, lacks_attacker, write_terms
 from rulesets.core.fighters import Facts
 
 UNCHANGED = "That is what the report already says."
@@ -40,7 +40,7 @@ def carried_to_today(journal: Journal, board: Board, seen: str | None) -> Iterat
         with with_the_difference(journal, board):
             yield preview
         if board.corrected:
-            settle_every_side(journal, board)
+            play_every_side(journal, board)
             catch_up_calendars(journal, [side.warband for side in board.sides])
 
 
@@ -49,7 +49,7 @@ def catch_up_calendars(journal: Journal, warbands: Iterable[Warband]) -> None:
     journal.flush()
     for warband in map(journal.fresh, warbands) if journal.game.calendar else ():
         if not (warband.disbanded or warband.outside):
-            advance(journal, warband_board(journal.campaign, warband), warband)
+            play_due_steps(journal, warband_board(journal.campaign, warband), warband)
 
 
 def line_to_correct(board: Board, side: Side, fighter: Fighter, key: int | None) -> Line | None:

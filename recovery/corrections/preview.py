@@ -119,7 +119,10 @@ def _prices(entries: list[Entry]) -> Iterator[str]:
 
 
 def _progress(board: Board, side: Side) -> Progress:
-    tasks, steps = tasks_of(board, side.warband) if side.fixed else [], board.steps_after(side)
+    tasks, steps = (
+        tasks_of(board, side.warband) if side.report_confirmed else [],
+        board.steps_after(side),
+    )
     return Progress(
         side.shortfall,
         [f"{t.plan.title}, for {t.fighter or side}" for t in tasks if t.due and not t.waits],
@@ -144,7 +147,7 @@ def _of_side(board: Board, side: Side, was: Progress, now: Progress) -> Iterator
         yield f"{was.shortfall - now.shortfall} {money} make up what {side} could not cover before"
     if now.bargains != was.bargains:
         yield f"Offers to {side} go from {was.bargains} to {now.bargains}. Purchases stand"
-    if side.fixed or not board.sides[0].battle.over:
+    if side.report_confirmed or not board.sides[0].battle.over:
         yield from (f"To be rolled: {each}" for each in now.due if each not in was.due)
         if now.due and now.reopened and not was.reopened:
             yield "Anything that follows from that roll is worked out once it is made"

@@ -16,7 +16,7 @@ from recovery.wizard.board import Board
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.musters import outcome_of
 from recovery.wizard.playing_again import play_again
-from recovery.wizard.progress import settle_every_side
+from recovery.wizard.progress import play_every_side
 from recovery.wizard.situation import situation_of
 from rulesets.core.effects import Become
 from rulesets.core.fighters import ON_THE_BOOKS
@@ -61,4 +61,4 @@ def _final_fate(board: Board, step: Step) -> Become | None:
 def _ask_for_unrolled_wounds(journal: Journal, fighter: Fighter) -> None:
     unrolled = fighter.lines.filter(casualty=True, resolved=False, side__battle__corrected=True)
     for side in Side.objects.filter(pk__in=unrolled.values("side"), finished=True).order_by("pk"):
-        settle_every_side(journal, board_to_write(journal, side.battle_id))
+        play_every_side(journal, board_to_write(journal, side.battle_id))

@@ -18,7 +18,7 @@ from campaign.models import Battle, Line, Member, Side, Warband
 from recovery.battles.calendar import LONGEST_JUMP
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
-from recovery.wizard.terms import TERMS, fields_of, scenarios_of
+from recovery.wizard.scenario import TERMS, fields_of, scenarios_of
 from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.names import looks_blank
 from rulesets.core.ruleset import Ruleset

@@ -15,7 +15,7 @@ from campaign.views.visit import (
     visit_campaign,
     visit_row,
 )
-from recovery.battles import opening, particulars, taking_part
+from recovery.battles import battle_details, opening, taking_part
 from recovery.battles.listing import page_of_battles
 from recovery.forms.battles import AddSideForm, BattleDateForm, NewBattleForm, WriteUpForm
 
@@ -81,7 +81,7 @@ def change_of_sides(request: HttpRequest, pk: int, *, played: bool) -> HttpRespo
     declined = side.state == Side.State.DECLINED
     won = side.result == Side.Result.WON and not (played or declined)
     rules = bool(visit.may.administer())
-    rolled = side.battle.sides.filter(fixed=True).exists() and not rules
+    rolled = side.battle.sides.filter(report_confirmed=True).exists() and not rules
     from_desk = rules and request.GET.get("from") == "desk"
     said = [
         f"{side} joins {side.battle}, as it stood on the day."
@@ -130,7 +130,7 @@ def date(request: HttpRequest, pk: int) -> HttpResponse:
     form = BattleDateForm(posted(request), initial={"date": battle.date})
     return visit.form_page(
         form,
-        lambda: particulars.set_date(actor=visit.actor, battle=battle, **form.cleaned_data),
+        lambda: battle_details.set_date(actor=visit.actor, battle=battle, **form.cleaned_data),
         title=f"When was {battle} played?",
         button="Save",
         back=battle,
@@ -143,7 +143,7 @@ def write_up(request: HttpRequest, pk: int) -> HttpResponse:
     form = WriteUpForm(posted(request), initial={"text": side.write_up})
     return visit.form_page(
         form,
-        lambda: particulars.write_up(actor=visit.actor, side=side, **form.merged),
+        lambda: battle_details.write_up(actor=visit.actor, side=side, **form.merged),
         title=f"{side.battle}, as {side} saw it",
         button="Save",
         back=side.battle,

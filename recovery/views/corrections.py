@@ -74,8 +74,8 @@ def other_income(request: HttpRequest, pk: int) -> HttpResponse:
             actor=visit.actor, side=side, seen=request.POST.get("seen", ""), **form.cleaned_data
         ),
         title=f"Other income for {side}",
-        intro=INTRO if side.fixed else "",
-        button="See what changes" if side.fixed else "Save",
+        intro=INTRO if side.report_confirmed else "",
+        button="See what changes" if side.report_confirmed else "Save",
         template="recovery/correct.html",
         back=side.battle,
     )

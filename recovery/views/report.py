@@ -34,7 +34,7 @@ from recovery.views.captives import deal_panel, with_news
 from recovery.wizard.board import Board
 from recovery.wizard.loading import board_to_show
 from recovery.wizard.planning import tasks_of
-from recovery.wizard.terms import attacker_awaited, scenario_of, scenarios_of
+from recovery.wizard.scenario import attacker_awaited, scenario_of, scenarios_of
 from rulesets.core import fighters as values
 
 
@@ -71,10 +71,10 @@ def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> Panel:
         progress=stage.words,
         due=stage.due,
         rows=list(report_rows.rows_for(board, side, may))
-        if asked_for or (mine and not side.fixed)
+        if asked_for or (mine and not side.report_confirmed)
         else None,
         reminders=briefing.reminders_for(board, side) if battle.briefed and not battle.over else [],
-        vacancy=None if side.fixed else vacancy(board.rosters, side.warband),
+        vacancy=None if side.report_confirmed else vacancy(board.rosters, side.warband),
         missed=missed_by(board, side) if may.take_part(side) else [],
     )
 
@@ -88,7 +88,7 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         if not side.warband.outside
     ]
     unfinished = [panel for panel in panels if panel.mine and not panel.side.finished]
-    fixed = any(side.fixed for side in board.sides)
+    fixed = any(side.report_confirmed for side in board.sides)
     writes, rostered = may.report(board.sides), [panel.side for panel in panels]
     between = [
         each
@@ -115,7 +115,7 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         doubt=doubt_of(board.sides),
         result_buttons=report_rows.result_buttons(board) if writes else None,
         result_open=writes and not fixed,
-        flight_open=writes and battle.over and not all(side.fixed for side in rostered),
+        flight_open=writes and battle.over and not all(side.report_confirmed for side in rostered),
         finished=all_finished(board.sides),
         has_summary=fixed or deals != standing,
         summarise=partial(summary_to_show, board),

@@ -35,7 +35,7 @@ from recovery.wizard.musters import rules_of
 from recovery.wizard.planning import Task, answerer_of, kept_answers, tasks_of
 from recovery.wizard.progress import confirms
 from recovery.wizard.replay import choice_awaited, peek
-from recovery.wizard.terms import attacker_awaited
+from recovery.wizard.scenario import attacker_awaited
 from rulesets.core import questions
 from rulesets.core.features import KEEP_ROLLING
 from rulesets.core.runner import DivergedError
@@ -170,7 +170,7 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
     except DivergedError:
         return {"diverged": diverged.DIVERGED}
     question, answerer, side = run.question, answerer_of(board, task), board.side_of(task.warband)
-    first = confirms(task) and bool(side and not side.fixed)
+    first = confirms(task) and bool(side and not side.report_confirmed)
     ask: dict[str, Any] = {
         "question": question,
         "position": run.position,

@@ -14,7 +14,7 @@ from recovery.wizard.loading import warband_board
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.planning import Task, answerer_of, tasks_of
 from recovery.wizard.play import Play
-from recovery.wizard.progress import confirm, confirms, own_steps, playing, settle
+from recovery.wizard.progress import confirm, confirms, own_steps, play_and_finish, playing
 from recovery.wizard.replay import choice_awaited
 from rulesets.core.questions import Choice, Roll
 from rulesets.core.runner import DivergedError
@@ -59,7 +59,7 @@ def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = Fa
         with suppress(*[Repeated] * joining):
             task = find_task(board, warband, reply.slot) if joining else task
             _play(journal, board, task, reply, dice=then_the_rest)
-        settle(
+        play_and_finish(
             journal,
             board,
             warband,
@@ -75,7 +75,7 @@ def _play(journal: Journal, board: Board, task: Task, reply: Reply, *, dice: boo
     try:
         with playing(journal, board, task) as play:
             _give(play, reply)
-            play.carry_on(dice=dice)
+            play.play_on(dice=dice)
     except DivergedError:
         raise Refused(DIVERGED) from None
 
@@ -122,7 +122,7 @@ def finish(*, actor: Actor, side: Side) -> Board:
         journal.may.roll_for(warband, board.sides).require()
         bind(journal, board, side)
         confirm(journal, board, side)
-        settle(journal, board, warband, finish=True)
+        play_and_finish(journal, board, warband, finish=True)
         if not side.finished:
             raise Refused(f"Still to roll: {own_steps(tasks_of(board, warband))[0].name}.")
     return board

@@ -56,7 +56,7 @@ StepAnswers = dict[str, Given]
 
 
 @dataclass
-class Worked:
+class BoardCache:
     """What has been worked out from a board's rows, so as not to do it twice."""
 
     musters: dict[int, Mustered] = field(default_factory=dict)
@@ -82,7 +82,7 @@ class Board:
     """Of its own open steps, by their keys."""
     rewound: bool = False
     """Whether any answer may have been voided and kept, since its battle was opened."""
-    worked: Worked = field(default_factory=Worked)
+    cache: BoardCache = field(default_factory=BoardCache)
     cut_short: bool = False
     """Whether the tap that was just made did as much as one may, and stopped there."""
     latest_battle: int = 0

@@ -100,11 +100,11 @@ def _answered(board: Board, side: Side) -> dict[int, float]:
 
 def _mark_corrected(journal: Journal, board: Board) -> None:
     battle = board.sides[0].battle
-    if any(side.fixed or board.steps_after(side) for side in board.sides):
+    if any(side.report_confirmed or board.steps_after(side) for side in board.sides):
         text = f"{battle} is worked out again, with the same dice and choices"
         with journal.entry("difference", text, battle=battle) as entry:
             entry.set(battle, corrected=True)
-        board.worked.overtaken.clear()
+        board.cache.overtaken.clear()
 
 
 def _write(journal: Journal, board: Board, side: Side, before: Before) -> list[str]:
@@ -223,7 +223,7 @@ def _amend(
         board.mark_done(entry, step)
         note = ", ".join(said or outcome.working) or "it goes on as the report now stands"
         entry.body.text = f"{fighter or side}, {step}: {note}"
-    board.worked.outcomes[step.key] = outcome
+    board.cache.outcomes[step.key] = outcome
     return entry.body.text
 
 

@@ -36,9 +36,9 @@ def answers_of(step: Step) -> StepAnswers:
 
 def kept_for(board: Board, warband: Warband, step: Step | Plan) -> StepAnswers:
     """What stands for this step. Whoever uses an answer takes it out."""
-    if warband.pk not in board.worked.kept:
-        board.worked.kept[warband.pk] = _kept(board, warband)
-    return board.worked.kept[warband.pk].get(_about(step), {})
+    if warband.pk not in board.cache.kept:
+        board.cache.kept[warband.pk] = _kept(board, warband)
+    return board.cache.kept[warband.pk].get(_about(step), {})
 
 
 def kept_dice(run: Run, earlier: StepAnswers) -> models.Roll | None:

@@ -7,7 +7,7 @@ from recovery.wizard.board import Board
 from recovery.wizard.loading import reload
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.planning import tasks_of
-from recovery.wizard.progress import advance, confirm, own_steps, settle
+from recovery.wizard.progress import confirm, own_steps, play_and_finish, play_due_steps
 
 
 def bind(journal: Journal, board: Board, side: Side) -> None:
@@ -28,7 +28,9 @@ def bind(journal: Journal, board: Board, side: Side) -> None:
     ) as entry:
         entry.set(side, state=Side.State.JOINED)
     if side.battle.briefed and not side.battle.over:
-        advance(journal, board, side.warband)  # Dice passed on from a battle that was called off.
+        play_due_steps(
+            journal, board, side.warband
+        )  # Dice passed on from a battle that was called off.
 
 
 def wind_up(journal: Journal, warband: Warband) -> None:
@@ -46,4 +48,4 @@ def wind_up(journal: Journal, warband: Warband) -> None:
                 f"{warband} still has rolls to make after {side.battle}.", side.get_absolute_url()
             )
         confirm(journal, board, side)
-        settle(journal, board, side.warband, finish=True)
+        play_and_finish(journal, board, side.warband, finish=True)

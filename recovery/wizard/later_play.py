@@ -50,7 +50,7 @@ def overtaken_tracks(board: Board, fighter: Fighter) -> set[str]:
 
     Until the battle is corrected, its counts are always added, so that no roll can be dodged.
     """
-    known, side = board.worked.overtaken, board.side_of(fighter.warband)
+    known, side = board.cache.overtaken, board.side_of(fighter.warband)
     if side and fighter.key not in known:
         later = _later_outcomes(board, side, fighter)
         found = {name for facts, outcome in later for name in board.game.overtakes(facts, outcome)}

@@ -10,7 +10,7 @@ from campaign.queries.casualties import casualties, unresolved
 from campaign.queries.roster_rows import Rosters
 from recovery.captives.captivity import for_sale
 from recovery.models import Answer, Step
-from recovery.wizard.board import Board, Worked
+from recovery.wizard.board import Board, BoardCache
 
 RECENT_STEPS = 30
 CLAIMS = Conquest.objects.filter(state=Conquest.State.CLAIMED)
@@ -60,7 +60,7 @@ def reload(board: Board) -> None:
         side.muster = now.muster
     fresh = _board_of(board.campaign, board.sides, board.claims)
     board.rosters, board.lines, board.steps = fresh.rosters, fresh.lines, fresh.steps
-    board.answers, board.rewound, board.worked = fresh.answers, fresh.rewound, Worked()
+    board.answers, board.rewound, board.cache = fresh.answers, fresh.rewound, BoardCache()
 
 
 def board_to_show(campaign: Campaign, battle_id: int) -> Board:

@@ -33,7 +33,7 @@ def record_musters(journal: Journal, board: Board) -> None:
     with journal.entry("muster", f"Recorded who was there for {battle}", battle=battle) as entry:
         for side in sides:
             mustered = _as_it_stood(board, side, then) if then else muster_of(board, side)
-            owed = [] if side.fixed else _sides_owing_rolls(board, side, then)
+            owed = [] if side.report_confirmed else _sides_owing_rolls(board, side, then)
             roster = roster_to_record(board.game, mustered.warband, owed, then or entry.number)
             versions = (each.muster.rules_version_id for each in board.sides if each.muster)
             muster = entry.create(
@@ -44,7 +44,7 @@ def record_musters(journal: Journal, board: Board) -> None:
                 owed=list(map(key_of, owed)),
             )
             entry.set(side, muster=muster)
-            board.worked.musters.pop(side.pk, None)
+            board.cache.musters.pop(side.pk, None)
 
 
 def _when_mustered(board: Board) -> int:
@@ -87,7 +87,7 @@ def rewrite_muster(entry: EntryDraft, board: Board, side: Side, mustered: Muster
     row = side.muster
     if row and (row.owed or row.led_by != mustered.led_by or mustered != muster_of(board, side)):
         entry.set(row, **_columns(mustered), owed=[])
-        board.worked.musters[side.pk] = mustered
+        board.cache.musters[side.pk] = mustered
 
 
 def _columns(mustered: Mustered) -> dict[str, object]:

@@ -26,11 +26,11 @@ def is_mustered(game: Ruleset, battle: Battle) -> bool:
 
 def muster_of(board: Board, side: Side) -> Mustered:
     """The one on record, or else the one that would be recorded now."""
-    if side.pk not in board.worked.musters:
+    if side.pk not in board.cache.musters:
         found = _recorded(board, side.muster) if side.muster else _taken_now(board, side)
-        is_open = not (side.fixed or side.battle.corrected)
-        board.worked.musters[side.pk] = _with_post_filled(found, side) if is_open else found
-    return board.worked.musters[side.pk]
+        is_open = not (side.report_confirmed or side.battle.corrected)
+        board.cache.musters[side.pk] = _with_post_filled(found, side) if is_open else found
+    return board.cache.musters[side.pk]
 
 
 def _with_post_filled(muster: Mustered, side: Side) -> Mustered:
@@ -44,14 +44,14 @@ def _with_post_filled(muster: Mustered, side: Side) -> Mustered:
 
 
 def outcome_of(board: Board, step: Step) -> Outcome:
-    if step.outcome is None and step.key not in board.worked.outcomes:
+    if step.outcome is None and step.key not in board.cache.outcomes:
         own = {side.pk for side in board.sides}
         outcomes_of(board, [each for each in board.steps if each.side_id in own])
     return outcomes_of(board, [step])[0]
 
 
 def outcomes_of(board: Board, steps: list[Step]) -> list[Outcome]:
-    known = board.worked.outcomes
+    known = board.cache.outcomes
     unknown = [step for step in steps if step.key not in known]
     if bare := [step for step in unknown if step.outcome is None]:
         known.update(stored_battles.outcomes_of(board, bare))

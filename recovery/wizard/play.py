@@ -49,7 +49,7 @@ class Play:
             not question.insist or bool(kept_answers(self.board, self.task))
         )
 
-    def carry_on(self, *, dice: bool = False) -> None:
+    def play_on(self, *, dice: bool = False) -> None:
         """Go on while nobody is needed. With `dice`, the app rolls what the actor may roll."""
         while not self.task.done:
             self.make_settled_choices()
@@ -180,7 +180,7 @@ class Play:
                 board.steps.append(task.step)
                 board.answers[task.step.key] = []
             step = task.step
-            board.worked.outcomes[step.key] = state["outcome"]
+            board.cache.outcomes[step.key] = state["outcome"]
             if answer:
                 board.answers[step.key].append(answer)
                 given = {

@@ -15,13 +15,13 @@ from recovery.wizard.musters import as_played, muster_of
 from recovery.wizard.planning import Task, kept_answers, tasks_of
 from recovery.wizard.play import Play
 from recovery.wizard.replay import peek, replay
+from recovery.wizard.scenario import attacker_awaited
 from recovery.wizard.swaps import swap_captives
-from recovery.wizard.terms import attacker_awaited
 from rulesets.core.questions import Choice, Question, Roll
 from rulesets.core.runner import DivergedError
 
 
-def advance(
+def play_due_steps(
     journal: Journal, board: Board, warband: Warband, *, dice: bool = False, lapse: bool = False
 ) -> list[Task]:
     """Play every step that is due or has kept dice as far as it goes unaided.
@@ -38,7 +38,7 @@ def advance(
             for task in tasks
             if (task.due or (not task.done and kept_answers(board, task)))
             and not task.waits
-            and (task.step or not side or side.fixed or not confirms(task))
+            and (task.step or not side or side.report_confirmed or not confirms(task))
         ]
         if board.corrected and not dice:
             # Playing a corrected battle's steps is dear, so it is not tried in vain.
@@ -84,7 +84,7 @@ def _play_alike(
         if played and (task.step or task.fighter in played or (task.plan.rule, task.day) != kind):
             continue
         task.outdated, written = bool(played), len(journal.entries)
-        _push(journal, board, task, dice=dice, lapse=lapse)
+        _play_step(journal, board, task, dice=dice, lapse=lapse)
         if entries := journal.entries[written:]:
             played.add(task.fighter)
             kind = task.plan.rule, task.day
@@ -121,7 +121,7 @@ def _is_late(board: Board, task: Task) -> bool:
     )
 
 
-def _push(journal: Journal, board: Board, task: Task, *, dice: bool, lapse: bool) -> None:
+def _play_step(journal: Journal, board: Board, task: Task, *, dice: bool, lapse: bool) -> None:
     kept = kept_answers(board, task)
     if task.plan.begins_with_a_choice and not (task.step or kept):
         return
@@ -141,39 +141,39 @@ def _push(journal: Journal, board: Board, task: Task, *, dice: bool, lapse: bool
     if lapses and isinstance(question, Choice):
         play.choose(question, question.open[:1], automatic=True)
     if lapses or (begins and not waits):
-        play.carry_on(dice=dice)
+        play.play_on(dice=dice)
 
 
 def _reaches_dice(board: Board, task: Task, question: Question) -> bool:
     return not (isinstance(question, Choice) and isinstance(peek(board, task).question, Choice))
 
 
-def settle(
+def play_and_finish(
     journal: Journal, board: Board, warband: Warband, *, dice: bool = False, finish: bool = False
 ) -> None:
     """Advance, and finish a side with nothing left. `finish` passes up what is only on offer."""
-    _settle(journal, board, warband, dice=dice, finish=finish)
+    _play_and_finish_side(journal, board, warband, dice=dice, finish=finish)
     if board.corrected:
-        settle_every_side(journal, board)
+        play_every_side(journal, board)
 
 
-def settle_every_side(journal: Journal, board: Board) -> None:
+def play_every_side(journal: Journal, board: Board) -> None:
     """After a correction, each side goes on as far as the dice and choices that were kept."""
     while True:
         written = len(journal.entries)
         for side in board.sides:
             if side.state == Side.State.JOINED and not side.warband.disbanded:
-                _settle(journal, board, side.warband)
+                _play_and_finish_side(journal, board, side.warband)
         if len(journal.entries) == written:
             return
 
 
-def _settle(
+def _play_and_finish_side(
     journal: Journal, board: Board, warband: Warband, *, dice: bool = False, finish: bool = False
 ) -> None:
-    tasks = advance(journal, board, warband, dice=dice)
+    tasks = play_due_steps(journal, board, warband, dice=dice)
     side = board.side_of(warband)
-    if side is None or not side.fixed:
+    if side is None or not side.report_confirmed:
         return
     if own_steps(tasks):
         _reopen(journal, board, side)
@@ -182,7 +182,7 @@ def _settle(
     if board.game.calendar and board.campaign.day > side.battle.day:
         # The calendar has moved on since the battle, perhaps past what was just scheduled.
         written = len(journal.entries)
-        advance(journal, warband_board(board.campaign, warband), warband)
+        play_due_steps(journal, warband_board(board.campaign, warband), warband)
         if len(journal.entries) > written:
             reload(board)
 
@@ -215,7 +215,7 @@ def _finish(journal: Journal, board: Board, side: Side) -> None:
 
 def confirm(journal: Journal, board: Board, side: Side) -> None:
     """Fix a side's report. From here on, only the organiser can correct it."""
-    if side.fixed:
+    if side.report_confirmed:
         return
     if not side.battle.over:
         raise Refused("Say who won first.", side.battle.get_absolute_url())
@@ -225,4 +225,4 @@ def confirm(journal: Journal, board: Board, side: Side) -> None:
     with journal.entry("confirm", text, warband=side.warband, battle=side.battle) as entry:
         mustered = muster_of(board, side)
         rewrite_muster(entry, board, side, mustered)
-        entry.set(side, fixed=True, rating=board.game.rating(mustered.warband))
+        entry.set(side, report_confirmed=True, rating=board.game.rating(mustered.warband))

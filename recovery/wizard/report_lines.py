@@ -10,8 +10,8 @@ from campaign.models import Fighter, Line, Roll, Side
 from recovery.wizard.board import Board
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.musters import muster_of
+from recovery.wizard.scenario import fields_of
 from recovery.wizard.situation import who_fought
-from recovery.wizard.terms import fields_of
 from rulesets.core.fighters import Facts
 from rulesets.core.parts import Field
 
@@ -129,7 +129,7 @@ def write_line(
     state = {"facts": facts, "benched": benched, "casualty": casualty}
     if ruling:
         state["late"] = False
-    elif side.fixed and added:
+    elif side.report_confirmed and added:
         state["late"] = True
         entry.body.flags.append("late")
     if casualty and not side.battle.began:

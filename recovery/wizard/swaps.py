@@ -70,7 +70,7 @@ def _revise(journal: Journal, board: Board, captives: dict[int, int]) -> None:
     rescued = {entry.data.fighter for entry in standing if entry.action == "release"}
     gone = rescued | (_home_before_the_rolls(board) - set(ever_swapped))
     captives = {key: captor for key, captor in captives.items() if key not in gone}
-    pairs = list(_pairs(board, captives, lambda side: side.fixed, ever_swapped))
+    pairs = list(_pairs(board, captives, lambda side: side.report_confirmed, ever_swapped))
     due = {fighter.key for pair in pairs for fighter in pair}
     swaps = [entry for entry in standing if entry.action == "swap"]
     if wrong := [entry for entry in swaps if not due.issuperset(freed_by(entry))]:
@@ -79,7 +79,7 @@ def _revise(journal: Journal, board: Board, captives: dict[int, int]) -> None:
             take_back(entry, board, wrong, afresh=lambda *_: False)
     swapped = {key for entry in swaps if entry not in wrong for key in freed_by(entry)}
     rest = {key: captor for key, captor in captives.items() if key in due - swapped}
-    for pair in _pairs(board, rest, lambda side: side.fixed, ever_swapped):
+    for pair in _pairs(board, rest, lambda side: side.report_confirmed, ever_swapped):
         with _swap(journal, board, pair) as entry:
             entry.body.noted = True
 
@@ -114,7 +114,7 @@ def _has_rolled(board: Board, side: Side) -> bool:
     owed = [line for line in board.lines_of(side) if line.casualty and not line.resolved]
     fighters = (board.rosters.fighters[key_of(line.fighter_id)] for line in owed)
     return side.finished or (
-        side.fixed and all(each.status not in ON_THE_BOOKS for each in fighters)
+        side.report_confirmed and all(each.status not in ON_THE_BOOKS for each in fighters)
     )
 
 
@@ -129,7 +129,7 @@ def _captives(board: Board) -> dict[int, int]:
 
 
 def _confirmed_captives(board: Board) -> dict[int, int]:
-    confirmed = {side.warband.key for side in board.sides if side.fixed}
+    confirmed = {side.warband.key for side in board.sides if side.report_confirmed}
     return {
         key: captor
         for key, captor in _captives(board).items()

@@ -40,7 +40,7 @@ def rewinding(journal: Journal, board: Board, text: str = "", **more: Any) -> It
     journal.flush()
     with journal.entry("rewind", text, battle=board.battle, **more) as entry:
         entry.set(board.sides[0].battle, corrected=True)
-        board.worked.overtaken.clear()
+        board.cache.overtaken.clear()
         yield entry
     journal.flush()
     reload(board)

@@ -46,7 +46,7 @@ def main_pages():
     yield Roll.objects.filter(table="serious_injuries").first().get_absolute_url()
     finished = Battle.objects.get(scenario="Ambush")
     yield from (finished.get_absolute_url(), reverse("table_view", args=[finished.pk]))
-    for side in Side.objects.filter(fixed=False, warband__owner__name="player1"):
+    for side in Side.objects.filter(report_confirmed=False, warband__owner__name="player1"):
         yield from (side.battle.get_absolute_url(), side.get_absolute_url())
     for fighter in Fighter.objects.filter(name__in=["Anvil", "Ninefinger", "Sir Elidyr"]):
         yield fighter.get_absolute_url()

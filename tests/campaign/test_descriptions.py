@@ -15,7 +15,7 @@ from campaign.errors import Refused
 from campaign.models import Fighter, Piece
 from campaign.services.campaigns import set_archived
 from campaign.services.founding import take_back
-from campaign.services.likenesses import describe
+from campaign.services.pictures import describe
 from tests.aftermath.transfer.files import Forgery, bring_in, every_row
 from tests.cast import client_for
 from tests.moves import enlist, last

@@ -246,7 +246,7 @@ def test_it_is_outside_the_journal_and_can_be_removed_for_good(group):
 def test_the_quota_counts_a_replacement_once_and_a_voided_fighter_not_at_all(group, monkeypatch):
     (oops,) = enlist(group, group.ours, "Oops")
     send(group, photo(), "Oops")
-    monkeypatch.setattr("campaign.services.likenesses.QUOTA", Picture.objects.get().size)
+    monkeypatch.setattr("campaign.services.pictures.QUOTA", Picture.objects.get().size)
     response = send(group, photo(), biography="Not saved alone")
     assert "are full. Remove one first" in response.text
     assert group["Tam"].biography == ""

@@ -7,8 +7,8 @@ from campaign.services.rulings import set_status
 from league.digest import digest_of
 from league.periods import RoundPlayed, Week
 from league.seasons import set_scoring
+from recovery.battles.battle_details import set_date
 from recovery.battles.disbanding import disband
-from recovery.battles.particulars import set_date
 from recovery.captives.offers import accept_offer
 from tests.cast import again
 from tests.league.club import newcomer, play, start

@@ -8,8 +8,8 @@ from campaign.services.leaving import leave
 from league import rounds
 from league.fixtures import open_schedule, schedule_of
 from recovery.battles import opening, reports, taking_part
+from recovery.battles.battle_details import set_date
 from recovery.battles.disbanding import disband
-from recovery.battles.particulars import set_date
 from tests.cast import again, client_for
 from tests.league.club import fixtures, keys, newcomer, play, start
 from tests.moves import last, refused, void, waiting

@@ -104,11 +104,11 @@ def test_its_latest_rolls_can_be_voided_and_its_battles_played_out(name, new_gro
                 rewind = voiding.void(actor=Actor(organiser), subject=roll, reason="Cocked")
                 voided += len(rewind.data.voids)
         group = Stored(organiser)
-        for side in Side.objects.filter(campaign=campaign, fixed=True, finished=False).order_by(
-            "pk"
-        ):
+        for side in Side.objects.filter(
+            campaign=campaign, report_confirmed=True, finished=False
+        ).order_by("pk"):
             group.latest = side.battle
             group.finish(side.warband)
     assert voided
-    assert not Side.objects.filter(fixed=True, finished=False).exists()
-    assert not Step.objects.filter(done=False, side__fixed=True).exists()
+    assert not Side.objects.filter(report_confirmed=True, finished=False).exists()
+    assert not Step.objects.filter(done=False, side__report_confirmed=True).exists()

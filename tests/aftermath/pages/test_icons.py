@@ -6,7 +6,7 @@ from PIL import Image
 
 from campaign.images import from_upload
 from campaign.services.campaigns import set_link
-from campaign.services.likenesses import set_picture
+from campaign.services.pictures import set_picture
 from tests.moves import DEAD, OUT
 from tests.photos import photo
 

@@ -17,8 +17,8 @@ from campaign.services.campaigns import set_link
 from campaign.services.gifts import offer_gift
 from campaign.services.hiring import Recruit, hire
 from campaign.services.house_rules import add_table
-from campaign.services.likenesses import set_picture
 from campaign.services.members import join
+from campaign.services.pictures import set_picture
 from campaign.services.rulings import add_condition
 from recovery.battles.conquests import claim_conquest
 from recovery.battles.opening import open_battle
@@ -157,7 +157,7 @@ RULES = {
     "buy_other": only(OWNER, "ours", {"name": "Gun"}),
     "hire": only(OWNER, "ours", {"hire": "50:Ganger"}, game="necromunda"),
     "hire_typed": only(OWNER, "ours", {"name": "Al", "type": "Fighter", **GRIM}),
-    "roll_territories": only(OWNER, "ours"),
+    "roll_territories": only(OWNER, "ours", {}),
     "finish_founding": Rule("ours", OWNER),
     "take_back_item": Rule("gun", OWNER),
     "give_item": only(OWNER, "gun", {"to": "@theirs"}),

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from campaign.services.campaigns import set_link
-from recovery.battles.particulars import write_up
+from recovery.battles.battle_details import write_up
 from recovery.captives.offers import accept_offer
 from tests.cast import client_for
 from tests.league.club import newcomer, start

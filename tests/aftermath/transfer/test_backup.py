@@ -14,7 +14,7 @@ from campaign.images import from_upload
 from campaign.journal import Actor
 from campaign.models import Notice
 from campaign.services.campaigns import set_link
-from campaign.services.likenesses import describe, set_picture
+from campaign.services.pictures import describe, set_picture
 from campaign.services.warbands import adjust_credits
 from league.discord import webhooks
 from recovery.models import Offer, OfferedCaptive

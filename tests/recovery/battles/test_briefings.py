@@ -26,7 +26,7 @@ def test_a_briefing_roll_does_not_fix_the_report(wounded):
     wounded.battle(briefed=True)
     wounded.roll("Tam", 2, 5)
     assert wounded.rolls()[-1].changed == ["Frenzy for this battle"]
-    assert not wounded.side(wounded.ours).fixed
+    assert not wounded.side(wounded.ours).report_confirmed
 
 
 def test_one_who_is_left_at_home_rolls_nothing(wounded):

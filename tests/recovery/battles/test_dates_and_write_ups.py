@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from campaign.models import Battle, Campaign
 from campaign.services.campaigns import change_settings, set_link
-from recovery.battles.particulars import set_date, write_up
+from recovery.battles.battle_details import set_date, write_up
 from tests.cast import again, client_for
 from tests.moves import OUT, last, refused, void, waiting
 from tests.page_text import streamed, text_of, visit

@@ -92,7 +92,7 @@ class NeverStuck(Evening):
     def change_who_was_there(self, dice):
         actor = self.table.organiser
         with suppress(Refused):
-            side = self.pick(dice, Side.objects.filter(fixed=False))
+            side = self.pick(dice, Side.objects.filter(report_confirmed=False))
             if dice.random() < 0.3:
                 add_to_muster(actor=actor, side=side, key=self.recruit(side.warband).key)
             elif side.state == Side.State.INVITED:

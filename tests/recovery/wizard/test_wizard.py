@@ -52,7 +52,7 @@ def test_a_roll_whose_effect_fails_is_not_saved(gangs, side, monkeypatch):
     monkeypatch.setattr("recovery.wizard.effects.give_condition", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         gangs.roll("Tam", *CHEST_WOUND)
-    assert (gangs.rolls(), gangs.side(gangs.ours).fixed) == ([], False)
+    assert (gangs.rolls(), gangs.side(gangs.ours).report_confirmed) == ([], False)
 
 
 @pytest.mark.parametrize(("faces", "why"), [((7, 1), "D6 has no 7"), ((1,), "takes 2 dice")])

@@ -28,7 +28,7 @@ def lacks_attacker(board: Board) -> bool:
 
 def attacker_awaited(board: Board) -> str:
     """Why nobody can begin to roll, or nothing."""
-    waits = lacks_attacker(board) and not any(each.fixed for each in board.sides)
+    waits = lacks_attacker(board) and not any(each.report_confirmed for each in board.sides)
     return "First say which side was the attacker." if waits else ""
 
 

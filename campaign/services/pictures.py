@@ -59,7 +59,9 @@ def set_picture(*, actor: Actor, subject: Depicted, picture: Encoded | None) -> 
                 )
             Picture.objects.create(pk=subject.pk, campaign=campaign, **picture._asdict())
     if (picture or removed) and not warband.is_run_by(actor.member):
-        _own_up(actor, subject, f"{'changed' if picture else 'removed'} the picture of {subject}")
+        _flag_acting_for(
+            actor, subject, f"{'changed' if picture else 'removed'} the picture of {subject}"
+        )
 
 
 def _drop_export(campaign: Campaign) -> None:
@@ -67,7 +69,7 @@ def _drop_export(campaign: Campaign) -> None:
     Job.objects.filter(campaign=campaign).delete()
 
 
-def _own_up(actor: Actor, subject: Depicted, did: str) -> None:
+def _flag_acting_for(actor: Actor, subject: Depicted, did: str) -> None:
     """In a write of its own, since pages learn of new pictures from writes that have no entry."""
     with (
         writing(actor, even_if_archived=True) as journal,

@@ -6,13 +6,13 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from campaign.forms.fields import EditForm
-from campaign.forms.likenesses import BiographyForm, ColoursForm, PictureForm
+from campaign.forms.pictures import BiographyForm, ColoursForm, PictureForm
 from campaign.journal import Actor
 from campaign.models import Campaign, Fighter, Warband
 from campaign.queries.pictures import QUOTA, pictures_of, room_used
 from campaign.schema.values import SPAN
-from campaign.services import likenesses
-from campaign.services.likenesses import Depicted
+from campaign.services import pictures
+from campaign.services.pictures import Depicted
 from campaign.views.visit import ACT, Visit, page_and_form, posted, visit_campaign, visit_row
 
 A_DAY = 24 * 60 * 60
@@ -37,19 +37,19 @@ def _page(visit: Visit, subject: Depicted, words: EditForm, noun: str, title: st
     request, actor = visit.request, Actor(visit.member)
     if "remove" in request.POST:
         return visit.do(
-            lambda: likenesses.set_picture(actor=actor, subject=subject, picture=None), request.path
+            lambda: pictures.set_picture(actor=actor, subject=subject, picture=None), request.path
         )
     if "erase" in request.POST:
         return visit.do(
-            lambda: likenesses.describe(actor=actor, subject=subject, **{noun: ""}), request.path
+            lambda: pictures.describe(actor=actor, subject=subject, **{noun: ""}), request.path
         )
     upload = PictureForm(posted(request), request.FILES or None)
 
     @transaction.atomic
     def action() -> None:
-        likenesses.describe(actor=actor, subject=subject, **words.changes)
+        pictures.describe(actor=actor, subject=subject, **words.changes)
         if picture := upload.cleaned_data["picture"]:
-            likenesses.set_picture(actor=actor, subject=subject, picture=picture)
+            pictures.set_picture(actor=actor, subject=subject, picture=picture)
 
     return visit.form_page(
         words if upload.is_valid() else upload,
@@ -57,7 +57,7 @@ def _page(visit: Visit, subject: Depicted, words: EditForm, noun: str, title: st
         title=title,
         button="Save",
         back=subject,
-        template="campaign/likeness.html",
+        template="campaign/picture.html",
         subject=subject,
         upload=upload,
         own_words=words,
