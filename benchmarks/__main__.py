@@ -4,8 +4,10 @@ import signal
 import sys
 import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +18,7 @@ from benchmarks.player import run
 from benchmarks.table import Row, markdown
 
 # Each measurement, and the sites that it needs.
-MEASURES = {
+MEASURES: dict[str, tuple[Callable[[Bench], Awaitable[list[Row]]], list[str]]] = {
     "floor": (pages.floor, []),
     "warband": (pages.warband, ["evening"]),
     "shopping": (pages.shopping, ["evening"]),
@@ -28,9 +30,9 @@ MEASURES = {
     "throughput": (rolling.throughput, ["evening"]),
     "rest": (rolling.rest, ["outsized"]),
     "worst": (worst.worst, ["outsized"]),
-    "export": (journal.export, ["long", "huge"]),
-    "backup": (journal.backup, ["long", "huge"]),
-    "verify": (journal.verify, ["long", "huge"]),
+    "export": (partial(journal.compare, "export_campaign"), ["long", "huge"]),
+    "backup": (partial(journal.compare, "backup"), ["long", "huge"]),
+    "verify": (partial(journal.compare, "verify"), ["long", "huge"]),
     "visit": (arrival.visit, ["evening"]),
     "start": (arrival.start, ["evening"]),
 }
@@ -51,7 +53,8 @@ def measure(bench: Bench, names: list[str]) -> list[Row]:
     rows = []
     for name in names:
         began = time.perf_counter()
-        rows += (found := run(MEASURES[name][0](bench)))
+        found = run(MEASURES[name][0](bench))
+        rows += found
         figures = "; ".join(row.measured for row in found)
         say(f"{bench.database.title}, {name}: {figures} (took {time.perf_counter() - began:.0f} s)")
     return rows
@@ -59,7 +62,7 @@ def measure(bench: Bench, names: list[str]) -> list[Row]:
 
 def main() -> None:
     options = read_options()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that the servers are stopped.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # A clean exit stops the servers.
     needed = [site for name in options.only for site in MEASURES[name][1]]
     with ExitStack() as stack:
         folder = options.keep or Path(stack.enter_context(TemporaryDirectory(prefix="aftermath-")))
@@ -72,7 +75,7 @@ def main() -> None:
             for name in ([options.database] if options.database else databases.NAMES)
         ]
         with ThreadPoolExecutor() as threads:
-            list(threads.map(lambda bench: list(map(bench.site, needed)), benches))
+            list(threads.map(lambda bench: [bench.site(name) for name in needed], benches))
         for bench in benches:
             rows = measure(bench, options.only)
             title = bench.database.title + (", at the quick size" if options.quick else "")

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 
 from benchmarks.databases import Database
@@ -17,7 +18,7 @@ class Size:
     entries: int
     rolls: int
     campaigns: int
-    """Each with four battles under way."""
+    """Campaigns in the evening site, with four battles under way in each."""
     watchers: int
     samples: int
     seconds: int
@@ -28,14 +29,14 @@ QUICK = Size("quick", 200, 6, 2000, 20_000, 2, watchers=24, samples=10, seconds=
 
 
 def say(text: str) -> None:
-    """Progress and detail. Standard output has only the tables."""
+    """Print progress to standard error, so that standard output has only the tables."""
     print(text, file=sys.stderr, flush=True)
 
 
 class Bench:
     def __init__(self, database: Database, size: Size, baseline: Path | None) -> None:
         self.database, self.size, self.baseline = database, size, baseline
-        onlookers = -(-size.watchers // (4 * size.campaigns)) - 2
+        onlookers = ceil(size.watchers / (4 * size.campaigns)) - 2
         self._recipes: dict[str, tuple[str | None, list[object]]] = {
             "small": (None, ["first_rolls", size.few_rolls]),
             "long": ("small", ["many_entries", size.season, size.entries]),
@@ -46,7 +47,7 @@ class Bench:
         self._ready: set[str] = set()
 
     def site(self, name: str) -> Site:
-        """For reading only. One that was kept from another run is migrated first."""
+        """A seeded site, for reading only. A site kept from another run is migrated first."""
         site = Site(self.database, f"{self.size.name}_{name}")
         if name in self._ready:
             return site
@@ -54,8 +55,8 @@ class Bench:
         if seeded.exists():
             site.python("-m", "benchmarks.seeding", "upgrade")
         else:
-            like, stage = self._recipes[name]
-            site.create(self.site(like) if like else None)
+            parent, stage = self._recipes[name]
+            site.create(self.site(parent) if parent else None)
             seconds = site.python("-m", "benchmarks.seeding", *stage).seconds
             seeded.touch()
             say(f"{self.database.title}: seeded the {name} site in {seconds:.0f} s")
@@ -63,5 +64,5 @@ class Bench:
         return site
 
     def fresh(self, name: str) -> Site:
-        """A copy to write to, so that each measurement starts from the same state."""
+        """A writable copy of a site, so that each measurement starts from the same state."""
         return Site(self.database, f"scratch_{name}").create(self.site(name))

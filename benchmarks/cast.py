@@ -1,4 +1,4 @@
-"""What seeding leaves in a site's data folder, so that clients know who they are."""
+"""The sessions and ids that seeding leaves in a site's data folder, for the clients to use."""
 
 from typing import TypedDict
 
@@ -42,7 +42,7 @@ class Outsized(TypedDict):
     sessions: list[str]
     campaign: int
     wizard: str
-    """Of 200 fighters with 100 items each, on an advance table that rolls as long as it may."""
+    """The wizard of 200 fighters with 100 items each, whose advances roll as long as allowed."""
     ordinary: dict[str, list[str]]
     """Wizards of gangs with ordinary kit and tables, by how many fighters they have."""
 

@@ -1,15 +1,12 @@
 """`aftermath`, with each request's queries counted inside the server. It is never timed."""
 
-from collections.abc import Callable
-
 from django.conf import settings
 from django.db import connection, reset_queries
 from django.http import HttpRequest, HttpResponseBase
 from django.test.utils import CaptureQueriesContext
 
 from aftermath.cli import main
-
-Handler = Callable[[HttpRequest], HttpResponseBase]
+from aftermath.server.middleware import Handler
 
 
 def count_queries(get_response: Handler) -> Handler:

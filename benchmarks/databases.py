@@ -33,7 +33,7 @@ class Database:
     def url(self, site: str) -> str:
         return ""
 
-    def create(self, site: str, like: str | None) -> None:
+    def create(self, site: str, template: str | None) -> None:
         pass
 
 
@@ -54,12 +54,12 @@ class Postgres(Database):
     def url(self, site: str) -> str:
         return f"postgres://aftermath@{HOST}:{self.port}/{site}"
 
-    def create(self, site: str, like: str | None) -> None:
-        self.ask(f"DROP DATABASE IF EXISTS {site} WITH (FORCE)")
-        self.ask(f"CREATE DATABASE {site} TEMPLATE {like or 'template1'}")
-        self.ask("CHECKPOINT")  # Or the copy would be written out during a measurement.
+    def create(self, site: str, template: str | None) -> None:
+        self.execute(f"DROP DATABASE IF EXISTS {site} WITH (FORCE)")
+        self.execute(f"CREATE DATABASE {site} TEMPLATE {template or 'template1'}")
+        self.execute("CHECKPOINT")  # Writes the copy out now, not during a measurement.
 
-    def ask(self, sql: str) -> Any:
+    def execute(self, sql: str) -> Any:
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
             cursor = connection.execute(sql)
             return cursor.fetchone() if cursor.description else None
@@ -80,7 +80,7 @@ class Postgres(Database):
     def _run(self, program: str, *arguments: str) -> None:
         done = subprocess.run(
             [self._programs / program, "-D", self._cluster, *arguments],
-            user="postgres" if os.geteuid() == 0 else None,  # It refuses to run as root.
+            user="postgres" if os.geteuid() == 0 else None,  # Postgres will not run as root.
             cwd="/",
             capture_output=True,
             text=True,
@@ -97,8 +97,8 @@ def running(name: str, parent: Path) -> Iterator[Database]:
     if name == "sqlite":
         yield Database(folder)
         return
-    for each in (parent, folder):
-        each.chmod(each.stat().st_mode | 0o011)  # The user postgres has to pass through.
+    for path in (parent, folder):
+        path.chmod(path.stat().st_mode | 0o011)  # The user postgres has to pass through.
     postgres = Postgres(folder)
     postgres.start()
     try:

@@ -14,9 +14,9 @@ class PageError(Exception):
     """A page is not what a player would expect."""
 
 
-def _named(nodes: list[LexborNode], default: str = "") -> Fields:
-    """An empty value is not a missing one."""
-    return [(e.attrs["name"] or "", e.attributes.get("value", default) or "") for e in nodes]
+def _pairs(nodes: list[LexborNode], default: str = "") -> Fields:
+    """Each node's name and value. Only a missing value, not an empty one, gets `default`."""
+    return [(tag.attrs["name"] or "", tag.attributes.get("value", default) or "") for tag in nodes]
 
 
 @dataclass(frozen=True)
@@ -30,24 +30,22 @@ class Form:
 
     @property
     def fields(self) -> Fields:
-        """What a browser would send with nothing filled in."""
+        """The fields that a browser would send with nothing filled in."""
         typed = self.node.css("input[name]:not([type=checkbox], [type=radio], [type=file])")
-        texts = [
-            (each.attrs["name"] or "", each.text()) for each in self.node.css("textarea[name]")
-        ]
+        texts = [(box.attrs["name"] or "", box.text()) for box in self.node.css("textarea[name]")]
         picked = [
-            (each.attrs["name"] or "", option.attrs.get("value") or "")
-            for each in self.node.css("select[name]")
-            for option in each.css("[selected]")
+            (select.attrs["name"] or "", option.attrs.get("value") or "")
+            for select in self.node.css("select[name]")
+            for option in select.css("[selected]")
         ]
-        return _named(typed) + texts + picked + _named(self.node.css("input[name][checked]"), "on")
+        return _pairs(typed) + texts + picked + _pairs(self.node.css("input[name][checked]"), "on")
 
     @property
     def buttons(self) -> Fields:
-        """Those that have a name and can be pressed, wherever on the page they stand."""
+        """The form's named and enabled buttons, wherever on the page they stand."""
         button = "button[name]:not([disabled])"
         docked = self.page.tree.css(f'{button}[form="{self.node.id}"]')
-        return _named(self.node.css(button) + docked)
+        return _pairs(self.node.css(button) + docked)
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ class Page:
 
     @property
     def size(self) -> int:
-        """Of its headers and its compressed body."""
+        """The bytes in the page's headers and its compressed body."""
         head = sum(len(f"{name}: {value}\r\n") for name, value in self.headers.items())
         return head + int(self.headers["Content-Length"])
 
@@ -80,15 +78,13 @@ class Page:
         return [Form(node, self) for node in self.tree.css(f"form{selector}")]
 
     def form(self, selector: str) -> Form:
-        for form in self.forms(selector):
-            return form
+        if forms := self.forms(selector):
+            return forms[0]
         raise PageError(f"{self.path} has no form{selector}")
 
     def links(self, pattern: str) -> list[str]:
-        found = (
-            each.attrs.get("href") or each.attrs.get("src")
-            for each in self.tree.css("[href], [src]")
-        )
+        nodes = self.tree.css("[href], [src]")
+        found = (node.attrs.get("href") or node.attrs.get("src") for node in nodes)
         return [link for link in found if link and re.fullmatch(pattern, link)]
 
     @property

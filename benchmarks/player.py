@@ -18,15 +18,15 @@ Result = TypeVar("Result")
 ROLL = ("app", "one")
 ROLL_THE_REST = ("app", "rest")
 HTMX = {"HX-Request": "true", "HX-Target": "live"}
-CUT_OFF = (aiohttp.ClientError, TimeoutError)
-"""What a request raises when no whole answer comes."""
-PATIENCE = aiohttp.ClientTimeout(sock_read=60)
+NO_RESPONSE = (aiohttp.ClientError, TimeoutError)
+"""The errors that a request raises when no whole response comes."""
+TIMEOUT = aiohttp.ClientTimeout(sock_read=60)
 
 _browsers: list[aiohttp.ClientSession] = []
 
 
 def run(play: Awaitable[Result]) -> Result:
-    """Run something that players do, and then close their browsers."""
+    """Run a coroutine that uses players, and then close their browsers."""
 
     async def main() -> Result:
         try:
@@ -52,12 +52,13 @@ class Request:
 class Player:
     def __init__(self, port: int, session: str = "") -> None:
         self.port, self.session = port, session
+        site = f"http://{HOST}:{port}"
         self.browser = aiohttp.ClientSession(
-            site := f"http://{HOST}:{port}",
-            cookie_jar=aiohttp.CookieJar(unsafe=True),  # Or it takes no cookies from an address.
+            site,
+            cookie_jar=aiohttp.CookieJar(unsafe=True),  # Accepts cookies from an IP address.
             cookies={"sessionid": session} if session else {},
             headers={"Origin": site},
-            timeout=PATIENCE,
+            timeout=TIMEOUT,
         )
         _browsers.append(self.browser)
 
@@ -70,11 +71,13 @@ class Player:
 
     async def submit(self, form: Form, *given: tuple[str, str]) -> Page:
         """Send a form, with these values in place of any that it has by the same names."""
-        return await self._fetch(_posting(form, given))
+        return await self._fetch(_post_request(form, given))
 
     async def send(self, form: Form, *given: tuple[str, str]) -> None:
         """Submit a form without going on to the page that it leads to."""
-        if (page := await self.deliver(request := _posting(form, given))).status != 302:
+        request = _post_request(form, given)
+        page = await self.deliver(request)
+        if page.status != 302:
             raise PageError(f"{request} gave {page.status}")
 
     async def upload(self, form: Form, file: bytes) -> Page:
@@ -83,6 +86,7 @@ class Player:
         return await self._fetch(Request("POST", form.action, {}, data))
 
     async def deliver(self, request: Request) -> Page:
+        """Make one request. The drill's players override this to meet faults on the way."""
         return await self.exchange(request)
 
     async def exchange(self, request: Request) -> Page:
@@ -104,14 +108,14 @@ class Player:
         if page.status == 302 and "/login/" not in page.headers["Location"]:
             return await self.open(page.headers["Location"])
         if page.status != 200:
-            why = "".join(each.text() for each in page.tree.css("[data-refusal]"))
+            why = "".join(refusal.text() for refusal in page.tree.css("[data-refusal]"))
             raise PageError(f"{request} gave {page.status}. {why}".strip())
         return page
 
 
-def _posting(form: Form, given: Sequence[tuple[str, str]]) -> Request:
+def _post_request(form: Form, given: Sequence[tuple[str, str]]) -> Request:
     names = {name for name, _ in given}
-    fields = [*(each for each in form.fields if each[0] not in names), *given]
+    fields = [*((name, value) for name, value in form.fields if name not in names), *given]
     return Request("POST", form.action, HTMX if "hx-post" in form.node.attrs else {}, fields)
 
 
@@ -121,6 +125,6 @@ def next_move(wizard: Page, random: Random) -> tuple[Form, Fields] | None:
         buttons = form.buttons
         if ROLL in buttons:
             return form, [ROLL]
-        options = [each for each in buttons if each != ROLL_THE_REST]
+        options = [button for button in buttons if button != ROLL_THE_REST]
         return form, [random.choice(options)] if options else []
     return None

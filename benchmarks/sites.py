@@ -28,7 +28,7 @@ class CommandError(Exception):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CommandResult:
     output: str
     seconds: float
     peak_bytes: int
@@ -39,7 +39,7 @@ class Site:
     database: Database
     name: str
     checkout: Path = ROOT
-    """Whose code runs it."""
+    """The checkout whose code runs the site."""
 
     @property
     def folder(self) -> Path:
@@ -52,28 +52,28 @@ class Site:
 
     @property
     def environment(self) -> dict[str, str]:
-        """None of the caller's own settings, which might name a real site."""
-        ours = ("AFTERMATH_", "DATABASE_URL", "DJANGO_", "FORWARDED_")
+        """The site's environment, without the caller's settings, which might name a real site."""
+        settings = ("AFTERMATH_", "DATABASE_URL", "DJANGO_", "FORWARDED_")
         return {
-            **{name: value for name, value in os.environ.items() if not name.startswith(ours)},
+            **{name: value for name, value in os.environ.items() if not name.startswith(settings)},
             "AFTERMATH_DATA": str(self.folder),
             "DATABASE_URL": self.database.url(self.name),
             "DJANGO_SETTINGS_MODULE": "aftermath.settings",
             "PYTHONPATH": str(self.checkout),
         }
 
-    def create(self, like: "Site | None" = None) -> "Site":
+    def create(self, template: "Site | None" = None) -> "Site":
         """Start afresh, as an empty site or as a copy."""
         shutil.rmtree(self.folder, ignore_errors=True)
-        self.database.create(self.name, like.name if like else None)
-        if like:
-            shutil.copytree(like.folder, self.folder)
+        self.database.create(self.name, template.name if template else None)
+        if template:
+            shutil.copytree(template.folder, self.folder)
         return self
 
-    def aftermath(self, *arguments: object) -> Outcome:
+    def aftermath(self, *arguments: object) -> CommandResult:
         return self.python("manage.py", *arguments)
 
-    def python(self, *arguments: object) -> Outcome:
+    def python(self, *arguments: object) -> CommandResult:
         command, peak, began = list(map(str, arguments)), 0, time.perf_counter()
         with TemporaryFile("w+") as output:
             process = subprocess.Popen(
@@ -91,10 +91,10 @@ class Site:
             finally:
                 process.kill()
             output.seek(0)
-            outcome = Outcome(output.read(), time.perf_counter() - began, peak)
+            result = CommandResult(output.read(), time.perf_counter() - began, peak)
         if process.returncode:
-            raise CommandError(f"{' '.join(command)} failed:\n{outcome.output}")
-        return outcome
+            raise CommandError(f"{' '.join(command)} failed:\n{result.output}")
+        return result
 
     @contextmanager
     def serving(self, workers: int = 1, *, counting: bool = False) -> Iterator["Server"]:
@@ -107,13 +107,13 @@ class Site:
 
 
 class Server:
-    """`aftermath serve`. One that is `counting` says how many queries each answer took."""
+    """A running `aftermath serve`. A `counting` server reports each response's queries."""
 
     def __init__(self, site: Site, workers: int, *, counting: bool) -> None:
         self.site, self.port, self.log = site, free_port(), site.folder / "server.log"
         program = ["-m", "benchmarks.counting"] if counting else ["manage.py"]
-        self._command = [sys.executable, *program, "serve", f"--port={self.port}"]
-        self._command.append(f"--workers={workers}")
+        options = f"--port={self.port}", f"--workers={workers}"
+        self._command = [sys.executable, *program, "serve", *options]
         self._workers = workers
 
     def start(self) -> None:
@@ -133,8 +133,8 @@ class Server:
             time.sleep(0.02)
         self.start_seconds = time.perf_counter() - began
 
-    async def all_up(self, without: int = 0) -> None:
-        """Wait until every worker listens. One that is late would be left with no clients."""
+    async def wait_for_workers(self, without: int = 0) -> None:
+        """Wait until every worker listens, since a late one would be left with no clients."""
         for _ in range(600):
             workers = set(self.workers) - {without}
             if len(workers) == self._workers and all(map(self._listens, workers)):
@@ -143,10 +143,10 @@ class Server:
         raise CommandError(f"Not all {self._workers} workers came up:\n{self.log.read_text()}")
 
     def _listens(self, pid: int) -> bool:
-        """Whether its event loop is watching the server's socket."""
+        """Whether a worker's event loop is watching the server's socket."""
         sockets = map(str.split, _read(Path("/proc/net/tcp")).splitlines())
         port = f":{self.port:04X}"
-        inodes = [int(each[9]) for each in sockets if each[1].endswith(port) and each[3] == "0A"]
+        inodes = [int(row[9]) for row in sockets if row[1].endswith(port) and row[3] == "0A"]
         watched = "".join(map(_read, Path(f"/proc/{pid}/fdinfo").glob("*")))
         return any(f" ino:{inode:x} " in watched for inode in inodes)
 

@@ -32,7 +32,7 @@ def against_floor(
     times: int,
     warm: Sequence[float] = (),
 ) -> Row:
-    """Time is judged by its median."""
+    """A row that compares a page's median time with the floor's."""
     ratio, usual, most = median(seconds) / median(floor), median(queries), max(queries)
     return Row(
         what,

@@ -14,15 +14,15 @@ MOST_LISTED = 10
 
 
 def drill(site: Site, seed: int, rounds: int) -> bool:
-    night = play(site, seed=seed, rounds=rounds)
-    verdict = judge(site, night)
+    record = play(site, seed=seed, rounds=rounds)
+    verdict = judge(site, record)
     print(f"### {site.database.title}, seed {seed}\n\n| What | Result |\n| --- | --- |")
-    for name, count in night.counts().items():
+    for name, count in record.counts().items():
         print(f"| {name} | {count:,} |")
     for promise, problems in verdict.items():
         print(f"| {promise} | {'**no**' if problems else 'yes'} |")
     for problems in verdict.values():
-        print(*(f"\n- {each}" for each in problems[:MOST_LISTED]), sep="", end="")
+        print(*(f"\n- {problem}" for problem in problems[:MOST_LISTED]), sep="", end="")
     print(flush=True)
     return not any(verdict.values())
 
@@ -35,7 +35,7 @@ def main() -> None:
     add("--rounds", type=int, default=5, choices=range(1, 11), metavar="N", help="default: 5")
     add("--keep", type=Path, metavar="FOLDER", help="leave the site and its logs here")
     options = parser.parse_args()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that the servers are stopped.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # A clean exit stops the servers.
     passed = True
     with TemporaryDirectory(prefix="aftermath-") as scratch:
         for name in [options.database] if options.database else databases.NAMES:

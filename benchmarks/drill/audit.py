@@ -1,4 +1,4 @@
-"""Holds a site's rows to the clients' ledger, and to the rules. It does not read the journal."""
+"""Checks a site's rows against the clients' ledger and the rules, without reading the journal."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ Replays = dict[Step, list[effects.Effect] | None]
 
 
 def audit(ledger: Ledger) -> dict[str, list[str]]:
-    """What is wrong, under each promise."""
+    """The problems found, listed under the promise that each one breaks."""
     steps = Step.objects.select_related("campaign", "rules_version").order_by("pk")
     replays = {step: _replay(step) for step in steps}
     return {
@@ -26,13 +26,13 @@ def audit(ledger: Ledger) -> dict[str, list[str]]:
 
 
 def _replay(step: Step) -> list[effects.Effect] | None:
-    """What the rules make of a step's answers, or None if those do not carry it to its end."""
+    """The effects of a step's answers, or None if the answers do not carry it to its end."""
     game, fighter = step.campaign.game, step.start.fighter
     scene = Scene(step.rules_version.read(game), fighter, step.snapshot["facts"], Situation())
     run = Run(game.rule(step.rule), scene)
     try:
-        for each in step.answers.order_by("position"):
-            run.answer(questions.Answer(each.question, each.faces, each.modifier, each.value))
+        for row in step.answers.order_by("position"):
+            run.answer(questions.Answer(row.question, row.faces, row.modifier, row.value))
     except DivergedError:
         return None
     return None if run.question else run.take_effects()
@@ -44,11 +44,11 @@ def _rolls(ledger: Ledger) -> Iterator[str]:
         if saved.get(entry) != list(faces):
             yield f"Roll {entry} was shown as {list(faces)}, and is saved as {saved.get(entry)}"
     answers = list(Answer.objects.exclude(faces=[]).select_related("step__side"))
-    if sorted((each.entry_id, each.faces) for each in answers) != sorted(saved.items()):
+    if sorted((answer.entry_id, answer.faces) for answer in answers) != sorted(saved.items()):
         yield "The rolls and the answers to questions do not match one for one"
     times = Counter(
-        (each.step.side and each.step.side.get_absolute_url(), each.step.slot, each.position)
-        for each in answers
+        (row.step.side and row.step.side.get_absolute_url(), row.step.slot, row.position)
+        for row in answers
     )
     for wizard, slot, position in ledger.rolled:
         if (count := times[wizard, slot, position]) != 1:
@@ -61,24 +61,24 @@ def _steps(replays: Replays) -> Iterator[str]:
     for step, outcome in replays.items():
         if outcome is None or not step.done:
             yield f"Step {step.pk} has not been played to its end"
-    marks = Counter(Condition.objects.values_list("fighter", flat=True))
+    conditions = Counter(Condition.objects.values_list("fighter", flat=True))
     for fighter in Fighter.objects.all():
-        own = [step for step in replays if step.fighter_id == fighter.pk]
-        if not own:
+        steps = [step for step in replays if step.fighter_id == fighter.pk]
+        if not steps:
             continue
-        before = own[0].start.fighter
-        due = [effect for step in own for effect in replays[step] or ()]
-        earned = sum(each.amount for each in due if isinstance(each, effects.Experience))
-        gained = sum(isinstance(each, effects.Gain) for each in due)
-        fates = [each.status for each in due if isinstance(each, effects.Become)]
+        before = steps[0].start.fighter
+        due = [effect for step in steps for effect in replays[step] or ()]
+        earned = sum(effect.amount for effect in due if isinstance(effect, effects.Experience))
+        gained = sum(isinstance(effect, effects.Gain) for effect in due)
+        fates = [effect.status for effect in due if isinstance(effect, effects.Become)]
         fate = fates[-1] if fates and fates[-1] != fighters.Status.CAPTURED else before.status
         expected = (before.experience + earned, len(before.conditions) + gained, str(fate))
-        if (found := (fighter.experience, marks[fighter.pk], fighter.status)) != expected:
+        if (found := (fighter.experience, conditions[fighter.pk], fighter.status)) != expected:
             yield f"Fighter {fighter.pk} has (experience, marks, status) {found}, not {expected}"
 
 
 def _battles(ledger: Ledger) -> Iterator[str]:
-    if sorted(each.get_absolute_url() for each in Battle.objects.all()) != sorted(ledger.battles):
+    if sorted(map(Battle.get_absolute_url, Battle.objects.all())) != sorted(ledger.battles):
         yield "The battles are not those that the clients opened"
     for side in Side.objects.filter(finished=False):
         yield f"Side {side.pk} has not finished"
@@ -89,7 +89,7 @@ def _battles(ledger: Ledger) -> Iterator[str]:
 def _credits(ledger: Ledger, replays: Replays) -> Iterator[str]:
     gains: Counter[int] = Counter()
     for step, outcome in replays.items():
-        paid = (each.amount for each in outcome or () if isinstance(each, effects.Pay))
+        paid = (effect.amount for effect in outcome or () if isinstance(effect, effects.Pay))
         gains[step.warband_id] += sum(paid)
     for payer, payee, price in ledger.ransoms:
         gains[payer] -= price

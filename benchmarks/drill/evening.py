@@ -4,8 +4,8 @@ import asyncio
 from random import Random
 
 from benchmarks.cast import Table
+from benchmarks.drill.faults import Faults, UnluckyPlayer
 from benchmarks.drill.ledger import Ledger
-from benchmarks.drill.trouble import Trouble, UnluckyPlayer
 from benchmarks.page import PageError
 from benchmarks.player import ROLL, ROLL_THE_REST, next_move
 
@@ -14,19 +14,19 @@ FEWEST_FIGHTERS = 5
 
 
 class Pair:
-    def __init__(self, table: Table, trouble: Trouble, ledger: Ledger, seed: str) -> None:
-        self.table, self.trouble, self.ledger, self.random = table, trouble, ledger, Random(seed)
+    def __init__(self, table: Table, faults: Faults, ledger: Ledger, seed: str) -> None:
+        self.table, self.faults, self.ledger, self.random = table, faults, ledger, Random(seed)
         self.players = [
-            UnluckyPlayer(seat["session"], trouble, ledger, f"{seed} {seat['key']}")
+            UnluckyPlayer(seat["session"], faults, ledger, f"{seed} {seat['key']}")
             for seat in table["seats"]
         ]
 
     async def play_on(self) -> None:
-        while not self.trouble.over:
+        while not self.faults.over:
             await self.battle()
 
     async def battle(self) -> None:
-        """From the form that opens it to the last ransom."""
+        """Play one battle, from the form that opens it to the last ransom."""
         (host, guest), seats = self.players, self.table["seats"]
         page = await host.open(f"/campaigns/{self.table['campaign']}/battles/new/")
         gangs = [("warbands", str(seat["warband"])) for seat in seats]
@@ -41,9 +41,9 @@ class Pair:
         # The loser of this toss enters table dice that get a fighter captured.
         unlucky = self.random.choice(self.players)
         async with asyncio.TaskGroup() as group:
-            for each in self.players:
+            for player in self.players:
                 random = Random(self.random.random())
-                group.create_task(self._recover(each, battle, random, capture=each is unlucky))
+                group.create_task(self._recover(player, battle, random, capture=player is unlucky))
         for captor in (0, 1):
             await self._ransom(captor, 1 - captor)
 
@@ -53,10 +53,11 @@ class Pair:
         page = await player.open(battle)
         wizard = page.tree.css(".dock a")[0].attrs["href"] or ""
         fighters = [
-            each for each in page.forms(':has([value="state=out"])') if wizard in each.action
+            form for form in page.forms(':has([value="state=out"])') if wizard in form.action
         ]
         # Nobody is hired, so a gang that has worn thin gives up only the captive.
-        for form in random.sample(fighters, 3 if len(fighters) > FEWEST_FIGHTERS else capture):
+        casualties = 3 if len(fighters) > FEWEST_FIGHTERS else int(capture)
+        for form in random.sample(fighters, casualties):
             await player.submit(form, ("set", "state=out"))
         page = await player.open(wizard)
         while move := next_move(page, random):
@@ -75,12 +76,11 @@ class Pair:
     async def _ransom(self, captor: int, owner: int) -> None:
         """The captor asks, the owner offers less, and the captor takes that."""
         asker, payer = self.players[captor], self.players[owner]
-        paid, pays = (self.table["seats"][each]["warband"] for each in (captor, owner))
-        talks, price = f"/talks/{paid}/{pays}/", self.random.randint(5, 30)
+        captor_gang, owner_gang = (self.table["seats"][seat]["warband"] for seat in (captor, owner))
+        talks, price = f"/talks/{captor_gang}/{owner_gang}/", self.random.randint(5, 30)
         for form in (await asker.open(talks)).forms("#offer"):
             await asker.submit(form, ("credits", str(2 * price)))
             await payer.submit((await payer.open(talks)).form("#offer"), ("credits", str(price)))
-            await asker.submit(
-                (await asker.open(talks)).form(":has([value=accept])"), ("reply", "accept")
-            )
-            self.ledger.ransoms.append((pays, paid, price))
+            counter_offer = await asker.open(talks)
+            await asker.submit(counter_offer.form(":has([value=accept])"), ("reply", "accept"))
+            self.ledger.ransoms.append((owner_gang, captor_gang, price))

@@ -1,4 +1,4 @@
-"""What the clients did and saw. The audit holds the database to it."""
+"""The record of what the clients did and saw, against which the audit checks the database."""
 
 from dataclasses import dataclass, field
 

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 from random import Random
 
 from benchmarks.drill.evening import Pair
+from benchmarks.drill.faults import FAILED, RESTARTED, Faults
 from benchmarks.drill.ledger import Ledger
-from benchmarks.drill.trouble import FAILED, RESTARTED, Trouble
 from benchmarks.page import PageError
 from benchmarks.player import Player, run
 from benchmarks.sites import CommandError, Server, Site
@@ -16,14 +16,14 @@ from benchmarks.watcher import Watcher
 
 
 @dataclass
-class Night:
+class DrillRecord:
     ledger: Ledger
-    promised: list[str]
+    expected: list[str]
     happened: dict[str, int]
     unrecovered: list[str]
 
     def counts(self) -> dict[str, int]:
-        faults = [*self.promised, *[FAILED] * (RESTARTED in self.promised)]
+        faults = [*self.expected, FAILED] if RESTARTED in self.expected else self.expected
         return {
             "battles played": len(self.ledger.battles),
             "ransoms paid": len(self.ledger.ransoms),
@@ -32,24 +32,24 @@ class Night:
         }
 
 
-def play(site: Site, *, seed: int, rounds: int) -> Night:
+def play(site: Site, *, seed: int, rounds: int) -> DrillRecord:
     site.create().python("-m", "benchmarks.seeding", "drill", seed)
     with site.serving(site.database.workers) as server:
-        return run(_night(server, seed, rounds))
+        return run(_play_with_faults(server, seed, rounds))
 
 
-def judge(site: Site, night: Night) -> dict[str, list[str]]:
-    """What is wrong, under each promise."""
+def judge(site: Site, record: DrillRecord) -> dict[str, list[str]]:
+    """The problems found, listed under the promise that each one breaks."""
     file = site.folder / "ledger.json"
-    file.write_text(json.dumps(asdict(night.ledger)))
+    file.write_text(json.dumps(asdict(record.ledger)))
     audit = site.python("-m", "benchmarks.drill.auditor", file).output
     return {
         "every fault happened": [
-            f"No {name}" for name, count in night.counts().items() if not count and name != FAILED
+            f"No {name}" for name, count in record.counts().items() if not count and name != FAILED
         ],
         **json.loads(audit.splitlines()[-1]),
         "`verify` passes": list(_verify(site)),
-        "the site recovered with no help": night.unrecovered,
+        "the site recovered with no help": record.unrecovered,
     }
 
 
@@ -60,10 +60,10 @@ def _verify(site: Site) -> Iterator[str]:
         yield str(error)
 
 
-async def _night(server: Server, seed: int, rounds: int) -> Night:
-    await server.all_up()
-    trouble, ledger, tables = Trouble(server, Random(seed)), Ledger(), server.site.cast["tables"]
-    pairs = [Pair(table, trouble, ledger, f"{seed} {n}") for n, table in enumerate(tables)]
+async def _play_with_faults(server: Server, seed: int, rounds: int) -> DrillRecord:
+    await server.wait_for_workers()
+    faults, ledger, tables = Faults(server, Random(seed)), Ledger(), server.site.cast["tables"]
+    pairs = [Pair(table, faults, ledger, f"{seed} {index}") for index, table in enumerate(tables)]
     watchers = [
         Watcher(Player(server.port, seat["session"]), f"/warbands/{seat['warband']}/captives/")
         for seat in (table["seats"][0] for table in tables)
@@ -71,30 +71,30 @@ async def _night(server: Server, seed: int, rounds: int) -> Night:
     try:
         await asyncio.gather(*(watcher.start() for watcher in watchers))
         async with asyncio.TaskGroup() as group:
-            group.create_task(trouble.make(rounds))
+            group.create_task(faults.inject(rounds))
             for pair in pairs:
                 group.create_task(pair.play_on())
         async with asyncio.TaskGroup() as group:
             for pair in pairs:
                 group.create_task(pair.battle())
         await asyncio.gather(*map(_caught_up, watchers))
-        await server.all_up()
+        await server.wait_for_workers()
     except* (PageError, CommandError) as errors:
-        trouble.unexplained += _messages(errors)
+        faults.unexplained += _messages(errors)
     finally:
         for watcher in watchers:
             watcher.stop()
-    return Night(ledger, trouble.promised, trouble.happened, trouble.unexplained)
+    return DrillRecord(ledger, faults.expected, faults.happened, faults.unexplained)
 
 
 def _messages(error: BaseException) -> list[str]:
     if isinstance(error, BaseExceptionGroup):
-        return [message for each in error.exceptions for message in _messages(each)]
+        return [message for inner in error.exceptions for message in _messages(inner)]
     return [str(error)]
 
 
 async def _caught_up(watcher: Watcher) -> None:
-    """A page that has been open all along shows the end of the evening, with no reload."""
+    """Wait for a page that has been open all along to show the last revision, with no reload."""
     other = Player(watcher.player.port, watcher.player.session)
     revision = (await other.open(watcher.path)).revision
     for _ in range(200):

@@ -1,4 +1,4 @@
-"""What it takes to get to a first page: the server's start, and a browser's empty cache."""
+"""The cost of a first page: the server's start, and the download to an empty cache."""
 
 from statistics import median
 
@@ -26,7 +26,7 @@ async def visit(bench: Bench) -> list[Row]:
             name: await _weigh(Player(server.port, session), path)
             for name, (session, path) in pages.items()
         }
-    name, heaviest = max(weights.items(), key=lambda each: each[1])
+    name, heaviest = max(weights.items(), key=lambda named: named[1])
     what = f"First visit, compressed, on the heaviest main page ({name})"
     return [
         Row(what, f"{MOST_BYTES // 1000} KB", f"{heaviest / 1000:.1f} KB", heaviest < MOST_BYTES)
@@ -36,7 +36,7 @@ async def visit(bench: Bench) -> list[Row]:
 async def _weigh(player: Player, path: str) -> int:
     page = await player.open(path)
     files = [await player.open(link) for link in set(page.links("/static/.+"))]
-    return sum(each.size for each in (page, *files))
+    return sum(response.size for response in (page, *files))
 
 
 async def start(bench: Bench) -> list[Row]:

@@ -1,4 +1,4 @@
-"""How long a roll takes to reach the other screens, and what watching costs in memory."""
+"""The time that a roll takes to reach the other screens, and the memory that watching costs."""
 
 import asyncio
 import math
@@ -13,7 +13,7 @@ from benchmarks.bench import Bench, say
 from benchmarks.cast import Table
 from benchmarks.measures.rolling import Roller
 from benchmarks.page import PageError
-from benchmarks.player import CUT_OFF, Player
+from benchmarks.player import NO_RESPONSE, Player
 from benchmarks.sites import MEGABYTE, peak_bytes
 from benchmarks.table import Row, milliseconds
 from benchmarks.watcher import Watcher
@@ -28,14 +28,14 @@ async def live(bench: Bench) -> list[Row]:
     site, size = bench.fresh("evening"), bench.size
     tables = site.cast["tables"]
     with site.serving(bench.database.workers) as server, _enough_sockets():
-        await server.all_up()
-        shares = [len(range(n, size.watchers, len(tables))) for n in range(len(tables))]
-        screens = [_screens(server.port, *each) for each in zip(tables, shares, strict=True)]
+        await server.wait_for_workers()
+        shares = [len(range(first, size.watchers, len(tables))) for first in range(len(tables))]
+        screens = [_screens(server.port, *pair) for pair in zip(tables, shares, strict=True)]
         everyone = [watcher for watchers in screens for watcher in watchers]
         try:
             for watchers in screens:
                 await asyncio.gather(*(watcher.start() for watcher in watchers))
-            rollers = [await Roller(server.port, table).sit_down() for table in tables]
+            rollers = [await Roller(server.port, table).start() for table in tables]
             delays, errors = await _roll_steadily(rollers, screens, size.seconds)
             peak = max(map(peak_bytes, server.workers))
         finally:
@@ -62,7 +62,7 @@ async def live(bench: Bench) -> list[Row]:
 
 @contextmanager
 def _enough_sockets() -> Iterator[None]:
-    """For the client alone: the server has started, with the limit that a host would give it."""
+    """Raise the client's limit on open files. The running server keeps a host's usual one."""
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (limits[1], limits[1]))
     try:
@@ -72,7 +72,7 @@ def _enough_sockets() -> Iterator[None]:
 
 
 def _screens(port: int, table: Table, count: int) -> list[Watcher]:
-    """The players' second screens come first, and the rest are other members of the campaign."""
+    """A battle's watchers: the players' second screens, then other members of the campaign."""
     sessions = [*(seat["session"] for seat in table["seats"]), *table["onlookers"]]
     battle, random = table["battle"], Random(table["battle"])
     pages = [battle, random.choice(table["wizards"]), f"{battle}table/"]
@@ -84,7 +84,7 @@ def _screens(port: int, table: Table, count: int) -> list[Watcher]:
 async def _roll_steadily(
     rollers: list[Roller], screens: list[list[Watcher]], seconds: int
 ) -> tuple[list[float], int]:
-    """Each delay, for each roll and each screen of its battle, in order; and the failed rolls."""
+    """Roll at a steady rate. Returns every screen's delays, sorted, and the count of failures."""
     made: list[tuple[float, int, Watcher]] = []
     locks = [asyncio.Lock() for _ in rollers]
 
@@ -94,7 +94,7 @@ async def _roll_steadily(
         async with locks[table]:
             try:
                 response = await rollers[table].roll()
-            except (*CUT_OFF, PageError) as error:
+            except (*NO_RESPONSE, PageError) as error:
                 say(f"  {error!r}")
                 return False
             if response:

@@ -9,7 +9,7 @@ from benchmarks.bench import Bench, say
 from benchmarks.cast import Table
 from benchmarks.measures.pages import WARM_UP, floor_for
 from benchmarks.page import Page, PageError
-from benchmarks.player import CUT_OFF, ROLL, ROLL_THE_REST, Player, next_move
+from benchmarks.player import NO_RESPONSE, ROLL, ROLL_THE_REST, Player, next_move
 from benchmarks.table import Row, against_floor, milliseconds
 
 RATE = 50
@@ -25,7 +25,7 @@ class Roller:
         self._random = Random(table["battle"])
         self._seen: set[int] = set()
 
-    async def sit_down(self) -> "Roller":
+    async def start(self) -> "Roller":
         sides = zip(self.players, self._wizards, strict=True)
         self._sides = [(player, await player.open(path)) for player, path in sides]
         return self
@@ -37,10 +37,11 @@ class Roller:
             if not (move := next_move(page, self._random)):
                 del self._sides[0]
                 continue
+            form, press = move
             self.sent = time.perf_counter()
-            page = await player.submit(move[0], *move[1])
+            page = await player.submit(form, *press)
             self._sides[0] = player, page
-            if move[1] == [ROLL]:
+            if press == [ROLL]:
                 if len(new := page.rolls.keys() - self._seen) != 1:
                     raise PageError(f"{page.path} shows {len(new)} new rolls after one was made")
                 self._seen |= new
@@ -55,9 +56,9 @@ async def roll(bench: Bench) -> list[Row]:
     return [
         against_floor(
             "One roll, from POST to the next question",
-            [each.seconds for each in timed],
-            [each.seconds for each in floor],
-            [int(each.headers["x-queries"]) for each in counted],
+            [page.seconds for page in timed],
+            [page.seconds for page in floor],
+            [int(page.headers["x-queries"]) for page in counted],
             times=6,
         )
     ]
@@ -68,7 +69,7 @@ async def _one_by_one(bench: Bench, count: int, *, counting: bool) -> tuple[list
     with site.serving(counting=counting) as server:
         tables = iter(site.cast["tables"])
         while len(rolls) < count:
-            roller = await Roller(server.port, next(tables)).sit_down()
+            roller = await Roller(server.port, next(tables)).start()
             while response := await roller.roll():
                 rolls.append(response)
                 floor.append(await floor_for(roller.players[0]))
@@ -84,14 +85,14 @@ async def throughput(bench: Bench) -> list[Row]:
         try:
             while time.perf_counter() < deadline and (response := await roller.roll()):
                 rolls.append(response)
-        except (*CUT_OFF, PageError) as error:
+        except (*NO_RESPONSE, PageError) as error:
             say(f"  {error!r}")
             errors.append(error)
 
     with site.serving(workers) as server:
-        await server.all_up()
+        await server.wait_for_workers()
         tables = site.cast["tables"]
-        rollers = await asyncio.gather(*(Roller(server.port, each).sit_down() for each in tables))
+        rollers = await asyncio.gather(*(Roller(server.port, table).start() for table in tables))
         began = time.perf_counter()
         deadline = began + bench.size.seconds
         await asyncio.gather(*map(keep_rolling, rollers))
@@ -114,14 +115,9 @@ async def rest(bench: Bench) -> list[Row]:
         pairs = zip(cast["ordinary"]["20"], cast["ordinary"]["200"], strict=True)
         costs = [[await _cost_of_an_entry(player, path) for path in pair] for pair in pairs]
     small, large = map(median, zip(*costs, strict=True))
-    return [
-        Row(
-            "“Roll the rest”, for each entry: 200 fighters against 20",
-            f"{LARGER_GANG_COSTS} ×",
-            f"{large / small:.2f} × {milliseconds(small)}",
-            large <= LARGER_GANG_COSTS * small,
-        )
-    ]
+    what = "“Roll the rest”, for each entry: 200 fighters against 20"
+    measured = f"{large / small:.2f} × {milliseconds(small)}"
+    return [Row(what, f"{LARGER_GANG_COSTS} ×", measured, large <= LARGER_GANG_COSTS * small)]
 
 
 async def _cost_of_an_entry(player: Player, wizard: str) -> float:

@@ -22,11 +22,5 @@ async def void(bench: Bench) -> list[Row]:
                 seconds.append(page.seconds)
     early, late = map(median, times.values())
     what = f"Previewing a void in battle 2 of {history['rows']['battles']}, against the latest"
-    return [
-        Row(
-            what,
-            f"{GROWTH} ×",
-            f"{early / late:.2f} × {milliseconds(late)}",
-            early <= GROWTH * late,
-        )
-    ]
+    measured = f"{early / late:.2f} × {milliseconds(late)}"
+    return [Row(what, f"{GROWTH} ×", measured, early <= GROWTH * late)]

@@ -13,16 +13,16 @@ from benchmarks.cast import Table
 from benchmarks.measures.pages import WARM_UP
 from benchmarks.measures.rolling import Roller
 from benchmarks.page import PageError
-from benchmarks.player import CUT_OFF, ROLL_THE_REST, Player, run
+from benchmarks.player import NO_RESPONSE, ROLL_THE_REST, Player, run
 from benchmarks.sites import CommandError, Site
 from benchmarks.table import Row, milliseconds
 
 TIMES = 3
 PAUSE = 0.1
-KIT = ", ".join(f"Knife {n} (5)" for n in range(100))
-ROSTER = "Name,Type,Equipment\n" + "".join(f'No. {n},Ganger,"{KIT}"\n' for n in range(200))
+KIT = ", ".join(f"Knife {number} (5)" for number in range(100))
+ROSTER = "Name,Type,Equipment\n" + "".join(f'No. {row},Ganger,"{KIT}"\n' for row in range(200))
 
-Deed = Callable[[Player, Site], Awaitable[None]]
+Load = Callable[[Player, Site], Awaitable[None]]
 
 
 async def _wait_for(player: Player, path: str) -> None:
@@ -30,8 +30,8 @@ async def _wait_for(player: Player, path: str) -> None:
     while page.tree.css("progress"):
         await asyncio.sleep(0.5)
         page = await player.open(page.path)
-    for failure in page.tree.css("main .error"):
-        raise PageError(failure.text())
+    if failures := page.tree.css("main .error"):
+        raise PageError(failures[0].text())
 
 
 async def _read_the_record(player: Player, site: Site) -> None:
@@ -62,7 +62,7 @@ async def _import_a_roster(player: Player, site: Site) -> None:
     await player.submit(preview.form(":has([name=rows])"), ("pay", ""))
 
 
-DEEDS: dict[str, Deed] = {
+LOADS: dict[str, Load] = {
     "export, fairness and verify": _read_the_record,
     "`rolls.csv`": _download_rolls,
     "importing a campaign": _import_a_campaign,
@@ -71,17 +71,17 @@ DEEDS: dict[str, Deed] = {
 }
 
 
-def _do_the_worst(name: str, site: Site, port: int, begun: Event) -> None:
-    """In a process of its own, so that reading its huge pages does not delay the rolls' client."""
+def _apply_load(name: str, site: Site, port: int, begun: Event) -> None:
+    """Repeat a load on four devices. Its own process keeps huge pages from delaying the rolls."""
 
-    async def keep_at_it(session: str) -> None:
+    async def repeat(session: str) -> None:
         player = Player(port, session)
         while True:
-            await DEEDS[name](player, site)
+            await LOADS[name](player, site)
 
     async def at_once() -> None:
         begun.set()
-        await asyncio.gather(*map(keep_at_it, site.cast["outsized"]["sessions"]))
+        await asyncio.gather(*map(repeat, site.cast["outsized"]["sessions"]))
 
     run(at_once())
 
@@ -90,21 +90,21 @@ async def _rolls(port: int, tables: list[Table]) -> AsyncIterator[float | None]:
     """Each roll's time, or None for one that failed."""
     for table in tables:
         try:
-            roller = await Roller(port, table).sit_down()
+            roller = await Roller(port, table).start()
             while page := await roller.roll():
                 yield page.seconds
-        except (*CUT_OFF, PageError) as error:
+        except (*NO_RESPONSE, PageError) as error:
             say(f"  {error!r}")
             yield None
 
 
-async def _for(seconds: float, rolls: AsyncIterator[float | None]) -> tuple[float, float, int]:
-    """The 95th percentile, the longest, and how many failed."""
+async def _sample(seconds: float, rolls: AsyncIterator[float | None]) -> tuple[float, float, int]:
+    """Roll for `seconds`. Returns the 95th percentile, the longest time and the failures."""
     times, deadline = list[float | None](), time.perf_counter() + seconds
     while time.perf_counter() < deadline or len(times) < WARM_UP:
         times.append(await anext(rolls))
         await asyncio.sleep(PAUSE)
-    made = [each for each in times if each]
+    made = [duration for duration in times if duration]
     return quantiles(made, n=20, method="inclusive")[-1], max(made), len(times) - len(made)
 
 
@@ -113,13 +113,13 @@ async def _trial(bench: Bench, name: str) -> Row:
     site.aftermath("export_campaign", site.cast["outsized"]["campaign"], site.folder / "largest")
     with site.serving() as server:
         rolls, begun = _rolls(server.port, site.cast["tables"]), processes.Event()
-        await _for(0, rolls)
-        usual, *_ = await _for(bench.size.seconds / 2, rolls)
-        member = processes.Process(target=_do_the_worst, args=(name, site, server.port, begun))
+        await _sample(0, rolls)
+        usual, *_ = await _sample(bench.size.seconds / 2, rolls)
+        member = processes.Process(target=_apply_load, args=(name, site, server.port, begun))
         member.start()
         try:
             begun.wait()
-            slowed, longest, errors = await _for(bench.size.seconds * 1.5, rolls)
+            slowed, longest, errors = await _sample(bench.size.seconds * 1.5, rolls)
             if not member.is_alive():
                 raise CommandError(f"The member could not keep up {name}.")
         finally:
@@ -135,4 +135,4 @@ async def _trial(bench: Bench, name: str) -> Row:
 
 
 async def worst(bench: Bench) -> list[Row]:
-    return [await _trial(bench, name) for name in DEEDS]
+    return [await _trial(bench, name) for name in LOADS]

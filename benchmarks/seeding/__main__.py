@@ -24,7 +24,7 @@ def main(stage: str, *numbers: str) -> None:
         getattr(stages, stage)(cast, *map(int, numbers))
     path.write_text(json.dumps(cast))
     if connection.vendor == "postgresql":
-        # As autovacuum would have by now. Nothing analyses a real site on SQLite.
+        # Autovacuum would have run by now. Nothing analyses a real site on SQLite.
         connection.cursor().execute("VACUUM ANALYZE")
     connection.close()
 

@@ -19,7 +19,7 @@ from campaign.schema import entries
 from campaign.schema.entries import Body
 
 TICK = timedelta(minutes=5)
-"""Between entries, so that a million of them span ten years."""
+"""The time between entries, so that a million of them span ten years."""
 BATCH = 20_000
 Columns = dict[str, Any]
 
@@ -34,21 +34,21 @@ class Appender:
         """Give a body the next number and time, and save its record. Returns it as saved."""
         body, text = self._seal(body)
         entry, roll, voids = record_of(self.campaign.pk, body, text, self.campaign.head_hash)
-        entry.token = entry.hash  # As if each came from a form, which fills the index of tokens.
+        entry.token = entry.hash  # A token, as from a form, fills the index of tokens.
         for row in (entry, roll, *voids):
             if row:
                 self.save(row)
         return body
 
     def repeat(self, bodies: list[Body], count: int) -> None:
-        """Append `count` rolls, going round these. Columns are worked out once for each."""
+        """Append `count` rolls, cycling through `bodies`, whose columns are worked out once."""
         records = [record_of(self.campaign.pk, body, "", "") for body in bodies]
         rows = [(_columns(entry), _columns(roll)) for entry, roll, _ in records if roll]
         adapt = connection.ops.adapt_datetimefield_value
-        for n in range(count):
-            body, text = self._seal(bodies[n % len(bodies)])
+        for index in range(count):
+            body, text = self._seal(bodies[index % len(bodies)])
             id_, hash_ = id_of(self.campaign.pk, body.number), self.campaign.head_hash
-            entry, roll = rows[n % len(bodies)]
+            entry, roll = rows[index % len(bodies)]
             self._queue(Entry, entry | {"id": id_, "body": text, "hash": hash_})
             self._queue(Roll, roll | {"entry_id": id_, "at": adapt(self.at)})
 
@@ -76,7 +76,7 @@ class Appender:
 
 @contextmanager
 def appending(campaign: Campaign) -> Iterator[Appender]:
-    """Rows arrive in no order, so this connection checks no foreign keys."""
+    """Append to a campaign's journal. Foreign keys go unchecked, since rows come in no order."""
     campaign.refresh_from_db()
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

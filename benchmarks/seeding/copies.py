@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import islice
+from math import ceil
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -14,7 +15,7 @@ from campaign.journal.rows import apply
 from campaign.models import Campaign, Entry, Roll
 from campaign.schema.entries import Body, Change, Create, Update, read
 
-# Plain numbers that stand for an entry or a row. Those inside a finished step are never read again.
+# Fields that hold an entry's number or a row's key. A finished step's are never read again.
 NUMBERS = {"since", "acquired", "moved", "began", "taken", "kept_from", "voids", "kept"}
 KEYS = {"warband", "fighter", "battle", "step", "line", "target", "fit", "before"}
 STRETCH = 3000
@@ -30,13 +31,13 @@ class Shift:
     keys: int
 
     def body(self, body: Body) -> Body:
-        named: Body = self._named(body)
+        shifted: Body = self._attributes(body)
         return replace(
-            named,
+            shifted,
             changes=list(map(self._change, body.changes)),
-            roll=body.roll and self._named(body.roll),
-            touches=[each._replace(key=self._key(each.key)) for each in body.touches],
-            relies=[each._replace(key=self._key(each.key)) for each in body.relies],
+            roll=body.roll and self._attributes(body.roll),
+            touches=[touch._replace(key=self._key(touch.key)) for touch in body.touches],
+            relies=[reliance._replace(key=self._key(reliance.key)) for reliance in body.relies],
         )
 
     def _change(self, change: Change) -> Change:
@@ -57,7 +58,7 @@ class Shift:
                 moved[name] = self._key(value)
         return moved
 
-    def _named(self, part: Any) -> Any:
+    def _attributes(self, part: Any) -> Any:
         values = asdict(part)
         return replace(
             part,
@@ -74,17 +75,17 @@ class Shift:
 
 def _moved(value: Any, first: int, by: int) -> Any:
     if isinstance(value, list | tuple):
-        return [_moved(each, first, by) for each in value]
+        return [_moved(item, first, by) for item in value]
     if isinstance(value, dict):
-        return {str(_moved(int(key), first, by)): each for key, each in value.items()}
+        return {str(_moved(int(key), first, by)): item for key, item in value.items()}
     return value + by if isinstance(value, int) and value >= first else value
 
 
 def repeat_season(campaign: Campaign, *, played_to: int, entries: int) -> None:
     """Copy the season, with new fighters and battles each time, until there are enough entries.
 
-    It runs from the first hire to the journal's end. The last copy stops at `played_to`, before
-    everyone retires.
+    The season runs from the first hire to the journal's end. The last copy stops at `played_to`,
+    before everyone retires.
     """
     texts = entries_of(campaign.pk).order_by("pk").values_list("body", flat=True)
     bodies, fold = list(map(read, texts)), Fold()
@@ -94,7 +95,7 @@ def repeat_season(campaign: Campaign, *, played_to: int, entries: int) -> None:
     season = bodies[first.number - 1 :]
     with appending(campaign) as journal:
         first_key, last_key = first.fighter or 0, campaign.last_key
-        copies = max(1, -((played_to - entries) // len(season)))
+        copies = max(1, ceil((entries - played_to) / len(season)))
         for copy in range(1, copies + 1):
             shift = Shift(
                 first.number, first_key, copy * len(season), copy * (last_key - first_key + 1)
@@ -115,14 +116,14 @@ def repeat_season(campaign: Campaign, *, played_to: int, entries: int) -> None:
 
 
 def repeat_rolls(campaign: Campaign, *, rolls: int) -> None:
-    """Lengthen the journal and leave the game's rows alone: its rolls again, without effects.
+    """Lengthen the journal by repeating its rolls without effects, so no game row changes.
 
-    They go stretch by stretch, so that an old fighter or battle is still found only far back.
+    Rolls repeat stretch by stretch, so that an old fighter or battle is still found only far back.
     """
-    own = Roll.objects.filter(within(campaign.pk))
-    left = own.count()
+    originals = Roll.objects.filter(within(campaign.pk))
+    left = originals.count()
     wanted = rolls - left
-    texts = iter(list(own.order_by("pk").values_list("entry__body", flat=True)))
+    texts = iter(list(originals.order_by("pk").values_list("entry__body", flat=True)))
     with appending(campaign) as journal:
         while stretch := list(map(read, islice(texts, STRETCH))):
             for body in stretch:

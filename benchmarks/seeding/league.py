@@ -1,5 +1,6 @@
 """A Necromunda campaign's players and gangs, made through the real services."""
 
+from itertools import cycle, islice
 from random import Random
 
 from django.test import Client
@@ -17,9 +18,9 @@ from rulesets.core.fighters import Condition, Item
 from rulesets.necromunda.territories import SHIPPED
 
 PURSE = 1000
-LASTING = [each.name for each in SHIPPED.values() if each.income and "Hoard" not in each.name]
-"""A Hoard can be used up, and a season in which one was could not be repeated."""
-STRENGTH = 10
+TERRITORIES = [row.name for row in SHIPPED.values() if row.income and "Hoard" not in row.name]
+"""Territories with an income, but for the Hoard: a season that used one up cannot be repeated."""
+GANG_SIZE = 10
 TYPES = ("Leader", "Heavy", "Juve", "Juve", *["Ganger"] * 6)
 GANGS = ("Rats", "Crows", "Dogs", "Saints", "Vipers", "Rivets", "Ghosts", "Spiders")
 NAMES = ("Ash", "Tam", "Wick", "Pip", "Vex", "Rook", "Moth", "Nib", "Slag", "Kit", "Bram", "Jax")
@@ -28,7 +29,7 @@ KIT = {
     "Lasgun": 25, "Autogun": 20, "Shotgun": 20, "Boltgun": 35, "Laspistol": 15, "Stub gun": 10,
     "Sword": 10, "Knife": 5, "Frag grenades": 30, "Photo-visor": 15, "Respirator": 10,
 }  # fmt: skip
-MARKS = (
+INJURIES = (
     "chest_wound", "leg_wound:left", "arm_wound:right", "head_wound", "blinded_eye:left",
     "shell_shock", "hand_injury:left:2", "old_battle_wound", "horrible_scars",
 )  # fmt: skip
@@ -48,7 +49,7 @@ def _user() -> User:
 
 
 def session_of(member: Member | None) -> str:
-    """Signed in here, since hashing 500 passwords would take minutes."""
+    """A member's session key, made directly, since hashing 500 passwords would take minutes."""
     assert member
     assert member.account
     client = Client()
@@ -70,31 +71,31 @@ def found_gangs(campaign: Campaign, count: int, random: Random) -> list[Warband]
     for name in GANGS[:count]:
         actor, house = Actor(new_member(campaign)), random.choice(game.founding.factions)
         gang = found_warband(actor=actor, name=f"Sump {name}", faction=house, credits=PURSE)
-        for territory in random.sample(LASTING, 5):
+        for territory in random.sample(TERRITORIES, 5):
             add_territory(actor=actor, warband=gang, name=territory)
         gangs.append(gang)
     return gangs
 
 
 def enlist(gang: Warband, count: int, random: Random, *, scars: int = 0) -> list[Fighter]:
-    """Each carries two to four items, and has up to `scars` injuries and as many advances."""
-    types = (TYPES[n % len(TYPES)] for n in range(count)) if count > 3 else ["Ganger"] * count
+    """Hire fighters with two to four items, up to `scars` injuries and as many advances."""
+    types = islice(cycle(TYPES if count > 3 else ["Ganger"]), count)
     recruits = [
         Recruit(
             f"{random.choice(NAMES)} {random.choice(BYNAMES)}",
-            "Ganger" if kind == "Leader" and n else kind,
+            "Ganger" if kind == "Leader" and index else kind,
             experience=random.randint(*{"Juve": (0, 5), "Ganger": (21, 40)}.get(kind, (61, 70))),
-            equipment=[Item(0, name, KIT[name]) for name in _some(list(KIT), 2, 4, random)],
+            equipment=[Item(0, name, KIT[name]) for name in _sample(list(KIT), 2, 4, random)],
             conditions=[
                 Condition(name)
-                for names in (MARKS, ADVANCES)
-                for name in _some(list(names), min(1, scars), scars, random)
+                for names in (INJURIES, ADVANCES)
+                for name in _sample(list(names), min(1, scars), scars, random)
             ],
         )
-        for n, kind in enumerate(types)
+        for index, kind in enumerate(types)
     ]
     return hire(actor=player_of(gang), warband=gang, recruits=recruits, pay=False, reason="Seeded")
 
 
-def _some(names: list[str], least: int, most: int, random: Random) -> list[str]:
+def _sample(names: list[str], least: int, most: int, random: Random) -> list[str]:
     return random.sample(names, random.randint(least, most))

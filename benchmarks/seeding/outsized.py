@@ -34,14 +34,16 @@ def seed(long: Campaign) -> Outsized:
 
     change_tables(actor=largest, tables={"advances": ENDLESS})
     gang, kit = found_warband(actor=largest, name="Hoarders"), [Item(0, "Knife", 5)] * MOST_ITEMS
-    recruits = [Recruit(f"No. {n}", "Ganger", {}, 30, equipment=kit) for n in range(MOST_FIGHTERS)]
+    names = (f"No. {number}" for number in range(MOST_FIGHTERS))
+    recruits = [Recruit(name, "Ganger", {}, 30, equipment=kit) for name in names]
     hire(actor=largest, warband=gang, recruits=recruits, pay=False)
     return {
         "sessions": [league.session_of(member) for _ in range(4)],
         "campaign": largest.member.campaign_id,
         "wizard": _wizard(gang),
         "ordinary": {
-            str(size): [_wizard(_gang(ordinary, size, n)) for n in range(SAMPLES)] for size in SIZES
+            str(size): [_wizard(_gang(ordinary, size, number)) for number in range(SAMPLES)]
+            for size in SIZES
         },
     }
 
@@ -58,7 +60,7 @@ def _gang(actor: Actor, size: int, number: int) -> Warband:
 
 
 def _wizard(gang: Warband) -> str:
-    """Everyone has fought, and nobody is hurt."""
+    """Report a battle in which everyone fought unhurt, and return the path of its wizard."""
     actor = league.player_of(gang)
     battle = opening.open_battle(actor=actor, warbands=[gang], outsiders=["The Watch"])
     reports.record_result(actor=actor, battle=battle, winners=[gang.key])

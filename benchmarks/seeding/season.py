@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from benchmarks.seeding.league import PURSE, STRENGTH, enlist, player_of
+from benchmarks.seeding.league import GANG_SIZE, PURSE, enlist, player_of
 from campaign.journal import Actor, writing
 from campaign.models import Campaign, Fighter, Item, Member, Roll, Side, Warband
 from campaign.services import equipment
@@ -25,7 +25,7 @@ CASUALTIES = ("out", "out", "down")
 
 
 def report(gangs: Sequence[Warband], random: Random) -> list[Side]:
-    """Open a battle that the first gang wins. Each has three casualties, and two who scored."""
+    """Open a battle that the first gang wins. Each side has three casualties and two scorers."""
     opener = player_of(gangs[0])
     battle = opening.open_battle(actor=opener, warbands=gangs, scenario="Gang Fight")
     reports.record_result(actor=opener, battle=battle, winners=[gangs[0].key])
@@ -33,9 +33,8 @@ def report(gangs: Sequence[Warband], random: Random) -> list[Side]:
     taking_part.join_battle(actor=player_of(gangs[1]), side=sides[1])
     facts: list[tuple[str, Any]] = [("state", state) for state in CASUALTIES] + [("hits", 1)] * 2
     for side in sides:
-        fit = [
-            each for each in _active(side.warband) if side.muster and each.key in side.muster.fit
-        ]
+        fit_keys = side.muster.fit if side.muster else ()
+        fit = [fighter for fighter in _active(side.warband) if fighter.key in fit_keys]
         actor, fighters = player_of(side.warband), random.sample(fit, len(facts))
         for fighter, (name, value) in zip(fighters, facts, strict=True):
             reports.mark(actor=actor, side=side, fighter=fighter, name=name, value=value)
@@ -43,7 +42,7 @@ def report(gangs: Sequence[Warband], random: Random) -> list[Side]:
 
 
 def play_battle(campaign: Campaign, random: Random) -> None:
-    """Now and then there are table dice, an organiser who rolls for a player, and a rewind."""
+    """Play a whole battle, at times with table dice, a void or an organiser who rolls."""
     everyone = Warband.objects.filter(campaign=campaign).select_related("owner").order_by("pk")
     organiser = Actor(Member.objects.get(campaign=campaign, organiser=True))
     gangs = random.sample(list(everyone), 2)
@@ -85,7 +84,9 @@ def _active(gang: Warband) -> list[Fighter]:
 
 def _recover(side: Side, actor: Actor, random: Random) -> None:
     board = battle_board(Campaign.objects.get(pk=side.campaign_id), side.battle_id)
-    while due := [t for t in tasks_of(board, board.side(side).warband) if t.due and not t.waits]:
+    while due := [
+        task for task in tasks_of(board, board.side(side).warband) if task.due and not task.waits
+    ]:
         run = peek(board, due[0])
         question = run.question
         given: dict[str, Any] = {}
@@ -116,5 +117,5 @@ def _reinforce(gang: Warband, random: Random) -> None:
     fighters = _active(gang)
     if gang.leader not in fighters:
         appoint(actor=player_of(gang), fighter=fighters[0], post="leader")
-    for _ in range(STRENGTH - len(fighters)):
+    for _ in range(GANG_SIZE - len(fighters)):
         enlist(gang, 1, random)

@@ -22,11 +22,11 @@ OPENING = datetime(2012, 1, 1, tzinfo=UTC)
 
 
 def first_rolls(cast: Cast, rolls: int) -> None:
-    """A campaign of eight gangs, played until it has this many rolls."""
+    """Found a campaign of eight gangs, and play it until it has this many rolls."""
     with _playing(OPENING) as random:
         campaign = league.found_campaign("The Long War")
         for gang in league.found_gangs(campaign, 8, random):
-            league.enlist(gang, league.STRENGTH, random)
+            league.enlist(gang, league.GANG_SIZE, random)
         while Roll.objects.count() < rolls:
             season.play_battle(campaign, random)
     cast["history"] = _history(campaign)
@@ -43,7 +43,7 @@ def many_entries(cast: Cast, battles: int, entries: int) -> None:
     copies.repeat_season(campaign, played_to=played_to, entries=entries)
     with _playing(entries_of(campaign.pk).latest("pk").at) as random:
         for gang in Warband.objects.select_related("owner").order_by("pk"):
-            league.enlist(gang, league.STRENGTH, random)
+            league.enlist(gang, league.GANG_SIZE, random)
         season.play_battle(campaign, random)
     cast["history"] = _history(campaign)
 
@@ -56,7 +56,7 @@ def many_rolls(cast: Cast, rolls: int) -> None:
 
 @transaction.atomic
 def evening(cast: Cast, campaigns: int, onlookers: int) -> None:
-    """A gang of 30, and campaigns with four battles each that are reported and not yet rolled."""
+    """Add a gang of 30, and campaigns with four battles each that are reported but not rolled."""
     random = Random(1)
     (veterans,) = league.found_gangs(league.found_campaign("Old Hands"), 1, random)
     league.enlist(veterans, 30, random, scars=3)
@@ -80,28 +80,26 @@ def drill(cast: Cast, seed: int) -> None:
     cast["tables"] = [table for table, _ in _tables(2, 2, Random(seed))]
 
 
-def _tables(campaigns: int, each: int, random: Random) -> Iterator[tuple[Table, list[Warband]]]:
+def _tables(campaigns: int, battles: int, random: Random) -> Iterator[tuple[Table, list[Warband]]]:
     for number in range(campaigns):
         campaign = league.found_campaign(f"Division {number + 1}")
-        gangs = league.found_gangs(campaign, 2 * each, random)
+        gangs = league.found_gangs(campaign, 2 * battles, random)
         for gang in gangs:
-            league.enlist(gang, league.STRENGTH, random, scars=1)
+            league.enlist(gang, league.GANG_SIZE, random, scars=1)
         for pair in zip(gangs[::2], gangs[1::2], strict=True):
             seats = list(map(league.seat_of, pair))
-            yield (
-                Table(campaign=campaign.pk, seats=seats, onlookers=[], battle="", wizards=[]),
-                [*pair],
-            )
+            table = Table(campaign=campaign.pk, seats=seats, onlookers=[], battle="", wizards=[])
+            yield table, list(pair)
 
 
 @contextmanager
 def _playing(since: datetime) -> Iterator[Random]:
-    """With seeded dice, and a clock that ticks each time that it is read."""
-    random, clock = Random(since.year), (since + n * TICK for n in count(1))
+    """Play in one transaction, with seeded dice and a clock that ticks whenever it is read."""
+    random, clock = Random(since.year), (since + ticks * TICK for ticks in count(1))
     with (
         patch(
             "campaign.services.rolls.throw",
-            lambda sides: [random.randint(1, each) for each in sides],
+            lambda sides: [random.randint(1, die) for die in sides],
         ),
         patch("django.utils.timezone.now", lambda: next(clock)),
         transaction.atomic(),
@@ -142,12 +140,11 @@ def _filters(gang: Warband) -> Iterator[tuple[str, dict[str, object]]]:
         yield f"since the {age} day", {"since": roll.at.date()}
         yield f"until the {age} day", {"until": roll.at.date()}
     for name, column in {"step": "rule", "result": "label"}.items():
-        ranked = Roll.objects.values_list(column).annotate(n=Count("pk")).order_by("n", column)
-        (rarest, _), *_, (commonest, _) = ranked
+        counts = Roll.objects.values_list(column).annotate(times=Count("pk"))
+        (rarest, _), *_, (commonest, _) = counts.order_by("times", column)
         yield f"rarest {name}", {name: rarest}
         yield f"commonest {name}", {name: commonest}
     yield "a result that never came", {"result": "Eaten"}
-    for name, value in map(
-        str.split, ("dice app", "dice table", "behalf yes", "voided yes", "voided no")
-    ):
-        yield f"{name}={value}", {name: value}
+    for query in ("dice=app", "dice=table", "behalf=yes", "voided=yes", "voided=no"):
+        name, value = query.split("=")
+        yield query, {name: value}

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from benchmarks import databases
+from benchmarks.drill.faults import KILLED
 from benchmarks.drill.run import judge, play
-from benchmarks.drill.trouble import KILLED
 from benchmarks.sites import Site
 
 pytestmark = pytest.mark.slow
@@ -38,8 +38,8 @@ def sqlite():
     yield from drilled("sqlite")
 
 
-def broken(site, night):
-    return {promise: problems for promise, problems in judge(site, night).items() if problems}
+def broken(site, record):
+    return {promise: problems for promise, problems in judge(site, record).items() if problems}
 
 
 @pytest.mark.parametrize("database", ["postgres", "sqlite"])
@@ -70,24 +70,24 @@ def test_nothing_is_lost_or_doubled(request, database):
     ids=["a lost roll", "a lost effect", "a stray credit"],
 )
 def test_damage_to_the_database_is_found(sqlite, damage, promise):
-    site, night = sqlite
+    site, record = sqlite
     copy = Site(site.database, "damaged").create(site)
     with closing(sqlite3.connect(copy.folder / "aftermath.sqlite3")) as connection:
         connection.executescript(damage)
 
-    assert broken(copy, night).keys() == {promise, VERIFY}
+    assert broken(copy, record).keys() == {promise, VERIFY}
 
 
 def test_a_ransom_that_was_paid_short_is_found(sqlite):
-    site, night = sqlite
-    payer, payee, price = night.ledger.ransoms[0]
-    ledger = replace(night.ledger, ransoms=[(payer, payee, 2 * price), *night.ledger.ransoms[1:]])
+    site, record = sqlite
+    payer, payee, price = record.ledger.ransoms[0]
+    ledger = replace(record.ledger, ransoms=[(payer, payee, 2 * price), *record.ledger.ransoms[1:]])
 
-    assert broken(site, replace(night, ledger=ledger)).keys() == {CREDITS}
+    assert broken(site, replace(record, ledger=ledger)).keys() == {CREDITS}
 
 
 def test_a_fault_that_never_happened_fails_the_drill(sqlite):
-    site, night = sqlite
-    calm = replace(night, happened={**night.happened, KILLED: 0})
+    site, record = sqlite
+    calm = replace(record, happened={**record.happened, KILLED: 0})
 
     assert broken(site, calm).keys() == {"every fault happened"}

@@ -11,7 +11,7 @@ from random import Random
 from benchmarks.databases import Postgres
 from benchmarks.drill.ledger import Ledger
 from benchmarks.page import Page, PageError
-from benchmarks.player import CUT_OFF, Player, Request
+from benchmarks.player import NO_RESPONSE, Player, Request
 from benchmarks.sites import Server
 
 KILLED = "app processes killed with SIGKILL"
@@ -23,11 +23,11 @@ CUT = "requests cut off or turned away by a dead process"
 FAILED = "requests that failed while Postgres was away"
 CHANCE = 0.12
 LONGEST_OUTAGE = 45
-EXTRA_TIME = 10
-"""Spells of play in which a fault that comes by chance may yet come."""
+EXTRA_SPELLS = 10
+"""The most spells of play that are added, to wait for a fault that comes by chance."""
 
 
-class Trouble:
+class Faults:
     def __init__(self, server: Server, random: Random) -> None:
         self.server, self.random = server, random
         self.happened: Counter[str] = Counter()
@@ -38,15 +38,15 @@ class Trouble:
         self._answers: asyncio.Queue[None] = asyncio.Queue()
 
     @property
-    def promised(self) -> list[str]:
-        on_postgres = isinstance(self.server.site.database, Postgres)
-        return [KILLED, CUT, *[RESTARTED] * on_postgres, DOUBLED, DROPPED, LANDED]
+    def expected(self) -> list[str]:
+        restarts = [RESTARTED] if isinstance(self.server.site.database, Postgres) else []
+        return [KILLED, CUT, *restarts, DOUBLED, DROPPED, LANDED]
 
     def answered(self) -> None:
         self._answers.put_nowait(None)
 
-    async def make(self, rounds: int) -> None:
-        """Two kills a round. On Postgres, also a clean restart and a crash of the database."""
+    async def inject(self, rounds: int) -> None:
+        """Cause two kills a round, and on Postgres also a clean restart and a crash."""
         database = self.server.site.database
         stops = ["fast", "immediate"] if isinstance(database, Postgres) else []
         faults = ["kill", "kill", *stops] * rounds
@@ -56,9 +56,9 @@ class Trouble:
                 await self._restart(database, fault)
             else:
                 await self._kill()
-        for _ in range(EXTRA_TIME):
+        for _ in range(EXTRA_SPELLS):
             await self._let_them_play()
-            if all(self.happened[fault] for fault in self.promised):
+            if all(self.happened[fault] for fault in self.expected):
                 break
             if not self.happened[CUT]:
                 await self._kill()
@@ -78,65 +78,65 @@ class Trouble:
             # One process has no supervisor of its own. This is Compose's `restart: unless-stopped`.
             server.process.wait()
             await asyncio.to_thread(server.start)
-        await server.all_up(without=victim)
+        await server.wait_for_workers(without=victim)
         self.happened[KILLED] += 1
 
     async def _restart(self, postgres: Postgres, mode: str) -> None:
         started = "SELECT pg_postmaster_start_time()"
-        before = postgres.ask(started)
+        before = postgres.execute(started)
         self.postgres_back = float("inf")
         await asyncio.to_thread(postgres.stop, mode)
         await asyncio.sleep(self.random.uniform(0, 1))
         await asyncio.to_thread(postgres.start)
         self.postgres_back = time.monotonic()
-        self.happened[RESTARTED] += postgres.ask(started) != before
+        self.happened[RESTARTED] += postgres.execute(started) != before
 
 
 class UnluckyPlayer(Player):
     """Double-taps, loses the connection, and presses “Try again” until there is an answer."""
 
-    def __init__(self, session: str, trouble: Trouble, ledger: Ledger, seed: str) -> None:
-        super().__init__(trouble.server.port, session)
-        self.trouble, self.ledger, self.luck = trouble, ledger, Random(seed)
+    def __init__(self, session: str, faults: Faults, ledger: Ledger, seed: str) -> None:
+        super().__init__(faults.server.port, session)
+        self.faults, self.ledger, self.luck = faults, ledger, Random(seed)
 
     async def deliver(self, request: Request) -> Page:
-        luck = self.luck.random() if request.method == "POST" and not self.trouble.over else 1
+        luck = self.luck.random() if request.method == "POST" and not self.faults.over else 1
         if luck < CHANCE:
             return await self._send_twice(request, self.luck.choice([0, 0, 0.02, 0.3]))
         if luck < 2 * CHANCE:
             return await self._drop(request, self.luck.choice([0.002, 0.005, 0.02, 0.1]))
-        return await self._insist(request)
+        return await self._retry_until_answered(request)
 
     async def _send_twice(self, request: Request, gap: float) -> Page:
-        first = asyncio.create_task(self._insist(request))
+        first = asyncio.create_task(self._retry_until_answered(request))
         await asyncio.sleep(gap)
-        _, second = await asyncio.gather(first, self._insist(request))
-        self.trouble.happened[DOUBLED] += 1
+        _, second = await asyncio.gather(first, self._retry_until_answered(request))
+        self.faults.happened[DOUBLED] += 1
         return second
 
     async def _drop(self, request: Request, after: float) -> Page:
         # A request that is cancelled closes its connection. An answer that beat that goes unread.
-        with suppress(*CUT_OFF):
+        with suppress(*NO_RESPONSE):
             await asyncio.wait_for(self.exchange(request), after)
-        self.trouble.happened[DROPPED] += 1
-        response = await self._insist(request)
-        self.trouble.happened[LANDED] += "Already done" in response.html
+        self.faults.happened[DROPPED] += 1
+        response = await self._retry_until_answered(request)
+        self.faults.happened[LANDED] += "Already done" in response.html
         return response
 
-    async def _insist(self, request: Request) -> Page:
-        trouble, deadline = self.trouble, time.monotonic() + LONGEST_OUTAGE
+    async def _retry_until_answered(self, request: Request) -> Page:
+        faults, deadline = self.faults, time.monotonic() + LONGEST_OUTAGE
         failed: set[str] = set()
         while (sent := time.monotonic()) < deadline:
             response = None
-            with suppress(*CUT_OFF):
+            with suppress(*NO_RESPONSE):
                 response = await self.exchange(request)
             if response and response.status < 500:
-                trouble.happened.update(failed)
-                trouble.answered()
+                faults.happened.update(failed)
+                faults.answered()
                 self.ledger.shown += response.rolls.items()
                 return response
             failed.add(FAILED if response else CUT)
-            if trouble.over or (response and sent > trouble.postgres_back):
-                trouble.unexplained.append(f"{request}: {response.status if response else 'cut'}")
+            if faults.over or (response and sent > faults.postgres_back):
+                faults.unexplained.append(f"{request}: {response.status if response else 'cut'}")
             await asyncio.sleep(0.2)
         raise PageError(f"{request} had no answer for {LONGEST_OUTAGE} s")
