@@ -1,34 +1,34 @@
 // Keeps #live up to date. The server only says that the campaign has changed, and the page then
-// fetches its own fragment. One request is in the air at a time, and the player's taps go first.
+// fetches its own fragment. One request is in flight at a time, and the player's taps go first.
 
 import { morphChildren } from "./morph.js";
-import { guardTaps, holdEntries, holdPlace, letGo, saved } from "./steady.js";
-import { DOUBLE_TAP, answered, isStillTyping, leaveIfAsked, queue, showQueue } from "./taps.js";
+import { guardTaps, holdInputs, holdScroll, releaseScroll, markSaved } from "./steady.js";
+import { DOUBLE_TAP_MS, dequeue, isStillTyping, leaveIfAsked, queue, showQueue } from "./taps.js";
 
-const SILENCE = 35000; // The server speaks at least every 15 s.
-const RETRY = 5000;
+const STREAM_TIMEOUT_MS = 35000; // The server sends an event at least every 15 s.
+const RETRY_MS = 5000;
 const live = document.getElementById("live");
 const offline = document.getElementById("offline");
 const announce = document.getElementById("announce");
-let shown = Number(live.dataset.revision);
-let wanted = shown;
-let sending = null; // The tap in the air, or {} for an update.
+let shownRevision = Number(live.dataset.revision);
+let wantedRevision = shownRevision;
+let sending = null; // The tap in flight, or {} for an update.
 let stalled = false;
-let shutOut = 0; // The status with which the page was turned away for good.
+let fatalStatus = 0; // The status with which the page was turned away for good.
 let touching = false;
 let refusal = null;
-let stream, watchdog, retry, afterwards;
-let said = spoken();
+let stream, watchdog, retryTimer, afterSwap;
+let announced = announcement();
 
-function spoken() {
+function announcement() {
   return live.querySelector("[data-announce]")?.textContent.replace(/\s+/g, " ").trim() ?? "";
 }
 
-function next() {
-  if (sending || stalled || shutOut) return;
+function sendNext() {
+  if (sending || stalled || fatalStatus) return;
   const picking = live.contains(document.activeElement) && document.activeElement.matches("select");
   if (queue.length) send(queue[0]);
-  else if (wanted > shown && !touching && !picking) send({});
+  else if (wantedRevision > shownRevision && !touching && !picking) send({});
   else leaveIfAsked();
 }
 
@@ -38,46 +38,51 @@ function send(tap) {
   htmx.ajax(tap.path ? "post" : "get", tap.path ?? live.dataset.source, request).catch(() => {});
 }
 
-function carryOn() {
-  clearTimeout(retry);
-  stalled = false;
-  next();
+// Half a revision makes the page stale until its next redraw, which rounds the half away.
+function forceRefresh() {
+  wantedRevision = Math.max(wantedRevision, shownRevision + 0.5);
 }
 
-function finished(tap, { status }) {
+function resume() {
+  clearTimeout(retryTimer);
+  stalled = false;
+  sendNext();
+}
+
+function handleResponse(tap, { status }) {
   sending = null;
   const unanswered = status === 0 || status >= 500;
   if (status === 401 || (!tap.path && status > 401 && status < 500 && status !== 422)) {
-    shutOut = status;
-    hangUp();
+    fatalStatus = status;
+    disconnect();
     offline.hidden = true;
   } else if (unanswered) {
     stalled = true;
-    if (!tap.path || navigator.onLine) retry = setTimeout(carryOn, tap.path ? RETRY : 2000);
+    if (!tap.path || navigator.onLine) retryTimer = setTimeout(resume, tap.path ? RETRY_MS : 2000);
   } else if (status >= 400 && status !== 422) {
-    answered({ refused: true });
-    wanted = Math.max(wanted, shown + 0.5); // To take back what the tap showed.
+    dequeue({ refused: true });
+    forceRefresh(); // The refresh takes back what the tap showed.
   } else if (tap.path && tap === queue[0]) {
-    answered({ refused: false }); // With nothing to draw.
+    dequeue({ refused: false }); // The response had nothing to draw.
   }
   if (status === 200 || status === 204 || status === 422) {
-    if (!queue.length && tap.path) calm();
+    if (!queue.length && tap.path) hideError();
     leaveIfAsked();
-  } else if (tap.path || shutOut) {
-    complain(status, queue.length, carryOn);
+  } else if (tap.path || fatalStatus) {
+    showError(status, queue.length, resume);
   }
-  next();
+  sendNext();
 }
 
 live.addEventListener("htmx:beforeSend", ({ target, detail: { xhr } }) => {
   const tap = sending;
-  if (target === live) xhr.addEventListener("loadend", () => finished(tap, xhr));
+  if (target === live) xhr.addEventListener("loadend", () => handleResponse(tap, xhr));
 });
 
 live.addEventListener("tapped", () => {
   if (queue.length === 1) refusal = null;
-  if (shutOut) complain(shutOut, queue.length);
-  carryOn();
+  if (fatalStatus) showError(fatalStatus, queue.length);
+  resume();
 });
 
 htmx.defineExtension("morph", {
@@ -93,80 +98,82 @@ live.addEventListener("htmx:beforeSwap", ({ detail: { target, shouldSwap, xhr } 
   if (target !== live || !shouldSwap) return;
   const tap = sending;
   const refused = xhr.status === 422;
-  shown = Math.max(shown, Number(xhr.getResponseHeader("X-Revision")));
-  wanted = Math.floor(wanted);
-  if (tap.path) answered({ refused });
-  if (tap.path && !refused && !isStillTyping(tap)) saved(tap.formId);
+  shownRevision = Math.max(shownRevision, Number(xhr.getResponseHeader("X-Revision")));
+  wantedRevision = Math.floor(wantedRevision);
+  if (tap.path) dequeue({ refused });
+  if (tap.path && !refused && !isStillTyping(tap)) markSaved(tap.formId);
   const movesOn = Boolean(tap.path) && !tap.taps && !refused;
-  const [putBack, guard, goBack] = [holdEntries(), guardTaps(), holdPlace()];
-  afterwards = () => {
+  const [restoreInputs, guard, restoreScroll] = [holdInputs(), guardTaps(), holdScroll()];
+  afterSwap = () => {
     // A refusal stays up until the player's next action, whatever else happens meanwhile.
     refusal = live.querySelector("[data-refusal]")?.cloneNode(true) ?? refusal;
     if (refusal && !live.querySelector("[data-refusal]")) live.prepend(refusal.cloneNode(true));
-    putBack();
+    restoreInputs();
     showQueue();
     const question = movesOn && live.querySelector("[data-next-question]");
-    if (movesOn) letGo();
-    else goBack();
-    if (!movesOn) guard();
+    if (movesOn) releaseScroll();
+    else {
+      restoreScroll();
+      guard();
+    }
     if (question) {
       question.scrollIntoView({ block: "start" });
       // The answer comes back faster than a double tap, whose second half must not roll again.
       live.classList.add("settling");
-      setTimeout(() => live.classList.remove("settling"), DOUBLE_TAP);
+      setTimeout(() => live.classList.remove("settling"), DOUBLE_TAP_MS);
     }
-    if (spoken() !== said) announce.textContent = said = spoken();
+    if (announcement() !== announced) announce.textContent = announced = announcement();
   };
 });
 
 live.addEventListener("htmx:afterSwap", () => {
-  afterwards?.();
-  afterwards = null;
+  afterSwap?.();
+  afterSwap = null;
 });
 
 function connect() {
-  hangUp();
-  if (shutOut) return;
+  disconnect();
+  if (fatalStatus) return;
   stream = new EventSource(live.dataset.stream);
-  watchdog = setTimeout(lost, SILENCE);
-  stream.onerror = lost;
+  watchdog = setTimeout(reconnectSoon, STREAM_TIMEOUT_MS);
+  stream.onerror = reconnectSoon;
   stream.onmessage = ({ data }) => {
     clearTimeout(watchdog);
-    watchdog = setTimeout(lost, SILENCE);
-    if (stalled && !offline.hidden) retry = setTimeout(carryOn, RETRY);
+    watchdog = setTimeout(reconnectSoon, STREAM_TIMEOUT_MS);
+    if (stalled && !offline.hidden) retryTimer = setTimeout(resume, RETRY_MS);
     offline.hidden = true;
-    wanted = Math.max(wanted, Number(data));
-    next();
+    wantedRevision = Math.max(wantedRevision, Number(data));
+    sendNext();
   };
 }
 
-function hangUp() {
+function disconnect() {
   stream?.close();
   clearTimeout(watchdog);
 }
 
-function lost() {
+function reconnectSoon() {
   // A stream that was turned away does not say why, so the page asks.
-  if (stream?.readyState === EventSource.CLOSED) wanted = Math.max(wanted, shown + 0.5);
-  hangUp();
-  offline.hidden = Boolean(shutOut);
+  if (stream?.readyState === EventSource.CLOSED) forceRefresh();
+  disconnect();
+  offline.hidden = Boolean(fatalStatus);
   watchdog = setTimeout(connect, 1000 + Math.random() * 1000);
-  next();
+  sendNext();
 }
 
-// No update is fetched from under a finger.
+// No update is fetched while a finger is on the page.
 live.addEventListener("pointerdown", () => (touching = true));
 for (const event of ["pointerup", "pointercancel", "focusout"]) {
   document.addEventListener(event, () =>
     setTimeout(() => {
       touching &&= event === "focusout";
-      next();
+      sendNext();
     }, 50),
   );
 }
 
-// A browser allows six connections to a host, so a hidden tab gives its one up.
-document.addEventListener("visibilitychange", () => (document.hidden ? hangUp() : connect()));
-window.addEventListener("offline", lost);
+// A browser allows six connections to a host, so a hidden tab closes its stream.
+document.addEventListener("visibilitychange", () => (document.hidden ? disconnect() : connect()));
+window.addEventListener("offline", reconnectSoon);
 window.addEventListener("online", connect);
 if (!document.hidden) connect();

@@ -1,19 +1,19 @@
-// Brings a part of the page into line with new HTML, touching only what differs. An element stays
+// Updates a part of the page to match new HTML, touching only what differs. An element stays
 // the same one for as long as it can, so that focus, folds and a finger on it are not disturbed.
 
-const alike = (old, fresh) => old.nodeName === fresh.nodeName && (old.id ?? "") === (fresh.id ?? "");
+const sameKind = (old, fresh) => old.nodeName === fresh.nodeName && (old.id ?? "") === (fresh.id ?? "");
 
 export function morphChildren(parent, source) {
   const unused = new Set(parent.childNodes);
-  const byId = new Map([...parent.children].filter((each) => each.id).map((each) => [each.id, each]));
+  const byId = new Map([...parent.children].filter((child) => child.id).map((child) => [child.id, child]));
   const wanted = [...source.childNodes].map((fresh) => {
-    const old = fresh.id ? byId.get(fresh.id) : first(unused, (each) => alike(each, fresh));
-    if (!old || !alike(old, fresh) || !unused.delete(old)) return fresh;
+    const old = fresh.id ? byId.get(fresh.id) : first(unused, (node) => sameKind(node, fresh));
+    if (!old || !sameKind(old, fresh) || !unused.delete(old)) return fresh;
     morph(old, fresh);
     return old;
   });
-  // Not the node's own method: in a form, a button named "remove" takes its place.
-  unused.forEach((each) => parent.removeChild(each));
+  // node.remove() is unsafe: in a form, a button named "remove" takes the method's place.
+  unused.forEach((node) => parent.removeChild(node));
   // Moving an element loses its focus, so those with an id stay, and the others go around them.
   let next = null;
   for (const node of wanted.reverse()) {
@@ -35,12 +35,12 @@ function morph(old, fresh) {
     return;
   }
   if (old.isEqualNode(fresh)) return;
-  const theirs = (name) => name === "open" && old.matches("details");
+  const setByPlayer = (name) => name === "open" && old.matches("details");
   for (const name of old.getAttributeNames()) {
-    if (!fresh.hasAttribute(name) && !theirs(name)) old.removeAttribute(name);
+    if (!fresh.hasAttribute(name) && !setByPlayer(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
-    if (old.getAttribute(name) !== value && !theirs(name)) old.setAttribute(name, value);
+    if (old.getAttribute(name) !== value && !setByPlayer(name)) old.setAttribute(name, value);
   }
   morphChildren(old, fresh);
 }

@@ -1,4 +1,4 @@
-// The print button, and a file that is too large refused before it is sent.
+// Runs the print button, and refuses a file that is too large before it is sent.
 "use strict";
 
 document.querySelector("[data-print]")?.addEventListener("click", () => print());

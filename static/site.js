@@ -1,33 +1,33 @@
-// What every page has: failed requests that say so, copy buttons, and types that fill in a form.
+// The script of every page: error messages for failed requests, copy buttons and form helpers.
 "use strict";
 
 const trouble = document.getElementById("trouble");
 let retry = null;
 
-// `unsaved` is how many taps have not reached the server.
-function complain(status, unsaved, again) {
-  const what = unsaved > 1 ? `${unsaved} taps are` : "that is";
+// Shows why a request failed. `unsaved` is how many taps have not reached the server.
+function showError(status, unsaved, onRetry) {
+  const subject = unsaved > 1 ? `${unsaved} taps are` : "that is";
   const reasons = {
-    0: `No connection, so ${what} not saved yet. Trying again will not do anything twice.`,
-    401: unsaved ? `You have been signed out, and ${what} not saved.` : "You have been signed out.",
+    0: `No connection, so ${subject} not saved yet. Trying again will not do anything twice.`,
+    401: unsaved ? `You have been signed out, and ${subject} not saved.` : "You have been signed out.",
     403: "That was not allowed. Reload the page and look again.",
     404: "That is no longer here. Reload the page.",
-    503: `The site’s database does not answer, so ${what} not saved yet. Trying again will not do anything twice.`,
-    507: `The site’s disk is full or read-only, so ${what} not saved yet. Tell whoever runs the site.`,
+    503: `The site’s database does not answer, so ${subject} not saved yet. Trying again will not do anything twice.`,
+    507: `The site’s disk is full or read-only, so ${subject} not saved yet. Tell whoever runs the site.`,
   };
   trouble.querySelector("p").textContent =
     reasons[status] ?? "The server could not do that. Trying again will not do it twice.";
   trouble.querySelector("[data-retry]").hidden = status >= 400 && status < 500;
   trouble.querySelector("[data-sign-in]").hidden = status !== 401;
   trouble.hidden = false;
-  retry = again;
+  retry = onRetry;
 }
 
-function calm() {
+function hideError() {
   trouble.hidden = true;
 }
 
-// Some browsers keep a page for Back even when told not to. It is not for whoever comes next.
+// Some browsers keep a page for Back even when told not to. The next account must not see it.
 window.addEventListener("pageshow", ({ persisted }) => {
   const { account } = document.body.dataset;
   if (!persisted) localStorage.setItem("account", account);
@@ -41,16 +41,16 @@ window.addEventListener("pageshow", ({ persisted }) => {
 document.addEventListener("htmx:beforeSend", ({ detail }) => {
   const { xhr, target, requestConfig: { verb, path, formData } } = detail;
   if (target.closest("#live, [data-polls]")) return;
-  // On the request itself: a form that has been swapped away hears no more events.
+  // The listener is on the request, since a form that has been swapped away hears no more events.
   xhr.addEventListener("loadend", () => {
-    if (xhr.status === 422 || (xhr.status > 0 && xhr.status < 400)) calm();
-    else complain(xhr.status, 1, () => htmx.ajax(verb, path, { source: target, target, values: formData }));
+    if (xhr.status === 422 || (xhr.status > 0 && xhr.status < 400)) hideError();
+    else showError(xhr.status, 1, () => htmx.ajax(verb, path, { source: target, target, values: formData }));
   });
 });
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-retry]")) {
-    calm();
+    hideError();
     retry();
   }
   const copy = target.closest("[data-copy]");
@@ -64,14 +64,14 @@ document.addEventListener("click", ({ target }) => {
 });
 
 // A select with data-fills shows its type's values in the empty fields of its own fieldset.
-function fill(select) {
+function showDefaults(select) {
   const values = JSON.parse(select.dataset.fills)[select.value] ?? {};
   for (const input of select.closest("fieldset").querySelectorAll("[data-part]")) {
     input.placeholder = values[input.dataset.part] ?? "";
   }
 }
-document.querySelectorAll("[data-fills]").forEach(fill);
-document.addEventListener("change", ({ target }) => target.dataset.fills && fill(target));
+document.querySelectorAll("[data-fills]").forEach(showDefaults);
+document.addEventListener("change", ({ target }) => target.dataset.fills && showDefaults(target));
 
 // An empty choice of time zone starts on the browser's: in a new campaign, or when a link leads to it.
 for (const select of document.querySelectorAll(location.hash === "#id_time_zone" ? location.hash : "[data-proposes-zone]")) {

@@ -2,29 +2,29 @@
 
 const live = document.getElementById("live");
 const CONTROLS = "button, summary, input:not([type=hidden]), textarea, select";
-const REACTION = 700;
-const begun = new Set(); // The ids of the forms with something in them that has not been saved.
+const REACTION_MS = 700;
+const dirtyForms = new Set(); // The ids of the forms with something in them that has not been saved.
 let touched;
 
 live.addEventListener("pointerdown", ({ target }) => (touched = target.closest(CONTROLS)));
-live.addEventListener("input", ({ target }) => target.form?.id && begun.add(target.form.id));
+live.addEventListener("input", ({ target }) => target.form?.id && dirtyForms.add(target.form.id));
 
-const isTick = (input) => input.type === "checkbox" || input.type === "radio";
-const nameOf = (input) => `${input.form.id} ${input.name} ${isTick(input) ? input.value : ""}`;
+const isCheckable = (input) => input.type === "checkbox" || input.type === "radio";
+const fieldKey = (input) => `${input.form.id} ${input.name} ${isCheckable(input) ? input.value : ""}`;
 const fields = () => [...live.querySelectorAll("form[id] :is(input:not([type=hidden]), textarea, select)")];
 
-export function saved(formId) {
-  begun.delete(formId);
+export function markSaved(formId) {
+  dirtyForms.delete(formId);
 }
 
 // Returns a function that puts back what was typed and ticked. Other forms go back to the server's.
-export function holdEntries() {
-  const typed = new Map(fields().map((each) => [nameOf(each), isTick(each) ? each.checked : each.value]));
+export function holdInputs() {
+  const typed = new Map(fields().map((input) => [fieldKey(input), isCheckable(input) ? input.checked : input.value]));
   return () => {
-    for (const form of live.querySelectorAll("form")) if (!begun.has(form.id)) form.reset();
-    for (const input of fields().filter((each) => begun.has(each.form.id))) {
-      const value = typed.get(nameOf(input));
-      if (isTick(input)) input.checked = Boolean(value);
+    for (const form of live.querySelectorAll("form")) if (!dirtyForms.has(form.id)) form.reset();
+    for (const input of fields().filter((field) => dirtyForms.has(field.form.id))) {
+      const value = typed.get(fieldKey(input));
+      if (isCheckable(input)) input.checked = Boolean(value);
       else if (value !== undefined && input.value !== value) input.value = value;
       // Whatever the field drives, such as the odds under a modifier, must follow it again.
       if (input.hasAttribute("hx-get")) setTimeout(() => htmx.trigger(input, "input"));
@@ -33,7 +33,7 @@ export function holdEntries() {
 }
 
 // Returns a function that brings the controls on the screen back to where they are now.
-export function holdPlace() {
+export function holdScroll() {
   const distance = ({ control, top }) => (control === touched ? -1 : Math.abs(top - innerHeight / 2));
   const candidates = [...live.querySelectorAll(CONTROLS)]
     .filter((control) => control.offsetParent && !control.closest(".dock"))
@@ -43,7 +43,7 @@ export function holdPlace() {
   live.style.minHeight = `${live.offsetHeight}px`;
   return () => {
     const anchor = candidates.find(({ control, form }) => control.offsetParent && control.form?.id === form);
-    if (!anchor) return letGo();
+    if (!anchor) return releaseScroll();
     const drift = () => anchor.control.getBoundingClientRect().top - anchor.top;
     const padding = parseFloat(live.style.paddingTop) || 0;
     // At the top of the page there is nothing to scroll back into, so room is left instead.
@@ -56,18 +56,18 @@ export function holdPlace() {
 // Returns a function after which a control that has arrived or moved takes no tap for a moment:
 // such a tap was aimed at what was there before.
 export function guardTaps() {
-  const places = () => new Map([...live.querySelectorAll("button, summary")].map((each) => [each, each.getBoundingClientRect()]));
+  const places = () => new Map([...live.querySelectorAll("button, summary")].map((control) => [control, control.getBoundingClientRect()]));
   const before = places();
   return () => {
     for (const [control, now] of places()) {
-      const was = before.get(control);
-      if (now.height && !(was?.height && Math.hypot(now.x - was.x, now.y - was.y) < was.height / 2)) {
-        control.animate({ pointerEvents: ["none", "none"], opacity: [0.4, 1] }, REACTION);
+      const earlier = before.get(control);
+      if (now.height && !(earlier?.height && Math.hypot(now.x - earlier.x, now.y - earlier.y) < earlier.height / 2)) {
+        control.animate({ pointerEvents: ["none", "none"], opacity: [0.4, 1] }, REACTION_MS);
       }
     }
   };
 }
 
-export function letGo() {
+export function releaseScroll() {
   live.style.paddingTop = live.style.minHeight = "";
 }
