@@ -1,4 +1,4 @@
-"""Limits on how often a thing is done. They are in the database, so every process keeps to them."""
+"""Rate limits, kept in the database so that every process obeys them."""
 
 from datetime import timedelta
 
@@ -10,7 +10,7 @@ from accounts.models import Allowance
 
 @transaction.atomic
 def spend(key: str, *, most: int, per: timedelta) -> bool:
-    """Count one more, and say whether it is allowed."""
+    """Count one use of `key`, and return whether it is within the limit for the period."""
     now = timezone.now()
     rows = Allowance.objects.select_for_update()
     allowance, _ = rows.get_or_create(key=key, defaults={"until": now})

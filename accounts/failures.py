@@ -1,4 +1,4 @@
-"""What is kept of a failed sign-in: that it happened, and nothing that was typed."""
+"""Recording a failed sign-in without anything that was typed."""
 
 from typing import Any
 
@@ -7,14 +7,14 @@ from django.http import QueryDict
 
 
 class FailuresWithoutForms(AxesDatabaseHandler):
-    """django-axes stores the whole form, and masks only a field that is called `password`."""
+    """Hides the form from django-axes, which would store it and mask only `password`."""
 
     def user_login_failed(
-        self, sender: Any, credentials: dict[str, Any], request: Any = None, **more: Any
+        self, sender: Any, credentials: dict[str, Any], request: Any = None, **kwargs: Any
     ) -> None:
-        sent = request.GET, request.POST
+        submitted = request.GET, request.POST
         request.GET = request.POST = QueryDict()
         try:
-            super().user_login_failed(sender, credentials, request, **more)
+            super().user_login_failed(sender, credentials, request, **kwargs)
         finally:
-            request.GET, request.POST = sent
+            request.GET, request.POST = submitted

@@ -10,8 +10,8 @@ from accounts.models import User
 LIFETIME = timedelta(days=1)
 
 
-def is_wanted() -> bool:
-    """An owner cannot leave without handing the site on, so a spent link stays spent."""
+def is_needed() -> bool:
+    """Whether the site lacks an owner. No owner can just leave, so a used link stays used."""
     return not User.objects.filter(is_site_owner=True).exists()
 
 
@@ -24,7 +24,7 @@ def accepts(token: str) -> bool:
         _signer().unsign(token, max_age=LIFETIME)
     except signing.BadSignature:
         return False
-    return is_wanted()
+    return is_needed()
 
 
 def _signer() -> signing.TimestampSigner:

@@ -6,7 +6,7 @@ from django.contrib.auth import password_validation
 from django.http import HttpRequest
 
 from accounts.models import USERNAME_TAKEN, User
-from accounts.throttle import is_their_password
+from accounts.throttle import check_current_password
 
 
 def _new_password_field(label: str) -> forms.CharField:
@@ -82,7 +82,7 @@ class PasswordCheckForm(forms.Form):
 
     def clean_password(self) -> str:
         password: str = self.cleaned_data["password"]
-        if not is_their_password(self.request, password):
+        if not check_current_password(self.request, password):
             raise forms.ValidationError("That is not your password.")
         return password
 

@@ -1,4 +1,4 @@
-"""Mail that never holds up a request."""
+"""Sending mail in the background, so that no request waits for it."""
 
 import logging
 from datetime import timedelta

@@ -26,5 +26,5 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
 
 
 def signed_in(request: HttpRequest) -> User:
-    """The user of a view that is behind this middleware, who is never anonymous."""
+    """The request's user, who is never anonymous behind `SignInRequiredMiddleware`."""
     return cast(User, request.user)

@@ -12,7 +12,7 @@ USERNAME_TAKEN = "That username is taken."
 
 
 def is_discord_id(text: str) -> bool:
-    """Discord refuses a whole message for one id that does not fit a signed 64-bit number."""
+    """Whether `text` is a Discord id. One past 63 bits makes Discord refuse a whole message."""
     return bool(re.fullmatch(r"[1-9][0-9]{16,18}", text)) and int(text) < 2**63
 
 
@@ -41,7 +41,7 @@ class User(AbstractBaseUser):
     username = models.CharField(
         max_length=40,
         unique=True,
-        # ASCII, because SQLite ignores case in no other letters.
+        # Usernames are ASCII, because SQLite ignores case in no other letters.
         validators=[
             RegexValidator(r"^[A-Za-z0-9_.@+-]+\Z", "Use only A to Z, digits and . _ - + @")
         ],
@@ -76,7 +76,7 @@ class User(AbstractBaseUser):
 
 
 class Allowance(models.Model):
-    """How much of something that is limited has been used, in the period that ends `until`."""
+    """A rate limit's count of uses, in the period that ends at `until`."""
 
     key = models.CharField(max_length=100, primary_key=True)
     used = models.PositiveIntegerField(default=0)

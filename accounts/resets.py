@@ -1,4 +1,4 @@
-"""Links that let someone choose a new password. Each dies when the password changes."""
+"""Password reset links. A link stops working when the password changes."""
 
 from datetime import timedelta
 
@@ -13,7 +13,7 @@ from accounts.allowances import spend
 from accounts.mail import send_later
 from accounts.models import User
 
-BETWEEN_MAILS = timedelta(minutes=5)
+MAIL_INTERVAL = timedelta(minutes=5)
 
 
 def reset_path(user: User) -> str:
@@ -23,10 +23,10 @@ def reset_path(user: User) -> str:
 
 def mail_reset_links(*, email: str) -> None:
     addresses = User.objects.filter(is_active=True).values_list("pk", "email")
-    theirs = [pk for pk, address in addresses if address.casefold() == email.casefold()]
-    for user in User.objects.filter(pk__in=theirs):
+    matching = [pk for pk, address in addresses if address.casefold() == email.casefold()]
+    for user in User.objects.filter(pk__in=matching):
         # Anyone can ask, so asking must not be a way to flood an inbox.
-        if spend(f"reset mail to {user.pk}", most=1, per=BETWEEN_MAILS):
+        if spend(f"reset mail to {user.pk}", most=1, per=MAIL_INTERVAL):
             context = {"username": user.username, "link": settings.SITE_URL + reset_path(user)}
             send_later(
                 to=user.email,

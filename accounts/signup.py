@@ -9,18 +9,18 @@ from accounts.allowances import spend
 from accounts.forms import SignUpForm
 from accounts.models import User
 
-UNINVITED_AN_HOUR = 10
-INVITED_AN_HOUR = 50
+UNINVITED_PER_HOUR = 10
+INVITED_PER_HOUR = 50
 """A whole club may join at once, from one address."""
 TOO_MANY = "Too many accounts have been made from this network. Try again in an hour."
 
 
 def has_room(request: HttpRequest, form: SignUpForm, *, invited: bool) -> bool:
-    """Count a new account against its address. Where that has made too many, the form says so."""
+    """Count a sign-up against its IP address. Past the limit, fail the form and return False."""
     address = request.META["REMOTE_ADDR"]
     if ":" in address and "." not in address:
-        address = ip_network((address, 64), strict=False)  # One household has all of these.
-    most = INVITED_AN_HOUR if invited else UNINVITED_AN_HOUR
+        address = ip_network((address, 64), strict=False)  # A household has a whole IPv6 /64.
+    most = INVITED_PER_HOUR if invited else UNINVITED_PER_HOUR
     if not spend(f"{most} sign-ups from {address}", most=most, per=timedelta(hours=1)):
         form.add_error(None, TOO_MANY)
     return form.is_valid()
@@ -36,9 +36,9 @@ def sign_up(request: HttpRequest, form: SignUpForm) -> User:
             user = form.save()
     except IntegrityError:
         # A double tap sends the form twice, and the browser shows only the second answer.
-        twin = User.objects.filter(username=form.instance.username).first()
-        if twin is None or not twin.check_password(form.cleaned_data["password"]):
+        existing = User.objects.filter(username=form.instance.username).first()
+        if existing is None or not existing.check_password(form.cleaned_data["password"]):
             raise
-        user = twin
+        user = existing
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
     return user

@@ -20,6 +20,5 @@ application = OneHopHandler()
 gc.freeze()
 gc.set_threshold(20_000, 1, 100)
 
-
-# After each query a page waits for the interpreter, which by default a busy thread keeps for 5 ms.
+# A page waits for the interpreter after each query, and by default a busy thread keeps it for 5 ms.
 sys.setswitchinterval(0.0002)

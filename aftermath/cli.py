@@ -10,7 +10,7 @@ from django.core.management import execute_from_command_line
 from aftermath.server import data_folder
 from campaign.disks import disk_trouble
 
-# These leave the data folder alone, so they run on a machine that has no site.
+# Commands that leave the data folder alone, and so run on a machine that has no site.
 NEED_NO_SITE = {"simulate", "read_roster", "check", "help", "version", "-h", "--help", "--version"}
 
 

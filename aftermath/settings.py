@@ -38,7 +38,7 @@ except (KeyError, ValueError, OSError):
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 
-# Its public address
+# The public address
 
 SITE_URL = environment.text("AFTERMATH_LAN_URL")  # Set by `serve --lan`; otherwise empty.
 ALLOWED_HOSTS = ["*"]  # A laptop at the club is reached by whatever address it has tonight.
@@ -66,7 +66,7 @@ TRUSTED_PROXIES = environment.networks("FORWARDED_ALLOW_IPS", TRUSTED_PROXIES)
 
 # The database
 
-REQUEST_THREADS = 4  # More only fight over the interpreter's lock.
+REQUEST_THREADS = 4  # More threads only fight over the interpreter's lock.
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 _database: dict[str, Any]
@@ -80,7 +80,7 @@ if environment.url(
     )
     if not _database["NAME"]:
         raise ImproperlyConfigured("DATABASE_URL must end with the name of a database.")
-    _database["HOST"] = unquote(_database["HOST"])  # It may be the folder of a socket.
+    _database["HOST"] = unquote(_database["HOST"])  # The host may be the folder of a socket.
     _database["OPTIONS"] = {
         "connect_timeout": 5,
         "server_side_binding": True,
@@ -88,7 +88,7 @@ if environment.url(
         **_database.get("OPTIONS", {}),
         "pool": {
             "min_size": 2,
-            "max_size": REQUEST_THREADS + 4,  # The rest are for streams.
+            "max_size": REQUEST_THREADS + 4,  # The spare connections are for streams.
             "timeout": 10,
             # The pool doubles its wait after each failure. Starting afresh keeps the wait short.
             "reconnect_timeout": 3,
@@ -106,7 +106,7 @@ else:
             "timeout": 60 * 60,
             "init_command": (
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
-                "PRAGMA secure_delete=ON"  # So that a removed picture leaves the file too.
+                "PRAGMA secure_delete=ON"  # A removed picture must leave the file too.
             ),
         },
     }
@@ -114,7 +114,7 @@ DATABASES = {"default": _database}
 _in_memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
 CACHES = {
     "default": _in_memory,
-    # Keyed by revision, so nothing in it goes stale and each process can have its own.
+    # Campaigns are cached by revision, so nothing goes stale and each process can have its own.
     "campaigns": {**_in_memory, "LOCATION": "campaigns", "OPTIONS": {"MAX_ENTRIES": 600}},
     "cards": {**_in_memory, "LOCATION": "cards", "OPTIONS": {"MAX_ENTRIES": 2000}},
 }
@@ -126,8 +126,8 @@ TASKS = {
     }
 }
 
-_stand_in = environment.site("AFTERMATH_DISCORD_URL")
-DISCORD_API = f"{_stand_in.geturl() if _stand_in else 'https://discord.com'}/api/v10"
+_discord = environment.site("AFTERMATH_DISCORD_URL")
+DISCORD_API = f"{_discord.geturl() if _discord else 'https://discord.com'}/api/v10"
 
 # Mail
 
@@ -189,7 +189,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "aftermath.server.turns.take_turns",
     "django_htmx.middleware.HtmxMiddleware",
-    # Ahead of the CSRF check, so that an expired login is reported as that.
+    # Sign-in is checked before CSRF, so that an expired login is reported as that.
     "accounts.middleware.SignInRequiredMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -263,7 +263,7 @@ LOGOUT_REDIRECT_URL = "login"
 PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60  # A group may meet only once a month.
 
-AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # Both at once: a club shares one address.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # Paired, as a club shares one address.
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_ON_SUCCESS = True
@@ -278,7 +278,7 @@ AXES_ENABLE_ADMIN = False
 
 
 def _is_a_fault(record: LogRecord) -> bool:
-    """Shutting down cancels each open stream, and uvicorn reports that with a traceback."""
+    """Drop the traceback that uvicorn logs for each open stream that a shutdown cancels."""
     return not (record.exc_info and record.exc_info[0] is CancelledError)
 
 
@@ -291,7 +291,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # A 404 or a refused form is not a fault.
-        "psycopg.pool": {"level": "ERROR"},  # Or it logs each try at a database that is down.
+        "psycopg.pool": {"level": "ERROR"},  # The pool warns of every failed connection.
         "uvicorn.error": {"filters": [_is_a_fault]},
     },
 }

@@ -3,7 +3,7 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
 def wipe_failed_sign_ins(_apps: object, schema_editor: BaseDatabaseSchemaEditor) -> None:
-    """They held passwords in clear text, which a deleted row leaves behind in its file."""
+    """Failed sign-ins held passwords in clear text, which a deleted row leaves in the file."""
     if schema_editor.connection.vendor == "postgresql":
         schema_editor.execute("TRUNCATE axes_accessattempt CASCADE")
         return

@@ -1,4 +1,4 @@
-"""Getting in: signing in, signing up, and the site's first account."""
+"""Signing in, signing up, and making the site's first account."""
 
 from typing import Any
 

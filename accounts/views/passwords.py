@@ -1,4 +1,4 @@
-"""Changing a password, and getting back in without one."""
+"""Changing a password, and resetting a forgotten one."""
 
 from django.conf import settings
 from django.contrib import messages

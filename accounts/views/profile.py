@@ -17,7 +17,7 @@ def account(request: HttpRequest) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form = ContactForm(data, instance=signed_in(request))
     if form.is_valid():
-        # Only these fields, or a password changed a moment ago could be written back.
+        # Saving every field could write back a password that was changed a moment ago.
         form.instance.save(update_fields=form.fields)
         messages.success(request, "Saved.")
         return redirect("account")
@@ -33,9 +33,9 @@ def hand_on(request: HttpRequest) -> HttpResponse:
     check = PasswordCheckForm(request)
     form = ChooseAccountForm(request.POST if request.method == "POST" else None)
     if check.is_valid() and form.is_valid():
-        if (heir := form.cleaned_data["username"]) != owner:
-            hand_on_site(owner=owner, heir=heir)
-            messages.success(request, f"{heir} now owns the site. Let them know.")
+        if (new_owner := form.cleaned_data["username"]) != owner:
+            hand_on_site(owner=owner, new_owner=new_owner)
+            messages.success(request, f"{new_owner} now owns the site. Let them know.")
             return redirect("account")
         form.add_error("username", "That is your own account. Name another.")
     return render(request, "accounts/hand_on.html", {"check": check, "form": form})

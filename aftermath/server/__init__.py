@@ -1,1 +1,1 @@
-"""What `serve` needs: the data folder, upgrades, the network and the middleware."""
+"""The parts of `serve`: the data folder, upgrades, the network, middleware and workers."""

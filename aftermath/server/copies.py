@@ -1,4 +1,4 @@
-"""The copies of an SQLite database that are kept for a while, in case an upgrade is regretted."""
+"""Copies of the SQLite database from before an upgrade, kept for a while to go back to."""
 
 import shutil
 import sqlite3
@@ -13,14 +13,14 @@ from django.db import connection
 from django.utils import timezone
 
 KEPT_FOR = timedelta(days=30)
-"""A copy holds pictures and accounts that people have since removed."""
+"""Copies expire because they hold pictures and accounts that people have since removed."""
 DRAFT_PREFIX = "unfinished-copy-"
 
 
 def copy_database() -> Path:
-    """The copy gets its name only once it is whole, since people put it in the database's place."""
-    for cut_off in settings.DATA_DIR.glob(f"{DRAFT_PREFIX}*"):
-        shutil.rmtree(cut_off)
+    """Copy the database. The file is named only once whole, since people restore from it."""
+    for unfinished in settings.DATA_DIR.glob(f"{DRAFT_PREFIX}*"):
+        shutil.rmtree(unfinished)
     copy: Path = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
     with TemporaryDirectory(dir=settings.DATA_DIR, prefix=DRAFT_PREFIX) as folder:
         draft = Path(folder, "draft")
@@ -30,13 +30,13 @@ def copy_database() -> Path:
             # Release 0.1.0 kept passwords with its failed sign-ins.
             if "axes_accessattempt" in connection.introspection.table_names():
                 target.executescript("DELETE FROM axes_accessattempt; VACUUM")
-            target.execute("PRAGMA journal_mode=DELETE")  # Which empties the copy's own log.
+            target.execute("PRAGMA journal_mode=DELETE")  # Empties the copy's own log.
         draft.replace(copy)
     return copy
 
 
 def delete_old_copies() -> None:
-    """A copy that someone has renamed is theirs to keep."""
+    """Delete the expired copies, except any that someone has renamed."""
     digit = "[0-9]"
     for copy in settings.DATA_DIR.glob(f"before-upgrade-{digit * 8}-{digit * 6}.sqlite3"):
         with suppress(OSError):  # Another worker was first, or the disk is read-only.

@@ -26,7 +26,7 @@ def prepare() -> None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not (os.environ.get("AFTERMATH_SECRET_KEY") or (folder / KEY_FILE).exists()):
-            # Written aside and renamed, so that nobody reads half a key.
+            # The key is written aside and renamed, so that nobody reads half of it.
             with NamedTemporaryFile("w", dir=folder, delete=False) as draft:
                 draft.write(secrets.token_urlsafe(48))
             Path(draft.name).replace(folder / KEY_FILE)
@@ -38,7 +38,7 @@ def prepare() -> None:
 
 
 def secret_key() -> str:
-    """The site's key. Where there is no site, one that lasts as long as this process."""
+    """The site's secret key, or a temporary one if there is no site."""
     try:
         return (locate() / KEY_FILE).read_text().strip()
     except (FileNotFoundError, NotADirectoryError):

@@ -12,7 +12,7 @@ from urllib.parse import SplitResult, urlsplit
 from django.core.exceptions import ImproperlyConfigured
 
 HOST = re.compile(r"([a-z0-9-]+(\.[a-z0-9-]+)*|\[[a-f0-9]*:[a-f0-9.:]+\])(:[0-9]+)?")
-"""What Django takes in a Host header, and can match with one that it allows."""
+"""A Host header that Django accepts, and can match against `ALLOWED_HOSTS`."""
 
 
 def text(name: str, default: str = "") -> str:
@@ -38,7 +38,7 @@ def url(name: str, *, schemes: set[str], example: str) -> SplitResult | None:
 
 
 def site(name: str) -> SplitResult | None:
-    """As a browser would write it: in lower case, and without the usual port."""
+    """Read a site's address as a browser writes it: in lower case, without the default port."""
     parts = url(name, schemes={"http", "https"}, example="https://example.org")
     if parts is None:
         return None
@@ -54,9 +54,9 @@ def site(name: str) -> SplitResult | None:
 
 
 def networks(name: str, default: str) -> str:
-    listed = [each for part in text(name, default).split(",") if (each := part.strip())]
+    listed = [part.strip() for part in text(name, default).split(",") if part.strip()]
     try:
-        return "*" if listed == ["*"] else ",".join(str(ip_network(each)) for each in listed)
+        return "*" if listed == ["*"] else ",".join(str(ip_network(part)) for part in listed)
     except ValueError as error:
         raise ImproperlyConfigured(
             f"{name} must be addresses or networks with commas between, such as "
@@ -67,8 +67,8 @@ def networks(name: str, default: str) -> str:
 def sender(name: str, default: str) -> str:
     value = text(name, default)
     try:
-        shown, address = parseaddr(value)
-        Address(shown, addr_spec=address)
+        display_name, address = parseaddr(value)
+        Address(display_name, addr_spec=address)
     except (ValueError, IndexError, HeaderParseError):
         raise ImproperlyConfigured(f"{name} must be an email address.") from None
     return value

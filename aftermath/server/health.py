@@ -1,4 +1,4 @@
-"""Whether the site is up, can save and can do its background work, for whatever watches it."""
+"""The health check: whether the site is up, can save and can do its background work."""
 
 import logging
 
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
     try:
-        _try_the_database()
+        _probe_database()
         trouble = state_of_the_disk()
     except (Error, psycopg.Error) as error:
         logger.warning("The health check failed: %s", error)
@@ -30,13 +30,14 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return HttpResponse(answer, content_type="text/plain", status=503 if trouble else 200)
 
 
-def _try_the_database() -> None:
+def _probe_database() -> None:
     if connection.vendor != "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
         return
-    # Not from the pool, which would wait for the server to come back.
+    # The probe avoids the pool, which would wait for the server to come back.
     options = connection.get_connection_params() | {"connect_timeout": SECONDS_TO_CONNECT}
-    with psycopg.connect(**options) as own:
-        own.execute("CREATE TEMPORARY TABLE probe AS SELECT 1")  # Its disk may not be ours.
-        own.rollback()
+    with psycopg.connect(**options) as direct:
+        # The probe writes, because Postgres may be on another disk than the data folder.
+        direct.execute("CREATE TEMPORARY TABLE probe AS SELECT 1")
+        direct.rollback()

@@ -22,7 +22,7 @@ DEFAULT_ROUTE = re.compile(
 
 
 def lan_addresses() -> list[str]:
-    """The likeliest first. Every adapter counts, since a club may have no route to anywhere."""
+    """This machine's addresses, likeliest first. None needs a route: a club may be offline."""
     default = _default_route()
     ranked = sorted(
         (
@@ -40,7 +40,7 @@ def lan_addresses() -> list[str]:
 
 
 def _default_route() -> str | None:
-    """The name of its adapter or, on Windows, its address. The lowest metric wins."""
+    """The default route with the lowest metric, as its adapter's name or (Windows) address."""
     routes = (
         (
             int(route["linux_metric"] or route["windows_metric"] or 0),
@@ -52,13 +52,13 @@ def _default_route() -> str | None:
 
 
 def routing_table() -> str:
-    """As this system prints it. Nothing is sent, and no name is looked up."""
+    """The routing table as the system prints it. Nothing is sent, and no name is looked up."""
     with suppress(OSError, subprocess.SubprocessError):
         if sys.platform == "linux":
             return Path("/proc/net/route").read_text()
         options = ["print", "-4"] if sys.platform == "win32" else ["-n", "get", "default"]
         return subprocess.check_output(  # noqa: S603
-            ["route", *options],  # noqa: S607 - the system's own
+            ["route", *options],  # noqa: S607 - the system's own program
             stderr=subprocess.DEVNULL,
             errors="replace",
             timeout=5,

@@ -1,4 +1,4 @@
-"""What happens to every response: its policy headers, its compression, and static files."""
+"""Middleware for policy headers, compression and static files."""
 
 from collections.abc import Callable
 from typing import Any
@@ -23,14 +23,14 @@ def page_policy(get_response: Handler) -> Handler:
         response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         response.headers.setdefault("Cache-Control", "no-store")
         if response.streaming:
-            response.headers.setdefault("X-Accel-Buffering", "no")  # Or nginx holds it back.
+            response.headers.setdefault("X-Accel-Buffering", "no")  # Stops nginx buffering.
         return response
 
     return middleware
 
 
 class CompressPagesMiddleware(GZipMiddleware):
-    """Leaves streams alone: a browser loses events and rows from a compressed one."""
+    """Compresses all but streams, from which a browser would lose events and rows."""
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
@@ -39,7 +39,7 @@ class CompressPagesMiddleware(GZipMiddleware):
 
 
 class StaticFilesMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
-    """Sends each file in one piece. They are small, and ASGI cannot stream a plain file."""
+    """Sends each static file in one piece: they are small, and ASGI cannot stream a plain file."""
 
     @staticmethod
     def serve(static_file: Any, request: HttpRequest) -> HttpResponse:

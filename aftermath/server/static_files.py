@@ -3,11 +3,11 @@ from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
-    """A script's name changes with those that it imports, so a page never mixes two releases."""
+    """Hashes a script's imports into its name, so that a page never mixes two releases."""
 
     support_js_module_import_aggregation = True
 
 
 class Config(StaticFilesConfig):
-    # These go unused, and import files that are not there.
+    # The htmx extensions go unused, and import files that are not there.
     ignore_patterns = [*StaticFilesConfig.ignore_patterns, "django_htmx/ext/*"]

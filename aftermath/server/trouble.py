@@ -1,4 +1,4 @@
-"""The page for a failure. It names those that are the host's to mend."""
+"""The server error page, which names the failures that the site's host must mend."""
 
 import sys
 
@@ -11,7 +11,7 @@ from campaign.disks import disk_trouble
 
 
 def error_page(request: HttpRequest) -> HttpResponse:
-    """Django calls this while it handles the error."""
+    """The 500 handler. Django calls it while the exception is still being handled."""
     error = sys.exception()
     if trouble := disk_trouble(error):
         status = 507

@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from aftermath.server.middleware import Handler
 
 CAN_WAIT = "aftermath.can_wait"
-"""In the `META` of a request that the handler will send again if it has to."""
+"""The key in `request.META` that marks a request which the handler can retry."""
 
 
-class NotYet(HttpResponse):
-    """Not for the browser: the request waits off the threads, and is sent again."""
+class Deferred(HttpResponse):
+    """Tells the handler to retry a request once its visitor is free. No browser sees it."""
 
     def __init__(self, visitor: object) -> None:
         super().__init__()
@@ -27,7 +27,7 @@ def take_turns(get_response: Handler) -> Handler:
             return get_response(request)
         visitor = request.user.pk or request.META["REMOTE_ADDR"]
         if not (turn := turns.setdefault(visitor, Lock())).acquire(blocking=False):
-            return NotYet(visitor)
+            return Deferred(visitor)
         try:
             return get_response(request)
         finally:

@@ -18,11 +18,11 @@ from aftermath.stored_campaigns import bring_all_up_to_date
 from aftermath.transfer.instalments import without_strays
 
 UPGRADE_LOCK = int.from_bytes(b"aftrmath")
-EMPTY_THE_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
+TRUNCATE_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
 
 
 def upgrade(*, say: Callable[[str], None]) -> None:
-    """Do whatever this version has not yet done here, which is usually nothing."""
+    """Migrate the database and collect the static files, if either is out of date."""
     with _one_process_at_a_time():
         _migrate(say)
         _collect_static_files()
@@ -33,7 +33,7 @@ def _one_process_at_a_time() -> Iterator[None]:
     if connection.vendor != "postgresql":
         yield
         return
-    # On a connection of its own, since `migrate` may hand the usual one back to the pool.
+    # The lock has its own connection, since `migrate` may hand the usual one back to the pool.
     with connection.wrap_database_errors:
         holder = psycopg.connect(**connection.get_connection_params())
     with holder:
@@ -51,10 +51,10 @@ def _migrate(say: Callable[[str], None]) -> None:
         say(f"Kept a copy of the database from before this upgrade: {copy}")
         say(f"It will be deleted after {copies.KEPT_FOR.days} days.")
     say("Preparing the database.")
-    # One transaction, so that a kill leaves the old version's database or the new one's. Alone,
+    # A single transaction lets a kill leave the old database or the new one. Left alone,
     # `migrate` commits some migrations before it records them, and can then never finish.
     with (
-        without_strays() if on_sqlite else nullcontext(),  # They would fail the foreign keys.
+        without_strays() if on_sqlite else nullcontext(),  # Strays would fail the foreign keys.
         _sqlite_transaction() if on_sqlite else transaction.atomic(),
     ):
         _check_foreign_keys("IMMEDIATE")
@@ -64,19 +64,21 @@ def _migrate(say: Callable[[str], None]) -> None:
 
 
 def _check_foreign_keys(when: str) -> None:
-    """Postgres will not alter a table while checks on its rows are waiting for the commit."""
+    """Set when Postgres checks foreign keys. It will not alter a table with checks pending."""
     if connection.vendor == "postgresql":
         _execute(f"SET CONSTRAINTS ALL {when}")
 
 
 @contextmanager
 def _sqlite_transaction() -> Iterator[None]:
-    """A migration that wipes deleted rows from the files needs two statements that no transaction
-    can hold. They are run on either side of it, and `secure_delete` wipes what is deleted within.
+    """One SQLite transaction that can hold every migration.
+
+    A migration that wipes deleted rows from the files needs two statements that no transaction
+    can hold. They are run before and after, and `secure_delete` wipes what is deleted within.
     """
 
     def skip_wiping(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
-        return None if sql in ("VACUUM", EMPTY_THE_LOG) else execute(sql, *rest)
+        return None if sql in ("VACUUM", TRUNCATE_LOG) else execute(sql, *rest)
 
     _execute("VACUUM")
     with (
@@ -86,7 +88,7 @@ def _sqlite_transaction() -> Iterator[None]:
     ):
         yield
         connection.check_constraints()
-    _execute(EMPTY_THE_LOG)
+    _execute(TRUNCATE_LOG)
 
 
 def _execute(sql: str) -> None:
@@ -98,14 +100,14 @@ def _collect_static_files() -> None:
     stamp = settings.STATIC_ROOT / "version.txt"
     version, collected = _static_version(), stamp.read_text() if stamp.exists() else None
     if collected != version:
-        # With no stamp, the last try was cut off. Django would keep a file that it left half done.
+        # A missing stamp means a run was cut off, and Django would keep a half-written file.
         stamp.unlink(missing_ok=True)
         call_command("collectstatic", interactive=False, verbosity=0, clear=collected is None)
         stamp.write_text(version)
 
 
 def _static_version() -> str:
-    """A digest of the files themselves, since a checkout changes under one version number."""
+    """A digest of the static files, since a checkout changes under one version number."""
     digest = hashlib.sha256()
     for finder in finders.get_finders():
         for name, storage in sorted(finder.list([]), key=lambda found: found[0]):

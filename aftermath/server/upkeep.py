@@ -1,4 +1,4 @@
-"""What django-tasks-db leaves undone: tasks that failed or lost their worker, and clearing up."""
+"""The upkeep that django-tasks-db lacks: retrying failed or orphaned tasks, and clearing up."""
 
 import logging
 import time
@@ -19,18 +19,18 @@ from league.discord import delivery
 
 SECONDS_BETWEEN_BEATS = 3
 BEATS_BETWEEN_CLEARINGS = 1200
-SILENCE = timedelta(seconds=15)
-"""After this long without a beat, a task's worker is taken for dead."""
+HEARTBEAT_TIMEOUT = timedelta(seconds=15)
+"""The time without a beat after which a task's worker is taken for dead."""
 MOST_TRIES = 10
-JOBS_LAST = timedelta(days=1)
+JOB_LIFETIME = timedelta(days=1)
 logger = logging.getLogger(__name__)
 
 
-def keep_up(worker: str, queue: str) -> None:
+def run_heartbeat(worker: str, queue: str) -> None:
     for beat in count():
         with suppress(Error):  # The worker itself reports a database that is down.
             look_after_tasks(worker, queue)
-            if beat:  # It has reached the database, and outlived whatever fails at once.
+            if beat:  # The worker has reached the database, and survived its start.
                 worker_states.note_started(queue)
             if queue == delivery.QUEUE:
                 delivery.look_for_news()
@@ -41,15 +41,15 @@ def keep_up(worker: str, queue: str) -> None:
 
 
 def look_after_tasks(worker: str, queue: str) -> None:
-    """A task's start is moved on for as long as its worker lives."""
+    """Delete finished tasks, and retry those that failed or lost their worker."""
     now, tasks = timezone.now(), DBTaskResult.objects.filter(queue_name=queue)
     for task in tasks.exclude(status=TaskResultStatus.READY):
         unchanged = tasks.filter(pk=task.pk, status=task.status, started_at=task.started_at)
         if task.status == TaskResultStatus.SUCCESSFUL:
             unchanged.delete()  # A mail may hold a link that resets a password.
         elif _is_running_on(task, worker):
-            unchanged.update(started_at=now)
-        elif task.started_at and task.started_at < now - SILENCE:
+            unchanged.update(started_at=now)  # The heartbeat, which shows that the worker lives.
+        elif task.started_at and task.started_at < now - HEARTBEAT_TIMEOUT:
             if len(task.worker_ids) < MOST_TRIES:
                 unchanged.update(status=TaskResultStatus.READY)
             else:
@@ -57,8 +57,8 @@ def look_after_tasks(worker: str, queue: str) -> None:
                 unchanged.delete()
 
 
-def give_back(worker: str) -> None:
-    """So that the next worker begins its task again at once."""
+def requeue_running_tasks(worker: str) -> None:
+    """Put a stopping worker's task back, so that the next worker begins it again at once."""
     running = DBTaskResult.objects.running()
     for task in running:
         if _is_running_on(task, worker):
@@ -73,5 +73,5 @@ def clear_up() -> None:
     now = timezone.now()
     call_command("clearsessions")
     Allowance.objects.filter(until__lt=now).delete()
-    Job.objects.filter(asked__lt=now - JOBS_LAST).delete()
+    Job.objects.filter(asked__lt=now - JOB_LIFETIME).delete()
     copies.delete_old_copies()

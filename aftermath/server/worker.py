@@ -18,24 +18,24 @@ def main(queue: str) -> None:
     django.setup()
     from aftermath.server import supervisor, upkeep  # noqa: PLC0415 - they need the models
 
-    me = secrets.token_hex()
+    worker_id = secrets.token_hex()
 
     def stop_with_serve() -> None:
         sys.stdin.read()
         try:
-            upkeep.give_back(me)
+            upkeep.requeue_running_tasks(worker_id)
         finally:
-            os._exit(0)  # At once, whatever the task is waiting for.
+            os._exit(0)  # Exit at once, whatever the task is waiting for.
 
     Thread(target=stop_with_serve, daemon=True).start()
-    Thread(target=upkeep.keep_up, args=(me, queue), daemon=True).start()
+    Thread(target=upkeep.run_heartbeat, args=(worker_id, queue), daemon=True).start()
     if queue == "default":
-        Thread(target=supervisor.keep_posting, daemon=True).start()
+        Thread(target=supervisor.supervise_discord_worker, daemon=True).start()
     try:
         call_command(
             "db_worker",
             queue_name=queue,
-            worker_id=me,
+            worker_id=worker_id,
             interval=SECONDS_BETWEEN_POLLS,
             startup_delay=False,
             reload=False,

@@ -26,7 +26,7 @@ def note_started(queue: str) -> None:
 
 
 def note_ended(queue: str) -> None:
-    """A worker that ends without having started leaves its queue failing, until one does start."""
+    """Record a worker's end. If it never started, its queue is failing until one does."""
     with suppress(OSError):
         _folder().mkdir(exist_ok=True)
         if (started := _folder() / f"{queue}.started").exists():

@@ -15,14 +15,14 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, metavar="FILE", help="or - for standard output")
 
     def handle(self, *, file: Path, **_: Any) -> None:
-        private = "It holds password hashes: keep it private."
+        warning = "It holds password hashes: keep it private."
         if file != STREAM:
             with plain_errors(file):
                 back_up(file)
-            self.stdout.write(f"Saved the site to {file}. {private}")
+            self.stdout.write(f"Saved the site to {file}. {warning}")
         elif sys.stdout.isatty():
             raise CommandError("Send the backup to a file, with >. With Compose, also give -T.")
         else:
             with plain_errors(file), open(sys.stdout.fileno(), "wb", closefd=False) as output:
                 back_up(output)
-            self.stderr.write(f"Saved the site. {private}", style_func=str)
+            self.stderr.write(f"Saved the site. {warning}", style_func=str)

@@ -40,7 +40,7 @@ class Command(BaseCommand):
             raise CommandError(f"The file has no tab “{tab}” with anything in it.", returncode=2)
         for remark in remarks(roster, game):
             self.stderr.write(remark, self.style.WARNING)
-        living = [describe(each, game) for each in roster.fighters if not each.dead]
+        living = [describe(fighter, game) for fighter in roster.fighters if not fighter.dead]
         self.stdout.write(json.dumps(living, indent=2))
 
 
@@ -56,17 +56,17 @@ def describe(fighter: rosters.ListedFighter, game: Ruleset) -> dict[str, Any]:
         "experience": fighter.experience or 0,
         "cost": fighter.cost or 0,
         "equipment": [{"name": item.name, "cost": item.cost} for item in fighter.equipment],
-        "conditions": [each.name for each in fighter.conditions if not is_advance(each, game)],
+        "conditions": [held.name for held in fighter.conditions if not is_advance(held, game)],
     }
 
 
-def remarks_on(fighter: rosters.ListedFighter, game: Ruleset) -> Iterator[str]:
+def fighter_remarks(fighter: rosters.ListedFighter, game: Ruleset) -> Iterator[str]:
     yield from fighter.doubts
     if fighter.hint_of_death:
         yield f"are they dead? The file has “{fighter.hint_of_death}”."
     for name, text in fighter.unclear.items():
-        what = game.stats[name].label if name in game.stats else name
-        yield f"{what} is “{text}”, which needs mending."
+        label = game.stats[name].label if name in game.stats else name
+        yield f"{label} is “{text}”, which needs mending."
     if fighter.type is None:
         written = f"“{fighter.type_as_written}”" if fighter.type_as_written else "none"
         yield f"choose a type; the file has {written}."
@@ -79,28 +79,29 @@ def remarks_on(fighter: rosters.ListedFighter, game: Ruleset) -> Iterator[str]:
     for item in fighter.equipment:
         if game.fittings and game.fittings.sides_for(item.name, item.offsets):
             yield f"which side is “{item.name}” on?"
-    if advances := [game.label(each) for each in fighter.conditions if is_advance(each, game)]:
-        yield f"already earned {', '.join(advances)}."
+    advances = [condition for condition in fighter.conditions if is_advance(condition, game)]
+    if advances:
+        yield f"already earned {', '.join(map(game.label, advances))}."
 
 
 def remarks(roster: rosters.Roster, game: Ruleset) -> Iterator[str]:
-    """The warnings, and whatever else the preview shows that the JSON has no place for."""
+    """The roster's warnings, and whatever else the preview shows that the JSON omits."""
     yield from roster.warnings
     for fighter in roster.fighters:
         if not fighter.dead:
-            yield from (f"{fighter.name}: {remark}" for remark in remarks_on(fighter, game))
+            yield from (f"{fighter.name}: {remark}" for remark in fighter_remarks(fighter, game))
     if roster.stash:
         yield f"In the stash: {', '.join(item.name for item in roster.stash)}."
     if roster.unclear_stash:
         yield f"The stash has “{roster.unclear_stash}”, which needs mending."
     warband, words = roster.warband, game.words
-    particulars = {
+    details = {
         words.warband: warband.name,
         words.faction: warband.faction,
         words.money: warband.credits,
         "leader": warband.leader,
         "territories": cells.of_territories(warband.territories),
     }
-    for label, said in particulars.items():
-        if said not in (None, ""):
-            yield f"{label.capitalize()}: {said}."
+    for label, value in details.items():
+        if value not in (None, ""):
+            yield f"{label.capitalize()}: {value}."

@@ -49,7 +49,7 @@ class Command(BaseCommand):
             raise CommandError("--workers must be 1 or more.")
         if demo and not settings.THROWAWAY:
             raise CommandError("Start the demo with `aftermath serve --demo`.")
-        # Exit by an exception, as Ctrl+C does, so that a demo's folder is removed.
+        # SIGTERM exits by an exception, as Ctrl+C does, so that a demo's folder is removed.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
 
         host = host if lan is None else EVERY_ADDRESS
@@ -58,7 +58,7 @@ class Command(BaseCommand):
         self._prepare(demo=demo)
         self._announce(settings.SITE_URL or _local_url(host, port), lan_urls)
         connections.close_all()
-        _allow_many_sockets()
+        _raise_open_file_limit()
 
         with workers_running():
             self._serve(host, port, workers)
@@ -102,7 +102,7 @@ class Command(BaseCommand):
             say("This is a demo. Everything in it is deleted when it stops.")
         else:
             say(f"Data folder: {settings.DATA_DIR}")
-            if first_account.is_wanted():
+            if first_account.is_needed():
                 say("Make the first account with this one-time link:")
                 say(f"  {url}{first_account.path()}")
         say(f"Aftermath is at {url}/ (Ctrl+C stops it)")
@@ -116,13 +116,13 @@ class Command(BaseCommand):
             code.terminal()
 
 
-def _allow_many_sockets() -> None:
-    """Each live page holds two, and a process usually starts with leave for only 1,024."""
+def _raise_open_file_limit() -> None:
+    """Allow more than the usual 1,024 open files, since each live page holds two sockets."""
     if sys.platform == "linux":
         import resource  # noqa: PLC0415 - not on Windows
 
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+        _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
 
 
 def _free_port(host: str, port: int) -> int:
@@ -144,14 +144,14 @@ def _local_url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _share_on_lan(named: str, port: int) -> list[str]:
+def _share_on_lan(named_address: str, port: int) -> list[str]:
     """Make the site's links use its network address, even on pages opened at 127.0.0.1."""
     if settings.SITE_URL:
         raise CommandError("--lan finds its own address. Unset AFTERMATH_URL, or use --host.")
-    if named and (":" in named or not HOST.fullmatch(named)):
+    if named_address and (":" in named_address or not HOST.fullmatch(named_address)):
         raise CommandError("Give --lan an address alone, such as 192.168.1.20 or laptop.local.")
-    # A named one need not be this machine's: under WSL, phones reach it through Windows.
-    addresses = dict.fromkeys(filter(None, [named, *lan_addresses()]))
+    # A named address need not be this machine's: under WSL, phones reach it through Windows.
+    addresses = dict.fromkeys(filter(None, [named_address, *lan_addresses()]))
     urls = [f"http://{address}:{port}" for address in addresses]
     if not urls:
         raise CommandError("This machine is on no network. Join the Wi-Fi, or start a hotspot.")

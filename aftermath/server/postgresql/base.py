@@ -21,21 +21,21 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     pool: Any  # Django has it; its type stubs do not.
 
-    _gave_up: ClassVar[float] = -inf
+    _gave_up_at: ClassVar[float] = -inf
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         # Requests that queued behind one that has just given up have waited as long as it did.
-        if time.monotonic() < DatabaseWrapper._gave_up + SECONDS_TO_EMPTY_THE_QUEUE:
+        if time.monotonic() < DatabaseWrapper._gave_up_at + SECONDS_TO_EMPTY_THE_QUEUE:
             raise PoolTimeout("the database does not answer")
         try:
             return self._live_connection(conn_params)
         except PoolTimeout:
-            DatabaseWrapper._gave_up = time.monotonic()
+            DatabaseWrapper._gave_up_at = time.monotonic()
             raise
 
     def _live_connection(self, conn_params: dict[str, Any]) -> Any:
         connection = super().get_new_connection(conn_params)
-        if self.pool and _was_hung_up_on(connection):
+        if self.pool and _closed_by_server(connection):
             connection.close()
             self.pool.putconn(connection)
             self.pool.check()
@@ -43,8 +43,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return connection
 
 
-def _was_hung_up_on(connection: psycopg.Connection) -> bool:
-    """An idle connection has nothing to read, unless it is the server's goodbye."""
+def _closed_by_server(connection: psycopg.Connection) -> bool:
+    """Whether an idle connection has data to read, which can only be the server's goodbye."""
     with selectors.DefaultSelector() as selector:
         selector.register(connection.fileno(), selectors.EVENT_READ)
         return bool(selector.select(timeout=0))
