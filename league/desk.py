@@ -11,9 +11,8 @@ from campaign.journal.reading import within
 from campaign.models import Battle, Campaign, Entry, Fighter, Member, Side, Warband, id_of
 from campaign.queries.agreement import unconfirmed
 from league.fixtures import Schedule, open_schedule
-from league.owed import owed_in
+from league.owed import reminders
 from league.standings import Standing, standings
-from league.to_do import by_whom
 from recovery.battles.calendar import coming
 from recovery.battles.listing import Listed, listed
 from recovery.history.told_entries import ToldEntry, tell
@@ -139,10 +138,9 @@ def _unsettled(campaign: Campaign) -> list[DoubtedResult]:
 
 
 def _debts(campaign: Campaign, overdue: list[tuple[Fighter, Event]]) -> dict[str, list[Debt]]:
-    owed = owed_in(campaign.stamp, campaign.ruleset, campaign.round_id)
     debts = {
-        member: [Debt(each.open_text, each.link, _day(campaign, each.since)) for each in to_do]
-        for member, to_do in by_whom([each for each in owed if each.kind != "fixture"]).items()
+        member: [Debt(asked.text, asked.link, _day(campaign, asked.since)) for asked in requests]
+        for member, requests in reminders(campaign).items()
     }
     for who, event in overdue:
         debt = Debt(f"{who}: {event.text}", who.get_absolute_url(), campaign.date_of(event.day))

@@ -69,10 +69,10 @@ def schedule_of(round_: Round) -> Schedule:
 
 
 def open_schedule(campaign: Campaign) -> Schedule | None:
-    return None if campaign.ended else schedule_at(campaign.stamp, campaign.round_id)
-
-
-def schedule_at(stamp: Stamp, round_id: int | None) -> Schedule | None:
-    if round_id is None:
+    if campaign.ended or campaign.round_id is None:
         return None
+    return schedule_at(campaign.stamp, campaign.round_id)
+
+
+def schedule_at(stamp: Stamp, round_id: int) -> Schedule:
     return cached("schedule", stamp, lambda: schedule_of(Round.objects.get(pk=round_id)))

@@ -1,106 +1,74 @@
-"""What a campaign is waiting for, and from whom. It is cheap, since every page has the badge."""
+"""Which requests a campaign is waiting on, and from whom, whatever their kind."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
 from functools import partial
-from typing import NamedTuple
 
-from django.db.models import Q, Value
+from django.db.models import F, Q, Value
 from django.utils import timezone
 
-from campaign.models import Conquest, Fighter, Member, Side
+from campaign.journal.reading import entries_of
+from campaign.models import Campaign, Member, id_of
 from campaign.models.campaigns import Stamp
 from campaign.queries.cache import cached
-from league.fixtures import schedule_at
-from recovery.captives.captivity import FINAL_PRICE_STANDS
-from recovery.models import Deal, Offer, OfferedCaptive, Step
-from rulesets import RULESETS
-from rulesets.core.fighters import Status
+from league.requests import KINDS, Request, Turn
 
-# These are built once, and only narrowed to a campaign.
-OPEN_SIDES = Side.objects.filter(
-    state__in=(Side.State.INVITED, Side.State.JOINED),
-    finished=False,
-    battle__called_off=False,
-    warband__disbanded=False,
-).values_list("pk", "warband__owner")
-OPEN_STEPS = Step.objects.filter(
-    Q(chooser__disbanded=False) | Q(chooser=None, side=None), done=False
-).values_list("pk", "chooser", "chooser__owner", "warband__owner")
-CLAIMS = Fighter.objects.filter(status=Status.CAPTURED, rescued_in__isnull=False).values_list(
-    Value("claim"), "pk", "captor__owner"
+Owed = tuple[str, int, Turn]
+"""A kind's name, a campaign's id, and whose turn it is."""
+
+DEPARTED = Member.objects.filter(Q(removed=True) | Q(account=None)).values_list(
+    Value(""), "pk", F("pk")
 )
-CONQUESTS = Conquest.objects.filter(
-    state=Conquest.State.CLAIMED, battle__called_off=False, loser__disbanded=False
-).values_list(Value("conquest"), "pk", "loser__owner")
-GONE = Member.objects.filter(Q(removed=True) | Q(account=None)).values_list("pk", flat=True)
-OPEN_OFFERS = Offer.objects.filter(state=Offer.State.OPEN).values_list("pk", flat=True)
 
 
-class Owed(NamedTuple):
-    kind: str
-    id: int
-    by: int | None
-    """The member whom it waits for. None is any organiser."""
-    starts: datetime | None = None
-    """For one that only time brings."""
+def owed_in(stamp: Stamp) -> list[Owed]:
+    """A campaign's open turns, without their words. Every page's badge counts these."""
+    now, turns = timezone.now(), cached("owed", stamp, partial(_find_turns, stamp))
+    return [(name, stamp[0], turn) for name, turn in turns if (turn.starts or now) <= now]
 
 
-def owed_in(stamp: Stamp, ruleset: str, round_id: int | None) -> list[Owed]:
-    """Those three are the campaign's."""
-    now, owed = timezone.now(), cached("owed", stamp, partial(_owed, stamp, ruleset, round_id))
-    return [each for each in owed if (each.starts or now) <= now]
-
-
-def _owed(stamp: Stamp, ruleset: str, round_id: int | None) -> list[Owed]:
-    campaign_id = stamp[0]
-    sides, steps = OPEN_SIDES.filter(campaign=campaign_id), OPEN_STEPS.filter(campaign=campaign_id)
-    owed = [Owed("side", id_, player) for id_, player in sides]
-    owed += [Owed("step", id_, theirs if chooser else own) for id_, chooser, theirs, own in steps]
-    if (terms := RULESETS[ruleset].captives) or RULESETS[ruleset].scenarios:
-        claims, conquests = (each.filter(campaign=campaign_id) for each in (CLAIMS, CONQUESTS))
-        owed += (Owed(*each) for each in claims.union(conquests, all=True))
-    if terms:
-        owed += _offers(campaign_id)
-        owed += _deals(campaign_id) if terms.mission else ()
-    if schedule := schedule_at(stamp, round_id):
-        owed += (
-            Owed("fixture", fixture.warbands[0].pk, each.owner_id)
-            for fixture in schedule.waiting
-            for each in fixture.warbands
-        )
+def _find_turns(stamp: Stamp) -> list[tuple[str, Turn]]:
+    """One query finds the rows of every kind, and the players who have left."""
+    rows = (kind.rows.filter(**{kind.campaign: stamp[0]}) for kind in KINDS.values())
+    found = defaultdict(list)
+    for name, pk, member in DEPARTED.filter(campaign=stamp[0]).union(*rows, all=True):
+        found[name].append(Turn(pk, member))
+    departed = {turn.member for turn in found.pop("", [])}
+    for name, turns in found.items():
+        if find_turns := KINDS[name].find_turns:
+            turns[:] = find_turns(stamp, [turn.id for turn in turns])
     # What waits for a player who has left goes to the organisers.
-    gone = set(GONE.filter(campaign=campaign_id)) if owed else set()
-    return [each._replace(by=None) if each.by in gone else each for each in owed]
+    return [
+        (name, turn._replace(member=None) if turn.member in departed else turn)
+        for name, turns in found.items()
+        for turn in turns
+    ]
 
 
-def _offers(campaign_id: int) -> Iterator[Owed]:
-    """Those that can still be met, and that the other side has not answered with one of its own."""
-    if not (ids := list(OPEN_OFFERS.filter(captor__campaign=campaign_id))):
-        return
-    offered = OfferedCaptive.objects.filter(offer__in=ids).order_by("-offer")
-    captives = defaultdict(list)
-    for each in offered.select_related("fighter", "offer__captor", "offer__owner"):
-        captives[each.offer].append(each)
-    countered: set[tuple[int, bool]] = set()
-    for offer, own in captives.items():
-        if all(each.still_held for each in own) and not (
-            offer.captor.disbanded or offer.owner.disbanded
-        ):
-            if countered.isdisjoint((each.fighter_id, offer.from_captor) for each in own):
-                yield Owed("offer", offer.pk, offer.recipient.owner_id)
-            if offer.final:
-                yield Owed(
-                    "run_out", offer.pk, offer.captor.owner_id, offer.made + FINAL_PRICE_STANDS
-                )
-            countered |= {(each.fighter_id, not offer.from_captor) for each in own}
+def described(owed: list[Owed]) -> Iterator[Request]:
+    """Each request once, urgent ones first, in a few queries for each kind."""
+    for name, kind in sorted(KINDS.items(), key=lambda item: not item[1].urgent):
+        campaigns = {turn.id: campaign for kind_name, campaign, turn in owed if kind_name == name}
+        for request in kind.describe(set(campaigns)) if campaigns else ():
+            yield request._replace(kind=name, campaign_id=campaigns[request.id], urgent=kind.urgent)
 
 
-def _deals(campaign_id: int) -> Iterator[Owed]:
-    standing = Deal.objects.filter(campaign=campaign_id, ended=False)
-    for deal in standing.select_related("captor", "owner", "battle"):
-        if deal.proposer_id or (deal.battle and deal.battle.over):
-            for party in (deal.captor, deal.owner):
-                if party.pk != deal.proposer_id:
-                    yield Owed("deal", deal.pk, party.owner_id)
+def reminders(campaign: Campaign) -> dict[int | None, list[Request]]:
+    """The requests to chase, in their public words, by member's id or None for the organisers."""
+    owed = [(name, pk, turn) for name, pk, turn in owed_in(campaign.stamp) if KINDS[name].chased]
+    members = defaultdict(set)
+    for name, _, turn in owed:
+        members[name, turn.id].add(turn.member)
+    actions = {KINDS[name].dated_by for name, _ in members} - {""}
+    changed = {
+        (entry.action, id_of(campaign.pk, change.key)): entry.at
+        for entry in entries_of(campaign.pk).filter(action__in=actions).order_by("pk")
+        for change in entry.data.changes
+    }
+    found = defaultdict(list)
+    for request in described(owed):
+        since = changed.get((KINDS[request.kind].dated_by, request.id), request.since)
+        public = request._replace(text=request.public_text or request.text, since=since)
+        for member in members[request.kind, request.id]:
+            found[member].append(public)
+    return dict(found)

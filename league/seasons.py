@@ -15,7 +15,7 @@ from campaign.queries.old_seats import present
 from campaign.services.campaigns import create_campaign
 from campaign.services.members import seat
 from campaign.services.news import tell_everyone
-from league.owed import OPEN_SIDES
+from league.requests import OPEN_SIDES
 from recovery.battles.listing import Listed, listed
 from rulesets.core.fighters import Status
 

@@ -12,11 +12,9 @@ from campaign.models import Job, Member, Notice
 
 @require_safe
 def next_thing(request: HttpRequest) -> HttpResponse:
-    """Straight to an offer, or to the only thing to do. Otherwise to the list."""
+    """Go straight to an urgent request, or to the only thing to do. Otherwise go to the list."""
     found = list(waiting_for(signed_in(request).pk))
-    direct = found and (
-        found[0].kind in ("offer", "run_out") or (len(found) == 1 and found[0].kind != "notice")
-    )
+    direct = found and (found[0].urgent or (len(found) == 1 and found[0].kind != "notice"))
     return redirect(found[0].link if direct else "home")
 
 
@@ -38,7 +36,7 @@ def home(request: HttpRequest) -> HttpResponse:
     seats = Member.objects.filter(account=user, removed=False).select_related("campaign")
     seats = seats.order_by("campaign__archived", "-pk")
     campaigns = {seat.campaign_id: seat.campaign for seat in seats}
-    waiting = [(each, campaigns.get(each.campaign_id)) for each in waiting_for(user.pk)]
+    waiting = [(item, campaigns.get(item.campaign_id)) for item in waiting_for(user.pk)]
     importing = Job.objects.filter(account=user, campaign=None, result="").first()
     context = {"seats": seats, "waiting": waiting, "importing": importing}
     return render(request, "pages/home.html", context)

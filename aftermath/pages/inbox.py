@@ -7,8 +7,8 @@ from django.db.models import Count, Q
 
 from campaign.models import Member, Notice
 from campaign.schema.values import SPAN
-from league.owed import Owed, owed_in
-from league.to_do import ToDo, described
+from league.owed import Owed, described, owed_in
+from league.requests import Request
 
 register = template.Library()
 
@@ -16,9 +16,7 @@ register = template.Library()
 SEATS = (
     Member.objects.filter(Q(campaign__archived=False) | ~Q(campaign__ended=None), removed=False)
     .values_list(
-        "pk",
-        "organiser",
-        *(f"campaign__{name}" for name in ("archived", "ruleset", "round")),
+        *("pk", "organiser", "campaign__archived"),
         *("campaign", "campaign__revision", "campaign__head_hash"),
     )
     .annotate(Count("notices"))
@@ -27,27 +25,28 @@ SEATS = (
 
 @register.simple_tag
 def waiting_count(user_id: int) -> int:
-    """For the badge on every page."""
-    notices, owed = _inbox(user_id)
-    return notices + len({(each.kind, each.id) for each in owed})
+    """The number on every page's badge."""
+    unread, owed = _inbox(user_id)
+    return unread + len({(name, turn.id) for name, _, turn in owed})
 
 
-def waiting_for(user_id: int) -> Iterator[ToDo]:
-    """Offers first, then things to do, then news."""
-    yield from described(_inbox(user_id)[1])
+def waiting_for(user_id: int) -> Iterator[Request]:
+    """A player's requests, followed by their news."""
+    unread, owed = _inbox(user_id)
+    yield from described(owed)
     notices = Notice.objects.filter(member__in=SEATS.filter(account=user_id).values("pk"))
-    for notice in notices.select_related("by").order_by("-pk"):
+    for notice in notices.select_related("by").order_by("-pk") if unread else ():
         text = f"{notice.by} {notice.text}" if notice.by else notice.text
-        yield ToDo("notice", notice.pk, notice.member_id // SPAN, text, notice.link)
+        campaign_id = notice.member_id // SPAN
+        yield Request(notice.pk, text, notice.link, kind="notice", campaign_id=campaign_id)
 
 
 def _inbox(user_id: int) -> tuple[int, list[Owed]]:
-    """How many notices they have, and what they must do."""
-    notices, owed = 0, []
-    for member, organiser, archived, ruleset, round_id, *stamp, news in SEATS.filter(
-        account=user_id
-    ):
-        everyones = [] if archived else owed_in(tuple(stamp), ruleset, round_id)
-        owed += [each for each in everyones if each.by == member or (organiser and not each.by)]
-        notices += news
-    return notices, owed
+    """How many notices a player has, and the turns that are theirs."""
+    unread, owed = 0, []
+    for member, organiser, archived, *stamp, notices in SEATS.filter(account=user_id):
+        for name, campaign_id, turn in [] if archived else owed_in(tuple(stamp)):
+            if turn.member == member or (organiser and not turn.member):
+                owed.append((name, campaign_id, turn))
+        unread += notices
+    return unread, owed

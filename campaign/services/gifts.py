@@ -29,7 +29,6 @@ def offer_gift(
             raise Refused(f"{giver} can have at most {MOST_OPEN} gifts waiting.")
         with journal.entry("gift", f"{giver} offers {gift} to {to}", warband=giver) as entry:
             gift = entry.create(Gift, giver=giver, receiver=to, item=item, credits=credits)
-            entry.notify(to.owner_id, entry.body.text, gift.get_absolute_url())
     return gift
 
 

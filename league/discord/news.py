@@ -18,17 +18,16 @@ from league.digest import digest_of, table_as_text
 from league.discord.wording import Said, as_messages
 from league.fixtures import open_schedule
 from league.honours import champions, honours
-from league.owed import owed_in
+from league.owed import reminders
 from league.periods import WEEK, Week, monday_of
 from league.standings import standings
-from league.to_do import by_whom
 from recovery.battles.listing import SIDES, grouped
 from recovery.battles.summary import summarise
 from recovery.wizard.loading import battle_board
 
 Topic = Webhook.Topic
 AT_THE_TABLE = timedelta(minutes=30)
-"""A move that is made within this is never posted. An offer is, at once."""
+"""A move that is made within this is never posted. An urgent one is posted at once."""
 ENDINGS = ("finish", "join")
 """The actions with which a battle can come to be finished."""
 MOST_MENTIONED = 10
@@ -135,22 +134,19 @@ def _closing(hook: Webhook, ending: Entry) -> list[Post]:
 
 def _moves(hook: Webhook) -> Iterator[Post]:
     campaign = hook.campaign
-    owed = owed_in(campaign.stamp, campaign.ruleset, campaign.round_id)
     members, ids = list(present(campaign.pk)), _discord_ids(campaign)
-    for pk, to_do in by_whom([each for each in owed if each.kind != "fixture"]).items():
-        whom = [each for each in members if each.pk == pk or (each.organiser and not pk)]
-        names, to = (
-            get_text_list([m.name for m in whom], "or"),
-            [ids[m.pk] for m in whom if m.pk in ids],
-        )
-        for each in to_do:
-            if not each.being_fought:
-                text = f"It is your move, {names}. {each.open_text}."
+    for pk, requests in reminders(campaign).items():
+        called = [member for member in members if member.pk == pk or (member.organiser and not pk)]
+        names = get_text_list([member.name for member in called], "or")
+        mentions = [ids[member.pk] for member in called if member.pk in ids][:MOST_MENTIONED]
+        for request in requests:
+            if not request.quiet:
+                text = f"It is your move, {names}. {request.text}."
                 # Whoever gets on with it changes the text, and that starts the wait afresh.
-                subject = f"{each.kind}:{each.id}:{crc32(text.encode())}"
-                wait = timedelta() if each.kind == "offer" else AT_THE_TABLE
-                said = [Said(text, to[:MOST_MENTIONED])]
-                yield from posts(hook, Topic.MOVES, subject, said, each.link, wait)
+                subject = f"{request.kind}:{request.id}:{crc32(text.encode())}"
+                wait = timedelta() if request.urgent else AT_THE_TABLE
+                said = [Said(text, mentions)]
+                yield from posts(hook, Topic.MOVES, subject, said, request.link, wait)
 
 
 def _discord_ids(campaign: Campaign) -> dict[int | None, str]:

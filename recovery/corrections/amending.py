@@ -9,7 +9,7 @@ from campaign.journal import Actor, Journal, writing
 from campaign.journal.net_changes import values_before
 from campaign.journal.rewind import plan_rewind, resting_on
 from campaign.journal.undoing import Undoing
-from campaign.models import Campaign, Entry, Member, Roll, Side, id_of
+from campaign.models import Campaign, Entry, Roll, Side, id_of
 from campaign.permissions import Rights, Verdict
 from campaign.schema.entries import Change, Create, Payment
 from campaign.schema.values import Amendment
@@ -144,10 +144,6 @@ def amend(*, actor: Actor, roll: Roll, faces: Sequence[int]) -> None:
             text,
             Amendment(roll=roll.number, faces=list(faces), reads=reads, refused=False),
         )
-        for member in Member.objects.filter(campaign=journal.campaign, removed=False):
-            if may_agree(Rights(member, journal.campaign), roll, board.sides):
-                news = f"asks to amend a roll for {step.fighter or step.warband}"
-                journal.notify(member.pk, news, roll.amend_url, by=journal.member)
 
 
 def answer_request(*, actor: Actor, roll: Roll, agree: bool) -> None:

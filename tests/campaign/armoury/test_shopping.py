@@ -151,7 +151,7 @@ def offer(group, **what):
 def test_a_gift_moves_only_when_it_is_accepted_and_only_once(group):
     post(group, "give_item", gun(group, "Tam"), to=group.theirs.pk)
     post(group, "give_credits", group.ours, to=group.theirs.pk, credits=30)
-    assert "Rats offers 30 credits to Crows" in waiting(group.rival, "notice")
+    assert "Rats wants to give 30 credits to Crows" in waiting(group.rival)
     assert (stash(group, "Crows"), group["Crows"].credits) == ([], 500)
 
     for gift in Gift.objects.all():
@@ -165,7 +165,7 @@ def test_a_gift_moves_only_when_it_is_accepted_and_only_once(group):
         530,
         470,
     )
-    assert waiting(group.rival, "notice") == []
+    assert waiting(group.rival) == waiting(group.rival, "notice") == []
     void(group, last(group))
     assert (group["Rats"].credits, Gift.objects.filter(ended=False).count()) == (500, 1)
 

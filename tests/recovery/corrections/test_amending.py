@@ -84,13 +84,16 @@ def test_undoing_a_death_or_a_capture_needs_a_yes(hurt, third, who, faces, statu
     roll = latest(hurt)
     amend(actor=hurt.owner, roll=roll, faces=CHEST_WOUND)
     assert hurt["Tam"].status == status
-    assert "asks to amend a roll for Tam" in waiting(getattr(hurt, who), "notice")[0]
+    asked = "Rats asks to amend a roll for Tam"
+    assert asked in waiting(getattr(hurt, who))
+    assert asked not in waiting(hurt.owner) + waiting(bystander)
     for actor in (hurt.owner, bystander):
         with refused(hurt, "for the opponent or an organiser"):
             answer_request(actor=actor, roll=roll, agree=True)
 
     answer_request(actor=getattr(hurt, who), roll=roll, agree=True)
 
+    assert asked not in waiting(hurt.rival) + waiting(hurt.organiser)
     assert (hurt["Tam"].status, hurt.conditions("Tam")) == ("active", ["chest_wound"])
     assert (gun(hurt, "Tam").gone, latest(hurt).actor) == ("", hurt.owner.member)
 
