@@ -1,5 +1,6 @@
-"""What an organiser has to keep moving, in a fixed number of queries."""
+"""The organiser's desk: all that has to be kept moving, in a fixed number of queries."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
@@ -33,7 +34,7 @@ class Debt(NamedTuple):
     since: str
 
 
-class Talks(NamedTuple):
+class StalledTalks(NamedTuple):
     captive: Fighter
     link: str
     quiet_since: date
@@ -41,7 +42,7 @@ class Talks(NamedTuple):
 
 
 class DoubtedResult(NamedTuple):
-    """A result that waits on whether this side played."""
+    """A result that waits on whether `side` played."""
 
     side: Side
     listed: Listed
@@ -57,67 +58,68 @@ class Desk:
     unsettled: list[DoubtedResult]
     schedule: Schedule | None
     idle: list[Standing]
-    """Leaving out those that have a fixture or the bye."""
+    """The warbands that have not played for a week, and have no fixture or bye."""
     debts: dict[str, list[Debt]]
-    """By the player's name."""
-    stalled: list[Talks]
+    """The requests that wait for each player, by the player's name."""
+    stalled: list[StalledTalks]
     dying: list[tuple[Fighter, Event]]
 
     @property
     def reminder(self) -> str:
-        """For the group's chat, so it has no terms. Empty if there is nothing to say."""
+        """A reminder for the group's chat, with no private words. Empty if nothing waits."""
         sections = {
-            "Has not played in the last week": [_with_player(each.warband) for each in self.idle],
+            "Has not played in the last week": [_with_player(idle.warband) for idle in self.idle],
             "Still to do": [
-                f"{who}: {debt.text} (since {debt.since})"
-                for who, debts in self.debts.items()
+                f"{player}: {debt.text} (since {debt.since})"
+                for player, debts in self.debts.items()
                 for debt in debts
             ],
             "Talks have stalled": [
-                f"{each.captive} of {each.captive.warband}, held by {each.captive.captor}"
-                for each in self.stalled
+                f"{talks.captive} of {talks.captive.warband}, held by {talks.captive.captor}"
+                for talks in self.stalled
             ],
         }
         if schedule := self.schedule:
             last_day = in_words(schedule.round.last_day, "l j F")
-            fixtures = [" v ".join(map(_with_player, each.warbands)) for each in schedule.waiting]
+            pairs = (map(_with_player, fixture.warbands) for fixture in schedule.waiting)
+            fixtures = list(map(" v ".join, pairs))
             sections = {f"To play in {schedule.round}, by {last_day}": fixtures, **sections}
-        said = [
+        paragraphs = [
             "\n- ".join([f"{heading}:", *lines]) for heading, lines in sections.items() if lines
         ]
-        return "\n\n".join([f"{self.campaign}: a reminder", *said]) if said else ""
+        return "\n\n".join([f"{self.campaign}: a reminder", *paragraphs]) if paragraphs else ""
 
 
 def desk_of(campaign: Campaign) -> Desk:
     schedule, events = open_schedule(campaign), coming(campaign)
     busy = {
         warband
-        for each in (schedule.fixtures if schedule else ())
-        if each.played or not each.dropped_out
-        for warband in each.warbands
+        for fixture in (schedule.fixtures if schedule else ())
+        if fixture.played or not fixture.dropped_out
+        for warband in fixture.warbands
     }
     idle = [
-        each
-        for each in standings(campaign)
-        if (each.last_played or date.min) <= campaign.today - IDLE_AFTER
-        and each.warband not in busy
+        standing
+        for standing in standings(campaign)
+        if (standing.last_played or date.min) <= campaign.today - IDLE_AFTER
+        and standing.warband not in busy
     ]
     return Desk(
         campaign,
         _unsettled(campaign),
         schedule,
-        sorted(idle, key=lambda each: each.last_played or date.min),
-        _debts(campaign, [(who, each) for who, each in events if each.day <= campaign.day]),
+        sorted(idle, key=lambda standing: standing.last_played or date.min),
+        _debts(campaign, events),
         _stalled(campaign) if campaign.game.captives else [],
-        [(who, each) for who, each in events if each.fatal],
+        [(fighter, event) for fighter, event in events if event.fatal],
     )
 
 
 def flagged_since_last_look(member: Member) -> tuple[list[ToldEntry], bool]:
-    """The newest that others have done, and whether there are more."""
+    """The newest flagged entries that others wrote, and whether there are more."""
     flagged = Entry.objects.filter(within(member.campaign_id, member.looked), flagged=True)
     read = list(flagged.select_related("void").order_by("-pk")[:MOST_READ])
-    others = [each for each in read if each.data.actor != member.key]
+    others = [entry for entry in read if entry.data.actor != member.key]
     return tell(others[:MOST_FLAGGED]), len(others) > MOST_FLAGGED or len(read) == MOST_READ
 
 
@@ -127,53 +129,56 @@ def mark_as_seen(*, member: Member, up_to: int) -> None:
 
 
 def _unsettled(campaign: Campaign) -> list[DoubtedResult]:
-    """Disputes first, and then the oldest."""
+    """The results that are not agreed: disputes first, and then the oldest."""
     sides = list(unconfirmed(campaign).select_related("warband__owner").order_by("pk"))
     battles = listed(Battle.objects.filter(pk__in=[side.battle_id for side in sides]))
-    by_id = {each.battle.pk: each for each in battles}
+    by_id = {listing.battle.pk: listing for listing in battles}
     found = [
         DoubtedResult(side, by_id[side.battle_id]) for side in sides if side.battle_id in by_id
     ]
-    return sorted(found, key=lambda each: not each.disputed)
+    return sorted(found, key=lambda doubted: not doubted.disputed)
 
 
-def _debts(campaign: Campaign, overdue: list[tuple[Fighter, Event]]) -> dict[str, list[Debt]]:
-    debts = {
-        member: [Debt(asked.text, asked.link, _day(campaign, asked.since)) for asked in requests]
-        for member, requests in reminders(campaign).items()
-    }
-    for who, event in overdue:
-        debt = Debt(f"{who}: {event.text}", who.get_absolute_url(), campaign.date_of(event.day))
-        debts.setdefault(who.warband.owner_id, []).append(debt)
+def _debts(campaign: Campaign, events: list[tuple[Fighter, Event]]) -> dict[str, list[Debt]]:
+    debts = defaultdict(list)
+    for member, request in reminders(campaign):
+        debts[member].append(Debt(request.text, request.link, _short_date(campaign, request.since)))
+    for fighter, event in events:
+        if event.day <= campaign.day:
+            link, since = fighter.get_absolute_url(), campaign.date_of(event.day)
+            debts[fighter.warband.owner_id].append(Debt(f"{fighter}: {event.text}", link, since))
     names = dict(Member.objects.filter(pk__in=debts.keys() - {None}).values_list("pk", "name"))
     return dict(sorted((names.get(pk or 0, ORGANISERS), own) for pk, own in debts.items()))
 
 
-def _stalled(campaign: Campaign) -> list[Talks]:
+def _stalled(campaign: Campaign) -> list[StalledTalks]:
     held = Fighter.objects.filter(campaign=campaign, status=Status.CAPTURED)
     deals = Deal.objects.filter(campaign=campaign, ended=False)
     agreed = {key for deal in deals for key in deal.captives}
-    captives = [each for each in held.select_related("warband", "captor") if each.key not in agreed]
-    captures = Entry.objects.filter(pk__in=[id_of(campaign.pk, each.since) for each in captives])
-    taken = {each.number: each.at for each in captures}
+    captives = held.select_related("warband", "captor")
+    waiting = [captive for captive in captives if captive.key not in agreed]
+    captures = [id_of(campaign.pk, captive.since) for captive in waiting]
+    taken = {entry.number: entry.at for entry in Entry.objects.filter(pk__in=captures)}
     offered = OfferedCaptive.objects.filter(fighter__in=held).order_by("pk")
-    latest = {(pk, n): at for pk, n, at in offered.values_list("fighter", "since", "offer__made")}
+    offers = offered.values_list("fighter", "since", "offer__made")
+    latest = {(pk, capture): made for pk, capture, made in offers}
     found = []
-    for each in captives:
-        offer = latest.get((each.pk, each.since))
-        if (moved := offer or taken.get(each.since)) and timezone.now() - moved >= STALLED_AFTER:
-            link = talks_url(each.captor_id or 0, each.warband_id)
-            found.append(Talks(each, link, timezone.localdate(moved, campaign.zone), bool(offer)))
-    return sorted(found, key=lambda each: each.quiet_since)
+    for captive in waiting:
+        offer = latest.get((captive.pk, captive.since))
+        last_move = offer or taken.get(captive.since)
+        if last_move and timezone.now() - last_move >= STALLED_AFTER:
+            link = talks_url(captive.captor_id or 0, captive.warband_id)
+            quiet_since = timezone.localdate(last_move, campaign.zone)
+            found.append(StalledTalks(captive, link, quiet_since, bool(offer)))
+    return sorted(found, key=lambda talks: talks.quiet_since)
 
 
-def _day(campaign: Campaign, since: date | None) -> str:
+def _short_date(campaign: Campaign, since: date | None) -> str:
     day = timezone.localdate(since, campaign.zone) if isinstance(since, datetime) else since
     return in_words(day or campaign.today, "j M")
 
 
 def _with_player(warband: Warband) -> str:
-    about = ", ".join(
-        filter(None, [str(warband.owner or ""), "still being founded" * warband.founding])
-    )
+    notes = [str(warband.owner or ""), "still being founded" * warband.founding]
+    about = ", ".join(filter(None, notes))
     return f"{warband} ({about})" if about else str(warband)

@@ -22,7 +22,7 @@ from rulesets.core.fighters import Status
 class Digest:
     title: str
     news: dict[str, list[str]]
-    """By heading, leaving out those with nothing under them."""
+    """The lines under each heading. Empty headings are left out."""
     table: list[Standing]
     text: str
 
@@ -31,16 +31,16 @@ def digest_of(period: Period) -> Digest:
     campaign = period.campaign
     battles = Battle.objects.filter(period.battles, campaign=campaign, called_off=False)
     # What a battle brought belongs with it, however late that was rolled.
-    apart = Q(battle=None) | Q(action="ransom")
+    relevant = Q(battle=None) | Q(action="ransom") | Q(battle__in=battles)
     fates = [
-        each
-        for each in fates_in(entries_of(campaign.pk).filter(apart | Q(battle__in=battles)))
-        if (each.entry.battle_id and each.entry.action != "ransom") or period.holds(each.entry)
+        fate
+        for fate in fates_in(entries_of(campaign.pk).filter(relevant))
+        if (fate.entry.battle_id and fate.entry.action != "ransom") or period.holds(fate.entry)
     ]
-    played = reversed(listed(battles))
+    played = [listing for listing in listed(battles) if len(listing.sides) > 1 or listing.doubt]
     news = {
-        "Results": [_result(each) for each in played if len(each.sides) > 1 or each.doubt],
-        "Deaths": [_named(each) for each in fates if each.is_death],
+        "Results": list(map(_result, reversed(played))),
+        "Deaths": [_named(fate) for fate in fates if fate.is_death],
         "Captures": list(dict.fromkeys(_captures(battles, fates))),
         "Ransoms and releases": list(dict.fromkeys(_ends_of_captivity(campaign, fates))),
     }
@@ -48,13 +48,13 @@ def digest_of(period: Period) -> Digest:
     title = f"{campaign}: {period}"
     if period.is_over and not campaign.game.allies:
         disbandings = entries_of(campaign.pk).filter(action="disband", void=None)
-        gone = {each.data.warband for each in disbandings if period.ended_after(each)}
+        gone = {entry.data.warband for entry in disbandings if period.ended_after(entry)}
         table = standings_after(campaign, period.sides_so_far, period.rounds_so_far, gone)
     else:
         table = standings(campaign)
-    said = ["\n- ".join([heading, *lines]) for heading, lines in news.items()]
+    sections = ["\n- ".join([heading, *lines]) for heading, lines in news.items()]
     nothing = f"No {campaign.game.words.battle} was played."
-    text = "\n\n".join([title, *(said or [nothing]), table_as_text(campaign, table)])
+    text = "\n\n".join([title, *(sections or [nothing]), table_as_text(campaign, table)])
     return Digest(title, news, table, text.strip())
 
 
@@ -63,30 +63,30 @@ def table_as_text(campaign: Campaign, table: list[Standing]) -> str:
         return ""
     if campaign.game.allies:
         heading = f"How each {campaign.game.words.warband} stands today"
-        return "\n- ".join([heading, *map(_state, table)])
-    return "\n".join(["The table", *(_record(campaign, each) for each in table)])
+        return "\n- ".join([heading, *map(_condition_line, table)])
+    return "\n".join(["The table", *(_table_line(campaign, standing) for standing in table)])
 
 
-def _record(campaign: Campaign, each: Standing) -> str:
-    byes = f", {each.bye_points} from byes" * bool(each.bye_points)
-    average = f", {float(each.average):.2f} a game" * (campaign.ranked_by == Campaign.Order.AVERAGE)
-    rating = f", rating {each.rating}" * bool(each.rating)
-    return (
-        f"{each.place}. {each.warband}: {each.points} point{pluralize(each.points)}{average} "
-        f"(won {each.won}, drew {each.drawn}, lost {each.lost}{byes}){rating}"
-        + f"; {each.caveat}"
-        * bool(each.caveat)
-    )
+def _table_line(campaign: Campaign, standing: Standing) -> str:
+    byes = f", {standing.bye_points} from byes" * bool(standing.bye_points)
+    by_average = campaign.ranked_by == Campaign.Order.AVERAGE
+    average = f", {float(standing.average):.2f} a game" * by_average
+    rating = f", rating {standing.rating}" * bool(standing.rating)
+    points = f"{standing.points} point{pluralize(standing.points)}{average}"
+    record = f"won {standing.won}, drew {standing.drawn}, lost {standing.lost}{byes}"
+    caveat = f"; {standing.caveat}" * bool(standing.caveat)
+    return f"{standing.place}. {standing.warband}: {points} ({record}){rating}{caveat}"
 
 
-def _state(each: Standing) -> str:
-    counts = (f"{n} {state}" for state, n in {**each.states, "dead": each.dead}.items() if n)
-    return f"{each.warband}: {', '.join(counts) or 'nobody yet'}"
+def _condition_line(standing: Standing) -> str:
+    states = {**standing.states, "dead": standing.dead}
+    counts = (f"{count} {state}" for state, count in states.items() if count)
+    return f"{standing.warband}: {', '.join(counts) or 'nobody yet'}"
 
 
-def _result(each: Listed) -> str:
-    about = ", ".join(filter(None, [each.battle.scenario, in_words(each.battle.date, "j M")]))
-    return f"{each.battle}: {each.result or 'no result yet'} ({about})"
+def _result(listing: Listed) -> str:
+    about = ", ".join(filter(None, [listing.battle.scenario, in_words(listing.battle.date, "j M")]))
+    return f"{listing.battle}: {listing.result or 'no result yet'} ({about})"
 
 
 def _named(fate: Fate) -> str:
@@ -94,8 +94,9 @@ def _named(fate: Fate) -> str:
 
 
 def _captures(battles: QuerySet[Battle], fates: list[Fate]) -> Iterator[str]:
-    """One that a correction brought about is on its step, and may never have changed a status."""
-    yield from (f"{_named(e)}, by {e.captor}" for e in fates if e.status == Status.CAPTURED)
+    """The captures, in words. A correction's is read from its step, as no status may show it."""
+    captured = (fate for fate in fates if fate.status == Status.CAPTURED)
+    yield from (f"{_named(fate)}, by {fate.captor}" for fate in captured)
     corrected = battles.filter(corrected=True)
     steps = Step.objects.filter(side__battle__in=corrected, outcome__status=Status.CAPTURED)
     for step in steps.select_related("fighter", "warband").order_by("pk"):
@@ -104,8 +105,8 @@ def _captures(battles: QuerySet[Battle], fates: list[Fate]) -> Iterator[str]:
 
 
 def _ends_of_captivity(campaign: Campaign, fates: list[Fate]) -> Iterator[str]:
-    for each in fates:
-        if each.entry.action in ("ransom", "swap"):
-            yield str(each.entry)
-        elif each.was == Status.CAPTURED and each.status != Status.DEAD:
-            yield f"{_named(each)} {describe(campaign.game, each.status)}"
+    for fate in fates:
+        if fate.entry.action in ("ransom", "swap"):
+            yield str(fate.entry)
+        elif fate.was == Status.CAPTURED and fate.status != Status.DEAD:
+            yield f"{_named(fate)} {describe(campaign.game, fate.status)}"

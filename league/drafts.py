@@ -13,7 +13,7 @@ from league.standings import Standing, standings
 TICKS = {"pair": (2, "two to play each other"), "bye": (1, "one to have the bye")}
 
 
-class Drawn(NamedTuple):
+class ProposedFixture(NamedTuple):
     standings: list[Standing]
     times_met: int
 
@@ -22,24 +22,28 @@ class Draft:
     def __init__(self, campaign: Campaign, pairs: Pairs, round_: Round | None) -> None:
         self.campaign, self.round = campaign, round_
         fixtures = schedule_of(round_).fixtures if round_ else []
-        self.played = [each for each in fixtures if each.played]
-        settled = {key for each in self.played for key in each.keys}
-        self._free = {s.warband.key: s for s in standings(campaign) if s.warband.key not in settled}
+        self.played = [fixture for fixture in fixtures if fixture.played]
+        settled = {key for fixture in self.played for key in fixture.keys}
+        table = {standing.warband.key: standing for standing in standings(campaign)}
+        self._free = {key: table[key] for key in table if key not in settled}
         self._open = [pair for pair in pairs if self._free.keys() >= set(pair)]
 
     @property
     def pairs(self) -> Pairs:
-        return [*(each.keys for each in self.played), *self._open]
+        return [*(fixture.keys for fixture in self.played), *self._open]
 
     @property
-    def drawn(self) -> list[Drawn]:
+    def proposed(self) -> list[ProposedFixture]:
         met = meetings(self.campaign)
-        return [Drawn([self._free[key] for key in pair], met[meeting(pair)]) for pair in self._open]
+        return [
+            ProposedFixture([self._free[key] for key in pair], met[meeting(pair)])
+            for pair in self._open
+        ]
 
     @property
     def left_out(self) -> list[Standing]:
         playing = {key for pair in self._open for key in pair}
-        return [each for key, each in self._free.items() if key not in playing]
+        return [standing for key, standing in self._free.items() if key not in playing]
 
     def change(self, how: str, ticked: Collection[str]) -> None:
         keys = [key for key in self._free if str(key) in ticked]

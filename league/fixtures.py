@@ -21,7 +21,7 @@ class Fixture:
 
     @property
     def keys(self) -> list[int]:
-        return [each.key for each in self.warbands]
+        return [warband.key for warband in self.warbands]
 
     @property
     def is_bye(self) -> bool:
@@ -29,7 +29,7 @@ class Fixture:
 
     @property
     def dropped_out(self) -> list[Warband]:
-        return [each for each in self.warbands if each.disbanded or each.void]
+        return [warband for warband in self.warbands if warband.disbanded or warband.void]
 
     @property
     def waits(self) -> bool:
@@ -37,7 +37,7 @@ class Fixture:
 
     @property
     def play_url(self) -> str:
-        """It names both, so that a page from before a change opens nothing."""
+        """The address that opens the battle. It names both warbands, so a stale page opens none."""
         return reverse("play_fixture", args=[self.round.pk, *self.keys])
 
 
@@ -48,21 +48,20 @@ class Schedule:
 
     @property
     def waiting(self) -> list[Fixture]:
-        return [each for each in self.fixtures if each.waits]
+        return [fixture for fixture in self.fixtures if fixture.waits]
 
 
 def schedule_of(round_: Round) -> Schedule:
     ids = [id_of(round_.campaign_id, key) for pair in round_.pairs for key in pair]
-    warbands = {
-        each.key: each for each in Warband.with_void.filter(pk__in=ids).select_related("owner")
-    }
+    rows = Warband.with_void.filter(pk__in=ids).select_related("owner")
+    warbands = {warband.key: warband for warband in rows}
     battles = [
-        ({side.warband.key for side in each.sides}, each)
-        for each in reversed(listed(Battle.objects.filter(round=round_, called_off=False)))
+        ({side.warband.key for side in listing.sides}, listing)
+        for listing in reversed(listed(Battle.objects.filter(round=round_, called_off=False)))
     ]
 
     def fixture(pair: list[int]) -> Fixture:
-        between = (each for keys, each in battles if len(pair) == 2 and keys.issuperset(pair))
+        between = (listing for keys, listing in battles if len(pair) == 2 and keys.issuperset(pair))
         return Fixture(round_, [warbands[key] for key in pair], next(between, None))
 
     return Schedule(round_, list(map(fixture, round_.pairs)))

@@ -1,4 +1,4 @@
-"""How a season came out: its champions, and the fighters who stood out."""
+"""The outcome of a season: its champions, and the fighters who stood out."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -21,39 +21,41 @@ from rulesets.core.fighters import ON_THE_BOOKS
 
 MOST_NAMED = 3
 Score = tuple[int, ...]
-"""The later numbers break a tie."""
+"""A fighter's score for an honour. The later numbers break a tie."""
 
 
 class Honour(NamedTuple):
     title: str
     fighters: list[Fighter]
     others: int
-    """How many more share it."""
+    """The number of further fighters who share the honour."""
     why: str
 
     @property
     def holders(self) -> str:
         names = [
-            f"{each} of {each.warband}" if not next_ or next_.warband != each.warband else each.name
-            for each, next_ in zip_longest(self.fighters, self.fighters[1:])
+            f"{fighter} of {fighter.warband}"
+            if not following or following.warband != fighter.warband
+            else fighter.name
+            for fighter, following in zip_longest(self.fighters, self.fighters[1:])
         ]
         return str(get_text_list([*names, *[f"{self.others} more"] * bool(self.others)], "and"))
 
 
 def champions(campaign: Campaign) -> list[Warband]:
-    """The highest of those that have played. Allies have none."""
-    played = [each for each in standings(campaign) if each.place and each.played]
-    return [each.warband for each in played if each.place == played[0].place]
+    """The highest-placed warbands that have played. A game of allies has none."""
+    played = [standing for standing in standings(campaign) if standing.place and standing.played]
+    return [standing.warband for standing in played if standing.place == played[0].place]
 
 
 def honours(campaign: Campaign, *, public: bool = False) -> list[Honour]:
-    """The public is not told what a ransom came to."""
+    """The season's honours. The `public` ones leave out the dearest ransom."""
     return cached(f"honours:{public}", campaign.stamp, lambda: _honours(campaign, public=public))
 
 
 def _honours(campaign: Campaign, *, public: bool) -> list[Honour]:
     eligible = Fighter.objects.filter(campaign=campaign, warband__disbanded=False)
-    fighters = {each.key: each for each in eligible.select_related("warband")}
+    fighters = {fighter.key: fighter for fighter in eligible.select_related("warband")}
     words = campaign.game.words
 
     def best(title: str, scores: Mapping[int, Score], why: Callable[..., str]) -> Iterator[Honour]:
@@ -62,49 +64,53 @@ def _honours(campaign: Campaign, *, public: bool) -> list[Honour]:
             level = [fighters[key] for key, score in own.items() if score == top]
             yield Honour(title, level[:MOST_NAMED], len(level[MOST_NAMED:]), why(*top))
 
-    def of_kills(down: int, dead: int) -> str:
+    def kills_in_words(down: int, dead: int) -> str:
         enemies = f"{down} enem{pluralize(down, 'y,ies')}"
         if dead == down:
             return f"Killed {enemies}"
         return f"Took down {enemies}" + f", and killed {dead} of them" * bool(dead)
 
-    def of_scars(injuries: int, times: int) -> str:
+    def scars_in_words(injuries: int, times: int) -> str:
         if injuries:
             return f"{injuries} lasting injur{pluralize(injuries, 'y,ies')}"
         return "A casualty " + {1: "once", 2: "twice"}.get(times, f"{times} times")
 
+    def survival_in_words(battles: int, *tie_breaks: int) -> str:
+        return f"Came through {words.battles(battles)}"
+
     fought = Counter(key for key, _ in fielded(counted(campaign)))
     scars = _scars(campaign)
     survivors = {
-        key: (fought[key], scars.get(key, (0, 0))[1], each.experience)
-        for key, each in fighters.items()
-        if fought[key] and each.status in ON_THE_BOOKS
+        key: (fought[key], scars.get(key, (0, 0))[1], fighter.experience)
+        for key, fighter in fighters.items()
+        if fought[key] and fighter.status in ON_THE_BOOKS
     }
     ransoms = {} if public else _ransoms(campaign)
     return [
-        *best("Most kills", _kills(campaign), of_kills),
-        *best("Most scarred", scars, of_scars),
-        *best("Longest survivor", survivors, lambda n, *_: f"Came through {words.battles(n)}"),
+        *best("Most kills", _kills(campaign), kills_in_words),
+        *best("Most scarred", scars, scars_in_words),
+        *best("Longest survivor", survivors, survival_in_words),
         *best("Dearest ransom", ransoms, lambda paid, _: f"Bought back for {paid} {words.money}"),
     ]
 
 
 def _kills(campaign: Campaign) -> dict[int, Score]:
     found = takedowns(campaign, counted(campaign))
-    dead = Counter(each.by for each in found if each.fatal)
-    return {key: (down, dead[key]) for key, down in Counter(each.by for each in found).items()}
+    dead = Counter(takedown.by for takedown in found if takedown.fatal)
+    downed = Counter(takedown.by for takedown in found)
+    return {key: (down, dead[key]) for key, down in downed.items()}
 
 
 def _scars(campaign: Campaign) -> dict[int, Score]:
-    """A group's own result on the advances, or on a table such as the weather, is no scar."""
+    """Each fighter's injuries and times as a casualty. Advances and added tables give no scars."""
     rolled_apart = Answer.objects.filter(
         campaign=campaign, step__rule__in=("added_table", "advances")
     )
     lasting = Condition.objects.filter(campaign=campaign, lifted=False)
     injuries = Counter(
-        key_of(each.fighter_id)
-        for each in lasting.exclude(cause__in=rolled_apart.values("entry"))
-        if campaign.game.is_injury(condition_value(each))
+        key_of(condition.fighter_id)
+        for condition in lasting.exclude(cause__in=rolled_apart.values("entry"))
+        if campaign.game.is_injury(condition_value(condition))
     )
     hurt = Line.objects.filter(side__in=counted(campaign), casualty=True)
     times = Counter(map(key_of, hurt.values_list("fighter", flat=True)))
@@ -113,11 +119,11 @@ def _scars(campaign: Campaign) -> dict[int, Score]:
 
 def _ransoms(campaign: Campaign) -> dict[int, Score]:
     entries = entries_of(campaign.pk)
-    refunds = (each.data for each in entries.filter(action="refund", void=None))
-    refunded = {(each.refunds, each.fighter) for each in refunds}
+    refunds = (entry.data for entry in entries.filter(action="refund", void=None))
+    refunded = {(refund.refunds, refund.fighter) for refund in refunds}
     fates = fates_in(entries.filter(action="ransom"))
-    fates = [each for each in fates if (each.entry.number, each.fighter.key) not in refunded]
+    fates = [fate for fate in fates if (fate.entry.number, fate.fighter.key) not in refunded]
     return {
-        each.fighter.key: (each.ransom or 0, 0)
-        for each in sorted(fates, key=lambda each: each.ransom or 0)
+        fate.fighter.key: (fate.ransom or 0, 0)
+        for fate in sorted(fates, key=lambda ransomed: ransomed.ransom or 0)
     }

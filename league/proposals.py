@@ -11,13 +11,13 @@ from league.standings import standings
 
 
 def regulars(campaign: Campaign) -> list[int]:
-    """The keys of all but those whose players have left."""
-    warbands = (each.warband for each in standings(campaign))
-    return [each.key for each in warbands if not (each.owner and each.owner.removed)]
+    """The keys of the warbands whose players have not left."""
+    warbands = (standing.warband for standing in standings(campaign))
+    return [warband.key for warband in warbands if not (warband.owner and warband.owner.removed)]
 
 
 def meetings(campaign: Campaign) -> Tally:
-    """How often each two have been in a battle, in a round or not."""
+    """The number of battles that each two warbands have shared, in a round or not."""
     sides = Side.objects.filter(PLAYING, campaign=campaign, battle__called_off=False)
     battles = defaultdict(list)
     for battle, warband in sides.values_list("battle", "warband"):
@@ -26,20 +26,27 @@ def meetings(campaign: Campaign) -> Tally:
 
 
 def propose(campaign: Campaign, keys: Collection[int], *, instead_of: Round | None = None) -> Pairs:
-    warbands = [each.warband for each in standings(campaign) if each.warband.key in keys]
+    ranked = (standing.warband for standing in standings(campaign))
+    warbands = [warband for warband in ranked if warband.key in keys]
     earlier = Round.objects.filter(campaign=campaign).exclude(pk=instead_of.pk if instead_of else 0)
-    drawn = [pair for each in earlier for pair in each.pairs]
+    drawn = [pair for round_ in earlier for pair in round_.pairs]
     met = meetings(campaign) + Counter(meeting(pair) for pair in drawn if len(pair) == 1)
-    return pair_off([each.key for each in warbands], met, _awkward(warbands, drawn, met))
+    return pair_off([warband.key for warband in warbands], met, _awkward(warbands, drawn, met))
 
 
 def _awkward(warbands: list[Warband], drawn: Pairs, met: Tally) -> Tally:
-    """Two that failed to meet before, two of one player's, and the bye for a newcomer."""
+    """The meetings to avoid: a lapsed fixture, one player's two warbands, a newcomer's bye."""
     known = {key for pair in drawn for key in pair}
     lapsed = {meeting(pair) for pair in drawn} - met.keys()
     own = (
-        meeting((a.key, b.key))
-        for a, b in combinations(warbands, 2)
-        if a.owner_id and a.owner_id == b.owner_id
+        meeting((one.key, other.key))
+        for one, other in combinations(warbands, 2)
+        if one.owner_id and one.owner_id == other.owner_id
     )
-    return Counter([*lapsed, *own, *(meeting([w.key]) for w in warbands if w.key not in known)])
+    return Counter(
+        [
+            *lapsed,
+            *own,
+            *(meeting([warband.key]) for warband in warbands if warband.key not in known),
+        ]
+    )

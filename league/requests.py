@@ -33,9 +33,9 @@ class Request(NamedTuple):
     public_text: str = ""
     """The words for the desk and Discord, where `text` is private to two players."""
     quiet: bool = False
-    """True keeps it off Discord for now."""
+    """True keeps the request off Discord for now."""
     buttons: str = ""
-    """A template with which the inbox answers it in place, by posting to `action_url`."""
+    """A template of buttons for the inbox, in place of the link, posting to `action_url`."""
     action_url: str = ""
     # `owed.py` fills in the rest.
     kind: str = ""
@@ -49,6 +49,8 @@ class Turn(NamedTuple):
     id: int
     member: int | None
     starts: datetime | None = None
+    kind: str = ""
+    campaign_id: int = 0
 
 
 Describe = Callable[[set[int]], Iterator[Request]]
@@ -62,9 +64,9 @@ class RequestKind(NamedTuple):
     campaign: str = "campaign"
     """The path from a row to its campaign."""
     urgent: bool = False
-    """True lists it first, sends the badge straight to it, and posts it to Discord at once."""
+    """An urgent request is listed first, opened by the badge, and posted to Discord at once."""
     chased: bool = True
-    """False leaves it out of the desk's and Discord's reminders."""
+    """False leaves the kind out of the desk's and Discord's reminders."""
     dated_by: str = ""
     """The journal action that gives `since`, for rows with no date of their own."""
 

@@ -18,7 +18,7 @@ LONGEST_ROUND = timedelta(days=366)
 
 
 def start_round(*, actor: Actor, number: int, last_day: date, pairs: Pairs) -> Round:
-    """It ends the one before. `number` is the one that the organiser's page showed."""
+    """Start a round, and end any open one. `number` is what the organiser's page showed."""
     with writing(actor) as journal:
         journal.may.administer().require()
         campaign = journal.campaign
@@ -26,7 +26,7 @@ def start_round(*, actor: Actor, number: int, last_day: date, pairs: Pairs) -> R
             raise Refused("In this game the players are on one side, so it has no rounds.")
         if number != Round.objects.filter(campaign=campaign).count() + 1:
             raise Refused(f"Round {number} has been started already.", campaign.get_absolute_url())
-        _require_sound(journal, campaign.today, last_day, pairs, already=[])
+        _require_valid(journal, campaign.today, last_day, pairs, played=[])
         text = f"Started round {number}, to be played by {in_words(last_day, 'j F Y')}"
         with journal.entry("round", text) as entry:
             _close(journal, entry)
@@ -48,22 +48,26 @@ def start_round(*, actor: Actor, number: int, last_day: date, pairs: Pairs) -> R
 def change_round(
     *, actor: Actor, round_: Round, last_day: date, pairs: Pairs, was: Pairs, was_due: date
 ) -> None:
-    """`was` and `was_due` are what the organiser's page began from."""
+    """Change a round. `was` and `was_due` are the pairs and last day that the page showed."""
     with writing(actor) as journal:
-        round_ = _open(journal, round_)
+        round_ = _round_to_change(journal, round_)
         if (was, was_due) != (round_.pairs, round_.last_day):
             raise Refused("Someone has just changed this round.", round_.get_absolute_url())
         before, kept = schedule_of(round_).fixtures, set(map(meeting, pairs))
         for fixture in before:
             if fixture.played and meeting(fixture.keys) not in kept:
                 raise Refused(f"{fixture} has been played, so that fixture stays.")
-        _require_sound(
-            journal, round_.first_day, last_day, pairs, [f.keys for f in before if f.played]
+        _require_valid(
+            journal,
+            round_.first_day,
+            last_day,
+            pairs,
+            [fixture.keys for fixture in before if fixture.played],
         )
         moved, by = last_day != round_.last_day, f"to be played by {in_words(last_day, 'j F Y')}"
         with journal.entry("round", f"Changed {round_}, {by}") as entry:
             entry.set(round_, last_day=last_day, pairs=pairs)
-        news = {each: f"is left out of {round_}" for old in before for each in old.warbands}
+        news = {warband: f"is left out of {round_}" for old in before for warband in old.warbands}
         for fixture in schedule_of(round_).fixtures:
             same = fixture.keys in was and not (moved and fixture.waits)
             for warband, other in zip(fixture.warbands, fixture.warbands[::-1], strict=True):
@@ -76,13 +80,13 @@ def change_round(
 
 def end_round(*, actor: Actor, round_: Round) -> None:
     with writing(actor) as journal:
-        round_ = _open(journal, round_)
+        round_ = _round_to_change(journal, round_)
         with journal.entry("round", f"Ended {round_}") as entry:
             _close(journal, entry)
 
 
 def _close(journal: Journal, entry: EntryDraft) -> None:
-    """Its unplayed fixtures lapse."""
+    """Close the open round, whose unplayed fixtures lapse."""
     if running := journal.campaign.round:
         entry.retract(running.get_absolute_url())
         entry.set(running, closed=entry.number)
@@ -90,11 +94,13 @@ def _close(journal: Journal, entry: EntryDraft) -> None:
 
 
 def play_fixture(*, actor: Actor, round_: Round, keys: list[int], briefed: bool) -> Battle:
-    """Whoever taps second is given the same battle."""
+    """Open a fixture's battle. Whoever taps second is given the same one."""
     with transaction.atomic():
         lock(round_.campaign_id)
         fixtures = schedule_of(Round.objects.get(pk=round_.pk)).fixtures
-        fixture = next((each for each in fixtures if set(each.keys) == set(keys)), None)
+        fixture = next(
+            (candidate for candidate in fixtures if set(candidate.keys) == set(keys)), None
+        )
         if fixture and fixture.played:
             return fixture.played.battle
         if not (fixture and fixture.waits):
@@ -112,23 +118,23 @@ def _require_no_dispute(campaign: Campaign, round_: Round, warbands: list[Warban
         raise Refused(problem, side.battle.get_absolute_url())
 
 
-def _open(journal: Journal, round_: Round) -> Round:
+def _round_to_change(journal: Journal, round_: Round) -> Round:
     journal.may.administer().require()
     if (round_ := journal.fresh(round_)).closed:
         raise Refused(f"Round {round_.number} has ended.")
     return round_
 
 
-def _require_sound(
-    journal: Journal, first_day: date, last_day: date, pairs: Pairs, already: Pairs
+def _require_valid(
+    journal: Journal, first_day: date, last_day: date, pairs: Pairs, played: Pairs
 ) -> None:
-    """Those that have `already` played may have been disbanded since."""
+    """Refuse bad dates or pairs. A warband in a `played` pair may have disbanded since."""
     if last_day < first_day:
         raise Refused(f"The last day cannot be before the first, {in_words(first_day, 'j F Y')}.")
     if last_day > first_day + LONGEST_ROUND:
         raise Refused("A round can last a year at most.")
     able = Warband.objects.filter(campaign=journal.campaign, disbanded=False, outside=False)
-    known = {each.key for each in able}.union(*already)
+    known = {entrant.key for entrant in able}.union(*played)
     keys, warband = [key for pair in pairs for key in pair], journal.game.words.warband
     if len(keys) > len(set(keys)):
         raise Refused(f"Each {warband} has only one fixture in a round.")

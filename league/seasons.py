@@ -1,4 +1,4 @@
-"""How a season is scored, its end, and the start of the next."""
+"""A season's scoring, its end, and the start of the next."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ SCORING = ("for_win", "for_draw", "for_loss", "for_bye", "ranked_by")
 
 
 def set_scoring(*, actor: Actor, **changes: Any) -> None:
-    """It applies to the whole season, since points are worked out and not stored."""
+    """Change the scoring for the whole season, since points are worked out and not stored."""
     with writing(actor) as journal:
         journal.may.administer().require()
         campaign = journal.campaign
@@ -54,17 +54,17 @@ def loose_ends(campaign: Campaign) -> tuple[list[Listed], list[Fighter]]:
     )
 
 
-def named(battles: list[Listed], captives: list[Fighter]) -> set[str]:
-    """Those loose ends, as a page can say which it showed."""
-    return {str(row.key) for row in (*(each.battle for each in battles), *captives)}
+def loose_end_keys(battles: list[Listed], captives: list[Fighter]) -> set[str]:
+    """The keys of unfinished battles and captives, so that a page can say which it showed."""
+    return {str(row.key) for row in (*(listing.battle for listing in battles), *captives)}
 
 
 def end_season(*, actor: Actor, shown: set[str]) -> None:
-    """It archives the campaign, with its loose ends as they are. Reopening it takes this back."""
+    """Archive the campaign, with its loose ends as they are. Reopening it takes this back."""
     with writing(actor) as journal:
         journal.may.administer().require()
         campaign = journal.campaign
-        if named(*loose_ends(campaign)) - shown:
+        if loose_end_keys(*loose_ends(campaign)) - shown:
             raise Refused("More is unfinished than when you looked. Check the list again.")
         with journal.entry("season", "Ended the season") as entry:
             entry.set(campaign, archived=True, ended=campaign.today)
@@ -74,7 +74,7 @@ def end_season(*, actor: Actor, shown: set[str]) -> None:
 
 @transaction.atomic
 def start_next_season(*, actor: Actor, name: str) -> Campaign:
-    """A campaign with the same rules and players, and no warbands. Asked twice, it is the same."""
+    """Create a campaign with the same rules and players and no warbands, unless one exists."""
     with writing(Actor(actor.member), even_if_archived=True) as journal:
         journal.may.administer().require()
         old, organiser = journal.campaign, journal.member
@@ -86,13 +86,13 @@ def start_next_season(*, actor: Actor, name: str) -> Campaign:
             user=organiser.account,
             name=name,
             ruleset=old.ruleset,
-            settings={each: old.rules[each] for each in old.game.settings},
+            settings={setting: old.rules[setting] for setting in old.game.settings},
             tables=old.rules_version.tables,
-            **{each: getattr(old, each) for each in (*SCORING, "table_dice", "time_zone")},
+            **{column: getattr(old, column) for column in (*SCORING, "table_dice", "time_zone")},
         )
         new = founder.campaign
         Campaign.objects.filter(pk=old.pk).update(next_season=new)
-        _bring_along(Actor(founder), list(present(old.pk).exclude(pk=organiser.pk)))
+        _copy_members(Actor(founder), list(present(old.pk).exclude(pk=organiser.pk)))
         for hook in Webhook.objects.filter(campaign=old, refusal=""):
             Webhook.objects.create(
                 campaign=new, secret=hook.secret, topics=hook.topics, head=new.head, week=hook.week
@@ -100,7 +100,7 @@ def start_next_season(*, actor: Actor, name: str) -> Campaign:
     return new
 
 
-def _bring_along(founder: Actor, members: list[Member]) -> None:
+def _copy_members(founder: Actor, members: list[Member]) -> None:
     with writing(founder) as journal:
         link = journal.campaign.get_absolute_url()
         news = f"started {journal.campaign}. Found your {journal.game.words.warband}"

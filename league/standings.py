@@ -1,4 +1,4 @@
-"""How a campaign's warbands compare, in a fixed number of queries."""
+"""A campaign's league table, in a fixed number of queries."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
@@ -28,24 +28,24 @@ Results = tuple[int, str, int, int, date]
 class Standing:
     warband: Warband
     place: int = 0
-    """Those that nothing tells apart share one."""
+    """The place in the table, which tied warbands share."""
     won: int = 0
     drawn: int = 0
     lost: int = 0
     points: int = 0
     bye_points: int = 0
-    """Those of its points that came from byes."""
+    """The share of `points` that came from byes."""
     provisional_results: int = 0
-    """How many of its results are not yet agreed."""
+    """The number of results that are not yet agreed."""
     provisional_points: int = 0
-    """Those of its points that came from provisional results."""
+    """The share of `points` that came from provisional results."""
     last_played: date | None = None
     rating: int = 0
     dead: int = 0
     captives: list[str] = field(default_factory=list)
-    """The names of those that it holds."""
+    """The names of the fighters whom the warband holds captive."""
     states: dict[str, int] = field(default_factory=dict)
-    """Among allies, how many of its fighters are in each."""
+    """The number of fighters in each state of health, in a game of allies."""
 
     @property
     def played(self) -> int:
@@ -57,15 +57,17 @@ class Standing:
 
     @property
     def caveat(self) -> str:
-        """What is provisional, in words. Empty if nothing is."""
+        """The provisional results and points, in words. Empty if there are none."""
         counts = {"result": self.provisional_results, "point": self.provisional_points}
-        said = " and ".join(f"{n} {noun}{pluralize(n)}" for noun, n in counts.items() if n)
-        return said and f"{said} provisional"
+        text = " and ".join(
+            f"{count} {noun}{pluralize(count)}" for noun, count in counts.items() if count
+        )
+        return text and f"{text} provisional"
 
 
 def standings(campaign: Campaign) -> list[Standing]:
-    """Of the warbands that have not been disbanded."""
-    return [each for each in with_disbanded(campaign) if not each.warband.disbanded]
+    """The table of the warbands that have not been disbanded."""
+    return [standing for standing in with_disbanded(campaign) if not standing.warband.disbanded]
 
 
 def with_disbanded(campaign: Campaign) -> list[Standing]:
@@ -75,15 +77,15 @@ def with_disbanded(campaign: Campaign) -> list[Standing]:
 def standings_after(
     campaign: Campaign, battles: Q, rounds: Q, disbanded: Collection[int | None]
 ) -> list[Standing]:
-    """Of those that had played or scored, when only these sides and rounds had been.
+    """The table after `battles` and `rounds`, of warbands that had played or scored.
 
-    `disbanded` has the keys of those that had gone by then. Each rating is as its last battle
-    left it.
+    `disbanded` has the keys of the warbands that had gone by then. Each rating is as the warband's
+    last battle left it.
     """
     found = {
-        each.warband.pk: Standing(each.warband, rating=each.rating)
-        for each in with_disbanded(campaign)
-        if each.warband.key not in disbanded
+        standing.warband.pk: Standing(standing.warband, rating=standing.rating)
+        for standing in with_disbanded(campaign)
+        if standing.warband.key not in disbanded
     }
     sides = counted(campaign).filter(battles)
     _add_results(campaign, found, _tally(campaign, sides), rounds)
@@ -92,20 +94,24 @@ def standings_after(
         "warband", "finished", "rating_after", "muster__rating"
     ):
         found[pk].rating = after if finished else before or found[pk].rating
-    return _ranked(campaign, (each for each in found.values() if each.played or each.points))
+    return _ranked(
+        campaign, (standing for standing in found.values() if standing.played or standing.points)
+    )
 
 
 def _standings(campaign: Campaign) -> list[Standing]:
     warbands = Warband.objects.filter(campaign=campaign, outside=False).select_related("owner")
-    found = {each.pk: Standing(each) for each in warbands}
+    found = {warband.pk: Standing(warband) for warband in warbands}
     tally = cached("results", campaign.battles_stamp, lambda: _tally(campaign, counted(campaign)))
     _add_results(campaign, found, tally, Q())
     _add_fighters(campaign, found)
     if allies := campaign.game.allies:
         _add_states(campaign, found.values(), allies)
-        return sorted(found.values(), key=lambda each: each.warband.pk)
-    playing = [each for each in found.values() if not each.warband.disbanded]
-    return _ranked(campaign, playing) + [each for each in found.values() if not each.place]
+        return sorted(found.values(), key=lambda standing: standing.warband.pk)
+    playing = [standing for standing in found.values() if not standing.warband.disbanded]
+    return _ranked(campaign, playing) + [
+        standing for standing in found.values() if not standing.place
+    ]
 
 
 def _tally(campaign: Campaign, sides: QuerySet[Side]) -> list[Results]:
@@ -129,30 +135,36 @@ def _add_results(
             standing.provisional_results += provisional
             standing.provisional_points += provisional * worth[result]
     byes = _byes(campaign, rounds) if campaign.for_bye else Counter()
-    for pk, each in found.items():
-        each.won, each.lost, each.drawn = (results[pk, result] for result in Side.Result)
-        each.bye_points = byes[key_of(pk)] * campaign.for_bye
-        each.points = each.bye_points + sum(results[pk, result] * worth[result] for result in worth)
+    for pk, standing in found.items():
+        standing.won, standing.lost, standing.drawn = (
+            results[pk, result] for result in Side.Result
+        )
+        standing.bye_points = byes[key_of(pk)] * campaign.for_bye
+        standing.points = standing.bye_points + sum(
+            results[pk, result] * worth[result] for result in worth
+        )
 
 
 def _byes(campaign: Campaign, rounds: Q) -> Counter[int]:
-    """By each warband's key. A round that ended with no fixture played has lapsed, bye and all."""
-    with_byes = [each for each in Round.objects.filter(rounds, campaign=campaign) if each.byes]
-    ended = [each for each in with_byes if each.closed or campaign.ended]
+    """The number of byes, by warband key. A round that ended with no fixture played gives none."""
+    with_byes = [
+        round_ for round_ in Round.objects.filter(rounds, campaign=campaign) if round_.byes
+    ]
+    ended = [round_ for round_ in with_byes if round_.closed or campaign.ended]
     sides = counted(campaign).filter(battle__round__in=ended)
     met: defaultdict[int, defaultdict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
     for round_, battle, warband in sides.values_list("battle__round", "battle", "warband"):
         met[round_][battle].add(key_of(warband))
     lapsed = {
-        each
-        for each in ended
-        if not any(fixtures_among(each, keys) for keys in met[each.pk].values())
+        round_
+        for round_ in ended
+        if not any(fixtures_among(round_, keys) for keys in met[round_.pk].values())
     }
-    return Counter(key for each in with_byes if each not in lapsed for key in each.byes)
+    return Counter(key for round_ in with_byes if round_ not in lapsed for key in round_.byes)
 
 
 def _add_fighters(campaign: Campaign, found: dict[int, Standing]) -> None:
-    """It loads only as much of each as `Game.rating` may look at."""
+    """Add the dead, captives and ratings, loading only what `Game.rating` may look at."""
     fighters = Fighter.objects.filter(campaign=campaign)
     dead = fighters.filter(status=Status.DEAD).values_list("warband").annotate(Count("pk"))
     for warband, count in dead:
@@ -170,31 +182,33 @@ def _add_fighters(campaign: Campaign, found: dict[int, Standing]) -> None:
         )
         if captor in found:
             found[captor].captives.append(name)
-    for pk, each in found.items():
-        each.rating = campaign.game.rating(values.Warband(fighters=tuple(members[pk])))
+    for pk, standing in found.items():
+        standing.rating = campaign.game.rating(values.Warband(fighters=tuple(members[pk])))
 
 
 def _add_states(campaign: Campaign, table: Iterable[Standing], allies: Allies) -> None:
-    by_warband = {each.warband: each for each in table}
+    by_warband = {standing.warband: standing for standing in table}
     rosters = Rosters(campaign, by_warband)
     lines = unresolved().filter(campaign=campaign)
     untreated = set(map(key_of, lines.values_list("fighter", flat=True)))
-    for warband, each in by_warband.items():
+    for warband, standing in by_warband.items():
         members = rosters.warband(warband).members
         known = [member for member in members if member.key not in untreated]
         states = Counter(map(allies.state_of, known))
-        each.states = {state: states[state] for state in allies.states}
+        standing.states = {state: states[state] for state in allies.states}
         if hurt := len(members) - len(known):
-            each.states["awaiting first aid"] = hurt
+            standing.states["awaiting first aid"] = hurt
 
 
 def _ranked(campaign: Campaign, table: Iterable[Standing]) -> list[Standing]:
-    def merit(each: Standing) -> tuple[Fraction | int, ...]:
-        usual = {"points": each.points, "wins": each.won, "rating": each.rating}
-        return (usual.get(campaign.ranked_by, each.average), *usual.values())
+    def merit(standing: Standing) -> tuple[Fraction | int, ...]:
+        usual = {"points": standing.points, "wins": standing.won, "rating": standing.rating}
+        return (usual.get(campaign.ranked_by, standing.average), *usual.values())
 
-    ranked = sorted(table, key=lambda each: (merit(each), -each.warband.pk), reverse=True)
+    ranked = sorted(
+        table, key=lambda standing: (merit(standing), -standing.warband.pk), reverse=True
+    )
     places: dict[object, int] = {}
-    for place, each in enumerate(ranked, 1):
-        each.place = places.setdefault(merit(each), place)
+    for place, standing in enumerate(ranked, 1):
+        standing.place = places.setdefault(merit(standing), place)
     return ranked

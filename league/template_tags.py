@@ -9,8 +9,8 @@ register = template.Library()
 
 
 @register.simple_tag
-def figures(each: Standing) -> SafeString:
+def figures(standing: Standing) -> SafeString:
     """A warband's cells in the standings."""
-    points, rating = f"<b>{each.points:d}</b>", each.rating or "–"
-    cells = (each.played, each.won, each.drawn, each.lost, points, rating)
+    points, rating = f"<b>{standing.points:d}</b>", standing.rating or "–"
+    cells = (standing.played, standing.won, standing.drawn, standing.lost, points, rating)
     return mark_safe("".join(f'<td class="number">{cell}</td>' for cell in cells))  # noqa: S308 - numbers

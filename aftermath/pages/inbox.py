@@ -7,8 +7,8 @@ from django.db.models import Count, Q
 
 from campaign.models import Member, Notice
 from campaign.schema.values import SPAN
-from league.owed import Owed, described, owed_in
-from league.requests import Request
+from league.owed import described, owed_in
+from league.requests import Request, Turn
 
 register = template.Library()
 
@@ -27,7 +27,7 @@ SEATS = (
 def waiting_count(user_id: int) -> int:
     """The number on every page's badge."""
     unread, owed = _inbox(user_id)
-    return unread + len({(name, turn.id) for name, _, turn in owed})
+    return unread + len({(turn.kind, turn.id) for turn in owed})
 
 
 def waiting_for(user_id: int) -> Iterator[Request]:
@@ -41,12 +41,11 @@ def waiting_for(user_id: int) -> Iterator[Request]:
         yield Request(notice.pk, text, notice.link, kind="notice", campaign_id=campaign_id)
 
 
-def _inbox(user_id: int) -> tuple[int, list[Owed]]:
+def _inbox(user_id: int) -> tuple[int, list[Turn]]:
     """How many notices a player has, and the turns that are theirs."""
     unread, owed = 0, []
     for member, organiser, archived, *stamp, notices in SEATS.filter(account=user_id):
-        for name, campaign_id, turn in [] if archived else owed_in(tuple(stamp)):
-            if turn.member == member or (organiser and not turn.member):
-                owed.append((name, campaign_id, turn))
+        turns = [] if archived else owed_in(tuple(stamp))
+        owed += [turn for turn in turns if turn.member == member or (organiser and not turn.member)]
         unread += notices
     return unread, owed

@@ -30,7 +30,7 @@ LONGEST_ANSWER = 2**16
 NO_PREVIEWS = 1 << 2
 HEADERS = {"Content-Type": "application/json", "User-Agent": "DiscordBot (Aftermath, 1)"}
 GATEWAY_TIMEOUTS = (HTTPStatus.GATEWAY_TIMEOUT, 524)
-"""The second is Cloudflare's, which stands in front of Discord."""
+"""Status 524 is the timeout of Cloudflare, which stands in front of Discord."""
 BLOCKED_MESSAGE = {
     200000: "The server’s AutoMod blocked it.",
     240000: "Discord’s filter for harmful links blocked it.",
@@ -42,27 +42,27 @@ REASONS = {
     160005: "The thread is locked.",
     220001: "The channel is a forum, so add a thread_id to the address.",
 }
-"""By the `code` in Discord's answer."""
+"""The reasons for a refusal, by the `code` in Discord's answer."""
 
 
 class DeliveryResult(Enum):
     SENT = auto()
-    TOO_FAST = auto()
-    NOT_NOW = auto()
-    """It was not posted, and may be later."""
+    RATE_LIMITED = auto()
+    RETRY_LATER = auto()
+    """The message was not posted, and may be later."""
     UNANSWERED = auto()
-    """It went out, so it may have been posted."""
+    """The message went out, so it may have been posted."""
     REJECTED = auto()
-    """This message never will."""
-    SHUT_OUT = auto()
-    """No message will, and Discord bans a site that goes on trying."""
+    """Discord will never accept this message."""
+    ADDRESS_REFUSED = auto()
+    """Discord accepts nothing at this address, and bans a site that goes on trying."""
 
 
 @dataclass(frozen=True)
 class Delivery:
-    fared: DeliveryResult
+    result: DeliveryResult
     trouble: str = ""
-    """In our own words, since an error's may quote the address."""
+    """The problem in our own words, since an error's text may quote the secret address."""
     wait: float = 0
     """The seconds that Discord wants before the next message."""
 
@@ -85,7 +85,7 @@ def secret_in(address: str) -> str | None:
 
 
 def send(secret: str, content: str, mentions: list[str]) -> Delivery:
-    """Only the users in `mentions` are notified, whatever the content says."""
+    """Post a message. Only the users in `mentions` are notified, whatever the content says."""
     message = {
         "content": content,
         "allowed_mentions": {"parse": [], "users": list(filter(is_discord_id, mentions))},
@@ -101,9 +101,9 @@ def send(secret: str, content: str, mentions: list[str]) -> Delivery:
             return Delivery(DeliveryResult.SENT, wait=wait)
     except HTTPError as error:
         with error:
-            return _of_status(error.code, error.headers, _body_of(error))
+            return _delivery_for_status(error.code, error.headers, _body_of(error))
     except URLError as error:  # urllib wraps only what goes wrong before the request is sent.
-        return Delivery(DeliveryResult.NOT_NOW, _why_unreached(error))
+        return Delivery(DeliveryResult.RETRY_LATER, _why_unreached(error))
     except (OSError, HTTPException):
         return Delivery(
             DeliveryResult.UNANSWERED, "Discord did not answer, so it may have arrived."
@@ -120,34 +120,34 @@ def _why_unreached(error: URLError) -> str:
 
 
 def _body_of(error: HTTPError) -> ErrorBody:
-    """Cloudflare answers with a web page instead."""
+    """The JSON of an error, or the defaults if Cloudflare answered with a web page."""
     with suppress(OSError, HTTPException, ValueError, msgspec.DecodeError):
         return msgspec.json.decode(error.read(LONGEST_ANSWER), type=ErrorBody)
     return ErrorBody()
 
 
-def _of_status(status: int, headers: Message, body: ErrorBody) -> Delivery:
+def _delivery_for_status(status: int, headers: Message, body: ErrorBody) -> Delivery:
     coded = f"{status}, code {body.code}" if body.code else status
     reason = REASONS.get(body.code)
     if status == HTTPStatus.TOO_MANY_REQUESTS:
         return Delivery(
-            DeliveryResult.TOO_FAST, wait=_seconds(headers, "Retry-After", body.retry_after)
+            DeliveryResult.RATE_LIMITED, wait=_seconds(headers, "Retry-After", body.retry_after)
         )
     if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
         why = reason or "Its webhook may have been deleted."
         return Delivery(
-            DeliveryResult.SHUT_OUT, f"Discord does not accept this address ({coded}). {why}"
+            DeliveryResult.ADDRESS_REFUSED, f"Discord does not accept this address ({coded}). {why}"
         )
     if status == HTTPStatus.FORBIDDEN and body.code not in BLOCKED_MESSAGE:
         why = reason or "Such a block often passes."
         return Delivery(
-            DeliveryResult.NOT_NOW, f"Discord is turning this site away ({coded}). {why}"
+            DeliveryResult.RETRY_LATER, f"Discord is turning this site away ({coded}). {why}"
         )
     if status in GATEWAY_TIMEOUTS:
         why = f"Discord did not answer in time ({status}), so it may have arrived."
         return Delivery(DeliveryResult.UNANSWERED, why)
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        return Delivery(DeliveryResult.NOT_NOW, f"Discord is having trouble ({status}).")
+        return Delivery(DeliveryResult.RETRY_LATER, f"Discord is having trouble ({status}).")
     if status < HTTPStatus.BAD_REQUEST:
         why = f"The answer was a redirect ({status}), which is not followed."
         return Delivery(DeliveryResult.REJECTED, why)

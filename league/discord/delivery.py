@@ -21,14 +21,14 @@ GIVEN_UP_AFTER = timedelta(days=7)
 KEPT_FOR = timedelta(days=30)
 HELD_UP = "Discord did not answer an earlier post."
 MOST_AT_ONCE = 10
-"""Then other campaigns have their turn."""
+"""The posts sent for one campaign before the others have their turn."""
 
 
 def look_for_news() -> None:
-    """The worker calls this every few seconds."""
+    """Queue each webhook that is due or whose campaign changed. This runs every few seconds."""
     now = timezone.now()
-    stirred = Webhook.objects.filter(~Q(revision=F("campaign__revision")) | Q(look_at__lte=now))
-    for pk, look_at, revision in stirred.values_list("pk", "look_at", "campaign__revision"):
+    changed = Webhook.objects.filter(~Q(revision=F("campaign__revision")) | Q(look_at__lte=now))
+    for pk, look_at, revision in changed.values_list("pk", "look_at", "campaign__revision"):
         # Only one machine's worker wins this.
         unclaimed = Webhook.objects.filter(pk=pk, look_at=look_at)
         if unclaimed.update(revision=revision, look_at=now + LONGEST_REST):
@@ -40,7 +40,7 @@ def catch_up(webhook_id: int) -> None:
     rows = Webhook.objects.filter(pk=webhook_id)
     for hook in rows.select_related("campaign__rules_version"):
         gather(hook)
-        _clear_up(hook)
+        _expire_old_posts(hook)
         for _ in range(MOST_AT_ONCE):
             if not _send_next(rows):
                 break
@@ -54,7 +54,7 @@ def _waiting(hook: Webhook) -> QuerySet[Post]:
     return hook.posts.filter(state=Post.State.WAITING)
 
 
-def _clear_up(hook: Webhook) -> None:
+def _expire_old_posts(hook: Webhook) -> None:
     now = timezone.now()
     hook.posts.exclude(topic=Webhook.Topic.MOVES).filter(made__lt=now - KEPT_FOR).delete()
     stale = _waiting(hook).filter(made__lt=now - GIVEN_UP_AFTER)
@@ -78,7 +78,7 @@ def _send_next(rows: QuerySet[Webhook]) -> bool:
 def _record(hook: Webhook, post: Post, delivery: api.Delivery) -> None:
     row, wait = hook.posts.filter(pk=post.pk), timedelta(seconds=delivery.wait)
     row.update(due=post.due, trouble=delivery.trouble)
-    match delivery.fared:
+    match delivery.result:
         case DeliveryResult.SENT:
             row.update(state=Post.State.SENT, content="", mentions=[])
         case DeliveryResult.REJECTED:
@@ -86,18 +86,18 @@ def _record(hook: Webhook, post: Post, delivery: api.Delivery) -> None:
         case DeliveryResult.UNANSWERED if post.unanswered:
             trouble = f"{delivery.trouble} Look in the channel before you try it again."
             row.update(state=Post.State.FAILED, trouble=trouble)
-        case DeliveryResult.UNANSWERED | DeliveryResult.NOT_NOW:
-            unanswered = post.unanswered or delivery.fared is DeliveryResult.UNANSWERED
+        case DeliveryResult.UNANSWERED | DeliveryResult.RETRY_LATER:
+            unanswered = post.unanswered or delivery.result is DeliveryResult.UNANSWERED
             row.update(tries=post.tries + 1, unanswered=unanswered)
             wait = min(FIRST_RETRY * 2 ** min(post.tries, 10), LONGEST_REST)
     # An organiser may have pasted another address meanwhile.
     same = Webhook.objects.filter(pk=hook.pk, secret=hook.secret)
     same.update(quiet_until=timezone.now() + wait)
-    if delivery.fared not in (DeliveryResult.SENT, DeliveryResult.REJECTED):
+    if delivery.result not in (DeliveryResult.SENT, DeliveryResult.REJECTED):
         behind = _waiting(hook).filter(due__lte=timezone.now()).exclude(pk=post.pk)
         behind.update(
-            trouble=HELD_UP if delivery.fared is DeliveryResult.UNANSWERED else delivery.trouble
+            trouble=HELD_UP if delivery.result is DeliveryResult.UNANSWERED else delivery.trouble
         )
-    if delivery.fared is DeliveryResult.SHUT_OUT and same.update(refusal=delivery.trouble):
+    if delivery.result is DeliveryResult.ADDRESS_REFUSED and same.update(refusal=delivery.trouble):
         text = "Discord no longer accepts posts. Paste a new webhook address"
         tell_organisers(hook.campaign_id, text, reverse("discord", args=[hook.campaign_id]))

@@ -1,4 +1,4 @@
-"""What is worth posting. It is read from the journal afterwards, so no roll has anything to do."""
+"""The news to post. It is read from the journal afterwards, so that no roll waits for it."""
 
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
@@ -15,7 +15,7 @@ from campaign.journal.reading import entries_of
 from campaign.models import Battle, Campaign, Entry, Post, Webhook, id_of
 from campaign.queries.old_seats import present
 from league.digest import digest_of, table_as_text
-from league.discord.wording import Said, as_messages
+from league.discord.wording import Passage, as_messages
 from league.fixtures import open_schedule
 from league.honours import champions, honours
 from league.owed import reminders
@@ -26,8 +26,8 @@ from recovery.battles.summary import summarise
 from recovery.wizard.loading import battle_board
 
 Topic = Webhook.Topic
-AT_THE_TABLE = timedelta(minutes=30)
-"""A move that is made within this is never posted. An urgent one is posted at once."""
+REMINDER_DELAY = timedelta(minutes=30)
+"""The wait before a request that is not urgent is posted, in case its player is at the table."""
 ENDINGS = ("finish", "join")
 """The actions with which a battle can come to be finished."""
 MOST_MENTIONED = 10
@@ -38,21 +38,24 @@ def posts(
     hook: Webhook,
     topic: str,
     subject: str,
-    said: list[Said],
+    passages: list[Passage],
     path: str,
     wait: timedelta = timedelta(),
 ) -> list[Post]:
-    """Unsaved."""
-    link, title = settings.SITE_URL and settings.SITE_URL + path, said[0].text.partition("\n")[0]
+    """The unsaved posts that carry one piece of news."""
+    link, title = (
+        settings.SITE_URL and settings.SITE_URL + path,
+        passages[0].text.partition("\n")[0],
+    )
     shared = {"topic": topic, "subject": subject, "title": title, "due": timezone.now() + wait}
     return [
         Post(webhook=hook, part=part, **shared, **message._asdict())
-        for part, message in enumerate(as_messages(said, link))
+        for part, message in enumerate(as_messages(passages, link))
     ]
 
 
 def save(new: Iterable[Post]) -> None:
-    """Leaving out what has been posted already."""
+    """Save the posts, skipping any whose subject is already stored."""
     Post.objects.bulk_create(new, ignore_conflicts=True)
 
 
@@ -75,17 +78,20 @@ def gather(hook: Webhook) -> None:
         earlier.exclude(state=Post.State.SENT).delete()
     elif Topic.MOVES in hook.topics:
         save(moves := list(_moves(hook)))
-        earlier.exclude(subject__in={each.subject for each in moves}).delete()
+        earlier.exclude(subject__in={move.subject for move in moves}).delete()
     Webhook.objects.filter(pk=hook.pk).update(head=campaign.head, week=max(week, hook.week))
 
 
 def _battles(hook: Webhook, since: QuerySet[Entry]) -> Iterator[Post]:
-    """Each that has finished, and again whenever an organiser has corrected it."""
+    """The posts for battles that have finished, or that an organiser has corrected."""
     entries = since.filter(action__in=(*ENDINGS, "report", "rewind")).exclude(battle=None)
-    telling = [e for e in entries.order_by("pk") if e.action in ENDINGS or "ruling" in e.data.flags]
-    latest = {each.battle_id: each.number for each in telling}
-    ruled = {each.battle_id for each in telling if "ruling" in each.data.flags}
-    played = {each.battle: each for each in grouped(SIDES.filter(battle__in=latest))}
+    latest, ruled = {}, set()
+    for entry in entries.order_by("pk"):
+        if is_ruling := "ruling" in entry.data.flags:
+            ruled.add(entry.battle_id)
+        if is_ruling or entry.action in ENDINGS:
+            latest[entry.battle_id] = entry.number
+    played = {listing.battle: listing for listing in grouped(SIDES.filter(battle__in=latest))}
     for battle in Battle.with_void.filter(pk__in=latest).order_by("pk"):
         posted = hook.posts.filter(subject__startswith=f"battle:{battle.key}:").exists()
         if battle not in played or len(played[battle].sides) < 2:
@@ -96,7 +102,7 @@ def _battles(hook: Webhook, since: QuerySet[Entry]) -> Iterator[Post]:
         else:
             continue
         subject, path = f"battle:{battle.key}:{latest[battle.pk]}", battle.get_absolute_url()
-        yield from posts(hook, Topic.BATTLES, subject, [Said(text)], path) if text else ()
+        yield from posts(hook, Topic.BATTLES, subject, [Passage(text)], path) if text else ()
 
 
 def _fixtures(hook: Webhook, drawn: Entry) -> list[Post]:
@@ -105,48 +111,49 @@ def _fixtures(hook: Webhook, drawn: Entry) -> list[Post]:
     round_, ids = schedule.round, _discord_ids(hook.campaign)
     changed = "" if drawn.number == round_.opened else " has changed, and"
     by = in_words(round_.last_day, "l j F")
-    said = [Said(f"{hook.campaign}: {round_}{changed} is to be played by {by}")]
-    for each in schedule.fixtures:
-        players = [ids[w.owner_id] for w in each.warbands if w.owner_id in ids and not each.played]
-        note = " has the bye" if each.is_bye else " (played)" if each.played else ""
-        said.append(Said(f"- {each}{note}", list(dict.fromkeys(players))))
-    return posts(hook, Topic.FIXTURES, f"round:{drawn.number}", said, round_.get_absolute_url())
+    passages = [Passage(f"{hook.campaign}: {round_}{changed} is to be played by {by}")]
+    for fixture in schedule.fixtures:
+        owners = [] if fixture.played else [warband.owner_id for warband in fixture.warbands]
+        players = [ids[owner] for owner in owners if owner in ids]
+        note = " has the bye" if fixture.is_bye else " (played)" if fixture.played else ""
+        passages.append(Passage(f"- {fixture}{note}", list(dict.fromkeys(players))))
+    return posts(hook, Topic.FIXTURES, f"round:{drawn.number}", passages, round_.get_absolute_url())
 
 
 def _weekly(hook: Webhook, week: Week) -> list[Post]:
     if not (digest := digest_of(week)).news:
         return []
     path = f"{reverse('digest', args=[hook.campaign_id])}?{week.query}"
-    return posts(hook, Topic.DIGEST, f"week:{week.monday}", [Said(digest.text)], path)
+    return posts(hook, Topic.DIGEST, f"week:{week.monday}", [Passage(digest.text)], path)
 
 
 def _closing(hook: Webhook, ending: Entry) -> list[Post]:
     campaign = hook.campaign
-    won = get_text_list([each.name for each in champions(campaign)], "and")
+    won = get_text_list([warband.name for warband in champions(campaign)], "and")
     lines = [
         f"{campaign} is over" + f", and {won} won it" * bool(won),
-        *(f"{each.title}: {each.holders}. {each.why}." for each in honours(campaign)),
+        *(f"{honour.title}: {honour.holders}. {honour.why}." for honour in honours(campaign)),
         f"\n{table_as_text(campaign, standings(campaign))}",
     ]
     path = reverse("season", args=[campaign.pk])
-    return posts(hook, Topic.DIGEST, f"end:{ending.number}", list(map(Said, lines)), path)
+    return posts(hook, Topic.DIGEST, f"end:{ending.number}", list(map(Passage, lines)), path)
 
 
 def _moves(hook: Webhook) -> Iterator[Post]:
     campaign = hook.campaign
     members, ids = list(present(campaign.pk)), _discord_ids(campaign)
-    for pk, requests in reminders(campaign).items():
-        called = [member for member in members if member.pk == pk or (member.organiser and not pk)]
-        names = get_text_list([member.name for member in called], "or")
-        mentions = [ids[member.pk] for member in called if member.pk in ids][:MOST_MENTIONED]
-        for request in requests:
-            if not request.quiet:
-                text = f"It is your move, {names}. {request.text}."
-                # Whoever gets on with it changes the text, and that starts the wait afresh.
-                subject = f"{request.kind}:{request.id}:{crc32(text.encode())}"
-                wait = timedelta() if request.urgent else AT_THE_TABLE
-                said = [Said(text, mentions)]
-                yield from posts(hook, Topic.MOVES, subject, said, request.link, wait)
+    for pk, request in reminders(campaign):
+        if not request.quiet:
+            called = [seat for seat in members if seat.pk == pk or (seat.organiser and not pk)]
+            names = get_text_list([seat.name for seat in called], "or")
+            text = f"It is your move, {names}. {request.text}."
+            # Whoever gets on with it changes the text, and that starts the wait afresh.
+            subject = f"{request.kind}:{request.id}:{crc32(text.encode())}"
+            mentions = [ids[seat.pk] for seat in called if seat.pk in ids][:MOST_MENTIONED]
+            wait = timedelta() if request.urgent else REMINDER_DELAY
+            yield from posts(
+                hook, Topic.MOVES, subject, [Passage(text, mentions)], request.link, wait
+            )
 
 
 def _discord_ids(campaign: Campaign) -> dict[int | None, str]:

@@ -36,7 +36,7 @@ def channel(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("discord", pk)
     if hook:
         form.fields["secret"].label = "Another webhook address, if it has changed"
-    every = Post.objects.filter(webhook__campaign=pk).defer("content").order_by("-pk")
+    posts = Post.objects.filter(webhook__campaign=pk).defer("content").order_by("-pk")
     return visit.render(
         "league/discord/channel.html",
         form=form,
@@ -44,10 +44,10 @@ def channel(request: HttpRequest, pk: int) -> HttpResponse:
         rate_limited=hook
         and hook.quiet_until > timezone.now()
         and not hook.held_up
-        and every.filter(state=Post.State.WAITING).exists(),
+        and posts.filter(state=Post.State.WAITING).exists(),
         soon=timezone.now() + IN_FLIGHT,
-        undelivered=every.exclude(trouble="")[:SHOWN],
-        recent=every.filter(trouble="", part=0).exclude(state=Post.State.DISCARDED)[:SHOWN],
+        undelivered=posts.exclude(trouble="")[:SHOWN],
+        recent=posts.filter(trouble="", part=0).exclude(state=Post.State.DISCARDED)[:SHOWN],
     )
 
 

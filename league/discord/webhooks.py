@@ -1,4 +1,4 @@
-"""What an organiser decides about Discord. The journal never says which channel."""
+"""An organiser's Discord actions. The journal never says which channel."""
 
 import secrets
 from collections.abc import Collection, Iterator
@@ -11,14 +11,14 @@ from campaign.errors import Refused
 from campaign.journal import Actor, writing
 from campaign.models import Post, Webhook
 from league.discord import news
-from league.discord.wording import Said
+from league.discord.wording import Passage
 from league.periods import monday_of
 
 
 def link(
     *, actor: Actor, secret: str | None, topics: list[str], untouched: Collection[str] = ()
 ) -> None:
-    """With no `secret`, the address stays. Only what happens from now on is posted.
+    """Link a channel, to post what happens from now on. With no `secret`, the address stays.
 
     The `untouched` topics stay as they are, so that an old page cannot undo a newer choice.
     """
@@ -57,10 +57,10 @@ def unlink(*, actor: Actor) -> None:
 
 
 def post(*, actor: Actor, text: str, path: str) -> None:
-    """A second tap on the same form posts nothing more."""
+    """Queue an organiser's post. A second tap on the same form posts nothing more."""
     with _own_webhook(actor) as hook:
         subject = f"sent:{actor.token or secrets.token_hex()}"
-        news.save(news.posts(hook, "", subject, [Said(text)], path))
+        news.save(news.posts(hook, "", subject, [Passage(text)], path))
 
 
 def try_again(*, actor: Actor) -> None:
@@ -70,14 +70,14 @@ def try_again(*, actor: Actor) -> None:
 
 
 def discard_undelivered(*, actor: Actor) -> None:
-    """They are marked and not deleted, or a move would be posted afresh."""
+    """Mark undelivered posts as discarded. A deleted reminder would be posted afresh."""
     with _own_webhook(actor) as hook:
         hook.posts.exclude(trouble="").update(state=Post.State.DISCARDED, trouble="", content="")
 
 
 @contextmanager
 def _own_webhook(actor: Actor) -> Iterator[Webhook]:
-    """The worker then looks at once, without waiting out an earlier failure."""
+    """Yield an organiser's webhook, ending any pause after a failure so that it posts at once."""
     with writing(actor, even_if_archived=True) as journal:
         journal.may.administer().require()
         hook = _linked(journal.campaign.pk)

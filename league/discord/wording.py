@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 LONGEST_MESSAGE = 2000
 LONGEST_LINE = 500
-"""Escaping can make one three times as long."""
+"""The length at which lines wrap. Escaping can make a line three times as long."""
 MOST_MESSAGES = 8
 CUT = "… The rest is on the site."
 MARKUP = re.compile(r"[\\*_~`|<>\[\]#@/]|:(?=\S)|^-|(?<=^\d)\.|(?<=^\d\d)\.|(?<=^\d\d\d)\.")
 """Emphasis, quotes, headings, lists, links, emoji and mentions."""
 
 
-class Said(NamedTuple):
+class Passage(NamedTuple):
     text: str
-    to: Sequence[str] = ()
-    """The ids of the users whom it mentions."""
+    mentions: Sequence[str] = ()
+    """The Discord ids of the users to mention."""
 
 
 class Message(NamedTuple):
@@ -26,14 +26,14 @@ class Message(NamedTuple):
 
 
 def escaped(line: str) -> str:
-    """A backslash is not enough for `@everyone`, so an invisible space breaks that up."""
+    """A line with its markup escaped. `@everyone` needs an invisible space as well."""
     return MARKUP.sub(r"\\\g<0>", line).replace("@", "@\N{ZERO WIDTH SPACE}")
 
 
-def as_messages(said: Iterable[Said], link: str = "") -> list[Message]:
-    """One that is too long loses its middle, since a receipt comes last."""
+def as_messages(passages: Iterable[Passage], link: str = "") -> list[Message]:
+    """Pack passages into messages. Too long a text loses its middle, as a receipt comes last."""
     messages: list[Message] = []
-    for line in (*_lines(said), *[Message(f"<{link}>", [])] * bool(link)):
+    for line in (*_lines(passages), *[Message(f"<{link}>", [])] * bool(link)):
         if (
             messages
             and _length(both := f"{messages[-1].content}\n{line.content}") <= LONGEST_MESSAGE
@@ -46,14 +46,14 @@ def as_messages(said: Iterable[Said], link: str = "") -> list[Message]:
     return messages
 
 
-def _lines(said: Iterable[Said]) -> Iterator[Message]:
-    for text, to in said:
+def _lines(passages: Iterable[Passage]) -> Iterator[Message]:
+    for text, mentions in passages:
         parts = (wrap(line.strip(), LONGEST_LINE) or [""] for line in text.splitlines() or [""])
-        *lines, last = (escaped(each) for part in parts for each in part)
+        *lines, last = (escaped(piece) for part in parts for piece in part)
         yield from (Message(line, []) for line in lines)
-        yield Message(" ".join([last, *(f"<@{each}>" for each in to)]), list(to))
+        yield Message(" ".join([last, *(f"<@{user_id}>" for user_id in mentions)]), list(mentions))
 
 
 def _length(text: str) -> int:
-    """An emoji may count as two."""
+    """A text's length as Discord counts it, where an emoji may be two."""
     return len(text.encode("utf-16-le")) // 2

@@ -12,7 +12,7 @@ from league.periods import WEEK, Period, RoundPlayed, Week, monday_of
 
 
 def period_asked(campaign: Campaign, query: QueryDict) -> Period:
-    """If none is, the open round, or else this week."""
+    """The period that the query names, or else the open round, or else this week."""
     if not (form := PeriodForm(query)).is_valid():
         raise Http404
     day, number = form.cleaned_data["week"], form.cleaned_data["round"]

@@ -30,8 +30,8 @@ USUAL_LENGTH = timedelta(days=6)
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     visit, round_ = visit_row(request, Round, pk)
-    every = Round.objects.filter(campaign=visit.campaign).order_by("pk").only("number")
-    return visit.render("league/round.html", schedule=schedule_of(round_), rounds=every)
+    all_rounds = Round.objects.filter(campaign=visit.campaign).order_by("pk").only("number")
+    return visit.render("league/round.html", schedule=schedule_of(round_), rounds=all_rounds)
 
 
 @page_and_form
@@ -39,7 +39,7 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk, to=ORGANISE)
     if (campaign := visit.campaign).game.allies:
         raise Http404
-    # One that is started early still gives everyone a week of its own.
+    # A round that is started early still gives everyone a week of its own.
     after = campaign.round.last_day + timedelta(days=1) if campaign.round else campaign.today
     initial = {
         "number": Round.objects.filter(campaign=pk).count() + 1,

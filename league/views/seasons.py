@@ -54,7 +54,7 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
         battles=battles,
         captives=captives,
         schedule=open_schedule(visit.campaign),
-        shown=" ".join(seasons.named(battles, captives)),
+        shown=" ".join(seasons.loose_end_keys(battles, captives)),
     )
 
 

@@ -21,7 +21,7 @@ from tests.roster_pages import Page
 
 def end(group):
     seasons.end_season(
-        actor=group.organiser, shown=seasons.named(*seasons.loose_ends(group.campaign))
+        actor=group.organiser, shown=seasons.loose_end_keys(*seasons.loose_ends(group.campaign))
     )
 
 

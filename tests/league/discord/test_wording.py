@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from league.discord.wording import CUT, Said, as_messages, escaped
+from league.discord.wording import CUT, Passage, as_messages, escaped
 
 
 def as_shown(content):
@@ -32,7 +32,7 @@ def test_text_is_not_markup(text, sent):
 
 
 def test_a_line_break_in_a_name_starts_no_markup():
-    (message,) = as_messages([Said("Rats\n  - item\r> quote\u2028# big")])
+    (message,) = as_messages([Passage("Rats\n  - item\r> quote\u2028# big")])
     assert message.content == "Rats\n\\- item\n\\> quote\n\\# big"
 
 
@@ -44,7 +44,7 @@ def test_a_line_break_in_a_name_starts_no_markup():
 )
 def test_messages_fit_and_lose_nothing(runs):
     text = "".join(piece * times for piece, times in runs)
-    messages = as_messages([Said(text)])
+    messages = as_messages([Passage(text)])
     assert all(0 < len(each.content.encode("utf-16-le")) <= 4000 for each in messages)
     assert "".join(as_shown("".join(each.content for each in messages)).split()) == "".join(
         text.split()
@@ -53,7 +53,9 @@ def test_messages_fit_and_lose_nothing(runs):
 
 def test_one_that_is_far_too_long_keeps_its_start_and_its_receipt():
     lines = [f"Fighter {n} has something happen to him" for n in range(2000)]
-    messages = as_messages([Said("\n".join([*lines, "Receipt 9-abc"]))], "https://example.org/b/")
+    messages = as_messages(
+        [Passage("\n".join([*lines, "Receipt 9-abc"]))], "https://example.org/b/"
+    )
     assert len(messages) == 8
     assert messages[0].content.startswith("Fighter 0 ")
     assert messages[5].content == CUT
@@ -62,7 +64,7 @@ def test_one_that_is_far_too_long_keeps_its_start_and_its_receipt():
 
 def test_each_message_may_mention_only_those_whom_it_names():
     ids = [str(10**17 + n) for n in range(200)]
-    messages = as_messages(Said("A v B", ids[n : n + 2]) for n in range(0, 200, 2))
+    messages = as_messages(Passage("A v B", ids[n : n + 2]) for n in range(0, 200, 2))
     assert [each.mentions for each in messages] == [
         re.findall(r"<@(\d+)>", m.content) for m in messages
     ]
