@@ -24,7 +24,7 @@ def owed_in(stamp: Stamp) -> list[Turn]:
 
 
 def _find_turns(stamp: Stamp) -> Iterator[Turn]:
-    """One query finds the rows of every kind, and the players who have left."""
+    """Find the open turns. One query reads every kind's rows, and the players who have left."""
     rows = (kind.rows.filter(**{kind.campaign: stamp[0]}) for kind in KINDS.values())
     found = defaultdict(list)
     for name, pk, member in DEPARTED.filter(campaign=stamp[0]).union(*rows, all=True):

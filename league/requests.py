@@ -24,7 +24,7 @@ from rulesets.core.fighters import Status
 
 
 class Request(NamedTuple):
-    """One thing that waits for a player, in words, with a link to where it is done."""
+    """A thing that waits for a player, in words, with a link to where it is done."""
 
     id: int
     text: str

@@ -1,4 +1,4 @@
-"""What waits for a player, across all their campaigns."""
+"""The inbox: a player's requests and news, across all their campaigns."""
 
 from collections.abc import Iterator
 
@@ -42,7 +42,7 @@ def waiting_for(user_id: int) -> Iterator[Request]:
 
 
 def _inbox(user_id: int) -> tuple[int, list[Turn]]:
-    """How many notices a player has, and the turns that are theirs."""
+    """A player's count of unread notices, and the turns that are theirs."""
     unread, owed = 0, []
     for member, organiser, archived, *stamp, notices in SEATS.filter(account=user_id):
         turns = [] if archived else owed_in(tuple(stamp))
