@@ -89,7 +89,7 @@ class Sorter:
                 yield from self.lots(selection.children)
 
     def _warn_if_doubtful(self, item: Selection) -> None:
-        if self.game.armoury.behind(item.name):
+        if self.game.armoury.named(item.name):
             return
         taken = f"{excerpt(item.name)} is listed like equipment"
         several = item.number > 1 or re.search(r"\d", item.name)
@@ -115,7 +115,7 @@ class Sorter:
 
     def _is_condition(self, selection: Selection, filed: str) -> bool:
         known, name = glossary(self.game), bare_name(selection)
-        if self.game.armoury.behind(name):
+        if self.game.armoury.named(name):
             return False
         if filed or known.advance(name):
             return True

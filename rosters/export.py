@@ -84,7 +84,7 @@ def _rows(warband: Warband, game: Ruleset) -> Iterator[Row]:
     for fighter in warband.members:
         yield {
             "Name": one_line(fighter.name),
-            "Type": fighter.type,
+            "Type": game.types[fighter.type].name if fighter.type in game.types else fighter.type,
             **{each.stat.label: each.value for each in game.characteristics(fighter)},
             "XP": fighter.experience,
             "Cost": fighter.cost,
@@ -107,11 +107,11 @@ def example(game: Ruleset) -> Warband:
     shown = next((each for each in hurts if each.name.endswith(":left")), hurts[0])
     fighter = Fighter(
         name=f"Example {game.words.fighter}",
-        type=kind.name,
+        type=kind.row_id,
         base={name: kind.stats.get(name, 5) for name in game.stats},
         experience=kind.experience,
         cost=kind.cost,
         conditions=(Condition(shown.name),),
-        items=(Item(1, "Sword", 10), Item(2, "Knife")),
+        items=tuple(map(game.armoury.current, (Item(1, "Sword", 10), Item(2, "Knife")))),
     )
     return Template(name=f"{game.id} template", fighters=(fighter,))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rosters.grid import Cells, Grid
 from rosters.profiles import OF_A_WEAPON
-from rosters.spelling import key, phrase, stat_named, type_named
+from rosters.spelling import key, phrase, stat_named, type_named, type_names
 from rulesets.core.ruleset import Ruleset
 
 SEARCHED_ROWS = 50
@@ -153,7 +153,7 @@ def columns_in(grid: Grid, row: int, cells: Cells, game: Ruleset) -> dict[int, C
 def _column_of_types(grid: Grid, row: int, cells: Cells, game: Ruleset) -> dict[int, Column]:
     """A column that starts with one of the game's types holds types, whatever its heading."""
     below = next((grid.rows[n] for n in range(row + 1, row + 4) if n in grid.rows), {})
-    types = set(map(phrase, game.types))
+    types = set(map(phrase, type_names(game)))
     for place, heading in sorted(cells.items()):
         above, first = (phrase(text[:LONGEST_HEADING]) for text in (heading, below.get(place, "")))
         if first in types and above not in types:
@@ -190,7 +190,7 @@ def _column(heading: str, game: Ruleset) -> Column | None:
 
 
 def _role(heading: str, game: Ruleset) -> str | None:
-    people = PEOPLE | {phrase(name) for name in (game.words.fighter, *game.types)}
+    people = PEOPLE | {phrase(name) for name in (game.words.fighter, *type_names(game))}
     said = phrase(heading)
     if said in PEOPLE or said == phrase(game.words.fighter):
         return "person"

@@ -55,7 +55,7 @@ class Matcher:
 
     def _listed(self, name: str) -> Item | None:
         """Ammunition may name its weapon as well, as in "Man-stopper Shotgun Shell"."""
-        if self.armoury.behind(name):
+        if self.armoury.named(name):
             return self.armoury.as_listed(name) or Item(0, name)
         terms = _terms(name)
         rest = [term for term in terms if term not in self.weapons]
@@ -89,7 +89,9 @@ class Matcher:
         kind = game.types.get(fighter.type or "") or FighterType("", {})
         parts, cost, items = list(self.split(fighter.equipment)), fighter.cost, []
         named = list(self.named(parts if len(parts) <= MOST_ITEMS else fighter.equipment))
-        free = free_among(kind, (item for item, _ in named))
+        free = free_among(
+            kind, (self.armoury.identified(Item(0, item.name, item.cost)) for item, _ in named)
+        )
         for position, (item, lacks) in enumerate(named):
             due = value = 0 if position in free or kind.fee else lacks
             if "cost" in fighter.unclear and not fighter.cost_is_bare:

@@ -70,12 +70,25 @@ def _stat_spellings(game: Ruleset) -> dict[str, str]:
 
 
 def type_named(text: str, game: Ruleset) -> str | None:
-    """The one type that the text names, perhaps among other words, as in "Gang Leader"."""
+    """The id of the one type that the text names, perhaps among other words: "Gang Leader".
+
+    A type that has been renamed also answers to its first name, which older files have.
+    """
     said = set(map(singular, words(text)))
-    types = {name: set(map(singular, words(name))) for name in game.types}
-    named = {name: parts for name, parts in types.items() if parts <= said}
-    fullest = [name for name in named if all(parts <= named[name] for parts in named.values())]
-    return fullest[0] if fullest else None
+    for names in (
+        {id_: kind.name for id_, kind in game.types.items()},
+        {id_: id_ for id_ in game.types},
+    ):
+        types = {id_: set(map(singular, words(name))) for id_, name in names.items()}
+        if named := {id_: parts for id_, parts in types.items() if parts <= said}:
+            fullest = (id_ for id_ in named if all(parts <= named[id_] for parts in named.values()))
+            return next(fullest, None)
+    return None
+
+
+def type_names(game: Ruleset) -> list[str]:
+    """All that a file may call the types."""
+    return [*game.types, *(kind.name for kind in game.types.values())]
 
 
 def faction_named(text: str, game: Ruleset) -> str | None:

@@ -26,7 +26,7 @@ from rosters.numbers import digits_in
 from rosters.roster import Roster
 from rosters.sheet_layout import layout_of, pick_table
 from rosters.sheet_rows import STASH, RowReader
-from rosters.spelling import excerpt, is_blank, key, phrase, type_named, words
+from rosters.spelling import excerpt, is_blank, key, phrase, type_named, type_names, words
 from rosters.warband_details import ParticularsReader
 from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
@@ -175,7 +175,7 @@ class SheetReader:
         label, value, *rest = [*(cells[place] for place in sorted(cells)), ""]
         if len(rest) != 1 or key(label) != key(STASH) or digits_in(value, self.game):
             return ""
-        return "" if phrase(value) in map(phrase, self.game.types) else value
+        return "" if phrase(value) in map(phrase, type_names(self.game)) else value
 
     def _new_header(self, row: int, cells: Cells) -> Header | None:
         """A long sheet may repeat its header, perhaps with a change or two."""

@@ -7,7 +7,7 @@ from rosters import notation
 from rosters.draft import RosterDraft
 from rosters.grid import Cells
 from rosters.roster import Unclear
-from rosters.spelling import one_line, phrase
+from rosters.spelling import one_line, phrase, type_names
 from rulesets.core.fighters import Territory, Warband
 from rulesets.core.ruleset import Ruleset
 
@@ -28,7 +28,7 @@ class ParticularsReader:
             "territory": (TERRITORY,),
         }
         self.labels = {phrase(label): what for what, each in written.items() for label in each}
-        self.not_values = {"income", *map(phrase, game.types)}
+        self.not_values = {"income", *map(phrase, type_names(game))}
 
     def _label(self, text: str) -> str:
         return self.labels.get(phrase(text[:60]), "")

@@ -148,5 +148,6 @@ def _promoted(fighter: ListedFighter, game: Ruleset) -> ListedFighter:
     type_ = game.advancement.rank(fighter.type, fighter.experience or 0)
     if type_ == fighter.type or type_ not in game.types:
         return fighter
-    doubt = f"The file has {fighter.type}, but this much experience makes a {type_}."
+    was, now = game.types[fighter.type].name, game.types[type_].name
+    doubt = f"The file has {was}, but this much experience makes a {now}."
     return replace(fighter, type=type_, doubts=(*fighter.doubts, doubt))

@@ -33,7 +33,7 @@ def _ganger(name: str, kind: str, experience: int, kit: str, *marks: str) -> Rec
         name,
         kind,
         experience=experience,
-        equipment=[*free_kit(game.types[kind]), *(ware.item() for ware in wares)],
+        equipment=[*free_kit(game.types[kind], game.armoury), *(ware.item() for ware in wares)],
         conditions=[
             Condition(each) if each in game.conditions else Condition("skill", about=each)
             for each in marks

@@ -35,8 +35,8 @@ def _paper(rosters: Rosters, card: Card, *, untreated: bool) -> Paper:
     duty = game.calendar.duty(card.fighter) if game.calendar else None
     fit_for = "Hurt, and first aid is still to roll" if untreated else duty.fit_for if duty else ""
     notes = list(filter(None, [card.post, card.absence, *card.tags, fit_for]))
-    names = {item.name for item in card.items}
-    modes = sum(len(ware.modes) for name in names for ware in armoury.behind(name))
+    names, ids = {item.name for item in card.items}, {item.row_id for item in card.items}
+    modes = sum(len(ware.modes) for row_id in ids for ware in armoury.behind(row_id))
     paragraphs = [notes, names, *(line[1:] for line in card.lines)]
     lines = 2 * modes + sum(len(", ".join(each)) // LINE + 1 for each in paragraphs)
     return Paper(card, notes, lines > MOST_LINES)

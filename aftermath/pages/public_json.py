@@ -154,7 +154,7 @@ def _fighter(paper: Paper) -> Json:
     return {
         "id": card.row.pk,
         "name": card.row.name,
-        "type": card.row.type,
+        "type": card.type_name,
         "experience": card.row.experience,
         "value": card.fighter.value,
         "profile": {each.stat.label: each.value for each in card.stats},

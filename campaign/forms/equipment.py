@@ -29,7 +29,9 @@ class ItemForm(EditForm):
     cost = sum_field("Value", required=False, help_text="What it adds to its bearer.")
 
     def __init__(self, data: QueryDict | None, game: Ruleset, item: Item | None = None) -> None:
-        super().__init__(data, initial={**vars(item), **item.modifiers} if item else {})
+        super().__init__(
+            data, initial={**vars(item), "name": str(item), **item.modifiers} if item else {}
+        )
         self.game, self.editing, self.kit = game, item is not None, TypedKit(game.armoury)
         if game.implants:
             self.fields["kind"] = pick_field(
@@ -75,7 +77,7 @@ class ItemForm(EditForm):
     def item(self) -> values.Item:
         data, anatomy = self.merged if self.editing else self.cleaned_data, self.game.anatomy
         named = values.Item(0, data["name"], kind=data.get("kind") or "")
-        kind = anatomy.kind_of(named) if anatomy else ""
+        kind = anatomy.kind_of(self.game.armoury.identified(named)) if anatomy else ""
         return values.Item(
             key=0,
             name=data["name"] or self.game.implants.get(kind, ""),
@@ -134,7 +136,7 @@ class BuyForm(ItemForm):
         ware, listed = self.armoury.find(data["name"]), self.armoury.as_listed(data["name"])
         if ware and ware.price.of_a_weapon:
             self.add_error("name", f"Say which weapon it is for, as in {ware.name} (its name).")
-        elif any(each not in self.armoury.guns() for each in self.armoury.behind(data["name"])[1:]):
+        elif any(each not in self.armoury.guns() for each in self.armoury.named(data["name"])[1:]):
             self.add_error("name", "That is only for a weapon that makes ammo rolls.")
         elif listed and data.get("cost") not in (None, listed.cost):
             self.add_error("cost", f"{listed.name} is worth {listed.cost} here, whatever is paid.")

@@ -50,7 +50,7 @@ class FighterForm(EditForm):
     ) -> None:
         super().__init__(data, initial={**vars(fighter), **game.profile(fighter), **fighter.tracks})
         self.fields["type"] = pick_field(
-            "Type", {name: name for name in (*rules.types, fighter.type)}
+            "Type", {id_: rules.type_by_id(id_).name for id_ in (*rules.types, fighter.type)}
         )
         self.numbers = number_fields_for(game, self.initial)
         self.fields.update(
@@ -71,9 +71,9 @@ class NameForm(forms.Form):
 class SkillForm(forms.Form):
     name = name_field("Name", widget=forms.TextInput({"list": "skills"}))
 
-    def __init__(self, data: QueryDict | None, game: Ruleset) -> None:
+    def __init__(self, data: QueryDict | None, rules: HouseRules) -> None:
         super().__init__(data)
-        self.suggestions = {"skills": sorted(game.skills)}
+        self.suggestions = {"skills": sorted(map(rules.skills.name_for, rules.game.skills))}
 
 
 class ExcuseForm(forms.Form):

@@ -1,6 +1,6 @@
 """A row of the armoury or of the types, and many rows pasted from a spreadsheet."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django import forms
@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from campaign.forms.fields import EditForm, VisibleTextField
 from campaign.forms.typed_kit import TypedKit
+from campaign.services.house_rules import TypesInUse
 from rosters.delimited import readings
 from rosters.grid import Grid
 from rulesets.core.armoury import Armoury
@@ -50,6 +51,25 @@ class ListRowForm(EditForm):
     def row(self) -> Cells:
         row = {name: "yes" if cell is True else cell or "" for name, cell in self.merged.items()}
         return _with_kit_matched(row, self.kit)
+
+
+class InUseForm(forms.Form):
+    """For a change that may remove a type. If a fighter has that type, it comes back to ask."""
+
+    even_in_use = forms.BooleanField(
+        label="Go ahead anyway", required=False, widget=forms.HiddenInput
+    )
+
+    def confirming(self, change: Callable[..., None]) -> None:
+        try:
+            change(even_in_use=self.cleaned_data["even_in_use"])
+        except TypesInUse:
+            self.fields["even_in_use"].widget = forms.CheckboxInput()
+            raise
+
+
+class RemovalForm(InUseForm):
+    remove = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
 class PasteForm(forms.Form):

@@ -66,9 +66,11 @@ class RecruitForm(forms.Form):
     def __init__(self, data: QueryDict | None, game: Ruleset, **options: Any) -> None:
         super().__init__(data, **options)
         self.game = game
-        self.fields["type"] = pick_field("Type", {name: name for name in game.types}, none="Choose")
+        self.fields["type"] = pick_field(
+            "Type", {id_: kind.name for id_, kind in game.types.items()}, none="Choose"
+        )
         self.fields["type"].widget.attrs["data-fills"] = json.dumps(
-            {kind.name: self.left_empty(kind) for kind in game.types.values()}
+            {kind.row_id: self.left_empty(kind) for kind in game.types.values()}
         )
         self.numbers = number_fields_for(game)
         for name, field in self.numbers.items():
@@ -134,14 +136,16 @@ class VeteranForm(RecruitForm):
             if data[name] is None:
                 self.add_error(name, "Fill this in.")
         # What is free comes first, whether it was typed or not.
-        free = replace(kind, free_kit=tuple(map(TypedKit(self.game.armoury).name, kind.free_kit)))
-        bought = beyond_free_kit(free, self.kit.items(data["equipment"]))
+        armoury = self.game.armoury
+        names = map(TypedKit(armoury).name, map(armoury.name_for, kind.free_kit))
+        free = replace(kind, free_kit=tuple(map(armoury.id_for, names)))
+        bought = beyond_free_kit(free, map(armoury.identified, self.kit.items(data["equipment"])))
         if any(looks_blank(item.name) for item in bought):
             self.add_error("equipment", "Give each item a name.")
         elif not kind.fee:
             self._ask_about([item for item in bought if not (item.cost or item.kind)])
         valued = (self._as_listed(item, is_free=bool(kind.fee)) for item in bought)
-        data["equipment"] = [*free_kit(kind), *valued]
+        data["equipment"] = [*free_kit(kind, armoury), *valued]
 
     def _ask_about(self, unpriced: list[values.Item]) -> None:
         names = dict.fromkeys(item.name for item in unpriced)
@@ -152,12 +156,14 @@ class VeteranForm(RecruitForm):
             self.add_error("equipment", forms.ValidationError([*doubts, advice]))
 
     def _as_listed(self, item: values.Item, *, is_free: bool) -> values.Item:
-        listed = self.game.armoury.as_listed(item.name) or item
+        listed = self.game.armoury.as_new(item) or item
         if item.cost not in (0, listed.cost) and not is_free:
             message = f"{listed.name} is worth {listed.cost} here. Leave its brackets out."
             self.add_error("equipment", message)
         modifiers = item.modifiers or listed.modifiers
-        return replace(item, name=listed.name, cost=listed.cost, modifiers=modifiers)
+        return replace(
+            item, name=listed.name, kept_id=listed.kept_id, cost=listed.cost, modifiers=modifiers
+        )
 
     @property
     def values(self) -> dict[str, Any]:

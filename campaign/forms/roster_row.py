@@ -121,10 +121,16 @@ class RowForm(RecruitForm):
     def ask_about_sides(self, fittings: Fittings | None) -> None:
         with suppress(RuleError):  # The equipment's own field reports that.
             for place, item in enumerate(cells.carried(self["equipment"].data or "", self.game)):
-                if fittings and (ways := fittings.sides_for(item.name, item.offsets)):
+                if fittings and (
+                    ways := fittings.sides_for(self.game.armoury.id_for(item.name), item.offsets)
+                ):
                     self.sides[place] = name = f"side{len(self.sides)}"
                     answers = {way.name: way.label for way in ways}
                     self.fields[name] = _question(f"Which side is “{item.name}” on?", answers)
+
+    def type_name(self) -> str:
+        kind = self.game.types.get(self["type"].value())
+        return kind.name if kind else ""
 
     def question_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in ("fate", *self.sides.values()) if name in self.fields]
@@ -232,7 +238,7 @@ class RowForm(RecruitForm):
         cost, items = self._cost_and_items()
         experience = self.cleaned_data.get("experience")
         return Fighter(
-            type=kind.name,
+            type=kind.row_id,
             cost=kind.value if cost is None or kind.fee else cost,
             experience=kind.experience if experience is None else experience,
             items=() if kind.fee else tuple(items),

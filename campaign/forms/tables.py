@@ -10,6 +10,7 @@ from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
 from campaign.forms.fields import name_field
+from campaign.forms.lists import InUseForm
 from campaign.services.house_rules import fingerprint
 from rulesets.core.dice import D6, Dice
 from rulesets.core.errors import RuleError
@@ -20,6 +21,8 @@ from rulesets.house.table_data import MOST_ROWS, write_table
 MOST_LINES = 20
 SELF = "*"
 """Stands for the open row among the results to pass over, since its name may be changing."""
+RENAMED = "="
+"""Among the results to pick from, the skill or territory that the row was, under any name."""
 
 
 def _whole(text: str) -> int | None:
@@ -36,6 +39,11 @@ class RowDraft:
     name: str = ""
     text: str = ""
     effects: list[dict[str, Any]] = field(default_factory=list)
+    row_id: str = ""
+    was: str = ""
+    """For a skill or territory, the id and the name that the row had when editing began."""
+    is_same: bool = True
+    """Whether it is still that skill or territory, whatever its name."""
 
     @classmethod
     def of(cls, row: Row, written: dict[str, Any]) -> "RowDraft":
@@ -64,7 +72,8 @@ class RowDraft:
             {**effect, "pass_over": [id_ for id_ in effect.get("pass_over", ()) if id_ in ids]}
             for effect in self.effects
         ]
-        return {**span, "name": self.name, "text": self.text, "effects": effects}
+        kept = {"id": self.row_id} if self.row_id and self.is_same else {}
+        return {**span, **kept, "name": self.name, "text": self.text, "effects": effects}
 
 
 @dataclass
@@ -79,6 +88,8 @@ class TableDraft:
     @classmethod
     def of(cls, table: Table) -> "TableDraft":
         rows = list(map(RowDraft.of, table.rows, write_table(table)["rows"]))
+        for row, draft in zip(table.rows, rows, strict=True) if table.keeps_ids else ():
+            draft.row_id, draft.was = row.result.row_id, row.result.name
         ids = {row.result.id: draft.id for row, draft in zip(table.rows, rows, strict=True)}
         for effect in (effect for row in rows for effect in row.effects if "pass_over" in effect):
             effect["pass_over"] = [ids[id_] for id_ in effect["pass_over"]]
@@ -110,6 +121,8 @@ class TableDraft:
         was = "" if row.result else row.id
         for part in ("low", "high", "result", "name", "text"):
             setattr(row, part, post.get(part, ""))
+        row.is_same = row.result == RENAMED
+        row.result = "" if row.is_same else row.result
         parts = zip(*map(post.getlist, ("do", "stat", "amount")), strict=False)
         row.effects = [
             {
@@ -216,7 +229,8 @@ class NewTableForm(LinesForm):
         self.fields["lines"].required = True
 
 
-class TablesFileForm(forms.Form):
+class TablesFileForm(InUseForm):
+    field_order = ["file"]
     file = forms.FileField(
         label="File of tables", widget=forms.FileInput({"accept": ".json,application/json"})
     )

@@ -40,7 +40,7 @@ class TypedKit:
         """Why the armoury cannot say what this is worth, if a player would expect it to."""
         if self._armoury.as_listed(name) or not self._has_prices:
             return ""
-        if self._armoury.behind(name):
+        if self._armoury.named(name):
             return f"The armoury does not say what {excerpt(name)} is worth."
         names = {name_key(ware.name): ware.name for ware in self._armoury.wares}
         alike = [names[key] for key in get_close_matches(name_key(name), names, 2, 0.7)]

@@ -60,9 +60,9 @@ class AppointForm(forms.Form):
         self.fields["fighter"] = pick_field(
             "Who",
             {
-                each: f"{each} ({each.type})"
+                each: f"{each} ({rules.type_by_id(each.type).name})"
                 for each in present
-                if not rules.type_named(each.type).fee
+                if not rules.type_by_id(each.type).fee
             },
         )
         posts = {"leader": "Leader", "deputy": "Deputy, while the leader is away"}

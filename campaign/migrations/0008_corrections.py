@@ -60,6 +60,30 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name="side", name="report_confirmed", field=models.BooleanField(default=False)
         ),
+        migrations.AddField(
+            model_name="condition",
+            name="kept_id",
+            field=models.TextField(
+                default="",
+                help_text="The id of its row in the campaign's lists, unless that is its name.",
+            ),
+        ),
+        migrations.AddField(
+            model_name="item",
+            name="kept_id",
+            field=models.TextField(
+                default="",
+                help_text="The id of its row in the campaign's lists, unless that is its name.",
+            ),
+        ),
+        migrations.AddField(
+            model_name="territory",
+            name="kept_id",
+            field=models.TextField(
+                default="",
+                help_text="The id of its row in the campaign's lists, unless that is its name.",
+            ),
+        ),
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(fields=["action", "id"], name="entries_by_action"),

@@ -5,7 +5,10 @@ from campaign.models.base import GameRow, key_of
 from campaign.models.campaigns import Campaign, Member
 from campaign.schema.values import COLOURS
 from rulesets.core.fighters import Status
+from rulesets.core.ids import Listed
 from rulesets.core.limits import LONGEST_NAME
+
+KEPT_ID = "The id of its row in the campaign's lists, unless that is its name."
 
 
 class Described(GameRow):
@@ -116,6 +119,7 @@ class Condition(GameRow):
     modifiers = models.JSONField(default=dict)
     day = models.PositiveIntegerField(null=True)
     lifted = models.BooleanField(default=False)
+    kept_id = models.TextField(default="", help_text=KEPT_ID)
 
     def __str__(self) -> str:
         return self.name
@@ -125,7 +129,7 @@ class Condition(GameRow):
         return self.fighter.warband
 
 
-class Item(GameRow):
+class Item(GameRow, Listed):
     """Carried by `fighter`, or else in the warband's stash, until `gone` says what became of it."""
 
     warband = models.ForeignKey(Warband, models.PROTECT, related_name="items")
@@ -137,9 +141,10 @@ class Item(GameRow):
     offsets = models.TextField(default="")
     acquired = models.PositiveIntegerField(help_text="The entry that brought it to the warband.")
     gone = models.CharField(max_length=20, default="")
+    kept_id = models.TextField(default="", help_text=KEPT_ID)
 
     def __str__(self) -> str:
-        return self.name
+        return self.campaign.rules.armoury.name_of(self)
 
     @property
     def holder(self) -> int:
@@ -163,12 +168,13 @@ class Gift(GameRow):
         return reverse("gift", args=[self.pk])
 
 
-class Territory(GameRow):
+class Territory(GameRow, Listed):
     warband = models.ForeignKey(Warband, models.PROTECT, related_name="territories")
     name = models.CharField(max_length=LONGEST_NAME)
     income = models.CharField(max_length=20)
     lost = models.BooleanField(default=False)
     labourers = models.PositiveIntegerField(default=0)
+    kept_id = models.TextField(default="", help_text=KEPT_ID)
 
     def __str__(self) -> str:
-        return self.name
+        return self.campaign.rules.lands.name_of(self)

@@ -47,6 +47,7 @@ class Card:
     stats: list[Characteristic]
     items: list[values.Item]
     history: list[Mark]
+    type_name: str
     post: str
     absence: str
     tags: list[str]
@@ -97,7 +98,7 @@ def card_for(rosters: Rosters, row: Fighter) -> Card:
     made_good = game.restored(fighter) | game.offset(fighter)
     offset = {standing[position]: by for position, by in made_good.items()}
     posts = {warband.deputy_id: "Deputy", warband.leader_id: "Leader"}
-    post = posts.get(row.pk, "")
+    post, type_name = posts.get(row.pk, ""), rosters.rules.type_of(fighter).name
     return Card(
         row=row,
         fighter=fighter,
@@ -106,14 +107,15 @@ def card_for(rosters: Rosters, row: Fighter) -> Card:
         history=[
             _mark(rosters, each, offset.get(each.pk, "")) for each in rosters.history[row.key]
         ],
-        post="" if post == row.type or fighter.gone else post,
+        type_name=type_name,
+        post="" if post == type_name or fighter.gone else post,
         absence=f"Held by {row.captor}" if row.status == Status.CAPTURED else game.unfit(fighter),
         tags=[] if fighter.gone else game.tags(fighter),
     )
 
 
 def _mark(rosters: Rosters, row: Gained, offset_by: str) -> Mark:
-    game, condition = rosters.game, row.condition
+    game, condition = rosters.game, rosters.rules.current_skill(row.condition)
     lapsed = bool(condition.target) and condition.target in rosters.dead_targets
     return Mark(
         row,
@@ -128,14 +130,14 @@ def _mark(rosters: Rosters, row: Gained, offset_by: str) -> Mark:
 def with_reminders(rosters: Rosters) -> list[tuple[Territory, str]]:
     lands = rosters.game.territories
     known = (
-        {name_key(each.name): each.reminder for each in lands.listed(rosters.rules)}
+        {name_key(each.row_id): each.reminder for each in lands.listed(rosters.rules)}
         if lands
         else {}
     )
     return [
         (
             each,
-            known.get(name_key(each.name), "")
+            known.get(name_key(each.row_id), "")
             + f" {each.labourers} at work." * bool(each.labourers),
         )
         for each in rosters.territories

@@ -22,7 +22,7 @@ def warband_before(
 
     With `fighter_ids`, it has only those of its fighters.
     """
-    wanted = Fighter.with_void.filter(warband=warband)
+    rules, wanted = warband.campaign.rules, Fighter.with_void.filter(warband=warband)
     if fighter_ids is not None:
         wanted = wanted.filter(pk__in=fighter_ids)
     conditions, items = defaultdict(list), defaultdict(list)
@@ -33,13 +33,14 @@ def warband_before(
         if not item.gone:
             items[item.fighter_id].append(item_value(item))
     fighters = [
-        fighter_value(row, conditions[row.pk], items[row.pk]) for row in _before(wanted, changes)
+        fighter_value(rules, row, conditions[row.pk], items[row.pk])
+        for row in _before(wanted, changes)
     ]
     territories = [
         row for row in _owned_before(Territory, warband, changes, Q(lost=False)) if not row.lost
     ]
     for row in _before(Warband.with_void.filter(pk=warband.pk), changes):
-        return warband_value(row, fighters, items[None], territories)
+        return warband_value(rules, row, fighters, items[None], territories)
     return None
 
 

@@ -13,8 +13,8 @@ from rulesets.core.house_rules import HouseRules
 from rulesets.core.restrictions import Bearer
 from rulesets.core.ruleset import Ruleset
 
-CONDITION_PARTS = ("name", "label", "text", "about", "target", "modifiers", "day")
-ITEM_PARTS = ("name", "cost", "kind", "modifiers", "offsets", "acquired")
+CONDITION_PARTS = ("name", "label", "text", "about", "target", "modifiers", "day", "kept_id")
+ITEM_PARTS = ("name", "cost", "kind", "modifiers", "offsets", "acquired", "kept_id")
 """The columns that make the rules' values, in the order in which those take them."""
 CONDITIONS = Condition.objects.order_by("pk").values_list(
     "fighter", "pk", "cause", "lifted", *CONDITION_PARTS
@@ -36,7 +36,8 @@ class Gained(NamedTuple):
 class Rosters:
     """The fighters of some warbands and their captives, with all that they have.
 
-    Everything is held by key. `services.belongings` keeps it up to date.
+    Everything is held by key. `services.belongings` keeps it up to date. The values that
+    its methods give have today's names for items, skills and territories.
     """
 
     def __init__(self, campaign: Campaign, warbands: Iterable[Warband]) -> None:
@@ -73,12 +74,14 @@ class Rosters:
             Territory.objects.filter(warband__in=ids, lost=False) if self.game.territories else []
         )
         self.territories = sorted(lands, key=lambda each: each.pk)
+        for land in self.territories:
+            land.campaign = campaign
 
     @property
     def game(self) -> Ruleset:
         return self.campaign.game
 
-    @property
+    @cached_property
     def rules(self) -> HouseRules:
         return self.campaign.rules
 
@@ -96,11 +99,11 @@ class Rosters:
 
     def items(self, holder: Fighter | Warband) -> list[values.Item]:
         """What a fighter carries, or what is in a warband's stash."""
-        return list(self.held[holder.key].values())
+        return list(map(self.rules.armoury.current, self.held[holder.key].values()))
 
     def fighter(self, row: Fighter) -> values.Fighter:
         conditions = (each.condition for each in self.history[row.key] if not each.lifted)
-        return fighter_value(row, conditions, self.items(row))
+        return fighter_value(self.rules, row, conditions, self.held[row.key].values())
 
     def fighters_of(self, warband: Warband) -> list[Fighter]:
         return [fighter for fighter in self.fighters.values() if fighter.warband_id == warband.pk]
@@ -111,7 +114,8 @@ class Rosters:
     def owned_by(self, warband: Warband) -> dict[int, values.Item]:
         """By key, the items in its stash and on its fighters."""
         holders = (warband.key, *(each.key for each in self.fighters_of(warband)))
-        return {key: item for holder in holders for key, item in self.held[holder].items()}
+        items = (item for holder in holders for item in self.held[holder].values())
+        return {item.key: self.rules.armoury.current(item) for item in items}
 
     def captives_of(self, warband: Warband) -> list[Fighter]:
         return [fighter for fighter in self.fighters.values() if fighter.captor_id == warband.pk]
@@ -119,13 +123,14 @@ class Rosters:
     def warband(self, row: Warband) -> values.Warband:
         territories = (each for each in self.territories if each.warband_id == row.pk)
         fighters = map(self.fighter, self.fighters_of(row))
-        return warband_value(row, fighters, self.items(row), territories)
+        return warband_value(self.rules, row, fighters, self.held[row.key].values(), territories)
 
     def rating(self, row: Warband) -> int:
         return self.game.rating(self.warband(row))
 
 
 def warband_value(
+    rules: HouseRules,
     row: Warband,
     fighters: Iterable[values.Fighter],
     stash: Iterable[values.Item],
@@ -139,16 +144,16 @@ def warband_value(
         deputy=key_of(row.deputy_id),
         fighters=tuple(fighters),
         founding=row.founding,
-        stash=tuple(stash),
-        territories=tuple(
-            values.Territory(each.key, each.name, each.income, each.labourers)
-            for each in territories
-        ),
+        stash=tuple(map(rules.armoury.current, stash)),
+        territories=tuple(territory_value(rules, land) for land in territories),
     )
 
 
 def fighter_value(
-    row: Fighter, conditions: Iterable[values.Condition], items: Iterable[values.Item]
+    rules: HouseRules,
+    row: Fighter,
+    conditions: Iterable[values.Condition],
+    items: Iterable[values.Item],
 ) -> values.Fighter:
     return values.Fighter(
         key=row.key,
@@ -160,9 +165,14 @@ def fighter_value(
         status=row.status,
         captor=key_of(row.captor_id),
         tracks=row.tracks,
-        conditions=tuple(conditions),
-        items=tuple(items),
+        conditions=tuple(map(rules.current_skill, conditions)),
+        items=tuple(map(rules.armoury.current, items)),
     )
+
+
+def territory_value(rules: HouseRules, row: Territory) -> values.Territory:
+    land = values.Territory(row.key, row.name, row.income, row.labourers, kept_id=row.kept_id)
+    return rules.lands.current(land)
 
 
 def condition_value(row: Condition) -> values.Condition:

@@ -97,6 +97,7 @@ class Condition(GameRow):
     modifiers: v.ByStat = {}
     day: v.Count | None = None
     lifted: bool = False
+    kept_id: str = ""
 
 
 class Item(GameRow):
@@ -109,6 +110,7 @@ class Item(GameRow):
     modifiers: v.ByStat = {}
     offsets: str = ""
     gone: v.Code = ""
+    kept_id: str = ""
 
 
 class Gift(GameRow):
@@ -125,6 +127,7 @@ class Territory(GameRow):
     income: v.Income
     lost: bool = False
     labourers: v.Count = 0
+    kept_id: str = ""
 
 
 class Round(GameRow):

@@ -28,11 +28,11 @@ class Offered:
     def id(self) -> str:
         """It says what was offered, so that an old page cannot take something else."""
         bargain = self.bargain
-        return f"{self.side_id}/{self.slot}/{self.position}/{bargain.price}/{bargain.name}"
+        return f"{self.side_id}/{self.slot}/{self.position}/{bargain.price}/{bargain.row_id}"
 
     def price_roll(self, armoury: Armoury) -> Amount | None:
         """For one whose price is not known until it has been agreed to."""
-        ware = armoury.find(self.bargain.name)
+        ware = armoury.get(self.bargain.row_id)
         if self.bargain.price is not None or not (ware and ware.price.dice):
             return None
         purpose = f"The price of {ware.name}"
@@ -51,7 +51,11 @@ def offered_to(warband: Warband) -> list[Offered]:
     taken = list(TakenBargain.objects.filter(side=rows[0][0])) if rows else []
     found = []
     for side_id, slot, stored in rows:
-        bargains = msgspec.convert(stored, list[Bargain])
+        rules = warband.campaign.rules
+        bargains = [
+            (rules.type_index if bargain.recruit else rules.armoury).current(bargain)
+            for bargain in msgspec.convert(stored, list[Bargain])
+        ]
         gone = {each.position for each in taken if each.slot == slot}
         left = [Offered(b, side_id, slot, n) for n, b in enumerate(bargains) if n not in gone]
         found += left[: max(len(bargains) - len(gone), 0)]
@@ -105,18 +109,18 @@ def _item(
     armoury: Armoury, bargain: Bargain, weapon: str, typed: int | None
 ) -> tuple[values.Item, int | None]:
     """With its price, if that is known."""
-    ware = armoury.find(bargain.name)
+    ware = armoury.get(bargain.row_id)
     if ware and ware.price.of_a_weapon:
-        if (picked := armoury.find(weapon)) not in armoury.guns(bargain.among):
+        if (picked := armoury.get(weapon)) not in armoury.guns(bargain.among):
             raise Refused("Pick one of those weapons.")
         return ware.item(picked), ware.item(picked).cost
     price = typed if bargain.price is None else bargain.price
     listed = ware and ware.price.text and ware.item()
-    return listed or values.Item(0, bargain.name, price or 0), price
+    return listed or values.Item(0, bargain.name, price or 0, kept_id=bargain.kept_id), price
 
 
 def _enlist(journal: Journal, warband: Warband, offered: Offered, reason: str) -> Fighter:
-    kind = require_type(journal, "The recruit", offered.bargain.name)
+    kind = require_type(journal, "The recruit", offered.bargain.row_id)
     fighter = hire_one(journal, warband, kind, pay=False, reason=reason)
     with journal.entry(
         "buy", f"{fighter} joined for nothing, as offered", warband=warband

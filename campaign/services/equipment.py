@@ -18,7 +18,6 @@ from rulesets.core import fighters as values
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import MOST_ITEMS
-from rulesets.core.names import name_key
 from rulesets.core.restrictions import not_on_offer
 
 
@@ -61,11 +60,11 @@ def buy(
 
 
 def buy_from_the_shelf(
-    *, actor: Actor, warband: Warband, name: str, price: int, fighter: Fighter | None
+    *, actor: Actor, warband: Warband, ware_id: str, price: int, fighter: Fighter | None
 ) -> Item:
     """`price` is the one that the player saw."""
     with writing(actor) as journal:
-        warband, ware = journal.own(warband), journal.campaign.rules.armoury.find(name)
+        warband, ware = journal.own(warband), journal.campaign.rules.armoury.get(ware_id)
         if not (ware and ware.is_on_the_shelf):
             raise Refused("The armoury has changed since that was shown. Look again.")
         if ware.price.fixed != price:
@@ -87,13 +86,14 @@ def purchase(
     For an item that was on offer, `bargain` adds that to the entry.
     """
     game, rules = journal.game, journal.campaign.rules
+    item = rules.armoury.identified(item)
     item = replace(item, kind=game.anatomy.kind_of(item)) if game.anatomy else item
     fighter = _present(journal, warband, fighter) if fighter and not item.kind else None
     bearer = fighter and Rosters(journal.campaign, [warband]).bearer(fighter)
-    limits = [] if bargain else [not_on_offer(game, rules, item.name)]
+    limits = [] if bargain else [not_on_offer(game, rules, item.row_id)]
     if bearer:
         item = rules.fitted(item, bearer.fighter)
-        limits.append(bearer.against(item.name))
+        limits.append(bearer.against(item.row_id))
     if fighter and is_hired(rules, fighter):
         if bargain:
             raise Refused(f"{fighter} is hired, and brings their own kit.")
@@ -122,17 +122,22 @@ def edit_item(*, actor: Actor, item: Item, to: values.Item) -> None:
     with writing(actor) as journal:
         item = _own_item(journal, item)
         require_sums(to.cost)
+        armoury = journal.campaign.rules.armoury
+        was = armoury.current(item_value(item))
+        to = (
+            replace(to, kept_id=was.kept_id)
+            if to.name == was.name
+            else armoury.identified(replace(to, kept_id=""))
+        )
         to = _as_fitted(journal, item, to)
         _require_spare(journal, item, to)
         _require_as_hired(journal.campaign.rules, item, to)
-        edits = edits_between(_listed(item_value(item)), _listed(to))
+        edits = edits_between(_listed(was), _listed(to))
         with journal.entry(
             "edit", f"Edited {item}: {edits}", warband=item.warband, fighter=item.fighter
         ) as entry:
             acquired = item.acquired if to.kind == item.kind else entry.number
-            renamed = name_key(to.name) != name_key(
-                item.name
-            ) and journal.campaign.rules.armoury.behind(to.name)
+            renamed = not to.has_id(was.row_id) and armoury.has(to.row_id)
             if to.cost != item.cost or renamed:
                 entry.body.flags.append("by_hand")
             entry.set(item, acquired=acquired, **{name: getattr(to, name) for name in ITEM_PARTS})
@@ -144,7 +149,7 @@ def _require_as_hired(rules: HouseRules, item: Item, to: values.Item) -> None:
         return
     if to.cost:
         raise Refused(f"{item.fighter} is hired, and their kit adds no value. Leave it at 0.")
-    is_altered = _listed(to) != _listed(replace(item_value(item), cost=0))
+    is_altered = _listed(to) != _listed(replace(rules.armoury.current(item_value(item)), cost=0))
     if is_altered and (fixed := why_kit_is_fixed(rules, item.fighter)):
         raise Refused(fixed)
 
@@ -159,7 +164,7 @@ def fit(*, actor: Actor, item: Item, way: str) -> None:
     """Record which side an item such as a bionic is on."""
     with writing(actor) as journal:
         item = _own_item(journal, item)
-        sides = journal.campaign.rules.sides_for(item.name, item.offsets)
+        sides = journal.campaign.rules.sides_for(item.row_id, item.offsets)
         side = next((side for side in sides if side.name == way), None)
         if not (item.fighter and side):
             raise Refused(f"{item} is not waiting to be fitted that way.")
@@ -180,14 +185,15 @@ def fit_what_is_carried(journal: Journal) -> None:
                 text = f"{fighter}'s {item.name} now has its effect"
                 with journal.entry("edit", text, fighter=fighter) as entry:
                     entry.set(Item.objects.get(pk=pk), offsets=fitted.offsets)
-            elif rules.sides_for(item.name, item.offsets):
+            elif rules.sides_for(item.row_id, item.offsets):
                 news = f"Say which side {fighter}'s {item.name} is on, so that it can act"
                 journal.notify(fighter.warband.owner_id, news, reverse("item", args=[pk]))
 
 
 def _listed(item: values.Item) -> values.Facts:
     modifiers = " ".join(f"{name} {change:+}" for name, change in sorted(item.modifiers.items()))
-    return {name: modifiers if name == "modifiers" else getattr(item, name) for name in ITEM_PARTS}
+    parts = {name: getattr(item, name) for name in ITEM_PARTS if name != "kept_id"}
+    return parts | {"modifiers": modifiers}
 
 
 def resale(item: Item) -> int:
@@ -228,7 +234,7 @@ def move(*, actor: Actor, item: Item, to: Fighter | None, reason: str = "") -> N
             raise Refused(f"{to} is hired, and brings their own kit.")
         text = f"Moved {item} from {item.fighter or 'the stash'} to {to or 'the stash'}"
         with journal.entry("move", text, warband=item.warband, fighter=to or item.fighter) as entry:
-            go_past(entry, [bearer.against(item.name)] if bearer else [], reason)
+            go_past(entry, [bearer.against(item.row_id)] if bearer else [], reason)
             moved = item_value(item)
             if (fitting := journal.game.fitting(item.offsets)) and fitting.name:
                 moved = replace(moved, offsets="")

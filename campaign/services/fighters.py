@@ -38,6 +38,8 @@ def edit_fighter(*, actor: Actor, fighter: Fighter, changes: Facts, reason: str 
         labels |= {name: trait.label for name, trait in game.traits.items()}
         before = {**vars(was), **game.profile(was), **was.tracks}
         after = {**fields, **stats, **traits}
+        for listed in (before, after) if "type" in after else ():
+            listed["type"] = rosters.rules.type_by_id(listed["type"]).name
         edits = edits_between(
             {labels.get(name, name): before.get(name) for name in after},
             {labels.get(name, name): value for name, value in after.items()},
@@ -71,7 +73,7 @@ def _limits_of_type(journal: Journal, rosters: Rosters, fighter: Fighter, type_:
     return [
         f"{fighter} is hired, and does not join the {journal.game.words.warband}." * stays,
         *of_hiring(rules, others, [kind]),
-        *(bearer.take(item.name) for item in was.items),
+        *(bearer.take(item.row_id) for item in was.items),
     ]
 
 
@@ -97,6 +99,8 @@ def name_condition(*, actor: Actor, condition: Condition, name: str) -> None:
         if not kind.asks or condition.about:
             raise Refused("That has already been named.")
         require_short("name", name)
-        text = f"Named {fighter}'s {kind.label}: {name}"
+        typed = replace(condition_value(condition), about=name)
+        named = journal.campaign.rules.identified_skill(typed)
+        text = f"Named {fighter}'s {kind.label}: {named.about}"
         with journal.entry("edit", text, warband=fighter.warband, fighter=fighter) as entry:
-            entry.set(condition, about=name)
+            entry.set(condition, about=named.about, kept_id=named.kept_id)

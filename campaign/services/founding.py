@@ -17,7 +17,7 @@ from rulesets.core.free_kit import beyond_free_kit
 from rulesets.core.restrictions import of_founding
 
 SECOND_THOUGHTS = timedelta(minutes=10)
-ITEM_PARTS = ("name", "cost", "kind", "modifiers", "offsets")
+ITEM_PARTS = ("name", "cost", "kind", "modifiers", "offsets", "kept_id")
 OWN_DOINGS = {"hire", "buy", "edit", "move", "sell", "appoint", "rewind"}
 
 
@@ -93,9 +93,14 @@ def _passed_on(journal: Journal, recruit: Fighter, entries: list[Entry]) -> dict
     The free kit of the recruit's type is left out, and so goes with them.
     """
     hiring, *later = entries
-    kind, campaign_id = journal.campaign.rules.type_named(recruit.type), journal.campaign.pk
+    kind, campaign_id = journal.campaign.rules.type_by_id(recruit.type), journal.campaign.pk
     brought = [
-        values.Item(each.key, each.values["name"], each.values.get("cost", 0))
+        values.Item(
+            each.key,
+            each.values["name"],
+            each.values.get("cost", 0),
+            kept_id=each.values.get("kept_id", ""),
+        )
         for each in hiring.data.changes
         if isinstance(each, Create) and each.kind == "item"
     ]

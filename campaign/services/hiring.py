@@ -29,6 +29,7 @@ class Recruit:
 
     name: str
     type: str
+    """The id of the type."""
     stats: Mapping[str, int] = field(default_factory=dict)
     """Current values: the conditions are already in them."""
     experience: int | None = None
@@ -61,6 +62,7 @@ def hire_all(
     pay: bool,
     reason: str,
 ) -> list[Fighter]:
+    stash = list(map(journal.campaign.rules.armoury.identified, stash))
     hired = _hire(journal, warband, recruits, pay=pay, reason=reason, besides=stash)
     text = f"Stashed {', '.join(item.name for item in stash)}"
     with journal.entry("buy", text, warband=warband) as entry:
@@ -82,7 +84,8 @@ def hire_by_type(*, actor: Actor, warband: Warband, type_: str, price: int) -> F
 def hire_one(
     journal: Journal, warband: Warband, kind: FighterType, *, pay: bool = True, reason: str = ""
 ) -> Fighter:
-    recruit = Recruit(_next_name(warband, kind.name), kind.name, equipment=free_kit(kind))
+    kit = free_kit(kind, journal.campaign.rules.armoury)
+    recruit = Recruit(_next_name(warband, kind.name), kind.row_id, equipment=kit)
     return _hire(journal, warband, [recruit], pay=pay, reason=reason)[0]
 
 
@@ -97,19 +100,19 @@ def hire_another(*, actor: Actor, like: Fighter) -> Fighter:
         stats, cost = (like.base, like.cost) if typed else ({}, None)
         recruit = Recruit(
             _next_name(warband, kind.name),
-            kind.name,
+            kind.row_id,
             stats,
             cost=cost,
-            equipment=free_kit(kind),
+            equipment=free_kit(kind, armoury),
         )
         [fighter] = _hire(journal, warband, [recruit])
         for item in bought:
             if (
-                any(ware.rare or ware.price.dice for ware in armoury.behind(item.name))
+                any(ware.rare or ware.price.dice for ware in armoury.behind(item.row_id))
                 and not kind.fee
             ):
                 raise Refused(f"{item.name} is rare, so {like} cannot be copied.")
-            purchase(journal, warband, armoury.as_listed(item.name) or item, fighter)
+            purchase(journal, warband, armoury.as_new(item) or item, fighter)
         return fighter
 
 
@@ -142,11 +145,11 @@ def _hire(
     hired = []
     for fighter, kind, price in zip(fighters, kinds, prices, strict=True):
         bearer = Bearer(journal.game, rules, replace(fighter, items=()), leads=False)
-        limits = [bearer.take(item.name) for item in fighter.items]
+        limits = [bearer.take(item.row_id) for item in fighter.items]
         if fighter is fighters[-1]:
             limits += of_hiring(rules, before, kinds)
         paid = f" for {price} {words.money}" if price else ""
-        text = f"{'Hired' if pay else 'Entered'} {fighter.name} ({fighter.type}){paid}"
+        text = f"{'Hired' if pay else 'Entered'} {fighter.name} ({kind.name}){paid}"
         with journal.entry("hire", text, warband=warband) as entry:
             go_past(entry, limits, reason)
             entry.pay(warband, -price)
@@ -169,13 +172,13 @@ def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
         raise Refused(f"{recruit.name} can carry at most {MOST_ITEMS} items.")
     fighter = values.Fighter(
         name=recruit.name,
-        type=kind.name,
+        type=kind.row_id,
         base=kind.stats,
         experience=recruit.experience or 0,
         cost=kind.value if recruit.cost is None or kind.fee else recruit.cost,
-        conditions=tuple(recruit.conditions),
+        conditions=tuple(map(rules.identified_skill, recruit.conditions)),
     )
-    for each in recruit.equipment:
+    for each in map(rules.armoury.identified, recruit.equipment):
         item = rules.fitted(replace(each, cost=0) if kind.fee else each)
         fighter = replace(fighter, items=(*fighter.items, item))
     _require_sides(rules, fighter)
@@ -188,7 +191,7 @@ def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
 def _require_sides(rules: HouseRules, fighter: values.Fighter) -> None:
     """An item's side cannot wait if, without the item, the fighter would retire on arrival."""
     for item in fighter.items if rules.game.must_retire(fighter) else ():
-        for side in rules.sides_for(item.name, item.offsets):
+        for side in rules.sides_for(item.row_id, item.offsets):
             items = (*fighter.items, replace(item, offsets=side.name))
             if not rules.game.must_retire(replace(fighter, items=items)):
                 raise Refused(
@@ -219,5 +222,5 @@ def _enlist(
 
 def require_type(journal: Journal, name: str, type_: str) -> FighterType:
     if type_ not in (types := journal.campaign.rules.types):
-        raise Refused(f"{name} needs a type: {', '.join(types)}.")
+        raise Refused(f"{name} needs a type: {', '.join(kind.name for kind in types.values())}.")
     return types[type_]

@@ -1,6 +1,7 @@
 """Changing a campaign's settings and tables. Each change is a new version of its house rules."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from textwrap import shorten
@@ -17,7 +18,7 @@ from rulesets.core.names import looks_blank, name_key
 from rulesets.core.tables import Table, added_ids
 from rulesets.house import list_data
 from rulesets.house.table_checks import check_calls
-from rulesets.house.table_data import read_table, write_table
+from rulesets.house.table_data import read_table, with_ids, write_table
 from rulesets.house.table_words import differences
 from rulesets.house.versions import changed_tables
 
@@ -39,11 +40,19 @@ class Stale(Refused):
 class NotPreviewed(Refused):
     """A change to a list that has to be looked over first. It carries the preview."""
 
-    def __init__(self, changes: list[list_data.RowChange]) -> None:
+    def __init__(self, changes: list[list_data.RowChange], warning: str) -> None:
         super().__init__(
             "Nothing is saved yet. Check what these rows would do, and then save them."
         )
-        self.changes, self.seen = changes, _digest(changes)
+        self.changes, self.warning, self.seen = changes, warning, _digest([changes, warning])
+
+
+class TypesInUse(Refused):
+    """A change that would remove types which fighters have, and that has to be confirmed."""
+
+    def __init__(self, warning: str) -> None:
+        super().__init__(f"Nothing is saved yet. {warning}")
+        self.warning = warning
 
 
 class TableNotPreviewed(Refused):
@@ -68,20 +77,34 @@ def change_tables(
     tables: Mapping[str, object],
     seen: str | None = None,
     previewed: str | None = None,
+    even_in_use: bool = False,
 ) -> None:
     """Replace the campaign's copies of these tables. None goes back to what the game has.
 
     `seen` is the fingerprint of a lone table, as its editor found it. With `previewed`, nothing
-    is saved unless that is the fingerprint of the new table.
+    is saved unless that is the fingerprint of the new table. Only with `even_in_use` can a
+    type that a fighter has be removed.
     """
     with writing(actor) as journal:
         journal.may.administer().require()
-        for table_id, data in tables.items():
+        before = journal.campaign.rules
+        # The lists come first, since a table may name their rows.
+        for table_id, data in sorted(
+            tables.items(), key=lambda pair: pair[0] not in list_data.LISTS
+        ):
             if table_id in list_data.LISTS:
-                _replace_list(journal, table_id, data)
+                _replace_list(
+                    journal,
+                    table_id,
+                    None
+                    if data is None
+                    else list_data.checked(journal.game, table_id, data)["rows"],
+                )
             else:
                 _replace_table(journal, _id_here(journal, table_id, data), data, seen, previewed)
         check_calls(journal.campaign.rules)
+        if not even_in_use and (warning := _types_lost(journal, before)):
+            raise TypesInUse(warning)
 
 
 def add_table(*, actor: Actor, title: str, data: Facts, previewed: str | None = None) -> str:
@@ -109,7 +132,11 @@ def _replace_table(
     old = next((each for each in rules.all_tables if each.id == table_id), None)
     if old and seen not in (None, fingerprint(old)):
         raise Stale(rules.built_in(table_id), old)
-    new = read_table(game, table_id, data) if data is not None else old and rules.built_in(table_id)
+    new = (
+        with_ids(game, rules, read_table(game, table_id, data))
+        if data is not None
+        else old and rules.built_in(table_id)
+    )
     if not new or new == old:
         return
     if any(looks_blank(result.name) for result in new.results.values()):
@@ -132,43 +159,62 @@ def change_list(
     without: str = "",
     afresh: bool = False,
     seen: str | None = None,
+    even_in_use: bool = False,
 ) -> str:
     """Take out the row with the key `without`, add or change these, and say what that did.
 
     `afresh` takes out every row that they do not name. With `seen`, nothing is saved unless that
-    is the fingerprint of the preview of just this change.
+    is the fingerprint of the preview of just this change. Without it, a type that a fighter has
+    is removed only with `even_in_use`.
     """
     with writing(actor) as journal:
         journal.may.administer().require()
         rules = journal.campaign.rules
         old = list_data.rows_of(rules, list_id)
-        kept = [row for row in old if list_data.key_of_row(row) != without]
+        rows = [list_data.tied(rules, row) for row in rows]
         list_data.require_known_users(rules, rows, _skills_learnt(journal))
-        new = list_data.merged(list_id, kept, rows)
-        new = list_data.named_in(rows, new) if afresh else new
-        what = _replace_list(journal, list_id, {"rows": new})
+        new = list_data.edited(list_id, old, rows, without=without, afresh=afresh)
+        what = _replace_list(journal, list_id, new)
+        warning, now = _types_lost(journal, rules), journal.campaign.rules
         if what and seen is not None:
-            saved = list_data.rows_of(journal.campaign.rules, list_id)
-            columns = list_data.columns_of(journal.game, list_id)
-            if (
-                preview := NotPreviewed([*list_data.row_changes(old, saved, columns)])
-            ).seen != seen:
+            was, saved = (
+                [list_data.shown(now, row) for row in listed]
+                for listed in (old, list_data.rows_of(now, list_id))
+            )
+            changes = list_data.row_changes(was, saved, list_data.columns_of(journal.game, list_id))
+            if (preview := NotPreviewed([*changes], warning)).seen != seen:
                 raise preview
+        elif warning and not even_in_use:
+            raise TypesInUse(warning)
         return what
 
 
 def _skills_learnt(journal: Journal) -> Iterable[str]:
     named = [name for name, kind in journal.game.conditions.items() if kind.asks]
     skills = Condition.objects.filter(campaign=journal.campaign, name__in=named)
-    return skills.values_list("about", flat=True).distinct()
+    return [kept or about for kept, about in skills.values_list("kept_id", "about").distinct()]
 
 
-def _replace_list(journal: Journal, list_id: str, data: object) -> str:
+def _types_lost(journal: Journal, before: HouseRules) -> str:
+    """A warning about the types that have just been removed, if any fighter has one."""
+    gone = before.types.keys() - journal.campaign.rules.types.keys()
+    serving = Fighter.objects.filter(campaign=journal.campaign, status__in=ON_THE_BOOKS)
+    counts = Counter(serving.filter(type__in=gone).values_list("type", flat=True))
+    listed = ", ".join(
+        f"{kind.name} ({counts[id_]})" for id_, kind in before.types.items() if counts[id_]
+    )
+    return listed and (
+        f"This removes types that {journal.game.words.fighter}s have: {listed}. They keep their "
+        "profiles and kit, but no more can be hired, and what you set for the type stops applying."
+    )
+
+
+def _replace_list(journal: Journal, list_id: str, rows: Sequence[Cells] | None) -> str:
     game = journal.game
     shipped, old = (
         list_data.rows_of(each, list_id) for each in (HouseRules(game), journal.campaign.rules)
     )
-    new = shipped if data is None else list_data.checked(game, list_id, data)["rows"]
+    new = shipped if rows is None else list_data.to_save(journal.campaign.rules, list_id, rows)
     if what := list_data.differences(old, new):
         own = {id_: each for id_, each in _version(journal).tables.items() if id_ != list_id}
         own |= {list_id: {"rows": new}} if list_data.differences(shipped, new) else {}
@@ -182,9 +228,9 @@ def _require_hired_as_before(journal: Journal, before: HouseRules) -> None:
     """Whose a fighter's kit is depends on it."""
     now = journal.campaign.rules
     serving = Fighter.objects.filter(campaign=journal.campaign, status__in=ON_THE_BOOKS)
-    for name in set(serving.values_list("type", flat=True)):
-        if bool(before.type_named(name).fee) != bool(now.type_named(name).fee):
-            one = serving.filter(type=name)[0]
+    for id_ in set(serving.values_list("type", flat=True)):
+        if bool(before.type_by_id(id_).fee) != bool(now.type_by_id(id_).fee):
+            one, name = serving.filter(type=id_)[0], before.type_by_id(id_).name
             raise Refused(f"{one} is a {name}, so that type cannot gain or lose its fee.")
 
 

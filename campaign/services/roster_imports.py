@@ -55,7 +55,7 @@ def _enter(journal: Journal, warband: Warband, roster: Confirmed) -> None:
         replace(
             each,
             # Left out, it would be rolled for, as a new recruit's is.
-            experience=rules.type_named(each.type).experience
+            experience=rules.type_by_id(each.type).experience
             if each.experience is None
             else each.experience,
             conditions=[_relinked(game, condition, enemies) for condition in each.conditions],

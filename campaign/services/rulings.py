@@ -26,6 +26,7 @@ def add_condition(
 ) -> None:
     with writing(actor) as journal:
         fighter, rosters = subject_of_ruling(journal, fighter)
+        condition = rosters.rules.identified_skill(condition)
         day = journal.campaign.day if journal.game.calendar else None
         with ruling_on(
             journal, fighter, f"gains {journal.game.spoken(condition)}", reason
@@ -39,7 +40,9 @@ def lift_condition(*, actor: Actor, condition: Condition, reason: str) -> None:
     with writing(actor) as journal:
         condition = journal.fresh(condition, "fighter")
         fighter, rosters = subject_of_ruling(journal, condition.fighter)
-        label = journal.game.spoken(condition_value(condition))
+        label = journal.game.spoken(
+            journal.campaign.rules.current_skill(condition_value(condition))
+        )
         with ruling_on(journal, fighter, f"is rid of {label}", reason) as entry:
             before = rosters.fighter(fighter)
             take_condition(entry, rosters, condition)

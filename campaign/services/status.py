@@ -86,7 +86,7 @@ def retire_if_due(
 
 
 def is_hired(rules: HouseRules, fighter: Fighter) -> bool:
-    return bool(rules.type_named(fighter.type).fee)
+    return bool(rules.type_by_id(fighter.type).fee)
 
 
 def describe(game: Ruleset, status: str, captor: Warband | None = None) -> str:

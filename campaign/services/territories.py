@@ -17,7 +17,12 @@ def add_territory(*, actor: Actor, warband: Warband, name: str, income: str = ""
 
 
 def gain_territory(journal: Journal, warband: Warband, land: values.Territory) -> Territory:
-    parts = {"name": land.name, "income": str(income_of(journal.campaign, land))}
+    land = journal.campaign.rules.lands.identified(land)
+    parts = {
+        "name": land.name,
+        "kept_id": land.kept_id,
+        "income": str(income_of(journal.campaign, land)),
+    }
     require_short("name", land.name)
     require_room(warband)
     text = f"{warband} gained {land.name} ({parts['income']})"
@@ -29,7 +34,7 @@ def income_of(campaign: Campaign, land: values.Territory) -> Dice:
     """It can be left out for one that is on the campaign's table."""
     if not (territories := campaign.game.territories):
         raise Refused("This game has no territories.")
-    known = territories.find(campaign.rules, land.name)
+    known = territories.get(campaign.rules, campaign.rules.lands.identified(land).row_id)
     if not (income := land.income or (known.income if known else "")):
         raise Refused(f"Give the income of {land.name}, such as 30 or D6x10.")
     dice = Dice.parse(income)

@@ -10,9 +10,11 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.models import Campaign, Item, id_of
+from campaign.models import Campaign, Fighter, Item, id_of
 from rulesets.core import fighters as values
 from rulesets.core.armoury import Armoury, Mode, Ware
+from rulesets.core.game import Game
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import FighterType
 from rulesets.core.ruleset import Ruleset
 
@@ -21,7 +23,7 @@ AnyItem = Item | values.Item
 
 
 @register.filter
-def item_effects(item: AnyItem, game: Ruleset) -> str:
+def item_effects(item: AnyItem, game: Game) -> str:
     effects = [f"{game.stats[name].label} {change:+}" for name, change in item.modifiers.items()]
     if fitting := game.fitting(item.offsets):
         effects.append(fitting.label)
@@ -48,16 +50,16 @@ def _mode(mode: Mode) -> SafeString:
 
 
 @lru_cache(maxsize=4096)
-def _item_lines(armoury: Armoury, name: str) -> str:
-    return "".join(map(ware_lines, reversed(armoury.counts_as(name))))
+def _item_lines(armoury: Armoury, row_id: str) -> str:
+    return "".join(map(ware_lines, reversed(armoury.counts_as(row_id))))
 
 
 @register.simple_tag
 def item_lines(item: AnyItem, game: Ruleset, armoury: Armoury) -> SafeString:
-    """One whose name is in the armoury has that profile and those keywords, and its own effects."""
+    """An item that is in the armoury has that profile and those keywords, and its own effects."""
     has_effects = item.kind or item.modifiers or item.offsets
     effects = format_html("<small>{}</small>", item_effects(item, game)) if has_effects else ""
-    return mark_safe(_item_lines(armoury, item.name) + effects)  # noqa: S308 - escaped parts
+    return mark_safe(_item_lines(armoury, item.row_id) + effects)  # noqa: S308 - escaped parts
 
 
 @register.simple_tag
@@ -91,17 +93,17 @@ def side_questions(items: Iterable[values.Item], campaign: Campaign) -> SafeStri
             (reverse("item", args=[id_of(campaign.pk, item.key)]), item.name)
             for item in items
             if fittings
-            and fittings.sides_for(item.name, item.offsets)
+            and fittings.sides_for(item.row_id, item.offsets)
             and campaign.rules.in_play(fittings)
         ),
     )
 
 
 @register.simple_tag
-def listed_ware(ware: Ware, game: Ruleset, edit: str) -> SafeString:
+def listed_ware(ware: Ware, rules: HouseRules, edit: str) -> SafeString:
     """A row of the armoury's own page. With `edit`, each of its modes leads there."""
-    effects = item_effects(ware.item(), game)
-    users = f"For: {', '.join(ware.users)}" if ware.users else ""
+    effects = item_effects(ware.item(), rules.game)
+    users = f"For: {', '.join(map(rules.user_name, ware.users))}" if ware.users else ""
     terms = ["Rare" * ware.rare, users, effects, ware.note]
     rows = []
     for mode in ware.modes:
@@ -126,7 +128,13 @@ def type_profile(kind: FighterType, game: Ruleset) -> str:
 
 
 @register.filter
-def type_rules(kind: FighterType, game: Ruleset) -> str:
+def type_name(fighter: Fighter | values.Fighter, campaign: Campaign) -> str:
+    return campaign.rules.type_by_id(fighter.type).name
+
+
+@register.filter
+def type_rules(kind: FighterType, campaign: Campaign) -> str:
+    game, rules = campaign.game, campaign.rules
     said = {
         f"Hired for {kind.fee} a {game.words.battle}": kind.fee,
         "Leads": kind.leads,
@@ -136,7 +144,7 @@ def type_rules(kind: FighterType, game: Ruleset) -> str:
         "Gains no experience": game.advancement and not kind.learns,
         "Works a territory": game.territories and kind.works,
         "Does not fight": not kind.fights,
-        f"Equips as {kind.equips_as}": kind.equips_as,
-        f"Has a free {', '.join(kind.free_kit)}": kind.free_kit,
+        f"Equips as {rules.type_index.name_for(kind.equips_as)}": kind.equips_as,
+        f"Has a free {', '.join(map(rules.armoury.name_for, kind.free_kit))}": kind.free_kit,
     }
     return " ".join(f"{text}." for text, applies in said.items() if applies)

@@ -39,7 +39,7 @@ def on_the_counter(
     return [
         OnTheCounter(
             each,
-            rosters.rules.armoury.find(each.bargain.name),
+            rosters.rules.armoury.get(each.bargain.row_id),
             _limit(rosters, warband, fighter, each),
             too_dear=(each.bargain.price or 0) > warband.credits,
         )
@@ -48,10 +48,10 @@ def on_the_counter(
 
 
 def _limit(rosters: Rosters, warband: Warband, fighter: Fighter | None, offer: Offered) -> str:
-    name, rules = offer.bargain.name, rosters.rules
+    row_id, rules = offer.bargain.row_id, rosters.rules
     if offer.bargain.recruit:
-        return " ".join(of_hiring(rules, rosters.warband(warband), [rules.type_named(name)]))
-    return rosters.bearer(fighter).against(name) if fighter else ""
+        return " ".join(of_hiring(rules, rosters.warband(warband), [rules.type_by_id(row_id)]))
+    return rosters.bearer(fighter).against(row_id) if fighter else ""
 
 
 class BargainForm(forms.Form):
@@ -59,10 +59,10 @@ class BargainForm(forms.Form):
         self, data: QueryDict | None, armoury: Armoury, warband: Warband, offer: Offered
     ) -> None:
         super().__init__(data)
-        bargain, ware = offer.bargain, armoury.find(offer.bargain.name)
+        bargain, ware = offer.bargain, armoury.get(offer.bargain.row_id)
         if ware and ware.price.of_a_weapon:
             weapons = {
-                each.name: f"{each.name}, for {ware.item(each).cost}"
+                each.row_id: f"{each.name}, for {ware.item(each).cost}"
                 for each in armoury.guns(bargain.among)
             }
             self.fields["weapon"] = pick_field("Weapon", weapons, none="Choose", required=True)
@@ -102,7 +102,7 @@ def take(request: HttpRequest, pk: int) -> HttpResponse:
         back=shop,
         template="campaign/bargain.html",
         bargain=offer.bargain,
-        ware=armoury.find(offer.bargain.name),
+        ware=armoury.get(offer.bargain.row_id),
         limit=request.GET.get("limit") is not None,
         pad=roll and pad_for(len(roll.sides), roll.sides[0]),
     )

@@ -81,10 +81,15 @@ def rules(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.render(
         "campaign/rules.html",
         tables=[_with_odds(each, own=each.id in house.tables) for each in tables],
-        small_tables=[_with_odds(each) for each in game.small_tables if house.in_play(each)],
+        small_tables=[
+            _with_odds(house.with_item_names(each))
+            for each in game.small_tables
+            if house.in_play(each)
+        ],
         charts=[each for each in game.charts if house.in_play(each)],
         sections=[(each, house.is_on(each.get("switch", ""))) for each in game.sections],
         settings=[(each.label, each.show(house[name])) for name, each in game.settings.items()],
+        skills=[(house.skills.name_for(id_), text) for id_, text in game.skills.items()],
         lists=lists_for(visit),
     )
 

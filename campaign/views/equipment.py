@@ -22,11 +22,13 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
     others = (each for each in rosters.present(item.warband) if each != item.fighter)
     bearers = [(each, rosters.bearer(each)) for each in others]
     now = Situation(rosters.warband(item.warband), mission=item.warband.latest_battle())
-    takers = [(each, bearer.against(item.name)) for each, bearer in bearers if not bearer.kind.fee]
+    takers = [
+        (each, bearer.against(item.row_id)) for each, bearer in bearers if not bearer.kind.fee
+    ]
     return visit.form_page(
         form,
         lambda: equipment.move(actor=visit.actor, item=item, **form.cleaned_data),
-        title=item.name,
+        title=str(item),
         button="",
         back=item.warband,
         template="campaign/item.html",
@@ -38,7 +40,7 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
         uses=[
             each for each in visit.game.between_battles(now, rosters.rules) if each.item == item.key
         ],
-        sides=item.fighter and rosters.rules.sides_for(item.name, item.offsets),
+        sides=item.fighter and rosters.rules.sides_for(item.row_id, item.offsets),
         takers=takers,
         past=any(limit for _, limit in takers),
         recent=origin_of(item),

@@ -51,7 +51,7 @@ def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def name_condition(request: HttpRequest, pk: int) -> HttpResponse:
     visit, condition = visit_row(request, Condition, pk, "fighter__warband", to=ACT)
-    form = forms.SkillForm(posted(request), visit.game)
+    form = forms.SkillForm(posted(request), visit.campaign.rules)
     return visit.form_page(
         form,
         lambda: fighters.name_condition(

@@ -92,7 +92,7 @@ def _in_hand(rosters: Rosters, warband: Warband, fighter: Fighter) -> dict[str, 
     return {
         "fighter": fighter,
         "card": card,
-        "unnamed": fighter.name.rstrip(digits) == f"{fighter.type} ",
+        "unnamed": fighter.name.rstrip(digits) == f"{card.type_name} ",
         "carried": [(each, origin and each.acquired > origin.number) for each in card.items],
         "shelf": [each for each in shelves(rosters, warband, fighter, common) if each.suits],
         "kit_is_fixed": why_kit_is_fixed(rosters.rules, fighter),
@@ -105,8 +105,8 @@ def _tap(visit: Visit, warband: Warband) -> Fighter | None:
     """Returns the fighter, if it hired one."""
     data, actor = visit.request.POST, visit.actor
     if "hire" in data:
-        name, price = tapped_price(data["hire"])
-        return hiring.hire_by_type(actor=actor, warband=warband, type_=name, price=price)
+        type_, price = tapped_price(data["hire"])
+        return hiring.hire_by_type(actor=actor, warband=warband, type_=type_, price=price)
     if "copy" in data:
         return hiring.hire_another(actor=actor, like=tapped_fighter(visit, warband))
     if "buy" in data:
@@ -138,7 +138,7 @@ def typed_in(request: HttpRequest, pk: int) -> HttpResponse:
     value = rosters.warband(warband)
     usual = max(rules.types.values(), key=lambda kind: kind.usual if value.leader else kind.leads)
     kind = rules.types.get(request.GET.get("type", ""), usual)
-    initial: dict[str, Any] = {"type": kind.name}
+    initial: dict[str, Any] = {"type": kind.row_id}
     if like := value.fighter(number_in(request.GET, "like")):
         initial |= {**visit.game.profile(like), "cost": like.cost}
     form = VeteranForm(posted(request), visit.campaign.game_with_own_types, initial)

@@ -77,7 +77,7 @@ def _matches(ware: Ware, search: str) -> bool:
 def other(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, to=ACT)
     armoury, rosters = visit.campaign.rules.armoury, Rosters(visit.campaign, [warband])
-    ware = armoury.find(request.GET.get("ware", ""))
+    ware = armoury.get(request.GET.get("ware", ""))
     if ware and ware.price.dice and "roll" in request.POST:
         return _roll_price(visit, warband, ware)
     fighter = fighter_named(rosters, warband, number_in(request.GET, "for"))
@@ -110,9 +110,9 @@ def other(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _limit(rosters: Rosters, fighter: Fighter | None, ware: Ware) -> str:
     bearer = fighter and rosters.bearer(fighter)
-    if bearer and (bearer.kind.fee or bearer.against(ware.name)):
-        return bearer.against(ware.name)
-    return not_on_offer(rosters.game, rosters.rules, ware.name)
+    if bearer and (bearer.kind.fee or bearer.against(ware.row_id)):
+        return bearer.against(ware.row_id)
+    return not_on_offer(rosters.game, rosters.rules, ware.row_id)
 
 
 def _roll_price(visit: Visit, warband: Warband, ware: Ware) -> HttpResponse:

@@ -44,15 +44,15 @@ def shelves(
     """For a fighter, or with None for the stash."""
     bearer = fighter and rosters.bearer(fighter)
     free = bool(bearer and bearer.kind.fee)
-    has = Counter(name_key(item.name) for item in rosters.items(fighter or warband))
+    has = Counter(name_key(item.row_id) for item in rosters.items(fighter or warband))
     return [
         OnSale(
             ware,
             "" if free else ware.price.text,
             suits=not bearer or bearer.is_for(ware),
-            limit=bearer.against(ware.name) if bearer else "",
+            limit=bearer.against(ware.row_id) if bearer else "",
             too_dear=not free and ware.price.fixed > warband.credits,
-            has=has[name_key(ware.name)],
+            has=has[name_key(ware.row_id)],
         )
         for ware in wares
     ]
@@ -71,16 +71,18 @@ def tapped_fighter(visit: Visit, warband: Warband) -> Fighter:
 
 
 def tapped_price(text: str) -> tuple[str, int]:
-    """A button names its thing and the price that it showed: `25:Lasgun`."""
+    """A button has the price that it showed and its row's id: `25:Lasgun`."""
     price, _, name = text.partition(":")
     return name, -1 if (shown := number_in({"price": price}, "price")) is None else shown
 
 
 def buy_what_was_tapped(visit: Visit, warband: Warband) -> None:
     data = visit.request.POST
-    name, price = tapped_price(data.get("buy", ""))
+    ware_id, price = tapped_price(data.get("buy", ""))
     fighter = tapped_fighter(visit, warband) if data.get("fighter") else None
-    buy_from_the_shelf(actor=visit.actor, warband=warband, name=name, price=price, fighter=fighter)
+    buy_from_the_shelf(
+        actor=visit.actor, warband=warband, ware_id=ware_id, price=price, fighter=fighter
+    )
 
 
 @register.simple_tag
@@ -101,13 +103,13 @@ def _on_sale(each: OnSale, other: str, brief: bool) -> SafeString:
         format_html('<small class="bad">{}</small>', each.limit) if each.limit else "",
     )
     if other:
-        link = f"{other}&{urlencode({'ware': ware.name})}"
+        link = f"{other}&{urlencode({'ware': ware.row_id})}"
         return format_html('<a class="button {}" href="{}">{}</a>', look, link, inside)
     return format_html(
         '<button class="{}" name="buy" value="{}:{}"{}>{}</button>',
         look,
         ware.price.fixed,
-        ware.name,
+        ware.row_id,
         " disabled" * each.too_dear,
         inside,
     )

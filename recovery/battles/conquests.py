@@ -13,6 +13,7 @@ from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.models import Battle, Conquest, Side, Territory, Warband, id_of, key_of
 from campaign.queries.cache import cached
+from campaign.queries.roster_rows import territory_value
 from campaign.services.rolls import audit, faces_for, in_words
 from campaign.services.territories import require_room
 from recovery.corrections.correcting import correction
@@ -130,7 +131,7 @@ def undo_conquest(
         key, text = key_of(conquest.territory_id or 0), f"Struck from the report: {conquest}"
         mustered = muster_of(board, taker).warband.territories if taker else ()
         row = Territory.objects.get(pk=conquest.territory_id or 0)
-        today = values.Territory(key, row.name, row.income, row.labourers)
+        today = territory_value(journal.campaign.rules, row)
         land = next((each for each in mustered if each.key == key), today)
         ruling = journal.entry("report", text, battle=board.battle, reason=reason, ruling=True)
         with previewed(journal, board, seen):

@@ -86,7 +86,7 @@ def _of_fighter(campaign: Campaign, was: values.Fighter, now: values.Fighter) ->
         more = "gains" if gained > 0 else "loses"
         yield f"{name} {more} {abs(gained)} experience, and has {now.experience}"
     if now.type != was.type:
-        yield f"{name} is now a {now.type}"
+        yield f"{name} is now a {campaign.rules.type_of(now).name}"
     had, has = (
         [game.spoken(c) for c in each.conditions if game.kind_of(c).group != "record"]
         + [item.name for item in each.items]

@@ -115,7 +115,8 @@ def _one_by_one(step: Step, gained: list[Gained]) -> list[values.Fighter]:
 def _advances(game: Ruleset, fighter: Fighter, each: Happening) -> Iterator[Tale]:
     step, since = each.step, 0
     if promoted := (step.outcome or {}).get("type"):
-        yield Tale(Weight.ADVANCE, fighter, f"{fighter} becomes a {promoted}", [], [], [step])
+        kind = fighter.campaign.rules.type_by_id(promoted)
+        yield Tale(Weight.ADVANCE, fighter, f"{fighter} becomes a {kind.name}", [], [], [step])
     advances = [one for one in each.gained if game.kind_of(one.condition).group == "advance"]
     if not advances:
         return

@@ -236,7 +236,7 @@ def _amend_fighter(
     mustered = muster_of(board, side).warband.fighter(fighter.key)
     if mustered and now.type != was.type and fighter.type == (was.type or mustered.type):
         entry.set(fighter, type=now.type or mustered.type)
-        said.append(f"becomes a {fighter.type}")
+        said.append(f"becomes a {board.rosters.rules.type_by_id(fighter.type).name}")
     return said
 
 

@@ -32,7 +32,9 @@ def write_to_warband(
         case effects.Rework():
             yield from _rework(entry, board, effect)
         case effects.Claim(name, income):
-            land = entry.create(Territory, warband=warband, name=name, income=income)
+            land = entry.create(
+                Territory, warband=warband, name=name, income=income, kept_id=effect.kept_id
+            )
             rosters.territories.append(land)
             yield from in_words(board, warband, values.Fighter(), effect)
         case effects.SetTerms() if battle and not battle.over:
@@ -51,8 +53,8 @@ def _found_before(entry: EntryDraft, board: Board, item: values.Item) -> Item | 
     voided = Entry.objects.filter(battle=board.battle, void__isnull=False)
     for earlier in voided.order_by("pk") if board.corrected else ():
         for change in earlier.data.changes if earlier.data.fighter == entry.body.fighter else ():
-            name = isinstance(change, Create) and change.kind == "item" and change.values["name"]
-            if name == item.name:
+            made = change.values if isinstance(change, Create) and change.kind == "item" else {}
+            if (made.get("kept_id") or made.get("name")) == item.row_id:
                 return Item.with_void.get(pk=id_of(board.campaign.pk, change.key))
     return None
 
@@ -71,8 +73,10 @@ def _rework(entry: EntryDraft, board: Board, work: effects.Rework) -> Iterator[s
     to, pk = work.to, id_of(board.campaign.pk, work.to.key)
     loaded = [each for each in board.rosters.territories if each.pk == pk]
     for land in loaded or Territory.objects.filter(pk=pk):
-        if land.name == work.was:
-            entry.set(land, name=to.name, income=to.income, labourers=to.labourers)
+        if land.has_id(work.was):
+            entry.set(
+                land, name=to.name, kept_id=to.kept_id, income=to.income, labourers=to.labourers
+            )
             yield work.say
 
 

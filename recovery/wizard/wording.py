@@ -37,7 +37,7 @@ def in_words(
             by = after.experience - before.experience
             yield f"{'Loses' if by < 0 else 'Gains'} {abs(by)} experience (now {after.experience})"
         case effects.Promote(type_):
-            yield f"Becomes a {type_}"
+            yield f"Becomes a {board.rosters.rules.type_by_id(type_).name}"
         case effects.Bench():
             yield f"Misses this {game.words.battle}"
         case effects.Lose(key, how):

@@ -23,8 +23,8 @@ class Anatomy:
     """What the body as a whole does to the characteristics, each with its reason."""
 
     def kind_of(self, item: Item) -> str:
-        """What implant it is, if any. One that was bought by an implant's name is that implant."""
-        name = item.name.strip().casefold()
+        """What implant it is, if any. An item whose id is an implant's label is that implant."""
+        name = item.row_id.strip().casefold()
         named = (kind for kind, label in self.implants.items() if label.casefold() == name)
         return item.kind or next(named, "")
 

@@ -1,7 +1,7 @@
 """What a campaign's warbands can buy."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -11,6 +11,7 @@ from math import ceil
 from rulesets.core.dice import Dice
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Item
+from rulesets.core.ids import Index, Listed, kept_id
 from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.names import name_key
 
@@ -81,16 +82,17 @@ class Mode:
 
 
 @dataclass(frozen=True)
-class Ware:
+class Ware(Listed):
     name: str
     category: str = ""
     price: Price = Price()
     rare: bool = False
     users: tuple[str, ...] = ()
-    """Types of fighter, or skills. With none, anyone may carry it."""
+    """The ids of types of fighter, or of skills. With none, anyone may carry it."""
     modes: tuple[Mode, ...] = (Mode(),)
     note: str = ""
     modifiers: Mapping[str, int] = field(default_factory=dict, hash=False)
+    kept_id: str = ""
 
     @property
     def is_on_the_shelf(self) -> bool:
@@ -109,14 +111,17 @@ class Ware:
         """Its value is the fixed part of its price, whatever is paid."""
         if (share := self.price.of_a_weapon) and weapon:
             name, value = f"{self.name} ({weapon.name})", ceil(weapon.price.fixed * share)
-            return Item(0, name, value, modifiers=self.modifiers)
-        return Item(0, self.name, self.price.fixed, modifiers=self.modifiers)
+            row_id = kept_id(f"{self.row_id} ({weapon.row_id})", name)
+            return Item(0, name, value, modifiers=self.modifiers, kept_id=row_id)
+        return Item(0, self.name, self.price.fixed, modifiers=self.modifiers, kept_id=self.kept_id)
 
 
-class Armoury:
+class Armoury(Index[Ware]):
+    """An item for a weapon joins both their names, and both their ids: "Reload (Lasgun)"."""
+
     def __init__(self, wares: Iterable[Ware] = ()) -> None:
         self.wares = tuple(wares)
-        self._by_name = {name_key(ware.name): ware for ware in self.wares}
+        super().__init__(self.wares)
 
     def __bool__(self) -> bool:
         return bool(self.wares)
@@ -129,10 +134,6 @@ class Armoury:
     def categories(self) -> list[str]:
         return list(dict.fromkeys(ware.category for ware in self.wares))
 
-    def find(self, name: str) -> Ware | None:
-        """By its name, in any letter case."""
-        return self._by_name.get(name_key(name))
-
     def weapons(self) -> list[Ware]:
         return [ware for ware in self.wares if ware.is_a_weapon]
 
@@ -142,26 +143,55 @@ class Armoury:
         found = [ware for ware in weapons if ware.can_be_reloaded] or weapons
         return [ware for ware in found if name_key(ware.category) == name_key(category)] or found
 
-    def behind(self, name: str) -> list[Ware]:
-        """What an item of this name is. "Weapon reload (Lasgun)" is the first, for the second."""
-        if ware := self.find(name):
-            return [ware]
-        outer, _, inner = name.removesuffix(")").partition(" (")
-        ware, weapon = self.find(outer), self.find(inner)
-        return [ware, weapon] if ware and weapon and ware.price.of_a_weapon else []
+    def behind(self, row_id: str) -> list[Ware]:
+        """What an item with this id is: a ware, and any weapon that it is for."""
+        return _wares_in(row_id, self.get)
 
-    def counts_as(self, name: str) -> list[Ware]:
+    def named(self, typed: str) -> list[Ware]:
+        """The ware that a player means, and any weapon that it is for."""
+        return _wares_in(typed, self.find)
+
+    def has(self, row_id: str) -> bool:
+        return bool(self.behind(row_id))
+
+    def id_for(self, typed: str) -> str:
+        return (item.kept_id if (item := _item_of(self.named(typed))) else "") or typed
+
+    def name_for(self, row_id: str) -> str:
+        item = _item_of(self.behind(row_id))
+        return item.name if item and item.kept_id else row_id
+
+    def counts_as(self, row_id: str) -> list[Ware]:
         """One that costs as much as its weapon is that weapon too. A cheaper one is an extra."""
-        found = self.behind(name)
+        found = self.behind(row_id)
         return found[:1] if found and (found[0].price.of_a_weapon or 0) < 1 else found
 
-    def as_listed(self, name: str) -> Item | None:
-        """The item of this name, if the armoury says what it is worth."""
-        ware, weapon = [*self.behind(name), None, None][:2]
-        if not (ware and ware.price.text) or (ware.price.of_a_weapon and not weapon):
-            return None
-        return ware.item(weapon)
+    def as_listed(self, typed: str) -> Item | None:
+        """The item that a player means, if the armoury says what it is worth."""
+        return _priced(self.named(typed))
+
+    def as_new(self, item: Item) -> Item | None:
+        """Another item like this one, if the armoury says what it is worth."""
+        return _priced(self.behind(item.row_id))
 
     def disagrees_with(self, item: Item) -> bool:
-        listed = self.as_listed(item.name)
+        listed = self.as_new(item)
         return bool(listed and listed.cost != item.cost)
+
+
+def _wares_in(text: str, look_up: Callable[[str], Ware | None]) -> list[Ware]:
+    if ware := look_up(text):
+        return [ware]
+    outer, _, inner = text.removesuffix(")").partition(" (")
+    ware, weapon = look_up(outer), look_up(inner)
+    return [ware, weapon] if ware and weapon and ware.price.of_a_weapon else []
+
+
+def _item_of(wares: list[Ware]) -> Item | None:
+    return wares[0].item(*wares[1:]) if wares else None
+
+
+def _priced(wares: list[Ware]) -> Item | None:
+    if not (wares and wares[0].price.text) or (wares[0].price.of_a_weapon and len(wares) == 1):
+        return None
+    return _item_of(wares)

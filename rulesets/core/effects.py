@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from rulesets.core.fighters import Condition, Facts, Fighter, Item, Status, Territory
+from rulesets.core.ids import Listed
 
 EARNED = "fresh_experience"
 """The track that counts the experience which a fighter has earned in play."""
@@ -93,7 +94,7 @@ class Stow:
 
 
 @dataclass(frozen=True)
-class Bargain:
+class Bargain(Listed):
     """Something that the warband may take until its next battle."""
 
     name: str
@@ -103,6 +104,7 @@ class Bargain:
     """The category of the weapon that they pick for it."""
     recruit: bool = False
     """It names a type of fighter, and not an item."""
+    kept_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,7 @@ class Rework:
     """Change a territory, if it is still what it was."""
 
     was: str
+    """Its `row_id`."""
     to: Territory
     say: str
 
@@ -124,11 +127,12 @@ class SetTerms:
 
 
 @dataclass(frozen=True)
-class Claim:
+class Claim(Listed):
     """The step's warband gains a territory."""
 
     name: str
     income: str
+    kept_id: str = ""
 
 
 @dataclass(frozen=True)

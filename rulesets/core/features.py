@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from rulesets.core.effects import Promote, Track
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.ids import Index, Listed
 from rulesets.core.limits import LARGEST_SUM
-from rulesets.core.names import name_key
 from rulesets.core.parts import Field
 
 BeforeAndAfter = tuple[Fighter, Fighter]
@@ -44,10 +43,12 @@ class Advancement:
     """The type that one who was hired as this has, with this much experience."""
 
 
-class Land(NamedTuple):
+@dataclass(frozen=True)
+class Land(Listed):
     name: str
     income: str
     reminder: str
+    kept_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,8 @@ class Territories:
     worked_by: str
     """The rule of the step that picks which are worked."""
 
-    def find(self, rules: HouseRules, name: str) -> Land | None:
-        return next(
-            (each for each in self.listed(rules) if name_key(each.name) == name_key(name)), None
-        )
+    def get(self, rules: HouseRules, row_id: str) -> Land | None:
+        return Index(self.listed(rules)).get(row_id)
 
 
 @dataclass(frozen=True)

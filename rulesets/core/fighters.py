@@ -6,6 +6,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from rulesets.core.ids import Listed
+
 Facts = Mapping[str, Any]
 
 
@@ -34,6 +36,12 @@ class Condition:
     target: int | None = None
     modifiers: Mapping[str, int] = field(default_factory=dict)
     day: int | None = None
+    kept_id: str = ""
+    """The id of the skill that it is `about`, unless that is its name."""
+
+    @property
+    def about_id(self) -> str:
+        return self.kept_id or self.about
 
     @property
     def family(self) -> str:
@@ -41,7 +49,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Item:
+class Item(Listed):
     key: int
     name: str
     cost: int = 0
@@ -50,6 +58,7 @@ class Item:
     offsets: str = ""
     acquired: int = 0
     """The journal entry at which it came to its warband."""
+    kept_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -57,6 +66,7 @@ class Fighter:
     key: int = 0
     name: str = "The fighter"
     type: str = ""
+    """The id of their type."""
     base: Mapping[str, int] = field(default_factory=dict)
     experience: int = 0
     cost: int = 0
@@ -83,7 +93,7 @@ class Fighter:
 
 
 @dataclass(frozen=True)
-class Territory:
+class Territory(Listed):
     key: int
     name: str
     income: str
@@ -91,6 +101,7 @@ class Territory:
     """The captives who have been put to work there."""
     claim: int | None = None
     """In a muster, if it was confirmed after its winner began the income: the claim's key."""
+    kept_id: str = ""
 
 
 @dataclass(frozen=True)

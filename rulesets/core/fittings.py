@@ -31,17 +31,17 @@ class Fittings:
     switch: str
     ways: Mapping[str, Fitting]
     ways_for: Callable[[str, str], list[Fitting]]
-    """The ways that suit an item's name and its `offsets`. With none, it is only carried."""
+    """The ways that suit an item's id and its `offsets`. With none, it is only carried."""
 
-    def sides_for(self, name: str, offsets: str) -> list[Fitting]:
+    def sides_for(self, row_id: str, offsets: str) -> list[Fitting]:
         """The ways to fit an item such as a bionic eye, if it has several and none is given."""
-        ways = [] if offsets else self.ways_for(name, "")
+        ways = [] if offsets else self.ways_for(row_id, "")
         return ways if len(ways) > 1 else []
 
     def way_for(self, item: Item, patient: Fighter | None = None) -> str:
         """The only way to fit an item, or the only one that helps a `patient` who is given it."""
-        ways = self.ways_for(item.name, item.offsets)
-        if patient and self.sides_for(item.name, item.offsets):
+        ways = self.ways_for(item.row_id, item.offsets)
+        if patient and self.sides_for(item.row_id, item.offsets):
             taken = {carried.offsets for carried in patient.items}
             free = [way for way in ways if way.name not in taken]
             ways = [way for way in free if list(way.covers(patient, {}))] or free

@@ -2,30 +2,23 @@
 
 import re
 from collections.abc import Iterable
-from typing import Protocol
 
+from rulesets.core.armoury import Armoury
 from rulesets.core.fighters import Item
 from rulesets.core.names import name_key
 from rulesets.core.parts import FighterType
 
 
-class Priced(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def cost(self) -> int: ...
+def free_kit(kind: FighterType, armoury: Armoury) -> list[Item]:
+    return [armoury.current(Item(0, row_id)) for row_id in kind.free_kit]
 
 
-def free_kit(kind: FighterType) -> list[Item]:
-    return [Item(0, name) for name in kind.free_kit]
-
-
-def free_among(kind: FighterType, items: Iterable[Priced]) -> set[int]:
-    """The positions of those that came with the type: the first unpriced ones of each name."""
+def free_among(kind: FighterType, items: Iterable[Item]) -> set[int]:
+    """The positions of those that came with the type: the first unpriced ones of each id."""
     owed, found = list(map(_letters, kind.free_kit)), set()
     for position, item in enumerate(items):
-        if not item.cost and _letters(item.name) in owed:
-            owed.remove(_letters(item.name))
+        if not item.cost and _letters(item.row_id) in owed:
+            owed.remove(_letters(item.row_id))
             found.add(position)
     return found
 

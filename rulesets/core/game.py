@@ -44,7 +44,7 @@ class Game:
     armoury = Armoury()
     conditions: Mapping[str, ConditionKind]
     skills: Mapping[str, str] = {}
-    """The reminder for each that the game knows by name."""
+    """The reminder for each that the game knows, by its id."""
     statuses: Mapping[str, StatusKind] = COMMON_STATUSES
     tables: Mapping[str, Table] = {}
     settings: Mapping[str, Field] = {}
@@ -132,7 +132,9 @@ class Game:
     def text(self, condition: Condition) -> str:
         kind = self.kind_of(condition)
         return (
-            condition.text or (kind.asks and self._skills.get(slug(condition.about))) or kind.text
+            condition.text
+            or (kind.asks and self._skills.get(slug(condition.about_id)))
+            or kind.text
         )
 
     @cached_property

@@ -1,16 +1,18 @@
 """A campaign's own version of a game: its settings, and the tables that it rolls on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 from rulesets.core.armoury import Armoury
-from rulesets.core.fighters import Facts, Fighter, Item
+from rulesets.core.fighters import Condition, Facts, Fighter, Item
 from rulesets.core.fittings import Fitting
 from rulesets.core.game import Game
+from rulesets.core.ids import Index
 from rulesets.core.names import name_key
 from rulesets.core.parts import FighterType
-from rulesets.core.tables import RETURNS, Result, Table, added_id, added_ids
+from rulesets.core.tables import ITEM, RETURNS, TERRITORY, Result, Table, added_id, added_ids
 
 
 class Switched(Protocol):
@@ -44,7 +46,14 @@ class HouseRules:
         """Until its switch is on, a list has only what the group has filled in."""
         table = self.tables.get(table_id) or self.game.tables[table_id]
         waits = table.is_list and not (self.in_play(table) or any(r.result.own for r in table.rows))
-        return replace(table, rows=()) if waits else table
+        return replace(table, rows=()) if waits else self.with_item_names(table)
+
+    def with_item_names(self, table: Table) -> Table:
+        """A table that names items calls each what the armoury does."""
+        if table.names != ITEM:
+            return table
+        rows = (replace(row, result=self.armoury.current(row.result)) for row in table.rows)
+        return replace(table, rows=tuple(rows))
 
     def built_in(self, table_id: str) -> Table:
         """What the campaign would have without its own version."""
@@ -96,17 +105,57 @@ class HouseRules:
         way = fittings.way_for(item, patient) if fittings else ""
         return replace(item, offsets=way) if way else item
 
-    def sides_for(self, name: str, offsets: str) -> list[Fitting]:
+    def sides_for(self, row_id: str, offsets: str) -> list[Fitting]:
         """The ways among which a player has yet to choose, for an item that a fighter carries."""
         fittings = self.in_play(self.game.fittings)
-        return fittings.sides_for(name, offsets) if fittings else []
+        return fittings.sides_for(row_id, offsets) if fittings else []
 
     def type_of(self, fighter: Fighter) -> FighterType:
-        return self.type_named(fighter.type)
+        return self.type_by_id(fighter.type)
 
-    def type_named(self, name: str) -> FighterType:
+    def type_by_id(self, row_id: str) -> FighterType:
         """A fighter keeps a type that has been taken off the list."""
-        return self.types.get(name) or self.game.types.get(name) or FighterType(name, {})
+        return self.types.get(row_id) or self.game.types.get(row_id) or FighterType(row_id, {})
+
+    @cached_property
+    def type_index(self) -> Index[FighterType]:
+        return Index(self.types.values())
+
+    @cached_property
+    def skills(self) -> Index[Result]:
+        """The rows of every list of skills or powers."""
+        return self._index(table for table in self.game.tables.values() if table.is_list)
+
+    @cached_property
+    def lands(self) -> Index[Result]:
+        """The rows of the table of territories."""
+        return self._index(table for table in self.game.tables.values() if table.names == TERRITORY)
+
+    def _index(self, shipped: Iterable[Table]) -> Index[Result]:
+        tables = list(shipped)
+        tables += [self.tables[table.id] for table in tables if table.id in self.tables]
+        return Index(row.result for table in tables for row in table.rows)
+
+    def user_name(self, row_id: str) -> str:
+        """What to show for one of a ware's `users`, which is a type or a skill."""
+        return (self.type_index if self.type_index.has(row_id) else self.skills).name_for(row_id)
+
+    def user_id(self, typed: str) -> str:
+        return (self.type_index if self.type_index.find(typed) else self.skills).id_for(typed)
+
+    def current_skill(self, condition: Condition) -> Condition:
+        """A stored condition, with today's name for any skill that it is about."""
+        return self._skill(condition, self.skills.current)
+
+    def identified_skill(self, condition: Condition) -> Condition:
+        """A condition that a player typed or imported, tied to any skill that it names."""
+        return self._skill(condition, self.skills.identified)
+
+    def _skill(self, condition: Condition, look_up: Callable[[Result], Result]) -> Condition:
+        if not (condition.about and self.game.kind_of(condition).asks):
+            return condition
+        skill = look_up(Result("", condition.about, kept_id=condition.kept_id))
+        return replace(condition, about=skill.name, kept_id=skill.kept_id)
 
     @property
     def own_results(self) -> list[Result]:

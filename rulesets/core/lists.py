@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from rulesets.core.armoury import Armoury, Mode, Price, Ware
 from rulesets.core.errors import RuleError
+from rulesets.core.ids import Index, kept_id, require_one_name_each
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME
 from rulesets.core.names import name_key
 from rulesets.core.parts import FEES_IN_A_VALUE, FighterType, Stat
@@ -17,6 +18,8 @@ Cells = Mapping[str, str]
 Stats = Mapping[str, Stat]
 Part = TypeVar("Part")
 
+ID = "id"
+"""The cell of a renamed row that holds its id. No form has it."""
 LONGEST_CELL = 500
 LARGEST_MODIFIER, HIGHEST_STAT = 20, 999
 YES, NO = {"yes", "y", "true", "1", "x", "rare"}, {"", "no", "n", "false", "0", "-", "common"}
@@ -85,8 +88,9 @@ def type_columns(stats: Stats) -> tuple[ListColumn, ...]:
 def read_armoury(rows: Sequence[Cells], stats: Stats) -> Armoury:
     """The rows of one item are its modes, and the first of them says the rest."""
     wares: dict[str, Ware] = {}
-    for row in rows:
-        ware = _named(row, lambda row: _ware(row, stats))
+    read = [_named(row, lambda row: _ware(row, stats)) for row in rows]
+    require_one_name_each(read)
+    for ware in read:
         first = wares.setdefault(key := name_key(ware.name), ware)
         if first is not ware:
             if name_key(ware.modes[0].mode) in (name_key(each.mode) for each in first.modes):
@@ -103,7 +107,7 @@ def read_armoury(rows: Sequence[Cells], stats: Stats) -> Armoury:
 
 
 def _ware(row: Cells, stats: Stats) -> Ware:
-    mode = Mode(**{name: row.get(name, "") for name in PROFILE}, keywords=_parts(row, "keywords"))
+    mode = Mode(**{name: row.get(name, "") for name in PROFILE}, keywords=parts_of(row, "keywords"))
     return Ware(
         row["name"],
         row.get("category", ""),
@@ -112,17 +116,23 @@ def _ware(row: Cells, stats: Stats) -> Ware:
         users_of(row),
         (mode,),
         row.get("note", ""),
-        dict(_modifier(each, stats) for each in _parts(row, "modifiers", ";,")),
+        dict(_modifier(each, stats) for each in parts_of(row, "modifiers", ";,")),
+        _kept_id(row),
     )
 
 
+def _kept_id(row: Cells) -> str:
+    return kept_id(row.get(ID, ""), row["name"])
+
+
 def users_of(row: Cells) -> tuple[str, ...]:
-    return _parts(row, "users", ";,")
+    return parts_of(row, "users", ";,")
 
 
 def write_armoury(armoury: Armoury, stats: Stats) -> list[Cells]:
     return [
         _cells(
+            id=ware.kept_id,
             name=ware.name,
             category=ware.category,
             cost=ware.price.text,
@@ -144,20 +154,28 @@ def _fields_of(mode: Mode) -> dict[str, object]:
 def read_types(
     rows: Sequence[Cells], stats: Stats, shipped: Mapping[str, FighterType]
 ) -> dict[str, FighterType]:
+    """The types, by id."""
     types: dict[str, FighterType] = {}
-    for row in rows:
-        kind = _named(row, lambda row: _type(row, stats))
-        if name_key(kind.name) in map(name_key, types):
+    read, built_in = (
+        [_named(row, lambda row: _type(row, stats)) for row in rows],
+        Index(shipped.values()),
+    )
+    require_one_name_each(read)
+    for kind in read:
+        if any(kind.has_id(row_id) for row_id in types):
             raise RuleError(f"{kind.name} is there twice.")
-        # The rules know the game's own types by their names.
-        if own := next(
-            (each for each in shipped.values() if name_key(each.name) == name_key(kind.name)), None
-        ):
-            kind = replace(kind, name=own.name, usual=own.usual, fights=own.fights)
-        types[kind.name] = kind
+        own = built_in.get(kind.row_id)
+        types[(own or kind).row_id] = _as_built_in(kind, own) if own else kind
     if not types:
         raise RuleError("Keep at least one type.")
     return types
+
+
+def _as_built_in(kind: FighterType, own: FighterType) -> FighterType:
+    """The campaign's version of one of the game's types, with its id spelt as the rules do."""
+    name = kind.name if kind.kept_id else own.name
+    row_id = kept_id(own.row_id, name)
+    return replace(kind, name=name, kept_id=row_id, usual=own.usual, fights=own.fights)
 
 
 def _type(row: Cells, stats: Stats) -> FighterType:
@@ -179,7 +197,8 @@ def _type(row: Cells, stats: Stats) -> FighterType:
         most=_number(most) if most and not most.endswith("%") else None,
         most_percent=_number(most[:-1], 100) if most.endswith("%") else None,
         equips_as=row.get("equips_as", ""),
-        free_kit=_parts(row, "free_kit"),
+        free_kit=parts_of(row, "free_kit"),
+        kept_id=_kept_id(row),
     )
     if kind.fee and kind.leads:
         raise RuleError("one who is hired for a fee never leads.")
@@ -200,6 +219,7 @@ def write_types(types: Mapping[str, FighterType]) -> list[Cells]:
     )
     return [
         _cells(
+            id=kind.kept_id,
             name=kind.name,
             **{name: str(value) for name, value in kind.stats.items()},
             most=kind.at_most,
@@ -229,7 +249,7 @@ def _cells(**values: object) -> Cells:
     return {name: text(value) for name, value in values.items() if value}
 
 
-def _parts(row: Cells, column: str, between: str = ";") -> tuple[str, ...]:
+def parts_of(row: Cells, column: str, between: str = ";") -> tuple[str, ...]:
     parts = (each.strip() for each in re.split(f"[{between}]", row.get(column, "")))
     return tuple(each[:LONGEST_NAME] for each in parts if each)
 

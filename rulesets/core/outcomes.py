@@ -138,7 +138,7 @@ def outcome_between(
         disarmed=bool(before.items and not after.items),
         used=tuple(key for key, gone in uses.items() if gone),
         lost=tuple(each.item for each in effects if isinstance(each, Lose)),
-        stowed=tuple(each.item.name for each in effects if isinstance(each, Stow)),
+        stowed=tuple(each.item.row_id for each in effects if isinstance(each, Stow)),
         reworked=tuple(each for each in effects if isinstance(each, Rework)),
         working=tuple(each.text for each in effects if isinstance(each, Note) and each.working),
         bargains=tuple(each for each in effects if isinstance(each, Bargain)),
@@ -162,5 +162,5 @@ def after_steps(
 def after_reworking(warband: Warband, outcomes: Iterable[Outcome]) -> Warband:
     """For a later battle. The one that changes a territory still counts it as it was."""
     now = {(work.to.key, work.was): work.to for each in outcomes for work in each.reworked}
-    lands = tuple(now.get((each.key, each.name), each) for each in warband.territories)
+    lands = tuple(now.get((each.key, each.row_id), each) for each in warband.territories)
     return replace(warband, territories=lands)

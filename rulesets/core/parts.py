@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol, TypeVar
 
+from rulesets.core.ids import Listed
+
 
 class _Named(Protocol):
     @property
@@ -62,7 +64,7 @@ class Stat:
 
 
 @dataclass(frozen=True)
-class FighterType:
+class FighterType(Listed):
     name: str
     stats: Mapping[str, int]
     cost: int = 0
@@ -80,7 +82,10 @@ class FighterType:
     most: int | None = None
     most_percent: int | None = None
     equips_as: str = ""
+    """The id of another type."""
     free_kit: tuple[str, ...] = ()
+    """The ids of wares."""
+    kept_id: str = ""
 
     @property
     def price(self) -> int:
@@ -166,7 +171,7 @@ class Field:
     needs: str = ""
     """Shown only once this other field is set."""
     among: str = ""
-    """For an attacker, the only type of fighter that it can be."""
+    """For an attacker, the id of the only type of fighter that it can be."""
     hurts: bool = True
     """In a report: it describes a casualty, rather than a deed."""
     up_front: bool = False

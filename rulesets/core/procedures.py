@@ -145,8 +145,10 @@ def learn(scene: Scene, name: str, table: Table | None) -> Procedure:
     if table is None or not table.rows:
         yield Gain(Condition(name))
         return
-    has = {name_key(each.about) for each in scene.fighter.conditions if each.name == name}
-    known = frozenset(id_ for id_, result in table.results.items() if name_key(result.name) in has)
+    has = {name_key(each.about_id) for each in scene.fighter.conditions if each.name == name}
+    known = frozenset(
+        id_ for id_, result in table.results.items() if name_key(result.row_id) in has
+    )
     passes_over = known if table.chance_outside(known) >= SLIMMEST else frozenset()
     reading = yield from until_it_stands(scene, roll_of(table, passes_over=passes_over))
     if reading.discarded:
@@ -156,7 +158,8 @@ def learn(scene: Scene, name: str, table: Table | None) -> Procedure:
 
 
 def learnt(scene: Scene, name: str, result: Result) -> Procedure:
-    yield from resolve(scene, result, Condition(name, about=result.name, text=result.text))
+    skill = Condition(name, about=result.name, text=result.text, kept_id=result.kept_id)
+    yield from resolve(scene, result, skill)
 
 
 def resolve(scene: Scene, result: Result, lasting: Condition | None = None) -> Procedure:

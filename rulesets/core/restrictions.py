@@ -20,7 +20,7 @@ def of_hiring(rules: HouseRules, warband: Warband, kinds: Sequence[FighterType])
     size = len(own_members(rules, warband)) + sum(not kind.fee for kind in kinds)
     return [
         said
-        for kind in {kind.name: kind for kind in kinds}.values()
+        for kind in {kind.row_id: kind for kind in kinds}.values()
         for said in _too_many(
             rules,
             kind,
@@ -49,7 +49,7 @@ def _so_many(count: int, kind: FighterType) -> str:
 
 def _count(warband: Warband, kind: FighterType) -> int:
     return sum(
-        each.type == kind.name or (kind.leads and each.key == warband.leader)
+        each.type == kind.row_id or (kind.leads and each.key == warband.leader)
         for each in warband.members
     )
 
@@ -62,9 +62,9 @@ def _too_many(rules: HouseRules, kind: FighterType, count: int, size: int | None
         yield f"At most {kind.at_most} of a {words.warband} can be of the type {kind.name}."
 
 
-def not_on_offer(game: Ruleset, rules: HouseRules, name: str) -> str:
-    """Why an item of this name cannot just be bought, if there is a reason."""
-    rare = [ware for ware in rules.armoury.behind(name) if ware.rare]
+def not_on_offer(game: Ruleset, rules: HouseRules, row_id: str) -> str:
+    """Why an item with this id cannot just be bought, if there is a reason."""
+    rare = [ware for ware in rules.armoury.behind(row_id) if ware.rare]
     return (
         f"{rare[0].name} is rare, and is bought only when offered."
         if rare and rules.in_play(game.rare_trade)
@@ -77,35 +77,38 @@ class Bearer:
 
     def __init__(self, game: Ruleset, rules: HouseRules, fighter: Fighter, *, leads: bool) -> None:
         self._game, self._armoury, self.fighter = game, rules.armoury, fighter
+        self._rules = rules
         self.kind = kind = rules.type_of(fighter)
         # An heir takes the leader's lists.
-        leaders = [each.name for each in rules.types.values() if each.leads and leads]
-        skills = [each.about for each in fighter.conditions if game.kind_of(each).asks]
-        self._counts_as = set(map(name_key, [kind.name, kind.equips_as, *leaders, *skills]))
+        leaders = [each.row_id for each in rules.types.values() if each.leads and leads]
+        skills = [each.about_id for each in fighter.conditions if game.kind_of(each).asks]
+        self._counts_as = set(map(name_key, [kind.row_id, kind.equips_as, *leaders, *skills]))
         self._carries = {
             ware.category.casefold()
             for item in fighter.items
-            for ware in self._armoury.counts_as(item.name)
+            for ware in self._armoury.counts_as(item.row_id)
         }
 
     def is_for(self, ware: Ware) -> bool:
         users = {name_key(each) for each in ware.users} - {name_key(AS_WEAPON)}
         return bool(self.kind.fee) or not users or not users.isdisjoint(self._counts_as)
 
-    def against(self, name: str) -> str:
-        """Why they may not also carry an item of this name, if there is a reason."""
-        for ware in [] if self.kind.fee else self._armoury.behind(name):
+    def against(self, row_id: str) -> str:
+        """Why they may not also carry an item with this id, if there is a reason."""
+        for ware in [] if self.kind.fee else self._armoury.behind(row_id):
             if not self.is_for(ware):
                 if STASH & set(map(name_key, ware.users)):
                     return f"{ware.name} stays in the stash."
-                return f"{ware.name} is only for: {', '.join(ware.users)}."
-        for ware in [] if self.kind.fee else self._armoury.counts_as(name):
+                return (
+                    f"{ware.name} is only for: {', '.join(map(self._rules.user_name, ware.users))}."
+                )
+        for ware in [] if self.kind.fee else self._armoury.counts_as(row_id):
             if (category := ware.category.casefold()) in self._carries & self._game.one_each.keys():
                 return f"{self.fighter.name} already carries {self._game.one_each[category]}."
         return ""
 
-    def take(self, name: str) -> str:
+    def take(self, row_id: str) -> str:
         """The same, and from now on they carry it."""
-        reason = self.against(name)
-        self._carries.update(ware.category.casefold() for ware in self._armoury.counts_as(name))
+        reason = self.against(row_id)
+        self._carries.update(ware.category.casefold() for ware in self._armoury.counts_as(row_id))
         return reason

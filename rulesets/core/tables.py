@@ -12,6 +12,7 @@ from hashlib import sha256
 from typing import Any
 
 from rulesets.core.dice import D6, Dice
+from rulesets.core.ids import Listed
 from rulesets.core.names import name_key
 from rulesets.core.questions import ByTotal, Reading, span_of
 
@@ -19,6 +20,8 @@ SLIMMEST = Fraction(1, 100)
 """When less than this much of a table stands, rolling until it comes up takes too long."""
 ADDED = "own_"
 """Begins the id of a table that a group has added."""
+ITEM, TERRITORY = "item", "territory"
+"""What a table `names`, where its rows are tied by id to what warbands own."""
 
 
 class Verb(StrEnum):
@@ -51,7 +54,7 @@ class Deed:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Listed):
     """A built-in result may have a `rule` to run on the scene. A group's own has only `deeds`."""
 
     id: str
@@ -62,6 +65,7 @@ class Result:
     own: bool = False
     does: str = field(default="", compare=False)
     """The deeds of a group's own result, in words."""
+    kept_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -94,6 +98,11 @@ class Table:
     def is_added(self) -> bool:
         """By the group, where the game has no such table."""
         return self.id.startswith(ADDED)
+
+    @property
+    def keeps_ids(self) -> bool:
+        """Whether its rows are skills or territories, which can be renamed."""
+        return self.is_list or self.names == TERRITORY
 
     @property
     def calls(self) -> list[str]:

@@ -1,6 +1,6 @@
 """A campaign's two lists as data. They are stored, and shared, among its tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -12,12 +12,15 @@ from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Facts
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.lists import Cells, ListColumn
+from rulesets.core.ids import Index, Listed, assign_ids
+from rulesets.core.lists import ID, Cells, ListColumn
 from rulesets.core.names import looks_blank, name_key
 
 ARMOURY, TYPES = "armoury", "types"
 MOST_ROWS = {ARMOURY: 500, TYPES: 50}
 LISTS = tuple(MOST_ROWS)
+NEW_NAME = ListColumn("new_name", "New name")
+"""In a change, it renames the row that has the change's name."""
 
 
 def title_of(game: Game, list_id: str) -> str:
@@ -29,7 +32,7 @@ def columns_of(game: Game, list_id: str) -> Sequence[ListColumn]:
 
 
 def read_list(game: Game, list_id: str, data: object) -> Any:
-    """An `Armoury`, or types by name, from untrusted data."""
+    """An `Armoury`, or types by id, from untrusted data."""
     try:
         given = msgspec.convert(data, dict[str, list[dict[str, str | int]]])["rows"]
     except (msgspec.ValidationError, KeyError):
@@ -37,11 +40,11 @@ def read_list(game: Game, list_id: str, data: object) -> Any:
     if len(given) > MOST_ROWS[list_id]:
         raise RuleError(f"{title_of(game, list_id)} has at most {MOST_ROWS[list_id]} rows.")
     rows = [{name: text for name in row if (text := str(row[name]).strip())} for row in given]
-    if unknown := set().union(*rows) - {each.name for each in columns_of(game, list_id)}:
+    if unknown := set().union(*rows) - {ID, *(each.name for each in columns_of(game, list_id))}:
         raise RuleError(f"There is no column called “{min(unknown)[:40]}”.")
     if list_id == ARMOURY:
-        return lists.read_armoury(rows, game.stats)
-    return lists.read_types(rows, game.stats, game.types)
+        return lists.read_armoury(_with_ids(rows, Index()), game.stats)
+    return lists.read_types(_with_ids(rows, Index()), game.stats, game.types)
 
 
 def rows_of(rules: HouseRules, list_id: str) -> list[Cells]:
@@ -63,6 +66,78 @@ def checked(game: Game, list_id: str, data: object) -> Facts:
 
 def key_of_row(row: Cells) -> str:
     return f"{name_key(row.get('name', ''))}.{name_key(row.get('mode', ''))}"
+
+
+def shown(rules: HouseRules, row: Cells) -> Cells:
+    """A stored row as a player reads it: the rows that it refers to go by their names."""
+    return _references(row, rules.user_name, rules.type_index.name_for, rules.armoury.name_for)
+
+
+def tied(rules: HouseRules, row: Cells) -> Cells:
+    """A typed row as it is stored: the rows that it refers to go by their ids."""
+    return _references(row, rules.user_id, rules.type_index.id_for, rules.armoury.id_for)
+
+
+def _references(
+    row: Cells, user: Callable[[str], str], kind: Callable[[str], str], ware: Callable[[str], str]
+) -> Cells:
+    cells = {
+        "users": map(user, lists.users_of(row)),
+        "equips_as": [kind(row.get("equips_as", ""))],
+        "free_kit": map(ware, lists.parts_of(row, "free_kit")),
+    }
+    return {**row, **{column: "; ".join(cells[column]) for column in cells if row.get(column)}}
+
+
+def to_save(rules: HouseRules, list_id: str, rows: Sequence[Cells]) -> list[Cells]:
+    """The rows that are to replace the campaign's list: checked, and with any id that it needs."""
+    before = rules.armoury if list_id == ARMOURY else rules.type_index
+    return list(checked(rules.game, list_id, {"rows": _with_ids(rows, before)})["rows"])
+
+
+def _with_ids(rows: Sequence[Cells], before: Index[Listed]) -> list[Cells]:
+    ids = assign_ids([(row.get("name", ""), row.get(ID, "")) for row in rows], before)
+    return [{**row, ID: row_id} for row, row_id in zip(rows, ids, strict=True)]
+
+
+def edited(
+    list_id: str, rows: Sequence[Cells], changes: Sequence[Cells], *, without: str, afresh: bool
+) -> list[Cells]:
+    """A list after its renames, the loss of the row with the key `without`, and other changes.
+
+    `afresh` takes out every row that the changes do not name.
+    """
+    renames = _renames(rows, changes)
+
+    def renamed(row: Cells) -> Cells:
+        cells = {column: cell for column, cell in row.items() if column != NEW_NAME.name}
+        return {**cells, **renames.get(name_key(row.get("name", "")), {})}
+
+    changes = list(map(renamed, changes))
+    new = merged(list_id, [renamed(row) for row in rows if key_of_row(row) != without], changes)
+    return named_in(changes, new) if afresh else new
+
+
+def _renames(rows: Sequence[Cells], changes: Sequence[Cells]) -> dict[str, Cells]:
+    """By the key of a name that is to change, the row's new name and its id."""
+    ids = {name_key(row["name"]): _id_of(row) for row in rows}
+    renames: dict[str, Cells] = {}
+    for change in changes:
+        if new_name := change.get(NEW_NAME.name):
+            if (key := name_key(name := change.get("name", ""))) not in ids:
+                raise RuleError(f"There is no “{name[:40]}” to rename.")
+            if renames.setdefault(key, {"name": new_name, ID: ids[key]})["name"] != new_name:
+                raise RuleError(f"{name} is given two new names.")
+    taken = ids.keys() - renames.keys()
+    for row in renames.values():
+        if name_key(row["name"]) in taken:
+            raise RuleError(f"{row['name']} is there already.")
+        taken.add(name_key(row["name"]))
+    return renames
+
+
+def _id_of(row: Cells) -> str:
+    return row.get(ID) or row["name"]
 
 
 def merged(list_id: str, rows: Sequence[Cells], changes: Sequence[Cells]) -> list[Cells]:
@@ -129,9 +204,9 @@ def _require_few_and_distinct(list_id: str, rows: Sequence[Cells]) -> None:
 
 
 def require_known_users(rules: HouseRules, rows: Sequence[Cells], learnt: Iterable[str]) -> None:
-    """A misspelt one would bar everybody from the item. `learnt` has the fighters' skills."""
+    """A misspelt one would bar everybody from the item. `learnt` has the ids of learnt skills."""
     own = (
-        row.result.name for table in rules.tables.values() if table.is_list for row in table.rows
+        row.result.row_id for table in rules.tables.values() if table.is_list for row in table.rows
     )
     known = set(map(name_key, [*rules.types, *rules.game.skills, *own, *learnt, *STASH, AS_WEAPON]))
     known.update(name_key(user) for ware in rules.armoury.wares for user in ware.users)
@@ -150,29 +225,39 @@ class RowChange(NamedTuple):
     mode: str
     cells: list[tuple[str, str, str]]
     """Each column that differs: its label, what it held, and what it holds."""
+    old_name: str
 
 
 def row_changes(
     was: Sequence[Cells], now: Sequence[Cells], columns: Sequence[ListColumn] = ()
 ) -> Iterator[RowChange]:
-    """The rows that were added, then those that were changed, then those that were removed."""
-    before, after = ({key_of_row(row): row for row in rows} for rows in (was, now))
+    """The rows that were added, renamed, changed and removed, in that order."""
+    before, after = (
+        {key_of_row({**row, "name": _id_of(row)}): row for row in rows} for rows in (was, now)
+    )
+    changed = [key for key, row in after.items() if before.get(key, row) != row]
     groups = {
-        "added": [row for key, row in after.items() if key not in before],
-        "changed": [row for key, row in after.items() if before.get(key, row) != row],
-        "removed": [row for key, row in before.items() if key not in after],
+        "added": [key for key in after if key not in before],
+        "renamed": [key for key in changed if before[key]["name"] != after[key]["name"]],
+        "changed": [key for key in changed if before[key]["name"] == after[key]["name"]],
+        "removed": [key for key in before if key not in after],
     }
-    shown = [each for each in columns if each.name not in ("name", "mode")]
-    for did, rows in groups.items():
-        for row in rows:
-            old = before.get(key_of_row(row), {})
-            cells = ((each.label, old.get(each.name, ""), row.get(each.name, "")) for each in shown)
+    others = [each for each in columns if each.name not in ("name", "mode")]
+    for did, keys in groups.items():
+        for key in keys:
+            old, row = before.get(key, {}), after.get(key) or before[key]
+            cells = (
+                (each.label, old.get(each.name, ""), row.get(each.name, "")) for each in others
+            )
             differing = [cell for cell in cells if cell[1] != cell[2]]
-            yield RowChange(did, row["name"], row.get("mode", ""), differing)
+            yield RowChange(did, row["name"], row.get("mode", ""), differing, old.get("name", ""))
 
 
 def differences(was: Sequence[Cells], now: Sequence[Cells]) -> str:
+    def named(row: RowChange) -> str:
+        return f"{row.old_name} to {row.name}" if row.did == "renamed" else row.name
+
     return "; ".join(
-        f"{did} {', '.join(dict.fromkeys(row.name for row in rows))}"
+        f"{did} {', '.join(dict.fromkeys(map(named, rows)))}"
         for did, rows in groupby(row_changes(was, now), key=lambda row: row.did)
     )

@@ -1,17 +1,20 @@
 """A table as plain data: how it is stored and shared."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from rulesets.core.dice import D6, Dice
 from rulesets.core.errors import RowError, RuleError
 from rulesets.core.fighters import Facts
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.ids import Index, assign_ids, kept_id, require_one_name_each
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME, LONGEST_NOTE
 from rulesets.core.names import name_key
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.tables import (
+    ITEM,
     RETURNS,
     Deed,
     Result,
@@ -41,6 +44,7 @@ def _write_result(result: Result) -> dict[str, Any]:
     if not result.own:
         return {"result": result.id}
     return {
+        **({"id": result.kept_id} if result.kept_id else {}),
         "name": result.name,
         "text": result.text,
         "effects": list(map(_write_deed, result.deeds)),
@@ -77,11 +81,45 @@ def read_table(game: Ruleset, table_id: str, data: object) -> Table:
             raise RowError(f"Row {number}: {error}", number) from None
     if shipped.is_list and not rows:
         return replace(shipped, rows=())
+    if shipped.keeps_ids:
+        results = _with_kept_ids([row.result for row in rows], Index())
+        require_one_name_each(results)
+        rows = [replace(row, result=result) for row, result in zip(rows, results, strict=True)]
     rows = _told_apart(rows)
     results = {row.result.id: row.result for row in rows}
     rows = [replace(row, result=_linked(game, shipped, row.result, results)) for row in rows]
     check_rows(dice, rows)
     return replace(shipped, dice=dice, rows=tuple(sorted(rows, key=lambda row: row.low)))
+
+
+def with_ids(game: Ruleset, rules: HouseRules, table: Table) -> Table:
+    """A table that is to replace the campaign's, with its own rows tied to what they name."""
+    if table.names == ITEM:
+        results = [rules.armoury.identified(row.result) for row in table.rows]
+    elif table.keeps_ids:
+        # A skill's id holds across all the lists.
+        lists = (other for other in rules.all_tables if other.is_list and other.id != table.id)
+        others = [row.result for other in lists for row in other.rows] if table.is_list else []
+        before = rules.skills if table.is_list else rules.lands
+        results = _with_kept_ids([row.result for row in table.rows], before, others)
+    else:
+        return table
+    rows = (
+        replace(row, result=result) if result.own else row
+        for row, result in zip(table.rows, results, strict=True)
+    )
+    return rules.with_item_names(
+        read_table(game, table.id, write_table(replace(table, rows=tuple(rows))))
+    )
+
+
+def _with_kept_ids(
+    results: Sequence[Result], before: Index[Result], others: Sequence[Result] = ()
+) -> list[Result]:
+    """The results, with ids that none of the `others` has under a different name."""
+    given = [(result.name, result.kept_id if result.own else result.row_id) for result in results]
+    ids = assign_ids([*given, *((other.name, other.kept_id) for other in others)], before)
+    return [replace(result, kept_id=row_id) for result, row_id in zip(results, ids, strict=False)]
 
 
 def _added(game: Ruleset, table_id: str, data: object) -> Table:
@@ -113,9 +151,11 @@ def _refuse_unknown(data: Facts, *parts: str) -> None:
 
 def _told_apart(rows: list[Row]) -> list[Row]:
     """The rows, with different ids for the group's results whose names differ only in a mark."""
-    ids = ids_for(row.result.name for row in rows)
+    ids = ids_for(row.result.row_id for row in rows)
     return [
-        replace(row, result=replace(row.result, id=ids[row.result.name])) if row.result.own else row
+        replace(row, result=replace(row.result, id=ids[row.result.row_id]))
+        if row.result.own
+        else row
         for row in rows
     ]
 
@@ -152,7 +192,8 @@ def _read_row(game: Ruleset, shipped: Table, dice: Dice, row: object) -> Row:
             if slug(built_in) in (result.id, slug(result.name)):
                 return Row(low, high, result)
         raise RuleError(f"this table has no built-in result “{built_in[:LONGEST_NAME]}”.")
-    _refuse_unknown(row, "from", "to", "name", "text", "effects")
+    has_id = shipped.keeps_ids or shipped.names == ITEM
+    _refuse_unknown(row, "from", "to", *["id"] * has_id, "name", "text", "effects")
     return Row(low, high, _read_result(game, shipped, row))
 
 
@@ -167,7 +208,8 @@ def _read_result(game: Ruleset, shipped: Table, row: Facts) -> Result:
     if not (effects or text or shipped.is_list or shipped.names or shipped.is_added):
         raise RuleError(f"{name} has no effect. Give it one, or a text that says what it does.")
     deeds = tuple(_read_deed(game, shipped, effect) for effect in effects)
-    return Result(slug(name), name, text, deeds=deeds, own=True)
+    row_id = _name(row["id"], "id") if row.get("id") else name
+    return Result(slug(row_id), name, text, deeds=deeds, own=True, kept_id=kept_id(row_id, name))
 
 
 def verbs_for(game: Ruleset, table: Table) -> list[Verb]:

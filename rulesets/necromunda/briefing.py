@@ -20,13 +20,21 @@ def advice(now: Situation, rules: HouseRules) -> Iterator[tuple[int | None, str,
     yield None, f"Rating {rules.game.rating(gang)}", _standing(battle.gap)
     yield from _scenario(now, rules)
     shown = IN_BATTLE | ({"guilder_contact"} if played(now, rules) is SCAVENGERS else set())
-    for name in dict.fromkeys(each.name for each in gang.territories):
-        land = TERRITORIES.find(rules, name) or SHIPPED.get(slug(name))
-        if land and land.reminder and (slug(name) in shown or land != SHIPPED.get(slug(name))):
+    for row_id, name in {held.row_id: held.name for held in gang.territories}.items():
+        shipped = SHIPPED.get(slug(row_id))
+        land = TERRITORIES.get(rules, row_id) or shipped
+        is_as_shipped = (
+            land and shipped and land.reminder == shipped.reminder and land.income == shipped.income
+        )
+        if land and land.reminder and (slug(row_id) in shown or not is_as_shipped):
             yield None, name, land.reminder
     for fighter in gang.present:
         for skill in fighter.conditions if fighter.key in battle.fought else ():
-            if skill.name == "skill" and skill.about and slug(skill.about) not in BETWEEN_BATTLES:
+            if (
+                skill.name == "skill"
+                and skill.about
+                and slug(skill.about_id) not in BETWEEN_BATTLES
+            ):
                 yield fighter.key, skill.about, rules.game.text(skill)
 
 

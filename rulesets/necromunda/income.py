@@ -22,6 +22,7 @@ from rulesets.necromunda.takings import HOARD, Holding, takings
 from rulesets.necromunda.territories import MINE, OLD_RUINS, held, turned_into
 
 MOST_LOOT, PER_LOOT = 50, 5
+CONTACT, DOC = "Guilder Contact", "Friendly Doc"
 NOBODY = True
 """In a memo of a hazard, in place of the key of the worker whom it struck."""
 
@@ -51,18 +52,20 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
     gang, battle, hands = now.warband, now.battle, labour.able(now, rules)
     fixers = {each.key for each in skilled(now, rules, "Fixer")}
     miners = {each.key: each.labourers for each in held(gang, rules, MINE)}
-    lands = [Holding(e.name, e.income, e.key, miners.get(e.key, 0)) for e in gang.territories]
+    lands = [
+        Holding(e.name, e.income, e.key, miners.get(e.key, 0), e.kept_id) for e in gang.territories
+    ]
     late = {each.key: each.claim for each in gang.territories if each.claim}
     claims: list[list[Any]] = [[claim, name, None] for claim, name in battle.claims.items()]
-    claims += ([late[land.key], land.name, list(land)] for land in lands if land.key in late)
+    claims += ([late[land.key], land.name, land.as_fact()] for land in lands if land.key in late)
     # Without any of these, a territory is known by its name and income, as in stored battles.
     in_full = any(rules[each] for each in (SCENARIOS, SKILLS, TERRITORIES, TRADE))
     loot = min(loot_of(now, rules), MOST_LOOT)
     besides = {
         "hands": in_full and [[each.key, each.name, each.key in fixers] for each in hands],
         "loot": loot,
-        "contact": bool(loot and held(gang, rules, "Guilder Contact")),
-        "dead": held(gang, rules, "Friendly Doc") and _dead(now, rules),
+        "contact": bool(loot and held(gang, rules, CONTACT)),
+        "dead": held(gang, rules, DOC) and _dead(now, rules),
         "other": battle.other_income,
         "bounties": bounty_hunters.bounties(now),
         "claims": sorted(claims),
@@ -71,7 +74,7 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
         "workers": min(len(hands), labour.MOST_WORKED),
         "size": len(own_members(rules, gang)),
         "territories": [
-            list(land if in_full else land[:2])
+            land.as_fact() if in_full else list(land[:2])
             for land in sorted(lands, key=lambda land: -land.dice.mean)
             if land.key not in late
         ],
@@ -98,17 +101,19 @@ def _mishaps(now: Situation, hands: list[Fighter]) -> Iterator[Plan]:
                 facts = {"name": land.name, "hazard": struck, "hands": spare}
                 yield Plan("stand_in", f"{land.name}: its worker", None, facts, land.key)
         if now.recall(f"{HOARD}:{land.key}"):
-            yield Plan("used_up", land.name, None, {"key": land.key, "name": land.name}, land.key)
+            yield Plan("used_up", land.name, None, {"key": land.key, "name": land.row_id}, land.key)
 
 
 def collect(scene: Scene) -> Procedure:
     worked = yield from labour.pick_territories(scene)
     posts = yield from labour.assign(scene, worked)
-    parts = []
+    parts, skill = [], scene.rules.skills.name_for("Fixer")
     for land in worked:
         hand = posts.get(land.key)
         fixer = hand if hand and hand.is_fixer else None
-        pays, hazard = yield from takings(land, hazards=scene.rules[TERRITORIES], fixer=fixer)
+        pays, hazard = yield from takings(
+            land, hazards=scene.rules[TERRITORIES], fixer=fixer, skill=skill
+        )
         parts.append((land.name, pays))
         if hazard in labour.HARM and not hand:
             yield Remember({f"posted:{each.key}": True for each in posts.values()})
@@ -145,15 +150,16 @@ def _earnings(parts: list[tuple[str, int]]) -> str:
 def _besides(scene: Scene) -> Procedure:
     """The income that needs no worker."""
     facts, loot, doc = scene.facts, 0, 0
+    contact, friendly_doc = map(scene.rules.lands.name_for, (CONTACT, DOC))
     for _ in range(facts.get("loot", 0)):
         loot += yield from amount(Dice(1, 6, times=10), "loot", "A loot counter", "credits")
     for key, name in facts.get("dead", ()):
-        purpose = f"The Friendly Doc, for {name}"
+        purpose = f"The {friendly_doc}, for {name}"
         doc += yield from amount(Dice(1, 6, times=5), f"doc:{key}", purpose, "credits")
     parts = {
         "loot": loot,
-        "the Guilder Contact": PER_LOOT * facts["loot"] if facts.get("contact") else 0,
-        "the Friendly Doc": doc,
+        f"the {contact}": PER_LOOT * facts["loot"] if facts.get("contact") else 0,
+        f"the {friendly_doc}": doc,
         **{f"handing in {name}": value for name, value in facts.get("bounties", ())},
         "beating a stronger gang": facts["underdog"],
         "elsewhere": facts.get("other", 0),
@@ -166,8 +172,8 @@ def falls_sick(_scene: Scene) -> Procedure:
 
 
 def used_up(scene: Scene) -> Procedure:
-    key, name = scene.facts["key"], scene.facts["name"]
-    yield Rework(name, turned_into(scene.rules, key, OLD_RUINS), f"{name} becomes {OLD_RUINS}")
+    was, to = scene.facts["name"], turned_into(scene.rules, scene.facts["key"], OLD_RUINS)
+    yield Rework(was, to, f"{scene.rules.lands.name_for(was)} becomes {to.name}")
 
 
 def sell_captive(_scene: Scene) -> Procedure:

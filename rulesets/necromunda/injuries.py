@@ -28,6 +28,7 @@ from rulesets.necromunda.gang import same_house
 from rulesets.necromunda.labour import out_of_action
 from rulesets.necromunda.skills import skilled
 
+MEDIC, ESCAPE_ARTIST = "Medic", "Escape Artist"
 STILL_DOWN = d6_table("Still down", (1, 3, "gets_up", "Gets up"), (4, 6, "out", "Out of action"))
 OLD_WOUND = d6_table(
     "Old Battle Wound", (1, 1, "misses", "Misses the battle"), (2, 6, "fit", "Fit")
@@ -44,8 +45,8 @@ ENMITY = d6_table(
 
 def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
     """A Medic who is down rolls first, since the others' rolls depend on how he fares."""
-    medics = skilled(now, rules, "Medic")
-    artists = {each.key for each in skilled(now, rules, "Escape Artist")}
+    medics = skilled(now, rules, MEDIC)
+    artists = {each.key for each in skilled(now, rules, ESCAPE_ARTIST)}
     hunters, steps = bounty_hunters.employers(now), []
     for line in now.battle.lines:
         fighter = now.warband.fighter(line.fighter)
@@ -56,7 +57,7 @@ def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
                 "taken": bool(culprit and culprit["key"] == line.facts.get("taken")),
                 "hunters": hunters,
                 "medics": [each.key for each in medics if each.key != fighter.key],
-                "escapes": "Escape Artist" * (fighter.key in artists),
+                "escapes": rules.skills.name_for(ESCAPE_ARTIST) * (fighter.key in artists),
             }
             facts = {
                 "state": state,
@@ -67,7 +68,7 @@ def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
             steps.append(Plan("injury", "Serious injury", fighter.key, facts, line=line.key))
     keys = {each.key for each in medics}
     first = [each for each in steps if each.fighter in keys and each.facts["state"] == "down"]
-    waits = "After the Medic's own roll" if now.pending(first) else ""
+    waits = f"After the {rules.skills.name_for(MEDIC)}'s own roll" if now.pending(first) else ""
     yield from first
     yield from (replace(each, waits=waits) for each in steps if each not in first)
 
@@ -103,7 +104,8 @@ def _medic(scene: Scene, result: Result, *, first: int) -> Procedure:
     if not (yield _treatment(scene, result)):
         return False
     yield Remember({"medic": scene.fighter.key})
-    yield Note(f"The first roll was {result.name}, and a Medic had it rolled again")
+    medic = scene.rules.skills.name_for(MEDIC)
+    yield Note(f"The first roll was {result.name}, and a {medic} had it rolled again")
     yield from roll_on(scene, CHART.id)
     return True
 
@@ -115,12 +117,15 @@ def _treatment(scene: Scene, result: Result) -> Choice:
     lines = (line for line in now.battle.lines if line.facts.get("state") == "down")
     down = {each.fighter for each in now.pending(Plan("injury", "", e.fighter) for e in lines)}
     waits, used = bool(medics) and medics <= down, bool(now.recall("medic"))
-    note = "Roll for the other Medic first." if waits else "Once a battle. The new result stands."
+    medic = scene.rules.skills.name_for(MEDIC)
+    note = (
+        f"Roll for the other {medic} first." if waits else "Once a battle. The new result stands."
+    )
     keep = Option("keep", f"No, {result.name} stands", False, f"{result.does} {result.text}")
     again = Option("again", "Yes, roll again", True, note, barred=waits or not medics)
     return Choice(
         key="medic",
-        purpose=f"Does a Medic treat {scene.fighter.name}?",
+        purpose=f"Does a {medic} treat {scene.fighter.name}?",
         options=(keep,) if used else (keep, again),
         final=True,
         insist=waits and not used,

@@ -53,13 +53,13 @@ VASE_SALE = d6_table(
 )
 
 
-def _kind(name: str) -> str:
-    return slug(name).replace("-", "_")
+def _kind(row_id: str) -> str:
+    return slug(row_id).replace("-", "_")
 
 
-def ways_for(name: str, offsets: str) -> list[Fitting]:
+def ways_for(row_id: str, offsets: str) -> list[Fitting]:
     """A bionic goes on either side, unless the injury that it makes up for names one."""
-    if (kind := _kind(name)) not in BIONICS:
+    if (kind := _kind(row_id)) not in BIONICS:
         return [WAYS[kind]] if kind in WAYS else []
     named = [side for side in SIDES if side in offsets.split(":")]
     return [WAYS[f"{kind}:{side}"] for side in named or SIDES]
@@ -86,7 +86,7 @@ def wrecked(scene: Scene, bionic: str, side: str) -> Procedure:
 
 def try_the_blade(scene: Scene) -> Procedure:
     fighter = scene.fighter
-    blade = next((each for each in fighter.items if _kind(each.name) == "concealed_blade"), None)
+    blade = next((each for each in fighter.items if _kind(each.row_id) == "concealed_blade"), None)
     if not (blade and scene.rules[ITEMS] and fighter.status == Status.CAPTURED):
         return
     odds = "D6: 1 dead, 2 still held, 3 free without his equipment, 4-6 free with it."
@@ -95,7 +95,7 @@ def try_the_blade(scene: Scene) -> Procedure:
         Option("stay", "No, he stays put", False, "He keeps the blade."),
         Option("try", "Yes, use it up", True, odds, barred=too_late),
     )
-    purpose = f"Does {fighter.name} try his concealed blade?"
+    purpose = f"Does {fighter.name} try his {blade.name.lower()}?"
     if not (yield Choice(key="try_blade", purpose=purpose, options=options, final=True)):
         return
     yield Lose(blade.key, "used")
@@ -112,35 +112,38 @@ def try_the_blade(scene: Scene) -> Procedure:
 def uses(now: Situation, rules: HouseRules) -> Iterator[Plan]:
     for item in now.warband.stash if rules[ITEMS] else ():
         use = Plan("", "", facts={"item": item.key}, mark=item.key, optional=True, item=item.key)
-        if _kind(item.name) == "isotropic_fuel_rod":
-            waits = "" if _unsettled(now) else "There is no territory to turn into a Settlement"
-            yield replace(use, rule="fuel_rod", title="Use the fuel rod", waits=waits)
-        elif _kind(item.name) == "mung_vase":
+        if _kind(item.row_id) == "isotropic_fuel_rod":
+            settlement = rules.lands.name_for(SETTLEMENT)
+            waits = "" if _unsettled(now) else f"There is no territory to turn into a {settlement}"
+            title = f"Use the {item.name if item.kept_id else 'fuel rod'}"
+            yield replace(use, rule="fuel_rod", title=title, waits=waits)
+        elif _kind(item.row_id) == "mung_vase":
             # Keys only rise, so this says which of the two came first.
             waits = "" if item.key < now.mission else "After your next battle"
             warning = "This roll sells the vase, for whatever it turns out to be worth."
             yield replace(
-                use, rule="vase", title="Sell the Mung vase", waits=waits, warning=warning
+                use, rule="vase", title=f"Sell the {item.name}", waits=waits, warning=warning
             )
 
 
 def _unsettled(now: Situation) -> list[Territory]:
-    return [each for each in now.warband.territories if slug(each.name) != slug(SETTLEMENT)]
+    return [each for each in now.warband.territories if not each.has_id(SETTLEMENT)]
 
 
 def fuel_rod(scene: Scene) -> Procedure:
-    key, name = yield Choice(
+    key, was = yield Choice(
         key="settle",
-        purpose="Which territory becomes a Settlement?",
+        purpose=f"Which territory becomes a {scene.rules.lands.name_for(SETTLEMENT)}?",
         hint="This uses the rod up, and cannot be taken back.",
         options=tuple(
-            Option(str(each.key), each.name, [each.key, each.name], f"Now pays {each.income}")
+            Option(str(each.key), each.name, [each.key, each.row_id], f"Now pays {each.income}")
             for each in _unsettled(scene.now)
         ),
         insist=True,
     )
     yield Lose(scene.facts["item"], "used")
-    yield Rework(name, turned_into(scene.rules, key, SETTLEMENT), f"{name} becomes a Settlement")
+    to = turned_into(scene.rules, key, SETTLEMENT)
+    yield Rework(was, to, f"{scene.rules.lands.name_for(was)} becomes a {to.name}")
 
 
 def sell_vase(scene: Scene) -> Procedure:

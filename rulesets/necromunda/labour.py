@@ -117,7 +117,8 @@ def assign(scene: Scene, worked: Sequence[Holding]) -> Procedure:
             break
         options = [Option(str(e.key), e.name, e.key, _about(scene, e)) for e in free]
         options += [Option("none", "None of them", 0)] * (spare > 0)
-        purpose = f"Which territory does {fixer.name}, a Fixer, work?"
+        skill = scene.rules.skills.name_for("Fixer")
+        purpose = f"Which territory does {fixer.name}, a {skill}, work?"
         hands.remove(fixer)
         if key := (yield _ask(f"post:{fixer.key}", purpose, options)):
             posts[key] = fixer

@@ -118,21 +118,21 @@ BY_HOUSE = {
 }
 
 
-def knows(fighter: Fighter, skill: str) -> bool:
+def knows(fighter: Fighter, skill_id: str) -> bool:
     return any(
-        c.name == "skill" and name_key(c.about) == name_key(skill) for c in fighter.conditions
+        c.name == "skill" and name_key(c.about_id) == name_key(skill_id) for c in fighter.conditions
     )
 
 
-def skilled(now: Situation, rules: HouseRules, skill: str) -> list[Fighter]:
+def skilled(now: Situation, rules: HouseRules, skill_id: str) -> list[Fighter]:
     """Those at home in whom it acts after this battle, which takes having had it before."""
-    return [each for each in now.battle.mustered.present if rules[SKILLS] and knows(each, skill)]
+    return [each for each in now.battle.mustered.present if rules[SKILLS] and knows(each, skill_id)]
 
 
 def standing_of(fighter: Fighter, gang: Warband, rules: HouseRules) -> Facts:
     """What decides a fighter's lists, as facts for an advance."""
     kind = rules.type_of(fighter)
-    rank = "Leader" if fighter.key == gang.leader else kind.name
+    rank = "Leader" if fighter.key == gang.leader else kind.row_id
     rank = rank if rank in RANKS else kind.equips_as.title()
     return {"house": gang.faction, "rank": rank} if rules[SKILLS] else {}
 
@@ -181,11 +181,12 @@ def _open_to(scene: Scene, table: Table) -> list[Result]:
 
 
 def _why_not(scene: Scene, skill: Result) -> str:
-    if knows(scene.fighter, skill.name):
+    if knows(scene.fighter, skill.row_id):
         return f"{scene.fighter.name} already has {skill.name}"
-    ranks = ONLY_FOR.get(slug(skill.name))
+    ranks = ONLY_FOR.get(slug(skill.row_id))
     if ranks and scene.facts.get("rank") not in ranks:
-        return f"{skill.name} is only for a {' or a '.join(ranks).lower()}"
+        names = map(scene.rules.type_index.name_for, ranks)
+        return f"{skill.name} is only for a {' or a '.join(names).lower()}"
     return ""
 
 

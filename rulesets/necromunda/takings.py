@@ -30,6 +30,10 @@ class Holding(NamedTuple):
     income: str
     key: int = 0
     labourers: int = 0
+    kept_id: str = ""
+
+    def as_fact(self) -> list[str | int]:
+        return list(self if self.kept_id else self[:-1])
 
     @property
     def dice(self) -> Dice:
@@ -40,7 +44,7 @@ class Holding(NamedTuple):
     def hazard(self) -> str:
         """One whose income has been changed to other dice has none."""
         two_d6 = (self.dice.count, self.dice.kind) == (2, 6)
-        return name if two_d6 and (name := slug(self.name)) in MISHAPS else ""
+        return name if two_d6 and (name := slug(self.kept_id or self.name)) in MISHAPS else ""
 
 
 class Mishap(NamedTuple):
@@ -88,8 +92,10 @@ class Hazardous(Roll):
         ]
 
 
-def takings(land: Holding, *, hazards: bool, fixer: Hand | None = None) -> Procedure:
-    """What it adds to the income, and any hazard that struck."""
+def takings(
+    land: Holding, *, hazards: bool, fixer: Hand | None = None, skill: str = "Fixer"
+) -> Procedure:
+    """What it adds to the income, and any hazard that struck. `skill` is the fixer's, by name."""
     dice, hazard, which = land.dice, land.hazard if hazards else "", land.key or land.income
     if not dice.count:
         return dice.plus, ""
@@ -100,7 +106,7 @@ def takings(land: Holding, *, hazards: bool, fixer: Hand | None = None) -> Proce
     if hazard:
         roll = Hazardous(key=key, purpose=land.name, dice=dice, hazard=hazard)
     reading = yield roll
-    if fixer and (yield _fix(land, fixer, reading)):
+    if fixer and (yield _fix(land, fixer, skill, reading)):
         reading = yield replace(roll, purpose=f"{land.name}, rolled again by {fixer.name}")
     if hazard and reading.result.startswith(hazard):
         return reading.value * MISHAPS[hazard].pays, hazard
@@ -123,11 +129,11 @@ def _how_many_dice(land: Holding) -> Choice:
     )
 
 
-def _fix(land: Holding, fixer: Hand, reading: Reading) -> Choice:
+def _fix(land: Holding, fixer: Hand, skill: str, reading: Reading) -> Choice:
     """He decides once. If a correction moves him to another territory, its dice stand."""
     return Choice(
         key=f"fix:{fixer.key}",
-        purpose=f"Does {fixer.name}, a Fixer, roll the {land.name} again?",
+        purpose=f"Does {fixer.name}, a {skill}, roll the {land.name} again?",
         options=(
             Option("keep", "No, keep it", 0, reading.label),
             Option(f"again:{land.key}", "Yes, roll again", land.key, "The new roll stands."),

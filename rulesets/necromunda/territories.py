@@ -12,7 +12,17 @@ from rulesets.core.procedures import thing_from
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
-from rulesets.core.tables import Result, Row, Table, Verb, d6_table, ids_for, roll_of, slug
+from rulesets.core.tables import (
+    TERRITORY,
+    Result,
+    Row,
+    Table,
+    Verb,
+    d6_table,
+    ids_for,
+    roll_of,
+    slug,
+)
 from rulesets.necromunda import switches
 from rulesets.necromunda.gang import MINER
 
@@ -51,7 +61,7 @@ TABLE = Table(
         )
         for low, high, name, income, also in LANDS
     ),
-    names="territory",
+    names=TERRITORY,
     pays=True,
 )
 NEWCOMER = d6_table(
@@ -69,12 +79,14 @@ SPORES = d6_table(
 
 
 def _land(result: Result) -> Land:
-    """A group's own row under a known name keeps whatever it does not say."""
+    """A group's own row with a built-in id keeps whatever it does not say."""
     shipped = SHIPPED.get(result.id, Land(result.name, "0", ""))
     if not result.own:
         return shipped
     pays = next((str(deed.amount) for deed in result.deeds if deed.verb is Verb.CREDITS), "")
-    return Land(result.name, pays or shipped.income, result.text or shipped.reminder)
+    return Land(
+        result.name, pays or shipped.income, result.text or shipped.reminder, result.kept_id
+    )
 
 
 def listed(rules: HouseRules) -> list[Land]:
@@ -86,14 +98,15 @@ def listed(rules: HouseRules) -> list[Land]:
 TERRITORIES = Territories(listed, "territories", worked_by="income")
 
 
-def turned_into(rules: HouseRules, key: int, name: str) -> Territory:
-    return Territory(key, name, (TERRITORIES.find(rules, name) or SHIPPED[slug(name)]).income)
+def turned_into(rules: HouseRules, key: int, row_id: str) -> Territory:
+    land = TERRITORIES.get(rules, row_id) or SHIPPED[slug(row_id)]
+    return rules.lands.current(Territory(key, row_id, land.income))
 
 
-def held(gang: Warband, rules: HouseRules, name: str) -> list[Territory]:
-    """Those of this name, where territories have their effects."""
+def held(gang: Warband, rules: HouseRules, row_id: str) -> list[Territory]:
+    """The gang's territories with this id, where territories have their effects."""
     on = rules[switches.TERRITORIES]
-    return [each for each in gang.territories if on and slug(each.name) == slug(name)]
+    return [each for each in gang.territories if on and each.has_id(row_id)]
 
 
 def founding_rolls(now: Situation) -> Iterator[Plan]:
@@ -106,30 +119,36 @@ def first_territories(scene: Scene) -> Procedure:
     to_pick = 0
     for _ in range(AT_FIRST):
         if (land := _land((yield from thing_from(scene, TABLE.id)))).income:
-            yield Claim(land.name, land.income)
+            yield scene.rules.lands.identified(Claim(land.name, land.income, land.kept_id))
         else:
             to_pick += 1
     lands = listed(scene.rules) or [SHIPPED[slug(OLD_RUINS)]]
-    ids = ids_for(land.name for land in lands)
+    ids = ids_for(land.row_id for land in lands)
     options = tuple(
-        Option(ids[name], name, [name, pays], f"{pays} credits. {reminder}")
-        for name, pays, reminder in lands
+        Option(
+            ids[land.row_id],
+            land.name,
+            [land.row_id, land.income],
+            f"{land.income} credits. {land.reminder}",
+        )
+        for land in lands
     )
     for _ in range(to_pick):
-        purpose = f"Which territory do the {ANY} give?"
-        yield Claim(*(yield Choice(key="any_territory", purpose=purpose, options=options)))
+        purpose = f"Which territory do the {scene.rules.lands.name_for(ANY)} give?"
+        picked = yield Choice(key="any_territory", purpose=purpose, options=options)
+        yield scene.rules.lands.current(Claim(*picked))
 
 
 def settlements(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
     for each in held(now.warband, rules, SETTLEMENT):
-        yield Plan("settlement", SETTLEMENT, mark=each.key, waits=waits)
+        yield Plan("settlement", each.name, mark=each.key, waits=waits)
 
 
-def newcomer(_scene: Scene) -> Procedure:
+def newcomer(scene: Scene) -> Procedure:
     if (yield roll_of(NEWCOMER, "settlement")).result == "juve":
-        yield Bargain("Juve", 0, recruit=True)
+        yield scene.rules.type_index.current(Bargain("Juve", 0, recruit=True))
     else:
-        yield Note("Nobody joins from the Settlement")
+        yield Note(f"Nobody joins from the {scene.rules.lands.name_for(SETTLEMENT)}")
 
 
 def sick(gang: Warband) -> Iterator[Plan]:
@@ -151,13 +170,14 @@ def put_to_work(scene: Scene) -> Procedure:
         Option(
             str(e.key),
             e.name,
-            (e.key, e.name, e.income, e.labourers),
+            (e.key, e.row_id, e.income, e.labourers),
             f"Miners there now: {e.labourers}",
         )
         for e in held(scene.now.warband, scene.rules, MINE)
     )
     purpose = f"Where is {scene.fighter.name} put to work?"
-    mine = Territory(*(yield Choice(key="mine", purpose=purpose, options=options, insist=True)))
+    picked = yield Choice(key="mine", purpose=purpose, options=options, insist=True)
+    mine = scene.rules.lands.current(Territory(*picked))
     manned = replace(mine, labourers=mine.labourers + 1)
-    yield Rework(mine.name, manned, f"{mine.name} now adds {manned.labourers} to its die")
+    yield Rework(mine.row_id, manned, f"{mine.name} now adds {manned.labourers} to its die")
     yield Become(MINER.name, MINER.kit)

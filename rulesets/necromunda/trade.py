@@ -11,7 +11,7 @@ from rulesets.core.procedures import amount, thing_from
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
-from rulesets.core.tables import Result, Row, Table, d6_table, ids_for, roll_of, slug
+from rulesets.core.tables import ITEM, Result, Row, Table, d6_table, ids_for, roll_of, slug
 from rulesets.necromunda import labour
 from rulesets.necromunda.skills import skilled
 from rulesets.necromunda.switches import SKILLS, TRADE
@@ -21,9 +21,8 @@ ONE_IN_A_MILLION, VASE = "One in a Million weapon", "Mung vase"
 
 
 def _kinds(title: str, *rows: tuple[int, int, str]) -> Table:
-    return d6_table(
-        title, *((low, high, slug(name), name) for low, high, name in rows), switch=TRADE
-    )
+    results = ((low, high, slug(name), name) for low, high, name in rows)
+    return replace(d6_table(title, *results, switch=TRADE), names=ITEM)
 
 
 KINDS = {
@@ -63,8 +62,9 @@ KINDS = {
     )
 }
 """The results that take another D6."""
-WEAPONS = _kinds(
-    ONE_IN_A_MILLION, (1, 2, "Pistol"), (3, 4, "Basic"), (5, 5, "Special"), (6, 6, "Heavy")
+WEAPONS = replace(
+    _kinds(ONE_IN_A_MILLION, (1, 2, "Pistol"), (3, 4, "Basic"), (5, 5, "Special"), (6, 6, "Heavy")),
+    names="",
 )
 INVENTION = d6_table(
     "Inventor", (1, 5, "nothing", "Nothing"), (6, 6, "item", "A rare item"), switch=SKILLS
@@ -104,14 +104,16 @@ TABLE = Table(
         Row(low, high, Result(slug(name), name, "A D6 says which." * (slug(name) in KINDS)))
         for low, high, name in ROWS
     ),
-    names="item",
+    names=ITEM,
 )
 
 
 def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
     for inventor in skilled(now, rules, "Inventor"):
         if (him := now.warband.fighter(inventor.key)) and him.status == Status.ACTIVE:
-            yield Plan("invent", "Inventor", him.key, mark="invent", waits=waits)
+            yield Plan(
+                "invent", rules.skills.name_for("Inventor"), him.key, mark="invent", waits=waits
+            )
     if rules[TRADE]:
         hands = len(labour.able(now, rules)) if rules["income"] else 0
         searchers = min(max(hands - sum(now.recall("worked")), 0), MOST_SEARCHERS)
@@ -121,13 +123,15 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
 
 
 def _rare_item(scene: Scene) -> Procedure:
-    """Its name, and the category of any weapon that has to be picked for it."""
-    name = (yield from thing_from(scene, TABLE.id)).name
-    while kinds := KINDS.get(slug(name)):
-        name = (yield roll_of(kinds, slug(name))).label
-    if slug(name) == slug(ONE_IN_A_MILLION):
-        return name, (yield roll_of(WEAPONS, "one_in_a_million")).result
-    return name, ""
+    """The item, and the category of any weapon that has to be picked for it."""
+    rules, result = scene.rules, (yield from thing_from(scene, TABLE.id))
+    while kinds := KINDS.get(key := slug(result.row_id)):
+        kinds = rules.with_item_names(kinds)
+        result = kinds.results[(yield roll_of(kinds, key)).result]
+    item = rules.armoury.identified(Item(0, result.name, kept_id=result.kept_id))
+    if item.has_id(ONE_IN_A_MILLION):
+        return item, (yield roll_of(WEAPONS, "one_in_a_million")).result
+    return item, ""
 
 
 def offers(scene: Scene) -> Procedure:
@@ -137,27 +141,29 @@ def offers(scene: Scene) -> Procedure:
     searchers = scene.facts["searchers"]
     purpose = "Rare items on offer" + f", +{searchers} for searching" * bool(searchers)
     for _ in range((yield from amount(replace(D3, plus=searchers), "offers", purpose, "offers"))):
-        name, among = yield from _rare_item(scene)
-        ware, price = scene.rules.armoury.find(name), None
+        item, among = yield from _rare_item(scene)
+        ware, price = scene.rules.armoury.get(item.row_id), None
         if ware and ware.price.is_plain:
             price = ware.price.fixed
-        elif ware and ware.price.dice and slug(name) != slug(VASE):
-            key, purpose = f"price:{slug(name)}", f"The price of {name}"
+        elif ware and ware.price.dice and not ware.has_id(VASE):
+            key, purpose = f"price:{slug(item.row_id)}", f"The price of {item.name}"
             price = yield from amount(ware.price.dice, key, purpose, "credits")
-        yield Bargain(ware.name if ware else name, price, among)
+        yield Bargain((ware or item).name, price, among, kept_id=(ware or item).kept_id)
 
 
 def invent(scene: Scene) -> Procedure:
     if (yield roll_of(INVENTION, "invention")).result == "nothing":
         yield Note("Invents nothing")
         return
-    name, among = yield from _rare_item(scene)
+    item, among = yield from _rare_item(scene)
     armoury = scene.rules.armoury
-    ware = armoury.find(name)
+    ware = armoury.get(item.row_id)
     if ware and ware.price.of_a_weapon and (weapons := armoury.guns(among)):
-        ids = ids_for(weapon.name for weapon in weapons)
-        options = tuple(Option(id_, gun, gun) for gun, id_ in ids.items())
-        weapon = yield Choice(key="weapon", purpose=f"{name}: for which weapon?", options=options)
-        yield Stow(ware.item(armoury.find(weapon)))
+        ids = ids_for(weapon.row_id for weapon in weapons)
+        options = tuple(Option(ids[gun.row_id], gun.name, gun.row_id) for gun in weapons)
+        weapon = yield Choice(
+            key="weapon", purpose=f"{item.name}: for which weapon?", options=options
+        )
+        yield Stow(ware.item(armoury.get(weapon)))
     else:
-        yield Stow(ware.item() if ware else Item(0, name))
+        yield Stow(ware.item() if ware else item)

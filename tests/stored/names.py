@@ -23,7 +23,7 @@ def _of_the_format():
             yield f"{kind}.{field.encode_name}"
     for kind, defaults in kinds.DEFAULTS.items():
         yield from (f"{kind}.{name} = {value!r}" for name, value in defaults.items())
-    for value in (fighters.Fighter, fighters.Condition, fighters.Item):
+    for value in (fighters.Fighter, fighters.Condition, fighters.Item, fighters.Territory):
         yield from (f"snapshot {value.__name__}.{field.name}" for field in fields(value))
     yield from (f"part {part}" for part in entries.Part)
 
@@ -31,6 +31,7 @@ def _of_the_format():
 def _of_game(game):
     for group in ("stats", "types", "conditions", "statuses", "traits", "implants"):
         yield from (f"{group} {name}" for name in getattr(game, group))
+    yield from (f"ware {ware.row_id}" for ware in game.armoury.wares)
     yield from (f"rule {name}" for name in (*COMMON_RULES, *game.rules))
     for table in game.tables.values():
         yield f"table {table.id}"

@@ -1,5 +1,6 @@
 """The campaign's armoury and fighter types."""
 
+from functools import partial
 from itertools import groupby
 from textwrap import shorten
 from typing import Any
@@ -11,8 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from campaign.errors import Refused
-from campaign.forms.fields import ConfirmForm
-from campaign.forms.lists import ListRowForm, PasteForm
+from campaign.forms.lists import InUseForm, ListRowForm, PasteForm, RemovalForm
 from campaign.services.house_rules import NotPreviewed, change_list, change_tables
 from campaign.views.visit import ORGANISE, VIEW, Right, Visit, page_and_form, posted, visit_campaign
 from rulesets.house import list_data
@@ -60,6 +60,7 @@ def index(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
         own=list_id in list_data.own_lists(rules),
         shelves=[(category, list(alike)) for category, alike in wares],
         types=rules.types.values(),
+        rules=rules,
         edit=visit.may.organise() and reverse("edit_list", args=[pk, list_id]),
     )
 
@@ -68,24 +69,33 @@ def index(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
 def edit(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
     """The row with the `?name=` and `?mode=`, or a new one."""
     visit, title, back = _visit(request, pk, list_id, to=ORGANISE)
-    rows = {key_of_row(each): each for each in list_data.rows_of(visit.campaign.rules, list_id)}
-    row = rows.get(key := key_of_row(request.GET.dict()))
+    rules, key = visit.campaign.rules, key_of_row(request.GET.dict())
+    listed = list_data.rows_of(rules, list_id)
+    row = next((list_data.shown(rules, row) for row in listed if key_of_row(row) == key), None)
     blank = {} if list_id == ARMOURY else {"learns": "yes"}
     columns = list_data.columns_of(visit.game, list_id)
-    removing = "remove" in request.POST
-    form = ListRowForm(
-        None if removing else posted(request), columns, row or blank, visit.campaign.rules.armoury
-    )
+    if "remove" in request.POST:
+        sure = RemovalForm(request.POST)
+        return visit.form_page(
+            sure,
+            lambda: sure.confirming(partial(_change, visit, list_id, without=key)),
+            title=f"Remove {row['name'] if row else 'it'}?",
+            button="Remove it from the list",
+            danger=True,
+            back=back,
+        )
+    form = ListRowForm(posted(request), columns, row or blank, rules.armoury)
 
     def save() -> None:
-        if removing:
-            return _change(visit, list_id, without=key)
-        if (new := key_of_row(form.row)) != key and new in rows:
+        typed = form.row
+        if row and typed["name"] != row["name"]:
+            typed = {**typed, "name": row["name"], list_data.NEW_NAME.name: typed["name"]}
+        if (new := key_of_row(typed)) != key and new in map(key_of_row, listed):
             raise Refused(f"{form.row['name']} is there already.")
-        return _change(visit, list_id, rows=[form.row], without="" if new == key else key)
+        _change(visit, list_id, rows=[typed], without="" if new == key else key)
 
     return visit.form_page(
-        ConfirmForm(request.POST) if removing else form,
+        form,
         save,
         title=row["name"] if row else f"{title}: a new row",
         button="Save",
@@ -98,7 +108,7 @@ def edit(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
 @page_and_form
 def paste(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
     visit, title, back = _visit(request, pk, list_id, to=ORGANISE)
-    columns = list_data.columns_of(visit.game, list_id)
+    columns = [*list_data.columns_of(visit.game, list_id), list_data.NEW_NAME]
     form = PasteForm(posted(request), columns, visit.campaign.rules.armoury)
     headings = ", ".join(each.label for each in columns)
     seen = request.POST.get("seen", "")
@@ -112,7 +122,8 @@ def paste(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
         refusal=None if preview else visit.refusal,
         title=f"{title}: paste rows",
         intro="Copy the cells from a spreadsheet. A new name adds a row, and a known one changes "
-        f"only the columns that you paste. The headings can be: {headings}.",
+        f"only the columns that you paste. To rename a row, add the column New name. "
+        f"The headings can be: {headings}.",
         button="Save them" if preview else "Preview",
         back=back,
     )
@@ -121,9 +132,10 @@ def paste(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
 @page_and_form
 def reset(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
     visit, title, back = _visit(request, pk, list_id, to=ORGANISE)
+    form = InUseForm(posted(request))
     return visit.form_page(
-        ConfirmForm(posted(request)),
-        lambda: change_tables(actor=visit.actor, tables={list_id: None}),
+        form,
+        lambda: form.confirming(partial(change_tables, actor=visit.actor, tables={list_id: None})),
         title=f"{title}: go back to the built-in list?",
         intro="What has been hired and bought stays as it is.",
         button="Use the built-in list",

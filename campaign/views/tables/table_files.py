@@ -1,5 +1,7 @@
 """Sharing tables between groups."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -45,7 +47,9 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
     form = TablesFileForm(posted(request), request.FILES or None)
     return visit.form_page(
         form,
-        lambda: _take_in(visit, form.cleaned_data["file"].read(LARGEST_FILE + 1)),
+        lambda: form.confirming(
+            partial(_take_in, visit, form.cleaned_data["file"].read(LARGEST_FILE + 1))
+        ),
         title="Import tables",
         intro="Each table in the file replaces this campaign's copy. The others stay as they are.",
         button="Import",
@@ -53,7 +57,7 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _take_in(visit: Visit, file: bytes) -> None:
+def _take_in(visit: Visit, file: bytes, *, even_in_use: bool) -> None:
     try:
         ruleset, tables = read_tables(file)
     except RuleError as error:
@@ -61,7 +65,7 @@ def _take_in(visit: Visit, file: bytes) -> None:
     if ruleset != visit.game.id:
         theirs, ours = RULESETS[ruleset].name, visit.game.name
         raise Refused(f"That file is for {theirs}, and this campaign plays {ours}.")
-    change_tables(actor=visit.actor, tables=tables)
+    change_tables(actor=visit.actor, tables=tables, even_in_use=even_in_use)
     rules = visit.reloaded().rules
     titles = ", ".join(
         title_of(visit.game, id_) if id_ in LISTS else rules.table(id_).title for id_ in tables

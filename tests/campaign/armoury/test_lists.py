@@ -108,7 +108,8 @@ def test_a_row_is_edited_renamed_and_removed_and_modes_share_a_price(group):
     assert "there already" in says(send(group, "edit_list", "armoury", "?name=Sword", name="Knife"))
     send(group, "edit_list", "armoury", "?name=Sword", name="Sabre")
     send(group, "edit_list", "armoury", "?name=Knife", remove="")
-    assert [bool(ware(group, each)) for each in ("Sword", "Sabre", "Knife")] == [False, True, False]
+    names = [listed.name for listed in group.campaign.rules.armoury.wares]
+    assert [name in names for name in ("Sword", "Sabre", "Knife")] == [False, True, False]
 
     send(group, "reset_list", "armoury")
     assert group.campaign.rules_version.tables == {}

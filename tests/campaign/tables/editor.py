@@ -2,6 +2,7 @@
 
 from django.urls import reverse
 
+from campaign.forms.tables import RENAMED
 from tests.cast import client_for
 
 CHART = "serious_injuries"
@@ -27,6 +28,7 @@ class Editor:
         sent = {"draft": page["signed"], "dice": page["draft"].dice, "token": self.taps}
         if row := page["draft"].open:
             sent |= {part: getattr(row, part) for part in ("low", "high", "result", "name", "text")}
+            sent["result"] = row.result or RENAMED * bool(row.was and row.is_same)
             effects = page["effects"]
             sent |= {part: [e.get(part, "") for e in effects] for part in ("do", "stat", "amount")}
             sent |= {f"pass_over{n}": e.get("pass_over", []) for n, e in enumerate(effects)}
