@@ -183,6 +183,24 @@ def list_data(lines: list[str]) -> dict[str, Any]:
     return {"dice": str(dice), "rows": rows}
 
 
+def with_renames(table: Table, data: dict[str, Any]) -> dict[str, Any]:
+    """A list from lines, in which a new name before the text of a dropped row renames that row."""
+    typed = {name_key(row["name"]) for row in data["rows"]}
+    known = {name_key(result.name) for result in table.results.values()}
+    dropped = {
+        result.text: result.row_id
+        for result in table.results.values()
+        if result.text and name_key(result.name) not in typed
+    }
+    rows = [
+        {**row, "id": dropped.pop(row["text"])}
+        if row["text"] in dropped and name_key(row["name"]) not in known
+        else row
+        for row in data["rows"]
+    ]
+    return {**data, "rows": rows}
+
+
 def list_lines(table: Table) -> list[str] | None:
     """The list as plain lines, or None if they would lose some of it."""
     lines = [f"{row.result.name}: {row.result.text}".removesuffix(": ") for row in table.rows]

@@ -5,7 +5,7 @@ from campaign.models.base import GameRow, key_of
 from campaign.models.campaigns import Campaign, Member
 from campaign.schema.values import COLOURS
 from rulesets.core.fighters import Status
-from rulesets.core.ids import Listed
+from rulesets.core.ids import HasId
 from rulesets.core.limits import LONGEST_NAME
 
 KEPT_ID = "The id of its row in the campaign's lists, unless that is its name."
@@ -129,7 +129,7 @@ class Condition(GameRow):
         return self.fighter.warband
 
 
-class Item(GameRow, Listed):
+class Item(GameRow, HasId):
     """Carried by `fighter`, or else in the warband's stash, until `gone` says what became of it."""
 
     warband = models.ForeignKey(Warband, models.PROTECT, related_name="items")
@@ -168,7 +168,7 @@ class Gift(GameRow):
         return reverse("gift", args=[self.pk])
 
 
-class Territory(GameRow, Listed):
+class Territory(GameRow, HasId):
     warband = models.ForeignKey(Warband, models.PROTECT, related_name="territories")
     name = models.CharField(max_length=LONGEST_NAME)
     income = models.CharField(max_length=20)

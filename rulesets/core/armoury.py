@@ -11,7 +11,7 @@ from math import ceil
 from rulesets.core.dice import Dice
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Item
-from rulesets.core.ids import Index, Listed, kept_id
+from rulesets.core.ids import HasId, Index, kept_id
 from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.names import name_key
 
@@ -82,7 +82,7 @@ class Mode:
 
 
 @dataclass(frozen=True)
-class Ware(Listed):
+class Ware(HasId):
     name: str
     category: str = ""
     price: Price = Price()

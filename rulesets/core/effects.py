@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from rulesets.core.fighters import Condition, Facts, Fighter, Item, Status, Territory
-from rulesets.core.ids import Listed
+from rulesets.core.ids import HasId
 
 EARNED = "fresh_experience"
 """The track that counts the experience which a fighter has earned in play."""
@@ -94,7 +94,7 @@ class Stow:
 
 
 @dataclass(frozen=True)
-class Bargain(Listed):
+class Bargain(HasId):
     """Something that the warband may take until its next battle."""
 
     name: str
@@ -127,7 +127,7 @@ class SetTerms:
 
 
 @dataclass(frozen=True)
-class Claim(Listed):
+class Claim(HasId):
     """The step's warband gains a territory."""
 
     name: str

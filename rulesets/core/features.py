@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rulesets.core.effects import Promote, Track
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.ids import Index, Listed
+from rulesets.core.ids import HasId, Index
 from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.parts import Field
 
@@ -44,7 +44,7 @@ class Advancement:
 
 
 @dataclass(frozen=True)
-class Land(Listed):
+class Land(HasId):
     name: str
     income: str
     reminder: str

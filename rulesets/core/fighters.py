@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from rulesets.core.ids import Listed
+from rulesets.core.ids import HasId
 
 Facts = Mapping[str, Any]
 
@@ -49,7 +49,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Item(Listed):
+class Item(HasId):
     key: int
     name: str
     cost: int = 0
@@ -93,7 +93,7 @@ class Fighter:
 
 
 @dataclass(frozen=True)
-class Territory(Listed):
+class Territory(HasId):
     key: int
     name: str
     income: str

@@ -14,7 +14,7 @@ from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.names import name_key
 
 
-class Listed:
+class HasId:
     """A row of one of a campaign's lists, or something that is a copy of such a row."""
 
     name: str
@@ -29,8 +29,8 @@ class Listed:
         return name_key(self.row_id) == name_key(row_id)
 
 
-Row_co = TypeVar("Row_co", bound=Listed, covariant=True)
-Copy = TypeVar("Copy", bound=Listed)
+Row_co = TypeVar("Row_co", bound=HasId, covariant=True)
+Copy = TypeVar("Copy", bound=HasId)
 
 
 def kept_id(row_id: str, name: str) -> str:
@@ -67,7 +67,7 @@ class Index(Generic[Row_co]):
     def has(self, row_id: str) -> bool:
         return self.get(row_id) is not None
 
-    def name_of(self, copy: Listed) -> str:
+    def name_of(self, copy: HasId) -> str:
         """A copy's name today. If its row has been removed, that is the name it came with."""
         may_differ = self._has_renames or copy.kept_id
         return self.name_for(copy.row_id) if may_differ and self.has(copy.row_id) else copy.name
@@ -86,7 +86,7 @@ def _with(copy: Copy, name: str, row_id: str) -> Copy:
     return cast(Copy, replace(cast(Any, copy), name=name, kept_id=kept_id(row_id, name)))
 
 
-def assign_ids(rows: Sequence[tuple[str, str]], before: Index[Listed]) -> list[str]:
+def assign_ids(rows: Sequence[tuple[str, str]], before: Index[HasId]) -> list[str]:
     """The `kept_id` of each row that is being saved, from its name and any id that it came with.
 
     A row without one is the row that `before` knows by that name, or else is new. A new row cannot
@@ -108,10 +108,10 @@ def assign_ids(rows: Sequence[tuple[str, str]], before: Index[Listed]) -> list[s
     return [kept_id(row_id or ids[name_key(name)] or name, name) for name, row_id in rows]
 
 
-def require_one_name_each(rows: Iterable[Listed]) -> None:
+def require_one_name_each(rows: Iterable[HasId]) -> None:
     """Refuse a list in which one id has two names, or one name has two ids."""
-    by_id: dict[str, Listed] = {}
-    by_name: dict[str, Listed] = {}
+    by_id: dict[str, HasId] = {}
+    by_name: dict[str, HasId] = {}
     for row in rows:
         if row.kept_id and (not name_key(row.kept_id) or len(row.kept_id) > LONGEST_NAME):
             raise RuleError(f"{row.name} needs an id of up to {LONGEST_NAME} characters.")

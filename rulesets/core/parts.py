@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol, TypeVar
 
-from rulesets.core.ids import Listed
+from rulesets.core.ids import HasId
 
 
 class _Named(Protocol):
@@ -64,7 +64,7 @@ class Stat:
 
 
 @dataclass(frozen=True)
-class FighterType(Listed):
+class FighterType(HasId):
     name: str
     stats: Mapping[str, int]
     cost: int = 0

@@ -12,7 +12,7 @@ from hashlib import sha256
 from typing import Any
 
 from rulesets.core.dice import D6, Dice
-from rulesets.core.ids import Listed
+from rulesets.core.ids import HasId
 from rulesets.core.names import name_key
 from rulesets.core.questions import ByTotal, Reading, span_of
 
@@ -54,7 +54,7 @@ class Deed:
 
 
 @dataclass(frozen=True)
-class Result(Listed):
+class Result(HasId):
     """A built-in result may have a `rule` to run on the scene. A group's own has only `deeds`."""
 
     id: str

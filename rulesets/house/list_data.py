@@ -12,7 +12,7 @@ from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Facts
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.ids import Index, Listed, assign_ids
+from rulesets.core.ids import HasId, Index, assign_ids
 from rulesets.core.lists import ID, Cells, ListColumn
 from rulesets.core.names import looks_blank, name_key
 
@@ -95,7 +95,7 @@ def to_save(rules: HouseRules, list_id: str, rows: Sequence[Cells]) -> list[Cell
     return list(checked(rules.game, list_id, {"rows": _with_ids(rows, before)})["rows"])
 
 
-def _with_ids(rows: Sequence[Cells], before: Index[Listed]) -> list[Cells]:
+def _with_ids(rows: Sequence[Cells], before: Index[HasId]) -> list[Cells]:
     ids = assign_ids([(row.get("name", ""), row.get(ID, "")) for row in rows], before)
     return [{**row, ID: row_id} for row, row_id in zip(rows, ids, strict=True)]
 

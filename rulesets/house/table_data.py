@@ -82,9 +82,9 @@ def read_table(game: Ruleset, table_id: str, data: object) -> Table:
     if shipped.is_list and not rows:
         return replace(shipped, rows=())
     if shipped.keeps_ids:
-        results = _with_kept_ids([row.result for row in rows], Index())
-        require_one_name_each(results)
-        rows = [replace(row, result=result) for row, result in zip(rows, results, strict=True)]
+        tied = _with_kept_ids([row.result for row in rows], Index())
+        require_one_name_each(tied)
+        rows = [replace(row, result=result) for row, result in zip(rows, tied, strict=True)]
     rows = _told_apart(rows)
     results = {row.result.id: row.result for row in rows}
     rows = [replace(row, result=_linked(game, shipped, row.result, results)) for row in rows]

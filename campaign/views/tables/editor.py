@@ -16,6 +16,7 @@ from campaign.forms.tables import (
     TableDraft,
     list_data,
     list_lines,
+    with_renames,
 )
 from campaign.services.house_rules import Stale, add_table, change_tables, fingerprint
 from campaign.views.tables.layout import sheet_of
@@ -107,7 +108,7 @@ def fill(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
         visit,
         table,
         ListForm(posted(request), initial={"lines": "\n".join(lines or ())}),
-        lambda cleaned: list_data(cleaned["lines"]),
+        lambda cleaned: with_renames(table, list_data(cleaned["lines"])),
         previewed=request.POST.get("previewed", ""),
         title=table.title,
         button="Save",

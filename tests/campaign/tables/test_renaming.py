@@ -233,6 +233,19 @@ def test_a_renamed_skill_acts_and_opens_its_weapons(playing):
     assert Wizard(group).play(2, 2).question.purpose == "Does a Sawbones treat Tam?"
 
 
+@pytest.mark.parametrize(("more", "skill"), [("", "Sawbones"), ("New rules. ", "Medic")])
+def test_a_line_renames_a_skill_only_if_its_text_stays(playing, more, skill):
+    group = playing("skills")
+    teach(group, "Wick", "Medic")
+    client, fill = client_for(group.organiser), url(group, "fill_table", "skills_techno")
+    typed = client.get(fill).context["form"].initial
+    typed["lines"] = typed["lines"].replace("Medic: ", f"Sawbones: {more}")
+    shown = client.post(fill, typed)
+    assert ("Medic → Sawbones" in text_of(shown)) == (not more)
+    saved = client.post(fill, {**typed, "previewed": shown.context["refusal"].previewed})
+    assert (saved.status_code, group.value("Wick").conditions[0].about) == (302, skill)
+
+
 def test_a_renamed_implant_is_still_an_implant(grimdark):
     ware = grimdark.campaign.rules.armoury.wares[0]
     kind = grimdark.campaign.game.anatomy.kind_of(ware.item())
