@@ -25,6 +25,6 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
         return super().process_view(request, view_func, view_args, view_kwargs)
 
 
-def signed_in(request: HttpRequest) -> User:
+def current_user(request: HttpRequest) -> User:
     """The request's user, who is never anonymous behind `SignInRequiredMiddleware`."""
     return cast(User, request.user)

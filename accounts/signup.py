@@ -15,7 +15,7 @@ INVITED_PER_HOUR = 50
 TOO_MANY = "Too many accounts have been made from this network. Try again in an hour."
 
 
-def has_room(request: HttpRequest, form: SignUpForm, *, invited: bool) -> bool:
+def within_sign_up_limit(request: HttpRequest, form: SignUpForm, *, invited: bool) -> bool:
     """Count a sign-up against its IP address. Past the limit, fail the form and return False."""
     address = request.META["REMOTE_ADDR"]
     if ":" in address and "." not in address:

@@ -15,7 +15,7 @@ from league.fixtures import Schedule, open_schedule
 from league.owed import reminders
 from league.standings import Standing, standings
 from recovery.battles.calendar import coming
-from recovery.battles.listing import Listed, listed
+from recovery.battles.listing import ListedBattle, listed
 from recovery.history.told_entries import ToldEntry, tell
 from recovery.models import Deal, OfferedCaptive
 from recovery.models.captives import talks_url
@@ -45,7 +45,7 @@ class DoubtedResult(NamedTuple):
     """A result that waits on whether `side` played."""
 
     side: Side
-    listed: Listed
+    listed: ListedBattle
 
     @property
     def disputed(self) -> bool:

@@ -13,7 +13,7 @@ from campaign.queries.fates import Fate, fates_in
 from campaign.services.status import describe
 from league.periods import Period
 from league.standings import Standing, standings, standings_after
-from recovery.battles.listing import Listed, listed
+from recovery.battles.listing import ListedBattle, listed
 from recovery.models import Step
 from rulesets.core.fighters import Status
 
@@ -84,7 +84,7 @@ def _condition_line(standing: Standing) -> str:
     return f"{standing.warband}: {', '.join(counts) or 'nobody yet'}"
 
 
-def _result(listing: Listed) -> str:
+def _result(listing: ListedBattle) -> str:
     about = ", ".join(filter(None, [listing.battle.scenario, in_words(listing.battle.date, "j M")]))
     return f"{listing.battle}: {listing.result or 'no result yet'} ({about})"
 

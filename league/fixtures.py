@@ -7,14 +7,14 @@ from django.urls import reverse
 from campaign.models import Battle, Campaign, Round, Warband, id_of
 from campaign.models.campaigns import Stamp
 from campaign.queries.cache import cached
-from recovery.battles.listing import Listed, listed
+from recovery.battles.listing import ListedBattle, listed
 
 
 @dataclass(frozen=True)
 class Fixture:
     round: Round
     warbands: list[Warband]
-    played: Listed | None
+    played: ListedBattle | None
 
     def __str__(self) -> str:
         return " v ".join(map(str, self.warbands))

@@ -16,7 +16,7 @@ from campaign.services.campaigns import create_campaign
 from campaign.services.members import seat
 from campaign.services.news import tell_everyone
 from league.requests import OPEN_SIDES
-from recovery.battles.listing import Listed, listed
+from recovery.battles.listing import ListedBattle, listed
 from rulesets.core.fighters import Status
 
 SCORING = ("for_win", "for_draw", "for_loss", "for_bye", "ranked_by")
@@ -43,7 +43,7 @@ def scoring_in_words(campaign: Campaign) -> str:
     )
 
 
-def loose_ends(campaign: Campaign) -> tuple[list[Listed], list[Fighter]]:
+def loose_ends(campaign: Campaign) -> tuple[list[ListedBattle], list[Fighter]]:
     """The battles that are not finished or not agreed, and the captives."""
     rolling = OPEN_SIDES.filter(campaign=campaign).values("battle")
     in_doubt = unconfirmed(campaign).values("battle")
@@ -54,7 +54,7 @@ def loose_ends(campaign: Campaign) -> tuple[list[Listed], list[Fighter]]:
     )
 
 
-def loose_end_keys(battles: list[Listed], captives: list[Fighter]) -> set[str]:
+def loose_end_keys(battles: list[ListedBattle], captives: list[Fighter]) -> set[str]:
     """The keys of unfinished battles and captives, so that a page can say which it showed."""
     return {str(row.key) for row in (*(listing.battle for listing in battles), *captives)}
 

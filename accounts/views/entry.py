@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods
 from accounts import first_account
 from accounts.forms import SignInForm, SignUpForm
 from accounts.models import User
-from accounts.signup import TOO_MANY, has_room, sign_up
+from accounts.signup import TOO_MANY, sign_up, within_sign_up_limit
 
 
 class SignInView(LoginView):
@@ -44,7 +44,9 @@ def make_first_account(request: HttpRequest, token: str) -> HttpResponse:
 
 def _sign_up_page(request: HttpRequest, newcomer: User) -> HttpResponse:
     form = SignUpForm(request.POST if request.method == "POST" else None, instance=newcomer)
-    if form.is_valid() and (newcomer.is_site_owner or has_room(request, form, invited=False)):
+    if form.is_valid() and (
+        newcomer.is_site_owner or within_sign_up_limit(request, form, invited=False)
+    ):
         try:
             sign_up(request, form)
         except IntegrityError:

@@ -17,7 +17,7 @@ from accounts.forms import (
     NewPasswordForm,
     PasswordCheckForm,
 )
-from accounts.middleware import signed_in
+from accounts.middleware import current_user
 from accounts.resets import mail_reset_links, reset_path
 from accounts.throttle import forget_failures
 
@@ -25,7 +25,9 @@ from accounts.throttle import forget_failures
 @require_http_methods(["GET", "HEAD", "POST"])
 def change_password(request: HttpRequest) -> HttpResponse:
     check = PasswordCheckForm(request)
-    form = NewPasswordForm(signed_in(request), request.POST if request.method == "POST" else None)
+    form = NewPasswordForm(
+        current_user(request), request.POST if request.method == "POST" else None
+    )
     if check.is_valid() and form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, "Password changed. Your other devices are signed out.")
@@ -49,7 +51,7 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def issue_reset_link(request: HttpRequest) -> HttpResponse:
-    if not signed_in(request).is_site_owner:
+    if not current_user(request).is_site_owner:
         raise PermissionDenied("Only the site's owner can make reset links.")
     form = ChooseAccountForm(request.POST if request.method == "POST" else None)
     link = ""

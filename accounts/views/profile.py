@@ -8,14 +8,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from accounts.forms import ChooseAccountForm, ContactForm, PasswordCheckForm
-from accounts.middleware import signed_in
+from accounts.middleware import current_user
 from accounts.owners import hand_on_site
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def account(request: HttpRequest) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
-    form = ContactForm(data, instance=signed_in(request))
+    form = ContactForm(data, instance=current_user(request))
     if form.is_valid():
         # Saving every field could write back a password that was changed a moment ago.
         form.instance.save(update_fields=form.fields)
@@ -27,7 +27,7 @@ def account(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def hand_on(request: HttpRequest) -> HttpResponse:
-    owner = signed_in(request)
+    owner = current_user(request)
     if not owner.is_site_owner:
         raise PermissionDenied("Only the site's owner can hand it on.")
     check = PasswordCheckForm(request)

@@ -5,7 +5,7 @@ from typing import Any
 
 from aftermath.demo.group import Group
 from campaign.services.equipment import buy
-from campaign.services.gifts import offer_gift
+from campaign.services.gifts import propose_gift
 from campaign.services.hiring import Recruit
 from campaign.services.house_rules import change_list
 from campaign.services.pictures import describe
@@ -137,7 +137,7 @@ def necromunda(group: Group) -> None:
     make_offer(actor=two, sender=queens, captives=hob, credits=60, message="Sixty, with his gun.")
 
     spare = buy(actor=group.organiser, warband=choir, item=Item(0, "Photo-visor", 10))
-    offer_gift(actor=group.organiser, giver=choir, to=rats, item=spare)
+    propose_gift(actor=group.organiser, giver=choir, to=rats, item=spare)
 
     start_round(
         actor=group.organiser,

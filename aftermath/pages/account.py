@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from accounts.forms import PasswordCheckForm
-from accounts.middleware import signed_in
+from accounts.middleware import current_user
 from accounts.models import User
 from accounts.throttle import forget_failures
 from campaign.errors import Refused
@@ -18,11 +18,11 @@ from campaign.services.leaving import forget_account, in_the_way
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def delete_account(request: HttpRequest) -> HttpResponse:
-    seats = signed_in(request).memberships.filter(organiser=True)
+    seats = current_user(request).memberships.filter(organiser=True)
     form, refusal = PasswordCheckForm(request), next(filter(None, map(in_the_way, seats)), None)
     if form.is_valid():
         try:
-            erase_account(user=signed_in(request))
+            erase_account(user=current_user(request))
         except Refused as error:
             refusal = error
         else:

@@ -12,14 +12,14 @@ from campaign.views.visit import visit_campaign
 from league.fixtures import open_schedule
 from league.seasons import scoring_in_words
 from league.standings import with_disbanded
-from recovery.battles.listing import LATEST_FIRST, Listed, listed
+from recovery.battles.listing import LATEST_FIRST, ListedBattle, listed
 
 CHARTED_BATTLES = 12
 RECENT_BATTLES = 4
 RECENT_FALLEN = 5
 
 
-def _recent(campaign_id: int) -> list[Listed]:
+def _recent(campaign_id: int) -> list[ListedBattle]:
     battles = Battle.objects.filter(campaign=campaign_id, called_off=False)
     return listed(battles.order_by(*LATEST_FIRST)[:CHARTED_BATTLES])
 

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.middleware import signed_in
+from accounts.middleware import current_user
 from aftermath.pages.inbox import waiting_for
 from campaign.forms.fields import number_in
 from campaign.models import Job, Member, Notice
@@ -13,7 +13,7 @@ from campaign.models import Job, Member, Notice
 @require_safe
 def next_thing(request: HttpRequest) -> HttpResponse:
     """Go straight to an urgent request, or to the only thing to do. Otherwise go to the list."""
-    found = list(waiting_for(signed_in(request).pk))
+    found = list(waiting_for(current_user(request).pk))
     direct = found and (found[0].urgent or (len(found) == 1 and found[0].kind != "notice"))
     return redirect(found[0].link if direct else "home")
 
@@ -21,7 +21,7 @@ def next_thing(request: HttpRequest) -> HttpResponse:
 @require_POST
 def read_notices(request: HttpRequest) -> HttpResponse:
     """Follow one notice, or clear them all."""
-    notices = Notice.objects.filter(member__account=signed_in(request))
+    notices = Notice.objects.filter(member__account=current_user(request))
     link = "home"
     if "notice" in request.POST:
         notices = notices.filter(pk=number_in(request.POST, "notice") or 0)
@@ -32,7 +32,7 @@ def read_notices(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
+    user = current_user(request)
     seats = Member.objects.filter(account=user, removed=False).select_related("campaign")
     seats = seats.order_by("campaign__archived", "-pk")
     campaigns = {seat.campaign_id: seat.campaign for seat in seats}

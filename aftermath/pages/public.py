@@ -24,7 +24,7 @@ from campaign.views.visit import ORGANISE, page_and_form, visit_campaign
 from league.fixtures import open_schedule
 from league.honours import champions, honours
 from league.standings import standings
-from recovery.battles.listing import Listed, page_of_battles
+from recovery.battles.listing import ListedBattle, page_of_battles
 from recovery.battles.summary import summary_to_show
 from recovery.wizard.loading import board_to_show
 
@@ -91,7 +91,7 @@ def summary(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) 
     # Only these parts: the rest of a summary names members, and tells of their deals.
     told = summary_to_show(board)
     shown: dict[str, Any] = {
-        "listed": Listed.of(board.sides),
+        "listed": ListedBattle.of(board.sides),
         "harm": told.harm,
         "advances": told.advances,
         "outcomes": told.outcomes,

@@ -13,7 +13,7 @@ from campaign.templatetags.portraits import picture_url
 from league.fixtures import Fixture, Schedule
 from league.honours import Honour
 from league.standings import Standing
-from recovery.battles.listing import Listed
+from recovery.battles.listing import ListedBattle
 from recovery.battles.summary import SideSummary
 from recovery.history.tales import Tale
 
@@ -23,7 +23,7 @@ def front_page(
     *,
     standings: list[Standing],
     schedule: Schedule | None,
-    battles: list[Listed],
+    battles: list[ListedBattle],
     older: int | None,
     champions: Sequence[Warband] = (),
     honours: Sequence[Honour] = (),
@@ -70,7 +70,7 @@ def roster(campaign: Campaign, *, warband: Warband, rating: int, papers: list[Pa
 def summary(
     campaign: Campaign,
     *,
-    listed: Listed,
+    listed: ListedBattle,
     harm: list[Tale],
     advances: list[Tale],
     outcomes: list[SideSummary],
@@ -112,7 +112,7 @@ def _fixture(campaign: Campaign, fixture: Fixture) -> Json:
     }
 
 
-def _battle(campaign: Campaign, listed: Listed) -> Json:
+def _battle(campaign: Campaign, listed: ListedBattle) -> Json:
     battle = listed.battle
     return {
         "id": battle.pk,

@@ -11,7 +11,7 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_GET, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from accounts.middleware import signed_in
+from accounts.middleware import current_user
 from aftermath.transfer import imports
 from aftermath.transfer.background import exported, file_of, imported
 from aftermath.transfer.packing import MB
@@ -71,7 +71,7 @@ def download_export(request: HttpRequest, pk: int) -> HttpResponseBase:
 
 @page_and_form
 def import_campaign(request: HttpRequest) -> HttpResponse:
-    user, form = signed_in(request), CampaignFileForm(posted(request), request.FILES or None)
+    user, form = current_user(request), CampaignFileForm(posted(request), request.FILES or None)
     if form.is_valid():
         job, token = Job(f"imported {user.pk}", account=user), token_of(request)
         file = form.cleaned_data["file"]
@@ -88,7 +88,7 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def importing(request: HttpRequest) -> HttpResponse:
-    job = Job.objects.filter(account=signed_in(request), campaign=None).first()
+    job = Job.objects.filter(account=current_user(request), campaign=None).first()
     if job and not job.finished:
         return render(request, WAITING, {"job": job, "title": "Importing the campaign"})
     if is_htmx(request):

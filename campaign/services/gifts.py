@@ -11,7 +11,7 @@ from rulesets.core.fighters import Status
 MOST_OPEN = 50
 
 
-def offer_gift(
+def propose_gift(
     *, actor: Actor, giver: Warband, to: Warband, item: Item | None = None, credits: int = 0
 ) -> Gift:
     with writing(actor) as journal:

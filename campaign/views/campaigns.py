@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.middleware import signed_in
+from accounts.middleware import current_user
 from campaign.errors import Repeated
 from campaign.forms.campaigns import NewCampaignForm, SettingsForm
 from campaign.services import campaigns
@@ -28,7 +28,7 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
         return render(request, "campaign/new.html", context)
     try:
         founder = campaigns.create_campaign(
-            user=signed_in(request), token=token_of(request), **form.values
+            user=current_user(request), token=token_of(request), **form.values
         )
     except Repeated as first:
         messages.info(request, str(first))

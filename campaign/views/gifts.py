@@ -30,7 +30,7 @@ def _offer(
 ) -> HttpResponse:
     return visit.form_page(
         form,
-        lambda: gifts.offer_gift(actor=visit.actor, giver=giver, item=item, **form.cleaned_data),
+        lambda: gifts.propose_gift(actor=visit.actor, giver=giver, item=item, **form.cleaned_data),
         title=title,
         intro=STAYS,
         button="Offer it",

@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.forms import SignUpForm
-from accounts.middleware import signed_in
-from accounts.signup import has_room, sign_up
+from accounts.middleware import current_user
+from accounts.signup import sign_up, within_sign_up_limit
 from campaign.errors import Refused
 from campaign.forms.fields import ConfirmForm
 from campaign.models import Campaign, Member
@@ -65,10 +65,10 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         else SignUpForm(posted(request))
     )
     if form.is_valid() and (
-        not isinstance(form, SignUpForm) or has_room(request, form, invited=True)
+        not isinstance(form, SignUpForm) or within_sign_up_limit(request, form, invited=True)
     ):
         try:
-            user = sign_up(request, form) if isinstance(form, SignUpForm) else signed_in(request)
+            user = sign_up(request, form) if isinstance(form, SignUpForm) else current_user(request)
             members.join(user=user, invitation=code)
         except IntegrityError:
             form.add_error("username", "Someone has just taken that name.")

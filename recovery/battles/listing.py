@@ -31,14 +31,14 @@ SIDES = (
 )
 
 
-class Listed(NamedTuple):
+class ListedBattle(NamedTuple):
     battle: Battle
     sides: list[Side]
     """Those that played."""
     doubt: Doubt | None
 
     @classmethod
-    def of(cls, sides: Sequence[Side]) -> "Listed":
+    def of(cls, sides: Sequence[Side]) -> "ListedBattle":
         """From all of a battle's sides, including any that says that it did not play."""
         playing = [side for side in sides if side.state != Side.State.DECLINED]
         return cls(sides[0].battle, playing, doubt_of(sides))
@@ -66,21 +66,21 @@ class Listed(NamedTuple):
         return next(stage for stage, applies in stages.items() if applies)
 
 
-def listed(battles: QuerySet[Battle]) -> list[Listed]:
+def listed(battles: QuerySet[Battle]) -> list[ListedBattle]:
     return grouped(SIDES.filter(battle__in=battles.values("pk")))
 
 
-def grouped(sides: Iterable[Side]) -> list[Listed]:
+def grouped(sides: Iterable[Side]) -> list[ListedBattle]:
     by_battle = defaultdict(list)
     for side in sides:
         by_battle[side.battle_id].append(side)
-    found = map(Listed.of, by_battle.values())
+    found = map(ListedBattle.of, by_battle.values())
     return sorted(found, key=lambda each: (each.battle.date, each.battle.pk), reverse=True)
 
 
 def page_of_battles(
     battles: QuerySet[Battle], before: int | None
-) -> tuple[list[Listed], int | None]:
+) -> tuple[list[ListedBattle], int | None]:
     """Those after the one with this id, and the id that leads to the next page if there is one."""
     if last := battles.filter(pk=before).first() if before else None:
         battles = battles.filter(Q(date__lt=last.date) | Q(date=last.date, pk__lt=last.pk))

@@ -11,7 +11,7 @@ from campaign.models import Battle, Entry, Fighter, Member, Side, id_of, key_of
 from campaign.queries.cache import cached
 from campaign.queries.deeds import culprits
 from campaign.queries.fates import fates_in
-from recovery.battles.listing import Listed
+from recovery.battles.listing import ListedBattle
 from recovery.history.happenings import happenings
 from recovery.history.tales import Tale, Weight, sentences, tales_of
 from recovery.wizard.board import Board
@@ -84,7 +84,7 @@ def summarise(board: Board) -> Summary:
     tales = tales_of(happened, rosters)
     return Summary(
         battle,
-        Listed.of(board.sides).result,
+        ListedBattle.of(board.sides).result,
         tales,
         [
             SideSummary(side, list(_routine(board, side, tales)))

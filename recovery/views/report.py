@@ -23,7 +23,7 @@ from campaign.views.visit import (
 )
 from recovery.battles import briefing, opening, report_rows, reports, taking_part, taps
 from recovery.battles.conquests import conquests_to_show
-from recovery.battles.listing import Listed
+from recovery.battles.listing import ListedBattle
 from recovery.battles.missed import add_to_muster, missed_by
 from recovery.battles.rescues import why_not_rescued
 from recovery.battles.stages import all_finished, stage_of
@@ -111,7 +111,7 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         amendments=amending.waiting(board),
         next=next((panel for panel in unfinished if panel.may_roll), None),
         briefing=battle.briefed and not battle.over,
-        result=Listed.of(board.sides).result,
+        result=ListedBattle.of(board.sides).result,
         doubt=doubt_of(board.sides),
         result_buttons=report_rows.result_buttons(board) if writes else None,
         result_open=writes and not fixed,

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 from campaign.models import Roll
 from campaign.queries.cache import cached
 from campaign.services.rolls import odds_of
-from recovery.battles.listing import Listed
+from recovery.battles.listing import ListedBattle
 from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import summary_to_show, swaps_in
 from recovery.views.boards import visit_battle
@@ -34,7 +34,7 @@ def table_view(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.render_live(
         "recovery/table.html",
         battle=board.battle,
-        result=Listed.of(board.sides).result,
+        result=ListedBattle.of(board.sides).result,
         roll=roll,
         nearby=nearby,
         panels=panels,

@@ -31,7 +31,7 @@ def sheet_of(campaign: Campaign, table: Table, draft: TableDraft) -> dict[str, A
         "signed": draft.signed(table),
         "heads": heads,
         "problem": _problem(game, table, draft),
-        "has_room": len(heads) < MOST_ROWS,
+        "within_sign_up_limit": len(heads) < MOST_ROWS,
     }
     if not (row := draft.open):
         return sheet

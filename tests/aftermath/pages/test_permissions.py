@@ -14,7 +14,7 @@ from campaign.images import from_upload
 from campaign.journal import Actor
 from campaign.models import Campaign
 from campaign.services.campaigns import set_link
-from campaign.services.gifts import offer_gift
+from campaign.services.gifts import propose_gift
 from campaign.services.hiring import Recruit, hire
 from campaign.services.house_rules import add_table
 from campaign.services.members import join
@@ -272,7 +272,7 @@ def entangle(group):
         **{name.lower(): group[name].pk for name in ("Tam", "Pip", "Vex")},
         "offer": ask_for("Tam").pk,
         "deal": Deal.objects.get().pk,
-        "gift": offer_gift(actor=group.owner, giver=group.ours, to=group.theirs, credits=1).pk,
+        "gift": propose_gift(actor=group.owner, giver=group.ours, to=group.theirs, credits=1).pk,
         "spare": spare.pk,
         "idle": idle.pk,
         "gun": group["Pip"].items.get().pk,

@@ -47,7 +47,7 @@ def test_he_costs_his_fee_counts_five_times_it_and_his_kit_is_his_own(group):
     for attempt in (
         lambda: equipment.move(actor=group.owner, item=item, to=None),
         lambda: equipment.sell(actor=group.owner, item=item, price=0),
-        lambda: gifts.offer_gift(actor=group.owner, giver=group.ours, to=group.theirs, item=item),
+        lambda: gifts.propose_gift(actor=group.owner, giver=group.ours, to=group.theirs, item=item),
     ):
         with refused(group, "cannot be moved or sold"):
             attempt()

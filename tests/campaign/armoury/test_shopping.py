@@ -145,7 +145,7 @@ def test_cards_show_profiles_and_reminders_and_a_stored_item_gains_no_effect(gro
 
 
 def offer(group, **what):
-    return gifts.offer_gift(actor=group.owner, giver=group.ours, to=group.theirs, **what)
+    return gifts.propose_gift(actor=group.owner, giver=group.ours, to=group.theirs, **what)
 
 
 def test_a_gift_moves_only_when_it_is_accepted_and_only_once(group):

@@ -7,7 +7,7 @@ from django.core.cache import caches
 
 from aftermath.pages.inbox import waiting_count
 from campaign.models import Post, Warband
-from campaign.services.gifts import call_off_gift, offer_gift
+from campaign.services.gifts import call_off_gift, propose_gift
 from league.desk import desk_of
 from league.requests import KINDS, Request, request_kind
 from recovery.corrections.amending import amend, answer_request
@@ -53,14 +53,14 @@ def test_a_new_kind_is_in_the_inbox_on_the_desk_and_on_discord(linked, discord, 
 
 def test_the_badge_finds_every_kind_in_one_query(gangs, dares, django_assert_num_queries):
     gangs.battle(Tam=OUT)
-    offer_gift(actor=gangs.rival, giver=gangs.theirs, to=gangs.ours, credits=5)
+    propose_gift(actor=gangs.rival, giver=gangs.theirs, to=gangs.ours, credits=5)
     account = gangs.owner.member.account_id
     with django_assert_num_queries(2):  # The other is for the player's seats.
         assert waiting_count(account) >= 3
 
 
 def test_a_gift_waits_until_it_is_answered(linked, discord, clock):
-    gift = offer_gift(actor=linked.owner, giver=linked.ours, to=linked.theirs, credits=30)
+    gift = propose_gift(actor=linked.owner, giver=linked.ours, to=linked.theirs, credits=30)
     words = "Rats wants to give 30 credits to Crows"
     assert (waiting(linked.rival), waiting(linked.rival, "notice")) == ([words], [])
     assert posted_after_a_while(discord, clock) == [
