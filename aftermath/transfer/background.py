@@ -15,7 +15,7 @@ PIECE = 2**18
 
 
 def exported(job: Job, progress: Progress) -> int:
-    """Returns the file's size."""
+    """Export the job's campaign. Returns the file's size."""
     job.pieces.all().delete()
     size, waiting = 0, b""
     for chunk in export(Campaign.objects.get(pk=job.campaign_id or 0), progress):
@@ -28,7 +28,7 @@ def exported(job: Job, progress: Progress) -> int:
 
 
 def imported(job: Job, progress: Progress, token: str) -> int:
-    """Returns the campaign's id. The token stops a job that is begun again from making two."""
+    """Import the job's file. Returns the campaign's id. The token stops a retry from making two."""
     file, user = BytesIO(b"".join(file_of(job))), User.objects.get(pk=job.account_id or 0)
     try:
         member = import_campaign(
@@ -40,7 +40,7 @@ def imported(job: Job, progress: Progress, token: str) -> int:
 
 
 def file_of(job: Job) -> Iterator[bytes]:
-    """It stops short if another job takes this one's place."""
+    """The job's file, in chunks. They stop short if another job takes this one's place."""
     ids = list(job.pieces.order_by("pk").values_list("pk", flat=True))
     found = (Piece.objects.filter(pk=id_).first() for id_ in ids)
     return (bytes(piece.data) for piece in found if piece)

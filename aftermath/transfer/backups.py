@@ -53,8 +53,8 @@ def restore(file: IO[bytes]) -> None:
                 connection.check_constraints()
                 _reset_sequences()
                 bring_all_up_to_date()
-        except (BrokenError, IntegrityError, *UNREADABLE) as e:
-            raise Refused(f"This release cannot restore that backup: {e!r}") from e
+        except (BrokenError, IntegrityError, *UNREADABLE) as error:
+            raise Refused(f"This release cannot restore that backup: {error!r}") from error
 
 
 def _require_no_more_than(*, users: int, campaigns: int) -> None:
@@ -74,7 +74,7 @@ def _stage_site(lines: Iterator[Tagged], version: int, spool: Spool) -> None:
 
 
 def _stage_campaign(heading: SavedCampaign, lines: Iterator[Tagged], spool: Spool) -> None:
-    """Hashes are carried as they stood, so `verify` says the same of the new site as of the old."""
+    """Stage a campaign with its hashes unchanged, so that `verify` says the same as before."""
     arrival = Arrival(heading.id, spool)
     for _, line in islice(lines, heading.head):
         hash_, token, text = line.split("\t", 2)

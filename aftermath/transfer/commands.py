@@ -20,7 +20,7 @@ STREAM = Path("-")
 
 @contextmanager
 def opened(file: Path) -> Iterator[IO[bytes]]:
-    """Standard input is copied first, since a file is read more than once."""
+    """The file, open for reading. Standard input is copied first, as it is read more than once."""
     if file != STREAM:
         with file.open("rb") as found:
             yield found

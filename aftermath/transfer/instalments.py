@@ -59,7 +59,7 @@ def without_strays() -> Iterator[None]:
 
 
 def _in_instalments(statements: Iterator[None]) -> None:
-    """The iterator pauses after each statement that it runs."""
+    """Run the statements in short transactions. The iterator pauses after each statement."""
     while True:
         with connection.constraint_checks_disabled(), transaction.atomic():
             until = time.monotonic() + SECONDS_OF_WRITING
@@ -69,7 +69,7 @@ def _in_instalments(statements: Iterator[None]) -> None:
 
 
 def _delete_strays() -> None:
-    """It runs before an upgrade too, when some of the models may have no table yet."""
+    """Delete the rows of unfinished imports. Before an upgrade, a model may have no table yet."""
     tables = connection.introspection.table_names()
     if Entry._meta.db_table not in tables:
         return

@@ -53,7 +53,7 @@ def _declared_parts(
 def campaign_lines(
     campaign: Campaign, heading: type[msgspec.Struct], seat: type[msgspec.Struct], *, tokens: bool
 ) -> Iterator[Tagged]:
-    """It stops at the campaign's head as it was read, whatever is written meanwhile."""
+    """A campaign's lines, up to its head as it was read, whatever is written meanwhile."""
     members = Member.with_void.filter(campaign=campaign).order_by("pk")
     seats = {member.key: _declared_parts(member, seat) for member in members}
     descriptions = {
@@ -105,8 +105,8 @@ def export(campaign: Campaign, progress: Progress = unwatched) -> Iterator[bytes
     """The campaign up to the head that it was read with. It needs no transaction."""
 
     def lines() -> Iterator[Tagged]:
-        every = campaign_lines(campaign, ExportedCampaign, ExportedMember, tokens=False)
-        for number, line in enumerate(every):
+        all_lines = campaign_lines(campaign, ExportedCampaign, ExportedMember, tokens=False)
+        for number, line in enumerate(all_lines):
             progress(number / campaign.head)
             yield line
         for picture in pictures_of(campaign).only("large").order_by("pk").iterator(50):

@@ -106,7 +106,7 @@ def save(kind: str, chunks: Iterable[bytes], path: Path) -> None:
 
 
 def _replaceable(kind: str, path: Path) -> bool:
-    """A slip of the keyboard must not replace the database, or a device."""
+    """Whether the path may be overwritten. A typo must not replace the database, or a device."""
     if not path.is_file():
         return False
     with path.open("rb") as file:

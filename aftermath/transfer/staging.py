@@ -17,12 +17,12 @@ BATCH_BYTES = 4 * 2**20
 
 
 class Spool:
-    """Keeps the rows on disk, as the database's own values."""
+    """Rows that wait on disk to be inserted, as the database's own values."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self._batches: list[tuple[type[models.Model], int]] = []
-        """The model of each that is not yet inserted, and its place in the file."""
+        """The model of each batch that is not yet inserted, and its place in the file."""
         self._bytes: Counter[type[models.Model]] = Counter()
         self._waiting: defaultdict[type[models.Model], list[list[Any]]] = defaultdict(list)
         self._database = connections[DEFAULT_DB_ALIAS]
@@ -36,7 +36,7 @@ class Spool:
             self._put_aside(model)
 
     def insert_all_but_campaigns(self) -> Iterator[None]:
-        """Pauses after each batch, so that the caller can commit."""
+        """Insert the rows, pausing after each batch so that the caller can commit."""
         for model, place in self._take_batches():
             if model is Campaign:
                 self._batches.append((model, place))
@@ -69,7 +69,7 @@ class Spool:
             cursor.executemany(*pickle.load(self._file))  # noqa: S301 - our own file
 
     def _prepared(self, field: "models.Field[Any, Any]", value: Any) -> Any:
-        """A driver's own wrapper for bytes cannot be put on disk."""
+        """A value as the database takes it, less the driver's wrapper, which cannot go on disk."""
         return value if isinstance(value, bytes) else field.get_db_prep_save(value, self._database)
 
     def _put_aside(self, model: type[models.Model]) -> None:

@@ -11,14 +11,14 @@ from recovery.history.paging import Page
 from recovery.models import Step
 
 ROLLER = Coalesce("kept_from__roll__actor__name", "actor__name")
-"""Release 0.1.0 put kept dice in the name of whoever made the correction."""
+"""The name of whoever first threw the dice. A kept roll's own row may name the corrector."""
 
 
 @dataclass(frozen=True)
 class Story:
     step: Step | None
     rolls: list[Roll]
-    """In the order that they were made."""
+    """The rolls, in the order that they were made."""
     began_earlier: bool
 
 
@@ -30,7 +30,7 @@ def rolls_with_names(ids: Sequence[int]) -> QuerySet[Roll]:
 
 
 def stories_of(campaign_id: int, page: Page) -> list[Story]:
-    """Players roll at the same time, so the rolls of one step need not be neighbours."""
+    """The page's rolls by step. Players roll at once, so a step's rolls need not be neighbours."""
     rolls = list(rolls_with_names(page.ids))
     ids = {id_of(campaign_id, roll.step) for roll in rolls if roll.step}
     steps = Step.with_void.select_related("warband", "fighter", "side__battle")

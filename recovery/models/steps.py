@@ -13,7 +13,7 @@ NOT_VOID = models.Q(void=False)
 
 
 class Step(GameRow):
-    """One procedure for one fighter or warband. It exists from its first answer."""
+    """One procedure for one fighter or warband. The row exists from the first answer."""
 
     # Given an index on this alone, SQLite would take it over `open_steps`.
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="+", db_index=False)
@@ -80,12 +80,12 @@ class Step(GameRow):
 
     @property
     def pending_amendment(self) -> Amendment | None:
-        put: Amendment | None = self.amendment
-        return put if put and not put["refused"] else None
+        amendment: Amendment | None = self.amendment
+        return amendment if amendment and not amendment["refused"] else None
 
     @cached_property
     def start(self) -> Start:
-        """A part that a release has added since takes its default."""
+        """The step's snapshot. A part that a release has added since takes its default."""
         return msgspec.convert(self.snapshot, Start)
 
 

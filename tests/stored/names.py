@@ -18,8 +18,8 @@ FILE = Path(__file__).with_name("names.txt")
 
 def _of_the_format():
     declared = {**kinds.KINDS, **site_rows.LISTED, "entry": entries.Body, "roll": entries.Roll}
-    for kind, each in declared.items():
-        for field in msgspec.structs.fields(each):
+    for kind, struct in declared.items():
+        for field in msgspec.structs.fields(struct):
             yield f"{kind}.{field.encode_name}"
     for kind, defaults in kinds.DEFAULTS.items():
         yield from (f"{kind}.{name} = {value!r}" for name, value in defaults.items())

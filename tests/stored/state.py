@@ -36,15 +36,15 @@ def _rows(content):
 
 
 def assert_as_expected(campaign, expected):
-    """Its ids may differ, so warbands are matched by their keys."""
+    """Compare a campaign with what its release showed. Ids may differ, so keys are matched."""
     assert verify(campaign, [expected["receipt"]]) is None
     organisers = Member.objects.filter(campaign=campaign, organiser=True)
-    assert expected["organiser"] in [each.name for each in organisers]
+    assert expected["organiser"] in [member.name for member in organisers]
     client = client_for(organisers.exclude(account=None).first().account)
 
     purses = {
-        each.key: each.credits
-        for each in Warband.objects.filter(campaign=campaign, outside=False, disbanded=False)
+        warband.key: warband.credits
+        for warband in Warband.objects.filter(campaign=campaign, outside=False, disbanded=False)
     }
     assert purses == {key_of(int(pk)): purse for pk, purse in expected["purses"].items()}
     for pk, roster in expected["rosters"].items():
@@ -56,6 +56,6 @@ def assert_as_expected(campaign, expected):
 
 def assert_site_as_expected(site):
     expected = expected_of(site)
-    assert {str(each.pk) for each in Campaign.objects.all()} == expected.keys()
+    assert {str(campaign.pk) for campaign in Campaign.objects.all()} == expected.keys()
     for campaign in Campaign.objects.all():
         assert_as_expected(campaign, expected[str(campaign.pk)])

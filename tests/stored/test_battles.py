@@ -56,19 +56,21 @@ def comparable(group):
     kept = ("damage", "unconscious", "misses", "due")
     # No grudge is rolled against the dead, so one that had lapsed is not gained a second time.
     dead = {name for name, (status, *_) in found["fighters"].items() if status == "dead"}
-    standing = (c for c in found["conditions"] if not (c[1] == "grudge" and c[2] in dead))
+    standing = (
+        mark for mark in found["conditions"] if not (mark[1] == "grudge" and mark[2] in dead)
+    )
     return found | {
-        "conditions": sorted(each[:3] for each in standing),
+        "conditions": sorted(mark[:3] for mark in standing),
         "fighters": {
-            f.pk: (
-                f.status,
-                f.captor_id,
-                f.type,
-                f.base,
-                f.experience,
-                list(map(f.tracks.get, kept)),
+            fighter.pk: (
+                fighter.status,
+                fighter.captor_id,
+                fighter.type,
+                fighter.base,
+                fighter.experience,
+                list(map(fighter.tracks.get, kept)),
             )
-            for f in Fighter.objects.filter(campaign=group.campaign_id)
+            for fighter in Fighter.objects.filter(campaign=group.campaign_id)
         },
     }
 
@@ -98,7 +100,7 @@ def test_one_more_wounding_hit_is_five_experience_and_nothing_else(name, new_gro
 def dice_of(group):
     """A grudge against an enemy who has died by then is not rolled for."""
     rolls = standing_rolls(group)
-    return sorted(each.faces for each in rolls if not each.question.startswith("grudge"))
+    return sorted(roll.faces for roll in rolls if not roll.question.startswith("grudge"))
 
 
 @pytest.mark.parametrize("name", ["v1/captives", "v1/grimdark-and-pendragon", "v2/corrections"])
@@ -132,7 +134,7 @@ def test_a_battle_that_is_open_or_voided_counts_nobody_who_was_hired_after_the_u
 ):
     played = 0
     for group in groups(name):
-        kind = next(each for each in group.campaign.game.types.values() if each.usual)
+        kind = next(type_ for type_ in group.campaign.game.types.values() if type_.usual)
         sides = Side.objects.filter(campaign=group.campaign_id, state="joined", battle__over=True)
         for side in sides.filter(warband__disbanded=False, battle__called_off=False):
             with and_then_back(), suppress(Refused):
@@ -153,7 +155,7 @@ def test_a_battle_that_is_open_or_voided_counts_nobody_who_was_hired_after_the_u
 
 def test_a_knight_who_was_left_unconscious_wakes(new_group):
     group = next(
-        each for each in groups("v1/grimdark-and-pendragon") if each.campaign.game.calendar
+        stored for stored in groups("v1/grimdark-and-pendragon") if stored.campaign.game.calendar
     )
     assert group["Ulf"].tracks == {"unconscious": True}
     a_day_passes(group)
@@ -162,13 +164,13 @@ def test_a_knight_who_was_left_unconscious_wakes(new_group):
 
 def test_a_knight_who_was_dying_and_then_held_on_is_not_told_as_dying(db):
     restored("v1/grimdark-and-pendragon")
-    boards = (battle_board(each.campaign, each.pk) for each in Battle.objects.all())
+    boards = (battle_board(battle.campaign, battle.pk) for battle in Battle.objects.all())
     told = [tale.headline for board in boards for tale in summarise(board).tales]
     assert ("Kay is mortally wounded" in told, "Kay is dying" in told) == (True, False)
 
 
 def test_a_die_can_be_voided_that_a_knight_with_two_wounds_who_has_left_rested_on(new_group):
-    group = next(each for each in groups("v2/corrections") if each.campaign.game.calendar)
+    group = next(stored for stored in groups("v2/corrections") if stored.campaign.game.calendar)
     (passion,) = [roll for roll in standing_rolls(group) if roll.number == 21]
     void(group, passion.entry)
     assert not group["Bors"].steps.filter(done=False).exists()

@@ -23,8 +23,8 @@ def test_the_demos_export_imports(stranger):
 def test_the_demos_backup_restores():
     with (V1 / "demo.backup").open("rb") as file:
         restore(file)
-    assert [each.credits for each in Offer.objects.order_by("pk")] == [90, 40, 60]
-    assert {each.ruleset for each in Campaign.objects.all()} == {
+    assert [offer.credits for offer in Offer.objects.order_by("pk")] == [90, 40, 60]
+    assert {campaign.ruleset for campaign in Campaign.objects.all()} == {
         "necromunda",
         "grimdark",
         "pendragon",

@@ -217,7 +217,7 @@ def test_two_rows_of_a_built_in_table_are_swapped_under_open_steps(release):
     release.run(HALF_ROLLED)
     file = "rulesets/necromunda/injuries.py"
     lines = (release.folder / file).read_text().splitlines(keepends=True)
-    leg, arm = (next(line for line in lines if f"Row({n}, {n}" in line) for n in (23, 24))
+    leg, arm = (next(line for line in lines if f"Row({roll}, {roll}" in line) for roll in (23, 24))
     release.edit(file, leg + arm, arm.replace("24", "23") + leg.replace("23", "24"))
 
     release.run(AFTER_THE_SWAP)

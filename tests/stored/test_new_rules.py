@@ -19,15 +19,17 @@ def test_they_are_off_until_its_organiser_decides(new_group, on):
     restored("v1/corrections")
     campaign = Campaign.objects.filter(ruleset="necromunda", archived=False).first()
     members = Member.objects.filter(campaign=campaign, removed=False).exclude(account=None)
-    organiser, player = (Actor(members.filter(organiser=each).first()) for each in (True, False))
-    assert not any(campaign.rules[each] for each in SWITCHES)
+    organiser, player = (
+        Actor(members.filter(organiser=organises).first()) for organises in (True, False)
+    )
+    assert not any(campaign.rules[switch] for switch in SWITCHES)
     for who, told in ((organiser, True), (player, False)):
         assert (NEWS in " ".join(waiting(who, "notice"))) == told
         assert (NEWS in client_for(who).get(campaign.get_absolute_url()).text) == told
     url = reverse("new_rules", args=[campaign.pk])
     page = client_for(organiser).post(url, {"on": ""} if on else {}, follow=True)
     assert NEWS not in page.text
-    assert {again(campaign).rules[each] for each in SWITCHES} == {on}
+    assert {again(campaign).rules[switch] for switch in SWITCHES} == {on}
     assert bool(again(campaign).rules.table("skills_techno").rows) == on
 
 

@@ -24,4 +24,4 @@ def test_an_upgrade_leaves_no_stored_password_in_any_file(tmp_path):
 
     files = [*tmp_path.glob("aftermath.sqlite3*"), *tmp_path.glob("before-upgrade-*")]
     assert len(files) >= 2
-    assert [each for each in files if b"hunter2" in each.read_bytes()] == []
+    assert [file for file in files if b"hunter2" in file.read_bytes()] == []
