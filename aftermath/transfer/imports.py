@@ -27,6 +27,7 @@ from aftermath.transfer.packing import (
     version_of,
 )
 from aftermath.transfer.staging import staging
+from aftermath.version_1.filling_in import fill_in
 from campaign.errors import BrokenError, Refused
 from campaign.images import from_export
 from campaign.journal import Actor, Journal
@@ -41,7 +42,6 @@ from campaign.schema.entries import UNREADABLE
 from campaign.schema.site_rows import ExportedCampaign, ExportedPicture
 from campaign.services.campaigns import set_link, tell_of_new_rules
 from campaign.services.members import seat
-from recovery.wizard.mustering import muster_open_battles
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ COMMAND = Limits(
 
 
 def check_wrapping(file: IO[bytes], limits: Limits) -> int:
-    """What can be told at a glance. Returns the file's version."""
+    """Check the file's size and first line. Returns the file's version."""
     if file.seek(0, os.SEEK_END) > limits.packed:
         raise too_large(f"is more than {limits.packed // MB} MB")
     return version_of(EXPORT, file)
@@ -75,7 +75,7 @@ def check_wrapping(file: IO[bytes], limits: Limits) -> int:
 def import_campaign(
     *, user: User, file: IO[bytes], limits: Limits, token: str = "", progress: Progress = unwatched
 ) -> Member:
-    """Returns the importer's membership, as its organiser."""
+    """Make a campaign from the file. Returns the importer's membership, as its organiser."""
     deadline = time.monotonic() + limits.seconds
     version = check_wrapping(file, limits)
     if unpacks_to_more(file, limits.unpacked):
@@ -106,7 +106,7 @@ def import_campaign(
 
 
 def _heading(tag: str, text: str, version: int) -> ExportedCampaign:
-    """Only the head and the members' names are taken from outside the journal."""
+    """The file's `campaign` line, which gives the head and the members' names."""
     if tag == "campaign":
         with suppress(BrokenError, *UNREADABLE):
             check_text(text)
@@ -115,7 +115,7 @@ def _heading(tag: str, text: str, version: int) -> ExportedCampaign:
 
 
 def _entries(lines: Iterator[Tagged], arrival: Arrival, heading: ExportedCampaign) -> Iterator[int]:
-    """Check and stage the entries, pausing often with the number that it has reached."""
+    """Check and stage the entries, pausing often with the number reached."""
     number, previous = 0, ""
     for number, (tag, line) in enumerate(lines, 1):
         try:
@@ -139,7 +139,7 @@ def _entries(lines: Iterator[Tagged], arrival: Arrival, heading: ExportedCampaig
 
 
 def _pictures(lines: Iterator[Tagged], arrival: Arrival, version: int) -> Iterator[None]:
-    """Check and stage them, pausing after each."""
+    """Check and stage the pictures, pausing after each."""
     bare = {key for key, row in arrival.fold.rows.items() if row.kind in ("fighter", "warband")}
     room = QUOTA
     for tag, text in lines:
@@ -160,7 +160,7 @@ def _pictures(lines: Iterator[Tagged], arrival: Arrival, version: int) -> Iterat
 
 
 def _unused_campaign_id() -> int:
-    """Rows are made ready before their campaign exists, so its id is used up and kept for it."""
+    """Reserve a campaign id, since rows are made ready before their campaign exists."""
     # A delete that checked foreign keys would read every entry on the site.
     with connection.constraint_checks_disabled(), transaction.atomic():
         campaign_id = blank_campaign().pk
@@ -181,7 +181,10 @@ def _take_over(campaign: Campaign, user: User, token: str | None) -> Member:
         member = entry.create(Member, organiser=True)
     seat(member, user)
     journal.close()
-    muster_open_battles(campaign)
+    try:
+        fill_in(campaign.pk)
+    except (BrokenError, *UNREADABLE) as error:
+        raise Refused("One of this file's battles is faulty: it cannot be read.") from error
     tell_of_new_rules(campaign)
     set_link(actor=Actor(member), which="invitation", on=True)
     Notice.objects.create(

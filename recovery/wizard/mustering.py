@@ -4,15 +4,17 @@ from dataclasses import replace
 
 from django.db.models import Q
 
-from campaign.journal import Actor, EntryDraft, Journal, writing
+from campaign.journal import EntryDraft, Journal
 from campaign.journal.net_changes import net_changes
 from campaign.journal.reading import batches
-from campaign.models import Campaign, Entry, Member, Muster, Side, id_of, key_of
+from campaign.models import Entry, Muster, Side, id_of, key_of
 from campaign.queries.earlier_warbands import warband_before
 from campaign.services.house_rules import adopt_built_in_tables
+from recovery.models import Step
 from recovery.wizard.board import Board, Mustered
 from recovery.wizard.loading import battle_board
 from recovery.wizard.musters import is_mustered, muster_of, mustered_as, roster_to_record
+from rulesets.core.ruleset import Ruleset
 
 
 def board_to_write(journal: Journal, battle_id: int) -> Board:
@@ -22,40 +24,47 @@ def board_to_write(journal: Journal, battle_id: int) -> Board:
 
 
 def record_musters(journal: Journal, board: Board) -> None:
-    """For all sides at once, joined or not, if the time has come."""
+    """Record the musters of all sides at once, joined or not, if the time has come."""
     battle = board.sides[0].battle
     sides = [side for side in board.sides if not (side.muster_id or side.warband.outside)]
     if not (sides and is_mustered(board.game, battle)):
         return
     adopt_built_in_tables(journal)
     musters = [side.muster for side in board.sides if side.muster]
-    then = _when_mustered(board) if musters else None
+    then = min((muster.taken for muster in musters), default=None)
+    version = board.version_of(musters[0]) if musters else journal.campaign.rules_version
     with journal.entry("muster", f"Recorded who was there for {battle}", battle=battle) as entry:
         for side in sides:
             mustered = _as_it_stood(board, side, then) if then else muster_of(board, side)
-            owed = [] if side.report_confirmed else _sides_owing_rolls(board, side, then)
-            roster = roster_to_record(board.game, mustered.warband, owed, then or entry.number)
-            versions = (each.muster.rules_version_id for each in board.sides if each.muster)
-            muster = entry.create(
-                Muster,
-                **_columns(replace(mustered, warband=roster)),
-                rules_version=mustered.version or next(versions, journal.campaign.rules_version),
-                taken=then or entry.number,
-                owed=list(map(key_of, owed)),
-            )
-            entry.set(side, muster=muster)
+            owed = [] if side.report_confirmed else sides_owing_rolls(side, then)
+            create_muster(entry, board.game, side, replace(mustered, version=version), owed, then)
             board.cache.musters.pop(side.pk, None)
 
 
-def _when_mustered(board: Board) -> int:
-    """The number of the entry. A battle of release 0.1.0 gets its musters only after its rolls."""
-    taken = (side.muster.taken for side in board.sides if side.muster)
-    rolled = (key_of(step.opened_id) for side in board.sides for step in board.steps_after(side))
-    return min([*taken, *rolled])
+def create_muster(
+    entry: EntryDraft,
+    game: Ruleset,
+    side: Side,
+    mustered: Mustered,
+    owed: list[int],
+    then: int | None,
+) -> Muster:
+    """Give the side a muster, as of this entry or the earlier one with the number `then`."""
+    taken = then or entry.number
+    roster = roster_to_record(game, mustered.warband, owed, taken)
+    muster = entry.create(
+        Muster,
+        **_columns(replace(mustered, warband=roster)),
+        rules_version=mustered.version,
+        taken=taken,
+        owed=list(map(key_of, owed)),
+    )
+    entry.set(side, muster=muster)
+    return muster
 
 
 def _as_it_stood(board: Board, side: Side, number: int) -> Mustered:
-    """For a side that is added late. One that had no fighters yet counts as it is today."""
+    """The muster of a side that is added late. A warband that was empty then counts as today."""
     since = (entry for batch in batches(side.campaign_id, after=number) for entry in batch)
     warband = warband_before(side.warband, net_changes(since))
     return (
@@ -63,8 +72,8 @@ def _as_it_stood(board: Board, side: Side, number: int) -> Mustered:
     )
 
 
-def _sides_owing_rolls(board: Board, side: Side, then: int | None) -> list[int]:
-    """The ids of its warband's sides in earlier battles that were unfinished, now or `then`."""
+def sides_owing_rolls(side: Side, then: int | None = None) -> list[int]:
+    """The ids of the warband's sides in earlier battles that were unfinished, now or `then`."""
     earlier = Side.objects.filter(
         warband=side.warband_id, battle__lt=side.battle_id, battle__called_off=False
     ).exclude(state=Side.State.DECLINED)
@@ -74,16 +83,16 @@ def _sides_owing_rolls(board: Board, side: Side, then: int | None) -> list[int]:
             battle__in=earlier.values("battle"),
             pk__lt=id_of(side.campaign_id, then),
         )
-        over = [each.battle_id for each in endings if each.data.warband == side.warband.key]
+        over = [entry.battle_id for entry in endings if entry.data.warband == side.warband.key]
         earlier = earlier.exclude(battle__in=over)
     else:
-        rolling = {step.side_id for step in board.steps if not step.done}
-        earlier = earlier.filter(Q(finished=False) | Q(pk__in=rolling - {None}))
+        rolling = Step.objects.filter(campaign=side.campaign_id, done=False).values("side")
+        earlier = earlier.filter(Q(finished=False) | Q(pk__in=rolling))
     return list(earlier.order_by("pk").values_list("pk", flat=True))
 
 
 def rewrite_muster(entry: EntryDraft, board: Board, side: Side, mustered: Mustered) -> None:
-    """From here on, no earlier battle changes it."""
+    """Replace the side's muster, after which no earlier battle changes it."""
     row = side.muster
     if row and (row.owed or row.led_by != mustered.led_by or mustered != muster_of(board, side)):
         entry.set(row, **_columns(mustered), owed=[])
@@ -97,19 +106,3 @@ def _columns(mustered: Mustered) -> dict[str, object]:
         "rating": mustered.rating,
         "led_by": mustered.led_by,
     }
-
-
-def muster_open_battles(campaign: Campaign) -> None:
-    """For those that release 0.1.0 left open, before anything else can change their warbands."""
-    bare = Side.objects.filter(
-        campaign=campaign,
-        muster=None,
-        finished=False,
-        state__in=(Side.State.INVITED, Side.State.JOINED),
-    ).select_related("battle")
-    battles = sorted({side.battle_id for side in bare if is_mustered(campaign.game, side.battle)})
-    organisers = Member.objects.filter(campaign=campaign, organiser=True, removed=False)
-    if battles and (organiser := organisers.order_by("pk").last()):
-        with writing(Actor(organiser), even_if_archived=True) as journal:
-            for battle_id in battles:
-                board_to_write(journal, battle_id)

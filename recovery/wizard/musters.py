@@ -9,7 +9,6 @@ from msgspec import structs
 from campaign.journal.reading import within
 from campaign.models import Battle, Entry, Muster, Side, id_of, key_of
 from recovery.models import Step
-from recovery.wizard import stored_battles
 from recovery.wizard.board import Board, Mustered
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
@@ -20,21 +19,25 @@ from rulesets.core.situation import fighter_of
 
 
 def is_mustered(game: Ruleset, battle: Battle) -> bool:
-    """Whether the time for its musters has come."""
+    """Whether the time for the battle's musters has come."""
     return not battle.called_off and (battle.over or not battle.briefed or game.report.live)
 
 
 def muster_of(board: Board, side: Side) -> Mustered:
-    """The one on record, or else the one that would be recorded now."""
+    """The side's muster on record, or else the muster that would be recorded now."""
     if side.pk not in board.cache.musters:
-        found = _recorded(board, side.muster) if side.muster else _taken_now(board, side)
+        found = (
+            _recorded(board, side.muster)
+            if side.muster
+            else mustered_as(board.game, board.rosters.warband(side.warband))
+        )
         is_open = not (side.report_confirmed or side.battle.corrected)
         board.cache.musters[side.pk] = _with_post_filled(found, side) if is_open else found
     return board.cache.musters[side.pk]
 
 
 def _with_post_filled(muster: Mustered, side: Side) -> Mustered:
-    """Where nobody was there to lead, whoever is appointed before the first roll did."""
+    """A muster that had no leader, led by whoever is appointed before the first roll."""
     leader, deputy = key_of(side.warband.leader_id), key_of(side.warband.deputy_id)
     warband = replace(muster.warband, leader=leader, deputy=deputy)
     led_by = leader_among(warband, muster.fit)
@@ -44,20 +47,13 @@ def _with_post_filled(muster: Mustered, side: Side) -> Mustered:
 
 
 def outcome_of(board: Board, step: Step) -> Outcome:
-    if step.outcome is None and step.key not in board.cache.outcomes:
-        own = {side.pk for side in board.sides}
-        outcomes_of(board, [each for each in board.steps if each.side_id in own])
-    return outcomes_of(board, [step])[0]
+    if step.key not in board.cache.outcomes:
+        board.cache.outcomes[step.key] = msgspec.convert(step.outcome, Outcome)
+    return board.cache.outcomes[step.key]
 
 
 def outcomes_of(board: Board, steps: list[Step]) -> list[Outcome]:
-    known = board.cache.outcomes
-    unknown = [step for step in steps if step.key not in known]
-    if bare := [step for step in unknown if step.outcome is None]:
-        known.update(stored_battles.outcomes_of(board, bare))
-    for step in (step for step in unknown if step.outcome is not None):
-        known[step.key] = msgspec.convert(step.outcome, Outcome)
-    return [known[step.key] for step in steps]
+    return [outcome_of(board, step) for step in steps]
 
 
 def reopened_in(side: Side) -> dict[str, Outcome]:
@@ -65,26 +61,28 @@ def reopened_in(side: Side) -> dict[str, Outcome]:
 
 
 def as_played(board: Board, side: Side) -> values.Warband:
-    """Its muster, as this battle's steps have left it."""
+    """The side's muster, as this battle's steps have left it."""
     return _after(board, side, {})
 
 
 def as_last_settled(board: Board, side: Side) -> values.Warband:
-    """As played, but with each step that has been reopened as it last came out."""
+    """The side's warband as played, but with each reopened step as it last came out."""
     return _after(board, side, reopened_in(side))
 
 
 def _after(board: Board, side: Side, replaced: dict[str, Outcome]) -> values.Warband:
     steps = (step for step in board.steps_after(side) if step.fighter_id)
     outcomes = [
-        (key_of(s.fighter_id), outcome_of(board, s)) for s in steps if s.slot not in replaced
+        (key_of(step.fighter_id), outcome_of(board, step))
+        for step in steps
+        if step.slot not in replaced
     ]
     outcomes += ((fighter_of(slot), outcome) for slot, outcome in replaced.items())
     return after_steps(board.game, before_its_steps(board, side), outcomes)
 
 
 def before_its_steps(board: Board, side: Side) -> values.Warband:
-    """Its muster, after whatever had fallen due on the calendar by then and was rolled later."""
+    """The side's muster, after the calendar's steps that were due by then and rolled later."""
     steps = calendar_steps_before(board, side)
     fighters = (key_of(step.fighter_id) for step in steps)
     outcomes = zip(fighters, outcomes_of(board, steps), strict=True)
@@ -92,12 +90,12 @@ def before_its_steps(board: Board, side: Side) -> values.Warband:
 
 
 def calendar_steps_before(board: Board, side: Side) -> list[Step]:
-    """Those that were overdue at the muster, and were played before their fighter's first step."""
+    """The calendar's steps that were overdue at the muster, and came before the fighter's own."""
     warband, calendar, day = muster_of(board, side).warband, board.game.calendar, side.battle.day
     behind = [
-        id_of(side.campaign_id, each.key)
-        for each in warband.members
-        if calendar and any(event.day <= day for event in calendar.outlook(each))
+        id_of(side.campaign_id, fighter.key)
+        for fighter in warband.members
+        if calendar and any(event.day <= day for event in calendar.outlook(fighter))
     ]
     if not (behind and side.muster):
         return []
@@ -107,14 +105,16 @@ def calendar_steps_before(board: Board, side: Side) -> list[Step]:
     later = Step.objects.filter(fighter__in=behind, side=None, day__lte=day, opened__gt=taken)
     return [
         step
-        for step in later.exclude(outcome=None).order_by("pk")
+        for step in later.order_by("pk")
         if step.pk < first.get(step.fighter_id or 0, step.pk + 1)
     ]
 
 
 def captives_at_muster(board: Board) -> dict[int, int]:
-    """By the key of each fighter who was already a captive, that of their captor."""
-    fighters = (each for side in board.sides for each in muster_of(board, side).warband.fighters)
+    """The captor's key for each fighter who was already a captive, by the fighter's key."""
+    fighters = (
+        fighter for side in board.sides for fighter in muster_of(board, side).warband.fighters
+    )
     return {fighter.key: fighter.captor for fighter in fighters if fighter.captor}
 
 
@@ -123,20 +123,21 @@ def leader_among(warband: values.Warband, fielded: frozenset[int]) -> int | None
 
 
 def leader_to_opponents(warband: values.Warband, fit: frozenset[int]) -> int | None:
-    """One who stays at home is still their leader. One who cannot come leaves it to a deputy."""
-    on_the_books = frozenset(each.key for each in warband.members)
+    """The leader or deputy who could be fielded, or else the one who is still on the books."""
+    on_the_books = frozenset(fighter.key for fighter in warband.members)
     return leader_among(warband, fit) or leader_among(warband, on_the_books)
 
 
 def _fit(game: Ruleset, warband: values.Warband) -> frozenset[int]:
-    return frozenset(each.key for each in warband.members if not game.unfit(each))
+    return frozenset(fighter.key for fighter in warband.members if not game.unfit(fighter))
 
 
 def _recorded(board: Board, row: Muster) -> Mustered:
     warband, fit = msgspec.convert(row.roster, values.Warband), frozenset(row.fit)
     if row.owed:
         owed = list(_owed_outcomes(board, row))
-        warband = after_reworking(after_steps(board.game, warband, owed), (e for _, e in owed))
+        outcomes = (outcome for _, outcome in owed)
+        warband = after_reworking(after_steps(board.game, warband, owed), outcomes)
         fit = _fit(board.game, warband)
     return Mustered(warband, fit, row.rating, row.led_by, board.version_of(row))
 
@@ -144,23 +145,33 @@ def _recorded(board: Board, row: Muster) -> Mustered:
 def roster_to_record(
     game: Ruleset, warband: values.Warband, owed: list[int], taken: int
 ) -> values.Warband:
-    """Without the steps of these earlier sides, which count as they stand when it is next read.
+    """The warband without the steps of the `owed` sides, which count as they stand when it is read.
 
     `warband` is as it stood at the entry with the number `taken`.
     """
-    fighters = {each.key: each for each in warband.fighters}
-    for step, outcome in reversed(_outcomes_in(owed)):
-        if (key := step.start.fighter.key) in fighters and key_of(step.opened_id) < taken:
+    steps = [step for step in _steps_of(owed) if key_of(step.opened_id) < taken]
+    fighters = without_steps(game, warband, steps).fighters
+    kept = (
+        fighter for fighter in fighters if not fighter.gone or game.statuses[fighter.status].heading
+    )
+    return replace(warband, fighters=tuple(kept))
+
+
+def without_steps(game: Ruleset, warband: values.Warband, steps: list[Step]) -> values.Warband:
+    """The warband with the outcomes of these steps undone. The steps are in order."""
+    fighters = {fighter.key: fighter for fighter in warband.fighters}
+    for step in reversed(steps):
+        if (key := step.start.fighter.key) in fighters:
+            outcome = msgspec.convert(step.outcome, Outcome)
             fighters[key] = outcome.undone(game, fighters[key], step.start.fighter)
-    there = (f for f in fighters.values() if not f.gone or game.statuses[f.status].heading)
-    return replace(warband, fighters=tuple(there))
+    return replace(warband, fighters=tuple(fighters.values()))
 
 
 def _owed_outcomes(board: Board, muster: Muster) -> Iterator[tuple[int | None, Outcome]]:
-    """With the swaps that followed from them."""
+    """The outcomes that a muster is owed, and the swaps that followed, by fighters' keys."""
     owed = [id_of(muster.campaign_id, key) for key in muster.owed]
-    for step, outcome in _outcomes_in(owed):
-        today = board.fighter_in(step)
+    for step in _steps_of(owed):
+        outcome, today = msgspec.convert(step.outcome, Outcome), board.fighter_in(step)
         home_in_time = today and today.status == Status.ACTIVE and today.since < muster.taken
         yield (
             key_of(step.fighter_id),
@@ -171,9 +182,8 @@ def _owed_outcomes(board: Board, muster: Muster) -> Iterator[tuple[int | None, O
         yield from ((key, Outcome(status=Status.ACTIVE)) for key, _ in swap.data.touches)
 
 
-def _outcomes_in(sides: list[int]) -> list[tuple[Step, Outcome]]:
-    steps = Step.objects.filter(side__in=sides, briefing=False).exclude(outcome=None)
-    return [(step, msgspec.convert(step.outcome, Outcome)) for step in steps.order_by("pk")]
+def _steps_of(side_ids: list[int]) -> list[Step]:
+    return list(Step.objects.filter(side__in=side_ids, briefing=False).order_by("pk"))
 
 
 def mustered_as(game: Ruleset, warband: values.Warband) -> Mustered:
@@ -181,16 +191,7 @@ def mustered_as(game: Ruleset, warband: values.Warband) -> Mustered:
     return Mustered(warband, fit, game.rating(warband), leader_to_opponents(warband, fit), None)
 
 
-def _taken_now(board: Board, side: Side) -> Mustered:
-    game, steps = board.game, board.steps_after(side)
-    warband = stored_battles.as_it_was(board, side, board.rosters.warband(side.warband))
-    rating = side.rating if side.before else game.rating(warband)
-    fit = frozenset(side.fit) if side.before else _fit(game, warband)
-    version = board.version_of(steps[0]) if steps else None
-    return Mustered(warband, fit, rating, leader_to_opponents(warband, fit), version)
-
-
 def rules_of(board: Board) -> HouseRules:
-    """Those that its battle plays by."""
+    """The house rules that the board's battle plays by."""
     versions = (muster_of(board, side).version for side in board.sides if not side.warband.outside)
     return board.rules(next(filter(None, versions), None))
