@@ -61,7 +61,7 @@ def test_an_imported_campaign_keeps_what_each_side_confirmed(stranger):
 
 def test_finished_battles_share_one_entry_and_nobody_is_told(unfilled):
     notices = Notice.objects.count()
-    filling_in.fill_in(unfilled.pk)
+    bring_all_up_to_date()
     shared, *others = Entry.objects.filter(
         campaign=unfilled, pk__gt=id_of(1, unfilled.head)
     ).order_by("pk")
@@ -101,7 +101,7 @@ def test_old_rolls_count_once_in_a_muster_that_version_2_recorded(unfilled, monk
         board = board_to_write(journal, later.battle_id)
         with journal.entry("muster", "Owed") as entry:
             entry.set(board.side(later).muster, owed=[step.side.key])
-    filling_in.fill_in(unfilled.pk)
+    bring_all_up_to_date()
     board = battle_board(Campaign.objects.get(pk=unfilled.pk), later.battle_id)
     mustered = muster_of(board, board.side(later)).warband.fighter(step.fighter.key)
     assert Step.objects.get(pk=step.pk).outcome["experience"]
