@@ -84,6 +84,10 @@ class Migration(migrations.Migration):
                 help_text="The id of its row in the campaign's lists, unless that is its name.",
             ),
         ),
+        migrations.RemoveField(model_name="side", name="fit"),
+        migrations.RemoveField(model_name="side", name="before"),
+        migrations.RemoveField(model_name="side", name="led_by"),
+        migrations.RemoveField(model_name="side", name="gap"),
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(fields=["action", "id"], name="entries_by_action"),

@@ -94,12 +94,6 @@ class Side(GameRow):
         default=dict, help_text="By slot, what each step that waits to be played again came to."
     )
 
-    # What release 0.1.0 kept in place of a muster, when a report was confirmed.
-    fit = models.JSONField(default=list, help_text="The keys of those who could be fielded.")
-    before = models.JSONField(default=dict, help_text="Everyone's tracks, by key.")
-    led_by = models.PositiveIntegerField(null=True, help_text="The key of its leader on the day.")
-    gap = models.BigIntegerField(default=0)
-
     class Meta:
         indexes = [
             models.Index(fields=["warband"], condition=models.Q(finished=False), name="open_sides")

@@ -22,11 +22,8 @@ def fielded(sides: QuerySet[Side]) -> set[tuple[int, int]]:
     """The key of each fighter who took the field, with the id of their side."""
     lines = Line.objects.filter(side__in=sides).values_list("fighter", "side", "benched")
     reported = {(key_of(fighter), side): benched for fighter, side, benched in lines}
-    fit = (
-        (key, side)
-        for side, mustered, confirmed in sides.values_list("pk", "muster__fit", "fit")
-        for key in mustered or confirmed
-    )
+    mustered = sides.values_list("pk", "muster__fit")
+    fit = ((key, side) for side, keys in mustered for key in keys or ())
     return {each for each in (*fit, *reported) if not reported.get(each)}
 
 

@@ -174,11 +174,7 @@ class Side(GameRow):
     fled: bool = False
     proxy: bool = False
     report_confirmed: bool = False
-    fit: list[v.FighterKey] = []
-    before: v.TracksByKey = {}
-    led_by: v.Count | None = None
     rating: v.Total = 0
-    gap: v.Total = 0
     finished: bool = False
     rating_after: v.Total = 0
     muster: v.MusterKey | None = None

@@ -51,7 +51,19 @@ def _rests_on_what_it_touches(body: Json) -> bool:
     )
 
 
+def _drop_confirmed_values(body: Json) -> None:
+    """Drop what version 1 kept in place of a muster. The entry still rests on who was there."""
+    for operation, kind, _, values in body.get("changes", ()):
+        if (operation, kind) == ("set", "side"):
+            _, tracks = values.pop("before", ({}, {}))
+            if body["action"] == "confirm" and tracks:
+                body["relies"] = body.get("relies", []) + [[int(key), "*"] for key in tracks]
+            for name in ("fit", "led_by", "gap"):
+                values.pop(name, None)
+
+
 def _to_version_3(body: Json) -> None:
+    _drop_confirmed_values(body)
     for subject in (*body.get("touches", ()), *body.get("relies", ())):
         subject[1] = "report_confirmed" if subject[1] == "fixed" else subject[1]
     if body["action"] == "swap":

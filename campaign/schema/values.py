@@ -125,14 +125,6 @@ ByStat = Annotated[
 Tracks = Annotated[
     Json, Holds(lambda context, tracks: msgspec.convert(tracks, context.game.stored.tracks))
 ]
-TracksByKey = Annotated[
-    dict[KeyAsText, Json],
-    Holds(
-        lambda context, by_key: [
-            msgspec.convert(each, context.game.stored.tracks) for each in by_key.values()
-        ]
-    ),
-]
 Settings = Annotated[Json, Holds(lambda context, given: _entered(given, context.game.settings))]
 ReportFacts = Annotated[
     Json, Holds(lambda context, given: _entered(given, context.game.report.fields))

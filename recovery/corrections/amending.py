@@ -22,6 +22,7 @@ from recovery.wizard.mustering import board_to_write
 from recovery.wizard.progress import play_and_finish, play_every_side, playing
 from recovery.wizard.reopening import reopen_steps
 from recovery.wizard.replay import resume
+from recovery.wizard.step_outcomes import restate_outcomes
 from recovery.wizard.taking_back import rewinding
 from rulesets.core import questions
 from rulesets.core.runner import DivergedError
@@ -197,7 +198,9 @@ def _enter(journal: Journal, roll: Roll, step: Step, faces: Sequence[int], did: 
     else:
         with journal.entry("rewind", text) as entry:
             entry.body.flags.append("amended")
-            plan_rewind(journal.campaign, roll.entry).write(entry, afresh)
+            rewind = plan_rewind(journal.campaign, roll.entry)
+            rewind.write(entry, afresh)
+            restate_outcomes(entry, journal.campaign, rewind.entries)
     journal.flush()
     board, warband = open_board(journal, step.side or step.warband)
     with playing(journal, board, find_task(board, warband, step.slot)) as play:

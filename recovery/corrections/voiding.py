@@ -15,6 +15,7 @@ from recovery.corrections.deleting import delete
 from recovery.corrections.preview import Preview, previewed
 from recovery.models import Deal, Step
 from recovery.wizard.mustering import board_to_write
+from recovery.wizard.step_outcomes import restate_outcomes
 from recovery.wizard.taking_back import rewinding
 
 Voidable = Entry | Step | Battle
@@ -86,6 +87,7 @@ def _void(
             rewind = plan_rewind(journal.campaign, target)
             with journal.entry("rewind", battle=battle, reason=reason, ruling=True) as entry:
                 rewind.write(entry, afresh)
+                restate_outcomes(entry, journal.campaign, rewind.entries)
                 fresh = _describe(entry, target, doomed := rewind.entries)
             _require_standing_warbands(journal, _left_with_work(journal))
     written = Entry.objects.get(pk=entry.id)

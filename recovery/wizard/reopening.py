@@ -12,6 +12,7 @@ from recovery.models import Step
 from recovery.wizard.board import Board
 from recovery.wizard.musters import outcome_of
 from recovery.wizard.playing_again import go_through
+from recovery.wizard.step_outcomes import restate_outcomes
 from recovery.wizard.taking_back import take_back
 
 STEP_ACTIONS = ("roll", "choice", "step", "difference", "amend", "ruling")
@@ -54,6 +55,7 @@ def reopen_steps(entry: EntryDraft, board: Board, cuts: Cuts, afresh: Afresh) ->
         offers += (step for step in steps if step.slot not in planned.slots)
     cuts |= _resting_on_conditions(offers, _from_cuts(entries, cuts))
     take_back(entry, board, doomed := _from_cuts(entries, cuts), afresh)
+    restate_outcomes(entry, board.campaign, doomed)
     return doomed
 
 
