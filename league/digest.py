@@ -46,7 +46,7 @@ def digest_of(period: Period) -> Digest:
     }
     news = {heading: lines for heading, lines in news.items() if lines}
     title = f"{campaign}: {period}"
-    if period.is_over and not campaign.game.allies:
+    if period.is_over and campaign.game.standings.ranked:
         disbandings = entries_of(campaign.pk).filter(action="disband", void=None)
         gone = {entry.data.warband for entry in disbandings if period.ended_after(entry)}
         table = standings_after(campaign, period.sides_so_far, period.rounds_so_far, gone)
@@ -61,10 +61,10 @@ def digest_of(period: Period) -> Digest:
 def table_as_text(campaign: Campaign, table: list[Standing]) -> str:
     if not table:
         return ""
-    if campaign.game.allies:
-        heading = f"How each {campaign.game.words.warband} stands today"
+    heading = campaign.game.standings.heading or "The table"
+    if not campaign.game.standings.ranked:
         return "\n- ".join([heading, *map(_condition_line, table)])
-    return "\n".join(["The table", *(_table_line(campaign, standing) for standing in table)])
+    return "\n".join([heading, *(_table_line(campaign, standing) for standing in table)])
 
 
 def _table_line(campaign: Campaign, standing: Standing) -> str:

@@ -43,7 +43,7 @@ class Honour(NamedTuple):
 
 
 def champions(campaign: Campaign) -> list[Warband]:
-    """The highest-placed warbands that have played. A game of allies has none."""
+    """The highest-placed warbands that have played. An unranked table has none."""
     played = [standing for standing in standings(campaign) if standing.place and standing.played]
     return [standing.warband for standing in played if standing.place == played[0].place]
 

@@ -22,7 +22,7 @@ def start_round(*, actor: Actor, number: int, last_day: date, pairs: Pairs) -> R
     with writing(actor) as journal:
         journal.may.administer().require()
         campaign = journal.campaign
-        if journal.game.allies:
+        if not journal.game.standings.ranked:
             raise Refused("In this game the players are on one side, so it has no rounds.")
         if number != Round.objects.filter(campaign=campaign).count() + 1:
             raise Refused(f"Round {number} has been started already.", campaign.get_absolute_url())

@@ -36,6 +36,8 @@ def set_scoring(*, actor: Actor, **changes: Any) -> None:
 
 
 def scoring_in_words(campaign: Campaign) -> str:
+    if not campaign.game.standings.ranked:
+        return ""
     bye = f", a bye {campaign.for_bye}" if campaign.for_bye else ""
     return (
         f"A win scores {campaign.for_win}, a draw {campaign.for_draw}{bye} and a loss "

@@ -17,7 +17,6 @@ from campaign.queries.results import counted
 from campaign.queries.roster_rows import Rosters
 from campaign.queries.round_pairs import fixtures_among
 from rulesets.core import fighters as values
-from rulesets.core.features import Allies
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 
 Results = tuple[int, str, int, int, date]
@@ -45,7 +44,7 @@ class Standing:
     captives: list[str] = field(default_factory=list)
     """The names of the fighters whom the warband holds captive."""
     states: dict[str, int] = field(default_factory=dict)
-    """The number of fighters in each state of health, in a game of allies."""
+    """The number of fighters in each state of health, where the game counts those."""
 
     @property
     def played(self) -> int:
@@ -105,8 +104,8 @@ def _standings(campaign: Campaign) -> list[Standing]:
     tally = cached("results", campaign.battles_stamp, lambda: _tally(campaign, counted(campaign)))
     _add_results(campaign, found, tally, Q())
     _add_fighters(campaign, found)
-    if allies := campaign.game.allies:
-        _add_states(campaign, found.values(), allies)
+    if not campaign.game.standings.ranked:
+        _add_states(campaign, found.values())
         return sorted(found.values(), key=lambda standing: standing.warband.pk)
     playing = [standing for standing in found.values() if not standing.warband.disbanded]
     return _ranked(campaign, playing) + [
@@ -186,7 +185,8 @@ def _add_fighters(campaign: Campaign, found: dict[int, Standing]) -> None:
         standing.rating = campaign.game.rating(values.Warband(fighters=tuple(members[pk])))
 
 
-def _add_states(campaign: Campaign, table: Iterable[Standing], allies: Allies) -> None:
+def _add_states(campaign: Campaign, table: Iterable[Standing]) -> None:
+    style = campaign.game.standings
     by_warband = {standing.warband: standing for standing in table}
     rosters = Rosters(campaign, by_warband)
     lines = unresolved().filter(campaign=campaign)
@@ -194,10 +194,10 @@ def _add_states(campaign: Campaign, table: Iterable[Standing], allies: Allies) -
     for warband, standing in by_warband.items():
         members = rosters.warband(warband).members
         known = [member for member in members if member.key not in untreated]
-        states = Counter(map(allies.state_of, known))
-        standing.states = {state: states[state] for state in allies.states}
+        states = Counter(map(style.state_of, known))
+        standing.states = {state: states[state] for state in style.states}
         if hurt := len(members) - len(known):
-            standing.states["awaiting first aid"] = hurt
+            standing.states[style.still_to_roll] = hurt
 
 
 def _ranked(campaign: Campaign, table: Iterable[Standing]) -> list[Standing]:

@@ -94,7 +94,7 @@ class Autoplayer:
             self.deal_with_captives(warband)
             self.reinforce(warband)
             self.trade(warband)
-        if self.game.calendar and self.chance(0.2):
+        if self.game.calendar.is_kept and self.chance(0.2):
             self.pass_time()
         self.did["battle"] += 1
 

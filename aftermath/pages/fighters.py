@@ -3,13 +3,14 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from campaign.models import Fighter
+from campaign.models import Fighter, key_of
 from campaign.queries.cards import card_for
 from campaign.views.visit import visit_row
 from recovery.history.careers import career_of
 from recovery.models import Answer
 from recovery.wizard.loading import warband_board
 from recovery.wizard.planning import tasks_of
+from rulesets.core.features import Today
 
 
 @require_safe
@@ -20,7 +21,9 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     card = card_for(board.rosters, board.rosters.fighters[fighter.key])
     causes = Answer.objects.filter(entry__in=[mark.row.cause_id for mark in card.history])
     steps = {answer.entry_id: answer.step for answer in causes.select_related("step__side__battle")}
-    anatomy, calendar = visit.game.anatomy, visit.game.calendar
+    anatomy = visit.game.anatomy
+    still_to_roll = {key_of(line.fighter_id) for line in board.lines if not line.resolved}
+    today = Today(visit.campaign.day, board.rosters.rules, still_to_roll)
     may_act = visit.may.act_for(warband)
     tasks = tasks_of(board, warband) if may_act else []
     return visit.render(
@@ -37,9 +40,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         ],
         body=anatomy and anatomy.diagram(card.fighter),
         scars=[mark for mark in card.marks if not mark.row.condition.target],
-        duty=calendar and calendar.duty(card.fighter),
-        untreated=any(line.fighter_id == fighter.pk and not line.resolved for line in board.lines),
-        outlook=calendar and calendar.outlook(card.fighter),
+        panels=visit.game.fighter_panels(card.fighter, today),
         career=career_of(card.row, board.rosters),
         tasks=[
             task

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from campaign.models import Warband
 from campaign.queries.cards import Card, card_for
-from campaign.queries.casualties import awaiting_first_aid
+from campaign.queries.casualties import today_for
 from campaign.queries.roster_rows import Rosters
+from rulesets.core.features import Today
 
 LINE = 50
 """Characters in a line of a card half a page wide."""
@@ -22,19 +23,14 @@ class Paper:
 
 def papers_of(rosters: Rosters, warband: Warband) -> list[Paper]:
     cards = (card_for(rosters, fighter) for fighter in rosters.fighters_of(warband))
-    untreated = awaiting_first_aid(rosters.campaign, warband)
-    return [
-        _paper(rosters, card, untreated=card.row.pk in untreated)
-        for card in cards
-        if not card.fighter.gone
-    ]
+    today = today_for(rosters.campaign, warband)
+    return [_paper(rosters, card, today) for card in cards if not card.fighter.gone]
 
 
-def _paper(rosters: Rosters, card: Card, *, untreated: bool) -> Paper:
+def _paper(rosters: Rosters, card: Card, today: Today) -> Paper:
     game, armoury = rosters.game, rosters.rules.armoury
-    duty = game.calendar.duty(card.fighter) if game.calendar else None
-    fit_for = "Hurt, and first aid is still to roll" if untreated else duty.fit_for if duty else ""
-    notes = list(filter(None, [card.post, card.absence, *card.tags, fit_for]))
+    note = game.printed_note(card.fighter, today)
+    notes = list(filter(None, [card.post, card.absence, *card.tags, note]))
     names, ids = {item.name for item in card.items}, {item.row_id for item in card.items}
     modes = sum(len(ware.modes) for row_id in ids for ware in armoury.behind(row_id))
     paragraphs = [notes, names, *(line[1:] for line in card.lines)]

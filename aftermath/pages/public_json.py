@@ -33,7 +33,7 @@ def front_page(
         "name": campaign.name,
         "game": campaign.ruleset,
         "game_date": campaign.date or None,
-        "ordered_by": None if campaign.game.allies else campaign.ranked_by,
+        "ordered_by": campaign.ranked_by if campaign.game.standings.ranked else None,
         "standings": [_standing(campaign, each) for each in standings],
         "round": schedule
         and {
@@ -95,7 +95,7 @@ def _picture(campaign: Campaign, pk: int, pictures: dict[int, str]) -> str | Non
 def _standing(campaign: Campaign, each: Standing) -> Json:
     record = ("played", "won", "drawn", "lost", "points", "bye_points")
     league = ("place", *record, "provisional_results", "provisional_points", "rating", "captives")
-    shown = ("last_played", "dead", *(["states"] if campaign.game.allies else league))
+    shown = ("last_played", "dead", *(["states"] if each.states else league))
     return {
         **_warband(campaign, each.warband),
         "faction": each.warband.faction,

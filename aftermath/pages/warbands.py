@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from campaign.models import Campaign, Gift, Side, Warband, key_of
 from campaign.queries.cards import card_for, with_reminders
-from campaign.queries.casualties import awaiting_first_aid
+from campaign.queries.casualties import today_for
 from campaign.queries.fates import with_last_battles
 from campaign.queries.roster_rows import Rosters
 from campaign.services import warbands
@@ -67,12 +67,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         on_offer=list(
             dict.fromkeys(plan.title for plan in plans if plan.optional and not plan.waits)
         ),
-        untreated=awaiting_first_aid(rosters.campaign, warband),
-        duties=[
-            (card, duty)
-            for card in members
-            if game.calendar and (duty := game.calendar.duty(card.fighter))
-        ],
+        panels=game.warband_panels(value, today_for(rosters.campaign, warband)),
     )
 
 

@@ -118,7 +118,7 @@ class Campaign(Journalled):
         return self.date_of(self.day)
 
     def date_of(self, day: int) -> str:
-        return self.game.calendar.date(day, self.rules) if self.game.calendar else ""
+        return self.game.calendar.date(day, self.rules)
 
 
 class RulesVersion(GameRow):

@@ -1,8 +1,12 @@
 """The casualties who still have rolls coming."""
 
-from django.db.models import QuerySet
+from typing import cast
 
-from campaign.models import Campaign, Line, Side, Warband
+from django.db.models import QuerySet
+from django.utils.functional import SimpleLazyObject
+
+from campaign.models import Campaign, Line, Side, Warband, key_of
+from rulesets.core.features import Today
 
 
 def casualties() -> QuerySet[Line]:
@@ -19,7 +23,8 @@ def unresolved() -> QuerySet[Line]:
     return casualties().filter(resolved=False)
 
 
-def awaiting_first_aid(campaign: Campaign, warband: Warband) -> set[int]:
-    """The ids of those whose fitness for duty is not known yet, in a game with a calendar."""
-    lines = unresolved().filter(side__warband=warband)
-    return set(lines.values_list("fighter", flat=True) if campaign.game.calendar else ())
+def today_for(campaign: Campaign, warband: Warband) -> Today:
+    """What the game needs for a warband's panels. Casualties are read only if the game asks."""
+    ids = unresolved().filter(side__warband=warband).values_list("fighter", flat=True)
+    keys = SimpleLazyObject(lambda: set(map(key_of, ids)))
+    return Today(campaign.day, campaign.rules, cast(set[int], keys))

@@ -27,7 +27,7 @@ def add_condition(
     with writing(actor) as journal:
         fighter, rosters = subject_of_ruling(journal, fighter)
         condition = rosters.rules.identified_skill(condition)
-        day = journal.campaign.day if journal.game.calendar else None
+        day = journal.campaign.day if journal.game.calendar.is_kept else None
         with ruling_on(
             journal, fighter, f"gains {journal.game.spoken(condition)}", reason
         ) as entry:

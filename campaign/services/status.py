@@ -55,7 +55,7 @@ def tell_of_dying(
 ) -> None:
     """The organisers move the calendar, and record any cure."""
     calendar, now = rosters.game.calendar, rosters.fighter(fighter)
-    if not calendar or now.gone:
+    if now.gone:
         return
     was, dies = (
         next((event.day for event in calendar.outlook(each) if event.fatal), None)

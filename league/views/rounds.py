@@ -37,7 +37,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def new(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk, to=ORGANISE)
-    if (campaign := visit.campaign).game.allies:
+    if not (campaign := visit.campaign).game.standings.ranked:
         raise Http404
     # A round that is started early still gives everyone a week of its own.
     after = campaign.round.last_day + timedelta(days=1) if campaign.round else campaign.today

@@ -19,7 +19,7 @@ from league.standings import standings
 @page_and_form
 def scoring(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk, to=ORGANISE)
-    if visit.game.allies:
+    if not visit.game.standings.ranked:
         raise Http404
     form = ScoringForm(posted(request), initial=vars(visit.campaign))
     return visit.form_page(

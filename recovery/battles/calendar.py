@@ -23,7 +23,7 @@ def _warbands(campaign: Campaign) -> list[Warband]:
 
 def coming(campaign: Campaign) -> list[tuple[Fighter, Event]]:
     """All that is known to be coming, soonest first."""
-    if not (calendar := campaign.game.calendar):
+    if not (calendar := campaign.game.calendar).is_kept:
         return []
     rosters = Rosters(campaign, _warbands(campaign))
     events = [
@@ -50,7 +50,7 @@ def move_date(*, actor: Actor, to: int, foreseen: int | None = None) -> None:
     with writing(actor) as journal:
         journal.may.administer().require()
         campaign, was = journal.campaign, journal.campaign.date
-        if not journal.game.calendar:
+        if not journal.game.calendar.is_kept:
             raise Refused("This game keeps no calendar.")
         if not 0 < to - campaign.day <= LONGEST_JUMP:
             raise Refused(

@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Sequence
 
 from django.db.models import Q
-from django.utils.text import get_text_list
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
@@ -103,14 +102,10 @@ def _require_new(journal: Journal, warbands: list[Warband]) -> None:
 
 
 def title_of(game: Ruleset, warbands: Sequence[Warband]) -> str:
-    names = [
-        [each.name for each in warbands if each.outside == outside] for outside in (False, True)
-    ]
-    if game.allies and all(names):
-        return " v ".join(str(get_text_list([*each], "and")) for each in names)
-    *others, last = (warband.name for warband in warbands)
-    # Three or more may be allies, which "v" would deny.
-    return f"{', '.join(others)} {'and' if len(others) > 1 else 'v'} {last}"
+    return game.battle_title(
+        [warband.name for warband in warbands],
+        [warband.name for warband in warbands if warband.outside],
+    )
 
 
 def outside_force(journal: Journal, name: str) -> Warband:

@@ -71,7 +71,7 @@ def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
     muster = muster_of(board, side)
     mustered = {each.key for each in muster.warband.members}
     writes, asked = may.report(board.sides), fields_of(board)
-    played = as_played(board, side) if board.game.report.live else None
+    played = as_played(board, side) if board.game.report.rolls_during_battle else None
     for fighter in board.rosters.fighters_of(side.warband):
         lines = board.lines_of(side, fighter)
         barred = next((line.barred for line in lines if line.barred), "")

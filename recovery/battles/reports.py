@@ -178,7 +178,7 @@ def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -
 def open_line(board: Board, side: Side, fighter: Fighter) -> Line | None:
     """The line that a tap changes. Where wounds can follow treatment, each is a new line."""
     lines = board.lines_of(side, fighter)
-    if lines and not (board.game.report.live and lines[-1].resolved):
+    if lines and not (board.game.report.wounds_restart_recovery and lines[-1].resolved):
         return lines[-1]
     return None
 
@@ -206,7 +206,7 @@ def why_locked(
 
 def _convalescing(board: Board, side: Side, fighter: Fighter, steps: list[Step]) -> bool:
     """Where a new wound starts recovery afresh, it would undo what has been rolled since."""
-    if not (board.game.report.live and side.battle.over):
+    if not (board.game.report.wounds_restart_recovery and side.battle.over):
         return False
     worse_since = not steps and board.game.unfit(board.rosters.fighter(fighter))
     return bool(worse_since) or any(step.line is None for step in steps)

@@ -47,7 +47,7 @@ def carried_to_today(journal: Journal, board: Board, seen: str | None) -> Iterat
 def catch_up_calendars(journal: Journal, warbands: Iterable[Warband]) -> None:
     """A date of recovery that a correction has set may have passed already."""
     journal.flush()
-    for warband in map(journal.fresh, warbands) if journal.game.calendar else ():
+    for warband in map(journal.fresh, warbands) if journal.game.calendar.is_kept else ():
         if not (warband.disbanded or warband.outside):
             play_due_steps(journal, warband_board(journal.campaign, warband), warband)
 

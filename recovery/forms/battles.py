@@ -45,8 +45,7 @@ class NewBattleForm(forms.Form):
             (each for each in known if not each.outside),
             key=lambda each: each.owner_id != member.pk,
         )
-        # With two warbands there is no choice, unless the game's enemy is usually an outside force.
-        obvious = len(warbands) <= 2 and not member.campaign.game.allies
+        obvious = len(warbands) <= member.campaign.game.warbands_in_a_battle
         ticked = warbands if obvious else [each for each in warbands[:1] if each.is_run_by(member)]
         super().__init__(data, initial={"warbands": [each.pk for each in ticked]})
         self.fields["warbands"] = picks_field("Who is in it?", {each: each for each in warbands})
@@ -186,7 +185,7 @@ class JumpForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, game: Ruleset) -> None:
         super().__init__(data)
-        units = game.calendar.units if game.calendar else {}
+        units = game.calendar.units
         self.fields["unit"] = pick_field(
             "Unit of time", {days: name for name, days in units.items()}
         )

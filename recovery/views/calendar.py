@@ -12,7 +12,7 @@ from recovery.forms.battles import JumpForm, MoveDateForm
 @require_safe
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
-    if not visit.game.calendar:
+    if not visit.game.calendar.is_kept:
         raise Http404
     return visit.render(
         "recovery/calendar.html",

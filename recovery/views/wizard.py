@@ -115,7 +115,7 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
             for each in board.playing
             if each is not side and not each.warband.outside
         ],
-        overdue=bool(side and board.game.calendar) and any(task.waits for task in tasks),
+        overdue=bool(side) and board.game.calendar.is_kept and any(task.waits for task in tasks),
         swaps=swaps_in(board),
         may_act=visit.may.act_for(warband),
         all_finished=all_finished(board.sides),
@@ -207,7 +207,9 @@ def _loose_ends(board: Board, may: Rights, warband: Warband) -> dict[str, Any]:
     rosters = board.rosters
     own, side = rosters.fighters_of(warband), board.side_of(warband)
     offers = offered_to(warband) if side and board.game.rare_trade else ()
-    in_battle = (line.side for line in board.lines if board.game.calendar and not board.sides)
+    in_battle = (
+        line.side for line in board.lines if board.game.calendar.is_kept and not board.sides
+    )
     return {
         "unfinished": next((each for each in in_battle if not each.finished), None),
         "captives": with_news(

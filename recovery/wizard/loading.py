@@ -85,7 +85,7 @@ def warband_board(campaign: Campaign, warband: Warband) -> Board:
 def _still_in_a_battle(rosters: Rosters) -> list[Line]:
     """The lines of those whose recovery is not yet the calendar's business."""
     own = rosters.fighters.values()
-    if not rosters.game.calendar:
+    if not rosters.game.calendar.is_kept:
         return list(unresolved().filter(fighter__in=own))
     # After first aid, one more step belongs to the battle.
     last_step = Step.objects.filter(

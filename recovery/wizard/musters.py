@@ -20,7 +20,9 @@ from rulesets.core.situation import fighter_of
 
 def is_mustered(game: Ruleset, battle: Battle) -> bool:
     """Whether the time for the battle's musters has come."""
-    return not battle.called_off and (battle.over or not battle.briefed or game.report.live)
+    return not battle.called_off and (
+        battle.over or not battle.briefed or game.report.rolls_during_battle
+    )
 
 
 def muster_of(board: Board, side: Side) -> Mustered:
@@ -95,7 +97,7 @@ def calendar_steps_before(board: Board, side: Side) -> list[Step]:
     behind = [
         id_of(side.campaign_id, fighter.key)
         for fighter in warband.members
-        if calendar and any(event.day <= day for event in calendar.outlook(fighter))
+        if calendar.has_due(fighter, day)
     ]
     if not (behind and side.muster):
         return []

@@ -179,7 +179,7 @@ def _play_and_finish_side(
         _reopen(journal, board, side)
     elif not side.finished and (finish or not any(task.plan.optional for task in tasks)):
         _finish(journal, board, side)
-    if board.game.calendar and board.campaign.day > side.battle.day:
+    if board.campaign.day > side.battle.day:
         # The calendar has moved on since the battle, perhaps past what was just scheduled.
         written = len(journal.entries)
         play_due_steps(journal, warband_board(board.campaign, warband), warband)

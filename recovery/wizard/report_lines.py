@@ -124,7 +124,7 @@ def write_line(
 ) -> None:
     casualty = board.game.report.is_casualty(facts)
     ruling, added = "ruling" in entry.body.flags, casualty and not (line and line.casualty)
-    if added and board.game.report.live and not ruling:
+    if added and board.game.report.wounds_restart_recovery and not ruling:
         _require_no_rolls_since(side, fighter)
     state = {"facts": facts, "benched": benched, "casualty": casualty}
     if ruling:

@@ -71,10 +71,10 @@ def _held_since(board: Board, side: Side) -> frozenset[int]:
 def _behind(board: Board, line: Line) -> bool:
     """Whether the line's wound must wait for something that fell due on the calendar before it."""
     calendar, rosters = board.game.calendar, board.rosters
-    if line.resolved or not calendar:
+    if line.resolved or not calendar.is_kept:
         return False
     fighter = rosters.fighter(rosters.fighters[key_of(line.fighter_id)])
-    return any(event.day <= line.side.battle.day for event in calendar.outlook(fighter))
+    return calendar.has_due(fighter, line.side.battle.day)
 
 
 def who_fought(board: Board, side: Side) -> frozenset[int]:

@@ -1,7 +1,7 @@
 """What only some games have. A ruleset supplies each as one object, or leaves it out."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from rulesets.core.effects import Promote, Track
 from rulesets.core.fighters import Fighter, Warband
@@ -89,7 +89,7 @@ class Scenarios:
 
     def not_asked_in(self, name: str) -> set[str]:
         own = self.named(name)
-        return {field for each in self.known for field in each.asks} - set(own.asks if own else ())
+        return {name for known in self.known for name in known.asks} - set(own.asks if own else ())
 
 
 @dataclass(frozen=True)
@@ -141,14 +141,68 @@ class Duty:
 
 @dataclass(frozen=True)
 class Calendar:
-    """The game has a date of its own, and steps that fall due on it."""
+    """A game's own date, and what falls due on it. The default has no date, and nothing due."""
 
-    units: Mapping[str, int]
-    """In which the date moves, in days."""
-    date: Callable[[int, HouseRules], str]
-    outlook: Callable[[Fighter], list[Event]]
-    duty: Callable[[Fighter], Duty | None]
-    """None for one who owes none."""
+    units: Mapping[str, int] = field(default_factory=dict)
+    """The steps by which the date can move, each as a number of days."""
+    date: Callable[[int, HouseRules], str] = lambda day, rules: ""
+    outlook: Callable[[Fighter], list[Event]] = lambda fighter: []
+
+    @property
+    def is_kept(self) -> bool:
+        return bool(self.units)
+
+    def __bool__(self) -> bool:
+        return self.is_kept
+
+    def has_due(self, fighter: Fighter, day: int) -> bool:
+        return any(event.day <= day for event in self.outlook(fighter))
+
+
+@dataclass(frozen=True)
+class Standings:
+    """How a game compares its warbands. The default is a league, with points and rounds."""
+
+    heading: str = ""
+    """The game's own heading, in place of each page's usual one."""
+    rating_label: str = "Rating"
+    """Empty where players have no use for a rating."""
+    states: Sequence[str] = ()
+    """Best first. Given these, the table counts the fighters in each state and ranks nobody."""
+    state_of: Callable[[Fighter], str | None] = lambda fighter: None
+    still_to_roll: str = ""
+    """The state of a casualty who has not been rolled for yet."""
+
+    @property
+    def ranked(self) -> bool:
+        return not self.states
+
+
+@dataclass(frozen=True)
+class Today:
+    """What a game is told when it writes a panel."""
+
+    day: int
+    rules: HouseRules
+    still_to_roll: Container[int]
+    """The keys of the casualties who have not been rolled for yet."""
+
+
+@dataclass(frozen=True)
+class PanelLine:
+    label: str
+    value: str
+    note: str = ""
+    grave: bool = False
+    is_today: bool = False
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A list that a game adds to the page of a fighter or a warband."""
+
+    title: str
+    lines: Sequence[PanelLine]
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,10 @@ UNTREATED = "Not treated"
 class Report:
     fields: Mapping[str, Field]
     can_flee: bool = False
-    live: bool = False
-    """A fighter can be hurt, treated and hurt again while the battle is on."""
+    rolls_during_battle: bool = False
+    """Casualties are marked and rolled for while the battle is on."""
+    wounds_restart_recovery: bool = False
+    """A fighter who was treated can be hurt again, on a new line, and then recovers afresh."""
     implies: Callable[[Game, Fighter, Facts, str, Any], Facts] | None = None
     """What else changes on a line when this field is given this value. It may refuse."""
 

@@ -12,13 +12,16 @@ from rulesets.core.features import (
     Calendar,
     Captivity,
     Founding,
+    Panel,
     RareTrade,
     Scenarios,
+    Standings,
     Succession,
     Territories,
+    Today,
 )
 from rulesets.core.fees import fee, then_fees
-from rulesets.core.fighters import Facts, Fighter
+from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.missing import let_off, sits_out
@@ -53,7 +56,10 @@ class Ruleset(Game):
     succession: Succession | None = None
     rare_trade: RareTrade | None = None
     captives: Captivity | None = None
-    calendar: Calendar | None = None
+    calendar = Calendar()
+    standings = Standings()
+    warbands_in_a_battle = 2
+    """How many of the campaign's own warbands a battle usually has."""
     allies: Allies | None = None
     small_tables: Sequence[Table] = ()
     """Those inside its rules, which a group cannot change. With `charts`, for the rules page."""
@@ -104,6 +110,26 @@ class Ruleset(Game):
         It is that of a step with these facts, or of an edit or a ruling.
         """
         return {*later.tracks, *(("misses", "misses_for") if "misses" in later.counts else ())}
+
+    def fighter_panels(self, fighter: Fighter, today: Today) -> Iterable[Panel]:
+        return ()
+
+    def warband_panels(self, warband: Warband, today: Today) -> Iterable[Panel]:
+        return ()
+
+    def printed_note(self, fighter: Fighter, today: Today) -> str:
+        """A few words for a printed card, which has no room for panels."""
+        return ""
+
+    def battle_title(self, names: Sequence[str], outsiders: Sequence[str]) -> str:
+        """`names` are all the sides. `outsiders` are those with no roster in the campaign."""
+        *others, last = names
+        # Three or more may be allies, which "v" would deny.
+        return f"{', '.join(others)} {'and' if len(others) > 1 else 'v'} {last}"
+
+    def were_allies(self, result: str, other_result: str) -> bool:
+        """Judge from their results whether two of the campaign's warbands fought side by side."""
+        return result == other_result != "draw"
 
     def rule(self, name: str) -> Rule:
         return self.rules.get(name) or COMMON_RULES[name]

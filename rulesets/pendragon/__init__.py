@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from rulesets.core.effects import Track
-from rulesets.core.features import Allies, Calendar, starting_credits
+from rulesets.core.features import Allies, Calendar, Panel, Standings, Today, starting_credits
 from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.game import RECORDS
 from rulesets.core.house_rules import HouseRules
@@ -12,10 +12,14 @@ from rulesets.core.parts import Field, Look, Words, by_name
 from rulesets.core.report import Report
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Plan, Situation
-from rulesets.pendragon import convalescence, dates, first_aid, knights, service, stored
+from rulesets.pendragon import convalescence, dates, first_aid, knights, panels, service, stored
 from rulesets.pendragon.knights import LEVELS, level
 
 FATES = {"": "Unhurt", "injured": "Injured", "wounded": "Wounded", "mortal": "Mortal"}
+
+
+def _in_a_list(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 class Pendragon(Ruleset):
@@ -27,7 +31,15 @@ class Pendragon(Ruleset):
     types = knights.TYPES
     conditions = knights.CONDITIONS
     stored = stored.SHAPES
-    calendar = Calendar(dates.UNITS, dates.date, convalescence.outlook, convalescence.duty)
+    calendar = Calendar(dates.UNITS, dates.date, convalescence.outlook)
+    standings = Standings(
+        heading="How each unit stands today",
+        rating_label="",
+        states=list(knights.STATES.values()),
+        state_of=knights.state,
+        still_to_roll="awaiting first aid",
+    )
+    warbands_in_a_battle = 1
     allies = Allies(list(knights.STATES.values()), knights.state)
     settings = by_name(
         [
@@ -42,7 +54,9 @@ class Pendragon(Ruleset):
         ]
     )
     report = Report(
-        by_name([Field("level", "Fate", "choice", choices=FATES, up_front=True)]), live=True
+        by_name([Field("level", "Fate", "choice", choices=FATES, up_front=True)]),
+        rolls_during_battle=True,
+        wounds_restart_recovery=True,
     )
     rules = {
         "first_aid": first_aid.treat,
@@ -78,6 +92,25 @@ class Pendragon(Ruleset):
         return [
             (level(fighter).capitalize(), "If hurt again, takes the worse level and starts afresh.")
         ]
+
+    def fighter_panels(self, fighter: Fighter, today: Today) -> Iterable[Panel]:
+        return panels.to_come(fighter, today)
+
+    def warband_panels(self, warband: Warband, today: Today) -> Iterable[Panel]:
+        return panels.duties(warband, today)
+
+    def printed_note(self, fighter: Fighter, today: Today) -> str:
+        return panels.fit_for(fighter, today)
+
+    def battle_title(self, names: Sequence[str], outsiders: Sequence[str]) -> str:
+        """The players' units are on one side, against everyone else."""
+        units = [name for name in names if name not in outsiders]
+        if not (units and outsiders):
+            return super().battle_title(names, outsiders)
+        return f"{_in_a_list(units)} v {_in_a_list(outsiders)}"
+
+    def were_allies(self, result: str, other_result: str) -> bool:
+        return result == other_result
 
     def recovery(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         treatments = list(first_aid.plan(now))

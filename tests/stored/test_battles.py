@@ -107,7 +107,7 @@ def dice_of(group):
 def test_a_casualty_who_is_struck_out_and_put_back_ends_as_before(name, new_group):
     corrected = 0
     for group in groups(name):
-        if group.campaign.game.calendar:
+        if group.campaign.game.calendar.is_kept:
             a_day_passes(group)
         steps = Step.objects.filter(campaign=group.campaign_id, done=True, side__finished=True)
         for step in steps.exclude(line=None).filter(warband__disbanded=False):
@@ -155,7 +155,9 @@ def test_a_battle_that_is_open_or_voided_counts_nobody_who_was_hired_after_the_u
 
 def test_a_knight_who_was_left_unconscious_wakes(new_group):
     group = next(
-        stored for stored in groups("v1/grimdark-and-pendragon") if stored.campaign.game.calendar
+        stored
+        for stored in groups("v1/grimdark-and-pendragon")
+        if stored.campaign.game.calendar.is_kept
     )
     assert group["Ulf"].tracks == {"unconscious": True}
     a_day_passes(group)
@@ -170,7 +172,9 @@ def test_a_knight_who_was_dying_and_then_held_on_is_not_told_as_dying(db):
 
 
 def test_a_die_can_be_voided_that_a_knight_with_two_wounds_who_has_left_rested_on(new_group):
-    group = next(stored for stored in groups("v2/corrections") if stored.campaign.game.calendar)
+    group = next(
+        stored for stored in groups("v2/corrections") if stored.campaign.game.calendar.is_kept
+    )
     (passion,) = [roll for roll in standing_rolls(group) if roll.number == 21]
     void(group, passion.entry)
     assert not group["Bors"].steps.filter(done=False).exists()

@@ -63,7 +63,7 @@ class Season(Table):
         dice = Random(f"{self.seed} {about}")
         if getattr(run.question, "key", "") == "serious_injuries":
             return list(dice.choice(INJURIES))
-        lean = dice.choice([min, max, max]) if self.game.calendar else dice.choice
+        lean = dice.choice([min, max, max]) if self.game.calendar.is_kept else dice.choice
         return [lean([dice.randint(1, sides) for _ in "ab"]) for sides in run.question.sides]
 
     def fighters(self, *warbands, **filters):
@@ -109,7 +109,7 @@ class Season(Table):
                 self._deal_with(captive, dice)
         held = {each.name for each in self.fighters(status="captured")}
         self.captured_in = {name: key for name, key in self.captured_in.items() if name in held}
-        if self.game.calendar:
+        if self.game.calendar.is_kept:
             self._take_up(dice, "cure", "service")
             to = self.campaign.day + dice.choice([1, 7, 30])
             calendar.move_date(actor=self.organiser, to=to)

@@ -5,6 +5,7 @@ import pytest
 from campaign.services.fighters import edit_fighter
 from recovery.battles import reports
 from recovery.battles.calendar import move_date
+from rulesets.pendragon import convalescence
 from rulesets.pendragon.knights import level
 from tests.moves import due, options, refused
 
@@ -110,7 +111,7 @@ def test_convalescence_holds_up_no_battle_and_a_new_wound_starts_it_afresh(resti
     move_date(actor=resting.organiser, to=20)
     resting.battle(resting.ours, Tam={"level": "injured"})
     treat(resting, "Tam", "none", 5)
-    duty = resting.campaign.game.calendar.duty(resting.value("Tam"))
+    duty = convalescence.duty(resting.value("Tam"))
     assert (duty.fit_for, duty.next.text, duty.next.day) == ("Light duty", "until", 48)
 
 
