@@ -6,7 +6,7 @@ from rosters.formulas import guard_cell
 from rosters.layout import Choices, Layout, NoFighters
 from rosters.limits import MOST_BYTES, TOO_LARGE
 from rosters.matching import matched
-from rosters.roster import Equipment, ListedFighter, Particulars, Roster, Unsettled
+from rosters.roster import Equipment, ListedFighter, Roster, Unsettled, WarbandDetails
 
 __all__ = [
     "MOST_BYTES",
@@ -16,9 +16,9 @@ __all__ = [
     "Layout",
     "ListedFighter",
     "NoFighters",
-    "Particulars",
     "Roster",
     "Unsettled",
+    "WarbandDetails",
     "example",
     "guard_cell",
     "matched",

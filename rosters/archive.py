@@ -1,4 +1,4 @@
-"""Zip files, which both .rosz and .xlsx are."""
+"""Unpacks zip files, such as .rosz and .xlsx, within the size limits."""
 
 import io
 import zipfile

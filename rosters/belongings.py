@@ -16,10 +16,10 @@ HURT = {"injury", "wound", "scar"}
 LEARNT = {"skill", "advance", "advancement"}
 CARRIED = {"equipment", "weapon", "gear", "wargear"}
 TABLE_ROW = re.compile(r"^\d+(?:[-–]\d+)?: | \[\d+(?:[-–]\d+)?\]$")
-"""The dice that lead to it, as in "21-25: Slag" or "Dodge [11]"."""
+"""The table roll beside a name, as in "21-25: Slag" or "Dodge [11]"."""
 
 Lot = tuple[Belonging, int]
-"""A thing and how many there are of it. A cost is that of them all."""
+"""A belonging and its quantity. Any cost is that of the whole quantity."""
 
 
 def bare_name(selection: Selection) -> str:
@@ -32,7 +32,7 @@ def share(total: int, among: int, place: int) -> int:
 
 
 def portion(lots: Iterable[Lot], among: int = 1, place: int = 0) -> Iterator[Belonging]:
-    """What falls to one of the models that share these lots."""
+    """The belongings that fall to the model at `place`, when `among` models share the lots."""
     for thing, number in lots:
         if isinstance(thing, Surcharge):
             yield Surcharge(share(thing.cost, among, place))
@@ -45,8 +45,8 @@ def portion(lots: Iterable[Lot], among: int = 1, place: int = 0) -> Iterator[Bel
 
 
 def _filed_under(selection: Selection) -> str:
-    """What its group or its profile says that it is: "injuries", "skills" or nothing."""
-    kinds = (each.kind for each in selection.profiles)
+    """The category that a selection's group or profile gives: "injuries", "skills" or none."""
+    kinds = (profile.kind for profile in selection.profiles)
     for heading in (*reversed(selection.group.split("::")), *kinds):
         said = set(map(singular, words(heading)))
         if said & {"injury", "lastinginjury", "seriousinjury"}:
@@ -57,6 +57,8 @@ def _filed_under(selection: Selection) -> str:
 
 
 class Sorter:
+    """Sorts selections into equipment, conditions and surcharges, and warns of doubtful ones."""
+
     def __init__(self, draft: RosterDraft, currency: str) -> None:
         self.draft, self.game, self.currency = draft, draft.game, currency
         self.skills = set(map(key, self.game.skills))
@@ -74,7 +76,7 @@ class Sorter:
                 continue
             filed = _filed_under(selection) or under
             filed = filed or ("skills" if key(bare_name(selection)) in self.skills else "")
-            if (group := self._group(selection)) is not None:
+            if (group := self._heading_category(selection)) is not None:
                 yield from self.lots(selection.children, group or filed)
             elif self._is_condition(selection, filed):
                 text = self._wording(selection)
@@ -95,11 +97,11 @@ class Sorter:
         several = item.number > 1 or re.search(r"\d", item.name)
         if item.kind in ("model", "unit") or (several and type_named(item.name, self.game)):
             self.draft.warn(f"{taken}, but may stand for more {self.game.words.fighter}s.")
-        elif any(singular(each.kind) == "ability" for each in item.profiles):
+        elif any(singular(profile.kind) == "ability" for profile in item.profiles):
             self.draft.warn(f"{taken}, but may be a skill or an injury.")
 
-    def _group(self, selection: Selection) -> str | None:
-        """What the selection gathers, if it is a mere heading: "injuries", "skills" or anything."""
+    def _heading_category(self, selection: Selection) -> str | None:
+        """A heading's category: "injuries", "skills" or "" for any. None if it is no heading."""
         said = words(selection.name)
         if key(selection.name) in EXPERIENCE:
             return "skills"
@@ -125,16 +127,16 @@ class Sorter:
         return bool(known.mentions(name) or sounds_hurt)
 
     def _wording(self, injury: Selection) -> str:
-        """An injury with its particulars, such as the three `Lost Finger` of a hand."""
+        """An injury's name with its details, such as the three `Lost Finger` of a hand."""
         known, name = glossary(self.game), bare_name(injury)
         if not injury.children:
             return name
         count = sum(child.number for child in injury.children)
-        particulars = ", ".join(
+        details = ", ".join(
             child.name if child.number == 1 else f"{child.number} × {child.name}"
             for child in injury.children
         )
         counted = f"{name} {count}"
         if not known.named(name) and known.named(counted):
             return counted
-        return f"{name}: {particulars}"
+        return f"{name}: {details}"

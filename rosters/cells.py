@@ -1,4 +1,4 @@
-"""Lists as single cells of text, for a player to mend, and the way back from that text."""
+"""Writes lists as single cells of text for a player to correct, and reads them back."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -25,16 +25,18 @@ def of_conditions(found: Iterable[Condition], game: Ruleset) -> str:
     return ", ".join(write_condition(condition, game) for condition in found)
 
 
-def carried(cell: str, game: Ruleset) -> list[Item]:
+def read_carried(cell: str, game: Ruleset) -> list[Item]:
     return _items(cell, game, MOST_ITEMS, "items on a fighter")
 
 
-def stashed(cell: str, game: Ruleset) -> list[Item]:
+def read_stash(cell: str, game: Ruleset) -> list[Item]:
     return _items(cell, game, limits.MOST_STASHED, "items in the stash")
 
 
 def _items(cell: str, game: Ruleset, most: int, what: str) -> list[Item]:
-    items = [Item(0, **vars(each)) for each in islice(read_equipment(cell, game), most + 1)]
+    items = [
+        Item(0, **vars(equipment)) for equipment in islice(read_equipment(cell, game), most + 1)
+    ]
     at_most(most, len(items), what)
     for item in items:
         short_name(item.name)
@@ -51,25 +53,26 @@ def territories(cell: str, _game: Ruleset) -> list[Territory]:
     return lands
 
 
-def conditions(cell: str, game: Ruleset) -> list[Condition]:
+def read_known_conditions(cell: str, game: Ruleset) -> list[Condition]:
+    """The conditions in a cell. Raises RuleError at the first that is not understood."""
     found: list[Condition] = []
-    for each in read_conditions(cell, game):
-        if isinstance(each, Unsettled):
-            labels = [game.conditions[name].label for name in each.candidates[:4]]
+    for entry in read_conditions(cell, game):
+        if isinstance(entry, Unsettled):
+            labels = [game.conditions[name].label for name in entry.candidates[:4]]
             hint = f" It may be {' or '.join(labels)}." if labels else ""
-            raise RuleError(f"{excerpt(each.text)} is not understood.{hint}")
-        found.append(each)
+            raise RuleError(f"{excerpt(entry.text)} is not understood.{hint}")
+        found.append(entry)
         at_most(limits.MOST_CONDITIONS, len(found), "conditions on a fighter")
     return found
 
 
-def likely(text: str, game: Ruleset) -> tuple[str, ...]:
-    """The conditions that an unsettled injury may mean."""
+def likely_conditions(text: str, game: Ruleset) -> tuple[str, ...]:
+    """The names of the conditions that an unsettled injury may mean."""
     return glossary(game).candidates(text[:LONGEST_NOTE])
 
 
-def settled(text: str, name: str | None, game: Ruleset) -> Condition:
-    """An injury as the condition that the player chose. With none, it is only its words."""
+def chosen_condition(text: str, name: str | None, game: Ruleset) -> Condition:
+    """An injury as the condition that the player chose, or as a plain note if `name` is None."""
     text = one_line(text[:LONGEST_NOTE])
     if name is None:
         label = text[:LONGEST_NAME]

@@ -17,7 +17,7 @@ from rulesets.core.ruleset import Ruleset
 def read_conditions(
     cell: str, game: Ruleset, *, skills: bool = False
 ) -> Iterator[Condition | Unsettled]:
-    """Where a bracket is never closed, it is taken to close at the next separator."""
+    """Reads a cell's conditions. An unclosed bracket is taken to close at the next separator."""
     try:
         entries = list(notation.entries(cell))
     except Unclear:
@@ -29,7 +29,7 @@ def read_conditions(
 def read_condition(
     entry: str, game: Ruleset, *, skills: bool = False
 ) -> tuple[Condition | Unsettled, int]:
-    """One entry, and how often it was gained. Among `skills`, a name that is not known is one."""
+    """One entry's condition and its count. Among `skills`, an unknown name is a skill."""
     known = glossary(game)
     if advance := known.advance(entry):
         return Condition(advance[0]), advance[1]
@@ -47,6 +47,7 @@ def read_condition(
 
 
 def _recognise(entry: str, game: Ruleset) -> Condition | None:
+    """The condition that the entry names exactly, or defines as a house rule."""
     known = glossary(game)
     head, details = notation.read_details(entry, ("house rule", "text"), game)
     text, modifiers = details.notes.get("text", ""), details.modifiers

@@ -1,4 +1,4 @@
-"""CSV, TSV and pasted cells."""
+"""Splits CSV, TSV and pasted cells into grids."""
 
 import csv
 import io
@@ -15,7 +15,7 @@ END = "\uffff"
 
 
 def readings(text: str) -> Iterator[Grid]:
-    """The text as each separator divides it. The right one is that which yields a header."""
+    """One grid for each separator in the text. The right one is that which yields a header."""
     return (_divide(text, separator) for separator in SEPARATORS if separator in text)
 
 
@@ -36,7 +36,7 @@ def _divide(text: str, separator: str) -> Grid:
                 limit = f"{MOST_ROWS:,} rows and {MOST_COLUMNS} columns"
                 grid.fault = f"Row {number}: The limit is {limit}."
                 return grid
-            cells = {n: tidy(unguard_cell(cell)) for n, cell in enumerate(row, 1) if cell}
+            cells = {column: tidy(unguard_cell(cell)) for column, cell in enumerate(row, 1) if cell}
             if filled := {column: cell for column, cell in cells.items() if cell}:
                 grid.rows[number] = filled
                 if separator != "\t":

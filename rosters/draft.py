@@ -8,7 +8,7 @@ from typing import Any
 from rosters import limits
 from rosters.limits import at_most, short_name
 from rosters.numbers import whole
-from rosters.roster import Equipment, ListedFighter, Particulars, Roster, Unclear, Unsettled
+from rosters.roster import Equipment, ListedFighter, Roster, Unclear, Unsettled, WarbandDetails
 from rosters.spelling import excerpt, faction_named
 from rosters.totals import reconciled
 from rulesets.core.errors import RuleError
@@ -19,7 +19,7 @@ from rulesets.core.ruleset import Ruleset
 
 @dataclass(frozen=True)
 class Surcharge:
-    """What a skill or an advance adds to its fighter's cost."""
+    """The amount that a skill or an advance adds to its fighter's cost."""
 
     cost: int
 
@@ -31,14 +31,14 @@ MOST_WARNINGS = 50
 
 @contextmanager
 def located(place: str) -> Iterator[None]:
-    """Say where in the file a refusal comes from."""
+    """Prefixes any RuleError with the place in the file that it comes from."""
     try:
         yield
     except RuleError as error:
         raise RuleError(f"{place}: {error}") from None
 
 
-class Figures:
+class NumberReader:
     """Reads one fighter's numbers, and keeps those that are unclear for the player to mend."""
 
     def __init__(self, game: Ruleset) -> None:
@@ -67,12 +67,12 @@ class RosterDraft:
         self.fighters: list[ListedFighter] = []
         self.stash: list[Equipment] = []
         self.warnings: dict[str, None] = {}
-        self.warband = Particulars()
+        self.warband = WarbandDetails()
         self.unclear_stash: list[str] = []
         self.stated: dict[str, int] = {}
-        """The file's own "rating" or "total"."""
+        """The "rating" or "total" that the file itself gives."""
         self.left_out: dict[str, int] = {}
-        """The costs of what it has that is not read."""
+        """The cost of each entry that was left out, by name."""
         self.matched = False
 
     def warn(self, warning: str) -> None:
@@ -84,33 +84,33 @@ class RosterDraft:
             "so they are left for you to fill in."
         )
 
-    def enlist(self, fighter: ListedFighter) -> None:
+    def add_fighter(self, fighter: ListedFighter) -> None:
         at_most(MOST_FIGHTERS, len(self.fighters) + 1, "fighters in a roster")
         short_name(fighter.name)
         short_name(fighter.type_as_written)
         self.fighters.append(fighter)
 
-    def revise(self, **changes: Any) -> None:
-        """The latest fighter."""
+    def update_last_fighter(self, **changes: Any) -> None:
         self.fighters[-1] = replace(self.fighters[-1], **changes)
 
-    def doubt(self, doubt: str) -> None:
-        self.revise(doubts=(*self.fighters[-1].doubts, doubt))
+    def add_doubt(self, doubt: str) -> None:
+        self.update_last_fighter(doubts=(*self.fighters[-1].doubts, doubt))
 
-    def give(self, belongings: Iterable[Belonging], to: int = -1) -> None:
+    def add_belongings(self, belongings: Iterable[Belonging], to: int = -1) -> None:
+        """Adds belongings to the fighter at index `to`, by default the latest."""
         fighter = self.fighters[to]
         equipment, conditions = list(fighter.equipment), list(fighter.conditions)
         unsettled, cost = list(fighter.unsettled), fighter.cost
-        for each in belongings:
-            if isinstance(each, Equipment):
-                short_name(each.name)
-                equipment.append(each)
-            elif isinstance(each, Condition):
-                conditions.append(each)
-            elif isinstance(each, Surcharge):
-                cost = (cost or 0) + each.cost
+        for thing in belongings:
+            if isinstance(thing, Equipment):
+                short_name(thing.name)
+                equipment.append(thing)
+            elif isinstance(thing, Condition):
+                conditions.append(thing)
+            elif isinstance(thing, Surcharge):
+                cost = (cost or 0) + thing.cost
             else:
-                unsettled.append(each)
+                unsettled.append(thing)
             at_most(MOST_ITEMS, len(equipment), "items on a fighter")
             count = len(conditions) + len(unsettled)
             at_most(limits.MOST_CONDITIONS, count, "conditions on a fighter")
@@ -124,13 +124,13 @@ class RosterDraft:
             unsettled=tuple(unsettled),
         )
 
-    def store(self, items: Iterable[Equipment]) -> None:
+    def add_to_stash(self, items: Iterable[Equipment]) -> None:
         for item in items:
             at_most(limits.MOST_STASHED, len(self.stash) + 1, "items in the stash")
             short_name(item.name)
             self.stash.append(item)
 
-    def hold(self, land: Territory) -> None:
+    def add_territory(self, land: Territory) -> None:
         lands = (*self.warband.territories, land)
         at_most(limits.MOST_TERRITORIES, len(lands), "territories")
         short_name(land.name)
@@ -140,25 +140,28 @@ class RosterDraft:
         else:
             self.warn(f"{excerpt(land.name)} was left out, as this game has no territories.")
 
-    def state(self, what: str, text: str) -> None:
-        """One of the warband's particulars, or its "rating" or "total"."""
-        said: Any = text
+    def set_detail(self, what: str, text: str) -> None:
+        """Records one of the warband's details, or the file's "rating" or "total"."""
+        value: Any = text
         if what not in ("credits", "rating", "total"):
             short_name(text)
-        elif (said := Figures(self.game).number(what, text)) is None:
+        elif (value := NumberReader(self.game).number(what, text)) is None:
             if text:
                 self.warn(f"The file gives the {what} as {excerpt(text)}, which is not a number.")
             return
         if what == "faction":
-            said = faction_named(text, self.game) or text
+            value = faction_named(text, self.game) or text
         if what in ("rating", "total"):
-            self.stated[what] = said
+            self.stated[what] = value
         else:
-            self.warband = replace(self.warband, **{what: said})
+            self.warband = replace(self.warband, **{what: value})
 
     def finish(self) -> Roster:
+        """Builds the roster, and checks it against any rating or total that the file gives."""
         leader = self.warband.leader
-        if leader and leader.casefold() not in (each.name.casefold() for each in self.fighters):
+        if leader and leader.casefold() not in (
+            fighter.name.casefold() for fighter in self.fighters
+        ):
             self.warn(f"The file's leader is {excerpt(leader)}, but no row has that name.")
         warnings = list(self.warnings)
         if (more := len(warnings) - MOST_WARNINGS) > 0:

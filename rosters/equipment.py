@@ -20,7 +20,7 @@ def read_equipment(cell: str, game: Ruleset) -> Iterator[Equipment]:
 
 
 def read_item(entry: str, game: Ruleset) -> tuple[Equipment, int]:
-    """With how many. That can stand before the name, or after any part. The price is for one."""
+    """Reads an item and its count, which may precede it or follow any part. A price is for one."""
     rest, outer = notation.counted(entry)
     head, details = notation.read_details(rest, ("implant", "offsets"), game)
     head, middle = notation.counted(head)
@@ -35,7 +35,7 @@ def read_item(entry: str, game: Ruleset) -> tuple[Equipment, int]:
 
 
 def _counted_name(name: str, game: Ruleset) -> tuple[str, int]:
-    """`2 Swords` is a count too, where the armoury has a sword."""
+    """Splits a name from its count. `2 Swords` has a count, where the armoury has a sword."""
     what, count = notation.headcount(name)
     ware = what != name and game.armoury.find(phrase(what))
     is_plural = ware and not game.armoury.find(what) and not game.armoury.find(name)
@@ -43,6 +43,7 @@ def _counted_name(name: str, game: Ruleset) -> tuple[str, int]:
 
 
 def _priced(entry: str, game: Ruleset) -> tuple[str, int]:
+    """Splits an entry into its name and the price in its last brackets, or 0 if it has none."""
     for pair in ("()", "[]"):
         name, price = notation.last_bracket(entry, pair)
         # `Rope (12")` gives a length, and `Mesh armour (5+)` a save.

@@ -33,7 +33,7 @@ class Template(Warband):
 
 
 def write_csv(warband: Warband, game: Ruleset, credits: int | None = None) -> bytes:
-    """Given its `credits`, it has the whole warband, and not only fighters and stash."""
+    """The fighters and stash as CSV. Passing `credits` adds the warband's details."""
     text = io.StringIO()
     csv.writer(text).writerows(
         [guard_cell(cell) if isinstance(cell, str) else cell for cell in row]
@@ -74,8 +74,9 @@ def write_xlsx(warband: Warband, game: Ruleset, credits: int | None = None) -> b
 def _table(warband: Warband, game: Ruleset, credits: int | None) -> list[list[str | int]]:
     headings, rows = export_headings(game), list(_rows(warband, game))
     if credits is not None:
-        rows += ({"Name": what, "Type": said} for what, said in rows_of(warband, credits, game))
-    # With other headings than an export's, what players type into a template is matched.
+        rows += ({"Name": what, "Type": value} for what, value in rows_of(warband, credits, game))
+    # An export's items are taken as they stand. A template differs in a heading, so that its
+    # items are matched to the armoury.
     shown = [*headings[:-1], "Injuries"] if isinstance(warband, Template) else headings
     return [list(shown), *([row.get(heading, "") for heading in headings] for row in rows)]
 
@@ -85,7 +86,10 @@ def _rows(warband: Warband, game: Ruleset) -> Iterator[Row]:
         yield {
             "Name": one_line(fighter.name),
             "Type": game.types[fighter.type].name if fighter.type in game.types else fighter.type,
-            **{each.stat.label: each.value for each in game.characteristics(fighter)},
+            **{
+                characteristic.stat.label: characteristic.value
+                for characteristic in game.characteristics(fighter)
+            },
             "XP": fighter.experience,
             "Cost": fighter.cost,
             **{
@@ -103,8 +107,8 @@ def _rows(warband: Warband, game: Ruleset) -> Iterator[Row]:
 def example(game: Ruleset) -> Warband:
     """The template: one ordinary fighter, who shows how equipment and conditions are written."""
     kind = min(game.types.values(), key=lambda kind: kind.leads or not kind.fights)
-    hurts = [each for each in game.conditions.values() if each.pickable and each.text]
-    shown = next((each for each in hurts if each.name.endswith(":left")), hurts[0])
+    injuries = [injury for injury in game.conditions.values() if injury.pickable and injury.text]
+    shown = next((injury for injury in injuries if injury.name.endswith(":left")), injuries[0])
     fighter = Fighter(
         name=f"Example {game.words.fighter}",
         type=kind.row_id,

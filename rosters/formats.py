@@ -1,4 +1,4 @@
-"""The way in: tells a file's format from its content."""
+"""Tells a roster file's format from its content, and passes it to the right reader."""
 
 import json
 import math
@@ -20,10 +20,10 @@ from rulesets.core.ruleset import Ruleset
 
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 NOT_WESTERN = re.compile("[¢-ª¬-º¼-¾À-ÿ]{3}|[a-z][¹³]|[\N{SMALL TILDE}ƒ]")
-"""What another alphabet looks like when it is read as Windows-1252."""
+"""The look of another alphabet when it is read as Windows-1252."""
 XML = re.compile(r"\s*<(\?xml|!|(\w+:)?(roster|gang)\b)")
 PASTED_XML = re.compile(r"\s*(This XML file[^<]{0,200})?(<\?xml[^>]*>\s*)?(?=<(roster|gang)\b)")
-"""What comes before it may be a browser's own remark, and an encoding that no longer holds."""
+"""The lead-in to pasted XML: a browser's own remark, and an encoding that no longer holds."""
 JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{])')
 
 
@@ -54,7 +54,7 @@ def read_pasted(text: str, game: Ruleset, choices: Choices = AS_FOUND) -> Roster
 
 
 def _decode(data: bytes) -> tuple[str, str]:
-    """In the first encoding that fits. How likely the text looks is no guide in a short file."""
+    """The text and the first encoding that fits. Likelihood is no guide in a short file."""
     fits = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     fit = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
     return (str(fit), fit.encoding) if fit else ("", "")

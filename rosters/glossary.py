@@ -7,7 +7,7 @@ from rosters.notation import read_modifier
 from rosters.spelling import singular, words
 from rulesets.core.ruleset import Ruleset
 
-Terms = frozenset[str]
+WordSet = frozenset[str]
 
 SAME = {"l": "left", "r": "right", "one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 FILLER = {"a", "an", "the", "in", "of", "to", "on"}
@@ -15,47 +15,49 @@ SIDES = frozenset({"left", "right"})
 STEM = 5
 
 
-def _terms(text: str) -> Terms:
+def _word_set(text: str) -> WordSet:
     found = [singular(SAME.get(word, word)) for word in words(text)]
     # A first word is never filler: "A advance" is about Attacks.
     return frozenset(found[:1] + [word for word in found[1:] if word not in FILLER])
 
 
-def _stems(terms: Terms) -> Terms:
-    return frozenset(term[:STEM] for term in terms)
+def _stems(spelling: WordSet) -> WordSet:
+    return frozenset(word[:STEM] for word in spelling)
 
 
 class Glossary:
+    """An index of a game's conditions by the words in their names, labels and aliases."""
+
     def __init__(self, game: Ruleset) -> None:
         self.game = game
-        self.spellings: dict[Terms, str] = {}
-        self.stems: dict[str, Terms] = {}
+        self.spellings: dict[WordSet, str] = {}
+        self.stems: dict[str, WordSet] = {}
         for name, kind in game.conditions.items():
             variant = name.removeprefix(name.partition(":")[0])
             aliases = (alias + variant for alias in kind.aliases)
-            spellings = [_terms(text) for text in (name, kind.label, *aliases)]
+            spellings = [_word_set(text) for text in (name, kind.label, *aliases)]
             self.spellings.update(dict.fromkeys(spellings, name))
             self.stems[name] = _stems(frozenset().union(*spellings))
         self.partials = {
             frozenset(some)
-            for terms in self.spellings
-            for size in range(2, len(terms))
-            for some in combinations(terms, size)
+            for spelling in self.spellings
+            for size in range(2, len(spelling))
+            for some in combinations(spelling, size)
         }
         self.aliases = {
-            _terms(alias) for kind in game.conditions.values() for alias in kind.aliases
+            _word_set(alias) for kind in game.conditions.values() for alias in kind.aliases
         }
         self.advances = {
             next(iter(kind.modifiers)): name
             for name, kind in game.conditions.items()
             if kind.group == "advance" and list(kind.modifiers.values()) == [1]
         }
-        skills = (each for each in game.conditions.values() if each.group == "advance")
-        self.skill = next((kind.name for kind in skills if kind.asks), None)
+        advances = (kind for kind in game.conditions.values() if kind.group == "advance")
+        self.skill = next((kind.name for kind in advances if kind.asks), None)
 
     def named(self, text: str) -> str | None:
         """The condition that the text names beyond doubt."""
-        return self.spellings.get(_terms(text))
+        return self.spellings.get(_word_set(text))
 
     def advance(self, text: str) -> tuple[str, int] | None:
         """The advance in `+2 BS`, and how often it was taken."""
@@ -63,21 +65,21 @@ class Glossary:
         return (self.advances[stat], change) if stat in self.advances and change > 0 else None
 
     def may_be_a_skill(self, text: str) -> bool:
-        """Where the game lists its skills, another name that sounds like an injury is not one."""
-        listed = set(map(_terms, self.game.skills))
+        """Tells whether the text could name a skill, and does not sound like an injury."""
+        listed = set(map(_word_set, self.game.skills))
         hurts = (self.game.conditions[name].group != "advance" for name in self.candidates(text))
-        return _terms(text) in listed or not (self.mentions(text) or (listed and any(hurts)))
+        return _word_set(text) in listed or not (self.mentions(text) or (listed and any(hurts)))
 
     def only_meaning(self, text: str) -> str | None:
         """The one injury that has every word of the text, as for "Blinded (Left)"."""
-        said = _stems(_terms(text))
+        said = _stems(_word_set(text))
         fitting = [name for name, stems in self.stems.items() if said - SIDES and said <= stems]
         is_injury = len(fitting) == 1 and self.game.conditions[fitting[0]].group != "advance"
         return fitting[0] if is_injury else None
 
     def candidates(self, text: str) -> tuple[str, ...]:
         """The conditions that have most in common with the text."""
-        said = _stems(_terms(text))
+        said = _stems(_word_set(text))
         shared = {
             name: len(stems & said)
             for name, stems in self.stems.items()
@@ -87,8 +89,8 @@ class Glossary:
         return tuple(name for name, count in shared.items() if count == most)
 
     def mentions(self, text: str) -> bool:
-        """Whether the text names a condition, perhaps without its side or other particulars."""
-        said = _terms(text)
+        """Tells whether the text names a condition, perhaps without its side or other details."""
+        said = _word_set(text)
         return (
             said in self.spellings
             or said in self.partials

@@ -14,6 +14,6 @@ class Grid:
     merged: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
     """The row and column of each cell in a merged range, to those of its first cell."""
     widths: dict[int, int] = field(default_factory=dict)
-    """For rows of text, in which a stray separator moves cells along: how many each has."""
+    """The number of cells in each row of delimited text, to detect a stray separator."""
     fault: str = ""
-    """Why the sheet cannot be read to its end."""
+    """The reason why the sheet cannot be read to its end, if any."""

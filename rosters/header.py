@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from rosters.grid import Cells, Grid
-from rosters.profiles import OF_A_WEAPON
+from rosters.profiles import WEAPON_HEADINGS
 from rosters.spelling import key, phrase, stat_named, type_named, type_names
 from rulesets.core.ruleset import Ruleset
 
@@ -33,16 +33,18 @@ HEADINGS = {
 ROLES = {
     phrase(heading): role for role, headings in HEADINGS.items() for heading in headings.split(", ")
 }
-LAST = {"person": 1, "unit": 2}
-"""These are read only where no column has a plainer heading."""
+FALLBACK_ROLES = {"person": 1, "unit": 2}
+"""The roles that are assigned last, and only where no column has a plainer heading."""
 PEOPLE = {"fighter", "model", "character", "member", "warrior"}
 FOR_EACH = re.compile(r"(?:/| per ) ?(?:unit|model|fighter)$| each$", re.IGNORECASE)
 
 
 class Column(NamedTuple):
+    """The meaning of a column."""
+
     role: str
     name: str = ""
-    """Which characteristic or trait."""
+    """The characteristic or trait, for a column with one of those roles."""
 
     @property
     def code(self) -> str:
@@ -70,18 +72,18 @@ class Header:
         return len(set(self.columns.values()))
 
     @property
-    def says_who(self) -> bool:
+    def has_name_or_type(self) -> bool:
         return not {NAME, TYPE}.isdisjoint(self.columns.values())
 
     @property
     def is_of_people(self) -> bool:
-        """A weapon has a name, a type and a cost too, and perhaps Strength and Attacks."""
+        """Tells fighters from weapons, which also have a name, type, cost and a stat or two."""
         roles = [column.role for column in self.columns.values()]
         return roles.count("stat") > 2 or not {*roles}.isdisjoint({"experience", *LISTS})
 
 
 def meanings(game: Ruleset) -> dict[str, str]:
-    """What a column can hold: the label of each, by its code."""
+    """The label of each meaning that a column can have, by its code."""
     labels = {
         NAME: "Name",
         TYPE: "Type",
@@ -119,18 +121,20 @@ def find_header(grid: Grid, game: Ruleset) -> Header | None:
     for row, cells in islice(grid.rows.items(), SEARCHED_ROWS):
         found.append(as_header(grid, row, cells, game))
         found.append(as_header(grid, row, {**grid.rows.get(row - 1, {}), **cells}, game))
-    of_fighters = (each for each in found if each and not each.is_of_weapons)
+    of_fighters = (header for header in found if header and not header.is_of_weapons)
     return max(of_fighters, key=lambda header: header.breadth, default=None)
 
 
 def as_header(grid: Grid, row: int, cells: Cells, game: Ruleset) -> Header | None:
+    """The cells as a header, if they have a name or type column and at least one other."""
     header = Header(row, cells, columns_in(grid, row, cells, game))
-    if not header.says_who or header.breadth < 2:
+    if not header.has_name_or_type or header.breadth < 2:
         return None
     return replace(header, is_of_weapons=_is_of_weapons(grid, header, game))
 
 
 def columns_in(grid: Grid, row: int, cells: Cells, game: Ruleset) -> dict[int, Column]:
+    """The meaning of each heading that is understood, by column number."""
     said = {
         place: column
         for place, heading in sorted(cells.items())
@@ -139,20 +143,24 @@ def columns_in(grid: Grid, row: int, cells: Cells, game: Ruleset) -> dict[int, C
     # "Fighter" heads the names, unless they have a column of their own.
     standing_in = {"person": TYPE if NAME in said.values() else NAME, "unit": TYPE}
     columns: dict[int, Column] = {}
-    for place, meaning in sorted(said.items(), key=lambda pair: LAST.get(pair[1].role, 0)):
+    for place, meaning in sorted(
+        said.items(), key=lambda pair: FALLBACK_ROLES.get(pair[1].role, 0)
+    ):
         column = standing_in.get(meaning.role, meaning)
         if column.role in LISTS or column not in columns.values():
             columns[place] = column
     if BASE in columns.values() and TOTAL not in columns.values():
-        columns = {place: TOTAL if each == COST else each for place, each in columns.items()}
+        columns = {place: TOTAL if column == COST else column for place, column in columns.items()}
     if columns and {NAME, TYPE}.isdisjoint(columns.values()):
         columns |= _column_of_types(grid, row, cells, game)
     return columns
 
 
 def _column_of_types(grid: Grid, row: int, cells: Cells, game: Ruleset) -> dict[int, Column]:
-    """A column that starts with one of the game's types holds types, whatever its heading."""
-    below = next((grid.rows[n] for n in range(row + 1, row + 4) if n in grid.rows), {})
+    """Finds a column whose first value is one of the game's types, whatever its heading."""
+    below = next(
+        (grid.rows[number] for number in range(row + 1, row + 4) if number in grid.rows), {}
+    )
     types = set(map(phrase, type_names(game)))
     for place, heading in sorted(cells.items()):
         above, first = (phrase(text[:LONGEST_HEADING]) for text in (heading, below.get(place, "")))
@@ -162,9 +170,9 @@ def _column_of_types(grid: Grid, row: int, cells: Cells, game: Ruleset) -> dict[
 
 
 def _is_of_weapons(grid: Grid, header: Header, game: Ruleset) -> bool:
-    """It has a heading such as Range, and the rows below are not mostly of fighters' types."""
+    """Detects a table of weapons: a heading such as Range, over rows that are not fighters."""
     unread = (key(text) for place, text in header.headings.items() if place not in header.columns)
-    if header.is_of_people or OF_A_WEAPON.isdisjoint(unread):
+    if header.is_of_people or WEAPON_HEADINGS.isdisjoint(unread):
         return False
     places = {column: place for place, column in header.columns.items()}
     below = [grid.rows[row] for row in range(header.row + 1, header.row + 6) if row in grid.rows]
@@ -190,6 +198,7 @@ def _column(heading: str, game: Ruleset) -> Column | None:
 
 
 def _role(heading: str, game: Ruleset) -> str | None:
+    """The role of a column with this heading, such as "cost" or "equipment"."""
     people = PEOPLE | {phrase(name) for name in (game.words.fighter, *type_names(game))}
     said = phrase(heading)
     if said in PEOPLE or said == phrase(game.words.fighter):

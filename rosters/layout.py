@@ -1,4 +1,4 @@
-"""How a file was read, and what a player can say to have it read otherwise."""
+"""The choices with which a file is read, and the alternatives that a player can pick."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ MOST_LEFT_OUT = 200
 
 @dataclass(frozen=True)
 class Choices:
-    """Whatever is not given is found from the file."""
+    """A player's choices of how to read a file. Any that is not given is found from the file."""
 
     tab: str | None = None
     header: int | None = None
@@ -20,7 +20,7 @@ class Choices:
     fighters: frozenset[int] = frozenset()
     """The rows or selections that are fighters, though they do not look it."""
     bare_costs: bool = False
-    """A sheet's Cost leaves the equipment out."""
+    """True if the sheet's Cost column leaves the equipment out."""
 
 
 AS_FOUND = Choices()
@@ -28,12 +28,12 @@ AS_FOUND = Choices()
 
 @dataclass(frozen=True)
 class Layout:
-    """The choices with which a file was read, and the others that it offers."""
+    """The choices with which a file was read, and the alternatives that it allows."""
 
     choices: Choices = AS_FOUND
     tabs: tuple[str, ...] = ()
     rows: Mapping[int, str] = field(default_factory=dict)
-    """How each row that could be the header starts. Only a sheet has any."""
+    """The start of each row that could be the header. Only a sheet has any."""
     columns: Mapping[int, str] = field(default_factory=dict)
     """Each column's letter, heading and first value."""
     left_out: Mapping[int, str] = field(default_factory=dict)
@@ -41,7 +41,7 @@ class Layout:
 
 
 class NoFighters(RuleError):
-    """Read this way, the file gives no roster. Its layout may offer a way that does."""
+    """The file gives no roster with these choices. Its layout may show others that would."""
 
     def __init__(self, message: str, layout: Layout) -> None:
         super().__init__(message)

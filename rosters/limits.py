@@ -1,4 +1,4 @@
-"""How much a roster may hold."""
+"""The limits on a roster's size."""
 
 from rulesets.core.errors import RuleError
 from rulesets.core.limits import LONGEST_NAME

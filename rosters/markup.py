@@ -1,4 +1,4 @@
-"""XML from strangers."""
+"""Parses untrusted XML, within limits."""
 
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
@@ -10,7 +10,7 @@ from rulesets.core.errors import RuleError
 
 
 class Malformed(RuleError):
-    """Not XML at all, as opposed to XML that is refused."""
+    """The data is not XML at all, as opposed to XML that is refused."""
 
 
 class _Builder(TreeBuilder):

@@ -23,48 +23,50 @@ UNVALUED = (
 )
 
 
-def _terms(name: str) -> list[str]:
+def _plain_words(name: str) -> list[str]:
     return [SAME.get(word, word) for word in map(singular, words(name))]
 
 
-def _spellings(terms: list[str]) -> tuple[str, str]:
-    """These are the same whatever the spacing, or else whatever the order."""
-    return "".join(terms), " ".join(sorted(terms))
+def _spellings(name_words: list[str]) -> tuple[str, str]:
+    """Two look-up keys for a name: one that ignores spacing, and one that ignores word order."""
+    return "".join(name_words), " ".join(sorted(name_words))
 
 
 def _alternatives(name: str) -> list[str]:
-    """A "Massive axe, sword or club" is also a "Massive club"."""
+    """The names that one stands for: a "Massive axe, sword or club" is also a "Massive club"."""
     first, *others = re.split(r",| or ", name)
     shared = first.rpartition(" ")[0]
     return [first, *(f"{shared} {other}" for other in others)]
 
 
 class Matcher:
+    """Matches written items to an armoury, and collects those that it cannot list or value."""
+
     def __init__(self, armoury: Armoury) -> None:
         self.armoury = armoury
         self.names: dict[str, str] = {}
         for ware in armoury.wares:
             for alternative in _alternatives(ware.name):
-                self.names.update(dict.fromkeys(_spellings(_terms(alternative)), ware.name))
+                self.names.update(dict.fromkeys(_spellings(_plain_words(alternative)), ware.name))
         for ware in armoury.wares:
-            self.names.update(dict.fromkeys(_spellings(_terms(ware.name)), ware.name))
+            self.names.update(dict.fromkeys(_spellings(_plain_words(ware.name)), ware.name))
         self.weapons = {key(ware.name) for ware in armoury.weapons()}
         self.listed = cache(self._listed)
-        self.strangers: dict[str, None] = {}
+        self.unlisted: dict[str, None] = {}
         self.unvalued: dict[str, None] = {}
 
     def _listed(self, name: str) -> Item | None:
-        """Ammunition may name its weapon as well, as in "Man-stopper Shotgun Shell"."""
+        """The armoury's item for a name. Ammunition may add its weapon: "Bolt Shotgun Shell"."""
         if self.armoury.named(name):
             return self.armoury.as_listed(name) or Item(0, name)
-        terms = _terms(name)
-        rest = [term for term in terms if term not in self.weapons]
-        spellings = (*_spellings(terms), *(_spellings(rest) if len(rest) > 1 else ()))
-        found = next((self.names[each] for each in spellings if each in self.names), None)
+        name_words = _plain_words(name)
+        rest = [word for word in name_words if word not in self.weapons]
+        spellings = (*_spellings(name_words), *(_spellings(rest) if len(rest) > 1 else ()))
+        found = next(filter(None, map(self.names.get, spellings)), None)
         return self._listed(found) if found else None
 
     def named(self, items: Iterable[Equipment]) -> Iterator[tuple[Equipment, int]]:
-        """Each with the value that it lacks."""
+        """Yields each item under the armoury's name, with the value that it lacks if unpriced."""
         for item in items:
             if listed := self.listed(item.name):
                 named = replace(
@@ -72,11 +74,11 @@ class Matcher:
                 )
                 yield named, 0 if item.cost else listed.cost
             else:
-                self.strangers[item.name] = None
+                self.unlisted[item.name] = None
                 yield item, 0
 
     def split(self, items: Iterable[Equipment]) -> Iterator[Equipment]:
-        """An unpriced "Lasgun and Knife" is two items."""
+        """Splits an unpriced "Lasgun and Knife" into two items, if the armoury has both."""
         for item in items:
             parts = re.split(r" (?:and|&|\+) ", item.name, flags=re.IGNORECASE)
             whole = item != Equipment(item.name) or self.listed(item.name)
@@ -85,7 +87,7 @@ class Matcher:
             )
 
     def fighter(self, fighter: ListedFighter, game: Ruleset) -> ListedFighter:
-        """Unpriced items take their value out of what any cost has beyond the type's own."""
+        """Matches a fighter's kit, valuing unpriced items out of any cost above the type's own."""
         kind = game.types.get(fighter.type or "") or FighterType("", {})
         parts, cost, items = list(self.split(fighter.equipment)), fighter.cost, []
         named = list(self.named(parts if len(parts) <= MOST_ITEMS else fighter.equipment))
@@ -103,10 +105,10 @@ class Matcher:
                 self.unvalued[f"{item.name} ({fighter.name})"] = None
             items.append(replace(item, cost=item.cost + value))
         misplaced = (
-            f"{excerpt(each.name)} is under equipment, but sounds like a skill or an injury."
-            for each in items
-            if each.name in self.strangers
-            and (each.name.title() in game.skills or glossary(game).mentions(each.name))
+            f"{excerpt(item.name)} is under equipment, but sounds like a skill or an injury."
+            for item in items
+            if item.name in self.unlisted
+            and (item.name.title() in game.skills or glossary(game).mentions(item.name))
         )
         doubts = (*fighter.doubts, *dict.fromkeys(misplaced))
         return replace(fighter, equipment=tuple(items), cost=cost, doubts=doubts)
@@ -116,18 +118,22 @@ def matched(roster: Roster, game: Ruleset) -> Roster:
     if roster.matched or not game.armoury:
         return roster
     matcher = Matcher(game.armoury)
-    fighters = tuple(matcher.fighter(each, game) for each in roster.fighters)
-    stash = tuple(replace(e, cost=e.cost + lacks) for e, lacks in matcher.named(roster.stash))
+    fighters = tuple(matcher.fighter(fighter, game) for fighter in roster.fighters)
+    stash = tuple(
+        replace(item, cost=item.cost + lacks) for item, lacks in matcher.named(roster.stash)
+    )
     remarks = {
-        "Not in the armoury, so kept as written": matcher.strangers,
+        "Not in the armoury, so kept as written": matcher.unlisted,
         UNVALUED: matcher.unvalued,
     }
-    warnings = (f"{remark}: {_some(list(names))}." for remark, names in remarks.items() if names)
+    warnings = (
+        f"{remark}: {_abridged(list(names))}." for remark, names in remarks.items() if names
+    )
     return replace(
         roster, fighters=fighters, stash=stash, warnings=(*roster.warnings, *warnings), matched=True
     )
 
 
-def _some(names: list[str]) -> str:
+def _abridged(names: list[str]) -> str:
     more = len(names) - MOST_NAMED
     return "; ".join(names[:MOST_NAMED]) + (f"; and {more:,} more" if more > 0 else "")

@@ -1,4 +1,4 @@
-"""How a list is written in one cell: `Knife, "Sword, notched" (10) [WS +1; offsets: deafened]`."""
+"""The notation for a list in a cell: `Knife, "Sword, notched" (10) [WS +1; offsets: deafened]`."""
 
 import json
 import re
@@ -29,14 +29,14 @@ MODIFIER = re.compile(
 
 @dataclass
 class Details:
-    """What an entry's square brackets hold."""
+    """The contents of an entry's square brackets."""
 
     notes: dict[str, str] = field(default_factory=dict)
     modifiers: dict[str, int] = field(default_factory=dict)
 
 
 def quoted(text: str) -> str:
-    escaped = (json.dumps(each, ensure_ascii=not each.isprintable())[1:-1] for each in text)
+    escaped = (json.dumps(char, ensure_ascii=not char.isprintable())[1:-1] for char in text)
     return f'"{"".join(escaped)}"'
 
 
@@ -48,14 +48,14 @@ def quote(text: str) -> str:
 
 
 def counted(entry: str) -> tuple[str, int]:
-    """What there is, and how many: `2x Sword`, `Sword x2` or `Sword (x2)`."""
+    """Splits an entry from its count: `2x Sword`, `Sword x2` or `Sword (x2)`."""
     found = TIMES.search(entry)
     rest = (entry[: found.start()] + entry[found.end() :]).strip() if found else ""
     return (rest, int(found[found.lastindex or 0])) if found and rest else (entry, 1)
 
 
 def headcount(name: str) -> tuple[str, int]:
-    """The same, and also `5 Gangers`. Only the caller can tell that from `12 gauge`."""
+    """Splits like `counted`, and also `5 Gangers`. The caller must rule out `12 gauge`."""
     found = re.fullmatch(rf"{_COUNT} (?![x×*] )(.+)", name)
     return (found[2], int(found[1])) if found else counted(name)
 
@@ -86,6 +86,7 @@ def masked(text: str) -> str:
 
 
 def entries(cell: str, separators: str = ",;|\n") -> Iterator[str]:
+    """Splits a cell at the separators that are outside brackets and quotation marks."""
     depth = start = 0
     for mark in re.finditer(rf"[()\[\]{separators}]|\Z", masked(cell)):
         if mark[0] in ("(", "["):
@@ -101,7 +102,7 @@ def entries(cell: str, separators: str = ",;|\n") -> Iterator[str]:
 
 
 def last_bracket(entry: str, pair: str) -> tuple[str, str]:
-    """What comes before the entry's closing brackets, and what is in them."""
+    """Splits an entry into the text before its final brackets and the text inside them."""
     opening = masked(entry).rfind(pair[0])
     if opening < 1 or not entry.endswith(pair[1]):
         return entry, ""
@@ -118,7 +119,7 @@ def read_modifier(text: str, game: Ruleset) -> tuple[str, int] | None:
 
 
 def read_details(entry: str, known: Iterable[str], game: Ruleset) -> tuple[str, Details]:
-    """Take the details off an entry. Brackets that hold anything else are part of its name."""
+    """Takes the details off an entry. Brackets that hold anything else are part of its name."""
     head, inside = last_bracket(entry, "[]")
     details = Details()
     for part in entries(inside, ";"):

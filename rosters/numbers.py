@@ -29,6 +29,7 @@ def digits_in(text: str, game: Ruleset) -> str | None:
 
 
 def whole(text: str, what: str, game: Ruleset) -> int | None:
+    """Reads a whole number, or None from a blank. `what` names the number in errors."""
     if is_blank(text):
         return None
     digits = digits_in(text, game)

@@ -6,7 +6,17 @@ from rulesets import RULESETS
 from rulesets.core.ruleset import Ruleset
 
 BODIES = {"model", "unit", "fighter", "operative", "vehicle", "hero", "warrior", "character"}
-OF_A_WEAPON = {"range", "rng", "shortrange", "longrange", "ammo", "ap", "tohit", "rof", "savemod"}
+WEAPON_HEADINGS = {
+    "range",
+    "rng",
+    "shortrange",
+    "longrange",
+    "ammo",
+    "ap",
+    "tohit",
+    "rof",
+    "savemod",
+}
 CHARACTERISTICS = {
     key(name)
     for game in RULESETS.values()
@@ -15,14 +25,14 @@ CHARACTERISTICS = {
 }
 
 
-def body_of(selection: Selection) -> Profile | None:
+def fighter_profile(selection: Selection) -> Profile | None:
     """The profile that makes this selection a fighter, in any game."""
     for profile in selection.profiles:
         names = set(map(key, profile.characteristics))
         # A weapon can have three of a fighter's characteristics: A, BS and S.
         if len(names & CHARACTERISTICS) > 3 or (profile.kind in BODIES and len(names) > 2):
             return profile
-        if selection.kind == "model" and len(names) > 5 and not names & OF_A_WEAPON:
+        if selection.kind == "model" and len(names) > 5 and not names & WEAPON_HEADINGS:
             return profile
     return None
 

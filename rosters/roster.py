@@ -1,4 +1,4 @@
-"""What a file says about a warband, before the player has confirmed any of it."""
+"""The contents of a roster file, before the player has confirmed any of them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ class Equipment:
     name: str
     cost: int = 0
     kind: str = ""
-    """One of the ruleset's implants."""
+    """The kind of implant, if the item is one of the ruleset's."""
     modifiers: Mapping[str, int] = field(default_factory=dict)
     offsets: str = ""
 
@@ -42,7 +42,7 @@ class ListedFighter:
     type_as_written: str = ""
     experience: int | None = None
     cost: int | None = None
-    """Without equipment."""
+    """The cost without equipment."""
     equipment: tuple[Equipment, ...] = ()
     conditions: tuple[Condition, ...] = ()
     traits: Facts = field(default_factory=dict)
@@ -50,24 +50,24 @@ class ListedFighter:
     unclear: Mapping[str, str] = field(default_factory=dict)
     """The cells that the player has to mend, as written, by what they should hold."""
     doubts: tuple[str, ...] = ()
-    """What is worth a look, though it need not be changed."""
+    """Remarks for the player to check, which need no change."""
     dead: bool = False
     hint_of_death: str = ""
-    """A cell which suggests that they are dead. The player is asked."""
+    """A cell which suggests that the fighter is dead. The player is asked."""
     cost_is_bare: bool = False
     """The file says that the cost has no equipment in it, priced or not."""
 
 
 @dataclass(frozen=True)
-class Particulars:
-    """Of the warband as a whole."""
+class WarbandDetails:
+    """The facts that a file gives about the warband as a whole."""
 
     name: str = ""
     faction: str = ""
     credits: int | None = None
     leader: str = ""
     territories: tuple[Territory, ...] = ()
-    """One with no income has that of the campaign's table."""
+    """A territory with no income takes that of the campaign's table."""
 
 
 @dataclass(frozen=True)
@@ -75,8 +75,8 @@ class Roster:
     fighters: tuple[ListedFighter, ...]
     stash: tuple[Equipment, ...] = ()
     warnings: tuple[str, ...] = ()
-    warband: Particulars = Particulars()
+    warband: WarbandDetails = WarbandDetails()
     unclear_stash: str = ""
     matched: bool = False
-    """Its items already have the names and values that they should."""
+    """True if the items already have their final names and values."""
     layout: Layout = field(default_factory=Layout, compare=False)

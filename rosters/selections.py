@@ -25,10 +25,10 @@ class Selection:
     custom_name: str
     kind: str
     group: str
-    """The headings that it is listed under, as in "Advancement::Skills"."""
+    """The headings that the selection is listed under, as in "Advancement::Skills"."""
     number: int
     costs: Mapping[str, float]
-    """For the whole number, without the children."""
+    """The costs of all `number` copies, by currency, without the children's."""
     profiles: tuple[Profile, ...]
     children: tuple["Selection", ...]
 
@@ -42,7 +42,7 @@ class Selection:
 def from_xml(root: Element) -> Selection:
     """The whole roster, as one selection."""
     at_most(MOST_SELECTIONS, sum(1 for _ in root.iter("selection")), "selections in a roster")
-    longest = max(len(each.get("name", "")) for each in root.iter())
+    longest = max(len(element.get("name", "")) for element in root.iter())
     at_most(LONGEST_NOTE, longest, "characters in the name of a selection or profile")
     return _selection(root)
 
@@ -54,7 +54,7 @@ def from_json(roster: Mapping[str, Any]) -> Selection:
 
 
 def _fill(element: Element, data: Mapping[str, Any], depth: int) -> None:
-    """Make the JSON into the XML that it mirrors."""
+    """Fills the element with the XML that the JSON mirrors."""
     at_most(MOST_DEPTH, depth, "levels of nesting")
     for name, value in data.items():
         if isinstance(value, dict):
@@ -62,10 +62,10 @@ def _fill(element: Element, data: Mapping[str, Any], depth: int) -> None:
         elif isinstance(value, list):
             wrapped = element.tag == f"{name}s"
             group = element if wrapped else SubElement(element, name)
-            for each in value:
-                if isinstance(each, dict):
+            for entry in value:
+                if isinstance(entry, dict):
                     child = SubElement(group, group.tag.removesuffix("s"))
-                    _fill(child, each, depth + (1 if wrapped else 2))
+                    _fill(child, entry, depth + (1 if wrapped else 2))
         elif value is not None and name == "$text":
             element.text = str(value)
         elif value is not None:
@@ -86,8 +86,8 @@ def _selection(element: Element) -> Selection:
     number = _amount(element.get("number", "1"), f"The number of {excerpt(name)}")
     if number < 0 or not number.is_integer():
         raise RuleError(f"The number of {excerpt(name)} is {number:g}, which is not a count.")
-    costs = {each.get("name", ""): each.get("value", "") for each in element.iterfind("costs/cost")}
-    if not costs and "points" in element.attrib:  # As in version 1.15.
+    costs = {cost.get("name", ""): cost.get("value", "") for cost in element.iterfind("costs/cost")}
+    if not costs and "points" in element.attrib:  # BattleScribe 1.15 writes this.
         costs = {"pts": element.attrib["points"]}
     return Selection(
         name=name,
@@ -108,9 +108,9 @@ def _profile(element: Element) -> Profile:
         one_line(element.get("name", "")),
         key(element.get("typeName") or element.get("profileTypeName") or element.get("type") or ""),
         {
-            one_line(each.get("name", "")): one_line(each.text or "")
-            or one_line(each.get("value", ""))
-            for each in element.iterfind("characteristics/characteristic")
+            one_line(stat.get("name", "")): one_line(stat.text or "")
+            or one_line(stat.get("value", ""))
+            for stat in element.iterfind("characteristics/characteristic")
         },
     )
 

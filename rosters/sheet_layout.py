@@ -1,4 +1,4 @@
-"""Settles which tab of a file is read, its row of headings, and what each column means."""
+"""Chooses which tab of a file is read, its row of headings, and what each column means."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from rulesets.core.ruleset import Ruleset
 
 
 def pick_table(grids: Sequence[Grid], game: Ruleset, choices: Choices) -> tuple[Grid, Header]:
-    """The grid with the fullest header, as far as the player has not said otherwise."""
+    """The grid with the fullest header, and that header, unless the player chose others."""
     grids = [grid for grid in grids if grid.title == choices.tab] or grids
     found = [(grid, header) for grid in grids if (header := find_header(grid, game))]
     if found:
@@ -27,11 +27,11 @@ def pick_table(grids: Sequence[Grid], game: Ruleset, choices: Choices) -> tuple[
     if choices.header not in (None, header.row):
         header = _header_at(grid, choices.header or 0, game)
     if choices.columns:
-        offered, filled = meanings(game), _filled_columns(grid, header)
+        allowed, filled = meanings(game), _filled_columns(grid, header)
         columns = {
             place: Column.from_code(code)
             for place, code in sorted(choices.columns.items())
-            if code in offered and place in filled
+            if code in allowed and place in filled
         }
         header = replace(header, columns=columns)
     return grid, header
@@ -53,15 +53,18 @@ def _filled_columns(grid: Grid, header: Header) -> dict[int, str]:
 
 
 def layout_of(grids: Sequence[Grid], grid: Grid, header: Header, choices: Choices) -> Layout:
+    """Describes how a sheet was read, with the tabs, rows and columns that a player can pick."""
     labels = {}
     for place, first in _filled_columns(grid, header).items():
         heading = f", {excerpt(header.headings[place])}" if place in header.headings else ""
         example = f", such as {excerpt(first)}" if first else ""
         labels[place] = f"Column {get_column_letter(place)}{heading}{example}"
-    codes = dict.fromkeys(labels, "") | {n: column.code for n, column in header.columns.items()}
+    codes = dict.fromkeys(labels, "") | {
+        place: column.code for place, column in header.columns.items()
+    }
     return Layout(
         replace(choices, tab=grid.title, header=header.row, columns=codes),
-        tabs=tuple(each.title for each in grids if each.title and each.rows),
+        tabs=tuple(tab.title for tab in grids if tab.title and tab.rows),
         rows={
             row: excerpt(", ".join(cells.values()))
             for row, cells in islice(grid.rows.items(), SEARCHED_ROWS)

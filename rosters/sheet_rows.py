@@ -9,7 +9,7 @@ from itertools import islice
 from openpyxl.utils import get_column_letter
 
 from rosters.conditions import read_conditions
-from rosters.draft import Figures, RosterDraft
+from rosters.draft import NumberReader, RosterDraft
 from rosters.equipment import read_equipment
 from rosters.grid import Cells, Grid
 from rosters.header import BASE, COST, COUNT, EXPERIENCE, KIT, NAME, TOTAL, TYPE, Column, Header
@@ -29,13 +29,13 @@ class RowReader:
     def __init__(self, grid: Grid, header: Header, draft: RosterDraft, *, bare_costs: bool) -> None:
         self.bare_costs = bare_costs
         self.counts: list[int] = []
-        """How many each fighter's row stands for."""
+        """The number of fighters that each fighter's row stands for."""
         self.grid, self.header, self.draft, self.game = grid, header, draft, draft.game
         self.sums: dict[Column, Counter[int]] = {TOTAL: Counter(), KIT: Counter()}
-        """What the sheet gives as each fighter's total, and their equipment's, by their place."""
+        """The total cost and the equipment cost that the sheet gives, by the fighter's index."""
 
-    def enlist(self, row: int, cells: Cells, *, least: int = 0) -> int:
-        """Returns how many fighters the row stands for."""
+    def add_fighter(self, row: int, cells: Cells, *, least: int = 0) -> int:
+        """Adds a row's fighter to the draft, and returns how many fighters the row stands for."""
         stray = self._check_columns(cells)
         cells = self._with_merged(row, cells)
         said = {column: cells.get(place, "") for place, column in self.header.columns.items()}
@@ -43,18 +43,20 @@ class RowReader:
         name = said.get(NAME, "")
         if NAME in said and not name:
             self.draft.warn(f"Row {row} has no name, so its type stands in for one.")
-        counting, figures = Figures(self.game), Figures(self.game)
+        counting, figures = NumberReader(self.game), NumberReader(self.game)
         stated = counting.number("count", said.get(COUNT, ""))
         self.counts.append(max(1 if stated is None else stated, least))
         at_most(MOST_FIGHTERS, sum(self.counts), "fighters in a roster")
         unread = (text for place, text in cells.items() if place not in self.header.columns)
         hints = (text for text in (name, written, *unread) if DEAD.search(text[-LONGEST_NAME:]))
-        self.draft.enlist(
+        self.draft.add_fighter(
             ListedFighter(
                 name=one_line(name) or written,
                 type=type_named(written, self.game),
                 type_as_written=written,
-                stats=figures.stats({c.name: text for c, text in said.items() if c.role == "stat"}),
+                stats=figures.stats(
+                    {column.name: text for column, text in said.items() if column.role == "stat"}
+                ),
                 experience=figures.number("experience", said.get(EXPERIENCE, "")),
                 cost=figures.number("cost", said.get(BASE) or said.get(COST, "")),
                 cost_is_bare=self.bare_costs or bool(said.get(BASE)),
@@ -65,18 +67,18 @@ class RowReader:
             )
         )
         for text in counting.unclear.values():
-            self.draft.doubt(f"The count is {excerpt(text)}, so this row is read as one.")
+            self.draft.add_doubt(f"The count is {excerpt(text)}, so this row is read as one.")
         if self.counts[-1] > 1:
             self.draft.warn(
                 f"Row {row} stands for {self.counts[-1]} fighters, each at that row's cost."
             )
         for what, count in map(headcount, (written, name)):
             if stated is None and count > 1 and type_named(what, self.game):
-                self.draft.doubt(f"This row may stand for {count}, but is read as one.")
-        self.give(cells)
+                self.draft.add_doubt(f"This row may stand for {count}, but is read as one.")
+        self._add_lists(cells)
         return self.counts[-1]
 
-    def _traits(self, said: dict[Column, str], figures: Figures) -> Iterator[tuple[str, int]]:
+    def _traits(self, said: dict[Column, str], figures: NumberReader) -> Iterator[tuple[str, int]]:
         for name, trait in self.game.traits.items():
             text = said.get(Column("trait", name), "")
             if trait.kind != "flag":
@@ -88,7 +90,7 @@ class RowReader:
                 figures.unclear[name] = text[:LONGEST_NAME]
 
     def _check_columns(self, cells: Cells) -> tuple[str, ...]:
-        """Returns any doubt about the row."""
+        """Warns of columns that are not read, and returns a doubt if cells may have slipped."""
         width = self.grid.widths.get(self.header.row)
         if width and max(cells) > max(width, *self.header.headings):
             stray = excerpt(cells[max(cells)])
@@ -100,7 +102,7 @@ class RowReader:
         return ()
 
     def _with_merged(self, row: int, cells: Cells) -> Cells:
-        """A value merged down a column, or across characteristics, holds for each of its cells."""
+        """The cells, with a value merged down a column or across characteristics copied to each."""
         columns, filled = self.header.columns, dict(cells)
         for place in columns.keys() - cells.keys():
             top, left = self.grid.merged.get((row, place), (0, 0))
@@ -109,33 +111,37 @@ class RowReader:
                 filled[place] = self.grid.rows.get(top, {}).get(left, "")
         return filled
 
-    def play_on(self, cells: Cells, count: str) -> None:
-        """A row with only lists belongs to the fighter above."""
-        self.give(cells)
+    def continue_fighter(self, cells: Cells, count: str) -> None:
+        """Adds a row that has only lists to the fighter above."""
+        self._add_lists(cells)
         if count not in ("", "1"):
-            self.draft.doubt(f"A further row has a count of {excerpt(count)}, and was taken once.")
+            self.draft.add_doubt(
+                f"A further row has a count of {excerpt(count)}, and was taken once."
+            )
 
-    def give(self, cells: Cells) -> None:
-        """To the latest fighter."""
+    def _add_lists(self, cells: Cells) -> None:
+        """Adds a row's equipment, conditions and totals to the latest fighter."""
         draft = self.draft
         for place, column in self.header.columns.items():
             cell = cells.get(place, "")
             if column.role in ("conditions", "skills"):
-                draft.give(read_conditions(cell, self.game, skills=column.role == "skills"))
+                draft.add_belongings(
+                    read_conditions(cell, self.game, skills=column.role == "skills")
+                )
             elif column.role == "equipment":
                 items, unclear = self._items(cell)
-                draft.give(items)
+                draft.add_belongings(items)
                 self._add_unclear(unclear)
             elif column in self.sums:
-                figure = Figures(self.game).number("a cost", cell)
+                figure = NumberReader(self.game).number("a cost", cell)
                 self.sums[column][len(draft.fighters) - 1] += figure or 0
                 if figure is None and not is_blank(cell):
-                    draft.doubt(
+                    draft.add_doubt(
                         f"{self.header.headings[place]} is {excerpt(cell)}, and was not used."
                     )
 
     def _items(self, cell: str) -> tuple[list[Equipment], str]:
-        """Its items, or else its text for the player to mend."""
+        """A cell's items, or else its text for the player to correct."""
         try:
             return list(islice(read_equipment(cell, self.game), MOST_STASHED + 1)), ""
         except Unclear:
@@ -144,25 +150,25 @@ class RowReader:
     def _add_unclear(self, equipment: str) -> None:
         unclear = self.draft.fighters[-1].unclear
         if text := ", ".join(filter(None, [unclear.get("equipment"), equipment])):
-            self.draft.revise(unclear={**unclear, "equipment": text})
+            self.draft.update_last_fighter(unclear={**unclear, "equipment": text})
 
-    def store(self, row: int, cells: Cells) -> None:
+    def add_stash_row(self, row: int, cells: Cells) -> None:
         for doubt in self._check_columns(cells):
             self.draft.warn(f"Row {row}: {doubt}")
         for place, column in self.header.columns.items():
             cell = cells.get(place, "")
             if column.role == "equipment":
-                self.store_cell(cell)
+                self.add_stash_cell(cell)
             elif key(cell) != key(STASH) and not is_blank(cell):
                 self.draft.warn(f"Row {row}: {excerpt(cell)} is not part of the stash.")
 
-    def store_cell(self, cell: str) -> None:
+    def add_stash_cell(self, cell: str) -> None:
         items, unclear = self._items(cell)
-        self.draft.store(items)
+        self.draft.add_to_stash(items)
         self.draft.unclear_stash += filter(None, [unclear])
 
-    def keep_to_totals(self) -> None:
-        """Once all the rows are read."""
+    def apply_totals(self) -> None:
+        """Fits each fighter's cost to the sheet's total for them, once all rows are read."""
         for place, fighter in enumerate(self.draft.fighters):
             kit, count = self.sums[KIT][place], self.counts[place]
             total = self.sums[TOTAL][place]
@@ -171,14 +177,14 @@ class RowReader:
             elif total := total or (kit and fighter.cost and fighter.cost + kit) or 0:
                 self.draft.fighters[place] = _at_total(fighter, total)
 
-    def multiply(self) -> None:
-        """Last of all, each row becomes as many fighters as it stands for."""
+    def expand_counts(self) -> None:
+        """Repeats each fighter as often as its row's count says. This must come last."""
         rows = zip(self.draft.fighters, self.counts, strict=True)
         self.draft.fighters = [fighter for fighter, count in rows for _ in range(count)]
 
 
 def _at_shared_total(fighter: ListedFighter, total: int, count: int) -> ListedFighter:
-    """The total in a row of several may be that of each, or of them all."""
+    """Checks the total in a row of several fighters, which may be for one or for them all."""
     if fighter.cost is None:
         return replace(fighter, unclear={"cost": f"{total} in a row of {count}", **fighter.unclear})
     known = fighter.cost + sum(item.cost for item in fighter.equipment)
@@ -188,7 +194,7 @@ def _at_shared_total(fighter: ListedFighter, total: int, count: int) -> ListedFi
 
 
 def _at_total(fighter: ListedFighter, total: int) -> ListedFighter:
-    """The cost takes in the rest of the total, if that can be for items that have no price."""
+    """Raises the fighter's cost to meet the total, if unpriced items can explain the gap."""
     if "equipment" in fighter.unclear and fighter.cost is None:
         return replace(fighter, unclear={**fighter.unclear, "cost": f"{total} with equipment"})
     known = (fighter.cost or 0) + sum(item.cost for item in fighter.equipment)

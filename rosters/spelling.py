@@ -35,7 +35,7 @@ def words(text: str) -> list[str]:
 
 
 def key(text: str) -> str:
-    """The same for any case, spacing and punctuation."""
+    """The text in a form that ignores case, spacing and punctuation."""
     return "".join(words(text))
 
 
@@ -45,7 +45,7 @@ def singular(word: str) -> str:
 
 
 def phrase(text: str) -> str:
-    """The same for singular and plural too."""
+    """The text's words in the singular, without case or punctuation."""
     return " ".join(map(singular, words(text)))
 
 
@@ -87,11 +87,11 @@ def type_named(text: str, game: Ruleset) -> str | None:
 
 
 def type_names(game: Ruleset) -> list[str]:
-    """All that a file may call the types."""
+    """Every name by which a file may call a fighter type."""
     return [*game.types, *(kind.name for kind in game.types.values())]
 
 
 def faction_named(text: str, game: Ruleset) -> str | None:
-    """One of the game's own, perhaps after the word for them, as in "House Van Saar"."""
+    """The game's faction that the text names, perhaps after a title: "House Van Saar"."""
     said = key(text).removeprefix(key(game.words.faction))
-    return next((each for each in game.founding.factions if key(each) == said), None)
+    return next((faction for faction in game.founding.factions if key(faction) == said), None)

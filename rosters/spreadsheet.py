@@ -27,7 +27,7 @@ from rosters.roster import Roster
 from rosters.sheet_layout import layout_of, pick_table
 from rosters.sheet_rows import STASH, RowReader
 from rosters.spelling import excerpt, is_blank, key, phrase, type_named, type_names, words
-from rosters.warband_details import ParticularsReader
+from rosters.warband_details import DetailsReader
 from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
 
@@ -72,11 +72,11 @@ class SheetReader:
         is_our_export = list(header.headings.values()) == export_headings(game)
         self.draft.matched = is_our_export and not choices.bare_costs
         self.rows = RowReader(grid, header, self.draft, bare_costs=choices.bare_costs)
-        self.block = ParticularsReader(self.draft)
+        self.details = DetailsReader(self.draft)
         self.last_row = header.row
         """The last row that was part of the table."""
-        self.carries_on = ""
-        """Whose list a row without a name would add to: "fighter", "stash" or nobody's."""
+        self.open_list = ""
+        """The list that a row without a name would add to: "fighter", "stash" or none."""
 
     @property
     def header(self) -> Header:
@@ -87,7 +87,7 @@ class SheetReader:
 
     def _check_header(self) -> None:
         header, chosen = self.header, self.choices.columns
-        if chosen and not header.says_who:
+        if chosen and not header.has_name_or_type:
             raise RuleError("Say which column holds the names, or the types.")
         if not (chosen or as_header(self.grid, header.row, header.headings, self.game)):
             raise RuleError(_no_table(self.game))
@@ -102,25 +102,27 @@ class SheetReader:
         for row, cells in rows.items():
             with located(f"Row {row}"):
                 if row < top:
-                    self.block.read_above(cells, rows.get(row + 1, {}) if row + 1 < top else {})
-                elif row > first and self.block.read_below(cells):
-                    self.carries_on = ""
+                    self.details.read_above(cells, rows.get(row + 1, {}) if row + 1 < top else {})
+                elif row > first and self.details.read_below(cells):
+                    self.open_list = ""
                 elif row > first:
                     self._read_row(row, cells)
         if not self.choices.columns and self._lists_only_wares():
             raise RuleError(_no_table(self.game))
-        self.rows.keep_to_totals()
-        self.rows.multiply()
+        self.rows.apply_totals()
+        self.rows.expand_counts()
         if not self.draft.fighters and not self.draft.stash:
             raise RuleError(f"There are no fighters under the header in row {first}.")
         return self.draft.finish()
 
     def _lists_only_wares(self) -> bool:
+        """Detects a price list that has been read as a table of fighters."""
         fighters = self.draft.fighters
-        wares = sum(bool(self.game.armoury.find(each.name)) for each in fighters)
+        wares = sum(bool(self.game.armoury.find(fighter.name)) for fighter in fighters)
         return wares * 4 > len(fighters) * 3 and not self.header.is_of_people
 
     def _read_row(self, row: int, cells: Cells) -> None:
+        """Reads a row below the header as a fighter, more of a list, a header or a total."""
         said = {
             column: cells[place]
             for place, column in self.header.columns.items()
@@ -129,33 +131,33 @@ class SheetReader:
         written = said.get(TYPE, "")
         name = said.get(NAME, "") if NAME in self.header.columns.values() else written
         known, roles = type_named(written, self.game), {column.role for column in said}
-        follows = self.carries_on if row == self.last_row + 1 else ""
+        follows = self.open_list if row == self.last_row + 1 else ""
         only_lists = roles & {*LISTS} and roles <= {*LISTS, KIT.role, COUNT.role}
         is_stash = not known and key(STASH) in (key(name), key(written)) and "stat" not in roles
         if row in self.choices.fighters:
             self._note_left_out(row, cells)
-            self.rows.enlist(row, cells, least=1)
-            self.carries_on = "fighter"
+            self.rows.add_fighter(row, cells, least=1)
+            self.open_list = "fighter"
         elif not known and (header := self._new_header(row, cells)):
-            self.rows.header, self.carries_on = header, ""
+            self.rows.header, self.open_list = header, ""
         elif self.header.is_of_weapons:
             self.draft.warn(f"The table of weapons in row {self.header.row} was left out.")
         elif beside := self._beside_stash(cells):
-            self.rows.store_cell(beside)
-            self.carries_on = "stash"
+            self.rows.add_stash_cell(beside)
+            self.open_list = "stash"
         elif is_stash or (only_lists and follows == "stash"):
-            self.rows.store(row, cells)
-            self.carries_on = "stash"
+            self.rows.add_stash_row(row, cells)
+            self.open_list = "stash"
         elif not known and self._is_totals(cells, said):
             self._note_total(said)
-            self.carries_on = ""
+            self.open_list = ""
             return
         elif known or (name and self._describes_a_fighter(said, row)):
-            if not self.rows.enlist(row, cells):
+            if not self.rows.add_fighter(row, cells):
                 self._leave_out(row, cells, "its count is 0")
-            self.carries_on = "fighter"
+            self.open_list = "fighter"
         elif only_lists and follows:
-            self.rows.play_on(cells, said.get(COUNT, ""))
+            self.rows.continue_fighter(cells, said.get(COUNT, ""))
         else:
             self._leave_out(row, cells, "it is not a fighter")
             return
@@ -178,7 +180,7 @@ class SheetReader:
         return "" if phrase(value) in map(phrase, type_names(self.game)) else value
 
     def _new_header(self, row: int, cells: Cells) -> Header | None:
-        """A long sheet may repeat its header, perhaps with a change or two."""
+        """The header in this row, if any. A long sheet may repeat its own, with a few changes."""
         if cells == self.first_header.headings:
             return replace(self.first_header, row=row)
         header = as_header(self.grid, row, cells, self.game)
@@ -196,7 +198,7 @@ class SheetReader:
             and "sub" not in label
             and digits_in(figure, self.game)
         ):
-            self.draft.state("rating" if "rating" in label else "total", figure)
+            self.draft.set_detail("rating" if "rating" in label else "total", figure)
 
     def _is_totals(self, cells: Cells, said: dict[Column, str]) -> bool:
         label = said.get(NAME) or cells[min(cells)]

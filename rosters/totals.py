@@ -1,4 +1,4 @@
-"""Sets a file's own rating or total against ours, and looks for the rows behind any difference."""
+"""Compares a file's own rating or total with ours, and finds the rows behind any difference."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -15,19 +15,19 @@ MOST_CAUSES = 3
 
 
 class Share(NamedTuple):
-    """A fighter, as they would be imported."""
+    """One fighter's part of the rating or total, as they would be imported."""
 
     row: int
     cost: int
     kit: int
     experience: int
     counts: int
-    """Towards the rating or total."""
+    """The amount that counts towards the rating or total."""
 
 
 class Cause(NamedTuple):
     excess: int
-    """By how much it would make ours the higher."""
+    """The amount by which this cause would put our figure above the file's."""
     words: str
     rows: tuple[int, ...] = ()
 
@@ -35,27 +35,27 @@ class Cause(NamedTuple):
 def reconciled(
     roster: Roster, game: Ruleset, what: str, stated: int, left_out: Mapping[str, int]
 ) -> Roster:
-    """With a warning of any difference, and a doubt on each row that would explain it."""
+    """The roster, with a warning if `stated` is not our figure, and doubts on likely rows."""
     valued = matched(roster, game) if what == "rating" else roster
-    shares = [_share(n, each, game, what) for n, each in enumerate(valued.fighters)]
-    living = [each for each in shares if not roster.fighters[each.row].dead]
-    ours = sum(each.counts for each in living)
+    shares = [_share(row, fighter, game, what) for row, fighter in enumerate(valued.fighters)]
+    living = [share for share in shares if not roster.fighters[share.row].dead]
+    ours = sum(share.counts for share in living)
     if stated == ours or (what == "total" and stated in _other_totals(roster, living)):
         return roster
     causes = _causes(valued, shares, left_out)
-    found = [each for each in causes if each.excess == ours - stated][:MOST_CAUSES]
+    found = [cause for cause in causes if cause.excess == ours - stated][:MOST_CAUSES]
     gap = f"{abs(ours - stated)} {'more' if ours > stated else 'less'}"
-    why = f"That would fit if the file {', or if it '.join(each.words for each in found)}."
+    why = f"That would fit if the file {', or if it '.join(cause.words for cause in found)}."
     advice = " Leave out any who are dead." if ours > stated else ""
     warning = (
         f"The file gives a {what} of {stated}. Its rows come to {ours} here, which is {gap}. "
         + (why if found else f"No one row explains that.{advice}")
     )
     doubt = f"This row would explain why the {what} is {gap} than the file's."
-    rows = {row for each in found for row in each.rows}
+    rows = {row for cause in found for row in cause.rows}
     fighters = (
-        replace(each, doubts=(*each.doubts, doubt)) if n in rows else each
-        for n, each in enumerate(roster.fighters)
+        replace(fighter, doubts=(*fighter.doubts, doubt)) if row in rows else fighter
+        for row, fighter in enumerate(roster.fighters)
     )
     return replace(roster, fighters=tuple(fighters), warnings=(warning, *roster.warnings))
 
@@ -74,34 +74,34 @@ def _share(row: int, listed: ListedFighter, game: Ruleset, what: str) -> Share:
 
 
 def _other_totals(roster: Roster, living: list[Share]) -> set[int]:
-    """A total may leave out the equipment, or take in the stash, the purse or experience."""
-    value = sum(each.counts for each in living)
+    """Other sums that a total may mean: without equipment, or with stash, purse or experience."""
+    value = sum(share.counts for share in living)
     owned = sum(item.cost for item in roster.stash) + (roster.warband.credits or 0)
-    experience = sum(roster.fighters[each.row].experience or 0 for each in living)
+    experience = sum(roster.fighters[share.row].experience or 0 for share in living)
     extras = (owned - (roster.warband.credits or 0), owned, experience, owned + experience)
-    return {sum(each.cost for each in living), *(value + extra for extra in extras)}
+    return {sum(share.cost for share in living), *(value + extra for extra in extras)}
 
 
 def _causes(roster: Roster, shares: list[Share], left_out: Mapping[str, int]) -> Iterator[Cause]:
-    """The likeliest first."""
-    names = [each.name for each in roster.fighters]
-    living = [each for each in shares if not roster.fighters[each.row].dead]
+    """Yields possible reasons for a difference from the file's figure, the likeliest first."""
+    names = [fighter.name for fighter in roster.fighters]
+    living = [share for share in shares if not roster.fighters[share.row].dead]
     for row, *_, counts in shares:
         if roster.fighters[row].dead:
             yield Cause(-counts, f"counts {names[row]}, who is dead", (row,))
         else:
             yield Cause(counts, f"does not count {names[row]}, who may be dead", (row,))
-    yield Cause(sum(each.experience for each in living), "does not count experience")
+    yield Cause(sum(share.experience for share in living), "does not count experience")
     yield Cause(-sum(item.cost for item in roster.stash), "counts the stash")
     for name, cost in left_out.items():
         yield Cause(-cost, f"counts {excerpt(name)}, which was left out")
-    for each in living:
-        if (written := roster.fighters[each.row].cost) is not None:
-            words = f"values {names[each.row]} at {written}, and not {each.cost}"
-            yield Cause(each.cost - written, words, (each.row,))
-    for each in living:
-        words = f"has the equipment of {names[each.row]} in their cost already"
-        yield Cause(each.kit, words, (each.row,))
+    for share in living:
+        if (written := roster.fighters[share.row].cost) is not None:
+            words = f"values {names[share.row]} at {written}, and not {share.cost}"
+            yield Cause(share.cost - written, words, (share.row,))
+    for share in living:
+        words = f"has the equipment of {names[share.row]} in their cost already"
+        yield Cause(share.kit, words, (share.row,))
     for one, other in combinations(living, 2):
         words = f"counts neither {names[one.row]} nor {names[other.row]}"
         yield Cause(one.counts + other.counts, words, (one.row, other.row))

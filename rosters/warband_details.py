@@ -15,7 +15,7 @@ LED_BY, TERRITORY = "Led by", "Territory"
 INCOME = re.compile(r"(?=[^;]*\d)(?P<income>[^;]{1,20})(?:; ?(?P<labourers>\d{1,4}) labourers?)?")
 
 
-class ParticularsReader:
+class DetailsReader:
     def __init__(self, draft: RosterDraft) -> None:
         self.draft, game = draft, draft.game
         warband, money = game.words.warband, game.words.money
@@ -27,29 +27,29 @@ class ParticularsReader:
             "leader": (LED_BY,),
             "territory": (TERRITORY,),
         }
-        self.labels = {phrase(label): what for what, each in written.items() for label in each}
+        self.labels = {phrase(label): what for what, labels in written.items() for label in labels}
         self.not_values = {"income", *map(phrase, type_names(game))}
 
     def _label(self, text: str) -> str:
         return self.labels.get(phrase(text[:60]), "")
 
     def read_above(self, cells: Cells, below: Cells) -> None:
-        """Above the table, a row of labels can also have its values beneath it."""
+        """Reads a row above the table, where labels can also have their values beneath them."""
         if sum(bool(self._label(text)) for text in cells.values()) * 2 > len(cells):
             pairs = [(self._label(text), below.get(place, "")) for place, text in cells.items()]
-            self._take([(what, text) for what, text in pairs if what and not self._label(text)])
+            self._record([(what, text) for what, text in pairs if what and not self._label(text)])
         else:
-            self._take(self._pairs(cells)[0])
+            self._record(self._pairs(cells)[0])
 
     def read_below(self, cells: Cells) -> bool:
-        """Whether the row was of particulars, and nothing else."""
+        """Reads a row below the header if it holds only details, and returns whether it did."""
         pairs, rest = self._pairs(cells)
         if not rest:
-            self._take(pairs)
+            self._record(pairs)
         return not rest
 
     def _pairs(self, cells: Cells) -> tuple[list[tuple[str, str]], list[str]]:
-        """Each label with the next filled cell, or all those of territories, and what is left."""
+        """Each label paired with its value, or values for territories, and the other cells."""
         pairs: list[tuple[str, str]] = []
         rest, what, fresh = [], "", False
         for text in (cells[place] for place in sorted(cells)):
@@ -61,23 +61,23 @@ class ParticularsReader:
                 rest.append(text)
         return pairs, [*rest, what] if fresh else rest
 
-    def _take(self, pairs: list[tuple[str, str]]) -> None:
+    def _record(self, pairs: list[tuple[str, str]]) -> None:
         for what, text in pairs:
             if what == "territory":
-                self._hold(text)
+                self._add_territories(text)
             else:
-                self.draft.state(what, one_line(text))
+                self.draft.set_detail(what, one_line(text))
 
-    def _hold(self, cell: str) -> None:
+    def _add_territories(self, cell: str) -> None:
         try:
             for land in read_territories(cell):
-                self.draft.hold(land)
+                self.draft.add_territory(land)
         except Unclear as error:
             self.draft.warn(f"{error} Add that territory yourself.")
 
 
 def read_territories(cell: str) -> Iterator[Territory]:
-    """`Slag, Mine Workings (D6x10; 2 labourers), Old Ruins x2`"""
+    """Reads a cell such as `Slag, Mine Workings (D6x10; 2 labourers), Old Ruins x2`."""
     for entry, times in map(notation.counted, notation.entries(cell)):
         name, inside = notation.last_bracket(entry, "()")
         found = INCOME.fullmatch(inside)
@@ -92,10 +92,11 @@ def write_territory(land: Territory) -> str:
 
 
 def rows_of(warband: Warband, credits: int, game: Ruleset) -> Iterator[tuple[str, str | int]]:
+    """Yields the label and value of each of the warband's details, for an export."""
     yield game.words.warband.capitalize(), one_line(warband.name)
     if warband.faction:
         yield game.words.faction.capitalize(), one_line(warband.faction)
     yield game.words.money.capitalize(), credits
     if (leader := warband.fighter(warband.leader)) and not leader.gone:
         yield LED_BY, one_line(leader.name)
-    yield from ((TERRITORY, write_territory(each)) for each in warband.territories)
+    yield from ((TERRITORY, write_territory(land)) for land in warband.territories)

@@ -1,4 +1,4 @@
-"""XLSX, XLS and ODS. Calamine has no limits of its own, so it is kept within ours."""
+"""Reads XLSX, XLS and ODS. Calamine has no limits of its own, so it is kept within ours."""
 
 import json
 import subprocess
@@ -31,10 +31,12 @@ Cell = tuple[int, int, str]
 
 
 def tabs(data: bytes, parts: Mapping[str, bytes]) -> list[Grid]:
-    """The visible tabs, with the one that was open first. `parts` are those of a zipped one."""
-    trees = _checked(parts)
+    """The visible tabs, with the one that was open first. `parts` holds any unzipped files."""
+    trees = _parse_parts(parts)
     try:
-        formulas = {title: list(_unsaved(title, tree)) for title, tree in _sheets(trees).items()}
+        formulas = {
+            title: list(_unsaved_formulas(title, tree)) for title, tree in _sheets(trees).items()
+        }
         found = _read(data)
     except RuleError:
         raise
@@ -55,7 +57,8 @@ def _read(data: bytes) -> list[dict[str, Any]]:
     return list(json.loads(done.stdout))
 
 
-def _checked(parts: Mapping[str, bytes]) -> dict[str, Element]:
+def _parse_parts(parts: Mapping[str, bytes]) -> dict[str, Element]:
+    """Parses a workbook's XML parts, and refuses a workbook that is over the limits."""
     tags = [part.count(b"<") for part in parts.values() if b"<" in part[:64]]
     at_most(MOST_TAGS, sum(tags), "XML tags in a file")
     trees = {}
@@ -70,30 +73,33 @@ def _checked(parts: Mapping[str, bytes]) -> dict[str, Element]:
     return trees
 
 
-def _listed(trees: Mapping[str, Element], path: str) -> list[Element]:
-    return [each for tree in trees.values() for each in tree.iterfind(path)]
+def _find_all(trees: Mapping[str, Element], path: str) -> list[Element]:
+    return [element for tree in trees.values() for element in tree.iterfind(path)]
 
 
 def _sheets(trees: Mapping[str, Element]) -> dict[str, Element]:
-    """Those of an XLSX that are shown, by title."""
+    """The visible sheets of an XLSX, by title."""
     by_file = {PurePosixPath(name).name: tree for name, tree in trees.items()}
     links = by_file.get("workbook.xml.rels", Element(""))
-    files = {each.get("Id"): PurePosixPath(each.get("Target", "")).name for each in links}
+    files = {link.get("Id"): PurePosixPath(link.get("Target", "")).name for link in links}
     return {
         sheet.get("name", ""): by_file[files[value]]
-        for sheet in _listed(trees, "sheets/sheet")
+        for sheet in _find_all(trees, "sheets/sheet")
         for name, value in sheet.items()
         if name.endswith("}id") and sheet.get("state", "visible") == "visible"
     }
 
 
 def _open_tab(trees: Mapping[str, Element]) -> str | None:
-    titles = {str(n): each.get("name") for n, each in enumerate(_listed(trees, "sheets/sheet"))}
-    views = _listed(trees, "bookViews/workbookView")
+    titles = {
+        str(index): sheet.get("name")
+        for index, sheet in enumerate(_find_all(trees, "sheets/sheet"))
+    }
+    views = _find_all(trees, "bookViews/workbookView")
     return titles.get(views[0].get("activeTab", "0")) if views else None
 
 
-def _unsaved(title: str, tree: Element) -> Iterator[Cell]:
+def _unsaved_formulas(title: str, tree: Element) -> Iterator[Cell]:
     """The formulas, for cells where no result was saved. Calamine gives those as empty."""
     row = 0
     for line in tree.iterfind("sheetData/row"):
@@ -101,12 +107,12 @@ def _unsaved(title: str, tree: Element) -> Iterator[Cell]:
         for cell in line:
             column = coordinate_to_tuple(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
             if len(cell):
-                _require_near(title, row, column)
+                _require_within_limits(title, row, column)
             if (formula := cell.findtext("f")) is not None and cell.get("t") != "str":
                 yield row, column, f"={formula}"
 
 
-def _require_near(title: str, row: int, column: int) -> None:
+def _require_within_limits(title: str, row: int, column: int) -> None:
     if row > MOST_ROWS or column > MOST_COLUMNS:
         raise RuleError(
             f"Tab {excerpt(title)} has something in row {row:,}, column {column:,}. "
@@ -118,10 +124,10 @@ def _grid(tab: Mapping[str, Any], formulas: list[Cell]) -> Grid:
     grid = Grid(tab["title"])
     cells = {(row, column): text for row, column, text in (*formulas, *tab["cells"])}
     for (row, column), written in sorted(cells.items()):
-        _require_near(grid.title, row, column)
+        _require_within_limits(grid.title, row, column)
         if text := tidy(written):
             grid.rows.setdefault(row, {})[column] = text
-    height, width = (max((each[axis] for each in cells), default=1) for axis in (0, 1))
+    height, width = (max((position[axis] for position in cells), default=1) for axis in (0, 1))
     covered = 0
     for (top, left), (bottom, right) in tab["merges"]:
         rows = range(top + 1, min(bottom + 1, height) + 1)

@@ -37,7 +37,7 @@ def _is_shown(tab: SheetMetadata) -> bool:
 def _merges(sheet: CalamineSheet) -> list[Any]:
     try:
         return sheet.merged_cell_ranges
-    except MergedCellsNotSupported:  # In ODS.
+    except MergedCellsNotSupported:  # Calamine cannot list them for ODS.
         return []
 
 
@@ -64,7 +64,7 @@ def main(most_characters: int) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
     shown = filter(_is_shown, book.sheets_metadata)
-    tabs = [_tab(book.get_sheet_by_name(each.name)) for each in shown]
+    tabs = [_tab(book.get_sheet_by_name(tab.name)) for tab in shown]
     # One long string can be shared by every cell.
     if sum(len(text) for tab in tabs for *_, text in tab["cells"]) > most_characters:
         raise MemoryError

@@ -8,7 +8,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from rosters.conditions import read_condition
-from rosters.draft import Belonging, Figures, RosterDraft, located
+from rosters.draft import Belonging, NumberReader, RosterDraft, located
 from rosters.matching import matched
 from rosters.notation import counted
 from rosters.roster import Equipment, ListedFighter, Roster
@@ -21,14 +21,14 @@ Record = Mapping[str, Any]
 
 LONGEST_FIELD = 2_000
 LISTS = {"gangers", "territories", "gang_stash", "equipment", "skills", "injuries"}
-PARTICULARS = {
+DETAILS = {
     "gang_name": "name",
     "gang_type": "faction",
     "credits": "credits",
     "gang_rating": "rating",
 }
 PROFILE = ("m", "ws", "bs", "s", "t", "w", "i", "a", "ld", "cl", "wil", "int")
-"""Both editions'. The last three are only in the later one."""
+"""The characteristics of both editions. The last three are only in the later one."""
 SPELLINGS = {"Beserk Charge": "Berserk Charge", "Blindsnake Pouch (Ratskin)": "Blindsnake Pouch"}
 
 
@@ -36,7 +36,7 @@ def as_record(element: Element) -> Any:
     """The XML as the JSON would have it."""
     if element.tag in LISTS and len(element):
         return list(map(as_record, element))
-    return {each.tag: as_record(each) for each in element} if len(element) else element.text
+    return {child.tag: as_record(child) for child in element} if len(element) else element.text
 
 
 def gang_in(data: object) -> Record | None:
@@ -46,31 +46,32 @@ def gang_in(data: object) -> Record | None:
 
 def read_gang(gang: Record, game: Ruleset) -> Roster:
     draft = RosterDraft(game)
-    for field, what in PARTICULARS.items():
-        draft.state(what, _text(gang, field))
+    for field, what in DETAILS.items():
+        draft.set_detail(what, _text(gang, field))
     for land in _records(gang, "territories"):
         if name := _text(land, "territory_name", "name"):
-            draft.hold(Territory(0, name, _text(land, "territory_income", "income")))
+            draft.add_territory(Territory(0, name, _text(land, "territory_income", "income")))
     with located("The stash"):
-        draft.store(_items(draft, _records(gang, "gang_stash", "stash")))
+        draft.add_to_stash(_items(draft, _records(gang, "gang_stash", "stash")))
     for ganger in _records(gang, "gangers"):
         name = _text(ganger, "name") or _text(ganger, "type") or "Unnamed"
         with located(excerpt(name)):
-            _enlist(draft, name, ganger)
+            _add_fighter(draft, name, ganger)
     if not draft.fighters:
         raise RuleError(f"This YakTribe {game.words.warband} has no {game.words.fighter}s.")
     roster = matched(draft.finish(), game)
-    return replace(roster, fighters=tuple(_promoted(each, game) for each in roster.fighters))
+    return replace(roster, fighters=tuple(_promoted(fighter, game) for fighter in roster.fighters))
 
 
 def _text(record: Record, *fields: str) -> str:
+    """The first of these fields that holds a plain value, as one line of text."""
     found = (record.get(field) for field in fields)
-    value = next((each for each in found if isinstance(each, str | int | float)), "")
+    value = next((given for given in found if isinstance(given, str | int | float)), "")
     return one_line(html.unescape(str(value)[:LONGEST_FIELD]))
 
 
 def _records(record: Record, *fields: str) -> Iterator[Record]:
-    """An entry that is only text is the name of one."""
+    """Yields the entries of the first of these fields that has any. Bare text becomes a name."""
     found: Any = next(filter(None, map(record.get, fields)), [])
     entries = list(found.values()) if isinstance(found, dict) and "name" not in found else found
     for entry in entries if isinstance(entries, list) else [entries]:
@@ -80,16 +81,16 @@ def _records(record: Record, *fields: str) -> Iterator[Record]:
             yield named
 
 
-def _enlist(draft: RosterDraft, name: str, ganger: Record) -> None:
-    """The cost takes in the equipment, which has no prices until it is matched."""
-    game, figures, written = draft.game, Figures(draft.game), _text(ganger, "type")
-    given = [each for each in PROFILE if _text(ganger, each)]
-    profile = {stat: _text(ganger, e) for e in given if (stat := stat_named(e, game))}
+def _add_fighter(draft: RosterDraft, name: str, ganger: Record) -> None:
+    """Adds a ganger. The cost includes the equipment, which has no prices until it is matched."""
+    game, figures, written = draft.game, NumberReader(draft.game), _text(ganger, "type")
+    given = [field for field in PROFILE if _text(ganger, field)]
+    profile = {stat: _text(ganger, field) for field in given if (stat := stat_named(field, game))}
     if len(profile) < len(given):
         profile = {}
         draft.warn_of_another_game()
     status = _text(ganger, "status")
-    draft.enlist(
+    draft.add_fighter(
         ListedFighter(
             name=name,
             type=type_named(written, game),
@@ -103,18 +104,18 @@ def _enlist(draft: RosterDraft, name: str, ganger: Record) -> None:
             dead=key(status) == "dead",
         )
     )
-    draft.give(_items(draft, _records(ganger, "equipment")))
-    draft.give(_conditions(ganger, draft))
+    draft.add_belongings(_items(draft, _records(ganger, "equipment")))
+    draft.add_belongings(_conditions(ganger, draft))
     if key(status) == "dead":
         draft.warn(f"{name} is dead, and is left out.")
     elif key(status) not in ("", "alive"):
-        draft.doubt(f"The file's status is {excerpt(status)}. They come in fit to fight.")
+        draft.add_doubt(f"The file's status is {excerpt(status)}. They come in fit to fight.")
     if notes := _text(ganger, "notes"):
-        draft.doubt(f"Their notes are not imported: “{notes}”")
+        draft.add_doubt(f"Their notes are not imported: “{notes}”")
 
 
 def _name_in(record: Record, draft: RosterDraft) -> str:
-    """Of an item, a skill or an injury."""
+    """The name of an item, a skill or an injury."""
     fields = [field for field in record if field.endswith("name")]
     if not fields and record:
         draft.warn(f"An entry with no name was left out: {excerpt(str(record))}.")
@@ -127,7 +128,7 @@ def _items(draft: RosterDraft, records: Iterator[Record]) -> Iterator[Equipment]
         name, times = counted(_name_in(record, draft))
         if is_blank(name) or key(name) == "noequipmentfound":
             continue
-        figures = Figures(draft.game)
+        figures = NumberReader(draft.game)
         quantity = figures.number("quantity", _text(record, "equipment_qty", "qty", "quantity"))
         for written in figures.unclear.values():
             draft.warn(f"The quantity of {excerpt(name)} is {excerpt(written)}, taken as 1.")
@@ -142,7 +143,7 @@ def _conditions(ganger: Record, draft: RosterDraft) -> Iterator[Belonging]:
 
 
 def _promoted(fighter: ListedFighter, game: Ruleset) -> ListedFighter:
-    """YakTribe keeps the type that they were hired as."""
+    """The fighter at the rank that their experience gives. YakTribe keeps the type as hired."""
     if not (game.advancement and fighter.type):
         return fighter
     type_ = game.advancement.rank(fighter.type, fighter.experience or 0)

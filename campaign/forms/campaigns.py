@@ -39,25 +39,25 @@ class NewCampaignForm(forms.Form):
     def __init__(self, data: QueryDict | None) -> None:
         super().__init__(data)
         for game in RULESETS.values():
-            for name in _asked(game):
+            for name in _up_front_settings(game):
                 field = self.fields[f"{game.id}-{name}"] = field_for(game.settings[name])
                 field.required = False
 
     def games(self) -> Iterator[tuple[Any, list[forms.BoundField]]]:
         """Each game's radio button, with the questions that it alone asks."""
         for radio, game in zip(self["ruleset"], RULESETS.values(), strict=True):
-            yield radio, [self[f"{game.id}-{name}"] for name in _asked(game)]
+            yield radio, [self[f"{game.id}-{name}"] for name in _up_front_settings(game)]
 
     @property
     def values(self) -> dict[str, Any]:
         data = self.cleaned_data
         game = RULESETS[data["ruleset"]]
-        given = {name: data[f"{game.id}-{name}"] for name in _asked(game)}
+        given = {name: data[f"{game.id}-{name}"] for name in _up_front_settings(game)}
         chosen = {name: value for name, value in given.items() if value is not None}
         return {"settings": chosen, **{name: data[name] for name in self.base_fields}}
 
 
-def _asked(game: Ruleset) -> list[str]:
+def _up_front_settings(game: Ruleset) -> list[str]:
     return [name for name, setting in game.settings.items() if setting.up_front]
 
 
@@ -72,7 +72,7 @@ class SettingsForm(EditForm):
         self.settings = campaign.game.settings
         current = {name: campaign.rules[name] for name in self.settings}
         super().__init__(data, initial={**vars(campaign), **current})
-        self.fields.update({name: field_for(each) for name, each in self.settings.items()})
+        self.fields.update({name: field_for(setting) for name, setting in self.settings.items()})
 
     @property
     def values(self) -> dict[str, Any]:

@@ -13,12 +13,12 @@ MOST_TAPPED_SIDES = 20
 
 
 class Pad(NamedTuple):
-    """How table dice are entered."""
+    """The keypad on which table dice are entered."""
 
     dice: int
     sides: int
     faces: list[list[int]]
-    """One to tap for each side of a die. With none, they are typed."""
+    """A face to tap for each side of a die. If the list is empty, the faces are typed."""
 
 
 def pad_for(dice: int, sides: int) -> Pad:
@@ -35,5 +35,5 @@ def read_faces(texts: Sequence[str]) -> list[int]:
 
 
 def table_faces(data: QueryDict) -> list[int] | None:
-    """Those of a form with a pad, or None when the app is to roll."""
+    """The faces sent by a form with a pad, or None when the app is to roll."""
     return read_faces(data.getlist("face")) if "face" in data and "app" not in data else None

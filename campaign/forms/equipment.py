@@ -20,7 +20,7 @@ from rulesets.core.ruleset import Ruleset
 
 def bearer_field(label: str, warband: Warband, without: Container[Fighter] = ()) -> forms.Field:
     present = warband.fighters.filter(status=Status.ACTIVE).order_by("pk")
-    bearers = {each: each for each in present if each not in without}
+    bearers = {fighter: fighter for fighter in present if fighter not in without}
     return pick_field(label, bearers, none="The stash")
 
 
@@ -89,7 +89,7 @@ class ItemForm(EditForm):
 
 
 class BuyForm(ItemForm):
-    """For what is off the list, or cannot just be taken from the shelf."""
+    """Buys an item that is not in the armoury, or a ware that needs more than one tap."""
 
     def __init__(
         self,
@@ -103,24 +103,25 @@ class BuyForm(ItemForm):
         super().__init__(data, game)
         self.armoury, self.ware, self.initial = game.armoury, ware, initial
         if ware:
-            self._fix_to(ware)
+            self._prefill_from(ware)
+        is_rolled = bool(ware and ware.price.dice)
         self.fields["price"] = sum_field(
             "Price paid",
-            required=bool(ware and ware.price.dice),
+            required=is_rolled,
             help_text="For one. 0 for something that was found or already owned."
-            + " Leave it empty to pay its value." * (not (ware and ware.price.dice)),
+            + ("" if is_rolled else " Leave it empty to pay its value."),
         )
         self.fields["fighter"] = bearer_field("For", warband, not_for)
         self.fields["reason"] = excuse_field()
 
-    def _fix_to(self, ware: Ware) -> None:
+    def _prefill_from(self, ware: Ware) -> None:
         kind = self.game.anatomy.kind_of(ware.item()) if self.game.anatomy else ""
         self.initial.update({"name": ware.name, "kind": kind, **ware.modifiers})
         if ware.price.text:
             del self.fields["cost"]
             self.fields["name"].widget = forms.HiddenInput()
         if ware.price.of_a_weapon:
-            weapons = {each.name: f"{each.name} ({each.price})" for each in self.armoury.guns()}
+            weapons = {gun.name: f"{gun.name} ({gun.price})" for gun in self.armoury.guns()}
             self.fields["weapon"] = pick_field("Weapon", weapons, none="Choose", required=True)
 
     def clean(self) -> None:
@@ -136,7 +137,7 @@ class BuyForm(ItemForm):
         ware, listed = self.armoury.find(data["name"]), self.armoury.as_listed(data["name"])
         if ware and ware.price.of_a_weapon:
             self.add_error("name", f"Say which weapon it is for, as in {ware.name} (its name).")
-        elif any(each not in self.armoury.guns() for each in self.armoury.named(data["name"])[1:]):
+        elif any(base not in self.armoury.guns() for base in self.armoury.named(data["name"])[1:]):
             self.add_error("name", "That is only for a weapon that makes ammo rolls.")
         elif listed and data.get("cost") not in (None, listed.cost):
             self.add_error("cost", f"{listed.name} is worth {listed.cost} here, whatever is paid.")
@@ -146,12 +147,12 @@ class BuyForm(ItemForm):
             self.add_error("cost", f"{doubt} Mend the name, or give its value, which may be 0.")
 
     def _has_a_value(self, data: dict[str, Any]) -> bool:
-        """Or needs none, as an implant or the kit of one who is hired."""
+        """Tells whether a value was given or is not needed, as for implants and hired guns."""
         kind = data["fighter"] and self.game.types.get(data["fighter"].type)
         return data.get("cost") is not None or bool(self.item.kind or (kind and kind.fee))
 
     def _read_the_name(self, data: dict[str, Any]) -> None:
-        """It may have a value and a count in it, as in `Stub gun (10) x2`."""
+        """Moves any value and count out of the typed name, as in `Stub gun (10) x2`."""
         try:
             item, data["count"] = read_item(data["name"], self.game)
         except RuleError as error:

@@ -14,7 +14,7 @@ from rulesets.core.parts import Field
 
 
 class VisibleTextField(forms.CharField):
-    """Text that shows nothing, such as a zero-width space, counts as empty."""
+    """A text field in which invisible text, such as a zero-width space, counts as empty."""
 
     def to_python(self, value: Any) -> str:
         text = super().to_python(value) or ""
@@ -60,7 +60,7 @@ def sum_field(
 
 
 def _picked(by_text: Mapping[str, Any], text: str) -> Any:
-    """Django also calls this on what it has not checked, to see whether a field has changed."""
+    """The choice for a text. Django also passes unchecked text, to see if a field has changed."""
     if text not in by_text:
         raise ValueError(text)
     return by_text[text]
@@ -106,7 +106,7 @@ def field_for(field: Field, choices: Mapping[Any, str] | None = None) -> forms.F
 
 
 class ConfirmForm(forms.Form):
-    """No fields: its page asks, and its button answers."""
+    """A form with no fields, for a page that only asks for confirmation."""
 
 
 class ReasonForm(forms.Form):
@@ -128,7 +128,7 @@ class EditForm(forms.Form):
 
     @property
     def changes(self) -> dict[str, Any]:
-        """Only what was altered on the page."""
+        """The cleaned values that were altered on the page."""
         return {
             name: value
             for name, value in self.cleaned_data.items()
@@ -137,5 +137,5 @@ class EditForm(forms.Form):
 
     @property
     def merged(self) -> dict[str, Any]:
-        """Those, and the rest as it is now."""
+        """The altered values, with today's values for all the other fields."""
         return {name: self.initial.get(name) for name in self.cleaned_data} | self.changes

@@ -27,14 +27,14 @@ def condition_choices(game: Ruleset) -> dict[str, str]:
 def number_fields_for(
     game: Ruleset, now: Mapping[str, int] | None = None
 ) -> dict[str, forms.Field]:
-    """The dice can take a value past what may be typed, and then it can stay as it is `now`."""
+    """Fields for stats, experience and cost. The limits admit any value that is there `now`."""
     limits = {name: (stat.label, stat.floor, HIGHEST_STAT) for name, stat in game.stats.items()}
     if game.advancement:
         limits["experience"] = "Experience", 0, LARGEST_SUM
     limits["cost"] = "Cost", 0, LARGEST_SUM
     fields: dict[str, forms.Field] = {}
     for name, (label, least, most) in limits.items():
-        value = now[name] if now else least
+        value = now[name] if now else least  # The dice can take it past what may be typed.
         fields[name] = sum_field(
             label, least=min(least, value), most=max(most, value), required=bool(now)
         )
@@ -54,7 +54,7 @@ class FighterForm(EditForm):
         )
         self.numbers = number_fields_for(game, self.initial)
         self.fields.update(
-            self.numbers | {name: field_for(each) for name, each in game.traits.items()}
+            self.numbers | {name: field_for(trait) for name, trait in game.traits.items()}
         )
 
     def number_fields(self) -> list[forms.BoundField]:
@@ -101,6 +101,6 @@ class StatusForm(forms.Form):
         self.fields["status"] = pick_field("Status", statuses, widget=forms.RadioSelect)
         if game.captives:
             others = Warband.objects.filter(campaign=fighter.campaign_id, disbanded=False)
-            captors = {each: each for each in others.exclude(pk=fighter.warband_id)}
+            captors = {warband: warband for warband in others.exclude(pk=fighter.warband_id)}
             self.fields["captor"] = pick_field("If a captive, held by", captors, none="Nobody")
         self.fields["reason"] = reason_field()

@@ -1,3 +1,5 @@
+"""Forms for giving a warband, or a seat in an imported campaign, to a member."""
+
 from typing import Any
 
 from django import forms
@@ -9,7 +11,7 @@ from campaign.queries.old_seats import present, same_name, waiting_seats
 
 
 def _namesake(old: Member, members: list[Member]) -> int | None:
-    return next((each.pk for each in members if same_name(each, old)), None)
+    return next((member.pk for member in members if same_name(member, old)), None)
 
 
 class HandOverForm(forms.Form):
@@ -19,7 +21,7 @@ class HandOverForm(forms.Form):
         proposed = _namesake(self.old, members) if self.old else warband.owner_id
         super().__init__(data, initial={"member": proposed})
         self.fields["member"] = pick_field(
-            "Player", {each: each for each in members}, none="Nobody: the organisers keep it"
+            "Player", {member: member for member in members}, none="Nobody: the organisers keep it"
         )
         if old := self.old:
             rights = " and its right to organise" if old.organiser else ""
@@ -46,7 +48,7 @@ class OldSeatForm(forms.Form):
         self.old = old
         self.fields["member"] = pick_field(
             f"Who is {old} here?",
-            {each: each for each in members},
+            {member: member for member in members},
             none="They have not joined yet",
             required=True,
         )

@@ -1,4 +1,4 @@
-"""A row of the armoury or of the types, and many rows pasted from a spreadsheet."""
+"""Forms for a row of the armoury or the types, and for many rows pasted from a spreadsheet."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -19,7 +19,7 @@ LONGEST_PASTE = 500_000
 
 
 def _with_kit_matched(row: Cells, kit: TypedKit) -> Cells:
-    """A type's free kit takes the armoury's names, and with them its profiles."""
+    """The row, with a type's free kit under the armoury's names, so that it has profiles."""
     if not row.get("free_kit"):
         return row
     names = filter(None, map(str.strip, row["free_kit"].split(";")))
@@ -31,19 +31,19 @@ class ListRowForm(EditForm):
         self, data: QueryDict | None, columns: Sequence[ListColumn], row: Cells, armoury: Armoury
     ) -> None:
         initial = {
-            each.name: bool(row.get(each.name)) if each.flag else row.get(each.name, "")
-            for each in columns
+            column.name: bool(row.get(column.name)) if column.flag else row.get(column.name, "")
+            for column in columns
         }
         super().__init__(data, initial=initial)
         self.kit = TypedKit(armoury)
-        self.brief = {each.name for each in columns if each.brief}
-        for each in columns:
-            shared: dict[str, Any] = {"label": each.label, "help_text": each.help}
-            self.fields[each.name] = (
+        self.brief = {column.name for column in columns if column.brief}
+        for column in columns:
+            shared: dict[str, Any] = {"label": column.label, "help_text": column.help}
+            self.fields[column.name] = (
                 forms.BooleanField(required=False, **shared)
-                if each.flag
+                if column.flag
                 else VisibleTextField(
-                    max_length=LONGEST_CELL, required=each.name == "name", **shared
+                    max_length=LONGEST_CELL, required=column.name == "name", **shared
                 )
             )
 
@@ -54,13 +54,14 @@ class ListRowForm(EditForm):
 
 
 class InUseForm(forms.Form):
-    """For a change that may remove a type. If a fighter has that type, it comes back to ask."""
+    """A form for a change that may remove a type. It asks again if a fighter has that type."""
 
     even_in_use = forms.BooleanField(
         label="Go ahead anyway", required=False, widget=forms.HiddenInput
     )
 
     def confirming(self, change: Callable[..., None]) -> None:
+        """Makes the change, and shows the "Go ahead anyway" box if a type is in use."""
         try:
             change(even_in_use=self.cleaned_data["even_in_use"])
         except TypesInUse:
@@ -86,9 +87,11 @@ class PasteForm(forms.Form):
     ) -> None:
         super().__init__(data)
         self.kit = TypedKit(armoury)
-        aliases = {slug(alias): each.name for each in columns for alias in each.aliases}
+        aliases = {slug(alias): column.name for column in columns for alias in column.aliases}
         self._columns = aliases | {
-            slug(said): each.name for each in columns for said in (each.label, each.name)
+            slug(heading): column.name
+            for column in columns
+            for heading in (column.label, column.name)
         }
 
     def clean_rows(self) -> list[Cells]:
@@ -96,19 +99,21 @@ class PasteForm(forms.Form):
             for number, cells in grid.rows.items():
                 named = {self._columns.get(slug(cell)) for cell in cells.values()}
                 if "name" in named and len(named) > 1:
-                    return [_with_kit_matched(row, self.kit) for row in self._under(grid, number)]
+                    return [
+                        _with_kit_matched(row, self.kit) for row in self._rows_under(grid, number)
+                    ]
         raise forms.ValidationError("Start with a row of headings: Name, and at least one more.")
 
-    def _under(self, grid: Grid, heading: int) -> list[Cells]:
+    def _rows_under(self, grid: Grid, heading: int) -> list[Cells]:
         headings = grid.rows[heading]
         if grid.fault:
             raise forms.ValidationError(grid.fault)
-        for said in headings.values():
-            if slug(said) not in self._columns:
+        for text in headings.values():
+            if slug(text) not in self._columns:
                 raise forms.ValidationError(
-                    f"There is no column “{said[:40]}”. Rename or remove it."
+                    f"There is no column “{text[:40]}”. Rename or remove it."
                 )
-        names = {column: self._columns[slug(said)] for column, said in headings.items()}
+        names = {column: self._columns[slug(text)] for column, text in headings.items()}
         if len(set(names.values())) < len(names):
             raise forms.ValidationError("Two of the headings mean the same column. Remove one.")
         rows = {number: cells for number, cells in grid.rows.items() if number > heading}
@@ -117,4 +122,7 @@ class PasteForm(forms.Form):
                 raise forms.ValidationError(f"Row {number} has a cell that is under no heading.")
         if not rows:
             raise forms.ValidationError("There are no rows under the headings.")
-        return [{name: cells.get(n, "") for n, name in names.items()} for cells in rows.values()]
+        return [
+            {name: cells.get(column, "") for column, name in names.items()}
+            for cells in rows.values()
+        ]

@@ -45,8 +45,11 @@ class BiographyForm(EditForm):
 class ColoursForm(EditForm):
     colour = forms.ChoiceField(
         choices=[
-            (each, format_html('<span class="swatch hue-{}"></span>{}', each, each.capitalize()))
-            for each in COLOURS
+            (
+                colour,
+                format_html('<span class="swatch hue-{}"></span>{}', colour, colour.capitalize()),
+            )
+            for colour in COLOURS
         ],
         widget=forms.RadioSelect({"class": "two"}),
     )

@@ -1,4 +1,4 @@
-"""A fighter who is typed in, such as a veteran."""
+"""Forms for a fighter who is typed in, such as a veteran."""
 
 import json
 from dataclasses import replace
@@ -18,7 +18,7 @@ from campaign.forms.fields import (
 from campaign.forms.fighters import condition_choices, number_fields_for
 from campaign.forms.typed_kit import TypedKit
 from campaign.services.hiring import Recruit
-from rosters.cells import carried
+from rosters.cells import read_carried
 from rulesets.core import fighters as values
 from rulesets.core.errors import RuleError
 from rulesets.core.free_kit import beyond_free_kit, free_kit
@@ -28,7 +28,7 @@ from rulesets.core.parts import FighterType
 from rulesets.core.ruleset import Ruleset
 
 
-class Several(forms.SelectMultiple):
+class RepeatedSelect(forms.SelectMultiple):
     """One select for each value and a spare, so that a value can be picked twice."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
@@ -43,7 +43,9 @@ class Several(forms.SelectMultiple):
         return format_html("<div data-grows>{}</div>", format_html_join("", "{}", zip(selects)))
 
     def _options(self, picked: str) -> SafeString:
-        options = ((value, " selected" * (value == picked), label) for value, label in self.choices)
+        options = (
+            (value, " selected" if value == picked else "", label) for value, label in self.choices
+        )
         return format_html_join("", '<option value="{}"{}>{}</option>', options)
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
@@ -53,7 +55,7 @@ class Several(forms.SelectMultiple):
 
 
 class RecruitForm(forms.Form):
-    """What the hiring page and a row of a roster's preview share."""
+    """The fields that the hiring page and a row of a roster's preview share."""
 
     name = name_field("Name")
     equipment = forms.CharField(
@@ -70,16 +72,17 @@ class RecruitForm(forms.Form):
             "Type", {id_: kind.name for id_, kind in game.types.items()}, none="Choose"
         )
         self.fields["type"].widget.attrs["data-fills"] = json.dumps(
-            {kind.row_id: self.left_empty(kind) for kind in game.types.values()}
+            {kind.row_id: self.defaults_for(kind) for kind in game.types.values()}
         )
         self.numbers = number_fields_for(game)
         for name, field in self.numbers.items():
             field.widget.attrs["data-part"] = name
         self.fields.update(
-            self.numbers | {name: field_for(each) for name, each in game.traits.items()}
+            self.numbers | {name: field_for(trait) for name, trait in game.traits.items()}
         )
 
-    def left_empty(self, kind: FighterType) -> dict[str, int]:
+    def defaults_for(self, kind: FighterType) -> dict[str, int]:
+        """The number that each empty field stands for, in a fighter of this type."""
         return {**kind.stats, "cost": kind.value}
 
     def number_fields(self) -> list[forms.BoundField]:
@@ -90,13 +93,13 @@ class RecruitForm(forms.Form):
 
     def clean_equipment(self) -> list[values.Item]:
         try:
-            return carried(self.cleaned_data["equipment"], self.game)
+            return read_carried(self.cleaned_data["equipment"], self.game)
         except RuleError as error:
             raise forms.ValidationError(str(error)) from None
 
     @property
     def recruit(self) -> Recruit:
-        """A characteristic that is left empty is as the form shows it, injuries and all."""
+        """The fighter to hire. An empty characteristic is the type's, injuries already counted."""
         data = self.cleaned_data
         typed = {name: data[name] for name in self.game.stats if data[name] is not None}
         return Recruit(
@@ -124,7 +127,7 @@ class VeteranForm(RecruitForm):
             label="Past injuries",
             choices=list(condition_choices(game).items()),
             required=False,
-            widget=Several,
+            widget=RepeatedSelect,
         )
 
     def clean(self) -> None:
@@ -135,7 +138,7 @@ class VeteranForm(RecruitForm):
         for name in self.game.stats.keys() - kind.stats.keys():
             if data[name] is None:
                 self.add_error(name, "Fill this in.")
-        # What is free comes first, whether it was typed or not.
+        # The type's free kit comes first, whether it was typed or not.
         armoury = self.game.armoury
         names = map(TypedKit(armoury).name, map(armoury.name_for, kind.free_kit))
         free = replace(kind, free_kit=tuple(map(armoury.id_for, names)))
@@ -143,11 +146,11 @@ class VeteranForm(RecruitForm):
         if any(looks_blank(item.name) for item in bought):
             self.add_error("equipment", "Give each item a name.")
         elif not kind.fee:
-            self._ask_about([item for item in bought if not (item.cost or item.kind)])
+            self._ask_about_unpriced([item for item in bought if not (item.cost or item.kind)])
         valued = (self._as_listed(item, is_free=bool(kind.fee)) for item in bought)
         data["equipment"] = [*free_kit(kind, armoury), *valued]
 
-    def _ask_about(self, unpriced: list[values.Item]) -> None:
+    def _ask_about_unpriced(self, unpriced: list[values.Item]) -> None:
         names = dict.fromkeys(item.name for item in unpriced)
         doubts = list(filter(None, map(self.kit.doubt_about, names)))
         self.asks_about_kit = bool(doubts)

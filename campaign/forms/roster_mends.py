@@ -7,10 +7,10 @@ from django.http import QueryDict
 WHOLE_WARBAND = ("name", "faction", "credits", "territories", "stash", "pay", "kept")
 
 
-def keep_mends(sent: QueryDict, before: QueryDict, after: QueryDict) -> None:
-    """Copy into `after` whatever was `sent` otherwise than the file had it `before`.
+def keep_edits(sent: QueryDict, before: QueryDict, after: QueryDict) -> None:
+    """Copies the player's edits, where `sent` differs from `before`, into the reading `after`.
 
-    A row's mends go to the row that is read with the same name.
+    A row's edits go to the row that is read with the same name.
     """
 
     def carry(names: Iterable[str], old: str = "", new: str = "") -> None:
@@ -42,4 +42,6 @@ def _same_rows(before: QueryDict, after: QueryDict) -> dict[str, str]:
 
 
 def _names(data: QueryDict) -> dict[str, str]:
-    return {str(n): data.get(f"f{n}-name", "") for n in range(int(data.get("rows", "0")))}
+    return {
+        str(place): data.get(f"f{place}-name", "") for place in range(int(data.get("rows", "0")))
+    }

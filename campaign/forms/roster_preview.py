@@ -27,33 +27,41 @@ MOST_UNSETTLED = 1_000
 
 
 def fields_for(roster: rosters.Roster, game: Ruleset, into: Warband | None) -> QueryDict:
-    """What the preview would send back if the player changed nothing."""
-    data, said = QueryDict(mutable=True), roster.warband
+    """The form data that the preview would send back if the player changed nothing."""
+    data, details = QueryDict(mutable=True), roster.warband
     stash = ", ".join(filter(None, [cells.of_items(roster.stash, game), roster.unclear_stash]))
-    data.update({"rows": str(len(roster.fighters)), "stash": stash, "name": said.name})
+    data.update({"rows": str(len(roster.fighters)), "stash": stash, "name": details.name})
     data.setlist("warning", list(roster.warnings))
-    particulars = {
-        "faction": (game.words.faction, said.faction),
-        "credits": (game.words.money, "" if said.credits is None else str(said.credits)),
-        "territories": ("territories", cells.of_territories(said.territories)),
+    labelled = {
+        "faction": (game.words.faction, details.faction),
+        "credits": (game.words.money, "" if details.credits is None else str(details.credits)),
+        "territories": ("territories", cells.of_territories(details.territories)),
     }
     if into and into.fighters.exists():
-        if given := "; ".join(f"{label}: {text}" for label, text in particulars.values() if text):
+        if given := "; ".join(f"{label}: {text}" for label, text in labelled.values() if text):
             warning = f"{into} is under way, so these were not filled in below. {given}."
             data.appendlist("warning", warning)
     else:
-        data.update({name: text for name, (_, text) in particulars.items()})
+        data.update({name: text for name, (_, text) in labelled.items()})
         data["leader"] = _leader_in(roster, game)
-    for n, fighter in enumerate(roster.fighters):
-        fill_row(data, f"f{n}", fighter, game)
+    for place, fighter in enumerate(roster.fighters):
+        fill_row(data, f"f{place}", fighter, game)
     return data
 
 
 def _leader_in(roster: rosters.Roster, game: Ruleset) -> str:
-    """The row of the one whom it names, or else of the first whose type leads."""
-    living = [(str(n), each) for n, each in enumerate(roster.fighters) if not each.dead]
-    named = (n for n, each in living if each.name.casefold() == roster.warband.leader.casefold())
-    by_type = (n for n, each in living if each.type and game.types[each.type].leads)
+    """The row of the leader whom the file names, or else of the first whose type leads."""
+    living = [
+        (str(place), fighter) for place, fighter in enumerate(roster.fighters) if not fighter.dead
+    ]
+    named = (
+        place
+        for place, fighter in living
+        if fighter.name.casefold() == roster.warband.leader.casefold()
+    )
+    by_type = (
+        place for place, fighter in living if fighter.type and game.types[fighter.type].leads
+    )
     return next(named, None) or next(by_type, "")
 
 
@@ -78,7 +86,7 @@ class PreviewForm(forms.Form):
             self.fields[name].error_messages["required"] = "The file does not say. Fill this in."
         self.fields["leader"] = pick_field(
             "Led by",
-            {n: row["name"].data or "No name" for n, row in enumerate(self.rows)},
+            {place: row["name"].data or "No name" for place, row in enumerate(self.rows)},
             none="Whoever leads now" if warband and warband.leader_id else "Choose later",
         )
         if self.game.territories:
@@ -94,11 +102,11 @@ class PreviewForm(forms.Form):
     def _rows(self, data: QueryDict, warband: Warband | None) -> list[RowForm]:
         count, rows, room = data.get("rows", "")[:9], [], MOST_UNSETTLED
         present = warband.fighters.filter(status__in=ON_THE_BOOKS) if warband else ()
-        names = {each.name.casefold() for each in present}
+        names = {fighter.name.casefold() for fighter in present}
         matcher = Matcher(self.game.armoury)
         fittings = self.campaign.rules.in_play(self.game.fittings)
-        for n in range(min(int(count), MOST_FIGHTERS) if count.isdecimal() else 0):
-            row = RowForm(data, matcher, self.game, f"f{n}", room)
+        for place in range(min(int(count), MOST_FIGHTERS) if count.isdecimal() else 0):
+            row = RowForm(data, matcher, self.game, f"f{place}", room)
             row.ask_about_sides(fittings)
             row.namesake = (row["name"].data or "").casefold() in names
             room -= len(row.unsettled)
@@ -110,18 +118,18 @@ class PreviewForm(forms.Form):
         return [row for row in self.rows if row.needs_attention]
 
     @property
-    def filled(self) -> list[RowForm]:
-        return [row for row in self.rows if row.filled]
+    def included(self) -> list[RowForm]:
+        return [row for row in self.rows if row.included]
 
     @property
     def rating(self) -> int:
-        """Of the rows as they stand."""
-        fighters = tuple(row.worth for row in self.filled if row.worth)
+        """The warband's rating, from the rows as they stand."""
+        fighters = tuple(row.worth for row in self.included if row.worth)
         return self.game.rating(values.Warband(fighters=fighters))
 
     @property
     def has_uncounted_rows(self) -> bool:
-        return any(not row.worth for row in self.filled)
+        return any(not row.worth for row in self.included)
 
     def _list(self, name: str, read: Callable[[str, Ruleset], list[Any]]) -> list[Any]:
         try:
@@ -130,32 +138,35 @@ class PreviewForm(forms.Form):
             raise forms.ValidationError(str(error)) from None
 
     def clean_stash(self) -> list[Item]:
-        return self._list("stash", cells.stashed)
+        return self._list("stash", cells.read_stash)
 
     def clean_territories(self) -> list[Territory]:
         lands = self._list("territories", cells.territories)
         try:
-            for each in lands:
-                income_of(self.campaign, each)
+            for land in lands:
+                income_of(self.campaign, land)
         except (Refused, RuleError) as error:
             raise forms.ValidationError(str(error)) from None
         return lands
 
     def clean_leader(self) -> int | None:
+        """The leader's index among the rows that are imported."""
         place: int | None = self.cleaned_data["leader"]
         if place is None:
             return None
-        if not self.rows[place].filled:
+        if not self.rows[place].included:
             raise forms.ValidationError("That row is left out. Pick another leader.")
-        return sum(row.filled for row in self.rows[:place])
+        return sum(row.included for row in self.rows[:place])
 
     def clean(self) -> None:
         if self.errors or any(row.errors for row in self.rows):
             raise forms.ValidationError("Nothing has been saved yet. Mend what is marked below.")
-        if not (self.cleaned_data["stash"] or self.filled):
+        if not (self.cleaned_data["stash"] or self.included):
             raise forms.ValidationError("Every row is left out, so there is nothing to import.")
 
     @property
     def roster(self) -> Confirmed:
-        given = {k: v for k, v in self.cleaned_data.items() if k not in ("name", "kept")}
-        return Confirmed([row.recruit for row in self.filled], **given)
+        given = {
+            name: value for name, value in self.cleaned_data.items() if name not in ("name", "kept")
+        }
+        return Confirmed([row.recruit for row in self.included], **given)

@@ -12,14 +12,15 @@ from rulesets.core.ruleset import Ruleset
 
 
 def fill_reading(data: QueryDict, layout: rosters.Layout) -> None:
+    """Writes a layout into the form data that `ReadingForm` reads."""
     choices = layout.choices
     data["layout"] = msgspec.json.encode(layout).decode()
     data["read-tab"] = str(layout.tabs.index(choices.tab)) if choices.tab in layout.tabs else ""
     data["read-header"] = str(choices.header)
-    data["read-bare_costs"] = "on" * choices.bare_costs
+    data["read-bare_costs"] = "on" if choices.bare_costs else ""
     data.update({f"read-column{place}": code for place, code in choices.columns.items()})
     data.setlist(
-        "read-fighters", [str(each) for each in choices.fighters if each in layout.left_out]
+        "read-fighters", [str(number) for number in choices.fighters if number in layout.left_out]
     )
 
 
@@ -30,7 +31,7 @@ class ReadingForm(forms.Form):
         super().__init__(data)
         self.game, self.source, self.sent = game, data.get("source", ""), data.get("layout", "")
         self.unread = data.get("unread", "")
-        """Why the file gives no roster, as it was read."""
+        """The reason why the file gives no roster as it was read, if any."""
         try:
             self.layout = layout = msgspec.json.decode(self.sent, type=rosters.Layout)
         except msgspec.DecodeError:
@@ -63,13 +64,13 @@ class ReadingForm(forms.Form):
         parts = {
             f"tab “{tab}”": tab,
             f"headings in row {row}" if row else "no headings": True,
-            f"{unread} column{'s' * (unread > 1)} not read": unread,
+            f"{unread} column{'s' if unread > 1 else ''} not read": unread,
         }
         return ", ".join(part for part, applies in parts.items() if applies)
 
     @property
     def choices(self) -> rosters.Choices:
-        """Another tab has its own header, and another header its own columns."""
+        """The player's choices. A new tab resets the header, and a new header the columns."""
         before = self.layout.choices
         if not (self.source and self.is_valid()):
             return before

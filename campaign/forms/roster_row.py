@@ -27,7 +27,8 @@ ALIVE, DEAD = "alive", "dead"
 
 
 def fill_row(data: QueryDict, prefix: str, fighter: rosters.ListedFighter, game: Ruleset) -> None:
-    unclear, implied = dict(fighter.unclear), _implied(fighter, game)
+    """Writes a listed fighter into the form data that `RowForm` reads."""
+    unclear, implied = dict(fighter.unclear), _implied_stats(fighter, game)
     equipment = [cells.of_items(fighter.equipment, game), unclear.pop("equipment", "")]
     row = {
         **{name: getattr(fighter, name) for name in ("name", "type", "experience", "cost")},
@@ -41,26 +42,28 @@ def fill_row(data: QueryDict, prefix: str, fighter: rosters.ListedFighter, game:
         "hint": fighter.hint_of_death or None,
         "out": "on" if fighter.dead else None,
     }
-    data.update({f"{prefix}-{name}": str(v) for name, v in row.items() if v is not None})
-    data.setlist(f"{prefix}-unsettled", [each.text for each in fighter.unsettled])
+    data.update(
+        {f"{prefix}-{name}": str(value) for name, value in row.items() if value is not None}
+    )
+    data.setlist(f"{prefix}-unsettled", [injury.text for injury in fighter.unsettled])
     labels = ", ".join(game.stats[name].label for name in implied)
     filled = [f"The file has no {labels}. Shown is the type's, with injuries and advances counted."]
     data.setlist(f"{prefix}-doubt", [*fighter.doubts, *(filled if implied else ())])
 
 
-def _implied(fighter: rosters.ListedFighter, game: Ruleset) -> dict[str, int]:
-    """The blank characteristics that their conditions would have changed."""
+def _implied_stats(fighter: rosters.ListedFighter, game: Ruleset) -> dict[str, int]:
+    """The values of the blank characteristics that the fighter's conditions would change."""
     usual = game.types[fighter.type].stats if fighter.type else {}
     # A Leg Wound does the same, whichever leg it turns out to be.
     certain = (
-        Condition(each.candidates[0])
-        for each in fighter.unsettled
-        if glossary(game).mentions(each.text)
-        and len({str(game.conditions[name].modifiers) for name in each.candidates}) == 1
+        Condition(injury.candidates[0])
+        for injury in fighter.unsettled
+        if glossary(game).mentions(injury.text)
+        and len({str(game.conditions[name].modifiers) for name in injury.candidates}) == 1
     )
-    felt = game.profile(Fighter(base=usual, conditions=(*fighter.conditions, *certain)))
-    blank = (n for n in usual if fighter.stats[n] is None and n not in fighter.unclear)
-    return {name: felt[name] for name in blank if felt[name] != usual[name]}
+    current = game.profile(Fighter(base=usual, conditions=(*fighter.conditions, *certain)))
+    blank = (name for name in usual if fighter.stats[name] is None and name not in fighter.unclear)
+    return {name: current[name] for name in blank if current[name] != usual[name]}
 
 
 def list_field(label: str) -> forms.CharField:
@@ -76,7 +79,7 @@ def _question(label: str, answers: dict[str, str]) -> forms.ChoiceField:
 
 
 class RowForm(RecruitForm):
-    """One fighter. A row that is left out is not checked."""
+    """The form for one fighter of the preview. A row that is left out is not checked."""
 
     out = forms.BooleanField(label="Leave this row out", required=False)
     written = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -98,11 +101,13 @@ class RowForm(RecruitForm):
         self.empty_permitted = True
         self.namesake = False
         self.fields["name"].required = False
-        self.fields["equipment"] = list_field("Equipment")
-        self.fields["equipment"].help_text = "One with no value in brackets is worth 0."
+        equipment = self.fields["equipment"] = list_field("Equipment")
+        equipment.help_text = "One with no value in brackets is worth 0."
         self.fields["conditions"] = list_field("Injuries, advances and skills")
-        self.unsettled = {f"settle{n}": text for n, text in enumerate(unsettled)}
-        self.fields.update({name: self._settling(text) for name, text in self.unsettled.items()})
+        self.unsettled = {f"settle{index}": text for index, text in enumerate(unsettled)}
+        self.fields.update(
+            {name: self._meaning_field(text) for name, text in self.unsettled.items()}
+        )
         self.noted = data.getlist(f"{prefix}-doubt")
         self.unclear = {
             name: text
@@ -110,17 +115,18 @@ class RowForm(RecruitForm):
             if (text := data.get(f"{prefix}-unclear-{name}"))
         }
         for name, text in self.unclear.items():
-            self._insist_on(self.fields[name], text)
+            self._flag_unclear(self.fields[name], text)
         if "cost" in self.unclear and game.armoury:
-            self.fields[
-                "equipment"
-            ].help_text = (
+            equipment.help_text = (
                 "One with no value in brackets takes the armoury's, out of the cost that you type."
             )
 
     def ask_about_sides(self, fittings: Fittings | None) -> None:
+        """Adds a question for each item, such as a bionic arm, that is fitted to one side."""
         with suppress(RuleError):  # The equipment's own field reports that.
-            for place, item in enumerate(cells.carried(self["equipment"].data or "", self.game)):
+            for place, item in enumerate(
+                cells.read_carried(self["equipment"].data or "", self.game)
+            ):
                 if fittings and (
                     ways := fittings.sides_for(self.game.armoury.id_for(item.name), item.offsets)
                 ):
@@ -135,20 +141,29 @@ class RowForm(RecruitForm):
     def question_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in ("fate", *self.sides.values()) if name in self.fields]
 
-    def _insist_on(self, field: forms.Field, written: str) -> None:
+    def _flag_unclear(self, field: forms.Field, written: str) -> None:
+        """Makes the player look at a field whose cell in the file was unclear."""
         if isinstance(field, forms.BooleanField):
             field.help_text = f"The file has “{written}”. Tick it if that means yes."
         else:
             field.required = True
-            field.widget.attrs.pop("data-part", None)  # So no usual value is shown in grey.
+            field.widget.attrs.pop("data-part", None)  # Hides the usual value, shown in grey.
             field.error_messages["required"] = f"The file has “{written}”. Type the number to use."
 
-    def left_empty(self, kind: FighterType) -> dict[str, int]:
-        return {**super().left_empty(kind), "experience": kind.experience}
+    def defaults_for(self, kind: FighterType) -> dict[str, int]:
+        return {**super().defaults_for(kind), "experience": kind.experience}
 
-    def _settling(self, text: str) -> forms.ChoiceField:
-        likely = {name: self.game.conditions[name].label for name in cells.likely(text, self.game)}
-        others = {k: label for k, label in condition_choices(self.game).items() if k not in likely}
+    def _meaning_field(self, text: str) -> forms.ChoiceField:
+        """The field that asks what an entry that was not understood means."""
+        likely = {
+            name: self.game.conditions[name].label
+            for name in cells.likely_conditions(text, self.game)
+        }
+        others = {
+            name: label
+            for name, label in condition_choices(self.game).items()
+            if name not in likely
+        }
         is_a_name = 0 < len(one_line(text)) <= LONGEST_NAME
         groups = {
             "Likely": likely,
@@ -162,23 +177,26 @@ class RowForm(RecruitForm):
         }
         return forms.ChoiceField(
             label=f"What is “{text}”?",
-            choices=[("", "Choose"), *((k, list(v.items())) for k, v in groups.items() if v)],
+            choices=[
+                ("", "Choose"),
+                *((title, list(group.items())) for title, group in groups.items() if group),
+            ],
             error_messages={"required": "Say what it is, or drop it."},
         )
 
-    def settling_fields(self) -> list[tuple[forms.BoundField, str]]:
+    def meaning_fields(self) -> list[tuple[forms.BoundField, str]]:
         return [(self[name], text) for name, text in self.unsettled.items()]
 
     @property
-    def filled(self) -> bool:
+    def included(self) -> bool:
         return not (self["out"].data or (self.hint_of_death and self["fate"].data == DEAD))
 
     def has_changed(self) -> bool:
-        return self.filled
+        return self.included
 
     @property
     def doubts(self) -> list[str]:
-        """What is worth a look, though it need not be changed."""
+        """Remarks for the player to check, which need no change."""
         blank = [stat.label for name, stat in self.game.stats.items() if not self[name].data]
         found = {
             **dict.fromkeys(self.noted, True),
@@ -186,15 +204,15 @@ class RowForm(RecruitForm):
             f"Left blank, {', '.join(blank)} will be as shown in grey, injuries and all.": blank
             and not self.errors,
         }
-        return [doubt for doubt, applies in found.items() if applies and self.filled]
+        return [doubt for doubt, applies in found.items() if applies and self.included]
 
     @property
     def needs_attention(self) -> bool:
-        return bool(self.errors or self.doubts or (self.filled and self.unclear))
+        return bool(self.errors or self.doubts or (self.included and self.unclear))
 
     def clean_conditions(self) -> object:
         try:
-            return cells.conditions(self.cleaned_data["conditions"], self.game)
+            return cells.read_known_conditions(self.cleaned_data["conditions"], self.game)
         except RuleError as error:
             raise forms.ValidationError(str(error)) from None
 
@@ -214,7 +232,7 @@ class RowForm(RecruitForm):
             raise forms.ValidationError(f"Fill in {', '.join(lacking)}.")
 
     def _cost_and_items(self) -> tuple[int | None, list[Item]]:
-        """A cost that was mended takes in unpriced items, as it would have done in the file."""
+        """The cost and kit. A corrected cost covers unpriced items, as it would in the file."""
         cost, items = self.cleaned_data["cost"], self.cleaned_data["equipment"]
         items = [
             replace(item, offsets=self.cleaned_data.get(self.sides.get(place, ""), item.offsets))
@@ -222,7 +240,10 @@ class RowForm(RecruitForm):
         ]
         if "cost" not in self.unclear:
             return cost, items
-        kit = (rosters.Equipment(e.name, e.cost, e.kind, e.modifiers, e.offsets) for e in items)
+        kit = (
+            rosters.Equipment(item.name, item.cost, item.kind, item.modifiers, item.offsets)
+            for item in items
+        )
         listed = rosters.ListedFighter(
             "", self.cleaned_data.get("type"), {}, cost=cost, equipment=tuple(kit)
         )
@@ -231,8 +252,8 @@ class RowForm(RecruitForm):
 
     @cached_property
     def worth(self) -> Fighter | None:
-        """As much of the fighter as a rating needs, once that much can be read."""
-        if not self.filled or self.errors.keys() & {"cost", "equipment", "experience"}:
+        """The parts of the fighter that a rating needs, or None until they can be read."""
+        if not self.included or self.errors.keys() & {"cost", "equipment", "experience"}:
             return None
         kind = self.game.types.get(self.cleaned_data.get("type") or "") or FighterType("", {})
         cost, items = self._cost_and_items()
@@ -256,6 +277,6 @@ class RowForm(RecruitForm):
                 conditions.append(Condition(glossary(self.game).skill or "", about=one_line(text)))
             elif answer != DROP:
                 conditions.append(
-                    cells.settled(text, None if answer == KEEP else answer, self.game)
+                    cells.chosen_condition(text, None if answer == KEEP else answer, self.game)
                 )
         return replace(super().recruit, cost=cost, equipment=items, conditions=conditions)

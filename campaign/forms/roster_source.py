@@ -47,7 +47,7 @@ class RosterSource:
             data, layout = fields_for(rosters.matched(roster, game), game, into), roster.layout
             _check_injuries(roster)
         fill_reading(data, layout)
-        # Better refused now than after the player has mended it.
+        # A preview too large to send back is refused now, before the player has corrected it.
         size = sum(len(f"{name}{values}".encode()) for name, values in data.lists())
         room = settings.DATA_UPLOAD_MAX_MEMORY_SIZE - ROOM_TO_MEND - size
         if room < 0:
@@ -63,7 +63,7 @@ class RosterSource:
 
 
 def _check_injuries(roster: rosters.Roster) -> None:
-    if sum(len(each.unsettled) for each in roster.fighters) > MOST_UNSETTLED:
+    if sum(len(fighter.unsettled) for fighter in roster.fighters) > MOST_UNSETTLED:
         raise RuleError(
             f"More than {MOST_UNSETTLED:,} injuries were not understood. "
             "Check that column against the template."

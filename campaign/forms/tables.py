@@ -1,4 +1,4 @@
-"""A table while it is being edited. `rulesets.house.read_table` is the judge of it."""
+"""A table while it is being edited. `read_table` in `rulesets.house` validates it."""
 
 import re
 from dataclasses import asdict, dataclass, field, replace
@@ -22,16 +22,16 @@ MOST_LINES = 20
 SELF = "*"
 """Stands for the open row among the results to pass over, since its name may be changing."""
 RENAMED = "="
-"""Among the results to pick from, the skill or territory that the row was, under any name."""
+"""The choice of result that keeps the row's skill or territory, under any name."""
 
 
-def _whole(text: str) -> int | None:
+def _whole_number(text: str) -> int | None:
     return int(text) if re.fullmatch(r"\s*-?\d{1,6}\s*", text) else None
 
 
 @dataclass(eq=False)
 class RowDraft:
-    """What was typed, kept as typed. With no built-in `result`, the row has its own."""
+    """A row exactly as it was typed. With no built-in `result`, the row has its own."""
 
     low: str = ""
     high: str = ""
@@ -41,9 +41,9 @@ class RowDraft:
     effects: list[dict[str, Any]] = field(default_factory=list)
     row_id: str = ""
     was: str = ""
-    """For a skill or territory, the id and the name that the row had when editing began."""
+    """The name that a skill or territory had when editing began. `row_id` is its id."""
     is_same: bool = True
-    """Whether it is still that skill or territory, whatever its name."""
+    """True while the row is still that skill or territory, whatever its name."""
 
     @classmethod
     def of(cls, row: Row, written: dict[str, Any]) -> "RowDraft":
@@ -57,14 +57,14 @@ class RowDraft:
 
     @property
     def ends(self) -> tuple[int | None, int | None]:
-        return _whole(self.low), _whole(self.high.strip() or self.low)
+        return _whole_number(self.low), _whole_number(self.high.strip() or self.low)
 
     def covers(self, total: int) -> bool:
         low, high = self.ends
         return low is not None and high is not None and low <= total <= high
 
     def data(self, ids: set[str]) -> dict[str, Any]:
-        """As in a file. Passing over a result that has left the table means nothing."""
+        """The row as a file has it. Passing over a result that is not in `ids` is dropped."""
         span = {"from": self.ends[0], "to": self.ends[1]}
         if self.result:
             return {**span, "result": self.result}
@@ -78,7 +78,7 @@ class RowDraft:
 
 @dataclass
 class TableDraft:
-    """Travels in the page, signed. Only the `open` row has fields of its own."""
+    """A table being edited, which travels in the page, signed. Only the `open` row has fields."""
 
     seen: str
     dice: str
@@ -112,12 +112,15 @@ class TableDraft:
         return signing.dumps(state, salt=f"table:{table.id}", compress=True)
 
     def row(self, number: object) -> RowDraft | None:
-        return next((row for n, row in enumerate(self.rows, 1) if str(n) == str(number)), None)
+        return next(
+            (row for position, row in enumerate(self.rows, 1) if str(position) == str(number)), None
+        )
 
     def number(self, row: RowDraft | None) -> int:
         return self.rows.index(row) + 1 if row else 0
 
     def _fill(self, row: RowDraft, post: QueryDict) -> None:
+        """Updates the open row from the form, and carries a rename to the effects that name it."""
         was = "" if row.result else row.id
         for part in ("low", "high", "result", "name", "text"):
             setattr(row, part, post.get(part, ""))
@@ -129,16 +132,16 @@ class TableDraft:
                 "do": do,
                 "stat": stat,
                 "amount": amount,
-                "pass_over": post.getlist(f"pass_over{n}"),
-                "table": post.get(f"table{n}", ""),
+                "pass_over": post.getlist(f"pass_over{index}"),
+                "table": post.get(f"table{index}", ""),
             }
-            for n, (do, stat, amount) in enumerate(parts)
+            for index, (do, stat, amount) in enumerate(parts)
             if do
         ]
         renamed = {} if row.result or was in self.ids or not row.id else {was: row.id}
-        for each in self.rows:
-            names = renamed | ({SELF: row.id or SELF} if each is row else {})
-            for effect in each.effects:
+        for other in self.rows:
+            names = renamed | ({SELF: row.id or SELF} if other is row else {})
+            for effect in other.effects:
                 effect["pass_over"] = [names.get(id_, id_) for id_ in effect.get("pass_over", ())]
 
     @property
@@ -157,9 +160,11 @@ class TableDraft:
         return {**title, "dice": self.dice, "rows": [row.data(ids) for row in self.rows]}
 
     def add(self) -> None:
-        """Open a new row, at the first roll that has none."""
+        """Opens a new row, at the first roll that has none."""
         totals = dice.chances if (dice := self.rolled_with) else ()
-        free = next((n for n in totals if not any(row.covers(n) for row in self.rows)), "")
+        free = next(
+            (total for total in totals if not any(row.covers(total) for row in self.rows)), ""
+        )
         if len(self.rows) < MOST_ROWS:
             self.open = RowDraft(str(free))
             self.rows.append(self.open)
@@ -172,13 +177,13 @@ class TableDraft:
 
 
 def list_data(lines: list[str]) -> dict[str, Any]:
-    """A list in which each `Name: text` is equally likely."""
+    """The data of a table in which each line, `Name: text`, is equally likely."""
     dice = Dice(1, len(lines)) if lines and 6 % len(lines) else D6
     rows = []
-    for n, line in enumerate(lines):
+    for index, line in enumerate(lines):
         name, _, text = line.partition(":")
-        each = dice.kind // len(lines)
-        span = {"from": n * each + 1, "to": (n + 1) * each}
+        width = dice.kind // len(lines)
+        span = {"from": index * width + 1, "to": (index + 1) * width}
         rows.append({**span, "name": name.strip(), "text": text.strip(), "effects": []})
     return {"dice": str(dice), "rows": rows}
 

@@ -21,7 +21,7 @@ class TypedKit:
         """Sentences that tell the player how their words were read."""
 
     def name(self, typed: str) -> str:
-        """The armoury's name for it, or else the one that was typed."""
+        """The armoury's name for an item, or else the one that was typed."""
         listed = self._matcher.listed(typed)
         if listed and name_key(listed.name) != name_key(typed):
             self.remarks[f"{excerpt(typed)} was read as {listed.name}."] = None
@@ -30,14 +30,14 @@ class TypedKit:
         return listed.name if listed else typed
 
     def items(self, typed: Iterable[Item]) -> Iterator[Item]:
-        """Each under the armoury's name. A bare "Lasgun and Knife" is two."""
+        """Yields each item under the armoury's name. A bare "Lasgun and Knife" is two."""
         for item in typed:
             parts = [Equipment(item.name)]
             for part in self._matcher.split(parts) if item == Item(0, item.name) else parts:
                 yield replace(item, name=self.name(part.name))
 
     def doubt_about(self, name: str) -> str:
-        """Why the armoury cannot say what this is worth, if a player would expect it to."""
+        """A sentence on why the armoury has no value for an item, if a player would expect one."""
         if self._armoury.as_listed(name) or not self._has_prices:
             return ""
         if self._armoury.named(name):

@@ -60,9 +60,9 @@ class AppointForm(forms.Form):
         self.fields["fighter"] = pick_field(
             "Who",
             {
-                each: f"{each} ({rules.type_by_id(each.type).name})"
-                for each in present
-                if not rules.type_by_id(each.type).fee
+                fighter: f"{fighter} ({rules.type_by_id(fighter.type).name})"
+                for fighter in present
+                if not rules.type_by_id(fighter.type).fee
             },
         )
         posts = {"leader": "Leader", "deputy": "Deputy, while the leader is away"}
@@ -81,7 +81,7 @@ class TerritoryForm(forms.Form):
         super().__init__(data)
         lands = campaign.game.territories
         listed = lands.listed(campaign.rules) if lands else []
-        self.suggestions = {"territories": [each.name for each in listed]}
+        self.suggestions = {"territories": [land.name for land in listed]}
 
 
 class GiveUpForm(forms.Form):
@@ -100,4 +100,4 @@ class GiftForm(forms.Form):
 
 def _others(warband: Warband) -> dict[Warband, Warband]:
     others = Warband.objects.filter(campaign=warband.campaign_id, outside=False, disbanded=False)
-    return {each: each for each in others.exclude(pk=warband.pk).order_by("pk")}
+    return {other: other for other in others.exclude(pk=warband.pk).order_by("pk")}

@@ -9,7 +9,7 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 import rosters
 from campaign.errors import Refused
-from campaign.forms.roster_mends import keep_mends
+from campaign.forms.roster_mends import keep_edits
 from campaign.forms.roster_preview import PreviewForm
 from campaign.forms.roster_reading import ReadingForm
 from campaign.forms.roster_source import RosterSource
@@ -33,7 +33,7 @@ ENVELOPE = 16 * 1024
 
 @dataclass(frozen=True)
 class Target:
-    """Where a roster goes: into a warband, or with none into a new one."""
+    """The destination of an import: a warband, or a new one if `warband` is None."""
 
     visit: Visit
     warband: Warband | None
@@ -84,7 +84,7 @@ def _preview_page(target: Target, data: QueryDict, **context: object) -> HttpRes
 
 
 def _read_again(target: Target, sent: QueryDict, reading: ReadingForm) -> HttpResponse:
-    """Nothing is imported until the player has seen what the new reading gives."""
+    """Previews the file under the player's new choices, keeping their edits. Saves nothing."""
     try:
         source = RosterSource.unpacked(reading.source)
         before, after = (
@@ -94,7 +94,7 @@ def _read_again(target: Target, sent: QueryDict, reading: ReadingForm) -> HttpRe
     except RuleError as error:
         target.visit.refusal = Refused(str(error))
         return _preview_page(target, sent)
-    keep_mends(sent, before, after)
+    keep_edits(sent, before, after)
     return _preview_page(target, after, read_again=True)
 
 

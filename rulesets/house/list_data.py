@@ -1,4 +1,4 @@
-"""A campaign's two lists as data. They are stored, and shared, among its tables."""
+"""A campaign's armoury and fighter types as data, stored and shared among its tables."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
@@ -20,7 +20,7 @@ ARMOURY, TYPES = "armoury", "types"
 MOST_ROWS = {ARMOURY: 500, TYPES: 50}
 LISTS = tuple(MOST_ROWS)
 NEW_NAME = ListColumn("new_name", "New name")
-"""In a change, it renames the row that has the change's name."""
+"""The column of a change that renames the row with the change's name."""
 
 
 def title_of(game: Game, list_id: str) -> str:
@@ -40,7 +40,7 @@ def read_list(game: Game, list_id: str, data: object) -> Any:
     if len(given) > MOST_ROWS[list_id]:
         raise RuleError(f"{title_of(game, list_id)} has at most {MOST_ROWS[list_id]} rows.")
     rows = [{name: text for name in row if (text := str(row[name]).strip())} for row in given]
-    if unknown := set().union(*rows) - {ID, *(each.name for each in columns_of(game, list_id))}:
+    if unknown := set().union(*rows) - {ID, *(column.name for column in columns_of(game, list_id))}:
         raise RuleError(f"There is no column called “{min(unknown)[:40]}”.")
     if list_id == ARMOURY:
         return lists.read_armoury(_with_ids(rows, Index()), game.stats)
@@ -58,7 +58,7 @@ def own_lists(rules: HouseRules) -> list[str]:
 
 
 def checked(game: Game, list_id: str, data: object) -> Facts:
-    """The same list, as Aftermath would write it."""
+    """Validates a list's data, and returns it as Aftermath would write it."""
     read = read_list(game, list_id, data)
     rules = HouseRules(game, **{f"own_{list_id}": read})
     return {"rows": rows_of(rules, list_id)}
@@ -81,6 +81,7 @@ def tied(rules: HouseRules, row: Cells) -> Cells:
 def _references(
     row: Cells, user: Callable[[str], str], kind: Callable[[str], str], ware: Callable[[str], str]
 ) -> Cells:
+    """The row, with each reference to a user, a type or a ware passed through its function."""
     cells = {
         "users": map(user, lists.users_of(row)),
         "equips_as": [kind(row.get("equips_as", ""))],
@@ -119,7 +120,7 @@ def edited(
 
 
 def _renames(rows: Sequence[Cells], changes: Sequence[Cells]) -> dict[str, Cells]:
-    """By the key of a name that is to change, the row's new name and its id."""
+    """Each renamed row's new name and id, by the key of its old name."""
     ids = {name_key(row["name"]): _id_of(row) for row in rows}
     renames: dict[str, Cells] = {}
     for change in changes:
@@ -141,13 +142,13 @@ def _id_of(row: Cells) -> str:
 
 
 def merged(list_id: str, rows: Sequence[Cells], changes: Sequence[Cells]) -> list[Cells]:
-    """Each change adds a row, or sets the cells that it has in the row of its name and mode.
+    """The rows after the changes. Each adds a row, or sets cells in the row of its name and mode.
 
     An item's modes share what is not their profile. So a price needs no mode, and is given once.
     """
     _require_few_and_distinct(list_id, changes)
     found = {key_of_row(row): dict(row) for row in rows}
-    own = {*lists.PROFILE, "keywords"} if list_id == ARMOURY else set()
+    per_mode = {*lists.PROFILE, "keywords"} if list_id == ARMOURY else set()
     blank, seen = ({"learns": "yes"} if list_id == TYPES else {}), set()
     for change in changes:
         name, key = name_key(change.get("name", "")), key_of_row(change)
@@ -155,16 +156,18 @@ def merged(list_id: str, rows: Sequence[Cells], changes: Sequence[Cells]) -> lis
         shared = {
             column: cell
             for column, cell in change.items()
-            if column not in {*own, "name"} and (cell or name not in seen)
+            if column not in {*per_mode, "name"} and (cell or name not in seen)
         }
         seen.add(name)
-        has_profile = any(change.get(column) for column in own)
+        has_profile = any(change.get(column) for column in per_mode)
         if namesakes and has_profile and not change.get("mode") and key not in found:
             key = _only_mode(change, namesakes)
         if not namesakes or has_profile or key in found:
             first = namesakes[0] if namesakes else {**blank, "name": change.get("name", "")}
-            row = found.setdefault(key, {c: cell for c, cell in first.items() if c not in own})
-            row.update({column: cell for column, cell in change.items() if column in own})
+            row = found.setdefault(
+                key, {column: cell for column, cell in first.items() if column not in per_mode}
+            )
+            row.update({column: cell for column, cell in change.items() if column in per_mode})
             namesakes.append(row)
         for row in namesakes:
             row.update(shared)
@@ -186,7 +189,9 @@ def named_in(changes: Sequence[Cells], rows: Sequence[Cells]) -> list[Cells]:
     for key in map(key_of_row, changes):
         is_whole = key.endswith(".") and key not in found
         named |= {
-            at: row for at, row in found.items() if at == key or (is_whole and at.startswith(key))
+            row_key: row
+            for row_key, row in found.items()
+            if row_key == key or (is_whole and row_key.startswith(key))
         }
     return list(named.values())
 
@@ -204,7 +209,10 @@ def _require_few_and_distinct(list_id: str, rows: Sequence[Cells]) -> None:
 
 
 def require_known_users(rules: HouseRules, rows: Sequence[Cells], learnt: Iterable[str]) -> None:
-    """A misspelt one would bar everybody from the item. `learnt` has the ids of learnt skills."""
+    """Refuses a user that is no type or skill, since a misspelling would bar all from the item.
+
+    `learnt` has the ids of the skills that fighters have learnt.
+    """
     own = (
         row.result.row_id for table in rules.tables.values() if table.is_list for row in table.rows
     )
@@ -242,18 +250,21 @@ def row_changes(
         "changed": [key for key in changed if before[key]["name"] == after[key]["name"]],
         "removed": [key for key in before if key not in after],
     }
-    others = [each for each in columns if each.name not in ("name", "mode")]
+    others = [column for column in columns if column.name not in ("name", "mode")]
     for did, keys in groups.items():
         for key in keys:
             old, row = before.get(key, {}), after.get(key) or before[key]
             cells = (
-                (each.label, old.get(each.name, ""), row.get(each.name, "")) for each in others
+                (column.label, old.get(column.name, ""), row.get(column.name, ""))
+                for column in others
             )
             differing = [cell for cell in cells if cell[1] != cell[2]]
             yield RowChange(did, row["name"], row.get("mode", ""), differing, old.get("name", ""))
 
 
 def differences(was: Sequence[Cells], now: Sequence[Cells]) -> str:
+    """Sums up in words the rows that were added, renamed, changed and removed."""
+
     def named(row: RowChange) -> str:
         return f"{row.old_name} to {row.name}" if row.did == "renamed" else row.name
 

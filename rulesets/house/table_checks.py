@@ -1,4 +1,4 @@
-"""What makes a table playable: every roll has one row, and the rolling comes to an end."""
+"""Checks that a table is playable: every roll has one row, and the rolling comes to an end."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,85 +18,87 @@ MOST_ADDED = 20
 def check_rows(dice: Dice, rows: Sequence[Row]) -> None:
     _check_cover(dice, rows)
     _check_names(rows)
-    _check_ends(dice, rows)
+    _check_rolling_ends(dice, rows)
 
 
-def _named(rows: Sequence[Row], index: int) -> str:
+def _row_label(rows: Sequence[Row], index: int) -> str:
     return f"{index + 1} ({rows[index].result.name})"
 
 
 def _fault(rows: Sequence[Row], index: int, problem: str) -> RowError:
-    return RowError(f"Row {_named(rows, index)} {problem}", index + 1)
+    return RowError(f"Row {_row_label(rows, index)} {problem}", index + 1)
 
 
 def _check_cover(dice: Dice, rows: Sequence[Row]) -> None:
     gap: list[int] = []
     for total in dice.chances:
-        covering = [n for n, row in enumerate(rows) if row.low <= total <= row.high]
+        covering = [index for index, row in enumerate(rows) if row.low <= total <= row.high]
         if len(covering) > 1:
-            first, second = (_named(rows, n) for n in covering[:2])
+            first, second = (_row_label(rows, index) for index in covering[:2])
             raise RuleError(f"Rows {first} and {second} overlap at {total}.")
         if gap and covering:
-            before = _named(rows, covering[0])
+            before = _row_label(rows, covering[0])
             raise RuleError(f"No row covers {span_of(gap)}, before row {before}.")
         if not covering:
             gap.append(total)
     if gap:
-        last = max(range(len(rows)), key=lambda n: rows[n].high, default=None)
-        after = "" if last is None else f", after row {_named(rows, last)}"
+        last = max(range(len(rows)), key=lambda index: rows[index].high, default=None)
+        after = "" if last is None else f", after row {_row_label(rows, last)}"
         raise RuleError(f"No row covers {span_of(gap)}{after}.")
 
 
 def _check_names(rows: Sequence[Row]) -> None:
     results = {row.result.id: row.result for row in rows}
-    for n, row in enumerate(rows):
+    for index, row in enumerate(rows):
         if results[row.result.id] != row.result:
-            raise _fault(rows, n, "shares its name with a different result.")
+            raise _fault(rows, index, "shares its name with a different result.")
         named = {name for deed in row.result.deeds for name in deed.passes_over}
         if row.result.own and (unknown := named - results.keys()):
             name = min(unknown)[:LONGEST_NAME]
-            raise _fault(rows, n, f"passes over “{name}”, which is not in this table.")
+            raise _fault(rows, index, f"passes over “{name}”, which is not in this table.")
 
 
-def _check_ends(dice: Dice, rows: Sequence[Row]) -> None:
-    """Refuse a row that, directly or through others, comes back once or more on average."""
+def _check_rolling_ends(dice: Dice, rows: Sequence[Row]) -> None:
+    """Refuses a row that, directly or through others, comes back once or more on average."""
     chances = [float(dice.chance(row.low, row.high)) for row in rows]
-    leads_to = {n: _further_rolls(rows, chances, n) for n in range(len(rows))}
+    leads_to = {index: _further_rolls(rows, chances, index) for index in range(len(rows))}
     # Gaussian elimination: each row in turn is folded into those that lead to it.
-    for n in range(len(rows)):
-        onward = leads_to.pop(n)
-        escapes = 1 - onward.pop(n, 0)
+    for index in range(len(rows)):
+        onward = leads_to.pop(index)
+        escapes = 1 - onward.pop(index, 0)
         if escapes < ROUNDING:
             raise _fault(
                 rows,
-                n,
+                index,
                 "could roll for ever. Have it pass over the results that roll again, "
                 "or call for fewer rolls.",
             )
         for other in leads_to.values():
-            if times := other.pop(n, 0):
+            if times := other.pop(index, 0):
                 for row, often in onward.items():
                     other[row] += times * often / escapes
 
 
 def _further_rolls(rows: Sequence[Row], chances: Sequence[float], index: int) -> dict[int, float]:
-    """How often each row comes up, on average, in the rolls that this one calls for."""
+    """The mean number of times that each row comes up in the rolls that row `index` calls for."""
     often: dict[int, float] = defaultdict(float)
     for deed in rows[index].result.deeds:
         if deed.verb is Verb.AGAIN and deed.amount:
-            stand = [n for n, row in enumerate(rows) if row.result.id not in deed.passes_over]
-            standing = sum(chances[n] for n in stand)
+            stand = [
+                other for other, row in enumerate(rows) if row.result.id not in deed.passes_over
+            ]
+            standing = sum(chances[other] for other in stand)
             if standing + ROUNDING < SLIMMEST:
                 how_much = "nearly every" if stand else "every"
                 raise _fault(rows, index, f"passes over {how_much} result, so it never ends.")
-            each = float(deed.amount.mean) / standing
-            for n in stand:
-                often[n] += each * chances[n]
+            weight = float(deed.amount.mean) / standing
+            for other in stand:
+                often[other] += weight * chances[other]
     return often
 
 
 def check_calls(rules: HouseRules) -> None:
-    """Every table that is called is there, and none leads back to itself."""
+    """Refuses rules in which a table calls a missing table, or leads back to itself."""
     added = {table.id: table for table in rules.added}
     if len(added) > MOST_ADDED:
         raise RuleError(f"A campaign can add at most {MOST_ADDED} tables.")
@@ -108,7 +110,7 @@ def check_calls(rules: HouseRules) -> None:
                 )
     try:
         TopologicalSorter(
-            {id_: map(rules.id_for, each.calls) for id_, each in added.items()}
+            {id_: map(rules.id_for, table.calls) for id_, table in added.items()}
         ).prepare()
     except CycleError as error:
         circle = " rolls on ".join(added[id_].title for id_ in reversed(error.args[1]))

@@ -1,4 +1,4 @@
-"""A table as plain data: how it is stored and shared."""
+"""Reads and writes a table as plain data, the form in which it is stored and shared."""
 
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -63,13 +63,13 @@ def _write_deed(deed: Deed) -> dict[str, Any]:
 
 
 def read_table(game: Ruleset, table_id: str, data: object) -> Table:
-    """Build a table from untrusted data, refusing one that cannot be played."""
-    shipped = game.tables.get(table_id) or _added(game, table_id, data)
+    """Builds a table from untrusted data, refusing one that cannot be played."""
+    shipped = game.tables.get(table_id) or _blank_added_table(game, table_id, data)
     if not isinstance(data, dict) or not isinstance(data.get("rows"), list):
         raise RuleError(f"{shipped.title} needs a list of rows.")
     if len(data["rows"]) > MOST_ROWS:
         raise RuleError(f"A table has at most {MOST_ROWS} rows.")
-    _refuse_unknown(data, *["title"] * shipped.is_added, "dice", "rows")
+    _refuse_unknown(data, *(["title"] if shipped.is_added else []), "dice", "rows")
     dice = Dice.parse(str(data.get("dice", shipped.dice)))
     if not dice.count or dice.times != 1:
         raise RuleError("A table is rolled with plain dice, such as D6, 2D6 or D66.")
@@ -85,9 +85,11 @@ def read_table(game: Ruleset, table_id: str, data: object) -> Table:
         tied = _with_kept_ids([row.result for row in rows], Index())
         require_one_name_each(tied)
         rows = [replace(row, result=result) for row, result in zip(rows, tied, strict=True)]
-    rows = _told_apart(rows)
+    rows = _with_distinct_ids(rows)
     results = {row.result.id: row.result for row in rows}
-    rows = [replace(row, result=_linked(game, shipped, row.result, results)) for row in rows]
+    rows = [
+        replace(row, result=_with_references(game, shipped, row.result, results)) for row in rows
+    ]
     check_rows(dice, rows)
     return replace(shipped, dice=dice, rows=tuple(sorted(rows, key=lambda row: row.low)))
 
@@ -122,7 +124,8 @@ def _with_kept_ids(
     return [replace(result, kept_id=row_id) for result, row_id in zip(results, ids, strict=False)]
 
 
-def _added(game: Ruleset, table_id: str, data: object) -> Table:
+def _blank_added_table(game: Ruleset, table_id: str, data: object) -> Table:
+    """The empty table on which one that a group has added is built."""
     if not (isinstance(data, dict) and "title" in data):
         raise RuleError(f"{game.name} has no table called “{table_id[:LONGEST_NAME]}”.")
     title = _name(data["title"], "table")
@@ -139,7 +142,7 @@ def _name(given: object, of: str) -> str:
 
 
 def _showable(text: str) -> str:
-    if any(unicodedata.category(each) in ("Cc", "Cs") for each in set(text) - set("\n\t")):
+    if any(unicodedata.category(char) in ("Cc", "Cs") for char in set(text) - set("\n\t")):
         raise RuleError("the name or text holds a character that cannot be shown.")
     return text
 
@@ -149,7 +152,7 @@ def _refuse_unknown(data: Facts, *parts: str) -> None:
         raise RuleError(f"“{min(unknown)[:20]}” has no place here. Use: {', '.join(parts)}.")
 
 
-def _told_apart(rows: list[Row]) -> list[Row]:
+def _with_distinct_ids(rows: list[Row]) -> list[Row]:
     """The rows, with different ids for the group's results whose names differ only in a mark."""
     ids = ids_for(row.result.row_id for row in rows)
     return [
@@ -160,11 +163,13 @@ def _told_apart(rows: list[Row]) -> list[Row]:
     ]
 
 
-def _linked(game: Ruleset, shipped: Table, result: Result, results: Mapping[str, Result]) -> Result:
-    """A result to pass over may be given by its name, which only the whole table can look up."""
+def _with_references(
+    game: Ruleset, shipped: Table, result: Result, results: Mapping[str, Result]
+) -> Result:
+    """The result, with its effects in words and with ids for the results that it passes over."""
     if not result.own:
         return result
-    ids = {name_key(each.name): id_ for id_, each in results.items()} | {
+    ids = {name_key(other.name): id_ for id_, other in results.items()} | {
         id_: id_ for id_ in results
     }
     deeds = tuple(
@@ -193,7 +198,7 @@ def _read_row(game: Ruleset, shipped: Table, dice: Dice, row: object) -> Row:
                 return Row(low, high, result)
         raise RuleError(f"this table has no built-in result “{built_in[:LONGEST_NAME]}”.")
     has_id = shipped.keeps_ids or shipped.names == ITEM
-    _refuse_unknown(row, "from", "to", *["id"] * has_id, "name", "text", "effects")
+    _refuse_unknown(row, "from", "to", *(["id"] if has_id else []), "name", "text", "effects")
     return Row(low, high, _read_result(game, shipped, row))
 
 

@@ -25,10 +25,10 @@ def verb_labels(game: Ruleset, table: Table) -> dict[Verb, str]:
 def in_words(
     game: Ruleset, table: Table, deeds: Sequence[Deed], results: Mapping[str, Result]
 ) -> str:
-    return " ".join(f"{_deed(game, table, deed, results)}." for deed in deeds)
+    return " ".join(f"{_deed_in_words(game, table, deed, results)}." for deed in deeds)
 
 
-def _deed(game: Ruleset, table: Table, deed: Deed, results: Mapping[str, Result]) -> str:
+def _deed_in_words(game: Ruleset, table: Table, deed: Deed, results: Mapping[str, Result]) -> str:
     loses, amount = str(deed.amount).startswith("-"), str(deed.amount).removeprefix("-")
     plural = "" if amount == "1" else "s"
     match deed.verb:
@@ -44,7 +44,9 @@ def _deed(game: Ruleset, table: Table, deed: Deed, results: Mapping[str, Result]
             what = game.words.money if deed.verb is Verb.CREDITS else "experience"
             return f"{'Loses' if loses else 'Gains'} {amount} {what}"
         case Verb.AGAIN:
-            names = ", ".join(each.name for id_, each in results.items() if id_ in deed.passes_over)
+            names = ", ".join(
+                result.name for id_, result in results.items() if id_ in deed.passes_over
+            )
             return f"{amount} more roll{plural}" + (f", passing over {names}" if names else "")
     return {
         Verb.CAPTURED: "Is captured",

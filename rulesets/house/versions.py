@@ -20,12 +20,14 @@ from rulesets.house.list_data import LISTS, read_list
 from rulesets.house.table_data import read_table, write_table
 
 TableData = Mapping[str, Facts]
-"""By the ids of the tables."""
+"""Each table's data, by its id."""
 
 
 def read_rules(game: Ruleset, settings: Facts, tables: TableData) -> HouseRules:
-    """With today's built-in tables and lists wherever the group has none of its own."""
-    read = {id_: _part(game, id_, msgspec.json.encode(data)) for id_, data in tables.items()}
+    """Builds house rules, with today's built-in tables and lists wherever the group has none."""
+    read = {
+        id_: _read_part_cached(game, id_, msgspec.json.encode(data)) for id_, data in tables.items()
+    }
     lists = {f"own_{id_}": read.pop(id_) for id_ in LISTS if id_ in read}
     return HouseRules(game, {**_baseline(game)["settings"], **settings}, read, **lists)
 
@@ -64,11 +66,15 @@ def _baseline(game: Ruleset) -> Facts:
 
 
 @lru_cache(maxsize=256)
-def _part(game: Ruleset, id_: str, text: bytes) -> Any:
+def _read_part_cached(game: Ruleset, id_: str, text: bytes) -> Any:
     return read_part(game, id_, json.loads(text))
 
 
 def undecided(game: Ruleset, settings: Facts) -> list[Field]:
     """The switches that are on in a new campaign, and that these settings have never named."""
     new = changed_defaults(game).keys() - settings.keys()
-    return [each for name, each in game.settings.items() if name in new and each.default is True]
+    return [
+        setting
+        for name, setting in game.settings.items()
+        if name in new and setting.default is True
+    ]

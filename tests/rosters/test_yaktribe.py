@@ -37,7 +37,7 @@ def gang():
 
 def test_the_whole_gang_is_read(gang):
     lands = Territory(0, "Slag", "15"), Territory(0, "Water Still", "D6x10")
-    assert gang.warband == rosters.Particulars("Sump Larks", "Van Saar", 35, "", lands)
+    assert gang.warband == rosters.WarbandDetails("Sump Larks", "Van Saar", 35, "", lands)
     assert gang.stash == (Equipment("Massive axe, sword or club", 15), Equipment("Lucky Tooth"))
     assert "Not in the armoury, so kept as written: Lucky Tooth." in gang.warnings
 

@@ -19,7 +19,7 @@ from campaign.forms.tables import (
     with_renames,
 )
 from campaign.services.house_rules import Stale, add_table, change_tables, fingerprint
-from campaign.views.tables.layout import sheet_of
+from campaign.views.tables.layout import editor_context
 from campaign.views.tables.listing import reset_label, visit_table
 from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted, visit_campaign
 from rulesets.core.errors import RowError
@@ -33,7 +33,7 @@ def edit(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
     draft = TableDraft.posted(post, table) if posted(request) else TableDraft.of(table)
     if "preview" in post:
         return visit.render(
-            "campaign/tables/edit.html#preview", **sheet_of(visit.campaign, table, draft)
+            "campaign/tables/edit.html#preview", **editor_context(visit.campaign, table, draft)
         )
     touched = draft.open
     if "add" in post:
@@ -43,14 +43,14 @@ def edit(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
     elif "open" in post:
         draft.open = draft.row(post["open"])
     draft.sort()
-    if "save" in post and _saved(visit, table, draft):
+    if "save" in post and _try_to_save(visit, table, draft):
         url = reverse("house_table", args=[pk, table_id])
         return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
     template = (
         "campaign/tables/edit.html#editor" if is_htmx(request) else "campaign/tables/edit.html"
     )
     return visit.render(
-        template, here=draft.open or touched, **sheet_of(visit.campaign, table, draft)
+        template, here=draft.open or touched, **editor_context(visit.campaign, table, draft)
     )
 
 
@@ -62,8 +62,8 @@ def _save(
     messages.success(visit.request, f"{done} applies from the next {visit.game.words.battle}.")
 
 
-def _saved(visit: Visit, table: Table, draft: TableDraft) -> bool:
-    """A refusal opens the row at fault."""
+def _try_to_save(visit: Visit, table: Table, draft: TableDraft) -> bool:
+    """Saves the draft and returns whether that worked. A refusal opens the row at fault."""
     if visit.attempt(lambda: _save(visit, table.id, draft.data(table), draft.seen)):
         return True
     if isinstance(visit.refusal, Stale):
@@ -100,11 +100,12 @@ def add(request: HttpRequest, pk: int) -> HttpResponse:
 
 @page_and_form
 def fill(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
+    """Edits a list as plain lines of text."""
     visit, table = visit_table(request, pk, table_id, to=ORGANISE)
     lines = list_lines(table)
     if not table.is_list or (lines is None and request.method != "POST"):
         return redirect("edit_table", pk, table_id)
-    return _short_form(
+    return _replace_table_page(
         visit,
         table,
         ListForm(posted(request), initial={"lines": "\n".join(lines or ())}),
@@ -119,7 +120,7 @@ def fill(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
 @page_and_form
 def reset(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
     visit, table = visit_table(request, pk, table_id, to=ORGANISE)
-    return _short_form(
+    return _replace_table_page(
         visit,
         table,
         SeenForm(posted(request)),
@@ -132,7 +133,7 @@ def reset(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
     )
 
 
-def _short_form(
+def _replace_table_page(
     visit: Visit,
     table: Table,
     form: SeenForm,
@@ -140,6 +141,8 @@ def _short_form(
     previewed: str | None = None,
     **page: Any,
 ) -> HttpResponse:
+    """Shows a form whose `data` replaces the table, unless the table has changed meanwhile."""
+
     def action() -> None:
         try:
             _save(visit, table.id, data(form.cleaned_data), form.cleaned_data["seen"], previewed)

@@ -15,36 +15,42 @@ from rulesets.house.table_words import verb_labels
 
 @dataclass(frozen=True)
 class Head:
+    """The one-line summary of a row in the editor."""
+
     row: RowDraft
     number: int
     name: str
     chance: Fraction | None
 
 
-def sheet_of(campaign: Campaign, table: Table, draft: TableDraft) -> dict[str, Any]:
+def editor_context(campaign: Campaign, table: Table, draft: TableDraft) -> dict[str, Any]:
+    """The template context for the editor, with the open row's fields if there is one."""
     game, rules = campaign.game, campaign.rules
     shipped = rules.built_in(table.id)
     heads = [_head(shipped, draft, row) for row in draft.rows]
-    sheet = {
+    context = {
         "table": table,
         "draft": draft,
         "signed": draft.signed(table),
         "heads": heads,
         "problem": _problem(game, table, draft),
-        "within_sign_up_limit": len(heads) < MOST_ROWS,
+        "has_room": len(heads) < MOST_ROWS,
     }
     if not (row := draft.open):
-        return sheet
+        return context
     labels = verb_labels(game, table)
     others = {head.row.id: head.name for head in heads if head.row.id not in ("", row.id)}
     effects = [
-        {**each, "pass_over": [SELF if id_ == row.id else id_ for id_ in each.get("pass_over", ())]}
-        for each in row.effects
+        {
+            **effect,
+            "pass_over": [SELF if id_ == row.id else id_ for id_ in effect.get("pass_over", ())],
+        }
+        for effect in row.effects
     ]
-    return sheet | {
+    return context | {
         "head": heads[draft.number(row) - 1],
         "built_in": shipped.results.values(),
-        "callable": (added := [each.title for each in rules.added if each.id != table.id]),
+        "callable": (added := [other.title for other in rules.added if other.id != table.id]),
         "verbs": {
             verb.value: labels[verb]
             for verb in verbs_for(game, shipped)

@@ -35,8 +35,8 @@ def tables(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     rules = visit.campaign.rules
     listed = [
-        {"table": each, "changes": differences(rules.built_in(each.id), each)}
-        for each in rules.all_tables
+        {"table": table, "changes": differences(rules.built_in(table.id), table)}
+        for table in rules.all_tables
     ]
     # Leaving out rolls in so many words lets the database use its index of other entries.
     history = entries_of(pk).exclude(action="roll").filter(action="rules").select_related("void")

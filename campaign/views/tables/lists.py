@@ -20,7 +20,7 @@ from rulesets.house.list_data import ARMOURY, LISTS, key_of_row
 
 
 def lists_for(visit: Visit) -> list[dict[str, Any]]:
-    """Only an organiser is shown an armoury that is empty."""
+    """The armoury and the types, to link to. Only an organiser is shown an empty armoury."""
     rules = visit.campaign.rules
     return [
         {
@@ -36,7 +36,7 @@ def lists_for(visit: Visit) -> list[dict[str, Any]]:
 def _visit(
     request: HttpRequest, pk: int, list_id: str, *, to: Right = VIEW
 ) -> tuple[Visit, str, str]:
-    """With the list's title and address."""
+    """Starts a visit to a list, and returns it with the list's title and address."""
     visit = visit_campaign(request, pk, to=to)
     if list_id not in LISTS:
         raise Http404
@@ -58,7 +58,7 @@ def index(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
         title=title,
         list_id=list_id,
         own=list_id in list_data.own_lists(rules),
-        shelves=[(category, list(alike)) for category, alike in wares],
+        categories=[(category, list(alike)) for category, alike in wares],
         types=rules.types.values(),
         rules=rules,
         edit=visit.may.organise() and reverse("edit_list", args=[pk, list_id]),
@@ -67,7 +67,7 @@ def index(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
 
 @page_and_form
 def edit(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
-    """The row with the `?name=` and `?mode=`, or a new one."""
+    """Edits or removes the row with the `?name=` and `?mode=`, or adds a new one."""
     visit, title, back = _visit(request, pk, list_id, to=ORGANISE)
     rules, key = visit.campaign.rules, key_of_row(request.GET.dict())
     listed = list_data.rows_of(rules, list_id)
@@ -75,10 +75,10 @@ def edit(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
     blank = {} if list_id == ARMOURY else {"learns": "yes"}
     columns = list_data.columns_of(visit.game, list_id)
     if "remove" in request.POST:
-        sure = RemovalForm(request.POST)
+        removal = RemovalForm(request.POST)
         return visit.form_page(
-            sure,
-            lambda: sure.confirming(partial(_change, visit, list_id, without=key)),
+            removal,
+            lambda: removal.confirming(partial(_change, visit, list_id, without=key)),
             title=f"Remove {row['name'] if row else 'it'}?",
             button="Remove it from the list",
             danger=True,
@@ -110,7 +110,7 @@ def paste(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
     visit, title, back = _visit(request, pk, list_id, to=ORGANISE)
     columns = [*list_data.columns_of(visit.game, list_id), list_data.NEW_NAME]
     form = PasteForm(posted(request), columns, visit.campaign.rules.armoury)
-    headings = ", ".join(each.label for each in columns)
+    headings = ", ".join(column.label for column in columns)
     seen = request.POST.get("seen", "")
     if visit.attempt(lambda: _change(visit, list_id, **form.cleaned_data, seen=seen), form):
         return redirect(back)

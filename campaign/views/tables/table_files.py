@@ -26,7 +26,7 @@ def export(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     rules = visit.campaign.rules
     wanted = request.GET.getlist("table") or [*rules.tables, *own_lists(rules)]
-    tables = [each for each in rules.all_tables if each.id in wanted]
+    tables = [table for table in rules.all_tables if table.id in wanted]
     lists = {id_: rows_of(rules, id_) for id_ in LISTS if id_ in wanted}
     if not (tables or lists):
         messages.info(request, "There is no house table to export.")
@@ -48,7 +48,7 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.form_page(
         form,
         lambda: form.confirming(
-            partial(_take_in, visit, form.cleaned_data["file"].read(LARGEST_FILE + 1))
+            partial(_import_file, visit, form.cleaned_data["file"].read(LARGEST_FILE + 1))
         ),
         title="Import tables",
         intro="Each table in the file replaces this campaign's copy. The others stay as they are.",
@@ -57,7 +57,7 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _take_in(visit: Visit, file: bytes, *, even_in_use: bool) -> None:
+def _import_file(visit: Visit, file: bytes, *, even_in_use: bool) -> None:
     try:
         ruleset, tables = read_tables(file)
     except RuleError as error:
