@@ -127,8 +127,8 @@ def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:
         experience[fighter] += outcome.experience
         counts = {name: each for name, each in outcome.counts.items() if name != EARNED}
         besides = structs.replace(outcome, experience=0, counts=counts, memo={}, bargains=())
-        if step.notes and step not in told and besides != Outcome():
-            rest.append((f"{fighter}: " if fighter else "") + sentences(step.notes))
+        if step.sentences and step not in told and besides != Outcome():
+            rest.append((f"{fighter}: " if fighter else "") + sentences(step.sentences))
         offers += (f"a new {e.name}" if e.recruit else e.name for e in outcome.bargains)
     for dead in (each.fighter for each in tales if each.weight is Weight.DEATH):
         if dead.status == Status.DEAD and dead.key == muster_of(board, side).warband.leader:

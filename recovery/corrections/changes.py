@@ -8,6 +8,7 @@ from campaign.journal.net_changes import net_changes, net_payments
 from campaign.models import Campaign, Condition, Entry, Fighter, Item, Territory, Warband, id_of
 from campaign.queries.earlier_warbands import Changes, warband_before
 from campaign.services.status import describe
+from recovery.history.wording import experience_change, promotion
 from rulesets.core import fighters as values
 from rulesets.core.effects import EARNED
 from rulesets.core.game import OVERDRAWN
@@ -83,10 +84,9 @@ def _of_fighter(campaign: Campaign, was: values.Fighter, now: values.Fighter) ->
         captor = Warband.objects.filter(pk=id_of(campaign.pk, now.captor or 0)).first()
         yield f"{name} {describe(game, now.status, captor)}"
     if gained := now.experience - was.experience:
-        more = "gains" if gained > 0 else "loses"
-        yield f"{name} {more} {abs(gained)} experience, and has {now.experience}"
+        yield f"{name} {experience_change(gained, now.experience)}"
     if now.type != was.type:
-        yield f"{name} is now a {campaign.rules.type_of(now).name}"
+        yield f"{name} {promotion(campaign.rules, now.type)}"
     had, has = (
         [game.spoken(c) for c in each.conditions if game.kind_of(c).group != "record"]
         + [item.name for item in each.items]

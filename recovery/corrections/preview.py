@@ -129,7 +129,7 @@ def _progress(board: Board, side: Side) -> Progress:
         {
             step.slot: (
                 f"{step}, for {board.fighter_in(step) or side}, "
-                f"which said “{'. '.join(step.notes)}”"
+                f"which said “{'. '.join(step.sentences)}”"
             )
             for step in steps
             if step.done

@@ -135,7 +135,7 @@ def _of_step(campaign: Campaign, fighter: Fighter, each: Happening, tale: Tale |
     chapter = _of_entry(campaign, step.opened, title, step.get_absolute_url())
     first_rolled = (key_of(roll.kept_from_id) for roll in each.rolls if roll.kept_from_id)
     chapter.number = min([chapter.number, *first_rolled])
-    said = sentences(step.notes).removesuffix(".") or "Under way"
+    said = sentences(step.sentences).removesuffix(".") or "Under way"
     chapter.tales = [tale or Tale(Weight.SCRAPE, fighter, said, [], each.rolls, [step])]
     return chapter
 

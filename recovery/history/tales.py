@@ -4,25 +4,29 @@ It is told from the rows as they are today, so a skill has the name that it was 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
+import msgspec
 from django.urls import reverse
 from django.utils.text import capfirst, get_text_list
 
 from campaign.models import Fighter, Roll, key_of
 from campaign.queries.roster_rows import Gained, Rosters
+from recovery.history import wording
 from recovery.history.happenings import Happening
 from recovery.models import Step
 from rulesets.core import fighters as values
 from rulesets.core.effects import Gain, apply
 from rulesets.core.fighters import Condition, Status
+from rulesets.core.notes import Topic
+from rulesets.core.outcomes import Outcome
+from rulesets.core.parts import ConditionKind
 from rulesets.core.ruleset import Ruleset
+from rulesets.core.tables import slug
 
-CAPTURED_BY = "Captured by"
-TOO_LATE = "This came to light too late to change how they are today"
 MOST_DICE_IN_TEXT = 8
 MOST_IN_A_HEADLINE = 3
 
@@ -38,6 +42,18 @@ class Weight(IntEnum):
 
 
 @dataclass(frozen=True)
+class Upshot:
+    """The worst that befell a fighter, which is the headline of their tale."""
+
+    weight: Weight
+    did: str = ""
+    """The words that follow the fighter's name."""
+    status: str = ""
+    marks: Sequence[Condition] = ()
+    """The status and the conditions that those words tell."""
+
+
+@dataclass(frozen=True)
 class Tale:
     weight: Weight
     fighter: Fighter
@@ -45,6 +61,8 @@ class Tale:
     details: list[str]
     rolls: list[Roll]
     steps: list[Step]
+    told: Collection[str] = ()
+    """The ids of the results that the headline tells, which the dice need not name."""
 
     def __str__(self) -> str:
         thrown = self.dice
@@ -54,12 +72,12 @@ class Tale:
 
     @property
     def dice(self) -> list[tuple[Roll, str]]:
-        """Each with what it was for, unless its result or the one before says that."""
-        rolls = [each for each in self.rolls if not each.discarded]
-        before = ["", *(each.label for each in rolls)]
+        """The rolls, each with its purpose unless its table or the result before says that."""
+        rolls = [roll for roll in self.rolls if not roll.discarded]
+        before = [(), *((roll.result, *roll.result.split("_")) for roll in rolls)]
         return [
-            (roll, "" if roll.table or roll.purpose == said else roll.purpose.rstrip("?"))
-            for roll, said in zip(rolls, before, strict=False)
+            (roll, "" if roll.table or _asker(roll) in ids else roll.purpose.rstrip("?"))
+            for roll, ids in zip(rolls, before, strict=False)
         ]
 
     @property
@@ -75,9 +93,20 @@ class Tale:
         thrown = (
             str(roll.value) if roll.span else str(get_text_list(list(map(str, roll.faces)), "and"))
         )
-        known = roll.label.casefold() in f"{thrown} {self.headline}".casefold()
+        known = roll.result in self.told or (purpose and roll.result == thrown)
         about = ": ".join(filter(None, [purpose, "" if known else roll.label]))
         return f"{thrown} ({about})" if about else thrown
+
+
+def _asker(roll: Roll) -> str:
+    """The id with which a roll's question begins: all or part of the calling result's id."""
+    return roll.question.partition("#")[0].partition(":")[0]
+
+
+def _results_behind(conditions: Sequence[Condition]) -> set[str]:
+    """The ids of the results that give these conditions, with any side of the body or skill."""
+    ids = ((*mark.result_id.split(":"), slug(mark.about_id)) for mark in conditions)
+    return set(filter(None, chain(*ids)))
 
 
 def sentences(parts: Sequence[str]) -> str:
@@ -115,103 +144,85 @@ def _one_by_one(step: Step, gained: list[Gained]) -> list[values.Fighter]:
 def _advances(game: Ruleset, fighter: Fighter, each: Happening) -> Iterator[Tale]:
     step, since = each.step, 0
     if promoted := (step.outcome or {}).get("type"):
-        kind = fighter.campaign.rules.type_by_id(promoted)
-        yield Tale(Weight.ADVANCE, fighter, f"{fighter} becomes a {kind.name}", [], [], [step])
+        did = wording.promotion(fighter.campaign.rules, promoted)
+        yield Tale(Weight.ADVANCE, fighter, f"{fighter} {did}", [], [], [step])
     advances = [one for one in each.gained if game.kind_of(one.condition).group == "advance"]
     if not advances:
         return
     for gained, states in zip(advances, pairwise(_one_by_one(step, advances)), strict=True):
-        did = " and ".join(game.changes(*states)) or _learning(game, gained.condition)
+        did = wording.advance(game, gained.condition, *states)
         rolls = [roll for roll in each.rolls if since < roll.pk <= gained.cause_id]
-        yield Tale(
-            Weight.ADVANCE, fighter, f"{fighter} {did}", _lifted(game, [gained]), rolls, [step]
-        )
+        lifted, told = _lifted(game, [gained]), _results_behind([gained.condition])
+        yield Tale(Weight.ADVANCE, fighter, f"{fighter} {did}", lifted, rolls, [step], told)
         since = gained.cause_id
 
 
-def _learning(game: Ruleset, condition: Condition) -> str:
-    if condition.about:
-        return f"learns {condition.about}"
-    kind = game.kind_of(condition)
-    return f"has a new {kind.label.lower()}" + ", still to be named" * bool(kind.asks)
-
-
 def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
-    steps, rolls = [each.step for each in own], [roll for each in own for roll in each.rolls]
-    gained = [one for each in own for one in each.gained]
-    marks = _marks(game, [each.condition for each in gained])
-    weight, did, told = _upshot(game, fighter, own, marks)
-    told += game.telling.routine if did else ()
-    notes = [note for step in steps for note in step.notes if not note.startswith(tuple(told))]
-    notes = _with_losses_added_up(game, steps[0], gained, notes, at_all=weight is not Weight.DEATH)
-    named = _plain_names(game, gained)
-    notes = [note for note in notes if note not in named]
-    if did:
-        headline = f"{fighter} {did}"
+    steps, rolls = [part.step for part in own], [roll for part in own for roll in part.rolls]
+    gained = [one for part in own for one in part.gained]
+    marks = _marks(game, [one.condition for one in gained])
+    upshot = _upshot(game, own, marks)
+    remarks, told = _remarks(game, own, upshot), _results_behind(upshot.marks) | {upshot.status}
+    if upshot.did:
+        headline = f"{fighter} {upshot.did}"
     elif not all(step.done for step in steps):
         headline = f"{fighter} is still being rolled for"
     elif any(step.line for step in steps):
-        escapes = (game.telling.escapes.get(e.result) for e in reversed(rolls) if not e.discarded)
-        headline = f"{fighter} {next(filter(None, escapes), 'pulls through')}"
+        escapes = game.telling.escapes
+        results = (roll.result for roll in reversed(rolls) if not roll.discarded)
+        escape = next((result for result in results if result in escapes), "")
+        headline, told = f"{fighter} {escapes.get(escape, 'pulls through')}", {escape}
     else:
-        headline = f"{fighter}: {notes.pop(0) if notes else steps[0]}"
-    labels = {each.label for each in rolls if not gained}
+        headline = f"{fighter}: {remarks.pop(0) if remarks else steps[0]}"
     details = [
-        *(f"Taken down by {each.culprit}" for each in own if each.culprit),
-        *(capfirst(each) for each in _counted(game, marks) if each not in did),
-        *(note for note in notes if note not in (*labels, TOO_LATE)),
-        *[TOO_LATE] * (TOO_LATE in notes),
+        *(f"Taken down by {part.culprit}" for part in own if part.culprit),
+        *map(capfirst, [] if upshot.marks else _counted(game, marks)),
+        *remarks,
         *_lifted(game, gained),
     ]
-    return Tale(weight, fighter, headline, details, rolls, steps)
+    return Tale(upshot.weight, fighter, headline, details, rolls, steps, told - {""})
 
 
-def _states(game: Ruleset) -> Sequence[str]:
-    return game.allies.states if game.allies else ()
+def _remarks(game: Ruleset, own: list[Happening], upshot: Upshot) -> list[str]:
+    """What the steps' notes add to the headline and the dice."""
+    notes = [note for part in own for note in part.step.read_notes(game, part.rolls)]
+    results = [roll.result for part in own for roll in part.rolls]
+    left_out = {Topic.CONDITION, Topic.STAT, Topic.TOO_LATE, *[Topic.ROUTINE] * bool(upshot.did)}
+    return [
+        *([] if upshot.weight is Weight.DEATH else wording.stats_added_up(game, notes)),
+        *(_left_over(game, own[-1].step) if upshot.did else ()),
+        *(
+            note.text
+            for note in notes
+            if note.topic not in left_out
+            and not (note.topic is Topic.STATUS and note.about == upshot.status)
+            and not note.names(*results)
+        ),
+        *[note.text for note in notes if note.topic is Topic.TOO_LATE][:1],
+    ]
 
 
-def _latest_state(game: Ruleset, conditions: Sequence[Condition]) -> str:
-    labels = (game.label(each).lower() for each in reversed(conditions))
-    return next((each for each in labels if each in _states(game)), "")
+def _left_over(game: Ruleset, step: Step) -> list[str]:
+    """What the step left its fighter to recover from, such as damage."""
+    if not game.telling.left:
+        return []
+    after = msgspec.convert(step.outcome, Outcome).applied(game, step.start.fighter)
+    tracks = {} if after.gone else after.tracks
+    return [say.format(tracks[name]) for name, say in game.telling.left.items() if tracks.get(name)]
+
+
+def _latest_state(game: Ruleset, conditions: Sequence[Condition]) -> ConditionKind | None:
+    return next((kind for kind in map(game.kind_of, reversed(conditions)) if kind.health), None)
 
 
 def _marks(game: Ruleset, gained: list[Condition]) -> list[Condition]:
     """Injuries, and whatever else the game has words for and no later state has replaced."""
     return [
-        each
-        for n, each in enumerate(gained)
-        if game.kind_of(each).group == "injury"
-        or (game.kind_of(each).told and not _latest_state(game, gained[n:]))
+        condition
+        for n, condition in enumerate(gained)
+        if game.kind_of(condition).group == "injury"
+        or (game.kind_of(condition).told and not _latest_state(game, gained[n:]))
     ]
-
-
-def _plain_names(game: Ruleset, gained: list[Gained]) -> set[str]:
-    """The notes that only name a mark or a state, which the tale tells in its own words."""
-    kinds = ((each.condition, game.kind_of(each.condition)) for each in gained)
-    marks = [(c, kind) for c, kind in kinds if kind.group == "injury" or kind.told]
-    return {
-        *(name for c, kind in marks for name in (kind.label, game.label(c))),
-        *(
-            capfirst(f"{word}{state}")
-            for state in _states(game)
-            for word in ("", "is now ", "still ")
-        ),
-    }
-
-
-def _with_losses_added_up(
-    game: Ruleset, step: Step, gained: list[Gained], notes: list[str], *, at_all: bool
-) -> list[str]:
-    """Two chest wounds cost 2 Toughness, which is said once.
-
-    If the fighter has changed since the muster, the notes have other figures, and are kept.
-    """
-    states = _one_by_one(step, gained) if gained else []
-    singly = {capfirst(each) for pair in pairwise(states) for each in game.changes(*pair)}
-    if not singly or not singly <= set(notes):
-        return notes
-    added_up = map(capfirst, game.changes(states[0], states[-1])) if at_all else ()
-    return [*added_up, *(note for note in notes if note not in singly)]
 
 
 def _lifted(game: Ruleset, gained: list[Gained]) -> list[str]:
@@ -219,31 +230,30 @@ def _lifted(game: Ruleset, gained: list[Gained]) -> list[str]:
     return [f"An organiser has since lifted {names}"] if names else []
 
 
-def _upshot(
-    game: Ruleset, fighter: Fighter, own: list[Happening], marks: list[Condition]
-) -> tuple[Weight, str, list[str]]:
-    """The worst of it, in words that follow their name, and the notes that those replace."""
-    gained = [one.condition for each in own for one in each.gained]
-    fate = next((each for each in reversed(own) if each.status), None)
+def _upshot(game: Ruleset, own: list[Happening], marks: list[Condition]) -> Upshot:
+    fate = next((part for part in reversed(own) if part.status), None)
     if fate and fate.status == Status.CAPTURED:
-        back = ", and swapped back" * any(each.swapped_back for each in own)
-        return Weight.LOSS, f"is {game.telling.captured} by {fate.captor}{back}", [CAPTURED_BY]
+        back = ", and swapped back" * any(part.swapped_back for part in own)
+        return Upshot(
+            Weight.LOSS, f"is {game.telling.captured} by {fate.captor}{back}", fate.status
+        )
     if fate and fate.status != Status.ACTIVE:
-        status = game.statuses[fate.status]
         weight = Weight.DEATH if fate.status == Status.DEAD else Weight.LOSS
-        return weight, status.news, [status.absence, f"{fighter} {status.news}"]
+        return Upshot(weight, game.statuses[fate.status].news, fate.status)
     did, injuries = _counted(game, marks), sum(map(game.is_injury, marks))
     if len(did) > MOST_IN_A_HEADLINE and injuries > 1:
-        return Weight.INJURY, f"comes away with {injuries} lasting injuries", []
+        return Upshot(Weight.INJURY, f"comes away with {injuries} lasting injuries")
     if did:
-        return Weight.INJURY, str(get_text_list(did, "and")), []
-    if now := _latest_state(game, gained):
-        states, step = _states(game), own[0].step
+        return Upshot(Weight.INJURY, str(get_text_list(did, "and")), marks=marks)
+    if now := _latest_state(game, [one.condition for part in own for one in part.gained]):
+        states, step = [kind for kind in game.conditions.values() if kind.health], own[0].step
         was = _latest_state(game, step.start.fighter.conditions) or states[0]
         if states.index(now) < states.index(was) and not step.line:
-            return Weight.SCRAPE, f"improves, and is now {now}", []
-        return Weight.SCRAPE if now == states[0] else Weight.INJURY, f"is {now}", []
-    return Weight.SCRAPE, "", []
+            return Upshot(Weight.SCRAPE, f"improves, and is now {now.label.lower()}")
+        return Upshot(
+            Weight.SCRAPE if now == states[0] else Weight.INJURY, f"is {now.label.lower()}"
+        )
+    return Upshot(Weight.SCRAPE)
 
 
 def _counted(game: Ruleset, marks: list[Condition]) -> list[str]:

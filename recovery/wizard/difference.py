@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from campaign.journal import EntryDraft, Journal
 from campaign.journal.purses import settle_up
 from campaign.models import Fighter, Side, key_of
+from recovery.history.wording import amounts_added, notes_for, promotion
 from recovery.models import Answer, Step
 from recovery.wizard.board import Board
 from recovery.wizard.captures import carrying_captures
@@ -30,9 +31,8 @@ from recovery.wizard.playing_again import (
 from recovery.wizard.reopening import reopen_steps
 from recovery.wizard.swaps import revising_swaps
 from recovery.wizard.taking_back import rewinding
-from recovery.wizard.wording import notes_for
 from rulesets.core import fighters as values
-from rulesets.core.effects import EARNED, Effect
+from rulesets.core.effects import Effect
 from rulesets.core.game import EXPERIENCE
 from rulesets.core.outcomes import Outcome
 from rulesets.core.runner import Run
@@ -210,11 +210,11 @@ def _amend(
 ) -> str:
     """Add the difference in the step's amounts. Its notes say what it now comes to."""
     was, fighter, money = outcome_of(board, step), board.fighter_in(step), board.game.words.money
-    notes = notes_for(board, side.warband, run.start, run.effects)
+    notes = notes_for(board.rosters, side.warband, run.start, run.effects)
     with _entry(journal, side, fighter) as entry:
         said = _amend_fighter(entry, board, side, fighter, was, outcome) if fighter else []
         if credits := outcome.credits - was.credits:
-            said += [f"{credits:+} {money}", *settle_up(entry, side, credits, money)]
+            said += [*amounts_added({money: credits}), *settle_up(entry, side, credits, money)]
         if more := len(outcome.bargains) - len(was.bargains):
             said.append(f"{abs(more)} {'more' if more > 0 else 'fewer'} on offer")
         entry.set(
@@ -232,11 +232,11 @@ def _amend_fighter(
 ) -> list[str]:
     sums = {EXPERIENCE: now.experience - was.experience, **now.counts_since(was)}
     carry(entry, board, fighter, sums)
-    said = [f"{amount:+} {name}" for name, amount in sums.items() if amount and name != EARNED]
+    said = amounts_added(sums)
     mustered = muster_of(board, side).warband.fighter(fighter.key)
     if mustered and now.type != was.type and fighter.type == (was.type or mustered.type):
         entry.set(fighter, type=now.type or mustered.type)
-        said.append(f"becomes a {board.rosters.rules.type_by_id(fighter.type).name}")
+        said.append(promotion(board.rosters.rules, fighter.type))
     return said
 
 
@@ -252,7 +252,7 @@ def _catch_up(journal: Journal, board: Board, side: Side, before: Before) -> Non
         for effect in () if today.gone else game.advancement.catch_up((was, now), (earlier, today)):
             with _entry(journal, side, row) as entry:
                 said = change(entry, board, row, board.rosters.fighter(row), effect)
-                entry.body.text = f"{row}: {', '.join(said)}"
+                entry.body.text = f"{row}: {', '.join(map(str, said))}"
     if side.finished:
         rating = max(0, side.rating_after + game.rating(after) - game.rating(before.then))
         text = f"The rating of {side} after the {game.words.battle} is now {rating}"

@@ -14,15 +14,16 @@ from campaign.services.belongings import give_condition, remove_item, restore_co
 from campaign.services.reviving import revive
 from campaign.services.status import change_status, move_kit, retire_if_due, tell_of_dying
 from recovery.captives.deals import take_out_of_deal
+from recovery.history.wording import in_words, item_lost
 from recovery.wizard.board import Board
 from recovery.wizard.later_play import note_overtaken, overtaken_tracks
 from recovery.wizard.planning import Task
 from recovery.wizard.warband_effects import write_to_warband
-from recovery.wizard.wording import in_words
 from rulesets.core import effects
 from rulesets.core import fighters as values
 from rulesets.core.fighters import ON_THE_BOOKS, Facts
 from rulesets.core.game import EXPERIENCE, RECORDS
+from rulesets.core.notes import Note, Topic
 
 
 def write_effects(
@@ -31,7 +32,7 @@ def write_effects(
     task: Task,
     then: values.Fighter,
     found: Sequence[effects.Effect],
-) -> Iterator[str]:
+) -> Iterator[Note]:
     """`then` is the fighter as the step knew them before these effects."""
     rosters, fighter = board.rosters, task.fighter
     was = rosters.fighter(fighter) if fighter else then
@@ -41,8 +42,8 @@ def write_effects(
                 other = rosters.fighters[key]
                 yield from change(entry, board, other, rosters.fighter(other), effect)
                 continue
-            case effects.Note(text):
-                yield text
+            case Note():
+                yield effect
             case effects.Lose():
                 yield from _lose(entry, board, task, effect)
             case _ if isinstance(effect, effects.OnWarband):
@@ -50,18 +51,19 @@ def write_effects(
             case effects.Become() if fighter:
                 yield from _become(entry, board, fighter, then, effect)
             case effects.Revive(with_kit) if fighter:
-                yield revive(entry, rosters, fighter, with_kit=with_kit)
+                yield Note(revive(entry, rosters, fighter, with_kit=with_kit))
             case _ if fighter:
                 yield from change(entry, board, fighter, then, effect)
         then = effects.apply(effect, then)
     if fighter:
-        yield from retire_if_due(entry, rosters, fighter, was)
+        retired = retire_if_due(entry, rosters, fighter, was)
+        yield from (Note(text, Topic.STATUS, about=values.Status.RETIRED) for text in retired)
         tell_of_dying(entry, rosters, fighter, was)
 
 
 def change(
     entry: EntryDraft, board: Board, fighter: Fighter, then: values.Fighter, effect: effects.Effect
-) -> Iterator[str]:
+) -> Iterator[Note]:
     """Any effect on a fighter, short of a change of status."""
     game, today = board.game, board.rosters.fighter(fighter)
     moved_on = board.corrected or _progress(today) != _progress(then)
@@ -87,7 +89,7 @@ def change(
             entry.set(fighter, type=type_)
         case effects.Bench(reason):
             bench(entry, board, fighter, reason)
-    yield from in_words(board, fighter.warband, today, effect)
+    yield from in_words(board.rosters, fighter.warband, today, effect)
 
 
 def _progress(fighter: values.Fighter) -> tuple[Facts, int]:
@@ -140,32 +142,32 @@ def _give_back(
     return False
 
 
-def _lose(entry: EntryDraft, board: Board, task: Task, loss: effects.Lose) -> Iterator[str]:
+def _lose(entry: EntryDraft, board: Board, task: Task, loss: effects.Lose) -> Iterator[Note]:
     rosters = board.rosters
     if item := rosters.owned_by(task.warband).get(loss.item):
         before = rosters.fighter(task.fighter) if task.fighter else values.Fighter()
         remove_item(entry, rosters, item.key, loss.how)
         if item in before.items:
-            yield from in_words(board, task.warband, before, loss)
+            yield from in_words(board.rosters, task.warband, before, loss)
         else:
-            yield f"{item.name} is {loss.how}"
+            yield item_lost(item, loss.how)
 
 
 def _become(
     entry: EntryDraft, board: Board, fighter: Fighter, then: values.Fighter, fate: effects.Become
-) -> Iterator[str]:
+) -> Iterator[Note]:
     rosters, today = board.rosters, board.rosters.fighter(fighter)
     captor = rosters.known[fate.captor] if fate.captor else None
     if captor and captor.disbanded:
-        yield f"Goes free, as {captor} has disbanded"
+        yield Note(f"Goes free, as {captor} has disbanded")
         return
     if captor and fighter.captor and not board.corrected:
-        yield f"Stays with {fighter.captor}, who hold them now"
+        yield Note(f"Stays with {fighter.captor}, who hold them now")
         return
     if today.gone and not then.gone:
         if not captor:
             note_overtaken(entry, fighter)
-        yield from in_words(board, fighter.warband, then, fate)
+        yield from in_words(board.rosters, fighter.warband, then, fate)
         return
     holder = rosters.known.get(then.captor or 0, fighter.warband)
     kit, items = fate.kit, today.items
@@ -181,7 +183,7 @@ def _become(
         if board.corrected and fighter.captor:
             entry.details += take_out_of_deal(entry, fighter)
         change_status(entry, rosters, fighter, fate.status, captor=captor)
-    yield from in_words(board, fighter.warband, replace(then, items=items), fate)
+    yield from in_words(board.rosters, fighter.warband, replace(then, items=items), fate)
 
 
 def bench(entry: EntryDraft, board: Board, fighter: Fighter, reason: str) -> None:

@@ -15,12 +15,13 @@ from campaign.journal.undoing import is_part_of_a_battle
 from campaign.models import Battle, Entry, Fighter, Side, id_of, key_of
 from campaign.queries.deeds import fielded
 from campaign.schema.entries import Create, Part
-from recovery.history.tales import TOO_LATE
+from recovery.history.wording import TOO_LATE
 from recovery.models import Step
 from recovery.wizard.board import Board
 from recovery.wizard.musters import calendar_steps_before, outcomes_of
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Facts
+from rulesets.core.notes import Note, Topic
 from rulesets.core.outcomes import Outcome, outcome_between
 
 Standing = tuple[str, int | None]
@@ -39,10 +40,10 @@ def note_overtaken(entry: EntryDraft, fighter: Fighter) -> None:
     entry.remark(f"{fighter} stays as they are today, since later play has overtaken that result")
 
 
-def with_lateness(entry: EntryDraft, notes: list[str]) -> list[str]:
+def with_lateness(entry: EntryDraft, notes: list[Note]) -> list[Note]:
     """A step's notes, ending with whether this entry found its result to be overtaken."""
-    overtaken = entry.relies_on(Part.CONDITION)
-    return [*notes, TOO_LATE] if overtaken and TOO_LATE not in notes else notes
+    said = any(note.topic is Topic.TOO_LATE for note in notes)
+    return [*notes, TOO_LATE] if entry.relies_on(Part.CONDITION) and not said else notes
 
 
 def overtaken_tracks(board: Board, fighter: Fighter) -> set[str]:

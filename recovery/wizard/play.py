@@ -20,6 +20,7 @@ from recovery.wizard.planning import Task, answerer_of, kept_answers, rules_vers
 from recovery.wizard.replay import already_made, replay, start_of
 from recovery.wizard.situation import situation_of
 from rulesets.core import questions
+from rulesets.core.notes import Note
 from rulesets.core.questions import Answer, Choice, Option
 
 
@@ -172,7 +173,7 @@ class Play:
             if answer:
                 kept_answers(board, task).pop(self.run.asking, None)
                 self.run.answer(answer)
-            changed, state = self._apply(entry, last=row.label if row else "")
+            changed, state = self._apply(entry, row)
             if task.step:
                 entry.set(task.step, **state)
             else:
@@ -196,11 +197,15 @@ class Play:
                     **given,
                 )
             if row:
-                row.step, row.rule, row.changed = step.key, step.rule, changed + entry.remarks
+                row.step, row.rule, row.changed = (
+                    step.key,
+                    step.rule,
+                    [*map(str, changed), *entry.remarks],
+                )
                 row.rules_version = key_of(step.rules_version_id)
                 entry.body.roll = row
                 entry.body.flags += flags
-            news = (change for change in changed if not (row and change == row.label))
+            news = (note.text for note in changed if not (row and note.names(row.result)))
             who = task.fighter or task.warband
             told = [f"{who} {what}"] if row else [f"{who}: {step.title}", what]
             entry.body.text = ". ".join(filter(None, [*told, *news]))
@@ -228,19 +233,24 @@ class Play:
             **{name: getattr(plan, name) for name in ("line", "rule", "title", "day")},
         }
 
-    def _apply(self, entry: EntryDraft, last: str) -> tuple[list[str], dict[str, Any]]:
-        """Write the new effects. Returns them in words, and the step's new state."""
+    def _apply(
+        self, entry: EntryDraft, roll: entries.Roll | None
+    ) -> tuple[list[Note], dict[str, Any]]:
+        """Write the new effects. Returns their notes, and the step's new state."""
         task, question = self.task, self.run.question
-        notes, effects = list(task.step.notes) if task.step else [], self.run.take_effects()
+        notes = task.step.read_notes(self.board.game) if task.step else []
+        effects = self.run.take_effects()
         changed = list(write_effects(entry, self.board, task, self._written, effects))
         self._written = self.run.scene.fighter
         notes = with_lateness(entry, notes + changed)
         chooser = question and question.chooser and self.board.rosters.known[question.chooser]
+        if roll and question is None and not notes:
+            notes = [Note(roll.label, result=roll.result)]
         return changed, {
             "done": question is None,
             "chooser": chooser or None,
             "moved": self.journal.first_number,
-            "notes": notes or ([last] if last and question is None else []),
+            "notes": notes,
             "memo": (outcome := self.run.outcome).memo,
             "outcome": outcome,
         }

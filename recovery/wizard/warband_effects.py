@@ -9,34 +9,35 @@ from campaign.queries.roster_rows import item_value
 from campaign.schema.entries import Create
 from campaign.services.belongings import remove_item, stash_item
 from campaign.services.equipment import create_item
+from recovery.history.wording import in_words, purse_change
 from recovery.wizard.board import Board
-from recovery.wizard.wording import in_words, purse_in_words
 from rulesets.core import effects
 from rulesets.core import fighters as values
+from rulesets.core.notes import Note
 
 
 def write_to_warband(
     entry: EntryDraft, board: Board, warband: Warband, effect: effects.OnWarband
-) -> Iterator[str]:
+) -> Iterator[Note]:
     rosters, battle = board.rosters, board.battle
     match effect:
         case effects.Pay():
-            yield from _pay(entry, board, warband, effect)
+            yield from map(Note, _pay(entry, board, warband, effect))
         case effects.Use():
             _use(entry, board, effect)
         case effects.Stow(item):
             _stow(entry, board, warband, item)
-            yield from in_words(board, warband, values.Fighter(), effect)
+            yield from in_words(rosters, warband, values.Fighter(), effect)
         case effects.Bargain():
-            yield from in_words(board, warband, values.Fighter(), effect)
+            yield from in_words(rosters, warband, values.Fighter(), effect)
         case effects.Rework():
-            yield from _rework(entry, board, effect)
+            yield from map(Note, _rework(entry, board, effect))
         case effects.Claim(name, income):
             land = entry.create(
                 Territory, warband=warband, name=name, income=income, kept_id=effect.kept_id
             )
             rosters.territories.append(land)
-            yield from in_words(board, warband, values.Fighter(), effect)
+            yield from in_words(rosters, warband, values.Fighter(), effect)
         case effects.SetTerms() if battle and not battle.over:
             entry.set(battle, **vars(effect), rolled="scenario" if effect.scenario else "attacker")
 
@@ -87,4 +88,4 @@ def _pay(entry: EntryDraft, board: Board, warband: Warband, pay: effects.Pay) ->
     else:
         entry.pay(warband, max(pay.amount, -before) if pay.fine else pay.amount)
     if change := warband.credits - before:
-        yield f"{purse_in_words(change, money)} (now {warband.credits})"
+        yield f"{purse_change(change, money)} (now {warband.credits})"

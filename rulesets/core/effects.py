@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from rulesets.core.fighters import Condition, Facts, Fighter, Item, Status, Territory
 from rulesets.core.ids import HasId
+from rulesets.core.notes import Note, Topic
 
 EARNED = "fresh_experience"
 """The track that counts the experience which a fighter has earned in play."""
@@ -31,6 +32,8 @@ class Track:
     values: Facts
     say: str = ""
     of: int | None = None
+    topic: Topic = Topic.REMARK
+    """The topic of what it has to `say`."""
 
 
 @dataclass(frozen=True)
@@ -147,13 +150,6 @@ class Remember:
     """Leave a memo for the warband's other steps in this battle."""
 
     values: Facts
-
-
-@dataclass(frozen=True)
-class Note:
-    text: str
-    working: bool = False
-    """It shows how an amount was reached, so a correction shows it anew."""
 
 
 OnFighter = Gain | Track | Experience | Promote | Become | Revive | Bench | Lose

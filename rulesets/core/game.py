@@ -171,13 +171,10 @@ class Game:
             items=tuple(replace(item, offsets="") for item in fighter.items),
         )
 
-    def changes(self, before: Fighter, after: Fighter) -> Iterator[str]:
-        """To their characteristics, as what follows their name in a sentence."""
-        was = self.profile(before)
-        for name, value in self.profile(after).items():
-            if by := value - was[name]:
-                verb = f"gains +{by}" if by > 0 else f"loses {-by}"
-                yield f"{verb} {self.stats[name].long} (now {value})"
+    def changes(self, before: Fighter, after: Fighter) -> list[tuple[str, int, int]]:
+        """Each characteristic that differs: its name, by how much, and its new value."""
+        was, now = self.profile(before), self.profile(after)
+        return [(name, now[name] - was[name], now[name]) for name in now if now[name] != was[name]]
 
     def _modifiers(self, fighter: Fighter) -> Iterator[tuple[str, Mapping[str, int]]]:
         times: Counter[str] = Counter()

@@ -9,7 +9,6 @@ from rulesets.core.effects import (
     Bargain,
     Effect,
     Lose,
-    Note,
     Pay,
     Remember,
     Rework,
@@ -20,6 +19,7 @@ from rulesets.core.effects import (
 )
 from rulesets.core.fighters import Condition, Facts, Fighter, Warband
 from rulesets.core.game import Game
+from rulesets.core.notes import Note, Topic
 
 
 class Outcome(Struct, frozen=True, omit_defaults=True):
@@ -125,6 +125,7 @@ def outcome_between(
     }
     moved = (after.status, after.captor) != (before.status, before.captor)
     uses = {each.item: each.gone for each in effects if isinstance(each, Use)}
+    notes = (effect for effect in effects if isinstance(effect, Note))
     return Outcome(
         experience=after.experience - before.experience,
         credits=sum(each.amount for each in effects if isinstance(each, Pay)),
@@ -140,7 +141,7 @@ def outcome_between(
         lost=tuple(each.item for each in effects if isinstance(each, Lose)),
         stowed=tuple(each.item.row_id for each in effects if isinstance(each, Stow)),
         reworked=tuple(each for each in effects if isinstance(each, Rework)),
-        working=tuple(each.text for each in effects if isinstance(each, Note) and each.working),
+        working=tuple(note.text for note in notes if note.topic is Topic.WORKING),
         bargains=tuple(each for each in effects if isinstance(each, Bargain)),
         memo={
             k: v for each in effects if isinstance(each, Remember) for k, v in each.values.items()

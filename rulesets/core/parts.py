@@ -40,8 +40,8 @@ class Telling:
     captured: str = "captured"
     escapes: Mapping[str, str] = field(default_factory=dict)
     """By the id of a result that does no lasting harm, what follows the fighter's name."""
-    routine: tuple[str, ...] = ()
-    """How the notes begin that are left out when there is something graver to tell."""
+    left: Mapping[str, str] = field(default_factory=dict)
+    """By a counted track, the sentence for what is left of it, said in place of routine notes."""
 
 
 @dataclass(frozen=True)
@@ -127,6 +127,13 @@ class ConditionKind:
     """It is listed with the injuries, but is a remedy."""
     restores: str = ""
     """The condition that such an implant makes good."""
+    health: bool = False
+    """It is a state of health, which replaces the one before. A game lists these best first."""
+
+    @property
+    def is_told(self) -> bool:
+        """Whether a summary has words of its own for this kind of condition."""
+        return self.group == "injury" or self.health or bool(self.told)
 
 
 def either_side(kind: ConditionKind) -> list[ConditionKind]:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rulesets.core.dice import Dice
-from rulesets.core.effects import Become, Experience, Gain, Kit, Note, Pay, Revive
-from rulesets.core.fighters import Condition, Status
+from rulesets.core.effects import Become, Experience, Gain, Kit, Pay, Revive
+from rulesets.core.fighters import HOUSE, Condition, Status
 from rulesets.core.missing import misses
 from rulesets.core.names import name_key
+from rulesets.core.notes import Note
 from rulesets.core.questions import Amount, Roll
 from rulesets.core.runner import MOST_ROLLS, Procedure, Rule, Scene
 from rulesets.core.tables import (
@@ -115,7 +116,11 @@ def _can_call(scene: Scene, table_id: str) -> bool:
 
 
 def _read_out(_scene: Scene, result: Result) -> Procedure:
-    yield Note(f"{result.name}: {result.text}" if result.text else result.name)
+    yield (
+        Note(f"{result.name}: {result.text}")
+        if result.text
+        else Note(result.name, result=result.id)
+    )
 
 
 def added_table(scene: Scene) -> Procedure:
@@ -200,7 +205,7 @@ def given_by_ruling(scene: Scene) -> Procedure:
 def _condition(scene: Scene, result: Result) -> Condition:
     """A group's own result may borrow a built-in condition's name, but not its rules."""
     taken = any(name.partition(":")[0] == result.id for name in scene.rules.game.conditions)
-    return Condition(f"house_{result.id}" if taken else result.id, result.name, result.text)
+    return Condition(HOUSE + result.id if taken else result.id, result.name, result.text)
 
 
 def _number(deed: Deed, result: Result, unit: str) -> Procedure:

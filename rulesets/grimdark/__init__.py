@@ -22,7 +22,7 @@ class Grimdark(Ruleset):
     telling = Telling(
         captured="kidnapped",
         escapes={"wander_back": "is left behind, and finds the way home"},
-        routine=("Takes ", "Heals ", "Damage stays", "Wakes up", "A flesh wound"),
+        left={"damage": "Has {} damage left"},
     )
     look = Look("reliquary", "#120d12", "#d8434e")
     stats = body.STATS

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from rulesets.core.effects import Become, Kit, Note
+from rulesets.core.effects import Become, Kit
 from rulesets.core.fighters import Fighter, Status
+from rulesets.core.notes import Note
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation

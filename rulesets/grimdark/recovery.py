@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from rulesets.core.dice import D6, TWO_D6
-from rulesets.core.effects import Become, Gain, Kit, Note, Track
+from rulesets.core.effects import Become, Gain, Kit, Track
 from rulesets.core.fighters import Condition, Facts, Status
-from rulesets.core.names import name_key
+from rulesets.core.notes import Note, Topic
 from rulesets.core.procedures import captured, gains, learn, nothing, roll_on
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
@@ -79,7 +79,9 @@ def recover(scene: Scene) -> Procedure:
     damage = carried + facts.get("damage", 0)
     unconscious = facts.get("unconscious") or scene.fighter.tracks.get("unconscious")
     say = f"Takes {damage - carried} damage (now {damage})" if damage > carried else ""
-    yield Track({"damage": damage or None, "unconscious": unconscious or None}, say)
+    yield Track(
+        {"damage": damage or None, "unconscious": unconscious or None}, say, topic=Topic.ROUTINE
+    )
 
     disadvantage = bool(unconscious) and damage >= scene.stat("toughness")
     for part in sorted(facts.get("injuries", ()), key=list(body.INJURIES).index):
@@ -125,7 +127,7 @@ def _who_did_it(scene: Scene) -> Choice:
 def injury(scene: Scene, part: str, *, disadvantage: bool) -> Procedure:
     name = body.INJURIES[part]
     if part == "flesh":
-        yield Note("A flesh wound heals")
+        yield Note("A flesh wound heals", Topic.ROUTINE)
         return
     if part in body.LIMBS and body.lacks(scene.fighter, part):
         return
@@ -148,8 +150,7 @@ def scar(scene: Scene, part: str) -> Procedure:
 
 
 def same_scar_twice(scene: Scene, result: Result) -> Procedure:
-    names = (result.id, name_key(result.name))
-    if not any(name_key(had.label or had.name) in names for had in scene.fighter.conditions):
+    if not any(had.result_id == result.id for had in scene.fighter.conditions):
         return False
     yield Note(f"{result.name} a second time is fatal")
     yield Become(Status.DEAD, Kit.STASHED)
@@ -173,11 +174,11 @@ def heal(scene: Scene, points: int) -> Procedure:
             if left < damage
             else f"Damage stays at {left}"
         )
-        yield Track({"damage": left or None}, say)
+        yield Track({"damage": left or None}, say, topic=Topic.ROUTINE)
         damage = left
     if scene.fighter.tracks.get("unconscious"):
         if damage < scene.stat("toughness"):
-            yield Track({"unconscious": None}, "Wakes up")
+            yield Track({"unconscious": None}, "Wakes up", topic=Topic.ROUTINE)
         else:
             yield Note("Still unconscious")
 

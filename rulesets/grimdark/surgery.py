@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rulesets.core.effects import Become, Gain, Kit, Note, Remember, Track, Use
+from rulesets.core.effects import Become, Gain, Kit, Remember, Track, Use
 from rulesets.core.fighters import Condition, Facts, Fighter, Item, Status, Warband
+from rulesets.core.notes import Note
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation

@@ -1,8 +1,9 @@
 """A Bounty Hunter takes his victims alive, and knows which captives have a price on them."""
 
-from rulesets.core.effects import Become, Note, Track
+from rulesets.core.effects import Become, Track
 from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.game import Game
+from rulesets.core.notes import Note
 from rulesets.core.parts import Field
 from rulesets.core.procedures import captured
 from rulesets.core.questions import Choice, Option

@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rulesets.core.dice import D6, TWO_D6, Dice
-from rulesets.core.effects import EARNED, Experience, Gain, Note, Promote, Track
+from rulesets.core.effects import EARNED, Experience, Gain, Promote, Track
 from rulesets.core.features import BeforeAndAfter
 from rulesets.core.fighters import Condition, Facts, Fighter
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.notes import Note
 from rulesets.core.procedures import added_table, amount, roll_on
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulesets.core.dice import Dice
-from rulesets.core.effects import Become, Note, Pay, Remember, Rework, Track
+from rulesets.core.effects import Become, Pay, Remember, Rework, Track
 from rulesets.core.fighters import Fighter, Status
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.notes import Note, Topic
 from rulesets.core.procedures import amount
 from rulesets.core.restrictions import own_members
 from rulesets.core.runner import Procedure, Scene
@@ -123,7 +124,7 @@ def collect(scene: Scene) -> Procedure:
     if scene.rules[TRADE]:
         yield Remember({"worked": len(worked)})
     income, size = sum(pays for _, pays in parts), scene.facts["size"]
-    yield Note(_earnings(parts), working=True)
+    yield Note(_earnings(parts), Topic.WORKING)
     kept, mouths = profit(max(income, 0), size), f"{size} fighter{'s' * (size != 1)}"
     if kept > max(income, 0):
         yield Note(f"The income table gives a gang of {mouths} at least {kept}")

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from rulesets.core.dice import D3, D6, D66
-from rulesets.core.effects import Become, Bench, Experience, Gain, Kit, Note, Remember
+from rulesets.core.effects import Become, Bench, Experience, Gain, Kit, Remember
 from rulesets.core.fighters import Condition, Facts, Status
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.notes import Note
 from rulesets.core.procedures import (
     amount,
     captured,
@@ -106,8 +107,14 @@ def _medic(scene: Scene, result: Result, *, first: int) -> Procedure:
     yield Remember({"medic": scene.fighter.key})
     medic = scene.rules.skills.name_for(MEDIC)
     yield Note(f"The first roll was {result.name}, and a {medic} had it rolled again")
-    yield from roll_on(scene, CHART.id)
+    yield from roll_on(scene, CHART.id, unless=partial(_say_reroll, number=scene.rolls + 1))
     return True
+
+
+def _say_reroll(scene: Scene, result: Result, *, number: int) -> Procedure:
+    """Say what a Medic's re-roll came to. Any further injuries that it leads to are not it."""
+    if scene.rolls == number:
+        yield Note(f"The re-roll came to {result.name}")
 
 
 def _treatment(scene: Scene, result: Result) -> Choice:

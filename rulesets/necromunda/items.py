@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rulesets.core.dice import Dice
-from rulesets.core.effects import Become, Kit, Lose, Note, Pay, Remember, Rework
+from rulesets.core.effects import Become, Kit, Lose, Pay, Remember, Rework
 from rulesets.core.fighters import Status, Territory
 from rulesets.core.fittings import Fitting, Fittings
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.notes import Note
 from rulesets.core.parts import by_name
 from rulesets.core.procedures import amount
 from rulesets.core.questions import Choice, Option
@@ -104,7 +105,7 @@ def try_the_blade(scene: Scene) -> Procedure:
     if fate.result == "dead":
         yield Become(Status.DEAD, Kit.LOST)
         return
-    yield Note(fate.label)
+    yield Note(fate.label, result=fate.result)
     if fate.result != "held":
         yield Become(Status.ACTIVE, Kit.STASHED if fate.result == "stripped" else Kit.KEPT)
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from rulesets.core.dice import TWO_D6
-from rulesets.core.effects import Note, SetTerms
+from rulesets.core.effects import SetTerms
 from rulesets.core.features import Scenario, Scenarios
 from rulesets.core.fighters import Fighter
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.notes import Note
 from rulesets.core.procedures import thing_behind
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from rulesets.core.dice import D6
-from rulesets.core.effects import Note
 from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.names import name_key
+from rulesets.core.notes import Note
 from rulesets.core.procedures import learn, learnt
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rulesets.core.dice import D66
-from rulesets.core.effects import Bargain, Become, Claim, Note, Rework, Track
+from rulesets.core.effects import Bargain, Become, Claim, Rework, Track
 from rulesets.core.features import Land, Territories
 from rulesets.core.fighters import Territory, Warband
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.notes import Note
 from rulesets.core.procedures import thing_from
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rulesets.core.dice import D3, D66
-from rulesets.core.effects import Bargain, Note, Stow
+from rulesets.core.effects import Bargain, Stow
 from rulesets.core.fighters import Item, Status
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.notes import Note
 from rulesets.core.procedures import amount, thing_from
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene

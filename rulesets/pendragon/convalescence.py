@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulesets.core.dice import Dice
-from rulesets.core.effects import Become, Gain, Kit, Note, Pay, Track
+from rulesets.core.effects import Become, Gain, Kit, Pay, Track
 from rulesets.core.features import Duty, Event
 from rulesets.core.fighters import Condition, Facts, Fighter, Status
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.notes import Note
 from rulesets.core.procedures import amount
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rulesets.core.dice import Dice
-from rulesets.core.effects import Become, Kit, Note, Remember, Track
+from rulesets.core.effects import Become, Kit, Remember, Track
 from rulesets.core.fighters import Facts, Fighter, Status
+from rulesets.core.notes import Note, Topic
 from rulesets.core.procedures import amount
 from rulesets.core.questions import Choice, Option
-from rulesets.core.report import UNTREATED
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.pendragon.convalescence import overdue
@@ -84,7 +84,7 @@ def treat(scene: Scene) -> Procedure:
         if not scene.fighter.gone:
             yield from first_aid(scene, skill)
         return
-    yield Note(UNTREATED)
+    yield Note("Not treated", Topic.UNTREATED)
 
 
 def healers_found() -> Procedure:
@@ -139,7 +139,7 @@ def first_aid(scene: Scene, skill: int) -> Procedure:
             yield from _mortal(result, day)
             return
         if result == FAILURE:
-            yield Note(f"Still {hurt}")
+            yield Note(f"Still {hurt}", Topic.CONDITION)
             return
         yield becomes(worse(hurt) if result == FUMBLE else better(hurt), day)
         if result != CRITICAL or level(scene.fighter) == "healthy":

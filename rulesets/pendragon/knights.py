@@ -34,10 +34,10 @@ TYPES = by_name(
 )
 CONDITIONS = by_name(
     [
-        Kind("healthy", "Healthy", group="record"),
-        Kind("injured", "Injured", "Fit for normal duty.", group="record"),
-        Kind("wounded", "Wounded", "Fit for light duty.", group="record"),
-        Kind("mortal", "Mortally wounded", "Fit for no duty.", group="record"),
+        Kind("healthy", "Healthy", group="record", health=True),
+        Kind("injured", "Injured", "Fit for normal duty.", group="record", health=True),
+        Kind("wounded", "Wounded", "Fit for light duty.", group="record", health=True),
+        Kind("mortal", "Mortally wounded", "Fit for no duty.", group="record", health=True),
         Kind(
             "dying",
             "Dying",

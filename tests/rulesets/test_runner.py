@@ -1,4 +1,4 @@
-from rulesets.core.effects import Note
+from rulesets.core.notes import Note
 from rulesets.core.procedures import side
 from rulesets.core.questions import Answer, Reading
 from rulesets.core.runner import Run, Scene

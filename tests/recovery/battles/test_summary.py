@@ -1,8 +1,10 @@
+from campaign.journal import writing
 from campaign.services.fighters import edit_fighter, name_condition
 from campaign.services.house_rules import change_tables
 from campaign.services.rulings import lift_condition, set_status
 from league.honours import honours
 from recovery.battles.summary import summarise
+from rulesets.core.notes import Note
 from tests.moves import CAPTURED, CHEST_WOUND, DEAD, OUT, RECOVERS, buy, correct
 from tests.page_text import text_of, visit
 from tests.recovery.battles.test_calendar import mortal
@@ -60,7 +62,7 @@ def test_one_who_was_edited_since_the_muster_is_told_with_his_real_figures(gangs
     edit_fighter(actor=gangs.owner, fighter=gangs["Tam"], changes={"t": 4})
     gangs.mark("Tam", **OUT)
     gangs.roll("Tam", 2, 1, 2, *CHEST_WOUND, *CHEST_WOUND)
-    assert summary(gangs).tales[0].details[-1] == "Loses 1 Toughness (now 2)"
+    assert summary(gangs).tales[0].details == ["Loses 2 Toughness (now 2)"]
     assert gangs.stats("Tam")["t"] == 2
 
 
@@ -99,7 +101,8 @@ def test_a_check_is_told_by_its_faces_and_an_implant_as_a_remedy(grimdark):
     grimdark.answer(grimdark.side(grimdark.ours), pick=str(grimdark["Ash"].key))
     grimdark.roll("Tam", 3, 2, 8)
     assert str(summary(grimdark).tales[0]) == (
-        "Tam takes a mortal wound to the head and is saved by a brain implant. Rolled "
+        "Tam takes a mortal wound to the head and is saved by a brain implant. "
+        "Has 1 damage left. Rolled "
         "9 (Head injury: Lost), 3 (Surgery by Ash: Fitted), 2 and 8 (Healing damage: 1 healed)."
     )
     card = text_of(visit(grimdark.owner, "warband", grimdark.ours.pk))
@@ -189,3 +192,26 @@ def test_two_advances_in_one_battle_each_have_their_own_dice(new_group):
         ("Pip gains +1 Initiative (now 4)", [[3, 4], [1]]),
         ("Pip gains +1 Initiative (now 5)", [[2, 5], [1]]),
     ]
+
+
+def test_the_damage_that_is_left_is_told_beside_a_scar_and_follows_a_correction(grimdark):
+    grimdark.battle(Tam={"injuries": ["gut"], "damage": 3})
+    grimdark.roll("Tam", 1, 1, 9, 9)
+    assert summary(grimdark).tales[0].details == ["Loses 1 Toughness (now 3)", "Has 2 damage left"]
+    correct(grimdark, "Tam", {"injuries": ["gut"], "damage": 1})
+    assert summary(grimdark).tales[0].details == ["Loses 1 Toughness (now 3)"]
+
+
+def test_a_remark_is_told_whatever_its_words_begin_with(grimdark):
+    grimdark.battle(Tam={"injuries": ["gut"]})
+    grimdark.roll("Tam", 1)
+    step = grimdark["Tam"].steps.get()
+    with writing(grimdark.organiser) as journal, journal.entry("ruling", "A remark") as entry:
+        entry.set(step, notes=[*step.notes, Note("Takes the long way home")])
+    assert "Takes the long way home" in summary(grimdark).tales[0].details
+
+
+def test_a_roll_that_another_called_for_does_not_repeat_its_name(gangs):
+    gangs.battle(Tam={**OUT, "attacker": gangs["Rook"].key})
+    gangs.roll("Tam", 5, 6, 1)
+    assert str(summary(gangs).tales[0]).count("Bitter Enmity") == 1

@@ -241,7 +241,7 @@ def test_a_voided_territory_die_keeps_the_pick_and_the_correction(picked):
     void(picked, entries(picked, "roll")[0])
     picked.answer(picked.side(picked.ours), 4)
     assert (picked["Rats"].credits, picked.side(picked.ours).finished) == (520, True)
-    assert "The gang earned 40 from Holestead" in picked.ours.steps.get(rule="income").notes[0]
+    assert "The gang earned 40 from Holestead" in picked.ours.steps.get(rule="income").sentences[0]
 
 
 def test_with_a_ganger_more_the_best_territory_left_is_worked_and_only_its_die_is_asked(without):

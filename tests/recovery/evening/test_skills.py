@@ -124,6 +124,17 @@ def test_a_medic_is_not_offered_for_a_full_recovery_or_a_66(medic, faces):
     assert Wizard(medic).play(*faces).question is None
 
 
+@pytest.mark.parametrize(
+    ("faces", "result"),
+    [(RECOVERS, "Full Recovery"), ((2, 1, 2, *CHEST_WOUND, 3, 2), "Multiple Injuries")],
+)
+def test_a_medics_reroll_says_what_it_came_to(medic, faces, result):
+    medic.battle(Tam=OUT)
+    Wizard(medic).play(*DEAD, AGAIN, *faces)
+    said = medic["Tam"].steps.get(rule="injury").sentences
+    assert [note for note in said if "re-roll" in note] == [f"The re-roll came to {result}"]
+
+
 def test_a_medic_is_offered_only_the_first_roll_of_multiple_injuries(medic):
     medic.battle(Tam=OUT)
     Wizard(medic).play(2, 1, KEEP.format("Multiple Injuries"), 2, *CHEST_WOUND, 3, 2)

@@ -47,7 +47,9 @@ def test_a_step_stops_rolling_again_and_says_so(gangs, all_dice_show):
     gangs.answer(gangs.side(gangs.ours), rest=True)
 
     assert len(standing_rolls(gangs)) == MOST_ROLLS == 200
-    assert Step.objects.get(done=True).notes == ["Stopped after 200 rolls, with 100 more not made"]
+    assert Step.objects.get(done=True).sentences == [
+        "Stopped after 200 rolls, with 100 more not made"
+    ]
 
 
 def test_roll_the_rest_stops_at_its_limit_and_the_next_tap_goes_on(

@@ -72,7 +72,7 @@ def test_a_death_for_want_of_one_says_so_and_waits_for_a_tap(grimdark):
     assert "Rats has no brain implant" in text_of(visit(grimdark.owner, "wizard", side.pk))
     assert "Dying" in text_of(visit(grimdark.owner, "warband", grimdark.ours.pk))
     grimdark.answer(side, pick="none")
-    assert grimdark["Tam"].steps.get().notes[1:3] == ["Rats has no brain implant", "Dead"]
+    assert grimdark["Tam"].steps.get().sentences[1:3] == ["Rats has no brain implant", "Dead"]
     assert stash(grimdark, "Rats") == [gun(grimdark, "Tam").name]
 
 
@@ -129,7 +129,7 @@ def test_no_grudge_is_rolled_against_the_dead(grimdark):
     grimdark.answer(grimdark.side(grimdark.theirs), pick="none")
     grimdark.answer(side := grimdark.side(grimdark.ours))
     assert (due(grimdark, side), standing_rolls(grimdark, "Tam")) == ([], [])
-    assert "No grudge, as Rook is no more" in grimdark["Tam"].steps.get().notes
+    assert "No grudge, as Rook is no more" in grimdark["Tam"].steps.get().sentences
 
 
 def test_a_checks_record_gives_its_faces_and_what_they_needed(grimdark):

@@ -1,0 +1,151 @@
+"""The words for a change to a fighter or a warband, for steps, corrections and tales alike.
+
+A function that returns a plain string gives a phrase, which follows the fighter's name.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from django.utils.text import capfirst, get_text_list
+
+from campaign.models import Warband
+from campaign.queries.roster_rows import Rosters
+from campaign.services.status import parted_with
+from rulesets.core import effects
+from rulesets.core.fighters import Condition, Fighter, Item, Status
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.notes import Note, Topic
+from rulesets.core.ruleset import Ruleset
+
+TOO_LATE = Note("This came to light too late to change how they are today", Topic.TOO_LATE)
+
+
+def experience_change(by: int, now: int) -> str:
+    return f"{'loses' if by < 0 else 'gains'} {abs(by)} experience (now {now})"
+
+
+def promotion(rules: HouseRules, type_id: str) -> str:
+    return f"becomes a {rules.type_by_id(type_id).name}"
+
+
+def stat_change(game: Ruleset, stat: str, by: int, now: int) -> str:
+    verb = f"gains +{by}" if by > 0 else f"loses {-by}"
+    return f"{verb} {game.stats[stat].long} (now {now})"
+
+
+def advance(game: Ruleset, condition: Condition, before: Fighter, after: Fighter) -> str:
+    if changes := [stat_change(game, *change) for change in game.changes(before, after)]:
+        return " and ".join(changes)
+    if condition.about:
+        return f"learns {condition.about}"
+    kind = game.kind_of(condition)
+    return f"has a new {kind.label.lower()}" + ", still to be named" * bool(kind.asks)
+
+
+def stats_added_up(game: Ruleset, notes: Iterable[Note]) -> list[str]:
+    """One sentence for each characteristic: two chest wounds cost 2 Toughness."""
+    changes = [note for note in notes if note.topic is Topic.STAT]
+    total: Counter[str] = Counter()
+    for note in changes:
+        total[note.about] += note.by
+    now = {note.about: note.now for note in changes}
+    changed = (stat for stat in game.stats if total[stat])
+    return [capfirst(stat_change(game, stat, total[stat], now[stat])) for stat in changed]
+
+
+def purse_change(change: int, money: str) -> str:
+    return f"The purse {'gains' if change > 0 else 'pays out'} {abs(change)} {money}"
+
+
+def amounts_added(amounts: Mapping[str, int]) -> list[str]:
+    """What a correction adds to each of these counts, such as "+5 experience"."""
+    return [f"{by:+} {name}" for name, by in amounts.items() if by and name != effects.EARNED]
+
+
+def item_lost(item: Item, how: str) -> Note:
+    return Note(f"{item.name} is {how}")
+
+
+def notes_for(
+    rosters: Rosters, warband: Warband, fighter: Fighter, found: Sequence[effects.Effect]
+) -> list[Note]:
+    """A step's notes, from all its effects and the fighter with which it began."""
+    notes: list[Note] = []
+    for effect in found:
+        notes += in_words(rosters, warband, fighter, effect)
+        fighter = effects.apply(effect, fighter)
+    return notes
+
+
+def in_words(
+    rosters: Rosters, warband: Warband, before: Fighter, effect: effects.Effect
+) -> Iterator[Note]:
+    game, after = rosters.game, effects.apply(effect, before)
+    match effect:
+        case Note():
+            yield effect
+        case effects.Track(say=text, topic=topic) if text:
+            yield Note(text, topic)
+        case effects.Gain(condition):
+            yield from _gain(game, condition, _stat_notes(game, before, after))
+        case effects.Experience():
+            by = after.experience - before.experience
+            yield Note(capfirst(experience_change(by, after.experience)))
+        case effects.Promote(type_):
+            yield Note(capfirst(promotion(rosters.rules, type_)))
+        case effects.Bench():
+            yield Note(f"Misses this {game.words.battle}")
+        case effects.Lose(key, how):
+            yield from (item_lost(item, how) for item in before.items if item.key == key)
+            yield from _stat_notes(game, before, after)
+        case effects.Become():
+            yield from _fate(rosters, warband, before, effect)
+        case _:
+            yield from map(Note, _takings(game, effect))
+
+
+def _takings(game: Ruleset, effect: effects.Effect) -> Iterator[str]:
+    match effect:
+        case effects.Pay(amount) if amount:
+            yield purse_change(amount, game.words.money)
+        case effects.Stow(item):
+            yield f"{item.name} goes to the stash"
+        case effects.Bargain(name, price):
+            cost = f", for {price} {game.words.money}" if price else ", free"
+            yield f"On offer: {name}{'' if price is None else cost}"
+        case effects.Claim(name, income):
+            yield f"Claims {name}, which earns {income}"
+        case effects.Rework(say=text) if text:
+            yield text
+
+
+def _stat_notes(game: Ruleset, before: Fighter, after: Fighter) -> list[Note]:
+    return [
+        Note(capfirst(stat_change(game, stat, by, now)), Topic.STAT, about=stat, by=by, now=now)
+        for stat, by, now in game.changes(before, after)
+    ]
+
+
+def _gain(game: Ruleset, condition: Condition, changes: list[Note]) -> list[Note]:
+    kind, label = game.kind_of(condition), game.label(condition)
+    if changes and kind.group == "advance":
+        return changes
+    if kind.health:
+        return [Note(f"Is now {label.lower()}", Topic.CONDITION), *changes]
+    topic = Topic.CONDITION if kind.is_told else Topic.REMARK
+    return [Note(label, topic, result=None if condition.about else condition.result_id), *changes]
+
+
+def _fate(
+    rosters: Rosters, warband: Warband, before: Fighter, fate: effects.Become
+) -> Iterator[Note]:
+    known, status = rosters.known, fate.status
+    if fate.captor:
+        yield Note(f"Captured by {known[fate.captor]}", Topic.STATUS, about=status)
+    elif status != Status.ACTIVE:
+        yield Note(rosters.game.statuses[status].absence, Topic.STATUS, result=status, about=status)
+    if moved := [item.name for item in parted_with(rosters.rules, before, fate.kit)]:
+        is_, goes = ("is", "goes") if len(moved) == 1 else ("are", "go")
+        stash = f"{goes} into the stash of {known.get(before.captor or 0, warband)}"
+        where = f"{is_} lost" if fate.kit is effects.Kit.LOST else stash
+        yield Note(f"Their {get_text_list([*moved], 'and')} {where}")

@@ -1,0 +1,43 @@
+"""A sentence about a step, stored with the data by which a page chooses whether to show it."""
+
+from enum import StrEnum, auto
+
+from msgspec import Struct
+
+
+class Topic(StrEnum):
+    """What kind of thing a note says. The values are stored."""
+
+    REMARK = auto()
+    """Something that nothing else tells, so every page shows it."""
+    ROUTINE = auto()
+    """Left out of a summary that has something graver to tell."""
+    WORKING = auto()
+    """How an amount was reached, which a correction shows anew."""
+    CONDITION = auto()
+    """Names an injury or a state of health, which a summary tells in its own words."""
+    STAT = auto()
+    STATUS = auto()
+    UNTREATED = auto()
+    """A wound was left alone, in a game where wounds are treated during the battle."""
+    TOO_LATE = auto()
+    """Later play has overtaken the step's result."""
+
+
+class Note(Struct, frozen=True, omit_defaults=True):
+    text: str
+    topic: Topic = Topic.REMARK
+    result: str | None = None
+    """The id of a result that the text only names. It is not shown beside a roll of that result."""
+    about: str = ""
+    """The name of the status or the characteristic that changed."""
+    by: int = 0
+    now: int = 0
+    """The characteristic's value, once it has changed `by` that much."""
+
+    def __str__(self) -> str:
+        return self.text
+
+    def names(self, *results: str) -> bool:
+        """Whether the note does no more than name one of the results with these ids."""
+        return self.result is not None and self.result in results
