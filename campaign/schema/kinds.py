@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from campaign.schema import values as v
+from rulesets.core.notes import Note
 from rulesets.core.questions import Reading
 
 
@@ -225,7 +226,7 @@ class Step(GameRow):
     briefing: bool = False
     done: bool = False
     chooser: v.WarbandKey | None = None
-    notes: list[str] = []
+    notes: list[Note | str] = []
     memo: dict[str, bool | int | str] = {}
     outcome: v.StepOutcome | None = None
     amendment: v.Amendment | None = None

@@ -24,7 +24,7 @@ def reminders_for(board: Board, side: Side) -> Reminders:
             (note, step.title if fighter else "")
             for step in rolled
             if step.fighter_id == (fighter and fighter.pk)
-            for note in step.notes
+            for note in step.sentences
         ]
         points += [(name, rule) for key, name, rule in advice if key == (fighter and fighter.key)]
         now = fighter and board.rosters.fighter(fighter)

@@ -14,8 +14,8 @@ from recovery.wizard.board import Board
 from recovery.wizard.musters import as_played, muster_of
 from recovery.wizard.scenario import fields_of, scenario_of, scenarios_of
 from rulesets.core import fighters as values
+from rulesets.core.notes import Topic
 from rulesets.core.parts import Field
-from rulesets.core.report import UNTREATED
 
 QUICK_COUNTS = 5
 LONGEST_TAP = 50
@@ -114,8 +114,11 @@ def _says(
     if now.gone:
         return f"{game.statuses[now.status].absence}. Was {said}"
     state = ", ".join(filter(None, [game.unfit(now), *game.tags(now)])) or game.words.unhurt
-    notes = [note for step in board.steps if step.line == lines[-1].key for note in step.notes]
-    return f"{UNTREATED if UNTREATED in notes else 'Treated'}: {state.lower()}. Was {said}"
+    steps = (step for step in board.steps if step.line == lines[-1].key)
+    untreated = any(
+        note.topic is Topic.UNTREATED for step in steps for note in step.read_notes(game)
+    )
+    return f"{'Not treated' if untreated else 'Treated'}: {state.lower()}. Was {said}"
 
 
 def _controls(

@@ -6,6 +6,7 @@ from recovery.models import Step
 from recovery.wizard.answering import find_task, open_board
 from recovery.wizard.difference import with_the_difference
 from recovery.wizard.progress import play_and_finish
+from rulesets.core.notes import Note
 
 
 def close_step(*, actor: Actor, step: Step, reason: str) -> None:
@@ -34,7 +35,7 @@ def close_step(*, actor: Actor, step: Step, reason: str) -> None:
                 task.step or step,
                 done=True,
                 chooser=None,
-                notes=[*step.notes, "Closed by an organiser"],
+                notes=[*step.notes, Note("Closed by an organiser")],
             )
             board.mark_done(entry, task.step or step)
         play_and_finish(journal, board, warband)

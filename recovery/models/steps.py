@@ -1,12 +1,17 @@
+from collections.abc import Sequence
 from functools import cached_property
 
 import msgspec
 from django.db import models
 from django.urls import reverse
 
-from campaign.models import Campaign, Entry, Fighter, GameRow, RulesVersion, Side, Warband
+from campaign.models import Campaign, Entry, Fighter, GameRow, Roll, RulesVersion, Side, Warband
 from campaign.schema.values import Amendment
+from recovery.models.stored_notes import notes_of, texts_of
 from rulesets.core import questions
+from rulesets.core.game import Game
+from rulesets.core.notes import Note
+from rulesets.core.outcomes import Outcome
 from rulesets.core.situation import Start
 
 NOT_VOID = models.Q(void=False)
@@ -82,6 +87,21 @@ class Step(GameRow):
     def pending_amendment(self) -> Amendment | None:
         amendment: Amendment | None = self.amendment
         return amendment if amendment and not amendment["refused"] else None
+
+    @property
+    def sentences(self) -> list[str]:
+        """The text of all the step's notes."""
+        return texts_of(self.notes)
+
+    def read_notes(self, game: Game, rolls: Sequence[Roll] = ()) -> list[Note]:
+        """The step's notes. Give its rolls, to learn which notes only name their results."""
+        gained = msgspec.convert(self.outcome or {}, Outcome).conditions
+        return notes_of(self.notes, game, self.start.fighter.name, gained, rolls)
+
+    def news_of(self, game: Game, roll: Roll) -> list[str]:
+        """What one of the step's rolls changed, without the notes that only name its result."""
+        named = {note.text for note in self.read_notes(game, [roll]) if note.names(roll.result)}
+        return [change for change in roll.changed if change not in named]
 
     @cached_property
     def start(self) -> Start:

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
-from campaign.models import Roll
-from campaign.models.campaigns import Stamp
+from campaign.models import Campaign, Roll
 from campaign.queries.cache import cached
 from recovery.corrections import amending
 from recovery.models import Answer, Step
 from recovery.wizard.planning import Task
+from rulesets.core.game import Game
 
 
 @dataclass(frozen=True)
 class Moved:
+    game: Game
     task: Task
     step: Step
     rolls: list[Roll]
@@ -30,13 +31,14 @@ class Moved:
     def notes(self) -> list[str]:
         """What it has changed: with rolls folded away, only what the others did."""
         if not self.folded or not self.shown:
-            labels = [each.label for each in self.rolls if len(self.rolls) == 1]
-            return [note for note in self.step.notes if note not in labels]
-        return [note for roll in self.shown for note in roll.changed if note != roll.label]
+            shown = [roll.result for roll in self.rolls if len(self.rolls) == 1]
+            notes = self.step.read_notes(self.game, self.rolls)
+            return [note.text for note in notes if not note.names(*shown)]
+        return [change for roll in self.shown for change in self.step.news_of(self.game, roll)]
 
 
 def latest_results(
-    stamp: Stamp, tasks: list[Task], since: int, current: Task | None
+    campaign: Campaign, tasks: list[Task], since: int, current: Task | None
 ) -> list[Moved]:
     started = [
         (task, task.step)
@@ -47,9 +49,9 @@ def latest_results(
         return []
     latest = max(step.moved for _, step in started)
     ids = [task.step.pk for task in tasks if task.step and task.step.moved == latest]
-    rolls = cached(f"moved:{ids[0]}", stamp, lambda: _rolls_in(ids))
+    rolls = cached(f"moved:{ids[0]}", campaign.stamp, lambda: _rolls_in(ids))
     return [
-        Moved(task, step, [roll for roll in rolls if roll.step == step.key])
+        Moved(campaign.game, task, step, [roll for roll in rolls if roll.step == step.key])
         for task, step in started
         if step.moved == latest
     ]

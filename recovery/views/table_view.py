@@ -20,6 +20,8 @@ NEAR = 2
 def table_view(request: HttpRequest, pk: int) -> HttpResponse:
     visit, board = visit_battle(request, pk)
     roll, nearby = cached(f"latest_roll:{pk}", visit.campaign.stamp, lambda: _latest_roll(board))
+    rolled = (step for step in board.steps if roll and step.key == roll.step)
+    step = next(rolled, None)
     panels = [
         {
             "side": side,
@@ -36,6 +38,7 @@ def table_view(request: HttpRequest, pk: int) -> HttpResponse:
         battle=board.battle,
         result=ListedBattle.of(board.sides).result,
         roll=roll,
+        changes=roll and (step.news_of(board.game, roll) if step else roll.changed),
         nearby=nearby,
         panels=panels,
         swaps=swaps_in(board),

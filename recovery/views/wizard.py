@@ -88,7 +88,7 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
     here = f"{request.path}?since={since}"
     asked = f"&{urlencode({'step': current.slot})}" if current else ""
     results, ask = (
-        latest_results(visit.campaign.stamp, tasks, since, current),
+        latest_results(visit.campaign, tasks, since, current),
         current and _ask(visit, board, current, tasks),
     )
     rolls_on = bool(ask) and _rolls_on(visit, board, ask or {})

@@ -17,6 +17,7 @@ from recovery.wizard.play import Play
 from recovery.wizard.replay import peek, replay
 from recovery.wizard.scenario import attacker_awaited
 from recovery.wizard.swaps import swap_captives
+from rulesets.core.notes import Note
 from rulesets.core.questions import Choice, Question, Roll
 from rulesets.core.runner import DivergedError
 
@@ -65,7 +66,7 @@ def _close_for_those_who_left(journal: Journal, board: Board, tasks: list[Task])
         fighter, note = board.fighter_in(step), "Rolls no more, having left since"
         text = f"{fighter}, {step}: {note.lower()}"
         with journal.entry("difference", text, fighter=fighter, battle=board.battle) as entry:
-            entry.set(step, done=True, chooser=None, notes=[*step.notes, note])
+            entry.set(step, done=True, chooser=None, notes=[*step.notes, Note(note)])
             if line := board.line_of(step):
                 entry.set(line, resolved=True)
     return bool(steps)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from rulesets.core.effects import Become, Note, Pay
+from rulesets.core.effects import Become, Pay
 from rulesets.core.fighters import Status
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.notes import Note
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation

@@ -24,6 +24,10 @@ class Status(StrEnum):
 ON_THE_BOOKS = (Status.ACTIVE, Status.CAPTURED)
 
 
+HOUSE = "house_"
+"""Begins the name of a group's own condition, if a built-in condition has its result's id."""
+
+
 @dataclass(frozen=True)
 class Condition:
     """A lasting result. One that the ruleset does not define brings its own label and text."""
@@ -42,6 +46,11 @@ class Condition:
     @property
     def about_id(self) -> str:
         return self.kept_id or self.about
+
+    @property
+    def result_id(self) -> str:
+        """The id of the table result that gives this condition, where one does."""
+        return self.name.removeprefix(HOUSE) if self.label else self.name
 
     @property
     def family(self) -> str:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from rulesets.core.effects import Note, Track
+from rulesets.core.effects import Track
 from rulesets.core.fighters import Fighter
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.notes import Note
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.tables import Verb
 
@@ -43,7 +44,7 @@ def _causes(fighter: Fighter, rules: HouseRules) -> dict[str, int]:
         result.name: left
         for result in rules.own_results
         if any(deed.verb is Verb.MISS for deed in result.deeds)
-        and any(each.label == result.name for each in fighter.conditions)
+        and any(had.result_id == result.id for had in fighter.conditions)
     }
     missed = max(given.values(), default=0) - left
     return {cause: battles - missed for cause, battles in given.items() if battles > missed}

@@ -8,9 +8,6 @@ from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.game import Game
 from rulesets.core.parts import Field
 
-UNTREATED = "Not treated"
-"""In a live report's game, the note of a step that left its wound alone."""
-
 
 @dataclass(frozen=True)
 class Report:

@@ -27,7 +27,7 @@ def test_the_correction_in_the_organisers_guide(group, phone, monkeypatch):
         "Tam: standing, 1 wounding hit (was out of action).",
         "",
         "Undone: Serious injury, for Tam, which said “Chest Wound. Loses 1 Toughness (now 2)”.",
-        "Tam gains 5 experience, and has 29.",
+        "Tam gains 5 experience (now 29).",
         "Tam no longer has Chest Wound.",
         "The purse of Rats goes from 0 to 10 credits.",
     ]

@@ -11,6 +11,7 @@ import msgspec
 from campaign.schema import entries, kinds, site_rows
 from rulesets import RULESETS
 from rulesets.core import fighters
+from rulesets.core.notes import Note, Topic
 from rulesets.core.ruleset import COMMON_RULES
 
 FILE = Path(__file__).with_name("names.txt")
@@ -26,6 +27,8 @@ def _of_the_format():
     for value in (fighters.Fighter, fighters.Condition, fighters.Item, fighters.Territory):
         yield from (f"snapshot {value.__name__}.{field.name}" for field in fields(value))
     yield from (f"part {part}" for part in entries.Part)
+    yield from (f"note.{name}" for name in Note.__struct_fields__)
+    yield from (f"topic {topic}" for topic in Topic)
 
 
 def _of_game(game):

@@ -1,0 +1,64 @@
+"""Reads a step's notes. Versions 1 and 2 stored bare sentences, which get their topics here.
+
+This is the one place that recognises a sentence. Its patterns are what those releases wrote, so
+they never change with today's wording.
+"""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import structs
+
+from campaign.models import Roll
+from rulesets.core.fighters import Condition, Status
+from rulesets.core.game import Game
+from rulesets.core.notes import Note, Topic
+
+TOPICS = {
+    Topic.ROUTINE: (
+        r"(Takes|Heals) \d+ damage .*|Damage (stays at|\d+ to) \d+|Wakes up|A flesh wound heals"
+    ),
+    Topic.CONDITION: r"(?i)(is now |still )?(healthy|injured|wounded|mortally wounded)",
+    Topic.UNTREATED: "Not treated",
+    Topic.TOO_LATE: "This came to light too late to change how they are today",
+}
+
+
+def texts_of(stored: object) -> list[str]:
+    return [str(note) for note in msgspec.convert(stored, list[Note | str])]
+
+
+def notes_of(
+    stored: object, game: Game, name: str, gained: Sequence[Condition], rolls: Sequence[Roll]
+) -> list[Note]:
+    """The notes of a step in which the fighter with this name gained these conditions."""
+    results = {roll.label: roll.result for roll in rolls}
+    return [
+        structs.replace(_from_sentence(note, game, name, gained), result=results.get(note))
+        if isinstance(note, str)
+        else note
+        for note in msgspec.convert(stored, list[Note | str])
+    ]
+
+
+def _from_sentence(text: str, game: Game, name: str, gained: Sequence[Condition]) -> Note:
+    for stat in game.stats.values():
+        if found := re.fullmatch(rf"{stat.label} (-?\d+) to (-?\d+)", text):
+            was, now = map(int, found.groups())
+            return Note(text, Topic.STAT, about=stat.name, by=now - was, now=now)
+        if found := re.fullmatch(rf"(Gains \+|Loses )(\d+) {stat.long} \(now (-?\d+)\)", text):
+            by = int(found[2]) * (-1 if found[1] == "Loses " else 1)
+            return Note(text, Topic.STAT, about=stat.name, by=by, now=int(found[3]))
+    if text.startswith("Captured by "):
+        return Note(text, Topic.STATUS, about=Status.CAPTURED)
+    for status in game.statuses.values():
+        if text in (status.absence, f"{name} {status.news}"):
+            return Note(text, Topic.STATUS, about=status.name)
+    for condition in gained:
+        kind = game.kind_of(condition)
+        labels = (kind.label, game.label(condition), f"{kind.label} (to be named)")
+        if kind.is_told and text in labels:
+            return Note(text, Topic.CONDITION)
+    topics = (topic for topic, pattern in TOPICS.items() if re.fullmatch(pattern, text))
+    return Note(text, next(topics, Topic.REMARK))
