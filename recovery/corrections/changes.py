@@ -99,7 +99,7 @@ def _of_fighter(campaign: Campaign, was: values.Fighter, now: values.Fighter) ->
 
 def _state(campaign: Campaign, fighter: values.Fighter) -> str:
     game = campaign.game
-    coming = game.calendar.outlook(fighter) if game.calendar else []
+    coming = game.calendar.outlook(fighter)
     dates = (f"{each.text.lower()} on {campaign.date_of(each.day)}" for each in coming)
     unfit = game.unfit(replace(fighter, status=values.Status.ACTIVE))
     return ", ".join(filter(None, [unfit, *game.tags(fighter), *dates]))

@@ -75,7 +75,7 @@ def career_of(fighter: Fighter, rosters: Rosters) -> Career:
             for each in {*entries, *_done_to(fighter)}
         ),
     ]
-    if campaign.game.calendar:
+    if campaign.game.calendar.is_kept:
         _date_by_the_calendar(campaign, chapters)
     return Career(sorted(chapters, key=lambda each: (each.day or 0, each.number), reverse=True))
 
@@ -194,7 +194,7 @@ def _rivals(campaign: Campaign, warband: Warband) -> list[Rival]:
     met: defaultdict[Warband, Counter[str]] = defaultdict(Counter)
     for side in found:
         result = ours.get(side.battle_id, side.result)
-        allied = result == side.result and (result != Side.Result.DRAW or campaign.game.allies)
+        allied = campaign.game.were_allies(result, side.result)
         if side.warband != warband and not (allied and not side.warband.outside):
             met[side.warband][result] += 1
             met[side.warband]["provisional"] += side.provisional

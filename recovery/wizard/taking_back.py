@@ -95,7 +95,7 @@ def _sums_and_tracks(
                 put_back(entry, fighter, {name: pairs[name]})
     was = fighter.tracks
     carry(entry, board, fighter, sums, tracks)
-    if board.game.calendar and fighter.tracks != was:
+    if board.game.calendar.is_kept and fighter.tracks != was:
         entry.retract(fighter.get_absolute_url())
 
 

@@ -133,13 +133,6 @@ class Event:
 
 
 @dataclass(frozen=True)
-class Duty:
-    fit_for: str
-    next: Event | None
-    """Its text goes before its date, as in "until" or "dies on"."""
-
-
-@dataclass(frozen=True)
 class Calendar:
     """A game's own date, and what falls due on it. The default has no date, and nothing due."""
 
@@ -151,9 +144,6 @@ class Calendar:
     @property
     def is_kept(self) -> bool:
         return bool(self.units)
-
-    def __bool__(self) -> bool:
-        return self.is_kept
 
     def has_due(self, fighter: Fighter, day: int) -> bool:
         return any(event.day <= day for event in self.outlook(fighter))
@@ -203,12 +193,3 @@ class Panel:
 
     title: str
     lines: Sequence[PanelLine]
-
-
-@dataclass(frozen=True)
-class Allies:
-    """The players are on one side. There is no league, and the table shows how each is faring."""
-
-    states: Sequence[str]
-    state_of: Callable[[Fighter], str | None]
-    """None for one who does not fight."""

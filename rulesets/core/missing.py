@@ -37,14 +37,15 @@ def let_off(before: Fighter, after: Fighter, rules: HouseRules) -> Iterator[Trac
 
 
 def _causes(fighter: Fighter, rules: HouseRules) -> dict[str, int]:
-    """The battles still to miss, by the name of the result."""
+    """The battles still to miss, by the label that the condition was given when it was gained."""
     left = fighter.tracks.get("misses", 0)
     # Where none is on record, it is any of their conditions that the tables give such an effect.
     given = fighter.tracks.get("misses_for") or {
-        result.name: left
+        had.label: left
         for result in rules.own_results
         if any(deed.verb is Verb.MISS for deed in result.deeds)
-        and any(had.result_id == result.id for had in fighter.conditions)
+        for had in fighter.conditions
+        if had.result_id == result.id
     }
     missed = max(given.values(), default=0) - left
     return {cause: battles - missed for cause, battles in given.items() if battles > missed}

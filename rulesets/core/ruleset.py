@@ -8,7 +8,6 @@ from importlib.resources import files
 from rulesets.core.effects import Track
 from rulesets.core.features import (
     Advancement,
-    Allies,
     Calendar,
     Captivity,
     Founding,
@@ -60,7 +59,6 @@ class Ruleset(Game):
     standings = Standings()
     warbands_in_a_battle = 2
     """How many of the campaign's own warbands a battle usually has."""
-    allies: Allies | None = None
     small_tables: Sequence[Table] = ()
     """Those inside its rules, which a group cannot change. With `charts`, for the rules page."""
     charts: Sequence[Chart] = ()

@@ -40,7 +40,6 @@ class Pendragon(Ruleset):
         still_to_roll="awaiting first aid",
     )
     warbands_in_a_battle = 1
-    allies = Allies(list(knights.STATES.values()), knights.state)
     settings = by_name(
         [
             starting_credits(0, words.money),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rulesets.core.dice import Dice
 from rulesets.core.effects import Become, Gain, Kit, Pay, Track
-from rulesets.core.features import Duty, Event
+from rulesets.core.features import Event
 from rulesets.core.fighters import Condition, Facts, Fighter, Status
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.notes import Note
@@ -60,6 +60,12 @@ def outlook(knight: Fighter) -> list[Event]:
     return [
         Event(event["day"], _words(event), event["rule"] == "death") for event in coming(knight)
     ]
+
+
+class Duty(NamedTuple):
+    fit_for: str
+    next: Event | None
+    """The next change. Its text goes before its date, as in "until" or "dies on"."""
 
 
 def duty(knight: Fighter) -> Duty | None:
