@@ -1,4 +1,4 @@
-"""What is told of a battle and changes no roll: its date, and each side's write-up."""
+"""The details of a battle that change no roll: its date, and each side's write-up."""
 
 import datetime
 from collections.abc import Collection
@@ -23,28 +23,28 @@ def checked_date(campaign: Campaign, date: datetime.date) -> datetime.date:
     return date
 
 
-def round_on(
+def round_for_battle(
     campaign: Campaign,
     date: datetime.date,
     keys: Collection[int] = (),
     battle: Battle | None = None,
 ) -> int | None:
-    """The id of the round for a battle on this day, between the warbands with these keys.
+    """Return the id of the round for a battle on `date` between the warbands with these keys.
 
-    A round in which it settles a fixture comes first: one that was open that day, or else the one
-    that `battle` is in already, since a fixture may be played early or late.
+    A round in which the battle settles a fixture comes first: one that was open that day, or else
+    the one that `battle` is in already, since a fixture may be played early or late.
     """
-    then = _rounds_open_on(campaign, date)
-    already = [battle.round] if battle and battle.round else []
-    for round_ in then + already:
+    open_rounds = _rounds_open_on(campaign, date)
+    current = [battle.round] if battle and battle.round else []
+    for round_ in open_rounds + current:
         pairs = fixtures_among(round_, keys)
         if pairs and any(pair in pairs for pair in unplayed(round_, but_for=battle)):
             return round_.pk
-    return then[0].pk if then else None
+    return open_rounds[0].pk if open_rounds else None
 
 
 def _rounds_open_on(campaign: Campaign, date: datetime.date) -> list[Round]:
-    """The latest first. One can end on the day that the next begins."""
+    """Return the rounds open on a date, latest first. Two are open on the day of a changeover."""
     if date == campaign.today:
         return [campaign.round] if campaign.round else []
     found = []
@@ -66,7 +66,7 @@ def set_date(*, actor: Actor, battle: Battle, date: datetime.date) -> None:
             entry.set(battle, date=checked_date(journal.campaign, date))
             if not entry.is_empty:
                 keys = [side.warband.key for side in board.playing]
-                entry.set(battle, round=round_on(journal.campaign, date, keys, battle))
+                entry.set(battle, round=round_for_battle(journal.campaign, date, keys, battle))
         for side in () if entry.is_empty else _with_rosters(board.playing):
             news, link = f"dated {battle} {day}", battle.get_absolute_url()
             journal.notify(side.warband.owner_id, news, link, by=journal.member)
@@ -80,12 +80,14 @@ def write_up(*, actor: Actor, side: Side, text: str) -> None:
         require_short("write-up", text, LONGEST_NOTE)
         if side not in board.playing:
             raise Refused(f"{side} took no part.")
-        did, first = f"{side} wrote up {battle}", not side.write_up
-        said = did if first else f"{side} changed its write-up of {battle}"
-        with journal.entry("write_up", said, warband=side.warband, battle=battle) as entry:
+        news, first = f"{side} wrote up {battle}", not side.write_up
+        entry_text = news if first else f"{side} changed its write-up of {battle}"
+        with journal.entry("write_up", entry_text, warband=side.warband, battle=battle) as entry:
             entry.set(side, write_up=text)
-        for each in _with_rosters(board.playing) if first and text else ():
-            journal.notify(each.warband.owner_id, did, f"{battle.get_absolute_url()}#write-ups")
+        if first and text:
+            link = f"{battle.get_absolute_url()}#write-ups"
+            for reader in _with_rosters(board.playing):
+                journal.notify(reader.warband.owner_id, news, link)
 
 
 def _with_rosters(sides: list[Side]) -> list[Side]:

@@ -14,7 +14,7 @@ Reminders = list[tuple[Fighter | None, list[tuple[str, str]]]]
 
 
 def reminders_for(board: Board, side: Side) -> Reminders:
-    """What matters against these opponents, by fighter, with what the briefing's rolls gave."""
+    """Return a side's reminders and briefing results, by fighter. None stands for the warband."""
     battle = battle_for(board, side)
     rolled = [step for step in board.steps_of(side.warband) if step.briefing]
     advice = list(board.game.advice(situation_of(board, side.warband), rules_of(board)))
@@ -36,7 +36,7 @@ def reminders_for(board: Board, side: Side) -> Reminders:
 
 
 def briefing_due(board: Board) -> list[str]:
-    """The rolls that those who take part have not begun, by name."""
+    """Name the compulsory briefing rolls that the playing sides have not begun."""
     due: list[str] = []
     for side in board.playing if board.sides[0].battle.briefed else ():
         muster = muster_of(board, side)
@@ -58,7 +58,7 @@ def record_skipped(journal: Journal, board: Board, names: list[str]) -> None:
 
 @contextmanager
 def noting_skipped_rolls(journal: Journal, board: Board) -> Iterator[None]:
-    """Around a change in who took part. Once the battle is over, it is too late for their rolls."""
+    """Record any briefing rolls that the block makes due too late, once the battle is over."""
     battle = board.sides[0].battle
     before = briefing_due(board) if battle.over else None
     yield

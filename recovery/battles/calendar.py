@@ -22,7 +22,7 @@ def _warbands(campaign: Campaign) -> list[Warband]:
 
 
 def coming(campaign: Campaign) -> list[tuple[Fighter, Event]]:
-    """All that is known to be coming, soonest first."""
+    """Return the foreseeable events on the calendar, such as recoveries, soonest first."""
     if not (calendar := campaign.game.calendar).is_kept:
         return []
     rosters = Rosters(campaign, _warbands(campaign))
@@ -39,14 +39,14 @@ def deaths_by(campaign: Campaign, day: int) -> list[tuple[Fighter, Event]]:
 
 
 def still_to_roll(campaign: Campaign) -> list[Line]:
-    """The casualties whose recovery has no dates yet, so that a death cannot be foreseen."""
+    """Return the casualties whose recovery has no dates yet, so that no death can be foreseen."""
     lines = casualties().filter(campaign=campaign, fighter__status__in=ON_THE_BOOKS)
     found = lines.select_related("fighter", "side__warband", "side__battle").order_by("pk")
     return list({line.fighter_id: line for line in found}.values())
 
 
 def move_date(*, actor: Actor, to: int, foreseen: int | None = None) -> None:
-    """`foreseen` is how many deaths the organiser was shown."""
+    """Move the calendar to day `to`. `foreseen` is how many deaths the organiser was shown."""
     with writing(actor) as journal:
         journal.may.administer().require()
         campaign, was = journal.campaign, journal.campaign.date

@@ -1,6 +1,6 @@
 """A territory that changes hands in a battle: any side can say so, and the loser confirms it.
 
-It then changes both musters, so the incomes are as if it had been known from the start.
+Confirming changes both musters, so the incomes are as if it had been known from the start.
 """
 
 from collections.abc import Sequence
@@ -29,14 +29,14 @@ MOST_CLAIMS = 10
 MOST_AT_RANDOM = 20
 
 
-def at_stake(board: Board, loser: Warband) -> Sequence[values.Territory]:
+def territories_at_stake(board: Board, loser: Warband) -> Sequence[values.Territory]:
     side = board.side_of(loser)
     return muster_of(board, side).warband.territories if side and side in board.playing else ()
 
 
-def roll_for(board: Board, conquest: Conquest) -> TableRoll | None:
-    """Where it is not yet known which territory it is, and there is more than one."""
-    names = [each.name for each in at_stake(board, conquest.loser)]
+def territory_roll(board: Board, conquest: Conquest) -> TableRoll | None:
+    """Return the roll that picks the lost territory, or None if there is nothing to pick."""
+    names = [land.name for land in territories_at_stake(board, conquest.loser)]
     if conquest.territory_id or not 1 < len(names) <= MOST_AT_RANDOM:
         return None
     return roll_of(one_of(f"Which territory {conquest.loser} loses", names), "lost_territory")
@@ -45,21 +45,21 @@ def roll_for(board: Board, conquest: Conquest) -> TableRoll | None:
 def claim_conquest(
     *, actor: Actor, battle: Battle, loser: Warband, territory: int | None, taker: Warband | None
 ) -> Conquest:
-    """`territory` is a key, or None for one at random. The loser's early word is enough."""
+    """Report that `loser` lost a territory. `territory` is a key, or None for one at random.
+
+    The loser's own report is confirmed at once, unless a roll must pick the territory.
+    """
     with writing(actor) as journal:
         board = open_report(journal, battle.pk)
-        if not (scenarios_of(board) and board.sides[0].battle.over):
-            raise Refused(
-                "Say who won first." if scenarios_of(board) else "This report has no such part."
-            )
-        own_word = loser.is_run_by(journal.member)
-        if (
-            _parties(board, loser, taker)[0].report_confirmed
-            and own_word
-            and not journal.may.administer()
-        ):
+        if not scenarios_of(board):
+            raise Refused("This report has no such part.")
+        if not board.sides[0].battle.over:
+            raise Refused("Say who won first.")
+        by_loser = loser.is_run_by(journal.member)
+        losing_side, _ = _parties(board, loser, taker)
+        if losing_side.report_confirmed and by_loser and not journal.may.administer():
             raise Refused(f"{loser} has begun its rolls, so an opponent or organiser reports that.")
-        _lands(board, loser, territory)
+        _candidates(board, loser, territory)
         waiting = battle.conquests.filter(state=Conquest.State.CLAIMED)
         land = territory and Territory.objects.get(pk=id_of(journal.campaign.pk, territory))
         if land and waiting.filter(territory=land).exists():
@@ -71,7 +71,7 @@ def claim_conquest(
                 Conquest, battle=battle, loser=loser, taker=taker, territory=land
             )
             entry.body.text = f"Said that {conquest}"
-        if own_word and not roll_for(board, conquest):
+        if by_loser and not territory_roll(board, conquest):
             _confirm(journal, board, conquest, None)
     return conquest
 
@@ -80,7 +80,7 @@ def confirm_conquest(
     *, actor: Actor, conquest: Conquest, faces: Sequence[int] | None = None
 ) -> None:
     with writing(actor) as journal:
-        board, conquest = _open(journal, conquest, Conquest.State.CLAIMED)
+        board, conquest = _load_for_writing(journal, conquest, Conquest.State.CLAIMED)
         journal.may.speak_for(conquest.loser).require()
         _confirm(journal, board, conquest, faces)
 
@@ -89,20 +89,20 @@ def _confirm(
     journal: Journal, board: Board, conquest: Conquest, faces: Sequence[int] | None
 ) -> None:
     loser, taker = _parties(board, conquest.loser, conquest.taker)
-    lands = _lands(board, conquest.loser, key_of(conquest.territory_id))
+    lands = _candidates(board, conquest.loser, key_of(conquest.territory_id))
     land, entry_of = lands[0], partial(journal.entry, warband=loser.warband, battle=loser.battle)
-    if question := roll_for(board, conquest):
+    if question := territory_roll(board, conquest):
         row = audit(question, faces_for(journal, question, faces), by_app=faces is None)
         land, row.question = lands[int(row.result)], question.key
         with entry_of("roll", f"{loser} {in_words(row)}") as entry:
             entry.body.roll = row
-            entry.set(conquest, territory=_row(journal, land))
+            entry.set(conquest, territory=_territory_row(journal, land))
     won = replace(land, claim=conquest.key if _has_begun_income(board, taker) else None)
     with correction(journal, board, seen=None), entry_of("territory") as entry:
-        entry.set(conquest, state=Conquest.State.CONFIRMED, territory=_row(journal, land))
+        entry.set(conquest, state=Conquest.State.CONFIRMED, territory=_territory_row(journal, land))
         entry.body.text = conquest.in_words(land.name)
-        board.claims = [each for each in board.claims if each != conquest]
-        _remuster(entry, board, won, loser, taker)
+        board.claims = [claim for claim in board.claims if claim != conquest]
+        _move_between_musters(entry, board, won, loser, taker)
     _hand_over(journal, conquest, held_by=conquest.loser, to=conquest.taker)
 
 
@@ -112,12 +112,12 @@ def _has_begun_income(board: Board, side: Side | None) -> bool:
 
 
 def drop_conquest(*, actor: Actor, conquest: Conquest) -> None:
-    """The loser denies it, or another side takes it back."""
+    """Drop an unconfirmed claim, which the loser denies or another side takes back."""
     with writing(actor) as journal:
-        board, conquest = _open(journal, conquest, Conquest.State.CLAIMED)
+        board, conquest = _load_for_writing(journal, conquest, Conquest.State.CLAIMED)
         with journal.entry("claim", f"Denied that {conquest}", battle=board.battle) as entry:
             entry.set(conquest, state=Conquest.State.DROPPED)
-        _tell(journal, conquest, entry.body.text)
+        _notify_parties(journal, conquest, entry.body.text)
 
 
 def undo_conquest(
@@ -125,23 +125,23 @@ def undo_conquest(
 ) -> None:
     with writing(actor) as journal:
         journal.may.administer().require()
-        board, conquest = _open(journal, conquest, Conquest.State.CONFIRMED)
+        board, conquest = _load_for_writing(journal, conquest, Conquest.State.CONFIRMED)
         loser = board.side_of(conquest.loser)
         taker = board.side_of(conquest.taker) if conquest.taker else None
         key, text = key_of(conquest.territory_id or 0), f"Struck from the report: {conquest}"
         mustered = muster_of(board, taker).warband.territories if taker else ()
         row = Territory.objects.get(pk=conquest.territory_id or 0)
         today = territory_value(journal.campaign.rules, row)
-        land = next((each for each in mustered if each.key == key), today)
+        land = next((held for held in mustered if held.key == key), today)
         ruling = journal.entry("report", text, battle=board.battle, reason=reason, ruling=True)
         with previewed(journal, board, seen):
             with correction(journal, board, seen=None), ruling as entry:
                 entry.set(conquest, state=Conquest.State.DROPPED)
-                _remuster(entry, board, replace(land, claim=None), taker, loser)
+                _move_between_musters(entry, board, replace(land, claim=None), taker, loser)
             _hand_over(journal, conquest, held_by=conquest.taker, to=conquest.loser)
 
 
-def _open(journal: Journal, conquest: Conquest, state: str) -> tuple[Board, Conquest]:
+def _load_for_writing(journal: Journal, conquest: Conquest, state: str) -> tuple[Board, Conquest]:
     conquest = journal.fresh(conquest, "loser", "taker", "territory", "battle")
     board = open_report(journal, conquest.battle_id)
     if conquest.state != state:
@@ -156,8 +156,8 @@ def _parties(board: Board, loser: Warband, taker: Warband | None) -> tuple[Side,
     return sides[loser], sides[taker] if taker else None
 
 
-def _lands(board: Board, loser: Warband, key: int | None) -> list[values.Territory]:
-    lands = [each for each in at_stake(board, loser) if key in (None, each.key)]
+def _candidates(board: Board, loser: Warband, key: int | None) -> list[values.Territory]:
+    lands = [land for land in territories_at_stake(board, loser) if key in (None, land.key)]
     if not lands:
         raise Refused(f"{loser} has no such territory to lose.")
     if len(lands) > MOST_AT_RANDOM:
@@ -165,18 +165,19 @@ def _lands(board: Board, loser: Warband, key: int | None) -> list[values.Territo
     return lands
 
 
-def _row(journal: Journal, land: values.Territory) -> Territory:
+def _territory_row(journal: Journal, land: values.Territory) -> Territory:
     return Territory.objects.get(pk=id_of(journal.campaign.pk, land.key))
 
 
-def _remuster(
+def _move_between_musters(
     entry: EntryDraft, board: Board, land: values.Territory, loser: Side | None, taker: Side | None
 ) -> None:
+    """Move a territory from the loser's muster to the taker's."""
     for side, gained in ((loser, ()), (taker, (land,))):
         if side and side.muster:
             roster = msgspec.convert(side.muster.roster, values.Warband)
-            kept = (each for each in roster.territories if each.key != land.key)
-            lands = tuple(sorted((*kept, *gained), key=lambda each: each.key))
+            kept = (held for held in roster.territories if held.key != land.key)
+            lands = tuple(sorted((*kept, *gained), key=lambda held: held.key))
             entry.set(side.muster, roster=replace(roster, territories=lands))
             board.cache.musters.pop(side.pk, None)
 
@@ -184,7 +185,10 @@ def _remuster(
 def _hand_over(
     journal: Journal, conquest: Conquest, *, held_by: Warband | None, to: Warband | None
 ) -> None:
-    """If it is still held. This comes last, since the incomes may have changed the territory."""
+    """Give today's territory to `to`, if `held_by` still holds it.
+
+    Call this after the correction, since replaying the incomes may change the territory.
+    """
     land = Territory.objects.get(pk=conquest.territory_id or 0)
     still_held = (None if land.lost else land.warband_id) == (held_by and held_by.pk)
     text = f"{land} is now held by {to or 'nobody'}"
@@ -197,22 +201,22 @@ def _hand_over(
             if to:
                 require_room(to)
             entry.set(land, warband=to or land.warband_id, lost=to is None)
-    _tell(journal, conquest, text)
+    _notify_parties(journal, conquest, text)
 
 
-def _tell(journal: Journal, conquest: Conquest, text: str) -> None:
+def _notify_parties(journal: Journal, conquest: Conquest, text: str) -> None:
     for warband in filter(None, (conquest.loser, conquest.taker)):
         journal.notify(warband.owner_id, text, conquest.battle.get_absolute_url())
 
 
 def conquests_to_show(board: Board) -> list[tuple[Conquest, str]]:
-    """Each in words, with its territory as it was on the day."""
+    """Return a battle's conquests, each with a sentence naming its territory as on the day."""
 
-    def work() -> list[Conquest]:
-        made = Conquest.objects.filter(battle=board.battle).exclude(state=Conquest.State.DROPPED)
-        return list(made.select_related("loser", "taker", "territory").order_by("pk"))
+    def load() -> list[Conquest]:
+        rows = Conquest.objects.filter(battle=board.battle).exclude(state=Conquest.State.DROPPED)
+        return list(rows.select_related("loser", "taker", "territory").order_by("pk"))
 
-    made = cached(f"conquests:{board.sides[0].battle_id}", board.campaign.stamp, work)
-    lands = (each for side in board.playing for each in at_stake(board, side.warband))
-    names: dict[int | None, str] = {each.key: each.name for each in lands} if made else {}
-    return [(each, each.in_words(names.get(key_of(each.territory_id), ""))) for each in made]
+    conquests = cached(f"conquests:{board.sides[0].battle_id}", board.campaign.stamp, load)
+    lands = (land for side in board.playing for land in territories_at_stake(board, side.warband))
+    names: dict[int | None, str] = {land.key: land.name for land in lands} if conquests else {}
+    return [(row, row.in_words(names.get(key_of(row.territory_id), ""))) for row in conquests]

@@ -1,4 +1,4 @@
-"""The end of a warband: it leaves the lists and its entanglements, and keeps its history."""
+"""Disbanding a warband, which ends its battles, deals and captivities but keeps its history."""
 
 from django.db.models import Q
 
@@ -56,7 +56,7 @@ def disband(*, actor: Actor, warband: Warband) -> None:
 
 
 def _tell_of_lost_fixture(journal: Journal, warband: Warband) -> None:
-    """Its opponent in the open round is told, and so are the organisers, who can find another."""
+    """Notify the warband's opponent in the open round, and the organisers, who can find another."""
     if not (round_ := journal.campaign.round):
         return
     keys = {key for pair in unplayed(round_) if warband.key in pair for key in pair}

@@ -16,14 +16,7 @@ LATEST_FIRST = ("-date", "-pk")
 SIDES = (
     Side.objects.select_related("battle", "warband")
     .only(
-        *(
-            "state",
-            "result",
-            "fled",
-            "finished",
-            "rating",
-            "rating_after",
-        ),
+        *("state", "result", "fled", "finished", "rating", "rating_after"),
         *("warband__name", "warband__outside", "warband__disbanded"),
         *(f"battle__{name}" for name in ("title", "scenario", "date", "over", "called_off")),
     )
@@ -34,12 +27,12 @@ SIDES = (
 class ListedBattle(NamedTuple):
     battle: Battle
     sides: list[Side]
-    """Those that played."""
+    """The sides that played."""
     doubt: Doubt | None
 
     @classmethod
     def of(cls, sides: Sequence[Side]) -> "ListedBattle":
-        """From all of a battle's sides, including any that says that it did not play."""
+        """Build the listing from all of a battle's sides, including any that declined."""
         playing = [side for side in sides if side.state != Side.State.DECLINED]
         return cls(sides[0].battle, playing, doubt_of(sides))
 
@@ -49,21 +42,19 @@ class ListedBattle(NamedTuple):
 
     @property
     def result(self) -> str:
-        """With a mark, unless it is agreed."""
+        """The result in words, marked if it is unconfirmed or disputed."""
         if self.doubt:
             return f"{self.bare_result or 'no result'} ({self.doubt})"
         return self.bare_result
 
     @property
     def stage(self) -> str:
-        """Empty once it is finished."""
-        stages = {
-            "Called off": self.battle.called_off,
-            "": all_finished(self.sides),
-            "Recovering": self.battle.over,
-            "Under way": True,
-        }
-        return next(stage for stage, applies in stages.items() if applies)
+        """How far the battle has got, or "" once it is finished."""
+        if self.battle.called_off:
+            return "Called off"
+        if all_finished(self.sides):
+            return ""
+        return "Recovering" if self.battle.over else "Under way"
 
 
 def listed(battles: QuerySet[Battle]) -> list[ListedBattle]:
@@ -75,13 +66,13 @@ def grouped(sides: Iterable[Side]) -> list[ListedBattle]:
     for side in sides:
         by_battle[side.battle_id].append(side)
     found = map(ListedBattle.of, by_battle.values())
-    return sorted(found, key=lambda each: (each.battle.date, each.battle.pk), reverse=True)
+    return sorted(found, key=lambda row: (row.battle.date, row.battle.pk), reverse=True)
 
 
 def page_of_battles(
     battles: QuerySet[Battle], before: int | None
 ) -> tuple[list[ListedBattle], int | None]:
-    """Those after the one with this id, and the id that leads to the next page if there is one."""
+    """Return a page of the battles older than id `before`, and the next page's `before`."""
     if last := battles.filter(pk=before).first() if before else None:
         battles = battles.filter(Q(date__lt=last.date) | Q(date=last.date, pk__lt=last.pk))
     found = listed(battles.order_by(*LATEST_FIRST)[: PAGE + 1])

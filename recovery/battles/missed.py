@@ -15,27 +15,27 @@ from recovery.wizard.report_lines import open_report
 from rulesets.core.fighters import Fighter, Territory
 
 
-def missed_by(board: Board, side: Side) -> list[Fighter | Territory]:
-    """Whoever could fight today, and whatever is held today, that its muster does not count."""
+def missing_from_muster(board: Board, side: Side) -> list[Fighter | Territory]:
+    """Return today's able fighters and territories that a side's muster does not count."""
     if side.report_confirmed or not side.muster_id:
         return []
-    muster, today = muster_of(board, side), board.rosters.warband(side.warband)
+    game, muster, today = board.game, muster_of(board, side), board.rosters.warband(side.warband)
     counted = {
         *muster.fit,
         *(key_of(line.fighter_id) for line in board.lines_of(side)),
-        *(each.key for each in muster.warband.territories),
+        *(land.key for land in muster.warband.territories),
+        # A fighter who never fights is counted by being on the books.
+        *(fighter.key for fighter in muster.warband.fighters if not game.fights(fighter)),
     }
-    # One who never fights is counted by being on the books.
-    counted |= {each.key for each in muster.warband.fighters if not board.game.fights(each)}
     able = (
-        each for each in today.present if not (board.game.fights(each) and board.game.unfit(each))
+        fighter for fighter in today.present if not (game.fights(fighter) and game.unfit(fighter))
     )
     found: list[Fighter | Territory] = [*able, *today.territories]
-    return [each for each in found if each.key not in counted]
+    return [candidate for candidate in found if candidate.key not in counted]
 
 
 def add_to_muster(*, actor: Actor, side: Side, key: int) -> None:
-    """Its rating changes with it, and so may what its opponents have rolled."""
+    """Add a fighter or territory to a muster. The new rating may change opponents' results."""
     with writing(actor) as journal:
         board = open_report(journal, side.battle_id)
         side = board.side(side)
@@ -43,7 +43,8 @@ def add_to_muster(*, actor: Actor, side: Side, key: int) -> None:
         bind(journal, board, side)
         if side.report_confirmed:
             raise Refused(f"{side} has begun its rolls, so its muster is closed.")
-        if not (missed := next((each for each in missed_by(board, side) if each.key == key), None)):
+        missing = {found.key: found for found in missing_from_muster(board, side)}
+        if not (missed := missing.get(key)):
             raise Refused("That is in the muster already, or is not there to add.")
         text = f"{missed.name} was added to the muster of {side}, after it was taken"
         with (
@@ -52,15 +53,15 @@ def add_to_muster(*, actor: Actor, side: Side, key: int) -> None:
             journal.entry("report", text, warband=side.warband, battle=side.battle) as entry,
         ):
             entry.body.flags.append("missed")
-            rewrite_muster(entry, board, side, _with(board, side, missed))
+            rewrite_muster(entry, board, side, _muster_with(board, side, missed))
 
 
-def _with(board: Board, side: Side, missed: Fighter | Territory) -> Mustered:
+def _muster_with(board: Board, side: Side, missed: Fighter | Territory) -> Mustered:
     game, muster = board.game, muster_of(board, side)
     was, today = muster.warband, board.rosters.warband(side.warband)
     if isinstance(missed, Territory):
         return replace(muster, warband=replace(was, territories=(*was.territories, missed)))
-    fighters = {each.key: each for each in was.fighters} | {missed.key: missed}
+    fighters = {fighter.key: fighter for fighter in was.fighters} | {missed.key: missed}
     leader = was.leader if was.fighter(was.leader) else today.leader
     warband = replace(was, fighters=tuple(fighters.values()), leader=leader)
     fit = muster.fit if game.unfit(missed) else muster.fit | {missed.key}

@@ -11,7 +11,7 @@ from campaign.models import Battle, Conquest, Entry, Side, Warband
 from campaign.models.base import folded
 from campaign.schema.entries import Part
 from campaign.services.founding import ready_for_battle
-from recovery.battles.battle_details import checked_date, round_on
+from recovery.battles.battle_details import checked_date, round_for_battle
 from recovery.models import Deal
 from recovery.wizard.board import Board
 from recovery.wizard.joining import bind
@@ -33,47 +33,48 @@ def open_battle(
     briefed: bool = False,
     warn: bool = False,
 ) -> Battle:
-    """`outsiders` are the names of sides with no roster. A lone warband gets one.
+    """Open a battle between warbands and `outsiders`, the names of sides with no roster.
 
-    With `warn`, it is refused if somebody else seems to have opened it already.
+    A lone warband gets an unnamed enemy. `warn` refuses a battle that somebody else seems to have
+    opened already.
     """
     with writing(actor) as journal:
         words = journal.game.words
-        own = [journal.fresh(warband) for warband in dict.fromkeys(warbands)]
-        if any(warband.disbanded or warband.outside for warband in own):
+        rostered = [journal.fresh(warband) for warband in dict.fromkeys(warbands)]
+        if any(warband.disbanded or warband.outside for warband in rostered):
             raise Refused(f"One of those {words.warband}s can no longer fight.")
-        if not any(journal.may.speak_for(warband) for warband in own):
+        if not any(journal.may.speak_for(warband) for warband in rostered):
             raise Refused(f"Pick a {words.warband} of your own.")
         names = list({folded(name): name for name in outsiders}.values())
-        names = names or ([UNKNOWN_ENEMY] if len(own) == 1 else [])
-        if len(own) + len(names) > MOST_SIDES:
+        names = names or ([UNKNOWN_ENEMY] if len(rostered) == 1 else [])
+        if len(rostered) + len(names) > MOST_SIDES:
             raise Refused(f"A {words.battle} has at most {MOST_SIDES} sides.")
         date = checked_date(journal.campaign, date or journal.campaign.today)
         if warn:
-            _require_new(journal, own)
-        for warband in own:
+            _require_not_already_opened(journal, rostered)
+        for warband in rostered:
             ready_for_battle(journal, warband)
-        own.sort(key=lambda warband: not warband.is_run_by(journal.member))
-        everyone = [*own, *(outside_force(journal, name) for name in names)]
+        rostered.sort(key=lambda warband: not warband.is_run_by(journal.member))
+        everyone = [*rostered, *(outside_force(journal, name) for name in names)]
         title = title_of(journal.game, everyone)
         how = "with a briefing" if briefed else "logged afterwards, with the briefing skipped"
         with journal.entry("battle", f"Opened {title}, {how}") as entry:
-            day = journal.campaign.day
+            keys = [warband.key for warband in rostered]
             entry.battle = battle = entry.create(
                 Battle,
                 title=title,
                 scenario=scenario,
                 opened=entry.id,
                 date=date,
-                round=round_on(journal.campaign, date, [warband.key for warband in own]),
-                day=day,
+                round=round_for_battle(journal.campaign, date, keys),
+                day=journal.campaign.day,
                 briefed=briefed,
             )
             entry.rely_on(journal.campaign.key, part=Part.DATE)
             for warband in everyone:
                 state = Side.State.OUTSIDE if warband.outside else Side.State.INVITED
                 entry.create(Side, battle=battle, warband=warband, state=state)
-        _hold_to_deals(journal, battle, everyone)
+        _attach_ransom_deals(journal, battle, everyone)
         board = battle_board(journal.campaign, battle.pk)
         for side in board.sides:
             if side.state == Side.State.INVITED and side.warband.is_run_by(journal.member):
@@ -83,12 +84,12 @@ def open_battle(
 
 
 class AlreadyOpened(Refused):
-    pass
+    """Another player has opened a battle between the same warbands."""
 
 
-def _require_new(journal: Journal, warbands: list[Warband]) -> None:
+def _require_not_already_opened(journal: Journal, warbands: list[Warband]) -> None:
     named = Side.objects.filter(
-        warband__in=[each for each in warbands if each.is_run_by(journal.member)],
+        warband__in=[warband for warband in warbands if warband.is_run_by(journal.member)],
         state=Side.State.INVITED,
         battle__called_off=False,
     )
@@ -117,26 +118,26 @@ def outside_force(journal: Journal, name: str) -> Warband:
         return entry.create(Warband, name=name, outside=True)
 
 
-def _hold_to_deals(journal: Journal, battle: Battle, warbands: list[Warband]) -> None:
-    terms = journal.game.captives
-    if not (terms and terms.mission):
+def _attach_ransom_deals(journal: Journal, battle: Battle, warbands: list[Warband]) -> None:
+    captivity = journal.game.captives
+    if not (captivity and (mission := captivity.mission)):
         return
     for deal in Deal.objects.filter(
         captor__in=warbands, owner__in=warbands, ended=False, battle=None
     ):
-        if battle.scenario.casefold().strip("!") not in ("", terms.mission.casefold().strip("!")):
+        if battle.scenario.casefold().strip("!") not in ("", mission.casefold().strip("!")):
             raise Refused(
                 f"{deal.captor} and {deal.owner} have agreed a ransom, so their next "
-                f"{journal.game.words.battle} is “{terms.mission}”."
+                f"{journal.game.words.battle} is “{mission}”."
             )
-        with journal.entry("deal", f"“{terms.mission}” will settle {deal}", battle=battle) as entry:
+        with journal.entry("deal", f"“{mission}” will settle {deal}", battle=battle) as entry:
             entry.set(deal, battle=battle)
-            entry.set(battle, scenario=terms.mission)
+            entry.set(battle, scenario=mission)
 
 
 def can_call_off(board: Board) -> bool:
-    own = {side.pk for side in board.sides}
-    rolled = any(step.side_id in own and not step.briefing for step in board.steps)
+    side_ids = {side.pk for side in board.sides}
+    rolled = any(step.side_id in side_ids and not step.briefing for step in board.steps)
     if rolled or any(side.report_confirmed or side.battle.called_off for side in board.sides):
         return False
     conquered = Q(battle__conquests__state=Conquest.State.CONFIRMED, battle__conquests__void=False)
@@ -145,7 +146,7 @@ def can_call_off(board: Board) -> bool:
 
 
 def call_off(*, actor: Actor, battle: Battle) -> None:
-    """Its briefing rolls pass on to each warband's next battle."""
+    """Call off a battle. Its briefing rolls pass on to each warband's next battle."""
     with writing(actor) as journal:
         board = battle_board(journal.campaign, battle.pk)
         battle = board.sides[0].battle

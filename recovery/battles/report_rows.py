@@ -20,17 +20,17 @@ from rulesets.core.parts import Field
 QUICK_COUNTS = 5
 LONGEST_TAP = 50
 FEWEST_CHOICES = {"enemy": 2, "attacker": 1}
-"""By the kind of field, how many make it worth asking."""
+"""The fewest choices that make a field worth showing, by its kind."""
 
 
 class Button(NamedTuple):
     label: str
     sets: str
-    """What a tap on it means: see `taps.py`."""
+    """The change that a tap sends: see `taps.py`."""
     pressed: bool | None
-    """None for one that is never lit."""
+    """None if the button is never lit."""
     then: str = ""
-    """What the next tap means, for one that is switched on and off."""
+    """The change that a second tap sends, if the button is a switch."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Control:
     value: Any
     """A count too large for buttons is typed instead."""
     follows: bool = False
-    """Another tap brings it, so it goes last, where it moves no other."""
+    """True if another tap reveals this control. It goes last, where it moves no other."""
 
 
 @dataclass(frozen=True)
@@ -56,21 +56,25 @@ class ReportRow:
 
     @property
     def up_front(self) -> list[Control]:
-        return [each for each in self.controls if each.field.up_front]
+        return [control for control in self.controls if control.field.up_front]
 
     @property
     def folded(self) -> list[Control]:
-        return [each for each in self.controls if not (each.field.up_front or each.follows)]
+        return [control for control in self._not_up_front if not control.follows]
 
     @property
     def following(self) -> list[Control]:
-        return [each for each in self.controls if each.follows and not each.field.up_front]
+        return [control for control in self._not_up_front if control.follows]
+
+    @property
+    def _not_up_front(self) -> list[Control]:
+        return [control for control in self.controls if not control.field.up_front]
 
 
 def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
     muster = muster_of(board, side)
-    mustered = {each.key for each in muster.warband.members}
-    writes, asked = may.report(board.sides), fields_of(board)
+    mustered = {member.key for member in muster.warband.members}
+    may_report, fields = may.report(board.sides), fields_of(board)
     played = as_played(board, side) if board.game.report.rolls_during_battle else None
     for fighter in board.rosters.fighters_of(side.warband):
         lines = board.lines_of(side, fighter)
@@ -81,33 +85,33 @@ def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
                 yield ReportRow(fighter, why, absent=True)
             continue
         line = reports.open_line(board, side, fighter)
-        free = [
+        editable = [
             name
-            for name in (reports.BENCHED, *asked)
-            if writes and not reports.why_locked(board, side, fighter, line, name, may)
+            for name in (reports.BENCHED, *fields)
+            if may_report and not reports.why_locked(board, side, fighter, line, name, may)
         ]
         benched = bool(line and line.benched)
         yield ReportRow(
             fighter,
-            _says(board, side, fighter, lines, played),
-            hurt=any(each.casualty for each in lines),
-            wounds=tuple(each.key for each in lines if len(lines) > 1),
+            _describe_fighter(board, side, fighter, lines, played),
+            hurt=any(wound.casualty for wound in lines),
+            wounds=tuple(wound.key for wound in lines if len(lines) > 1),
             absent=benched,
             bench=switch("Sits this one out", "benched=1", "benched=", pressed=benched)
-            if reports.BENCHED in free
+            if reports.BENCHED in editable
             else None,
             controls=()
             if benched
-            else tuple(_controls(board, side, line, free, again=bool(lines and not line))),
+            else tuple(_controls(board, side, line, editable, again=bool(lines and not line))),
         )
 
 
-def _says(
+def _describe_fighter(
     board: Board, side: Side, fighter: Fighter, lines: list[Line], played: values.Warband | None
 ) -> str:
-    """Where wounds are treated while the battle is on, it says what came of that."""
+    """Describe a fighter's lines, and the outcome of any treatment during the battle."""
     game = board.game
-    said = ", then ".join(report_lines.describe_line(board, side, each) for each in lines)
+    said = ", then ".join(report_lines.describe_line(board, side, line) for line in lines)
     if not (played and lines and lines[-1].resolved):
         return said or game.words.unhurt
     now = played.fighter(fighter.key) or board.rosters.fighter(fighter)
@@ -122,14 +126,14 @@ def _says(
 
 
 def _controls(
-    board: Board, side: Side, line: Line | None, free: list[str], *, again: bool
+    board: Board, side: Side, line: Line | None, editable: list[str], *, again: bool
 ) -> Iterator[Control]:
     facts = line.facts if line else {}
     for name, usual in board.game.report.fields.items():
-        field = (
-            replace(usual, label="Hurt again, with a new wound", up_front=False) if again else usual
-        )
-        if name in free and (not field.needs or facts.get(field.needs)):
+        field = usual
+        if again:
+            field = replace(usual, label="Hurt again, with a new wound", up_front=False)
+        if name in editable and (not field.needs or facts.get(field.needs)):
             choices = report_lines.choices_for(board, side, field)
             if again:
                 choices.pop("", None)
@@ -138,8 +142,8 @@ def _controls(
                 yield Control(field, buttons, facts.get(name), follows=bool(field.needs))
             if field.kind == "tally" and facts.get(name):
                 more = [
-                    Button(f"Another: {choices[each].lower()}", f"{name}={ANOTHER}{each}", None)
-                    for each in dict.fromkeys(facts[name])
+                    Button(f"Another: {choices[choice].lower()}", f"{name}={ANOTHER}{choice}", None)
+                    for choice in dict.fromkeys(facts[name])
                 ]
                 repeats = replace(field, name=f"more-{name}", label="More than one?")
                 yield Control(repeats, more, None, follows=True)
@@ -155,23 +159,21 @@ def _buttons(field: Field, choices: dict[Any, str], value: Any) -> Iterator[Butt
         yield switch(field.label, f"{name}=1", f"{name}=", pressed=bool(value))
     elif field.kind == "count" and field.most <= LONGEST_TAP:
         counts = [*range(QUICK_COUNTS), max(value or 0, QUICK_COUNTS)]
-        yield from (Button(str(n), f"{name}={n}", n == (value or 0)) for n in counts)
+        for count in counts:
+            yield Button(str(count), f"{name}={count}", count == (value or 0))
         yield Button("+", f"{name}={ON}", None)
     elif field.kind == "tally":
         had = Counter(value or ())
-        for each, label in choices.items():
-            times = f" ×{had[each]}" if had[each] > 1 else ""
-            yield switch(
-                label + times, f"{name}={ON}{each}", f"{name}={OFF}{each}", pressed=each in had
-            )
+        for choice, label in choices.items():
+            times = f" ×{had[choice]}" if had[choice] > 1 else ""
+            on, off = f"{name}={ON}{choice}", f"{name}={OFF}{choice}"
+            yield switch(label + times, on, off, pressed=choice in had)
     elif field.kind == "choice":
-        yield from (
-            Button(label, f"{name}={each}", each == (value or ""))
-            for each, label in choices.items()
-        )
+        for choice, label in choices.items():
+            yield Button(label, f"{name}={choice}", choice == (value or ""))
     else:
-        for each, label in choices.items():
-            yield switch(label, f"{name}={each}", f"{name}=", pressed=each == value)
+        for choice, label in choices.items():
+            yield switch(label, f"{name}={choice}", f"{name}=", pressed=choice == value)
 
 
 def result_buttons(board: Board) -> dict[str, list[Button]]:
@@ -192,14 +194,14 @@ def result_buttons(board: Board) -> dict[str, list[Button]]:
     return {"winners": [*winners, draw], "fled": switches(lambda side: side.fled)}
 
 
-def terms_buttons(board: Board) -> dict[str, list[Button]]:
-    """For those that are still open, and that the scenario needs."""
+def scenario_buttons(board: Board) -> dict[str, list[Button]]:
+    """Return the buttons for the scenario, attacker and double experience, where still open."""
     scenarios, played, battle = scenarios_of(board), scenario_of(board), board.sides[0].battle
     if scenarios is None:
         return {}
     attackers = board.playing if played and played.has_attacker else ()
     buttons = {
-        "scenario": [Button(each.name, each.name, each == played) for each in scenarios.known],
+        "scenario": [Button(known.name, known.name, known == played) for known in scenarios.known],
         "attacker": [
             Button(str(side), str(key := side.warband.key), key == battle.attacker)
             for side in attackers

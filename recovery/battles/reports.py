@@ -31,7 +31,7 @@ from rulesets.core.fighters import Facts
 
 BENCHED = "benched"
 """The one report field that every system has."""
-FIXED = "Dice have been rolled on that, so only an organiser can correct it."
+ALREADY_ROLLED = "Dice have been rolled on that, so only an organiser can correct it."
 
 
 def record_result(
@@ -42,15 +42,15 @@ def record_result(
     fled: Collection[int] | Adjust | None = None,
     skip_briefing: bool = False,
 ) -> Board:
-    """By the keys of warbands. No winners is a draw, and None leaves things as they are."""
+    """Record who won and who fled, by warband key. No winners is a draw; None is no change."""
     with writing(actor) as journal:
         board = open_report(journal, battle.pk)
         won = [side.warband.key for side in board.playing if side.result == Side.Result.WON]
         ran = [side.warband.key for side in board.playing if side.fled]
         if any(side.report_confirmed for side in board.sides):
             if winners is not None or fled is None:
-                raise Refused(FIXED)
-            _flee_late(journal, board, adjusted(ran, fled))
+                raise Refused(ALREADY_ROLLED)
+            _change_who_fled(journal, board, adjusted(ran, fled))
             return board
         if winners is not None and not board.sides[0].battle.over:
             if (due := briefing_due(board)) and not skip_briefing:
@@ -67,12 +67,13 @@ def record_result(
 
 
 def _tell_if_overturned(journal: Journal, entry: EntryDraft, board: Board) -> None:
-    """A player mends their own slip in silence, but not the result that someone else gave."""
+    """Notify every side if the changed result had been given by a different member."""
     battle = board.sides[0].battle
     reports = Entry.objects.filter(battle=battle, action="report", void=None).order_by("-pk")
-    giver = next((each.data.actor for each in reports if _gives_a_result(each)), None)
+    giver = next((report.data.actor for report in reports if _gives_a_result(report)), None)
     if giver not in (None, journal.member.key):
-        entry.body.flags += ["overturned"] * (not journal.member.organiser)
+        if not journal.member.organiser:
+            entry.body.flags.append("overturned")
         for side in board.playing:
             news = f"changed the result of {entry.body.text}"
             journal.notify(
@@ -81,22 +82,23 @@ def _tell_if_overturned(journal: Journal, entry: EntryDraft, board: Board) -> No
 
 
 def _gives_a_result(entry: Entry) -> bool:
-    return any(isinstance(each, Update) and "result" in each.pairs for each in entry.data.changes)
+    changes = entry.data.changes
+    return any(isinstance(change, Update) and "result" in change.pairs for change in changes)
 
 
-def _flee_late(journal: Journal, board: Board, fled: Collection[int]) -> None:
-    """Who fled stays open to a side that has not rolled, while that changes nobody's results."""
+def _change_who_fled(journal: Journal, board: Board, fled: Collection[int]) -> None:
+    """Let a side that has not rolled change who fled, unless that changes anyone's results."""
     if not any(
         journal.may.speak_for(side.warband) and not side.report_confirmed for side in board.playing
     ):
-        raise Refused(FIXED)
+        raise Refused(ALREADY_ROLLED)
     with (
         correction(journal, board, seen=None) as preview,
         journal.entry("report", battle=board.battle) as entry,
     ):
         write_result(entry, board, None, fled)
     if preview.changes:
-        raise Refused(FIXED)
+        raise Refused(ALREADY_ROLLED)
 
 
 def set_terms(*, actor: Actor, battle: Battle, terms: Facts) -> Board:
@@ -105,14 +107,14 @@ def set_terms(*, actor: Actor, battle: Battle, terms: Facts) -> Board:
         if not scenarios_of(board):
             raise Refused("In this campaign the report does not ask that.")
         if terms.keys() - open_terms(board):
-            raise Refused(FIXED)
+            raise Refused(ALREADY_ROLLED)
         with journal.entry("report", battle=board.battle) as entry:
             entry.body.text = f"{board.battle}: {write_terms(entry, board, terms)}"
     return board
 
 
 def open_terms(board: Board) -> set[str]:
-    """Those that no dice have settled, or been rolled on."""
+    """Name the scenario's fields that no dice have settled, or been rolled on."""
     rolled = board.sides[0].battle.rolled
     if any(side.report_confirmed for side in board.sides):
         return set()
@@ -120,7 +122,7 @@ def open_terms(board: Board) -> set[str]:
 
 
 def add_other_income(*, actor: Actor, side: Side, amount: int, reason: str, seen: str) -> None:
-    """Once the side has begun its rolls, this is an organiser's correction."""
+    """Set a side's extra income. Once its rolls have begun, this is an organiser's correction."""
     with writing(actor) as journal:
         board = open_report(journal, side.battle_id)
         side = board.side(side)
@@ -128,7 +130,7 @@ def add_other_income(*, actor: Actor, side: Side, amount: int, reason: str, seen
         if not scenarios_of(board):
             raise Refused("In this campaign the report does not ask that.")
         if side.report_confirmed and not journal.may.administer():
-            raise Refused(FIXED)
+            raise Refused(ALREADY_ROLLED)
         require_sums(amount)
         text = f"{side} has {amount} {board.game.words.money} of other income"
         with (
@@ -176,7 +178,7 @@ def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -
 
 
 def open_line(board: Board, side: Side, fighter: Fighter) -> Line | None:
-    """The line that a tap changes. Where wounds can follow treatment, each is a new line."""
+    """Return the line that a tap changes, or None if it starts one, as after a treated wound."""
     lines = board.lines_of(side, fighter)
     if lines and not (board.game.report.wounds_restart_recovery and lines[-1].resolved):
         return lines[-1]
@@ -186,11 +188,12 @@ def open_line(board: Board, side: Side, fighter: Fighter) -> Line | None:
 def why_locked(
     board: Board, side: Side, fighter: Fighter, line: Line | None, name: str, may: Rights
 ) -> str:
+    """Say why field `name` of a fighter's line cannot be changed, or return "" if it can."""
     steps = [step for step in board.steps_after(side) if step.fighter_id == fighter.pk]
     if line and any(step.line == line.key for step in steps):
-        return FIXED
+        return ALREADY_ROLLED
     if name == BENCHED:
-        return FIXED if steps or side.report_confirmed else ""
+        return ALREADY_ROLLED if steps or side.report_confirmed else ""
     if board.rosters.fighter(fighter).gone:
         return f"{fighter} is no longer with {side.warband}."
     if line is None and _convalescing(board, side, fighter, steps):
@@ -199,13 +202,13 @@ def why_locked(
         return ""
     forgotten = line is None or line.late or not (line.casualty or line.benched)
     if not (forgotten and board.game.report.fields[name].hurts):
-        return FIXED
+        return ALREADY_ROLLED
     allowed = may.roll_for(side.warband, board.sides)
     return "" if allowed else allowed.why_not
 
 
 def _convalescing(board: Board, side: Side, fighter: Fighter, steps: list[Step]) -> bool:
-    """Where a new wound starts recovery afresh, it would undo what has been rolled since."""
+    """Return whether a new wound would restart a recovery that has already moved on."""
     if not (board.game.report.wounds_restart_recovery and side.battle.over):
         return False
     worse_since = not steps and board.game.unfit(board.rosters.fighter(fighter))

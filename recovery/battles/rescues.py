@@ -5,7 +5,7 @@ from campaign.journal import Actor, Journal, writing
 from campaign.models import Battle, Fighter, Warband
 from campaign.schema.entries import Part
 from campaign.services.status import change_status
-from recovery.captives.captivity import held
+from recovery.captives.captivity import load_captives
 from recovery.wizard.board import Board
 from recovery.wizard.effects import bench
 from recovery.wizard.mustering import board_to_write
@@ -26,7 +26,7 @@ def why_not_rescued(board: Board, captive: Fighter) -> str:
 
 def claim_rescue(*, actor: Actor, captive: Fighter, battle: Battle) -> None:
     with writing(actor) as journal:
-        board, captive, captor = _in_battle(journal, captive, battle)
+        board, captive, captor = _load_rescue(journal, captive, battle)
         owner = captive.warband
         journal.may.act_for(owner).require()
         text = f"{owner} says that {captive} was rescued from {captor}"
@@ -36,9 +36,9 @@ def claim_rescue(*, actor: Actor, captive: Fighter, battle: Battle) -> None:
 
 
 def confirm_rescue(*, actor: Actor, captive: Fighter, battle: Battle) -> None:
-    """The captor need not wait for a claim."""
+    """Free a captive on the captor's word, whether or not a rescue has been claimed."""
     with writing(actor) as journal:
-        board, captive, captor = _in_battle(journal, captive, battle)
+        board, captive, captor = _load_rescue(journal, captive, battle)
         journal.may.act_for(captor).require()
         text, side = f"{captive} was rescued from {captor}", board.side_of(captive.warband)
         with journal.entry(
@@ -51,18 +51,16 @@ def confirm_rescue(*, actor: Actor, captive: Fighter, battle: Battle) -> None:
 
 
 def drop_claim(*, actor: Actor, captive: Fighter) -> None:
-    """The captor denies it, or their own side takes it back."""
+    """Drop a claimed rescue, which the captor denies or the owner takes back."""
     with writing(actor) as journal:
-        captor, owner, (captive,), _ = held(journal, [captive])
+        captor, owner, (captive,), _ = load_captives(journal, [captive])
         if not captive.rescued_in_id:
             raise Refused(f"Nobody says that {captive} was rescued.")
         board = board_to_write(journal, captive.rescued_in_id)
         by = owner if owner.is_run_by(journal.member) else captor
         journal.may.act_for(by).require()
-        captive, text = (
-            board.rosters.fighters[captive.key],
-            f"{by} says that {captive} was not rescued",
-        )
+        text = f"{by} says that {captive} was not rescued"
+        captive = board.rosters.fighters[captive.key]
         with journal.entry(
             "claim", text, warband=by, fighter=captive, battle=board.battle
         ) as entry:
@@ -72,10 +70,10 @@ def drop_claim(*, actor: Actor, captive: Fighter) -> None:
         swap_captives(journal, board)
 
 
-def _in_battle(
+def _load_rescue(
     journal: Journal, captive: Fighter, battle: Battle
 ) -> tuple[Board, Fighter, Warband]:
-    captor, _, (captive,), _ = held(journal, [captive])
+    captor, _, (captive,), _ = load_captives(journal, [captive])
     board = board_to_write(journal, battle.pk)
     if problem := why_not_rescued(board, captive):
         raise Refused(problem)

@@ -20,20 +20,21 @@ class Stage:
     """Where a side stands, and on whom it waits."""
     due: bool
     steps: int
-    """Done and to do, leaving out what is only on offer."""
+    """The number of steps, done or not, leaving out optional ones."""
 
 
 def stage_of(board: Board, side: Side) -> Stage:
-    """For a board that is to be shown, and not in the middle of a write."""
+    """Return how far a side has got. The result is cached, so never call this during a write."""
 
-    def work() -> Stage:
+    def compute() -> Stage:
         tasks = [task for task in tasks_of(board, side.warband) if not task.plan.optional]
-        return Stage(_in_words(board, side, tasks), any(task.due for task in tasks), len(tasks))
+        due = any(task.due for task in tasks)
+        return Stage(_describe_stage(board, side, tasks), due, len(tasks))
 
-    return cached(f"stage:{side.pk}", board.campaign.stamp, work)
+    return cached(f"stage:{side.pk}", board.campaign.stamp, compute)
 
 
-def _in_words(board: Board, side: Side, tasks: list[Task]) -> str:
+def _describe_stage(board: Board, side: Side, tasks: list[Task]) -> str:
     if side.state != Side.State.JOINED:
         return {"invited": "Has not joined yet", "declined": "Took no part"}.get(
             side.state, "No roster"
@@ -45,8 +46,6 @@ def _in_words(board: Board, side: Side, tasks: list[Task]) -> str:
         return "Finished"
     if due and (side.report_confirmed or not side.battle.over):
         return f"{len(due)} to roll. Next: {due[0].fighter or due[0].plan.title}"
-    return (
-        "Writing the report"
-        if side.battle.over and not side.report_confirmed
-        else "Nothing to roll now"
-    )
+    if side.battle.over and not side.report_confirmed:
+        return "Writing the report"
+    return "Nothing to roll now"

@@ -21,19 +21,19 @@ from recovery.wizard.report_lines import open_report, write_result
 
 
 def join_battle(*, actor: Actor, side: Side, seen: str | None = None) -> None:
-    """Also for one that had said that it did not play."""
+    """Confirm that a side played, even if it had said that it did not."""
     with writing(actor) as journal:
         board = board_to_write(journal, side.battle_id)
         side = board.side(side)
         if side.state == Side.State.DECLINED:
             journal.may.take_part(side).require()
             with _change_of_sides(journal, board, seen):
-                _come_back(journal, board, side)
+                _rejoin(journal, board, side)
         bind(journal, board, side)
 
 
 def decline_battle(*, actor: Actor, side: Side, seen: str | None = None) -> None:
-    """From an organiser it is a ruling, which also settles a dispute in the side's favour."""
+    """Record that a side did not play. An organiser's word also settles any dispute over that."""
     with writing(actor) as journal:
         board = board_to_write(journal, side.battle_id)
         side = board.side(side)
@@ -45,7 +45,7 @@ def decline_battle(*, actor: Actor, side: Side, seen: str | None = None) -> None
             raise Refused(f"{side.warband} has already answered.")
         with _change_of_sides(journal, board, seen):
             decline(journal, board, side)
-        for step in (step for each in board.playing for step in board.steps_after(each)):
+        for step in (step for other in board.playing for step in board.steps_after(other)):
             if outcome_of(board, step).captor == side.warband.key:
                 raise Refused(
                     f"{side} captured {board.fighter_in(step)} there. If it did not play, an "
@@ -61,7 +61,7 @@ def add_side(
     outsider: str = "",
     seen: str | None = None,
 ) -> None:
-    """One that was left out. It counts as it stood when the others were mustered."""
+    """Add a side that was left out, mustered as it stood when the others were."""
     with writing(actor) as journal:
         board = open_report(journal, battle.pk)
         warband = journal.fresh(warband) if warband else outside_force(journal, outsider)
@@ -72,29 +72,29 @@ def add_side(
         ready_for_battle(journal, warband)
         state = Side.State.OUTSIDE if warband.outside else Side.State.INVITED
         with _change_of_sides(journal, board, seen):
-            text = f"Added {warband} as a side" + ", to roll once it joins" * (not warband.outside)
+            rolls = "" if warband.outside else ", to roll once it joins"
+            text = f"Added {warband} as a side{rolls}"
             with journal.entry("join", text, battle=board.battle) as entry:
                 entry.body.flags.append("missed")
-                result = _result_among(board.playing)
-                board.sides.append(
-                    entry.create(
-                        Side, battle=board.battle, warband=warband, state=state, result=result
-                    )
+                result = _latecomers_result(board.playing)
+                side = entry.create(
+                    Side, battle=board.battle, warband=warband, state=state, result=result
                 )
+                board.sides.append(side)
                 _retitle(entry, board)
             reload(board)
             record_musters(journal, board)
 
 
-def _result_among(sides: list[Side]) -> str:
-    """That of a side which joins these."""
-    results = {each.result for each in sides}
+def _latecomers_result(sides: list[Side]) -> str:
+    """Return the result for a side that joins `sides` late: a loss if one of them won."""
+    results = {side.result for side in sides}
     return Side.Result.LOST if Side.Result.WON in results else max(results, default="")
 
 
 @contextmanager
 def _change_of_sides(journal: Journal, board: Board, seen: str | None) -> Iterator[None]:
-    """Once others have rolled, it is a correction."""
+    """Wrap a change of sides, as a correction if anyone has rolled."""
     if not any(side.report_confirmed for side in board.sides):
         yield
         return
@@ -106,25 +106,25 @@ def _change_of_sides(journal: Journal, board: Board, seen: str | None) -> Iterat
 
 
 def decline(journal: Journal, board: Board, side: Side) -> None:
-    """If it was said to have won, the result is open again."""
+    """Take a side out of its battle. If it was the only winner, the result is open again."""
     battle, text = side.battle, f"{side.warband} took no part"
-    with _entry(journal, board, side, text) as entry:
+    with _join_entry(journal, board, side, text) as entry:
         # Only an organiser's word closes the question.
         entry.set(side, state=Side.State.DECLINED, finished=journal.member.organiser)
         if disputed := bool(side.result and not side.finished):
             news = f"{side.warband} says that it did not play in {battle}. Settle it"
             entry.notify(None, news, _dispute_url(side))
         _retitle(entry, board)
-        if all(each.result == Side.Result.LOST for each in board.playing):
+        if all(other.result == Side.Result.LOST for other in board.playing):
             entry.body.text += ", so the result is open again"
-            entry.set(battle, over=any(each.report_confirmed for each in board.sides))
-            for each in board.playing:
-                entry.set(each, result="")
+            entry.set(battle, over=any(other.report_confirmed for other in board.sides))
+            for other in board.playing:
+                entry.set(other, result="")
         for deal in battle.deals.filter(ended=False):
             if side.warband_id in (deal.captor_id, deal.owner_id):
                 entry.set(deal, battle=None, proposal=None, proposer=None)
     told = f"{side.warband} says that it did not play. An organiser will settle that"
-    _tell(journal, board.playing, told if disputed else entry.body.text)
+    _notify_sides(journal, board.playing, told if disputed else entry.body.text)
 
 
 def _uphold_absence(journal: Journal, board: Board, side: Side) -> None:
@@ -132,23 +132,23 @@ def _uphold_absence(journal: Journal, board: Board, side: Side) -> None:
     with journal.entry("join", text, battle=side.battle, ruling=True) as entry:
         entry.set(side, finished=True)
         entry.retract(_dispute_url(side))
-    _tell(journal, [side, *board.playing], f"ruled that {text}", by=journal.member)
+    _notify_sides(journal, [side, *board.playing], f"ruled that {text}", by=journal.member)
 
 
 def _dispute_url(side: Side) -> str:
     return f"{reverse('desk', args=[side.campaign_id])}#side-{side.pk}"
 
 
-def _tell(journal: Journal, sides: list[Side], news: str, by: Member | None = None) -> None:
+def _notify_sides(journal: Journal, sides: list[Side], news: str, by: Member | None = None) -> None:
     for side in sides:
         if not side.warband.outside:
             journal.notify(side.warband.owner_id, news, side.battle.get_absolute_url(), by=by)
 
 
-def _come_back(journal: Journal, board: Board, side: Side) -> None:
-    """It finds the result as the others now have it. If they have none, its own win stands."""
-    text, result = f"{side.warband} played after all", _result_among(board.playing)
-    with _entry(journal, board, side, text) as entry:
+def _rejoin(journal: Journal, board: Board, side: Side) -> None:
+    """Put a declined side back in. Its own win stands only if the others have no result."""
+    text, result = f"{side.warband} played after all", _latecomers_result(board.playing)
+    with _join_entry(journal, board, side, text) as entry:
         entry.set(side, state=Side.State.INVITED, finished=False)
         entry.retract(_dispute_url(side))
         if side.result == Side.Result.WON and not result:
@@ -157,20 +157,20 @@ def _come_back(journal: Journal, board: Board, side: Side) -> None:
         else:
             entry.set(side, result=result)
         _retitle(entry, board)
-    _tell(journal, board.playing, entry.body.text)
+    _notify_sides(journal, board.playing, entry.body.text)
 
 
-def _entry(
+def _join_entry(
     journal: Journal, board: Board, side: Side, text: str
 ) -> AbstractContextManager[EntryDraft]:
     ruling = journal.member.organiser and any(
-        each.report_confirmed or each.result for each in board.sides
+        other.report_confirmed or other.result for other in board.sides
     )
     return journal.entry("join", text, warband=side.warband, battle=side.battle, ruling=ruling)
 
 
 def _retitle(entry: EntryDraft, board: Board) -> None:
-    if len(playing := [each.warband for each in board.playing]) > 1:
+    if len(playing := [side.warband for side in board.playing]) > 1:
         entry.set(board.sides[0].battle, title=title_of(board.game, playing))
 
 

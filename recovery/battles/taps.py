@@ -1,4 +1,4 @@
-"""What a tap on the report means. It never carries the state that was drawn, which may be old."""
+"""Reading taps on the report. A tap names a change, since the state that was drawn may be old."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class Adjust:
 
 
 def adjusted(current: Any, value: Any) -> Any:
-    """What a field holds after it is given this value, or this adjustment."""
+    """Return what a field holds after it is given a plain value or an `Adjust`."""
     if not isinstance(value, Adjust):
         return value
     if value.what is None:
@@ -33,7 +33,7 @@ def adjusted(current: Any, value: Any) -> Any:
 
 
 def read_tap(fields: Mapping[str, Field], sets: str, typed: str) -> tuple[str, Any]:
-    """The field and value that a button stands for, such as `state=out` or `injuries=+head`."""
+    """Parse a tap, such as `state=out` or `injuries=+head`, into a field's name and value."""
     name, _, text = sets.partition("=")
     kind = fields[name].kind if name in fields else "flag"
     if kind == "flag":
@@ -46,27 +46,28 @@ def read_tap(fields: Mapping[str, Field], sets: str, typed: str) -> tuple[str, A
         return name, Adjust(text[0], text[1:])
     if kind == "count" and text == ON:
         return name, Adjust(ON)
-    return name, _whole(text or typed.strip() or "0", f"{fields[name].label} takes a whole number.")
+    problem = f"{fields[name].label} takes a whole number."
+    return name, _whole_number(text or typed.strip() or "0", problem)
 
 
 def read_sides(text: str) -> Adjust | list[int]:
-    """One warband to add or take away, or else the only one, or none."""
+    """Parse a tap on a side: `+key` adds it, `-key` removes it, `key` picks it alone, "" none."""
     problem = "Pick from those who were there."
     if text[:1] in (ON, OFF):
-        return Adjust(text[0], _whole(text[1:], problem))
-    return [_whole(text, problem)] if text else []
+        return Adjust(text[0], _whole_number(text[1:], problem))
+    return [_whole_number(text, problem)] if text else []
 
 
-def _whole(text: str, problem: str) -> int:
+def _whole_number(text: str, problem: str) -> int:
     if not (text.isdecimal() and len(text) < 10):
         raise Refused(problem)
     return int(text)
 
 
-def read_terms(data: Mapping[str, Any]) -> dict[str, Any]:
+def read_scenario(data: Mapping[str, Any]) -> dict[str, Any]:
     readers: dict[str, Callable[[str], Any]] = {
         "scenario": lambda text: " ".join(text.split()),
-        "attacker": lambda text: _whole(text, "Pick from those who were there."),
+        "attacker": lambda text: _whole_number(text, "Pick from those who were there."),
         "doubled": bool,
     }
     return {name: read(data[name]) for name, read in readers.items() if name in data}

@@ -1,1 +1,1 @@
-"""Every way out of captivity. It is one mechanism, and each ruleset states its `Captivity`."""
+"""The ways out of captivity, shared by all games. Each ruleset states its own `Captivity`."""

@@ -21,20 +21,20 @@ from rulesets.core.ruleset import Ruleset
 FINAL_PRICE_STANDS = timedelta(days=7)
 
 
-def terms_of(game: Ruleset) -> Captivity:
+def captivity_rules(game: Ruleset) -> Captivity:
     if game.captives is None:
         raise Refused("This game takes no captives.")
     return game.captives
 
 
 def for_sale(game: Ruleset, captives: Sequence[Fighter]) -> frozenset[int]:
-    """The keys of those whose owners have had their chance to pay."""
+    """Return the keys of the captives who can be sold, their owners having had a chance to pay."""
     if not (captives and game.captives and game.captives.sale):
         return frozenset()
     asked = OfferedCaptive.objects.filter(fighter__in=captives, offer__from_captor=True)
     latest = {
-        (each.fighter_id, each.since): each.offer
-        for each in asked.select_related("offer").order_by("pk")
+        (offered.fighter_id, offered.since): offered.offer
+        for offered in asked.select_related("offer").order_by("pk")
     }
     return frozenset(
         captive.key
@@ -45,7 +45,7 @@ def for_sale(game: Ruleset, captives: Sequence[Fighter]) -> frozenset[int]:
 
 
 def swap_to_come(game: Ruleset, captive: Fighter) -> Side | None:
-    """A side that has yet to roll its injuries, in a battle between the captor and the owner."""
+    """Return the captor's or owner's side, if its unrolled injuries could still lead to a swap."""
     if not (game.captives and game.captives.swap):
         return None
     both = (captive.captor_id, captive.warband_id)
@@ -66,7 +66,7 @@ def swap_to_come(game: Ruleset, captive: Fighter) -> Side | None:
 
 
 def require_no_swap_to_come(game: Ruleset, captives: Sequence[Fighter]) -> None:
-    """For pricing those who were taken in that battle."""
+    """Refuse to price a captive who was taken in a battle whose swaps are not yet known."""
     side = swap_to_come(game, captives[0])
     for captive in captives:
         if side and captive.lines.filter(side__battle=side.battle, casualty=True).exists():
@@ -85,6 +85,7 @@ def require_no_claim(captive: Fighter) -> None:
 
 
 def _passed_up(game: Ruleset, price: Offer | None) -> bool:
+    """Return whether the owner declined the asking price, or let a final one run out."""
     if price is None or price.state != Offer.State.OPEN:
         return price is not None and price.state == Offer.State.DECLINED
     return (
@@ -95,13 +96,13 @@ def _passed_up(game: Ruleset, price: Offer | None) -> bool:
 
 
 def lapsed(game: Ruleset, offer: Offer) -> str:
-    """Why an open offer can no longer be met, if it cannot."""
+    """Say why an open offer can no longer be met, or return "" if it can."""
     for warband in (offer.captor, offer.owner):
         if warband.disbanded:
             return f"{warband} has been disbanded."
-    for each in offer.captives.all():
-        if not each.still_held:
-            return f"{each.fighter} {describe(game, each.fighter.status, each.fighter.captor)}."
+    for named in offer.captives.all():
+        if not named.still_held:
+            return f"{named.fighter} {describe(game, named.fighter.status, named.fighter.captor)}."
     return ""
 
 
@@ -110,11 +111,11 @@ def deal_for(captive: Fighter) -> Deal | None:
     return next((deal for deal in deals if captive.key in deal.captives), None)
 
 
-def held(
+def load_captives(
     journal: Journal, fighters: Sequence[Fighter]
 ) -> tuple[Warband, Warband, list[Fighter], Rosters]:
-    """Captor, owner and these captives as they are now, provided that they can be dealt with."""
-    terms_of(journal.game)
+    """Return the captor, owner, captives and rosters afresh. Refuse if any captive is tied up."""
+    captivity_rules(journal.game)
     if not fighters:
         raise Refused("Pick at least one captive.")
     first = journal.fresh(fighters[0], "captor", "warband")

@@ -8,7 +8,7 @@ from campaign.models import Fighter
 from campaign.schema.entries import Part
 from campaign.services.belongings import stash_item
 from campaign.services.status import change_status
-from recovery.captives.captivity import held, require_no_claim, terms_of
+from recovery.captives.captivity import captivity_rules, load_captives, require_no_claim
 from recovery.models import Offer
 from rulesets.core.effects import Kit
 from rulesets.core.fighters import Status
@@ -16,7 +16,7 @@ from rulesets.core.fighters import Status
 
 def release(*, actor: Actor, captive: Fighter) -> None:
     with writing(actor) as journal:
-        captor, _, (captive,), rosters = held(journal, [captive])
+        captor, _, (captive,), rosters = load_captives(journal, [captive])
         journal.may.act_for(captor).require()
         text = f"{captor} released {captive}"
         with journal.entry("release", text, warband=captor, fighter=captive) as entry:
@@ -25,9 +25,9 @@ def release(*, actor: Actor, captive: Fighter) -> None:
 
 def kill(*, actor: Actor, captive: Fighter) -> None:
     with writing(actor) as journal:
-        captor, _, (captive,), rosters = held(journal, [captive])
+        captor, _, (captive,), rosters = load_captives(journal, [captive])
         journal.may.act_for(captor).require()
-        if not terms_of(journal.game).kill:
+        if not captivity_rules(journal.game).kill:
             raise Refused("In this game a captor cannot kill.")
         require_no_claim(captive)
         with journal.entry(
@@ -37,11 +37,11 @@ def kill(*, actor: Actor, captive: Fighter) -> None:
 
 
 def loot(*, actor: Actor, captive: Fighter, items: Collection[int]) -> None:
-    """Take the items with these keys."""
+    """Move a captive's items, given by key, to the captor's stash."""
     with writing(actor) as journal:
-        captor, owner, (captive,), rosters = held(journal, [captive])
+        captor, owner, (captive,), rosters = load_captives(journal, [captive])
         journal.may.act_for(captor).require()
-        if not terms_of(journal.game).loot:
+        if not captivity_rules(journal.game).loot:
             raise Refused("In this game a captor cannot loot.")
         require_no_claim(captive)
         taken = [item for item in rosters.items(captive) if item.key in items]
@@ -60,10 +60,10 @@ def loot(*, actor: Actor, captive: Fighter, items: Collection[int]) -> None:
 
 
 def end_talks(*, actor: Actor, captive: Fighter, reason: str) -> None:
-    """The organiser declares that the owner has had their chance."""
+    """Rule, as an organiser, that the owner has had their chance to pay."""
     with writing(actor) as journal:
         journal.may.administer().require()
-        captor, owner, (captive,), _ = held(journal, [captive])
+        captor, owner, (captive,), _ = load_captives(journal, [captive])
         text = f"Declared the talks over for {captive}, held by {captor}"
         with journal.entry("ruling", text, fighter=captive, reason=reason, ruling=True) as entry:
             entry.rely_on(captive.key, part=Part.STATUS)

@@ -18,7 +18,7 @@ FATES = {"home": "came home", "held": "stayed captive", "died": "died"}
 
 
 def outcome(*, credits_to: str, fates: Mapping[int, str]) -> Facts:
-    """`credits_to` is "captor" or "owner", and `fates` are by the captives' keys."""
+    """Build a deal's ending. `credits_to` is "captor" or "owner"; `fates` go by captive key."""
     return {"credits_to": credits_to, "fates": {str(key): fate for key, fate in fates.items()}}
 
 
@@ -27,7 +27,7 @@ def as_agreed(deal: Deal) -> Facts:
 
 
 def propose_ending(*, actor: Actor, deal: Deal, ending: Facts, decree: bool = False) -> None:
-    """It happens once both sides have put the same ending, or an organiser decrees it."""
+    """Propose how a deal ends. It ends once both sides agree, or an organiser decrees it."""
     with writing(actor) as journal:
         deal = journal.fresh(deal, "captor", "owner", "battle")
         if deal.ended:
@@ -36,7 +36,7 @@ def propose_ending(*, actor: Actor, deal: Deal, ending: Facts, decree: bool = Fa
             raise Refused(f"Play the {journal.game.words.battle}, and say who won, first.")
         if ending != CALL_OFF and ending["fates"].keys() != set(map(str, deal.captives)):
             raise Refused("Say what became of each captive.")
-        mine = [each for each in (deal.captor, deal.owner) if each.is_run_by(journal.member)]
+        mine = [party for party in (deal.captor, deal.owner) if party.is_run_by(journal.member)]
         if decree or not mine:
             journal.may.administer().require()
             end_deal(journal, deal, ending, ruling=True)
@@ -50,7 +50,7 @@ def propose_ending(*, actor: Actor, deal: Deal, ending: Facts, decree: bool = Fa
 
 
 def drop_proposal(*, actor: Actor, deal: Deal) -> None:
-    """One side takes back the ending that it put, or the other refuses it. The deal stands."""
+    """Withdraw or refuse a proposed ending. The deal stands."""
     with writing(actor) as journal:
         deal = journal.fresh(deal, "captor", "owner", "battle", "proposer")
         journal.may.see_talks(deal.captor, deal.owner).require()
@@ -68,7 +68,7 @@ def drop_proposal(*, actor: Actor, deal: Deal) -> None:
 
 
 def take_out_of_deal(entry: EntryDraft, captive: Fighter) -> Iterator[str]:
-    """For one whom a correction takes from the captor. Their share of the price goes back."""
+    """Take a captive out of any deal after a correction, refund their share, and yield a note."""
     if deal := deal_for(captive):
         share = deal.credits // len(deal.captives)
         if rest := [key for key in deal.captives if key != captive.key]:
@@ -84,7 +84,7 @@ def describe_ending(deal: Deal, ending: Facts) -> str:
     price = f"the {deal.credits} {deal.campaign.game.words.money}"
     if ending == CALL_OFF:
         return f"called off, with {price} going back to {deal.owner}"
-    fates = (f"{each} {FATES[ending['fates'][str(each.key)]]}" for each in deal.fighters)
+    fates = (f"{captive} {FATES[ending['fates'][str(captive.key)]]}" for captive in deal.fighters)
     return f"{', '.join(fates)}, and {price} went to {_payee(deal, ending)}"
 
 
@@ -108,12 +108,7 @@ def end_deal(journal: Journal, deal: Deal, ending: Facts, *, ruling: bool = Fals
             if fate != "held":
                 require_no_open_step(captive)
                 kit = Kit.KEPT if fate == "home" and deal.with_equipment else Kit.STASHED
-                change_status(
-                    entry,
-                    rosters,
-                    captive,
-                    Status.ACTIVE if fate == "home" else Status.DEAD,
-                    kit=kit,
-                )
+                status = Status.ACTIVE if fate == "home" else Status.DEAD
+                change_status(entry, rosters, captive, status, kit=kit)
     for warband in (deal.captor, deal.owner):
         journal.notify(warband.owner_id, text, deal.get_absolute_url())

@@ -1,4 +1,4 @@
-"""Bargaining over captives. Credits always go from the owner to the captor."""
+"""Offers for captives. Credits always go from the owner to the captor."""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,7 +13,12 @@ from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.schema.entries import Part
 from campaign.services.status import change_status
-from recovery.captives.captivity import held, lapsed, require_no_swap_to_come, terms_of
+from recovery.captives.captivity import (
+    captivity_rules,
+    lapsed,
+    load_captives,
+    require_no_swap_to_come,
+)
 from recovery.models import Deal, Offer, OfferedCaptive
 from rulesets.core.fighters import Status
 from rulesets.core.limits import LONGEST_NOTE
@@ -37,12 +42,12 @@ def make_offer(
     final: bool = False,
     seen: int | None = None,
 ) -> Offer:
-    """Open the talks, or counter. `seen` is the id of the newest offer on the sender's screen."""
+    """Make an offer or counter-offer. `seen` is the newest offer's id on the sender's screen."""
     with writing(actor) as journal:
         if actor.token and Offer.objects.filter(token=actor.token).exists():
             raise Repeated("That offer has been sent.")
-        captor, owner, captives, rosters = held(journal, captives)
-        terms, money = terms_of(journal.game), journal.game.words.money
+        captor, owner, captives, rosters = load_captives(journal, captives)
+        captivity, money = captivity_rules(journal.game), journal.game.words.money
         if sender not in (captor, owner) or owner.disbanded:
             raise Refused("There is nobody to bargain with.")
         require_no_swap_to_come(journal.game, captives)
@@ -61,7 +66,7 @@ def make_offer(
             )
 
         earlier = Offer.objects.filter(state=Offer.State.OPEN, captives__fighter__in=captives)
-        if terms.binding_price and not from_captor:
+        if captivity.binding_price and not from_captor:
             earlier = earlier.filter(from_captor=False)
         earlier.update(state=Offer.State.REPLACED)
         offer = Offer.objects.create(
@@ -71,9 +76,9 @@ def make_offer(
             by=journal.member,
             token=actor.token,
             credits=credits,
-            with_equipment=with_equipment or not terms.loot,
-            kit=_kit(rosters, captives),
-            final=final and from_captor and bool(terms.sale),
+            with_equipment=with_equipment or not captivity.loot,
+            kit=_item_keys(rosters, captives),
+            final=final and from_captor and bool(captivity.sale),
             message=message,
         )
         OfferedCaptive.objects.bulk_create(
@@ -81,25 +86,25 @@ def make_offer(
             for captive in captives
         )
         _flag_acting_for(journal, offer.sender, "Made an offer")
-        _mail(journal, offer, _names(captives))
+        _mail_recipient(journal, offer, _names(captives))
     return offer
 
 
 def accept_offer(*, actor: Actor, offer: Offer) -> None:
-    """All or nothing, and only as the offer was made."""
+    """Accept an offer whole: pay and free the captives, or set the price aside for a mission."""
     with writing(actor) as journal:
-        offer = _open(journal, offer)
+        offer = _load_open_offer(journal, offer)
         journal.may.act_for(offer.recipient).require()
-        captor, owner, captives, rosters = held(
-            journal, [each.fighter for each in offer.captives.all()]
-        )
+        fighters = [named.fighter for named in offer.captives.all()]
+        captor, owner, captives, rosters = load_captives(journal, fighters)
         require_no_swap_to_come(journal.game, captives)
-        if offer.with_equipment and _kit(rosters, captives) != offer.kit:
+        if offer.with_equipment and _item_keys(rosters, captives) != offer.kit:
             raise Refused("What the captives carry has changed since that offer. Make a new one.")
-        terms, price = terms_of(journal.game), f"{offer.credits} {journal.game.words.money}"
+        captivity = captivity_rules(journal.game)
+        price = f"{offer.credits} {journal.game.words.money}"
         with journal.entry("ransom", warband=offer.recipient, fighter=captives[0]) as entry:
             entry.pay(owner, -offer.credits)
-            if terms.mission:
+            if captivity.mission:
                 entry.body.text = (
                     f"{owner} set aside {price} to ransom {_names(captives)} from {captor}"
                 )
@@ -120,7 +125,7 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
         others = Offer.objects.filter(state=Offer.State.OPEN, captives__fighter__in=captives)
         others.update(state=Offer.State.REPLACED)
         Offer.objects.filter(pk=offer.pk).update(state=Offer.State.ACCEPTED, entry=entry.id)
-        if terms.mission:
+        if captivity.mission:
             journal.notify(
                 offer.sender.owner_id,
                 f"{offer.recipient} accepted your offer for {_names(captives)}",
@@ -130,7 +135,7 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
 
 def decline_offer(*, actor: Actor, offer: Offer) -> None:
     with writing(actor) as journal:
-        offer = _open(journal, offer)
+        offer = _load_open_offer(journal, offer)
         journal.may.act_for(offer.recipient).require()
         Offer.objects.filter(pk=offer.pk).update(state=Offer.State.DECLINED)
         _flag_acting_for(journal, offer.recipient, "Declined an offer")
@@ -143,13 +148,13 @@ def decline_offer(*, actor: Actor, offer: Offer) -> None:
 
 def withdraw_offer(*, actor: Actor, offer: Offer) -> None:
     with writing(actor) as journal:
-        offer = _open(journal, offer)
+        offer = _load_open_offer(journal, offer)
         journal.may.act_for(offer.sender).require()
         Offer.objects.filter(pk=offer.pk).update(state=Offer.State.WITHDRAWN)
         _flag_acting_for(journal, offer.sender, "Withdrew an offer")
 
 
-def _open(journal: Journal, offer: Offer) -> Offer:
+def _load_open_offer(journal: Journal, offer: Offer) -> Offer:
     offer = thread(journal.fresh(offer.captor), offer.owner).get(pk=offer.pk)
     if offer.state == Offer.State.REPLACED:
         raise Refused("That offer has been replaced. Here are the new terms.")
@@ -160,7 +165,7 @@ def _open(journal: Journal, offer: Offer) -> Offer:
     return offer
 
 
-def _kit(rosters: Rosters, captives: Sequence[Fighter]) -> list[int]:
+def _item_keys(rosters: Rosters, captives: Sequence[Fighter]) -> list[int]:
     return sorted(item.key for captive in captives for item in rosters.items(captive))
 
 
@@ -169,22 +174,19 @@ def _names(captives: Iterable[object]) -> str:
 
 
 def _flag_acting_for(journal: Journal, warband: Warband, did: str) -> None:
-    """The terms stay private, but that an organiser spoke for a player is there for all to see."""
+    """Record for all to see that an organiser spoke for a player. The terms stay private."""
     if not warband.is_run_by(journal.member):
         with journal.entry("talks", f"{did} for {warband}", warband=warband) as entry:
             entry.body.noted = True
 
 
-def _mail(journal: Journal, offer: Offer, names: str) -> None:
+def _mail_recipient(journal: Journal, offer: Offer, names: str) -> None:
     member = offer.recipient.owner
     user = member.account if member and not member.removed and member != journal.member else None
     if user and user.mail_offers:
         price = f"{offer.credits} {journal.game.words.money}"
-        terms = f"{offer.sender} {offer.verb} {price} for {names}"
-        parts = [
-            f"{terms}.",
-            offer.message,
-            f"Answer at {settings.SITE_URL}{offer.get_absolute_url()}",
-        ]
+        subject = f"{offer.sender} {offer.verb} {price} for {names}"
+        link = f"{settings.SITE_URL}{offer.get_absolute_url()}"
+        parts = [f"{subject}.", offer.message, f"Answer at {link}"]
         parts.append("You can turn these mails off on your account page.")
-        send_later(to=user.email, subject=terms, body="\n\n".join(filter(None, parts)))
+        send_later(to=user.email, subject=subject, body="\n\n".join(filter(None, parts)))

@@ -1,4 +1,4 @@
-"""A player's own mending of a mis-tapped table die: once, at once, and in view of all."""
+"""Amending a mis-tapped table die, which a player can do once, at once, and in view of all."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -29,7 +29,7 @@ from rulesets.core.runner import DivergedError
 from rulesets.core.situation import Situation
 
 NOT_ASKED = "The rules no longer ask for that roll."
-FOLLOWING = ("roll", "choice", "step", "swap", "difference", "amend")
+AUTOMATIC_ACTIONS = ("roll", "choice", "step", "swap", "difference", "amend")
 """The actions that may follow from a roll by themselves."""
 
 
@@ -39,31 +39,32 @@ def step_of(roll: Roll) -> Step:
 
 
 def looks_amendable(roll: Roll, step: Step) -> bool:
-    """As far as can be told without asking the database."""
+    """Return whether a roll passes the checks for amending that need no query."""
     asked = step.amendment and step.amendment["roll"] == roll.number
     return not (roll.by_app or roll.kept_from_id or asked or "amended" in roll.entry.data.flags)
 
 
-def asked_for(roll: Roll, step: Step) -> Amendment | None:
-    """What waits for somebody's yes."""
-    return put if (put := step.pending_amendment) and put["roll"] == roll.number else None
+def pending_amendment(roll: Roll, step: Step) -> Amendment | None:
+    """Return the amendment of this roll that awaits approval, if any."""
+    pending = step.pending_amendment
+    return pending if pending and pending["roll"] == roll.number else None
 
 
 def waiting(board: Board) -> list[tuple[Step, int]]:
-    """Each step with an amendment that waits for a yes, and the id of its roll."""
+    """Return each step whose amendment awaits approval, with the id of its roll."""
     return [
-        (step, id_of(board.campaign.pk, put["roll"]))
+        (step, id_of(board.campaign.pk, pending["roll"]))
         for warband in board.rosters.warbands.values()
         for step in board.steps_of(warband)
-        if (put := step.pending_amendment)
+        if (pending := step.pending_amendment)
     ]
 
 
-def _resting_on(campaign: Campaign, roll: Roll, step: Step) -> list[Entry]:
-    """What amending it would undo. Refuses unless it is the last answer, with nothing on top."""
+def _entries_to_undo(campaign: Campaign, roll: Roll, step: Step) -> list[Entry]:
+    """Return the entries that amending a roll would undo. Refuse if play has moved on since."""
     if roll.by_app:
         raise Refused("The app's dice are final.")
-    if not (looks_amendable(roll, step) or asked_for(roll, step)):
+    if not (looks_amendable(roll, step) or pending_amendment(roll, step)):
         raise Refused("A roll can be amended only once. An organiser can still void it.")
     if not Entry.objects.filter(pk=roll.pk, void=None).exists():
         raise Refused("That has already been voided.")
@@ -76,31 +77,34 @@ def _resting_on(campaign: Campaign, roll: Roll, step: Step) -> list[Entry]:
         or step.warband.sides.filter(muster__taken__gt=roll.number, state=Side.State.JOINED)
         .exclude(pk=step.side_id or 0)
         .exists()
-        or any(each.action not in FOLLOWING for each in resting)
+        or any(entry.action not in AUTOMATIC_ACTIONS for entry in resting)
         or any(fate.entry.pk > roll.pk and not fate.in_the_battle for fate in fates)
     ):
         raise Refused("More has happened since that roll, so only an organiser can put it right.")
     return resting
 
 
-def needs_a_yes(campaign: Campaign, roll: Roll, step: Step) -> bool:
-    """Whether it undoes a death, a capture or the like, or one that only a choice holds back."""
-    resting = _resting_on(campaign, roll, step)
-    return (not step.done and _would_be_a_fate(campaign, step)) or any(
-        _changes_a_fate(change) for entry in resting for change in entry.data.changes
+def needs_approval(campaign: Campaign, roll: Roll, step: Step) -> bool:
+    """Return whether amending a roll undoes a death, capture or other change of status.
+
+    A change that waits only for the player's final choice counts too.
+    """
+    resting = _entries_to_undo(campaign, roll, step)
+    return (not step.done and _final_choice_changes_status(campaign, step)) or any(
+        _changes_status(change) for entry in resting for change in entry.data.changes
     )
 
 
-def _changes_a_fate(change: Change) -> bool:
+def _changes_status(change: Change) -> bool:
     if isinstance(change, Payment) or change.kind not in ("fighter", "step"):
         return False
     was = {} if isinstance(change, Create) else values_before(change.pairs)
-    before, after = ((each.get("outcome") or each).get("status") for each in (was, change.values))
+    before, after = ((row.get("outcome") or row).get("status") for row in (was, change.values))
     return bool(before != after)
 
 
-def _would_be_a_fate(campaign: Campaign, step: Step) -> bool:
-    given = (each.as_given for each in step.answers.order_by("position"))
+def _final_choice_changes_status(campaign: Campaign, step: Step) -> bool:
+    given = (answer.as_given for answer in step.answers.order_by("position"))
     with suppress(DivergedError):
         run = resume(campaign, step, given, Situation())
         if isinstance(question := run.question, questions.Choice) and question.final:
@@ -122,44 +126,40 @@ def may_agree(may: Rights, roll: Roll, sides: Sequence[Side]) -> Verdict:
 
 
 def amend(*, actor: Actor, roll: Roll, faces: Sequence[int]) -> None:
-    """It happens at once, or else is put to the opponents and the organisers."""
+    """Change a table roll's faces, or ask the opponents and organisers if that needs approval."""
     with writing(actor) as journal:
         step = step_of(roll)
         board, _ = open_board(journal, step.side or step.warband)
         journal.may.roll_for(roll.warband or step.warband, board.sides).require()
-        grave = needs_a_yes(journal.campaign, roll, step)
-        if asked_for(roll, step):
+        approval_needed = needs_approval(journal.campaign, roll, step)
+        if pending_amendment(roll, step):
             raise Refused("You have asked already. It waits for the opponent or an organiser.")
-        if len(faces) != len(roll.faces) or not all(1 <= each <= roll.sides for each in faces):
+        if len(faces) != len(roll.faces) or not all(1 <= face <= roll.sides for face in faces):
             raise Refused(f"Give {len(roll.faces)} of the faces from 1 to {roll.sides}.")
         if list(faces) == roll.faces:
             raise Refused("Those are the faces on record.")
-        if not grave or may_agree(journal.may, roll, board.sides):
-            _enter(journal, roll, step, faces, "Amended")
+        if not approval_needed or may_agree(journal.may, roll, board.sides):
+            _replace_roll(journal, roll, step, faces, "Amended")
             return
-        text = f"Asked to amend {_change(roll, faces)}"
-        reads = _reading(journal.campaign, roll, step, faces)
-        _note(
-            journal,
-            step,
-            text,
-            Amendment(roll=roll.number, faces=list(faces), reads=reads, refused=False),
-        )
+        text = f"Asked to amend {_describe_change(roll, faces)}"
+        reads = _result_label(journal.campaign, roll, step, faces)
+        request = Amendment(roll=roll.number, faces=list(faces), reads=reads, refused=False)
+        _record_request(journal, step, text, request)
 
 
 def answer_request(*, actor: Actor, roll: Roll, agree: bool) -> None:
-    """Whoever asked can also say no, so as to roll on."""
+    """Agree to a requested amendment, or refuse it. Whoever asked can refuse too, to roll on."""
     with writing(actor) as journal:
         step = step_of(roll)
         board, warband = open_board(journal, step.side or step.warband)
         if agree or not journal.may.roll_for(warband, board.sides):
             may_agree(journal.may, roll, board.sides).require()
-        if not (asked := asked_for(roll, step)):
+        if not (asked := pending_amendment(roll, step)):
             raise Refused("That is no longer asked.")
         if agree:
-            _enter(journal, roll, step, asked["faces"], f"Agreed to let {warband} amend")
+            _replace_roll(journal, roll, step, asked["faces"], f"Agreed to let {warband} amend")
         else:
-            _note(
+            _record_request(
                 journal, step, f"Let the first roll stand: {roll.entry}", {**asked, "refused": True}
             )
         said = "agreed" if agree else "would not agree"
@@ -167,24 +167,24 @@ def answer_request(*, actor: Actor, roll: Roll, agree: bool) -> None:
         journal.notify(warband.owner_id, news, step.question_url, by=journal.member)
 
 
-def _reading(campaign: Campaign, roll: Roll, step: Step, faces: Sequence[int]) -> str:
+def _result_label(campaign: Campaign, roll: Roll, step: Step, faces: Sequence[int]) -> str:
     earlier = step.answers.filter(entry__lt=roll.pk).order_by("position")
-    question = resume(campaign, step, (each.as_given for each in earlier), Situation()).question
+    question = resume(campaign, step, (answer.as_given for answer in earlier), Situation()).question
     if not isinstance(question, questions.Roll):
         raise Refused(NOT_ASKED)
     return replace(question, modifier=roll.modifier).read(faces).label
 
 
-def _note(journal: Journal, step: Step, text: str, amendment: Amendment) -> None:
+def _record_request(journal: Journal, step: Step, text: str, amendment: Amendment) -> None:
     battle = step.side.battle if step.side else None
     with journal.entry("amend", text, fighter=step.fighter, battle=battle) as entry:
         entry.body.flags.append("amended")
         entry.set(step, amendment=amendment)
 
 
-def _enter(journal: Journal, roll: Roll, step: Step, faces: Sequence[int], did: str) -> None:
-    _resting_on(journal.campaign, roll, step)
-    text = f"{did} {_change(roll, faces)}"
+def _replace_roll(journal: Journal, roll: Roll, step: Step, faces: Sequence[int], did: str) -> None:
+    _entries_to_undo(journal.campaign, roll, step)
+    text = f"{did} {_describe_change(roll, faces)}"
 
     def afresh(entry: Entry, _step: int) -> bool:
         return entry.number == roll.number
@@ -213,6 +213,6 @@ def _enter(journal: Journal, roll: Roll, step: Step, faces: Sequence[int], did: 
     play_and_finish(journal, board, warband)
 
 
-def _change(roll: Roll, faces: Sequence[int]) -> str:
-    was, now = (" ".join(map(str, each)) for each in (roll.faces, faces))
+def _describe_change(roll: Roll, faces: Sequence[int]) -> str:
+    was, now = " ".join(map(str, roll.faces)), " ".join(map(str, faces))
     return f"a table roll from {was} to {now}. It had been: {roll.entry}"

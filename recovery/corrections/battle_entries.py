@@ -13,7 +13,7 @@ from recovery.wizard.taking_back import take_back
 def void_in_battle(
     entry: EntryDraft, board: Board, target: Entry | Battle, afresh: Afresh
 ) -> list[Entry]:
-    """Returns the entries that it voids. With the battle as target, that is its whole recovery."""
+    """Void an entry with what rests on it, or a battle's whole recovery. Return the entries."""
     if isinstance(target, Battle):
         return _void_recovery(entry, board, board.sides, afresh)
     if target.action == "confirm":
@@ -24,47 +24,47 @@ def void_in_battle(
         # Nobody can go on with half a step in a battle that was called off.
         first = key_of(step.opened_id) if board.sides[0].battle.called_off else target.number
         return reopen_steps(entry, board, {key: first}, afresh)
-    doomed = _with_later_versions(target, standing_entries(board))
-    _require_nothing_rolled_on(board, doomed)
-    take_back(entry, board, doomed, afresh)
-    return doomed
+    to_void = _with_later_versions(target, standing_entries(board))
+    _require_nothing_rolled_on(board, to_void)
+    take_back(entry, board, to_void, afresh)
+    return to_void
 
 
 def _void_recovery(
     entry: EntryDraft, board: Board, sides: list[Side], afresh: Afresh
 ) -> list[Entry]:
-    """These sides' reports are open again, with nothing rolled."""
+    """Void all that these sides have rolled, which reopens their reports."""
     steps = {step.key for side in sides for step in board.steps_after(side)}
     warbands = {side.warband.key for side in sides}
-    doomed = [
-        each
-        for each in standing_entries(board)
-        if step_in(each) in steps
-        or (each.action in ("confirm", "finish") and each.data.warband in warbands)
+    to_void = [
+        standing
+        for standing in standing_entries(board)
+        if step_in(standing) in steps
+        or (standing.action in ("confirm", "finish") and standing.data.warband in warbands)
     ]
-    if not doomed:
+    if not to_void:
         raise Refused(f"Nothing has been rolled after that {board.game.words.battle}.")
     for side in sides:
         entry.set(side, reopened={})
-    take_back(entry, board, doomed, afresh)
-    return doomed
+    take_back(entry, board, to_void, afresh)
+    return to_void
 
 
 def _with_later_versions(target: Entry, entries: list[Entry]) -> list[Entry]:
-    """The entry, and those that went on to change the same parts of the report."""
-    doomed, parts = [target], _parts(target)
+    """Return `target`, and the later entries that changed the same parts of the report."""
+    to_void, parts = [target], _changed_parts(target)
     for later in entries:
         if later.pk > target.pk and later.action != "rewind" and not step_in(later):
-            touched = _parts(later)
+            touched = _changed_parts(later)
             named = {key for key, _ in (*touched, *later.data.relies)}
             if touched & parts or any((key, "void") in parts for key in named):
-                doomed.append(later)
+                to_void.append(later)
                 parts |= touched
-    return doomed
+    return to_void
 
 
-def _parts(entry: Entry) -> set[tuple[int, str]]:
-    """The key and field of all that it changed. A line or a conquest counts as a whole."""
+def _changed_parts(entry: Entry) -> set[tuple[int, str]]:
+    """Return the key and field of all that an entry changed. A line or conquest counts whole."""
     return {
         (change.key, "void" if change.kind in ("line", "conquest") else name)
         for change in entry.data.changes
@@ -73,8 +73,8 @@ def _parts(entry: Entry) -> set[tuple[int, str]]:
     }
 
 
-def _require_nothing_rolled_on(board: Board, doomed: list[Entry]) -> None:
-    changes, begun = net_changes(doomed), {step.side_id for step in board.steps}
+def _require_nothing_rolled_on(board: Board, to_void: list[Entry]) -> None:
+    changes, begun = net_changes(to_void), {step.side_id for step in board.steps}
     ends_it = "over" in changes.get(("battle", board.sides[0].battle.key), ())
     if ends_it and any(side.report_confirmed for side in board.sides):
         raise Refused("Dice have been rolled on that. Correct the result instead.")

@@ -23,7 +23,7 @@ UNCHANGED = "That is what the report already says."
 
 @contextmanager
 def correction(journal: Journal, board: Board, seen: str | None) -> Iterator[Preview]:
-    """Around a change to a battle's facts. The players are told what else it changes."""
+    """Wrap a change to a battle's facts, and tell the players what else it changes."""
     with carried_to_today(journal, board, seen) as preview:
         yield preview
     if preview.changes:
@@ -35,7 +35,7 @@ def correction(journal: Journal, board: Board, seen: str | None) -> Iterator[Pre
 
 @contextmanager
 def carried_to_today(journal: Journal, board: Board, seen: str | None) -> Iterator[Preview]:
-    """Around any change to a battle, which then goes on as far as its dice and choices reach."""
+    """Wrap a change to a battle: replay it as far as its dice reach, and write the difference."""
     with previewed(journal, board, seen) as preview:
         with with_the_difference(journal, board):
             yield preview
@@ -45,7 +45,7 @@ def carried_to_today(journal: Journal, board: Board, seen: str | None) -> Iterat
 
 
 def catch_up_calendars(journal: Journal, warbands: Iterable[Warband]) -> None:
-    """A date of recovery that a correction has set may have passed already."""
+    """Play the calendar steps that are due, since a correction may set a date that has passed."""
     journal.flush()
     for warband in map(journal.fresh, warbands) if journal.game.calendar.is_kept else ():
         if not (warband.disbanded or warband.outside):
@@ -53,7 +53,7 @@ def catch_up_calendars(journal: Journal, warbands: Iterable[Warband]) -> None:
 
 
 def line_to_correct(board: Board, side: Side, fighter: Fighter, key: int | None) -> Line | None:
-    """Where a fighter can be hurt twice, `key` says which line. Otherwise it is their latest."""
+    """Return the fighter's line with this key, or their latest if no key is given."""
     lines = [line for line in board.lines_of(side, fighter) if key in (None, line.key)]
     if key and not lines:
         raise Refused(f"That is no longer in the report on {fighter}.")
@@ -102,11 +102,12 @@ def correct_line(
 def _void_steps(
     journal: Journal, board: Board, fighter: Fighter, line: Line | None, reason: str
 ) -> bool:
-    """The fighter's steps, from the one for this line on. Returns whether there were any."""
-    own = {side.pk for side in board.sides if side.warband == fighter.warband}
-    steps = [s for s in board.steps if s.fighter_id == fighter.pk and s.side_id in own]
+    """Void a fighter's steps, from the one for `line` on. Return whether there were any."""
+    side_ids = {side.pk for side in board.sides if side.warband == fighter.warband}
+    steps = [step for step in board.steps if step.fighter_id == fighter.pk]
+    steps = [step for step in steps if step.side_id in side_ids and not step.briefing]
     earlier = {step.key for step in steps if step.line and line and step.line < line.key}
-    cuts = {s.key: key_of(s.opened_id) for s in steps if not (s.briefing or s.key in earlier)}
+    cuts = {step.key: key_of(step.opened_id) for step in steps if step.key not in earlier}
     if cuts:
         text = f"Voided the steps of {fighter}. Fresh dice will be rolled"
         with rewinding(journal, board, text, reason=reason, ruling=True) as entry:
@@ -122,7 +123,7 @@ def correct_result(
     battle: Battle,
     winners: Collection[int],
     fled: Collection[int] = (),
-    terms: Facts | None = None,
+    scenario_fields: Facts | None = None,
     reason: str,
     seen: str | None = None,
 ) -> None:
@@ -134,7 +135,7 @@ def correct_result(
             journal.entry("report", battle=board.battle, reason=reason, ruling=True) as entry,
         ):
             report_lines.write_result(entry, board, winners, fled)
-            if changed := write_terms(entry, board, terms or {}):
+            if changed := write_terms(entry, board, scenario_fields or {}):
                 entry.body.text += f", and {changed}"
             if lacks_attacker(board):
                 raise Refused(f"{board.sides[0].battle.scenario} needs to know who attacked.")

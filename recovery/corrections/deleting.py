@@ -15,19 +15,19 @@ SETTING_UP = ("battle", "muster", "join", "report", "proxy", "date", "write_up")
 
 
 def delete_battle(*, actor: Actor, battle: Battle, reason: str, seen: str | None = None) -> Entry:
-    """Returns the entry that says so."""
+    """Delete a battle as an organiser, and return the entry that records it."""
     with writing(actor) as journal:
         journal.may.administer().require()
         return delete(journal, journal.fresh(battle), reason, seen)
 
 
 def delete(journal: Journal, battle: Battle, reason: str, seen: str | None) -> Entry:
-    """What came of it is voided and carried to today first, while the battle can still be read."""
+    """Void a battle's results and then its setting-up, since replaying needs the battle intact."""
     board = board_to_write(journal, battle.pk)
     warbands, battle = [side.warband for side in board.sides], board.sides[0].battle
     journal.flush()
     with previewed(journal, None, seen) as preview:
-        results = [each for each in standing_entries(board) if _is_a_result(each)]
+        results = list(filter(_is_a_result, standing_entries(board)))
         shortfalls = {side: side.shortfall for side in board.sides}
         with (
             with_the_difference(journal, board),
@@ -40,7 +40,7 @@ def delete(journal: Journal, battle: Battle, reason: str, seen: str | None) -> E
         with journal.entry(
             "rewind", f"Deleted {battle}", battle=battle, reason=reason, ruling=True
         ) as entry:
-            setting_up = [each for each in standing_entries(board) if each.action in SETTING_UP]
+            setting_up = [left for left in standing_entries(board) if left.action in SETTING_UP]
             for side in (side for side in board.sides if side.shortfall > shortfalls[side]):
                 short = f"{side.shortfall - shortfalls[side]} {board.game.words.money}"
                 entry.remark(f"{side} has spent {short} that it cannot give back")
@@ -60,6 +60,6 @@ def delete(journal: Journal, battle: Battle, reason: str, seen: str | None) -> E
 
 
 def _is_a_result(entry: Entry) -> bool:
-    """Whether it came of the battle. A capture or promotion that followed is worked out anew."""
+    """Return whether an entry came of the battle. Captures and promotions are worked out anew."""
     carried = entry.action == "difference" and entry.data.fighter and not step_in(entry)
     return not (carried or entry.action in (*SETTING_UP, "rewind", "refund", "overtaken"))

@@ -14,7 +14,7 @@ from rulesets.core.tables import Result, Verb
 
 
 def house_results(rules: HouseRules) -> dict[str, Result]:
-    """By `table/result`. Those that need an enemy, or lead to more rolls, belong to a battle."""
+    """Return the group's own results that need no enemy or further roll, by `table/result`."""
     return {
         f"{table.id}/{result.id}": result
         for table in rules.tables.values()
@@ -25,7 +25,7 @@ def house_results(rules: HouseRules) -> dict[str, Result]:
 
 
 def give_house_result(*, actor: Actor, fighter: Fighter, name: str, reason: str) -> None:
-    """The app rolls any dice that it calls for."""
+    """Apply a house result to a fighter by ruling. The app rolls any dice that it calls for."""
     with writing(actor) as journal:
         fighter, rosters = subject_of_ruling(journal, fighter)
         if not (result := house_results(journal.campaign.rules).get(name)):

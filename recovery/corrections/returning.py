@@ -1,6 +1,6 @@
 """What other battles still hold for a fighter who turns out not to have died or left.
 
-While they were gone, a correction to another battle could neither ask for their dice nor kill them.
+A correction to another battle can neither ask for an absent fighter's dice nor kill them.
 """
 
 from collections.abc import Sequence
@@ -23,18 +23,18 @@ from rulesets.core.fighters import ON_THE_BOOKS
 
 
 def catch_up_those_who_are_back(journal: Journal, entries: Sequence[Entry]) -> None:
-    """For each fighter whom these entries have brought back."""
+    """Apply missed fates, or reopen unrolled wounds, for fighters whom `entries` brought back."""
     journal.flush()
     for (kind, key), pairs in net_changes(entries).items():
         was, now = pairs.get("status", (None, None))
         if kind == "fighter" and was not in ON_THE_BOOKS and now in ON_THE_BOOKS:
             fighter = load_row(journal.campaign.pk, kind, key)
-            if not _meet_overtaken_fate(journal, fighter, left_at=pairs["since"][0]):
+            if not _apply_missed_fate(journal, fighter, left_at=pairs["since"][0]):
                 _ask_for_unrolled_wounds(journal, fighter)
 
 
-def _meet_overtaken_fate(journal: Journal, fighter: Fighter, left_at: int) -> bool:
-    """Returns whether a step that was played while they were gone has ended their career."""
+def _apply_missed_fate(journal: Journal, fighter: Fighter, left_at: int) -> bool:
+    """Apply any death or departure rolled while the fighter was gone. Return True if one was."""
     while_gone = fighter.steps.filter(side__isnull=False, moved__gt=left_at, done=True)
     for step in while_gone.annotate(battle=F("side__battle")).order_by("pk"):
         board = board_to_write(journal, step.battle)
@@ -44,7 +44,7 @@ def _meet_overtaken_fate(journal: Journal, fighter: Fighter, left_at: int) -> bo
             with journal.entry(
                 "difference", text, warband=row.warband, fighter=row, battle=battle, automatic=True
             ) as entry:
-                entry.set(step, moved=entry.number)  # So that it is voided with the step.
+                entry.set(step, moved=entry.number)  # Voiding the step then voids this entry.
                 change_status(entry, board.rosters, row, fate.status, kit=fate.kit)
             return True
     return False

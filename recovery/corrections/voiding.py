@@ -26,7 +26,7 @@ UNVOIDABLE = FINAL | {
     "muster": "A muster goes only with its battle. Call that off, or delete it.",
     **dict.fromkeys(("difference", "swap", "refund", "overtaken"), NOT_BY_ITSELF),
 }
-"""By action, why an entry cannot be voided by itself."""
+"""The reason why an entry cannot be voided by itself, for each such action."""
 
 
 def void(
@@ -37,9 +37,9 @@ def void(
     fresh_dice: bool = False,
     seen: str | None = None,
 ) -> Entry:
-    """The subject's own rolls are made afresh. Those that only go along keep their dice.
+    """Void a subject and what rests on it, and return the entry that records the void.
 
-    Returns the entry of the void.
+    The subject's own rolls are made afresh. Rolls that are only voided with it keep their dice.
     """
     with writing(actor) as journal:
         journal.may.administer().require()
@@ -61,6 +61,7 @@ def _require_voidable(entry: Entry) -> None:
 
 
 def _afresh(subject: Voidable, *, fresh_dice: bool) -> Afresh:
+    """Return the test of which voided rolls get fresh dice."""
     if fresh_dice or isinstance(subject, Battle):
         return lambda *_: True
     if isinstance(subject, Step):
@@ -79,43 +80,43 @@ def _void(
             carried_to_today(journal, board, seen) as preview,
             rewinding(journal, board, reason=reason, ruling=True) as entry,
         ):
-            doomed = void_in_battle(entry, board, target, afresh)
-            _require_standing_warbands(journal, {each.data.warband for each in doomed})
-            fresh = _describe(entry, target, doomed)
+            undone = void_in_battle(entry, board, target, afresh)
+            _require_not_disbanded(journal, {voided.data.warband for voided in undone})
+            fresh = _write_text(entry, target, undone)
     elif isinstance(target, Entry):
         with previewed(journal, None, seen) as preview:
             rewind = plan_rewind(journal.campaign, target)
             with journal.entry("rewind", battle=battle, reason=reason, ruling=True) as entry:
                 rewind.write(entry, afresh)
                 restate_outcomes(entry, journal.campaign, rewind.entries)
-                fresh = _describe(entry, target, doomed := rewind.entries)
-            _require_standing_warbands(journal, _left_with_work(journal))
+                fresh = _write_text(entry, target, undone := rewind.entries)
+            _require_not_disbanded(journal, _disbanded_with_work(journal))
     written = Entry.objects.get(pk=entry.id)
-    _tell(journal, preview, f"voided {_named(target)}", doomed, written, fresh=fresh)
+    _announce(journal, preview, f"voided {_target_name(target)}", undone, written, fresh=fresh)
     return written
 
 
-def _named(target: Entry | Battle) -> str:
+def _target_name(target: Entry | Battle) -> str:
     if isinstance(target, Battle):
         return f"the whole recovery after {target}"
     return f"“{shorten(str(target), 100)}”"
 
 
-def _describe(entry: EntryDraft, target: Entry | Battle, doomed: list[Entry]) -> bool:
-    """Returns whether any dice are to be rolled afresh."""
-    fresh = any(each.data.roll and each.number not in entry.body.kept for each in doomed)
-    more = f", and {len(doomed) - 1} with it" if len(doomed) > 1 else ""
-    what = f"entry {doomed[0].number} ({doomed[0]}){more}"
-    entry.body.text = f"Voided {_named(target) if isinstance(target, Battle) else what}"
+def _write_text(entry: EntryDraft, target: Entry | Battle, undone: list[Entry]) -> bool:
+    """Write the text of the void's entry. Return whether any dice are to be rolled afresh."""
+    fresh = any(voided.data.roll and voided.number not in entry.body.kept for voided in undone)
+    more = f", and {len(undone) - 1} with it" if len(undone) > 1 else ""
+    what = f"entry {undone[0].number} ({undone[0]}){more}"
+    entry.body.text = f"Voided {_target_name(target) if isinstance(target, Battle) else what}"
     entry.body.text += ". Fresh dice will be rolled" if fresh else ""
     return fresh
 
 
-def _tell(
+def _announce(
     journal: Journal,
     preview: Preview,
     did: str,
-    doomed: list[Entry],
+    undone: list[Entry],
     written: Entry,
     *,
     fresh: bool,
@@ -124,27 +125,27 @@ def _tell(
         news = preview.as_news(f"{did}, to be rolled with fresh dice")
         tell_everyone(journal, news, by=journal.member, link=written.get_absolute_url())
         return
-    ids = {id_of(journal.campaign.pk, each.data.warband) for each in doomed if each.data.warband}
+    ids = {id_of(journal.campaign.pk, key) for entry in undone if (key := entry.data.warband)}
     preview.warbands.update(Warband.with_void.filter(pk__in=ids))
     preview.tell_players(journal, did, written.get_absolute_url())
 
 
-def _left_with_work(journal: Journal) -> set[int | None]:
-    """The keys of the disbanded warbands that hold a captive, or have a step or a deal open."""
+def _disbanded_with_work(journal: Journal) -> set[int | None]:
+    """Return the keys of disbanded warbands that hold a captive, or have a step or deal open."""
     return {
         warband.key
         for warband in Warband.objects.filter(campaign=journal.campaign, disbanded=True)
         if Fighter.objects.filter(captor=warband).exists()
         or warband.steps.filter(done=False).exists()
-        or any(Deal.objects.filter(ended=False, **{of: warband}) for of in ("captor", "owner"))
+        or any(Deal.objects.filter(ended=False, **{role: warband}) for role in ("captor", "owner"))
     }
 
 
-def _require_standing_warbands(journal: Journal, keys: set[int | None]) -> None:
-    """Nobody can act for a disbanded warband, so a void must not leave it anything to do."""
+def _require_not_disbanded(journal: Journal, keys: set[int | None]) -> None:
+    """Refuse a void that gives a disbanded warband something to do, as nobody can act for it."""
     campaign = journal.campaign
     ids = [id_of(campaign.pk, key) for key in keys if key]
     for warband in Warband.objects.filter(pk__in=ids, disbanded=True):
         endings = entries_of(campaign.pk).filter(action="disband", void=None)
-        number = max(each.number for each in endings if each.data.warband == warband.key)
+        number = max(ending.number for ending in endings if ending.data.warband == warband.key)
         raise Refused(f"{warband} has since been disbanded. Void entry {number} first.")

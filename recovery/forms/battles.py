@@ -1,3 +1,5 @@
+"""The forms that open and correct a battle, and that move the calendar."""
+
 from typing import Any
 
 from django import forms
@@ -35,29 +37,30 @@ class NewBattleForm(forms.Form):
     scenario = name_field("Scenario", required=False)
     date = date_field("Played on", required=False, help_text="Leave it empty for today.")
     warned = False
-    """That the battle seems to have been opened already."""
+    """True once the player has been told that the battle seems to be open already."""
 
     def __init__(self, data: QueryDict | None, member: Member) -> None:
-        known = Warband.objects.filter(campaign=member.campaign_id, disbanded=False).order_by(
-            "name"
-        )
+        known = Warband.objects.filter(campaign=member.campaign_id, disbanded=False)
+        known = known.order_by("name")
         warbands = sorted(
-            (each for each in known if not each.outside),
-            key=lambda each: each.owner_id != member.pk,
+            (warband for warband in known if not warband.outside),
+            key=lambda warband: warband.owner_id != member.pk,
         )
         obvious = len(warbands) <= member.campaign.game.warbands_in_a_battle
-        ticked = warbands if obvious else [each for each in warbands[:1] if each.is_run_by(member)]
-        super().__init__(data, initial={"warbands": [each.pk for each in ticked]})
-        self.fields["warbands"] = picks_field("Who is in it?", {each: each for each in warbands})
+        own = [warband for warband in warbands[:1] if warband.is_run_by(member)]
+        ticked = warbands if obvious else own
+        super().__init__(data, initial={"warbands": [warband.pk for warband in ticked]})
+        choices = {warband: warband for warband in warbands}
+        self.fields["warbands"] = picks_field("Who is in it?", choices)
         if scenarios := member.campaign.rules.in_play(member.campaign.game.scenarios):
-            names = {each.name: each.name for each in scenarios.known}
+            names = {scenario.name: scenario.name for scenario in scenarios.known}
             self.fields["listed"] = pick_field(
                 "Scenario", names, none="Not decided", widget=forms.RadioSelect({"class": "two"})
             )
             self.fields["scenario"].label = "Or another scenario"
             self.order_fields(["listed", "scenario"])
         self.order_fields(["warbands"])
-        self.suggestions = {"outsiders": [each.name for each in known if each.outside]}
+        self.suggestions = {"outsiders": [warband.name for warband in known if warband.outside]}
 
     def clean(self) -> None:
         data = self.cleaned_data
@@ -91,15 +94,15 @@ class AddSideForm(forms.Form):
         super().__init__(data)
         others = Warband.objects.filter(campaign=battle.campaign_id, disbanded=False, outside=False)
         others = others.exclude(pk__in=battle.sides.values("warband")).order_by("name")
+        choices = {warband: warband for warband in others}
         self.fields["warband"] = pick_field(
-            "Who else was in it?", {each: each for each in others}, none="Nobody in the campaign"
+            "Who else was in it?", choices, none="Nobody in the campaign"
         )
         self.order_fields(["warband"])
 
     def clean(self) -> None:
-        if not self.errors and bool(self.cleaned_data["warband"]) == bool(
-            self.cleaned_data["outsider"]
-        ):
+        data = self.cleaned_data
+        if not self.errors and bool(data["warband"]) == bool(data["outsider"]):
             raise forms.ValidationError("Pick one, or else type a name.")
 
 
@@ -118,9 +121,8 @@ class CorrectResultForm(forms.Form):
             self.fields["fled"] = picks_field("Who fled", sides, required=False)
         if scenarios := scenarios_of(board):
             battle = board.sides[0].battle
-            names = {
-                each: each for each in (*(s.name for s in scenarios.known), battle.scenario) if each
-            }
+            known = [scenario.name for scenario in scenarios.known]
+            names = {name: name for name in (*known, battle.scenario) if name}
             self.fields["scenario"] = pick_field("Scenario", names, none="None", empty_value="")
             self.fields["attacker"] = pick_field("Who attacked", sides, none="Not said")
             self.fields["doubled"] = forms.BooleanField(label="Double experience", required=False)
@@ -130,8 +132,8 @@ class CorrectResultForm(forms.Form):
     @property
     def values(self) -> dict[str, Any]:
         data = dict(self.cleaned_data)
-        terms = {name: data.pop(name) for name in TERMS if name in data}
-        return {**data, "terms": terms}
+        scenario_fields = {name: data.pop(name) for name in TERMS if name in data}
+        return {**data, "scenario_fields": scenario_fields}
 
 
 class OtherIncomeForm(forms.Form):
@@ -150,9 +152,9 @@ class CorrectLineForm(forms.Form):
             if field.kind != "tally":
                 self.fields[name] = field_for(field, report_lines.choices_for(board, side, field))
                 continue
-            for each, label in field.choices.items():
-                times = facts.get(name, []).count(each) or None
-                self.fields[f"{name}-{each}"] = sum_field(
+            for choice, label in field.choices.items():
+                times = facts.get(name, []).count(choice) or None
+                self.fields[f"{name}-{choice}"] = sum_field(
                     f"{field.label}: {label.lower()}",
                     most=field.most,
                     required=False,
@@ -169,7 +171,7 @@ class CorrectLineForm(forms.Form):
     def values(self) -> dict[str, Any]:
         data = self.cleaned_data
         facts = {
-            name: [each for each in field.choices for _ in range(data[f"{name}-{each}"] or 0)]
+            name: [choice for choice in field.choices for _ in range(data[f"{name}-{choice}"] or 0)]
             if field.kind == "tally"
             else data[name] or 0
             for name, field in self.report_fields.items()

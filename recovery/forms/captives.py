@@ -1,3 +1,5 @@
+"""The forms for offers, looting and the end of a ransom."""
+
 from collections.abc import Sequence
 
 from django import forms
@@ -7,7 +9,7 @@ from campaign.forms.fields import note_field, pick_field, picks_field, sum_field
 from campaign.models import Fighter, Item, Warband
 from campaign.permissions import Rights
 from recovery.captives import deals
-from recovery.captives.captivity import terms_of
+from recovery.captives.captivity import captivity_rules
 from recovery.models import Deal, Offer
 from rulesets.core.fighters import Facts
 
@@ -26,44 +28,44 @@ class OfferForm(forms.Form):
         latest: Offer | None,
     ) -> None:
         game = may.campaign.game
-        terms = terms_of(game)
+        captivity = captivity_rules(game)
         speaks_for = sorted(
-            (each for each in sides if may.speak_for(each)),
-            key=lambda each: not each.is_run_by(may.member),
+            (warband for warband in sides if may.speak_for(warband)),
+            key=lambda warband: not warband.is_run_by(may.member),
         )
-        held = [each.pk for each in captives]
+        held = [captive.pk for captive in captives]
         offered = latest.captives.all() if latest else ()
-        ticked = [each.fighter_id for each in offered if each.fighter_id in held] or held
+        ticked = [named.fighter_id for named in offered if named.fighter_id in held] or held
         initial = {
             "sender": speaks_for[0].pk,
             "captives": ticked,
             "with_equipment": latest.with_equipment if latest else True,
         }
         super().__init__(data, initial=initial)
-        self.fields["sender"] = pick_field(
-            "Speaking for",
-            {
-                each: f"{each}{'' if each.is_run_by(may.member) else ', as the organiser'}"
-                for each in speaks_for
-            },
-        )
-        self.fields["captives"] = picks_field("For", {each: each for each in captives})
+        senders = {
+            warband: f"{warband}{'' if warband.is_run_by(may.member) else ', as the organiser'}"
+            for warband in speaks_for
+        }
+        self.fields["sender"] = pick_field("Speaking for", senders)
+        self.fields["captives"] = picks_field("For", {captive: captive for captive in captives})
         self.fields["captives"].error_messages["invalid_choice"] = "One of those is no longer held."
         if len(speaks_for) == 1:
             self.fields["sender"].widget = forms.HiddenInput()
         self.fields["credits"] = sum_field(game.words.money.capitalize())
         self.fields["credits"].widget.attrs["id"] = "counter"
-        if terms.loot:
+        if captivity.loot:
             self.fields["with_equipment"] = forms.BooleanField(
                 label="With their equipment", required=False
             )
-        if terms.sale and sides[0] in speaks_for:
-            label = f"A final price. If it is not paid in seven days, you can sell to {terms.buyer}"
+        if captivity.sale and sides[0] in speaks_for:
+            label = (
+                f"A final price. If it is not paid in seven days, you can sell to {captivity.buyer}"
+            )
             self.fields["final"] = forms.BooleanField(label=label, required=False)
         self.fields["message"] = note_field("Message", required=False)
 
     def shown(self) -> list[forms.BoundField]:
-        """All but `seen`, which the page always sets to the newest offer that it shows."""
+        """Return every field but `seen`, which the page sets to the newest offer that it shows."""
         return [field for field in self if field.name != "seen"]
 
 
@@ -88,9 +90,9 @@ class EndingForm(forms.Form):
         )
         self.captives = deal.fighters
         fates = {fate: words.capitalize() for fate, words in deals.FATES.items()}
-        for each in self.captives:
-            self.fields[f"fate-{each.key}"] = pick_field(
-                each.name, fates, initial="home", widget=forms.RadioSelect
+        for captive in self.captives:
+            self.fields[f"fate-{captive.key}"] = pick_field(
+                captive.name, fates, initial="home", widget=forms.RadioSelect
             )
         if may_decree:
             self.fields["decree"] = forms.BooleanField(
@@ -99,5 +101,5 @@ class EndingForm(forms.Form):
 
     @property
     def ending(self) -> Facts:
-        fates = {each.key: self.cleaned_data[f"fate-{each.key}"] for each in self.captives}
+        fates = {captive.key: self.cleaned_data[f"fate-{captive.key}"] for captive in self.captives}
         return deals.outcome(credits_to=self.cleaned_data["credits_to"], fates=fates)

@@ -5,10 +5,8 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from campaign.forms.fields import (
-    pick_field,
-)
-from recovery.battles.conquests import at_stake
+from campaign.forms.fields import pick_field
+from recovery.battles.conquests import territories_at_stake
 from recovery.wizard.board import Board
 
 THE_OTHER, NOBODY = "other", "nobody"
@@ -21,12 +19,12 @@ class ConquestForm(forms.Form):
         lands = {
             f"{loser.key}:{key}": f"{loser}: {name}"
             for loser in sides
-            if (held := at_stake(board, loser))
-            for key, name in [("", "one at random"), *((each.key, each.name) for each in held)]
+            if (held := territories_at_stake(board, loser))
+            for key, name in [("", "one at random"), *((land.key, land.name) for land in held)]
         }
-        self.sides = {str(each.key): each for each in sides}
+        self.sides = {str(warband.key): warband for warband in sides}
         self.fields["lost"] = pick_field("What was lost", lands, widget=forms.RadioSelect)
-        takers: dict[object, object] = {each: each for each in sides}
+        takers: dict[object, object] = {warband: warband for warband in sides}
         if len(sides) == 2:
             takers = {THE_OTHER: "The other side"}
         self.fields["taker"] = pick_field(
@@ -37,7 +35,7 @@ class ConquestForm(forms.Form):
     @property
     def values(self) -> dict[str, Any]:
         loser, _, key = self.cleaned_data["lost"].partition(":")
-        other = next((each for id_, each in self.sides.items() if id_ != loser), None)
+        other = next((side for side_key, side in self.sides.items() if side_key != loser), None)
         taker = self.cleaned_data["taker"]
         return {
             "loser": self.sides[loser],

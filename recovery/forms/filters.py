@@ -21,7 +21,7 @@ RECENT = 50
 
 class FilterForm(PageForm):
     def __init__(self, query: QueryDict, campaign: Campaign, *, shown: bool = False) -> None:
-        """Only a form that is `shown` lists what there is to choose from."""
+        """Build the filters. Their choices are loaded only if the form is to be `shown`."""
         super().__init__(query, label_suffix="")
         self.campaign, self.shown = campaign, shown
         steps = {name: name.replace("_", " ").capitalize() for name in campaign.game.rules}
@@ -63,39 +63,34 @@ class FilterForm(PageForm):
         return sorted({*on_page, *(row.result.name for table in tables for row in table.rows)})
 
     def _row_fields(self) -> dict[str, forms.Field]:
-        words, warband = self.campaign.game.words, self._id("warband")
+        words, warband = self.campaign.game.words, self._chosen_id("warband")
         own = Q(warband=warband) if warband else Q()
         fought = Q(pk__in=Side.objects.filter(own).values("battle")) if warband else Q()
         members, warbands = Member.with_void.all(), Warband.with_void.all()
-        fighters = self._listed(
+        fighters = self._rows_to_list(
             "fighter", Fighter.with_void.all(), own, MOST_LISTED if own else RECENT
         )
-        battles = self._listed("battle", Battle.with_void.all(), fought, RECENT)
-        names = (
-            dict(
-                warbands.filter(pk__in={each.warband_id for each in fighters}).values_list(
-                    "pk", "name"
-                )
-            )
-            if fighters
-            else {}
-        )
+        battles = self._rows_to_list("battle", Battle.with_void.all(), fought, RECENT)
+        owners = warbands.filter(pk__in={fighter.warband_id for fighter in fighters})
+        names = dict(owners.values_list("pk", "name")) if fighters else {}
         listed = {
             "player": (
                 "Rolled by",
-                _by_name(self._listed("player", members, Q(moved_to=None), MOST_LISTED)),
+                _by_name(self._rows_to_list("player", members, Q(moved_to=None), MOST_LISTED)),
             ),
             "warband": (
                 words.warband,
-                _by_name(self._listed("warband", warbands, Q(), MOST_LISTED)),
+                _by_name(self._rows_to_list("warband", warbands, Q(), MOST_LISTED)),
             ),
             "fighter": (
                 words.fighter,
-                _by_name(fighters, lambda each: f"{each} ({names[each.warband_id]})"),
+                _by_name(fighters, lambda fighter: f"{fighter} ({names[fighter.warband_id]})"),
             ),
             "battle": (
                 words.battle,
-                _told_apart({each.pk: f"{each}, {each.date:%d %b %Y}" for each in battles}),
+                _number_duplicates(
+                    {battle.pk: f"{battle}, {battle.date:%d %b %Y}" for battle in battles}
+                ),
             ),
         }
         self.shortened = len(battles) >= RECENT or (not warband and len(fighters) >= RECENT)
@@ -104,28 +99,28 @@ class FilterForm(PageForm):
             for name, (label, choices) in listed.items()
         }
 
-    def _listed(self, name: str, rows: QuerySet[Any], offered: Q, most: int) -> list[Any]:
-        """The newest rows on offer, and the one that is chosen, however old that is."""
-        if not (self.shown or self._id(name)):
+    def _rows_to_list(self, name: str, rows: QuerySet[Any], matching: Q, most: int) -> list[Any]:
+        """Return the newest rows that match, and the chosen row however old it is."""
+        if not (self.shown or self._chosen_id(name)):
             return []
         rows = rows.filter(within(self.campaign.pk))
         if not self.shown:
-            return list(rows.filter(pk=self._id(name)))
-        newest = rows.filter(offered, void=False).order_by("-pk").values("pk")[:most]
-        listed = rows.filter(pk__in=newest).union(rows.filter(pk=self._id(name)), all=True)
+            return list(rows.filter(pk=self._chosen_id(name)))
+        newest = rows.filter(matching, void=False).order_by("-pk").values("pk")[:most]
+        listed = rows.filter(pk__in=newest).union(rows.filter(pk=self._chosen_id(name)), all=True)
         return sorted(set(listed), key=lambda row: -row.pk)
 
-    def _id(self, name: str) -> int:
+    def _chosen_id(self, name: str) -> int:
         return number_in(self.data, name) or 0
 
 
 def _by_name(rows: Iterable[Any], label: Callable[[Any], str] = str) -> dict[int, str]:
     ordered = sorted(rows, key=lambda row: (row.name.casefold(), row.pk))
-    return _told_apart({row.pk: label(row) for row in ordered})
+    return _number_duplicates({row.pk: label(row) for row in ordered})
 
 
-def _told_apart(labels: dict[int, str]) -> dict[int, str]:
-    """Those that read the same are numbered, oldest first."""
+def _number_duplicates(labels: dict[int, str]) -> dict[int, str]:
+    """Number the labels that read the same, oldest first."""
     namesakes = defaultdict(list)
     for pk in sorted(labels):
         namesakes[labels[pk]].append(pk)

@@ -1,3 +1,5 @@
+"""The forms for paging the record, free rolls, voids and receipts."""
+
 from django import forms
 from django.http import QueryDict
 
@@ -39,14 +41,12 @@ class SubjectForm(forms.Form):
     def __init__(self, data: QueryDict | None, may: Rights, statuses: list[Status]) -> None:
         super().__init__(data)
         playing = Warband.objects.filter(campaign=may.campaign, outside=False, disbanded=False)
-        own = {each.pk: each for each in playing.order_by("pk") if may.speak_for(each)}
-        subjects: dict[object, str] = {each: each.name for each in own.values()}
-        for each in Fighter.objects.filter(warband__in=own, status__in=statuses).order_by(
-            "warband", "pk"
-        ):
-            subjects[each] = (
-                f"{each} ({own[each.warband_id]}{', dead' * (each.status == Status.DEAD)})"
-            )
+        own = {warband.pk: warband for warband in playing.order_by("pk") if may.speak_for(warband)}
+        subjects: dict[object, str] = {warband: warband.name for warband in own.values()}
+        fighters = Fighter.objects.filter(warband__in=own, status__in=statuses)
+        for fighter in fighters.order_by("warband", "pk"):
+            dead = ", dead" if fighter.status == Status.DEAD else ""
+            subjects[fighter] = f"{fighter} ({own[fighter.warband_id]}{dead})"
         self.fields["subject"] = pick_field(
             "For whom?",
             subjects,

@@ -1,11 +1,11 @@
+"""Reading a player's reply to the wizard's question."""
+
 import re
 
 from django.http import QueryDict
 
 from campaign.errors import Refused
-from campaign.forms.dice import (
-    table_faces,
-)
+from campaign.forms.dice import table_faces
 from recovery.wizard.answering import Reply
 from rulesets.core.limits import LONGEST_NAME
 
@@ -21,7 +21,7 @@ def read_number(text: str, what: str) -> int | None:
 
 
 def read_reply(data: QueryDict) -> Reply:
-    """A wizard's form is made by its question, so the rules check the rest."""
+    """Parse a posted reply. The rule that asked the question checks that the answer fits."""
     modifier = read_number(data.get("modifier", ""), "The modifier") or 0
     reason, picks = data.get("reason", "").strip(), data.getlist("pick")
     if abs(modifier) > LARGEST_MODIFIER:

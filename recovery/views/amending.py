@@ -28,16 +28,16 @@ def amend(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(step.question_url + "?since=0")
     sides = list(roll.battle.sides.select_related("warband", "battle")) if roll.battle else []
     try:
-        obstacle, grave = None, amending.needs_a_yes(visit.campaign, roll, step)
+        obstacle, needs_approval = None, amending.needs_approval(visit.campaign, roll, step)
     except Refused as refusal:
-        obstacle, grave = refusal, False
+        obstacle, needs_approval = refusal, False
     return visit.render(
         "recovery/amend.html",
         roll=roll,
         step=step,
         obstacle=obstacle,
-        grave=grave,
-        asked=amending.asked_for(roll, step),
+        needs_approval=needs_approval,
+        asked=amending.pending_amendment(roll, step),
         may_agree=amending.may_agree(visit.may, roll, sides),
         may_amend=visit.may.roll_for(roll.warband or step.warband, sides),
         pad=pad_for(len(roll.faces), roll.sides),

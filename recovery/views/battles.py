@@ -8,13 +8,7 @@ from django.views.decorators.http import require_safe
 from campaign.errors import Repeated
 from campaign.forms.fields import ConfirmForm, number_in
 from campaign.models import Battle, Side
-from campaign.views.visit import (
-    ACT,
-    page_and_form,
-    posted,
-    visit_campaign,
-    visit_row,
-)
+from campaign.views.visit import ACT, page_and_form, posted, visit_campaign, visit_row
 from recovery.battles import battle_details, opening, taking_part
 from recovery.battles.listing import page_of_battles
 from recovery.forms.battles import AddSideForm, BattleDateForm, NewBattleForm, WriteUpForm
@@ -80,27 +74,28 @@ def change_of_sides(request: HttpRequest, pk: int, *, played: bool) -> HttpRespo
     service = taking_part.join_battle if played else taking_part.decline_battle
     declined = side.state == Side.State.DECLINED
     won = side.result == Side.Result.WON and not (played or declined)
-    rules = bool(visit.may.administer())
-    rolled = side.battle.sides.filter(report_confirmed=True).exists() and not rules
-    from_desk = rules and request.GET.get("from") == "desk"
-    said = [
-        f"{side} joins {side.battle}, as it stood on the day."
-        if played
-        else f"{side} {'stays out of' if declined else 'leaves'} {side.battle}, and rolls nothing. "
-        "It can still join later.",
-        "Its result counts, and it has its rolls to make." * (played and bool(side.result)),
-        "The result is marked as disputed until an organiser rules on it."
-        * (bool(side.result) and not (played or rules)),
-        "It was said to have won, so the result is open again." * won,
-        "Others have rolled, so this needs an organiser if it changes their results." * rolled,
-    ]
+    organiser = bool(visit.may.administer())
+    rolled = side.battle.sides.filter(report_confirmed=True).exists() and not organiser
+    from_desk = organiser and request.GET.get("from") == "desk"
+    if played:
+        title = f"Did {side} play after all?" if declined else f"Did {side} play?"
+        intro = f"{side} joins {side.battle}, as it stood on the day."
+    else:
+        title, leaves = f"Did {side} take no part?", "stays out of" if declined else "leaves"
+        intro = f"{side} {leaves} {side.battle}, and rolls nothing. It can still join later."
+    if side.result and played:
+        intro += " Its result counts, and it has its rolls to make."
+    elif side.result and not organiser:
+        intro += " The result is marked as disputed until an organiser rules on it."
+    if won:
+        intro += " It was said to have won, so the result is open again."
+    if rolled:
+        intro += " Others have rolled, so this needs an organiser if it changes their results."
     return visit.form_page(
         ConfirmForm(posted(request)),
         lambda: service(actor=visit.actor, side=side, seen=request.POST.get("seen", "")),
-        title=f"Did {side} play{' after all' * declined}?"
-        if played
-        else f"Did {side} take no part?",
-        intro=" ".join(filter(None, said)),
+        title=title,
+        intro=intro,
         button="It played" if played else "It did not play",
         danger=not played,
         template="recovery/correct.html",

@@ -1,4 +1,4 @@
-"""How a page that only shows a battle starts."""
+"""Finding the member and the cached board for a page that shows a battle."""
 
 from django.http import Http404, HttpRequest
 

@@ -28,7 +28,7 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
     jump = JumpForm(request.GET, visit.game)
     if not jump.is_valid():
         return redirect("calendar", pk)
-    # Back, after the move, must not offer a second one.
+    # The browser's Back button, after a move, must not lead to a second move.
     if request.method != "POST" and request.GET.get("from", day := str(visit.campaign.day)) != day:
         return redirect("calendar", pk)
     to = visit.campaign.day + jump.cleaned_data["count"] * jump.cleaned_data["unit"]

@@ -31,7 +31,7 @@ from recovery.wizard.planning import Task, tasks_of
 def index(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk)
     rosters = Rosters(visit.campaign, [warband])
-    held = [each for each in rosters.fighters_of(warband) if each.captor_id]
+    held = [fighter for fighter in rosters.fighters_of(warband) if fighter.captor_id]
     past = Offer.objects.filter(Q(captor=warband) | Q(owner=warband))
     latest = past.values("captor", "owner").annotate(latest=Max("pk")).values("latest")
     talks = Offer.objects.filter(pk__in=latest).select_related("captor", "owner").order_by("-pk")
@@ -45,59 +45,61 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def captive_panels(visit: Visit, rosters: Rosters, captives: list[Fighter]) -> list[dict[str, Any]]:
-    """Each captive's card, and what this member may do about them now."""
-    may, terms = visit.may, visit.game.captives
+    """Return each captive's card, and what this member may do about them now."""
+    may, captivity = visit.may, visit.game.captives
     saleable = for_sale(visit.game, captives)
-    standing = Deal.objects.filter(owner__in={each.warband_id for each in captives}, ended=False)
+    standing = Deal.objects.filter(
+        owner__in={captive.warband_id for captive in captives}, ended=False
+    )
     agreed = {key for deal in standing for key in deal.captives}
     panels = []
     for captive in captives:
-        if not (terms and (captor := captive.captor)):
+        if not (captivity and (captor := captive.captor)):
             continue
-        free = captive.key not in agreed and visit.may.play()
+        may_act = captive.key not in agreed and visit.may.play()
         panels.append(
             {
                 "card": card_for(rosters, captive),
                 "agreed": captive.key in agreed,
                 "talks": may.see_talks(captor, captive.warband)
                 and talks_url(captor.pk, captive.warband_id),
-                "captor": free and may.speak_for(captor),
+                "captor": may_act and may.speak_for(captor),
                 "for_another": not captor.is_run_by(may.member),
                 "swap": swap_to_come(visit.game, captive),
                 "sale": captive.key in saleable,
-                "ways": _ways_to_be_rid_of(visit, captive, captor)
-                if captive.key in saleable
-                else (),
-                "end_talks": free and may.administer() and not captive.talks_over,
+                "ways": _disposal_tasks(visit, captive, captor) if captive.key in saleable else (),
+                "end_talks": may_act and may.administer() and not captive.talks_over,
             }
         )
     return panels
 
 
-def _ways_to_be_rid_of(visit: Visit, captive: Fighter, captor: Warband) -> list[Task]:
+def _disposal_tasks(visit: Visit, captive: Fighter, captor: Warband) -> list[Task]:
     tasks = tasks_of(warband_board(visit.campaign, captor), captor)
     return [task for task in tasks if task.plan.optional and task.fighter == captive]
 
 
-def with_news(may: Rights, captives: list[Fighter]) -> list[tuple[Fighter, str, Offer | None]]:
-    """Each captive, a link, and the latest open offer if this member may see the talks."""
+def captives_with_offers(
+    may: Rights, captives: list[Fighter]
+) -> list[tuple[Fighter, str, Offer | None]]:
+    """Return each captive with a link, and the latest open offer if the member may see it."""
     if not captives:
         return []
     offered = OfferedCaptive.objects.filter(fighter__in=captives, offer__state=Offer.State.OPEN)
     latest = {
-        (each.fighter_id, each.since): each.offer
-        for each in offered.select_related("offer__captor", "offer__owner").order_by("pk")
+        (named.fighter_id, named.since): named.offer
+        for named in offered.select_related("offer__captor", "offer__owner").order_by("pk")
     }
     return [
         (
-            each,
-            f"{talks_url(captor.pk, each.warband_id)}#counter",
-            latest.get((each.pk, each.since)),
+            captive,
+            f"{talks_url(captor.pk, captive.warband_id)}#counter",
+            latest.get((captive.pk, captive.since)),
         )
-        if may.see_talks(captor, each.warband)
-        else (each, _captors_page(each), None)
-        for each in captives
-        if (captor := each.captor)
+        if may.see_talks(captor, captive.warband)
+        else (captive, _captors_page(captive), None)
+        for captive in captives
+        if (captor := captive.captor)
     ]
 
 
@@ -135,11 +137,8 @@ def rescue(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
     if problem and request.method != "POST" and not captive.rescued_in_id:
         messages.info(request, problem)
         return redirect(battle)
-    captor, owner, claimed = (
-        captive.captor or captive.warband,
-        captive.warband,
-        captive.rescued_in_id,
-    )
+    owner, claimed = captive.warband, captive.rescued_in_id
+    captor = captive.captor or owner
     # An organiser whose own fighter it is asks first, like any player.
     asks = owner.is_run_by(visit.member) and not (claimed or captor.is_run_by(visit.member))
     confirms = visit.may.speak_for(captor) and not asks
@@ -208,10 +207,10 @@ def end_talks(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def deal_panel(may: Rights, deal: Deal) -> dict[str, Any]:
-    parties = [each for each in (deal.captor, deal.owner) if each.is_run_by(may.member)]
+    parties = [party for party in (deal.captor, deal.owner) if party.is_run_by(may.member)]
     return {
         "deal": deal,
-        "names": ", ".join(each.name for each in deal.fighters),
+        "names": ", ".join(captive.name for captive in deal.fighters),
         "proposal": deal.proposal and deals.describe_ending(deal, deal.proposal),
         "calling_off": deal.proposal == deals.CALL_OFF,
         "mine": bool(parties) or may.administer(),
@@ -224,11 +223,11 @@ def deal_panel(may: Rights, deal: Deal) -> dict[str, Any]:
 
 @require_POST
 def end_deal(request: HttpRequest, pk: int) -> HttpResponse:
-    """The one-tap endings: as agreed, called off, or what the other side has put."""
+    """Answer a deal in one tap: as agreed, called off, or as the other side has proposed."""
     visit, deal = visit_row(request, Deal, pk, "battle", "captor", "owner")
     endings = [deals.as_agreed(deal), deals.CALL_OFF, *filter(None, [deal.proposal])]
     named = {"agreed": endings[0], "off": deals.CALL_OFF} | {
-        deals.describe_ending(deal, each): each for each in endings
+        deals.describe_ending(deal, ending): ending for ending in endings
     }
 
     def action() -> None:

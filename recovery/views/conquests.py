@@ -12,7 +12,7 @@ from recovery.forms.conquests import ConquestForm
 from recovery.views.boards import visit_battle
 from recovery.wizard.loading import board_to_show
 
-PARTS = ("battle", "loser", "taker", "territory")
+RELATED = ("battle", "loser", "taker", "territory")
 
 
 @page_and_form
@@ -22,10 +22,8 @@ def claim(request: HttpRequest, pk: int) -> HttpResponse:
 
     def action() -> HttpResponse:
         conquest = conquests.claim_conquest(actor=visit.actor, battle=battle, **form.values)
-        to_roll = conquest.state == Conquest.State.CLAIMED and conquest.loser.is_run_by(
-            visit.member
-        )
-        return redirect(conquest if to_roll else battle)
+        waits = conquest.state == Conquest.State.CLAIMED
+        return redirect(conquest if waits and conquest.loser.is_run_by(visit.member) else battle)
 
     return visit.form_page(
         form,
@@ -41,11 +39,11 @@ def claim(request: HttpRequest, pk: int) -> HttpResponse:
 
 @page_and_form
 def answer(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, conquest = visit_row(request, Conquest, pk, *PARTS)
+    visit, conquest = visit_row(request, Conquest, pk, *RELATED)
     if conquest.state != Conquest.State.CLAIMED and request.method != "POST":
         return redirect(conquest.battle)
     visit.acts_for(conquest.loser)
-    roll = conquests.roll_for(board_to_show(visit.campaign, conquest.battle_id), conquest)
+    roll = conquests.territory_roll(board_to_show(visit.campaign, conquest.battle_id), conquest)
 
     def action() -> None:
         if "no" in request.POST:
@@ -70,7 +68,7 @@ def answer(request: HttpRequest, pk: int) -> HttpResponse:
 
 @page_and_form
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, conquest = visit_row(request, Conquest, pk, *PARTS, to=ORGANISE)
+    visit, conquest = visit_row(request, Conquest, pk, *RELATED, to=ORGANISE)
     form = ReasonForm(posted(request))
     return visit.form_page(
         form,

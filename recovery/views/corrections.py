@@ -4,13 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from campaign.models import Battle, Fighter, Side
-from campaign.views.visit import (
-    ACT,
-    ORGANISE,
-    page_and_form,
-    posted,
-    visit_row,
-)
+from campaign.views.visit import ACT, ORGANISE, page_and_form, posted, visit_row
 from recovery.battles.reports import add_other_income
 from recovery.corrections import correcting
 from recovery.forms.battles import CorrectLineForm, CorrectResultForm, OtherIncomeForm

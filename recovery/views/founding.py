@@ -33,7 +33,7 @@ def _roll_territories(visit: Visit, warband: Warband) -> None:
 
 @page_and_form
 def finish(request: HttpRequest, pk: int) -> HttpResponse:
-    """Leads on to any rolls that are due, such as those for starting experience."""
+    """Finish founding, and lead on to any rolls that are due, such as for starting experience."""
     visit, warband = visit_row(request, Warband, pk, to=ACT)
     form = ExcuseForm(posted(request))
 
@@ -41,11 +41,9 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
         founding.finish_founding(actor=visit.actor, warband=warband, **form.cleaned_data)
         warband.refresh_from_db()
         tasks = tasks_of(warband_board(visit.reloaded(), warband), warband)
-        return (
-            redirect("between_battles", pk)
-            if any(task.due for task in tasks)
-            else redirect(warband)
-        )
+        if any(task.due for task in tasks):
+            return redirect("between_battles", pk)
+        return redirect(warband)
 
     return visit.form_page(
         form, action, title=f"Finish {warband}", button="Finish", back=reverse("hire", args=[pk])

@@ -11,7 +11,7 @@ from rulesets.core.game import Game
 
 
 @dataclass(frozen=True)
-class Moved:
+class StepResult:
     game: Game
     task: Task
     step: Step
@@ -19,8 +19,8 @@ class Moved:
 
     @property
     def folded(self) -> list[Roll]:
-        """A long run of earlier rolls would push the next dice off the screen."""
-        earlier = [each for each in self.rolls if each.number < self.step.moved]
+        """The earlier rolls to fold away, since a long run would push the next dice off screen."""
+        earlier = [roll for roll in self.rolls if roll.number < self.step.moved]
         return earlier if len(earlier) > 1 else []
 
     @property
@@ -29,7 +29,7 @@ class Moved:
 
     @property
     def notes(self) -> list[str]:
-        """What it has changed: with rolls folded away, only what the others did."""
+        """What the step has changed. If rolls are folded away, only what the shown ones did."""
         if not self.folded or not self.shown:
             shown = [roll.result for roll in self.rolls if len(self.rolls) == 1]
             notes = self.step.read_notes(self.game, self.rolls)
@@ -39,7 +39,7 @@ class Moved:
 
 def latest_results(
     campaign: Campaign, tasks: list[Task], since: int, current: Task | None
-) -> list[Moved]:
+) -> list[StepResult]:
     started = [
         (task, task.step)
         for task in tasks
@@ -51,7 +51,7 @@ def latest_results(
     ids = [task.step.pk for task in tasks if task.step and task.step.moved == latest]
     rolls = cached(f"moved:{ids[0]}", campaign.stamp, lambda: _rolls_in(ids))
     return [
-        Moved(campaign.game, task, step, [roll for roll in rolls if roll.step == step.key])
+        StepResult(campaign.game, task, step, [roll for roll in rolls if roll.step == step.key])
         for task, step in started
         if step.moved == latest
     ]
@@ -62,8 +62,8 @@ def _rolls_in(step_ids: list[int]) -> list[Roll]:
     return list(Roll.objects.filter(pk__in=entries).select_related("entry").order_by("pk"))
 
 
-def amendable(results: list[Moved]) -> Roll | None:
-    """The table roll with which the latest action began."""
-    rolls = ((roll, each.step) for each in results for roll in each.rolls)
+def amendable(results: list[StepResult]) -> Roll | None:
+    """Return the table roll with which the latest action began, if it can be amended."""
+    rolls = ((roll, result.step) for result in results for roll in result.rolls)
     latest = ((roll, step) for roll, step in rolls if roll.number >= step.moved)
     return next((roll for roll, step in latest if amending.looks_amendable(roll, step)), None)

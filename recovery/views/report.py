@@ -15,22 +15,17 @@ from campaign.models import Battle, Fighter, Side, key_of
 from campaign.permissions import Rights
 from campaign.queries.agreement import doubt_of
 from campaign.services.warbands import Vacancy, vacancy
-from campaign.views.visit import (
-    ACT,
-    Visit,
-    is_htmx,
-    visit_row,
-)
+from campaign.views.visit import ACT, Visit, is_htmx, visit_row
 from recovery.battles import briefing, opening, report_rows, reports, taking_part, taps
 from recovery.battles.conquests import conquests_to_show
 from recovery.battles.listing import ListedBattle
-from recovery.battles.missed import add_to_muster, missed_by
+from recovery.battles.missed import add_to_muster, missing_from_muster
 from recovery.battles.rescues import why_not_rescued
 from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import summary_to_show
 from recovery.corrections import amending
 from recovery.views.boards import visit_battle
-from recovery.views.captives import deal_panel, with_news
+from recovery.views.captives import captives_with_offers, deal_panel
 from recovery.wizard.board import Board
 from recovery.wizard.loading import board_to_show
 from recovery.wizard.planning import tasks_of
@@ -75,7 +70,7 @@ def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> Panel:
         else None,
         reminders=briefing.reminders_for(board, side) if battle.briefed and not battle.over else [],
         vacancy=None if side.report_confirmed else vacancy(board.rosters, side.warband),
-        missed=missed_by(board, side) if may.take_part(side) else [],
+        missed=missing_from_muster(board, side) if may.take_part(side) else [],
     )
 
 
@@ -88,15 +83,15 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         if not side.warband.outside
     ]
     unfinished = [panel for panel in panels if panel.mine and not panel.side.finished]
-    fixed = any(side.report_confirmed for side in board.sides)
-    writes, rostered = may.report(board.sides), [panel.side for panel in panels]
-    between = [
-        each
-        for each in board.rosters.fighters.values()
-        if each.captor and not why_not_rescued(board, each)
+    rolls_begun = any(side.report_confirmed for side in board.sides)
+    may_report, rostered = may.report(board.sides), [panel.side for panel in panels]
+    captives = [
+        fighter
+        for fighter in board.rosters.fighters.values()
+        if fighter.captor and not why_not_rescued(board, fighter)
     ]
-    terms = board.game.captives
-    deals = list(battle.deals.all()) if battle.scenario and terms and terms.mission else []
+    captivity = board.game.captives
+    deals = list(battle.deals.all()) if battle.scenario and captivity and captivity.mission else []
     standing = [deal for deal in deals if not deal.ended]
     ransomed = {key for deal in standing for key in deal.captives}
     return visit.render_live(
@@ -113,41 +108,43 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         briefing=battle.briefed and not battle.over,
         result=ListedBattle.of(board.sides).result,
         doubt=doubt_of(board.sides),
-        result_buttons=report_rows.result_buttons(board) if writes else None,
-        result_open=writes and not fixed,
-        flight_open=writes and battle.over and not all(side.report_confirmed for side in rostered),
+        result_buttons=report_rows.result_buttons(board) if may_report else None,
+        result_open=may_report and not rolls_begun,
+        flight_open=may_report
+        and battle.over
+        and not all(side.report_confirmed for side in rostered),
         finished=all_finished(board.sides),
-        has_summary=fixed or deals != standing,
+        has_summary=rolls_begun or deals != standing,
         summarise=partial(summary_to_show, board),
         summary_first=not unfinished,
-        can_date=writes,
-        can_add_side=writes and len(board.sides) < opening.MOST_SIDES,
-        can_call_off=writes and opening.can_call_off(board),
+        can_date=may_report,
+        can_add_side=may_report and len(board.sides) < opening.MOST_SIDES,
+        can_call_off=may_report and opening.can_call_off(board),
         deals=[deal_panel(may, deal) for deal in standing],
-        captives=with_news(may, between),
-        claimed=[each for each in between if each.rescued_in_id == battle.pk],
+        captives=captives_with_offers(may, captives),
+        claimed=[captive for captive in captives if captive.rescued_in_id == battle.pk],
         rescuable=[
-            each
-            for each in between
-            if each.since < key_of(battle.opened_id) and each.key not in ransomed
-            if not each.rescued_in_id
-            and (may.act_for(each.warband) or may.act_for(each.captor or each.warband))
+            captive
+            for captive in captives
+            if captive.since < key_of(battle.opened_id) and captive.key not in ransomed
+            if not captive.rescued_in_id
+            and (may.act_for(captive.warband) or may.act_for(captive.captor or captive.warband))
         ],
-        briefing_due=writes and not battle.over and briefing.briefing_due(board),
-        **_scenario(board, may, panels),
+        briefing_due=may_report and not battle.over and briefing.briefing_due(board),
+        **_scenario_context(board, may, panels),
     )
 
 
-def _scenario(board: Board, may: Rights, panels: list[Panel]) -> dict[str, Any]:
+def _scenario_context(board: Board, may: Rights, panels: list[Panel]) -> dict[str, Any]:
     battle, asks = board.sides[0].battle, scenarios_of(board)
     return {
         "scenario": scenario_of(board),
         "attacker": board.rosters.known.get(battle.attacker or 0),
         "attacker_awaited": battle.over and attacker_awaited(board),
-        "terms": report_rows.terms_buttons(board) if may.report(board.sides) else {},
+        "scenario_buttons": report_rows.scenario_buttons(board) if may.report(board.sides) else {},
         "spoils": asks and battle.over and may.report(board.sides),
         "conquests": conquests_to_show(board) if asks else (),
-        "on_offer": [
+        "optional_rolls": [
             (panel, task)
             for panel in panels
             if battle.briefed and not battle.over
@@ -158,12 +155,12 @@ def _scenario(board: Board, may: Rights, panels: list[Panel]) -> dict[str, Any]:
 
 
 def _query(visit: Visit) -> str:
-    """Keeps the report that was asked for open, through taps and live updates."""
+    """Return the query string that keeps an opened report open through taps and live updates."""
     opened = visit.request.GET.get("report")
     return f"?{urlencode({'report': opened})}" if opened else ""
 
 
-def _act(visit: Visit, battle: Battle, action: Callable[[], object]) -> HttpResponse:
+def _act_and_render(visit: Visit, battle: Battle, action: Callable[[], object]) -> HttpResponse:
     if not is_htmx(visit.request):
         return visit.do(action, battle.get_absolute_url() + _query(visit))
     visit.attempt(action)
@@ -187,17 +184,17 @@ def result(request: HttpRequest, pk: int) -> HttpResponse:
             actor=visit.actor, battle=battle, skip_briefing="skip" in request.POST, **given
         )
 
-    return _act(visit, battle, action)
+    return _act_and_render(visit, battle, action)
 
 
 @require_POST
-def terms(request: HttpRequest, pk: int) -> HttpResponse:
+def scenario(request: HttpRequest, pk: int) -> HttpResponse:
     visit, battle = visit_row(request, Battle, pk)
-    return _act(
+    return _act_and_render(
         visit,
         battle,
         lambda: reports.set_terms(
-            actor=visit.actor, battle=battle, terms=taps.read_terms(request.POST)
+            actor=visit.actor, battle=battle, terms=taps.read_scenario(request.POST)
         ),
     )
 
@@ -212,13 +209,13 @@ def mark(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
         name, value = taps.read_tap(visit.game.report.fields, *tap)
         return reports.mark(actor=visit.actor, side=side, fighter=fighter, name=name, value=value)
 
-    return _act(visit, side.battle, action)
+    return _act_and_render(visit, side.battle, action)
 
 
 @require_POST
 def join(request: HttpRequest, pk: int) -> HttpResponse:
     visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
-    return _act(
+    return _act_and_render(
         visit, side.battle, lambda: taking_part.join_battle(actor=visit.actor, side=side, seen="")
     )
 
@@ -227,14 +224,16 @@ def join(request: HttpRequest, pk: int) -> HttpResponse:
 def add_missed(request: HttpRequest, pk: int) -> HttpResponse:
     visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
     key = number_in(request.POST, "key") or 0
-    return _act(visit, side.battle, lambda: add_to_muster(actor=visit.actor, side=side, key=key))
+    return _act_and_render(
+        visit, side.battle, lambda: add_to_muster(actor=visit.actor, side=side, key=key)
+    )
 
 
 @require_POST
 def proxy(request: HttpRequest, pk: int) -> HttpResponse:
     visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
     allowed = "allow" in request.POST
-    return _act(
+    return _act_and_render(
         visit,
         side.battle,
         lambda: taking_part.set_proxy(actor=visit.actor, side=side, allowed=allowed),

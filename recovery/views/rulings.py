@@ -13,7 +13,7 @@ from rulesets.core import fighters as values
 @page_and_form
 def add_condition(request: HttpRequest, pk: int) -> HttpResponse:
     visit, fighter = visit_row(request, Fighter, pk, to=ORGANISE)
-    own = {name: each.name for name, each in house_results(visit.campaign.rules).items()}
+    own = {name: result.name for name, result in house_results(visit.campaign.rules).items()}
     form = forms.ConditionForm(posted(request), visit.game, own)
 
     def action() -> None:

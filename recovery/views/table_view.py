@@ -13,7 +13,7 @@ from recovery.views.boards import visit_battle
 from recovery.wizard.board import Board
 from rulesets.core.questions import Odds
 
-NEAR = 2
+ROWS_EITHER_SIDE = 2
 
 
 @require_safe
@@ -47,12 +47,12 @@ def table_view(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _latest_roll(board: Board) -> tuple[Roll | None, list[Odds]]:
-    """With the row that it hit, and those that it nearly did."""
+    """Return a battle's latest roll, with the table row that it hit and the rows around that."""
     standing = Roll.objects.filter(battle=board.battle, entry__void=None).order_by("-pk")
     roll = standing.select_related("fighter__warband", "warband", "rules_version").first()
     if not (roll and roll.span):
         return roll, []
     odds = odds_of(roll, board.game)
-    hit = next((n for n, each in enumerate(odds) if each.result == roll.result), 0)
-    first = max(0, min(hit - NEAR, len(odds) - 2 * NEAR - 1))
-    return roll, odds[first : first + 2 * NEAR + 1]
+    hit = next((index for index, row in enumerate(odds) if row.result == roll.result), 0)
+    first = max(0, min(hit - ROWS_EITHER_SIDE, len(odds) - 2 * ROWS_EITHER_SIDE - 1))
+    return roll, odds[first : first + 2 * ROWS_EITHER_SIDE + 1]

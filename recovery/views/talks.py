@@ -11,7 +11,7 @@ from campaign.models import Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.views.visit import Visit, forbid_unless, is_htmx, page_and_form, posted, visit_row
 from recovery.captives import offers
-from recovery.captives.captivity import lapsed, terms_of
+from recovery.captives.captivity import captivity_rules, lapsed
 from recovery.forms.captives import OfferForm
 from recovery.models import Deal, Offer
 from recovery.models.captives import talks_url
@@ -50,7 +50,7 @@ def _page(
         captor.refresh_from_db()
         owner.refresh_from_db()
     rosters = Rosters(visit.campaign, [captor, owner])
-    captives = [each for each in rosters.captives_of(captor) if each.warband == owner]
+    captives = [captive for captive in rosters.captives_of(captor) if captive.warband == owner]
     panels = captive_panels(visit, rosters, captives)
     thread = list(offers.thread(captor, owner).reverse()[:SHOWN])[::-1]
     free = [panel["card"].row for panel in panels if not panel["agreed"]]
@@ -63,14 +63,14 @@ def _page(
         captor=captor,
         owner=owner,
         panels=panels,
-        thread=[_turn(visit, offer) for offer in thread],
+        thread=[_offer_panel(visit, offer) for offer in thread],
         newest=thread[-1].pk if thread else 0,
         form=form,
         deals=[deal_panel(visit.may, deal) for deal in standing],
     )
 
 
-def _turn(visit: Visit, offer: Offer) -> dict[str, Any]:
+def _offer_panel(visit: Visit, offer: Offer) -> dict[str, Any]:
     member = visit.member
     closed = offer.why_closed or (offer.state == Offer.State.OPEN and lapsed(visit.game, offer))
     open_ = offer.state == Offer.State.OPEN and not closed
@@ -110,15 +110,15 @@ def reply(request: HttpRequest, captor_pk: int, owner_pk: int, offer_pk: int) ->
 def refuse_price(
     request: HttpRequest, captor_pk: int, owner_pk: int, offer_pk: int
 ) -> HttpResponse:
-    """Declining an asking price opens a sale, so it is asked about first."""
+    """Ask before declining an asking price, since declining lets the captor sell."""
     visit, captor, owner = _visit(request, captor_pk, owner_pk)
     offer = get_object_or_404(Offer, pk=offer_pk, captor=captor, owner=owner)
     return visit.form_page(
         ConfirmForm(posted(request)),
         lambda: offers.decline_offer(actor=visit.actor, offer=offer),
         title="Decline this price?",
-        intro=f"{captor} will be free to sell to {terms_of(visit.game).buyer}. To keep talking, "
-        "go back and make a counter-offer instead.",
+        intro=f"{captor} will be free to sell to {captivity_rules(visit.game).buyer}. "
+        "To keep talking, go back and make a counter-offer instead.",
         button="Decline",
         danger=True,
         back=offer,

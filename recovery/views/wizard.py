@@ -25,7 +25,7 @@ from recovery.battles.summary import swaps_in
 from recovery.corrections import amending, closing
 from recovery.forms.wizard import read_number, read_reply
 from recovery.models import Step
-from recovery.views.captives import with_news
+from recovery.views.captives import captives_with_offers
 from recovery.views.latest_results import amendable, latest_results
 from recovery.wizard import answering, diverged
 from recovery.wizard.board import Board
@@ -83,25 +83,23 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
     warband = side.warband if side else board.rosters.warbands[place.key]
     tasks = [task for task in tasks_of(board, warband) if visit.may.begin(task.plan)]
     asked_for = request.POST.get("slot") if visit.refusal else request.GET.get("step")
-    current = _current(board, tasks, asked_for)
-    since = _since(visit, in_battle=side is not None)
+    current = _current_task(board, tasks, asked_for)
+    since = _first_new_entry(visit, in_battle=side is not None)
     here = f"{request.path}?since={since}"
     asked = f"&{urlencode({'step': current.slot})}" if current else ""
-    results, ask = (
-        latest_results(visit.campaign, tasks, since, current),
-        current and _ask(visit, board, current, tasks),
-    )
-    rolls_on = bool(ask) and _rolls_on(visit, board, ask or {})
+    results = latest_results(visit.campaign, tasks, since, current)
+    ask = current and _question_context(visit, board, current, tasks)
+    keeps_rolling = bool(ask) and _keeps_rolling(visit, board, ask or {})
     return visit.render_live(
         "recovery/wizard.html",
         here=here,
-        source=here + asked + f"&{REST}=1" * rolls_on,
-        rolls_on=rolls_on,
+        source=here + asked + (f"&{REST}=1" if keeps_rolling else ""),
+        keeps_rolling=keeps_rolling,
         battle=board.battle,
         side=side,
         warband=warband,
         tasks=[task for task in tasks if not task.plan.optional],
-        offers=[task for task in tasks if task.plan.optional],
+        optional_tasks=[task for task in tasks if task.plan.optional],
         task=current,
         ask=ask,
         results=results,
@@ -111,9 +109,9 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
         held_up=any(step.pending_amendment for step in board.steps_of(warband)),
         may_roll=visit.may.roll_for(warband, board.sides),
         others=[
-            (each, stage_of(board, each).words)
-            for each in board.playing
-            if each is not side and not each.warband.outside
+            (other, stage_of(board, other).words)
+            for other in board.playing
+            if other is not side and not other.warband.outside
         ],
         overdue=bool(side) and board.game.calendar.is_kept and any(task.waits for task in tasks),
         swaps=swaps_in(board),
@@ -124,34 +122,32 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
 
 
 def _same_page(request: HttpRequest) -> str:
-    """For a browser with no scripts, which has to remember that it is rolling the rest."""
+    """Return this page's URL, remembering "Roll the rest" for a browser with no scripts."""
     query = {name: value for name, value in request.GET.dict().items() if name != REST}
     query |= {REST: "1"} if request.POST.get("app") == REST else {}
     return f"{request.path}?{urlencode(query)}" if query else request.path
 
 
-def _rolls_on(visit: Visit, board: Board, ask: dict[str, Any]) -> bool:
-    """Whether "Roll the rest" has stopped for this choice, and goes on once it is made."""
+def _keeps_rolling(visit: Visit, board: Board, ask: dict[str, Any]) -> bool:
+    """Return whether "Roll the rest" has stopped for this choice, and goes on once it is made."""
     request = visit.request
     rolling = request.POST.get("app") == REST if request.method == "POST" else REST in request.GET
     choosing = isinstance(ask.get("question"), questions.Choice) and ask["more"]
     return bool(rolling and choosing and rules_of(board).is_on(KEEP_ROLLING.name))
 
 
-def _since(visit: Visit, *, in_battle: bool) -> int:
-    """The entry from which results are news. One who came for a certain step wants no old ones."""
+def _first_new_entry(visit: Visit, *, in_battle: bool) -> int:
+    """Return the first entry whose results are shown. A link to one step shows no old results."""
     asked = visit.request.GET
     if (since := number_in(asked, "since")) is not None:
         return since
-    return (
-        0
-        if visit.request.method == "POST" or (in_battle and "step" not in asked)
-        else visit.campaign.head + 1
-    )
+    if visit.request.method == "POST" or (in_battle and "step" not in asked):
+        return 0
+    return visit.campaign.head + 1
 
 
-def _current(board: Board, tasks: list[Task], asked_for: str | None) -> Task | None:
-    """The step that was asked for, or else the one last worked on, or else the next."""
+def _current_task(board: Board, tasks: list[Task], asked_for: str | None) -> Task | None:
+    """Return the task that was asked for, or else the one last worked on, or else the next."""
     open_ = [task for task in tasks if not task.done]
     under_way = [task for task in open_ if task.step]
     own = [task for task in under_way if answerer_of(board, task) == task.warband]
@@ -164,7 +160,7 @@ def _current(board: Board, tasks: list[Task], asked_for: str | None) -> Task | N
     return preferred[0] if preferred else None
 
 
-def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str, Any]:
+def _question_context(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str, Any]:
     try:
         run = peek(board, task)
     except DivergedError:
@@ -185,12 +181,12 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
         and card_for(board.rosters, task.fighter),
         "more": not task.plan.optional
         and answerer == task.warband
-        and any(each.due for each in tasks),
+        and any(other.due for other in tasks),
     }
     if isinstance(question, questions.Roll):
         with suppress(Refused):
             modifier = read_number(visit.request.GET.get("modifier", ""), "") or 0
-            question = replace(question, modifier=modifier * question.takes_modifier)
+            question = replace(question, modifier=modifier if question.takes_modifier else 0)
         kept = kept_dice(run, kept_answers(board, task))
         new = dice_to_throw(question, kept)
         ask |= {
@@ -204,24 +200,25 @@ def _ask(visit: Visit, board: Board, task: Task, tasks: list[Task]) -> dict[str,
 
 
 def _loose_ends(board: Board, may: Rights, warband: Warband) -> dict[str, Any]:
+    """Return what is left to see to when nothing is asked, such as captives and bargains."""
     rosters = board.rosters
     own, side = rosters.fighters_of(warband), board.side_of(warband)
-    offers = offered_to(warband) if side and board.game.rare_trade else ()
+    bargains = offered_to(warband) if side and board.game.rare_trade else ()
     in_battle = (
         line.side for line in board.lines if board.game.calendar.is_kept and not board.sides
     )
     return {
-        "unfinished": next((each for each in in_battle if not each.finished), None),
-        "captives": with_news(
-            may, [each for each in (*rosters.captives_of(warband), *own) if each.captor_id]
+        "unfinished": next((other for other in in_battle if not other.finished), None),
+        "captives": captives_with_offers(
+            may, [fighter for fighter in (*rosters.captives_of(warband), *own) if fighter.captor_id]
         ),
         "vacancy": vacancy(rosters, warband),
-        "bargains": [each.bargain.name for each in offers if side and each.side_id == side.pk],
+        "bargains": [found.bargain.name for found in bargains if side and found.side_id == side.pk],
         "unnamed": [
-            (each, mark)
-            for each in own
-            for mark in card_for(rosters, each).history
-            if mark.unnamed and not rosters.fighter(each).gone
+            (fighter, mark)
+            for fighter in own
+            for mark in card_for(rosters, fighter).history
+            if mark.unnamed and not rosters.fighter(fighter).gone
         ],
     }
 
@@ -243,7 +240,7 @@ def close_step(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def report_step(request: HttpRequest, pk: int) -> HttpResponse:
-    """The page of a step that has diverged sends this by itself."""
+    """Tell the organisers of a step that cannot be replayed. Its page posts here by itself."""
     visit, step = visit_row(request, Step, pk)
     diverged.report_if_diverged(campaign=visit.campaign, step=step)
     return HttpResponse(status=204) if is_htmx(request) else redirect(step.question_url)

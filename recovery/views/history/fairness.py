@@ -1,4 +1,4 @@
-"""Are the dice fair? Everyone at a glance, or one player in full."""
+"""The dice fairness pages: every player at a glance, or one player in full."""
 
 from dataclasses import dataclass
 from math import ceil
@@ -55,7 +55,7 @@ def fairness(request: HttpRequest, pk: int) -> HttpResponse:
     def show(job: Job) -> HttpResponse:
         counted = msgspec.json.decode(job.result, type=dict[int, Player])
         if who is None:
-            players = [(each, counted[each.pk]) for each in members if each.pk in counted]
+            players = [(member, counted[member.pk]) for member in members if member.pk in counted]
             return visit.render("recovery/history/fairness.html", players=players)
         player = counted.get(who.moved_to_id or who.pk, Player())
         sources = [
@@ -76,8 +76,8 @@ def _chart(series: Series) -> DieChart:
     scale, slot = HEIGHT / max(face.seen for face in faces), WIDTH / len(faces)
     every = 1 if len(faces) <= MOST_LABELS else ceil(len(faces) / 10)
     bars = [
-        Bar(face, (n + 0.5) * slot, face.seen * scale, labelled=(n + 1) % every == 0)
-        for n, face in enumerate(faces)
+        Bar(face, (index + 0.5) * slot, face.seen * scale, labelled=(index + 1) % every == 0)
+        for index, face in enumerate(faces)
     ]
     expected = faces[0].expected
     return DieChart(series, bars, slot * 0.75, expected, HEIGHT - expected * scale)
