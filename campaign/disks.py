@@ -9,8 +9,8 @@ import psycopg
 from django.conf import settings
 
 FULL, READ_ONLY = "The disk is full", "The disk is read-only"
-ROOM = 2**20
-"""With less than this free, the data folder's disk counts as full."""
+LEAST_FREE = 2**20
+"""The data folder's disk counts as full with fewer bytes than this free."""
 
 
 def disk_trouble(error: BaseException | None) -> str:
@@ -22,12 +22,12 @@ def disk_trouble(error: BaseException | None) -> str:
             return FULL
         case OSError(errno=errno.EROFS) | psycopg.errors.ReadOnlySqlTransaction():
             return READ_ONLY
-        case sqlite3.Error() if trouble := _of_sqlite(getattr(error, "sqlite_errorname", "")):
+        case sqlite3.Error() if trouble := _sqlite_trouble(getattr(error, "sqlite_errorname", "")):
             return trouble
     return disk_trouble(error.__cause__ or error.__context__)
 
 
-def _of_sqlite(name: str) -> str:
+def _sqlite_trouble(name: str) -> str:
     if name == "SQLITE_FULL":
         return FULL
     if name.startswith("SQLITE_READONLY"):
@@ -36,8 +36,8 @@ def _of_sqlite(name: str) -> str:
 
 
 def state_of_the_disk() -> str:
-    """That of the data folder."""
+    """`READ_ONLY` or `FULL` if the data folder's disk is so, and otherwise ""."""
     files = [settings.DATA_DIR, *settings.DATA_DIR.glob("aftermath.sqlite3*")]
-    if not all(os.access(each, os.W_OK) for each in files if each.exists()):
+    if not all(os.access(file, os.W_OK) for file in files if file.exists()):
         return READ_ONLY
-    return FULL if shutil.disk_usage(settings.DATA_DIR).free < ROOM else ""
+    return FULL if shutil.disk_usage(settings.DATA_DIR).free < LEAST_FREE else ""

@@ -4,11 +4,11 @@ class Refused(Exception):
     def __init__(self, message: str, link: str = "") -> None:
         super().__init__(message)
         self.link = link
-        """Where the thing that is in the way can be dealt with."""
+        """The address of the page on which the obstacle can be dealt with."""
 
 
 class PastLimit(Refused):
-    """One of the game's own limits, which a player may go past with a reason."""
+    """A refusal at one of the game's own limits, which a player may break with a reason."""
 
 
 class Repeated(Exception):
@@ -17,7 +17,7 @@ class Repeated(Exception):
     def __init__(self, message: str, entry_id: int = 0) -> None:
         super().__init__(message)
         self.entry_id = entry_id
-        """The first entry that it wrote, if it wrote any."""
+        """The id of the first entry that the form wrote, or 0."""
 
 
 class BrokenError(Exception):

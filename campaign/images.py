@@ -31,6 +31,7 @@ class Encoded(NamedTuple):
 
 
 def from_upload(file: IO[bytes]) -> Encoded:
+    """Shrink an uploaded picture in a process of its own, and encode it in both sizes."""
     command = [sys.executable, "-P", picture_process.__file__]
     try:
         with _one_at_a_time:
@@ -47,7 +48,7 @@ def from_upload(file: IO[bytes]) -> Encoded:
 
 
 def from_export(large: bytes) -> Encoded:
-    """A picture that we made is kept as it is, so that moving a campaign does not wear it down."""
+    """Check a picture that we made, and add its thumbnail. Encoding it again would blur it."""
     try:
         with Image.open(BytesIO(large), formats=["WEBP"]) as image:
             more_than_pixels = image.info.keys() & {"exif", "xmp", "icc_profile"}

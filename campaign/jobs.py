@@ -1,4 +1,4 @@
-"""Having long work done in the background, where it holds up no page."""
+"""Runs long work in the background, where it holds up no page."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -24,12 +24,12 @@ SECONDS_BETWEEN_REPORTS = 0.5
 logger = logging.getLogger(__name__)
 
 Work = Callable[..., object]
-"""A module's own function of the job and a `Progress`. It may be cut off, and begun again."""
+"""A module-level function that takes a job and a `Progress`. It must be safe to run twice."""
 
 
 @transaction.atomic
 def start(job: Job, work: Work, *, file: bytes | None = None, **arguments: Any) -> bool:
-    """In place of the last job of its name. False if that one is still running."""
+    """Queue a job in place of the last of its name. Returns False if that is still running."""
     job.asked = timezone.now()
     rows = Job.objects.select_for_update()
     last, _ = rows.get_or_create(pk=job.pk, defaults={"asked": job.asked, "finished": True})
@@ -48,9 +48,10 @@ def start(job: Job, work: Work, *, file: bytes | None = None, **arguments: Any) 
 
 @task()
 def run(name: str, work: str, arguments: dict[str, Any]) -> None:
+    """Do a job's work in a worker, and store its result or its failure."""
     if (job := Job.objects.filter(pk=name, finished=False).first()) is None:
         return
-    row = Job.objects.filter(pk=name, asked=job.asked, finished=False)  # Not a later one's.
+    row = Job.objects.filter(pk=name, asked=job.asked, finished=False)  # Not a later run.
     row.update(starts=job.starts + 1, percent=0)
     try:
         if job.starts >= MOST_STARTS:
@@ -74,7 +75,7 @@ def run(name: str, work: str, arguments: dict[str, Any]) -> None:
 
 @contextmanager
 def _reporting(row: QuerySet[Job]) -> Iterator[Progress]:
-    """From a thread of its own, since the work may be inside a snapshot that cannot write."""
+    """Save a job's progress from another thread, as the work may be in a read-only snapshot."""
     percent, over = 0, Event()
 
     def progress(share: float) -> None:

@@ -1,4 +1,4 @@
-"""May this member do this now? Pages ask before they offer it, and services before they act."""
+"""A member's rights. Pages ask before they show a button, and services before they act."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from rulesets.core.situation import Plan
 
 @dataclass(frozen=True)
 class Verdict:
-    """True or false as a test, so `and` gives the first that is against."""
+    """A yes or no with its reason. It works as a bool, so `and` gives the first refusal."""
 
     allowed: bool
     why_not: str
@@ -28,7 +28,7 @@ class Rights:
     member: Member
     campaign: Campaign
 
-    # Who they are
+    # Rights that depend only on who the member is
 
     def administer(self) -> Verdict:
         return Verdict(self.member.organiser, "Only an organiser can do that.")
@@ -41,7 +41,7 @@ class Rights:
         allowed = bool(self.speak_for(captor) or self.speak_for(owner))
         return Verdict(allowed, "Talks are seen only by the two players and the organiser.")
 
-    # What they may change, as things stand
+    # Rights that also depend on the state of the campaign
 
     def play(self) -> Verdict:
         archived = "This campaign is archived. An organiser can reopen it."
@@ -51,36 +51,36 @@ class Rights:
         return self.play() and self.administer()
 
     def act_for(self, warband: Warband) -> Verdict:
-        return self.play() and self.speak_for(warband) and _standing(warband)
+        return self.play() and self.speak_for(warband) and _not_disbanded(warband)
 
     def report(self, sides: Sequence[Side]) -> Verdict:
-        """Write the report of the battle that has these sides, or call it off."""
+        """Allow writing the report of the battle that has these sides, or calling it off."""
         playing = (side for side in sides if side.state != Side.State.DECLINED)
         in_it = any(self.speak_for(side.warband) for side in playing)
-        return Verdict(
-            in_it, "Only those who are in it, or an organiser, can do that."
-        ) and self.go_on(sides)
+        why_not = "Only those who are in it, or an organiser, can do that."
+        return Verdict(in_it, why_not) and self.go_on(sides)
 
     def take_part(self, side: Side) -> Verdict:
-        """Join its battle or not, and let opponents roll for it."""
+        """Allow joining or declining a side's battle, and letting opponents roll for it."""
         return self.act_for(side.warband) and self.go_on([side])
 
     def roll_for(self, warband: Warband, sides: Sequence[Side]) -> Verdict:
-        """`sides` are those of the battle, if the step belongs to one."""
+        """Allow answering a warband's step. `sides` are those of its battle, if it has one."""
         by_proxy = any(side.proxy and side.warband_id == warband.pk for side in sides)
         allowed = self.speak_for(warband) or (by_proxy and self.report(sides))
         theirs = Verdict(bool(allowed), f"That is for {warband} to answer.")
-        return self.go_on(sides) and _standing(warband) and theirs
+        return self.go_on(sides) and _not_disbanded(warband) and theirs
 
     def begin(self, plan: Plan) -> Verdict:
         return self.administer() if plan.organiser_only else Verdict(allowed=True, why_not="")
 
     def go_on(self, sides: Sequence[Side]) -> Verdict:
+        """Allow play in the battle that has these sides, unless it was called off."""
         called_off = any(side.battle.called_off for side in sides)
         return self.play() and Verdict(
             not called_off, f"That {self.campaign.game.words.battle} was called off."
         )
 
 
-def _standing(warband: Warband) -> Verdict:
+def _not_disbanded(warband: Warband) -> Verdict:
     return Verdict(not warband.disbanded, f"{warband} has been disbanded.")

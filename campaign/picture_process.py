@@ -17,11 +17,11 @@ LARGE = 560
 FORMATS = ("JPEG", "PNG", "WEBP")
 MOST_MEMORY = 768 * 2**20
 MEGAPIXELS = {"JPEG": 200, "progressive JPEG": 64, "PNG": 17, "WebP": 17}
-"""Each fits in that memory. Only an ordinary JPEG can be read at a fraction of its size."""
+"""The largest pictures that fit in `MOST_MEMORY`. Only a plain JPEG can be read scaled down."""
 MEGAPIXEL = 1.05e6
 """Cameras round down: 9248 by 6936 is sold as 64."""
 LONGEST_SIDE = 65_500
-"""The most that a JPEG can have."""
+"""The longest side that a JPEG can have, in pixels."""
 UNREADABLE = (OSError, ValueError, SyntaxError, EOFError, TypeError, struct.error)
 NOT_A_PICTURE = "That is not a JPEG, PNG or WebP picture, or it is damaged."
 REFUSED = 3
@@ -63,7 +63,8 @@ def _reduced(image: Image.Image) -> Image.Image:
     mode = "CMYK" if image.mode == "CMYK" else "RGB"
     if Image.getmodebase(image.mode) == "L":
         mode = "L"
-    mode += "A" * image.has_transparency_data
+    if image.has_transparency_data:
+        mode += "A"
     if image.mode.startswith("I"):  # Sixteen bits of grey, which `convert` would clip.
         image = image.point(lambda grey: grey / 256)
     pixels = image.convert(mode)
@@ -72,7 +73,7 @@ def _reduced(image: Image.Image) -> Image.Image:
 
 
 def _in_srgb(pixels: Image.Image, profile: bytes | None) -> Image.Image:
-    """Browsers take a picture with no profile for sRGB, and they too ignore a faulty profile."""
+    """Convert to sRGB, which browsers assume. A faulty profile is ignored, as they ignore it."""
     colours = pixels.convert(pixels.mode.removesuffix("A"))
     if profile:
         with suppress(ImageCms.PyCMSError):
@@ -86,7 +87,7 @@ def _in_srgb(pixels: Image.Image, profile: bytes | None) -> Image.Image:
 
 
 def _upright(pixels: Image.Image, original: Image.Image) -> Image.Image:
-    """Only the one tag is read, since cameras and editors leave all sorts in the others."""
+    """Turn a picture by its orientation tag. Other tags are often faulty, and are not read."""
     pixels.info = {}
     with suppress(*UNREADABLE):
         pixels.getexif()[Base.Orientation] = original.getexif().get(Base.Orientation, 1)

@@ -48,7 +48,7 @@ class Group:
         outsiders: Sequence[str] = (),
         fled: Sequence[Warband] = (),
     ) -> list[Side]:
-        """The first warband wins, or against outsiders they all do."""
+        """Open and report a battle. The first warband wins, or against outsiders they all do."""
         winners = warbands if outsiders else warbands[:1]
         opener = self.player_of(warbands[0])
         battle = opening.open_battle(
@@ -60,8 +60,8 @@ class Group:
         reports.record_result(
             actor=opener,
             battle=battle,
-            winners=[each.key for each in winners],
-            fled=[each.key for each in fled],
+            winners=[warband.key for warband in winners],
+            fled=[warband.key for warband in fled],
         )
         for name, facts in report.items():
             fighter = self.fighter(name)
@@ -75,14 +75,13 @@ class Group:
         for given in answers:
             board, due = self._due(side)
             task = next(task for task in due if str(task.fighter) == name)
-            self._answer(
-                side,
-                board,
-                task,
-                {"picks": [given]} if isinstance(given, str) else {"faces": given},
+            reply: dict[str, Any] = (
+                {"picks": [given]} if isinstance(given, str) else {"faces": given}
             )
+            self._answer(side, board, task, reply)
 
     def finish(self, *sides: Side) -> None:
+        """Play these sides' remaining steps, with the app's dice and the first options."""
         for side in sides:
             while (found := self._due(side))[1]:
                 board, (task, *_) = found
@@ -90,7 +89,8 @@ class Group:
                 options = (
                     question.open[: question.count or 1] if isinstance(question, Choice) else []
                 )
-                self._answer(side, board, task, {"picks": [each.id for each in options]}, rest=True)
+                picks = [option.id for option in options]
+                self._answer(side, board, task, {"picks": picks}, rest=True)
             answering.finish(actor=self.player_of(side.warband), side=side)
 
     def _due(self, side: Side) -> tuple[Board, list[Task]]:

@@ -1,4 +1,4 @@
-"""What has happened so far in each of the demo's campaigns."""
+"""The script of each of the demo's campaigns."""
 
 from datetime import timedelta
 from typing import Any
@@ -26,7 +26,7 @@ def _kit(items: dict[str, int]) -> list[Item]:
 
 
 def _ganger(name: str, kind: str, experience: int, kit: str, *marks: str) -> Recruit:
-    """A mark is an injury, or else a skill."""
+    """A Necromunda recruit. Each of `marks` names an injury, or else a skill."""
     game = RULESETS["necromunda"]
     wares = filter(None, map(game.armoury.find, kit.split(", ")))
     return Recruit(
@@ -35,8 +35,8 @@ def _ganger(name: str, kind: str, experience: int, kit: str, *marks: str) -> Rec
         experience=experience,
         equipment=[*free_kit(game.types[kind], game.armoury), *(ware.item() for ware in wares)],
         conditions=[
-            Condition(each) if each in game.conditions else Condition("skill", about=each)
-            for each in marks
+            Condition(mark) if mark in game.conditions else Condition("skill", about=mark)
+            for mark in marks
         ],
     )
 

@@ -1,1 +1,1 @@
-"""What shows several apps at once."""
+"""The pages that show several apps at once."""

@@ -13,13 +13,14 @@ from accounts.middleware import current_user
 from accounts.models import User
 from accounts.throttle import forget_failures
 from campaign.errors import Refused
-from campaign.services.leaving import forget_account, in_the_way
+from campaign.services.leaving import forget_account, refusal_to_leave
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def delete_account(request: HttpRequest) -> HttpResponse:
     seats = current_user(request).memberships.filter(organiser=True)
-    form, refusal = PasswordCheckForm(request), next(filter(None, map(in_the_way, seats)), None)
+    form = PasswordCheckForm(request)
+    refusal = next(filter(None, map(refusal_to_leave, seats)), None)
     if form.is_valid():
         try:
             erase_account(user=current_user(request))
@@ -34,8 +35,8 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 
 @transaction.atomic
 def erase_account(*, user: User) -> None:
-    """Raises `Refused` if the site, or a campaign that goes on, would have nobody to run it."""
-    if any(each.is_site_owner for each in User.objects.select_for_update().filter(pk=user.pk)):
+    """Delete an account, unless the site or a live campaign would have nobody to run it."""
+    if any(locked.is_site_owner for locked in User.objects.select_for_update().filter(pk=user.pk)):
         raise Refused("You own this site. Hand it on first.", reverse("hand_on_site"))
     forget_account(user)
     forget_failures(user)

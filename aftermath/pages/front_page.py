@@ -28,22 +28,22 @@ def _recent(campaign_id: int) -> list[ListedBattle]:
 def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     everyone = with_disbanded(visit.campaign)
-    playing = [each for each in everyone if not each.warband.disbanded]
+    playing = [row for row in everyone if not row.warband.disbanded]
     recent = cached("recent", visit.campaign.battles_stamp, lambda: _recent(pk))
-    mine = [each.warband for each in playing if each.warband.owner_id == visit.member.pk]
+    mine = [row.warband for row in playing if row.warband.owner_id == visit.member.pk]
     return visit.render(
         "pages/front.html",
         standings=playing,
-        disbanded=[each.warband for each in everyone if each.warband.disbanded],
+        disbanded=[row.warband for row in everyone if row.warband.disbanded],
         mine=mine,
         returning=(returning := not mine and old_seats_of(visit.member)),
         seats_wait=returning or (not mine and waiting_seats(pk).exists()),
-        can_fight=any(visit.may.speak_for(each.warband) for each in playing),
+        can_fight=any(visit.may.speak_for(row.warband) for row in playing),
         battles=recent[:RECENT_BATTLES],
         schedule=open_schedule(visit.campaign),
         scoring=scoring_in_words(visit.campaign),
         chart=rating_chart(
-            [each.warband for each in playing], [side for each in recent for side in each.sides]
+            [row.warband for row in playing], [side for listing in recent for side in listing.sides]
         ),
         fallen=fallen(pk, RECENT_FALLEN),
     )

@@ -1,4 +1,4 @@
-"""The home page, and where the badge leads."""
+"""The home page, and where the inbox's badge leads."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render

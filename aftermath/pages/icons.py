@@ -1,4 +1,4 @@
-"""What a home screen and a chat show of the site. It is drawn in each game's colours."""
+"""The site's home-screen icons, and each game's preview image for links in a chat."""
 
 from functools import cache
 from io import BytesIO
@@ -27,9 +27,10 @@ for_a_week = cache_control(public=True, max_age=7 * 24 * 60 * 60)
 @require_safe
 @for_a_week
 def manifest(request: HttpRequest) -> HttpResponse:
+    sources = {size: reverse("icon", args=[size]) for size in ICON_SIZES[1:]}
     icons = [
-        {"src": reverse("icon", args=[n]), "sizes": f"{n}x{n}", "type": "image/png", "purpose": use}
-        for n in ICON_SIZES[1:]
+        {"src": src, "sizes": f"{size}x{size}", "type": "image/png", "purpose": use}
+        for size, src in sources.items()
         for use in ("any", "maskable")
     ]
     described = {
@@ -56,6 +57,7 @@ def icon(request: HttpRequest, size: int) -> HttpResponse:
 @require_safe
 @for_a_week
 def card(request: HttpRequest, game: str) -> HttpResponse:
+    """Serve the image that a chat shows beside a link to a campaign of this game."""
     if game not in RULESETS:
         raise Http404
     return HttpResponse(_card(RULESETS[game].look), content_type="image/png")
@@ -63,10 +65,10 @@ def card(request: HttpRequest, game: str) -> HttpResponse:
 
 @cache
 def _icon(size: int) -> bytes:
-    """The die keeps to the middle, since a phone may crop the rest."""
+    """The icon as a PNG. Its die keeps to the middle, since a phone may crop the rest."""
     look = Look()
     image = Image.new("RGB", (1024, 1024), look.dark)
-    _throw(image, (512, 512), 5, look.bright, look.dark, side=540, turn=12)
+    _draw_die(image, (512, 512), 5, look.bright, look.dark, side=540, turn=12)
     return _png(image.resize((size, size)))
 
 
@@ -75,12 +77,12 @@ def _card(look: Look) -> bytes:
     image = Image.new("RGB", CARD, look.dark)
     for top in (0, CARD[1] - 24):
         ImageDraw.Draw(image).rectangle((0, top, CARD[0], top + 24), look.bright)
-    _throw(image, (410, 330), 6, "#fffdf6", look.dark, side=300, turn=14)
-    _throw(image, (800, 300), 1, look.bright, look.dark, side=300, turn=-11)
+    _draw_die(image, (410, 330), 6, "#fffdf6", look.dark, side=300, turn=14)
+    _draw_die(image, (800, 300), 1, look.bright, look.dark, side=300, turn=-11)
     return _png(image)
 
 
-def _throw(
+def _draw_die(
     onto: Image.Image, at: tuple[int, int], face: int, body: str, pip: str, *, side: int, turn: int
 ) -> None:
     die = Image.new("RGBA", (side * 2, side * 2))

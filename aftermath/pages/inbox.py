@@ -12,7 +12,7 @@ from league.requests import Request, Turn
 
 register = template.Library()
 
-# Since every page has the badge, this is built once and only narrowed to a user.
+# This query is built once and only narrowed to a user, since every page has the badge.
 SEATS = (
     Member.objects.filter(Q(campaign__archived=False) | ~Q(campaign__ended=None), removed=False)
     .values_list(

@@ -1,4 +1,4 @@
-"""A fighter in full, for a reader who cannot tap through to the rules."""
+"""Lays out fighters' cards in full, for a reader who cannot tap through to the rules."""
 
 from dataclasses import dataclass
 
@@ -8,31 +8,31 @@ from campaign.queries.casualties import today_for
 from campaign.queries.roster_rows import Rosters
 from rulesets.core.features import Today
 
-LINE = 50
+LINE_LENGTH = 50
 """Characters in a line of a card half a page wide."""
 MOST_LINES = 24
 
 
 @dataclass(frozen=True)
-class Paper:
+class PrintLayout:
     card: Card
     notes: list[str]
     long: bool
-    """Whether it needs the whole width of a page."""
+    """True if the card needs the whole width of a page."""
 
 
-def papers_of(rosters: Rosters, warband: Warband) -> list[Paper]:
+def print_layouts(rosters: Rosters, warband: Warband) -> list[PrintLayout]:
     cards = (card_for(rosters, fighter) for fighter in rosters.fighters_of(warband))
     today = today_for(rosters.campaign, warband)
-    return [_paper(rosters, card, today) for card in cards if not card.fighter.gone]
+    return [_layout(rosters, card, today) for card in cards if not card.fighter.gone]
 
 
-def _paper(rosters: Rosters, card: Card, today: Today) -> Paper:
+def _layout(rosters: Rosters, card: Card, today: Today) -> PrintLayout:
     game, armoury = rosters.game, rosters.rules.armoury
     note = game.printed_note(card.fighter, today)
     notes = list(filter(None, [card.post, card.absence, *card.tags, note]))
     names, ids = {item.name for item in card.items}, {item.row_id for item in card.items}
     modes = sum(len(ware.modes) for row_id in ids for ware in armoury.behind(row_id))
     paragraphs = [notes, names, *(line[1:] for line in card.lines)]
-    lines = 2 * modes + sum(len(", ".join(each)) // LINE + 1 for each in paragraphs)
-    return Paper(card, notes, lines > MOST_LINES)
+    lines = 2 * modes + sum(len(", ".join(words)) // LINE_LENGTH + 1 for words in paragraphs)
+    return PrintLayout(card, notes, lines > MOST_LINES)

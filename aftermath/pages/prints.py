@@ -1,9 +1,9 @@
-"""Pages for paper: the roster sheet, fighter cards and the briefing."""
+"""Printable pages: the roster sheet, fighter cards and the briefing."""
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from aftermath.pages.print_layout import papers_of
+from aftermath.pages.print_layout import print_layouts
 from campaign.models import Battle, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.views.visit import visit_row
@@ -21,7 +21,7 @@ def roster_sheet(request: HttpRequest, pk: int) -> HttpResponse:
         "pages/roster_sheet.html",
         warband=warband,
         rating=rosters.rating(warband),
-        papers=papers_of(rosters, warband),
+        layouts=print_layouts(rosters, warband),
         stash=rosters.items(warband),
         territories=rosters.territories,
         captives=rosters.captives_of(warband),
@@ -31,8 +31,8 @@ def roster_sheet(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def cards(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk)
-    papers = papers_of(Rosters(visit.campaign, [warband]), warband)
-    return visit.render("pages/cards.html", warband=warband, papers=papers)
+    layouts = print_layouts(Rosters(visit.campaign, [warband]), warband)
+    return visit.render("pages/cards.html", warband=warband, layouts=layouts)
 
 
 @require_safe

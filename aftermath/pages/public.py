@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from aftermath.pages import public_json
-from aftermath.pages.print_layout import papers_of
+from aftermath.pages.print_layout import print_layouts
 from campaign.forms.fields import number_in
 from campaign.models import Battle, Campaign, Side, Warband
 from campaign.queries.pictures import digests
@@ -52,17 +52,17 @@ def publish(request: HttpRequest, pk: int) -> HttpResponse:
 def front_page(request: HttpRequest, code: str, *, as_json: bool = False) -> HttpResponse:
     campaign = get_object_or_404(Campaign, public_link=code)
     battles, older = page_of_battles(_reported(campaign), number_in(request.GET, "before"))
-    shown: dict[str, Any] = {
+    context: dict[str, Any] = {
         "standings": standings(campaign),
         "schedule": open_schedule(campaign),
         "battles": battles,
         "older": older,
     }
     if campaign.ended:
-        shown |= {"champions": champions(campaign), "honours": honours(campaign, public=True)}
+        context |= {"champions": champions(campaign), "honours": honours(campaign, public=True)}
     if as_json:
-        return _json(public_json.front_page(campaign, **shown))
-    return _page(request, "pages/public_front.html", campaign, **shown)
+        return _json(public_json.front_page(campaign, **context))
+    return _page(request, "pages/public_front.html", campaign, **context)
 
 
 @login_not_required
@@ -71,15 +71,15 @@ def roster(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) -
     campaign = get_object_or_404(Campaign, public_link=code)
     warband = get_object_or_404(Warband, campaign=campaign, pk=pk, outside=False)
     rosters = Rosters(campaign, [warband])
-    shown: dict[str, Any] = {
+    context: dict[str, Any] = {
         "warband": warband,
         "rating": rosters.rating(warband),
-        "papers": papers_of(rosters, warband),
+        "layouts": print_layouts(rosters, warband),
     }
     if as_json:
-        return _json(public_json.roster(campaign, **shown))
+        return _json(public_json.roster(campaign, **context))
     return _page(
-        request, "pages/public_warband.html", campaign, armoury=rosters.rules.armoury, **shown
+        request, "pages/public_warband.html", campaign, armoury=rosters.rules.armoury, **context
     )
 
 
@@ -88,9 +88,9 @@ def roster(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) -
 def summary(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) -> HttpResponse:
     campaign = get_object_or_404(Campaign, public_link=code)
     board = board_to_show(campaign, get_object_or_404(_reported(campaign), pk=pk).pk)
-    # Only these parts: the rest of a summary names members, and tells of their deals.
+    # Only these parts are public: the rest of a summary names members, and tells of their deals.
     told = summary_to_show(board)
-    shown: dict[str, Any] = {
+    context: dict[str, Any] = {
         "listed": ListedBattle.of(board.sides),
         "harm": told.harm,
         "advances": told.advances,
@@ -98,8 +98,8 @@ def summary(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) 
         "swaps": told.swaps,
     }
     if as_json:
-        return _json(public_json.summary(campaign, **shown))
-    return _page(request, "pages/public_battle.html", campaign, battle=told.battle, **shown)
+        return _json(public_json.summary(campaign, **context))
+    return _page(request, "pages/public_battle.html", campaign, battle=told.battle, **context)
 
 
 @login_not_required
@@ -109,12 +109,13 @@ def picture(request: HttpRequest, code: str, pk: int, size: str, digest: str) ->
 
 
 def _reported(campaign: Campaign) -> QuerySet[Battle]:
+    """The battles in which at least one side has confirmed its report."""
     confirmed = Side.objects.filter(campaign=campaign, report_confirmed=True).values("battle")
     return Battle.objects.filter(campaign=campaign, called_off=False, pk__in=confirmed)
 
 
 def _page(request: HttpRequest, template: str, campaign: Campaign, **context: Any) -> HttpResponse:
-    """Rendered without the request, so that not even the reader's own account is on it."""
+    """Render a public page without the request, so that the reader's account is not on it."""
     pictures, image = digests(campaign), reverse("link_card", args=[campaign.ruleset])
     if (warband := context.get("warband")) and warband.pk in pictures:
         image = picture_url(campaign, warband.pk, "large", pictures[warband.pk], public=True)
@@ -129,5 +130,5 @@ def _page(request: HttpRequest, template: str, campaign: Campaign, **context: An
 
 
 def _json(data: dict[str, Any]) -> HttpResponse:
-    """Any site may fetch it: the link is the secret, and no cookie is read."""
+    """A JSON response that any site may fetch: the link is the secret, and no cookie is read."""
     return JsonResponse(data, headers={**UNLISTED, "Access-Control-Allow-Origin": "*"})

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.urls import reverse
 
-from aftermath.pages.print_layout import Paper
+from aftermath.pages.print_layout import PrintLayout
 from campaign.models import Campaign, Warband
 from campaign.queries.agreement import Doubt
 from campaign.queries.pictures import digests
@@ -34,23 +34,27 @@ def front_page(
         "game": campaign.ruleset,
         "game_date": campaign.date or None,
         "ordered_by": campaign.ranked_by if campaign.game.standings.ranked else None,
-        "standings": [_standing(campaign, each) for each in standings],
+        "standings": [_standing(campaign, standing) for standing in standings],
         "round": schedule
         and {
             "number": schedule.round.number,
             "first_day": schedule.round.first_day,
             "last_day": schedule.round.last_day,
-            "fixtures": [_fixture(campaign, each) for each in schedule.fixtures],
+            "fixtures": [_fixture(campaign, fixture) for fixture in schedule.fixtures],
         },
-        "battles": [_battle(campaign, each) for each in battles],
+        "battles": [_battle(campaign, battle) for battle in battles],
         "older": older and f"{here}?before={older}",
         "ended": campaign.ended,
-        "champions": [_warband(campaign, each) for each in champions],
-        "honours": [{"title": h.title, "holders": h.holders, "why": h.why} for h in honours],
+        "champions": [_warband(campaign, champion) for champion in champions],
+        "honours": [
+            {"title": won.title, "holders": won.holders, "why": won.why} for won in honours
+        ],
     }
 
 
-def roster(campaign: Campaign, *, warband: Warband, rating: int, papers: list[Paper]) -> Json:
+def roster(
+    campaign: Campaign, *, warband: Warband, rating: int, layouts: list[PrintLayout]
+) -> Json:
     pictures = digests(campaign)
     return {
         **_warband(campaign, warband),
@@ -61,8 +65,8 @@ def roster(campaign: Campaign, *, warband: Warband, rating: int, papers: list[Pa
         "disbanded": warband.disbanded,
         "rating": rating,
         "fighters": [
-            {**_fighter(each), "picture": _picture(campaign, each.card.row.pk, pictures)}
-            for each in papers
+            {**_fighter(layout), "picture": _picture(campaign, layout.card.row.pk, pictures)}
+            for layout in layouts
         ],
     }
 
@@ -78,7 +82,7 @@ def summary(
 ) -> Json:
     return {
         **_battle(campaign, listed),
-        "recoveries": [_recovery(campaign, each, [*harm, *advances]) for each in outcomes],
+        "recoveries": [_recovery(campaign, outcome, [*harm, *advances]) for outcome in outcomes],
         "swaps": swaps,
     }
 
@@ -92,20 +96,20 @@ def _picture(campaign: Campaign, pk: int, pictures: dict[int, str]) -> str | Non
     return picture_url(campaign, pk, "large", pictures[pk], public=True) if pk in pictures else None
 
 
-def _standing(campaign: Campaign, each: Standing) -> Json:
+def _standing(campaign: Campaign, standing: Standing) -> Json:
     record = ("played", "won", "drawn", "lost", "points", "bye_points")
     league = ("place", *record, "provisional_results", "provisional_points", "rating", "captives")
-    shown = ("last_played", "dead", *(["states"] if each.states else league))
+    shown = ("last_played", "dead", *(["states"] if standing.states else league))
     return {
-        **_warband(campaign, each.warband),
-        "faction": each.warband.faction,
-        **{name: getattr(each, name) for name in shown},
+        **_warband(campaign, standing.warband),
+        "faction": standing.warband.faction,
+        **{name: getattr(standing, name) for name in shown},
     }
 
 
 def _fixture(campaign: Campaign, fixture: Fixture) -> Json:
     return {
-        "warbands": [_warband(campaign, each) for each in fixture.warbands],
+        "warbands": [_warband(campaign, warband) for warband in fixture.warbands],
         "bye": fixture.is_bye,
         "result": (fixture.played and fixture.played.bare_result) or None,
         "provisional": bool(fixture.played and fixture.played.doubt),
@@ -140,26 +144,26 @@ def _recovery(campaign: Campaign, outcome: SideSummary, tales: list[Tale]) -> Js
         "rating_after": side.rating_after if side.finished else None,
         "news": [
             *(
-                {"fighter": e.fighter.name, "text": str(e)}
-                for e in tales
-                if e.fighter.warband_id == side.warband_id
+                {"fighter": tale.fighter.name, "text": str(tale)}
+                for tale in tales
+                if tale.fighter.warband_id == side.warband_id
             ),
             *({"fighter": None, "text": line} for line in outcome.routine),
         ],
     }
 
 
-def _fighter(paper: Paper) -> Json:
-    card = paper.card
+def _fighter(layout: PrintLayout) -> Json:
+    card = layout.card
     return {
         "id": card.row.pk,
         "name": card.row.name,
         "type": card.type_name,
         "experience": card.row.experience,
         "value": card.fighter.value,
-        "profile": {each.stat.label: each.value for each in card.stats},
+        "profile": {cell.stat.label: cell.value for cell in card.stats},
         "equipment": [item.name for item in card.items],
-        "marks": [{"kind": each.look, "name": each.label} for each in card.lines],
-        "notes": paper.notes,
+        "marks": [{"kind": line.look, "name": line.label} for line in card.lines],
+        "notes": layout.notes,
         "biography": card.row.biography,
     }

@@ -27,30 +27,30 @@ class RatingChart:
 
 
 def rating_chart(warbands: Sequence[Warband], recent: Sequence[Side]) -> RatingChart | None:
-    """For the leading warbands. None if there is nothing to draw."""
+    """Chart the leading warbands' ratings. Returns None if there is nothing to draw."""
     shown = {warband.pk: warband for warband in warbands[:MOST_CURVES]}
     sides = [side for side in recent if side.finished and side.warband_id in shown]
     sides.sort(key=lambda side: side.battle_id)
-    order = {
-        battle: n for n, battle in enumerate(dict.fromkeys(side.battle_id for side in sides), 1)
-    }
+    battles = dict.fromkeys(side.battle_id for side in sides)
+    order = {battle: column for column, battle in enumerate(battles, 1)}
     series: dict[int, list[tuple[int, int]]] = {}
     for side in sides:
-        n = order[side.battle_id]
-        series.setdefault(side.warband_id, [(n - 1, side.rating)]).append((n, side.rating_after))
+        column = order[side.battle_id]
+        series.setdefault(side.warband_id, [(column - 1, side.rating)])
+        series[side.warband_id].append((column, side.rating_after))
     ratings = [rating for points in series.values() for _, rating in points]
     if not ratings or min(ratings) == max(ratings):
         return None
     lowest, highest = min(ratings), max(ratings)
 
-    def point(n: int, rating: int) -> str:
-        x = LEFT + (RIGHT - LEFT) * n // len(order)
+    def point(column: int, rating: int) -> str:
+        x = LEFT + (RIGHT - LEFT) * column // len(order)
         return f"{x},{BOTTOM - (BOTTOM - TOP) * (rating - lowest) // (highest - lowest)}"
 
     curves: list[Curve] = []
     for pk in (pk for pk in shown if pk in series):
-        taken = {each.hue for each in curves}
-        hue = next(each for each in (shown[pk].hue, *COLOURS) if each not in taken)
-        points = " ".join(point(*each) for each in series[pk])
+        taken = {curve.hue for curve in curves}
+        hue = next(colour for colour in (shown[pk].hue, *COLOURS) if colour not in taken)
+        points = " ".join(point(*pair) for pair in series[pk])
         curves.append(Curve(shown[pk], hue, points, [rating for _, rating in series[pk]]))
     return RatingChart(curves, lowest, highest, len(order))

@@ -8,12 +8,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from campaign.models import Campaign, Gift, Side, Warband, key_of
-from campaign.queries.cards import card_for, with_reminders
+from campaign.queries.cards import card_for, territories_with_reminders
 from campaign.queries.casualties import today_for
 from campaign.queries.fates import with_last_battles
 from campaign.queries.roster_rows import Rosters
 from campaign.services import warbands
-from campaign.services.gifts import why_not_to_be_had
+from campaign.services.gifts import why_blocked
 from campaign.views.visit import visit_row
 from recovery.history.careers import rivals_of
 from rulesets.core.fighters import Status
@@ -60,11 +60,11 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         departed=departed.items(),
         captives=captives,
         stash=rosters.items(warband),
-        territories=with_reminders(rosters),
+        territories=territories_with_reminders(rosters),
         pending=latest if latest and not latest.finished else None,
         vacancy=warbands.vacancy(rosters, warband),
         due=sum(not plan.optional for plan in plans),
-        on_offer=list(
+        optional_steps=list(
             dict.fromkeys(plan.title for plan in plans if plan.optional and not plan.waits)
         ),
         panels=game.warband_panels(value, today_for(rosters.campaign, warband)),
@@ -72,6 +72,6 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _gifts(campaign: Campaign, warband: Warband) -> list[Gift]:
-    """One that cannot be had is shown only to its giver, who can take it back."""
+    """The warband's open gifts. One that is blocked is shown only to its giver, to withdraw."""
     found = Gift.objects.filter(Q(giver=warband) | Q(receiver=warband), ended=False)
-    return [e for e in found if e.giver_id == warband.pk or not why_not_to_be_had(campaign, e)]
+    return [row for row in found if row.giver_id == warband.pk or not why_blocked(campaign, row)]

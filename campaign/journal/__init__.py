@@ -1,4 +1,4 @@
-"""The one door through which a campaign changes. See docs/architecture.md."""
+"""The journal, through which every change to a campaign is written. See docs/architecture.md."""
 
 from campaign.journal.entry_draft import EntryDraft
 from campaign.journal.writer import Actor, Journal, writing

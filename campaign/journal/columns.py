@@ -1,4 +1,4 @@
-"""Between the stored format and the models: keys to ids, and JSON to columns."""
+"""Converts between the stored format and the models: keys to ids, and JSON to columns."""
 
 from copy import copy
 from functools import cache
@@ -38,6 +38,7 @@ def encode(model: Any, name: str, value: Any) -> Any:
 
 
 def values_of(row: models.Model) -> Json:
+    """A row's journalled fields, as the journal holds them."""
     model = type(row)
     return {
         name: encode(model, name, row.serializable_value(name)) for name in FIELDS[kind_of(model)]
@@ -45,6 +46,7 @@ def values_of(row: models.Model) -> Json:
 
 
 def columns(model: Any, campaign_id: int, values: Json) -> Json:
+    """Turn a row's journalled values into keyword arguments for its model."""
     found = {}
     for name, value in values.items():
         field = model._meta.get_field(name)
@@ -58,9 +60,8 @@ def columns(model: Any, campaign_id: int, values: Json) -> Json:
 def row_of(campaign_id: int, kind: str, key: int, given: Json) -> Any:
     """A row as a journal leaves it, unsaved."""
     model = model_of(kind)
-    values = columns(
-        model, campaign_id, {name: copy(each) for name, each in DEFAULTS[kind].items()} | given
-    )
+    defaults = {name: copy(value) for name, value in DEFAULTS[kind].items()}
+    values = columns(model, campaign_id, defaults | given)
     if kind == "campaign":
         return model(id=campaign_id, **values)
     return model(id=id_of(campaign_id, key), campaign_id=campaign_id, **values)
@@ -69,7 +70,7 @@ def row_of(campaign_id: int, kind: str, key: int, given: Json) -> Any:
 def record_of(
     campaign_id: int, body: Body, text: str, hash_: str
 ) -> tuple[Entry, Roll | None, list[Void]]:
-    """The rows of the record that a body gives, unsaved."""
+    """The unsaved `Entry`, `Roll` and `Void` rows for an entry's body."""
     entry = Entry(
         id=id_of(campaign_id, body.number),
         campaign_id=campaign_id,

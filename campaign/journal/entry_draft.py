@@ -21,7 +21,7 @@ AnyRow = TypeVar("AnyRow", bound=GameRow)
 
 
 class EntryDraft:
-    """Each change is checked, and applied at once: to the database, and to the row that was given.
+    """An open entry. Each change is checked, and applied to the database and the given row.
 
     The checks are an import's, but a key need only exist: services name rows that they have loaded.
     """
@@ -35,16 +35,16 @@ class EntryDraft:
         self.id = id_of(campaign.pk, body.number)
         self.notify, self.retract = outbox.notify, outbox.retract
         self.remarks: list[str] = []
-        """What could not be carried to today. They end its text, and previews repeat them."""
+        """Sentences on what a correction could not apply today. Previews repeat them."""
         self.details: list[str] = []
-        """Other sentences that end its text."""
+        """Sentences that are added to the entry's text, before the remarks."""
         self._campaign = campaign
         self._context = Context(game, body.number, lambda key, _: key <= campaign.last_key)
         self._touches: set[Subject] = set()
         self._relies: set[Subject] = set()
 
     def create(self, model: type[AnyRow], **values: Any) -> AnyRow:
-        """What is left out has its model's default. Only the format's defaults go unwritten."""
+        """Create a row. Missing fields get the model's defaults. The format's go unwritten."""
         kind = kind_of(model)
         whole = values_of(model()) | _encoded(model, values)
         given = {
@@ -66,7 +66,7 @@ class EntryDraft:
         _assign(row, _related(values))
 
     def update(self, row: GameRow | Campaign, pairs: dict[str, tuple[Any, Any]]) -> None:
-        """`pairs` has each field's value before and after, as the journal holds them."""
+        """Change a row. `pairs` has each field's value before and after, in the stored format."""
         if changed := {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}:
             self.change(change := Update(kind_of(type(row)), row.key, changed))
             _assign(row, columns(type(row), self._campaign.pk, change.values))
@@ -89,14 +89,14 @@ class EntryDraft:
         return apply(self._campaign.pk, change)
 
     def rely_on(self, *keys: int | None, part: Part = Part.WHOLE) -> None:
-        """Go along with any rewind of an earlier change to this part of these rows."""
+        """Have this entry voided with any earlier change to this part of these rows."""
         self._relies.update(Subject(key, part) for key in keys if key is not None)
 
     def relies_on(self, part: Part) -> bool:
         return any(subject.part == part for subject in self._relies)
 
     def touch(self, key: int) -> None:
-        """Count as a change to the whole of this row."""
+        """Count this entry as a change to the whole of a row."""
         self._touches.add(Subject(key))
 
     def remark(self, sentence: str) -> None:
@@ -109,7 +109,7 @@ class EntryDraft:
         return not (body.changes or body.roll or body.noted or body.voids or self.remarks)
 
     def finish(self) -> tuple[Body, str]:
-        """The text to store, and the body that will be read from it."""
+        """Check the entry, and return its body as it will be read back, and the text to store."""
         self.body.battle = self.battle.key if self.battle else None
         self.body.text = ". ".join(filter(None, [self.body.text, *self.details, *self.remarks]))
         self.body.touches = sorted(self._touches)

@@ -1,4 +1,4 @@
-"""What a campaign's rows should be, worked out from its journal alone."""
+"""Works out what a campaign's rows should be, from its journal alone."""
 
 import sys
 import zlib
@@ -13,10 +13,12 @@ from campaign.schema.values import Json
 
 
 class Folded(NamedTuple):
+    """One row, as the entries so far have left it."""
+
     kind: str
     last_change: int
     packed: bytes
-    """As dicts, the steps of a long campaign would take ten times the memory."""
+    """The row's fields as compressed JSON. Dicts would take ten times the memory."""
 
     @classmethod
     def of(cls, kind: str, number: int, given: Json) -> "Folded":

@@ -10,5 +10,5 @@ def require_short(what: str, text: str, most: int = LONGEST_NAME) -> None:
 
 
 def require_sums(*sums: int) -> None:
-    if not all(0 <= each <= LARGEST_SUM for each in sums):
+    if not all(0 <= amount <= LARGEST_SUM for amount in sums):
         raise Refused(f"Give a number from 0 to {LARGEST_SUM:,}.")

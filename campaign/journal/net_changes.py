@@ -1,4 +1,4 @@
-"""What a run of entries comes to, row by row, and putting a row back as it was."""
+"""The net effect of a run of entries on each row, and restoring a row's earlier values."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -11,18 +11,18 @@ from campaign.schema.entries import Change, Create, Payment
 from campaign.schema.values import Json
 
 Pairs = dict[str, tuple[Any, Any]]
-"""By field, its value before and after."""
+"""Each field's value before and after."""
 
 
 def pairs_of(change: Change) -> Pairs:
-    """A new row counts as one that was void before."""
+    """The fields that a change alters. A new row counts as one that was void before."""
     if isinstance(change, Payment):
         return {}
     return {"void": (True, False)} if isinstance(change, Create) else change.pairs
 
 
 def net_changes(entries: Iterable[Entry]) -> dict[tuple[str, int], Pairs]:
-    """By each row's kind and key: the fields that these entries left different."""
+    """The fields that these entries left different, by each row's kind and key."""
     found: defaultdict[tuple[str, int], Pairs] = defaultdict(dict)
     for change in (change for entry in entries for change in entry.data.changes):
         pairs = found[change.kind, change.key]
@@ -36,7 +36,7 @@ def net_changes(entries: Iterable[Entry]) -> dict[tuple[str, int], Pairs]:
 
 
 def net_payments(entries: Iterable[Entry]) -> Counter[int]:
-    """By each warband's key, what these entries added to its purse."""
+    """The sum that these entries added to each purse, by the warband's key."""
     paid: Counter[int] = Counter()
     for change in (change for entry in entries for change in entry.data.changes):
         if isinstance(change, Payment):
@@ -49,12 +49,12 @@ def values_before(pairs: Pairs) -> Json:
 
 
 def load_row(campaign_id: int, kind: str, key: int) -> Any:
-    """Whether or not it is void."""
+    """Load a row by its kind and key, even if it is void."""
     return model_of(kind).with_void.get(pk=id_of(campaign_id, key))
 
 
 def is_as_left(row: GameRow, pairs: Pairs) -> bool:
-    """Whether the row still has the values that a change gave it."""
+    """Tell whether the row still has the values that a change gave it."""
     now = values_of(row)
     return all(now[name] == after for name, (_, after) in pairs.items())
 

@@ -1,4 +1,4 @@
-"""Who must be told of an action."""
+"""Collects the notices of one write, and sends them when it ends."""
 
 from django.db.models import Q
 
@@ -15,14 +15,14 @@ class Outbox:
     ) -> None:
         """Tell a member, unless it is their own doing. With `by`, the text follows that name.
 
-        The organisers are told in place of nobody, and of one who has left.
+        The organisers are told instead if `member_id` is None, or that member has left.
         """
         self._notices[member_id, text] = link, by
 
     def retract(self, link: str) -> None:
-        """Take back the news that leads here, as it is no longer true."""
+        """Delete the notices with this link, sent or not, as they are no longer true."""
         Notice.objects.filter(member__campaign=self._actor.campaign_id, link=link).delete()
-        self._notices = {key: each for key, each in self._notices.items() if each[0] != link}
+        self._notices = {key: (to, by) for key, (to, by) in self._notices.items() if to != link}
 
     def send(self) -> None:
         if not (ids := {member_id for member_id, _ in self._notices} - {self._actor.pk}):

@@ -5,7 +5,7 @@ from campaign.models import Side
 
 
 def settle_up(entry: EntryDraft, side: Side, amount: int, money: str) -> list[str]:
-    """Add to the side's purse, or take what it has. Returns what there is to say of a shortfall.
+    """Pay a side, or take as much as its purse holds. Returns sentences on any shortfall.
 
     What a purse could not give is set against what that battle next pays it.
     """

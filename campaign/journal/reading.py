@@ -12,11 +12,11 @@ from campaign.schema.values import SPAN
 BATCH = 1000
 
 Progress = Callable[[float], None]
-"""Is told what share of a long piece of work is done."""
+"""A callback that is told what share of a long piece of work is done."""
 
 
 def unwatched(share: float) -> None:
-    """The progress of work that nobody is watching."""
+    """Ignore progress, for work that nobody is watching."""
 
 
 def within(campaign_id: int, after: int = 0) -> Q:
@@ -36,7 +36,7 @@ def batches(campaign_id: int, after: int = 0) -> Iterator[list[Entry]]:
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every query inside sees the database as it was at the first one."""
+    """Make every query in the block see the database as it was at the first one."""
     if connection.in_atomic_block:
         yield
     elif connection.vendor == "postgresql":

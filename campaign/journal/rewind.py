@@ -26,35 +26,38 @@ FINAL = {
     "season": "The end of a season cannot be voided. Reopen the campaign instead.",
     "rewind": "A rewind cannot be voided. Enter the same things again instead.",
 }
-WAYS_FORWARD = {
+ALTERNATIVES = {
     "hire": "Dismiss the {words.fighter} instead",
     "buy": "Sell it instead",
     "found": "Disband the {words.warband} instead",
     "territory": "Give the territory up instead",
     "rules": "Change the rules again instead",
 }
-"""By action, what to do when a battle rests on the entry."""
+"""The advice, by action, for when a battle rests on an entry and so it cannot be voided."""
 
-NEWS = {"status", "tracks"}
-"""What news of a fighter rests on."""
+NOTIFIED_FIELDS = {"status", "tracks"}
+"""The fields of a fighter whose change makes the notices about them untrue."""
 MOST_VOIDED, FARTHEST_BACK = 10_000, 50_000
-"""In entries. Every later one has to be read, and other writers wait meanwhile."""
+"""Limits in entries. Every later entry has to be read, and other writers wait meanwhile."""
 
 Afresh = Callable[[Entry, int], bool]
-"""Whether this entry's answer, in the step with this key, is to be given afresh."""
+"""Tells whether an entry's answer, in the step with this key, must be given again."""
 
 
 @dataclass(frozen=True)
 class Rewind:
+    """The entries that a void takes with it, and the updates that restore their fighters."""
+
     campaign: Campaign
     entries: list[Entry]
     fighters: list[Update]
 
     def write(self, entry: EntryDraft, afresh: Afresh = lambda *_: False) -> None:
+        """Undo the voided entries' changes in this entry, and mark them as void."""
         campaign_id = self.campaign.pk
         for change in self.fighters:
             entry.change(change)
-            if NEWS & change.pairs.keys():
+            if NOTIFIED_FIELDS & change.pairs.keys():
                 entry.retract(Fighter(id=id_of(campaign_id, change.key)).get_absolute_url())
         for (kind, key), pairs in reversed(net_changes(self.entries).items()):
             if kind != "fighter" or "void" in pairs:
@@ -73,7 +76,7 @@ class Rewind:
             return
         spending = [
             f"{later.number} ({later})"
-            for later in _standing(self.campaign.pk, self.entries[0].number)
+            for later in _voidable_after(self.campaign.pk, self.entries[0].number)
             if later not in self.entries
             for change in later.data.changes
             if isinstance(change, Payment) and change.key == warband.key and change.amount < 0
@@ -85,9 +88,9 @@ class Rewind:
         )
 
 
-def strike_out(entry: EntryDraft, doomed: Iterable[Entry], afresh: Afresh) -> None:
+def strike_out(entry: EntryDraft, to_void: Iterable[Entry], afresh: Afresh) -> None:
     """Mark entries as void. An answer stands if its question comes again, unless it is `afresh`."""
-    for voided in doomed:
+    for voided in to_void:
         entry.body.voids.append(voided.number)
         for change in voided.data.changes:
             step = isinstance(change, Create) and change.kind == "answer" and change.values["step"]
@@ -98,17 +101,17 @@ def strike_out(entry: EntryDraft, doomed: Iterable[Entry], afresh: Afresh) -> No
 
 
 def plan_rewind(campaign: Campaign, target: Entry) -> Rewind:
-    """What voiding this entry comes to. It only reads."""
-    undoing, doomed = Undoing(campaign), []
+    """Work out what voiding this entry would undo, without writing anything."""
+    undoing, to_void = Undoing(campaign), []
     for entry in resting_on(undoing, campaign, target):
         if is_part_of_a_battle(entry.data):
-            way = WAYS_FORWARD.get(target.action, "Put it right with a ruling or a new entry")
+            way = ALTERNATIVES.get(target.action, "Put it right with a ruling or a new entry")
             raise Refused(
                 f"{entry.battle} has been played since, and rests on that. "
                 f"{way.format(words=campaign.game.words)}."
             )
-        doomed.append(entry)
-    return Rewind(campaign, doomed, list(undoing.fighters_put_back()))
+        to_void.append(entry)
+    return Rewind(campaign, to_void, list(undoing.fighters_put_back()))
 
 
 def resting_on(undoing: Undoing, campaign: Campaign, target: Entry) -> Iterator[Entry]:
@@ -117,8 +120,8 @@ def resting_on(undoing: Undoing, campaign: Campaign, target: Entry) -> Iterator[
         raise Refused(f"That is over {FARTHEST_BACK:,} entries ago. Put it right with a ruling.")
     battles = Battle.with_void.filter(Q(called_off=True) | Q(void=True), campaign=campaign)
     unplayed = set(battles.values_list("pk", flat=True))
-    for entry in _standing(campaign.pk, target.number - 1):
-        lapsed = entry.battle_id in unplayed and _holds_nothing_up(entry)
+    for entry in _voidable_after(campaign.pk, target.number - 1):
+        lapsed = entry.battle_id in unplayed and _blocks_no_rewind(entry)
         if entry == target or (not lapsed and undoing.takes_along(entry.data)):
             undoing.void(entry.data)
             yield entry
@@ -126,13 +129,13 @@ def resting_on(undoing: Undoing, campaign: Campaign, target: Entry) -> Iterator[
             undoing.keep(entry.data)
 
 
-def _holds_nothing_up(entry: Entry) -> bool:
-    """For an entry of a battle that was called off or deleted."""
+def _blocks_no_rewind(entry: Entry) -> bool:
+    """Tell whether an entry of a called-off or deleted battle can be ignored by a rewind."""
     return entry.action in ("muster", "difference", "refund") and not entry.data.refunds
 
 
-def _standing(campaign_id: int, after: int) -> Iterator[Entry]:
-    """Leaving out the entries that can never be voided, unless they rely on something."""
+def _voidable_after(campaign_id: int, after: int) -> Iterator[Entry]:
+    """The later entries that are not void. A final one counts only if it relies on a row."""
     void = set(Void.objects.filter(within(campaign_id, after)).values_list("pk", flat=True))
     entries = (entry for batch in batches(campaign_id, after) for entry in batch)
     return (

@@ -13,7 +13,7 @@ from campaign.schema.kinds import DEFAULTS
 
 
 def insert(rows: Sequence[Model]) -> None:
-    """Rows of one model."""
+    """Insert rows, which must all be of one model."""
     if rows:
         plain: QuerySet[Model] = QuerySet(type(rows[0]))
         plain.bulk_create(rows, batch_size=BATCH)
@@ -24,7 +24,7 @@ def update(model: type[Model], pk: int, **values: Any) -> None:
 
 
 def blank_campaign() -> Campaign:
-    """A new one, as it is before its first entry."""
+    """Insert a campaign as it is before its first entry."""
     campaign = Campaign(**DEFAULTS["campaign"])
     insert([campaign])
     return campaign

@@ -1,4 +1,4 @@
-"""Has the database itself refuse to change the record.
+"""Triggers that make the database itself refuse to change entries, rolls and voids.
 
 They are put in place after every migration and not by one, because SQLite drops a table's triggers
 whenever a migration remakes it.
@@ -47,7 +47,7 @@ def install(connection: BaseDatabaseWrapper) -> None:
 
 @contextmanager
 def allowing_deletes(connection: BaseDatabaseWrapper, table: str) -> Iterator[None]:
-    """On SQLite, for rows that never joined a campaign. No other connection sees the gap."""
+    """Let SQLite delete rows that never joined a campaign. No other connection sees the gap."""
     with transaction.atomic(connection.alias), connection.cursor() as cursor:
         cursor.execute(f"DROP TRIGGER IF EXISTS {table}_no_delete")
         yield

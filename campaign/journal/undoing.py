@@ -1,4 +1,4 @@
-"""What rests on an entry outside any battle, and the changes that put its rows back.
+"""Finds what rests on an entry outside any battle, and the changes that restore its rows.
 
 An entry rests on another when it writes or relies on a subject that the other wrote. A subject is a
 row's existence, the whole of an item, step or the like, or one field of anything else.
@@ -40,7 +40,7 @@ def is_part_of_a_battle(body: Body) -> bool:
 
 
 class Undoing:
-    """Is shown each standing entry in turn, and told which of them are voided."""
+    """Tracks what a rewind undoes. Each later entry is passed in turn to `void` or `keep`."""
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
@@ -49,9 +49,10 @@ class Undoing:
         self._changed_fighters: set[int] = set()
         self._counts: Counter[Cell] = Counter()
         self._cells: dict[Cell, tuple[Any, Any]] = {}
-        """What each was before the voided entries, and what they made it."""
+        """Each cell's value before the voided entries, and after them."""
 
     def takes_along(self, body: Body) -> bool:
+        """Tell whether this entry rests on one that is being voided, and so must go too."""
         changed = set() if is_part_of_a_battle(body) else self._changed_fighters
         writes, reads = _subjects(body)
         cells = [(key, name) for key, part in reads if part == Part.STATUS for name in STATUS]
@@ -68,10 +69,12 @@ class Undoing:
         )
 
     def keep(self, body: Body) -> None:
+        """Note an entry that stands, so that the fighters' values that it set are not restored."""
         for cell, _, _ in _cells(body):
             self._cells.pop(cell, None)
 
     def void(self, body: Body) -> None:
+        """Note an entry that is voided: what it wrote, and how to restore its fighters."""
         self._tainted |= _subjects(body)[0]
         self._changed_fighters.update(key for key, _ in body.touches)
         for cell, before, after in _cells(body):
@@ -82,6 +85,7 @@ class Undoing:
                 self._changed_fighters.add(cell[0])
 
     def fighters_put_back(self) -> Iterator[Update]:
+        """The updates that take the voided entries' changes off today's fighters."""
         campaign = self._campaign
         restored: defaultdict[int, dict[str, Any]] = defaultdict(dict)
         for (key, name), (before, _) in self._cells.items():
@@ -91,9 +95,9 @@ class Undoing:
         rows = Fighter.with_void.in_bulk([id_of(campaign.pk, key) for key in restored])
         for key, cells in restored.items():
             now = values_of(rows[id_of(campaign.pk, key)])
-            fields = {name: each for name, each in cells.items() if not name.startswith(TRACK)}
+            fields = {name: value for name, value in cells.items() if not name.startswith(TRACK)}
             tracks = {name.removeprefix(TRACK): cells[name] for name in cells if name not in fields}
-            counts = {name: each for name, each in tracks.items() if name in campaign.game.counts}
+            counts = {name: tracks[name] for name in tracks if name in campaign.game.counts}
             tracks |= campaign.game.add_counts(now["tracks"], counts)
             fields["tracks"] = apply(Track(tracks), Tracked(tracks=now["tracks"])).tracks
             fields["experience"] = max(0, now["experience"] + fields.get("experience", 0))
@@ -109,6 +113,7 @@ class Undoing:
 
 
 def _cells(body: Body) -> Iterator[tuple[Cell, Any, Any]]:
+    """Each field or track of a fighter that an entry changes, with its old and new value."""
     for change in body.changes:
         if isinstance(change, Update) and change.kind == "fighter":
             for name, (before, after) in change.pairs.items():
@@ -121,7 +126,7 @@ def _cells(body: Body) -> Iterator[tuple[Cell, Any, Any]]:
 
 
 def _subjects(body: Body) -> tuple[Subjects, Subjects]:
-    """What the entry writes, and what it reads."""
+    """The subjects that an entry writes, and those that it reads."""
     writes: Subjects = set()
     reads: Subjects = set(body.relies)
     for change in body.changes:
@@ -144,6 +149,7 @@ def _subjects(body: Body) -> tuple[Subjects, Subjects]:
 
 
 def _mustered(muster: Json) -> Subjects:
+    """The subjects that a muster reads: each row in it, and the status of each fit fighter."""
     roster = muster.get("roster", {})
     rows = [row for part in ("fighters", "stash", "territories") for row in roster.get(part, ())]
     rows += [item for row in rows for item in row.get("items", ())]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import models
+from django.db.models import Q
 
 from campaign.errors import BrokenError
 from campaign.journal.columns import model_of, record_of, values_of
@@ -15,7 +16,7 @@ from campaign.schema.entries import UNREADABLE, seal
 from campaign.schema.kinds import KINDS
 
 CHAIN_SHARE = 0.8
-"""Of the time. The rest goes on comparing the rows."""
+"""The share of the time that checking the chain takes. The rest goes on comparing the rows."""
 
 
 @dataclass(frozen=True, order=True)
@@ -35,13 +36,13 @@ def verify(
         campaign = Campaign.objects.get(pk=campaign.pk)
         fold = Fold()
         return (
-            next(_chain(campaign, fold, progress), None)
+            next(_chain_faults(campaign, fold, progress), None)
             or min(receipt_faults(campaign, receipts), default=None)
-            or min(_rows(campaign, fold), default=None)
+            or min(_row_faults(campaign, fold), default=None)
         )
 
 
-def _chain(campaign: Campaign, fold: Fold, progress: Progress) -> Iterator[Fault]:
+def _chain_faults(campaign: Campaign, fold: Fold, progress: Progress) -> Iterator[Fault]:
     number, previous = 0, ""
     voids: list[Void] = []
     for batch in batches(campaign.pk):
@@ -52,7 +53,7 @@ def _chain(campaign: Campaign, fold: Fold, progress: Progress) -> Iterator[Fault
         for entry in batch:
             number += 1
             try:
-                voids += _check(campaign, entry, number, previous, rolls.get(entry.pk), fold)
+                voids += _check_entry(campaign, entry, number, previous, rolls.get(entry.pk), fold)
             except BrokenError as error:
                 yield Fault(number, str(error))
             except UNREADABLE:
@@ -67,9 +68,10 @@ def _chain(campaign: Campaign, fold: Fold, progress: Progress) -> Iterator[Fault
         )
 
 
-def _check(
+def _check_entry(
     campaign: Campaign, entry: Entry, number: int, previous: str, roll: Roll | None, fold: Fold
 ) -> list[Void]:
+    """Check an entry's hash, columns and roll, and fold it in. Returns the voids it implies."""
     if entry.number != number:
         raise BrokenError("it is missing")
     if seal(previous, entry.body) != entry.hash:
@@ -102,15 +104,13 @@ def receipt_faults(campaign: Campaign, receipts: Sequence[str]) -> Iterator[Faul
             )
 
 
-def _rows(campaign: Campaign, fold: Fold) -> Iterator[Fault]:
+def _row_faults(campaign: Campaign, fold: Fold) -> Iterator[Fault]:
+    """Compare the campaign's rows with what its journal says that they should be."""
     for kind in KINDS:
-        rows = model_of(kind)._base_manager
         own = (
-            rows.filter(pk=campaign.pk)
-            if kind == "campaign"
-            else rows.filter(within(campaign.pk), campaign=campaign)
+            Q(pk=campaign.pk) if kind == "campaign" else within(campaign.pk) & Q(campaign=campaign)
         )
-        for row in own.iterator(BATCH):
+        for row in model_of(kind)._base_manager.filter(own).iterator(BATCH):
             folded = fold.rows.pop(row.key, None)
             if folded is None or folded.kind != kind:
                 yield Fault(campaign.head, f"no entry up to this one creates the {kind} “{row}”")

@@ -1,4 +1,4 @@
-"""Writing: lock the campaign, check the actor, append entries."""
+"""Writes to a campaign: locks it, checks the actor, and appends entries."""
 
 import logging
 from collections.abc import Iterator
@@ -39,7 +39,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Actor:
-    """Who acts, and the token of the form that they sent."""
+    """The member who acts, and the token of the form that they sent."""
 
     member: Member
     token: str | None = None
@@ -47,7 +47,7 @@ class Actor:
 
 @contextmanager
 def writing(actor: Actor, *, even_if_archived: bool = False) -> Iterator["Journal"]:
-    """One transaction. A refusal anywhere inside it leaves nothing changed."""
+    """Lock the campaign and open its journal, in one transaction that any refusal rolls back."""
     with transaction.atomic():
         lock(actor.member.campaign_id)
         member = Member.objects.select_related("campaign__rules_version").get(pk=actor.member.pk)
@@ -68,11 +68,12 @@ def writing(actor: Actor, *, even_if_archived: bool = False) -> Iterator["Journa
 
 
 def lock(campaign_id: int) -> None:
-    """An update holds the row until commit on either database, and wakes the live pages."""
+    """Lock the campaign until commit by raising its revision, which also wakes live pages."""
     update(Campaign, campaign_id, revision=F("revision") + 1)
 
 
 def refuse_repeat(token: str | None) -> None:
+    """Raise `Repeated` if the form with this token has already written an entry."""
     for first in Entry.objects.filter(token=token) if token else ():
         raise Repeated(f"Already done: {first}.", first.pk)
 
@@ -92,11 +93,11 @@ class Journal:
         self.may = Rights(member, campaign)
         self.token = token
         self.first_number = campaign.head + 1
-        """Of the entries that this action will write."""
+        """The number of the first entry that this action will write."""
         self.entries: list[Entry] = []
         self.rolls: list[Roll] = []
         self.remarks: list[str] = []
-        """Those of all its entries."""
+        """The remarks of all this action's entries."""
         self._characters = 0
         self._unsaved: list[Entry | Roll | Void] = []
         self._outbox = Outbox(member)
@@ -104,7 +105,7 @@ class Journal:
 
     @property
     def has_done_enough(self) -> bool:
-        """Work that can be left to another tap stops here, since other writers are waiting."""
+        """True once work that can wait for another tap should stop, to let other writers in."""
         return len(self.entries) >= MOST_ENTRIES or self._characters >= MOST_CHARACTERS
 
     def fresh(self, row: AnyRow, *related: str) -> AnyRow:
@@ -165,6 +166,7 @@ class Journal:
         self._unsaved = []
 
     def close(self) -> None:
+        """Save the entries and the campaign's new head, and send the notices."""
         self.flush()
         campaign = self.campaign
         if not self.entries:
@@ -182,8 +184,9 @@ class Journal:
         entry.token = None if self.entries else self.token
         self.entries.append(entry)
         self._characters += len(text)
-        self.rolls += [roll] if roll else []
-        self._unsaved += [entry, *filter(None, [roll]), *voids]
+        rolls = [roll] if roll else []
+        self.rolls += rolls
+        self._unsaved += [entry, *rolls, *voids]
 
 
 def _shows_in_battles(change: Change) -> bool:

@@ -1,4 +1,4 @@
-"""What all rows of a game have in common.
+"""The base class and the ids of all game rows.
 
 The journal names a row by a key that is local to its campaign. The row's primary key is made from
 the campaign's id and that key, so moving between the two takes no look-up, and a journal can only
@@ -30,7 +30,7 @@ def key_of(row_id: int | None) -> int | None:
 
 
 def folded(text: str) -> str:
-    """The same in any letter case. Databases disagree on that, and so do builds of SQLite."""
+    """Fold a text's case for comparing. Databases, and builds of SQLite, disagree on how."""
     return unicodedata.normalize("NFC", text.casefold())[:LONGEST_FOLDED]
 
 

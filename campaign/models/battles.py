@@ -53,7 +53,7 @@ class Muster(GameRow):
         default=list, help_text="The keys of earlier sides, whose rolls will update it."
     )
 
-    # What its opponents see, which those rolls leave alone.
+    # Opponents see these two, so the rolls in `owed` leave them alone.
     rating = models.BigIntegerField(default=0)
     led_by = models.PositiveIntegerField(null=True, help_text="The key of its leader on the day.")
 
@@ -107,7 +107,7 @@ class Side(GameRow):
 
 
 class Line(GameRow):
-    """What the report says of a fighter. One with no line took part, and ended on their feet."""
+    """The report on one fighter. A fighter with no line took part, and ended on their feet."""
 
     side = models.ForeignKey(Side, models.PROTECT, related_name="lines")
     fighter = models.ForeignKey(Fighter, models.PROTECT, related_name="lines")
@@ -150,13 +150,13 @@ class Conquest(GameRow):
         return reverse("conquest", args=[self.pk])
 
     def in_words(self, name: str = "") -> str:
-        """`name` is what the territory was called on the day."""
+        """Say who lost what to whom. `name` is what the territory was called on the day."""
         taken = f" to {self.taker}" if self.taker else ""
         return f"{self.loser} lost {name or self.territory or 'a territory at random'}{taken}"
 
 
 class TakenBargain(GameRow):
-    """It names the bargain by its place, so that it stands whatever becomes of the dice."""
+    """A bargain that was taken, named by its place so that it stands if the dice change."""
 
     side = models.ForeignKey(Side, models.PROTECT, related_name="+")
     slot = models.TextField()

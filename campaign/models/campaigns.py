@@ -80,7 +80,7 @@ class Campaign(Journalled):
 
     @property
     def battles_stamp(self) -> Stamp:
-        """For work that reads only battles, sides and warbands' names. Few rolls change those."""
+        """A cache stamp for work that reads only battles, sides and warbands' names."""
         return self.pk, 0, self.battles_hash or self.head_hash
 
     @property
@@ -89,7 +89,7 @@ class Campaign(Journalled):
 
     @property
     def rules(self) -> HouseRules:
-        """What a step that began now would play by."""
+        """The house rules that a step would play by if it began now."""
         version = self.rules_version or RulesVersion()
         return read_rules(self.game, version.settings, version.tables)
 
@@ -100,7 +100,7 @@ class Campaign(Journalled):
 
     @property
     def game_with_own_types(self) -> Ruleset:
-        """For reading and writing rosters, which know nothing of house rules."""
+        """The game with this campaign's types and armoury, for reading and writing rosters."""
         game = copy(self.game)
         game.types, game.armoury = self.rules.types, self.rules.armoury
         return game
@@ -149,7 +149,7 @@ class Member(GameRow):
         help_text="The old seat that its player was given back, after an import.",
     )
 
-    # Out of the journal, so that an account can be forgotten and a campaign can change sites.
+    # These are not journalled, so that an account can be forgotten and a campaign can move.
     account = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="memberships"
     )
@@ -167,7 +167,7 @@ class Member(GameRow):
 
 
 class Notice(models.Model):
-    """Something that a member has not seen yet. It is deleted once they have."""
+    """A piece of news that a member has not seen yet. It is deleted once they have."""
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="notices")
     by = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")

@@ -29,7 +29,7 @@ class Webhook(models.Model):
 
     @property
     def held_up(self) -> bool:
-        """Whether posts wait because of a failure. Any other pause is Discord's rate limit."""
+        """True if posts wait because of a failure. Any other pause is Discord's rate limit."""
         return self.posts.filter(state=Post.State.WAITING).exclude(trouble="").exists()
 
 

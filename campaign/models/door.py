@@ -1,4 +1,4 @@
-"""Shuts every way of writing a campaign's rows but `campaign.journal.rows`."""
+"""Blocks every way of writing a campaign's rows but `campaign.journal.rows`."""
 
 from typing import Any, ClassVar, NoReturn, TypeVar
 

@@ -1,4 +1,4 @@
-"""The record. Database triggers refuse to update or delete any of it."""
+"""Entries, rolls and voids. Database triggers refuse to update or delete any of them."""
 
 from datetime import datetime
 from functools import cached_property
@@ -158,7 +158,7 @@ class Roll(RecordRow):
 
 
 class Void(RecordRow):
-    """Says that an entry was rewound, and by which."""
+    """The mark that an entry was rewound, and by which later entry."""
 
     entry = models.OneToOneField(Entry, models.PROTECT, primary_key=True, related_name="void")
     by = models.ForeignKey(Entry, models.PROTECT, related_name="+")

@@ -51,16 +51,16 @@ class Warband(Described):
 
     @property
     def hue(self) -> str:
-        """One that has no colour of its own is lent one."""
+        """The warband's colour, or else one that is picked by its key."""
         return self.colour or COLOURS[self.key % len(COLOURS)]
 
     def latest_battle(self) -> int:
-        """The key of the last that it has confirmed a report for, or 0."""
+        """The key of the last battle for which the warband has confirmed a report, or 0."""
         latest = self.sides.filter(report_confirmed=True).aggregate(battle=models.Max("battle"))
         return key_of(latest["battle"] or 0)
 
     def is_run_by(self, member: Member) -> bool:
-        """Whether acting for it is this member's own business, and not a favour."""
+        """Tell whether this member plays the warband, as against acting for its player."""
         return self.owner_id == member.pk or (self.owner_id is None and member.organiser)
 
 
@@ -130,7 +130,7 @@ class Condition(GameRow):
 
 
 class Item(GameRow, HasId):
-    """Carried by `fighter`, or else in the warband's stash, until `gone` says what became of it."""
+    """An item on `fighter`, or else in the stash, until `gone` says what became of it."""
 
     warband = models.ForeignKey(Warband, models.PROTECT, related_name="items")
     fighter = models.ForeignKey(Fighter, models.PROTECT, null=True, related_name="items")

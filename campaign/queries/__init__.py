@@ -1,1 +1,1 @@
-"""What only reads."""
+"""Queries that read a campaign and change nothing."""

@@ -1,4 +1,4 @@
-"""Whether a battle's result is agreed, or is only one player's word."""
+"""Tells a battle's agreed result from one that is only one player's word."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -16,7 +16,7 @@ class Doubt(StrEnum):
 
 
 def is_unconfirmed(side: Side) -> bool:
-    """Whether its part is in question. One that is ruled to have taken no part is `finished`."""
+    """Tell whether a side's part is in question. One that was ruled out is `finished`."""
     named = side.state in (Side.State.INVITED, Side.State.DECLINED)
     return named and not (side.finished or side.warband.disbanded)
 
@@ -35,7 +35,7 @@ def unconfirmed(campaign: Campaign) -> QuerySet[Side]:
 
 
 def doubt_of(sides: Sequence[Side]) -> Doubt | None:
-    """`sides` are all of one battle's, including any that says that it did not play."""
+    """The doubt over a result, given all the battle's sides, even those that declined."""
     states = {side.state for side in sides if is_unconfirmed(side)}
     if not (states and any(side.result for side in sides)) or sides[0].battle.called_off:
         return None

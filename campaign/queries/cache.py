@@ -12,14 +12,14 @@ from campaign.models.campaigns import Stamp
 Result = TypeVar("Result")
 MISSING = object()
 
-_turns: WeakValueDictionary[str, Lock] = WeakValueDictionary()
+_locks: WeakValueDictionary[str, Lock] = WeakValueDictionary()
 
 
 def cached(name: str, stamp: Stamp, work: Callable[[], Result]) -> Result:
-    """`stamp` is the campaign's. Each caller gets a copy, which must not depend on who they are."""
+    """Return a copy of `work()`, run once for each stamp. It must not depend on who asks."""
     key, cache = ":".join(map(str, (name, *stamp))), caches["campaigns"]
     # After a roll every screen asks at once, so the others wait for the first.
-    with _turns.setdefault(key, Lock()):
+    with _locks.setdefault(key, Lock()):
         if (found := cache.get(key, MISSING)) is MISSING:
             found, last = work(), f"last:{name}:{stamp[0]}"
             cache.delete(cache.get(last, ""))  # Or a huge campaign would fill it with its past.

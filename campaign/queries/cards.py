@@ -22,7 +22,7 @@ class Mark(NamedTuple):
     text: str
     offset_by: str
     lapsed: bool
-    """It is about someone who has died."""
+    """True if the condition is about someone who has died."""
 
     @property
     def reminder(self) -> str:
@@ -32,7 +32,7 @@ class Mark(NamedTuple):
 
     @property
     def look(self) -> str:
-        """Skills, advances, injuries and implants are told apart on a card."""
+        """The mark's style on a card: skill, advance, injury or implant."""
         return "skill" if self.kind.asks else "implant" if self.kind.implant else self.kind.group
 
     @property
@@ -69,16 +69,18 @@ class Card:
     def lines(self) -> list["CardLine"]:
         """Skills, then injuries, each with its reminder, and then all the advances in one."""
         times = Counter(
-            (mark.look, mark.label + ": not named yet" * mark.unnamed, mark.reminder)
+            (mark.look, mark.label + (": not named yet" if mark.unnamed else ""), mark.reminder)
             for mark in sorted(self.marks, key=lambda mark: mark.look != "skill")
         )
         standing = (mark for mark in self.history if not mark.row.lifted)
         advances = Counter(mark.label for mark in standing if mark.look == "advance")
-        lines = [CardLine(look, _times(label, n), text) for (look, label, text), n in times.items()]
+        lines = [
+            CardLine(look, _times(label, count), text)
+            for (look, label, text), count in times.items()
+        ]
         if advances:
-            lines.append(
-                CardLine("advance", ", ".join(_times(*each) for each in advances.items()), "")
-            )
+            labels = ", ".join(_times(label, count) for label, count in advances.items())
+            lines.append(CardLine("advance", labels, ""))
         return lines
 
 
@@ -94,7 +96,7 @@ def _times(text: str, count: int) -> str:
 
 def card_for(rosters: Rosters, row: Fighter) -> Card:
     game, fighter, warband = rosters.game, rosters.fighter(row), row.warband
-    standing = [each.pk for each in rosters.history[row.key] if not each.lifted]
+    standing = [gained.pk for gained in rosters.history[row.key] if not gained.lifted]
     made_good = game.restored(fighter) | game.offset(fighter)
     offset = {standing[position]: by for position, by in made_good.items()}
     posts = {warband.deputy_id: "Deputy", warband.leader_id: "Leader"}
@@ -105,7 +107,7 @@ def card_for(rosters: Rosters, row: Fighter) -> Card:
         stats=game.characteristics(fighter),
         items=rosters.items(row),
         history=[
-            _mark(rosters, each, offset.get(each.pk, "")) for each in rosters.history[row.key]
+            _mark(rosters, gained, offset.get(gained.pk, "")) for gained in rosters.history[row.key]
         ],
         type_name=type_name,
         post="" if post == type_name or fighter.gone else post,
@@ -117,28 +119,16 @@ def card_for(rosters: Rosters, row: Fighter) -> Card:
 def _mark(rosters: Rosters, row: Gained, offset_by: str) -> Mark:
     game, condition = rosters.game, rosters.rules.current_skill(row.condition)
     lapsed = bool(condition.target) and condition.target in rosters.dead_targets
-    return Mark(
-        row,
-        game.kind_of(condition),
-        game.spoken(condition),
-        game.text(condition),
-        offset_by,
-        lapsed,
-    )
+    label, text = game.spoken(condition), game.text(condition)
+    return Mark(row, game.kind_of(condition), label, text, offset_by, lapsed)
 
 
-def with_reminders(rosters: Rosters) -> list[tuple[Territory, str]]:
+def territories_with_reminders(rosters: Rosters) -> list[tuple[Territory, str]]:
     lands = rosters.game.territories
-    known = (
-        {name_key(each.row_id): each.reminder for each in lands.listed(rosters.rules)}
-        if lands
-        else {}
-    )
-    return [
-        (
-            each,
-            known.get(name_key(each.row_id), "")
-            + f" {each.labourers} at work." * bool(each.labourers),
-        )
-        for each in rosters.territories
-    ]
+    listed = lands.listed(rosters.rules) if lands else []
+    reminders = {name_key(land.row_id): land.reminder for land in listed}
+    found = []
+    for land in rosters.territories:
+        at_work = f" {land.labourers} at work." if land.labourers else ""
+        found.append((land, reminders.get(name_key(land.row_id), "") + at_work))
+    return found

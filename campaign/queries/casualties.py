@@ -10,7 +10,7 @@ from rulesets.core.features import Today
 
 
 def casualties() -> QuerySet[Line]:
-    """Those of every side that is bound to a battle, and has not finished its recovery."""
+    """The casualties of every side that has joined a battle and not finished its recovery."""
     return Line.objects.filter(
         casualty=True,
         side__state=Side.State.JOINED,
@@ -24,7 +24,7 @@ def unresolved() -> QuerySet[Line]:
 
 
 def today_for(campaign: Campaign, warband: Warband) -> Today:
-    """What the game needs for a warband's panels. Casualties are read only if the game asks."""
+    """The date and rules for a warband's panels. Casualties are read only if the game asks."""
     ids = unresolved().filter(side__warband=warband).values_list("fighter", flat=True)
     keys = SimpleLazyObject(lambda: set(map(key_of, ids)))
     return Today(campaign.day, campaign.rules, cast(set[int], keys))

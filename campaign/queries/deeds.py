@@ -1,4 +1,4 @@
-"""Who fought in which battle, and who the reports say took down whom."""
+"""Finds who fought in which battle, and who the reports say took down whom."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -24,16 +24,16 @@ def fielded(sides: QuerySet[Side]) -> set[tuple[int, int]]:
     reported = {(key_of(fighter), side): benched for fighter, side, benched in lines}
     mustered = sides.values_list("pk", "muster__fit")
     fit = ((key, side) for side, keys in mustered for key in keys or ())
-    return {each for each in (*fit, *reported) if not reported.get(each)}
+    return {pair for pair in (*fit, *reported) if not reported.get(pair)}
 
 
-def _asking_who(game: Ruleset) -> list[str]:
-    return [name for name, each in game.report.fields.items() if each.kind == "attacker"]
+def _attacker_fields(game: Ruleset) -> list[str]:
+    return [name for name, field in game.report.fields.items() if field.kind == "attacker"]
 
 
 def culprits(rosters: Rosters, lines: Iterable[Line]) -> dict[int, str]:
-    """By the key of each casualty's line, whom it names as having taken them down."""
-    asked = _asking_who(rosters.game)
+    """The name of whoever took each casualty down, by the key of the casualty's line."""
+    asked = _attacker_fields(rosters.game)
     blamed = {
         line.key: line.facts[name]
         for line in lines
@@ -43,13 +43,13 @@ def culprits(rosters: Rosters, lines: Iterable[Line]) -> dict[int, str]:
     known: dict[int, Fighter | Warband] = {**rosters.fighters, **rosters.known}
     if others := [id_of(rosters.campaign.pk, key) for key in blamed.values() if key not in known]:
         for model in (Fighter, Warband):
-            known |= {each.key: each for each in model.objects.filter(pk__in=others)}
+            known |= {row.key: row for row in model.objects.filter(pk__in=others)}
     return {line: known[key].name for line, key in blamed.items() if key in known}
 
 
 def takedowns(campaign: Campaign, sides: QuerySet[Side]) -> list[Takedown]:
-    """Of the casualties of these sides."""
-    if not (asked := _asking_who(campaign.game)):
+    """The takedowns that these sides suffered, where the report names an attacker."""
+    if not (asked := _attacker_fields(campaign.game)):
         return []
     blamed = Line.objects.filter(side__in=sides, casualty=True, facts__has_any_keys=asked)
     lines = list(blamed.select_related("fighter__warband", "side").order_by("pk"))

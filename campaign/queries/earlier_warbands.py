@@ -18,7 +18,7 @@ Changes = dict[tuple[str, int], Pairs]
 def warband_before(
     warband: Warband, changes: Changes, fighter_ids: Collection[int] | None = None
 ) -> values.Warband | None:
-    """`changes` are the net changes since then. None if it had not been founded.
+    """The warband as it was before these net changes, or None if it had not been founded.
 
     With `fighter_ids`, it has only those of its fighters.
     """
@@ -45,13 +45,14 @@ def warband_before(
 
 
 def _owned_before(model: Any, warband: Warband, changes: Changes, today: Q) -> Iterator[Any]:
-    """`today` selects the rows that it still has. Any that has changed may have been its own."""
+    """The rows that a warband owned before the changes. `today` selects those it owns now."""
     changed = [id_of(warband.campaign_id, key) for kind, key in changes if kind == kind_of(model)]
     rows = _before(model.with_void.filter(Q(today, warband=warband) | Q(pk__in=changed)), changes)
     return (row for row in rows if row.warband_id == warband.pk)
 
 
 def _before(rows: QuerySet[Any], changes: Changes) -> Iterator[Any]:
+    """Yield the rows that existed before the changes, with the values that they had then."""
     for row in rows.order_by("pk"):
         before = values_before(changes.get((kind_of(rows.model), row.key), {}))
         for name, value in columns(rows.model, row.campaign_id, before).items():

@@ -10,7 +10,7 @@ from campaign.schema.entries import Payment, Update
 from rulesets.core.fighters import Status
 
 CHANGES_A_STATUS = '"status":['
-"""Spares reading the many entries that change none."""
+"""Text in the body of any entry that changes a status, so that the others need not be read."""
 CORRECTIONS = ("rewind", "difference", "refund")
 """These actions only bring today into line with a battle, and are no events of their own."""
 
@@ -24,24 +24,24 @@ class Fate:
     was: str
     status: str
     captor: Warband | None
-    """Who took them, or who had held them."""
+    """The warband that took the fighter, or that had held them."""
 
     @property
     def is_death(self) -> bool:
-        """One that no ruling has overturned."""
+        """True for a death that no ruling has overturned."""
         return self.status == Status.DEAD and self.fighter.since == self.entry.number
 
     @property
     def ransom(self) -> int | None:
-        """What the captor was paid to let them go, with any others of the same deal."""
+        """The sum that the captor was paid for the fighter and any others in the same deal."""
         if not (self.entry.action == "ransom" and self.status == Status.ACTIVE and self.captor):
             return None
-        paid = (each for each in self.entry.data.changes if isinstance(each, Payment))
-        return sum(each.amount for each in paid if each.key == self.captor.key)
+        paid = (change for change in self.entry.data.changes if isinstance(change, Payment))
+        return sum(payment.amount for payment in paid if payment.key == self.captor.key)
 
 
 def fates_in(entries: QuerySet[Entry]) -> list[Fate]:
-    """Those that stand, in the order of the journal."""
+    """The changes of status in these entries that are not void, in the journal's order."""
     standing = entries.filter(void=None, body__contains=CHANGES_A_STATUS)
     standing = standing.exclude(action__in=CORRECTIONS)
     found = [
@@ -53,7 +53,7 @@ def fates_in(entries: QuerySet[Entry]) -> list[Fate]:
     if not found:
         return []
     fighters = Fighter.with_void.select_related("warband").in_bulk([pk for _, pk, _ in found])
-    warbands = {each.key: each for each in Warband.objects.filter(campaign=found[0][0].campaign_id)}
+    warbands = {row.key: row for row in Warband.objects.filter(campaign=found[0][0].campaign_id)}
     fates = []
     for entry, pk, pairs in found:
         (was, status), (holder, taker) = pairs["status"], pairs.get("captor", (None, None))
@@ -68,10 +68,11 @@ def fallen(campaign_id: int, most: int | None = None) -> list[tuple[Fighter, Bat
 
 
 def with_last_battles(dead: Iterable[Fighter]) -> list[tuple[Fighter, Battle | None]]:
-    """The latest death first, each with any battle that it came of."""
-    deaths = {each: id_of(each.campaign_id, each.since) for each in dead}
+    """Pair dead fighters with the battle, if any, that killed them. The latest is first."""
+    deaths = {fighter: id_of(fighter.campaign_id, fighter.since) for fighter in dead}
     if not deaths:
         return []
     entries = Entry.objects.filter(pk__in=deaths.values()).select_related("battle")
-    battles = {each.pk: each.battle for each in entries.only("battle__title", "battle__date")}
-    return [(each, battles.get(deaths[each])) for each in sorted(deaths, key=lambda e: -e.since)]
+    battles = {entry.pk: entry.battle for entry in entries.only("battle__title", "battle__date")}
+    latest_first = sorted(deaths, key=lambda fighter: -fighter.since)
+    return [(fighter, battles.get(deaths[fighter])) for fighter in latest_first]

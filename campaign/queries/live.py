@@ -27,13 +27,15 @@ logger = logging.getLogger(__name__)
 
 @dataclass(eq=False)
 class Screen:
+    """One open page that listens for changes."""
+
     member_id: int
     battle_id: int | None
-    """Only this battle, and what belongs to no battle, matter to it."""
+    """The page ignores other battles' entries. With None it follows them all."""
     revision: int
     new: bool = True
     closed: bool = False
-    stirred: asyncio.Event = field(default_factory=asyncio.Event)
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Position(NamedTuple):
@@ -61,10 +63,10 @@ class Watcher:
             self._task = asyncio.create_task(self._watch(), context=contextvars.Context())
         try:
             while not screen.closed:
-                screen.stirred.clear()
+                screen.changed.clear()
                 yield f"data: {screen.revision}\n\n"
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(screen.stirred.wait(), HEARTBEAT_SECONDS)
+                    await asyncio.wait_for(screen.changed.wait(), HEARTBEAT_SECONDS)
         finally:
             self._screens.discard(screen)
 
@@ -74,15 +76,16 @@ class Watcher:
             positions = {
                 id_: positions.get(id_) for id_ in {screen.member_id // SPAN for screen in screens}
             }
-            news = await asyncio.get_running_loop().run_in_executor(self._thread, _look, positions)
-            positions |= {campaign_id: each.position for campaign_id, each in news.items()}
+            news = await asyncio.get_running_loop().run_in_executor(self._thread, _poll, positions)
+            positions |= {campaign_id: latest.position for campaign_id, latest in news.items()}
             for screen in screens:
                 campaign_id = screen.member_id // SPAN
-                _tell(screen, positions[campaign_id], news.get(campaign_id))
+                _wake(screen, positions[campaign_id], news.get(campaign_id))
             await asyncio.sleep(POLL_SECONDS)
 
 
-def _tell(screen: Screen, position: Position | None, news: News | None) -> None:
+def _wake(screen: Screen, position: Position | None, news: News | None) -> None:
+    """Wake a screen's stream if the news concerns it, and close it if its member has gone."""
     if position is None:
         return
     matters = news and (
@@ -91,11 +94,11 @@ def _tell(screen: Screen, position: Position | None, news: News | None) -> None:
     screen.closed = bool(news and screen.member_id in news.gone)
     if screen.closed or ((matters or screen.new) and position.revision > screen.revision):
         screen.revision = position.revision
-        screen.stirred.set()
+        screen.changed.set()
     screen.new = False
 
 
-def _look(positions: Mapping[int, Position | None]) -> dict[int, News]:
+def _poll(positions: Mapping[int, Position | None]) -> dict[int, News]:
     try:
         return _news(positions)
     except Error as error:
@@ -106,6 +109,7 @@ def _look(positions: Mapping[int, Position | None]) -> dict[int, News]:
 
 
 def _news(positions: Mapping[int, Position | None]) -> dict[int, News]:
+    """The changes in each campaign since its last known position."""
     news: dict[int, News] = {}
     since = Q()
     campaigns = Campaign.objects.filter(pk__in=list(positions))
@@ -122,7 +126,7 @@ def _news(positions: Mapping[int, Position | None]) -> dict[int, News]:
     if news:
         for entry_id, battle_id in Entry.objects.filter(since).values_list("pk", "battle"):
             news[entry_id // SPAN].battles.add(battle_id)
-    if wide := [id_ for id_, each in news.items() if None in each.battles]:
+    if wide := [id_ for id_, latest in news.items() if None in latest.battles]:
         gone = Member.objects.filter(Q(removed=True) | Q(account=None), campaign__in=wide)
         for member_id in gone.values_list("pk", flat=True):
             news[member_id // SPAN].gone.add(member_id)

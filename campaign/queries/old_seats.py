@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from campaign.models import Member
 
 FORMER = "Former player"
-"""How the name of someone who deleted their account begins. No username has a space."""
+"""The start of the name of a member who deleted their account. No username has a space."""
 
 
 def empty_seats(campaign_id: int) -> QuerySet[Member]:
@@ -13,7 +13,7 @@ def empty_seats(campaign_id: int) -> QuerySet[Member]:
 
 
 def waiting_seats(campaign_id: int) -> QuerySet[Member]:
-    """Those whose players are expected back."""
+    """The empty seats whose players are expected back."""
     return empty_seats(campaign_id).filter(removed=False).exclude(name__startswith=FORMER)
 
 
@@ -22,7 +22,8 @@ def same_name(one: Member, other: Member) -> bool:
 
 
 def old_seats_of(member: Member) -> list[Member]:
-    return [each for each in empty_seats(member.campaign_id) if same_name(each, member)]
+    """The empty seats that have this member's name."""
+    return [seat for seat in empty_seats(member.campaign_id) if same_name(seat, member)]
 
 
 def present(campaign_id: int) -> QuerySet[Member]:

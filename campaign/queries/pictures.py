@@ -1,4 +1,4 @@
-"""Which fighters and warbands have pictures, and how much room those take."""
+"""Finds a campaign's pictures, and how much room they take."""
 
 from django.db.models import QuerySet, Sum
 
@@ -6,7 +6,7 @@ from campaign.models import Campaign, Picture
 from campaign.queries.cache import cached
 
 QUOTA = 8 * 2**20
-"""For each campaign. With its journal, that is as much as an upload of its export may be."""
+"""Bytes of pictures in a campaign. With its journal, they must fit in an uploaded export."""
 
 
 def pictures_of(campaign: Campaign) -> QuerySet[Picture]:
@@ -18,7 +18,8 @@ def room_used(campaign: Campaign) -> int:
 
 
 def digests(campaign: Campaign) -> dict[int, str]:
-    """By id. A picture is changed by a write with no entry, or goes with a voided owner."""
+    """Each picture's digest, by the id of its fighter or warband."""
+    # A picture is changed by a write with no entry, or goes with a voided owner.
     stamp = campaign.pk, campaign.quiet_revision, campaign.battles_stamp[2]
     rows = pictures_of(campaign).values_list("pk", "digest")
     return cached("pictures", stamp, lambda: dict(rows))

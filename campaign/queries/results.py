@@ -1,4 +1,4 @@
-"""Which results of battles count."""
+"""Selects the results of battles that count."""
 
 from django.db.models import Count, Q, QuerySet
 
@@ -11,9 +11,9 @@ UNOPPOSED = (
 
 
 def counted(campaign: Campaign) -> QuerySet[Side]:
-    """A result counts once it is given, so that nobody keeps a loss off the table by not rolling.
+    """The sides whose results count: all that are given, so nobody hides a loss by not rolling.
 
-    It drops out if the battle is called off, or the only opponent says that it did not play.
+    A result drops out if the battle is called off, or the only opponent says that it did not play.
     """
     sides = Side.objects.filter(campaign=campaign)
     declined = sides.filter(state=Side.State.DECLINED).values("battle")

@@ -47,15 +47,16 @@ class Rosters:
         fighters = Fighter.objects.filter(Q(warband__in=ids) | Q(captor__in=ids)).order_by("pk")
         self.fighters = {fighter.key: fighter for fighter in fighters}
         self.known = dict(self.warbands)
-        """These warbands, and any other that holds or is owed one of these fighters."""
-        if others := {pk for f in fighters for pk in (f.warband_id, f.captor_id)} - {None, *ids}:
-            self.known |= {each.key: each for each in Warband.objects.filter(pk__in=others)}
+        """The loaded warbands, and any other that holds or owns one of the loaded fighters."""
+        involved = {pk for row in fighters for pk in (row.warband_id, row.captor_id)}
+        if others := involved - {None, *ids}:
+            self.known |= {row.key: row for row in Warband.objects.filter(pk__in=others)}
         for fighter in fighters:
             fighter.warband = self.known[key_of(fighter.warband_id)]
             if fighter.captor_id:
                 fighter.captor = self.known[key_of(fighter.captor_id)]
 
-        # There are many more of these, so they are read as the rules' values and not as models.
+        # Conditions and items are many, so they are read as the rules' values and not as models.
         self.history: defaultdict[int, list[Gained]] = defaultdict(list)
         conditions = CONDITIONS.filter(fighter__in=fighters)
         for fighter_id, pk, cause_id, lifted, *parts in conditions:
@@ -63,17 +64,16 @@ class Rosters:
                 Gained(pk, cause_id, lifted, values.Condition(*parts))
             )
         self.held: defaultdict[int, dict[int, values.Item]] = defaultdict(dict)
-        """By the keys of the fighter or warband, and of the item."""
-        captives = [each.pk for each in fighters if each.warband_id not in ids]
+        """Items, by the key of the fighter or warband that holds them, and then by their own."""
+        captives = [fighter.pk for fighter in fighters if fighter.warband_id not in ids]
         items = ITEMS.filter(Q(warband__in=ids) | Q(fighter__in=captives))
         for fighter_id, warband_id, pk, *parts in items:
-            self.held[key_of(fighter_id or warband_id)][key_of(pk)] = values.Item(
-                key_of(pk), *parts
-            )
+            item = values.Item(key_of(pk), *parts)
+            self.held[key_of(fighter_id or warband_id)][item.key] = item
         lands = (
             Territory.objects.filter(warband__in=ids, lost=False) if self.game.territories else []
         )
-        self.territories = sorted(lands, key=lambda each: each.pk)
+        self.territories = sorted(lands, key=lambda land: land.pk)
         for land in self.territories:
             land.campaign = campaign
 
@@ -88,32 +88,33 @@ class Rosters:
     @cached_property
     def dead_targets(self) -> set[int]:
         """The keys of the dead whom someone here hates, or the like."""
-        targets = {each.condition.target for own in self.history.values() for each in own}
+        targets = {gained.condition.target for own in self.history.values() for gained in own}
         ids = [id_of(self.campaign.pk, key) for key in targets if key]
         dead = Fighter.objects.filter(pk__in=ids, status=values.Status.DEAD)
         return set(map(key_of, dead.values_list("pk", flat=True)))
 
     def bearer(self, row: Fighter) -> Bearer:
+        """The fighter as the rules on who may carry what see them."""
         leads = self.known[key_of(row.warband_id)].leader_id == row.pk
         return Bearer(self.game, self.rules, self.fighter(row), leads=leads)
 
     def items(self, holder: Fighter | Warband) -> list[values.Item]:
-        """What a fighter carries, or what is in a warband's stash."""
+        """The items that a fighter carries, or that are in a warband's stash."""
         return list(map(self.rules.armoury.current, self.held[holder.key].values()))
 
     def fighter(self, row: Fighter) -> values.Fighter:
-        conditions = (each.condition for each in self.history[row.key] if not each.lifted)
+        conditions = (gained.condition for gained in self.history[row.key] if not gained.lifted)
         return fighter_value(self.rules, row, conditions, self.held[row.key].values())
 
     def fighters_of(self, warband: Warband) -> list[Fighter]:
         return [fighter for fighter in self.fighters.values() if fighter.warband_id == warband.pk]
 
     def present(self, warband: Warband) -> list[Fighter]:
-        return [each for each in self.fighters_of(warband) if each.status == values.Status.ACTIVE]
+        return [row for row in self.fighters_of(warband) if row.status == values.Status.ACTIVE]
 
     def owned_by(self, warband: Warband) -> dict[int, values.Item]:
-        """By key, the items in its stash and on its fighters."""
-        holders = (warband.key, *(each.key for each in self.fighters_of(warband)))
+        """The items in a warband's stash and on its fighters, by key."""
+        holders = (warband.key, *(fighter.key for fighter in self.fighters_of(warband)))
         items = (item for holder in holders for item in self.held[holder].values())
         return {item.key: self.rules.armoury.current(item) for item in items}
 
@@ -121,7 +122,7 @@ class Rosters:
         return [fighter for fighter in self.fighters.values() if fighter.captor_id == warband.pk]
 
     def warband(self, row: Warband) -> values.Warband:
-        territories = (each for each in self.territories if each.warband_id == row.pk)
+        territories = (land for land in self.territories if land.warband_id == row.pk)
         fighters = map(self.fighter, self.fighters_of(row))
         return warband_value(self.rules, row, fighters, self.held[row.key].values(), territories)
 

@@ -1,4 +1,4 @@
-"""Which of a round's pairs a battle settles."""
+"""Matches a round's pairs with the battles that settle them."""
 
 from collections import defaultdict
 from collections.abc import Collection

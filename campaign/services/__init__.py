@@ -1,1 +1,1 @@
-"""What changes a campaign, in one module for each subject."""
+"""Services that change a campaign, in one module for each subject."""

@@ -1,4 +1,4 @@
-"""What a warband was offered after its latest battle, and taking it up."""
+"""The bargains that a warband's latest battle gave it, and taking one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,9 @@ from rulesets.core.questions import Amount
 
 
 @dataclass(frozen=True)
-class Offered:
+class OpenBargain:
+    """A bargain that has not been taken, with its place in the step that gave it."""
+
     bargain: Bargain
     side_id: int
     slot: str
@@ -26,12 +28,12 @@ class Offered:
 
     @property
     def id(self) -> str:
-        """It says what was offered, so that an old page cannot take something else."""
+        """An id that names the ware and price too, so that an old page cannot take another."""
         bargain = self.bargain
         return f"{self.side_id}/{self.slot}/{self.position}/{bargain.price}/{bargain.row_id}"
 
     def price_roll(self, armoury: Armoury) -> Amount | None:
-        """For one whose price is not known until it has been agreed to."""
+        """The roll for the price, if that is not known until the bargain has been agreed to."""
         ware = armoury.get(self.bargain.row_id)
         if self.bargain.price is not None or not (ware and ware.price.dice):
             return None
@@ -39,8 +41,8 @@ class Offered:
         return Amount(key="price", purpose=purpose, dice=ware.price.dice, unit="credits")
 
 
-def offered_to(warband: Warband) -> list[Offered]:
-    """Where a correction has left a step with fewer, the last that are not taken go."""
+def offered_to(warband: Warband) -> list[OpenBargain]:
+    """The warband's open bargains. If a correction left a step fewer, the last untaken go."""
     fought = warband.sides.filter(
         state=Side.State.JOINED, muster__isnull=False, battle__called_off=False
     )
@@ -56,16 +58,17 @@ def offered_to(warband: Warband) -> list[Offered]:
             (rules.type_index if bargain.recruit else rules.armoury).current(bargain)
             for bargain in msgspec.convert(stored, list[Bargain])
         ]
-        gone = {each.position for each in taken if each.slot == slot}
-        left = [Offered(b, side_id, slot, n) for n, b in enumerate(bargains) if n not in gone]
+        gone = {row.position for row in taken if row.slot == slot}
+        places = (place for place in range(len(bargains)) if place not in gone)
+        left = [OpenBargain(bargains[place], side_id, slot, place) for place in places]
         found += left[: max(len(bargains) - len(gone), 0)]
     return found
 
 
-def find_offer(warband: Warband, id_: str) -> Offered:
-    for each in offered_to(warband):
-        if each.id == id_:
-            return each
+def find_bargain(warband: Warband, id_: str) -> OpenBargain:
+    for candidate in offered_to(warband):
+        if candidate.id == id_:
+            return candidate
     raise Refused("That is no longer on offer.")
 
 
@@ -80,21 +83,21 @@ def take_bargain(
     faces: Sequence[int] | None = None,
     reason: str = "",
 ) -> Item | Fighter:
-    """`price` is for what the armoury gives none."""
+    """Buy a bargain's item or enlist its recruit. `price` is used if the armoury has none."""
     with writing(actor) as journal:
         warband, armoury = journal.own(warband), journal.campaign.rules.armoury
-        offered = find_offer(warband, offer)
-        if offered.bargain.recruit:
-            return _enlist(journal, warband, offered, reason)
-        item, listed = _item(armoury, offered.bargain, weapon, price)
+        chosen = find_bargain(warband, offer)
+        if chosen.bargain.recruit:
+            return _enlist(journal, warband, chosen, reason)
+        item, listed = _item_and_price(armoury, chosen.bargain, weapon, price)
         roll = None
-        if question := offered.price_roll(armoury):
+        if question := chosen.price_roll(armoury):
             if warband.credits < (most := question.dice.bounds[1]):
                 raise Refused(f"Its price is not known yet, so you need {most} in hand to agree.")
             roll = audit(question, faces_for(journal, question, faces), by_app=faces is None)
 
         def on_record(entry: EntryDraft) -> None:
-            _mark(entry, offered)
+            _mark_taken(entry, chosen)
             if roll:
                 # As a roll, it cannot be taken back once the price has been seen.
                 entry.body.action, entry.body.roll, roll.changed = "roll", roll, [entry.body.text]
@@ -105,10 +108,10 @@ def take_bargain(
         return purchase(journal, warband, item, fighter, paid, reason, bargain=on_record)
 
 
-def _item(
+def _item_and_price(
     armoury: Armoury, bargain: Bargain, weapon: str, typed: int | None
 ) -> tuple[values.Item, int | None]:
-    """With its price, if that is known."""
+    """The item that a bargain gives, and its price if that is known."""
     ware = armoury.get(bargain.row_id)
     if ware and ware.price.of_a_weapon:
         if (picked := armoury.get(weapon)) not in armoury.guns(bargain.among):
@@ -119,16 +122,16 @@ def _item(
     return listed or values.Item(0, bargain.name, price or 0, kept_id=bargain.kept_id), price
 
 
-def _enlist(journal: Journal, warband: Warband, offered: Offered, reason: str) -> Fighter:
-    kind = require_type(journal, "The recruit", offered.bargain.row_id)
+def _enlist(journal: Journal, warband: Warband, chosen: OpenBargain, reason: str) -> Fighter:
+    kind = require_type(journal, "The recruit", chosen.bargain.row_id)
     fighter = hire_one(journal, warband, kind, pay=False, reason=reason)
     with journal.entry(
         "buy", f"{fighter} joined for nothing, as offered", warband=warband
     ) as entry:
-        _mark(entry, offered)
+        _mark_taken(entry, chosen)
         entry.rely_on(fighter.key)
     return fighter
 
 
-def _mark(entry: EntryDraft, offered: Offered) -> None:
-    entry.create(TakenBargain, side=offered.side_id, slot=offered.slot, position=offered.position)
+def _mark_taken(entry: EntryDraft, chosen: OpenBargain) -> None:
+    entry.create(TakenBargain, side=chosen.side_id, slot=chosen.slot, position=chosen.position)

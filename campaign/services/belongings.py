@@ -21,7 +21,7 @@ def give_condition(
 
 
 def restore_condition(entry: EntryDraft, rosters: Rosters, condition: Condition) -> None:
-    """One that was void takes its old place in the fighter's history, with this entry as cause."""
+    """Bring a void condition back to its place in the history, with this entry as its cause."""
     entry.set(condition, void=False, cause=entry.id)
     history = rosters.history[key_of(condition.fighter_id)]
     history.append(Gained(condition.pk, entry.id, condition.lifted, condition_value(condition)))
@@ -32,14 +32,14 @@ def take_condition(entry: EntryDraft, rosters: Rosters, condition: Condition) ->
     entry.set(condition, lifted=True)
     history = rosters.history[key_of(condition.fighter_id)]
     history[:] = (
-        each._replace(lifted=True) if each.pk == condition.pk else each for each in history
+        gained._replace(lifted=True) if gained.pk == condition.pk else gained for gained in history
     )
 
 
 def stash_item(
     entry: EntryDraft, rosters: Rosters, key: int, warband: Warband | None = None
 ) -> None:
-    """In this warband's stash, or else in that of the one that has it."""
+    """Move an item to this warband's stash, or by default to its owner's."""
     item = _take(rosters, key)
     warband_id = warband.pk if warband else item.warband_id
     acquired = item.acquired if item.warband_id == warband_id else entry.number

@@ -33,7 +33,7 @@ def create_campaign(
     token: str | None = None,
     **fields: Any,
 ) -> Member:
-    """`fields` are any more of the campaign's own. Returns the founder's membership."""
+    """Start a campaign, with any more of its `fields`. Returns the founder's membership."""
     with transaction.atomic():
         # There is no campaign to lock yet, so a double tap queues on the account.
         User.objects.select_for_update().get(pk=user.pk)
@@ -50,7 +50,7 @@ def create_campaign(
                 built_in=changed_tables(journal.game),
             )
             wanted = Campaign(name=name, ruleset=ruleset, rules_version=version, **fields)
-            entry.set(campaign, **{each: getattr(wanted, each) for each in FIELDS["campaign"]})
+            entry.set(campaign, **{field: getattr(wanted, field) for field in FIELDS["campaign"]})
         seat(member, user)
         campaign.invitation = _secret()
         Campaign.objects.filter(pk=campaign.pk).update(invitation=campaign.invitation)
@@ -77,8 +77,8 @@ def change_settings(
             if not entry.is_empty:
                 tell_everyone(journal, did, by=journal.member)
         changes = [
-            f"{each.label}: {each.show(rules[key])} to {each.show(settings[key])}"
-            for key, each in journal.game.settings.items()
+            f"{setting.label}: {setting.show(rules[key])} to {setting.show(settings[key])}"
+            for key, setting in journal.game.settings.items()
             if settings.get(key, rules[key]) != rules[key]
         ]
         if changes:
@@ -90,8 +90,8 @@ def decide_on_new_rules(*, actor: Actor, on: bool) -> None:
     with writing(actor) as journal:
         journal.may.administer().require()
         if new := journal.campaign.new_rules:
-            what = f"Turned {'on' if on else 'down'}: {'; '.join(each.label for each in new)}"
-            _change_rules(journal, what, {each.name: on for each in new})
+            what = f"Turned {'on' if on else 'down'}: {'; '.join(switch.label for switch in new)}"
+            _change_rules(journal, what, {switch.name: on for switch in new})
 
 
 def _change_rules(journal: Journal, what: str, settings: Facts) -> None:
@@ -102,7 +102,7 @@ def _change_rules(journal: Journal, what: str, settings: Facts) -> None:
 
 
 def tell_of_new_rules(campaign: Campaign) -> None:
-    """When an older campaign has been upgraded, restored or imported."""
+    """Tell the organisers of an upgraded, restored or imported campaign about new switches."""
     if campaign.new_rules and not campaign.archived:
         text = f"Aftermath can now play more of the rules for {campaign}. Choose which to turn on"
         tell_organisers(campaign.pk, text, campaign.get_absolute_url())

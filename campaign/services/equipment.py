@@ -10,7 +10,7 @@ from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.journal.limits import require_short, require_sums
 from campaign.models import Fighter, Gift, Item, Side, Warband, id_of
 from campaign.queries.roster_rows import Rosters, item_value
-from campaign.services.founding import ITEM_PARTS
+from campaign.services.founding import ITEM_FIELDS
 from campaign.services.restrictions import go_past
 from campaign.services.status import is_hired, require_free
 from campaign.services.warbands import edits_between
@@ -25,12 +25,12 @@ def create_item(
     entry: EntryDraft, warband: Warband, fighter: Fighter | None, item: values.Item
 ) -> Item:
     require_sums(item.cost)
-    parts = {name: getattr(item, name) for name in ITEM_PARTS}
+    parts = {name: getattr(item, name) for name in ITEM_FIELDS}
     return entry.create(Item, warband=warband, fighter=fighter, acquired=entry.number, **parts)
 
 
 def why_kit_is_fixed(rules: HouseRules, fighter: Fighter) -> str:
-    """One who is hired takes kit only until their first battle."""
+    """Say why a fighter can take no more kit, or "". A hired one can until their first battle."""
     since = Side.objects.filter(warband=fighter.warband_id, pk__gt=fighter.pk)
     fought = since.filter(state=Side.State.JOINED, battle__called_off=False)
     if is_hired(rules, fighter) and fought.exists():
@@ -48,7 +48,7 @@ def buy(
     reason: str = "",
     count: int = 1,
 ) -> Item:
-    """The price of each is the item's value, unless another is given. Returns the last."""
+    """Buy `count` of an item, at its value unless `price` is given. Returns the last."""
     with writing(actor) as journal:
         warband = journal.own(warband)
         if count > MOST_ITEMS:
@@ -62,7 +62,7 @@ def buy(
 def buy_from_the_shelf(
     *, actor: Actor, warband: Warband, ware_id: str, price: int, fighter: Fighter | None
 ) -> Item:
-    """`price` is the one that the player saw."""
+    """Buy a common ware in one tap, provided that it still has the price that was shown."""
     with writing(actor) as journal:
         warband, ware = journal.own(warband), journal.campaign.rules.armoury.get(ware_id)
         if not (ware and ware.is_on_the_shelf):
@@ -81,14 +81,14 @@ def purchase(
     reason: str = "",
     bargain: Callable[[EntryDraft], None] | None = None,
 ) -> Item:
-    """An implant waits in the stash for a surgeon. One who is hired brings kit that is free.
+    """Pay for one item. An implant goes to the stash, and a hired fighter's kit is free.
 
-    For an item that was on offer, `bargain` adds that to the entry.
+    If the item is a bargain, `bargain` is called to record that in the entry.
     """
     game, rules = journal.game, journal.campaign.rules
     item = rules.armoury.identified(item)
     item = replace(item, kind=game.anatomy.kind_of(item)) if game.anatomy else item
-    fighter = _present(journal, warband, fighter) if fighter and not item.kind else None
+    fighter = _able_to_carry(journal, warband, fighter) if fighter and not item.kind else None
     bearer = fighter and Rosters(journal.campaign, [warband]).bearer(fighter)
     limits = [] if bargain else [not_on_offer(game, rules, item.row_id)]
     if bearer:
@@ -118,21 +118,20 @@ def purchase(
 
 
 def edit_item(*, actor: Actor, item: Item, to: values.Item) -> None:
-    """The purse is left alone. Something that becomes an implant counts as newly acquired."""
+    """Change an item, and not the purse. One that becomes an implant counts as newly acquired."""
     with writing(actor) as journal:
         item = _own_item(journal, item)
         require_sums(to.cost)
         armoury = journal.campaign.rules.armoury
         was = armoury.current(item_value(item))
-        to = (
-            replace(to, kept_id=was.kept_id)
-            if to.name == was.name
-            else armoury.identified(replace(to, kept_id=""))
-        )
+        if to.name == was.name:
+            to = replace(to, kept_id=was.kept_id)
+        else:
+            to = armoury.identified(replace(to, kept_id=""))
         to = _as_fitted(journal, item, to)
         _require_spare(journal, item, to)
         _require_as_hired(journal.campaign.rules, item, to)
-        edits = edits_between(_listed(was), _listed(to))
+        edits = edits_between(_shown_fields(was), _shown_fields(to))
         with journal.entry(
             "edit", f"Edited {item}: {edits}", warband=item.warband, fighter=item.fighter
         ) as entry:
@@ -140,21 +139,22 @@ def edit_item(*, actor: Actor, item: Item, to: values.Item) -> None:
             renamed = not to.has_id(was.row_id) and armoury.has(to.row_id)
             if to.cost != item.cost or renamed:
                 entry.body.flags.append("by_hand")
-            entry.set(item, acquired=acquired, **{name: getattr(to, name) for name in ITEM_PARTS})
+            entry.set(item, acquired=acquired, **{name: getattr(to, name) for name in ITEM_FIELDS})
 
 
 def _require_as_hired(rules: HouseRules, item: Item, to: values.Item) -> None:
-    """A value that such an item has by mistake can always be taken off."""
+    """Refuse an edit that a hired fighter's kit cannot have. A value can always be removed."""
     if not (item.fighter and is_hired(rules, item.fighter)):
         return
     if to.cost:
         raise Refused(f"{item.fighter} is hired, and their kit adds no value. Leave it at 0.")
-    is_altered = _listed(to) != _listed(replace(rules.armoury.current(item_value(item)), cost=0))
-    if is_altered and (fixed := why_kit_is_fixed(rules, item.fighter)):
+    was = replace(rules.armoury.current(item_value(item)), cost=0)
+    if _shown_fields(to) != _shown_fields(was) and (fixed := why_kit_is_fixed(rules, item.fighter)):
         raise Refused(fixed)
 
 
 def _as_fitted(journal: Journal, item: Item, to: values.Item) -> values.Item:
+    """The edited item, with the injury that it offsets kept or worked out again."""
     if journal.game.is_permanent(item_value(item)):
         return replace(to, offsets=item.offsets)
     return journal.campaign.rules.fitted(replace(to, key=item.key)) if item.fighter else to
@@ -175,10 +175,10 @@ def fit(*, actor: Actor, item: Item, way: str) -> None:
 
 
 def fit_what_is_carried(journal: Journal) -> None:
-    """For when a campaign's items begin to act."""
+    """Give carried items their effects, or ask for their sides, once those are turned on."""
     rosters = Rosters(journal.campaign, Warband.objects.filter(campaign=journal.campaign))
     rules = rosters.rules
-    for fighter in (each for each in rosters.fighters.values() if each.status in ON_THE_BOOKS):
+    for fighter in (row for row in rosters.fighters.values() if row.status in ON_THE_BOOKS):
         for item in rosters.items(fighter):
             pk = id_of(journal.campaign.pk, item.key)
             if (fitted := rules.fitted(item)) != item:
@@ -190,9 +190,9 @@ def fit_what_is_carried(journal: Journal) -> None:
                 journal.notify(fighter.warband.owner_id, news, reverse("item", args=[pk]))
 
 
-def _listed(item: values.Item) -> values.Facts:
+def _shown_fields(item: values.Item) -> values.Facts:
     modifiers = " ".join(f"{name} {change:+}" for name, change in sorted(item.modifiers.items()))
-    parts = {name: getattr(item, name) for name in ITEM_PARTS if name != "kept_id"}
+    parts = {name: getattr(item, name) for name in ITEM_FIELDS if name != "kept_id"}
     return parts | {"modifiers": modifiers}
 
 
@@ -202,7 +202,7 @@ def resale(item: Item) -> int:
 
 def sell(*, actor: Actor, item: Item, price: int) -> None:
     with writing(actor) as journal:
-        item = parting_with(journal, item)
+        item = removable_item(journal, item)
         require_sums(price)
         text = f"Sold {item} for {price} {journal.game.words.money}"
         with journal.entry("sell", text, warband=item.warband, fighter=item.fighter) as entry:
@@ -223,12 +223,12 @@ def end_gift(entry: EntryDraft, gift: Gift, news: str, *, tell: Warband) -> None
 
 
 def move(*, actor: Actor, item: Item, to: Fighter | None, reason: str = "") -> None:
-    """To one of the warband's fighters, or with None to its stash."""
+    """Move an item to one of the warband's fighters, or with None to its stash."""
     with writing(actor) as journal:
-        item = parting_with(journal, item)
+        item = removable_item(journal, item)
         if to == item.fighter:
             return
-        to = to and _present(journal, item.warband, to)
+        to = to and _able_to_carry(journal, item.warband, to)
         bearer = to and Rosters(journal.campaign, [item.warband]).bearer(to)
         if bearer and bearer.kind.fee:
             raise Refused(f"{to} is hired, and brings their own kit.")
@@ -242,7 +242,7 @@ def move(*, actor: Actor, item: Item, to: Fighter | None, reason: str = "") -> N
             entry.set(item, fighter=to, offsets=moved.offsets)
 
 
-def parting_with(journal: Journal, item: Item) -> Item:
+def removable_item(journal: Journal, item: Item) -> Item:
     """The item as it is now, provided that the actor may take it from where it is."""
     item = _own_item(journal, item)
     if item.fighter and is_hired(journal.campaign.rules, item.fighter):
@@ -254,10 +254,10 @@ def parting_with(journal: Journal, item: Item) -> Item:
 
 
 def _require_spare(journal: Journal, item: Item, *instead: values.Item) -> None:
-    """It may be all that keeps its bearer from having to retire."""
+    """Refuse to take or replace an item without which its bearer would have to retire."""
     if item.fighter and item.offsets:
         bearer = Rosters(journal.campaign, [item.warband]).fighter(item.fighter)
-        others = (each for each in bearer.items if each.key != item.key)
+        others = (carried for carried in bearer.items if carried.key != item.key)
         if journal.game.must_retire(replace(bearer, items=(*others, *instead))):
             raise Refused(f"{item.fighter} would have to retire without {item}. Do that first.")
 
@@ -274,7 +274,8 @@ def _own_item(journal: Journal, item: Item) -> Item:
     return item
 
 
-def _present(journal: Journal, warband: Warband, fighter: Fighter) -> Fighter:
+def _able_to_carry(journal: Journal, warband: Warband, fighter: Fighter) -> Fighter:
+    """Reload a fighter, and refuse unless they are with the warband and can take an item."""
     fighter = journal.fresh(fighter)
     require_free(fighter)
     if fighter.warband_id != warband.pk or fighter.status != Status.ACTIVE:

@@ -23,17 +23,18 @@ from rulesets.core.restrictions import Bearer, of_hiring
 
 
 def edit_fighter(*, actor: Actor, fighter: Fighter, changes: Facts, reason: str = "") -> None:
-    """`changes` has only what the player altered: fields, traits, and current characteristics."""
+    """Apply `changes`, which has only the altered fields, traits and current characteristics."""
     with writing(actor) as journal:
         fighter, rosters = own_fighter(journal, fighter)
         require_free(fighter)
         game, was = journal.game, rosters.fighter(fighter)
-        fields = {k: v for k, v in changes.items() if k in ("name", "type", "experience", "cost")}
+        editable = ("name", "type", "experience", "cost")
+        fields = {name: value for name, value in changes.items() if name in editable}
         retyped = fields.get("type", fighter.type) != fighter.type
         limits = _limits_of_type(journal, rosters, fighter, fields["type"]) if retyped else []
         require_sums(fields.get("cost", 0), fields.get("experience", 0))
-        stats = {k: v for k, v in changes.items() if k in game.stats}
-        traits = {k: v or None for k, v in changes.items() if k in game.traits}
+        stats = {name: value for name, value in changes.items() if name in game.stats}
+        traits = {name: value or None for name, value in changes.items() if name in game.traits}
         labels = {name: stat.label for name, stat in game.stats.items()}
         labels |= {name: trait.label for name, trait in game.traits.items()}
         before = {**vars(was), **game.profile(was), **was.tracks}
@@ -57,7 +58,7 @@ def edit_fighter(*, actor: Actor, fighter: Fighter, changes: Facts, reason: str 
 
 
 def _limits_of_type(journal: Journal, rosters: Rosters, fighter: Fighter, type_: str) -> list[str]:
-    """Those that would break if they were hired again as this type, with all their kit."""
+    """The limits that hiring this fighter again as another type, with their kit, would break."""
     rules, warband, was = rosters.rules, rosters.warband(fighter.warband), rosters.fighter(fighter)
     kind, leads = require_type(journal, fighter.name, type_), warband.leader == fighter.key
     if kind.fee and fighter.key in (warband.leader, warband.deputy):
@@ -67,11 +68,11 @@ def _limits_of_type(journal: Journal, rosters: Rosters, fighter: Fighter, type_:
             f"The kit of one who is hired adds no value. First move {fighter}'s to the stash, "
             "or edit its value to 0."
         )
-    others = replace(warband, fighters=tuple(each for each in warband.fighters if each != was))
+    others = replace(warband, fighters=tuple(other for other in warband.fighters if other != was))
     bearer = Bearer(journal.game, rules, replace(was, type=type_, items=()), leads=leads)
     stays = is_hired(rules, fighter) and not kind.fee
     return [
-        f"{fighter} is hired, and does not join the {journal.game.words.warband}." * stays,
+        f"{fighter} is hired, and does not join the {journal.game.words.warband}." if stays else "",
         *of_hiring(rules, others, [kind]),
         *(bearer.take(item.row_id) for item in was.items),
     ]
@@ -90,7 +91,7 @@ def dismiss(*, actor: Actor, fighter: Fighter) -> None:
 
 
 def name_condition(*, actor: Actor, condition: Condition, name: str) -> None:
-    """Say which skill or power it is."""
+    """Record which skill or power a fighter's unnamed condition is."""
     with writing(actor) as journal:
         condition = journal.fresh(condition, "fighter__warband")
         fighter, kind = condition.fighter, journal.game.kind_of(condition_value(condition))

@@ -17,25 +17,25 @@ from rulesets.core.free_kit import beyond_free_kit
 from rulesets.core.restrictions import of_founding
 
 SECOND_THOUGHTS = timedelta(minutes=10)
-ITEM_PARTS = ("name", "cost", "kind", "modifiers", "offsets", "kept_id")
-OWN_DOINGS = {"hire", "buy", "edit", "move", "sell", "appoint", "rewind"}
+ITEM_FIELDS = ("name", "cost", "kind", "modifiers", "offsets", "kept_id")
+REVERSIBLE_ACTIONS = {"hire", "buy", "edit", "move", "sell", "appoint", "rewind"}
 
 
 def finish_founding(*, actor: Actor, warband: Warband, reason: str = "") -> None:
     with writing(actor) as journal:
-        _end(journal, journal.own(warband), reason)
+        _finish(journal, journal.own(warband), reason)
 
 
 def ready_for_battle(journal: Journal, warband: Warband) -> None:
-    """Its own player may rush it into one. An opponent cannot cut its founding short."""
+    """End a warband's founding for a battle. Only its own player may break limits to do so."""
     own = f"It went straight into a {journal.game.words.battle}"
     try:
-        _end(journal, warband, own if journal.may.speak_for(warband) else "", automatic=True)
+        _finish(journal, warband, own if journal.may.speak_for(warband) else "", automatic=True)
     except PastLimit:
         raise Refused(f"{warband} is still being founded. Its player has to finish that.") from None
 
 
-def _end(journal: Journal, warband: Warband, reason: str, *, automatic: bool = False) -> None:
+def _finish(journal: Journal, warband: Warband, reason: str, *, automatic: bool = False) -> None:
     if not warband.founding:
         return
     rosters = Rosters(journal.campaign, [warband])
@@ -46,7 +46,7 @@ def _end(journal: Journal, warband: Warband, reason: str, *, automatic: bool = F
 
 
 def origin_of(row: Fighter | Item) -> Entry | None:
-    """The entry that hired or bought it, for as long as that can be taken back."""
+    """The entry that hired a fighter or bought an item, while that can be taken back."""
     if row.warband.sides.filter(pk__gt=row.pk).exists():
         return None
     entries = entries_of(row.campaign_id).exclude(action="roll").order_by("-pk")
@@ -54,19 +54,19 @@ def origin_of(row: Fighter | Item) -> Entry | None:
         found = entries.filter(pk=id_of(row.campaign_id, row.acquired), action="buy").first()
     else:
         hirings = entries.filter(action="hire").iterator(20)
-        found = next((each for each in hirings if (each.data.fighter or 0) <= row.key), None)
+        found = next((hiring for hiring in hirings if (hiring.data.fighter or 0) <= row.key), None)
     recent = found and (row.warband.founding or timezone.now() - found.at < SECOND_THOUGHTS)
     return found if found and recent and not _ran_short_since(row.warband, found) else None
 
 
 def _ran_short_since(warband: Warband, entry: Entry) -> bool:
-    """A refund would then give back money that the purse was unable to pay."""
+    """Tell whether the purse has since fallen short, so a refund would return unpaid money."""
     short = warband.sides.filter(shortfall__gt=0).values("battle")
     return Entry.objects.filter(battle__in=short, pk__gt=entry.pk).exists()
 
 
 def take_back(*, actor: Actor, row: Fighter | Item) -> None:
-    """As if it had never been, so the purse gets back just what was paid.
+    """Undo a hiring or a purchase, and refund just what was paid.
 
     Kit that a recruit has passed on stays where it is, and stays paid for.
     """
@@ -77,9 +77,9 @@ def take_back(*, actor: Actor, row: Fighter | Item) -> None:
         if not (origin := origin_of(row)):
             raise Refused(too_late)
         rewind = plan_rewind(journal.campaign, origin)
-        for each in rewind.entries:
-            if each.action not in OWN_DOINGS or each.data.warband != warband.key:
-                raise Refused(f"{too_late} Since then: {each}.")
+        for later in rewind.entries:
+            if later.action not in REVERSIBLE_ACTIONS or later.data.warband != warband.key:
+                raise Refused(f"{too_late} Since then: {later}.")
         passed_on = _passed_on(journal, row, rewind.entries) if isinstance(row, Fighter) else {}
         with journal.entry("rewind", f"Took back {row}", warband=warband) as entry:
             rewind.write(entry)
@@ -96,31 +96,31 @@ def _passed_on(journal: Journal, recruit: Fighter, entries: list[Entry]) -> dict
     kind, campaign_id = journal.campaign.rules.type_by_id(recruit.type), journal.campaign.pk
     brought = [
         values.Item(
-            each.key,
-            each.values["name"],
-            each.values.get("cost", 0),
-            kept_id=each.values.get("kept_id", ""),
+            change.key,
+            change.values["name"],
+            change.values.get("cost", 0),
+            kept_id=change.values.get("kept_id", ""),
         )
-        for each in hiring.data.changes
-        if isinstance(each, Create) and each.kind == "item"
+        for change in hiring.data.changes
+        if isinstance(change, Create) and change.kind == "item"
     ]
     paid = {item.key: min(item.cost, _spent(hiring)) for item in beyond_free_kit(kind, brought)}
     free = {item.key for item in brought} - paid.keys()
     for entry in later:
-        for key in {each.key for each in entry.data.changes if each.kind == "item"} - free:
+        for key in {change.key for change in entry.data.changes if change.kind == "item"} - free:
             paid[key] = paid.get(key, 0) + _spent(entry)
     items = Item.objects.filter(pk__in=[id_of(campaign_id, key) for key in paid], gone="")
     return {item: paid[item.key] for item in items.exclude(fighter=recruit).order_by("pk")}
 
 
 def _spent(entry: Entry) -> int:
-    return -sum(each.amount for each in entry.data.changes if isinstance(each, Payment))
+    return -sum(change.amount for change in entry.data.changes if isinstance(change, Payment))
 
 
 def _keep(journal: Journal, item: Item, paid: int) -> None:
     """Enter an item again as it was, now that its buying or its moves have been rewound."""
     warband, now = journal.fresh(item.warband), Item.objects.filter(pk=item.pk).first()
-    parts = {name: getattr(item, name) for name in ("fighter", *ITEM_PARTS)}
+    parts = {name: getattr(item, name) for name in ("fighter", *ITEM_FIELDS)}
     price = f", for {paid} {journal.game.words.money}" if paid else ""
     place = f"with {item.fighter}" if item.fighter else "in the stash"
     action, text = "move" if now else "buy", f"{item} stays {place}{price}"

@@ -4,7 +4,7 @@ from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.limits import require_sums
 from campaign.models import Campaign, Gift, Item, Warband
-from campaign.services.equipment import end_gift, parting_with
+from campaign.services.equipment import end_gift, removable_item
 from campaign.services.status import is_hired, require_free
 from rulesets.core.fighters import Status
 
@@ -16,7 +16,7 @@ def propose_gift(
 ) -> Gift:
     with writing(actor) as journal:
         giver, to = journal.own(giver), journal.fresh(to)
-        item = item and parting_with(journal, item)
+        item = item and removable_item(journal, item)
         require_sums(credits)
         gift = Gift(campaign=journal.campaign, giver=giver, receiver=to, item=item, credits=credits)
         if to == giver or to.outside or not (item or credits):
@@ -34,7 +34,7 @@ def propose_gift(
 
 def accept_gift(*, actor: Actor, gift: Gift) -> None:
     with writing(actor) as journal:
-        gift = _open(journal, gift)
+        gift = _open_gift(journal, gift)
         giver, receiver = gift.giver, journal.own(gift.receiver)
         _require_still_there(journal, gift)
         text = f"{receiver} accepted {gift} from {giver}"
@@ -49,9 +49,9 @@ def accept_gift(*, actor: Actor, gift: Gift) -> None:
 
 
 def call_off_gift(*, actor: Actor, gift: Gift) -> None:
-    """The giver withdraws it, or the receiver declines it."""
+    """End a proposed gift: the giver withdraws it, or the receiver declines it."""
     with writing(actor) as journal:
-        gift = _open(journal, gift)
+        gift = _open_gift(journal, gift)
         giver, receiver = gift.giver, gift.receiver
         own = receiver.is_run_by(journal.member) or not journal.may.speak_for(giver)
         by, other, did = (receiver, giver, "declined") if own else (giver, receiver, "withdrew")
@@ -60,7 +60,7 @@ def call_off_gift(*, actor: Actor, gift: Gift) -> None:
             end_gift(entry, gift, entry.body.text, tell=other)
 
 
-def _open(journal: Journal, gift: Gift) -> Gift:
+def _open_gift(journal: Journal, gift: Gift) -> Gift:
     gift = journal.fresh(gift, "giver", "receiver", "item__fighter", "campaign")
     if gift.ended:
         raise Refused("That gift is no longer on offer.")
@@ -68,14 +68,14 @@ def _open(journal: Journal, gift: Gift) -> Gift:
 
 
 def _require_still_there(journal: Journal, gift: Gift) -> None:
-    if reason := why_not_to_be_had(journal.campaign, gift):
+    if reason := why_blocked(journal.campaign, gift):
         raise Refused(reason)
     if gift.item and gift.item.fighter:
         require_free(gift.item.fighter)
 
 
-def why_not_to_be_had(campaign: Campaign, gift: Gift) -> str:
-    """Why the gift cannot change hands as things stand, if there is a reason."""
+def why_blocked(campaign: Campaign, gift: Gift) -> str:
+    """Say why the gift cannot change hands as things stand, or "" if it can."""
     giver, item = gift.giver, gift.item
     for warband in (giver, gift.receiver):
         if warband.disbanded:

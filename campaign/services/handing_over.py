@@ -12,43 +12,43 @@ from campaign.services.members import seat
 def hand_over(
     *, actor: Actor, warband: Warband, member: Member | None, with_seat: bool = False
 ) -> None:
-    """`with_seat` says that they are the player who had it before the campaign was imported."""
+    """Give a warband to a member. `with_seat` also gives them its owner's imported seat."""
     with writing(actor) as journal:
         journal.may.administer().require()
         warband, member = journal.own(warband), member and journal.fresh(member)
         if warband.outside or (member and member.removed):
             raise Refused("That cannot be handed over to them.")
         if with_seat and member and warband.owner:
-            _give_back(journal, warband.owner, member)
+            _merge_seats(journal, warband.owner, member)
             return
-        _hand(journal, warband, member)
+        _set_owner(journal, warband, member)
         journal.notify(
             warband.owner_id, f"handed you {warband}", warband.get_absolute_url(), by=journal.member
         )
 
 
 def give_old_seat(*, actor: Actor, old: Member, member: Member) -> None:
-    """With its warbands, its rolls and any right to organise. Their new seat is folded into it."""
+    """Merge a member's new seat into an old one, with its warbands, rolls and rights."""
     with writing(actor) as journal:
         journal.may.administer().require()
-        _give_back(journal, journal.fresh(old), journal.fresh(member))
+        _merge_seats(journal, journal.fresh(old), journal.fresh(member))
 
 
-def _hand(journal: Journal, warband: Warband, member: Member | None) -> None:
+def _set_owner(journal: Journal, warband: Warband, member: Member | None) -> None:
     text = f"Handed {warband} to" if member else f"Took {warband} into the organisers' keeping"
     with journal.entry("hand_over", text, warband=warband, member=member) as entry:
         entry.set(warband, owner=member)
 
 
-def _give_back(journal: Journal, old: Member, member: Member) -> None:
+def _merge_seats(journal: Journal, old: Member, member: Member) -> None:
     campaign, account = journal.campaign, member.account
     if old not in empty_seats(campaign.pk):
         raise Refused(f"The seat of {old} is not waiting for anyone.")
     if member not in present(campaign.pk):
         raise Refused(f"{member} has left, or has been given another seat. Look again.")
-    # In entries of their own, since a change of membership does not go along with a rewind.
+    # Warbands move in entries of their own, since a rewind never undoes a change of membership.
     for warband in member.warbands.order_by("pk"):
-        _hand(journal, warband, old)
+        _set_owner(journal, warband, old)
     with journal.entry("member", "Gave their old seat back to", member=old) as entry:
         entry.set(old, removed=False, organiser=old.organiser or member.organiser)
         for earlier in Member.objects.filter(campaign=campaign, moved_to=member):

@@ -25,7 +25,7 @@ from rulesets.core.restrictions import Bearer, of_hiring
 
 @dataclass(frozen=True)
 class Recruit:
-    """Whatever is left out comes from the type."""
+    """A fighter to be hired. Whatever is left out comes from the type."""
 
     name: str
     type: str
@@ -48,7 +48,7 @@ def hire(
     stash: Sequence[values.Item] = (),
     reason: str = "",
 ) -> list[Fighter]:
-    """All of them or none. Without `pay`, they were paid for before the campaign came here."""
+    """Hire all the recruits or none. Without `pay`, they were paid for elsewhere."""
     with writing(actor) as journal:
         return hire_all(journal, journal.own(warband), recruits, stash, pay=pay, reason=reason)
 
@@ -68,12 +68,12 @@ def hire_all(
     with journal.entry("buy", text, warband=warband) as entry:
         for item in stash:
             create_item(entry, warband, None, item)
-            entry.pay(warband, -item.cost * pay)
+            entry.pay(warband, -item.cost if pay else 0)
     return hired
 
 
 def hire_by_type(*, actor: Actor, warband: Warband, type_: str, price: int) -> Fighter:
-    """With their free kit, and a name to be going on with. `price` is the one that was shown."""
+    """Hire one of a type, with free kit and a stand-in name, at the price that was shown."""
     with writing(actor) as journal:
         warband, kind = journal.own(warband), journal.campaign.rules.types.get(type_)
         if not kind or kind.price != price:
@@ -90,7 +90,7 @@ def hire_one(
 
 
 def hire_another(*, actor: Actor, like: Fighter) -> Fighter:
-    """A new recruit with the same type and kit, at today's prices."""
+    """Hire a recruit with the same type and kit as a fighter, at today's prices."""
     with writing(actor) as journal:
         like, rosters = own_fighter(journal, like)
         warband, kind = like.warband, require_type(journal, like.name, like.type)
@@ -98,19 +98,12 @@ def hire_another(*, actor: Actor, like: Fighter) -> Fighter:
         # Where the profile is typed in, so is the cost.
         typed = len(kind.stats) < len(journal.game.stats)
         stats, cost = (like.base, like.cost) if typed else ({}, None)
-        recruit = Recruit(
-            _next_name(warband, kind.name),
-            kind.row_id,
-            stats,
-            cost=cost,
-            equipment=free_kit(kind, armoury),
-        )
+        name, kit = _next_name(warband, kind.name), free_kit(kind, armoury)
+        recruit = Recruit(name, kind.row_id, stats, cost=cost, equipment=kit)
         [fighter] = _hire(journal, warband, [recruit])
         for item in bought:
-            if (
-                any(ware.rare or ware.price.dice for ware in armoury.behind(item.row_id))
-                and not kind.fee
-            ):
+            rare = any(ware.rare or ware.price.dice for ware in armoury.behind(item.row_id))
+            if rare and not kind.fee:
                 raise Refused(f"{item.name} is rare, so {like} cannot be copied.")
             purchase(journal, warband, armoury.as_new(item) or item, fighter)
         return fighter
@@ -138,9 +131,12 @@ def _hire(
     if len((before := rosters.warband(warband)).members) + len(recruits) > MOST_FIGHTERS:
         raise Refused(f"A {words.warband} has at most {MOST_FIGHTERS} {words.fighter}s.")
     fighters = [_as_fighter(journal, recruit) for recruit in recruits]
-    kinds = [rules.type_of(each) for each in fighters]
-    prices = [pay * (kind.fee or each.value) for kind, each in zip(kinds, fighters, strict=True)]
-    if (price := sum(prices) + pay * sum(item.cost for item in besides)) > warband.credits:
+    kinds = [rules.type_of(fighter) for fighter in fighters]
+    prices = [
+        (kind.fee or fighter.value) if pay else 0
+        for kind, fighter in zip(kinds, fighters, strict=True)
+    ]
+    if pay and (price := sum(prices) + sum(item.cost for item in besides)) > warband.credits:
         raise Refused(f"That costs {price} {words.money}, and {warband} has {warband.credits}.")
     hired = []
     for fighter, kind, price in zip(fighters, kinds, prices, strict=True):
@@ -164,9 +160,8 @@ def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
     game, rules = journal.game, journal.campaign.rules
     kind = require_type(journal, recruit.name, recruit.type)
     require_sums(recruit.cost or 0, recruit.experience or 0)
-    if lacking := [
-        s.long for name, s in game.stats.items() if name not in {**kind.stats, **recruit.stats}
-    ]:
+    known = {**kind.stats, **recruit.stats}
+    if lacking := [stat.long for name, stat in game.stats.items() if name not in known]:
         raise Refused(f"{recruit.name} needs a value for {', '.join(lacking)}.")
     if len(recruit.equipment) > MOST_ITEMS:
         raise Refused(f"{recruit.name} can carry at most {MOST_ITEMS} items.")
@@ -178,8 +173,8 @@ def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
         cost=kind.value if recruit.cost is None or kind.fee else recruit.cost,
         conditions=tuple(map(rules.identified_skill, recruit.conditions)),
     )
-    for each in map(rules.armoury.identified, recruit.equipment):
-        item = rules.fitted(replace(each, cost=0) if kind.fee else each)
+    for given in map(rules.armoury.identified, recruit.equipment):
+        item = rules.fitted(replace(given, cost=0) if kind.fee else given)
         fighter = replace(fighter, items=(*fighter.items, item))
     _require_sides(rules, fighter)
     if recruit.experience is None and game.advancement:
@@ -189,7 +184,7 @@ def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
 
 
 def _require_sides(rules: HouseRules, fighter: values.Fighter) -> None:
-    """An item's side cannot wait if, without the item, the fighter would retire on arrival."""
+    """Refuse a recruit who would retire on arrival because an item's side is not given."""
     for item in fighter.items if rules.game.must_retire(fighter) else ():
         for side in rules.sides_for(item.row_id, item.offsets):
             items = (*fighter.items, replace(item, offsets=side.name))

@@ -34,7 +34,7 @@ class Stale(Refused):
             "Send this again to replace that version."
         )
         self.seen = fingerprint(table)
-        """What the page has now been told of, so that a second try goes through."""
+        """The fingerprint of the table as it is now, with which a second try goes through."""
 
 
 class NotPreviewed(Refused):
@@ -89,17 +89,11 @@ def change_tables(
         journal.may.administer().require()
         before = journal.campaign.rules
         # The lists come first, since a table may name their rows.
-        for table_id, data in sorted(
-            tables.items(), key=lambda pair: pair[0] not in list_data.LISTS
-        ):
+        for table_id in sorted(tables, key=lambda id_: id_ not in list_data.LISTS):
+            data = tables[table_id]
             if table_id in list_data.LISTS:
-                _replace_list(
-                    journal,
-                    table_id,
-                    None
-                    if data is None
-                    else list_data.checked(journal.game, table_id, data)["rows"],
-                )
+                checked = None if data is None else list_data.checked(journal.game, table_id, data)
+                _replace_list(journal, table_id, None if checked is None else checked["rows"])
             else:
                 _replace_table(journal, _id_here(journal, table_id, data), data, seen, previewed)
         check_calls(journal.campaign.rules)
@@ -108,7 +102,7 @@ def change_tables(
 
 
 def add_table(*, actor: Actor, title: str, data: Facts, previewed: str | None = None) -> str:
-    """Returns the table's id. `previewed` is as for `change_tables`."""
+    """Add a table of the group's own, and return its id. See `change_tables` for `previewed`."""
     with writing(actor) as journal:
         journal.may.administer().require()
         rules = journal.campaign.rules
@@ -120,7 +114,7 @@ def add_table(*, actor: Actor, title: str, data: Facts, previewed: str | None = 
 
 
 def _id_here(journal: Journal, table_id: str, data: object) -> str:
-    """An added table goes by its title, since its id in another campaign's file may differ."""
+    """A table's id in this campaign. An added one goes by its title, as ids differ by file."""
     title = str(data.get("title", "")) if isinstance(data, dict) else ""
     return journal.campaign.rules.id_for(title) if table_id in added_ids(title) else table_id
 
@@ -129,7 +123,7 @@ def _replace_table(
     journal: Journal, table_id: str, data: object, seen: str | None, previewed: str | None
 ) -> None:
     game, rules = journal.game, journal.campaign.rules
-    old = next((each for each in rules.all_tables if each.id == table_id), None)
+    old = next((table for table in rules.all_tables if table.id == table_id), None)
     if old and seen not in (None, fingerprint(old)):
         raise Stale(rules.built_in(table_id), old)
     new = (
@@ -143,7 +137,7 @@ def _replace_table(
         raise Refused("Give each result a name.")
     if previewed not in (None, fingerprint(new)):
         raise TableNotPreviewed(new)
-    own = {id_: each for id_, each in _version(journal).tables.items() if id_ != table_id}
+    own = {id_: stored for id_, stored in _version(journal).tables.items() if id_ != table_id}
     if not old or new != rules.built_in(table_id):
         own[table_id] = write_table(new)
     gone = "removed" if new.is_added else "emptied"
@@ -212,11 +206,11 @@ def _types_lost(journal: Journal, before: HouseRules) -> str:
 def _replace_list(journal: Journal, list_id: str, rows: Sequence[Cells] | None) -> str:
     game = journal.game
     shipped, old = (
-        list_data.rows_of(each, list_id) for each in (HouseRules(game), journal.campaign.rules)
+        list_data.rows_of(rules, list_id) for rules in (HouseRules(game), journal.campaign.rules)
     )
     new = shipped if rows is None else list_data.to_save(journal.campaign.rules, list_id, rows)
     if what := list_data.differences(old, new):
-        own = {id_: each for id_, each in _version(journal).tables.items() if id_ != list_id}
+        own = {id_: stored for id_, stored in _version(journal).tables.items() if id_ != list_id}
         own |= {list_id: {"rows": new}} if list_data.differences(shipped, new) else {}
         before = journal.campaign.rules
         new_version(journal, f"{list_data.title_of(game, list_id)}: {what}", tables=own)
@@ -225,7 +219,7 @@ def _replace_list(journal: Journal, list_id: str, rows: Sequence[Cells] | None) 
 
 
 def _require_hired_as_before(journal: Journal, before: HouseRules) -> None:
-    """Whose a fighter's kit is depends on it."""
+    """Refuse to add or remove the fee of a type in use, as that decides who owns their kit."""
     now = journal.campaign.rules
     serving = Fighter.objects.filter(campaign=journal.campaign, status__in=ON_THE_BOOKS)
     for id_ in set(serving.values_list("type", flat=True)):
@@ -240,7 +234,7 @@ def new_version(journal: Journal, what: str, **changed: Any) -> None:
 
 
 def adopt_built_in_tables(journal: Journal) -> None:
-    """Before a step begins, put on record any built-in table that a release has changed."""
+    """Record any built-in table that a release has changed, before a step begins."""
     if _version(journal).built_in != changed_tables(journal.game):
         news = "A new release changed the built-in tables"
         _append_version(journal, news)

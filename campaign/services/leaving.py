@@ -9,43 +9,43 @@ from campaign.journal import Actor, Journal, writing
 from campaign.journal.writer import lock
 from campaign.models import Campaign, Job, Member, Notice, Webhook
 from campaign.queries.old_seats import old_seats_of, present
-from campaign.services.members import indispensable, seat
+from campaign.services.members import only_organiser_refusal, seat
 
 
 def remove_member(*, actor: Actor, member: Member) -> None:
-    """The invitation is revoked, or they could walk back in."""
+    """Remove a member, and revoke the invitation so that they cannot walk back in."""
     with writing(actor) as journal:
         journal.may.administer().require()
         member = journal.fresh(member)
-        if refusal := indispensable(member):
+        if refusal := only_organiser_refusal(member):
             raise refusal
         _take_out(journal, member, "Removed from the campaign:", named=member)
         if member.account_id:
             Campaign.objects.filter(pk=journal.campaign.pk).update(invitation=None)
 
 
-def in_the_way(member: Member) -> Refused | None:
-    """Of their leaving. The only organiser can go when nobody else is left."""
-    return indispensable(member) if present(member.campaign_id).count() > 1 else None
+def refusal_to_leave(member: Member) -> Refused | None:
+    """The reason why a member cannot leave, if any. The only organiser can if they are alone."""
+    return only_organiser_refusal(member) if present(member.campaign_id).count() > 1 else None
 
 
 def leave(*, actor: Actor) -> None:
-    """An invitation brings them back to the same seat."""
+    """Leave the campaign. An invitation brings the member back to the same seat."""
     with writing(actor, even_if_archived=True) as journal:
         member, campaign = journal.member, journal.campaign
-        if refusal := in_the_way(member):
+        if refusal := refusal_to_leave(member):
             raise refusal
         if present(campaign.pk).count() == 1:
-            _shut(journal)
+            _close_campaign(journal)
         _take_out(journal, member, "Left the campaign")
         journal.notify(None, "left the campaign", reverse("members", args=[campaign.pk]), by=member)
 
 
 def forget_account(user: User) -> None:
-    """Leave each campaign, and take their name off every seat that they have had there."""
+    """Take a user out of each campaign, and their name off every seat that they have had."""
     with transaction.atomic():
         for member in Member.objects.filter(account=user).order_by("pk"):
-            lock(member.campaign_id)  # Which also drops every cached page that has their name.
+            lock(member.campaign_id)  # This also drops every cached page that has their name.
             if not member.removed:
                 leave(actor=Actor(member))
             for theirs in [*old_seats_of(member), member]:
@@ -55,7 +55,7 @@ def forget_account(user: User) -> None:
 
 
 def mend_if_abandoned(campaign: Campaign) -> None:
-    """For a stored campaign whose organisers have all deleted their accounts."""
+    """Give a stored campaign with no organiser left a new one, or archive it if it is empty."""
     if present(campaign.pk).filter(organiser=True).exists():
         return
     if heir := present(campaign.pk).first():
@@ -65,7 +65,7 @@ def mend_if_abandoned(campaign: Campaign) -> None:
                 entry.set(journal.member, organiser=True)
     elif last := Member.objects.filter(campaign=campaign, removed=False).order_by("pk").first():
         with writing(Actor(last), even_if_archived=True) as journal:
-            _shut(journal)
+            _close_campaign(journal)
 
 
 def _take_out(journal: Journal, member: Member, text: str, named: Member | None = None) -> None:
@@ -77,7 +77,7 @@ def _take_out(journal: Journal, member: Member, text: str, named: Member | None 
     ).delete()
 
 
-def _shut(journal: Journal) -> None:
+def _close_campaign(journal: Journal) -> None:
     with journal.entry("campaign", "Archived the campaign, as nobody is left in it") as entry:
         entry.set(journal.campaign, archived=True)
     Campaign.objects.filter(pk=journal.campaign.pk).update(invitation=None, public_link=None)

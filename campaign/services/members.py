@@ -1,4 +1,4 @@
-"""Who is in a campaign."""
+"""Joining a campaign, and making or unmaking its organisers."""
 
 from django.db import transaction
 from django.urls import reverse
@@ -55,15 +55,15 @@ def set_organiser(*, actor: Actor, member: Member, organiser: bool) -> None:
         member = journal.fresh(member)
         if member.removed:
             raise Refused(f"{member} is no longer in the campaign.")
-        if not organiser and (refusal := indispensable(member)):
+        if not organiser and (refusal := only_organiser_refusal(member)):
             raise refusal
         text = "Made an organiser:" if organiser else "No longer an organiser:"
         with journal.entry("member", text, member=member) as entry:
             entry.set(member, organiser=organiser)
 
 
-def indispensable(member: Member) -> Refused | None:
-    """Why they cannot stand down or go, if they are the only organiser."""
+def only_organiser_refusal(member: Member) -> Refused | None:
+    """The refusal to let a member stand down or go, if they are the only organiser."""
     others = present(member.campaign_id).exclude(pk=member.pk)
     if not member.organiser or others.filter(organiser=True).exists():
         return None

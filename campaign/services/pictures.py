@@ -45,7 +45,7 @@ def describe(*, actor: Actor, subject: Depicted, colour: str | None = None, **wo
 
 @transaction.atomic
 def set_picture(*, actor: Actor, subject: Depicted, picture: Encoded | None) -> None:
-    """None removes it for good, which even an archived campaign allows."""
+    """Set a picture, or with None remove it for good, which even an archived campaign allows."""
     with writing(actor, even_if_archived=picture is None) as journal:
         campaign, subject = journal.campaign, journal.fresh(subject)
         journal.may.speak_for(warband := warband_of(subject)).require()
@@ -65,12 +65,15 @@ def set_picture(*, actor: Actor, subject: Depicted, picture: Encoded | None) -> 
 
 
 def _drop_export(campaign: Campaign) -> None:
-    """One that is under way, or waits to be downloaded, has the old pictures and words."""
+    """Delete the campaign's jobs, since an export among them has the old pictures and words."""
     Job.objects.filter(campaign=campaign).delete()
 
 
 def _flag_acting_for(actor: Actor, subject: Depicted, did: str) -> None:
-    """In a write of its own, since pages learn of new pictures from writes that have no entry."""
+    """Record a change to another player's picture, and tell them.
+
+    This is a separate write, since pages learn of new pictures from writes that have no entry.
+    """
     with (
         writing(actor, even_if_archived=True) as journal,
         journal.entry("edit", capfirst(did), warband=(warband := warband_of(subject))) as entry,

@@ -9,7 +9,7 @@ from rulesets.core.limits import LONGEST_NOTE
 
 
 def go_past(entry: EntryDraft, limits: Iterable[str], reason: str) -> None:
-    """Refuse an entry that breaks any, unless there is a reason. Then it is flagged."""
+    """Refuse an entry that breaks any of these limits, or with a reason flag it."""
     if not (broken := " ".join(dict.fromkeys(filter(None, limits)))):
         return
     if not reason:

@@ -9,7 +9,7 @@ from rulesets.core.fighters import Status
 
 
 def revive(entry: EntryDraft, rosters: Rosters, fighter: Fighter, *, with_kit: bool) -> str:
-    """Returns what it did, in words."""
+    """Bring a dead fighter back, and return a sentence that says so."""
     kit = _kit_died_with(fighter) if with_kit else []
     change_status(entry, rosters, fighter, Status.ACTIVE, kit=Kit.KEPT if with_kit else Kit.LOST)
     for item in kit:
@@ -21,14 +21,14 @@ def revive(entry: EntryDraft, rosters: Rosters, fighter: Fighter, *, with_kit: b
 
 
 def _kit_died_with(fighter: Fighter) -> list[Item]:
-    """What their death took from them, unless it has since found another bearer or owner."""
+    """The items that a fighter's death took, but for any with another bearer or owner since."""
     death = Entry.objects.filter(pk=id_of(fighter.campaign_id, fighter.since))
-    keys = [change.key for each in death for change in each.data.changes if change.kind == "item"]
+    keys = [change.key for entry in death for change in entry.data.changes if change.kind == "item"]
     items = Item.objects.filter(
         pk__in=[id_of(fighter.campaign_id, key) for key in keys], warband=fighter.warband_id
     )
     return [
-        each
-        for each in items.order_by("pk")
-        if (each.fighter_id, each.gone) in ((fighter.pk, "lost"), (None, ""))
+        item
+        for item in items.order_by("pk")
+        if (item.fighter_id, item.gone) in ((fighter.pk, "lost"), (None, ""))
     ]

@@ -18,7 +18,7 @@ from rulesets.core.tables import TableRoll, roll_of
 
 
 def audit(question: questions.Roll, faces: Sequence[int], *, by_app: bool) -> entries.Roll:
-    """What any roll's audit row holds. A campaign table is named, and other odds are spelt out."""
+    """Build a roll's audit row. A campaign table is named, and other odds are spelt out."""
     reading = question.read(faces)
     row = entries.Roll(
         purpose=question.purpose,
@@ -35,13 +35,13 @@ def audit(question: questions.Roll, faces: Sequence[int], *, by_app: bool) -> en
         row.span = question.table.row_at(reading.value + question.modifier).span
     if not (row.table or isinstance(question, Amount)):
         row.odds = [
-            (each.result, each.label, each.span, str(each.chance)) for each in question.odds()
+            (odds.result, odds.label, odds.span, str(odds.chance)) for odds in question.odds()
         ]
     return row
 
 
 def in_words(row: entries.Roll) -> str:
-    """What follows the name of whoever it was for."""
+    """Describe a roll, in words that follow the name of whoever it was for."""
     return f"rolled for “{row.purpose}” and got {row.label}"
 
 

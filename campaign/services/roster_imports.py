@@ -25,7 +25,7 @@ class Confirmed:
     faction: str = ""
     credits: int | None = None
     leader: int | None = None
-    """A place among the recruits."""
+    """The leader's index in `recruits`."""
     pay: bool = False
 
 
@@ -53,14 +53,14 @@ def _enter(journal: Journal, warband: Warband, roster: Confirmed) -> None:
     game, rules, enemies = journal.game, journal.campaign.rules, _enemies_by_name(warband)
     veterans = [
         replace(
-            each,
+            recruit,
             # Left out, it would be rolled for, as a new recruit's is.
-            experience=rules.type_by_id(each.type).experience
-            if each.experience is None
-            else each.experience,
-            conditions=[_relinked(game, condition, enemies) for condition in each.conditions],
+            experience=rules.type_by_id(recruit.type).experience
+            if recruit.experience is None
+            else recruit.experience,
+            conditions=[_relinked(game, condition, enemies) for condition in recruit.conditions],
         )
-        for each in roster.recruits
+        for recruit in roster.recruits
     ]
     hired = hire_all(journal, warband, veterans, roster.stash, pay=roster.pay, reason=AS_IT_STOOD)
     if roster.leader is not None and (leader := hired[roster.leader]).pk != warband.leader_id:
@@ -82,6 +82,7 @@ def _enemies_by_name(warband: Warband) -> dict[str, int]:
 
 
 def _relinked(game: Ruleset, condition: Condition, enemies: Mapping[str, int]) -> Condition:
+    """Point an imported condition, such as a hatred, at the enemy that it names."""
     kind = game.kind_of(condition)
     # What a skill, a power or a group's own condition names is not an enemy.
     if kind.in_battle and not (kind.asks or condition.label):

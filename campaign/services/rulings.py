@@ -1,4 +1,4 @@
-"""What an organiser can do to a fighter by decree, with a reason."""
+"""An organiser's rulings on a fighter, each with its reason."""
 
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -52,7 +52,7 @@ def lift_condition(*, actor: Actor, condition: Condition, reason: str) -> None:
 def _follow_through(
     entry: EntryDraft, rosters: Rosters, fighter: Fighter, before: values.Fighter
 ) -> None:
-    """A condition does all that it would if it were rolled, and once lifted does nothing."""
+    """Apply what follows from a ruled change of conditions, as if it had been rolled."""
     after = rosters.fighter(fighter)
     for track in rosters.game.after_ruling(before, after, rosters.campaign.rules):
         entry.set(fighter, tracks=(after := apply(track, after)).tracks)
@@ -87,7 +87,7 @@ def subject_of_ruling(journal: Journal, fighter: Fighter) -> tuple[Fighter, Rost
 def ruling_on(
     journal: Journal, fighter: Fighter, what: str, reason: str
 ) -> AbstractContextManager[EntryDraft]:
-    """The entry belongs to the warband's latest battle, so that its summary shows it."""
+    """Open a ruling's entry, in the warband's latest battle so that its summary shows it."""
     side = (
         fighter.warband.sides.filter(state="joined", battle__called_off=False).order_by("pk").last()
     )

@@ -44,7 +44,7 @@ def move_kit(
 
 
 def parted_with(rules: HouseRules, fighter: values.Fighter, kit: Kit) -> list[values.Item]:
-    """A hired fighter's kit never goes into a stash, and nor does what is fitted for good."""
+    """The items that a fighter gives up. Hired kit and permanent items are never stashed."""
     if kit is Kit.KEPT or (kit is Kit.STASHED and rules.type_of(fighter).fee):
         return []
     return [item for item in fighter.items if kit is Kit.LOST or not rules.game.is_permanent(item)]
@@ -53,13 +53,13 @@ def parted_with(rules: HouseRules, fighter: values.Fighter, kit: Kit) -> list[va
 def tell_of_dying(
     entry: EntryDraft, rosters: Rosters, fighter: Fighter, before: values.Fighter
 ) -> None:
-    """The organisers move the calendar, and record any cure."""
+    """Tell the organisers when a fighter's day of death changes, or the owner of a cure."""
     calendar, now = rosters.game.calendar, rosters.fighter(fighter)
     if now.gone:
         return
     was, dies = (
-        next((event.day for event in calendar.outlook(each) if event.fatal), None)
-        for each in (before, now)
+        next((event.day for event in calendar.outlook(state) if event.fatal), None)
+        for state in (before, now)
     )
     who, link = f"{fighter} of {fighter.warband}", fighter.get_absolute_url()
     if dies == was:
@@ -76,7 +76,7 @@ def tell_of_dying(
 def retire_if_due(
     entry: EntryDraft, rosters: Rosters, fighter: Fighter, before: values.Fighter
 ) -> list[str]:
-    """After their conditions have changed. Returns what there is to say of it."""
+    """Retire a fighter whose new conditions call for it. Returns any sentence that says so."""
     game, now = rosters.game, rosters.fighter(fighter)
     if now.gone or not game.must_retire(now) or game.must_retire(before):
         return []
@@ -99,7 +99,7 @@ def require_no_open_step(fighter: Fighter) -> None:
 
 
 def require_free(fighter: Fighter) -> None:
-    """No roll can be dodged by changing a casualty or a captive first."""
+    """Refuse to change a captive or a casualty, so that no roll can be dodged."""
     if fighter.captor_id:
         raise Refused(f"{fighter} is held by {fighter.captor}, and is out of reach until freed.")
     if line := unresolved().filter(fighter=fighter).first():

@@ -8,7 +8,7 @@ from rosters.limits import MOST_TERRITORIES
 from rulesets.core import fighters as values
 from rulesets.core.dice import Dice
 
-RICHEST = 10_000
+MOST_INCOME = 10_000
 
 
 def add_territory(*, actor: Actor, warband: Warband, name: str, income: str = "") -> Territory:
@@ -31,15 +31,15 @@ def gain_territory(journal: Journal, warband: Warband, land: values.Territory) -
 
 
 def income_of(campaign: Campaign, land: values.Territory) -> Dice:
-    """It can be left out for one that is on the campaign's table."""
+    """A territory's income as dice. If it gives none, the campaign's table supplies it."""
     if not (territories := campaign.game.territories):
         raise Refused("This game has no territories.")
     known = territories.get(campaign.rules, campaign.rules.lands.identified(land).row_id)
     if not (income := land.income or (known.income if known else "")):
         raise Refused(f"Give the income of {land.name}, such as 30 or D6x10.")
     dice = Dice.parse(income)
-    if dice.bounds[0] < 0 or dice.bounds[1] > RICHEST:
-        raise Refused(f"A territory pays from 0 to {RICHEST:,}.")
+    if dice.bounds[0] < 0 or dice.bounds[1] > MOST_INCOME:
+        raise Refused(f"A territory pays from 0 to {MOST_INCOME:,}.")
     return dice
 
 
@@ -49,7 +49,7 @@ def require_room(warband: Warband) -> None:
 
 
 def give_up_territory(*, actor: Actor, territory: Territory, to: Warband | None) -> None:
-    """To another warband, or with None to nobody."""
+    """Give a territory to another warband, or with None to nobody."""
     with writing(actor) as journal:
         territory = journal.fresh(territory, "warband")
         warband, to = territory.warband, to and journal.fresh(to)

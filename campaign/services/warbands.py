@@ -40,15 +40,15 @@ def open_warband(
     owned: bool,
     founding: bool = False,
 ) -> Warband:
-    """An organiser can keep one that is not `owned`, for someone with no account.
+    """Create a warband. One that is not `owned` is kept by the organisers.
 
     One that is `founding` is still to be built, and its limits are checked when that ends.
     """
     if not owned:
         journal.may.administer().require()
     playing = Warband.objects.filter(campaign=journal.campaign, outside=False, disbanded=False)
-    worn = Counter(each.hue for each in playing.only("colour"))
-    if worn.total() >= MOST_WARBANDS:
+    colours_used = Counter(other.hue for other in playing.only("colour"))
+    if colours_used.total() >= MOST_WARBANDS:
         raise Refused(f"A campaign has at most {MOST_WARBANDS} {journal.game.words.warband}s.")
     _require_own_name(journal, name)
     usual = journal.campaign.rules["starting_credits"]
@@ -58,7 +58,7 @@ def open_warband(
         "found", f"Founded {name}, with {purse} {journal.game.words.money}"
     ) as entry:
         owner = journal.member if owned else None
-        colour = min(COLOURS, key=worn.__getitem__)
+        colour = min(COLOURS, key=colours_used.__getitem__)
         warband = entry.create(
             Warband, name=name, faction=faction, owner=owner, founding=founding, colour=colour
         )
@@ -74,9 +74,9 @@ def open_warband(
 
 
 def _earlier_warbands(journal: Journal) -> str:
-    """The latest few of the actor's own, in words."""
+    """The names of the actor's latest few warbands."""
     latest = Warband.objects.filter(owner=journal.member).order_by("-pk")[:MOST_NAMED]
-    return ", ".join(f"{each}{' (disbanded)' * each.disbanded}" for each in latest)
+    return ", ".join(f"{row} (disbanded)" if row.disbanded else str(row) for row in latest)
 
 
 def _require_own_name(journal: Journal, name: str) -> None:
@@ -129,6 +129,7 @@ class Vacancy(NamedTuple):
 
 
 def vacancy(rosters: Rosters, row: Warband) -> Vacancy | None:
+    """The post that a warband has to fill, if any, with the heir whom the rules name."""
     leader, deputy = (
         rosters.fighters.get(key_of(pk or 0)) for pk in (row.leader_id, row.deputy_id)
     )

@@ -33,7 +33,7 @@ def item_effects(item: AnyItem, game: Game) -> str:
 @register.filter
 @lru_cache(maxsize=4096)
 def ware_lines(ware: Ware) -> SafeString:
-    """Its profiles, keywords and note."""
+    """A ware's profiles, keywords and note, as HTML."""
     note = format_html("<small>{}</small>", ware.note) if ware.note else ""
     return mark_safe("".join(map(_mode, ware.modes)) + note)  # noqa: S308 - escaped parts
 
@@ -56,7 +56,7 @@ def _item_lines(armoury: Armoury, row_id: str) -> str:
 
 @register.simple_tag
 def item_lines(item: AnyItem, game: Ruleset, armoury: Armoury) -> SafeString:
-    """An item that is in the armoury has that profile and those keywords, and its own effects."""
+    """An item's profile and keywords from the armoury, and its own effects, as HTML."""
     has_effects = item.kind or item.modifiers or item.offsets
     effects = format_html("<small>{}</small>", item_effects(item, game)) if has_effects else ""
     return mark_safe(_item_lines(armoury, item.row_id) + effects)  # noqa: S308 - escaped parts
@@ -74,11 +74,12 @@ def kit(
         keys[alike] = item.key
     rows = []
     for (name, lines), count in counts.items():
-        inside = f"<b>{escape(name)}{f' ×{count}' * (count > 1)}</b>{lines}"
+        times = f" ×{count}" if count > 1 else ""
+        inside = f"<b>{escape(name)}{times}</b>{lines}"
         if in_campaign:
             link = reverse("item", args=[id_of(in_campaign, keys[name, lines])])
             inside = f'<a href="{link}">{inside}</a>'
-        rows.append(f"<li{' class=bare' * (not lines)}>{inside}</li>")
+        rows.append(f"<li{'' if lines else ' class=bare'}>{inside}</li>")
     return mark_safe(f'<ul class="kit">{"".join(rows)}</ul>' if rows else "")  # noqa: S308 - escaped
 
 
@@ -104,7 +105,7 @@ def listed_ware(ware: Ware, rules: HouseRules, edit: str) -> SafeString:
     """A row of the armoury's own page. With `edit`, each of its modes leads there."""
     effects = item_effects(ware.item(), rules.game)
     users = f"For: {', '.join(map(rules.user_name, ware.users))}" if ware.users else ""
-    terms = ["Rare" * ware.rare, users, effects, ware.note]
+    details = ["Rare" if ware.rare else "", users, effects, ware.note]
     rows = []
     for mode in ware.modes:
         inside = format_html(
@@ -112,7 +113,7 @@ def listed_ware(ware: Ware, rules: HouseRules, edit: str) -> SafeString:
             ware.name,
             ware.price,
             _mode(mode),
-            ". ".join(filter(None, terms)),
+            ". ".join(filter(None, details)),
         )
         query = urlencode({"name": ware.name, "mode": mode.mode})
         frame = '<li><a href="{1}?{2}">{0}</a></li>' if edit else "<li><div>{0}</div></li>"
@@ -123,7 +124,7 @@ def listed_ware(ware: Ware, rules: HouseRules, edit: str) -> SafeString:
 @register.filter
 def type_profile(kind: FighterType, game: Ruleset) -> str:
     return " ".join(
-        f"{game.stats[name].label}\N{NO-BREAK SPACE}{n}" for name, n in kind.stats.items()
+        f"{game.stats[name].label}\N{NO-BREAK SPACE}{value}" for name, value in kind.stats.items()
     )
 
 

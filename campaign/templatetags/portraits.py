@@ -12,11 +12,11 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def portrait(context: template.Context, row: Fighter | Warband, size: str = "small") -> SafeString:
-    """The context has the `pictures`. Without a `member`, it is a public page."""
+    """Draw a portrait from the context's `pictures`. A context with no `member` is public."""
     shape, warband = ("emblem", row) if isinstance(row, Warband) else ("face", row.warband)
     look = f"portrait {shape} {size} hue-{warband.hue}"
     if not (digest := context["pictures"].get(row.pk)):
-        words = [each for each in row.name.split() if not each.islower()] or row.name.split()
+        words = [word for word in row.name.split() if not word.islower()] or row.name.split()
         initials = "".join(word[0] for word in words[-2:])
         return format_html('<span class="{}" data-initials="{}"></span>', look, initials.upper())
     url = picture_url(context["campaign"], row.pk, size, digest, public="member" not in context)

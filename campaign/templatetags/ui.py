@@ -21,7 +21,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def once(context: template.Context) -> SafeString:
-    """Goes in every form that changes something: its CSRF token, and its token against repeats."""
+    """The hidden fields of a form that changes something: its CSRF and repeat tokens."""
     return format_html(
         '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
         '<input type="hidden" name="token" value="{}">',
@@ -32,7 +32,7 @@ def once(context: template.Context) -> SafeString:
 
 @register.simple_tag
 def dice(faces: Sequence[int], sides: int) -> SafeString:
-    """Real faces: pips on a D6, and a number on any other die."""
+    """Draw dice with these faces: pips on a D6, and a number on any other die."""
     if sides == 6:
         die = '<span class="die pips-{0:d}" role="img" aria-label="{0:d}"></span>'
     else:
@@ -43,8 +43,8 @@ def dice(faces: Sequence[int], sides: int) -> SafeString:
 @register.simple_tag
 def profile(stats: Sequence[Characteristic]) -> SafeString:
     """A row of characteristics, with those that have changed marked."""
-    heads = "".join(_heading(each.stat) for each in stats)
-    cells = "".join(_cell(each) if each.reasons else f"<td>{each.value:d}</td>" for each in stats)
+    heads = "".join(_heading(cell.stat) for cell in stats)
+    cells = "".join(_cell(cell) if cell.reasons else f"<td>{cell.value:d}</td>" for cell in stats)
     table = f'<table class="profile"><thead><tr>{heads}</tr></thead><tr>{cells}</tr></table>'
     return mark_safe(table)  # noqa: S308 - made of numbers and escaped parts
 
@@ -54,20 +54,20 @@ def _heading(stat: Stat) -> str:
     return format_html('<th scope="col"><abbr title="{}">{}</abbr></th>', stat.long, stat.label)
 
 
-def _cell(each: Characteristic) -> str:
-    way = "up" if each.value > each.base else "down" if each.value < each.base else ""
-    return f'<td class="{way}" title="{escape("; ".join(each.reasons))}">{each.value:d}</td>'
+def _cell(stat: Characteristic) -> str:
+    way = "up" if stat.value > stat.base else "down" if stat.value < stat.base else ""
+    return f'<td class="{way}" title="{escape("; ".join(stat.reasons))}">{stat.value:d}</td>'
 
 
 @register.filter
 def for_chat(text: str) -> str:
-    """So that a name such as `@everyone` calls nobody when it is pasted."""
+    """Break up mentions, so that a name such as `@everyone` calls nobody when it is pasted."""
     return text.replace("@", "@\N{ZERO WIDTH SPACE}")
 
 
 @register.filter
 def percent(chance: Fraction | float) -> str:
-    """Never rounds a possibility to 0% or 100%."""
+    """Format a chance, without rounding a possibility to 0% or 100%."""
     if 0 < chance < 0.001:
         return "<0.1%"
     if 0.999 < chance < 1:

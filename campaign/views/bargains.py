@@ -1,4 +1,4 @@
-"""The offers that wait in the shop, and taking one that needs more than a tap."""
+"""The bargains that wait in the shop, and taking one that needs more than a tap."""
 
 from dataclasses import dataclass
 
@@ -14,59 +14,60 @@ from campaign.forms.equipment import bearer_field
 from campaign.forms.fields import excuse_field, number_in, pick_field, sum_field
 from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
-from campaign.services.bargains import Offered, find_offer, offered_to, take_bargain
+from campaign.services.bargains import OpenBargain, find_bargain, offered_to, take_bargain
 from campaign.views.visit import ACT, page_and_form, posted, visit_row
 from rulesets.core.armoury import Armoury, Ware
 from rulesets.core.restrictions import of_hiring
 
 
 @dataclass(frozen=True)
-class OnTheCounter:
-    offer: Offered
+class ListedBargain:
+    open_bargain: OpenBargain
     ware: Ware | None
     limit: str
     too_dear: bool
 
     @property
     def in_one_tap(self) -> bool:
-        return self.offer.bargain.price is not None and not self.limit
+        return self.open_bargain.bargain.price is not None and not self.limit
 
 
-def on_the_counter(
+def bargain_listing(
     rosters: Rosters, warband: Warband, fighter: Fighter | None
-) -> list[OnTheCounter]:
-    offers = offered_to(warband) if rosters.game.rare_trade else []
+) -> list[ListedBargain]:
+    found = offered_to(warband) if rosters.game.rare_trade else []
     return [
-        OnTheCounter(
-            each,
-            rosters.rules.armoury.get(each.bargain.row_id),
-            _limit(rosters, warband, fighter, each),
-            too_dear=(each.bargain.price or 0) > warband.credits,
+        ListedBargain(
+            waiting,
+            rosters.rules.armoury.get(waiting.bargain.row_id),
+            _limit(rosters, warband, fighter, waiting),
+            too_dear=(waiting.bargain.price or 0) > warband.credits,
         )
-        for each in offers
+        for waiting in found
     ]
 
 
-def _limit(rosters: Rosters, warband: Warband, fighter: Fighter | None, offer: Offered) -> str:
-    row_id, rules = offer.bargain.row_id, rosters.rules
-    if offer.bargain.recruit:
+def _limit(rosters: Rosters, warband: Warband, fighter: Fighter | None, chosen: OpenBargain) -> str:
+    """The game's limit that taking this bargain would break, or ""."""
+    row_id, rules = chosen.bargain.row_id, rosters.rules
+    if chosen.bargain.recruit:
         return " ".join(of_hiring(rules, rosters.warband(warband), [rules.type_by_id(row_id)]))
     return rosters.bearer(fighter).against(row_id) if fighter else ""
 
 
 class BargainForm(forms.Form):
     def __init__(
-        self, data: QueryDict | None, armoury: Armoury, warband: Warband, offer: Offered
+        self, data: QueryDict | None, armoury: Armoury, warband: Warband, chosen: OpenBargain
     ) -> None:
         super().__init__(data)
-        bargain, ware = offer.bargain, armoury.get(offer.bargain.row_id)
+        bargain, ware = chosen.bargain, armoury.get(chosen.bargain.row_id)
         if ware and ware.price.of_a_weapon:
             weapons = {
-                each.row_id: f"{each.name}, for {ware.item(each).cost}"
-                for each in armoury.guns(bargain.among)
+                weapon.row_id: f"{weapon.name}, for {ware.item(weapon).cost}"
+                for weapon in armoury.guns(bargain.among)
             }
             self.fields["weapon"] = pick_field("Weapon", weapons, none="Choose", required=True)
-        elif bargain.price is None and not offer.price_roll(armoury):
+        elif bargain.price is None and not chosen.price_roll(armoury):
             self.fields["price"] = sum_field("Price", help_text="The armoury gives none.")
         if not bargain.recruit:
             self.fields["fighter"] = bearer_field("For", warband)
@@ -78,17 +79,17 @@ def take(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, to=ACT)
     armoury, shop = visit.campaign.rules.armoury, reverse("buy", args=[pk])
     try:
-        offer = find_offer(warband, request.GET.get("offer", ""))
+        chosen = find_bargain(warband, request.GET.get("offer", ""))
     except Refused as refusal:
         messages.info(request, str(refusal))
         return redirect(shop)
-    form, roll = BargainForm(posted(request), armoury, warband, offer), offer.price_roll(armoury)
+    form, roll = BargainForm(posted(request), armoury, warband, chosen), chosen.price_roll(armoury)
     form.initial = {"fighter": number_in(request.GET, "for")}
 
     def action() -> None:
         before, faces = warband.credits, table_faces(request.POST)
         taken = take_bargain(
-            actor=visit.actor, warband=warband, offer=offer.id, faces=faces, **form.cleaned_data
+            actor=visit.actor, warband=warband, offer=chosen.id, faces=faces, **form.cleaned_data
         )
         paid = before - taken.warband.credits
         messages.success(request, f"{taken} is yours, for {paid} {visit.game.words.money}.")
@@ -96,13 +97,13 @@ def take(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.form_page(
         form,
         action,
-        title=offer.bargain.name,
+        title=chosen.bargain.name,
         intro=f"{warband} has {warband.credits} {visit.game.words.money}.",
         button=f"Buy it, and roll {roll.dice}" if roll else "Take it",
         back=shop,
         template="campaign/bargain.html",
-        bargain=offer.bargain,
-        ware=armoury.get(offer.bargain.row_id),
+        bargain=chosen.bargain,
+        ware=armoury.get(chosen.bargain.row_id),
         limit=request.GET.get("limit") is not None,
         pad=roll and pad_for(len(roll.sides), roll.sides[0]),
     )

@@ -75,20 +75,16 @@ def new_rules(request: HttpRequest, pk: int) -> HttpResponse:
 def rules(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk)
     game, house = visit.game, visit.campaign.rules
-    tables = [
-        each for each in house.all_tables if each.rows and (each.is_list or house.in_play(each))
-    ]
+    filled = (table for table in house.all_tables if table.rows)
+    tables = [table for table in filled if table.is_list or house.in_play(table)]
+    small_tables = filter(house.in_play, game.small_tables)
     return visit.render(
         "campaign/rules.html",
-        tables=[_with_odds(each, own=each.id in house.tables) for each in tables],
-        small_tables=[
-            _with_odds(house.with_item_names(each))
-            for each in game.small_tables
-            if house.in_play(each)
-        ],
-        charts=[each for each in game.charts if house.in_play(each)],
-        sections=[(each, house.is_on(each.get("switch", ""))) for each in game.sections],
-        settings=[(each.label, each.show(house[name])) for name, each in game.settings.items()],
+        tables=[_with_odds(table, own=table.id in house.tables) for table in tables],
+        small_tables=[_with_odds(house.with_item_names(table)) for table in small_tables],
+        charts=[chart for chart in game.charts if house.in_play(chart)],
+        sections=[(section, house.is_on(section.get("switch", ""))) for section in game.sections],
+        settings=[(field.label, field.show(house[name])) for name, field in game.settings.items()],
         skills=[(house.skills.name_for(id_), text) for id_, text in game.skills.items()],
         lists=lists_for(visit),
     )

@@ -18,7 +18,7 @@ def download(chunks: Iterator[bytes], name: str, content_type: str) -> Streaming
 
 
 async def _pulled(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Under ASGI, Django would gather a plain iterator whole before sending any of it."""
+    """Yield chunks one by one. Under ASGI, Django would gather a plain iterator whole first."""
 
     def next_chunk() -> bytes | None:
         try:

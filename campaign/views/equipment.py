@@ -15,15 +15,16 @@ from rulesets.core.situation import Situation
 
 @page_and_form
 def move(request: HttpRequest, pk: int) -> HttpResponse:
+    """Show an item's page, on which it can be moved, or fitted to one side."""
     visit, item = visit_row(request, Item, pk, "warband", "fighter", to=ACT)
     if way := request.POST.get("way"):
         return visit.do(lambda: equipment.fit(actor=visit.actor, item=item, way=way), item.warband)
     form, rosters = MoveForm(posted(request), item), Rosters(visit.campaign, [item.warband])
-    others = (each for each in rosters.present(item.warband) if each != item.fighter)
-    bearers = [(each, rosters.bearer(each)) for each in others]
+    others = (fighter for fighter in rosters.present(item.warband) if fighter != item.fighter)
+    bearers = [(fighter, rosters.bearer(fighter)) for fighter in others]
     now = Situation(rosters.warband(item.warband), mission=item.warband.latest_battle())
     takers = [
-        (each, bearer.against(item.row_id)) for each, bearer in bearers if not bearer.kind.fee
+        (fighter, bearer.against(item.row_id)) for fighter, bearer in bearers if not bearer.kind.fee
     ]
     return visit.form_page(
         form,
@@ -38,7 +39,7 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
         or not (item.fighter and equipment.why_kit_is_fixed(rosters.rules, item.fighter)),
         permanent=item.fighter and visit.game.is_permanent(item_value(item)),
         uses=[
-            each for each in visit.game.between_battles(now, rosters.rules) if each.item == item.key
+            plan for plan in visit.game.between_battles(now, rosters.rules) if plan.item == item.key
         ],
         sides=item.fighter and rosters.rules.sides_for(item.row_id, item.offsets),
         takers=takers,

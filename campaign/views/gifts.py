@@ -7,32 +7,32 @@ from campaign.models import Gift, Item, Warband
 from campaign.services import gifts
 from campaign.views.visit import ACT, Visit, page_and_form, posted, visit_row
 
-STAYS = "It stays yours until they accept, and you can withdraw it until then."
+PROPOSAL_INTRO = "It stays yours until they accept, and you can withdraw it until then."
 
 
 @page_and_form
 def give_credits(request: HttpRequest, pk: int) -> HttpResponse:
     visit, giver = visit_row(request, Warband, pk, to=ACT)
     money = visit.game.words.money
-    return _offer(visit, GiftForm(posted(request), giver, money), f"Give {money}", giver)
+    return _proposal_page(visit, GiftForm(posted(request), giver, money), f"Give {money}", giver)
 
 
 @page_and_form
 def give_item(request: HttpRequest, pk: int) -> HttpResponse:
     visit, item = visit_row(request, Item, pk, "warband", to=ACT)
-    return _offer(
+    return _proposal_page(
         visit, GiftForm(posted(request), item.warband), f"Give {item}", item.warband, item
     )
 
 
-def _offer(
+def _proposal_page(
     visit: Visit, form: GiftForm, title: str, giver: Warband, item: Item | None = None
 ) -> HttpResponse:
     return visit.form_page(
         form,
         lambda: gifts.propose_gift(actor=visit.actor, giver=giver, item=item, **form.cleaned_data),
         title=title,
-        intro=STAYS,
+        intro=PROPOSAL_INTRO,
         button="Offer it",
         back=giver,
     )
@@ -50,7 +50,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         visit.acts_for(gift.receiver)
     declines = gift.receiver.is_run_by(visit.member)
     may_end = visit.may.play() and (declines or visit.may.speak_for(gift.giver))
-    gone = gifts.why_not_to_be_had(visit.campaign, gift)
+    gone = gifts.why_blocked(visit.campaign, gift)
     return visit.render(
         "campaign/gift.html",
         gift=gift,

@@ -13,37 +13,38 @@ from campaign.forms.fields import number_in
 from campaign.forms.fighters import NameForm
 from campaign.forms.recruits import VeteranForm
 from campaign.models import Fighter, Warband
-from campaign.queries.cards import card_for, with_reminders
+from campaign.queries.cards import card_for, territories_with_reminders
 from campaign.queries.roster_rows import Rosters
 from campaign.services import founding, hiring
 from campaign.services.equipment import why_kit_is_fixed
 from campaign.services.fighters import edit_fighter
 from campaign.views.shop_listing import (
     buy_what_was_tapped,
-    fighter_named,
-    shelves,
+    present_fighter,
+    shop_listing,
     tapped_fighter,
     tapped_price,
 )
 from campaign.views.visit import ACT, Visit, is_htmx, page_and_form, posted, visit_row
-from rulesets.core.fighters import Status
 from rulesets.core.parts import FighterType
 from rulesets.core.restrictions import of_founding, of_hiring
 
-MOST_IN_THE_DOCK = 4
+MOST_QUICK_BUTTONS = 4
 
 
 class ForHire(NamedTuple):
+    """A fighter type, as the hiring page lists it."""
+
     kind: FighterType
     limit: str
     typed: bool
-    """Its profile has to be typed."""
+    """True if the type's profile has to be typed in."""
     too_dear: bool
 
 
 @page_and_form
 def build(request: HttpRequest, pk: int) -> HttpResponse:
-    """The fighter in hand is the one that `?for=` names, or while founding the newest."""
+    """Show the hiring page, for the fighter whom `?for=` names or, while founding, the newest."""
     visit, warband = visit_row(request, Warband, pk, to=ACT)
     if visit.attempt(lambda: _tap(visit, warband)) and not is_htmx(request):
         if not isinstance(hired := visit.result, Fighter):
@@ -54,10 +55,10 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
         warband.refresh_from_db()
     rosters, rules = Rosters(visit.campaign, [warband]), visit.campaign.rules
     value = rosters.warband(warband)
-    present = [each for each in rosters.fighters_of(warband) if each.status == Status.ACTIVE]
+    present = rosters.present(warband)
     follows = warband.founding and "for" not in request.GET
-    in_hand = fighter_named(rosters, warband, number_in(request.GET, "for"))
-    in_hand = present[-1] if follows and present else in_hand
+    selected = present_fighter(rosters, warband, number_in(request.GET, "for"))
+    selected = present[-1] if follows and present else selected
     types = [
         ForHire(
             kind,
@@ -73,28 +74,28 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
         rating=visit.game.rating(value),
         here=request.get_full_path(),
         follows=follows,
-        others=[rosters.fighter(each) for each in present if each != in_hand]
+        others=[rosters.fighter(fighter) for fighter in present if fighter != selected]
         if warband.founding
         else [],
         size=len(value.members),
         types=types,
-        quick=[each for each in types if not each.kind.fee][:MOST_IN_THE_DOCK],
-        territories=with_reminders(rosters),
+        quick=[option for option in types if not option.kind.fee][:MOST_QUICK_BUTTONS],
+        territories=territories_with_reminders(rosters),
         choosing=warband.founding and warband.steps.filter(done=False).exists(),
         to_do=list(of_founding(visit.game, rules, value)) if warband.founding else [],
-        **(_in_hand(rosters, warband, in_hand) if in_hand else {}),
+        **(_selected_context(rosters, warband, selected) if selected else {}),
     )
 
 
-def _in_hand(rosters: Rosters, warband: Warband, fighter: Fighter) -> dict[str, Any]:
+def _selected_context(rosters: Rosters, warband: Warband, fighter: Fighter) -> dict[str, Any]:
     common = (ware for ware in rosters.rules.armoury.wares if ware.is_on_the_shelf)
     card, origin = card_for(rosters, fighter), founding.origin_of(fighter)
     return {
         "fighter": fighter,
         "card": card,
         "unnamed": fighter.name.rstrip(digits) == f"{card.type_name} ",
-        "carried": [(each, origin and each.acquired > origin.number) for each in card.items],
-        "shelf": [each for each in shelves(rosters, warband, fighter, common) if each.suits],
+        "carried": [(item, origin and item.acquired > origin.number) for item in card.items],
+        "listing": [row for row in shop_listing(rosters, warband, fighter, common) if row.suits],
         "kit_is_fixed": why_kit_is_fixed(rosters.rules, fighter),
         "other": f"{reverse('buy_other', args=[warband.pk])}?for={fighter.pk}",
         "recent": origin,
@@ -102,7 +103,7 @@ def _in_hand(rosters: Rosters, warband: Warband, fighter: Fighter) -> dict[str, 
 
 
 def _tap(visit: Visit, warband: Warband) -> Fighter | None:
-    """Returns the fighter, if it hired one."""
+    """Do what the tapped button asks. Returns the fighter, if it hired one."""
     data, actor = visit.request.POST, visit.actor
     if "hire" in data:
         type_, price = tapped_price(data["hire"])
@@ -116,13 +117,13 @@ def _tap(visit: Visit, warband: Warband) -> Fighter | None:
     elif item := warband.items.filter(pk=number_in(data, "take_back") or 0).first():
         founding.take_back(actor=actor, row=item)
     elif "name" in data:
-        _name(visit, tapped_fighter(visit, warband))
+        _rename(visit, tapped_fighter(visit, warband))
     else:
         raise Refused("That is no longer there.")
     return None
 
 
-def _name(visit: Visit, fighter: Fighter) -> None:
+def _rename(visit: Visit, fighter: Fighter) -> None:
     form = NameForm(visit.request.POST)
     if form.is_valid():
         edit_fighter(actor=visit.actor, fighter=fighter, changes=form.cleaned_data)
@@ -132,7 +133,7 @@ def _name(visit: Visit, fighter: Fighter) -> None:
 
 @page_and_form
 def typed_in(request: HttpRequest, pk: int) -> HttpResponse:
-    """`?like=` copies a fighter's characteristics and cost."""
+    """Hire a fighter whose details are typed. `?like=` copies another's profile and cost."""
     visit, warband = visit_row(request, Warband, pk, to=ACT)
     rosters, rules = Rosters(visit.campaign, [warband]), visit.campaign.rules
     value = rosters.warband(warband)

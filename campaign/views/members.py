@@ -92,13 +92,13 @@ def set_organiser(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def remove(request: HttpRequest, pk: int) -> HttpResponse:
     visit, member = visit_row(request, Member, pk, to=ORGANISE)
+    revoked = " The invitation link is revoked, so that they cannot use it to come back."
     return visit.form_page(
         ConfirmForm(posted(request)),
         lambda: leaving.remove_member(actor=visit.actor, member=member),
         title=f"Remove {member}?",
         intro=f"Their {visit.game.words.warband}s and history stay."
-        + " The invitation link is revoked, so that they cannot use it to come back."
-        * bool(member.account_id),
+        + (revoked if member.account_id else ""),
         button="Remove",
         danger=True,
         back="home" if member == visit.member else reverse("members", args=[visit.campaign.pk]),
@@ -115,7 +115,7 @@ def leave(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("home")
 
     if request.method != "POST":
-        visit.refusal = leaving.in_the_way(visit.member)
+        visit.refusal = leaving.refusal_to_leave(visit.member)
     return visit.form_page(
         ConfirmForm(posted(request)),
         action,

@@ -33,7 +33,7 @@ def of_warband(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _page(visit: Visit, subject: Depicted, words: EditForm, noun: str, title: str) -> HttpResponse:
-    # Its token would not tell one file from another, and doing this twice does no harm.
+    # The form's token would not tell one file from another, and doing this twice does no harm.
     request, actor = visit.request, Actor(visit.member)
     if "remove" in request.POST:
         return visit.do(

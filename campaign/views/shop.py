@@ -1,4 +1,4 @@
-"""The shop, and buying what is not simply on its shelves."""
+"""The shop, and the form for a purchase that needs more than a tap."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -15,7 +15,12 @@ from campaign.services.bargains import take_bargain
 from campaign.services.rolls import free_roll
 from campaign.services.status import is_hired
 from campaign.views import bargains
-from campaign.views.shop_listing import buy_what_was_tapped, fighter_named, shelves, tapped_fighter
+from campaign.views.shop_listing import (
+    buy_what_was_tapped,
+    present_fighter,
+    shop_listing,
+    tapped_fighter,
+)
 from campaign.views.visit import ACT, Visit, is_htmx, page_and_form, posted, visit_row
 from rulesets.core.armoury import Ware
 from rulesets.core.limits import LONGEST_NAME
@@ -33,14 +38,14 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
         visit.reloaded()
         warband.refresh_from_db()
     rosters, armoury = Rosters(visit.campaign, [warband]), visit.campaign.rules.armoury
-    fighter = fighter_named(rosters, warband, number_in(request.GET, "for"))
+    fighter = present_fighter(rosters, warband, number_in(request.GET, "for"))
     search, category = request.GET.get("q", "").strip(), request.GET.get("category")
     wanted = (
         ware
         for ware in armoury.wares
         if category in (None, ware.category) and _matches(ware, search.casefold())
     )
-    found = shelves(rosters, warband, fighter, wanted)
+    found = shop_listing(rosters, warband, fighter, wanted)
     return visit.render_live(
         "campaign/shop.html",
         warband=warband,
@@ -49,12 +54,12 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
         present=rosters.present(warband),
         kit_is_fixed=fighter and equipment.why_kit_is_fixed(rosters.rules, fighter),
         items=rosters.items(fighter or warband),
-        bargains=bargains.on_the_counter(rosters, warband, fighter),
+        bargains=bargains.bargain_listing(rosters, warband, fighter),
         search=search,
         category=category,
-        common=[each for each in found if each.suits and not each.ware.rare],
-        rare=[each for each in found if each.suits and each.ware.rare],
-        barred=[each for each in found if not each.suits],
+        common=[listed for listed in found if listed.suits and not listed.ware.rare],
+        rare=[listed for listed in found if listed.suits and listed.ware.rare],
+        barred=[listed for listed in found if not listed.suits],
         other=f"{reverse('buy_other', args=[pk])}?for={fighter.pk if fighter else ''}",
     )
 
@@ -69,26 +74,28 @@ def _buy(visit: Visit, warband: Warband) -> None:
 
 
 def _matches(ware: Ware, search: str) -> bool:
-    words = (ware.name, ware.category, *(each for mode in ware.modes for each in mode.keywords))
-    return all(each in " ".join(words).casefold() for each in search.split())
+    keywords = (keyword for mode in ware.modes for keyword in mode.keywords)
+    words = (ware.name, ware.category, *keywords)
+    return all(word in " ".join(words).casefold() for word in search.split())
 
 
 @page_and_form
 def other(request: HttpRequest, pk: int) -> HttpResponse:
+    """Buy an item that is not in the armoury, or whose price or limit needs a form."""
     visit, warband = visit_row(request, Warband, pk, to=ACT)
     armoury, rosters = visit.campaign.rules.armoury, Rosters(visit.campaign, [warband])
     ware = armoury.get(request.GET.get("ware", ""))
     if ware and ware.price.dice and "roll" in request.POST:
         return _roll_price(visit, warband, ware)
-    fighter = fighter_named(rosters, warband, number_in(request.GET, "for"))
+    fighter = present_fighter(rosters, warband, number_in(request.GET, "for"))
     initial = {"fighter": fighter and fighter.pk, "price": number_in(request.GET, "price")}
     game, rules = visit.campaign.game_with_own_types, rosters.rules
-    fixed = [each for each in rosters.present(warband) if equipment.why_kit_is_fixed(rules, each)]
+    fixed = [row for row in rosters.present(warband) if equipment.why_kit_is_fixed(rules, row)]
     form = BuyForm(posted(request), game, warband, ware, initial, not_for=fixed)
 
     def buy() -> None:
         item = equipment.buy(actor=visit.actor, warband=warband, **form.values)
-        count = f" ×{n}" if (n := form.values["count"]) > 1 else ""
+        count = f" ×{bought}" if (bought := form.values["count"]) > 1 else ""
         said = [f"{item}{count} went to {item.fighter or 'the stash'}.", *form.kit.remarks]
         if item.fighter and is_hired(rosters.rules, item.fighter):
             said.append("They are hired, so it costs nothing and adds no value.")
@@ -109,6 +116,7 @@ def other(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _limit(rosters: Rosters, fighter: Fighter | None, ware: Ware) -> str:
+    """The game's limit that buying this ware would break, or ""."""
     bearer = fighter and rosters.bearer(fighter)
     if bearer and (bearer.kind.fee or bearer.against(ware.row_id)):
         return bearer.against(ware.row_id)

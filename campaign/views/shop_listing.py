@@ -25,10 +25,12 @@ register = template.Library()
 
 @dataclass(frozen=True)
 class OnSale:
+    """A ware, as the shop lists it for one fighter or the stash."""
+
     ware: Ware
     price: str
     suits: bool
-    """Whether their type and skills let them carry it."""
+    """True if the fighter's type and skills let them carry the ware."""
     limit: str
     too_dear: bool
     has: int
@@ -38,10 +40,10 @@ class OnSale:
         return self.ware.is_on_the_shelf and not self.limit
 
 
-def shelves(
+def shop_listing(
     rosters: Rosters, warband: Warband, fighter: Fighter | None, wares: Iterable[Ware]
 ) -> list[OnSale]:
-    """For a fighter, or with None for the stash."""
+    """List these wares for a fighter, or with None for the stash."""
     bearer = fighter and rosters.bearer(fighter)
     free = bool(bearer and bearer.kind.fee)
     has = Counter(name_key(item.row_id) for item in rosters.items(fighter or warband))
@@ -58,12 +60,12 @@ def shelves(
     ]
 
 
-def fighter_named(rosters: Rosters, warband: Warband, id_: int | None) -> Fighter | None:
-    return next((each for each in rosters.present(warband) if each.pk == id_), None)
+def present_fighter(rosters: Rosters, warband: Warband, id_: int | None) -> Fighter | None:
+    return next((fighter for fighter in rosters.present(warband) if fighter.pk == id_), None)
 
 
 def tapped_fighter(visit: Visit, warband: Warband) -> Fighter:
-    """The one whom the form was for."""
+    """The fighter whom the posted form was for."""
     id_ = number_in(visit.request.POST, "fighter") or 0
     if found := warband.fighters.filter(pk=id_).first():
         return found
@@ -71,7 +73,7 @@ def tapped_fighter(visit: Visit, warband: Warband) -> Fighter:
 
 
 def tapped_price(text: str) -> tuple[str, int]:
-    """A button has the price that it showed and its row's id: `25:Lasgun`."""
+    """Split a button's value, such as `25:Lasgun`, into its row's id and the price shown."""
     price, _, name = text.partition(":")
     return name, -1 if (shown := number_in({"price": price}, "price")) is None else shown
 
@@ -86,21 +88,21 @@ def buy_what_was_tapped(visit: Visit, warband: Warband) -> None:
 
 
 @register.simple_tag
-def on_sale(each: OnSale, other: str, brief: bool = False) -> SafeString:
-    """A button that buys it, or else a link to `other`, which asks what else is needed."""
-    return _on_sale(each, "" if each.in_one_tap else other, brief)
+def on_sale(listed: OnSale, other: str, brief: bool = False) -> SafeString:
+    """A button that buys a ware, or else a link to `other`, which asks what else is needed."""
+    return _on_sale(listed, "" if listed.in_one_tap else other, brief)
 
 
 @lru_cache(maxsize=8192)
-def _on_sale(each: OnSale, other: str, brief: bool) -> SafeString:
-    ware, look = each.ware, "" if brief else "option"
+def _on_sale(listed: OnSale, other: str, brief: bool) -> SafeString:
+    ware, look = listed.ware, "" if brief else "option"
     inside = format_html(
         '<span class="split"><span>{}{}</span><span>{}</span></span>{}{}',
         ware.name,
-        format_html(' <span class="tag lit">{}</span>', f"has {each.has}") if each.has else "",
-        each.price,
+        format_html(' <span class="tag lit">{}</span>', f"has {listed.has}") if listed.has else "",
+        listed.price,
         "" if brief else ware_lines(ware),
-        format_html('<small class="bad">{}</small>', each.limit) if each.limit else "",
+        format_html('<small class="bad">{}</small>', listed.limit) if listed.limit else "",
     )
     if other:
         link = f"{other}&{urlencode({'ware': ware.row_id})}"
@@ -110,6 +112,6 @@ def _on_sale(each: OnSale, other: str, brief: bool) -> SafeString:
         look,
         ware.price.fixed,
         ware.row_id,
-        " disabled" * each.too_dear,
+        " disabled" if listed.too_dear else "",
         inside,
     )

@@ -1,4 +1,4 @@
-"""How every view starts: find the thing, check the right to it, then act or render."""
+"""The start of every view: find the row, check the right to it, then act or render."""
 
 import hashlib
 from collections.abc import Callable
@@ -40,7 +40,7 @@ Destination = str | HasPage
 class Right(Enum):
     VIEW = auto()
     ACT = auto()
-    """For the warband that the thing is, or belongs to."""
+    """The right to act for the warband that a row is, or belongs to."""
     ORGANISE = auto()
 
 
@@ -56,7 +56,7 @@ def is_htmx(request: HttpRequest) -> bool:
 
 
 def token_of(request: HttpRequest) -> str | None:
-    """One sending of one form. With other values, after Back, it is a new action."""
+    """The token of one sending of one form. With other values, after Back, it is a new one."""
     if "token" not in request.POST:
         return None
     values = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
@@ -75,7 +75,7 @@ class Visit:
         self.acting_for: Warband | None = None
         """Another's warband, which the page's action is for."""
         self.result: object = None
-        """What the action that was attempted gave back."""
+        """The value that the attempted action returned."""
 
     @property
     def may(self) -> Rights:
@@ -86,6 +86,7 @@ class Visit:
         return Actor(self.member, token_of(self.request))
 
     def acts_for(self, warband: Warband) -> None:
+        """Have the page say so if the member is acting for another player's warband."""
         favour = self.may.speak_for(warband) and not warband.is_run_by(self.member)
         self.acting_for = warband if favour else None
 
@@ -108,7 +109,7 @@ class Visit:
         return True
 
     def do(self, action: Callable[[], object], then: Destination) -> HttpResponse:
-        """For a lone button: act, and go on to a page that shows the outcome or the refusal."""
+        """Act on a lone button, and go on to a page that shows the outcome or the refusal."""
         if not self.attempt(action):
             messages.error(self.request, str(self.refusal))
         return redirect(then)
@@ -176,12 +177,8 @@ def forbid_unless(verdict: Verdict) -> None:
 
 def visit_campaign(request: HttpRequest, campaign_id: int, *, to: Right = VIEW) -> Visit:
     seats = Member.objects.select_related("campaign__rules_version")
-    visit = Visit(
-        request,
-        get_object_or_404(
-            seats, campaign=min(campaign_id, SPAN), account=request.user.pk or 0, removed=False
-        ),
-    )
+    seats = seats.filter(account=request.user.pk or 0, removed=False)
+    visit = Visit(request, get_object_or_404(seats, campaign=min(campaign_id, SPAN)))
     if to is ORGANISE:
         forbid_unless(visit.may.administer())
     return visit
@@ -190,7 +187,7 @@ def visit_campaign(request: HttpRequest, campaign_id: int, *, to: Right = VIEW) 
 def visit_row(
     request: HttpRequest, model: type[Found], pk: int, *related: str, to: Right = VIEW
 ) -> tuple[Visit, Found]:
-    """For a game row, an entry or a roll: anything whose id says which campaign it is in."""
+    """Load a game row, entry or roll, with a visit to the campaign that its id names."""
     visit = visit_campaign(request, pk // SPAN, to=to)
     row = get_object_or_404(
         model._default_manager.select_related(*related) if related else model, pk=pk

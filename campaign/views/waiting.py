@@ -17,7 +17,7 @@ WAITING = "campaign/waiting.html"
 
 
 def job_of(visit: Visit, work: jobs.Work) -> Job:
-    """The last one that did this for the campaign, or else one that was never asked for."""
+    """The campaign's last job for this work, or else a blank one that counts as finished."""
     name = f"{work.__name__} {visit.campaign.pk}"
     return Job.objects.filter(pk=name).first() or Job(name, finished=True)
 

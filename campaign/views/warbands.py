@@ -1,4 +1,4 @@
-"""The forms that keep a warband."""
+"""The forms that found and change a warband."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect

@@ -30,15 +30,15 @@ class Command(BaseCommand):
                 "Say which campaign the receipt is from, with --campaign.", returncode=2
             )
         try:
-            receipt = [read_receipt(campaigns[0].pk, each) for each in receipt]
+            receipt = [read_receipt(campaigns[0].pk, text) for text in receipt]
         except Refused as refusal:
             raise CommandError(str(refusal), returncode=2) from None
         failed = 0
-        for each in campaigns:
-            fault = verify(each, receipt)
+        for checked in campaigns:
+            fault = verify(checked, receipt)
             failed += fault is not None
             self.stdout.write(
-                f"{each.pk} {each.name}: {fault or f'{each.head} entries, all sound.'}"
+                f"{checked.pk} {checked.name}: {fault or f'{checked.head} entries, all sound.'}"
             )
         if failed:
             raise CommandError(f"{failed} of {len(campaigns)} campaigns failed.")
