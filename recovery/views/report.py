@@ -39,7 +39,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @dataclass(frozen=True)
-class Panel:
+class SidePanel:
     """One side, as this member sees it."""
 
     side: Side
@@ -55,10 +55,10 @@ class Panel:
     missed: list[values.Fighter | values.Territory]
 
 
-def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> Panel:
+def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> SidePanel:
     battle, mine = side.battle, side.warband.is_run_by(may.member)
     stage = stage_of(board, side)
-    return Panel(
+    return SidePanel(
         side,
         mine,
         controls=bool(may.take_part(side)),
@@ -135,7 +135,7 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
     )
 
 
-def _scenario_context(board: Board, may: Rights, panels: list[Panel]) -> dict[str, Any]:
+def _scenario_context(board: Board, may: Rights, panels: list[SidePanel]) -> dict[str, Any]:
     battle, asks = board.sides[0].battle, scenarios_of(board)
     return {
         "scenario": scenario_of(board),
