@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from rulesets.core.effects import Track
-from rulesets.core.features import Allies, Calendar, Panel, Standings, Today, starting_credits
+from rulesets.core.features import Calendar, Panel, Standings, Today, starting_credits
 from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.game import RECORDS
 from rulesets.core.house_rules import HouseRules
