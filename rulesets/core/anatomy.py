@@ -12,9 +12,9 @@ Shade = Literal["", "marked", "missing", "replaced"]
 @dataclass(frozen=True)
 class Anatomy:
     implants: Mapping[str, str]
-    """Kinds of item that do nothing until they are fitted."""
+    """The kinds of item that do nothing until they are fitted, each with its label."""
     fitting: str
-    """Tells a player how that is done."""
+    """The sentence that tells a player how to have an implant fitted."""
     outlines: Mapping[str, str]
     """Each part of the body as an SVG path, in a box of 100 by 170."""
     shade: Callable[[Fighter, str], Shade]
@@ -23,7 +23,7 @@ class Anatomy:
     """What the body as a whole does to the characteristics, each with its reason."""
 
     def kind_of(self, item: Item) -> str:
-        """What implant it is, if any. An item whose id is an implant's label is that implant."""
+        """The item's kind of implant, or "". An item whose id is an implant's label counts too."""
         name = item.row_id.strip().casefold()
         named = (kind for kind, label in self.implants.items() if label.casefold() == name)
         return item.kind or next(named, "")

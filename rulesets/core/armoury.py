@@ -16,18 +16,18 @@ from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.names import name_key
 
 STASH = {"stash", "gang"}
-"""In place of who may carry it: nobody does."""
+"""The words in a ware's `users` which mean that no fighter carries it."""
 AS_WEAPON = "as weapon"
 
 
 @dataclass(frozen=True)
 class Price:
-    """A fixed part and any dice, or a share of a weapon's value. With neither, the buyer says."""
+    """A fixed part and any dice, or a share of a weapon's value. A blank is left to the buyer."""
 
     text: str = ""
     fixed: int = 0
     dice: Dice | None = None
-    """With the fixed part added in."""
+    """The dice to roll, with the fixed part added in."""
     of_a_weapon: Fraction | None = None
 
     @classmethod
@@ -36,8 +36,8 @@ class Price:
         if not plain:
             return cls()
         if share := re.fullmatch(r"weapon([x*/])([1-9]\d?)", plain, re.ASCII):
-            by = Fraction(int(share[2]))
-            return cls(text, of_a_weapon=1 / by if share[1] == "/" else by)
+            factor = Fraction(int(share[2]))
+            return cls(text, of_a_weapon=1 / factor if share[1] == "/" else factor)
         try:
             dice = Dice.parse(re.sub(r"^(\d+)\+(\d*d\d+)$", r"\2+\1", plain))
         except RuleError:
@@ -88,7 +88,7 @@ class Ware(HasId):
     price: Price = Price()
     rare: bool = False
     users: tuple[str, ...] = ()
-    """The ids of types of fighter, or of skills. With none, anyone may carry it."""
+    """The ids of the types and skills that allow carrying the ware. Empty means anyone."""
     modes: tuple[Mode, ...] = (Mode(),)
     note: str = ""
     modifiers: Mapping[str, int] = field(default_factory=dict, hash=False)
@@ -96,7 +96,7 @@ class Ware(HasId):
 
     @property
     def is_on_the_shelf(self) -> bool:
-        """Whether there is nothing to settle before buying it."""
+        """True if the ware is common and has a fixed price, so that one tap can buy it."""
         return self.price.is_plain and not self.rare
 
     @property
@@ -108,7 +108,7 @@ class Ware(HasId):
         return any(mode.ammo.casefold() not in ("", "auto fail") for mode in self.modes)
 
     def item(self, weapon: "Ware | None" = None) -> Item:
-        """Its value is the fixed part of its price, whatever is paid."""
+        """A new copy of the ware, valued at the fixed part of its price, whatever is paid."""
         if (share := self.price.of_a_weapon) and weapon:
             name, value = f"{self.name} ({weapon.name})", ceil(weapon.price.fixed * share)
             row_id = kept_id(f"{self.row_id} ({weapon.row_id})", name)
@@ -117,7 +117,7 @@ class Ware(HasId):
 
 
 class Armoury(Index[Ware]):
-    """An item for a weapon joins both their names, and both their ids: "Reload (Lasgun)"."""
+    """A campaign's wares. An extra for a weapon joins both names or ids: "Reload (Lasgun)"."""
 
     def __init__(self, wares: Iterable[Ware] = ()) -> None:
         self.wares = tuple(wares)
@@ -138,13 +138,13 @@ class Armoury(Index[Ware]):
         return [ware for ware in self.wares if ware.is_a_weapon]
 
     def guns(self, category: str = "") -> list[Ware]:
-        """Those that a price can be taken from. A category that has none stands for all."""
+        """The weapons that an extra can be bought for: the category's, or all if it has none."""
         weapons = self.weapons()
         found = [ware for ware in weapons if ware.can_be_reloaded] or weapons
         return [ware for ware in found if name_key(ware.category) == name_key(category)] or found
 
     def behind(self, row_id: str) -> list[Ware]:
-        """What an item with this id is: a ware, and any weapon that it is for."""
+        """The ware that an item's id stands for, followed by any weapon that it is an extra for."""
         return _wares_in(row_id, self.get)
 
     def named(self, typed: str) -> list[Ware]:
@@ -162,7 +162,7 @@ class Armoury(Index[Ware]):
         return item.name if item and item.kept_id else row_id
 
     def counts_as(self, row_id: str) -> list[Ware]:
-        """One that costs as much as its weapon is that weapon too. A cheaper one is an extra."""
+        """The wares that an item counts as. An extra priced at its whole weapon is that too."""
         found = self.behind(row_id)
         return found[:1] if found and (found[0].price.of_a_weapon or 0) < 1 else found
 
@@ -192,6 +192,7 @@ def _item_of(wares: list[Ware]) -> Item | None:
 
 
 def _priced(wares: list[Ware]) -> Item | None:
+    """The item that a ware and any weapon make, or None if the armoury gives no price for it."""
     if not (wares and wares[0].price.text) or (wares[0].price.of_a_weapon and len(wares) == 1):
         return None
     return _item_of(wares)

@@ -19,7 +19,7 @@ _AS_TYPED = str.maketrans("−–×", "--X")
 
 def throw(sides: Sequence[int]) -> tuple[int, ...]:
     """Roll the app's dice. This is the only source of chance in the product."""
-    return tuple(secrets.randbelow(n) + 1 for n in sides)
+    return tuple(secrets.randbelow(count) + 1 for count in sides)
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,9 @@ class Dice:
         return Fraction(sum(self.bounds), 2)
 
     def chance(self, low: int, high: int) -> Fraction:
-        """Of a total from `low` to `high`."""
-        return sum((p for total, p in self.chances.items() if low <= total <= high), Fraction())
+        """The chance of a total from `low` to `high`, inclusive."""
+        within = (chance for total, chance in self.chances.items() if low <= total <= high)
+        return sum(within, Fraction())
 
 
 @lru_cache(maxsize=256)
@@ -100,8 +101,8 @@ def _chances(dice: Dice) -> dict[int, Fraction]:
         so_far, ways = ways, Counter()
         for (total, count), face in product(so_far.items(), range(1, dice.kind + 1)):
             ways[total + face] += count
-    every = ways.total()
-    return dict(sorted((total * dice.times, Fraction(n, every)) for total, n in ways.items()))
+    rolls = ways.total()
+    return dict(sorted((total * dice.times, Fraction(ways[total], rolls)) for total in ways))
 
 
 D3 = Dice(1, 3)

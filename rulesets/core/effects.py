@@ -17,7 +17,7 @@ class Kit(Enum):
     KEPT = auto()
     LOST = auto()
     STASHED = auto()
-    """To the stash of whoever has the fighter: the captor's, or else their own."""
+    """The kit goes to the captor's stash, or to the fighter's own warband's if there is none."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Track:
     say: str = ""
     of: int | None = None
     topic: Topic = Topic.REMARK
-    """The topic of what it has to `say`."""
+    """The topic of the note in `say`."""
 
 
 @dataclass(frozen=True)
@@ -68,22 +68,22 @@ class Pay:
     amount: int
     fine: bool = False
     debt: bool = False
-    """In a battle: it takes what there is, and the rest is set against any later correction."""
+    """A fine in a battle whose unpaid part is set against any later correction."""
 
 
 @dataclass(frozen=True)
 class Use:
-    """Take an item out of a stash, saying where it went, or with "" put it back."""
+    """Take an item out of a stash, with `gone` saying where to. An empty `gone` puts it back."""
 
     item: int
     gone: str
     was: str = ""
-    """Where it has to be for this to happen."""
+    """Where the item must be for the move to happen."""
 
 
 @dataclass(frozen=True)
 class Lose:
-    """An item of the step's warband comes to an end, if it still has it."""
+    """Destroy or use up an item, if the step's warband still has it."""
 
     item: int
     how: str
@@ -98,24 +98,24 @@ class Stow:
 
 @dataclass(frozen=True)
 class Bargain(HasId):
-    """Something that the warband may take until its next battle."""
+    """A rare item or a recruit that the warband may buy until its next battle."""
 
     name: str
     price: int | None = None
-    """With none, it is settled by whoever takes it."""
+    """None leaves the price to be settled on buying."""
     among: str = ""
-    """The category of the weapon that they pick for it."""
+    """The category of the weapon that the buyer picks, for an item that needs one."""
     recruit: bool = False
-    """It names a type of fighter, and not an item."""
+    """True if `name` is a type of fighter, and not an item."""
     kept_id: str = ""
 
 
 @dataclass(frozen=True)
 class Rework:
-    """Change a territory, if it is still what it was."""
+    """Change a territory, unless it has become something else since."""
 
     was: str
-    """Its `row_id`."""
+    """The `row_id` that the territory must still have."""
     to: Territory
     say: str
 
@@ -163,7 +163,9 @@ def apply(effect: Effect, fighter: Fighter) -> Fighter:
             return replace(fighter, conditions=(*fighter.conditions, condition))
         case Track(values):
             tracks = {**fighter.tracks, **values}
-            return replace(fighter, tracks={k: v for k, v in tracks.items() if v is not None})
+            return replace(
+                fighter, tracks={name: value for name, value in tracks.items() if value is not None}
+            )
         case Experience(amount, earns_advances):
             change = max(amount, -fighter.experience)
             if earns_advances:
@@ -171,7 +173,7 @@ def apply(effect: Effect, fighter: Fighter) -> Fighter:
                 fighter = apply(Track({EARNED: earned or None}), fighter)
             return replace(fighter, experience=fighter.experience + change)
         case Lose(key):
-            return replace(fighter, items=tuple(each for each in fighter.items if each.key != key))
+            return replace(fighter, items=tuple(item for item in fighter.items if item.key != key))
         case Revive():
             return replace(fighter, status=Status.ACTIVE)
         case Promote(type_):

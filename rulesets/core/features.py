@@ -20,7 +20,7 @@ class Founding:
 
 
 def starting_credits(default: int, money: str) -> Field:
-    """The setting, which every game has."""
+    """The setting for a new warband's money, which every game has."""
     return Field("starting_credits", f"Starting {money}", "count", default, most=LARGEST_SUM)
 
 
@@ -30,17 +30,17 @@ KEEP_ROLLING = Field("keep_rolling", "“Roll the rest” goes on after each cho
 
 @dataclass(frozen=True)
 class Advancement:
-    """Fighters gain experience."""
+    """The feature of a game whose fighters gain experience."""
 
     recruit: Callable[[Fighter, HouseRules], Fighter]
     """Finishes a newly hired fighter for whom no experience was given."""
     catch_up: Callable[[BeforeAndAfter, BeforeAndAfter], Iterable[Track | Promote]]
-    """What else follows when an earlier battle's experience changes.
+    """Yields what else follows when an earlier battle's experience changes.
 
-    It is given the fighter as that battle knows them, and as they are today.
+    The arguments are the fighter as that battle knows them, and as they are today.
     """
     rank: Callable[[str, int], str]
-    """The type that one who was hired as this has, with this much experience."""
+    """Gives the type that a fighter has, from the type they were hired as and their experience."""
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,11 @@ class Land(HasId):
 @dataclass(frozen=True)
 class Territories:
     listed: Callable[[HouseRules], list[Land]]
-    """Those on the campaign's table."""
+    """Gives the territories on the campaign's table."""
     rule: str
-    """It rolls a new warband's."""
+    """The name of the rule that rolls a new warband's territories."""
     worked_by: str
-    """The rule of the step that picks which are worked."""
+    """The name of the rule that picks which territories are worked."""
 
     def get(self, rules: HouseRules, row_id: str) -> Land | None:
         return Index(self.listed(rules)).get(row_id)
@@ -69,14 +69,14 @@ class Scenario:
     name: str
     text: str
     asks: tuple[str, ...] = ()
-    """The fields of the report that only it needs."""
+    """The fields of the report that only this scenario needs."""
     has_attacker: bool = False
     frees_captives: bool = False
 
 
 @dataclass(frozen=True)
 class Scenarios:
-    """With these, a report also says what territory changed hands, and any other income."""
+    """A game's scenarios. Its reports also ask about territory won and lost, and other income."""
 
     switch: str
     known: Sequence[Scenario]
@@ -85,18 +85,22 @@ class Scenarios:
         def letters(text: str) -> str:
             return "".join(filter(str.isalnum, text.casefold().replace("&", "and")))
 
-        return next((each for each in self.known if letters(each.name) == letters(name)), None)
+        return next(
+            (scenario for scenario in self.known if letters(scenario.name) == letters(name)), None
+        )
 
     def not_asked_in(self, name: str) -> set[str]:
-        own = self.named(name)
-        return {name for known in self.known for name in known.asks} - set(own.asks if own else ())
+        """The fields of the report that belong only to scenarios other than the named one."""
+        scenario = self.named(name)
+        asked = {field for known in self.known for field in known.asks}
+        return asked - set(scenario.asks if scenario else ())
 
 
 @dataclass(frozen=True)
 class Succession:
     switch: str
     heir: Callable[[Warband, HouseRules], tuple[Fighter, str] | None]
-    """Who should follow a lost leader, and why."""
+    """Gives the fighter who should follow a lost leader, and the reason."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +112,7 @@ class RareTrade:
 
 @dataclass(frozen=True)
 class Captivity:
-    """What the game lets the two sides do about a captive."""
+    """A game's captivity rules: what the two sides may do about a captive."""
 
     swap: bool = False
     binding_price: bool = False
@@ -156,9 +160,9 @@ class Standings:
     heading: str = ""
     """The game's own heading, in place of each page's usual one."""
     rating_label: str = "Rating"
-    """Empty where players have no use for a rating."""
+    """The heading of the rating's column. Empty where players have no use for a rating."""
     states: Sequence[str] = ()
-    """Best first. Given these, the table counts the fighters in each state and ranks nobody."""
+    """States of health, best first. A table that has them counts fighters and ranks nobody."""
     state_of: Callable[[Fighter], str | None] = lambda fighter: None
     still_to_roll: str = ""
     """The state of a casualty who has not been rolled for yet."""

@@ -1,4 +1,4 @@
-"""The fee that one who is hired is owed for each battle that they fight."""
+"""The fee that a hired fighter is owed for each battle that they fight."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,14 +11,14 @@ from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 
 
-def then_fees(now: Situation, rules: HouseRules, steps: Iterable[Plan]) -> Iterator[Plan]:
+def with_fees(now: Situation, rules: HouseRules, steps: Iterable[Plan]) -> Iterator[Plan]:
     """A battle's steps, then the fees. A captive is not paid, and cannot leave for want of it."""
     yield from (steps := list(steps))
     due = any(not step.optional for step in now.pending(steps))
     for fighter in now.warband.fighters:
         if fighter.key in now.battle.fought and rules.type_of(fighter).fee:
             step = Plan("fee", "Fee", fighter.key, waits="After the other steps" if due else "")
-            # One who has left for want of it still has the step.
+            # A fighter who has left unpaid still has the step.
             if fighter.status == Status.ACTIVE or step.slot in now.begun:
                 yield step
 

@@ -12,7 +12,7 @@ Facts = Mapping[str, Any]
 
 
 class Status(StrEnum):
-    """Those that the site itself deals in. A game may have more."""
+    """The statuses that the site itself knows. A game may have more."""
 
     ACTIVE = "active"
     CAPTURED = "captured"
@@ -25,7 +25,7 @@ ON_THE_BOOKS = (Status.ACTIVE, Status.CAPTURED)
 
 
 HOUSE = "house_"
-"""Begins the name of a group's own condition, if a built-in condition has its result's id."""
+"""The prefix for a group's own condition whose result has the id of a built-in condition."""
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,12 @@ class Condition:
     label: str = ""
     text: str = ""
     about: str = ""
-    """What it names: the hated gang, the skill, the implant."""
+    """What the condition names: the hated gang, the skill, the implant."""
     target: int | None = None
     modifiers: Mapping[str, int] = field(default_factory=dict)
     day: int | None = None
     kept_id: str = ""
-    """The id of the skill that it is `about`, unless that is its name."""
+    """The id of the skill in `about`, or "" if the skill's name is its id."""
 
     @property
     def about_id(self) -> str:
@@ -66,7 +66,7 @@ class Item(HasId):
     modifiers: Mapping[str, int] = field(default_factory=dict)
     offsets: str = ""
     acquired: int = 0
-    """The journal entry at which it came to its warband."""
+    """The journal entry at which the item came to its warband."""
     kept_id: str = ""
 
 
@@ -75,14 +75,14 @@ class Fighter:
     key: int = 0
     name: str = "The fighter"
     type: str = ""
-    """The id of their type."""
+    """The id of the fighter's type."""
     base: Mapping[str, int] = field(default_factory=dict)
     experience: int = 0
     cost: int = 0
     status: str = Status.ACTIVE
     captor: int | None = None
     tracks: Facts = field(default_factory=dict)
-    """What only one system keeps count of, such as damage or the next date with a healer."""
+    """The values that the game keeps on a fighter, such as damage or a date with a healer."""
     conditions: tuple[Condition, ...] = ()
     items: tuple[Item, ...] = ()
 
@@ -109,7 +109,7 @@ class Territory(HasId):
     labourers: int = 0
     """The captives who have been put to work there."""
     claim: int | None = None
-    """In a muster, if it was confirmed after its winner began the income: the claim's key."""
+    """The key of the claim, in a muster, for a territory confirmed after the income was begun."""
     kept_id: str = ""
 
 
@@ -127,7 +127,7 @@ class Warband:
 
     @property
     def members(self) -> list[Fighter]:
-        """Those on the books: at home or in captivity."""
+        """The fighters on the books: at home or in captivity."""
         return [fighter for fighter in self.fighters if not fighter.gone]
 
     @property

@@ -13,17 +13,23 @@ class Fitting:
     name: str
     label: str
     one: str = ""
-    """A condition, one of which it makes up for."""
+    """The name of a condition. The fitting makes up for one occurrence of it."""
     every: str = ""
-    """It makes up for all those whose names begin with this."""
+    """A prefix. The fitting makes up for every condition whose name begins with it."""
     fixes: Mapping[str, int] = field(default_factory=dict)
     permanent: bool = False
 
     def covers(self, fighter: Fighter, taken: Mapping[int, str]) -> Iterator[int]:
-        """The positions of the conditions that it makes up for, among those not yet taken."""
-        free = [(n, each.name) for n, each in enumerate(fighter.conditions) if n not in taken]
-        yield from [n for n, name in free if name == self.one][:1]
-        yield from (n for n, name in free if self.every and name.startswith(self.every))
+        """The positions of the conditions that the fitting makes up for, leaving out `taken`."""
+        free = [
+            (position, condition.name)
+            for position, condition in enumerate(fighter.conditions)
+            if position not in taken
+        ]
+        yield from [position for position, name in free if name == self.one][:1]
+        yield from (
+            position for position, name in free if self.every and name.startswith(self.every)
+        )
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Fittings:
     switch: str
     ways: Mapping[str, Fitting]
     ways_for: Callable[[str, str], list[Fitting]]
-    """The ways that suit an item's id and its `offsets`. With none, it is only carried."""
+    """Gives the fittings that suit an item's id and `offsets`. Most items have none."""
 
     def sides_for(self, row_id: str, offsets: str) -> list[Fitting]:
         """The ways to fit an item such as a bionic eye, if it has several and none is given."""

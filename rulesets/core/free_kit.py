@@ -14,7 +14,7 @@ def free_kit(kind: FighterType, armoury: Armoury) -> list[Item]:
 
 
 def free_among(kind: FighterType, items: Iterable[Item]) -> set[int]:
-    """The positions of those that came with the type: the first unpriced ones of each id."""
+    """The positions of the items that came with the type: the first unpriced ones of each id."""
     owed, found = list(map(_letters, kind.free_kit)), set()
     for position, item in enumerate(items):
         if not item.cost and _letters(item.row_id) in owed:

@@ -17,11 +17,11 @@ from rulesets.core.statuses import COMMON_STATUSES, StatusKind
 from rulesets.core.tables import Table, slug
 
 EXPERIENCE = "experience"
-"""Among a fighter's counts, the name for their experience, which is not a track."""
+"""The name for experience among a fighter's counts, although it is not a track."""
 OVERDRAWN = "overdrawn"
 """The track of what corrections could not take back, by battle and count."""
 RECORDS = "records"
-"""Among the tracks that later play overtakes, the name for conditions of the group "record"."""
+"""The name that `overtakes` uses, as if of a track, for conditions of the group "record"."""
 
 
 class Characteristic(NamedTuple):
@@ -32,7 +32,7 @@ class Characteristic(NamedTuple):
 
 
 class Game:
-    """As much of a ruleset as a rule can see."""
+    """The part of a ruleset that a rule can see."""
 
     id: str
     name: str
@@ -40,11 +40,11 @@ class Game:
     telling = Telling()
     stats: Mapping[str, Stat]
     types: Mapping[str, FighterType]
-    """As shipped, like `armoury`. A campaign's own are in its `HouseRules`."""
+    """The types as shipped, like `armoury`. A campaign's own are in its `HouseRules`."""
     armoury = Armoury()
     conditions: Mapping[str, ConditionKind]
     skills: Mapping[str, str] = {}
-    """The reminder for each that the game knows, by its id."""
+    """The reminder for each skill that the game knows, by the skill's id."""
     statuses: Mapping[str, StatusKind] = COMMON_STATUSES
     tables: Mapping[str, Table] = {}
     settings: Mapping[str, Field] = {}
@@ -60,13 +60,13 @@ class Game:
         return self.anatomy.implants if self.anatomy else {}
 
     def rating(self, warband: Warband) -> int:
-        """From its fighters' types, costs, experience and items: the standings load no more."""
+        """A warband's rating. The standings load only types, costs, experience and items for it."""
         return sum(fighter.value for fighter in warband.members)
 
     def add_counts(
         self, tracks: Facts, changes: Mapping[str, int], battle: int | None = None
     ) -> dict[str, Any]:
-        """The tracks that change when a battle adds these to its counts, as `Track` takes them.
+        """The values for a `Track` that adds a battle's `changes` to a fighter's counts.
 
         What cannot be taken back is set against what that battle next adds.
         """
@@ -83,7 +83,7 @@ class Game:
         return found | {OVERDRAWN: overdrawn or None} if battle and changes else found
 
     def must_retire(self, fighter: Fighter) -> bool:
-        """Whether their conditions end their career, however they came by them."""
+        """True if the fighter's conditions end their career, however they came by them."""
         return False
 
     # Characteristics and conditions
@@ -98,21 +98,21 @@ class Game:
         return f"{label}: {condition.about}" if condition.about else label
 
     def spoken(self, condition: Condition) -> str:
-        """As a player says it: "+1 Attacks", where a roster file has "A advance"."""
+        """A condition as a player says it: "+1 Attacks", where a roster file has "A advance"."""
         kind = self.kind_of(condition)
         raised = kind.modifiers if kind.group == "advance" else {}
-        gains = ", ".join(f"{by:+} {self.stats[name].long}" for name, by in raised.items())
+        gains = ", ".join(f"{change:+} {self.stats[name].long}" for name, change in raised.items())
         return gains or self.label(condition)
 
     def told(self, condition: Condition) -> str:
-        """Follows the name of a fighter who has just come by it."""
+        """The words that follow the name of a fighter who has just gained the condition."""
         told = self.kind_of(condition).told
         if told and (condition.about or "{about}" not in told):
             return told.format(about=condition.about)
         return f"comes away with “{self.label(condition)}”"
 
     def is_injury(self, condition: Condition) -> bool:
-        """Neither a remedy nor a feud."""
+        """True if the condition is harm to the fighter, and not an implant or a feud."""
         kind = self.kind_of(condition)
         return kind.group == "injury" and not (
             kind.implant or kind.names_faction or condition.target
@@ -164,7 +164,7 @@ class Game:
         """The fighter without the conditions that are offset."""
         if not (offset := self.offset(fighter)):
             return fighter
-        felt = (each for n, each in enumerate(fighter.conditions) if n not in offset)
+        felt = (had for position, had in enumerate(fighter.conditions) if position not in offset)
         return replace(
             fighter,
             conditions=tuple(felt),
@@ -193,11 +193,13 @@ class Game:
     def characteristics(self, fighter: Fighter) -> list[Characteristic]:
         """Base plus modifiers, raised to the floor, unless a condition fixes the value."""
         fixed = [
-            (each.name, way.fixes) for each in fighter.items if (way := self.fitting(each.offsets))
+            (item.name, way.fixes) for item in fighter.items if (way := self.fitting(item.offsets))
         ]
         fighter = self.as_felt(fighter)
         fixed += [
-            (self.label(c), fixes) for c in fighter.conditions if (fixes := self.kind_of(c).fixes)
+            (self.label(condition), fixes)
+            for condition in fighter.conditions
+            if (fixes := self.kind_of(condition).fixes)
         ]
         base = {name: fighter.base.get(name, stat.default) for name, stat in self.stats.items()}
         values = dict(base)
@@ -216,15 +218,20 @@ class Game:
         ]
 
     def profile(self, fighter: Fighter) -> dict[str, int]:
-        return {each.stat.name: each.value for each in self.characteristics(fighter)}
+        characteristics = self.characteristics(fighter)
+        return {stat.name: value for stat, _base, value, _reasons in characteristics}
 
     def base_for(self, fighter: Fighter, current: Mapping[str, int]) -> dict[str, int]:
         """The base at which this fighter, injuries and all, shows the `current` values.
 
-        One that shows its value already is kept: at the floor, several bases would.
+        A base that already gives its value is kept, since at the floor several bases would.
         """
         shown = self.profile(fighter)
-        base = {n: v for n, v in current.items() if n not in fighter.base or v != shown.get(n)}
+        base = {
+            name: value
+            for name, value in current.items()
+            if name not in fighter.base or value != shown.get(name)
+        }
         for _label, modifiers in self._modifiers(self.as_felt(fighter)):
             for name, change in modifiers.items():
                 if name in base:
@@ -260,6 +267,7 @@ class Game:
         return list(found.items())
 
     def _concerns(self, condition: Condition, enemies: Sequence[Warband]) -> bool:
+        """True unless the condition is a feud with someone who is not among these enemies."""
         if self.kind_of(condition).names_faction and condition.about:
             return condition.about.casefold() in (enemy.faction.casefold() for enemy in enemies)
         return condition.target is None or any(

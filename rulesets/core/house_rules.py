@@ -28,7 +28,7 @@ class HouseRules:
     game: Game
     settings: Facts = field(default_factory=dict)
     tables: Mapping[str, Table] = field(default_factory=dict)
-    """Those that take the place of the game's, and those that the group has added."""
+    """The tables that replace the game's, and the tables that the group has added."""
     own_types: Mapping[str, FighterType] | None = None
     own_armoury: Armoury | None = None
 
@@ -36,36 +36,37 @@ class HouseRules:
         return self.settings.get(name, self.game.settings[name].default)
 
     def is_on(self, switch: str) -> bool:
-        """What has no switch is always on, and one that the game lacks is off."""
+        """True if the setting is on. An empty switch is always on, and an unknown one is off."""
         return not switch or (switch in self.game.settings and self[switch])
 
     def in_play(self, feature: Feature | None) -> Feature | None:
         return feature if feature and self.is_on(feature.switch) else None
 
     def table(self, table_id: str) -> Table:
-        """Until its switch is on, a list has only what the group has filled in."""
+        """The campaign's table. A list that is switched off is empty, unless the group wrote it."""
         table = self.tables.get(table_id) or self.game.tables[table_id]
-        waits = table.is_list and not (self.in_play(table) or any(r.result.own for r in table.rows))
-        return replace(table, rows=()) if waits else self.with_item_names(table)
+        is_off = table.is_list and not (
+            self.in_play(table) or any(row.result.own for row in table.rows)
+        )
+        return replace(table, rows=()) if is_off else self.with_item_names(table)
 
     def with_item_names(self, table: Table) -> Table:
-        """A table that names items calls each what the armoury does."""
+        """The table, with any items in it called what the armoury calls them today."""
         if table.names != ITEM:
             return table
         rows = (replace(row, result=self.armoury.current(row.result)) for row in table.rows)
         return replace(table, rows=tuple(rows))
 
     def built_in(self, table_id: str) -> Table:
-        """What the campaign would have without its own version."""
+        """The table that the campaign would have without its own version."""
         if table_id in self.game.tables:
             return replace(self, tables={}).table(table_id)
         return replace(self.tables[table_id], rows=())
 
     @property
     def added(self) -> list[Table]:
-        return sorted(
-            (each for each in self.tables.values() if each.is_added), key=lambda each: each.title
-        )
+        tables = (table for table in self.tables.values() if table.is_added)
+        return sorted(tables, key=lambda table: table.title)
 
     def id_for(self, title: str) -> str:
         """The id of the added table with this title, or else a free one for it."""
@@ -79,12 +80,12 @@ class HouseRules:
         return id_ if (id_ := self.id_for(title)) in self.tables else added_id(title)
 
     def raises_the_dead(self, table: Table) -> bool:
-        """By a result of its own, or of a table that it calls."""
+        """True if the table, or a table that it calls, can bring a fighter back from the dead."""
         reached = [table]
-        for each in reached:
-            called = (self.tables.get(self.called(title)) for title in set(each.calls))
+        for source in reached:
+            called = (self.tables.get(self.called(title)) for title in set(source.calls))
             reached += [other for other in called if other and other not in reached]
-        rows = (row for each in reached for row in each.rows)
+        rows = (row for source in reached for row in source.rows)
         return any(deed.verb in RETURNS for row in rows for deed in row.result.deeds)
 
     @property
@@ -100,7 +101,7 @@ class HouseRules:
         return self.game.armoury if self.own_armoury is None else self.own_armoury
 
     def fitted(self, item: Item, patient: Fighter | None = None) -> Item:
-        """The item as it is once it is carried. A `patient` is one who is given it now."""
+        """The item with its fitting set, if only one suits. `patient` is being given it now."""
         fittings = self.in_play(self.game.fittings)
         way = fittings.way_for(item, patient) if fittings else ""
         return replace(item, offsets=way) if way else item
@@ -114,7 +115,7 @@ class HouseRules:
         return self.type_by_id(fighter.type)
 
     def type_by_id(self, row_id: str) -> FighterType:
-        """A fighter keeps a type that has been taken off the list."""
+        """The type with this id, even if it has been taken off the list: its fighters keep it."""
         return self.types.get(row_id) or self.game.types.get(row_id) or FighterType(row_id, {})
 
     @cached_property

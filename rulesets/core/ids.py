@@ -19,7 +19,7 @@ class HasId:
 
     name: str
     kept_id: str
-    """Its id, unless that is its name."""
+    """The row's id, or "" if its name is its id."""
 
     @property
     def row_id(self) -> str:
@@ -39,7 +39,7 @@ def kept_id(row_id: str, name: str) -> str:
 
 
 class Index(Generic[Row_co]):
-    """The rows of a list, by id and by name. Of two rows with one id, the later counts."""
+    """The rows of a list, by id and by name. If two rows have one id, the later counts."""
 
     def __init__(self, rows: Iterable[Row_co] = ()) -> None:
         rows = list(rows)
@@ -51,7 +51,7 @@ class Index(Generic[Row_co]):
         return self._by_id.get(name_key(row_id))
 
     def find(self, typed: str) -> Row_co | None:
-        """The row that a player means: the one with this name, or else the one that began so."""
+        """The row that a player means: the one with this name today, or else with it at first."""
         return self._by_name.get(name_key(typed)) or self.get(typed)
 
     def id_for(self, typed: str) -> str:

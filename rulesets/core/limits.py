@@ -4,6 +4,6 @@ LONGEST_NAME = 100
 LONGEST_NOTE = 5_000
 LARGEST_SUM = 1_000_000
 MOST_FIGHTERS = 200
-"""In a warband."""
+"""The most fighters in a warband."""
 MOST_ITEMS = 100
-"""On a fighter."""
+"""The most items on a fighter."""

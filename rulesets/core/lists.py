@@ -14,7 +14,7 @@ from rulesets.core.parts import FEES_IN_A_VALUE, FighterType, Stat
 from rulesets.core.tables import slug
 
 Cells = Mapping[str, str]
-"""By column. An empty cell is left out."""
+"""A row's text by column. An empty cell is left out."""
 Stats = Mapping[str, Stat]
 Part = TypeVar("Part")
 
@@ -23,7 +23,7 @@ ID = "id"
 LONGEST_CELL = 500
 LARGEST_MODIFIER, HIGHEST_STAT = 20, 999
 YES, NO = {"yes", "y", "true", "1", "x", "rare"}, {"", "no", "n", "false", "0", "-", "common"}
-PROFILE = [each.name for each in fields(Mode) if each.name != "keywords"]
+PROFILE = [field.name for field in fields(Mode) if field.name != "keywords"]
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,9 @@ class ListColumn:
     help: str = ""
     flag: bool = False
     aliases: tuple[str, ...] = ()
-    """Other headings that it may have in a spreadsheet."""
+    """Other headings that the column may have in a spreadsheet."""
     brief: bool = False
-    """It holds a number or little more."""
+    """True if the column holds a number or little more."""
 
 
 WARE_COLUMNS = (
@@ -86,14 +86,14 @@ def type_columns(stats: Stats) -> tuple[ListColumn, ...]:
 
 
 def read_armoury(rows: Sequence[Cells], stats: Stats) -> Armoury:
-    """The rows of one item are its modes, and the first of them says the rest."""
+    """Read an armoury. Each row is one mode of a ware, whose first row gives its other details."""
     wares: dict[str, Ware] = {}
-    read = [_named(row, lambda row: _ware(row, stats)) for row in rows]
+    read = [_read_row(row, lambda row: _ware(row, stats)) for row in rows]
     require_one_name_each(read)
     for ware in read:
         first = wares.setdefault(key := name_key(ware.name), ware)
         if first is not ware:
-            if name_key(ware.modes[0].mode) in (name_key(each.mode) for each in first.modes):
+            if name_key(ware.modes[0].mode) in (name_key(mode.mode) for mode in first.modes):
                 raise RuleError(f"{ware.name} is there twice. Give each row its own mode.")
             wares[key] = replace(first, modes=first.modes + ware.modes)
     by_category: dict[str, list[Ware]] = {}
@@ -116,7 +116,7 @@ def _ware(row: Cells, stats: Stats) -> Ware:
         users_of(row),
         (mode,),
         row.get("note", ""),
-        dict(_modifier(each, stats) for each in parts_of(row, "modifiers", ";,")),
+        dict(_modifier(text, stats) for text in parts_of(row, "modifiers", ";,")),
         _kept_id(row),
     )
 
@@ -140,7 +140,7 @@ def write_armoury(armoury: Armoury, stats: Stats) -> list[Cells]:
             users=ware.users,
             **_fields_of(mode),
             note=ware.note,
-            modifiers=[f"{stats[name].label}{by:+}" for name, by in ware.modifiers.items()],
+            modifiers=[f"{stats[name].label}{change:+}" for name, change in ware.modifiers.items()],
         )
         for ware in armoury.wares
         for mode in ware.modes
@@ -148,18 +148,16 @@ def write_armoury(armoury: Armoury, stats: Stats) -> list[Cells]:
 
 
 def _fields_of(mode: Mode) -> dict[str, object]:
-    return {each.name: getattr(mode, each.name) for each in fields(mode)}
+    return {field.name: getattr(mode, field.name) for field in fields(mode)}
 
 
 def read_types(
     rows: Sequence[Cells], stats: Stats, shipped: Mapping[str, FighterType]
 ) -> dict[str, FighterType]:
-    """The types, by id."""
+    """Read the fighter types, and return them by id."""
     types: dict[str, FighterType] = {}
-    read, built_in = (
-        [_named(row, lambda row: _type(row, stats)) for row in rows],
-        Index(shipped.values()),
-    )
+    read = [_read_row(row, lambda row: _type(row, stats)) for row in rows]
+    built_in = Index(shipped.values())
     require_one_name_each(read)
     for kind in read:
         if any(kind.has_id(row_id) for row_id in types):
@@ -229,7 +227,8 @@ def write_types(types: Mapping[str, FighterType]) -> list[Cells]:
     ]
 
 
-def _named(row: Cells, read: Callable[[Cells], Part]) -> Part:
+def _read_row(row: Cells, read: Callable[[Cells], Part]) -> Part:
+    """Check a row's name and length and `read` it, putting the row's name in front of any error."""
     if not slug(name := row.get("name", "")) or len(name) > LONGEST_NAME:
         raise RuleError(f"Give each row a name of up to {LONGEST_NAME} characters.")
     try:
@@ -250,8 +249,8 @@ def _cells(**values: object) -> Cells:
 
 
 def parts_of(row: Cells, column: str, between: str = ";") -> tuple[str, ...]:
-    parts = (each.strip() for each in re.split(f"[{between}]", row.get(column, "")))
-    return tuple(each[:LONGEST_NAME] for each in parts if each)
+    parts = (part.strip() for part in re.split(f"[{between}]", row.get(column, "")))
+    return tuple(part[:LONGEST_NAME] for part in parts if part)
 
 
 def _flag(row: Cells, column: str) -> bool:
@@ -267,7 +266,11 @@ def _number(text: str, most: int = LARGEST_SUM, least: int = 0) -> int:
 
 
 def _modifier(text: str, stats: Stats) -> tuple[str, int]:
-    names = {name_key(each): name for name, s in stats.items() for each in (name, s.label, s.long)}
+    names = {
+        name_key(alias): name
+        for name, stat in stats.items()
+        for alias in (name, stat.label, stat.long)
+    }
     found = re.fullmatch(r"(.*?)\s*([+-])\s*([0-9]{1,2})\s*(.*)", text.replace("−", "-"))
     if not found or name_key(found[1] + found[4]) not in names or int(found[3]) > LARGEST_MODIFIER:
         example = next(iter(stats.values())).label

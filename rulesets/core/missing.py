@@ -11,7 +11,7 @@ from rulesets.core.tables import Verb
 
 
 def misses(scene: Scene, cause: str, battles: int) -> Procedure:
-    """Battles that are missed for several results at once count for each."""
+    """Make the fighter miss battles for `cause`. One missed battle counts towards every cause."""
     words, causes = scene.rules.game.words, _causes(scene.fighter, scene.rules)
     total = max(battles, scene.fighter.tracks.get("misses", 0))
     if total > 0:
@@ -27,10 +27,10 @@ def sits_out(scene: Scene) -> Procedure:
     yield Track({"misses": max(left, 0) or None}, say)
 
 
-def let_off(before: Fighter, after: Fighter, rules: HouseRules) -> Iterator[Track]:
-    """What comes of lifting a condition for which they were missing battles."""
+def cancel_missed_battles(before: Fighter, after: Fighter, rules: HouseRules) -> Iterator[Track]:
+    """Cancel the battles that a fighter was missing for a condition that has been lifted."""
     causes = _causes(before, rules)
-    standing = {each.label for each in after.conditions}
+    standing = {condition.label for condition in after.conditions}
     left = {cause: battles for cause, battles in causes.items() if cause in standing}
     if left != causes:
         yield Track({"misses": max(left.values(), default=None), "misses_for": left or None})
@@ -39,7 +39,7 @@ def let_off(before: Fighter, after: Fighter, rules: HouseRules) -> Iterator[Trac
 def _causes(fighter: Fighter, rules: HouseRules) -> dict[str, int]:
     """The battles still to miss, by the label that the condition was given when it was gained."""
     left = fighter.tracks.get("misses", 0)
-    # Where none is on record, it is any of their conditions that the tables give such an effect.
+    # If no cause is on record, blame each condition whose table result makes them miss battles.
     given = fighter.tracks.get("misses_for") or {
         had.label: left
         for result in rules.own_results

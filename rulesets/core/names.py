@@ -9,14 +9,16 @@ FILLERS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 def looks_blank(text: str) -> bool:
-    """Whether it has only spaces, invisible characters, and marks with no letter to sit on."""
+    """True if the text has only spaces, invisible characters, and marks with no letter."""
     unseen = ("Cf", "Mn", "Me")
-    return all(c.isspace() or c in FILLERS or unicodedata.category(c) in unseen for c in text)
+    return all(
+        char.isspace() or char in FILLERS or unicodedata.category(char) in unseen for char in text
+    )
 
 
 @lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
-    """The same for any letter case, spacing and punctuation.
+    """A key for comparing names, which ignores letter case, spacing and punctuation.
 
     Unlike a `slug`, it keeps the marks that are vowels and tones in Thai, Hindi and other scripts.
     """

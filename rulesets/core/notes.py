@@ -11,7 +11,7 @@ class Topic(StrEnum):
     REMARK = auto()
     """Something that nothing else tells, so every page shows it."""
     ROUTINE = auto()
-    """Left out of a summary that has something graver to tell."""
+    """A note that a summary leaves out when it has something graver to tell."""
     WORKING = auto()
     """How an amount was reached, which a correction shows anew."""
     CONDITION = auto()
@@ -39,5 +39,5 @@ class Note(Struct, frozen=True, omit_defaults=True):
         return self.text
 
     def names(self, *results: str) -> bool:
-        """Whether the note does no more than name one of the results with these ids."""
+        """True if the note does no more than name one of the results with these ids."""
         return self.result is not None and self.result in results

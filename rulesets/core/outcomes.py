@@ -26,7 +26,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     # Amounts: a correction adds the difference.
     experience: int = 0
     counts: dict[str, int] = {}
-    """By how much each counted track changed."""
+    """The change in each counted track."""
     credits: int = 0
     type: str = ""
     """A promotion, which follows from the experience."""
@@ -41,7 +41,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     captor: int | None = None
     disarmed: bool = False
     used: tuple[int, ...] = ()
-    """The keys of the items that it took from a stash."""
+    """The keys of the items that the step took from a stash."""
     lost: tuple[int, ...] = ()
     stowed: tuple[str, ...] = ()
     reworked: tuple[Rework, ...] = ()
@@ -53,7 +53,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
         )
 
     def amended(self, was: "Outcome", now: "Outcome") -> "Outcome":
-        """With the difference between the amounts of those two."""
+        """This outcome, with the difference between the amounts of `was` and `now` added."""
         return structs.replace(
             self,
             experience=self.experience + now.experience - was.experience,
@@ -69,7 +69,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
         return _sum(self.counts, {name: -change for name, change in was.counts.items()})
 
     def undone(self, game: Game, fighter: Fighter, start: Fighter) -> Fighter:
-        """The fighter without it. `start` is how they were when its step began."""
+        """The fighter with this outcome taken back. `start` is how they were before its step."""
         tracks = {name: start.tracks.get(name) for name in self.tracks}
         tracks |= game.add_counts(fighter.tracks, Outcome().counts_since(self))
         conditions = list(fighter.conditions)
@@ -98,9 +98,9 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
             status=self.status or fighter.status,
             captor=self.captor if self.status else fighter.captor,
             items=tuple(
-                each
-                for each in fighter.items
-                if each.key not in self.lost and (game.is_permanent(each) or not self.disarmed)
+                item
+                for item in fighter.items
+                if item.key not in self.lost and (game.is_permanent(item) or not self.disarmed)
             ),
         )
 
@@ -124,27 +124,32 @@ def outcome_between(
         if name in game.counts
     }
     moved = (after.status, after.captor) != (before.status, before.captor)
-    uses = {each.item: each.gone for each in effects if isinstance(each, Use)}
+    uses = {use.item: use.gone for use in effects if isinstance(use, Use)}
     notes = (effect for effect in effects if isinstance(effect, Note))
     return Outcome(
         experience=after.experience - before.experience,
-        credits=sum(each.amount for each in effects if isinstance(each, Pay)),
+        credits=sum(pay.amount for pay in effects if isinstance(pay, Pay)),
         type=after.type if after.type != before.type else "",
-        # It is stored again with each roll, and no rule reads a condition's text.
-        conditions=tuple(replace(c, text="") for c in after.conditions[len(before.conditions) :]),
+        # An outcome is stored again with each roll, and no rule reads a condition's text.
+        conditions=tuple(
+            replace(condition, text="") for condition in after.conditions[len(before.conditions) :]
+        ),
         counts=counts,
         tracks={name: value for name, value in changed.items() if name not in game.counts},
         status=str(after.status) if moved else "",
         captor=after.captor if moved else None,
         disarmed=bool(before.items and not after.items),
         used=tuple(key for key, gone in uses.items() if gone),
-        lost=tuple(each.item for each in effects if isinstance(each, Lose)),
-        stowed=tuple(each.item.row_id for each in effects if isinstance(each, Stow)),
-        reworked=tuple(each for each in effects if isinstance(each, Rework)),
+        lost=tuple(effect.item for effect in effects if isinstance(effect, Lose)),
+        stowed=tuple(effect.item.row_id for effect in effects if isinstance(effect, Stow)),
+        reworked=tuple(effect for effect in effects if isinstance(effect, Rework)),
         working=tuple(note.text for note in notes if note.topic is Topic.WORKING),
-        bargains=tuple(each for each in effects if isinstance(each, Bargain)),
+        bargains=tuple(effect for effect in effects if isinstance(effect, Bargain)),
         memo={
-            k: v for each in effects if isinstance(each, Remember) for k, v in each.values.items()
+            name: value
+            for effect in effects
+            if isinstance(effect, Remember)
+            for name, value in effect.values.items()
         },
     )
 
@@ -152,7 +157,7 @@ def outcome_between(
 def after_steps(
     game: Game, warband: Warband, outcomes: Iterable[tuple[int | None, Outcome]]
 ) -> Warband:
-    """The outcomes are in order, each with the key of its fighter."""
+    """The warband with the outcomes applied in order, each to the fighter with its key."""
     fighters = {fighter.key: fighter for fighter in warband.fighters}
     for key, outcome in outcomes:
         if key in fighters:
@@ -161,7 +166,10 @@ def after_steps(
 
 
 def after_reworking(warband: Warband, outcomes: Iterable[Outcome]) -> Warband:
-    """For a later battle. The one that changes a territory still counts it as it was."""
-    now = {(work.to.key, work.was): work.to for each in outcomes for work in each.reworked}
-    lands = tuple(now.get((each.key, each.row_id), each) for each in warband.territories)
+    """The warband's territories as a later battle sees them.
+
+    The battle that changes a territory still counts it as it was.
+    """
+    now = {(work.to.key, work.was): work.to for outcome in outcomes for work in outcome.reworked}
+    lands = tuple(now.get((land.key, land.row_id), land) for land in warband.territories)
     return replace(warband, territories=lands)

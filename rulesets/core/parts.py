@@ -39,14 +39,14 @@ class Telling:
 
     captured: str = "captured"
     escapes: Mapping[str, str] = field(default_factory=dict)
-    """By the id of a result that does no lasting harm, what follows the fighter's name."""
+    """The words that follow a fighter's name, by the id of a result that does no lasting harm."""
     left: Mapping[str, str] = field(default_factory=dict)
-    """By a counted track, the sentence for what is left of it, said in place of routine notes."""
+    """The sentence for what is left of each counted track, said in place of routine notes."""
 
 
 @dataclass(frozen=True)
 class Look:
-    """One of those in static/looks.css, with its two colours for what a browser does not draw."""
+    """A theme in static/looks.css, with its two colours for what a browser does not draw."""
 
     name: str = "hazard"
     dark: str = "#211d18"
@@ -60,7 +60,7 @@ class Stat:
     long: str
     floor: int = 0
     default: int = 0
-    """For a fighter who was stored before the game had this characteristic."""
+    """The value for a fighter who was stored before the game had this characteristic."""
 
 
 @dataclass(frozen=True)
@@ -71,13 +71,13 @@ class FighterType(HasId):
     experience: int = 0
     leads: bool = False
     usual: bool = False
-    """Offered first when hiring."""
+    """True for the type that the hiring form suggests first."""
     fights: bool = True
     learns: bool = True
-    """Gains experience, in a game that has it."""
+    """True if the type gains experience, in a game that has it."""
     works: bool = False
     fee: int = 0
-    """For each battle. One who has a fee is hired, and brings kit that is never the warband's."""
+    """The pay for each battle. A type with a fee is hired, and its kit is never the warband's."""
     least: int = 0
     most: int | None = None
     most_percent: int | None = None
@@ -113,26 +113,26 @@ class ConditionKind:
     fixes: Mapping[str, int] = field(default_factory=dict)
     group: Literal["injury", "advance", "record"] = "injury"
     asks: str = ""
-    """The prompt for naming it, while it has no name."""
+    """The prompt for naming the condition, such as a skill, while it has no name."""
     in_battle: bool = False
-    """Worth a line in the briefing."""
+    """True if the condition is worth a line in the briefing."""
     pickable: bool = True
-    """Can be typed in for a veteran, or added by the organiser."""
+    """True if the condition can be typed in for a veteran, or added by the organiser."""
     aliases: tuple[str, ...] = ()
-    """What else players call its family on their rosters."""
+    """Other names that players give the condition's family on their rosters."""
     names_faction: bool = False
     told: str = ""
-    """Follows the name of a fighter who comes by it, and may say what it is `{about}`."""
+    """The words after the name of a fighter who gains the condition. `{about}` is filled in."""
     implant: bool = False
-    """It is listed with the injuries, but is a remedy."""
+    """True for a remedy that is listed with the injuries."""
     restores: str = ""
     """The condition that such an implant makes good."""
     health: bool = False
-    """It is a state of health, which replaces the one before. A game lists these best first."""
+    """True for a state of health, which replaces the one before. A game lists these best first."""
 
     @property
     def is_told(self) -> bool:
-        """Whether a summary has words of its own for this kind of condition."""
+        """True if a summary has words of its own for this kind of condition."""
         return self.group == "injury" or self.health or bool(self.told)
 
 
@@ -176,13 +176,13 @@ class Field:
     most: int = 0
     help: str = ""
     needs: str = ""
-    """Shown only once this other field is set."""
+    """The name of another field, which must be set before this one is shown."""
     among: str = ""
-    """For an attacker, the id of the only type of fighter that it can be."""
+    """The id of the only type of fighter that an `attacker` can be."""
     hurts: bool = True
-    """In a report: it describes a casualty, rather than a deed."""
+    """True if a report's field describes a casualty, rather than a deed."""
     up_front: bool = False
-    """In a report, shown without unfolding; in the settings, asked when the campaign is made."""
+    """True if a report shows the field without unfolding, or a new campaign asks for it."""
 
     def show(self, value: object) -> str:
         if self.kind == "flag":

@@ -42,18 +42,20 @@ def side() -> Procedure:
 
 
 def amount(dice: Dice, key: str, purpose: str, unit: str = "", hint: str = "") -> Procedure:
-    """A number that may or may not need dice."""
+    """Roll for a number, or return it at once if `dice` is a constant."""
     if not dice.count:
         return dice.plus
     return (yield Amount(key=key, purpose=purpose, dice=dice, unit=unit, hint=hint)).value
 
 
 def enemy(scene: Scene) -> Procedure:
-    """The enemy warband that did it: the only suspect, or one rolled among them."""
+    """Return the enemy warband that is to blame: the only suspect, or one rolled among them."""
     suspects = scene.facts["suspects"]
     if len(suspects) == 1:
         return suspects[0]
-    reading = yield roll_of(one_of("Which enemy", [each["name"] for each in suspects]), "enemy")
+    reading = yield roll_of(
+        one_of("Which enemy", [suspect["name"] for suspect in suspects]), "enemy"
+    )
     scene.facts = {**scene.facts, "suspects": [suspects[int(reading.result)]]}
     return scene.facts["suspects"][0]
 
@@ -87,7 +89,7 @@ def roll_on(
     owed: list[frozenset[str]] = [frozenset()]
     granted = 0
     while owed and not scene.has_lost_its_fighter:
-        if granted and scene.has_rolled_enough:
+        if granted and scene.reached_roll_limit:
             yield Note(f"Stopped after {MOST_ROLLS} rolls, with {len(owed)} more not made")
             return
         hint = f"{len(owed)} to go." if granted else ""
@@ -104,18 +106,18 @@ def roll_on(
 
 
 def roll_on_added(scene: Scene, table_id: str) -> Procedure:
-    """Players do not know it by heart, so what a result says is read out."""
+    """Roll on a table that the group added, and note the result, which nobody knows by heart."""
     if _can_call(scene, table_id):
-        yield from roll_on(scene, table_id, unless=_read_out)
+        yield from roll_on(scene, table_id, unless=_note_result)
     else:
         yield Note("A further table was not rolled on")
 
 
 def _can_call(scene: Scene, table_id: str) -> bool:
-    return table_id in scene.rules.tables and not scene.has_rolled_enough
+    return table_id in scene.rules.tables and not scene.reached_roll_limit
 
 
-def _read_out(_scene: Scene, result: Result) -> Procedure:
+def _note_result(_scene: Scene, result: Result) -> Procedure:
     yield (
         Note(f"{result.name}: {result.text}")
         if result.text
@@ -128,19 +130,20 @@ def added_table(scene: Scene) -> Procedure:
 
 
 def thing_from(scene: Scene, table_id: str) -> Procedure:
-    """The result of a table that names things. A row that calls another leaves it to that one."""
+    """Roll on a table of items, territories or the like, and return the result."""
     table = scene.rules.table(table_id)
-    return (yield from thing_behind(scene, table.results[(yield roll_of(table)).result]))
+    return (yield from follow_result(scene, table.results[(yield roll_of(table)).result]))
 
 
-def thing_behind(scene: Scene, result: Result) -> Procedure:
+def follow_result(scene: Scene, result: Result) -> Procedure:
+    """Return the result, or roll on the added table that it calls and return what that gives."""
     called = next((scene.rules.called(deed.table) for deed in result.deeds if deed.table), "")
     return (yield from thing_from(scene, called)) if _can_call(scene, called) else result
 
 
-def until_it_stands(scene: Scene, roll: Roll) -> Procedure:
+def roll_until_it_stands(scene: Scene, roll: Roll) -> Procedure:
     """Roll again for as long as the result is passed over, and the step may go on rolling."""
-    while (reading := (yield roll)).discarded and not scene.has_rolled_enough:
+    while (reading := (yield roll)).discarded and not scene.reached_roll_limit:
         pass
     return reading
 
@@ -150,12 +153,16 @@ def learn(scene: Scene, name: str, table: Table | None) -> Procedure:
     if table is None or not table.rows:
         yield Gain(Condition(name))
         return
-    has = {name_key(each.about_id) for each in scene.fighter.conditions if each.name == name}
+    has = {
+        name_key(condition.about_id)
+        for condition in scene.fighter.conditions
+        if condition.name == name
+    }
     known = frozenset(
         id_ for id_, result in table.results.items() if name_key(result.row_id) in has
     )
     passes_over = known if table.chance_outside(known) >= SLIMMEST else frozenset()
-    reading = yield from until_it_stands(scene, roll_of(table, passes_over=passes_over))
+    reading = yield from roll_until_it_stands(scene, roll_of(table, passes_over=passes_over))
     if reading.discarded:
         yield Gain(Condition(name))
         return
@@ -175,7 +182,7 @@ def resolve(scene: Scene, result: Result, lasting: Condition | None = None) -> P
     for deed in result.deeds:
         if deed.verb is Verb.STAT:
             label = scene.rules.game.stats[deed.stat].label
-            change = modifiers.get(deed.stat, 0) + (yield from _number(deed, result, label))
+            change = modifiers.get(deed.stat, 0) + (yield from _roll_amount(deed, result, label))
             modifiers[deed.stat] = scene.within_limit(deed.stat, change)
             if modifiers[deed.stat] < change:
                 yield Note(f"{label} stops at its limit")
@@ -189,41 +196,41 @@ def resolve(scene: Scene, result: Result, lasting: Condition | None = None) -> P
         if scene.has_lost_its_fighter:
             break
         if deed.verb is Verb.AGAIN:
-            rolls = yield from _number(deed, result, "more rolls")
+            rolls = yield from _roll_amount(deed, result, "more rolls")
             more += [deed.passes_over] * min(rolls, MOST_EXTRA_ROLLS)
         else:
-            yield from _do(scene, deed, result)
+            yield from _do_deed(scene, deed, result)
     return more
 
 
 def given_by_ruling(scene: Scene) -> Procedure:
-    """One of the group's own results, without any further rolls on its table."""
+    """Carry out one of the group's own results by ruling, with no further rolls on its table."""
     table = scene.rules.table(scene.facts["table"])
     yield from resolve(scene, table.results[scene.facts["result"]])
 
 
 def _condition(scene: Scene, result: Result) -> Condition:
-    """A group's own result may borrow a built-in condition's name, but not its rules."""
+    """The condition for a group's own result, kept apart from any built-in one of that name."""
     taken = any(name.partition(":")[0] == result.id for name in scene.rules.game.conditions)
     return Condition(HOUSE + result.id if taken else result.id, result.name, result.text)
 
 
-def _number(deed: Deed, result: Result, unit: str) -> Procedure:
+def _roll_amount(deed: Deed, result: Result, unit: str) -> Procedure:
     key = f"{result.id}:{deed.verb}"
     return (yield from amount(deed.amount or Dice(0, 0, 1), key, result.name, unit))
 
 
-def _do(scene: Scene, deed: Deed, result: Result) -> Procedure:
+def _do_deed(scene: Scene, deed: Deed, result: Result) -> Procedure:
     words = scene.rules.game.words
     match deed.verb:
         case Verb.MISS:
-            battles = yield from _number(deed, result, f"{words.battle}s")
+            battles = yield from _roll_amount(deed, result, f"{words.battle}s")
             yield from misses(scene, result.name, battles)
         case Verb.EXPERIENCE:
             if scene.rules.type_of(scene.fighter).learns:
-                yield Experience((yield from _number(deed, result, "experience")))
+                yield Experience((yield from _roll_amount(deed, result, "experience")))
         case Verb.CREDITS:
-            yield Pay((yield from _number(deed, result, words.money)), fine=True)
+            yield Pay((yield from _roll_amount(deed, result, words.money)), fine=True)
         case Verb.TABLE:
             yield Note(f"{result.name} leads to {deed.table}")
             yield from roll_on_added(scene, scene.rules.called(deed.table))

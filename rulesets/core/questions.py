@@ -38,7 +38,7 @@ def span_of(totals: Sequence[int]) -> str:
 @dataclass(frozen=True, kw_only=True)
 class Roll(ABC):
     key: str
-    """Names the question in stored answers, so it outlives any change of wording."""
+    """The question's name in stored answers, which outlives any change of wording."""
     purpose: str
     dice: Dice
     hint: str = ""
@@ -94,13 +94,13 @@ class ByTotal(Roll):
             runs[-1][1].append(total)
         return [
             Odds(
-                r.result,
-                r.label,
+                reading.result,
+                reading.label,
                 span_of(run),
                 sum(map(chances.__getitem__, run), Fraction()),
-                r.discarded,
+                reading.discarded,
             )
-            for r, run in runs
+            for reading, run in runs
         ]
 
 
@@ -123,18 +123,18 @@ class Option:
     """What the answer records: everything that was looked up and that the rule goes on to use."""
     note: str = ""
     barred: bool = False
-    """Shown so that `note` can say why it cannot be picked."""
+    """True if the option cannot be picked, and is shown so that `note` can say why."""
     for_now: bool = False
-    """It is barred only until another step has been rolled."""
+    """True if the option is barred only until another step has been rolled."""
     asks: str = ""
-    """The label of a whole number that goes with it. The rule finds that in `value["number"]`."""
+    """The label of a whole number to ask for. The rule finds the number in `value["number"]`."""
     relies: tuple[int, ...] = ()
-    """The fighters without whom it could not be picked. Voiding their hiring takes it along."""
+    """The fighters that the option needs. Voiding the hiring of one voids the answer too."""
     stays: bool = False
-    """When a correction leaves room for fewer picks, it is among the last to go."""
+    """True if the option is among the last to go when a correction allows fewer picks."""
     organiser_only: bool = False
     grave: bool = False
-    """It loses something for good, so it takes a second tap."""
+    """True if the option loses something for good, and so takes a second tap."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,19 +144,22 @@ class Choice:
     options: tuple[Option, ...]
     hint: str = ""
     count: int | None = None
-    """Pick this many, and the rule gets a list. The first ones are offered ticked."""
+    """How many options to pick, for a rule that wants a list. The first ones start ticked."""
     or_fewer: bool = False
     """Fewer will do. The list then has None in each place that was left."""
     final: bool = False
-    """It is never put twice. A pick stands even if it is barred since, or else the first does."""
+    """True if the choice is never put twice.
+
+    A pick stands even if it has been barred since. Failing that, the first option stands.
+    """
     otherwise: Option | None = None
-    """For a final choice, what takes the place of a pick that is no longer there."""
+    """The option that replaces a final choice's pick, if that pick is no longer there."""
     blind: bool = False
-    """It is only put before the step's dice are known. After that, the first option stands."""
+    """True if the choice is put only before the step's dice. Later, its first option stands."""
     insist: bool = False
     """Ask even when only one option is open."""
     lapses: bool = False
-    """Moving the calendar past it picks the first option."""
+    """True if moving the calendar past the choice picks its first option."""
     chooser: int | None = None
 
     @property
@@ -198,6 +201,6 @@ class Answer:
     modifier: int = 0
     value: Any = None
     reading: Reading | None = None
-    """How the faces were read when they were recorded. It stands, whatever the rules now say."""
+    """The reading that was recorded for the faces, which stands whatever the rules now say."""
     picks: Sequence[str] = ()
     """The ids of the options that gave the value."""

@@ -18,7 +18,7 @@ class Report:
     wounds_restart_recovery: bool = False
     """A fighter who was treated can be hurt again, on a new line, and then recovers afresh."""
     implies: Callable[[Game, Fighter, Facts, str, Any], Facts] | None = None
-    """What else changes on a line when this field is given this value. It may refuse."""
+    """Gives what else changes on a line when a field is given a value. It may raise to refuse."""
 
     def is_casualty(self, facts: Facts) -> bool:
         return any(

@@ -11,17 +11,17 @@ from rulesets.core.ruleset import Ruleset
 
 
 def own_members(rules: HouseRules, warband: Warband) -> list[Fighter]:
-    """Those who count towards its size, which the hired do not."""
-    return [each for each in warband.members if not rules.type_of(each).fee]
+    """The members who count towards a warband's size, which leaves out hired fighters."""
+    return [fighter for fighter in warband.members if not rules.type_of(fighter).fee]
 
 
 def of_hiring(rules: HouseRules, warband: Warband, kinds: Sequence[FighterType]) -> list[str]:
-    """While a warband is being founded, its shares are still changing."""
+    """The limits that hiring these types would break. Shares wait until founding is over."""
     size = len(own_members(rules, warband)) + sum(not kind.fee for kind in kinds)
     return [
-        said
+        broken
         for kind in {kind.row_id: kind for kind in kinds}.values()
-        for said in _too_many(
+        for broken in _too_many(
             rules,
             kind,
             _count(warband, kind) + kinds.count(kind),
@@ -31,6 +31,7 @@ def of_hiring(rules: HouseRules, warband: Warband, kinds: Sequence[FighterType])
 
 
 def of_founding(game: Ruleset, rules: HouseRules, warband: Warband) -> Iterator[str]:
+    """The limits that a new warband breaks, each as a sentence."""
     size, a_warband = len(own_members(rules, warband)), f"A {game.words.warband}"
     if size < game.founding.fewest:
         yield f"{a_warband} must have at least {game.founding.fewest} {game.words.fighter}s."
@@ -43,14 +44,14 @@ def of_founding(game: Ruleset, rules: HouseRules, warband: Warband) -> Iterator[
 
 
 def _so_many(count: int, kind: FighterType) -> str:
-    """A group's own type may have any plural."""
+    """A number of a type in words, phrased to need no plural, which a group's type may lack."""
     return f"one {kind.name}" if count == 1 else f"{count} of the type {kind.name}"
 
 
 def _count(warband: Warband, kind: FighterType) -> int:
     return sum(
-        each.type == kind.row_id or (kind.leads and each.key == warband.leader)
-        for each in warband.members
+        fighter.type == kind.row_id or (kind.leads and fighter.key == warband.leader)
+        for fighter in warband.members
     )
 
 
@@ -73,15 +74,17 @@ def not_on_offer(game: Ruleset, rules: HouseRules, row_id: str) -> str:
 
 
 class Bearer:
-    """A fighter, as far as it matters to what they may carry."""
+    """A fighter, reduced to what decides the items that they may carry."""
 
     def __init__(self, game: Ruleset, rules: HouseRules, fighter: Fighter, *, leads: bool) -> None:
         self._game, self._armoury, self.fighter = game, rules.armoury, fighter
         self._rules = rules
         self.kind = kind = rules.type_of(fighter)
         # An heir takes the leader's lists.
-        leaders = [each.row_id for each in rules.types.values() if each.leads and leads]
-        skills = [each.about_id for each in fighter.conditions if game.kind_of(each).asks]
+        leaders = [other.row_id for other in rules.types.values() if other.leads and leads]
+        skills = [
+            condition.about_id for condition in fighter.conditions if game.kind_of(condition).asks
+        ]
         self._counts_as = set(map(name_key, [kind.row_id, kind.equips_as, *leaders, *skills]))
         self._carries = {
             ware.category.casefold()
@@ -90,11 +93,11 @@ class Bearer:
         }
 
     def is_for(self, ware: Ware) -> bool:
-        users = {name_key(each) for each in ware.users} - {name_key(AS_WEAPON)}
+        users = {name_key(user) for user in ware.users} - {name_key(AS_WEAPON)}
         return bool(self.kind.fee) or not users or not users.isdisjoint(self._counts_as)
 
     def against(self, row_id: str) -> str:
-        """Why they may not also carry an item with this id, if there is a reason."""
+        """Why the fighter may not also carry an item with this id, or "" if they may."""
         for ware in [] if self.kind.fee else self._armoury.behind(row_id):
             if not self.is_for(ware):
                 if STASH & set(map(name_key, ware.users)):
@@ -108,7 +111,7 @@ class Bearer:
         return ""
 
     def take(self, row_id: str) -> str:
-        """The same, and from now on they carry it."""
+        """Count an item as carried from now on, and return any reason `against` it."""
         reason = self.against(row_id)
         self._carries.update(ware.category.casefold() for ware in self._armoury.counts_as(row_id))
         return reason

@@ -19,11 +19,11 @@ from rulesets.core.features import (
     Territories,
     Today,
 )
-from rulesets.core.fees import fee, then_fees
+from rulesets.core.fees import fee, with_fees
 from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.missing import let_off, sits_out
+from rulesets.core.missing import cancel_missed_battles, sits_out
 from rulesets.core.outcomes import Outcome
 from rulesets.core.parts import Chart, Look
 from rulesets.core.procedures import added_table, given_by_ruling
@@ -60,16 +60,16 @@ class Ruleset(Game):
     warbands_in_a_battle = 2
     """How many of the campaign's own warbands a battle usually has."""
     small_tables: Sequence[Table] = ()
-    """Those inside its rules, which a group cannot change. With `charts`, for the rules page."""
+    """The fixed tables inside the rules, which the rules page shows along with `charts`."""
     charts: Sequence[Chart] = ()
 
     @cached_property
     def sections(self) -> list[Facts]:
-        """The rules page."""
+        """The sections of the rules page."""
         return list(tomllib.loads(self.read("rules.toml"))["section"])
 
     def read(self, name: str) -> str:
-        """A file in the system's package."""
+        """Read a file from the game's package."""
         return files(type(self).__module__).joinpath(name).read_text("utf-8")
 
     def briefing(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
@@ -77,7 +77,7 @@ class Ruleset(Game):
         return ()
 
     def advice(self, now: Situation, rules: HouseRules) -> Iterable[tuple[int | None, str, str]]:
-        """More for a briefing to say: of which fighter if any, a name, and the rule."""
+        """More lines for a briefing, each as (a fighter's key or None, a name, the rule)."""
         return ()
 
     def recovery(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
@@ -87,25 +87,25 @@ class Ruleset(Game):
                 yield Plan("sits_out", f"Sat this {self.words.battle} out", fighter.key)
 
     def after_battle(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
-        """Those, and what follows them in any game."""
-        return then_fees(now, rules, self.recovery(now, rules))
+        """The game's recovery steps, followed by hired fighters' fees."""
+        return with_fees(now, rules, self.recovery(now, rules))
 
     def offers_after(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
-        """What is on offer until a side finishes, to the warband as it is today."""
+        """The optional steps, open until a side finishes, for the warband as it is today."""
         return ()
 
     def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
-        """The steps that are due, or on offer, outside any battle."""
+        """The steps outside any battle, whether due or optional."""
         return ()
 
     def after_ruling(self, before: Fighter, after: Fighter, rules: HouseRules) -> Iterable[Track]:
-        """What else changes when a condition is added or lifted by decree."""
-        return let_off(before, after, rules)
+        """What else changes when a ruling adds or lifts a condition."""
+        return cancel_missed_battles(before, after, rules)
 
     def overtakes(self, facts: Facts, later: Outcome) -> set[str]:
-        """The tracks that a correction to an earlier battle leaves alone, after this outcome.
+        """The tracks that a correction to an earlier battle leaves alone, after a `later` outcome.
 
-        It is that of a step with these facts, or of an edit or a ruling.
+        The outcome is that of a step with these facts, or of an edit or a ruling.
         """
         return {*later.tracks, *(("misses", "misses_for") if "misses" in later.counts else ())}
 
@@ -120,7 +120,7 @@ class Ruleset(Game):
         return ""
 
     def battle_title(self, names: Sequence[str], outsiders: Sequence[str]) -> str:
-        """`names` are all the sides. `outsiders` are those with no roster in the campaign."""
+        """A battle's title, from the `names` of all its sides. `outsiders` have no roster here."""
         *others, last = names
         # Three or more may be allies, which "v" would deny.
         return f"{', '.join(others)} {'and' if len(others) > 1 else 'v'} {last}"

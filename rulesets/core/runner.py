@@ -14,7 +14,7 @@ from rulesets.core.situation import Situation
 
 Procedure = Generator[Question | Effect, Any, Any]
 MOST_ROLLS = 200
-"""Of one step, counting those that are passed over."""
+"""The most rolls in one step, counting those that are passed over."""
 
 
 @dataclass
@@ -32,18 +32,18 @@ class Scene:
     now: Situation
     rolls: int = 0
     modifier: int = 0
-    """The one that the player gave with the latest roll."""
+    """The modifier that the player gave with the latest roll."""
     limits: Mapping[str, int] = field(default_factory=dict)
-    """How far its results may raise each characteristic."""
+    """How far the step's results may raise each characteristic."""
 
     @property
-    def has_rolled_enough(self) -> bool:
-        """From here on nothing is rolled again, whatever a house table says."""
+    def reached_roll_limit(self) -> bool:
+        """True once the step may roll nothing again, whatever a house table says."""
         return self.rolls >= MOST_ROLLS
 
     @property
     def has_lost_its_fighter(self) -> bool:
-        """A step that is for one of the dead goes on regardless."""
+        """True if the fighter has died or left, unless the step is meant for the dead."""
         return self.fighter.gone and not self.facts.get("for_the_dead")
 
     def stat(self, name: str, of: Fighter | None = None) -> int:
@@ -97,13 +97,13 @@ class Run:
             self._resume(answer.value)
 
     def take_effects(self) -> list[Effect]:
-        """The effects since this was last called."""
+        """Return the effects that have come since the last call."""
         effects, self._taken = self.effects[self._taken :], len(self.effects)
         return effects
 
     @property
     def outcome(self) -> Outcome:
-        """So far."""
+        """What the step has come to so far."""
         scene = self.scene
         return outcome_between(scene.rules.game, self.start, scene.fighter, self.effects)
 

@@ -32,21 +32,21 @@ class Battle:
     """How far the warband's rating was below its strongest enemy's."""
     led_by: int | None = None
     enemies: tuple[Warband, ...] = ()
-    """Those who were mustered, as this battle's steps have left them."""
+    """The enemy warbands as mustered, with this battle's steps applied."""
     absent: frozenset[int] = frozenset()
-    """Those of them who took no part."""
+    """The keys of the enemies' fighters who took no part."""
     fought: frozenset[int] = frozenset()
     before: Mapping[int, Facts] = field(default_factory=dict)
     """The tracks of everyone on the books at the muster."""
     lines: tuple[Reported, ...] = ()
     mustered: Warband = field(default_factory=Warband)
-    """The side's own, before any of this battle's steps."""
+    """The side's own warband, before any of this battle's steps."""
     scenario: str = ""
     attacker: int | None = None
     doubled: bool = False
     other_income: int = 0
     claims: Mapping[int, str] = field(default_factory=dict)
-    """The territories that it has won and that wait to be confirmed, by the claim's key."""
+    """The territories that the side has won and that wait to be confirmed, by the claim's key."""
 
     def facts_of(self, fighter: Fighter) -> Facts:
         return next((line.facts for line in self.lines_of(fighter)), {})
@@ -90,23 +90,23 @@ class Plan:
     fighter: int | None = None
     facts: Facts = field(default_factory=dict)
     mark: object = ""
-    """Tells apart steps of one rule for one fighter."""
+    """A value that tells apart the steps of one rule for one fighter."""
     line: int | None = None
-    """The casualty line that it resolves."""
+    """The key of the casualty line that the step resolves."""
     waits: str = ""
-    """Why it cannot start yet."""
+    """Why the step cannot start yet."""
     optional: bool = False
     begins_with_a_choice: bool = False
-    """Spares working that choice out, only to learn that the app cannot go on by itself."""
+    """True spares working the choice out, only to learn that the app cannot go on by itself."""
     warning: str = ""
     organiser_only: bool = False
     mid_battle: bool = False
-    """May be rolled while the battle is on, and does not confirm the report."""
+    """True if the step may be rolled while the battle is on, without confirming the report."""
     in_order: bool = False
-    """It builds on its fighter's earlier steps, so it is played again whenever one of those is."""
+    """True if the step is played again whenever one of its fighter's earlier steps is."""
     day: int | None = None
     item: int | None = None
-    """The one that it would use, whose page offers it."""
+    """The key of the item that the step would use. That item's page links to the step."""
 
     @property
     def slot(self) -> str:
@@ -128,7 +128,7 @@ class Start:
 @dataclass(frozen=True)
 class Situation:
     warband: Warband = field(default_factory=Warband)
-    """In a battle, its muster as the battle's steps have left it. Otherwise, as it is."""
+    """The warband as it is or, in a battle, its muster with the battle's steps applied."""
     battle: Battle = field(default_factory=Battle)
     today: int = 0
     mission: int = 0
@@ -144,16 +144,16 @@ class Situation:
     begun: Mapping[str, Start] = field(default_factory=dict)
     """This side's steps, by slot."""
     tracks_now: Mapping[int, Facts] = field(default_factory=dict)
-    """Today's, by fighter: for what must be settled once, in whichever battle comes first."""
+    """Today's tracks by fighter, for what is settled once, in whichever battle comes first."""
     left: frozenset[int] = frozenset()
-    """Those who were mustered, on any side, and have since died or left in some other way."""
+    """The mustered fighters, on any side, who have since died or left in some other way."""
     parted_with: frozenset[int] = frozenset()
-    """The items that its casualties carried at the muster, and that it no longer has."""
+    """The items that this side's casualties carried at the muster, and that it no longer has."""
     held_since: frozenset[int] = frozenset()
-    """Its casualties who are already captives, as after a later battle."""
+    """This side's casualties who are already captives, as after a later battle."""
 
     def recall(self, name: str) -> list[Any]:
-        """What this side's steps have left under that name."""
+        """The values that this side's steps have left in their memos under a name."""
         return [memo[name] for memo in self.memos.values() if name in memo]
 
     def pending(self, plans: Iterable[Plan]) -> list[Plan]:

@@ -13,12 +13,12 @@ class StatusKind:
     absence: str
     """Why such a fighter cannot be fielded."""
     news: str
-    """Follows the fighter's name, and may name the `{captor}`."""
+    """The words that follow the fighter's name in the news. `{captor}` is filled in."""
     kit: Kit = Kit.KEPT
     """Where the equipment goes when a ruling or a house result gives this status."""
     by_ruling: bool = True
     heading: str = ""
-    """Under this, the warband's page goes on showing their cards after they have left."""
+    """The heading under which the warband's page goes on showing such fighters' cards."""
 
 
 ACTIVE = StatusKind(Status.ACTIVE, "", "is back")

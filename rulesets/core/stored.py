@@ -30,6 +30,6 @@ class Suspect(Named):
 class Stored:
     tracks: type
     facts: Mapping[str, type]
-    """Of a step, by its rule."""
+    """The shape of a step's facts, by its rule."""
     choices: Mapping[str, Any]
     """The value that an answer records, by the question's key up to any colon."""

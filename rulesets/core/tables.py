@@ -17,9 +17,9 @@ from rulesets.core.names import name_key
 from rulesets.core.questions import ByTotal, Reading, span_of
 
 SLIMMEST = Fraction(1, 100)
-"""When less than this much of a table stands, rolling until it comes up takes too long."""
+"""The least chance that a roll stands, below which rolling until one does takes too long."""
 ADDED = "own_"
-"""Begins the id of a table that a group has added."""
+"""The prefix of the id of a table that a group has added."""
 ITEM, TERRITORY = "item", "territory"
 """What a table `names`, where its rows are tied by id to what warbands own."""
 
@@ -50,7 +50,7 @@ class Deed:
     stat: str = ""
     passes_over: frozenset[str] = frozenset()
     table: str = ""
-    """The title of the added table that it calls."""
+    """The title of the added table that the deed rolls on."""
 
 
 @dataclass(frozen=True)
@@ -86,22 +86,22 @@ class Table:
     dice: Dice
     rows: tuple[Row, ...] = ()
     is_list: bool = False
-    """A list of names, such as skills. Where it is empty, the player names one."""
+    """True for a list of names, such as skills. If the list is empty, the player names one."""
     switch: str = ""
-    """The setting that brings it into play."""
+    """The setting that brings the table into play."""
     names: str = ""
-    """What each of its rows stands for, if that is not something that befalls a fighter."""
+    """What each row stands for, such as an item, unless rows are things that befall a fighter."""
     pays: bool = False
-    """Such a row may say what that thing pays."""
+    """True if a row may say what the thing that it names pays."""
 
     @property
     def is_added(self) -> bool:
-        """By the group, where the game has no such table."""
+        """True if the group added the table, and the game has none like it."""
         return self.id.startswith(ADDED)
 
     @property
     def keeps_ids(self) -> bool:
-        """Whether its rows are skills or territories, which can be renamed."""
+        """True if the rows are skills or territories, which can be renamed."""
         return self.is_list or self.names == TERRITORY
 
     @property
@@ -109,7 +109,7 @@ class Table:
         return [deed.table for row in self.rows for deed in row.result.deeds if deed.table]
 
     def row_at(self, total: int) -> Row:
-        """A modified total past either end reads as that end."""
+        """The row for a total. A modified total past either end reads as that end."""
         return next((row for row in self.rows if total <= row.high), self.rows[-1])
 
     @property
@@ -152,10 +152,13 @@ def d6_table(title: str, *rows: tuple[int, int, str, str], switch: str = "") -> 
 
 
 def one_of(title: str, names: Sequence[str]) -> Table:
-    """Each is as likely as the others. A result's id is its position among them."""
+    """A table that gives each name the same chance. A result's id is the name's position."""
     dice = D6 if 6 % len(names) == 0 else Dice(1, len(names))
-    each = dice.kind // len(names)
-    rows = (Row(n * each + 1, (n + 1) * each, Result(str(n), name)) for n, name in enumerate(names))
+    width = dice.kind // len(names)
+    rows = (
+        Row(index * width + 1, (index + 1) * width, Result(str(index), name))
+        for index, name in enumerate(names)
+    )
     return Table("", title, dice, tuple(rows))
 
 

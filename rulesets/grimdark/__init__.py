@@ -35,7 +35,7 @@ class Grimdark(Ruleset):
     captives = Captivity(kill=True, loot=True, mission="Ransom!")
     anatomy = body.ANATOMY
     tables = {
-        each.id: each for each in (recovery.LEFT_BEHIND, recovery.HEAD_SCARS, recovery.POWERS)
+        table.id: table for table in (recovery.LEFT_BEHIND, recovery.HEAD_SCARS, recovery.POWERS)
     }
     settings = by_name(
         [
@@ -84,7 +84,8 @@ class Grimdark(Ruleset):
 
     def tags(self, fighter: Fighter) -> list[str]:
         damage = fighter.tracks.get("damage")
-        return ["Dying"] * body.dying(fighter) + [f"Damage {damage}"] * bool(damage)
+        tags = ["Dying"] if body.dying(fighter) else []
+        return [*tags, f"Damage {damage}"] if damage else tags
 
     def reminders(self, fighter: Fighter, enemies: Sequence[Warband]) -> list[tuple[str, str]]:
         found = super().reminders(fighter, enemies)
@@ -94,10 +95,12 @@ class Grimdark(Ruleset):
         for arm in ("arm:left", "arm:right"):
             if body.lacks(felt, arm):
                 found.append((f"No {body.INJURIES[arm].lower()}", "Cannot use that arm."))
-        return found + [(f"Damage {damage}", "Carried from earlier missions.")] * bool(damage)
+        if damage:
+            found.append((f"Damage {damage}", "Carried from earlier missions."))
+        return found
 
     def overtakes(self, facts: Facts, later: Outcome) -> set[str]:
-        """Damage is a sum until any of it has healed."""
+        """The usual tracks, and damage too once any of it has healed. Until then it is a sum."""
         healed = later.counts.get("damage", 0) < facts.get("damage", 0)
         return super().overtakes(facts, later) | ({"damage", "unconscious"} if healed else set())
 
@@ -112,9 +115,9 @@ class Grimdark(Ruleset):
         yield from super().recovery(now, rules)
 
     def offers_after(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
-        yield from surgery.offers(now)
+        yield from surgery.optional_steps(now)
         yield from avengers.after(now)
 
     def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         yield from recovery.rests(now)
-        yield from surgery.offers(now)
+        yield from surgery.optional_steps(now)

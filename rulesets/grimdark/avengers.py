@@ -1,4 +1,4 @@
-"""Those who were left behind, and came back for their old comrades."""
+"""Avengers: fighters who were left behind, and come back to haunt their old comrades."""
 
 from collections.abc import Iterator
 
@@ -33,7 +33,7 @@ def advice(now: Situation) -> Iterator[tuple[None, str, str]]:
 
 def before(now: Situation) -> Iterator[Plan]:
     if (avengers := _haunting(now)) and now.battle.fought:
-        yield Plan("avengers", "Avengers", facts={"names": [each.name for each in avengers]})
+        yield Plan("avengers", "Avengers", facts={"names": [avenger.name for avenger in avengers]})
 
 
 def after(now: Situation) -> Iterator[Plan]:
@@ -49,19 +49,23 @@ def after(now: Situation) -> Iterator[Plan]:
 
 
 def luck(scene: Scene) -> Procedure:
+    """Check the mission leader's Luck. A failure brings the avengers on."""
     warband = scene.now.warband
-    fielded = [each for each in warband.present if each.key in scene.now.battle.fought]
+    fielded = [fighter for fighter in warband.present if fighter.key in scene.now.battle.fought]
     leader = [
-        each for key in (warband.leader, warband.deputy) for each in fielded if each.key == key
+        fighter
+        for key in (warband.leader, warband.deputy)
+        for fighter in fielded
+        if fighter.key == key
     ]
     options = tuple(
         Option(
-            str(each.key),
-            each.name,
-            {"name": each.name, "luck": scene.stat("luck", each)},
-            f"Luck {scene.stat('luck', each)}",
+            str(fighter.key),
+            fighter.name,
+            {"name": fighter.name, "luck": scene.stat("luck", fighter)},
+            f"Luck {scene.stat('luck', fighter)}",
         )
-        for each in leader[:1] or fielded
+        for fighter in leader[:1] or fielded
     )
     leads = yield Choice(key="leader", purpose="Who leads this mission?", options=options)
     outcomes = ("They stay away", "They come")

@@ -22,7 +22,7 @@ STATS = by_name(
     ]
 )
 
-# In the order in which they are rolled.
+# Injuries are rolled in this order.
 INJURIES = {
     "head": "Head",
     "lung": "Lung",
@@ -205,7 +205,10 @@ def _implant_of(part: str) -> str:
 
 
 def _missing(fighter: Fighter, part: str) -> int:
-    """Read in order, since a veteran may list an implant without the loss that it made good."""
+    """How many of a part the fighter lacks.
+
+    Order matters, since a veteran may list an implant without the loss that it made good.
+    """
     missing = 0
     for condition in fighter.conditions:
         if condition.name == f"lost_{part}":
@@ -228,6 +231,7 @@ def dying(fighter: Fighter) -> bool:
 
 
 def grounded(fighter: Fighter) -> bool:
+    """True if the fighter lacks a leg and has no anti-grav bionic, and so cannot be fielded."""
     legless = lacks(fighter, "leg:left") or lacks(fighter, "leg:right")
     return legless and not fighter.has("implant:antigrav")
 
@@ -264,7 +268,7 @@ def _modifiers(fighter: Fighter) -> list[tuple[str, dict[str, int]]]:
 ANATOMY = Anatomy(
     IMPLANTS,
     fitting="An implant does nothing until a surgeon fits it. Open the patient's page to do that.",
-    # Seen from the front, so the left side is on the right.
+    # The body is seen from the front, so its left side is on the right.
     outlines={
         "head": "M36 17a14 14 0 0 1 28 0a14 14 0 0 1-28 0z",
         "lung": "M30 41q0-7 7-7h26q7 0 7 7v14q0 7-7 7h-26q-7 0-7-7z",

@@ -12,7 +12,7 @@ from rulesets.core.runner import Scene
 
 @dataclass(frozen=True, kw_only=True)
 class Check(Roll):
-    """Passes when every die does: one die, or two with disadvantage."""
+    """A check that passes when every die does: one die, or two with disadvantage."""
 
     stat: str
     value: int
@@ -63,15 +63,15 @@ class Handful(Check):
         return Reading(passed, str(passed), f"{passed} healed")
 
     def odds(self) -> list[Odds]:
-        each, count = Fraction(len(self._faces(passing=True)), self.dice.kind), self.dice.count
+        chance, count = Fraction(len(self._faces(passing=True)), self.dice.kind), self.dice.count
         return [
             Odds(
-                str(n),
-                f"{n} healed",
-                f"{n} pass",
-                comb(count, n) * each**n * (1 - each) ** (count - n),
+                str(passed),
+                f"{passed} healed",
+                f"{passed} pass",
+                comb(count, passed) * chance**passed * (1 - chance) ** (count - passed),
             )
-            for n in range(count + 1)
+            for passed in range(count + 1)
         ]
 
 

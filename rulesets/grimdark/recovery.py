@@ -20,7 +20,7 @@ from rulesets.grimdark.surgery import save_life
 POWERS = Table("psychic_powers", "Psychic powers", D6, is_list=True)
 
 
-def mending(tracks: Facts) -> bool:
+def needs_healing(tracks: Facts) -> bool:
     return bool(tracks.get("damage") or tracks.get("unconscious"))
 
 
@@ -43,16 +43,19 @@ def plan(now: Situation) -> Iterator[Plan]:
                 "mission": battle.key,
             }
             yield Plan("recovery", "Recovery", fighter.key, facts, line=line.key)
-        elif mending(battle.before.get(fighter.key, {})):
+        elif needs_healing(battle.before.get(fighter.key, {})):
             yield Plan("rest", "Old damage", fighter.key)
 
 
 def _fate(facts: Facts, *, we_fled: bool, they_fled: bool) -> str | None:
+    """What becomes of a fighter who was dragged off or left behind, by which sides fled."""
     if facts.get("dragged_off"):
         return "kidnapped"
     if not facts.get("left_behind"):
         return None
-    return "unknown" if not we_fled else "both_fled" if they_fled else "kidnapped"
+    if not we_fled:
+        return "unknown"
+    return "both_fled" if they_fled else "kidnapped"
 
 
 def _attacker(now: Situation, key: int | None) -> Facts | None:
@@ -90,8 +93,9 @@ def recover(scene: Scene) -> Procedure:
             return
     yield from heal(scene, damage - facts.get("already_tested", 0))
     if facts.get("unconscious"):
-        by = (yield _who_did_it(scene)) if facts.get("ask_who") else facts["by"]
-        yield from grudge(scene, by) if by else ()
+        attacker = (yield _who_did_it(scene)) if facts.get("ask_who") else facts["by"]
+        if attacker:
+            yield from grudge(scene, attacker)
 
 
 def _who_fled(scene: Scene) -> Choice:
@@ -110,14 +114,14 @@ def _who_fled(scene: Scene) -> Choice:
 
 def _who_did_it(scene: Scene) -> Choice:
     now, absent = scene.now, scene.now.battle.absent
-    keys = (each.key for enemy in now.battle.enemies for each in enemy.fighters or [enemy])
+    keys = (suspect.key for enemy in now.battle.enemies for suspect in enemy.fighters or [enemy])
     attackers = filter(None, (_attacker(now, key) for key in keys if key not in absent))
     return Choice(
         key="knocked_out_by",
         purpose=f"Whose attack knocked {scene.fighter.name} out?",
         hint="It may leave a grudge.",
         options=(
-            *(Option(str(each["key"]), each["name"], each) for each in attackers),
+            *(Option(str(attacker["key"]), attacker["name"], attacker) for attacker in attackers),
             Option("nobody", "It was no enemy", note="There is no grudge"),
         ),
         insist=True,
@@ -125,6 +129,7 @@ def _who_did_it(scene: Scene) -> Choice:
 
 
 def injury(scene: Scene, part: str, *, disadvantage: bool) -> Procedure:
+    """Check Luck for one injury: a pass scars the part, and a failure loses it."""
     name = body.INJURIES[part]
     if part == "flesh":
         yield Note("A flesh wound heals", Topic.ROUTINE)
@@ -139,7 +144,10 @@ def injury(scene: Scene, part: str, *, disadvantage: bool) -> Procedure:
         ("Scarred", "Lost"),
         disadvantage=disadvantage,
     )
-    yield from (scar if (yield luck).result == "pass" else loss)(scene, part)
+    if (yield luck).result == "pass":
+        yield from scar(scene, part)
+    else:
+        yield from loss(scene, part)
 
 
 def scar(scene: Scene, part: str) -> Procedure:
@@ -184,23 +192,22 @@ def heal(scene: Scene, points: int) -> Procedure:
 
 
 def grudge(scene: Scene, enemy: Facts) -> Procedure:
-    if any(
-        each.name == "grudge" and each.target == enemy["key"] for each in scene.fighter.conditions
-    ):
+    if any(had.name == "grudge" and had.target == enemy["key"] for had in scene.fighter.conditions):
         return
     if enemy.get("gone"):
         yield Note(f"No grudge, as {enemy['name']} is no more")
         return
     purpose = f"Grudge against {enemy['name']}"
-    if (
-        yield check(scene, "sagacity", "grudge", purpose, ("Lets it go", "Bears a grudge"))
-    ).result == "fail":
+    sagacity = check(scene, "sagacity", "grudge", purpose, ("Lets it go", "Bears a grudge"))
+    if (yield sagacity).result == "fail":
         yield Gain(Condition("grudge", about=enemy["name"], target=enemy["key"]))
 
 
 def rests(now: Situation) -> Iterator[Plan]:
     hurt = [
-        each for each in now.warband.members if mending(each.tracks) and each.key not in now.busy
+        fighter
+        for fighter in now.warband.members
+        if needs_healing(fighter.tracks) and fighter.key not in now.busy
     ]
     for fighter in hurt:
         if fighter.tracks.get("resting"):

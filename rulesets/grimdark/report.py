@@ -24,6 +24,7 @@ FIELDS = by_name(
 
 
 def _implies(game: Game, fighter: Fighter, facts: Facts, name: str, value: Any) -> Facts:
+    """Refuse an injury to a lost limb, and tick "unconscious" when damage reaches Toughness."""
     if name == "injuries":
         body.check_injuries(fighter, [part for part in value if part not in facts.get(name, ())])
     if name != "damage":

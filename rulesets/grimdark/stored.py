@@ -7,7 +7,7 @@ from msgspec import Meta
 from rulesets.core.stored import CommonTracks, Named, Stored, Suspect
 
 Damage = Annotated[int, Meta(ge=0, le=10_000)]
-"""Each point is a die. Play can take it past what one report may hold."""
+"""Damage, for which each point is a die. Play can take it past what one report may hold."""
 Injury = Literal[
     "head", "lung", "groin", "gut", "arm:left", "arm:right", "leg:left", "leg:right", "flesh"
 ]
@@ -50,7 +50,7 @@ class AvengerFacts(TypedDict):
     names: list[str]
 
 
-class Theatre(TypedDict):
+class Operation(TypedDict):
     surgeon: str
     sagacity: int
     implant: int
@@ -72,7 +72,7 @@ SHAPES = Stored(
         "avengers": AvengerFacts,
     },
     choices={
-        "surgeon": Theatre | None,
+        "surgeon": Operation | None,
         "leader": MissionLeader,
         "fled": Literal["kidnapped", "both_fled"] | None,
         "knocked_out_by": Attacker | None,

@@ -21,10 +21,11 @@ def attempted(fighter: Fighter, part: str, mission: int) -> bool:
 
 
 def save_life(scene: Scene, part: str) -> Procedure:
+    """Try emergency surgery for a lost head or last lung. The fighter dies unless it succeeds."""
     if attempted(scene.fighter, part, scene.facts["mission"]):
         yield Note(f"The one attempt at a {part} implant is used up")
-    elif theatre := (yield (emergency := _emergency(scene, part))):
-        yield from operate(scene, part, theatre, chooser=scene.fighter.captor)
+    elif surgery := (yield (emergency := _emergency(scene, part))):
+        yield from operate(scene, part, surgery, chooser=scene.fighter.captor)
         if scene.fighter.conditions[-1].name == f"implant:{part}":
             return
     elif len(emergency.options) == 1:
@@ -37,7 +38,7 @@ def _emergency(scene: Scene, part: str) -> Choice:
     holder = now.warband
     if patient.captor:
         holder = next(
-            (each for each in now.battle.enemies if each.key == patient.captor), Warband()
+            (enemy for enemy in now.battle.enemies if enemy.key == patient.captor), Warband()
         )
     implants = [item for item in holder.stash if kind_of(item) == part]
     ready = next((item for item in implants if item.acquired < now.battle.began), None)
@@ -102,29 +103,30 @@ def _operation(scene: Scene, part: str, surgeon: str, sagacity: int) -> Check:
     )
 
 
-def operate(scene: Scene, part: str, theatre: Facts, chooser: int | None = None) -> Procedure:
-    yield Use(theatre["implant"], IN_SURGERY)
+def operate(scene: Scene, part: str, surgery: Facts, chooser: int | None = None) -> Procedure:
+    yield Use(surgery["implant"], IN_SURGERY)
     yield Remember({"in_surgery": part})
     yield Track(
         {"surgery": {**scene.fighter.tracks.get("surgery", {}), part: scene.facts["mission"]}}
     )
-    operation = _operation(scene, part, theatre["surgeon"], theatre["sagacity"])
+    operation = _operation(scene, part, surgery["surgeon"], surgery["sagacity"])
     result = (yield replace(operation, chooser=chooser)).result
     yield Remember({"in_surgery": ""})
     if result == "fail":
-        yield Use(theatre["implant"], "", was=IN_SURGERY)
-        yield Note(f"{theatre['name']} goes back in the stash")
+        yield Use(surgery["implant"], "", was=IN_SURGERY)
+        yield Note(f"{surgery['name']} goes back in the stash")
         return
-    yield Use(theatre["implant"], "fitted", was=IN_SURGERY)
+    yield Use(surgery["implant"], "fitted", was=IN_SURGERY)
     if part.startswith("other:"):
         yield Gain(
-            Condition("implant:other", about=theatre["name"], modifiers=theatre["modifiers"])
+            Condition("implant:other", about=surgery["name"], modifiers=surgery["modifiers"])
         )
     else:
         yield Gain(Condition(f"implant:{part}"))
 
 
 def _parts_for(patient: Fighter, implant: Item) -> list[str]:
+    """The parts of the patient that an implant could be fitted to."""
     match kind := kind_of(implant):
         case "lung":
             return ["lung"] if body.lungs(patient) < 2 else []
@@ -143,7 +145,7 @@ def _implants(warband: Warband) -> list[Item]:
     return [item for item in (*warband.stash, *carried) if kind_of(item)]
 
 
-def offers(now: Situation) -> Iterator[Plan]:
+def optional_steps(now: Situation) -> Iterator[Plan]:
     implants = _implants(now.warband)
     for patient in (*now.warband.present, *now.captives) if implants else ():
         wanted = {part: implant for implant in implants for part in _parts_for(patient, implant)}
@@ -164,11 +166,11 @@ def offers(now: Situation) -> Iterator[Plan]:
 def elective(scene: Scene) -> Procedure:
     warband = scene.now.warband
     stocked = [item for item in _implants(warband) if item.key == scene.facts["implant"]]
-    theatre = yield Choice(
+    surgery = yield Choice(
         key="surgeon",
         purpose="Who operates?",
         hint="One attempt until the next mission. If it fails, you keep the implant.",
         options=tuple(option for item in stocked for option in _surgeons(scene, warband, item)),
         insist=True,
     )
-    yield from operate(scene, scene.facts["part"], theatre)
+    yield from operate(scene, scene.facts["part"], surgery)

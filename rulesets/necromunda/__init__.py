@@ -11,7 +11,6 @@ from rulesets.core.features import (
     Succession,
     starting_credits,
 )
-from rulesets.core.features import Territories as Territories
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import Field, Telling, Words, by_name
@@ -34,7 +33,7 @@ from rulesets.necromunda import (
     switches,
     trade,
 )
-from rulesets.necromunda import scenarios as played
+from rulesets.necromunda import scenarios as scenario_rules
 from rulesets.necromunda import territories as lands
 
 STATES = {"": "Standing", "down": "Down", "out": "Out of action"}
@@ -47,7 +46,7 @@ REPORT_FIELDS = by_name(
         Field("hits", "Wounding hits", "count", most=50, hurts=False, up_front=True),
         *(
             Field(name, label, "count", most=20, hurts=False, up_front=True)
-            for name, label in played.DEEDS.items()
+            for name, label in scenario_rules.DEEDS.items()
         ),
         Field("bonus", "Other experience", "count", most=500, hurts=False),
     ]
@@ -55,7 +54,7 @@ REPORT_FIELDS = by_name(
 
 
 TABLES = (
-    injuries.CHART, experience.ADVANCES, played.TABLE, lands.TABLE, trade.TABLE,
+    injuries.CHART, experience.ADVANCES, scenario_rules.TABLE, lands.TABLE, trade.TABLE,
     *skills.TABLES.values(),
 )  # fmt: skip
 SMALL_TABLES = (
@@ -91,11 +90,11 @@ class Necromunda(Ruleset):
         swap=True, binding_price=True, sale="sale", buyer="the Guilders", bounty=True
     )
     territories = lands.TERRITORIES
-    scenarios = played.SCENARIOS
+    scenarios = scenario_rules.SCENARIOS
     fittings = items.FITTINGS
     succession = Succession(switches.HEIR, gang.heir)
     rare_trade = RareTrade(switches.TRADE)
-    tables = {each.id: each for each in TABLES}
+    tables = {table.id: table for table in TABLES}
     small_tables = SMALL_TABLES
     charts = charts.CHARTS
     settings = by_name(
@@ -136,8 +135,8 @@ class Necromunda(Ruleset):
         "spores": lands.spore_sickness,
         "mine": lands.put_to_work,
         "sale": income.sell_captive,
-        "scenario": played.roll,
-        "trade": trade.offers,
+        "scenario": scenario_rules.roll,
+        "trade": trade.find_bargains,
         "invent": trade.invent,
         "fuel_rod": items.fuel_rod,
         "vase": items.sell_vase,
@@ -151,7 +150,8 @@ class Necromunda(Ruleset):
         return felt.has("blinded_eye:left") and felt.has("blinded_eye:right")
 
     def unfit(self, fighter: Fighter) -> str:
-        return super().unfit(fighter) or "Sick from the spores" * ("spores" in fighter.tracks)
+        sickness = "Sick from the spores" if "spores" in fighter.tracks else ""
+        return super().unfit(fighter) or sickness
 
     def tags(self, fighter: Fighter) -> list[str]:
         return [f"Useless {side} hand" for side in gang.useless_hands(self.as_felt(fighter))]
@@ -164,7 +164,7 @@ class Necromunda(Ruleset):
         return briefing.advice(now, rules) if rules[switches.BRIEFING] else ()
 
     def briefing(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
-        yield from played.plan(now, rules)
+        yield from scenario_rules.plan(now, rules)
         yield from lands.sick(now.warband)
         for fighter in map(self.as_felt, now.warband.present):
             troubled = fighter.has("old_battle_wound") or fighter.has("head_wound")
@@ -172,22 +172,27 @@ class Necromunda(Ruleset):
                 yield Plan("old_wounds", "Old wounds", fighter.key)
 
     def recovery(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
-        """In the book's order: injuries, experience, territory, income and trading."""
-        yield from (hurt := list(injuries.plan(now, rules)))
+        """The steps in the book's order: injuries, experience, territory, income and trading."""
+        injury_steps = list(injuries.plan(now, rules))
+        yield from injury_steps
         yield from super().recovery(now, rules)
-        yield from (sick := list(lands.sick(now.battle.mustered)))
-        waits = "After the injuries" if now.pending([*hurt, *sick]) else ""
-        yield from (earning := list(experience.plan(now, rules, waits)))
+        sickness_steps = list(lands.sick(now.battle.mustered))
+        yield from sickness_steps
+        waits = "After the injuries" if now.pending([*injury_steps, *sickness_steps]) else ""
+        experience_steps = list(experience.plan(now, rules, waits))
+        yield from experience_steps
         if not now.warband.members:
             return
-        waits = waits or ("After experience" if now.pending(earning) else "")
+        waits = waits or ("After experience" if now.pending(experience_steps) else "")
         yield from lands.settlements(now, rules, waits)
-        yield from (working := list(income.plan(now, rules, waits)) if rules["income"] else [])
-        yield from trade.plan(now, rules, waits or ("After income" if now.pending(working) else ""))
+        income_steps = list(income.plan(now, rules, waits)) if rules["income"] else []
+        yield from income_steps
+        waits = waits or ("After income" if now.pending(income_steps) else "")
+        yield from trade.plan(now, rules, waits)
 
     def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         yield from lands.founding_rolls(now)
-        if not now.warband.founding:  # Until then a recruit can be sent back.
+        if not now.warband.founding:  # During founding, a recruit can still be sent back.
             yield from experience.recruits(now)
         yield from items.uses(now, rules)
         ways = {"sale": ("Sell to the Guilders", "This roll sells {} for good.")}

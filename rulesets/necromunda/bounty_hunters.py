@@ -20,19 +20,25 @@ WANTED = d6_table(
 
 
 def implied(_game: Game, _fighter: Fighter, _line: Facts, name: str, value: object) -> Facts:
-    """In a report, only one who is out of action can have been taken."""
+    """Keep a report's line consistent: only a fighter who is out of action can be taken."""
     if name == TAKEN.name and value:
         return {"state": "out"}
     return {TAKEN.name: None} if name == "state" and value != "out" else {}
 
 
 def employers(now: Situation) -> list[int]:
-    """One who was lost in this battle still counts, so the order of the rolls does not matter."""
+    """The keys of the enemy gangs that have a Bounty Hunter.
+
+    A hunter who was lost in this battle still counts, so the order of the rolls does not matter.
+    """
     absent = now.battle.absent
     return [
         gang.key
         for gang in now.battle.enemies
-        if any(e.type == TYPE and not (e.captor and e.key in absent) for e in gang.fighters)
+        if any(
+            fighter.type == TYPE and not (fighter.captor and fighter.key in absent)
+            for fighter in gang.fighters
+        )
     ]
 
 
@@ -42,7 +48,10 @@ def taken(scene: Scene) -> Procedure:
 
 
 def wanted(scene: Scene) -> Procedure:
-    """It is part of the captive's own step, so that it comes before any swap or ransom."""
+    """Roll whether a captive is wanted, and let a Bounty Hunter's gang hand him in.
+
+    The roll is part of the captive's own step, so that it comes before any swap or ransom.
+    """
     captive = scene.fighter
     if captive.captor not in scene.facts.get("hunters", ()):
         return
@@ -69,6 +78,13 @@ def wanted(scene: Scene) -> Procedure:
 
 def bounties(now: Situation) -> list[list[object]]:
     """The name and the value of each captive whom the gang has handed in after this battle."""
-    gone = (e for gang in now.battle.enemies for e in gang.fighters if e.status == HANDED_IN.name)
-    paid = ((each.name, *each.tracks["bounty"]) for each in gone if "bounty" in each.tracks)
+    gone = (
+        fighter
+        for gang in now.battle.enemies
+        for fighter in gang.fighters
+        if fighter.status == HANDED_IN.name
+    )
+    paid = (
+        (fighter.name, *fighter.tracks["bounty"]) for fighter in gone if "bounty" in fighter.tracks
+    )
     return [[name, value] for name, captor, value in paid if captor == now.warband.key]

@@ -17,8 +17,8 @@ BETWEEN_BATTLES = {"escape_artist", "fixer", "inventor", "medic", "specialist"}
 
 def advice(now: Situation, rules: HouseRules) -> Iterator[tuple[int | None, str, str]]:
     gang, battle = now.warband, now.battle
-    yield None, f"Rating {rules.game.rating(gang)}", _standing(battle.gap)
-    yield from _scenario(now, rules)
+    yield None, f"Rating {rules.game.rating(gang)}", _underdog_advice(battle.gap)
+    yield from _scenario_advice(now, rules)
     shown = IN_BATTLE | ({"guilder_contact"} if played(now, rules) is SCAVENGERS else set())
     for row_id, name in {held.row_id: held.name for held in gang.territories}.items():
         shipped = SHIPPED.get(slug(row_id))
@@ -38,22 +38,22 @@ def advice(now: Situation, rules: HouseRules) -> Iterator[tuple[int | None, str,
                 yield fighter.key, skill.about, rules.game.text(skill)
 
 
-def _scenario(now: Situation, rules: HouseRules) -> Iterator[tuple[None, str, str]]:
+def _scenario_advice(now: Situation, rules: HouseRules) -> Iterator[tuple[None, str, str]]:
     gang, battle = now.warband, now.battle
-    captors = {each.key for each in battle.enemies}
-    held = ", ".join(each.name for each in gang.members if each.captor in captors)
+    captors = {enemy.key for enemy in battle.enemies}
+    held = ", ".join(fighter.name for fighter in gang.members if fighter.captor in captors)
     if held and rules[SCENARIOS] and not (battle.scenario or battle.attacker):
         yield None, "Rescue", f"With {held} held, you may pick this scenario with no roll."
     if played(now, rules) is RAID and battle.attacker != gang.key and gang.territories:
-        best = max(gang.territories, key=lambda each: Dice.parse(each.income).mean)
+        best = max(gang.territories, key=lambda land: Dice.parse(land.income).mean)
         yield None, "Raid", f"If you defend, it is on your most valuable territory: {best.name}."
 
 
-def _standing(gap: int) -> str:
+def _underdog_advice(gap: int) -> str:
     if not gap:
         return "No underdog's bonus."
     won, lost = underdog(gap, won=True), underdog(gap, won=False)
-    otherwise = f" Without a win, each gains {lost.experience} more." * bool(lost.experience)
+    otherwise = f" Without a win, each gains {lost.experience} more." if lost.experience else ""
     return (
         f"The underdog, by {gap}. A win gives each survivor {won.experience} more experience, and "
         f"adds {won.income} to the income.{otherwise}"

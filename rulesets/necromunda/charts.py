@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rulesets.core.parts import Chart
 from rulesets.necromunda import switches
-from rulesets.necromunda.experience import GAPS, underdog
-from rulesets.necromunda.income import PROFITS, SIZES
+from rulesets.necromunda.experience import RATING_GAPS, underdog
+from rulesets.necromunda.income import GANG_SIZES, PROFITS
 from rulesets.necromunda.scenarios import SCENARIOS
 from rulesets.necromunda.skills import BY_HOUSE
 
@@ -18,7 +18,7 @@ def _bands(starts: Sequence[int]) -> list[str]:
 CHARTS = (
     Chart(
         "Profit",
-        ["Income", *_bands(SIZES)],
+        ["Income", *_bands(GANG_SIZES)],
         [[band, *row] for band, row in zip(_bands(list(PROFITS)), PROFITS.values(), strict=True)],
         note="Find the income on the left, and the number of fighters along the top.",
     ),
@@ -27,14 +27,14 @@ CHARTS = (
         ["Gap in rating", "Experience after a win", "Experience otherwise", "Income after a win"],
         [
             [band, won.experience, underdog(gap, won=False).experience, won.income]
-            for band, gap in zip(_bands(GAPS), GAPS, strict=True)
+            for band, gap in zip(_bands(RATING_GAPS), RATING_GAPS, strict=True)
             for won in [underdog(gap, won=True)]
         ],
     ),
     Chart(
         "What each scenario gives",
         ["Scenario", "Besides the D6 and wounding hits"],
-        [[each.name, each.text] for each in SCENARIOS.known],
+        [[scenario.name, scenario.text] for scenario in SCENARIOS.known],
         switch=switches.SCENARIOS,
     ),
     Chart(

@@ -18,15 +18,15 @@ from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import Result, Row, Table, d6_table, roll_of
 from rulesets.necromunda import scenarios
 from rulesets.necromunda.gang import STATS, profile
-from rulesets.necromunda.skills import any_skill, house_skill, standing_of
+from rulesets.necromunda.skills import any_skill, house_and_rank, house_skill
 
 THRESHOLDS = (
     6, 11, 16, 21, 31, 41, 51, 61, 81, 101, 121, 141, 161, 181, 201, 241, 281, 321, 361, 401
 )  # fmt: skip
-GAPS = (1, 50, 100, 150, 200, 250, 500, 750, 1000, 1500)
+RATING_GAPS = (1, 50, 100, 150, 200, 250, 500, 750, 1000, 1500)
 GIANT_KILLER = (0, 5, 10, 15, 20, 25, 50, 100, 150, 200, 250)
 LIMITS = profile(4, 6, 6, 4, 4, 3, 6, 3, 9)
-GROWN_UP = 21
+GANGER_EXPERIENCE = 21
 CARRIED = "advances_carried"
 """The track of the advances that corrections have left owing or, below zero, to spare."""
 PER_WOUNDING_HIT = 5
@@ -38,12 +38,12 @@ class Underdog(NamedTuple):
 
 
 def underdog(gap: int, *, won: bool) -> Underdog:
-    band = bisect_right(GAPS, gap)
+    band = bisect_right(RATING_GAPS, gap)
     return Underdog(band, GIANT_KILLER[band]) if won else Underdog(max(band - 1, 0), 0)
 
 
 def thresholds(start: int, end: int) -> int:
-    """How many are reached on the way. Below zero, how many are lost."""
+    """How many thresholds lie between two totals of experience. A fall gives a negative count."""
     return bisect_right(THRESHOLDS, end) - bisect_right(THRESHOLDS, start)
 
 
@@ -85,12 +85,12 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
 
 
 def _advances(now: Situation, rules: HouseRules, fighter: Fighter, waits: str) -> Iterator[Plan]:
-    """One step, and another for each correction that changes how many thresholds were reached."""
+    """Plan a fighter's advances: one step, and another for each correction to their number."""
     earned = fighter.tracks.get(EARNED, 0) - now.battle.before.get(fighter.key, {}).get(EARNED, 0)
     reached = max(0, thresholds(fighter.experience - earned, fighter.experience))
     step, number = Plan("advances", "Advance", fighter.key, waits=waits), 1
     while start := now.begun.get(step.slot):
-        counted, rolls = _tally(start.fighter, start.facts)
+        counted, rolls = _thresholds_and_rolls(start.fighter, start.facts)
         yield replace(step, facts={**start.facts, "reached": counted, "rolls": rolls})
         if step.slot not in now.done:
             return
@@ -99,30 +99,36 @@ def _advances(now: Situation, rules: HouseRules, fighter: Fighter, waits: str) -
     rolls = max(0, reached + now.tracks_now.get(fighter.key, {}).get(CARRIED, 0))
     if reached or rolls:
         facts = {"suspects": now.battle.suspects(), "reached": reached, "rolls": rolls}
-        yield replace(step, facts={**facts, **standing_of(fighter, now.warband, rules)})
+        yield replace(step, facts={**facts, **house_and_rank(fighter, now.warband, rules)})
 
 
-def _tally(fighter: Fighter, facts: Facts) -> tuple[int, int]:
+def _thresholds_and_rolls(fighter: Fighter, facts: Facts) -> tuple[int, int]:
     """The thresholds that a step accounts for, and the advances that it rolls.
 
-    One that does not say has all that the fighter's earned experience reaches.
+    A step whose facts do not say has every threshold that the fighter's earned experience reaches.
     """
     reached = thresholds(fighter.experience - fighter.tracks.get(EARNED, 0), fighter.experience)
     return facts.get("reached", reached), facts.get("rolls", reached)
 
 
 def catch_up(then: BeforeAndAfter, today: BeforeAndAfter) -> Iterator[Track | Promote]:
-    """For one who has gained more since, the thresholds are those around today's experience."""
+    """Adjust advances and rank after a correction, for a fighter who has earned more since.
+
+    The thresholds that count are those around today's experience.
+    """
     if all(then[0].tracks.get(name) == today[0].tracks.get(name) for name in (EARNED, "recruit")):
         return
     fighter = today[1]
     earned = then[1].tracks.get(EARNED, 0) - then[0].tracks.get(EARNED, 0)
-    here, there = (
-        thresholds(each.experience - earned, each.experience) for each in (fighter, then[1])
+    reached_today, reached_then = (
+        thresholds(version.experience - earned, version.experience)
+        for version in (fighter, then[1])
     )
-    if here != there:
+    if reached_today != reached_then:
         say = "Advances go by the experience that they have today"
-        yield Track({CARRIED: fighter.tracks.get(CARRIED, 0) + here - there or None}, say)
+        yield Track(
+            {CARRIED: fighter.tracks.get(CARRIED, 0) + reached_today - reached_then or None}, say
+        )
     if earned and _has_grown_up(fighter):
         yield Promote("Ganger")
     elif (
@@ -140,8 +146,8 @@ def starting_experience(_scene: Scene) -> Procedure:
 def battle_experience(scene: Scene) -> Procedure:
     awards, doubled = scene.facts["awards"], scene.facts.get("doubled", False)
     dice = Dice(1, 6, plus=sum(points for _, points in awards), times=2 if doubled else 1)
-    bonuses = (f"plus {points} for {why}" for why, points in awards)
-    parts = ", ".join([*bonuses, *["all doubled"] * doubled])
+    bonuses = [f"plus {points} for {why}" for why, points in awards]
+    parts = ", ".join([*bonuses, "all doubled"] if doubled else bonuses)
     hint = parts and f"A D6, {parts}."
     points = yield from amount(dice, "experience", "Experience", "experience", hint)
     if parts:
@@ -151,7 +157,7 @@ def battle_experience(scene: Scene) -> Procedure:
 
 
 def on_added_table(scene: Scene) -> Procedure:
-    """Advances are rolled after a battle, so any that this earns wait for the next."""
+    """Roll on an added table. Any advances that it earns wait until after the next battle."""
     before = scene.fighter.experience
     yield from added_table(scene)
     reached = thresholds(before, scene.fighter.experience)
@@ -163,7 +169,7 @@ def on_added_table(scene: Scene) -> Procedure:
 
 
 def rank(type_: str, experience: int) -> str:
-    return "Ganger" if type_ == "Juve" and experience >= GROWN_UP else type_
+    return "Ganger" if type_ == "Juve" and experience >= GANGER_EXPERIENCE else type_
 
 
 def _has_grown_up(fighter: Fighter) -> bool:
@@ -176,7 +182,7 @@ def grow_up(scene: Scene) -> Procedure:
 
 
 def advances(scene: Scene) -> Procedure:
-    reached, rolls = _tally(scene.fighter, scene.facts)
+    reached, rolls = _thresholds_and_rolls(scene.fighter, scene.facts)
     if reached != rolls:
         yield Track({CARRIED: scene.fighter.tracks.get(CARRIED, 0) + reached - rolls or None})
     if reached < 0 and not rolls:
@@ -185,12 +191,12 @@ def advances(scene: Scene) -> Procedure:
         yield Note("An advance that was already rolled fills this threshold")
     scene.limits = {name: scene.rules[f"limit_{name}"] for name in STATS}
     for _ in range(rolls):
-        yield from roll_on(scene, "advances", unless=_at_its_limit)
+        yield from roll_on(scene, "advances", unless=_replace_if_at_limit)
     yield from grow_up(scene)
 
 
-def _at_its_limit(scene: Scene, result: Result) -> Procedure:
-    """Whether a group's own result can only raise what is at its limit, so that another goes up."""
+def _replace_if_at_limit(scene: Scene, result: Result) -> Procedure:
+    """Raise another characteristic, and return True, if a house result has no room to raise."""
     full = [
         STATS[deed.stat].long
         for deed in result.deeds
@@ -215,13 +221,16 @@ def _raise_another(scene: Scene, hint: str) -> Procedure:
 
 
 def _either(first: str, second: str) -> Result:
+    """The advance that raises one of two characteristics, by a D6, or the other if that is full."""
     one, other = STATS[first], STATS[second]
     title = f"{one.long} or {other.long}"
     table = d6_table(title, (1, 3, first, one.long), (4, 6, second, other.long))
 
     def rule(scene: Scene) -> Procedure:
         rolled = (yield roll_of(table, f"{first}_or_{second}")).result
-        rises = next((e for e in (rolled, first, second) if scene.within_limit(e, 1)), None)
+        rises = next(
+            (name for name in (rolled, first, second) if scene.within_limit(name, 1)), None
+        )
         if rises is None:
             yield from _raise_another(
                 scene, f"{one.long} and {other.long} are both at their limit."

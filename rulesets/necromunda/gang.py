@@ -121,13 +121,14 @@ CONDITIONS = by_name(
         *(
             Kind(
                 f"hand_injury:{side}:{lost}",
-                f"Hand Injury ({side}, {lost} finger{'s' * (lost > 1)})",
+                f"Hand Injury ({side}, {fingers})",
                 "WS -1. A hand with no fingers left is useless.",
                 {"ws": -1},
-                told=f"loses {lost} finger{'s' * (lost > 1)} of the {side} hand",
+                told=f"loses {fingers} of the {side} hand",
             )
             for side in ("left", "right")
             for lost in range(1, FINGERS + 1)
+            for fingers in ["1 finger" if lost == 1 else f"{lost} fingers"]
         ),
         Kind(
             "old_battle_wound",
@@ -172,7 +173,9 @@ CONDITIONS = by_name(
 
 def useless_hands(fighter: Fighter) -> list[str]:
     hands = [
-        each.name.split(":") for each in fighter.conditions if each.name.startswith("hand_injury:")
+        condition.name.split(":")
+        for condition in fighter.conditions
+        if condition.name.startswith("hand_injury:")
     ]
     return [
         side
@@ -186,13 +189,18 @@ def same_house(one: str, other: str) -> bool:
 
 
 def heir(gang: Warband, rules: HouseRules) -> tuple[Fighter, str] | None:
-    own = [each for each in gang.present if not rules.type_of(each).fee]
+    """The next leader and the reason: the highest Ld, then the most experience, and never hired."""
+    own = [fighter for fighter in gang.present if not rules.type_of(fighter).fee]
     if not own:
         return None
-    best = max(own, key=lambda each: (rules.game.profile(each)["ld"], each.experience))
+    best = max(own, key=lambda fighter: (rules.game.profile(fighter)["ld"], fighter.experience))
     leadership = rules.game.profile(best)["ld"]
-    rivals = [e for e in own if e is not best and rules.game.profile(e)["ld"] == leadership]
+    rivals = [
+        fighter
+        for fighter in own
+        if fighter is not best and rules.game.profile(fighter)["ld"] == leadership
+    ]
     also = ", and the most experience of those who share it" if rivals else ""
-    if equals := [each.name for each in rivals if each.experience == best.experience]:
+    if equals := [rival.name for rival in rivals if rival.experience == best.experience]:
         also = f", but is level on that and on experience with {', '.join(equals)}"
     return best, f"{best.name} has the highest Ld ({leadership}){also}."

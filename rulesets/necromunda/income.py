@@ -17,7 +17,7 @@ from rulesets.necromunda import bounty_hunters, labour
 from rulesets.necromunda.experience import underdog
 from rulesets.necromunda.gang import SOLD
 from rulesets.necromunda.scenarios import loot_of
-from rulesets.necromunda.skills import skilled
+from rulesets.necromunda.skills import fighters_with_skill
 from rulesets.necromunda.switches import SCENARIOS, SKILLS, TERRITORIES, TRADE
 from rulesets.necromunda.takings import HOARD, Holding, takings
 from rulesets.necromunda.territories import MINE, OLD_RUINS, held, turned_into
@@ -25,9 +25,9 @@ from rulesets.necromunda.territories import MINE, OLD_RUINS, held, turned_into
 MOST_LOOT, PER_LOOT = 50, 5
 CONTACT, DOC = "Guilder Contact", "Friendly Doc"
 NOBODY = True
-"""In a memo of a hazard, in place of the key of the worker whom it struck."""
+"""The value in a hazard's memo when no worker is known, in place of the worker's key."""
 
-SIZES = (1, 4, 7, 10, 13, 16, 19)
+GANG_SIZES = (1, 4, 7, 10, 13, 16, 19)
 PROFITS = {
     0: (15, 10, 5, 0, 0, 0, 0),
     30: (25, 20, 15, 5, 0, 0, 0),
@@ -45,25 +45,27 @@ PROFITS = {
 
 def profit(income: int, size: int) -> int:
     row = max(least for least in PROFITS if least <= income)
-    return PROFITS[row][bisect_right(SIZES, max(size, 1)) - 1]
+    return PROFITS[row][bisect_right(GANG_SIZES, max(size, 1)) - 1]
 
 
 def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
-    """The income, and then whatever befell those who worked for it."""
-    gang, battle, hands = now.warband, now.battle, labour.able(now, rules)
-    fixers = {each.key for each in skilled(now, rules, "Fixer")}
-    miners = {each.key: each.labourers for each in held(gang, rules, MINE)}
+    """Plan the income, and then a step for whatever befell each of its workers."""
+    gang, battle, workers = now.warband, now.battle, labour.able_to_work(now, rules)
+    fixers = {fixer.key for fixer in fighters_with_skill(now, rules, "Fixer")}
+    miners = {mine.key: mine.labourers for mine in held(gang, rules, MINE)}
     lands = [
-        Holding(e.name, e.income, e.key, miners.get(e.key, 0), e.kept_id) for e in gang.territories
+        Holding(land.name, land.income, land.key, miners.get(land.key, 0), land.kept_id)
+        for land in gang.territories
     ]
-    late = {each.key: each.claim for each in gang.territories if each.claim}
+    late = {land.key: land.claim for land in gang.territories if land.claim}
     claims: list[list[Any]] = [[claim, name, None] for claim, name in battle.claims.items()]
     claims += ([late[land.key], land.name, land.as_fact()] for land in lands if land.key in late)
-    # Without any of these, a territory is known by its name and income, as in stored battles.
-    in_full = any(rules[each] for each in (SCENARIOS, SKILLS, TERRITORIES, TRADE))
+    # With these switches off, a territory is only its name and income, as in stored battles.
+    in_full = any(rules[switch] for switch in (SCENARIOS, SKILLS, TERRITORIES, TRADE))
     loot = min(loot_of(now, rules), MOST_LOOT)
-    besides = {
-        "hands": in_full and [[each.key, each.name, each.key in fixers] for each in hands],
+    optional_facts = {
+        "hands": in_full
+        and [[worker.key, worker.name, worker.key in fixers] for worker in workers],
         "loot": loot,
         "contact": bool(loot and held(gang, rules, CONTACT)),
         "dead": held(gang, rules, DOC) and _dead(now, rules),
@@ -72,7 +74,7 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
         "claims": sorted(claims),
     }
     facts = {
-        "workers": min(len(hands), labour.MOST_WORKED),
+        "workers": min(len(workers), labour.MOST_WORKED),
         "size": len(own_members(rules, gang)),
         "territories": [
             land.as_fact() if in_full else list(land[:2])
@@ -80,25 +82,35 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
             if land.key not in late
         ],
         "underdog": underdog(battle.gap, won=battle.won).income,
-        **{name: value for name, value in besides.items() if value},
+        **{name: value for name, value in optional_facts.items() if value},
     }
     yield Plan("income", "Income", None, facts, waits=waits)
-    yield from _mishaps(now, hands)
+    yield from _mishaps(now, workers)
 
 
 def _dead(now: Situation, rules: HouseRules) -> list[list[object]]:
-    fought = (now.warband.fighter(each.key) for each in own_members(rules, now.battle.mustered))
-    return [[each.key, each.name] for each in fought if each and each.status == Status.DEAD]
+    fought = (
+        now.warband.fighter(fighter.key) for fighter in own_members(rules, now.battle.mustered)
+    )
+    return [
+        [fighter.key, fighter.name]
+        for fighter in fought
+        if fighter and fighter.status == Status.DEAD
+    ]
 
 
-def _mishaps(now: Situation, hands: list[Fighter]) -> Iterator[Plan]:
+def _mishaps(now: Situation, workers: list[Fighter]) -> Iterator[Plan]:
     for land in now.warband.territories:
         for hazard, rule in labour.HARM.items():
             for worker in now.recall(struck := f"{hazard}:{land.key}"):
                 if worker is not NOBODY:
                     yield Plan(rule, land.name, worker, mark=land.key)
                     continue
-                spare = [[e.key, e.name] for e in hands if not now.recall(f"posted:{e.key}")]
+                spare = [
+                    [other.key, other.name]
+                    for other in workers
+                    if not now.recall(f"posted:{other.key}")
+                ]
                 facts = {"name": land.name, "hazard": struck, "hands": spare}
                 yield Plan("stand_in", f"{land.name}: its worker", None, facts, land.key)
         if now.recall(f"{HOARD}:{land.key}"):
@@ -106,26 +118,28 @@ def _mishaps(now: Situation, hands: list[Fighter]) -> Iterator[Plan]:
 
 
 def collect(scene: Scene) -> Procedure:
+    """Work the territories, add any other income, and bank the profit from the income table."""
     worked = yield from labour.pick_territories(scene)
-    posts = yield from labour.assign(scene, worked)
+    posts = yield from labour.assign_workers(scene, worked)
     parts, skill = [], scene.rules.skills.name_for("Fixer")
     for land in worked:
-        hand = posts.get(land.key)
-        fixer = hand if hand and hand.is_fixer else None
+        worker = posts.get(land.key)
+        fixer = worker if worker and worker.is_fixer else None
         pays, hazard = yield from takings(
             land, hazards=scene.rules[TERRITORIES], fixer=fixer, skill=skill
         )
         parts.append((land.name, pays))
-        if hazard in labour.HARM and not hand:
-            yield Remember({f"posted:{each.key}": True for each in posts.values()})
+        if hazard in labour.HARM and not worker:
+            yield Remember({f"posted:{posted.key}": True for posted in posts.values()})
         if hazard:
-            yield Remember({f"{hazard}:{land.key}": hand.key if hand else NOBODY})
-    parts += yield from _besides(scene)
+            yield Remember({f"{hazard}:{land.key}": worker.key if worker else NOBODY})
+    parts += yield from _other_income(scene)
     if scene.rules[TRADE]:
         yield Remember({"worked": len(worked)})
     income, size = sum(pays for _, pays in parts), scene.facts["size"]
-    yield Note(_earnings(parts), Topic.WORKING)
-    kept, mouths = profit(max(income, 0), size), f"{size} fighter{'s' * (size != 1)}"
+    yield Note(_earnings_note(parts), Topic.WORKING)
+    kept = profit(max(income, 0), size)
+    mouths = "1 fighter" if size == 1 else f"{size} fighters"
     if kept > max(income, 0):
         yield Note(f"The income table gives a gang of {mouths} at least {kept}")
     elif income > 0:
@@ -136,7 +150,7 @@ def collect(scene: Scene) -> Procedure:
         yield Pay(income, debt=True)
 
 
-def _earnings(parts: list[tuple[str, int]]) -> str:
+def _earnings_note(parts: list[tuple[str, int]]) -> str:
     if not parts:
         return "No income"
     *first, last = (f"{pays} from {name}" for name, pays in parts)
@@ -148,8 +162,8 @@ def _earnings(parts: list[tuple[str, int]]) -> str:
     )
 
 
-def _besides(scene: Scene) -> Procedure:
-    """The income that needs no worker."""
+def _other_income(scene: Scene) -> Procedure:
+    """Roll the income that needs no worker, and return it as (source, credits)."""
     facts, loot, doc = scene.facts, 0, 0
     contact, friendly_doc = map(scene.rules.lands.name_for, (CONTACT, DOC))
     for _ in range(facts.get("loot", 0)):

@@ -17,8 +17,8 @@ from rulesets.core.procedures import (
     nothing,
     retires,
     roll_on,
+    roll_until_it_stands,
     side,
-    until_it_stands,
 )
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
@@ -27,7 +27,7 @@ from rulesets.core.tables import Deed, Result, Row, Table, Verb, d6_table, roll_
 from rulesets.necromunda import bounty_hunters, items
 from rulesets.necromunda.gang import same_house
 from rulesets.necromunda.labour import out_of_action
-from rulesets.necromunda.skills import skilled
+from rulesets.necromunda.skills import fighters_with_skill
 
 MEDIC, ESCAPE_ARTIST = "Medic", "Escape Artist"
 STILL_DOWN = d6_table("Still down", (1, 3, "gets_up", "Gets up"), (4, 6, "out", "Out of action"))
@@ -45,33 +45,33 @@ ENMITY = d6_table(
 
 
 def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
-    """A Medic who is down rolls first, since the others' rolls depend on how he fares."""
-    medics = skilled(now, rules, MEDIC)
-    artists = {each.key for each in skilled(now, rules, ESCAPE_ARTIST)}
+    """Plan the injury rolls. A Medic who is down rolls first, since the others depend on him."""
+    medics = fighters_with_skill(now, rules, MEDIC)
+    artists = {artist.key for artist in fighters_with_skill(now, rules, ESCAPE_ARTIST)}
     hunters, steps = bounty_hunters.employers(now), []
     for line in now.battle.lines:
         fighter = now.warband.fighter(line.fighter)
         if fighter and not fighter.gone and (state := line.facts.get("state")):
             gang, culprit = _blamed(now, line.facts)
-            besides = {
+            optional_facts = {
                 "attacker": culprit,
                 "taken": bool(culprit and culprit["key"] == line.facts.get("taken")),
                 "hunters": hunters,
-                "medics": [each.key for each in medics if each.key != fighter.key],
-                "escapes": rules.skills.name_for(ESCAPE_ARTIST) * (fighter.key in artists),
+                "medics": [medic.key for medic in medics if medic.key != fighter.key],
+                "escapes": fighter.key in artists and rules.skills.name_for(ESCAPE_ARTIST),
             }
             facts = {
                 "state": state,
                 "house": now.warband.faction,
                 "suspects": now.battle.suspects(gang),
-                **{name: value for name, value in besides.items() if value},
+                **{name: value for name, value in optional_facts.items() if value},
             }
             steps.append(Plan("injury", "Serious injury", fighter.key, facts, line=line.key))
-    keys = {each.key for each in medics}
-    first = [each for each in steps if each.fighter in keys and each.facts["state"] == "down"]
+    keys = {medic.key for medic in medics}
+    first = [step for step in steps if step.fighter in keys and step.facts["state"] == "down"]
     waits = f"After the {rules.skills.name_for(MEDIC)}'s own roll" if now.pending(first) else ""
     yield from first
-    yield from (replace(each, waits=waits) for each in steps if each not in first)
+    yield from (replace(step, waits=waits) for step in steps if step not in first)
 
 
 def _blamed(now: Situation, line: Facts) -> tuple[int | None, Facts | None]:
@@ -92,17 +92,19 @@ def serious_injury(scene: Scene) -> Procedure:
     if scene.facts.get("taken"):
         yield from bounty_hunters.taken(scene)
     else:
-        yield from roll_on(scene, CHART.id, unless=partial(_medic, first=scene.rolls + 1))
+        yield from roll_on(scene, CHART.id, unless=partial(_medic_rerolls, first=scene.rolls + 1))
     yield from items.try_the_blade(scene)
     yield from bounty_hunters.wanted(scene)
 
 
-def _medic(scene: Scene, result: Result, *, first: int) -> Procedure:
-    """Whether a Medic has the result rolled again. `first` counts the rolls up to the first D66."""
-    harmless = {"full_recovery", "survives", *["captured"] * ("escapes" in scene.facts)}
+def _medic_rerolls(scene: Scene, result: Result, *, first: int) -> Procedure:
+    """Let a Medic re-roll a result, and return True if he does. `first` numbers the first D66."""
+    harmless = {"full_recovery", "survives"}
+    if "escapes" in scene.facts:
+        harmless.add("captured")
     if not scene.facts.get("medics") or scene.rolls != first or result.id in harmless:
         return False
-    if not (yield _treatment(scene, result)):
+    if not (yield _ask_about_medic(scene, result)):
         return False
     yield Remember({"medic": scene.fighter.key})
     medic = scene.rules.skills.name_for(MEDIC)
@@ -112,17 +114,19 @@ def _medic(scene: Scene, result: Result, *, first: int) -> Procedure:
 
 
 def _say_reroll(scene: Scene, result: Result, *, number: int) -> Procedure:
-    """Say what a Medic's re-roll came to. Any further injuries that it leads to are not it."""
+    """Note what a Medic's re-roll came to, but not any further injuries that it leads to."""
     if scene.rolls == number:
         yield Note(f"The re-roll came to {result.name}")
 
 
-def _treatment(scene: Scene, result: Result) -> Choice:
-    """When every Medic who is left is down, it waits to see whether one gets up."""
+def _ask_about_medic(scene: Scene, result: Result) -> Choice:
+    """Ask whether a Medic re-rolls. If every Medic left is down, wait to see if one gets up."""
     now = scene.now
     medics = set(scene.facts["medics"]) - out_of_action(now)
     lines = (line for line in now.battle.lines if line.facts.get("state") == "down")
-    down = {each.fighter for each in now.pending(Plan("injury", "", e.fighter) for e in lines)}
+    down = {
+        step.fighter for step in now.pending(Plan("injury", "", line.fighter) for line in lines)
+    }
     waits, used = bool(medics) and medics <= down, bool(now.recall("medic"))
     medic = scene.rules.skills.name_for(MEDIC)
     note = (
@@ -143,22 +147,22 @@ def dies(_scene: Scene) -> Procedure:
     yield Become(Status.DEAD, Kit.LOST)
 
 
-def _to_one_side(scene: Scene, bionic: str) -> Procedure:
+def _wound_one_side(scene: Scene, bionic: str) -> Procedure:
     which = yield from side()
     if not (yield from items.wrecked(scene, bionic, which)):
         yield Gain(Condition(f"{items.BIONICS[bionic]}:{which}"))
 
 
 def leg_wound(scene: Scene) -> Procedure:
-    yield from _to_one_side(scene, "bionic_leg")
+    yield from _wound_one_side(scene, "bionic_leg")
 
 
 def arm_wound(scene: Scene) -> Procedure:
-    yield from _to_one_side(scene, "bionic_arm")
+    yield from _wound_one_side(scene, "bionic_arm")
 
 
 def blinded(scene: Scene) -> Procedure:
-    yield from _to_one_side(scene, "bionic_eye")
+    yield from _wound_one_side(scene, "bionic_eye")
     if scene.rules.game.must_retire(scene.fighter):
         yield from retires(scene)
 
@@ -175,7 +179,7 @@ def bitter_enmity(scene: Scene) -> Procedure:
     gang = yield from enemy(scene)
     own_house = same_house(gang["faction"], scene.facts["house"])
     roll = roll_of(ENMITY, "enmity", passes_over=frozenset({"house"} if own_house else ()))
-    reading = yield from until_it_stands(scene, roll)
+    reading = yield from roll_until_it_stands(scene, roll)
     whom, hated = "gang" if reading.discarded else reading.result, gang
     if whom == "attacker":
         hated = scene.facts.get("attacker") or (yield attacker(scene, gang))
@@ -192,9 +196,9 @@ def bitter_enmity(scene: Scene) -> Procedure:
 def attacker(scene: Scene, gang: Facts) -> Choice:
     options = [
         Option(str(fighter.key), fighter.name, {"key": fighter.key, "name": fighter.name})
-        for each in scene.now.battle.enemies
-        if each.key == gang["key"]
-        for fighter in each.fighters
+        for enemy_gang in scene.now.battle.enemies
+        if enemy_gang.key == gang["key"]
+        for fighter in enemy_gang.fighters
         if fighter.key not in scene.now.battle.absent
     ]
     unknown = Option("unknown", "Nobody knows", note="The hatred goes to their leader.")

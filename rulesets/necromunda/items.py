@@ -49,7 +49,7 @@ BLADE = d6_table(
 VASE_PRICES = ("0", "D6", "4D6+30", "6D6+30", "2D6x5", "2D6x10")
 VASE_SALE = d6_table(
     "Selling a Mung vase",
-    *((n, n, price, f"Worth {price}") for n, price in enumerate(VASE_PRICES, 1)),
+    *((face, face, price, f"Worth {price}") for face, price in enumerate(VASE_PRICES, 1)),
     switch=ITEMS,
 )
 
@@ -59,7 +59,7 @@ def _kind(row_id: str) -> str:
 
 
 def ways_for(row_id: str, offsets: str) -> list[Fitting]:
-    """A bionic goes on either side, unless the injury that it makes up for names one."""
+    """The ways to fit an item. A bionic goes on either side, unless its injury names one."""
     if (kind := _kind(row_id)) not in BIONICS:
         return [WAYS[kind]] if kind in WAYS else []
     named = [side for side in SIDES if side in offsets.split(":")]
@@ -70,8 +70,10 @@ FITTINGS = Fittings(ITEMS, WAYS, ways_for)
 
 
 def wrecked(scene: Scene, bionic: str, side: str) -> Procedure:
-    """Whether a bionic takes the injury in his place. It has to be there still."""
-    item = next((each for each in scene.fighter.items if each.offsets == f"{bionic}:{side}"), None)
+    """Return True if a bionic that the fighter still has is wrecked in place of the injury."""
+    item = next(
+        (carried for carried in scene.fighter.items if carried.offsets == f"{bionic}:{side}"), None
+    )
     if item is None:
         return False
     gone = item.key in scene.now.parted_with
@@ -87,7 +89,7 @@ def wrecked(scene: Scene, bionic: str, side: str) -> Procedure:
 
 def try_the_blade(scene: Scene) -> Procedure:
     fighter = scene.fighter
-    blade = next((each for each in fighter.items if _kind(each.row_id) == "concealed_blade"), None)
+    blade = next((item for item in fighter.items if _kind(item.row_id) == "concealed_blade"), None)
     if not (blade and scene.rules[ITEMS] and fighter.status == Status.CAPTURED):
         return
     odds = "D6: 1 dead, 2 still held, 3 free without his equipment, 4-6 free with it."
@@ -115,11 +117,15 @@ def uses(now: Situation, rules: HouseRules) -> Iterator[Plan]:
         use = Plan("", "", facts={"item": item.key}, mark=item.key, optional=True, item=item.key)
         if _kind(item.row_id) == "isotropic_fuel_rod":
             settlement = rules.lands.name_for(SETTLEMENT)
-            waits = "" if _unsettled(now) else f"There is no territory to turn into a {settlement}"
+            waits = (
+                ""
+                if _convertible_lands(now)
+                else f"There is no territory to turn into a {settlement}"
+            )
             title = f"Use the {item.name if item.kept_id else 'fuel rod'}"
             yield replace(use, rule="fuel_rod", title=title, waits=waits)
         elif _kind(item.row_id) == "mung_vase":
-            # Keys only rise, so this says which of the two came first.
+            # Keys only rise, so a lower key means that the vase came before the latest battle.
             waits = "" if item.key < now.mission else "After your next battle"
             warning = "This roll sells the vase, for whatever it turns out to be worth."
             yield replace(
@@ -127,8 +133,9 @@ def uses(now: Situation, rules: HouseRules) -> Iterator[Plan]:
             )
 
 
-def _unsettled(now: Situation) -> list[Territory]:
-    return [each for each in now.warband.territories if not each.has_id(SETTLEMENT)]
+def _convertible_lands(now: Situation) -> list[Territory]:
+    """The territories that a fuel rod could turn into a Settlement."""
+    return [land for land in now.warband.territories if not land.has_id(SETTLEMENT)]
 
 
 def fuel_rod(scene: Scene) -> Procedure:
@@ -137,8 +144,8 @@ def fuel_rod(scene: Scene) -> Procedure:
         purpose=f"Which territory becomes a {scene.rules.lands.name_for(SETTLEMENT)}?",
         hint="This uses the rod up, and cannot be taken back.",
         options=tuple(
-            Option(str(each.key), each.name, [each.key, each.row_id], f"Now pays {each.income}")
-            for each in _unsettled(scene.now)
+            Option(str(land.key), land.name, [land.key, land.row_id], f"Now pays {land.income}")
+            for land in _convertible_lands(scene.now)
         ),
         insist=True,
     )

@@ -11,12 +11,12 @@ from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.necromunda.switches import TERRITORIES, TRADE
-from rulesets.necromunda.takings import CHEM_PIT, SPORE_CAVE, Hand, Holding
+from rulesets.necromunda.takings import CHEM_PIT, SPORE_CAVE, Holding, Worker
 from rulesets.necromunda.territories import SHIPPED
 
 MOST_WORKED = 10
 HARM = {CHEM_PIT: "scarred", SPORE_CAVE: "falls_sick"}
-"""By hazard, the rule for what it does to its worker."""
+"""The rule for what each hazard does to its worker."""
 
 
 def out_of_action(now: Situation) -> set[int]:
@@ -24,7 +24,8 @@ def out_of_action(now: Situation) -> set[int]:
     return {*reported, *now.recall("out")}
 
 
-def able(now: Situation, rules: HouseRules) -> list[Fighter]:
+def able_to_work(now: Situation, rules: HouseRules) -> list[Fighter]:
+    """The gangers who can work or search: at home, not the leader, and not out of action."""
     gang, out = now.warband, out_of_action(now)
     return [
         fighter
@@ -56,20 +57,26 @@ def pick_territories(scene: Scene) -> Procedure:
             key="territories",
             purpose="Which territories are worked?",
             hint=f"{count} can be worked. The best are ticked.{search if worth_it else ''}",
-            options=tuple(_option(scene, str(n), each) for n, each in enumerate(territories)),
+            options=tuple(
+                _option(scene, str(index), listed) for index, listed in enumerate(territories)
+            ),
             count=count,
             or_fewer=worth_it,
             insist=may_search,
         )
-    worked = [Holding(*each) for each in picked if each]
+    worked = [Holding(*listed) for listed in picked if listed]
     return (yield from _with_those_won_late(scene, worked, scene.facts["workers"] - count))
 
 
 def _with_those_won_late(scene: Scene, worked: list[Holding], spare: int) -> Procedure:
-    """A spare ganger works one. Otherwise the player names, before any dice, what it replaces."""
+    """Add territories won late to those worked.
+
+    Without a spare ganger, the player names before any dice the territory that one replaces.
+    """
     options = [Option("no", "No", 0)]
     options += (
-        Option(str(e.key), f"In place of {e.name}", e.key, _about(scene, e)) for e in worked
+        Option(str(land.key), f"In place of {land.name}", land.key, _describe(scene, land))
+        for land in worked
     )
     for position, (claim, name, confirmed) in enumerate(scene.facts.get("claims", ())):
         won = [Holding(*confirmed)] if confirmed else []
@@ -85,57 +92,60 @@ def _with_those_won_late(scene: Scene, worked: list[Holding], spare: int) -> Pro
             blind=True,
         )
         if replaced:
-            worked = [won[0] if won and each.key == replaced else each for each in worked]
-            options = [each for each in options if each.value != replaced]
+            worked = [won[0] if won and land.key == replaced else land for land in worked]
+            options = [option for option in options if option.value != replaced]
     return worked
 
 
 def _option(scene: Scene, id_: str, listed: Sequence[Any]) -> Option:
-    """A worker who came to harm at a territory stays there, whoever else turns out to be lost."""
+    """The option to work a territory. A correction keeps one that has harmed its worker."""
     land = Holding(*listed)
     stays = any(
-        Plan(rule, "", Hand(*hand).key, mark=land.key).slot in scene.now.begun
-        for hand in scene.facts.get("hands", ())
+        Plan(rule, "", Worker(*worker).key, mark=land.key).slot in scene.now.begun
+        for worker in scene.facts.get("hands", ())
         for rule in HARM.values()
     )
-    return Option(id_, land.name, list(listed), _about(scene, land), stays=stays)
+    return Option(id_, land.name, list(listed), _describe(scene, land), stays=stays)
 
 
-def _about(scene: Scene, land: Holding) -> str:
+def _describe(scene: Scene, land: Holding) -> str:
     known = SHIPPED.get(land.hazard) if scene.rules[TERRITORIES] else None
     return f"{land.dice} credits" + (f". {known.reminder}" if known else "")
 
 
-def assign(scene: Scene, worked: Sequence[Holding]) -> Procedure:
-    """By the territory's key, its worker, where that can matter to him."""
-    hands = [Hand(*each) for each in scene.facts.get("hands", ())]
-    spare = len(hands) - len(worked)
-    posts: dict[int, Hand] = {}
-    for fixer in [each for each in hands if each.is_fixer]:
+def assign_workers(scene: Scene, worked: Sequence[Holding]) -> Procedure:
+    """Ask who works where, for Fixers and hazards. Return those workers by the territory's key."""
+    workers = [Worker(*listed) for listed in scene.facts.get("hands", ())]
+    spare = len(workers) - len(worked)
+    posts: dict[int, Worker] = {}
+    for fixer in [worker for worker in workers if worker.is_fixer]:
         free = [land for land in worked if land.key not in posts]
         if not any(land.dice.count for land in free):
             break
-        options = [Option(str(e.key), e.name, e.key, _about(scene, e)) for e in free]
-        options += [Option("none", "None of them", 0)] * (spare > 0)
+        options = [
+            Option(str(land.key), land.name, land.key, _describe(scene, land)) for land in free
+        ]
+        if spare > 0:
+            options.append(Option("none", "None of them", 0))
         skill = scene.rules.skills.name_for("Fixer")
         purpose = f"Which territory does {fixer.name}, a {skill}, work?"
-        hands.remove(fixer)
-        if key := (yield _ask(f"post:{fixer.key}", purpose, options)):
+        workers.remove(fixer)
+        if key := (yield _final_choice(f"post:{fixer.key}", purpose, options)):
             posts[key] = fixer
         else:
             spare -= 1
     for land in worked if scene.rules[TERRITORIES] else ():
         if land.hazard in HARM and land.key not in posts:
-            options = [Option(str(each.key), each.name, list(each)) for each in hands]
-            who = _ask(f"worker:{land.key}", f"Who works the {land.name}?", options)
+            options = [Option(str(worker.key), worker.name, list(worker)) for worker in workers]
+            who = _final_choice(f"worker:{land.key}", f"Who works the {land.name}?", options)
             if picked := (yield replace(who, otherwise=Option("other", "Someone else"))):
-                posts[land.key] = Hand(*picked)
-                hands.remove(posts[land.key])
+                posts[land.key] = Worker(*picked)
+                workers.remove(posts[land.key])
     return posts
 
 
 def stand_in(scene: Scene) -> Procedure:
-    """The worker whom a hazard struck turns out not to have worked, so the player says who did."""
+    """Ask who suffers a hazard, when the worker whom it struck turns out not to have worked."""
     options = tuple(Option(str(key), name, key) for key, name in scene.facts["hands"])
     worker = yield Choice(
         key="stand_in",
@@ -147,5 +157,5 @@ def stand_in(scene: Scene) -> Procedure:
     yield Remember({scene.facts["hazard"]: worker})
 
 
-def _ask(key: str, purpose: str, options: Sequence[Option]) -> Choice:
+def _final_choice(key: str, purpose: str, options: Sequence[Option]) -> Choice:
     return Choice(key=key, purpose=purpose, options=tuple(options), final=True)

@@ -8,7 +8,7 @@ from rulesets.core.features import Scenario, Scenarios
 from rulesets.core.fighters import Fighter
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.notes import Note
-from rulesets.core.procedures import thing_behind
+from rulesets.core.procedures import follow_result
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import Result, Row, Table, roll_of
@@ -63,7 +63,9 @@ def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
     battle = now.battle
     undecided = not (battle.scenario or battle.attacker)
     if rules[switches.BRIEFING] and undecided and battle.gap and len(battle.enemies) == 1:
-        lower, higher = ({"key": e.key, "name": e.name} for e in (now.warband, *battle.enemies))
+        lower, higher = (
+            {"key": gang.key, "name": gang.name} for gang in (now.warband, *battle.enemies)
+        )
         facts = {"lower": lower, "higher": higher}
         yield Plan("scenario", "Roll for the scenario", None, facts, "scenario", optional=True)
 
@@ -73,7 +75,7 @@ def roll(scene: Scene) -> Procedure:
     reading = yield roll_of(table, is_check=True)
     if table.dice == TWO_D6 and reading.value + scene.modifier <= 2:
         yield Note("The roof may cave in during this battle")
-    result = yield from thing_behind(scene, table.results[reading.result])
+    result = yield from follow_result(scene, table.results[reading.result])
     if result not in (HIGHER_PICKS, LOWER_PICKS, DOUBLED):
         yield SetTerms(scenario=result.name)
         yield Note(f"The scenario is {result.name}")
@@ -85,7 +87,7 @@ def roll(scene: Scene) -> Procedure:
 
 
 def played(now: Situation, rules: HouseRules) -> Scenario:
-    """One that the rules do not know counts as a Gang Fight."""
+    """The battle's scenario. One that the rules do not know counts as a Gang Fight."""
     return (rules[switches.SCENARIOS] and SCENARIOS.named(now.battle.scenario)) or GANG_FIGHT
 
 
@@ -95,16 +97,18 @@ def loot_of(now: Situation, rules: HouseRules) -> int:
 
 
 def awards(now: Situation, rules: HouseRules, fighter: Fighter) -> dict[str, int]:
+    """The experience that the scenario gives a fighter, by the reason for it."""
     battle, scenario = now.battle, played(now, rules)
     line, attacked = battle.facts_of(fighter), battle.attacker == now.warband.key
-    deeds = {name: line.get(name, 0) * (name in scenario.asks) for name in DEEDS}
+    deeds = {name: line.get(name, 0) if name in scenario.asks else 0 for name in DEEDS}
     leader_gains = scenario in (GANG_FIGHT, SCAVENGERS, AMBUSH) or (
         scenario is RESCUE and not attacked
     )
+    led_the_winners = battle.won and leader_gains and fighter.key == battle.led_by
+    won_a_hit_and_run = battle.won and attacked and scenario is HIT_AND_RUN
     return {
-        "leading the winners": FOR_A_WIN
-        * (battle.won and leader_gains and fighter.key == battle.led_by),
-        "winning as an attacker": FOR_A_WIN * (battle.won and attacked and scenario is HIT_AND_RUN),
+        "leading the winners": FOR_A_WIN if led_the_winners else 0,
+        "winning as an attacker": FOR_A_WIN if won_a_hit_and_run else 0,
         "loot": deeds["loot"],
         "objectives": FOR_A_DEED * deeds["objectives"],
         "freeing captives": FOR_A_DEED * deeds["freed"],

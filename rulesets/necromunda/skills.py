@@ -100,6 +100,7 @@ RANKS = ("Juve", "Ganger", "Heavy", "Leader")
 
 
 def _ranks(juve: str, ganger: str, heavy: str, not_leader: str) -> dict[str, list[str]]:
+    """A House's skill lists by rank. Gangers and heavies add one list, and leaders lack one."""
     return {
         "Juve": juve.split(),
         "Ganger": sorted([*juve.split(), ganger]),
@@ -120,16 +121,21 @@ BY_HOUSE = {
 
 def knows(fighter: Fighter, skill_id: str) -> bool:
     return any(
-        c.name == "skill" and name_key(c.about_id) == name_key(skill_id) for c in fighter.conditions
+        condition.name == "skill" and name_key(condition.about_id) == name_key(skill_id)
+        for condition in fighter.conditions
     )
 
 
-def skilled(now: Situation, rules: HouseRules, skill_id: str) -> list[Fighter]:
-    """Those at home in whom it acts after this battle, which takes having had it before."""
-    return [each for each in now.battle.mustered.present if rules[SKILLS] and knows(each, skill_id)]
+def fighters_with_skill(now: Situation, rules: HouseRules, skill_id: str) -> list[Fighter]:
+    """The fighters whose skill acts after this battle: at home, and knowing it at the muster."""
+    return [
+        fighter
+        for fighter in now.battle.mustered.present
+        if rules[SKILLS] and knows(fighter, skill_id)
+    ]
 
 
-def standing_of(fighter: Fighter, gang: Warband, rules: HouseRules) -> Facts:
+def house_and_rank(fighter: Fighter, gang: Warband, rules: HouseRules) -> Facts:
     """What decides a fighter's lists, as facts for an advance."""
     kind = rules.type_of(fighter)
     rank = "Leader" if fighter.key == gang.leader else kind.row_id
@@ -138,21 +144,21 @@ def standing_of(fighter: Fighter, gang: Warband, rules: HouseRules) -> Facts:
 
 
 def any_skill(scene: Scene) -> Procedure:
-    yield from _skill(scene, list(LISTS))
+    yield from _learn_from(scene, list(LISTS))
 
 
 def house_skill(scene: Scene) -> Procedure:
     house, rank = scene.facts.get("house", ""), scene.facts.get("rank", "")
-    ranks = next((each for name, each in BY_HOUSE.items() if same_house(name, house)), {})
+    ranks = next((by_rank for name, by_rank in BY_HOUSE.items() if same_house(name, house)), {})
     lists = [name for name in ranks.get(rank, ()) if _can_learn_from(scene, _table(scene, name))]
-    yield from _skill(scene, lists or list(LISTS))
+    yield from _learn_from(scene, lists or list(LISTS))
 
 
 def _table(scene: Scene, name: str) -> Table:
     return scene.rules.table(TABLES[name].id)
 
 
-def _skill(scene: Scene, lists: Sequence[str]) -> Procedure:
+def _learn_from(scene: Scene, lists: Sequence[str]) -> Procedure:
     tables = [_table(scene, name) for name in lists]
     options = [_option(scene, table) for table in tables if table.rows]
     if not (some := any(not option.barred for option in options)) or len(options) < len(tables):
@@ -168,19 +174,19 @@ def _skill(scene: Scene, lists: Sequence[str]) -> Procedure:
 def _option(scene: Scene, table: Table) -> Option:
     if not scene.rules[SKILLS]:
         return Option(table.id, table.title, table.id)
-    names = ", ".join(each.name for each in _open_to(scene, table))
+    names = ", ".join(skill.name for skill in _learnable(scene, table))
     return Option(table.id, table.title, table.id, names or "Nothing more to learn", not names)
 
 
 def _can_learn_from(scene: Scene, table: Table) -> bool:
-    return not table.rows or bool(_open_to(scene, table))
+    return not table.rows or bool(_learnable(scene, table))
 
 
-def _open_to(scene: Scene, table: Table) -> list[Result]:
-    return [each for each in table.results.values() if not _why_not(scene, each)]
+def _learnable(scene: Scene, table: Table) -> list[Result]:
+    return [skill for skill in table.results.values() if not _why_barred(scene, skill)]
 
 
-def _why_not(scene: Scene, skill: Result) -> str:
+def _why_barred(scene: Scene, skill: Result) -> str:
     if knows(scene.fighter, skill.row_id):
         return f"{scene.fighter.name} already has {skill.name}"
     ranks = ONLY_FOR.get(slug(skill.row_id))
@@ -191,10 +197,13 @@ def _why_not(scene: Scene, skill: Result) -> str:
 
 
 def _roll_or_pick(scene: Scene, table: Table) -> Procedure:
+    """Roll a skill. If the fighter has it already or may not have it, the player picks another."""
     result = table.results[(yield roll_of(table)).result]
-    if why_not := _why_not(scene, result):
+    if why_not := _why_barred(scene, result):
         yield Note(why_not)
-        options = tuple(Option(e.id, e.name, e.id, e.text) for e in _open_to(scene, table))
+        options = tuple(
+            Option(skill.id, skill.name, skill.id, skill.text) for skill in _learnable(scene, table)
+        )
         ask = Choice(
             key="other_skill", purpose="Which skill instead?", options=options, hint=f"{why_not}."
         )

@@ -3,7 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from rulesets.core.stored import CommonTracks, Named, Stored, Suspect
-from rulesets.necromunda.takings import Hand, Holding
+from rulesets.necromunda.takings import Holding, Worker
 
 
 class GangerTracks(CommonTracks, total=False):
@@ -42,7 +42,7 @@ class IncomeFacts(TypedDict):
     size: int
     territories: list[Holding]
     underdog: int
-    hands: NotRequired[list[Hand]]
+    hands: NotRequired[list[Worker]]
     loot: NotRequired[int]
     contact: NotRequired[bool]
     dead: NotRequired[list[tuple[int, str]]]
@@ -99,7 +99,7 @@ SHAPES = Stored(
         "hand_in": bool,
         "instead": int,
         "post": int,
-        "worker": Hand | None,
+        "worker": Worker | None,
         "stand_in": int,
         "hoard_dice": Literal[2, 3, 4, 5, 6],
         "fix": int,

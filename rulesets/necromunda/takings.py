@@ -17,7 +17,9 @@ CHEM_PIT, DEN, SPORE_CAVE, HOARD = "chem_pit", "gambling_den", "spore_cave", "ar
 MOST_HOARD_DICE = 6
 
 
-class Hand(NamedTuple):
+class Worker(NamedTuple):
+    """A ganger who can work a territory, as the income step knows him."""
+
     key: int
     name: str
     is_fixer: bool
@@ -42,7 +44,7 @@ class Holding(NamedTuple):
 
     @property
     def hazard(self) -> str:
-        """One whose income has been changed to other dice has none."""
+        """The territory's hazard, or "". A territory whose income is no longer 2D6 has none."""
         two_d6 = (self.dice.count, self.dice.kind) == (2, 6)
         return name if two_d6 and (name := slug(self.kept_id or self.name)) in MISHAPS else ""
 
@@ -50,7 +52,7 @@ class Holding(NamedTuple):
 class Mishap(NamedTuple):
     happens: Callable[[Sequence[int]], bool]
     pays: int
-    """Times the total."""
+    """The multiple of the dice's total that the territory then pays."""
     label: str
 
 
@@ -70,7 +72,7 @@ MISHAPS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Hazardous(Roll):
-    """Some D6, which are read by their faces as well as their total."""
+    """An income roll that is read by its faces as well as its total, since some bring a mishap."""
 
     hazard: str
 
@@ -87,15 +89,20 @@ class Hazardous(Roll):
                 map(factorial, Counter(faces).values())
             )
         return [
-            Odds(each.result, each.label, str(each.value), Fraction(ways[each], ways.total()))
-            for each in sorted(ways, key=lambda each: (each.value, each.result))
+            Odds(
+                reading.result,
+                reading.label,
+                str(reading.value),
+                Fraction(ways[reading], ways.total()),
+            )
+            for reading in sorted(ways, key=lambda reading: (reading.value, reading.result))
         ]
 
 
 def takings(
-    land: Holding, *, hazards: bool, fixer: Hand | None = None, skill: str = "Fixer"
+    land: Holding, *, hazards: bool, fixer: Worker | None = None, skill: str = "Fixer"
 ) -> Procedure:
-    """What it adds to the income, and any hazard that struck. `skill` is the fixer's, by name."""
+    """Roll a territory's income. Return it and any hazard that struck. `skill` is Fixer's name."""
     dice, hazard, which = land.dice, land.hazard if hazards else "", land.key or land.income
     if not dice.count:
         return dice.plus, ""
@@ -106,7 +113,7 @@ def takings(
     if hazard:
         roll = Hazardous(key=key, purpose=land.name, dice=dice, hazard=hazard)
     reading = yield roll
-    if fixer and (yield _fix(land, fixer, skill, reading)):
+    if fixer and (yield _ask_fixer(land, fixer, skill, reading)):
         reading = yield replace(roll, purpose=f"{land.name}, rolled again by {fixer.name}")
     if hazard and reading.result.startswith(hazard):
         return reading.value * MISHAPS[hazard].pays, hazard
@@ -115,7 +122,7 @@ def takings(
 
 def _how_many_dice(land: Holding) -> Choice:
     def note(count: int) -> str:
-        risk = 1 - prod(Fraction(6 - n, 6) for n in range(count))
+        risk = 1 - prod(Fraction(6 - thrown, 6) for thrown in range(count))
         return f"It becomes Old Ruins {float(risk):.0%} of the time." if count > 2 else "No risk."
 
     return Choice(
@@ -129,8 +136,8 @@ def _how_many_dice(land: Holding) -> Choice:
     )
 
 
-def _fix(land: Holding, fixer: Hand, skill: str, reading: Reading) -> Choice:
-    """He decides once. If a correction moves him to another territory, its dice stand."""
+def _ask_fixer(land: Holding, fixer: Worker, skill: str, reading: Reading) -> Choice:
+    """Ask once whether a Fixer re-rolls. If a correction moves him elsewhere, those dice stand."""
     return Choice(
         key=f"fix:{fixer.key}",
         purpose=f"Does {fixer.name}, a {skill}, roll the {land.name} again?",

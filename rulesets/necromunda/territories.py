@@ -27,7 +27,7 @@ from rulesets.core.tables import (
 from rulesets.necromunda import switches
 from rulesets.necromunda.gang import MINER
 
-AT_FIRST = 5
+STARTING_TERRITORIES = 5
 ANY, SETTLEMENT, OLD_RUINS, MINE = "Green Hivers", "Settlement", "Old Ruins", "Mine Workings"
 LANDS = (
     (11, 11, "Chem Pit", "2D6", "On a 12 it pays nothing, and its worker causes Fear for life."),
@@ -80,7 +80,7 @@ SPORES = d6_table(
 
 
 def _land(result: Result) -> Land:
-    """A group's own row with a built-in id keeps whatever it does not say."""
+    """The territory for a result. A group's row keeps any built-in details that it leaves out."""
     shipped = SHIPPED.get(result.id, Land(result.name, "0", ""))
     if not result.own:
         return shipped
@@ -92,7 +92,7 @@ def _land(result: Result) -> Land:
 
 def listed(rules: HouseRules) -> list[Land]:
     results = rules.table(TABLE.id).results.values()
-    lands = (_land(each) for each in results if not any(deed.table for deed in each.deeds))
+    lands = (_land(result) for result in results if not any(deed.table for deed in result.deeds))
     return [land for land in lands if land.income]
 
 
@@ -107,7 +107,7 @@ def turned_into(rules: HouseRules, key: int, row_id: str) -> Territory:
 def held(gang: Warband, rules: HouseRules, row_id: str) -> list[Territory]:
     """The gang's territories with this id, where territories have their effects."""
     on = rules[switches.TERRITORIES]
-    return [each for each in gang.territories if on and each.has_id(row_id)]
+    return [land for land in gang.territories if on and land.has_id(row_id)]
 
 
 def founding_rolls(now: Situation) -> Iterator[Plan]:
@@ -116,9 +116,9 @@ def founding_rolls(now: Situation) -> Iterator[Plan]:
 
 
 def first_territories(scene: Scene) -> Procedure:
-    """Every die comes before any choice, so that one tap rolls them all."""
+    """Roll a new gang's territories. All the dice come before any choice, so one tap rolls them."""
     to_pick = 0
-    for _ in range(AT_FIRST):
+    for _ in range(STARTING_TERRITORIES):
         if (land := _land((yield from thing_from(scene, TABLE.id)))).income:
             yield scene.rules.lands.identified(Claim(land.name, land.income, land.kept_id))
         else:
@@ -141,8 +141,8 @@ def first_territories(scene: Scene) -> Procedure:
 
 
 def settlements(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
-    for each in held(now.warband, rules, SETTLEMENT):
-        yield Plan("settlement", each.name, mark=each.key, waits=waits)
+    for land in held(now.warband, rules, SETTLEMENT):
+        yield Plan("settlement", land.name, mark=land.key, waits=waits)
 
 
 def newcomer(scene: Scene) -> Procedure:
@@ -153,7 +153,7 @@ def newcomer(scene: Scene) -> Procedure:
 
 
 def sick(gang: Warband) -> Iterator[Plan]:
-    """One roll for each battle: in its briefing, or else afterwards."""
+    """Plan each sick fighter's one roll for a battle: in its briefing, or else afterwards."""
     for fighter in gang.present:
         if fighter.tracks.get("spores"):
             yield Plan("spores", SPORES.title, fighter.key, mark="spores")
@@ -169,12 +169,12 @@ def spore_sickness(_scene: Scene) -> Procedure:
 def put_to_work(scene: Scene) -> Procedure:
     options = tuple(
         Option(
-            str(e.key),
-            e.name,
-            (e.key, e.row_id, e.income, e.labourers),
-            f"Miners there now: {e.labourers}",
+            str(land.key),
+            land.name,
+            (land.key, land.row_id, land.income, land.labourers),
+            f"Miners there now: {land.labourers}",
         )
-        for e in held(scene.now.warband, scene.rules, MINE)
+        for land in held(scene.now.warband, scene.rules, MINE)
     )
     purpose = f"Where is {scene.fighter.name} put to work?"
     picked = yield Choice(key="mine", purpose=purpose, options=options, insist=True)

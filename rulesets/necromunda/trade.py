@@ -1,4 +1,4 @@
-"""Rare trade: what the leader is offered, and what an Inventor makes."""
+"""Rare trade: the rare items that the leader finds for sale, and what an Inventor makes."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,7 +14,7 @@ from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import ITEM, Result, Row, Table, d6_table, ids_for, roll_of, slug
 from rulesets.necromunda import labour
-from rulesets.necromunda.skills import skilled
+from rulesets.necromunda.skills import fighters_with_skill
 from rulesets.necromunda.switches import SKILLS, TRADE
 
 MOST_SEARCHERS = 20
@@ -62,7 +62,7 @@ KINDS = {
         _kinds("Bionic", (1, 2, "Bionic arm"), (3, 4, "Bionic eye"), (5, 6, "Bionic leg")),
     )
 }
-"""The results that take another D6."""
+"""The further D6 table for each result that needs one."""
 WEAPONS = replace(
     _kinds(ONE_IN_A_MILLION, (1, 2, "Pistol"), (3, 4, "Basic"), (5, 5, "Special"), (6, 6, "Heavy")),
     names="",
@@ -102,7 +102,7 @@ TABLE = Table(
     "Rare trade",
     D66,
     tuple(
-        Row(low, high, Result(slug(name), name, "A D6 says which." * (slug(name) in KINDS)))
+        Row(low, high, Result(slug(name), name, "A D6 says which." if slug(name) in KINDS else ""))
         for low, high, name in ROWS
     ),
     names=ITEM,
@@ -110,21 +110,21 @@ TABLE = Table(
 
 
 def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
-    for inventor in skilled(now, rules, "Inventor"):
+    for inventor in fighters_with_skill(now, rules, "Inventor"):
         if (him := now.warband.fighter(inventor.key)) and him.status == Status.ACTIVE:
             yield Plan(
                 "invent", rules.skills.name_for("Inventor"), him.key, mark="invent", waits=waits
             )
     if rules[TRADE]:
-        hands = len(labour.able(now, rules)) if rules["income"] else 0
-        searchers = min(max(hands - sum(now.recall("worked")), 0), MOST_SEARCHERS)
+        workers = len(labour.able_to_work(now, rules)) if rules["income"] else 0
+        searchers = min(max(workers - sum(now.recall("worked")), 0), MOST_SEARCHERS)
         why = labour.why_nobody_trades(now)
         facts = {"why_not": why} if why else {"searchers": searchers}
         yield Plan("trade", "Rare trade", None, facts, "trade", waits=waits)
 
 
 def _rare_item(scene: Scene) -> Procedure:
-    """The item, and the category of any weapon that has to be picked for it."""
+    """Roll a rare item. Return it, and the category of any weapon to be picked for it."""
     rules, result = scene.rules, (yield from thing_from(scene, TABLE.id))
     while kinds := KINDS.get(key := slug(result.row_id)):
         kinds = rules.with_item_names(kinds)
@@ -135,12 +135,12 @@ def _rare_item(scene: Scene) -> Procedure:
     return item, ""
 
 
-def offers(scene: Scene) -> Procedure:
+def find_bargains(scene: Scene) -> Procedure:
     if why_not := scene.facts.get("why_not"):
         yield Note(f"No rare items are offered, as {why_not}")
         return
     searchers = scene.facts["searchers"]
-    purpose = "Rare items on offer" + f", +{searchers} for searching" * bool(searchers)
+    purpose = "Rare items on offer" + (f", +{searchers} for searching" if searchers else "")
     for _ in range((yield from amount(replace(D3, plus=searchers), "offers", purpose, "offers"))):
         item, among = yield from _rare_item(scene)
         ware, price = scene.rules.armoury.get(item.row_id), None

@@ -102,7 +102,7 @@ class Pendragon(Ruleset):
         return panels.fit_for(fighter, today)
 
     def battle_title(self, names: Sequence[str], outsiders: Sequence[str]) -> str:
-        """The players' units are on one side, against everyone else."""
+        """A battle's title, with the players' units on one side against everyone else."""
         units = [name for name in names if name not in outsiders]
         if not (units and outsiders):
             return super().battle_title(names, outsiders)
@@ -118,13 +118,16 @@ class Pendragon(Ruleset):
 
     def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         yield from convalescence.due(now, rules)
-        yield from convalescence.offers(now)
-        yield from service.offers(now)
+        yield from convalescence.optional_steps(now)
+        yield from service.optional_steps(now)
 
     def overtakes(self, facts: Facts, later: Outcome) -> set[str]:
-        """A knight's level and the dates of his recovery stand or fall together."""
-        found, recovery = super().overtakes(facts, later), {*knights.AFRESH.values, "unconscious"}
-        moved_on = found & recovery or any(each.name in LEVELS for each in later.conditions)
+        """The usual tracks, with a knight's level and his dates of recovery counting as one."""
+        found = super().overtakes(facts, later)
+        recovery = {*knights.RESTART_RECOVERY.values, "unconscious"}
+        moved_on = found & recovery or any(
+            condition.name in LEVELS for condition in later.conditions
+        )
         return found | recovery | {RECORDS} if moved_on else found
 
     def after_ruling(self, before: Fighter, after: Fighter, rules: HouseRules) -> Iterable[Track]:

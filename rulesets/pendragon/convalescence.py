@@ -20,8 +20,8 @@ from rulesets.core.situation import Plan, Situation
 from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, prospects
 from rulesets.pendragon.dates import MONTH, SEASON, WEEK, date
 from rulesets.pendragon.knights import (
-    AFRESH,
     DUTY,
+    RESTART_RECOVERY,
     STATES,
     becomes,
     better,
@@ -33,6 +33,8 @@ from rulesets.pendragon.knights import (
 
 
 class Healing(NamedTuple):
+    """The modifier for a level's rolls, and its days to heal: on a critical, and as a rule."""
+
     modifier: int
     fast: int
     period: int
@@ -48,6 +50,7 @@ AHEAD = {"mend": "until", "chirurgery": "Chirurgery on", "death": "dies on"}
 
 
 def coming(knight: Fighter) -> Sequence[Facts]:
+    """The events on a knight's calendar, or none while he is healthy, paused or gone."""
     stopped = knight.gone or "paused" in knight.tracks or level(knight) == "healthy"
     return () if stopped else knight.tracks.get("due", ())
 
@@ -58,14 +61,15 @@ def dying(knight: Fighter) -> bool:
 
 def outlook(knight: Fighter) -> list[Event]:
     return [
-        Event(event["day"], _words(event), event["rule"] == "death") for event in coming(knight)
+        Event(event["day"], _describe_event(event), event["rule"] == "death")
+        for event in coming(knight)
     ]
 
 
 class Duty(NamedTuple):
     fit_for: str
     next: Event | None
-    """The next change. Its text goes before its date, as in "until" or "dies on"."""
+    """The next change of duty. Its text goes before its date, as in "until" or "dies on"."""
 
 
 def duty(knight: Fighter) -> Duty | None:
@@ -84,7 +88,7 @@ def overdue(tracks: Facts, day: int) -> bool:
     return "paused" not in tracks and any(event["day"] <= day for event in tracks.get("due", ()))
 
 
-def _words(event: Facts) -> str:
+def _describe_event(event: Facts) -> str:
     if event["rule"] == "mend":
         return (
             "Is healthy again" if event["level"] == "healthy" else f"Improves to {event['level']}"
@@ -93,6 +97,7 @@ def _words(event: Facts) -> str:
 
 
 def after_battle(now: Situation, treatments: list[Plan]) -> Iterator[Plan]:
+    """Plan what follows each knight's last first aid: his CON roll, or waking if he is healthy."""
     for latest in {plan.fighter: plan for plan in treatments}.values():
         knight = now.warband.fighter(latest.fighter)
         if not (knight and latest.slot in now.done) or knight.gone:
@@ -113,7 +118,7 @@ def after_battle(now: Situation, treatments: list[Plan]) -> Iterator[Plan]:
 
 
 def _waking(knight: Fighter) -> list[Plan]:
-    """One who is still hurt wakes with his CON roll."""
+    """The step that wakes a healthy knight. A knight who is still hurt wakes with his CON roll."""
     asleep = knight.tracks.get("unconscious")
     return [Plan("wake", "Waking", knight.key, in_order=True)] if asleep else []
 
@@ -124,6 +129,7 @@ def wake(scene: Scene) -> Procedure:
 
 
 def due(now: Situation, rules: HouseRules) -> list[Plan]:
+    """Plan each knight's next event that has fallen due, in order of date."""
     found: list[tuple[Fighter, Facts]] = []
     for knight in now.warband.members:
         if knight.key in now.busy or level(knight) == "healthy":
@@ -135,7 +141,11 @@ def due(now: Situation, rules: HouseRules) -> list[Plan]:
     # A healer's own earlier roll decides whether they can heal, so rolls go in order of date.
     rolls = [event["day"] for _, event in found if event["rule"] in ("con", "chirurgery")]
     earliest = min(rolls, default=0)
-    well = (k for k in now.warband.members if k.key not in now.busy and level(k) == "healthy")
+    well = (
+        knight
+        for knight in now.warband.members
+        if knight.key not in now.busy and level(knight) == "healthy"
+    )
     return [plan for knight in well for plan in _waking(knight)] + [
         Plan(
             event["rule"],
@@ -153,7 +163,8 @@ def due(now: Situation, rules: HouseRules) -> list[Plan]:
     ]
 
 
-def offers(now: Situation) -> Iterator[Plan]:
+def optional_steps(now: Situation) -> Iterator[Plan]:
+    """Plan what may be recorded at any time: a magical cure, and losing or regaining rest."""
     today = {"day": now.today}
     for knight in now.warband.members:
         if knight.key in now.busy:
@@ -195,23 +206,23 @@ def offers(now: Situation) -> Iterator[Plan]:
 
 def after_ruling(before: Fighter, after: Fighter) -> Iterator[Track]:
     if level(after) != level(before):
-        yield AFRESH
+        yield RESTART_RECOVERY
     elif dying(before) and (was := _found_dying(before)) != _found_dying(after):
-        # He holds on after all, as if his Chirurgery had only failed.
+        # The knight holds on after all, as if his Chirurgery had only failed.
         yield Track({"due": [{"rule": "chirurgery", "day": (was or 0) + SEASON}]})
 
 
 def _found_dying(knight: Fighter) -> int | None:
-    return next((each.day for each in reversed(knight.conditions) if each.name == "dying"), None)
+    return next((had.day for had in reversed(knight.conditions) if had.name == "dying"), None)
 
 
 def _schedule(scene: Scene, *events: Facts) -> Track:
-    to_come = (f"{_will(each)} on {date(each['day'], scene.rules)}" for each in events)
+    to_come = (f"{_future_tense(event)} on {date(event['day'], scene.rules)}" for event in events)
     say = "He will " + ", and ".join(to_come) if events else ""
     return Track({"due": list(events) or None}, say)
 
 
-def _will(event: Facts) -> str:
+def _future_tense(event: Facts) -> str:
     if event["rule"] == "mend":
         return "be healthy" if event["level"] == "healthy" else f"improve to {event['level']}"
     return "die" if event["rule"] == "death" else "need Chirurgery"
@@ -272,10 +283,8 @@ def chirurgery_due(scene: Scene) -> Procedure:
 
 def _holds_on(scene: Scene) -> Procedure:
     value = scene.stat("con") + HEALING["mortal"].modifier
-    return (yield Test(key="holds_on", purpose="CON, to hold on", value=value)).result in (
-        CRITICAL,
-        SUCCESS,
-    )
+    reading = yield Test(key="holds_on", purpose="CON, to hold on", value=value)
+    return reading.result in (CRITICAL, SUCCESS)
 
 
 def _healers(scene: Scene, modifier: int) -> Choice:
@@ -312,13 +321,13 @@ def mend(scene: Scene) -> Procedure:
 def _cures() -> tuple[Option, ...]:
     return tuple(
         Option(
-            to,
-            f"A magical cure leaves him {to}",
-            {"level": to},
+            new_level,
+            f"A magical cure leaves him {new_level}",
+            {"level": new_level},
             asks="Price in librum",
             organiser_only=True,
         )
-        for to in ("healthy", "injured", "wounded", "mortal")
+        for new_level in ("healthy", "injured", "wounded", "mortal")
     )
 
 

@@ -14,8 +14,8 @@ from rulesets.core.situation import Plan, Situation
 from rulesets.pendragon.convalescence import overdue
 from rulesets.pendragon.d20 import CRITICAL, FAILURE, FUMBLE, SUCCESS, Test, chance, prospects
 from rulesets.pendragon.knights import (
-    AFRESH,
     LEVELS,
+    RESTART_RECOVERY,
     STATES,
     becomes,
     better,
@@ -33,7 +33,7 @@ USES = {"field": 1, "reserves": 2}
 
 
 def plan(now: Situation) -> Iterator[Plan]:
-    # One patient at a time, so that two phones cannot both spend a healer's last use.
+    # Patients go one at a time, so that two phones cannot both spend a healer's last use.
     waits = "Once the knight before him has been treated" if now.under_way else ""
     treated = {
         start.fighter.key for slot, start in now.begun.items() if slot.startswith("first_aid")
@@ -69,7 +69,7 @@ def plan(now: Situation) -> Iterator[Plan]:
 def treat(scene: Scene) -> Procedure:
     hurt = max(level(scene.fighter), scene.facts["level"], key=LEVELS.index)
     yield becomes(hurt, scene.facts["day"])
-    yield AFRESH
+    yield RESTART_RECOVERY
     overcome: list[int] = []
     while treatment := (yield _treatments(scene, overcome)):
         if treatment["where"] == "squire":
@@ -104,11 +104,11 @@ def squire(scene: Scene) -> Procedure:
 
 
 def named_healer(treatment: Facts) -> Procedure:
-    """The healer's skill for this patient, or None if they are overcome."""
+    """Return the healer's skill for this patient, or None if a fumbled passion overcomes them."""
     name, bonus = treatment["name"], treatment["bonus"]
     yield Remember({f"{treatment['where']}:{treatment['healer']}": True})
     if bonus is None and treatment["passion"]:
-        stirred = yield Choice(
+        uses_passion = yield Choice(
             key="use_passion",
             purpose=f"Does {name} call on a passion?",
             hint="All battle: critical +20, success +10, failure -5. A fumble overcomes them.",
@@ -117,11 +117,11 @@ def named_healer(treatment: Facts) -> Procedure:
                 Option("no", "No", False),
             ),
         )
-        if stirred:
-            felt = yield Test(
+        if uses_passion:
+            passion_roll = yield Test(
                 key="passion", purpose=f"{name}'s passion", value=treatment["passion"]
             )
-            bonus = PASSION.get(felt.result)
+            bonus = PASSION.get(passion_roll.result)
             yield Remember({f"passion:{treatment['healer']}": FUMBLE if bonus is None else bonus})
             if bonus is None:
                 yield Note(f"{name} is overcome, and treats no one more")
@@ -165,7 +165,9 @@ def _mortal(result: str, day: int) -> Procedure:
 def _treatments(scene: Scene, overcome: list[int]) -> Choice:
     found = list(HEALERS_FOUND.chances)
     healers = [
-        each for each in scene.now.warband.present if each.key not in (scene.fighter.key, *overcome)
+        member
+        for member in scene.now.warband.present
+        if member.key not in (scene.fighter.key, *overcome)
     ]
     options = [
         Option(
@@ -197,7 +199,7 @@ def _treatments(scene: Scene, overcome: list[int]) -> Choice:
 
 
 def _no_first_aid(scene: Scene) -> Option:
-    """A wound stays open to treatment until the battle ends, or the knight is hurt again."""
+    """The option of no first aid, barred until the battle ends or the knight is hurt again."""
     now, knight = scene.now, scene.fighter
     wounds = [line for line in now.battle.lines_of(knight) if line.facts.get("level")]
     left = now.pending(Plan("first_aid", "", knight.key, mark=line.key) for line in wounds)
@@ -208,7 +210,7 @@ def _no_first_aid(scene: Scene) -> Option:
 
 
 def _healer(scene: Scene, healer: Fighter, where: str) -> Iterator[Option]:
-    """This member as a healer in this place, if they may."""
+    """Yield the option of treatment by this member in this place, if the rules allow it."""
     now, skill = scene.now, scene.stat("first_aid", healer)
     physician = not fights(healer)
     notable = healer.tracks.get("notable_healer")
@@ -218,7 +220,8 @@ def _healer(scene: Scene, healer: Fighter, where: str) -> Iterator[Option]:
         return
     if not (physician or healer.key in now.battle.fought):
         return
-    if not (skill > UNIT_SKILL and not physician if where == "field" else physician or notable):
+    qualified = (skill > UNIT_SKILL and not physician) if where == "field" else physician or notable
+    if not qualified:
         return
     uses = [step for step, memo in now.memos.items() if f"{where}:{healer.key}" in memo]
     passion = f"passion:{healer.key}"

@@ -12,8 +12,8 @@ DUTY = {
     "wounded": "Light duty",
     "mortal": "No duty",
 }
-AFRESH = Track({"due": None, "paused": None, "needs_rest": None})
-"""His recovery starts again."""
+RESTART_RECOVERY = Track({"due": None, "paused": None, "needs_rest": None})
+"""The effect that clears a knight's calendar, so that his recovery starts again."""
 
 STATS = by_name(
     [
@@ -64,7 +64,7 @@ def level(knight: Fighter, on: int | None = None) -> str:
 
 
 def fights(member: Fighter) -> bool:
-    """A group's own types do."""
+    """True unless the member's type stays out of battle. A group's own types all fight."""
     return member.type not in TYPES or TYPES[member.type].fights
 
 

@@ -13,7 +13,7 @@ UNTREATED = "Hurt, and first aid is still to roll"
 def fit_for(knight: Fighter, today: Today) -> str:
     if knight.key in today.still_to_roll:
         return UNTREATED
-    return owed.fit_for if (owed := duty(knight)) else ""
+    return current.fit_for if (current := duty(knight)) else ""
 
 
 def to_come(knight: Fighter, today: Today) -> Iterator[Panel]:
@@ -33,13 +33,13 @@ def duties(unit: Warband, today: Today) -> Iterator[Panel]:
 
 
 def _duty_line(knight: Fighter, today: Today) -> PanelLine | None:
-    if not (owed := duty(knight)):
+    if not (current := duty(knight)):
         return None
     if knight.key in today.still_to_roll:
         return PanelLine(knight.name, "Hurt", "first aid is still to roll")
-    if not owed.next:
-        return PanelLine(knight.name, owed.fit_for)
-    change = f"{owed.next.text} {date(owed.next.day, today.rules)}"
+    if not current.next:
+        return PanelLine(knight.name, current.fit_for)
+    change = f"{current.next.text} {date(current.next.day, today.rules)}"
     return PanelLine(
-        knight.name, owed.fit_for, change if owed.next.day > today.day else "a step is due"
+        knight.name, current.fit_for, change if current.next.day > today.day else "a step is due"
     )

@@ -14,7 +14,7 @@ def _fit(knight: Fighter) -> bool:
     return DUTY[level(knight)] == DUTY["healthy"]
 
 
-def offers(now: Situation) -> Iterator[Plan]:
+def optional_steps(now: Situation) -> Iterator[Plan]:
     for knight in now.warband.members:
         if not _fit(knight) and knight.key not in now.busy:
             title = "Record how his service was met"
@@ -24,7 +24,7 @@ def offers(now: Situation) -> Iterator[Plan]:
 
 
 def record(scene: Scene) -> Procedure:
-    covers = [each for each in scene.now.warband.present if _fit(each) and fights(each)]
+    covers = [knight for knight in scene.now.warband.present if _fit(knight) and fights(knight)]
     met = yield Choice(
         key="service",
         purpose="How was his service met?",
@@ -38,8 +38,10 @@ def record(scene: Scene) -> Procedure:
             Option("lord", "The unit's lord served in person", {"how": "by the lord in person"}),
             Option("excused", "He was excused", {"how": "excused"}),
             *(
-                Option(str(each.key), f"{each.name} covered", {"how": f"covered by {each.name}"})
-                for each in covers
+                Option(
+                    str(knight.key), f"{knight.name} covered", {"how": f"covered by {knight.name}"}
+                )
+                for knight in covers
             ),
         ),
     )

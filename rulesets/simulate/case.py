@@ -14,12 +14,13 @@ from rulesets.core.runner import Run, Scene
 from rulesets.core.situation import Situation
 
 Chooser = Callable[[Choice], tuple[str, int | None]]
-"""Stands in for the player: gives an option's id, and its number if it asks for one."""
+"""A stand-in for the player: gives an option's id, and its number if it asks for one."""
 
 ENEMY = {"key": 1, "name": "The enemy", "faction": "Another", "leader": None}
 
 
 def known(what: str, given: object, names: Collection[str]) -> Facts:
+    """Return `given`, checked to be an object whose keys are all among `names`."""
     if not isinstance(given, dict):
         raise RuleError(f"{what} must be an object.")
     if unknown := given.keys() - set(names):
@@ -34,7 +35,7 @@ def whole(what: str, given: object, most: int = 1000) -> int:
 
 
 def one_of(what: str, given: Any, allowed: Sequence[object]) -> Any:
-    if not any(type(given) is type(each) and given == each for each in allowed):
+    if not any(type(given) is type(value) and given == value for value in allowed):
         raise RuleError(
             f"{what} cannot be {given!r}. It is one of: {', '.join(map(str, allowed))}."
         )
@@ -44,7 +45,7 @@ def one_of(what: str, given: Any, allowed: Sequence[object]) -> Any:
 def some_of(what: str, given: object, allowed: Sequence[object]) -> list[Any]:
     if not isinstance(given, list):
         raise RuleError(f"{what} must be a list.")
-    return [one_of(f"One of the {what}", each, allowed) for each in given]
+    return [one_of(f"One of the {what}", value, allowed) for value in given]
 
 
 @dataclass
@@ -53,7 +54,7 @@ class Case:
     rules: HouseRules
     data: Facts
     dice: Sequence[int] | None
-    """None has the app roll."""
+    """The faces to use in order, or None to have the app roll."""
     dice_used: int = 0
     gained: tuple[Condition, ...] = ()
 

@@ -35,7 +35,7 @@ def play(case: Case) -> dict[str, Any]:
         "mission": 0,
     }
     kinds = some_of("implants", given["implants"], ("brain", "lung"))
-    stash = tuple(Item(10 + n, kind, kind=kind) for n, kind in enumerate(kinds))
+    stash = tuple(Item(10 + index, kind, kind=kind) for index, kind in enumerate(kinds))
     surgeons: tuple[Fighter, ...] = ()
     if given["surgeon"] is not None:
         sagacity = whole("surgeon", given["surgeon"])

@@ -25,7 +25,9 @@ def play(case: Case) -> dict[str, Any]:
 
     def choose(choice: Choice) -> tuple[str, int | None]:
         if choice.key == "treatment":
-            named = where in ("field", "reserves") and any(each.id == NAMED for each in choice.open)
+            named = where in ("field", "reserves") and any(
+                option.id == NAMED for option in choice.open
+            )
             return NAMED if named else where, None
         picks = {
             "use_passion": "yes",

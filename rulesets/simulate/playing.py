@@ -13,7 +13,7 @@ from rulesets.simulate import grimdark, necromunda, pendragon
 from rulesets.simulate.case import Case, known, one_of, whole
 
 PLAYS = {"necromunda": necromunda.play, "grimdark": grimdark.play, "pendragon": pendragon.play}
-"""Each runs one case, and gives its game's fields of the result."""
+"""The function for each game that runs one case, and returns that game's fields of the result."""
 Tables = Mapping[str, Mapping[str, Facts]]
 """House tables, by the id of their ruleset and then their own."""
 
@@ -58,6 +58,7 @@ def _once(rules: HouseRules, data: Facts) -> Facts:
 
 
 def _shares(rules: HouseRules, data: Facts, runs: int) -> dict[str, Any]:
+    """Play a case many times with the app's dice. Give each status's and condition's share."""
     statuses: Counter[str] = Counter()
     conditions: Counter[str] = Counter()
     for _ in range(runs):
