@@ -55,7 +55,7 @@ def fill_in(campaign_id: int) -> None:
     today = cache(lambda warband: Rosters(campaign, [warband]).warband(warband))
     is_open = {sides[0].battle_id for sides in battles if any(map(_awaits_muster, sides))}
     musters = (
-        partial(_muster, journal, sides, confirmations, today)
+        partial(_record_musters, journal, sides, confirmations, today)
         for sides in battles
         if sides[0].battle_id not in is_open
     )
@@ -68,7 +68,7 @@ def fill_in(campaign_id: int) -> None:
         if (battle := sides[0].battle).pk in is_open:
             text = f"Recorded who was there for {battle}"
             with journal.entry("muster", text, battle=battle) as entry:
-                _muster(journal, sides, confirmations, today, entry)
+                _record_musters(journal, sides, confirmations, today, entry)
     journal.close()
 
 
@@ -90,7 +90,7 @@ def _battles_to_muster(
 
 
 def _awaits_muster(side: Side) -> bool:
-    """Whether the side is still to finish its rolls, and has no muster for them."""
+    """True if the side is still to finish its rolls, and has no muster for them."""
     return not (side.muster or side.finished or side.state == Side.State.DECLINED)
 
 
@@ -108,6 +108,7 @@ def _write_together(journal: Journal, writes: Iterator[Write]) -> None:
 
 
 def _outcomes(campaign: Campaign, step_ids: list[int]) -> Iterator[Write]:
+    """Yield a write for each step, which gives it the outcome that replaying it comes to."""
     for start in range(0, len(step_ids), BATCH):
         steps = Step.objects.filter(pk__in=step_ids[start : start + BATCH]).order_by("pk")
         for step, outcome in replayed_outcomes(campaign, list(steps)):
@@ -115,7 +116,7 @@ def _outcomes(campaign: Campaign, step_ids: list[int]) -> Iterator[Write]:
 
 
 def _set_outcome(step: Step, outcome: Outcome, entry: EntryDraft) -> None:
-    """A step whose outcome cannot be stored counts as one that no longer fits the rules."""
+    """Store a step's outcome. One that cannot be stored is left empty, as if it no longer fit."""
     try:
         entry.set(step, outcome=outcome)
     except BrokenError:
@@ -141,7 +142,7 @@ def _set_roster(muster: Muster, roster: values.Warband, entry: EntryDraft) -> No
     entry.set(muster, roster=roster)
 
 
-def _muster(
+def _record_musters(
     journal: Journal,
     rows: list[Side],
     confirmations: dict[int, Confirmation],

@@ -54,6 +54,7 @@ def reconstruct(game: Ruleset, side: OldSide, today: values.Warband) -> Mustered
 def _as_confirmed(
     game: Ruleset, side: Side, confirmation: Confirmation, fighter: values.Fighter
 ) -> values.Fighter:
+    """The fighter with the tracks and the status that they had when the report was confirmed."""
     if (tracks := confirmation.tracks.get(fighter.key)) is None:
         return fighter
     at_home = replace(fighter, tracks=tracks, status=Status.ACTIVE, captor=None)

@@ -1,4 +1,4 @@
-"""Holding an entry to the declarations. The writer and the import both do it with these."""
+"""Checking an entry against the declared format, for both the writer and the import."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -15,23 +15,25 @@ from rulesets.core.errors import RuleError
 DEEPEST = 16
 
 
-class Declared(NamedTuple):
+class DeclaredField(NamedTuple):
     type: Any
     required: bool
     tests: list[Holds]
 
 
 def check_change(context: Context, change: Change) -> None:
+    """Raise BrokenError unless the change fits the declaration of its kind of row."""
     if change.kind not in KINDS:
         raise BrokenError(f"a journal has no rows of the kind “{change.kind[:40]}”")
     if isinstance(change, Payment):
         return
     kind, values, declared = change.kind, change.values, KINDS[change.kind]
     fields, new = _fields(declared), isinstance(change, Create)
-    if new and (missing := [n for n, each in fields.items() if each.required and n not in values]):
+    required = (name for name, field in fields.items() if field.required)
+    if new and (missing := [name for name in required if name not in values]):
         raise BrokenError(f"its {kind} has no {missing[0]}")
     for name, value in values.items():
-        if name not in fields or (not new and name in declared.settled):
+        if name not in fields or (not new and name in declared.immutable):
             raise BrokenError(f"it cannot set “{name[:40]}” on its {kind}")
         _check(context, f"its {kind}'s {name}", fields[name], value)
     if new:
@@ -42,13 +44,15 @@ def check_change(context: Context, change: Change) -> None:
 
 
 def check_body(context: Context, body: Body) -> None:
-    """All but its changes, in a body whose types were checked when it was read."""
+    """Check all but the changes of a body, whose types were checked when it was read."""
     for owner, part in (("its", body), ("its roll's", body.roll)):
         for name, field in _fields(type(part)).items() if part else ():
             if field.tests:
                 _check(context, f"{owner} {name}", field, getattr(part, name))
     battles = {
-        each.key for each in body.changes if isinstance(each, Create) and each.kind == "battle"
+        change.key
+        for change in body.changes
+        if isinstance(change, Create) and change.kind == "battle"
     }
     agrees = {
         "its number": body.number == context.number,
@@ -63,20 +67,22 @@ def check_body(context: Context, body: Body) -> None:
 
 
 def check_text(text: str) -> None:
+    """Refuse an entry's JSON if it is too large, or has a NUL, which Postgres cannot store."""
     if len(text.encode()) > LARGEST_ENTRY:
         raise BrokenError(f"it is larger than {LARGEST_ENTRY >> 20} MB")
     if "\\u0000" in text.replace("\\\\", ""):
         raise BrokenError("it holds a character that cannot be stored")
 
 
-def _check(context: Context, what: str, field: Declared, given: Any) -> None:
+def _check(context: Context, what: str, field: DeclaredField, given: Any) -> None:
+    """Check a value's depth, its type and its field's tests. `what` names it in the error."""
     if _deeper_than(given, DEEPEST):
         raise BrokenError(f"{what} is nested too deep")
     try:
         value = msgspec.convert(given, field.type)
         values = [] if value is None else value if isinstance(value, list) else [value]
         fits = all(
-            holds.test(context, each) is not False for holds in field.tests for each in values
+            holds.test(context, item) is not False for holds in field.tests for item in values
         )
     except (msgspec.ValidationError, RuleError) as error:
         raise BrokenError(f"{what} is not valid ({str(error).rstrip('.')})") from error
@@ -92,14 +98,15 @@ def _deeper_than(value: Any, depth: int) -> bool:
 
 
 @cache
-def _fields(declared: type[msgspec.Struct]) -> dict[str, Declared]:
+def _fields(declared: type[msgspec.Struct]) -> dict[str, DeclaredField]:
     return {
-        field.name: Declared(field.type, field.required, list(_tests(field.type)))
+        field.name: DeclaredField(field.type, field.required, list(_tests(field.type)))
         for field in msgspec.structs.fields(declared)
     }
 
 
 def _tests(annotation: Any) -> Iterator[Holds]:
+    """Yield the tests that a type is annotated with, at any depth."""
     if isinstance(annotation, Holds):
         yield annotation
     for part in get_args(annotation):

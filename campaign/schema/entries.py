@@ -39,7 +39,7 @@ class Update(Struct, tag="set", array_like=True, forbid_unknown_fields=True):
     kind: str
     key: v.Key
     pairs: dict[str, tuple[Any, Any]]
-    """By field, its value before and after."""
+    """The value before and the value after, by the name of each field."""
 
     @property
     def values(self) -> v.Json:
@@ -47,7 +47,7 @@ class Update(Struct, tag="set", array_like=True, forbid_unknown_fields=True):
 
 
 class Payment(Struct, tag="add", array_like=True, forbid_unknown_fields=True):
-    """Purses are added to and not set, so that payments can be voided in any order."""
+    """A change to a purse. It adds and does not set, so payments can be voided in any order."""
 
     kind: Literal["warband"]
     key: v.Key
@@ -58,13 +58,15 @@ Change = Create | Update | Payment
 
 
 class Part(StrEnum):
+    """The part of a row that an entry touches or relies on."""
+
     WHOLE = "*"
     DATE = "day"
-    """The campaign's, in the game."""
+    """The campaign's date in the game."""
     STATUS = "status"
-    """A fighter's, and who holds them."""
+    """A fighter's status, and who holds them."""
     CONDITION = "condition"
-    """How a fighter is, where that has overtaken a correction."""
+    """A fighter's state of health, where that has overtaken a correction."""
 
     # Only entries of versions 1 and 2 rely on these parts of a battle.
     JOINING = "state"
@@ -100,9 +102,9 @@ class Roll(Struct, omit_defaults=True, forbid_unknown_fields=True):
     discarded: bool = False
     kept_from: v.EarlierNumber | None = None
     actor: v.MemberKey | None = None
-    """Who first threw dice that were kept. Otherwise it is the entry's actor."""
+    """The member who first threw dice that were kept. None means the entry's actor."""
     behalf: bool = False
-    """Whether they threw them for another."""
+    """True if that member threw the dice for another player."""
     table: v.TableId = ""
     rules_version: v.RulesKey | None = None
     odds: list[tuple[str, str, str, v.Chance]] = []
@@ -117,30 +119,30 @@ class Body(Struct, omit_defaults=True, forbid_unknown_fields=True):
     action: Annotated[str, Meta(max_length=30)]
     text: str
     warband: v.WarbandKey | None = None
-    """The one for which the actor acts."""
+    """The warband for which the actor acts."""
     fighter: v.FighterKey | None = None
     battle: v.BattleKey | None = None
     member: v.MemberKey | None = None
-    """Whose name ends the text. Names stay out of the journal."""
+    """The member whose name is shown after the text. Names stay out of the journal."""
     day: v.Count | None = None
     reason: str = ""
     flags: list[Flag] = []
     changes: list[Change] = []
     touches: list[Subject] = []
-    """What it alters beyond its changes, such as a fighter who is given a condition."""
+    """What the entry alters beyond its changes, such as a fighter who is given a condition."""
     relies: list[Subject] = []
     roll: Roll | None = None
     noted: bool = False
-    """It only puts something on record."""
+    """True if the entry only puts something on record."""
     voids: list[v.EarlierNumber] = []
     kept: list[v.EarlierNumber] = []
     """The rolls and choices among those voided that stand if they are asked again."""
     refunds: v.EarlierNumber | None = None
-    """The ransom or sale whose price it gives back."""
+    """The ransom or sale whose price the entry gives back."""
 
 
 def read(text: str) -> Body:
-    """An entry of any version, as one of today's."""
+    """Parse an entry of any version, and upgrade it to today's."""
     return msgspec.convert(upgrade_entry(msgspec.json.decode(text)), Body)
 
 
@@ -149,9 +151,9 @@ def write(body: Body) -> str:
 
 
 def seal(previous_hash: str, text: str) -> str:
-    """Over the text as it is stored, so that no upgrade changes a hash."""
+    """Hash an entry onto the chain. The text is as stored, so no upgrade changes a hash."""
     return hashlib.sha256(f"{previous_hash}\n{text}".encode()).hexdigest()
 
 
 UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
-"""What comes of JSON that is not what it should be."""
+"""The errors that reading malformed JSON can raise."""

@@ -16,7 +16,7 @@ from rulesets.core.questions import Reading
 
 
 class StoredRow(Struct, kw_only=True):
-    settled: ClassVar[tuple[str, ...]] = ()
+    immutable: ClassVar[tuple[str, ...]] = ()
     """Fields that no later entry changes."""
 
     @classmethod
@@ -231,7 +231,7 @@ class Step(GameRow):
     outcome: v.StepOutcome | None = None
     amendment: v.Amendment | None = None
 
-    settled = ("rule",)
+    immutable = ("rule",)
 
     @classmethod
     def check_together(cls, context: v.Context, values: v.Json) -> None:
@@ -250,7 +250,7 @@ class Answer(GameRow):
     reading: Reading | None = None
     picks: list[str] = []
 
-    settled = ("step", "entry", "position", "question", "faces", "modifier", "value", "reading")
+    immutable = ("step", "entry", "position", "question", "faces", "modifier", "value", "reading")
 
     @classmethod
     def check_together(cls, context: v.Context, values: v.Json) -> None:
@@ -292,14 +292,14 @@ KINDS: dict[str, type[StoredRow]] = {
     "answer": Answer,
     "deal": Deal,
 }
-"""By the names that entries use. Each is named as its model is."""
+"""The kinds of row, by the names that entries use. Each class is named as its model is."""
 
-FIELDS = {kind: each.__struct_fields__ for kind, each in KINDS.items()}
+FIELDS = {kind: declared.__struct_fields__ for kind, declared in KINDS.items()}
 DEFAULTS = {
     kind: {
         field.name: field.default_factory() if field.default is msgspec.NODEFAULT else field.default
-        for field in msgspec.structs.fields(each)
+        for field in msgspec.structs.fields(declared)
         if not field.required
     }
-    for kind, each in KINDS.items()
+    for kind, declared in KINDS.items()
 }

@@ -29,7 +29,7 @@ class ExportedCampaign(Strict):
 
 
 class ExportedPicture(Strict):
-    """These follow the entries."""
+    """A picture in an export, where pictures follow the entries."""
 
     key: v.Number
     large: bytes

@@ -11,24 +11,26 @@ STEPS = ("roll", "choice", "step")
 
 @dataclass(frozen=True)
 class Upgrade:
+    """The changes from one version of the format to the next."""
+
     renamed: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By the kind of row, or a backup's tag: old names of fields to new."""
+    """The new names of fields by their old ones, for each kind of row or tag of a backup."""
     rewrite: Callable[[Json], None] = lambda _: None
     """Makes any other change to an entry's body, in place."""
 
     def rename(self, kind: str, values: Json) -> Json:
         names = self.renamed.get(kind)
-        return {names.get(name, name): each for name, each in values.items()} if names else values
+        return {names.get(name, name): value for name, value in values.items()} if names else values
 
 
 def _to_version_2(body: Json) -> None:
     for name in body.keys() & {"touches", "relies"}:
-        body[name] = [[int(key), part] for key, part in (each.split(".") for each in body[name])]
+        body[name] = [[int(key), part] for key, part in (text.split(".") for text in body[name])]
     if _rests_on_what_it_touches(body):
         body["relies"] = body.get("relies", []) + body.get("touches", [])
     if body["action"] in STEPS and "battle" in body and "fighter" not in body:
         # A whole warband's step, such as income, is now corrected by the difference.
-        body["relies"] = [each for each in body.get("relies", []) if each[1] != "*"]
+        body["relies"] = [subject for subject in body.get("relies", []) if subject[1] != "*"]
     if body["action"] == "swap":
         body["relies"] += [[key, "resolved"] for key, part in body["relies"] if part == "*"]
     for operation, kind, _, values in body.get("changes", ()):
@@ -42,8 +44,10 @@ def _to_version_2(body: Json) -> None:
 
 
 def _rests_on_what_it_touches(body: Json) -> bool:
-    """Version 1 left that unsaid. It holds for deals, and for steps that use the present."""
-    spends = body["action"] == "choice" and any(c[1] == "item" for c in body.get("changes", ()))
+    """True for deals, and for steps that use the present. Version 1 did not record this."""
+    spends = body["action"] == "choice" and any(
+        change[1] == "item" for change in body.get("changes", ())
+    )
     return (
         body["action"] in ("ransom", "deal", "loot", "appoint")
         or (body["action"] in STEPS and ("battle" not in body or "day" in body))
@@ -85,7 +89,7 @@ UPGRADES = [
         rewrite=_to_version_3,
     ),
 ]
-"""The first takes version 1 to version 2, and so on. Add to the end, and change none."""
+"""The upgrades in order, from version 1 to version 2 on. Add to the end, and change none."""
 VERSION = len(UPGRADES) + 1
 
 
@@ -101,12 +105,12 @@ def upgrade_entry(body: Json) -> Json:
 
 
 def upgrade_row(tag: str, values: Json, version: int) -> Json:
-    """For what a file holds beside its entries."""
+    """Upgrade one of the rows that an export or a backup holds beside its entries."""
     for upgrade in _since(version):
         values = upgrade.rename(tag, values)
         if "members" in values:
             members = values["members"].items()
-            values["members"] = {key: upgrade.rename("member", each) for key, each in members}
+            values["members"] = {key: upgrade.rename("member", member) for key, member in members}
     return values
 
 

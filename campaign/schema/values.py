@@ -32,11 +32,13 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True)
 class Context:
+    """What a stored value is checked against."""
+
     game: Ruleset
     number: int
-    """Of the entry that is being checked."""
+    """The number of the entry that is being checked."""
     is_row: Callable[[int, str], bool]
-    """Whether this key is that of a row of this kind."""
+    """Tells whether a key is that of a row of a kind."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,8 @@ def _key_of(kind: str) -> Holds:
     return Holds(lambda context, key: context.is_row(key, kind))
 
 
-def _entered(values: Json, fields: Mapping[str, Field]) -> bool:
-    """As a player could have entered them in these fields of a ruleset."""
+def _could_be_entered(values: Json, fields: Mapping[str, Field]) -> bool:
+    """True if a player could have entered these values in these fields of a ruleset."""
 
     def fits(field: Field, value: Any) -> bool:
         match field.kind:
@@ -125,21 +127,23 @@ ByStat = Annotated[
 Tracks = Annotated[
     Json, Holds(lambda context, tracks: msgspec.convert(tracks, context.game.stored.tracks))
 ]
-Settings = Annotated[Json, Holds(lambda context, given: _entered(given, context.game.settings))]
+Settings = Annotated[
+    Json, Holds(lambda context, given: _could_be_entered(given, context.game.settings))
+]
 ReportFacts = Annotated[
-    Json, Holds(lambda context, given: _entered(given, context.game.report.fields))
+    Json, Holds(lambda context, given: _could_be_entered(given, context.game.report.fields))
 ]
 Tables = Annotated[
     Json,
-    Holds(lambda context, tables: [read_part(context.game, *each) for each in tables.items()]),
+    Holds(lambda context, tables: [read_part(context.game, *part) for part in tables.items()]),
 ]
 
 
 def _can_be_played(game: Ruleset, fighter: Fighter) -> bool:
+    """True if the game knows the fighter's characteristics and status. Raises for bad tracks."""
     msgspec.convert(fighter.tracks, game.stored.tracks)
-    modifiers = [each.modifiers for each in fighter.conditions] + [
-        each.modifiers for each in fighter.items
-    ]
+    modifiers = [condition.modifiers for condition in fighter.conditions]
+    modifiers += (item.modifiers for item in fighter.items)
     return (
         set(fighter.base).union(*modifiers) <= game.stats.keys() and fighter.status in game.statuses
     )
@@ -147,8 +151,8 @@ def _can_be_played(game: Ruleset, fighter: Fighter) -> bool:
 
 def _can_muster(context: Context, warband: Warband) -> bool:
     game = context.game
-    return all(Dice.parse(each.income) for each in warband.territories) and all(
-        _can_be_played(game, each) for each in warband.fighters
+    return all(Dice.parse(land.income) for land in warband.territories) and all(
+        _can_be_played(game, fighter) for fighter in warband.fighters
     )
 
 
@@ -161,7 +165,7 @@ def _can_apply(context: Context, outcome: Outcome) -> bool:
     )
 
 
-# In these, every part of a fighter is written out, so a default applies only to a new part.
+# The types below write out every part of a fighter, so a default applies only to a new part.
 Snapshot = Annotated[
     Start, Holds(lambda context, start: _can_be_played(context.game, start.fighter))
 ]
@@ -169,7 +173,9 @@ Roster = Annotated[Warband, Holds(_can_muster)]
 StepOutcome = Annotated[Outcome, Holds(_can_apply)]
 OutcomesBySlot = Annotated[
     dict[Annotated[str, Meta(pattern=r"\A[^:]+:[0-9]{0,9}:")], Outcome],
-    Holds(lambda context, by_slot: all(_can_apply(context, each) for each in by_slot.values())),
+    Holds(
+        lambda context, by_slot: all(_can_apply(context, outcome) for outcome in by_slot.values())
+    ),
 ]
 
 

@@ -36,35 +36,35 @@ class Summary:
     battle: Battle
     result: str
     tales: list[Tale]
-    """The gravest first, and then the advances."""
+    """The fighters' tales: the gravest first, and then the advances."""
     outcomes: list[SideSummary]
     swaps: list[str]
     afterwards: list[str]
-    """The swaps, and what the players have agreed. That is for members alone."""
+    """The swaps, and what the players have agreed, which only members may see."""
     flags: list[str]
     receipt: str
 
     @property
     def harm(self) -> list[Tale]:
-        return [each for each in self.tales if each.weight is not Weight.ADVANCE]
+        return [tale for tale in self.tales if tale.weight is not Weight.ADVANCE]
 
     @property
     def advances(self) -> list[Tale]:
-        return [each for each in self.tales if each.weight is Weight.ADVANCE]
+        return [tale for tale in self.tales if tale.weight is Weight.ADVANCE]
 
     @property
     def text(self) -> str:
-        """For the group's chat."""
-        scenario = f" ({self.battle.scenario})" * bool(self.battle.scenario)
+        """The summary as plain text, for the group's chat."""
+        scenario = f" ({self.battle.scenario})" if self.battle.scenario else ""
         sections = [
             [f"{self.battle}: {self.result}{scenario}"],
-            [f"- {each.fighter.warband}: {each}" for each in self.harm],
-            [f"- {each.fighter.warband}: {each.headline}." for each in self.advances],
+            [f"- {tale.fighter.warband}: {tale}" for tale in self.harm],
+            [f"- {tale.fighter.warband}: {tale.headline}." for tale in self.advances],
             *(
-                [f"{each.side}{' (not finished)' * (not each.side.finished)}"]
-                + [f"- {line}" for line in each.routine]
-                for each in self.outcomes
-                if each.routine or not each.side.finished
+                [f"{part.side}{'' if part.side.finished else ' (not finished)'}"]
+                + [f"- {line}" for line in part.routine]
+                for part in self.outcomes
+                if part.routine or not part.side.finished
             ),
             [*self.afterwards, *(f"Note: {flag}" for flag in self.flags)],
             [f"Receipt {self.receipt}"],
@@ -93,7 +93,7 @@ def summarise(board: Board) -> Summary:
         ],
         [str(entry) for entry in notable if entry.action == "swap"],
         [str(entry) for entry in notable if entry.action in AFTERWARDS],
-        [*_late_casualties(board), *_flags(board, [each for each in notable if each.flagged])],
+        [*_late_casualties(board), *_flags(board, [entry for entry in notable if entry.flagged])],
         entries.order_by("-battle", "-pk")[0].receipt,
     )
 
@@ -105,39 +105,42 @@ def summary_to_show(board: Board) -> Summary:
 
 
 def swaps_in(board: Board) -> list[str]:
-    """For a board that is to be shown."""
+    """The text of each of the battle's swaps. It is cached, so do not call it during a write."""
 
-    def work() -> list[str]:
+    def load() -> list[str]:
         swaps = Entry.objects.filter(battle=board.battle, action="swap", void=None)
         return [str(entry) for entry in swaps.order_by("pk")]
 
-    terms, rolled = board.game.captives, sum(side.report_confirmed for side in board.sides)
-    if not (board.battle and terms and terms.swap and rolled > 1):
+    captivity, rolled = board.game.captives, sum(side.report_confirmed for side in board.sides)
+    if not (board.battle and captivity and captivity.swap and rolled > 1):
         return []
-    return cached(f"swaps:{board.battle.pk}", board.campaign.stamp, work)
+    return cached(f"swaps:{board.battle.pk}", board.campaign.stamp, load)
 
 
 def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:
-    """What no tale tells, leaving out the steps that came to nothing."""
+    """Say what a side gained that no tale tells, leaving out steps that came to nothing."""
     told = {step for tale in tales for step in tale.steps}
     experience: Counter[Fighter | None] = Counter()
-    rest, offers = [], list[str]()
+    rest, bargains = [], list[str]()
     for step in board.steps_of(side.warband):
         outcome, fighter = outcome_of(board, step), board.fighter_in(step)
         experience[fighter] += outcome.experience
-        counts = {name: each for name, each in outcome.counts.items() if name != EARNED}
+        counts = {name: count for name, count in outcome.counts.items() if name != EARNED}
         besides = structs.replace(outcome, experience=0, counts=counts, memo={}, bargains=())
         if step.sentences and step not in told and besides != Outcome():
             rest.append((f"{fighter}: " if fighter else "") + sentences(step.sentences))
-        offers += (f"a new {e.name}" if e.recruit else e.name for e in outcome.bargains)
-    for dead in (each.fighter for each in tales if each.weight is Weight.DEATH):
+        bargains += (
+            f"a new {bargain.name}" if bargain.recruit else bargain.name
+            for bargain in outcome.bargains
+        )
+    for dead in (tale.fighter for tale in tales if tale.weight is Weight.DEATH):
         if dead.status == Status.DEAD and dead.key == muster_of(board, side).warband.leader:
             yield f"It has lost its leader, {dead}."
     if gains := [f"{who} {gain:+}" for who, gain in experience.items() if who and gain]:
         yield f"Experience: {', '.join(gains)}."
     yield from rest
-    if offers:
-        yield f"On offer until the next {board.game.words.battle}: {', '.join(offers)}."
+    if bargains:
+        yield f"On offer until the next {board.game.words.battle}: {', '.join(bargains)}."
 
 
 def _late_casualties(board: Board) -> Iterator[str]:
@@ -149,7 +152,7 @@ def _late_casualties(board: Board) -> Iterator[str]:
 
 
 def _flags(board: Board, entries: list[Entry]) -> Iterator[str]:
-    """Acting for another, modifiers and rulings, which the opponent should know about."""
+    """Say who acted for another, took a modifier or ruled, which the opponent should know."""
     if not entries:
         return
     ids = {id_of(board.campaign.pk, entry.data.actor) for entry in entries}

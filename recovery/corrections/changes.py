@@ -15,7 +15,7 @@ from rulesets.core.game import OVERDRAWN
 
 
 def changes_by_warband(campaign: Campaign, entries: Sequence[Entry]) -> dict[Warband, list[str]]:
-    """Only the net effect: what one entry did and another undid is not told."""
+    """Say what the entries did to each warband, leaving out what one did and another undid."""
     changes, paid = net_changes(entries), net_payments(entries)
     fighters, warbands = _concerned(campaign, changes)
     ids = {*warbands, *(id_of(campaign.pk, key) for key in paid)}
@@ -23,10 +23,10 @@ def changes_by_warband(campaign: Campaign, entries: Sequence[Entry]) -> dict[War
     for row in Warband.with_void.filter(pk__in=ids).order_by("pk"):
         nobody = values.Warband(row.key, row.name)
         was, now = (
-            warband_before(row, each, fighters | {row.leader_id or 0}) or nobody
-            for each in (changes, {})
+            warband_before(row, undone, fighters | {row.leader_id or 0}) or nobody
+            for undone in (changes, {})
         )
-        found[row] = list(_of_warband(campaign, was, now))
+        found[row] = list(_warband_changes(campaign, was, now))
         if amount := paid[row.key]:
             purse = f"from {row.credits - amount} to {row.credits} {campaign.game.words.money}"
             found[row].append(f"The purse of {row} goes {purse}")
@@ -34,7 +34,7 @@ def changes_by_warband(campaign: Campaign, entries: Sequence[Entry]) -> dict[War
 
 
 def _concerned(campaign: Campaign, changes: Changes) -> tuple[set[int], set[int]]:
-    """The ids of the fighters, and of the warbands, whose rows these are or were."""
+    """The ids of the fighters, and of the warbands, that own or owned the changed rows."""
     ids: defaultdict[str, set[int]] = defaultdict(set)
     for (kind, key), pairs in changes.items():
         ids[kind].add(id_of(campaign.pk, key))
@@ -50,35 +50,36 @@ def _concerned(campaign: Campaign, changes: Changes) -> tuple[set[int], set[int]
     return ids["fighter"], ids["warband"]
 
 
-def _of_warband(campaign: Campaign, was: values.Warband, now: values.Warband) -> Iterator[str]:
+def _warband_changes(campaign: Campaign, was: values.Warband, now: values.Warband) -> Iterator[str]:
     for earlier in was.fighters:
         if (fighter := now.fighter(earlier.key)) is None:
-            kit = f", with {', '.join(item.name for item in earlier.items)}" * bool(earlier.items)
+            items = ", ".join(item.name for item in earlier.items)
+            kit = f", with {items}" if earlier.items else ""
             yield f"{earlier.name} is taken off the roster of {now.name}{kit}"
         elif _shown(fighter) != _shown(earlier):
-            said = list(_of_fighter(campaign, earlier, fighter))
+            said = list(_fighter_changes(campaign, earlier, fighter))
             yield from said or [f"The record of {fighter.name} changes"]
     if now.leader != was.leader and (leader := now.fighter(now.leader)):
         yield f"{leader.name} leads {now.name}"
-    stash = ([item.name for item in each.stash] for each in (was, now))
+    stash = ([item.name for item in warband.stash] for warband in (was, now))
     yield from _gains_and_losses(f"The stash of {now.name}", *stash)
-    lands = ([_territory(land) for land in each.territories] for each in (was, now))
+    lands = ([_describe_territory(land) for land in warband.territories] for warband in (was, now))
     yield from _gains_and_losses(now.name, *lands)
 
 
-def _territory(land: values.Territory) -> str:
-    return land.name + f" ({land.labourers} put to work)" * bool(land.labourers)
+def _describe_territory(land: values.Territory) -> str:
+    return f"{land.name} ({land.labourers} put to work)" if land.labourers else land.name
 
 
 def _shown(fighter: values.Fighter) -> values.Fighter:
-    """Without the tracks that only keep the books."""
+    """The fighter without the bookkeeping tracks, which players never see."""
     tracks = {
-        name: each for name, each in fighter.tracks.items() if name not in (EARNED, OVERDRAWN)
+        name: value for name, value in fighter.tracks.items() if name not in (EARNED, OVERDRAWN)
     }
     return replace(fighter, tracks=tracks)
 
 
-def _of_fighter(campaign: Campaign, was: values.Fighter, now: values.Fighter) -> Iterator[str]:
+def _fighter_changes(campaign: Campaign, was: values.Fighter, now: values.Fighter) -> Iterator[str]:
     game, name = campaign.game, now.name
     if (now.status, now.captor) != (was.status, was.captor):
         captor = Warband.objects.filter(pk=id_of(campaign.pk, now.captor or 0)).first()
@@ -88,19 +89,20 @@ def _of_fighter(campaign: Campaign, was: values.Fighter, now: values.Fighter) ->
     if now.type != was.type:
         yield f"{name} {promotion(campaign.rules, now.type)}"
     had, has = (
-        [game.spoken(c) for c in each.conditions if game.kind_of(c).group != "record"]
-        + [item.name for item in each.items]
-        for each in (was, now)
+        [game.spoken(mark) for mark in fighter.conditions if game.kind_of(mark).group != "record"]
+        + [item.name for item in fighter.items]
+        for fighter in (was, now)
     )
     yield from _gains_and_losses(name, had, has)
-    if (state := _state(campaign, now)) != _state(campaign, was) and not now.gone:
-        yield f"{name}: {state or 'fit'} (was {_state(campaign, was) or 'fit'})"
+    if (state := _describe_state(campaign, now)) != _describe_state(campaign, was) and not now.gone:
+        yield f"{name}: {state or 'fit'} (was {_describe_state(campaign, was) or 'fit'})"
 
 
-def _state(campaign: Campaign, fighter: values.Fighter) -> str:
+def _describe_state(campaign: Campaign, fighter: values.Fighter) -> str:
+    """The fighter's fitness, tags and coming dates, in words."""
     game = campaign.game
     coming = game.calendar.outlook(fighter)
-    dates = (f"{each.text.lower()} on {campaign.date_of(each.day)}" for each in coming)
+    dates = (f"{event.text.lower()} on {campaign.date_of(event.day)}" for event in coming)
     unfit = game.unfit(replace(fighter, status=values.Status.ACTIVE))
     return ", ".join(filter(None, [unfit, *game.tags(fighter), *dates]))
 

@@ -23,18 +23,21 @@ LONGEST_NEWS = 2000
 @dataclass
 class Preview:
     said: str = ""
-    """The text of its first entry."""
+    """The text of the change's first entry."""
     changes: list[str] = field(default_factory=list)
     warbands: set[Warband] = field(default_factory=set)
-    """Those that it concerns."""
+    """The warbands that the change concerns."""
     voided: list[int] = field(default_factory=list)
-    """For a void, the numbers of the entries that it strikes out."""
+    """The numbers of the entries that a void strikes out."""
     kept: set[int] = field(default_factory=set)
     """The numbers of the voided answers that stand if their questions come again."""
 
     @property
     def digest(self) -> str:
-        """A void's own text is left out, since asking for fresh dice changes it."""
+        """A hash of the preview, which the form sends back to show that it was read.
+
+        A void's own text is left out, since asking for fresh dice changes it.
+        """
         read = (self.changes, self.voided or self.said)
         return hashlib.sha256(ascii(read).encode()).hexdigest()[:16]
 
@@ -65,7 +68,7 @@ def preview_of(action: Callable[..., object]) -> Preview:
 
 
 @dataclass(frozen=True)
-class Progress:
+class SideProgress:
     """How far one side has got with its battle."""
 
     shortfall: int
@@ -78,9 +81,9 @@ class Progress:
 
 @contextmanager
 def previewed(journal: Journal, board: Board | None, seen: str | None) -> Iterator[Preview]:
-    """Around a change. `seen` is the digest of the preview that was read, or None to need none.
+    """Wrap a change, fill in its preview afterwards, and roll it back unless that was read.
 
-    The preview is filled in afterwards.
+    `seen` is the digest of the preview that was read, or None if the change needs no confirming.
     """
     before = {side: _progress(board, side) for side in board.sides} if board else {}
     head, written, remarked = journal.campaign.head, len(journal.entries), len(journal.remarks)
@@ -92,7 +95,7 @@ def previewed(journal: Journal, board: Board | None, seen: str | None) -> Iterat
     preview.said = str(entries[0]) if entries else ""
     preview.warbands |= {*by_warband, *(side.warband for side in before)}
     preview.changes += (line for said in by_warband.values() for line in said)
-    preview.changes += _prices(entries)
+    preview.changes += _refunds(entries)
     preview.changes += dict.fromkeys(journal.remarks[remarked:])
     undone: list[str] = []
     if board:
@@ -100,9 +103,11 @@ def previewed(journal: Journal, board: Board | None, seen: str | None) -> Iterat
         for side in (side for side in board.sides if side in before):
             was, now = before[side], _progress(board, side)
             undone += (f"Undone: {step}" for slot, step in was.done.items() if slot not in now.done)
-            preview.changes += _of_side(board, side, was, now)
+            preview.changes += _side_changes(board, side, was, now)
     if entries and entries[0].data.voids:
-        preview.voided = sorted(n for entry in entries for n in entry.data.voids if n <= head)
+        preview.voided = sorted(
+            number for entry in entries for number in entry.data.voids if number <= head
+        )
         preview.kept = {number for entry in entries for number in entry.data.kept}
     else:
         preview.changes[:0] = undone
@@ -110,7 +115,8 @@ def previewed(journal: Journal, board: Board | None, seen: str | None) -> Iterat
         raise Unconfirmed(preview)
 
 
-def _prices(entries: list[Entry]) -> Iterator[str]:
+def _refunds(entries: list[Entry]) -> Iterator[str]:
+    """Say which ransoms and sales these entries refund."""
     voided = {number for entry in entries for number in entry.data.voids}
     for entry in entries:
         if entry.data.refunds and entry.number not in voided and net_payments([entry]):
@@ -118,14 +124,12 @@ def _prices(entries: list[Entry]) -> Iterator[str]:
             yield f"The price goes back for “{paid}”"
 
 
-def _progress(board: Board, side: Side) -> Progress:
-    tasks, steps = (
-        tasks_of(board, side.warband) if side.report_confirmed else [],
-        board.steps_after(side),
-    )
-    return Progress(
+def _progress(board: Board, side: Side) -> SideProgress:
+    tasks = tasks_of(board, side.warband) if side.report_confirmed else []
+    due, steps = [task for task in tasks if task.due and not task.waits], board.steps_after(side)
+    return SideProgress(
         side.shortfall,
-        [f"{t.plan.title}, for {t.fighter or side}" for t in tasks if t.due and not t.waits],
+        [f"{task.plan.title}, for {task.fighter or side}" for task in due],
         {
             step.slot: (
                 f"{step}, for {board.fighter_in(step) or side}, "
@@ -139,7 +143,8 @@ def _progress(board: Board, side: Side) -> Progress:
     )
 
 
-def _of_side(board: Board, side: Side, was: Progress, now: Progress) -> Iterator[str]:
+def _side_changes(board: Board, side: Side, was: SideProgress, now: SideProgress) -> Iterator[str]:
+    """Say how a side's shortfall, bargains and due rolls have changed."""
     money = board.game.words.money
     if now.shortfall > was.shortfall:
         yield f"{side} cannot cover {now.shortfall - was.shortfall} {money} more, which is noted"
@@ -148,7 +153,7 @@ def _of_side(board: Board, side: Side, was: Progress, now: Progress) -> Iterator
     if now.bargains != was.bargains:
         yield f"Offers to {side} go from {was.bargains} to {now.bargains}. Purchases stand"
     if side.report_confirmed or not board.sides[0].battle.over:
-        yield from (f"To be rolled: {each}" for each in now.due if each not in was.due)
+        yield from (f"To be rolled: {step}" for step in now.due if step not in was.due)
         if now.due and now.reopened and not was.reopened:
             yield "Anything that follows from that roll is worked out once it is made"
-        yield from (f"No longer to be rolled: {each}" for each in was.due if each not in now.due)
+        yield from (f"No longer to be rolled: {step}" for step in was.due if step not in now.due)

@@ -27,7 +27,7 @@ class Chapter:
     """A battle, or something that happened outside one."""
 
     number: int
-    """Of the entry with which it began."""
+    """The number of the entry with which the chapter began."""
     title: str
     link: str
     date: date
@@ -43,45 +43,48 @@ class Chapter:
 @dataclass(frozen=True)
 class Career:
     chapters: list[Chapter]
-    """The latest first."""
+    """The chapters, latest first."""
 
     @property
     def battles(self) -> int:
-        return sum(each.fought for each in self.chapters)
+        return sum(chapter.fought for chapter in self.chapters)
 
     @property
     def kills(self) -> int:
-        return sum(len(each.kills) for each in self.chapters)
+        return sum(len(chapter.kills) for chapter in self.chapters)
 
 
 def career_of(fighter: Fighter, rosters: Rosters) -> Career:
+    """Gather a fighter's battles, and the steps and rulings between them, into chapters."""
     campaign, fates = rosters.campaign, _fates(fighter)
     steps = Step.objects.filter(fighter=fighter).select_related("opened").order_by("pk")
     blamed = culprits(rosters, Line.objects.filter(fighter=fighter, casualty=True))
     happened = happenings(list(steps), rosters, fates, blamed)
     tales = tales_of(happened, rosters)
     told = {tale.steps[0]: tale for tale in tales}
-    in_steps = {fate.entry for each in happened for fate in each.fates}
+    in_steps = {fate.entry for happening in happened for fate in happening.fates}
     entries = [fate.entry for fate in fates if fate.entry not in in_steps]
     chapters = [
-        *_battles(campaign, fighter, tales, happened),
+        *_battle_chapters(campaign, fighter, tales, happened),
         *(
-            _of_step(campaign, fighter, each, told.get(each.step))
-            for each in happened
-            if not each.step.side_id and (each.rolls or each.step in told)
+            _step_chapter(campaign, fighter, happening, told.get(happening.step))
+            for happening in happened
+            if not happening.step.side_id and (happening.rolls or happening.step in told)
         ),
         *(
-            _of_entry(campaign, each, str(each), each.get_absolute_url())
-            for each in {*entries, *_done_to(fighter)}
+            _entry_chapter(campaign, entry, str(entry), entry.get_absolute_url())
+            for entry in {*entries, *_notable_entries(fighter)}
         ),
     ]
     if campaign.game.calendar.is_kept:
         _date_by_the_calendar(campaign, chapters)
-    return Career(sorted(chapters, key=lambda each: (each.day or 0, each.number), reverse=True))
+    return Career(
+        sorted(chapters, key=lambda chapter: (chapter.day or 0, chapter.number), reverse=True)
+    )
 
 
 def _date_by_the_calendar(campaign: Campaign, chapters: list[Chapter]) -> None:
-    """A ruling or the like has no day of its own, and takes the one on which it was made."""
+    """Give each chapter with no day, such as a ruling, the calendar's day when it was made."""
     undated = [chapter for chapter in chapters if chapter.day is None]
     moves = entries_of(campaign.pk).filter(action="calendar", void=None).order_by("pk")
     for move in moves if undated else ():
@@ -89,21 +92,21 @@ def _date_by_the_calendar(campaign: Campaign, chapters: list[Chapter]) -> None:
             chapter.day = net_changes([move])["campaign", 0]["day"][1]
 
 
-def _battles(
+def _battle_chapters(
     campaign: Campaign, fighter: Fighter, tales: list[Tale], happened: list[Happening]
 ) -> list[Chapter]:
-    """Those that they fought in, or that something came of for them."""
+    """A chapter for each battle that the fighter fought in, or has a tale from."""
     playing = Side.objects.filter(PLAYING, campaign=campaign, battle__called_off=False)
     own = playing.filter(warband=fighter.warband_id)
     fought = {side for key, side in fielded(own) if key == fighter.key}
     kills, by_side = defaultdict(list), defaultdict(list)
-    for each in takedowns(campaign, playing.filter(battle__in=own.values("battle"))):
-        if each.by == fighter.key:
-            kills[each.victim.side.battle_id].append(each)
+    for takedown in takedowns(campaign, playing.filter(battle__in=own.values("battle"))):
+        if takedown.by == fighter.key:
+            kills[takedown.victim.side.battle_id].append(takedown)
     for tale in tales:
         by_side[tale.steps[0].side_id].append(tale)
     experience: Counter[int | None] = Counter()
-    for step in (each.step for each in happened):
+    for step in (happening.step for happening in happened):
         experience[step.side_id] += (step.outcome or {}).get("experience", 0)
     return [
         Chapter(
@@ -119,64 +122,68 @@ def _battles(
             experience[side.pk],
             side.provisional,
         )
-        for side in _with_doubts(campaign, own).select_related("battle")
+        for side in _with_provisional(campaign, own).select_related("battle")
         if side.pk in fought or by_side[side.pk]
     ]
 
 
-def _with_doubts(campaign: Campaign, sides: QuerySet[Side]) -> QuerySet[Any]:
-    """Each says whether its result is `provisional`."""
+def _with_provisional(campaign: Campaign, sides: QuerySet[Side]) -> QuerySet[Any]:
+    """Annotate each side with `provisional`: whether its battle's result is still to be agreed."""
     return sides.annotate(provisional=Q(battle__in=unconfirmed(campaign).values("battle")))
 
 
-def _of_step(campaign: Campaign, fighter: Fighter, each: Happening, tale: Tale | None) -> Chapter:
-    step = each.step
+def _step_chapter(
+    campaign: Campaign, fighter: Fighter, happening: Happening, tale: Tale | None
+) -> Chapter:
+    """The chapter for a step outside any battle."""
+    step = happening.step
     title = step.title.removesuffix(f", {campaign.date_of(step.day or 0)}")
-    chapter = _of_entry(campaign, step.opened, title, step.get_absolute_url())
-    first_rolled = (key_of(roll.kept_from_id) for roll in each.rolls if roll.kept_from_id)
+    chapter = _entry_chapter(campaign, step.opened, title, step.get_absolute_url())
+    first_rolled = (key_of(roll.kept_from_id) for roll in happening.rolls if roll.kept_from_id)
     chapter.number = min([chapter.number, *first_rolled])
     said = sentences(step.sentences).removesuffix(".") or "Under way"
-    chapter.tales = [tale or Tale(Weight.SCRAPE, fighter, said, [], each.rolls, [step])]
+    chapter.tales = [tale or Tale(Weight.SCRAPE, fighter, said, [], happening.rolls, [step])]
     return chapter
 
 
-def _of_entry(campaign: Campaign, entry: Entry, title: str, link: str) -> Chapter:
+def _entry_chapter(campaign: Campaign, entry: Entry, title: str, link: str) -> Chapter:
     day = timezone.localdate(entry.at, campaign.zone)
     return Chapter(entry.number, title, link, day, entry.data.day)
 
 
 def _fates(fighter: Fighter) -> list[Fate]:
-    """Their last was the one that gave them today's status."""
+    """The fighter's changes of status, up to the one that gave them today's."""
     until = entries_of(fighter.campaign_id).filter(
         pk__lte=id_of(fighter.campaign_id, fighter.since)
     )
     about_them = until.filter(body__contains=f'["set","fighter",{fighter.key},')
-    return [each for each in fates_in(about_them) if each.fighter == fighter]
+    return [fate for fate in fates_in(about_them) if fate.fighter == fighter]
 
 
-def _done_to(fighter: Fighter) -> list[Entry]:
-    """Lootings, rulings, appointments, prices that went back and captures that came too late."""
+def _notable_entries(fighter: Fighter) -> list[Entry]:
+    """The entries of the fighter's lootings, rulings, appointments, refunds and late captures."""
     found = entries_of(fighter.campaign_id).filter(void=None)
     likely = found.filter(
         action__in=("loot", "ruling", "appoint", "refund", "overtaken"),
         body__contains=f'"fighter":{fighter.key}',
     )
-    own = (each for each in likely if each.data.fighter == fighter.key)
-    return [each for each in own if each.action != "refund" or each.data.refunds]
+    own = (entry for entry in likely if entry.data.fighter == fighter.key)
+    return [entry for entry in own if entry.action != "refund" or entry.data.refunds]
 
 
 class Rival(NamedTuple):
+    """An opponent, and how many battles a warband has won, lost and drawn against it."""
+
     warband: Warband
     won: int
     lost: int
     drawn: int
-    """Each by the warband whose rival this is."""
     provisional: int
-    """How many of those are not yet agreed."""
+    """How many of those results are not yet agreed."""
 
 
 def rivals_of(campaign: Campaign, warband: Warband) -> list[Rival]:
-    """Those that it has met most come first."""
+    """The warband's opponents, the most often met first."""
     return cached(
         f"rivals:{warband.pk}", campaign.battles_stamp, lambda: _rivals(campaign, warband)
     )
@@ -184,7 +191,7 @@ def rivals_of(campaign: Campaign, warband: Warband) -> list[Rival]:
 
 def _rivals(campaign: Campaign, warband: Warband) -> list[Rival]:
     own = Side.objects.filter(PLAYING, warband=warband).values("battle")
-    sides = _with_doubts(campaign, counted(campaign).filter(battle__in=own)).select_related(
+    sides = _with_provisional(campaign, counted(campaign).filter(battle__in=own)).select_related(
         "warband"
     )
     found = list(
@@ -199,6 +206,8 @@ def _rivals(campaign: Campaign, warband: Warband) -> list[Rival]:
             met[side.warband][result] += 1
             met[side.warband]["provisional"] += side.provisional
     rivals = [
-        Rival(each, *(met[each][name] for name in (*Side.Result, "provisional"))) for each in met
+        Rival(rival, *(met[rival][name] for name in (*Side.Result, "provisional"))) for rival in met
     ]
-    return sorted(rivals, key=lambda each: (-(each.won + each.lost + each.drawn), each.warband.pk))
+    return sorted(
+        rivals, key=lambda rival: (-(rival.won + rival.lost + rival.drawn), rival.warband.pk)
+    )

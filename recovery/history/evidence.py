@@ -13,10 +13,10 @@ from statistics import fmean
 
 FALSE_ALARMS = 0.01
 FACES_SHARE = 0.8
-"""Of the stake. The rest is on results."""
+"""The share of the stake that is on faces. The rest is on results."""
 TILTS = (0, 0.5, 0.8, 1.25, 2, 5)
 """Each bet is that the odds of an outcome are really this many times what they should be."""
-FEWEST = 30
+FEWEST_TO_JUDGE = 30
 
 
 @dataclass
@@ -40,7 +40,7 @@ class Series:
 
     @property
     def needed(self) -> int:
-        return max(FEWEST, 2 * len(self.outcomes))
+        return max(FEWEST_TO_JUDGE, 2 * len(self.outcomes))
 
     @property
     def enough(self) -> bool:
@@ -52,18 +52,21 @@ class Series:
 
 
 def judge(faces: Sequence[Series], results: Sequence[Series]) -> None:
-    """Given all of one player's series, mark the oddest outcome of each that is unusual."""
+    """Mark the oddest outcome of each unusual series. Pass all of one player's series at once."""
     for kind, share in ((faces, FACES_SHARE), (results, 1 - FACES_SHARE)):
         judged = [series for series in kind if series.enough]
         for series in judged:
             count, outcomes = series.count, list(series.outcomes.values())
-            winnings = [fmean(_bet(each, count, tilt) for tilt in TILTS) for each in outcomes]
+            winnings = [fmean(_bet(outcome, count, tilt) for tilt in TILTS) for outcome in outcomes]
             if fmean(winnings) * share / len(judged) >= 1 / FALSE_ALARMS:
                 outcomes[winnings.index(max(winnings))].odd = True
 
 
 def _bet(outcome: Tallied, count: int, tilt: float) -> float:
-    """What a stake of 1 has become. Where the odds varied, using their mean understates it."""
+    """What a stake of 1 on this outcome has become.
+
+    Where the odds varied, using their mean understates the winnings.
+    """
     if outcome.seen and not tilt:
         return 0
     gained = outcome.seen * log(tilt) if tilt else 0

@@ -47,7 +47,10 @@ class Source:
             outcome.expected += len(faces) * times / sides
 
     def add_results(self, key: str, title: str, odds: list[Odds], result: str, times: int) -> None:
-        """Where one question has many titles, such as one for each fighter, its key names it."""
+        """Count a result that came up `times` times, and what its odds led one to expect.
+
+        Where one question has many titles, such as one for each fighter, its key names the series.
+        """
         series = self.results.setdefault(key, Series(title))
         if series.title != title:
             series.title = key.replace("_", " ").capitalize()
@@ -76,10 +79,10 @@ class Player:
 
 
 def count_dice(campaign: Campaign, progress: Progress = unwatched) -> dict[int, Player]:
-    """By the id of the member who rolled. Dice that were kept count once, as first rolled."""
+    """Count and judge the dice of each member, by id. Kept dice count once, as first rolled."""
     players: defaultdict[int, Player] = defaultdict(Player)
     members = Member.objects.filter(campaign=campaign)
-    moved = {each.pk: each.moved_to_id for each in members if each.moved_to_id}
+    moved = {member.pk: member.moved_to_id for member in members if member.moved_to_id}
     players |= {earlier: players[seat] for earlier, seat in moved.items()}
     thrown = Roll.objects.filter(within(campaign.pk), kept_from=None)
     throws = thrown.values_list("actor", "by_app", "sides", "faces").annotate(times=Count("*"))
@@ -105,6 +108,8 @@ def count_dice(campaign: Campaign, progress: Progress = unwatched) -> dict[int, 
 def _count_results(
     campaign: Campaign, thrown: QuerySet[Roll], players: defaultdict[int, Player]
 ) -> None:
+    """Add the results of the rolls that have known odds to their players' counts."""
+
     @lru_cache(maxsize=64)
     def table_odds(table: str, version_id: int) -> list[Odds]:
         version = RulesVersion.with_void.get(pk=version_id)
@@ -124,7 +129,7 @@ def _count_results(
 
 
 def _voided(campaign: Campaign) -> Iterator[tuple[int, int]]:
-    """Kept dice count for whoever first threw them."""
+    """Yield members' ids with counts of voided rolls. Kept dice count for their first thrower."""
     lost = Void.objects.filter(within(campaign.pk), keeps_dice=False)
     rolls = Roll.objects.filter(within(campaign.pk), pk__in=lost.values("pk"))
     yield from rolls.filter(kept_from=None).values_list("actor").annotate(times=Count("*"))

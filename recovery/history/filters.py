@@ -16,7 +16,7 @@ from recovery.history.paging import PAGE, Page, page_of
 class Filters:
     campaign_id: int
     zone: tzinfo
-    """In which its days are meant."""
+    """The time zone in which `since` and `until` are meant."""
     player: int | None = None
     warband: int | None = None
     fighter: int | None = None
@@ -32,6 +32,7 @@ class Filters:
     voided: bool | None = None
 
     def page(self, before: int | None = None, size: int = PAGE) -> Page:
+        """A page of the matching rolls, from the entry before the number `before` backwards."""
         rows: QuerySet[Any] = self._rolls()
         # A subquery for each row, since as a join Postgres may read every roll to find the void.
         if self.voided:
@@ -56,6 +57,7 @@ class Filters:
         return page_of(rows, self.campaign_id, before, size)
 
     def _rolls(self) -> QuerySet[Roll]:
+        """The rolls that match all but the dates and `voided`, newest first."""
         flags = {"by_app": self.by_app, "behalf": self.behalf}
         rolls = Roll.objects.filter(
             **{name: value for name, value in flags.items() if value is not None}
@@ -82,12 +84,13 @@ class Filters:
         return rolls.filter(**padded, **wanted).order_by(f"-{column}", "-pk")
 
     def _other_seats(self) -> list[int]:
-        """Those from which the player rolled before they were given their old seat back."""
+        """The ids of the members as whom the player rolled, before getting their old seat back."""
         seats = Member.objects.filter(campaign=self.campaign_id, moved_to=self.player)
         used = seats.filter(Exists(Roll.objects.filter(actor=OuterRef("pk"))))
         return list(used.values_list("pk", flat=True))
 
     def _by_time(self) -> QuerySet[Roll, int]:
+        """The ids of the campaign's rolls, in the order of time."""
         # Spelt as in the index: SQLite does not match a parameter to its constant.
         span = Func(template=str(SPAN), output_field=BigIntegerField())
         own = Roll.objects.alias(campaign=F("entry") / span).filter(campaign=self.campaign_id)
@@ -95,4 +98,5 @@ class Filters:
 
 
 def _same_entry(rows: QuerySet[Any]) -> Subquery:
+    """A subquery for the one of these rows that belongs to the outer row's entry."""
     return Subquery(rows.filter(pk=OuterRef("pk")).order_by().values("pk"))

@@ -18,12 +18,12 @@ from rulesets.core.outcomes import Outcome
 class Happening:
     step: Step
     culprit: str = ""
-    """Who the report says took them down."""
+    """The name of whoever the report says took the fighter down."""
     rolls: list[Roll] = field(default_factory=list)
     gained: list[Gained] = field(default_factory=list)
     fates: list[Fate] = field(default_factory=list)
     status: str = ""
-    """The one that it left them with, if it changed that."""
+    """The status that the step left the fighter with, if it changed that."""
     captor: Warband | None = None
     swapped_back: bool = False
 
@@ -31,14 +31,17 @@ class Happening:
 def happenings(
     steps: Sequence[Step], rosters: Rosters, fates: Sequence[Fate], culprits: Mapping[int, str]
 ) -> list[Happening]:
-    """Of those steps that are a fighter's in these rosters. `culprits` are by the lines' keys."""
+    """Gather what came of each step of a fighter in these rosters.
+
+    `culprits` holds names, by the keys of the report's lines.
+    """
     found = {
         step.pk: Happening(step, culprits.get(step.line or 0, ""))
         for step in steps
         if key_of(step.fighter_id) in rosters.fighters
     }
     answers = Answer.objects.filter(step__in=found)
-    by_entry = {each.step.opened_id: each for each in found.values()}
+    by_entry = {happening.step.opened_id: happening for happening in found.values()}
     by_entry |= {entry: found[step] for entry, step in answers.values_list("entry", "step")}
     for roll in Roll.objects.filter(pk__in=answers.values("entry")).defer("odds").order_by("pk"):
         if roll.pk in by_entry:
@@ -48,18 +51,21 @@ def happenings(
         if gained.cause_id in by_entry:
             by_entry[gained.cause_id].gained.append(gained)
     for fate in fates:
-        moved = (id_of(fate.entry.campaign_id, each.key) for each in fate.entry.data.changes)
-        for each in filter(None, map(found.get, moved)):
-            each.fates.append(fate)
-            each.status, each.captor = fate.status, fate.captor
-    for each in found.values():
-        _add_what_was_overtaken(each)
-    _mark_swaps([each for each in found.values() if each.status == Status.CAPTURED])
+        moved = (id_of(fate.entry.campaign_id, change.key) for change in fate.entry.data.changes)
+        for happening in filter(None, map(found.get, moved)):
+            happening.fates.append(fate)
+            happening.status, happening.captor = fate.status, fate.captor
+    for happening in found.values():
+        _add_what_was_overtaken(happening)
+    _mark_swaps([happening for happening in found.values() if happening.status == Status.CAPTURED])
     return list(found.values())
 
 
 def _add_what_was_overtaken(happening: Happening) -> None:
-    """A corrected result is part of the story even if it came too late to change today's rows."""
+    """Add the status and conditions that a correction gave too late to change today's rows.
+
+    They are still part of the story.
+    """
     step = happening.step
     outcome = msgspec.convert(step.outcome or {}, Outcome)
     if outcome.status and not happening.fates:
@@ -75,9 +81,10 @@ def _add_what_was_overtaken(happening: Happening) -> None:
 
 
 def _mark_swaps(captures: list[Happening]) -> None:
-    sides = [each.step.side_id for each in captures]
+    """Set `swapped_back` on each capture that a swap in the same battle ended."""
+    sides = [capture.step.side_id for capture in captures]
     swaps = Entry.objects.filter(action="swap", battle__sides__in=sides, void=None)
     with_sides = swaps.annotate(side=F("battle__sides"))
     swapped = {(swap.side, key) for swap in with_sides for key, _ in swap.data.touches}
-    for each in captures:
-        each.swapped_back = (each.step.side_id, key_of(each.step.fighter_id)) in swapped
+    for capture in captures:
+        capture.swapped_back = (capture.step.side_id, key_of(capture.step.fighter_id)) in swapped

@@ -19,7 +19,7 @@ class Page:
 
 
 def page_of(rows: QuerySet[Any], campaign_id: int, before: int | None, size: int = PAGE) -> Page:
-    """`rows` come newest first.
+    """The page of `rows`, which come newest first, that lies before the entry `before`.
 
     Only their ids are read: Postgres would walk a joined table from its end to reach a deep page.
     """

@@ -32,7 +32,7 @@ MOST_IN_A_HEADLINE = 3
 
 
 class Weight(IntEnum):
-    """In the order in which they are told."""
+    """How grave a tale is. Tales are told in this order."""
 
     DEATH = auto()
     LOSS = auto()
@@ -66,9 +66,12 @@ class Tale:
 
     def __str__(self) -> str:
         thrown = self.dice
-        more = ["…"] * (len(thrown) > MOST_DICE_IN_TEXT)
-        dice = ", ".join([*more, *(self._die(*each) for each in thrown[-MOST_DICE_IN_TEXT:])])
-        return sentences([self.headline, *self.details, *[f"Rolled {dice}"] * bool(dice)])
+        more = ["…"] if len(thrown) > MOST_DICE_IN_TEXT else []
+        dice = ", ".join(
+            [*more, *(self._describe_roll(*throw) for throw in thrown[-MOST_DICE_IN_TEXT:])]
+        )
+        rolled = [f"Rolled {dice}"] if dice else []
+        return sentences([self.headline, *self.details, *rolled])
 
     @property
     def dice(self) -> list[tuple[Roll, str]]:
@@ -76,20 +79,21 @@ class Tale:
         rolls = [roll for roll in self.rolls if not roll.discarded]
         before = [(), *((roll.result, *roll.result.split("_")) for roll in rolls)]
         return [
-            (roll, "" if roll.table or _asker(roll) in ids else roll.purpose.rstrip("?"))
+            (roll, "" if roll.table or _calling_result(roll) in ids else roll.purpose.rstrip("?"))
             for roll, ids in zip(rolls, before, strict=False)
         ]
 
     @property
     def link(self) -> str:
-        """To all its rolls."""
-        if len({each.step for each in self.rolls}) < 2:
+        """The address of a page with all the tale's rolls."""
+        if len({roll.step for roll in self.rolls}) < 2:
             rolled = (step for step in self.steps for roll in self.rolls if roll.step == step.key)
             return next(rolled, self.steps[0]).get_absolute_url()
         query = {"fighter": self.fighter.pk, "battle": self.rolls[0].battle_id}
         return reverse("rolls", args=[self.fighter.campaign_id], query=query)
 
-    def _die(self, roll: Roll, purpose: str) -> str:
+    def _describe_roll(self, roll: Roll, purpose: str) -> str:
+        """One roll in words, with its purpose and result unless the tale has told them."""
         thrown = (
             str(roll.value) if roll.span else str(get_text_list(list(map(str, roll.faces)), "and"))
         )
@@ -98,7 +102,7 @@ class Tale:
         return f"{thrown} ({about})" if about else thrown
 
 
-def _asker(roll: Roll) -> str:
+def _calling_result(roll: Roll) -> str:
     """The id with which a roll's question begins: all or part of the calling result's id."""
     return roll.question.partition("#")[0].partition(":")[0]
 
@@ -110,57 +114,67 @@ def _results_behind(conditions: Sequence[Condition]) -> set[str]:
 
 
 def sentences(parts: Sequence[str]) -> str:
-    return " ".join(f"{each.removesuffix('.')}." for each in parts)
+    """Join the parts into one text, ending each with a full stop."""
+    return " ".join(f"{part.removesuffix('.')}." for part in parts)
 
 
 def tales_of(happened: Sequence[Happening], rosters: Rosters) -> list[Tale]:
-    """One for each advance, and one for all the harm that a battle did to a fighter."""
+    """Tell one tale for each advance, and one for all the harm that a battle did to a fighter."""
     game, together = rosters.game, defaultdict(list)
     tales: list[Tale] = []
-    for each in happened:
-        fighter = rosters.fighters[key_of(each.step.fighter_id or 0)]
-        tales += _advances(game, fighter, each)
-        together[fighter, each.step.side_id or each.step.pk].append(each)
+    for happening in happened:
+        fighter = rosters.fighters[key_of(happening.step.fighter_id or 0)]
+        tales += _advance_tales(game, fighter, happening)
+        together[fighter, happening.step.side_id or happening.step.pk].append(happening)
     for (fighter, _), own in together.items():
-        if any(_harms(game, each) for each in own):
-            care = [e for e in own if _harms(game, e) or (e.step.outcome or {}).get("tracks")]
-            tales.append(_harm(game, fighter, care))
-    return sorted(tales, key=lambda each: (each.weight, each.steps[0].pk))
+        if any(_is_harm(game, part) for part in own):
+            care = [
+                part
+                for part in own
+                if _is_harm(game, part) or (part.step.outcome or {}).get("tracks")
+            ]
+            tales.append(_harm_tale(game, fighter, care))
+    return sorted(tales, key=lambda tale: (tale.weight, tale.steps[0].pk))
 
 
-def _harms(game: Ruleset, each: Happening) -> bool:
-    marks = any(game.kind_of(one.condition).group != "advance" for one in each.gained)
-    return bool(each.step.line or each.status or marks)
+def _is_harm(game: Ruleset, happening: Happening) -> bool:
+    """True if the step was for a casualty, changed a status, or gave other than an advance."""
+    marks = any(game.kind_of(gain.condition).group != "advance" for gain in happening.gained)
+    return bool(happening.step.line or happening.status or marks)
 
 
 def _one_by_one(step: Step, gained: list[Gained]) -> list[values.Fighter]:
-    """The fighter as the step found them, and after each of these."""
-    gains = (Gain(each.condition) for each in gained)
+    """The fighter as the step found them, and then after each of the conditions gained."""
+    gains = (Gain(row.condition) for row in gained)
     return list(
         accumulate(gains, lambda so_far, gain: apply(gain, so_far), initial=step.start.fighter)
     )
 
 
-def _advances(game: Ruleset, fighter: Fighter, each: Happening) -> Iterator[Tale]:
-    step, since = each.step, 0
+def _advance_tales(game: Ruleset, fighter: Fighter, happening: Happening) -> Iterator[Tale]:
+    """Yield a tale for the step's promotion, and for each advance with its own rolls."""
+    step, since = happening.step, 0
     if promoted := (step.outcome or {}).get("type"):
         did = wording.promotion(fighter.campaign.rules, promoted)
         yield Tale(Weight.ADVANCE, fighter, f"{fighter} {did}", [], [], [step])
-    advances = [one for one in each.gained if game.kind_of(one.condition).group == "advance"]
+    advances = [
+        gain for gain in happening.gained if game.kind_of(gain.condition).group == "advance"
+    ]
     if not advances:
         return
     for gained, states in zip(advances, pairwise(_one_by_one(step, advances)), strict=True):
         did = wording.advance(game, gained.condition, *states)
-        rolls = [roll for roll in each.rolls if since < roll.pk <= gained.cause_id]
+        rolls = [roll for roll in happening.rolls if since < roll.pk <= gained.cause_id]
         lifted, told = _lifted(game, [gained]), _results_behind([gained.condition])
         yield Tale(Weight.ADVANCE, fighter, f"{fighter} {did}", lifted, rolls, [step], told)
         since = gained.cause_id
 
 
-def _harm(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
+def _harm_tale(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
+    """Tell the tale of a fighter's injuries and their treatment, from the steps in `own`."""
     steps, rolls = [part.step for part in own], [roll for part in own for roll in part.rolls]
-    gained = [one for part in own for one in part.gained]
-    marks = _marks(game, [one.condition for one in gained])
+    gained = [gain for part in own for gain in part.gained]
+    marks = _marks(game, [gain.condition for gain in gained])
     upshot = _upshot(game, own, marks)
     remarks, told = _remarks(game, own, upshot), _results_behind(upshot.marks) | {upshot.status}
     if upshot.did:
@@ -187,7 +201,9 @@ def _remarks(game: Ruleset, own: list[Happening], upshot: Upshot) -> list[str]:
     """What the steps' notes add to the headline and the dice."""
     notes = [note for part in own for note in part.step.read_notes(game, part.rolls)]
     results = [roll.result for part in own for roll in part.rolls]
-    left_out = {Topic.CONDITION, Topic.STAT, Topic.TOO_LATE, *[Topic.ROUTINE] * bool(upshot.did)}
+    left_out = {Topic.CONDITION, Topic.STAT, Topic.TOO_LATE}
+    if upshot.did:
+        left_out.add(Topic.ROUTINE)
     return [
         *([] if upshot.weight is Weight.DEATH else wording.stats_added_up(game, notes)),
         *(_left_over(game, own[-1].step) if upshot.did else ()),
@@ -212,6 +228,7 @@ def _left_over(game: Ruleset, step: Step) -> list[str]:
 
 
 def _latest_state(game: Ruleset, conditions: Sequence[Condition]) -> ConditionKind | None:
+    """The kind of the last of these conditions that is a state of health, such as wounded."""
     return next((kind for kind in map(game.kind_of, reversed(conditions)) if kind.health), None)
 
 
@@ -219,21 +236,22 @@ def _marks(game: Ruleset, gained: list[Condition]) -> list[Condition]:
     """Injuries, and whatever else the game has words for and no later state has replaced."""
     return [
         condition
-        for n, condition in enumerate(gained)
+        for index, condition in enumerate(gained)
         if game.kind_of(condition).group == "injury"
-        or (game.kind_of(condition).told and not _latest_state(game, gained[n:]))
+        or (game.kind_of(condition).told and not _latest_state(game, gained[index:]))
     ]
 
 
 def _lifted(game: Ruleset, gained: list[Gained]) -> list[str]:
-    names = ", ".join(game.spoken(each.condition) for each in gained if each.lifted)
+    names = ", ".join(game.spoken(gain.condition) for gain in gained if gain.lifted)
     return [f"An organiser has since lifted {names}"] if names else []
 
 
 def _upshot(game: Ruleset, own: list[Happening], marks: list[Condition]) -> Upshot:
+    """Pick the headline: a capture, death or loss, or else injuries, or else a state of health."""
     fate = next((part for part in reversed(own) if part.status), None)
     if fate and fate.status == Status.CAPTURED:
-        back = ", and swapped back" * any(part.swapped_back for part in own)
+        back = ", and swapped back" if any(part.swapped_back for part in own) else ""
         return Upshot(
             Weight.LOSS, f"is {game.telling.captured} by {fate.captor}{back}", fate.status
         )
@@ -245,7 +263,7 @@ def _upshot(game: Ruleset, own: list[Happening], marks: list[Condition]) -> Upsh
         return Upshot(Weight.INJURY, f"comes away with {injuries} lasting injuries")
     if did:
         return Upshot(Weight.INJURY, str(get_text_list(did, "and")), marks=marks)
-    if now := _latest_state(game, [one.condition for part in own for one in part.gained]):
+    if now := _latest_state(game, [gain.condition for part in own for gain in part.gained]):
         states, step = [kind for kind in game.conditions.values() if kind.health], own[0].step
         was = _latest_state(game, step.start.fighter.conditions) or states[0]
         if states.index(now) < states.index(was) and not step.line:
@@ -257,5 +275,7 @@ def _upshot(game: Ruleset, own: list[Happening], marks: list[Condition]) -> Upsh
 
 
 def _counted(game: Ruleset, marks: list[Condition]) -> list[str]:
+    """A phrase for each different condition, with how many times it came if more than once."""
     times = Counter(map(game.told, marks))
-    return [what + {1: "", 2: " twice"}.get(n, f" {n} times") for what, n in times.items()]
+    suffixes = {1: "", 2: " twice"}
+    return [what + suffixes.get(count, f" {count} times") for what, count in times.items()]

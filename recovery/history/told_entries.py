@@ -42,6 +42,7 @@ class ToldEntry:
 
 
 def tell(entries: Iterable[Entry]) -> list[ToldEntry]:
+    """Give each entry its actor's name and its full sentence, in one query."""
     entries = list(entries)
     named = {
         id_of(entry.campaign_id, key)
@@ -61,7 +62,7 @@ def tell(entries: Iterable[Entry]) -> list[ToldEntry]:
 
 
 def _doer(entry: Entry) -> int:
-    """Dice that were kept stay their roller's."""
+    """The key of the member to name for an entry. Dice that were kept stay their roller's."""
     return (entry.data.roll and entry.data.roll.actor) or entry.data.actor
 
 
@@ -95,7 +96,7 @@ def story_of(step: Step) -> list[ToldEntry]:
         action__in=("ruling", "step", "difference", "amend"),
     ).iterator()
     endings = [
-        entry.pk for entry in later if any(each.key == step.key for each in entry.data.changes)
+        entry.pk for entry in later if any(change.key == step.key for change in entry.data.changes)
     ]
     entries = Entry.objects.filter(pk__in=[step.opened_id, *answers, *endings])
     return tell(entries.select_related("roll__warband", "void").order_by("pk"))

@@ -34,12 +34,13 @@ def stat_change(game: Ruleset, stat: str, by: int, now: int) -> str:
 
 
 def advance(game: Ruleset, condition: Condition, before: Fighter, after: Fighter) -> str:
+    """The phrase for an advance that a fighter has earned."""
     if changes := [stat_change(game, *change) for change in game.changes(before, after)]:
         return " and ".join(changes)
     if condition.about:
         return f"learns {condition.about}"
     kind = game.kind_of(condition)
-    return f"has a new {kind.label.lower()}" + ", still to be named" * bool(kind.asks)
+    return f"has a new {kind.label.lower()}{', still to be named' if kind.asks else ''}"
 
 
 def stats_added_up(game: Ruleset, notes: Iterable[Note]) -> list[str]:
@@ -80,6 +81,7 @@ def notes_for(
 def in_words(
     rosters: Rosters, warband: Warband, before: Fighter, effect: effects.Effect
 ) -> Iterator[Note]:
+    """Yield the notes for one effect. `before` is the fighter as the effect found them."""
     game, after = rosters.game, effects.apply(effect, before)
     match effect:
         case Note():
@@ -87,7 +89,7 @@ def in_words(
         case effects.Track(say=text, topic=topic) if text:
             yield Note(text, topic)
         case effects.Gain(condition):
-            yield from _gain(game, condition, _stat_notes(game, before, after))
+            yield from _condition_notes(game, condition, _stat_notes(game, before, after))
         case effects.Experience():
             by = after.experience - before.experience
             yield Note(capfirst(experience_change(by, after.experience)))
@@ -99,12 +101,13 @@ def in_words(
             yield from (item_lost(item, how) for item in before.items if item.key == key)
             yield from _stat_notes(game, before, after)
         case effects.Become():
-            yield from _fate(rosters, warband, before, effect)
+            yield from _fate_notes(rosters, warband, before, effect)
         case _:
-            yield from map(Note, _takings(game, effect))
+            yield from map(Note, _warband_sentences(game, effect))
 
 
-def _takings(game: Ruleset, effect: effects.Effect) -> Iterator[str]:
+def _warband_sentences(game: Ruleset, effect: effects.Effect) -> Iterator[str]:
+    """Yield the sentence for an effect on a warband's purse, stash, bargains or territories."""
     match effect:
         case effects.Pay(amount) if amount:
             yield purse_change(amount, game.words.money)
@@ -126,7 +129,8 @@ def _stat_notes(game: Ruleset, before: Fighter, after: Fighter) -> list[Note]:
     ]
 
 
-def _gain(game: Ruleset, condition: Condition, changes: list[Note]) -> list[Note]:
+def _condition_notes(game: Ruleset, condition: Condition, changes: list[Note]) -> list[Note]:
+    """The notes for a new condition, given those for the characteristics that it changes."""
     kind, label = game.kind_of(condition), game.label(condition)
     if changes and kind.group == "advance":
         return changes
@@ -136,9 +140,10 @@ def _gain(game: Ruleset, condition: Condition, changes: list[Note]) -> list[Note
     return [Note(label, topic, result=None if condition.about else condition.result_id), *changes]
 
 
-def _fate(
+def _fate_notes(
     rosters: Rosters, warband: Warband, before: Fighter, fate: effects.Become
 ) -> Iterator[Note]:
+    """Yield the notes for a change of status, and for what becomes of the fighter's kit."""
     known, status = rosters.known, fate.status
     if fate.captor:
         yield Note(f"Captured by {known[fate.captor]}", Topic.STATUS, about=status)

@@ -1,3 +1,5 @@
+"""Offers for captives, and the deals that come of them."""
+
 from functools import cached_property
 
 from django.db import models
@@ -68,6 +70,7 @@ class OfferedCaptive(models.Model):
 
     @property
     def still_held(self) -> bool:
+        """True while the fighter is in the same captivity as when the offer was made."""
         return self.fighter.since == self.since and not self.fighter.void
 
 

@@ -1,3 +1,5 @@
+"""The steps of recovery that have begun, and their answers."""
+
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -20,7 +22,7 @@ NOT_VOID = models.Q(void=False)
 class Step(GameRow):
     """One procedure for one fighter or warband. The row exists from the first answer."""
 
-    # Given an index on this alone, SQLite would take it over `open_steps`.
+    # SQLite would prefer an index on the campaign alone to `open_steps`.
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="+", db_index=False)
     warband = models.ForeignKey(Warband, models.PROTECT, related_name="steps")
     side = models.ForeignKey(Side, models.PROTECT, null=True, related_name="steps")
@@ -132,6 +134,7 @@ class Answer(GameRow):
 
     @property
     def as_given(self) -> questions.Answer:
+        """The answer as a plain value, for the rules."""
         reading = msgspec.convert(self.reading, questions.Reading) if self.reading else None
         return questions.Answer(
             self.question, self.faces, self.modifier, self.value, reading, self.picks

@@ -43,6 +43,7 @@ def notes_of(
 
 
 def _from_sentence(text: str, game: Game, name: str, gained: Sequence[Condition]) -> Note:
+    """Make a note of a sentence that version 1 or 2 stored, telling its topic from its words."""
     for stat in game.stats.values():
         if found := re.fullmatch(rf"{stat.label} (-?\d+) to (-?\d+)", text):
             was, now = map(int, found.groups())

@@ -18,8 +18,8 @@ from rulesets.core.tables import Table, roll_of
 
 
 def subjects_of(rules: HouseRules, table: Table) -> list[Status]:
-    """The statuses of those for whom it can be rolled."""
-    return [Status.ACTIVE, *[Status.DEAD] * rules.raises_the_dead(table)]
+    """The statuses that a fighter may have for this table to be rolled for them."""
+    return [Status.ACTIVE, Status.DEAD] if rules.raises_the_dead(table) else [Status.ACTIVE]
 
 
 def roll_on_table(
@@ -29,19 +29,21 @@ def roll_on_table(
     subject: Fighter | Warband | None,
     faces: Sequence[int] | None = None,
 ) -> Entry:
-    """With no subject, the result is only put on record. Returns the entry of the roll."""
+    """Roll on an added table and return the entry. A roll with no subject changes nothing."""
     with writing(actor) as journal:
-        table = next((each for each in journal.campaign.rules.added if each.id == table_id), None)
+        table = next(
+            (added for added in journal.campaign.rules.added if added.id == table_id), None
+        )
         if table is None:
             raise Refused("That table has been removed.")
         if subject:
             _play(journal, table, subject, faces)
         else:
-            _record(journal, table, faces)
+            _record_without_effects(journal, table, faces)
     return journal.rolls[0].entry
 
 
-def _record(journal: Journal, table: Table, faces: Sequence[int] | None) -> None:
+def _record_without_effects(journal: Journal, table: Table, faces: Sequence[int] | None) -> None:
     question = roll_of(table)
     row = audit(question, faces_for(journal, question, faces), by_app=faces is None)
     result = table.results[row.result]
@@ -55,7 +57,7 @@ def _record(journal: Journal, table: Table, faces: Sequence[int] | None) -> None
 def _play(
     journal: Journal, table: Table, subject: Fighter | Warband, faces: Sequence[int] | None
 ) -> None:
-    """After table dice, any further roll waits in the wizard."""
+    """Play the table as a step. After table dice, any further roll waits in the wizard."""
     warband = journal.own(subject if isinstance(subject, Warband) else subject.warband)
     board = warband_board(journal.campaign, warband)
     facts: dict[str, object] = {"table": table.id}

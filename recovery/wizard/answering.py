@@ -46,7 +46,7 @@ def open_board(journal: Journal, place: Place) -> tuple[Board, Warband]:
 
 
 def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = False) -> Board:
-    """Returns the board as it then stands."""
+    """Give the reply to its step, play what follows, and return the board as it then stands."""
     with writing(actor) as journal:
         board, warband = open_board(journal, place)
         task = find_task(board, warband, reply.slot)
@@ -55,9 +55,12 @@ def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = Fa
         if side and not task.step:
             joining = side.state != Side.State.JOINED
             bind(journal, board, side)
-        # Joining plays any dice that were kept, and those may be the whole answer.
-        with suppress(*[Repeated] * joining):
-            task = find_task(board, warband, reply.slot) if joining else task
+        if joining:
+            # Joining plays any dice that were kept, and those may be the whole answer.
+            with suppress(Repeated):
+                task = find_task(board, warband, reply.slot)
+                _play(journal, board, task, reply, dice=then_the_rest)
+        else:
             _play(journal, board, task, reply, dice=then_the_rest)
         play_and_finish(
             journal,
@@ -70,17 +73,19 @@ def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = Fa
 
 
 def _play(journal: Journal, board: Board, task: Task, reply: Reply, *, dice: bool) -> None:
+    """Play the task with the reply, confirming the side's report if this is its first step."""
     if (side := board.side_of(task.warband)) and confirms(task):
         confirm(journal, board, side)
     try:
         with playing(journal, board, task) as play:
-            _give(play, reply)
+            _apply_reply(play, reply)
             play.play_on(dice=dice)
     except DivergedError:
         raise Refused(DIVERGED) from None
 
 
-def _give(play: Play, reply: Reply) -> None:
+def _apply_reply(play: Play, reply: Reply) -> None:
+    """Roll or choose as the reply says, if its question is the one that the step now asks."""
     play.make_settled_choices()
     question = play.run.question
     if play.run.position > reply.position:
@@ -96,6 +101,7 @@ def _give(play: Play, reply: Reply) -> None:
 
 
 def find_task(board: Board, warband: Warband, slot: str) -> Task:
+    """The warband's unfinished task in this slot. Refuses if it is done or no longer due."""
     tasks = [task for task in tasks_of(board, warband) if task.slot == slot]
     for task in tasks:
         if not task.done:
@@ -106,6 +112,7 @@ def find_task(board: Board, warband: Warband, slot: str) -> Task:
 
 
 def _require_turn(journal: Journal, board: Board, task: Task) -> None:
+    """Refuse unless the actor may answer this task, and it has nothing to wait for."""
     journal.may.roll_for(answerer_of(board, task), board.sides).require()
     journal.may.begin(task.plan).require()
     if any(step.pending_amendment for step in board.steps_of(task.warband)):
@@ -115,7 +122,7 @@ def _require_turn(journal: Journal, board: Board, task: Task) -> None:
 
 
 def finish(*, actor: Actor, side: Side) -> Board:
-    """End a side's recovery when nothing is left to roll, passing up what is only on offer."""
+    """End a side's recovery when nothing is left to roll, passing up its optional steps."""
     with writing(actor) as journal:
         board, warband = open_board(journal, side)
         side = board.side(side)

@@ -1,4 +1,4 @@
-"""Where things stand: in a battle, or for one warband between battles."""
+"""The rows of one battle, or of one warband between battles, as loaded into memory."""
 
 from dataclasses import dataclass, field
 
@@ -33,26 +33,26 @@ class Mustered:
     fit: frozenset[int]
     rating: int
     led_by: int | None
-    """With `rating`, what its opponents see."""
+    """The key of the leader. Opponents' rules see this leader and `rating`."""
     version: RulesVersion | None
-    """Of the house rules. None until the muster is due, as today's apply until then."""
+    """The version of the house rules. None until the muster is due: today's apply till then."""
 
 
 @dataclass(frozen=True)
-class Given:
+class RecordedAnswer:
     """An answer on record."""
 
     answer: Answer
     by: int | None
-    """The key of the warband that gave it."""
+    """The key of the warband that gave the answer."""
     roll: Roll | None
     step: Step
-    replaced: tuple["Given", ...] = ()
-    """Earlier answers to the same choice, which a correction had ruled out. The first leads."""
+    replaced: tuple["RecordedAnswer", ...] = ()
+    """Earlier answers to the same choice, which a correction had ruled out, oldest first."""
 
 
-StepAnswers = dict[str, Given]
-"""By which time of asking they answer, such as `injury#2`."""
+StepAnswers = dict[str, RecordedAnswer]
+"""A step's answers, by the question and which time it was asked, such as `injury#2`."""
 
 
 @dataclass
@@ -71,20 +71,20 @@ class Board:
 
     campaign: Campaign
     sides: list[Side]
-    """Empty between battles."""
+    """The battle's sides. Empty between battles."""
     rosters: Rosters
     lines: list[Line]
     steps: list[Step]
-    """Its own, and every other that is open in the campaign."""
+    """The board's own steps, and every other step that is open in the campaign."""
     claims: list[Conquest] = field(default_factory=list)
     """The changes of territory that wait to be confirmed."""
     answers: dict[int, list[Answer]] = field(default_factory=dict)
-    """Of its own open steps, by their keys."""
+    """The answers to the board's own open steps, by each step's key."""
     rewound: bool = False
-    """Whether any answer may have been voided and kept, since its battle was opened."""
+    """True if any answer may have been voided and kept since the battle was opened."""
     cache: BoardCache = field(default_factory=BoardCache)
     cut_short: bool = False
-    """Whether the tap that was just made did as much as one may, and stopped there."""
+    """True if the last tap stopped at the limit of what one request may write."""
     latest_battle: int = 0
     for_sale: frozenset[int] = frozenset()
 
@@ -102,23 +102,29 @@ class Board:
 
     @property
     def open_steps(self) -> list[Step]:
-        """Those that can hold up its own. Playing a battle again waits for nothing outside it."""
+        """The open steps that can hold up this board's. A corrected battle sees only its own."""
         own = {side.pk for side in self.sides}
-        return [s for s in self.steps if not s.done and (s.side_id in own or not self.corrected)]
+        return [
+            step
+            for step in self.steps
+            if not step.done and (step.side_id in own or not self.corrected)
+        ]
 
     @property
     def playing(self) -> list[Side]:
+        """The sides that have not declined the battle."""
         return [side for side in self.sides if side.state != Side.State.DECLINED]
 
     def rules(self, version: RulesVersion | None) -> HouseRules:
         return version.read(self.game) if version else self.campaign.rules
 
     def version_of(self, row: Muster | Step) -> RulesVersion:
-        """With no query, if it is the campaign's own."""
+        """The row's rules version, with no query if that is the campaign's current one."""
         current = self.campaign.rules_version
         return current if current and current.pk == row.rules_version_id else row.rules_version
 
     def side(self, like: Side) -> Side:
+        """The board's own copy of a side."""
         return next(side for side in self.sides if side.pk == like.pk)
 
     def side_of(self, warband: Warband) -> Side | None:
@@ -135,12 +141,13 @@ class Board:
         return next((line for line in self.lines if line.key == step.line), None)
 
     def mark_done(self, entry: EntryDraft, step: Step) -> None:
-        """If the step has ended, its line is resolved and it no longer counts as reopened."""
+        """Resolve the line of a step that has ended, and stop counting the step as reopened."""
         if line := self.line_of(step):
             entry.set(line, resolved=step.done)
         for side in self.sides:
             if step.done and side.pk == step.side_id and step.slot in side.reopened:
-                entry.set(side, reopened={s: o for s, o in side.reopened.items() if s != step.slot})
+                others = {slot: was for slot, was in side.reopened.items() if slot != step.slot}
+                entry.set(side, reopened=others)
 
     def fighter_in(self, step: Step) -> Fighter | None:
         return self.rosters.fighters.get(key_of(step.fighter_id or 0))
@@ -151,5 +158,5 @@ class Board:
         return [step for step in self.steps if (step.warband_id, step.side_id) == place]
 
     def steps_after(self, side: Side) -> list[Step]:
-        """Its steps in the battle, leaving out the briefing's."""
+        """The side's steps in the battle, leaving out the briefing's."""
         return [step for step in self.steps if step.side_id == side.pk and not step.briefing]

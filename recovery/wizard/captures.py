@@ -34,28 +34,29 @@ from rulesets.core.fighters import Status
 
 class Captures(NamedTuple):
     taken: dict[int, int]
-    """By the key of each fighter whom the battle's steps left a captive, that of the captor."""
+    """The captor's key, by the key of each fighter whom the battle's steps left a captive."""
     freed: set[int]
-    """Those whom it swapped or rescued."""
+    """The keys of the fighters who were swapped or rescued in the battle."""
 
     def held(self, from_before: dict[int, int]) -> dict[int, int]:
-        return {k: by for k, by in (from_before | self.taken).items() if k not in self.freed}
+        """The captor's key for each captive after the battle, given those held before it."""
+        return {key: by for key, by in (from_before | self.taken).items() if key not in self.freed}
 
 
 class TimeHeld(NamedTuple):
     """The time in a captor's hands that followed a battle."""
 
     began: int
-    """The number of its first entry."""
+    """The number of the entry with which the captivity began."""
     ending: Entry | None
-    """The ransom, sale or the like."""
+    """The ransom, sale or the like that ended the captivity."""
     is_latest: bool
-    """Nothing else has befallen the fighter since."""
+    """True if nothing else has befallen the fighter since."""
 
 
 @contextmanager
 def carrying_captures(journal: Journal, board: Board) -> Iterator[None]:
-    """Around a change to a battle."""
+    """Wrap a change to a battle, then free or hold each fighter whose captor it has changed."""
     before, written = _captures(journal, board), len(journal.entries)
     yield
     if not board.corrected or len(journal.entries) == written:
@@ -72,22 +73,28 @@ def carrying_captures(journal: Journal, board: Board) -> Iterator[None]:
 
 
 def _captures(journal: Journal, board: Board) -> Captures:
+    """Work out whom the battle, as now recorded, has captured and whom it has freed."""
     if not board.game.captives:
         return Captures({}, set())
     journal.flush()
     from_before = captives_at_muster(board)
     fighters = (fighter for side in board.sides for fighter in as_played(board, side).fighters)
-    taken = {f.key: f.captor for f in fighters if f.captor and f.key not in from_before}
+    taken = {
+        fighter.key: fighter.captor
+        for fighter in fighters
+        if fighter.captor and fighter.key not in from_before
+    }
     entries = freeing_entries(board) if taken or from_before else []
     return Captures(taken, {key for entry in entries for key in freed_by(entry)})
 
 
 def _undo_capture(journal: Journal, board: Board, fighter: Fighter, captor: Warband) -> None:
+    """Record that the fighter was never this captor's, returning them, their price and kit."""
     for note in entries_about(fighter, "overtaken", after=0):
         if note.battle == board.battle:
             with journal.entry("rewind", f"No longer so: {note}", battle=board.battle) as entry:
                 entry.body.voids = [note.number]
-    captivity = _captivity(board, fighter, captor)
+    captivity = _time_held(board, fighter, captor)
     if not captivity or _refund_of(board, fighter, captor):
         return
     ending, battle = captivity.ending, board.sides[0].battle
@@ -102,24 +109,28 @@ def _undo_capture(journal: Journal, board: Board, fighter: Fighter, captor: Warb
             change_status(entry, board.rosters, fighter, Status.ACTIVE)
         elif not captivity.is_latest:
             entry.remark(f"What has befallen {fighter} since has overtaken that, and stands")
-        refunded = {each.data.refunds for each in entries_about(fighter, "refund", after=0)}
+        refunded = {refund.data.refunds for refund in entries_about(fighter, "refund", after=0)}
         if ending and ending.number not in refunded:
             entry.body.refunds = ending.number
             said += _give_price_back(entry, board, fighter, captor, ending)
         return_belongings(entry, _taken_from(fighter, captivity))
         entry.body.text = ". ".join(said)
     if ending:
-        _tell(journal, fighter, captor)
+        _notify_both_players(journal, fighter, captor)
 
 
 def _survives(board: Board, fighter: Fighter) -> bool:
+    """True unless the battle's own steps leave the fighter dead or gone."""
     side = board.side_of(fighter.warband)
     played = side and as_played(board, side).fighter(fighter.key)
     return not (played and played.gone)
 
 
-def _captivity(board: Board, fighter: Fighter, captor: Warband) -> TimeHeld | None:
-    """None if the capture was overtaken, or is over by the battle's own doing."""
+def _time_held(board: Board, fighter: Fighter, captor: Warband) -> TimeHeld | None:
+    """The fighter's time with this captor after the battle, from their changes of status.
+
+    None if the capture was overtaken, or if the battle itself ended it.
+    """
     battle = board.sides[0].battle
     began = key_of(battle.opened_id) if fighter.key in captives_at_muster(board) else None
     changes = status_changes(battle, fighter)
@@ -132,13 +143,13 @@ def _captivity(board: Board, fighter: Fighter, captor: Warband) -> TimeHeld | No
         elif began:
             if _is_a_fate_of_their_own(change):
                 return TimeHeld(began, None, is_latest=False)
-            later = [each for each in changes if each.entry.pk > change.entry.pk]
-            return TimeHeld(began, change.entry, all(each.in_the_battle for each in later))
+            later = [other for other in changes if other.entry.pk > change.entry.pk]
+            return TimeHeld(began, change.entry, all(other.in_the_battle for other in later))
     return TimeHeld(began, None, is_latest=True) if began else None
 
 
 def _is_a_fate_of_their_own(change: StatusChange) -> bool:
-    """A ruling, or a death in another battle, as against what the captor did with them."""
+    """True for a loss by a ruling or in another battle, which was not the captor's doing."""
     elsewhere = change.entry.action == "ruling" or is_part_of_a_battle(change.entry.data)
     return elsewhere and change.now[0] != Status.ACTIVE
 
@@ -146,7 +157,10 @@ def _is_a_fate_of_their_own(change: StatusChange) -> bool:
 def _give_price_back(
     entry: EntryDraft, board: Board, fighter: Fighter, captor: Warband, ending: Entry
 ) -> Iterator[str]:
-    """A price for several captives counts in equal shares."""
+    """Take the fighter's price back from the captor, and yield the words for that.
+
+    A price for several captives counts in equal shares.
+    """
     changed = net_changes([ending]).items()
     keys = [key for (kind, key), pairs in changed if kind == "fighter" and "status" in pairs]
     share, odd = divmod(net_payments([ending])[captor.key], len(keys))
@@ -164,11 +178,14 @@ def _give_price_back(
 def _refunded_before(board: Board, fighter: Fighter) -> Counter[int]:
     """What the purses are still out by, where a price went back and could not be paid again."""
     voided = Entry.objects.filter(battle=board.battle, action="refund", void__isnull=False)
-    own = [each for each in voided.select_related("void__by") if each.data.fighter == fighter.key]
-    return net_payments([*own, *(each.void.by for each in own)])
+    own = [
+        refund for refund in voided.select_related("void__by") if refund.data.fighter == fighter.key
+    ]
+    return net_payments([*own, *(refund.void.by for refund in own)])
 
 
 def _taken_from(fighter: Fighter, captivity: TimeHeld) -> Iterator[tuple[Entry, Change]]:
+    """The changes made by looting the captive and by ending the captivity, latest first."""
     ending = captivity.ending
     lootings = entries_about(fighter, "loot", after=captivity.began)
     for source in [*filter(None, [ending]), *lootings[::-1]]:
@@ -181,6 +198,7 @@ def _taken_from(fighter: Fighter, captivity: TimeHeld) -> Iterator[tuple[Entry, 
 
 
 def _make_captive(journal: Journal, board: Board, fighter: Fighter, captor: Warband) -> None:
+    """Make the fighter this captor's after all, or record why it is too late for that."""
     battle, refund = board.sides[0].battle, _refund_of(board, fighter, captor)
     came_home = refund and "status" in net_changes([refund]).get(("fighter", fighter.key), {})
     if fighter.captor == captor and not refund:
@@ -190,7 +208,7 @@ def _make_captive(journal: Journal, board: Board, fighter: Fighter, captor: Warb
         text = f"{fighter} was taken by {captor} after all, so what came of that stands again"
         with rewinding(journal, board, text) as entry:
             _void_refund(entry, fighter, captor, refund)
-        _tell(journal, fighter, captor)
+        _notify_both_players(journal, fighter, captor)
         return
     if why_not:
         with journal.entry("overtaken", fighter=fighter, battle=battle) as entry:
@@ -202,6 +220,7 @@ def _make_captive(journal: Journal, board: Board, fighter: Fighter, captor: Warb
 
 
 def _why_not_held(board: Board, fighter: Fighter, captor: Warband) -> str:
+    """The reason that the fighter cannot become this captor's captive today, or ""."""
     if fighter.status != Status.ACTIVE:
         return f"they are no longer with {fighter.warband}"
     for warband in (captor, fighter.warband):
@@ -213,13 +232,19 @@ def _why_not_held(board: Board, fighter: Fighter, captor: Warband) -> str:
 
 
 def _refund_of(board: Board, fighter: Fighter, captor: Warband) -> Entry | None:
+    """The standing entry that undid this capture, if there is one."""
     refunds = Entry.objects.filter(battle=board.battle, action="refund", void=None)
     about = (fighter.key, captor.key)
-    return next((each for each in refunds if (each.data.fighter, each.data.warband) == about), None)
+    return next(
+        (entry for entry in refunds if (entry.data.fighter, entry.data.warband) == about), None
+    )
 
 
 def _void_refund(entry: EntryDraft, fighter: Fighter, captor: Warband, refund: Entry) -> None:
-    """The price is paid again, as far as the purse goes. A deal that it cannot meet stays ended."""
+    """Reinstate a capture that was undone, with any ransom or sale that followed it.
+
+    The price is paid again, as far as the purse goes. A deal that it cannot meet stays ended.
+    """
     entry.body.voids, owner = [refund.number], fighter.warband
     changes, paid = net_changes([refund]), net_payments([refund])
     short = max(paid[owner.key] - owner.credits, 0)
@@ -242,7 +267,8 @@ def _void_refund(entry: EntryDraft, fighter: Fighter, captor: Warband, refund: E
         entry.remark(f"{owner} pays what it has, {short} less than the price")
 
 
-def _tell(journal: Journal, fighter: Fighter, captor: Warband) -> None:
+def _notify_both_players(journal: Journal, fighter: Fighter, captor: Warband) -> None:
+    """Send the text of the latest entry to the players of the fighter and of the captor."""
     written = journal.entries[-1]
     for warband in (fighter.warband, captor):
         journal.notify(warband.owner_id, str(written), fighter.get_absolute_url())

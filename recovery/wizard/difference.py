@@ -18,15 +18,15 @@ from recovery.history.wording import amounts_added, notes_for, promotion
 from recovery.models import Answer, Step
 from recovery.wizard.board import Board
 from recovery.wizard.captures import carrying_captures
-from recovery.wizard.effects import carry, change
-from recovery.wizard.later_play import with_lateness
+from recovery.wizard.effects import adjust_tracks, write_to_fighter
+from recovery.wizard.later_play import with_overtaken_note
 from recovery.wizard.loading import reload
 from recovery.wizard.musters import as_played, muster_of, outcome_of
 from recovery.wizard.playing_again import (
-    go_through,
     play_again,
-    settled_situation,
     shared_beginning,
+    situation_to_play_again,
+    walk_steps,
 )
 from recovery.wizard.reopening import reopen_steps
 from recovery.wizard.swaps import revising_swaps
@@ -40,38 +40,43 @@ from rulesets.core.situation import Situation, Start
 
 
 @dataclass(frozen=True)
-class Before:
-    """One side, before the change."""
+class SideBefore:
+    """One side of a battle as it stood before a change, to compare with afterwards."""
 
     starts: dict[int, Start]
     answered: dict[int, float]
-    """By each step's key, how many answers it had. One that was done counts as having no end."""
+    """How many answers each step had, by its key. A step that was done counts as infinite."""
     situation: Situation
     then: values.Warband
+    """The warband as the battle's steps had left it."""
     today: values.Warband
 
 
-class Compared(NamedTuple):
+class Comparison(NamedTuple):
+    """How a side's steps come out after a change, against how they came out before."""
+
     reopened: dict[Step, Start | None]
     """The steps with another result, each with its new start, or None if it is no longer due."""
     amended: list[tuple[Step, Outcome, Run]]
+    """The steps that differ only in amounts, each with its new outcome and run."""
     slots: set[str]
-    """Of all the steps that the rules now plan."""
+    """The slots of all the steps that the rules now plan."""
 
 
 @contextmanager
 def with_the_difference(
     journal: Journal, board: Board, *, correcting: bool = True
 ) -> Iterator[None]:
-    """Around a change to a battle. Keep the board up to date inside it.
+    """Wrap a change to a battle, then write whatever it alters in the steps already played.
 
-    Without `correcting`, the change is only that steps are played, late or for a second time.
+    The caller must keep the board up to date. `correcting` is false when the change is only that
+    steps are played, late or for a second time.
     """
     before = {
-        side: Before(
-            go_through(board, side).starts,
-            _answered(board, side),
-            settled_situation(board, side),
+        side: SideBefore(
+            walk_steps(board, side).starts,
+            _answer_counts(board, side),
+            situation_to_play_again(board, side),
             as_played(board, side),
             board.rosters.warband(side.warband),
         )
@@ -86,19 +91,20 @@ def with_the_difference(
         if correcting:
             _mark_corrected(journal, board)
         for side in (side for side in before if side in board.sides):
-            amended = _write(journal, board, side, before[side])
+            amended = _write_differences(journal, board, side, before[side])
             if amended and not correcting:
                 news = f"A new roll in {side.battle} has changed this: {'; '.join(amended)}"
                 journal.notify(side.warband.owner_id, news, side.get_absolute_url())
-            _catch_up(journal, board, side, before[side])
+            _update_advances_and_rating(journal, board, side, before[side])
 
 
-def _answered(board: Board, side: Side) -> dict[int, float]:
+def _answer_counts(board: Board, side: Side) -> dict[int, float]:
     steps = board.steps_after(side)
     return {step.key: inf if step.done else len(board.answers[step.key]) for step in steps}
 
 
 def _mark_corrected(journal: Journal, board: Board) -> None:
+    """Flag the battle as corrected, if any side has confirmed its report or begun to roll."""
     battle = board.sides[0].battle
     if any(side.report_confirmed or board.steps_after(side) for side in board.sides):
         text = f"{battle} is worked out again, with the same dice and choices"
@@ -107,28 +113,32 @@ def _mark_corrected(journal: Journal, board: Board) -> None:
         board.cache.overtaken.clear()
 
 
-def _write(journal: Journal, board: Board, side: Side, before: Before) -> list[str]:
-    """Returns what it says of each step whose amounts changed."""
+def _write_differences(journal: Journal, board: Board, side: Side, before: SideBefore) -> list[str]:
+    """Reopen or amend the side's steps that now differ. Returns the text of each amendment."""
     while (compared := _compare(board, side, before)).reopened:
         _reopen(journal, board, side, compared.reopened)
     said = [_amend(journal, board, side, *amendment) for amendment in compared.amended]
-    with _entry(journal, side, None, f"{side} no longer has to roll that again") as entry:
-        entry.set(side, reopened={s: o for s, o in side.reopened.items() if s in compared.slots})
+    with _difference_entry(
+        journal, side, None, f"{side} no longer has to roll that again"
+    ) as entry:
+        planned = {slot: was for slot, was in side.reopened.items() if slot in compared.slots}
+        entry.set(side, reopened=planned)
     return said
 
 
-def _compare(board: Board, side: Side, before: Before) -> Compared:
-    now, answered = settled_situation(board, side), _answered(board, side)
+def _compare(board: Board, side: Side, before: SideBefore) -> Comparison:
+    """Play the side's steps in memory, before and after the change, and sort out which differ."""
+    now, answered = situation_to_play_again(board, side), _answer_counts(board, side)
     # Which of two like implants is to hand must not count as a difference.
     earlier = before.situation
     earlier = replace(earlier, warband=replace(earlier.warband, stash=now.warband.stash))
     choosing = _steps_with_choices(side) if board.corrected and now != earlier else set()
-    compared = Compared({}, [], set())
+    compared = Comparison({}, [], set())
 
     def judge(step: Step, start: Start) -> Outcome:
         outcome, was = outcome_of(board, step), before.starts.get(step.key, start)
         if not step.done:
-            # One that a void has cut short goes on from its snapshot, which may be out of date.
+            # A step that a void has cut short goes on from its snapshot, which may be out of date.
             cut_short = answered[step.key] < before.answered.get(step.key, 0)
             if start != step.start and (start != was or cut_short):
                 compared.reopened[step] = start
@@ -142,14 +152,16 @@ def _compare(board: Board, side: Side, before: Before) -> Compared:
             compared.reopened[step] = start
         return outcome
 
-    order = go_through(board, side, judge)
+    order = walk_steps(board, side, judge)
     dropped = before.starts.keys() - order.starts.keys()
-    compared.reopened.update({s: None for s in board.steps_after(side) if s.key in dropped})
+    compared.reopened.update(
+        {step: None for step in board.steps_after(side) if step.key in dropped}
+    )
     return compared._replace(slots=order.slots)
 
 
 def _with_new_amounts(on_record: Outcome, old: Run | None, new: Run) -> Outcome | None:
-    """None if the step has another result, which no sum can make up for."""
+    """The recorded outcome with the new run's amounts, or None if the result itself differs."""
     for was in (*([old.outcome] if old else []), on_record):
         if was.results == new.outcome.results:
             return on_record.amended(was, new.outcome)
@@ -157,7 +169,10 @@ def _with_new_amounts(on_record: Outcome, old: Run | None, new: Run) -> Outcome 
 
 
 def _steps_with_choices(side: Side) -> set[int]:
-    """A choice may have rested on someone else, such as a surgeon who is now unconscious."""
+    """The ids of the side's steps in which a choice was made.
+
+    A choice may have rested on someone else, such as a surgeon who is now unconscious.
+    """
     return set(Answer.objects.filter(step__side=side, faces=[]).values_list("step", flat=True))
 
 
@@ -166,8 +181,9 @@ def _effects(run: Run | None) -> list[Effect] | None:
 
 
 def _reopen(journal: Journal, board: Board, side: Side, steps: dict[Step, Start | None]) -> None:
+    """Void each step from where it parts from the record, and restate the part that is left."""
     journal.flush()
-    now = settled_situation(board, side)
+    now = situation_to_play_again(board, side)
     beginnings = {
         step.key: shared_beginning(board, now, step, start)
         if start
@@ -192,7 +208,7 @@ def _reopen(journal: Journal, board: Board, side: Side, steps: dict[Step, Start 
     reload(board)
 
 
-def _entry(
+def _difference_entry(
     journal: Journal, side: Side, fighter: Fighter | None, text: str = ""
 ) -> AbstractContextManager[EntryDraft]:
     return journal.entry(
@@ -208,17 +224,21 @@ def _entry(
 def _amend(
     journal: Journal, board: Board, side: Side, step: Step, outcome: Outcome, run: Run, **state: Any
 ) -> str:
-    """Add the difference in the step's amounts. Its notes say what it now comes to."""
+    """Write the difference in a step's amounts, renew its notes, and return the entry's text."""
     was, fighter, money = outcome_of(board, step), board.fighter_in(step), board.game.words.money
     notes = notes_for(board.rosters, side.warband, run.start, run.effects)
-    with _entry(journal, side, fighter) as entry:
+    with _difference_entry(journal, side, fighter) as entry:
         said = _amend_fighter(entry, board, side, fighter, was, outcome) if fighter else []
         if credits := outcome.credits - was.credits:
             said += [*amounts_added({money: credits}), *settle_up(entry, side, credits, money)]
         if more := len(outcome.bargains) - len(was.bargains):
             said.append(f"{abs(more)} {'more' if more > 0 else 'fewer'} on offer")
         entry.set(
-            step, outcome=outcome, memo=outcome.memo, notes=with_lateness(entry, notes), **state
+            step,
+            outcome=outcome,
+            memo=outcome.memo,
+            notes=with_overtaken_note(entry, notes),
+            **state,
         )
         board.mark_done(entry, step)
         note = ", ".join(said or outcome.working) or "it goes on as the report now stands"
@@ -230,8 +250,9 @@ def _amend(
 def _amend_fighter(
     entry: EntryDraft, board: Board, side: Side, fighter: Fighter, was: Outcome, now: Outcome
 ) -> list[str]:
+    """Apply a change in experience, counts or promotion to a fighter. Returns it in words."""
     sums = {EXPERIENCE: now.experience - was.experience, **now.counts_since(was)}
-    carry(entry, board, fighter, sums)
+    adjust_tracks(entry, board, fighter, sums)
     said = amounts_added(sums)
     mustered = muster_of(board, side).warband.fighter(fighter.key)
     if mustered and now.type != was.type and fighter.type == (was.type or mustered.type):
@@ -240,8 +261,10 @@ def _amend_fighter(
     return said
 
 
-def _catch_up(journal: Journal, board: Board, side: Side, before: Before) -> None:
-    """What the change means for fighters who have moved on since, and for the side's rating."""
+def _update_advances_and_rating(
+    journal: Journal, board: Board, side: Side, before: SideBefore
+) -> None:
+    """Apply what the change means for advances earned since, and for the side's rating."""
     game, after = board.game, as_played(board, side)
     for now in after.fighters:
         was, earlier = before.then.fighter(now.key), before.today.fighter(now.key)
@@ -250,11 +273,11 @@ def _catch_up(journal: Journal, board: Board, side: Side, before: Before) -> Non
             continue
         today = board.rosters.fighter(row)
         for effect in () if today.gone else game.advancement.catch_up((was, now), (earlier, today)):
-            with _entry(journal, side, row) as entry:
-                said = change(entry, board, row, board.rosters.fighter(row), effect)
+            with _difference_entry(journal, side, row) as entry:
+                said = write_to_fighter(entry, board, row, board.rosters.fighter(row), effect)
                 entry.body.text = f"{row}: {', '.join(map(str, said))}"
     if side.finished:
         rating = max(0, side.rating_after + game.rating(after) - game.rating(before.then))
         text = f"The rating of {side} after the {game.words.battle} is now {rating}"
-        with _entry(journal, side, None, text) as entry:
+        with _difference_entry(journal, side, None, text) as entry:
             entry.set(side, rating_after=rating)

@@ -13,8 +13,8 @@ DIVERGED = (
 
 
 def report_if_diverged(*, campaign: Campaign, step: Step) -> None:
-    """Tell the organisers. What the step has applied stays as it is."""
-    answers = (each.as_given for each in step.answers.order_by("position"))
+    """Tell the organisers if an open step cannot be replayed. What it has applied stays."""
+    answers = (answer.as_given for answer in step.answers.order_by("position"))
     try:
         if not step.done:
             resume(campaign, step, answers, Situation())

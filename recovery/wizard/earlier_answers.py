@@ -1,6 +1,7 @@
 """Dice that were rolled and choices that were made, which stand when their question comes again.
 
-That is after a correction or a void, and in the briefing that follows a battle called off.
+A question comes again after a correction or a void, and in the briefing that follows a battle
+called off.
 """
 
 from collections import defaultdict
@@ -11,7 +12,7 @@ from itertools import takewhile
 from campaign import models
 from campaign.models import Side, Warband
 from recovery.models import Answer, Step
-from recovery.wizard.board import Board, Given, StepAnswers
+from recovery.wizard.board import Board, RecordedAnswer, StepAnswers
 from rulesets.core.questions import Choice, Option, Roll
 from rulesets.core.runner import Run
 from rulesets.core.situation import Plan
@@ -20,29 +21,29 @@ ANSWERS = Answer.with_void.select_related("step", "entry__void", "entry__roll").
 
 
 def answers_of(step: Step) -> StepAnswers:
-    """Those that stand."""
+    """The step's standing answers, each choice with any voided ones that it replaced."""
     same = ANSWERS.filter(step__side=step.side_id, step__slot=step.slot)
     found: StepAnswers = {}
     standing = set()
-    for asking, answer in _asked(same):
+    for asking, answer in _with_askings(same):
         if not answer.void:
             standing.add(asking)
         if answer.void and not answer.entry.void.keeps_dice:
             found.pop(asking, None)
         else:
-            found[asking] = _given(answer, found.get(asking))
+            found[asking] = _as_recorded(answer, found.get(asking))
     return {asking: found[asking] for asking in standing}
 
 
 def kept_for(board: Board, warband: Warband, step: Step | Plan) -> StepAnswers:
-    """What stands for this step. Whoever uses an answer takes it out."""
+    """The earlier answers that this step must use again. Whoever uses one removes it."""
     if warband.pk not in board.cache.kept:
-        board.cache.kept[warband.pk] = _kept(board, warband)
-    return board.cache.kept[warband.pk].get(_about(step), {})
+        board.cache.kept[warband.pk] = _load_kept(board, warband)
+    return board.cache.kept[warband.pk].get(_subject_of(step), {})
 
 
 def kept_dice(run: Run, earlier: StepAnswers) -> models.Roll | None:
-    """For the question now asked. There may be more of them than it needs, or fewer."""
+    """The earlier roll for the question now asked. It may have too many dice, or too few."""
     question, given = run.question, earlier.get(run.asking)
     roll = given.roll if given else None
     return roll if roll and isinstance(question, Roll) and roll.sides == question.sides[0] else None
@@ -57,21 +58,21 @@ def dice_to_throw(question: Roll, kept: models.Roll | None) -> Roll | None:
 
 
 def kept_choice(run: Run, earlier: StepAnswers, own: int) -> tuple[list[Option], int | None] | None:
-    """The options, and any number, that answer the question now asked. `own` is the step's warband.
+    """The options, and any number, with which an earlier choice answers the question now asked.
 
-    A single one may be barred for now, and then the step has to wait.
+    `own` is the key of the step's warband. A single option may be barred for now, and then the step
+    has to wait.
     """
     question, given = run.question, earlier.get(run.asking)
     if not isinstance(question, Choice) or not earlier:
         return None
     if question.count:
-        return _several(question, question.count, given.answer.value if given else []), None
-    if question.blind and not given and any(each.roll for each in earlier.values()):
+        return _refit_picks(question, question.count, given.answer.value if given else []), None
+    if question.blind and not given and any(kept.roll for kept in earlier.values()):
         return question.open[:1], None
-    made = (
-        [e for e in (*given.replaced, given) if e.by == (question.chooser or own)] if given else []
-    )
-    for answer in (each.answer for each in made):
+    attempts = (*given.replaced, given) if given else ()
+    made = [attempt.answer for attempt in attempts if attempt.by == (question.chooser or own)]
+    for answer in made:
         number = answer.value.get("number") if isinstance(answer.value, dict) else None
         for option in question.options:
             same = (
@@ -84,15 +85,15 @@ def kept_choice(run: Run, earlier: StepAnswers, own: int) -> tuple[list[Option],
     return ([question.otherwise or question.open[0]], None) if made and question.final else None
 
 
-def _several(question: Choice, count: int, values: list[object]) -> list[Option]:
-    """Nobody picks again once the dice are known.
+def _refit_picks(question: Choice, count: int, values: list[object]) -> list[Option]:
+    """Fit earlier picks to a choice of `count` options, since nobody picks again after the dice.
 
-    When fewer are needed, places that were left empty go first, and then the last picks that
-    can go. The best of the rest make up any that are short.
+    When fewer are needed, places that were left empty go first, and then the last picks that can
+    go. The best of the rest make up any that are short.
     """
     rest, picked = question.open, []
     for value in values:
-        if option := next((each for each in rest if each.value == value), None):
+        if option := next((other for other in rest if other.value == value), None):
             rest.remove(option)
             picked.append(option)
     wanted = min(count, max(count, len(values)) - values.count(None))
@@ -100,32 +101,37 @@ def _several(question: Choice, count: int, values: list[object]) -> list[Option]
     return [option for option in (*picked, *rest) if option in staying]
 
 
-def _about(step: Step | Plan) -> object:
-    """Whom and what a step is for. Its rule is left out, since a correction can change that."""
+def _subject_of(step: Step | Plan) -> object:
+    """The key for a step's kept answers: its fighter and occasion.
+
+    The rule is left out, since a correction can change that.
+    """
     fighter, _, mark = step.slot.partition(":")[2].partition(":")
     return fighter, (mark if step.day is None else (step.day, step.line))
 
 
-def _kept(board: Board, warband: Warband) -> dict[object, StepAnswers]:
+def _load_kept(board: Board, warband: Warband) -> dict[object, StepAnswers]:
+    """Load the warband's answers that wait to be used again, by the subject of their step."""
     side = board.side_of(warband)
     kept: defaultdict[object, StepAnswers] = defaultdict(dict)
     called_off, played = _briefings_before(side) if side else ([], [])
-    for asking, answer in _asked(_candidates(board, warband, [*called_off, *played])):
+    for asking, answer in _with_askings(_candidates(board, warband, [*called_off, *played])):
         step, void = answer.step, getattr(answer.entry, "void", None)
-        own = kept[_about(step)]
+        own = kept[_subject_of(step)]
         if not (void.keeps_dice if void else step.side_id in called_off):
-            own.pop(asking, None)  # It has been answered since, or is to be answered afresh.
-        elif not _continues(own.get(asking), answer):
-            own[asking] = _given(answer, own.get(asking))
+            own.pop(asking, None)  # The question was answered since, or is to be asked afresh.
+        elif not _reuses_dice(own.get(asking), answer):
+            own[asking] = _as_recorded(answer, own.get(asking))
     return kept
 
 
-def _continues(first: Given | None, answer: Answer) -> bool:
-    """Whether this only used those dice again."""
+def _reuses_dice(first: RecordedAnswer | None, answer: Answer) -> bool:
+    """True if the answer only used the dice of `first` again."""
     return bool(first and answer.faces and first.answer.faces[: len(answer.faces)] == answer.faces)
 
 
 def _candidates(board: Board, warband: Warband, earlier: list[int]) -> Iterable[Answer]:
+    """The warband's answers that might be kept ones. `earlier` are the ids of earlier sides."""
     if not (earlier or board.rewound):
         return ()
     side = board.side_of(warband)
@@ -137,9 +143,9 @@ def _candidates(board: Board, warband: Warband, earlier: list[int]) -> Iterable[
 
 
 def _briefings_before(side: Side) -> tuple[list[int], list[int]]:
-    """The sides whose briefing rolls pass on to this one, and the one played before those.
+    """The ids of called-off sides whose briefing rolls pass to this one, and of the side before.
 
-    They pass to the very next battle, and lapse if that has no briefing.
+    The rolls pass to the very next battle, and lapse if that has no briefing.
     """
     if side.battle.over or not side.battle.briefed:
         return [], []
@@ -149,8 +155,11 @@ def _briefings_before(side: Side) -> tuple[list[int], list[int]]:
     return passed, [pk for pk, *_ in rows[len(passed) :][:1]] if passed else []
 
 
-def _asked(answers: Iterable[Answer]) -> Iterator[tuple[str, Answer]]:
-    """Each with which time of asking it answers. A void one gives up its position to the next."""
+def _with_askings(answers: Iterable[Answer]) -> Iterator[tuple[str, Answer]]:
+    """Pair each answer with its question and which time that was asked, such as `injury#2`.
+
+    A void answer gives up its position to the next.
+    """
     asked: defaultdict[int, list[str]] = defaultdict(list)
     for answer in answers:
         questions = asked[answer.step_id]
@@ -158,7 +167,7 @@ def _asked(answers: Iterable[Answer]) -> Iterator[tuple[str, Answer]]:
         yield f"{answer.question}#{questions.count(answer.question)}", answer
 
 
-def _given(answer: Answer, before: Given | None) -> Given:
+def _as_recorded(answer: Answer, before: RecordedAnswer | None) -> RecordedAnswer:
     roll = getattr(answer.entry, "roll", None)
     replaced = (*before.replaced, before) if before and not roll else ()
-    return Given(answer.as_given, answer.entry.data.warband, roll, answer.step, replaced)
+    return RecordedAnswer(answer.as_given, answer.entry.data.warband, roll, answer.step, replaced)

@@ -33,27 +33,30 @@ def write_effects(
     then: values.Fighter,
     found: Sequence[effects.Effect],
 ) -> Iterator[Note]:
-    """`then` is the fighter as the step knew them before these effects."""
+    """Write a step's new effects, yielding a note of what each changed.
+
+    `then` is the fighter as the step knew them before these effects.
+    """
     rosters, fighter = board.rosters, task.fighter
     was = rosters.fighter(fighter) if fighter else then
     for effect in found:
         match effect:
             case effects.Track(of=int(key)):
                 other = rosters.fighters[key]
-                yield from change(entry, board, other, rosters.fighter(other), effect)
+                yield from write_to_fighter(entry, board, other, rosters.fighter(other), effect)
                 continue
             case Note():
                 yield effect
             case effects.Lose():
-                yield from _lose(entry, board, task, effect)
+                yield from _lose_item(entry, board, task, effect)
             case _ if isinstance(effect, effects.OnWarband):
                 yield from write_to_warband(entry, board, task.warband, effect)
             case effects.Become() if fighter:
-                yield from _become(entry, board, fighter, then, effect)
+                yield from _write_fate(entry, board, fighter, then, effect)
             case effects.Revive(with_kit) if fighter:
                 yield Note(revive(entry, rosters, fighter, with_kit=with_kit))
             case _ if fighter:
-                yield from change(entry, board, fighter, then, effect)
+                yield from write_to_fighter(entry, board, fighter, then, effect)
         then = effects.apply(effect, then)
     if fighter:
         retired = retire_if_due(entry, rosters, fighter, was)
@@ -61,10 +64,10 @@ def write_effects(
         tell_of_dying(entry, rosters, fighter, was)
 
 
-def change(
+def write_to_fighter(
     entry: EntryDraft, board: Board, fighter: Fighter, then: values.Fighter, effect: effects.Effect
 ) -> Iterator[Note]:
-    """Any effect on a fighter, short of a change of status."""
+    """Write any effect on a fighter, short of a change of status, and yield its notes."""
     game, today = board.game, board.rosters.fighter(fighter)
     moved_on = board.corrected or _progress(today) != _progress(then)
     match effect:
@@ -72,17 +75,17 @@ def change(
             is_record = game.kind_of(condition).group == "record"
             if is_record and moved_on and RECORDS in overtaken_tracks(board, fighter):
                 note_overtaken(entry, fighter)
-            elif is_record or not _give_back(entry, board, fighter, condition):
+            elif is_record or not _restore_voided_condition(entry, board, fighter, condition):
                 give_condition(entry, board.rosters, fighter, condition)
         case effects.Track(tracks):
             counted = tracks.keys() & game.counts.keys()
             sums = {name: (tracks[name] or 0) - then.tracks.get(name, 0) for name in counted}
             others = {name: value for name, value in tracks.items() if name not in counted}
-            carry(entry, board, fighter, sums, others, moved_on=moved_on)
+            adjust_tracks(entry, board, fighter, sums, others, moved_on=moved_on)
         case effects.Experience(earns_advances=earns):
             gained = effects.apply(effect, then).experience - then.experience
             sums = {EXPERIENCE: gained, effects.EARNED: gained * earns}
-            carry(entry, board, fighter, sums, moved_on=False)
+            adjust_tracks(entry, board, fighter, sums, moved_on=False)
         case effects.Promote(type_):
             if today.type != then.type:
                 return
@@ -93,10 +96,11 @@ def change(
 
 
 def _progress(fighter: values.Fighter) -> tuple[Facts, int]:
+    """The parts of a fighter that show whether they have changed since a step saw them."""
     return fighter.tracks, len(fighter.conditions)
 
 
-def carry(
+def adjust_tracks(
     entry: EntryDraft,
     board: Board,
     fighter: Fighter,
@@ -105,7 +109,10 @@ def carry(
     *,
     moved_on: bool = True,
 ) -> None:
-    """Add to the fighter's experience and counts, and set other tracks, unless it is too late."""
+    """Add `sums` to a fighter's experience and counts, and set `tracks`, unless overtaken.
+
+    `moved_on` is false when the fighter is known not to have changed since, which saves looking.
+    """
     sums = {name: amount for name, amount in sums.items() if amount}
     tracks = {name: to for name, to in (tracks or {}).items() if to != fighter.tracks.get(name)}
     overtaken = overtaken_tracks(board, fighter) if moved_on else set()
@@ -122,10 +129,13 @@ def carry(
     entry.set(fighter, experience=experience, tracks=after.tracks)
 
 
-def _give_back(
+def _restore_voided_condition(
     entry: EntryDraft, board: Board, fighter: Fighter, condition: values.Condition
 ) -> bool:
-    """A result that comes out again is the same one, with any name or ruling that it had since."""
+    """Restore a like condition that a correction voided, and return whether there was one.
+
+    A result that comes out again is the same one, with any name or ruling that it had since.
+    """
     if not board.corrected:
         return False
     alike = Condition.with_void.filter(
@@ -142,7 +152,8 @@ def _give_back(
     return False
 
 
-def _lose(entry: EntryDraft, board: Board, task: Task, loss: effects.Lose) -> Iterator[Note]:
+def _lose_item(entry: EntryDraft, board: Board, task: Task, loss: effects.Lose) -> Iterator[Note]:
+    """Remove a lost item if the warband still owns it, and yield the notes."""
     rosters = board.rosters
     if item := rosters.owned_by(task.warband).get(loss.item):
         before = rosters.fighter(task.fighter) if task.fighter else values.Fighter()
@@ -153,9 +164,10 @@ def _lose(entry: EntryDraft, board: Board, task: Task, loss: effects.Lose) -> It
             yield item_lost(item, loss.how)
 
 
-def _become(
+def _write_fate(
     entry: EntryDraft, board: Board, fighter: Fighter, then: values.Fighter, fate: effects.Become
 ) -> Iterator[Note]:
+    """Write a fighter's death, capture or other change of status, and move their kit."""
     rosters, today = board.rosters, board.rosters.fighter(fighter)
     captor = rosters.known[fate.captor] if fate.captor else None
     if captor and captor.disbanded:
@@ -174,11 +186,12 @@ def _become(
     if kit is effects.Kit.LOST and not board.corrected:
         # What they had then is lost, whoever in the warband has it now. Anything since is saved.
         owned = rosters.owned_by(fighter.warband)
-        kit, items = effects.Kit.STASHED, tuple(owned[i.key] for i in then.items if i.key in owned)
+        kit = effects.Kit.STASHED
+        items = tuple(owned[item.key] for item in then.items if item.key in owned)
         for item in items:
             remove_item(entry, rosters, item.key, "lost")
     move_kit(entry, rosters, fighter, kit, fighter.warband if holder.disbanded else holder)
-    # In a corrected battle, `captures.py` settles who is held once the swaps are known.
+    # In a corrected battle, `captures.py` decides who is held once the swaps are known.
     if not (board.corrected and fate.status in ON_THE_BOOKS):
         if board.corrected and fighter.captor:
             entry.details += take_out_of_deal(entry, fighter)
@@ -187,6 +200,7 @@ def _become(
 
 
 def bench(entry: EntryDraft, board: Board, fighter: Fighter, reason: str) -> None:
+    """Put in the battle's report that the fighter may take no part, and why."""
     if side := board.side_of(fighter.warband):
         state = {"benched": True, "barred": reason, "facts": {}, "casualty": False}
         for line in board.lines_of(side, fighter):

@@ -1,4 +1,4 @@
-"""What binds a side to its battle, and what it must first finish."""
+"""Joining a side to its battle, once its warband has finished with earlier ones."""
 
 from campaign.errors import Refused
 from campaign.journal import Journal
@@ -28,13 +28,12 @@ def bind(journal: Journal, board: Board, side: Side) -> None:
     ) as entry:
         entry.set(side, state=Side.State.JOINED)
     if side.battle.briefed and not side.battle.over:
-        play_due_steps(
-            journal, board, side.warband
-        )  # Dice passed on from a battle that was called off.
+        # Dice may have been passed on from a battle that was called off.
+        play_due_steps(journal, board, side.warband)
 
 
 def wind_up(journal: Journal, warband: Warband) -> None:
-    """Refuse while the warband has steps of its own to roll in a battle that binds it."""
+    """Finish the warband's earlier battles, or refuse if one is unreported or has rolls due."""
     for earlier in warband.sides.filter(
         state=Side.State.JOINED, finished=False, battle__called_off=False
     ):

@@ -36,12 +36,13 @@ class StatusChange(NamedTuple):
 
 
 def note_overtaken(entry: EntryDraft, fighter: Fighter) -> None:
+    """Record in the entry that later play keeps a result from changing the fighter."""
     entry.rely_on(fighter.key, part=Part.CONDITION)
     entry.remark(f"{fighter} stays as they are today, since later play has overtaken that result")
 
 
-def with_lateness(entry: EntryDraft, notes: list[Note]) -> list[Note]:
-    """A step's notes, ending with whether this entry found its result to be overtaken."""
+def with_overtaken_note(entry: EntryDraft, notes: list[Note]) -> list[Note]:
+    """A step's notes, with a last one added if this entry found its result to be overtaken."""
     said = any(note.topic is Topic.TOO_LATE for note in notes)
     return [*notes, TOO_LATE] if entry.relies_on(Part.CONDITION) and not said else notes
 
@@ -108,16 +109,17 @@ def has_fought_since(battle: Battle, fighter: Fighter) -> bool:
 
 
 def never_captured(board: Board, fighter: Fighter) -> bool:
-    """For a captive at the muster: whether a correction to an earlier battle has freed them."""
+    """True if a correction to an earlier battle has freed a fighter who was mustered a captive."""
     battle = board.sides[0].battle
     refunds = entries_about(fighter, "refund", after=key_of(battle.opened_id))
     return any((refund.battle_id or 0) < battle.pk for refund in refunds)
 
 
 def status_changes(battle: Battle, fighter: Fighter) -> list[StatusChange]:
-    """Since the battle was opened, in order. Each names the one before it, in `since`.
+    """The fighter's changes of status since the battle was opened, in order.
 
-    What was voided elsewhere is left out, along with its rewind.
+    Each change names the one before it, in `since`. What was voided elsewhere is left out, along
+    with its rewind.
     """
     found, number, now = [], fighter.since, (fighter.status, key_of(fighter.captor_id))
     while number > key_of(battle.opened_id):

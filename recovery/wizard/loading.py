@@ -24,6 +24,7 @@ def battle_board(campaign: Campaign, battle_id: int) -> Board:
 
 
 def _sides_of(campaign: Campaign, battle_id: int) -> tuple[list[Side], list[Conquest]]:
+    """Load a battle's sides, and its changes of territory that wait to be confirmed."""
     if not (sides := list(SIDES.filter(battle=battle_id, campaign=campaign).order_by("pk"))):
         raise Refused("That battle is no longer part of this campaign.")
     for side in sides:
@@ -48,7 +49,7 @@ def _board_of(campaign: Campaign, sides: list[Side], claims: list[Conquest]) -> 
 
 
 def reload(board: Board) -> None:
-    """After a battle's rows were changed behind its board. Its sides stay the same objects."""
+    """Read a battle's board again, after its rows were changed. Its sides stay the same objects."""
     sides, board.claims = _sides_of(board.campaign, board.sides[0].battle_id)
     found = {side.pk: side for side in sides}
     board.sides[:] = (side for side in board.sides if side.pk in found)
@@ -64,10 +65,12 @@ def reload(board: Board) -> None:
 
 
 def board_to_show(campaign: Campaign, battle_id: int) -> Board:
+    """A battle's board from the cache. It is shared between requests, so only read it."""
     return cached(f"board:{battle_id}", campaign.stamp, lambda: battle_board(campaign, battle_id))
 
 
 def warband_board(campaign: Campaign, warband: Warband) -> Board:
+    """Load the board for a warband's steps between battles."""
     rosters = Rosters(campaign, [warband])
     between = Step.objects.filter(warband=warband, side=None).order_by("-pk")
     board = Board(
@@ -83,7 +86,7 @@ def warband_board(campaign: Campaign, warband: Warband) -> Board:
 
 
 def _still_in_a_battle(rosters: Rosters) -> list[Line]:
-    """The lines of those whose recovery is not yet the calendar's business."""
+    """The report lines of the fighters who still have a battle's step to play."""
     own = rosters.fighters.values()
     if not rosters.game.calendar.is_kept:
         return list(unresolved().filter(fighter__in=own))
@@ -101,14 +104,18 @@ def _still_in_a_battle(rosters: Rosters) -> list[Line]:
 
 
 def _with_open_steps(campaign: Campaign, own: Q) -> list[Step]:
+    """Load the steps that match `own`, and every open step in the campaign."""
     # Each half says all that its index asks, or SQLite reads every step.
     wanted = (own & Q(void=False)) | Q(campaign=campaign.pk, void=False, done=False)
     return sorted(Step.with_void.filter(wanted), key=lambda step: step.pk)
 
 
 def _with_answers(board: Board) -> Board:
+    """Fill in the board's `answers` and `rewound`, and return it."""
     campaign, warbands = board.campaign, board.rosters.warbands
-    own = [step for each in warbands.values() for step in board.steps_of(each) if not step.done]
+    own = [
+        step for warband in warbands.values() for step in board.steps_of(warband) if not step.done
+    ]
     board.answers = {step.key: [] for step in own}
     # Only up to the head that was read: a later answer may have finished the step.
     given = (

@@ -18,6 +18,7 @@ from rulesets.core.ruleset import Ruleset
 
 
 def board_to_write(journal: Journal, battle_id: int) -> Board:
+    """Load a battle's board under the journal's lock, recording any musters that are due."""
     board = battle_board(journal.campaign, battle_id)
     record_musters(journal, board)
     return board
@@ -64,7 +65,10 @@ def create_muster(
 
 
 def _as_it_stood(board: Board, side: Side, number: int) -> Mustered:
-    """The muster of a side that is added late. A warband that was empty then counts as today."""
+    """The muster of a side that is added late, as its warband stood at the entry `number`.
+
+    A warband that was empty then counts as it is today.
+    """
     since = (entry for batch in batches(side.campaign_id, after=number) for entry in batch)
     warband = warband_before(side.warband, net_changes(since))
     return (

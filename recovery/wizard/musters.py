@@ -19,7 +19,7 @@ from rulesets.core.situation import fighter_of
 
 
 def is_mustered(game: Ruleset, battle: Battle) -> bool:
-    """Whether the time for the battle's musters has come."""
+    """True once the time has come to record the battle's musters."""
     return not battle.called_off and (
         battle.over or not battle.briefed or game.report.rolls_during_battle
     )
@@ -29,16 +29,16 @@ def muster_of(board: Board, side: Side) -> Mustered:
     """The side's muster on record, or else the muster that would be recorded now."""
     if side.pk not in board.cache.musters:
         found = (
-            _recorded(board, side.muster)
+            _read_muster(board, side.muster)
             if side.muster
             else mustered_as(board.game, board.rosters.warband(side.warband))
         )
         is_open = not (side.report_confirmed or side.battle.corrected)
-        board.cache.musters[side.pk] = _with_post_filled(found, side) if is_open else found
+        board.cache.musters[side.pk] = _with_late_leader(found, side) if is_open else found
     return board.cache.musters[side.pk]
 
 
-def _with_post_filled(muster: Mustered, side: Side) -> Mustered:
+def _with_late_leader(muster: Mustered, side: Side) -> Mustered:
     """A muster that had no leader, led by whoever is appointed before the first roll."""
     leader, deputy = key_of(side.warband.leader_id), key_of(side.warband.deputy_id)
     warband = replace(muster.warband, leader=leader, deputy=deputy)
@@ -59,20 +59,22 @@ def outcomes_of(board: Board, steps: list[Step]) -> list[Outcome]:
 
 
 def reopened_in(side: Side) -> dict[str, Outcome]:
+    """What each of the side's reopened steps last came to, by slot."""
     return msgspec.convert(side.reopened, dict[str, Outcome])
 
 
 def as_played(board: Board, side: Side) -> values.Warband:
     """The side's muster, as this battle's steps have left it."""
-    return _after(board, side, {})
+    return _after_outcomes(board, side, {})
 
 
-def as_last_settled(board: Board, side: Side) -> values.Warband:
+def as_last_played(board: Board, side: Side) -> values.Warband:
     """The side's warband as played, but with each reopened step as it last came out."""
-    return _after(board, side, reopened_in(side))
+    return _after_outcomes(board, side, reopened_in(side))
 
 
-def _after(board: Board, side: Side, replaced: dict[str, Outcome]) -> values.Warband:
+def _after_outcomes(board: Board, side: Side, replaced: dict[str, Outcome]) -> values.Warband:
+    """The side's muster with its steps' outcomes applied, those in `replaced` standing in."""
     steps = (step for step in board.steps_after(side) if step.fighter_id)
     outcomes = [
         (key_of(step.fighter_id), outcome_of(board, step))
@@ -121,6 +123,7 @@ def captives_at_muster(board: Board) -> dict[int, int]:
 
 
 def leader_among(warband: values.Warband, fielded: frozenset[int]) -> int | None:
+    """The key of the leader if fielded, or else of the deputy if fielded."""
     return next((key for key in (warband.leader, warband.deputy) if key in fielded), None)
 
 
@@ -130,17 +133,18 @@ def leader_to_opponents(warband: values.Warband, fit: frozenset[int]) -> int | N
     return leader_among(warband, fit) or leader_among(warband, on_the_books)
 
 
-def _fit(game: Ruleset, warband: values.Warband) -> frozenset[int]:
+def _fit_keys(game: Ruleset, warband: values.Warband) -> frozenset[int]:
     return frozenset(fighter.key for fighter in warband.members if not game.unfit(fighter))
 
 
-def _recorded(board: Board, row: Muster) -> Mustered:
+def _read_muster(board: Board, row: Muster) -> Mustered:
+    """Read a stored muster, applying the steps of earlier battles that it was owed."""
     warband, fit = msgspec.convert(row.roster, values.Warband), frozenset(row.fit)
     if row.owed:
         owed = list(_owed_outcomes(board, row))
         outcomes = (outcome for _, outcome in owed)
         warband = after_reworking(after_steps(board.game, warband, owed), outcomes)
-        fit = _fit(board.game, warband)
+        fit = _fit_keys(board.game, warband)
     return Mustered(warband, fit, row.rating, row.led_by, board.version_of(row))
 
 
@@ -189,7 +193,8 @@ def _steps_of(side_ids: list[int]) -> list[Step]:
 
 
 def mustered_as(game: Ruleset, warband: values.Warband) -> Mustered:
-    fit = _fit(game, warband)
+    """The muster that this warband would have, with no rules version yet."""
+    fit = _fit_keys(game, warband)
     return Mustered(warband, fit, game.rating(warband), leader_to_opponents(warband, fit), None)
 
 

@@ -14,21 +14,22 @@ from rulesets.core.situation import Plan, Situation
 
 @dataclass
 class Task:
-    """A step that is done, under way, due or on offer."""
+    """A step that is done, under way, due or optional."""
 
     warband: Warband
     fighter: Fighter | None
     plan: Plan
     step: Step | None = None
     waits: str = ""
+    """Why the step cannot be played yet, or ""."""
     briefing: bool = False
     now: Situation = field(default_factory=Situation)
     behind: Step | None = None
     """The fighter's open step, which this one has to follow."""
     out_of_turn: bool = False
-    """Steps that should have waited for it have been played."""
+    """True if steps that should have waited for another have been played."""
     outdated: bool = False
-    """Steps of other fighters have been played since `now`."""
+    """True if steps of other fighters have been played since `now` was worked out."""
 
     @property
     def slot(self) -> str:
@@ -44,7 +45,7 @@ class Task:
 
     @property
     def has_left(self) -> bool:
-        """Its fighter has died or left since. Dice that were kept count, but none is asked for."""
+        """True if the fighter has died or left since. Kept dice count, but no new ones."""
         return bool(self.fighter and self.fighter.key in self.now.left)
 
     @property
@@ -57,7 +58,7 @@ class Task:
 
 
 def tasks_of(board: Board, warband: Warband, *, replan: bool = False) -> list[Task]:
-    """Those that have been started, in that order, and then the rest.
+    """The warband's steps: those that were started, in that order, and then the rest.
 
     A finished side has nothing planned, unless something has happened to `replan` for.
     """
@@ -89,13 +90,14 @@ def tasks_of(board: Board, warband: Warband, *, replan: bool = False) -> list[Ta
 
 
 def kept_answers(board: Board, task: Task) -> StepAnswers:
+    """The earlier answers that the task must use again."""
     kept = kept_for(board, task.warband, task.step or task.plan)
-    # Whether to do what is only on offer is asked again, unless dice have been seen.
-    return {} if task.plan.optional and not any(each.roll for each in kept.values()) else kept
+    # An optional step may be passed up after all, unless its dice have been seen.
+    return {} if task.plan.optional and not any(given.roll for given in kept.values()) else kept
 
 
 def rules_version_of(board: Board, task: Task) -> RulesVersion | None:
-    """That which it will play by: the one that its kept dice were thrown under, if it has any."""
+    """The rules version that a task plays by: that of its kept dice, or else of its muster."""
     for given in kept_answers(board, task).values():
         if not (version := board.version_of(given.step)).void:
             return version
@@ -108,6 +110,7 @@ def _mustered_version(board: Board, warband: Warband) -> RulesVersion | None:
 
 
 def answerer_of(board: Board, task: Task) -> Warband:
+    """The warband that must answer the task's next question, which may be an opponent."""
     chooser = task.step and task.step.chooser_id
     return board.rosters.known[key_of(chooser)] if chooser else task.warband
 
@@ -122,6 +125,7 @@ def _fighter(board: Board, key: int | None) -> Fighter | None:
 
 
 def _planned(board: Board, warband: Warband, now: Situation) -> list[Task]:
+    """A task for each step that the rules plan for the warband, with what it must wait for."""
     rolling = {key_of(step.fighter_id): step for step in board.open_steps}
     tasks = []
     for plan, briefing, seen in _plans(board, warband, now):
@@ -136,7 +140,7 @@ def _planned(board: Board, warband: Warband, now: Situation) -> list[Task]:
 def _plans(
     board: Board, warband: Warband, now: Situation
 ) -> Iterator[tuple[Plan, bool, Situation]]:
-    """Each with whether it is the briefing's, and the situation that it is played in."""
+    """Yield each plan of the rules, whether it is the briefing's, and its situation."""
     game, side = board.game, board.side_of(warband)
     rules = board.rules(_mustered_version(board, warband))
     if side is None:

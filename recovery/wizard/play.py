@@ -15,7 +15,7 @@ from recovery import models
 from recovery.wizard.board import Board
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.effects import write_effects
-from recovery.wizard.later_play import with_lateness
+from recovery.wizard.later_play import with_overtaken_note
 from recovery.wizard.planning import Task, answerer_of, kept_answers, rules_version_of
 from recovery.wizard.replay import already_made, replay, start_of
 from recovery.wizard.situation import situation_of
@@ -25,6 +25,8 @@ from rulesets.core.questions import Answer, Choice, Option
 
 
 class Play:
+    """One step being played: its rule's run so far, and the ways to answer it."""
+
     def __init__(self, journal: Journal, board: Board, task: Task) -> None:
         self.journal, self.board, self.task = journal, board, task
         self.run = replay(board, task)
@@ -33,9 +35,11 @@ class Play:
 
     @property
     def kept(self) -> Roll | None:
+        """The earlier roll whose dice stand for the question now asked."""
         return kept_dice(self.run, kept_answers(self.board, self.task))
 
     def make_settled_choices(self) -> None:
+        """Answer the choices that have only one option, or that were made before."""
         if self.task.outdated and self._may_make_itself(self.run.question):
             # Only a choice is made from how the others stand.
             self.task.now, self.task.outdated = situation_of(self.board, self.task.warband), False
@@ -46,12 +50,13 @@ class Play:
             self.choose(question, *made, automatic=True)
 
     def _may_make_itself(self, question: questions.Question | None) -> bool:
+        """True for a choice that might be answered without asking the player."""
         return isinstance(question, Choice) and (
             not question.insist or bool(kept_answers(self.board, self.task))
         )
 
     def play_on(self, *, dice: bool = False) -> None:
-        """Go on while nobody is needed. With `dice`, the app rolls what the actor may roll."""
+        """Play until a player is needed. With `dice`, the app rolls what the actor may roll."""
         while not self.task.done:
             self.make_settled_choices()
             question = self.run.question
@@ -63,6 +68,7 @@ class Play:
                 return
 
     def _app_rolls(self, question: questions.Roll, *, dice: bool) -> bool:
+        """True if the app makes this roll now: it was asked to, or all the dice were kept."""
         journal, board = self.journal, self.board
         mine = dice and journal.may.roll_for(answerer_of(board, self.task), board.sides)
         return not journal.has_done_enough and bool(mine or not dice_to_throw(question, self.kept))
@@ -74,7 +80,7 @@ class Play:
         modifier: int = 0,
         reason: str = "",
     ) -> None:
-        """Where some dice were kept, `entered` are only the rest."""
+        """Answer a roll with the `entered` faces, or the app's. Any kept dice come first."""
         kept = self.kept
         faces: list[int] = kept.faces[: len(question.sides)] if kept else []
         if new := dice_to_throw(question, kept):
@@ -89,13 +95,12 @@ class Play:
             )
         question = replace(question, modifier=modifier)
         row = audit(question, faces, by_app=entered is None)
-        row.modifier_reason, row.kept_from = (
-            reason if modifier else "",
-            kept.number if kept else None,
-        )
+        row.modifier_reason = reason if modifier else ""
+        row.kept_from = kept.number if kept else None
         self._record_roll(question, row, in_place_of=None if new else kept)
 
     def amend(self, question: questions.Roll, mistaken: Roll, faces: Sequence[int]) -> None:
+        """Answer a roll with the right faces, in place of table dice that were entered wrongly."""
         question = replace(question, modifier=mistaken.modifier)
         row = audit(question, faces, by_app=False)
         row.modifier_reason = mistaken.modifier_reason
@@ -108,7 +113,7 @@ class Play:
         in_place_of: Roll | None,
         flags: Sequence[Flag] = (),
     ) -> None:
-        """A roll that takes the place of another stays its roller's."""
+        """Record a roll as the answer. One that takes another's place stays its roller's."""
         row.question = self.run.asking
         if first := in_place_of:
             row.actor, row.behalf, row.by_app = key_of(first.actor_id), first.behalf, first.by_app
@@ -126,12 +131,13 @@ class Play:
     ) -> None:
         if ruling := any(option.organiser_only for option in picked):
             self.journal.may.administer().require()
-        said = ", ".join(e.label + f" ({number})" * bool(e.asks) for e in picked) or "None"
+        labels = (f"{pick.label} ({number})" if pick.asks else pick.label for pick in picked)
+        said = ", ".join(labels) or "None"
         self._record(
             Answer(
                 question.key,
                 value=question.value(picked, number),
-                picks=[each.id for each in picked],
+                picks=[option.id for option in picked],
             ),
             "choice",
             f"{question.purpose} {said}"
@@ -154,6 +160,7 @@ class Play:
         ruling: bool = False,
         flags: Sequence[Flag] = (),
     ) -> None:
+        """Write one entry, with the answer, its effects, and the step's new or changed row."""
         board, task = self.board, self.task
         if answer and not task.step and self.run.outcome.status:
             # A fate that no die decides has its own entry, which a correction can leave standing.
@@ -197,11 +204,8 @@ class Play:
                     **given,
                 )
             if row:
-                row.step, row.rule, row.changed = (
-                    step.key,
-                    step.rule,
-                    [*map(str, changed), *entry.remarks],
-                )
+                row.step, row.rule = step.key, step.rule
+                row.changed = [*map(str, changed), *entry.remarks]
                 row.rules_version = key_of(step.rules_version_id)
                 entry.body.roll = row
                 entry.body.flags += flags
@@ -242,7 +246,7 @@ class Play:
         effects = self.run.take_effects()
         changed = list(write_effects(entry, self.board, task, self._written, effects))
         self._written = self.run.scene.fighter
-        notes = with_lateness(entry, notes + changed)
+        notes = with_overtaken_note(entry, notes + changed)
         chooser = question and question.chooser and self.board.rosters.known[question.chooser]
         if roll and question is None and not notes:
             notes = [Note(roll.label, result=roll.result)]

@@ -11,7 +11,7 @@ from recovery.models import Step
 from recovery.wizard.board import Board, StepAnswers
 from recovery.wizard.earlier_answers import answers_of, dice_to_throw, kept_choice, kept_dice
 from recovery.wizard.musters import (
-    as_last_settled,
+    as_last_played,
     before_its_steps,
     muster_of,
     outcome_of,
@@ -26,73 +26,74 @@ from rulesets.core.runner import Run, Scene
 from rulesets.core.situation import Plan, Situation, Start
 
 Judge = Callable[[Step, Start], Outcome]
-"""What a step comes to when it starts like this."""
+"""A function that gives the outcome of a step, were it to have this start."""
 
 
-class Order(NamedTuple):
+class StepOrder(NamedTuple):
     starts: dict[int, Start]
     """What each step on record would start with, by key."""
     slots: set[str]
     """The slots of all the steps that the rules plan, played or not."""
 
 
-def settled_situation(board: Board, side: Side) -> Situation:
+def situation_to_play_again(board: Board, side: Side) -> Situation:
     """The side's situation for playing steps again, with reopened ones as they last came out.
 
-    Its choices were open when they were made: nobody was busy, and nothing was used up.
+    The steps' choices were open when they were made, so nobody is busy and nothing is used up.
     """
     now = situation_of(board, side.warband)
-    sides = {each.warband.key: each for each in board.sides}
+    sides = {other.warband.key: other for other in board.sides}
 
-    def settled(seen: values.Warband) -> values.Warband:
+    def as_on_the_day(seen: values.Warband) -> values.Warband:
         own = sides[seen.key]
-        played = as_last_settled(board, own)
-        fighters = tuple(played.fighter(each.key) or each for each in seen.fighters)
+        played = as_last_played(board, own)
+        fighters = tuple(played.fighter(fighter.key) or fighter for fighter in seen.fighters)
         return replace(
             seen, fighters=fighters, stash=muster_of(board, own).warband.stash + seen.stash
         )
 
     # A reopened step that has no row yet goes ahead of all that have.
-    keys = {slot: -n for n, slot in enumerate(side.reopened)}
+    keys = {slot: -index for index, slot in enumerate(side.reopened)}
     keys |= {step.slot: step.key for step in board.steps_after(side)}
     return replace(
         now,
-        warband=settled(now.warband),
-        battle=replace(now.battle, enemies=tuple(map(settled, now.battle.enemies))),
+        warband=as_on_the_day(now.warband),
+        battle=replace(now.battle, enemies=tuple(map(as_on_the_day, now.battle.enemies))),
         busy=frozenset(),
         memos={**now.memos, **{keys[slot]: was.memo for slot, was in reopened_in(side).items()}},
     )
 
 
-def go_through(
+def walk_steps(
     board: Board, side: Side, judge: Judge | None = None, *, reopening: Collection[int] = ()
-) -> Order:
-    """Take the side's steps in the rules' order. What is still to be rolled holds nothing up.
+) -> StepOrder:
+    """Walk the side's steps in the rules' order, to find what each would start with.
 
-    A step is left out if the rules would not plan it, or if it has to follow one that is open or
-    among the keys `reopening`.
+    `judge` may give a step another outcome than the recorded one. What is still to be rolled holds
+    nothing up. A step is left out if the rules would not plan it, or if it has to follow one that
+    is open or among the keys `reopening`.
     """
     muster, steps = muster_of(board, side), {step.slot: step for step in board.steps_after(side)}
     rules, reopened, starts = board.rules(muster.version), reopened_in(side), {}
-    unsettled: set[int | None] = set()
+    unfinished: set[int | None] = set()
     now = replace(
-        settled_situation(board, side),
+        situation_to_play_again(board, side),
         warband=before_its_steps(board, side),
         done=frozenset(),
         under_way=frozenset(),
         memos={},
         left=frozenset(),
     )
-    while plans := list(_next_for_each(now.pending(board.game.after_battle(now, rules)))):
+    while plans := list(_first_per_fighter(now.pending(board.game.after_battle(now, rules)))):
         outcomes, memos = [], dict(now.memos)
         for plan in plans:
             step = steps.get(plan.slot)
             outcome = outcome_of(board, step) if step else None
-            if step and not (plan.in_order and plan.fighter in unsettled):
+            if step and not (plan.in_order and plan.fighter in unfinished):
                 starts[step.key] = _as_stored(start_of(now, plan))
                 outcome = judge(step, starts[step.key]) if judge else outcome
             if not (step and step.done) or step.key in reopening:
-                unsettled.add(plan.fighter)
+                unfinished.add(plan.fighter)
             if outcome := reopened.get(plan.slot) or outcome:
                 outcomes.append((plan.fighter, outcome))
                 memos[len(memos)] = outcome.memo or (step.memo if step else {})
@@ -102,11 +103,11 @@ def go_through(
             done=now.done | {plan.slot for plan in plans},
             memos=memos,
         )
-    return Order(starts, set(now.done))
+    return StepOrder(starts, set(now.done))
 
 
-def _next_for_each(plans: list[Plan]) -> Iterator[Plan]:
-    """A fighter's next step may depend on this one, so it is planned afresh."""
+def _first_per_fighter(plans: list[Plan]) -> Iterator[Plan]:
+    """The first ready plan of each fighter. Their later steps may depend on it."""
     seen = set()
     for plan in plans:
         if not (plan.waits or plan.fighter in seen):
@@ -115,11 +116,12 @@ def _next_for_each(plans: list[Plan]) -> Iterator[Plan]:
 
 
 def _as_stored(start: Start) -> Start:
+    """The start as it would be read back from a step's row, so that the two compare equal."""
     return msgspec.json.decode(msgspec.json.encode(start), type=Start)
 
 
 def play_again(board: Board, now: Situation, step: Step, start: Start) -> Run | None:
-    """With the step's own answers. None if it would ask something that they do not answer."""
+    """Play a step in memory with its own answers. None if it asks what they do not answer."""
     run, earlier = _begin(board, now, step, start), answers_of(step)
     while run.question:
         if not (answer := _answer_again(run, earlier, step)):
@@ -131,11 +133,11 @@ def play_again(board: Board, now: Situation, step: Step, start: Start) -> Run | 
 def shared_beginning(
     board: Board, now: Situation, step: Step, start: Start
 ) -> tuple[int, Run | None]:
-    """How much of the step stands, with the same results, if it starts like this.
+    """Find how much of the step stands, with the same results, if it is given this start.
 
     Returns the number of its first entry that does not, and its run up to there, if any is left.
     """
-    was, run = (_begin(board, now, step, each) for each in (step.start, start))
+    was, run = (_begin(board, now, step, snapshot) for snapshot in (step.start, start))
     on_record, earlier = list(step.answers.order_by("position")), answers_of(step)
     if was.outcome.results != run.outcome.results:
         return key_of(step.opened_id), None
@@ -157,28 +159,31 @@ def shared_beginning(
 
 
 def _is_same_question(was: Run, run: Run) -> bool:
-    """A choice's options may differ, so long as the one that was picked does not."""
+    """True if both runs ask the same. A choice's options may differ: the pick is checked apart."""
     return was.asking == run.asking and (
         isinstance(run.question, Choice) or was.question == run.question
     )
 
 
 def _begin(board: Board, now: Situation, step: Step, start: Start) -> Run:
+    """Begin a run of the step's rule, seeing only the memos of the steps before it."""
     now = replace(now, memos={key: memo for key, memo in now.memos.items() if key < step.key})
     rules = board.rules(board.version_of(step))
     return Run(board.game.rule(step.rule), Scene(rules, start.fighter, start.facts, now))
 
 
 def _answer_again(run: Run, earlier: StepAnswers, step: Step) -> Answer | None:
+    """The answer that the step's earlier dice or choices give to the run's question, if any."""
     question, kept = run.question, kept_dice(run, earlier)
     if isinstance(question, Roll) and kept and not dice_to_throw(question, kept):
         return Answer(question.key, kept.faces[: len(question.sides)], kept.modifier)
     if isinstance(question, Choice) and (
-        made := kept_choice(run, earlier, key_of(step.warband_id)) or _unasked(question)
+        made := kept_choice(run, earlier, key_of(step.warband_id)) or _default_picks(question)
     ):
         return Answer(question.key, value=question.value(*made))
     return None
 
 
-def _unasked(question: Choice) -> tuple[list[Option], None] | None:
+def _default_picks(question: Choice) -> tuple[list[Option], None] | None:
+    """The picks for a choice that was never put: its only option, or its first `count`."""
     return (question.open[: question.count], None) if question.forced or question.count else None

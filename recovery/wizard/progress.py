@@ -28,7 +28,7 @@ def play_due_steps(
     """Play every step that is due or has kept dice as far as it goes unaided.
 
     Returns the tasks as they then stand. With `dice` the app rolls. With `lapse`, choices
-    that time settles are made too. What is too much for one request stays due.
+    that time decides are made too. What is too much for one request stays due.
     """
     side = board.side_of(warband)
     while True:
@@ -42,25 +42,29 @@ def play_due_steps(
             and (task.step or not side or side.report_confirmed or not confirms(task))
         ]
         if board.corrected and not dice:
-            # Playing a corrected battle's steps is dear, so it is not tried in vain.
+            # Playing a corrected battle's steps is costly, so it is not tried in vain.
             ready = [task for task in ready if not _needs_new_dice(board, task)]
         written = len(journal.entries)
-        with _minding_earlier_steps(journal, board, ready):
-            _play_alike(journal, board, ready, dice=dice, lapse=lapse)
+        with _correcting_earlier_steps(journal, board, ready):
+            _play_batch(journal, board, ready, dice=dice, lapse=lapse)
         if len(journal.entries) == written:
             tasks = [task for task in tasks if task.step or not task.has_left]
-            if not _close_for_those_who_left(journal, board, tasks):
+            if not _close_steps_of_departed(journal, board, tasks):
                 return tasks
 
 
 def _needs_new_dice(board: Board, task: Task) -> bool:
+    """True if the task's next question is a roll, and it has no kept answers."""
     with suppress(DivergedError):
         return not kept_answers(board, task) and isinstance(replay(board, task).question, Roll)
     return False
 
 
-def _close_for_those_who_left(journal: Journal, board: Board, tasks: list[Task]) -> bool:
-    """Returns whether any step was open. The others go on seeing it as it last came out."""
+def _close_steps_of_departed(journal: Journal, board: Board, tasks: list[Task]) -> bool:
+    """End the open steps of fighters who have died or left, and return whether there were any.
+
+    The other steps go on seeing such a step as it last came out.
+    """
     steps = [task.step for task in tasks if task.step and task.has_left and not task.done]
     for step in steps:
         fighter, note = board.fighter_in(step), "Rolls no more, having left since"
@@ -72,10 +76,10 @@ def _close_for_those_who_left(journal: Journal, board: Board, tasks: list[Task])
     return bool(steps)
 
 
-def _play_alike(
+def _play_batch(
     journal: Journal, board: Board, ready: list[Task], *, dice: bool, lapse: bool
 ) -> None:
-    """The first step that can go on, and then other fighters' steps of the same rule and day.
+    """Play the first step that can go on, and then other fighters' of the same rule and day.
 
     Planning goes through the whole warband, so doing it after every step would be quadratic.
     """
@@ -90,31 +94,41 @@ def _play_alike(
             played.add(task.fighter)
             kind = task.plan.rule, task.day
         if not lapse and any(entry.action == "choice" for entry in entries):
-            return  # It may have changed someone else, such as a surgeon.
+            return  # The choice may have changed someone else, such as a surgeon.
 
 
 def confirms(task: Task) -> bool:
+    """True if beginning this task confirms its side's report."""
     mid_battle = task.plan.mid_battle and not task.now.battle.over
     return not (task.step or task.briefing or mid_battle)
 
 
 @contextmanager
 def playing(journal: Journal, board: Board, task: Task) -> Iterator[Play]:
-    with _minding_earlier_steps(journal, board, [task]):
+    """Give a `Play` of the task, and afterwards correct any steps that playing it has changed."""
+    with _correcting_earlier_steps(journal, board, [task]):
         yield Play(journal, board, task)
 
 
-def _minding_earlier_steps(
+def _correcting_earlier_steps(
     journal: Journal, board: Board, tasks: list[Task]
 ) -> AbstractContextManager[None]:
-    """A step that is played late, or again, can change those that were played before it."""
+    """Wrap the playing of these tasks, to correct the steps that were played before them.
+
+    Only a step that is played late, or again, can change those.
+    """
     if board.sides and any(board.corrected or _is_late(board, task) for task in tasks):
         return with_the_difference(journal, board, correcting=False)
     return nullcontext()
 
 
 def _is_late(board: Board, task: Task) -> bool:
+    """True if steps that depend on this task may already have been played.
+
+    That is so if it is out of turn, or if its fighter's experience has moved on since the battle.
+    """
     if task.step and task.step.chooser_id and board.game.captives and board.game.captives.bounty:
+        # Handing a captive in adds a bounty to the captor's income, which may be rolled already.
         return True
     then = task.fighter and task.now.warband.fighter(task.fighter.key)
     return task.out_of_turn or bool(
@@ -123,6 +137,7 @@ def _is_late(board: Board, task: Task) -> bool:
 
 
 def _play_step(journal: Journal, board: Board, task: Task, *, dice: bool, lapse: bool) -> None:
+    """Play one step as far as it goes unaided, unless it should not begin or go on yet."""
     kept = kept_answers(board, task)
     if task.plan.begins_with_a_choice and not (task.step or kept):
         return
@@ -146,20 +161,21 @@ def _play_step(journal: Journal, board: Board, task: Task, *, dice: bool, lapse:
 
 
 def _reaches_dice(board: Board, task: Task, question: Question) -> bool:
+    """True unless the step opens with a choice that a player must make."""
     return not (isinstance(question, Choice) and isinstance(peek(board, task).question, Choice))
 
 
 def play_and_finish(
     journal: Journal, board: Board, warband: Warband, *, dice: bool = False, finish: bool = False
 ) -> None:
-    """Advance, and finish a side with nothing left. `finish` passes up what is only on offer."""
+    """Play the due steps, and finish a side with none left. `finish` passes up optional ones."""
     _play_and_finish_side(journal, board, warband, dice=dice, finish=finish)
     if board.corrected:
         play_every_side(journal, board)
 
 
 def play_every_side(journal: Journal, board: Board) -> None:
-    """After a correction, each side goes on as far as the dice and choices that were kept."""
+    """Play each side of a corrected battle as far as its kept dice and choices go."""
     while True:
         written = len(journal.entries)
         for side in board.sides:
@@ -177,9 +193,9 @@ def _play_and_finish_side(
     if side is None or not side.report_confirmed:
         return
     if own_steps(tasks):
-        _reopen(journal, board, side)
+        _mark_unfinished(journal, board, side)
     elif not side.finished and (finish or not any(task.plan.optional for task in tasks)):
-        _finish(journal, board, side)
+        _mark_finished(journal, board, side)
     if board.campaign.day > side.battle.day:
         # The calendar has moved on since the battle, perhaps past what was just scheduled.
         written = len(journal.entries)
@@ -188,7 +204,7 @@ def _play_and_finish_side(
             reload(board)
 
 
-def _reopen(journal: Journal, board: Board, side: Side) -> None:
+def _mark_unfinished(journal: Journal, board: Board, side: Side) -> None:
     warband, text = side.warband, f"{side} has more to roll"
     with journal.entry(
         "finish", text, warband=warband, battle=side.battle, automatic=True
@@ -197,7 +213,7 @@ def _reopen(journal: Journal, board: Board, side: Side) -> None:
 
 
 def own_steps(tasks: list[Task]) -> list[Task]:
-    """Those still to roll, leaving out any that wait for another warband."""
+    """The tasks that are still to roll, leaving out any that wait for another warband."""
     return [
         task
         for task in tasks
@@ -205,7 +221,7 @@ def own_steps(tasks: list[Task]) -> list[Task]:
     ]
 
 
-def _finish(journal: Journal, board: Board, side: Side) -> None:
+def _mark_finished(journal: Journal, board: Board, side: Side) -> None:
     warband = side.warband
     text = f"{warband} finished its recovery"
     with journal.entry(
@@ -215,7 +231,7 @@ def _finish(journal: Journal, board: Board, side: Side) -> None:
 
 
 def confirm(journal: Journal, board: Board, side: Side) -> None:
-    """Fix a side's report. From here on, only the organiser can correct it."""
+    """Confirm a side's report. From then on, only the organiser can correct it."""
     if side.report_confirmed:
         return
     if not side.battle.over:

@@ -11,17 +11,18 @@ from campaign.schema.entries import Create
 from recovery.models import Step
 from recovery.wizard.board import Board
 from recovery.wizard.musters import outcome_of
-from recovery.wizard.playing_again import go_through
+from recovery.wizard.playing_again import walk_steps
 from recovery.wizard.step_outcomes import restate_outcomes
 from recovery.wizard.taking_back import take_back
 
 STEP_ACTIONS = ("roll", "choice", "step", "difference", "amend", "ruling")
 
 Cuts = Mapping[int, int]
-"""By each step's key, the number of the entry from which it is voided."""
+"""The number of the entry from which each step is voided, by the step's key."""
 
 
 def standing_entries(board: Board) -> list[Entry]:
+    """The battle's own entries that are not void, in order."""
     found = Entry.objects.filter(battle=board.battle, void=None).order_by("pk")
     return [entry for entry in found if is_part_of_a_battle(entry.data)]
 
@@ -37,12 +38,15 @@ def step_in(entry: Entry) -> int | None:
 
 
 def reopen_steps(entry: EntryDraft, board: Board, cuts: Cuts, afresh: Afresh) -> list[Entry]:
-    """Returns the entries that it voids. What each step came to is kept until it is done again."""
+    """Void steps from their cuts on, with the steps that rest on them. Returns the voided entries.
+
+    What each step came to is kept in its side's `reopened` until it is done again.
+    """
     entries, cuts = standing_entries(board), dict(cuts)
-    offers: list[Step] = []
+    optional_steps: list[Step] = []
     for side in board.sides:
         steps = board.steps_after(side)
-        planned, standing = go_through(board, side), go_through(board, side, reopening=cuts.keys())
+        planned, standing = walk_steps(board, side), walk_steps(board, side, reopening=cuts.keys())
         for step in steps:
             if step.key in planned.starts and step.key not in standing.starts:
                 cuts[step.key] = key_of(step.opened_id)
@@ -52,23 +56,28 @@ def reopen_steps(entry: EntryDraft, board: Board, cuts: Cuts, afresh: Afresh) ->
             if step.key in cuts and step.done and step.slot in planned.slots
         }
         entry.set(side, reopened=held | side.reopened)
-        offers += (step for step in steps if step.slot not in planned.slots)
-    cuts |= _resting_on_conditions(offers, _from_cuts(entries, cuts))
-    take_back(entry, board, doomed := _from_cuts(entries, cuts), afresh)
-    restate_outcomes(entry, board.campaign, doomed)
-    return doomed
+        optional_steps += (step for step in steps if step.slot not in planned.slots)
+    cuts |= _resting_on_conditions(optional_steps, _from_cuts(entries, cuts))
+    take_back(entry, board, voided := _from_cuts(entries, cuts), afresh)
+    restate_outcomes(entry, board.campaign, voided)
+    return voided
 
 
 def _from_cuts(entries: list[Entry], cuts: Cuts) -> list[Entry]:
-    return [each for each in entries if each.number >= cuts.get(step_in(each) or 0, inf)]
+    """The entries that are at or after the cut of their step."""
+    return [entry for entry in entries if entry.number >= cuts.get(step_in(entry) or 0, inf)]
 
 
-def _resting_on_conditions(offers: list[Step], doomed: list[Entry]) -> Cuts:
-    """An offer that was taken up, such as surgery, goes with the injury that it was for."""
-    giving = [each for each in doomed if any(c.kind == "condition" for c in each.data.changes)]
+def _resting_on_conditions(optional_steps: list[Step], voided: list[Entry]) -> Cuts:
+    """The cuts for optional steps, such as surgery, whose injury is being voided."""
+    giving = [
+        entry
+        for entry in voided
+        if any(change.kind == "condition" for change in entry.data.changes)
+    ]
     return {
         step.key: key_of(step.opened_id)
-        for step in offers
+        for step in optional_steps
         for cause in giving
         if cause.data.fighter == key_of(step.fighter_id) and cause.pk < step.opened_id
     }

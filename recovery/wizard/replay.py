@@ -17,15 +17,19 @@ logger = logging.getLogger(__name__)
 
 
 def start_of(now: Situation, plan: Plan) -> Start:
-    """As a step that began now would find things."""
+    """The fighter and the facts that a planned step would start with, if it began now."""
     fighters = (*now.warband.fighters, *now.captives)
     return Start(
-        next((each for each in fighters if each.key == plan.fighter), Fighter()), plan.facts
+        next((fighter for fighter in fighters if fighter.key == plan.fighter), Fighter()),
+        plan.facts,
     )
 
 
 def replay(board: Board, task: Task) -> Run:
-    """Raises DivergedError if the answers are not to the questions that the rules now ask."""
+    """Run the task's rule up to its first unanswered question.
+
+    Raises DivergedError if the answers on record are not to the questions that the rules now ask.
+    """
     if task.step:
         return resume(board.campaign, task.step, board.answers[task.step.key], task.now)
     rules, start = board.rules(rules_version_of(board, task)), start_of(task.now, task.plan)
@@ -34,7 +38,7 @@ def replay(board: Board, task: Task) -> Run:
 
 
 def peek(board: Board, task: Task) -> Run:
-    """A step as the player should see it: past any choices that are made already."""
+    """The run of a step as the player should see it: past any choices that are made already."""
     run = replay(board, task)
     while isinstance(question := run.question, Choice) and (made := already_made(board, task, run)):
         run.answer(Answer(question.key, value=question.value(*made)))
@@ -44,20 +48,24 @@ def peek(board: Board, task: Task) -> Run:
 def already_made(board: Board, task: Task, run: Run) -> tuple[list[Option], int | None] | None:
     """The answer to a choice that makes itself, or that was made before."""
     if kept := kept_choice(run, kept_answers(board, task), task.warband.key):
-        return None if any(each.barred for each in kept[0]) else kept
+        return None if any(option.barred for option in kept[0]) else kept
     question = run.question
     return (question.open, None) if isinstance(question, Choice) and question.forced else None
 
 
 def choice_awaited(board: Board, task: Task, run: Run) -> str:
-    """Why no other answer can be given, when the one made before is barred for now."""
+    """Why the player must wait, if the option that they chose before is barred for now, or ""."""
     kept = kept_choice(run, kept_answers(board, task), task.warband.key)
-    barred = next((each.label for each in kept[0] if each.barred), "") if kept else ""
+    barred = next((option.label for option in kept[0] if option.barred), "") if kept else ""
     return barred and f"{barred} was chosen, and that stands. Make their own rolls first."
 
 
 def resume(campaign: Campaign, step: Step, answers: Iterable[Answer], now: Situation) -> Run:
-    """A step that another release or a stranger's file wrote can trip a rule in any way."""
+    """Run an open step's rule over its answers, up to the next question.
+
+    Any failure is a DivergedError, since a step that another release or a stranger's file wrote can
+    trip a rule in any way.
+    """
     game, version = campaign.game, campaign.rules_version
     if not (version and version.pk == step.rules_version_id):
         version = step.rules_version

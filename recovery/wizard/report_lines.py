@@ -19,6 +19,7 @@ PLURAL = re.compile(r"s\b")
 
 
 def open_report(journal: Journal, battle_id: int) -> Board:
+    """Load a battle's board to change its report, if the actor may."""
     board = board_to_write(journal, battle_id)
     journal.may.report(board.sides).require()
     return board
@@ -27,6 +28,7 @@ def open_report(journal: Journal, battle_id: int) -> Board:
 def write_result(
     entry: EntryDraft, board: Board, winners: Collection[int] | None, fled: Collection[int] | None
 ) -> None:
+    """Record who won and who fled, by warbands' keys. None leaves that as it was."""
     battle, sides = board.sides[0].battle, board.playing
     if not {*(winners or ()), *(fled or ())} <= {side.warband.key for side in sides}:
         raise Refused(f"Pick from those who were in this {board.game.words.battle}.")
@@ -50,6 +52,7 @@ def describe_result(sides: list[Side]) -> str:
 
 
 def reportable(board: Board, side: Side, fighter: Fighter) -> Fighter:
+    """The board's row of a fighter. Refuses if the side's report can say nothing of them."""
     found = board.rosters.fighters.get(fighter.key)
     if found is None or found.warband_id != side.warband_id or side.state == Side.State.DECLINED:
         raise Refused(f"{fighter} is not on that side.")
@@ -78,21 +81,23 @@ def revised(
 
 
 def choices_for(board: Board, side: Side, field: Field) -> dict[Any, str]:
-    enemies = [each for each in board.playing if each is not side]
+    """The labels of the values that a field of the side's report may take, by value."""
+    enemies = [other for other in board.playing if other is not side]
     if field.kind == "enemy":
         return {enemy.warband.key: enemy.warband.name for enemy in enemies}
     if field.kind == "attacker":
-        return dict(each for enemy in enemies for each in _attackers(board, enemy, field.among))
+        return dict(pair for enemy in enemies for pair in _attackers(board, enemy, field.among))
     return dict(field.choices)
 
 
 def _attackers(board: Board, enemy: Side, type_: str) -> Iterator[tuple[int, str]]:
+    """The key and name of each enemy who fought, only of this type if one is given."""
     if enemy.warband.outside and not type_:
         yield enemy.warband.key, enemy.warband.name
     fought = who_fought(board, enemy)
-    for each in muster_of(board, enemy).warband.fighters:
-        if each.key in fought and type_ in ("", each.type):
-            yield each.key, each.name
+    for fighter in muster_of(board, enemy).warband.fighters:
+        if fighter.key in fought and type_ in ("", fighter.type):
+            yield fighter.key, fighter.name
 
 
 def check_value(board: Board, side: Side, name: str, value: Any) -> None:
@@ -122,6 +127,7 @@ def write_line(
     *,
     benched: bool,
 ) -> None:
+    """Create or change a fighter's line of the report, flagging a casualty that comes late."""
     casualty = board.game.report.is_casualty(facts)
     ruling, added = "ruling" in entry.body.flags, casualty and not (line and line.casualty)
     if added and board.game.report.wounds_restart_recovery and not ruling:
@@ -144,7 +150,10 @@ def write_line(
 
 
 def _require_no_rolls_since(side: Side, fighter: Fighter) -> None:
-    """A new wound starts recovery afresh, which would do away with those on the calendar."""
+    """Refuse a new wound if the fighter has made recovery rolls on the calendar since.
+
+    The wound would start recovery afresh, and so do away with those rolls.
+    """
     since = Roll.objects.filter(
         fighter=fighter, battle=None, pk__gt=side.battle.opened_id, day__gt=side.battle.day
     )
@@ -162,13 +171,14 @@ def describe_line(board: Board, side: Side, line: Line | None) -> str:
 
 
 def _phrases(board: Board, side: Side, facts: Facts) -> Iterator[str]:
+    """Put each fact of a line into a few words."""
     for name, field in fields_of(board).items() if facts else ():
         if not (value := facts.get(name)):
             continue
         if field.kind == "choice":
             yield field.choices[value].lower()
         elif field.kind == "tally":
-            yield from (field.choices[each].lower() for each in value)
+            yield from (field.choices[choice].lower() for choice in value)
         elif field.kind == "flag":
             yield field.label.lower()
         elif field.kind == "count":

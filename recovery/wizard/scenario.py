@@ -1,4 +1,4 @@
-"""The terms on which a battle is fought: its scenario, who attacks, and double experience."""
+"""A battle's scenario, with who attacks and whether experience is doubled."""
 
 from campaign.errors import Refused
 from campaign.journal import EntryDraft
@@ -13,6 +13,7 @@ TERMS = ("scenario", "attacker", "doubled")
 
 
 def scenarios_of(board: Board) -> Scenarios | None:
+    """The scenarios that the battle's house rules allow, if the game has any."""
     return board.game.scenarios and rules_of(board).in_play(board.game.scenarios)
 
 
@@ -27,31 +28,35 @@ def lacks_attacker(board: Board) -> bool:
 
 
 def attacker_awaited(board: Board) -> str:
-    """Why nobody can begin to roll, or nothing."""
-    waits = lacks_attacker(board) and not any(each.report_confirmed for each in board.sides)
+    """The message that holds up all rolls until the attacker is named, or ""."""
+    waits = lacks_attacker(board) and not any(side.report_confirmed for side in board.sides)
     return "First say which side was the attacker." if waits else ""
 
 
 def fields_of(board: Board) -> dict[str, Field]:
-    """What its report asks of each fighter."""
+    """The fields that the battle's report asks of each fighter, by name."""
     scenarios, played = board.game.scenarios, scenario_of(board)
     unasked = scenarios.not_asked_in(played.name if played else "") if scenarios else ()
     return {
-        name: each
-        for name, each in board.game.report.fields.items()
-        if name not in unasked and (not each.among or each.among in _types_in(board))
+        name: field
+        for name, field in board.game.report.fields.items()
+        if name not in unasked and (not field.among or field.among in _types_in(board))
     }
 
 
 def _types_in(board: Board) -> set[str]:
-    return {each.type for side in board.playing for each in muster_of(board, side).warband.fighters}
+    return {
+        fighter.type
+        for side in board.playing
+        for fighter in muster_of(board, side).warband.fighters
+    }
 
 
-def write_terms(entry: EntryDraft, board: Board, terms: Facts) -> str:
-    """Any of `TERMS`. Returns what has changed, in words."""
+def write_terms(entry: EntryDraft, board: Board, given: Facts) -> str:
+    """Set any of the scenario's fields on the battle, and return the changes in words."""
     battle = board.sides[0].battle
     names = {side.warband.key: side.warband.name for side in board.playing}
-    changed = {name: value for name, value in terms.items() if value != getattr(battle, name)}
+    changed = {name: value for name, value in given.items() if value != getattr(battle, name)}
     require_short("scenario", changed.get("scenario", ""))
     if changed.get("attacker") not in (None, *names):
         raise Refused(f"Pick from those who were in this {board.game.words.battle}.")

@@ -12,6 +12,7 @@ from rulesets.core.situation import Battle, Reported, Situation
 
 
 def situation_of(board: Board, warband: Warband) -> Situation:
+    """Build the plain values from which the rules plan and play a warband's steps."""
     side, steps, rosters = board.side_of(warband), board.steps_of(warband), board.rosters
     then = _with_todays_stash(board, side) if side else rosters.warband(warband)
     battle = battle_for(board, side) if side else Battle()
@@ -24,7 +25,7 @@ def situation_of(board: Board, warband: Warband) -> Situation:
     busy += [
         line.fighter_id
         for line in board.lines
-        if line.casualty and not (line.resolved if side else _behind(board, line))
+        if line.casualty and not (line.resolved if side else _waits_for_calendar(board, line))
     ]
     return Situation(
         warband=then,
@@ -50,8 +51,9 @@ def situation_of(board: Board, warband: Warband) -> Situation:
 
 
 def _parted_with(board: Board, side: Side, battle: Battle) -> frozenset[int]:
-    lined = (battle.mustered.fighter(line.fighter) for line in battle.lines)
-    carried = frozenset(item.key for fighter in lined if fighter for item in fighter.items)
+    """The keys of the items that reported fighters carried, which the warband no longer owns."""
+    reported = (battle.mustered.fighter(line.fighter) for line in battle.lines)
+    carried = frozenset(item.key for fighter in reported if fighter for item in fighter.items)
     return carried.difference(board.rosters.owned_by(side.warband) if carried else ())
 
 
@@ -60,16 +62,18 @@ def _held_since(board: Board, side: Side) -> frozenset[int]:
     began = {
         step.fighter_id: key_of(step.opened_id) for step in board.steps_after(side) if not step.done
     }
-    lined = (board.rosters.fighters.get(key_of(line.fighter_id)) for line in board.lines_of(side))
+    reported = (
+        board.rosters.fighters.get(key_of(line.fighter_id)) for line in board.lines_of(side)
+    )
     return frozenset(
         fighter.key
-        for fighter in lined
+        for fighter in reported
         if fighter and fighter.captor_id and fighter.since < began.get(fighter.pk, inf)
     )
 
 
-def _behind(board: Board, line: Line) -> bool:
-    """Whether the line's wound must wait for something that fell due on the calendar before it."""
+def _waits_for_calendar(board: Board, line: Line) -> bool:
+    """True if the line's wound must wait for something that fell due on the calendar before it."""
     calendar, rosters = board.game.calendar, board.rosters
     if line.resolved or not calendar.is_kept:
         return False
@@ -90,6 +94,7 @@ def _absent(board: Board, side: Side) -> set[int]:
 
 
 def battle_for(board: Board, side: Side) -> Battle:
+    """The battle as one side's rules see it."""
     muster, lines, battle = muster_of(board, side), board.lines_of(side), side.battle
     fought = who_fought(board, side)
     others = [other for other in board.playing if other is not side]
@@ -132,6 +137,7 @@ def _began(side: Side) -> int:
 
 
 def _enemy(board: Board, side: Side) -> values.Warband:
+    """An opposing side as the rules see it: its members at the muster, and that day's leader."""
     muster, enemy = muster_of(board, side), _with_todays_stash(board, side)
     there = {muster.led_by, *(fighter.key for fighter in muster.warband.members)}
     fighters = tuple(fighter for fighter in enemy.fighters if fighter.key in there)

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 def replayed_outcomes(
     campaign: Campaign, steps: list[Step]
 ) -> Iterator[tuple[Step, Outcome | None]]:
-    """Each step with its outcome, which is None if its answers no longer fit the rules."""
+    """Yield each step with its outcome, or with None if its answers no longer fit the rules."""
     game, answers = campaign.game, defaultdict(list)
     for answer in Answer.objects.filter(step__in=steps).order_by("position"):
         answers[answer.step_id].append(answer)

@@ -9,7 +9,7 @@ from campaign.models import Entry, Fighter, Side, key_of
 from campaign.services.status import change_status
 from recovery.wizard.board import Board
 from recovery.wizard.later_play import never_captured, status_changes
-from recovery.wizard.musters import as_last_settled, captives_at_muster, muster_of
+from recovery.wizard.musters import as_last_played, captives_at_muster, muster_of
 from recovery.wizard.taking_back import rewinding, take_back
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 
@@ -17,7 +17,7 @@ Pair = tuple[Fighter, Fighter]
 
 
 def freed_by(entry: Entry) -> list[int]:
-    """The keys of those whom a swap or a rescue brought home."""
+    """The keys of the fighters whom a swap or a rescue brought home."""
     return [key for key, _ in entry.data.touches] or list(filter(None, [entry.data.fighter]))
 
 
@@ -28,7 +28,7 @@ def freeing_entries(board: Board) -> list[Entry]:
 
 
 def swap_captives(journal: Journal, board: Board) -> None:
-    """Once both sides have rolled their injuries, swap those whom they still hold."""
+    """Swap the captives that two sides hold of each other, once both have rolled their injuries."""
     if not _has_swaps(board):
         return
     held = {key: key_of(row.captor_id) for key, row in board.rosters.fighters.items() if row.captor}
@@ -52,7 +52,7 @@ def swap_captives(journal: Journal, board: Board) -> None:
 
 @contextmanager
 def revising_swaps(journal: Journal, board: Board) -> Iterator[None]:
-    """Around a change to a battle. If it changes who was captured, the swaps are worked out again.
+    """Wrap a change to a battle, and work the swaps out again if it changes who was captured.
 
     Only the record is written. `captures.py` carries it to today.
     """
@@ -60,10 +60,11 @@ def revising_swaps(journal: Journal, board: Board) -> Iterator[None]:
     yield
     if board.corrected and _has_swaps(board) and (after := _confirmed_captives(board)) != before:
         journal.flush()
-        _revise(journal, board, after)
+        _revise_swaps(journal, board, after)
 
 
-def _revise(journal: Journal, board: Board, captives: dict[int, int]) -> None:
+def _revise_swaps(journal: Journal, board: Board, captives: dict[int, int]) -> None:
+    """Void the swaps that these captives no longer call for, and record those that are missing."""
     every_swap = Entry.objects.filter(battle=board.battle, action="swap").order_by("pk")
     ever_swapped = [key for entry in every_swap for key in freed_by(entry)]
     standing = freeing_entries(board)
@@ -87,7 +88,7 @@ def _revise(journal: Journal, board: Board, captives: dict[int, int]) -> None:
 def _home_before_the_rolls(board: Board) -> set[int]:
     """The keys of captives from earlier battles who were home too soon to be swapped."""
     confirmations = Entry.objects.filter(battle=board.battle, action="confirm").order_by("-pk")
-    began = max({each.data.warband: each.pk for each in confirmations}.values(), default=0)
+    began = max({entry.data.warband: entry.pk for entry in confirmations}.values(), default=0)
     captives = [board.rosters.fighters[key] for key in captives_at_muster(board)]
     return {captive.key for captive in captives if never_captured(board, captive)} | {
         captive.key
@@ -99,6 +100,7 @@ def _home_before_the_rolls(board: Board) -> set[int]:
 
 @contextmanager
 def _swap(journal: Journal, board: Board, pair: Pair) -> Iterator[EntryDraft]:
+    """Open the entry that records the swap of two fighters."""
     text = f"{pair[0]} and {pair[1]} were swapped, and are back with their own"
     with journal.entry("swap", text, battle=board.battle) as entry:
         for fighter in pair:
@@ -111,24 +113,26 @@ def _has_swaps(board: Board) -> bool:
 
 
 def _has_rolled(board: Board, side: Side) -> bool:
+    """True if the side has no injury left to roll that could lead to a capture."""
     owed = [line for line in board.lines_of(side) if line.casualty and not line.resolved]
     fighters = (board.rosters.fighters[key_of(line.fighter_id)] for line in owed)
     return side.finished or (
-        side.report_confirmed and all(each.status not in ON_THE_BOOKS for each in fighters)
+        side.report_confirmed and all(fighter.status not in ON_THE_BOOKS for fighter in fighters)
     )
 
 
 def _captives(board: Board) -> dict[int, int]:
-    """By key, who holds each fighter who went into the battle a captive, or came out of it one."""
+    """The captor's key, by the key of each fighter who is a captive before the battle's swaps."""
     return {
         fighter.key: fighter.captor
         for side in board.sides
-        for fighter in as_last_settled(board, side).fighters
+        for fighter in as_last_played(board, side).fighters
         if fighter.captor and fighter.key in board.rosters.fighters
     }
 
 
 def _confirmed_captives(board: Board) -> dict[int, int]:
+    """The captives whose own side and captor have both confirmed their reports."""
     confirmed = {side.warband.key for side in board.sides if side.report_confirmed}
     return {
         key: captor
@@ -140,29 +144,37 @@ def _confirmed_captives(board: Board) -> dict[int, int]:
 def _pairs(
     board: Board, captives: dict[int, int], ready: Callable[[Side], bool], preferred: list[int]
 ) -> Iterator[Pair]:
+    """Pair off the captives that each two `ready` sides hold of each other."""
     for one, other in combinations(filter(ready, board.sides), 2):
         ours, theirs = (
-            _in_order(board, of, [k for k in captives if captives[k] == by.warband.key], preferred)
+            _in_swap_order(
+                board, of, [key for key in captives if captives[key] == by.warband.key], preferred
+            )
             for by, of in ((one, other), (other, one))
         )
         # A rescue that waits to be confirmed comes first.
-        if not any(each.rescued_in_id == one.battle_id for each in (*ours, *theirs)):
+        if not any(captive.rescued_in_id == one.battle_id for captive in (*ours, *theirs)):
             yield from zip(ours, theirs, strict=False)
 
 
-def _in_order(board: Board, side: Side, keys: list[int], preferred: list[int]) -> list[Fighter]:
-    """The side's own: the most valuable first, then the more experienced, then the earlier taken.
+def _in_swap_order(
+    board: Board, side: Side, keys: list[int], preferred: list[int]
+) -> list[Fighter]:
+    """The side's fighters among `keys`, in the order in which they are swapped.
 
-    In a correction, a tie goes the way that it first went.
+    The most valuable go first, then the more experienced, then the earlier taken. In a correction,
+    a tie goes the way that it first went, which is the order of `preferred`.
     """
-    mustered = [each for each in muster_of(board, side).warband.fighters if each.key in keys]
+    mustered = [
+        fighter for fighter in muster_of(board, side).warband.fighters if fighter.key in keys
+    ]
     rows, order = board.rosters.fighters, [*preferred, None]
     mustered.sort(
-        key=lambda each: (
-            -each.value,
-            -each.experience,
-            order.index(each.key if each.key in order else None),
-            rows[each.key].since,
+        key=lambda fighter: (
+            -fighter.value,
+            -fighter.experience,
+            order.index(fighter.key if fighter.key in order else None),
+            rows[fighter.key].since,
         )
     )
-    return [rows[each.key] for each in mustered]
+    return [rows[fighter.key] for fighter in mustered]

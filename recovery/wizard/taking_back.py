@@ -21,7 +21,7 @@ from campaign.models import Condition, Entry, Fighter, Item, key_of
 from campaign.queries.roster_rows import condition_value
 from campaign.schema.entries import Change
 from recovery.wizard.board import Board
-from recovery.wizard.effects import carry
+from recovery.wizard.effects import adjust_tracks
 from recovery.wizard.later_play import note_overtaken, overtaken_tracks, status_changes
 from recovery.wizard.loading import reload
 from rulesets.core.fighters import ON_THE_BOOKS, Status
@@ -29,14 +29,14 @@ from rulesets.core.game import EXPERIENCE, OVERDRAWN, RECORDS
 
 BATTLE_ROWS = ("battle", "side", "line", "conquest", "step", "answer")
 SHARED_ROWS = ("muster", "deal")
-"""Other entries that stand may have changed these since."""
+"""The kinds of row that other standing entries may have changed since."""
 RUNNING_TOTALS = ("shortfall", "reopened", "corrected")
 """Fields that no single entry owns."""
 
 
 @contextmanager
 def rewinding(journal: Journal, board: Board, text: str = "", **more: Any) -> Iterator[EntryDraft]:
-    """The entry that voids some of a battle's. The board is read again afterwards."""
+    """Open an entry that voids some of a battle's entries, and reload the board afterwards."""
     journal.flush()
     with journal.entry("rewind", text, battle=board.battle, **more) as entry:
         entry.set(board.sides[0].battle, corrected=True)
@@ -46,11 +46,11 @@ def rewinding(journal: Journal, board: Board, text: str = "", **more: Any) -> It
     reload(board)
 
 
-def take_back(entry: EntryDraft, board: Board, doomed: Sequence[Entry], afresh: Afresh) -> None:
+def take_back(entry: EntryDraft, board: Board, voided: Sequence[Entry], afresh: Afresh) -> None:
     """Void these entries, which are in order. Who is held captive is left to `captures.py`."""
     campaign_id = board.campaign.pk
-    strike_out(entry, doomed, afresh)
-    for (kind, key), pairs in reversed(net_changes(doomed).items()):
+    strike_out(entry, voided, afresh)
+    for (kind, key), pairs in reversed(net_changes(voided).items()):
         if kind in (*BATTLE_ROWS, *SHARED_ROWS):
             row = load_row(campaign_id, kind, key)
             if "void" in pairs:
@@ -60,49 +60,51 @@ def take_back(entry: EntryDraft, board: Board, doomed: Sequence[Entry], afresh: 
                     entry, row, {name: pairs[name] for name in pairs if name not in RUNNING_TOTALS}
                 )
     fighters: defaultdict[int, list[tuple[Entry, Pairs]]] = defaultdict(list)
-    for source, change in _latest_first(doomed):
+    for source, change in _latest_first(voided):
         if change.kind == "fighter":
             fighters[change.key].append((source, pairs_of(change)))
     for key, changes in fighters.items():
         fighter = board.rosters.fighters.get(key) or load_row(campaign_id, "fighter", key)
-        _sums_and_tracks(entry, board, fighter, [pairs for _, pairs in changes])
-        _fate(entry, board, fighter, changes)
-    _conditions(entry, board, doomed)
-    return_belongings(entry, _latest_first(doomed))
-    _money(entry, board, doomed)
+        _take_back_tracks(entry, board, fighter, [pairs for _, pairs in changes])
+        _take_back_fate(entry, board, fighter, changes)
+    _take_back_conditions(entry, board, voided)
+    return_belongings(entry, _latest_first(voided))
+    _take_back_money(entry, board, voided)
 
 
 def _latest_first(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Change]]:
-    return ((each, change) for each in entries[::-1] for change in each.data.changes[::-1])
+    return ((entry, change) for entry in entries[::-1] for change in entry.data.changes[::-1])
 
 
-def _sums_and_tracks(
+def _take_back_tracks(
     entry: EntryDraft, board: Board, fighter: Fighter, changes: list[Pairs]
 ) -> None:
+    """Reverse these changes to a fighter's experience, tracks, type and rescue."""
     sums: Counter[str] = Counter()
     tracks: dict[str, Any] = {}
     for pairs in changes:
-        before, after = (dict(each) for each in pairs.get("tracks", ({}, {})))
+        before, after = (dict(state) for state in pairs.get("tracks", ({}, {})))
         before[EXPERIENCE], after[EXPERIENCE] = pairs.get("experience", (0, 0))
         owed, owes = before.pop(OVERDRAWN, {}), after.pop(OVERDRAWN, {})
         for name in (EXPERIENCE, *board.game.counts):
             account = f"{board.sides[0].battle.key}:{name}"
             sums[name] += before.pop(name, 0) - after.pop(name, 0)
             sums[name] += owes.get(account, 0) - owed.get(account, 0)
-        tracks |= {n: before.get(n) for n in before | after if before.get(n) != after.get(n)}
+        changed = (name for name in before | after if before.get(name) != after.get(name))
+        tracks |= {name: before.get(name) for name in changed}
         for name in pairs.keys() & {"type", "rescued_in"}:
             if "status" not in pairs and is_as_left(fighter, {name: pairs[name]}):
                 put_back(entry, fighter, {name: pairs[name]})
     was = fighter.tracks
-    carry(entry, board, fighter, sums, tracks)
+    adjust_tracks(entry, board, fighter, sums, tracks)
     if board.game.calendar.is_kept and fighter.tracks != was:
         entry.retract(fighter.get_absolute_url())
 
 
-def _fate(
+def _take_back_fate(
     entry: EntryDraft, board: Board, fighter: Fighter, changes: list[tuple[Entry, Pairs]]
 ) -> None:
-    """One who did not die or leave after all is back, unless something has befallen them since."""
+    """Bring back a fighter who did not die or leave after all, unless more has befallen them."""
     for source, pairs in changes:
         if "status" not in pairs or pairs["status"][1] in ON_THE_BOOKS:
             continue
@@ -118,12 +120,13 @@ def _fate(
         entry.retract(fighter.get_absolute_url())
 
 
-def _conditions(entry: EntryDraft, board: Board, doomed: Sequence[Entry]) -> None:
+def _take_back_conditions(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -> None:
     """Void the conditions that these entries gave, and any left over from an earlier void.
 
     A record, such as a wound's level, is left while later play has overtaken it.
     """
-    causes, concerned = {each.pk for each in doomed}, {each.data.fighter for each in doomed}
+    causes = {source.pk for source in voided}
+    concerned = {source.data.fighter for source in voided}
     given = Condition.objects.filter(cause__battle=board.battle).select_related("fighter__warband")
     stale = set(given.filter(cause__void__isnull=False).values_list("pk", flat=True))
     for row in given.order_by("pk"):
@@ -155,17 +158,20 @@ def return_belongings(entry: EntryDraft, changes: Iterable[tuple[Entry, Change]]
 
 
 def _has_left(item: Item, pairs: Pairs, source: Entry) -> bool:
-    """Whether it has gone from the warband in a way that the change itself does not account for."""
+    """True if the item has gone from the warband in a way that this change does not explain."""
     if item.gone:
         return "gone" not in pairs
     return "warband" not in pairs and key_of(item.warband_id) != source.data.warband
 
 
-def _money(entry: EntryDraft, board: Board, doomed: Sequence[Entry]) -> None:
-    paid = net_payments(doomed)
+def _take_back_money(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -> None:
+    """Reverse each side's payments in these entries, allowing for what it could not pay."""
+    paid = net_payments(voided)
     for side in board.sides:
         shortfalls = (
-            pairs_of(c).get("shortfall") for _, c in _latest_first(doomed) if c.key == side.key
+            pairs_of(change).get("shortfall")
+            for _, change in _latest_first(voided)
+            if change.key == side.key
         )
         unpaid = sum(after - before for before, after in filter(None, shortfalls))
         back = unpaid - paid[side.warband.key]

@@ -43,7 +43,7 @@ def write_to_warband(
 
 
 def _stow(entry: EntryDraft, board: Board, warband: Warband, item: values.Item) -> None:
-    """An item that is found again is the same one. If it has been sold or used, it stays so."""
+    """Put a found item in the stash. If found before, it is the same one, even if sold or used."""
     row = _found_before(entry, board, item) or create_item(entry, warband, None, item)
     entry.set(row, void=False)
     if row.warband_id == warband.pk and not row.gone:
@@ -51,6 +51,7 @@ def _stow(entry: EntryDraft, board: Board, warband: Warband, item: values.Item) 
 
 
 def _found_before(entry: EntryDraft, board: Board, item: values.Item) -> Item | None:
+    """The row of a like item that a voided entry of this battle made for the same fighter."""
     voided = Entry.objects.filter(battle=board.battle, void__isnull=False)
     for earlier in voided.order_by("pk") if board.corrected else ():
         for change in earlier.data.changes if earlier.data.fighter == entry.body.fighter else ():
@@ -61,6 +62,7 @@ def _found_before(entry: EntryDraft, board: Board, item: values.Item) -> Item | 
 
 
 def _use(entry: EntryDraft, board: Board, use: effects.Use) -> None:
+    """Use an item up or return it to the stash, if it is still as the step knew it."""
     if not Item.objects.filter(pk=id_of(board.campaign.pk, use.item), gone=use.was).exists():
         return
     if use.gone:
@@ -70,9 +72,9 @@ def _use(entry: EntryDraft, board: Board, use: effects.Use) -> None:
 
 
 def _rework(entry: EntryDraft, board: Board, work: effects.Rework) -> Iterator[str]:
-    """It may be another warband's by now."""
+    """Change a territory, if it is still of the same kind. It may be another warband's by now."""
     to, pk = work.to, id_of(board.campaign.pk, work.to.key)
-    loaded = [each for each in board.rosters.territories if each.pk == pk]
+    loaded = [land for land in board.rosters.territories if land.pk == pk]
     for land in loaded or Territory.objects.filter(pk=pk):
         if land.has_id(work.was):
             entry.set(
@@ -82,6 +84,7 @@ def _rework(entry: EntryDraft, board: Board, work: effects.Rework) -> Iterator[s
 
 
 def _pay(entry: EntryDraft, board: Board, warband: Warband, pay: effects.Pay) -> Iterator[str]:
+    """Add to or take from the purse, and yield the words. A debt may leave a shortfall."""
     before, money, side = warband.credits, board.game.words.money, board.side_of(warband)
     if side and (pay.amount > 0 or pay.debt):
         yield from settle_up(entry, side, pay.amount, money)

@@ -310,11 +310,11 @@ def preview_one_warband(monkeypatch):
 
 
 def leave_the_steps_alone(monkeypatch):
-    monkeypatch.setattr(difference, "_write", lambda *_: None)
+    monkeypatch.setattr(difference, "_write_differences", lambda *_: None)
 
 
 def keep_swaps_as_they_were(monkeypatch):
-    monkeypatch.setattr(swaps, "_revise", lambda *_: None)
+    monkeypatch.setattr(swaps, "_revise_swaps", lambda *_: None)
 
 
 def correct_every_battle(ruleset, seed):
