@@ -32,10 +32,10 @@ def _sqlite_trouble(name: str) -> str:
         return FULL
     if name.startswith("SQLITE_READONLY"):
         return READ_ONLY
-    return state_of_the_disk() if name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")) else ""
+    return data_disk_trouble() if name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")) else ""
 
 
-def state_of_the_disk() -> str:
+def data_disk_trouble() -> str:
     """`READ_ONLY` or `FULL` if the data folder's disk is so, and otherwise ""."""
     files = [settings.DATA_DIR, *settings.DATA_DIR.glob("aftermath.sqlite3*")]
     if not all(os.access(file, os.W_OK) for file in files if file.exists()):

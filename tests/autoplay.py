@@ -11,7 +11,7 @@ from campaign.journal.reading import within
 from campaign.models import Entry, Fighter, Side, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services import equipment, territories
-from campaign.services.bargains import offered_to, take_bargain
+from campaign.services.bargains import open_bargains_of, take_bargain
 from campaign.services.hiring import Recruit, hire
 from campaign.services.members import join
 from campaign.services.warbands import appoint, vacancy
@@ -21,7 +21,7 @@ from recovery.corrections import voiding
 from recovery.models import Deal
 from recovery.wizard import answering, report_lines
 from recovery.wizard.planning import answerer_of, tasks_of
-from recovery.wizard.replay import choice_awaited, peek
+from recovery.wizard.replay import peek, why_choice_must_wait
 from recovery.wizard.situation import situation_of
 from rulesets.core.fighters import Item, Status
 from rulesets.core.questions import Choice
@@ -115,9 +115,9 @@ class Autoplayer:
         keys = [warband.key for warband in warbands]
         if scenarios := group.campaign.rules.in_play(self.game.scenarios):
             terms = {"scenario": self.random.choice(scenarios.known).name, "attacker": keys[0]}
-            still_open = reports.open_terms(group.tasks(sides[0])[0])
+            still_open = reports.open_scenario_fields(group.tasks(sides[0])[0])
             terms = {name: value for name, value in terms.items() if name in still_open}
-            reports.set_terms(actor=opener, battle=battle, terms=terms)
+            reports.set_scenario(actor=opener, battle=battle, scenario_fields=terms)
         board = reports.record_result(
             actor=opener,
             battle=battle,
@@ -173,7 +173,7 @@ class Autoplayer:
             run = peek(board, task)
             question, given, organiser = run.question, {}, task.plan.organiser_only
             if isinstance(question, Choice):
-                if not question.open or choice_awaited(board, task, run):
+                if not question.open or why_choice_must_wait(board, task, run):
                     continue
                 fewer = question.or_fewer and self.chance(0.2)
                 picked = self.random.sample(question.open, (question.count or 1) - fewer)
@@ -262,7 +262,7 @@ class Autoplayer:
             self.group.player_of(warband),
             Rosters(self.group.campaign, [again(warband)]),
         )
-        for offer in offered_to(warband):
+        for offer in open_bargains_of(warband):
             bearer = self.random.choice([None, *rosters.present(warband)])
             with suppress(Refused):
                 take_bargain(

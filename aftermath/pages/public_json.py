@@ -111,7 +111,7 @@ def _fixture(campaign: Campaign, fixture: Fixture) -> Json:
     return {
         "warbands": [_warband(campaign, warband) for warband in fixture.warbands],
         "bye": fixture.is_bye,
-        "result": (fixture.played and fixture.played.bare_result) or None,
+        "result": (fixture.played and fixture.played.unmarked_result) or None,
         "provisional": bool(fixture.played and fixture.played.doubt),
     }
 
@@ -124,7 +124,7 @@ def _battle(campaign: Campaign, listed: ListedBattle) -> Json:
         "url": reverse("public_battle_json", args=[campaign.public_link, battle.pk]),
         "date": battle.date,
         "scenario": battle.scenario,
-        "result": listed.bare_result or None,
+        "result": listed.unmarked_result or None,
         "provisional": bool(listed.doubt),
         "disputed": listed.doubt is Doubt.DISPUTED,
         "finished": not listed.stage,

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from aftermath.server import worker_states
-from campaign.disks import disk_trouble, state_of_the_disk
+from campaign.disks import data_disk_trouble, disk_trouble
 
 SECONDS_TO_CONNECT = 2
 logger = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 def healthz(request: HttpRequest) -> HttpResponse:
     try:
         _probe_database()
-        trouble = state_of_the_disk()
+        trouble = data_disk_trouble()
     except (Error, psycopg.Error) as error:
         logger.warning("The health check failed: %s", error)
         trouble = disk_trouble(error) or "No database"

@@ -31,7 +31,7 @@ from aftermath.version_1.filling_in import fill_in
 from campaign.errors import BrokenError, Refused
 from campaign.images import from_export
 from campaign.journal import Actor, Journal
-from campaign.journal.reading import Progress, unwatched
+from campaign.journal.reading import Progress, ignore_progress
 from campaign.journal.rows import blank_campaign
 from campaign.journal.writer import refuse_repeat
 from campaign.models import Campaign, Member, Notice, Picture, id_of
@@ -73,7 +73,12 @@ def check_wrapping(file: IO[bytes], limits: Limits) -> int:
 
 
 def import_campaign(
-    *, user: User, file: IO[bytes], limits: Limits, token: str = "", progress: Progress = unwatched
+    *,
+    user: User,
+    file: IO[bytes],
+    limits: Limits,
+    token: str = "",
+    progress: Progress = ignore_progress,
 ) -> Member:
     """Make a campaign from the file. Returns the importer's membership, as its organiser."""
     deadline = time.monotonic() + limits.seconds

@@ -10,7 +10,7 @@ from aftermath.transfer.packing import EXPORT, Tagged, pack
 from aftermath.transfer.staging import Spool
 from campaign.journal.columns import record_of, row_of
 from campaign.journal.fold import Fold
-from campaign.journal.reading import Progress, batches, unwatched
+from campaign.journal.reading import Progress, batches, ignore_progress
 from campaign.models import Campaign, Fighter, Member, Warband, key_of
 from campaign.queries.pictures import pictures_of
 from campaign.schema.entries import Body
@@ -101,7 +101,7 @@ class Arrival:
             self.spool.add(row)
 
 
-def export(campaign: Campaign, progress: Progress = unwatched) -> Iterator[bytes]:
+def export(campaign: Campaign, progress: Progress = ignore_progress) -> Iterator[bytes]:
     """The campaign up to the head that it was read with. It needs no transaction."""
 
     def lines() -> Iterator[Tagged]:

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from campaign.forms.fields import EditForm, excuse_field, name_field, pick_field, sum_field
+from campaign.forms.fields import EditForm, name_field, override_reason_field, pick_field, sum_field
 from campaign.forms.typed_kit import TypedKit
 from campaign.models import Fighter, Item, Warband
 from rosters.equipment import read_item
@@ -112,7 +112,7 @@ class BuyForm(ItemForm):
             + ("" if is_rolled else " Leave it empty to pay its value."),
         )
         self.fields["fighter"] = bearer_field("For", warband, not_for)
-        self.fields["reason"] = excuse_field()
+        self.fields["reason"] = override_reason_field()
 
     def _prefill_from(self, ware: Ware) -> None:
         kind = self.game.anatomy.kind_of(ware.item()) if self.game.anatomy else ""
@@ -120,7 +120,7 @@ class BuyForm(ItemForm):
         if ware.price.text:
             del self.fields["cost"]
             self.fields["name"].widget = forms.HiddenInput()
-        if ware.price.of_a_weapon:
+        if ware.price.weapon_share:
             weapons = {gun.name: f"{gun.name} ({gun.price})" for gun in self.armoury.guns()}
             self.fields["weapon"] = pick_field("Weapon", weapons, none="Choose", required=True)
 
@@ -135,7 +135,7 @@ class BuyForm(ItemForm):
         if weapon := data.get("weapon"):
             data["name"] = f"{data['name']} ({weapon})"
         ware, listed = self.armoury.find(data["name"]), self.armoury.as_listed(data["name"])
-        if ware and ware.price.of_a_weapon:
+        if ware and ware.price.weapon_share:
             self.add_error("name", f"Say which weapon it is for, as in {ware.name} (its name).")
         elif any(base not in self.armoury.guns() for base in self.armoury.named(data["name"])[1:]):
             self.add_error("name", "That is only for a weapon that makes ammo rolls.")
@@ -180,7 +180,7 @@ class BuyForm(ItemForm):
 
 
 class MoveForm(forms.Form):
-    reason = excuse_field()
+    reason = override_reason_field()
 
     def __init__(self, data: QueryDict | None, item: Item) -> None:
         super().__init__(data)

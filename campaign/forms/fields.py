@@ -42,7 +42,7 @@ def reason_field() -> forms.CharField:
     return note_field("Reason", help_text="Everyone in the campaign can read it.")
 
 
-def excuse_field() -> forms.CharField:
+def override_reason_field() -> forms.CharField:
     return note_field(
         "Reason for going past a limit",
         required=False,

@@ -5,9 +5,9 @@ from django.http import QueryDict
 
 from campaign.forms.fields import (
     EditForm,
-    excuse_field,
     field_for,
     name_field,
+    override_reason_field,
     pick_field,
     reason_field,
     sum_field,
@@ -43,7 +43,7 @@ def number_fields_for(
 
 class FighterForm(EditForm):
     name = name_field("Name")
-    reason = excuse_field()
+    reason = override_reason_field()
 
     def __init__(
         self, data: QueryDict | None, game: Ruleset, rules: HouseRules, fighter: values.Fighter
@@ -76,8 +76,8 @@ class SkillForm(forms.Form):
         self.suggestions = {"skills": sorted(map(rules.skills.name_for, rules.game.skills))}
 
 
-class ExcuseForm(forms.Form):
-    reason = excuse_field()
+class OverrideReasonForm(forms.Form):
+    reason = override_reason_field()
 
 
 class ConditionForm(forms.Form):

@@ -10,9 +10,9 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from campaign.forms.fields import (
-    excuse_field,
     field_for,
     name_field,
+    override_reason_field,
     pick_field,
 )
 from campaign.forms.fighters import condition_choices, number_fields_for
@@ -116,7 +116,7 @@ class RecruitForm(forms.Form):
 class VeteranForm(RecruitForm):
     paid = forms.BooleanField(label="Already paid for: take nothing from the purse", required=False)
     as_typed = forms.BooleanField(label="Keep those as I typed them, worth 0", required=False)
-    reason = excuse_field()
+    reason = override_reason_field()
     asks_about_kit = False
 
     def __init__(self, data: QueryDict | None, game: Ruleset, initial: dict[str, Any]) -> None:

@@ -4,7 +4,7 @@ from campaign.journal.entry_draft import EntryDraft
 from campaign.models import Side
 
 
-def settle_up(entry: EntryDraft, side: Side, amount: int, money: str) -> list[str]:
+def pay_or_reclaim(entry: EntryDraft, side: Side, amount: int, money: str) -> list[str]:
     """Pay a side, or take as much as its purse holds. Returns sentences on any shortfall.
 
     What a purse could not give is set against what that battle next pays it.

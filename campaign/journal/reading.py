@@ -15,7 +15,7 @@ Progress = Callable[[float], None]
 """A callback that is told what share of a long piece of work is done."""
 
 
-def unwatched(share: float) -> None:
+def ignore_progress(share: float) -> None:
     """Ignore progress, for work that nobody is watching."""
 
 

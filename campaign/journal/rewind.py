@@ -68,7 +68,7 @@ class Rewind:
                 model_of(kind).with_void.filter(pk=id_of(campaign_id, key)).update(description=None)
         for key, paid in net_payments(self.entries).items():
             self._refund(entry, load_row(campaign_id, "warband", key), -paid)
-        strike_out(entry, self.entries, afresh)
+        mark_void(entry, self.entries, afresh)
 
     def _refund(self, entry: EntryDraft, warband: Warband, amount: int) -> None:
         if warband.credits + amount >= 0:
@@ -88,7 +88,7 @@ class Rewind:
         )
 
 
-def strike_out(entry: EntryDraft, to_void: Iterable[Entry], afresh: Afresh) -> None:
+def mark_void(entry: EntryDraft, to_void: Iterable[Entry], afresh: Afresh) -> None:
     """Mark entries as void. An answer stands if its question comes again, unless it is `afresh`."""
     for voided in to_void:
         entry.body.voids.append(voided.number)

@@ -10,7 +10,7 @@ from django.db.models import Q
 from campaign.errors import BrokenError
 from campaign.journal.columns import model_of, record_of, values_of
 from campaign.journal.fold import Fold
-from campaign.journal.reading import BATCH, Progress, batches, snapshot, unwatched, within
+from campaign.journal.reading import BATCH, Progress, batches, ignore_progress, snapshot, within
 from campaign.models import Campaign, Entry, Roll, Void, id_of
 from campaign.schema.entries import UNREADABLE, seal
 from campaign.schema.kinds import KINDS
@@ -29,7 +29,7 @@ class Fault:
 
 
 def verify(
-    campaign: Campaign, receipts: Sequence[str] = (), progress: Progress = unwatched
+    campaign: Campaign, receipts: Sequence[str] = (), progress: Progress = ignore_progress
 ) -> Fault | None:
     """The first entry that fails, if any does. Each receipt is as `read_receipt` gives it."""
     with snapshot():

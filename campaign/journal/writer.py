@@ -104,7 +104,7 @@ class Journal:
         self.notify = self._outbox.notify
 
     @property
-    def has_done_enough(self) -> bool:
+    def reached_write_limit(self) -> bool:
         """True once work that can wait for another tap should stop, to let other writers in."""
         return len(self.entries) >= MOST_ENTRIES or self._characters >= MOST_CHARACTERS
 

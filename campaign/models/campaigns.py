@@ -15,7 +15,7 @@ from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.parts import Field
 from rulesets.core.ruleset import Ruleset
-from rulesets.house.versions import as_shipped_then, read_rules, undecided
+from rulesets.house.versions import built_in_tables_then, read_rules, undecided
 
 Stamp = tuple[int, int, str]
 """A campaign's id, revision and head hash. They name its state, even across a restore."""
@@ -133,7 +133,7 @@ class RulesVersion(GameRow):
 
     def read(self, game: Ruleset) -> HouseRules:
         return read_rules(
-            game, self.settings, {**as_shipped_then(game, self.built_in), **self.tables}
+            game, self.settings, {**built_in_tables_then(game, self.built_in), **self.tables}
         )
 
 

@@ -20,7 +20,7 @@ from rulesets.core.outcomes import Outcome
 from rulesets.core.parts import Field
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Start
-from rulesets.house.versions import read_part
+from rulesets.house.versions import read_table_or_list
 
 SPAN = 10**9
 """Keys, and the numbers of entries, stay below this."""
@@ -135,7 +135,9 @@ ReportFacts = Annotated[
 ]
 Tables = Annotated[
     Json,
-    Holds(lambda context, tables: [read_part(context.game, *part) for part in tables.items()]),
+    Holds(
+        lambda context, tables: [read_table_or_list(context.game, *part) for part in tables.items()]
+    ),
 ]
 
 

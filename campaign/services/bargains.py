@@ -41,7 +41,7 @@ class OpenBargain:
         return Amount(key="price", purpose=purpose, dice=ware.price.dice, unit="credits")
 
 
-def offered_to(warband: Warband) -> list[OpenBargain]:
+def open_bargains_of(warband: Warband) -> list[OpenBargain]:
     """The warband's open bargains. If a correction left a step fewer, the last untaken go."""
     fought = warband.sides.filter(
         state=Side.State.JOINED, muster__isnull=False, battle__called_off=False
@@ -66,7 +66,7 @@ def offered_to(warband: Warband) -> list[OpenBargain]:
 
 
 def find_bargain(warband: Warband, id_: str) -> OpenBargain:
-    for candidate in offered_to(warband):
+    for candidate in open_bargains_of(warband):
         if candidate.id == id_:
             return candidate
     raise Refused("That is no longer on offer.")
@@ -113,7 +113,7 @@ def _item_and_price(
 ) -> tuple[values.Item, int | None]:
     """The item that a bargain gives, and its price if that is known."""
     ware = armoury.get(bargain.row_id)
-    if ware and ware.price.of_a_weapon:
+    if ware and ware.price.weapon_share:
         if (picked := armoury.get(weapon)) not in armoury.guns(bargain.among):
             raise Refused("Pick one of those weapons.")
         return ware.item(picked), ware.item(picked).cost

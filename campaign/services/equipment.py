@@ -18,7 +18,7 @@ from rulesets.core import fighters as values
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import MOST_ITEMS
-from rulesets.core.restrictions import not_on_offer
+from rulesets.core.restrictions import why_not_for_sale
 
 
 def create_item(
@@ -59,13 +59,13 @@ def buy(
         return [purchase(journal, warband, item, fighter, price, reason) for _ in range(count)][-1]
 
 
-def buy_from_the_shelf(
+def buy_common_ware(
     *, actor: Actor, warband: Warband, ware_id: str, price: int, fighter: Fighter | None
 ) -> Item:
     """Buy a common ware in one tap, provided that it still has the price that was shown."""
     with writing(actor) as journal:
         warband, ware = journal.own(warband), journal.campaign.rules.armoury.get(ware_id)
-        if not (ware and ware.is_on_the_shelf):
+        if not (ware and ware.is_common_at_fixed_price):
             raise Refused("The armoury has changed since that was shown. Look again.")
         if ware.price.fixed != price:
             raise Refused(f"The armoury has changed: {ware.name} now costs {ware.price}.")
@@ -90,7 +90,7 @@ def purchase(
     item = replace(item, kind=game.anatomy.kind_of(item)) if game.anatomy else item
     fighter = _able_to_carry(journal, warband, fighter) if fighter and not item.kind else None
     bearer = fighter and Rosters(journal.campaign, [warband]).bearer(fighter)
-    limits = [] if bargain else [not_on_offer(game, rules, item.row_id)]
+    limits = [] if bargain else [why_not_for_sale(game, rules, item.row_id)]
     if bearer:
         item = rules.fitted(item, bearer.fighter)
         limits.append(bearer.against(item.row_id))

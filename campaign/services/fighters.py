@@ -19,7 +19,7 @@ from campaign.services.status import (
 from campaign.services.warbands import edits_between
 from rulesets.core.effects import Kit, Track, apply
 from rulesets.core.fighters import Facts, Status
-from rulesets.core.restrictions import Bearer, of_hiring
+from rulesets.core.restrictions import Bearer, limits_broken_by_hiring
 
 
 def edit_fighter(*, actor: Actor, fighter: Fighter, changes: Facts, reason: str = "") -> None:
@@ -73,7 +73,7 @@ def _limits_of_type(journal: Journal, rosters: Rosters, fighter: Fighter, type_:
     stays = is_hired(rules, fighter) and not kind.fee
     return [
         f"{fighter} is hired, and does not join the {journal.game.words.warband}." if stays else "",
-        *of_hiring(rules, others, [kind]),
+        *limits_broken_by_hiring(rules, others, [kind]),
         *(bearer.take(item.row_id) for item in was.items),
     ]
 

@@ -14,9 +14,9 @@ from campaign.schema.entries import Create, Payment
 from campaign.services.restrictions import go_past
 from rulesets.core import fighters as values
 from rulesets.core.free_kit import beyond_free_kit
-from rulesets.core.restrictions import of_founding
+from rulesets.core.restrictions import limits_broken_at_founding
 
-SECOND_THOUGHTS = timedelta(minutes=10)
+TAKE_BACK_WINDOW = timedelta(minutes=10)
 ITEM_FIELDS = ("name", "cost", "kind", "modifiers", "offsets", "kept_id")
 REVERSIBLE_ACTIONS = {"hire", "buy", "edit", "move", "sell", "appoint", "rewind"}
 
@@ -41,7 +41,11 @@ def _finish(journal: Journal, warband: Warband, reason: str, *, automatic: bool 
     rosters = Rosters(journal.campaign, [warband])
     text = f"{warband} is complete, with a rating of {rosters.rating(warband)}"
     with journal.entry("found", text, warband=warband, automatic=automatic) as entry:
-        go_past(entry, of_founding(journal.game, rosters.rules, rosters.warband(warband)), reason)
+        go_past(
+            entry,
+            limits_broken_at_founding(journal.game, rosters.rules, rosters.warband(warband)),
+            reason,
+        )
         entry.set(warband, founding=False)
 
 
@@ -55,7 +59,7 @@ def origin_of(row: Fighter | Item) -> Entry | None:
     else:
         hirings = entries.filter(action="hire").iterator(20)
         found = next((hiring for hiring in hirings if (hiring.data.fighter or 0) <= row.key), None)
-    recent = found and (row.warband.founding or timezone.now() - found.at < SECOND_THOUGHTS)
+    recent = found and (row.warband.founding or timezone.now() - found.at < TAKE_BACK_WINDOW)
     return found if found and recent and not _ran_short_since(row.warband, found) else None
 
 

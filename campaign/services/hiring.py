@@ -20,7 +20,7 @@ from rulesets.core.free_kit import beyond_free_kit, free_kit
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LONGEST_NAME, MOST_FIGHTERS, MOST_ITEMS
 from rulesets.core.parts import FighterType
-from rulesets.core.restrictions import Bearer, of_hiring
+from rulesets.core.restrictions import Bearer, limits_broken_by_hiring
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,7 @@ def _hire(
         bearer = Bearer(journal.game, rules, replace(fighter, items=()), leads=False)
         limits = [bearer.take(item.row_id) for item in fighter.items]
         if fighter is fighters[-1]:
-            limits += of_hiring(rules, before, kinds)
+            limits += limits_broken_by_hiring(rules, before, kinds)
         paid = f" for {price} {words.money}" if price else ""
         text = f"{'Hired' if pay else 'Entered'} {fighter.name} ({kind.name}){paid}"
         with journal.entry("hire", text, warband=warband) as entry:

@@ -208,7 +208,7 @@ def _replace_list(journal: Journal, list_id: str, rows: Sequence[Cells] | None) 
     shipped, old = (
         list_data.rows_of(rules, list_id) for rules in (HouseRules(game), journal.campaign.rules)
     )
-    new = shipped if rows is None else list_data.to_save(journal.campaign.rules, list_id, rows)
+    new = shipped if rows is None else list_data.rows_to_save(journal.campaign.rules, list_id, rows)
     if what := list_data.differences(old, new):
         own = {id_: stored for id_, stored in _version(journal).tables.items() if id_ != list_id}
         own |= {list_id: {"rows": new}} if list_data.differences(shipped, new) else {}

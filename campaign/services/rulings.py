@@ -11,10 +11,10 @@ from campaign.services.belongings import give_condition, take_condition
 from campaign.services.status import (
     change_status,
     describe,
+    notify_if_dying,
     own_fighter,
     require_no_open_step,
     retire_if_due,
-    tell_of_dying,
 )
 from rulesets.core import fighters as values
 from rulesets.core.effects import apply
@@ -57,7 +57,7 @@ def _follow_through(
     for track in rosters.game.after_ruling(before, after, rosters.campaign.rules):
         entry.set(fighter, tracks=(after := apply(track, after)).tracks)
     entry.body.text = ". ".join([entry.body.text, *retire_if_due(entry, rosters, fighter, before)])
-    tell_of_dying(entry, rosters, fighter, before)
+    notify_if_dying(entry, rosters, fighter, before)
 
 
 def set_status(

@@ -50,7 +50,7 @@ def parted_with(rules: HouseRules, fighter: values.Fighter, kit: Kit) -> list[va
     return [item for item in fighter.items if kit is Kit.LOST or not rules.game.is_permanent(item)]
 
 
-def tell_of_dying(
+def notify_if_dying(
     entry: EntryDraft, rosters: Rosters, fighter: Fighter, before: values.Fighter
 ) -> None:
     """Tell the organisers when a fighter's day of death changes, or the owner of a cure."""

@@ -11,13 +11,13 @@ from django.urls import reverse
 from campaign.errors import Refused
 from campaign.forms.dice import pad_for, table_faces
 from campaign.forms.equipment import bearer_field
-from campaign.forms.fields import excuse_field, number_in, pick_field, sum_field
+from campaign.forms.fields import number_in, override_reason_field, pick_field, sum_field
 from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
-from campaign.services.bargains import OpenBargain, find_bargain, offered_to, take_bargain
+from campaign.services.bargains import OpenBargain, find_bargain, open_bargains_of, take_bargain
 from campaign.views.visit import ACT, page_and_form, posted, visit_row
 from rulesets.core.armoury import Armoury, Ware
-from rulesets.core.restrictions import of_hiring
+from rulesets.core.restrictions import limits_broken_by_hiring
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class ListedBargain:
 def bargain_listing(
     rosters: Rosters, warband: Warband, fighter: Fighter | None
 ) -> list[ListedBargain]:
-    found = offered_to(warband) if rosters.game.rare_trade else []
+    found = open_bargains_of(warband) if rosters.game.rare_trade else []
     return [
         ListedBargain(
             waiting,
@@ -51,7 +51,9 @@ def _limit(rosters: Rosters, warband: Warband, fighter: Fighter | None, chosen: 
     """The game's limit that taking this bargain would break, or ""."""
     row_id, rules = chosen.bargain.row_id, rosters.rules
     if chosen.bargain.recruit:
-        return " ".join(of_hiring(rules, rosters.warband(warband), [rules.type_by_id(row_id)]))
+        return " ".join(
+            limits_broken_by_hiring(rules, rosters.warband(warband), [rules.type_by_id(row_id)])
+        )
     return rosters.bearer(fighter).against(row_id) if fighter else ""
 
 
@@ -61,7 +63,7 @@ class BargainForm(forms.Form):
     ) -> None:
         super().__init__(data)
         bargain, ware = chosen.bargain, armoury.get(chosen.bargain.row_id)
-        if ware and ware.price.of_a_weapon:
+        if ware and ware.price.weapon_share:
             weapons = {
                 weapon.row_id: f"{weapon.name}, for {ware.item(weapon).cost}"
                 for weapon in armoury.guns(bargain.among)
@@ -71,7 +73,7 @@ class BargainForm(forms.Form):
             self.fields["price"] = sum_field("Price", help_text="The armoury gives none.")
         if not bargain.recruit:
             self.fields["fighter"] = bearer_field("For", warband)
-        self.fields["reason"] = excuse_field()
+        self.fields["reason"] = override_reason_field()
 
 
 @page_and_form

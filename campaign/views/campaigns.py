@@ -9,7 +9,7 @@ from accounts.middleware import current_user
 from campaign.errors import Repeated
 from campaign.forms.campaigns import NewCampaignForm, SettingsForm
 from campaign.services import campaigns
-from campaign.views.tables.lists import lists_for
+from campaign.views.tables.lists import list_links
 from campaign.views.visit import (
     ORGANISE,
     page_and_form,
@@ -86,7 +86,7 @@ def rules(request: HttpRequest, pk: int) -> HttpResponse:
         sections=[(section, house.is_on(section.get("switch", ""))) for section in game.sections],
         settings=[(field.label, field.show(house[name])) for name, field in game.settings.items()],
         skills=[(house.skills.name_for(id_), text) for id_, text in game.skills.items()],
-        lists=lists_for(visit),
+        lists=list_links(visit),
     )
 
 

@@ -27,7 +27,7 @@ from campaign.views.shop_listing import (
 )
 from campaign.views.visit import ACT, Visit, is_htmx, page_and_form, posted, visit_row
 from rulesets.core.parts import FighterType
-from rulesets.core.restrictions import of_founding, of_hiring
+from rulesets.core.restrictions import limits_broken_at_founding, limits_broken_by_hiring
 
 MOST_QUICK_BUTTONS = 4
 
@@ -62,7 +62,7 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
     types = [
         ForHire(
             kind,
-            " ".join(of_hiring(rules, value, [kind])),
+            " ".join(limits_broken_by_hiring(rules, value, [kind])),
             typed=len(kind.stats) < len(visit.game.stats),
             too_dear=kind.price > warband.credits,
         )
@@ -82,13 +82,13 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
         quick=[option for option in types if not option.kind.fee][:MOST_QUICK_BUTTONS],
         territories=territories_with_reminders(rosters),
         choosing=warband.founding and warband.steps.filter(done=False).exists(),
-        to_do=list(of_founding(visit.game, rules, value)) if warband.founding else [],
+        to_do=list(limits_broken_at_founding(visit.game, rules, value)) if warband.founding else [],
         **(_selected_context(rosters, warband, selected) if selected else {}),
     )
 
 
 def _selected_context(rosters: Rosters, warband: Warband, fighter: Fighter) -> dict[str, Any]:
-    common = (ware for ware in rosters.rules.armoury.wares if ware.is_on_the_shelf)
+    common = (ware for ware in rosters.rules.armoury.wares if ware.is_common_at_fixed_price)
     card, origin = card_for(rosters, fighter), founding.origin_of(fighter)
     return {
         "fighter": fighter,
@@ -162,5 +162,5 @@ def typed_in(request: HttpRequest, pk: int) -> HttpResponse:
         template="campaign/recruit.html",
         warband=warband,
         above=not like and value.present and value.present[-1],
-        limit=" ".join(of_hiring(rules, value, [kind])),
+        limit=" ".join(limits_broken_by_hiring(rules, value, [kind])),
     )

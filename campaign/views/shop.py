@@ -24,7 +24,7 @@ from campaign.views.shop_listing import (
 from campaign.views.visit import ACT, Visit, is_htmx, page_and_form, posted, visit_row
 from rulesets.core.armoury import Ware
 from rulesets.core.limits import LONGEST_NAME
-from rulesets.core.restrictions import not_on_offer
+from rulesets.core.restrictions import why_not_for_sale
 
 
 @page_and_form
@@ -120,7 +120,7 @@ def _limit(rosters: Rosters, fighter: Fighter | None, ware: Ware) -> str:
     bearer = fighter and rosters.bearer(fighter)
     if bearer and (bearer.kind.fee or bearer.against(ware.row_id)):
         return bearer.against(ware.row_id)
-    return not_on_offer(rosters.game, rosters.rules, ware.row_id)
+    return why_not_for_sale(rosters.game, rosters.rules, ware.row_id)
 
 
 def _roll_price(visit: Visit, warband: Warband, ware: Ware) -> HttpResponse:

@@ -14,7 +14,7 @@ from campaign.errors import Refused
 from campaign.forms.fields import number_in
 from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
-from campaign.services.equipment import buy_from_the_shelf
+from campaign.services.equipment import buy_common_ware
 from campaign.templatetags.kit import ware_lines
 from campaign.views.visit import Visit
 from rulesets.core.armoury import Ware
@@ -37,7 +37,7 @@ class OnSale:
 
     @property
     def in_one_tap(self) -> bool:
-        return self.ware.is_on_the_shelf and not self.limit
+        return self.ware.is_common_at_fixed_price and not self.limit
 
 
 def shop_listing(
@@ -82,7 +82,7 @@ def buy_what_was_tapped(visit: Visit, warband: Warband) -> None:
     data = visit.request.POST
     ware_id, price = tapped_price(data.get("buy", ""))
     fighter = tapped_fighter(visit, warband) if data.get("fighter") else None
-    buy_from_the_shelf(
+    buy_common_ware(
         actor=visit.actor, warband=warband, ware_id=ware_id, price=price, fighter=fighter
     )
 

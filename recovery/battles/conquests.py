@@ -107,7 +107,7 @@ def _confirm(
 
 
 def _has_begun_income(board: Board, side: Side | None) -> bool:
-    rules = {step.rule for step in board.steps_after(side)} if side else ()
+    rules = {step.rule for step in board.recovery_steps(side)} if side else ()
     return bool(board.game.territories and board.game.territories.worked_by in rules)
 
 

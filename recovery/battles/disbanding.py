@@ -13,7 +13,7 @@ from recovery.battles.taking_part import decline
 from recovery.captives.deals import CALL_OFF, end_deal
 from recovery.corrections.correcting import correction
 from recovery.models import Deal
-from recovery.wizard.joining import wind_up
+from recovery.wizard.joining import finish_earlier_battles
 from recovery.wizard.mustering import board_to_write
 from rulesets.core.fighters import Status
 
@@ -21,7 +21,7 @@ from rulesets.core.fighters import Status
 def disband(*, actor: Actor, warband: Warband) -> None:
     with writing(actor) as journal:
         warband = journal.own(warband)
-        wind_up(journal, warband)
+        finish_earlier_battles(journal, warband)
         if step := warband.steps.filter(done=False).first():
             raise Refused(f"Finish this step first: {step}.")
         for side in unconfirmed(journal.campaign).filter(

@@ -37,15 +37,15 @@ class ListedBattle(NamedTuple):
         return cls(sides[0].battle, playing, doubt_of(sides))
 
     @property
-    def bare_result(self) -> str:
+    def unmarked_result(self) -> str:
         return "" if self.battle.called_off else describe_result(self.sides)
 
     @property
     def result(self) -> str:
         """The result in words, marked if it is unconfirmed or disputed."""
         if self.doubt:
-            return f"{self.bare_result or 'no result'} ({self.doubt})"
-        return self.bare_result
+            return f"{self.unmarked_result or 'no result'} ({self.doubt})"
+        return self.unmarked_result
 
     @property
     def stage(self) -> str:

@@ -208,4 +208,4 @@ def scenario_buttons(board: Board) -> dict[str, list[Button]]:
         ],
         "doubled": [switch("Double experience", "1", "", pressed=battle.doubled)],
     }
-    return {name: buttons[name] for name in reports.open_terms(board)}
+    return {name: buttons[name] for name in reports.open_scenario_fields(board)}

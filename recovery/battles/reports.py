@@ -15,7 +15,7 @@ from recovery.battles.taps import Adjust, adjusted
 from recovery.corrections.correcting import correction
 from recovery.models import Step
 from recovery.wizard.board import Board
-from recovery.wizard.difference import with_the_difference
+from recovery.wizard.difference import writing_differences
 from recovery.wizard.joining import bind
 from recovery.wizard.mustering import record_musters
 from recovery.wizard.progress import play_and_finish
@@ -26,7 +26,7 @@ from recovery.wizard.report_lines import (
     write_line,
     write_result,
 )
-from recovery.wizard.scenario import TERMS, scenarios_of, write_terms
+from recovery.wizard.scenario import SCENARIO_FIELDS, scenarios_of, write_scenario
 from rulesets.core.fighters import Facts
 
 BENCHED = "benched"
@@ -101,24 +101,24 @@ def _change_who_fled(journal: Journal, board: Board, fled: Collection[int]) -> N
         raise Refused(ALREADY_ROLLED)
 
 
-def set_terms(*, actor: Actor, battle: Battle, terms: Facts) -> Board:
+def set_scenario(*, actor: Actor, battle: Battle, scenario_fields: Facts) -> Board:
     with writing(actor) as journal:
         board = open_report(journal, battle.pk)
         if not scenarios_of(board):
             raise Refused("In this campaign the report does not ask that.")
-        if terms.keys() - open_terms(board):
+        if scenario_fields.keys() - open_scenario_fields(board):
             raise Refused(ALREADY_ROLLED)
         with journal.entry("report", battle=board.battle) as entry:
-            entry.body.text = f"{board.battle}: {write_terms(entry, board, terms)}"
+            entry.body.text = f"{board.battle}: {write_scenario(entry, board, scenario_fields)}"
     return board
 
 
-def open_terms(board: Board) -> set[str]:
+def open_scenario_fields(board: Board) -> set[str]:
     """Name the scenario's fields that no dice have settled, or been rolled on."""
     rolled = board.sides[0].battle.rolled
     if any(side.report_confirmed for side in board.sides):
         return set()
-    return set(TERMS) - ({rolled, "doubled"} if rolled else set())
+    return set(SCENARIO_FIELDS) - ({rolled, "doubled"} if rolled else set())
 
 
 def add_other_income(*, actor: Actor, side: Side, amount: int, reason: str, seen: str) -> None:
@@ -165,7 +165,7 @@ def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -
         if reason := why_locked(board, side, fighter, line, name, journal.may):
             raise Refused(reason)
         with (
-            with_the_difference(journal, board) if side.report_confirmed else nullcontext(),
+            writing_differences(journal, board) if side.report_confirmed else nullcontext(),
             noting_skipped_rolls(journal, board) if line and line.benched else nullcontext(),
             journal.entry(
                 "report", warband=side.warband, fighter=fighter, battle=side.battle
@@ -189,7 +189,7 @@ def why_locked(
     board: Board, side: Side, fighter: Fighter, line: Line | None, name: str, may: Rights
 ) -> str:
     """Say why field `name` of a fighter's line cannot be changed, or return "" if it can."""
-    steps = [step for step in board.steps_after(side) if step.fighter_id == fighter.pk]
+    steps = [step for step in board.recovery_steps(side) if step.fighter_id == fighter.pk]
     if line and any(step.line == line.key for step in steps):
         return ALREADY_ROLLED
     if name == BENCHED:

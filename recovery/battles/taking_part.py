@@ -45,7 +45,7 @@ def decline_battle(*, actor: Actor, side: Side, seen: str | None = None) -> None
             raise Refused(f"{side.warband} has already answered.")
         with _change_of_sides(journal, board, seen):
             decline(journal, board, side)
-        for step in (step for other in board.playing for step in board.steps_after(other)):
+        for step in (step for other in board.playing for step in board.recovery_steps(other)):
             if outcome_of(board, step).captor == side.warband.key:
                 raise Refused(
                     f"{side} captured {board.fighter_in(step)} there. If it did not play, an "

@@ -16,7 +16,7 @@ from campaign.schema.values import Amendment
 from recovery.models import Step
 from recovery.wizard.answering import find_task, open_board
 from recovery.wizard.board import Board
-from recovery.wizard.difference import with_the_difference
+from recovery.wizard.difference import writing_differences
 from recovery.wizard.later_play import status_changes
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.progress import play_and_finish, play_every_side, playing
@@ -191,7 +191,7 @@ def _replace_roll(journal: Journal, roll: Roll, step: Step, faces: Sequence[int]
 
     if step.side:
         board = board_to_write(journal, step.side.battle_id)
-        with with_the_difference(journal, board), rewinding(journal, board, text) as entry:
+        with writing_differences(journal, board), rewinding(journal, board, text) as entry:
             entry.body.flags.append("amended")
             reopen_steps(entry, board, {step.key: roll.number}, afresh)
         play_every_side(journal, board)
@@ -204,7 +204,7 @@ def _replace_roll(journal: Journal, roll: Roll, step: Step, faces: Sequence[int]
     journal.flush()
     board, warband = open_board(journal, step.side or step.warband)
     with playing(journal, board, find_task(board, warband, step.slot)) as play:
-        play.make_settled_choices()
+        play.make_automatic_choices()
         if not isinstance(question := play.run.question, questions.Roll):
             raise Refused(NOT_ASKED)
         question.check(faces)

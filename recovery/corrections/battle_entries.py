@@ -34,7 +34,7 @@ def _void_recovery(
     entry: EntryDraft, board: Board, sides: list[Side], afresh: Afresh
 ) -> list[Entry]:
     """Void all that these sides have rolled, which reopens their reports."""
-    steps = {step.key for side in sides for step in board.steps_after(side)}
+    steps = {step.key for side in sides for step in board.recovery_steps(side)}
     warbands = {side.warband.key for side in sides}
     to_void = [
         standing

@@ -4,7 +4,7 @@ from campaign.errors import Refused
 from campaign.journal import Actor, writing
 from recovery.models import Step
 from recovery.wizard.answering import find_task, open_board
-from recovery.wizard.difference import with_the_difference
+from recovery.wizard.difference import writing_differences
 from recovery.wizard.progress import play_and_finish
 from rulesets.core.notes import Note
 
@@ -20,7 +20,7 @@ def close_step(*, actor: Actor, step: Step, reason: str) -> None:
         task = find_task(board, warband, step.slot)
         text = f"Closed {task.name}, as it stood"
         with (
-            with_the_difference(journal, board, correcting=False),
+            writing_differences(journal, board, correcting=False),
             journal.entry(
                 "ruling",
                 text,

@@ -10,11 +10,11 @@ from campaign.services.news import tell_everyone
 from recovery.corrections.preview import Preview, previewed
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
-from recovery.wizard.difference import with_the_difference
+from recovery.wizard.difference import writing_differences
 from recovery.wizard.loading import warband_board
 from recovery.wizard.progress import play_due_steps, play_every_side
 from recovery.wizard.reopening import reopen_steps
-from recovery.wizard.scenario import fields_of, lacks_attacker, write_terms
+from recovery.wizard.scenario import fields_of, lacks_attacker, write_scenario
 from recovery.wizard.taking_back import rewinding
 from rulesets.core.fighters import Facts
 
@@ -37,7 +37,7 @@ def correction(journal: Journal, board: Board, seen: str | None) -> Iterator[Pre
 def carried_to_today(journal: Journal, board: Board, seen: str | None) -> Iterator[Preview]:
     """Wrap a change to a battle: replay it as far as its dice reach, and write the difference."""
     with previewed(journal, board, seen) as preview:
-        with with_the_difference(journal, board):
+        with writing_differences(journal, board):
             yield preview
         if board.corrected:
             play_every_side(journal, board)
@@ -135,7 +135,7 @@ def correct_result(
             journal.entry("report", battle=board.battle, reason=reason, ruling=True) as entry,
         ):
             report_lines.write_result(entry, board, winners, fled)
-            if changed := write_terms(entry, board, scenario_fields or {}):
+            if changed := write_scenario(entry, board, scenario_fields or {}):
                 entry.body.text += f", and {changed}"
             if lacks_attacker(board):
                 raise Refused(f"{board.sides[0].battle.scenario} needs to know who attacked.")

@@ -5,7 +5,7 @@ from campaign.journal.undoing import is_part_of_a_battle
 from campaign.models import Battle, Entry
 from recovery.corrections.correcting import catch_up_calendars
 from recovery.corrections.preview import previewed
-from recovery.wizard.difference import with_the_difference
+from recovery.wizard.difference import writing_differences
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.reopening import standing_entries, step_in
 from recovery.wizard.taking_back import rewinding, take_back
@@ -30,7 +30,7 @@ def delete(journal: Journal, battle: Battle, reason: str, seen: str | None) -> E
         results = list(filter(_is_a_result, standing_entries(board)))
         shortfalls = {side: side.shortfall for side in board.sides}
         with (
-            with_the_difference(journal, board),
+            writing_differences(journal, board),
             rewinding(journal, board, f"Voided all that came of {battle}") as entry,
         ):
             take_back(entry, board, results, afresh=lambda *_: True)

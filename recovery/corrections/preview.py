@@ -11,7 +11,7 @@ from campaign.journal import Journal
 from campaign.journal.net_changes import net_payments
 from campaign.models import Entry, Side, Warband, id_of
 from recovery.corrections.changes import changes_by_warband
-from recovery.corrections.returning import catch_up_those_who_are_back
+from recovery.corrections.returning import catch_up_returned_fighters
 from recovery.wizard.board import Board
 from recovery.wizard.loading import reload
 from recovery.wizard.musters import outcome_of
@@ -88,7 +88,7 @@ def previewed(journal: Journal, board: Board | None, seen: str | None) -> Iterat
     before = {side: _progress(board, side) for side in board.sides} if board else {}
     head, written, remarked = journal.campaign.head, len(journal.entries), len(journal.remarks)
     yield (preview := Preview())
-    catch_up_those_who_are_back(journal, journal.entries[written:])
+    catch_up_returned_fighters(journal, journal.entries[written:])
     journal.flush()
     entries = journal.entries[written:]
     by_warband = changes_by_warband(journal.campaign, entries)
@@ -126,7 +126,7 @@ def _refunds(entries: list[Entry]) -> Iterator[str]:
 
 def _progress(board: Board, side: Side) -> SideProgress:
     tasks = tasks_of(board, side.warband) if side.report_confirmed else []
-    due, steps = [task for task in tasks if task.due and not task.waits], board.steps_after(side)
+    due, steps = [task for task in tasks if task.due and not task.waits], board.recovery_steps(side)
     return SideProgress(
         side.shortfall,
         [f"{task.plan.title}, for {task.fighter or side}" for task in due],

@@ -22,7 +22,7 @@ from rulesets.core.effects import Become
 from rulesets.core.fighters import ON_THE_BOOKS
 
 
-def catch_up_those_who_are_back(journal: Journal, entries: Sequence[Entry]) -> None:
+def catch_up_returned_fighters(journal: Journal, entries: Sequence[Entry]) -> None:
     """Apply missed fates, or reopen unrolled wounds, for fighters whom `entries` brought back."""
     journal.flush()
     for (kind, key), pairs in net_changes(entries).items():

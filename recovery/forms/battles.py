@@ -20,7 +20,7 @@ from campaign.models import Battle, Line, Member, Side, Warband
 from recovery.battles.calendar import LONGEST_JUMP
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
-from recovery.wizard.scenario import TERMS, fields_of, scenarios_of
+from recovery.wizard.scenario import SCENARIO_FIELDS, fields_of, scenarios_of
 from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.names import looks_blank
 from rulesets.core.ruleset import Ruleset
@@ -126,13 +126,13 @@ class CorrectResultForm(forms.Form):
             self.fields["scenario"] = pick_field("Scenario", names, none="None", empty_value="")
             self.fields["attacker"] = pick_field("Who attacked", sides, none="Not said")
             self.fields["doubled"] = forms.BooleanField(label="Double experience", required=False)
-            self.initial.update({name: getattr(battle, name) for name in TERMS})
+            self.initial.update({name: getattr(battle, name) for name in SCENARIO_FIELDS})
         self.fields["reason"] = reason_field()
 
     @property
     def values(self) -> dict[str, Any]:
         data = dict(self.cleaned_data)
-        scenario_fields = {name: data.pop(name) for name in TERMS if name in data}
+        scenario_fields = {name: data.pop(name) for name in SCENARIO_FIELDS if name in data}
         return {**data, "scenario_fields": scenario_fields}
 
 

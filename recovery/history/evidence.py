@@ -20,7 +20,7 @@ FEWEST_TO_JUDGE = 30
 
 
 @dataclass
-class Tallied:
+class OutcomeCount:
     label: str
     seen: int = 0
     expected: float = 0
@@ -32,7 +32,7 @@ class Series:
     """The throws of one size of die, or the rolls on one table."""
 
     title: str
-    outcomes: dict[str, Tallied] = field(default_factory=dict)
+    outcomes: dict[str, OutcomeCount] = field(default_factory=dict)
 
     @property
     def count(self) -> int:
@@ -47,7 +47,7 @@ class Series:
         return self.count >= self.needed
 
     @property
-    def oddity(self) -> Tallied | None:
+    def oddity(self) -> OutcomeCount | None:
         return next((outcome for outcome in self.outcomes.values() if outcome.odd), None)
 
 
@@ -62,7 +62,7 @@ def judge(faces: Sequence[Series], results: Sequence[Series]) -> None:
                 outcomes[winnings.index(max(winnings))].odd = True
 
 
-def _bet(outcome: Tallied, count: int, tilt: float) -> float:
+def _bet(outcome: OutcomeCount, count: int, tilt: float) -> float:
     """What a stake of 1 on this outcome has become.
 
     Where the odds varied, using their mean understates the winnings.

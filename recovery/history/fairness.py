@@ -8,10 +8,10 @@ from functools import lru_cache
 
 from django.db.models import Count, Q, QuerySet
 
-from campaign.journal.reading import BATCH, Progress, unwatched, within
+from campaign.journal.reading import BATCH, Progress, ignore_progress, within
 from campaign.models import Campaign, Member, Roll, RulesVersion, Void
 from campaign.services.rolls import odds_of
-from recovery.history.evidence import Series, Tallied, judge
+from recovery.history.evidence import OutcomeCount, Series, judge
 from rulesets.core.questions import Odds
 
 
@@ -38,7 +38,7 @@ class Source:
     def add_faces(self, sides: int, faces: list[int], times: int) -> None:
         self.rolls += times
         if sides not in self.faces:
-            every = {str(face): Tallied(str(face)) for face in range(1, sides + 1)}
+            every = {str(face): OutcomeCount(str(face)) for face in range(1, sides + 1)}
             self.faces[sides] = Series(f"D{sides}", every)
         outcomes = self.faces[sides].outcomes
         for face in faces:
@@ -56,7 +56,7 @@ class Source:
             series.title = key.replace("_", " ").capitalize()
         outcomes = series.outcomes
         for line in odds:
-            outcome = outcomes.setdefault(line.result, Tallied(line.label))
+            outcome = outcomes.setdefault(line.result, OutcomeCount(line.label))
             outcome.expected += float(line.chance) * times
         outcomes[result].seen += times
 
@@ -78,7 +78,7 @@ class Player:
         )
 
 
-def count_dice(campaign: Campaign, progress: Progress = unwatched) -> dict[int, Player]:
+def count_dice(campaign: Campaign, progress: Progress = ignore_progress) -> dict[int, Player]:
     """Count and judge the dice of each member, by id. Kept dice count once, as first rolled."""
     players: defaultdict[int, Player] = defaultdict(Player)
     members = Member.objects.filter(campaign=campaign)

@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaign.forms.fighters import ExcuseForm
+from campaign.forms.fighters import OverrideReasonForm
 from campaign.models import Warband
 from campaign.services import founding
 from campaign.views.visit import ACT, Visit, page_and_form, posted, visit_row
@@ -35,7 +35,7 @@ def _roll_territories(visit: Visit, warband: Warband) -> None:
 def finish(request: HttpRequest, pk: int) -> HttpResponse:
     """Finish founding, and lead on to any rolls that are due, such as for starting experience."""
     visit, warband = visit_row(request, Warband, pk, to=ACT)
-    form = ExcuseForm(posted(request))
+    form = OverrideReasonForm(posted(request))
 
     def action() -> HttpResponse:
         founding.finish_founding(actor=visit.actor, warband=warband, **form.cleaned_data)

@@ -29,7 +29,7 @@ from recovery.views.captives import captives_with_offers, deal_panel
 from recovery.wizard.board import Board
 from recovery.wizard.loading import board_to_show
 from recovery.wizard.planning import tasks_of
-from recovery.wizard.scenario import attacker_awaited, scenario_of, scenarios_of
+from recovery.wizard.scenario import scenario_of, scenarios_of, why_attacker_is_needed
 from rulesets.core import fighters as values
 
 
@@ -140,7 +140,7 @@ def _scenario_context(board: Board, may: Rights, panels: list[SidePanel]) -> dic
     return {
         "scenario": scenario_of(board),
         "attacker": board.rosters.known.get(battle.attacker or 0),
-        "attacker_awaited": battle.over and attacker_awaited(board),
+        "why_attacker_is_needed": battle.over and why_attacker_is_needed(board),
         "scenario_buttons": report_rows.scenario_buttons(board) if may.report(board.sides) else {},
         "spoils": asks and battle.over and may.report(board.sides),
         "conquests": conquests_to_show(board) if asks else (),
@@ -193,8 +193,8 @@ def scenario(request: HttpRequest, pk: int) -> HttpResponse:
     return _act_and_render(
         visit,
         battle,
-        lambda: reports.set_terms(
-            actor=visit.actor, battle=battle, terms=taps.read_scenario(request.POST)
+        lambda: reports.set_scenario(
+            actor=visit.actor, battle=battle, scenario_fields=taps.read_scenario(request.POST)
         ),
     )
 

@@ -17,7 +17,7 @@ from campaign.forms.fields import ReasonForm, number_in
 from campaign.models import Side, Warband
 from campaign.permissions import Rights
 from campaign.queries.cards import card_for
-from campaign.services.bargains import offered_to
+from campaign.services.bargains import open_bargains_of
 from campaign.services.warbands import vacancy
 from campaign.views.visit import ORGANISE, Visit, is_htmx, page_and_form, posted, visit_row
 from recovery.battles.stages import all_finished, stage_of
@@ -34,8 +34,8 @@ from recovery.wizard.loading import board_to_show, warband_board
 from recovery.wizard.musters import rules_of
 from recovery.wizard.planning import Task, answerer_of, kept_answers, tasks_of
 from recovery.wizard.progress import confirms
-from recovery.wizard.replay import choice_awaited, peek
-from recovery.wizard.scenario import attacker_awaited
+from recovery.wizard.replay import peek, why_choice_must_wait
+from recovery.wizard.scenario import why_attacker_is_needed
 from rulesets.core import questions
 from rulesets.core.features import KEEP_ROLLING
 from rulesets.core.runner import DivergedError
@@ -170,7 +170,8 @@ def _question_context(visit: Visit, board: Board, task: Task, tasks: list[Task])
     ask: dict[str, Any] = {
         "question": question,
         "position": run.position,
-        "awaited": (first and attacker_awaited(board)) or choice_awaited(board, task, run),
+        "awaited": (first and why_attacker_is_needed(board))
+        or why_choice_must_wait(board, task, run),
         "form": f"ask-{slugify(task.slot)}-{run.position}",
         "confirms": first,
         "answerer": answerer,
@@ -203,7 +204,7 @@ def _loose_ends(board: Board, may: Rights, warband: Warband) -> dict[str, Any]:
     """Return what is left to see to when nothing is asked, such as captives and bargains."""
     rosters = board.rosters
     own, side = rosters.fighters_of(warband), board.side_of(warband)
-    bargains = offered_to(warband) if side and board.game.rare_trade else ()
+    bargains = open_bargains_of(warband) if side and board.game.rare_trade else ()
     in_battle = (
         line.side for line in board.lines if board.game.calendar.is_kept and not board.sides
     )

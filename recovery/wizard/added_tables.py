@@ -17,7 +17,7 @@ from rulesets.core.situation import Plan
 from rulesets.core.tables import Table, roll_of
 
 
-def subjects_of(rules: HouseRules, table: Table) -> list[Status]:
+def eligible_statuses(rules: HouseRules, table: Table) -> list[Status]:
     """The statuses that a fighter may have for this table to be rolled for them."""
     return [Status.ACTIVE, Status.DEAD] if rules.raises_the_dead(table) else [Status.ACTIVE]
 
@@ -63,7 +63,7 @@ def _play(
     facts: dict[str, object] = {"table": table.id}
     if fighter := board.rosters.fighters.get(subject.key):
         require_free(fighter)
-        if fighter.status not in subjects_of(journal.campaign.rules, table):
+        if fighter.status not in eligible_statuses(journal.campaign.rules, table):
             raise Refused(f"{fighter} is no longer with {warband}.")
         if fighter.status == Status.DEAD:
             facts["for_the_dead"] = True

@@ -15,7 +15,7 @@ from recovery.wizard.mustering import board_to_write
 from recovery.wizard.planning import Task, answerer_of, tasks_of
 from recovery.wizard.play import Play
 from recovery.wizard.progress import confirm, confirms, own_steps, play_and_finish, playing
-from recovery.wizard.replay import choice_awaited
+from recovery.wizard.replay import why_choice_must_wait
 from rulesets.core.questions import Choice, Roll
 from rulesets.core.runner import DivergedError
 
@@ -68,7 +68,7 @@ def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = Fa
             warband,
             dice=then_the_rest and bool(journal.may.roll_for(warband, board.sides)),
         )
-        board.cut_short = journal.has_done_enough
+        board.cut_short = journal.reached_write_limit
     return board
 
 
@@ -86,7 +86,7 @@ def _play(journal: Journal, board: Board, task: Task, reply: Reply, *, dice: boo
 
 def _apply_reply(play: Play, reply: Reply) -> None:
     """Roll or choose as the reply says, if its question is the one that the step now asks."""
-    play.make_settled_choices()
+    play.make_automatic_choices()
     question = play.run.question
     if play.run.position > reply.position:
         raise Repeated("That question has been answered. Here is how it went.")
@@ -95,7 +95,7 @@ def _apply_reply(play: Play, reply: Reply) -> None:
     if isinstance(question, Roll):
         play.roll(question, reply.faces, reply.modifier, reply.reason)
     elif isinstance(question, Choice):
-        if awaited := choice_awaited(play.board, play.task, play.run):
+        if awaited := why_choice_must_wait(play.board, play.task, play.run):
             raise Refused(awaited)
         play.choose(question, question.pick(reply.picks), reply.number)
 

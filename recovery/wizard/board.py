@@ -157,6 +157,6 @@ class Board:
         place = (warband.pk, side.pk if side else None)
         return [step for step in self.steps if (step.warband_id, step.side_id) == place]
 
-    def steps_after(self, side: Side) -> list[Step]:
+    def recovery_steps(self, side: Side) -> list[Step]:
         """The side's steps in the battle, leaving out the briefing's."""
         return [step for step in self.steps if step.side_id == side.pk and not step.briefing]

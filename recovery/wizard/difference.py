@@ -12,7 +12,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from campaign.journal import EntryDraft, Journal
-from campaign.journal.purses import settle_up
+from campaign.journal.purses import pay_or_reclaim
 from campaign.models import Fighter, Side, key_of
 from recovery.history.wording import amounts_added, notes_for, promotion
 from recovery.models import Answer, Step
@@ -64,7 +64,7 @@ class Comparison(NamedTuple):
 
 
 @contextmanager
-def with_the_difference(
+def writing_differences(
     journal: Journal, board: Board, *, correcting: bool = True
 ) -> Iterator[None]:
     """Wrap a change to a battle, then write whatever it alters in the steps already played.
@@ -99,14 +99,14 @@ def with_the_difference(
 
 
 def _answer_counts(board: Board, side: Side) -> dict[int, float]:
-    steps = board.steps_after(side)
+    steps = board.recovery_steps(side)
     return {step.key: inf if step.done else len(board.answers[step.key]) for step in steps}
 
 
 def _mark_corrected(journal: Journal, board: Board) -> None:
     """Flag the battle as corrected, if any side has confirmed its report or begun to roll."""
     battle = board.sides[0].battle
-    if any(side.report_confirmed or board.steps_after(side) for side in board.sides):
+    if any(side.report_confirmed or board.recovery_steps(side) for side in board.sides):
         text = f"{battle} is worked out again, with the same dice and choices"
         with journal.entry("difference", text, battle=battle) as entry:
             entry.set(battle, corrected=True)
@@ -155,7 +155,7 @@ def _compare(board: Board, side: Side, before: SideBefore) -> Comparison:
     order = walk_steps(board, side, judge)
     dropped = before.starts.keys() - order.starts.keys()
     compared.reopened.update(
-        {step: None for step in board.steps_after(side) if step.key in dropped}
+        {step: None for step in board.recovery_steps(side) if step.key in dropped}
     )
     return compared._replace(slots=order.slots)
 
@@ -195,7 +195,7 @@ def _reopen(journal: Journal, board: Board, side: Side, steps: dict[Step, Start 
     with rewinding(journal, board, text) as entry:
         cuts = {key: cut for key, (cut, _) in beginnings.items()}
         reopen_steps(entry, board, cuts, afresh=lambda *_: False)
-    for step in board.steps_after(side):
+    for step in board.recovery_steps(side):
         if step.key in beginnings and (run := beginnings[step.key][1]):
             chooser = run.question and run.question.chooser
             state = {
@@ -230,7 +230,7 @@ def _amend(
     with _difference_entry(journal, side, fighter) as entry:
         said = _amend_fighter(entry, board, side, fighter, was, outcome) if fighter else []
         if credits := outcome.credits - was.credits:
-            said += [*amounts_added({money: credits}), *settle_up(entry, side, credits, money)]
+            said += [*amounts_added({money: credits}), *pay_or_reclaim(entry, side, credits, money)]
         if more := len(outcome.bargains) - len(was.bargains):
             said.append(f"{abs(more)} {'more' if more > 0 else 'fewer'} on offer")
         entry.set(

@@ -12,7 +12,7 @@ from campaign.journal import EntryDraft
 from campaign.models import Condition, Fighter, Line
 from campaign.services.belongings import give_condition, remove_item, restore_condition
 from campaign.services.reviving import revive
-from campaign.services.status import change_status, move_kit, retire_if_due, tell_of_dying
+from campaign.services.status import change_status, move_kit, notify_if_dying, retire_if_due
 from recovery.captives.deals import take_out_of_deal
 from recovery.history.wording import in_words, item_lost
 from recovery.wizard.board import Board
@@ -61,7 +61,7 @@ def write_effects(
     if fighter:
         retired = retire_if_due(entry, rosters, fighter, was)
         yield from (Note(text, Topic.STATUS, about=values.Status.RETIRED) for text in retired)
-        tell_of_dying(entry, rosters, fighter, was)
+        notify_if_dying(entry, rosters, fighter, was)
 
 
 def write_to_fighter(

@@ -19,7 +19,7 @@ def bind(journal: Journal, board: Board, side: Side) -> None:
     if side.state != Side.State.INVITED:
         raise Refused(f"{side.warband} has no part in this recovery.")
     written = len(journal.entries)
-    wind_up(journal, side.warband)
+    finish_earlier_battles(journal, side.warband)
     if len(journal.entries) > written:
         journal.flush()
         reload(board)
@@ -32,7 +32,7 @@ def bind(journal: Journal, board: Board, side: Side) -> None:
         play_due_steps(journal, board, side.warband)
 
 
-def wind_up(journal: Journal, warband: Warband) -> None:
+def finish_earlier_battles(journal: Journal, warband: Warband) -> None:
     """Finish the warband's earlier battles, or refuse if one is unreported or has rolls due."""
     for earlier in warband.sides.filter(
         state=Side.State.JOINED, finished=False, battle__called_off=False

@@ -13,7 +13,7 @@ from recovery.wizard.board import Board, Mustered
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.outcomes import Outcome, after_reworking, after_steps
+from rulesets.core.outcomes import Outcome, after_steps, with_changed_territories
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import fighter_of
 
@@ -75,7 +75,7 @@ def as_last_played(board: Board, side: Side) -> values.Warband:
 
 def _after_outcomes(board: Board, side: Side, replaced: dict[str, Outcome]) -> values.Warband:
     """The side's muster with its steps' outcomes applied, those in `replaced` standing in."""
-    steps = (step for step in board.steps_after(side) if step.fighter_id)
+    steps = (step for step in board.recovery_steps(side) if step.fighter_id)
     outcomes = [
         (key_of(step.fighter_id), outcome_of(board, step))
         for step in steps
@@ -143,7 +143,7 @@ def _read_muster(board: Board, row: Muster) -> Mustered:
     if row.owed:
         owed = list(_owed_outcomes(board, row))
         outcomes = (outcome for _, outcome in owed)
-        warband = after_reworking(after_steps(board.game, warband, owed), outcomes)
+        warband = with_changed_territories(after_steps(board.game, warband, owed), outcomes)
         fit = _fit_keys(board.game, warband)
     return Mustered(warband, fit, row.rating, row.led_by, board.version_of(row))
 

@@ -155,4 +155,4 @@ def _plans(
     yield from ((plan, False, now) for plan in after if battle.over or plan.mid_battle)
     if battle.over:
         today = replace(now, warband=board.rosters.warband(warband))
-        yield from ((plan, False, today) for plan in game.offers_after(today, rules))
+        yield from ((plan, False, today) for plan in game.optional_after_battle(today, rules))

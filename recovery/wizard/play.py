@@ -38,7 +38,7 @@ class Play:
         """The earlier roll whose dice stand for the question now asked."""
         return kept_dice(self.run, kept_answers(self.board, self.task))
 
-    def make_settled_choices(self) -> None:
+    def make_automatic_choices(self) -> None:
         """Answer the choices that have only one option, or that were made before."""
         if self.task.outdated and self._may_make_itself(self.run.question):
             # Only a choice is made from how the others stand.
@@ -58,7 +58,7 @@ class Play:
     def play_on(self, *, dice: bool = False) -> None:
         """Play until a player is needed. With `dice`, the app rolls what the actor may roll."""
         while not self.task.done:
-            self.make_settled_choices()
+            self.make_automatic_choices()
             question = self.run.question
             if isinstance(question, questions.Roll) and self._app_rolls(question, dice=dice):
                 self.roll(question)
@@ -71,7 +71,9 @@ class Play:
         """True if the app makes this roll now: it was asked to, or all the dice were kept."""
         journal, board = self.journal, self.board
         mine = dice and journal.may.roll_for(answerer_of(board, self.task), board.sides)
-        return not journal.has_done_enough and bool(mine or not dice_to_throw(question, self.kept))
+        return not journal.reached_write_limit and bool(
+            mine or not dice_to_throw(question, self.kept)
+        )
 
     def roll(
         self,

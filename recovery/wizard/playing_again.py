@@ -54,7 +54,7 @@ def situation_to_play_again(board: Board, side: Side) -> Situation:
 
     # A reopened step that has no row yet goes ahead of all that have.
     keys = {slot: -index for index, slot in enumerate(side.reopened)}
-    keys |= {step.slot: step.key for step in board.steps_after(side)}
+    keys |= {step.slot: step.key for step in board.recovery_steps(side)}
     return replace(
         now,
         warband=as_on_the_day(now.warband),
@@ -73,7 +73,7 @@ def walk_steps(
     nothing up. A step is left out if the rules would not plan it, or if it has to follow one that
     is open or among the keys `reopening`.
     """
-    muster, steps = muster_of(board, side), {step.slot: step for step in board.steps_after(side)}
+    muster, steps = muster_of(board, side), {step.slot: step for step in board.recovery_steps(side)}
     rules, reopened, starts = board.rules(muster.version), reopened_in(side), {}
     unfinished: set[int | None] = set()
     now = replace(

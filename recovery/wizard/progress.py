@@ -8,14 +8,14 @@ from campaign.errors import Refused
 from campaign.journal import Journal
 from campaign.models import Fighter, Side, Warband
 from recovery.wizard.board import Board
-from recovery.wizard.difference import with_the_difference
+from recovery.wizard.difference import writing_differences
 from recovery.wizard.loading import reload, warband_board
 from recovery.wizard.mustering import rewrite_muster
 from recovery.wizard.musters import as_played, muster_of
 from recovery.wizard.planning import Task, kept_answers, tasks_of
 from recovery.wizard.play import Play
 from recovery.wizard.replay import peek, replay
-from recovery.wizard.scenario import attacker_awaited
+from recovery.wizard.scenario import why_attacker_is_needed
 from recovery.wizard.swaps import swap_captives
 from rulesets.core.notes import Note
 from rulesets.core.questions import Choice, Question, Roll
@@ -85,7 +85,7 @@ def _play_batch(
     """
     played: set[Fighter | None] = set()
     kind = None
-    for task in takewhile(lambda _: not journal.has_done_enough, ready):
+    for task in takewhile(lambda _: not journal.reached_write_limit, ready):
         if played and (task.step or task.fighter in played or (task.plan.rule, task.day) != kind):
             continue
         task.outdated, written = bool(played), len(journal.entries)
@@ -118,7 +118,7 @@ def _correcting_earlier_steps(
     Only a step that is played late, or again, can change those.
     """
     if board.sides and any(board.corrected or _is_late(board, task) for task in tasks):
-        return with_the_difference(journal, board, correcting=False)
+        return writing_differences(journal, board, correcting=False)
     return nullcontext()
 
 
@@ -236,7 +236,7 @@ def confirm(journal: Journal, board: Board, side: Side) -> None:
         return
     if not side.battle.over:
         raise Refused("Say who won first.", side.battle.get_absolute_url())
-    if awaited := attacker_awaited(board):
+    if awaited := why_attacker_is_needed(board):
         raise Refused(awaited, side.battle.get_absolute_url())
     text = f"{side.warband} confirmed its report"
     with journal.entry("confirm", text, warband=side.warband, battle=side.battle) as entry:

@@ -45,7 +45,7 @@ def reopen_steps(entry: EntryDraft, board: Board, cuts: Cuts, afresh: Afresh) ->
     entries, cuts = standing_entries(board), dict(cuts)
     optional_steps: list[Step] = []
     for side in board.sides:
-        steps = board.steps_after(side)
+        steps = board.recovery_steps(side)
         planned, standing = walk_steps(board, side), walk_steps(board, side, reopening=cuts.keys())
         for step in steps:
             if step.key in planned.starts and step.key not in standing.starts:

@@ -53,7 +53,7 @@ def already_made(board: Board, task: Task, run: Run) -> tuple[list[Option], int 
     return (question.open, None) if isinstance(question, Choice) and question.forced else None
 
 
-def choice_awaited(board: Board, task: Task, run: Run) -> str:
+def why_choice_must_wait(board: Board, task: Task, run: Run) -> str:
     """Why the player must wait, if the option that they chose before is barred for now, or ""."""
     kept = kept_choice(run, kept_answers(board, task), task.warband.key)
     barred = next((option.label for option in kept[0] if option.barred), "") if kept else ""

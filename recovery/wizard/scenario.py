@@ -9,7 +9,7 @@ from rulesets.core.features import Scenario, Scenarios
 from rulesets.core.fighters import Facts
 from rulesets.core.parts import Field
 
-TERMS = ("scenario", "attacker", "doubled")
+SCENARIO_FIELDS = ("scenario", "attacker", "doubled")
 
 
 def scenarios_of(board: Board) -> Scenarios | None:
@@ -27,7 +27,7 @@ def lacks_attacker(board: Board) -> bool:
     return bool(scenario and scenario.has_attacker and not board.sides[0].battle.attacker)
 
 
-def attacker_awaited(board: Board) -> str:
+def why_attacker_is_needed(board: Board) -> str:
     """The message that holds up all rolls until the attacker is named, or ""."""
     waits = lacks_attacker(board) and not any(side.report_confirmed for side in board.sides)
     return "First say which side was the attacker." if waits else ""
@@ -52,7 +52,7 @@ def _types_in(board: Board) -> set[str]:
     }
 
 
-def write_terms(entry: EntryDraft, board: Board, given: Facts) -> str:
+def write_scenario(entry: EntryDraft, board: Board, given: Facts) -> str:
     """Set any of the scenario's fields on the battle, and return the changes in words."""
     battle = board.sides[0].battle
     names = {side.warband.key: side.warband.name for side in board.playing}

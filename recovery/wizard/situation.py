@@ -60,7 +60,9 @@ def _parted_with(board: Board, side: Side, battle: Battle) -> frozenset[int]:
 def _held_since(board: Board, side: Side) -> frozenset[int]:
     """The keys of the reported fighters who are captives, unless an open step captured them."""
     began = {
-        step.fighter_id: key_of(step.opened_id) for step in board.steps_after(side) if not step.done
+        step.fighter_id: key_of(step.opened_id)
+        for step in board.recovery_steps(side)
+        if not step.done
     }
     reported = (
         board.rosters.fighters.get(key_of(line.fighter_id)) for line in board.lines_of(side)

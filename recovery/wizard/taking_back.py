@@ -15,8 +15,8 @@ from campaign.journal.net_changes import (
     pairs_of,
     put_back,
 )
-from campaign.journal.purses import settle_up
-from campaign.journal.rewind import Afresh, strike_out
+from campaign.journal.purses import pay_or_reclaim
+from campaign.journal.rewind import Afresh, mark_void
 from campaign.models import Condition, Entry, Fighter, Item, key_of
 from campaign.queries.roster_rows import condition_value
 from campaign.schema.entries import Change
@@ -49,7 +49,7 @@ def rewinding(journal: Journal, board: Board, text: str = "", **more: Any) -> It
 def take_back(entry: EntryDraft, board: Board, voided: Sequence[Entry], afresh: Afresh) -> None:
     """Void these entries, which are in order. Who is held captive is left to `captures.py`."""
     campaign_id = board.campaign.pk
-    strike_out(entry, voided, afresh)
+    mark_void(entry, voided, afresh)
     for (kind, key), pairs in reversed(net_changes(voided).items()):
         if kind in (*BATTLE_ROWS, *SHARED_ROWS):
             row = load_row(campaign_id, kind, key)
@@ -175,4 +175,4 @@ def _take_back_money(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -
         )
         unpaid = sum(after - before for before, after in filter(None, shortfalls))
         back = unpaid - paid[side.warband.key]
-        entry.details += settle_up(entry, side, back, board.game.words.money)
+        entry.details += pay_or_reclaim(entry, side, back, board.game.words.money)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from campaign.journal import EntryDraft
-from campaign.journal.purses import settle_up
+from campaign.journal.purses import pay_or_reclaim
 from campaign.models import Entry, Item, Territory, Warband, id_of
 from campaign.queries.roster_rows import item_value
 from campaign.schema.entries import Create
@@ -38,7 +38,7 @@ def write_to_warband(
             )
             rosters.territories.append(land)
             yield from in_words(rosters, warband, values.Fighter(), effect)
-        case effects.SetTerms() if battle and not battle.over:
+        case effects.SetScenario() if battle and not battle.over:
             entry.set(battle, **vars(effect), rolled="scenario" if effect.scenario else "attacker")
 
 
@@ -87,7 +87,7 @@ def _pay(entry: EntryDraft, board: Board, warband: Warband, pay: effects.Pay) ->
     """Add to or take from the purse, and yield the words. A debt may leave a shortfall."""
     before, money, side = warband.credits, board.game.words.money, board.side_of(warband)
     if side and (pay.amount > 0 or pay.debt):
-        yield from settle_up(entry, side, pay.amount, money)
+        yield from pay_or_reclaim(entry, side, pay.amount, money)
     else:
         entry.pay(warband, max(pay.amount, -before) if pay.fine else pay.amount)
     if change := warband.credits - before:

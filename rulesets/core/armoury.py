@@ -28,7 +28,7 @@ class Price:
     fixed: int = 0
     dice: Dice | None = None
     """The dice to roll, with the fixed part added in."""
-    of_a_weapon: Fraction | None = None
+    weapon_share: Fraction | None = None
 
     @classmethod
     def parse(cls, text: str) -> "Price":
@@ -37,7 +37,7 @@ class Price:
             return cls()
         if share := re.fullmatch(r"weapon([x*/])([1-9]\d?)", plain, re.ASCII):
             factor = Fraction(int(share[2]))
-            return cls(text, of_a_weapon=1 / factor if share[1] == "/" else factor)
+            return cls(text, weapon_share=1 / factor if share[1] == "/" else factor)
         try:
             dice = Dice.parse(re.sub(r"^(\d+)\+(\d*d\d+)$", r"\2+\1", plain))
         except RuleError:
@@ -48,10 +48,10 @@ class Price:
 
     @property
     def is_plain(self) -> bool:
-        return bool(self.text) and not (self.dice or self.of_a_weapon)
+        return bool(self.text) and not (self.dice or self.weapon_share)
 
     def __str__(self) -> str:
-        return f"{self.of_a_weapon} × the weapon" if self.of_a_weapon else self.text
+        return f"{self.weapon_share} × the weapon" if self.weapon_share else self.text
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Ware(HasId):
     kept_id: str = ""
 
     @property
-    def is_on_the_shelf(self) -> bool:
+    def is_common_at_fixed_price(self) -> bool:
         """True if the ware is common and has a fixed price, so that one tap can buy it."""
         return self.price.is_plain and not self.rare
 
@@ -109,7 +109,7 @@ class Ware(HasId):
 
     def item(self, weapon: "Ware | None" = None) -> Item:
         """A new copy of the ware, valued at the fixed part of its price, whatever is paid."""
-        if (share := self.price.of_a_weapon) and weapon:
+        if (share := self.price.weapon_share) and weapon:
             name, value = f"{self.name} ({weapon.name})", ceil(weapon.price.fixed * share)
             row_id = kept_id(f"{self.row_id} ({weapon.row_id})", name)
             return Item(0, name, value, modifiers=self.modifiers, kept_id=row_id)
@@ -164,7 +164,7 @@ class Armoury(Index[Ware]):
     def counts_as(self, row_id: str) -> list[Ware]:
         """The wares that an item counts as. An extra priced at its whole weapon is that too."""
         found = self.behind(row_id)
-        return found[:1] if found and (found[0].price.of_a_weapon or 0) < 1 else found
+        return found[:1] if found and (found[0].price.weapon_share or 0) < 1 else found
 
     def as_listed(self, typed: str) -> Item | None:
         """The item that a player means, if the armoury says what it is worth."""
@@ -184,7 +184,7 @@ def _wares_in(text: str, look_up: Callable[[str], Ware | None]) -> list[Ware]:
         return [ware]
     outer, _, inner = text.removesuffix(")").partition(" (")
     ware, weapon = look_up(outer), look_up(inner)
-    return [ware, weapon] if ware and weapon and ware.price.of_a_weapon else []
+    return [ware, weapon] if ware and weapon and ware.price.weapon_share else []
 
 
 def _item_of(wares: list[Ware]) -> Item | None:
@@ -193,6 +193,6 @@ def _item_of(wares: list[Ware]) -> Item | None:
 
 def _priced(wares: list[Ware]) -> Item | None:
     """The item that a ware and any weapon make, or None if the armoury gives no price for it."""
-    if not (wares and wares[0].price.text) or (wares[0].price.of_a_weapon and len(wares) == 1):
+    if not (wares and wares[0].price.text) or (wares[0].price.weapon_share and len(wares) == 1):
         return None
     return _item_of(wares)

@@ -121,7 +121,7 @@ class Rework:
 
 
 @dataclass(frozen=True)
-class SetTerms:
+class SetScenario:
     """The dice have settled the scenario, or else who picks it and attacks."""
 
     scenario: str = ""
@@ -153,7 +153,7 @@ class Remember:
 
 
 OnFighter = Gain | Track | Experience | Promote | Become | Revive | Bench | Lose
-OnWarband = Pay | Use | Stow | Bargain | Rework | Claim | SetTerms
+OnWarband = Pay | Use | Stow | Bargain | Rework | Claim | SetScenario
 Effect = OnFighter | OnWarband | Remember | Note
 
 

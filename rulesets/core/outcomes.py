@@ -165,7 +165,7 @@ def after_steps(
     return replace(warband, fighters=tuple(fighters.values()))
 
 
-def after_reworking(warband: Warband, outcomes: Iterable[Outcome]) -> Warband:
+def with_changed_territories(warband: Warband, outcomes: Iterable[Outcome]) -> Warband:
     """The warband's territories as a later battle sees them.
 
     The battle that changes a territory still counts it as it was.

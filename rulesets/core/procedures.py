@@ -12,7 +12,7 @@ from rulesets.core.notes import Note
 from rulesets.core.questions import Amount, Roll
 from rulesets.core.runner import MOST_ROLLS, Procedure, Rule, Scene
 from rulesets.core.tables import (
-    SLIMMEST,
+    LEAST_CHANCE,
     Deed,
     Result,
     Table,
@@ -161,7 +161,7 @@ def learn(scene: Scene, name: str, table: Table | None) -> Procedure:
     known = frozenset(
         id_ for id_, result in table.results.items() if name_key(result.row_id) in has
     )
-    passes_over = known if table.chance_outside(known) >= SLIMMEST else frozenset()
+    passes_over = known if table.chance_outside(known) >= LEAST_CHANCE else frozenset()
     reading = yield from roll_until_it_stands(scene, roll_of(table, passes_over=passes_over))
     if reading.discarded:
         yield Gain(Condition(name))

@@ -15,7 +15,9 @@ def own_members(rules: HouseRules, warband: Warband) -> list[Fighter]:
     return [fighter for fighter in warband.members if not rules.type_of(fighter).fee]
 
 
-def of_hiring(rules: HouseRules, warband: Warband, kinds: Sequence[FighterType]) -> list[str]:
+def limits_broken_by_hiring(
+    rules: HouseRules, warband: Warband, kinds: Sequence[FighterType]
+) -> list[str]:
     """The limits that hiring these types would break. Shares wait until founding is over."""
     size = len(own_members(rules, warband)) + sum(not kind.fee for kind in kinds)
     return [
@@ -30,7 +32,7 @@ def of_hiring(rules: HouseRules, warband: Warband, kinds: Sequence[FighterType])
     ]
 
 
-def of_founding(game: Ruleset, rules: HouseRules, warband: Warband) -> Iterator[str]:
+def limits_broken_at_founding(game: Ruleset, rules: HouseRules, warband: Warband) -> Iterator[str]:
     """The limits that a new warband breaks, each as a sentence."""
     size, a_warband = len(own_members(rules, warband)), f"A {game.words.warband}"
     if size < game.founding.fewest:
@@ -63,7 +65,7 @@ def _too_many(rules: HouseRules, kind: FighterType, count: int, size: int | None
         yield f"At most {kind.at_most} of a {words.warband} can be of the type {kind.name}."
 
 
-def not_on_offer(game: Ruleset, rules: HouseRules, row_id: str) -> str:
+def why_not_for_sale(game: Ruleset, rules: HouseRules, row_id: str) -> str:
     """Why an item with this id cannot just be bought, if there is a reason."""
     rare = [ware for ware in rules.armoury.behind(row_id) if ware.rare]
     return (

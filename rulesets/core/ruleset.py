@@ -90,7 +90,7 @@ class Ruleset(Game):
         """The game's recovery steps, followed by hired fighters' fees."""
         return with_fees(now, rules, self.recovery(now, rules))
 
-    def offers_after(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
+    def optional_after_battle(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         """The optional steps, open until a side finishes, for the warband as it is today."""
         return ()
 

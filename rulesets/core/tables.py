@@ -16,7 +16,7 @@ from rulesets.core.ids import HasId
 from rulesets.core.names import name_key
 from rulesets.core.questions import ByTotal, Reading, span_of
 
-SLIMMEST = Fraction(1, 100)
+LEAST_CHANCE = Fraction(1, 100)
 """The least chance that a roll stands, below which rolling until one does takes too long."""
 ADDED = "own_"
 """The prefix of the id of a table that a group has added."""

@@ -114,7 +114,7 @@ class Grimdark(Ruleset):
         yield from recovery.plan(now)
         yield from super().recovery(now, rules)
 
-    def offers_after(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
+    def optional_after_battle(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         yield from surgery.optional_steps(now)
         yield from avengers.after(now)
 

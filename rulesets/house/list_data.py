@@ -90,7 +90,7 @@ def _references(
     return {**row, **{column: "; ".join(cells[column]) for column in cells if row.get(column)}}
 
 
-def to_save(rules: HouseRules, list_id: str, rows: Sequence[Cells]) -> list[Cells]:
+def rows_to_save(rules: HouseRules, list_id: str, rows: Sequence[Cells]) -> list[Cells]:
     """The rows that are to replace the campaign's list: checked, and with any id that it needs."""
     before = rules.armoury if list_id == ARMOURY else rules.type_index
     return list(checked(rules.game, list_id, {"rows": _with_ids(rows, before)})["rows"])

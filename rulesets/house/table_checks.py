@@ -9,7 +9,7 @@ from rulesets.core.errors import RowError, RuleError
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.questions import span_of
-from rulesets.core.tables import SLIMMEST, Row, Verb
+from rulesets.core.tables import LEAST_CHANCE, Row, Verb
 
 ROUNDING = 1e-9
 MOST_ADDED = 20
@@ -88,7 +88,7 @@ def _further_rolls(rows: Sequence[Row], chances: Sequence[float], index: int) ->
                 other for other, row in enumerate(rows) if row.result.id not in deed.passes_over
             ]
             standing = sum(chances[other] for other in stand)
-            if standing + ROUNDING < SLIMMEST:
+            if standing + ROUNDING < LEAST_CHANCE:
                 how_much = "nearly every" if stand else "every"
                 raise _fault(rows, index, f"passes over {how_much} result, so it never ends.")
             weight = float(deed.amount.mean) / standing

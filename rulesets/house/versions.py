@@ -32,12 +32,12 @@ def read_rules(game: Ruleset, settings: Facts, tables: TableData) -> HouseRules:
     return HouseRules(game, {**_baseline(game)["settings"], **settings}, read, **lists)
 
 
-def read_part(game: Ruleset, id_: str, data: object) -> Any:
+def read_table_or_list(game: Ruleset, id_: str, data: object) -> Any:
     """A table or a list, from untrusted data."""
     return (read_list if id_ in LISTS else read_table)(game, id_, data)
 
 
-def as_shipped_then(game: Ruleset, built_in: TableData) -> TableData:
+def built_in_tables_then(game: Ruleset, built_in: TableData) -> TableData:
     """The built-in tables of a version that stored `built_in`, where they may not be today's."""
     changed = {*built_in, *changed_tables(game)}
     return {
@@ -67,7 +67,7 @@ def _baseline(game: Ruleset) -> Facts:
 
 @lru_cache(maxsize=256)
 def _read_part_cached(game: Ruleset, id_: str, text: bytes) -> Any:
-    return read_part(game, id_, json.loads(text))
+    return read_table_or_list(game, id_, json.loads(text))
 
 
 def undecided(game: Ruleset, settings: Facts) -> list[Field]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rulesets.core.dice import TWO_D6
-from rulesets.core.effects import SetTerms
+from rulesets.core.effects import SetScenario
 from rulesets.core.features import Scenario, Scenarios
 from rulesets.core.fighters import Fighter
 from rulesets.core.house_rules import HouseRules
@@ -77,12 +77,12 @@ def roll(scene: Scene) -> Procedure:
         yield Note("The roof may cave in during this battle")
     result = yield from follow_result(scene, table.results[reading.result])
     if result not in (HIGHER_PICKS, LOWER_PICKS, DOUBLED):
-        yield SetTerms(scenario=result.name)
+        yield SetScenario(scenario=result.name)
         yield Note(f"The scenario is {result.name}")
         return
     gang = scene.facts["higher" if result == HIGHER_PICKS else "lower"]
     doubled = result == DOUBLED and scene.rules[switches.SCENARIOS]
-    yield SetTerms(attacker=gang["key"], doubled=doubled)
+    yield SetScenario(attacker=gang["key"], doubled=doubled)
     yield Note(f"The pick of scenario goes to {gang['name']}, who attack")
 
 

@@ -159,7 +159,7 @@ def invent(scene: Scene) -> Procedure:
     item, among = yield from _rare_item(scene)
     armoury = scene.rules.armoury
     ware = armoury.get(item.row_id)
-    if ware and ware.price.of_a_weapon and (weapons := armoury.guns(among)):
+    if ware and ware.price.weapon_share and (weapons := armoury.guns(among)):
         ids = ids_for(weapon.row_id for weapon in weapons)
         options = tuple(Option(ids[gun.row_id], gun.name, gun.row_id) for gun in weapons)
         weapon = yield Choice(

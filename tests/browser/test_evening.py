@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from campaign.journal import Actor
 from campaign.models import Condition, Fighter, Member, Notice, Roll, Warband
-from campaign.services.bargains import offered_to
+from campaign.services.bargains import open_bargains_of
 from campaign.services.campaigns import change_settings
 from tests.browser.player import Player
 from tests.cast import PASSWORD, SWITCHES, UserFactory
@@ -119,7 +119,7 @@ def test_the_whole_evening_takes_at_most_36_touches(whole_evening, record_proper
     skills = Condition.objects.filter(name="skill").exclude(about="")
     assert (skills.count(), Fighter.objects.filter(status="captured").count()) == (2, 1)
     assert [rolled[each] for each in ("loot", "territory", "offers")] == [2, 2, 2]
-    assert all(offered_to(each) for each in Warband.objects.all())
+    assert all(open_bargains_of(each) for each in Warband.objects.all())
     assert touches <= 36
 
 

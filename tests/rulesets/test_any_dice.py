@@ -186,7 +186,7 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
         for steps in (
             game.briefing,
             game.after_battle,
-            game.offers_after,
+            game.optional_after_battle,
             *[game.between_battles] * 4,
         ):
             while plans := [each for each in now.pending(steps(now, rules)) if not each.waits]:

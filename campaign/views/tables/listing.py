@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 
 from campaign.forms.tables import list_lines
 from campaign.journal.reading import entries_of
-from campaign.views.tables.lists import lists_for
+from campaign.views.tables.lists import list_links
 from campaign.views.visit import VIEW, Right, Visit, visit_campaign
 from rulesets.core.tables import Table
 from rulesets.house.list_data import own_lists
@@ -43,7 +43,7 @@ def tables(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.render(
         "campaign/tables/list.html",
         tables=listed,
-        lists=lists_for(visit),
+        lists=list_links(visit),
         any_own=bool(rules.tables or own_lists(rules)),
         history=history.order_by("-pk")[:RECENT_CHANGES],
     )

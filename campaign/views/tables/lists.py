@@ -19,7 +19,7 @@ from rulesets.house import list_data
 from rulesets.house.list_data import ARMOURY, LISTS, key_of_row
 
 
-def lists_for(visit: Visit) -> list[dict[str, Any]]:
+def list_links(visit: Visit) -> list[dict[str, Any]]:
     """The armoury and the types, to link to. Only an organiser is shown an empty armoury."""
     rules = visit.campaign.rules
     return [

@@ -13,7 +13,7 @@ from campaign.journal.reading import Progress
 from campaign.models import Campaign, Job, Member
 from campaign.views.visit import visit_campaign
 from campaign.views.waiting import once_done
-from recovery.history.evidence import Series, Tallied
+from recovery.history.evidence import OutcomeCount, Series
 from recovery.history.fairness import Player, Source, count_dice
 
 WIDTH, HEIGHT = 320, 100
@@ -22,7 +22,7 @@ MOST_LABELS = 20
 
 @dataclass(frozen=True)
 class Bar:
-    outcome: Tallied
+    outcome: OutcomeCount
     x: float
     height: float
     labelled: bool

@@ -14,7 +14,7 @@ from recovery.forms.filters import FilterForm
 from recovery.forms.history import FreeRollForm, SubjectForm
 from recovery.history import rolls_csv
 from recovery.history.stories import stories_of
-from recovery.wizard.added_tables import roll_on_table, subjects_of
+from recovery.wizard.added_tables import eligible_statuses, roll_on_table
 from rulesets.core.tables import roll_of
 
 
@@ -74,7 +74,7 @@ def on_table(request: HttpRequest, pk: int, table_id: str) -> HttpResponse:
     visit, table = visit_table(request, pk, table_id)
     if not table.is_added:
         raise Http404
-    form = SubjectForm(posted(request), visit.may, subjects_of(visit.campaign.rules, table))
+    form = SubjectForm(posted(request), visit.may, eligible_statuses(visit.campaign.rules, table))
 
     def action() -> HttpResponse:
         subject, faces = form.cleaned_data["subject"], table_faces(request.POST)

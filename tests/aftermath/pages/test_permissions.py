@@ -206,7 +206,7 @@ RULES = {
     "void_step": Rule("step", ORGANISER),
     "void_battle": Rule("battle", ORGANISER),
     "delete_battle": Rule("battle", ORGANISER),
-    "terms": Rule("battle", MEMBERS, {"scenario": "Raid"}, PLAYERS, "necromunda"),
+    "set_scenario": Rule("battle", MEMBERS, {"scenario": "Raid"}, PLAYERS, "necromunda"),
     "other_income": only(OWNER, "side", {"amount": 5, **WHY}, game="necromunda"),
     "claim_conquest": Rule(
         "battle", MEMBERS, {"lost": "@at_random", "taker": "other"}, PLAYERS, "necromunda"

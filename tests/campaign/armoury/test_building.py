@@ -94,7 +94,7 @@ def test_taking_back_mints_nothing_and_dodges_no_die(group, monkeypatch):
     group.answer(group.ours, 1)
     assert "too late" in says(old.act("Ganger 1", remove=""))
     with monkeypatch.context() as patch:
-        patch.setattr(founding, "SECOND_THOUGHTS", timedelta(0))
+        patch.setattr(founding, "TAKE_BACK_WINDOW", timedelta(0))
         assert "too late" in says(old.act("Juve 1", remove=""))
     group.battle()
     assert "too late" in says(old.act("Juve 1", remove=""))

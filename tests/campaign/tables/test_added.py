@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from campaign.services.bargains import offered_to, take_bargain
+from campaign.services.bargains import open_bargains_of, take_bargain
 from campaign.services.house_rules import add_table, change_tables
 from campaign.services.territories import add_territory
 from campaign.services.warbands import found_warband
@@ -136,7 +136,7 @@ def test_the_scenario_and_rare_trade_tables_are_house_tables(new_group):
     record_result(actor=group.owner, battle=group.latest, winners=[])
     wizard.play(1, 1, 1)
     idol = take_bargain(
-        actor=group.owner, warband=group.ours, offer=offered_to(group.ours)[0].id, price=30
+        actor=group.owner, warband=group.ours, offer=open_bargains_of(group.ours)[0].id, price=30
     )
     assert (again(group.latest).scenario, idol.name, group["Rats"].credits) == (
         "Last Stand",

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from campaign.forms.tables import RENAMED
 from campaign.services import equipment
-from campaign.services.bargains import offered_to, take_bargain
+from campaign.services.bargains import open_bargains_of, take_bargain
 from campaign.services.fighters import edit_fighter
 from campaign.services.hiring import hire_another, hire_by_type
 from campaign.services.house_rules import change_list, change_tables
@@ -109,9 +109,9 @@ def test_a_renamed_type_keeps_its_weapons_limits_and_free_kit(group):
     rename(group, "armoury", {"Knife": "Shiv"})
     gunner = hire_by_type(actor=group.owner, warband=group.ours, type_="Heavy", price=60)
     shelf = {"actor": group.owner, "warband": group.ours, "ware_id": "Heavy stubber", "price": 120}
-    equipment.buy_from_the_shelf(**shelf, fighter=gunner)
+    equipment.buy_common_ware(**shelf, fighter=gunner)
     with refused(group, "only for: Gunner"):
-        equipment.buy_from_the_shelf(**shelf, fighter=group["Tam"])
+        equipment.buy_common_ware(**shelf, fighter=group["Tam"])
     copy = hire_another(actor=group.owner, like=gunner)
     assert [item.name for item in group.value(copy.name).items] == ["Shiv", "Heavy stubber"]
     with refused(group, "at most 2 of the type Gunner"):
@@ -169,9 +169,9 @@ def test_rare_trade_offers_a_renamed_item_and_the_offer_follows_another_rename(p
     assert chart(group, "rare_trade")["46"].name == "Hook"
     group.battle()
     assert "On offer: Glass eye, for 56" in Wizard(group).play(1, 3, 5, 4, 2, 2, 2).text
-    [offer] = offered_to(group.ours)
+    [offer] = open_bargains_of(group.ours)
     rename(group, "armoury", {"Glass eye": "Lens"})
-    assert offered_to(group["Rats"])[0].bargain.name == "Lens"
+    assert open_bargains_of(group["Rats"])[0].bargain.name == "Lens"
     item = take_bargain(actor=group.owner, warband=group.ours, offer=offer.id)
     assert (item.row_id, item.cost, stash(group, "Rats")) == ("Bionic eye", 50, ["Lens"])
 
@@ -227,7 +227,7 @@ def test_a_renamed_skill_acts_and_opens_its_weapons(playing):
     rename_row(group, "skills_techno", "Specialist", "Expert")
     teach(group, "Tam", "expert")
     shelf = {"actor": group.owner, "warband": group.ours, "ware_id": "Flamer", "price": 40}
-    equipment.buy_from_the_shelf(**shelf, fighter=group["Tam"])
+    equipment.buy_common_ware(**shelf, fighter=group["Tam"])
     assert "Sawbones" in page(group, group.ours)
     group.battle(Tam=OUT)
     assert Wizard(group).play(2, 2).question.purpose == "Does a Sawbones treat Tam?"

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.services import equipment
-from campaign.services.bargains import offered_to
+from campaign.services.bargains import open_bargains_of
 from campaign.services.campaigns import change_settings
 from campaign.services.founding import take_back
 from campaign.services.house_rules import add_table
@@ -56,7 +56,7 @@ def test_the_ganger_whose_territory_was_lost_works_the_next_best(playing):
     wizard = Wizard(group).play(["Holestead"], 1, 1, 2, 3, 2, 3)
     conquests.confirm_conquest(actor=group.owner, conquest=lose(group, holestead, by=group.rival))
     assert "The gang earned 60 from Water Still" in wizard.play(6).text
-    assert (len(offered_to(group.ours)), wizard.question) == (2, None)
+    assert (len(open_bargains_of(group.ours)), wizard.question) == (2, None)
 
 
 def test_a_corrected_income_shows_its_new_sum(playing):
@@ -249,7 +249,7 @@ def test_a_rescue_asks_who_attacked_before_any_dice_and_who_was_freed(playing):
     group = playing("scenarios", "income")
     capture(group, "Tam")
     battle = group.battle()
-    reports.set_terms(actor=group.owner, battle=battle, terms={"scenario": "Rescue"})
+    reports.set_scenario(actor=group.owner, battle=battle, scenario_fields={"scenario": "Rescue"})
     page = text_of(client_for(group.owner).get(battle.get_absolute_url()))
     assert "Who was freed? Tam" in page
     assert ("Say who attacked" in page, "On to the rolls" in page) == (True, False)

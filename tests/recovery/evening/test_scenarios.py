@@ -21,7 +21,7 @@ def page(group, who=None):
 
 
 def say(group, **terms):
-    return tap(client_for(group.owner), reverse("terms", args=[group.latest.pk]), terms)
+    return tap(client_for(group.owner), reverse("set_scenario", args=[group.latest.pk]), terms)
 
 
 @pytest.fixture

@@ -173,7 +173,9 @@ def test_a_hoard_that_is_dug_too_hard_pays_and_becomes_old_ruins(group):
 
 def test_the_contact_and_the_doc_need_no_worker_and_do_not_stack(group):
     lands(group, "Guilder Contact", "Guilder Contact", "Friendly Doc", "Friendly Doc")
-    reports.set_terms(actor=group.owner, battle=group.battle(), terms={"scenario": "Scavengers"})
+    reports.set_scenario(
+        actor=group.owner, battle=group.battle(), scenario_fields={"scenario": "Scavengers"}
+    )
     group.mark("Ash", loot=2)
     for name in ("Tam", "Wick"):
         group.mark(name, **OUT)

@@ -6,7 +6,7 @@ from django.urls import reverse
 from campaign.errors import PastLimit
 from campaign.models import Item
 from campaign.services import equipment
-from campaign.services.bargains import offered_to, take_bargain
+from campaign.services.bargains import open_bargains_of, take_bargain
 from campaign.services.founding import take_back
 from campaign.services.warbands import appoint
 from recovery.battles import opening
@@ -39,14 +39,14 @@ def group(playing):
 
 
 def offers(group):
-    return [(each.bargain.name, each.bargain.price) for each in offered_to(group.ours)]
+    return [(each.bargain.name, each.bargain.price) for each in open_bargains_of(group.ours)]
 
 
 def offered(group, *faces):
     """Plays a battle after which just this is offered."""
     group.battle()
     Wizard(group).play(1, *faces)
-    return offered_to(group.ours)[0].id
+    return open_bargains_of(group.ours)[0].id
 
 
 def take(group, offer, **data):
@@ -179,7 +179,7 @@ def test_a_lost_ganger_is_a_searcher_first_and_takes_the_last_unbought_offer(pla
     lands(group, "Holestead")
     group.battle()
     wizard = Wizard(group).play(["Holestead"], 5, 3, *PACK, *FLAK, *BLADE)
-    take_bargain(actor=group.owner, warband=group.ours, offer=offered_to(group.ours)[2].id)
+    take_bargain(actor=group.owner, warband=group.ours, offer=open_bargains_of(group.ours)[2].id)
     correct(group, "Tam", OUT)
     wizard.play(*RECOVERS)
     assert (offers(group), profit(group)) == ([("Hotshot laser power pack", 15)], 30 - 16)

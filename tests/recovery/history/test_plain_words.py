@@ -7,7 +7,7 @@ from django.urls import reverse
 from campaign.models import Condition
 from campaign.services.campaigns import change_settings
 from campaign.services.rulings import lift_condition
-from recovery.battles.reports import set_terms
+from recovery.battles.reports import set_scenario
 from tests.cast import client_for
 from tests.moves import CAPTURED, DEAD, OUT, afflict, enlist, last, void, waiting
 from tests.page_text import text_of, visit
@@ -66,7 +66,9 @@ def test_experience_has_a_short_heading_and_keeps_its_sum_on_record(group):
 )
 def test_a_report_counts_in_the_singular_and_the_plural(new_group, count, said):
     group = new_group("necromunda")
-    set_terms(actor=group.owner, battle=group.battle(), terms={"scenario": "Scavengers"})
+    set_scenario(
+        actor=group.owner, battle=group.battle(), scenario_fields={"scenario": "Scavengers"}
+    )
     group.mark("Tam", hits=count, loot=count)
     assert str(last(group)).startswith(f"Tam: standing, {said} (was")
 

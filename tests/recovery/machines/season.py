@@ -8,7 +8,7 @@ from unittest.mock import patch
 from campaign.errors import Refused
 from campaign.journal import Actor
 from campaign.models import Fighter, Side
-from campaign.services.bargains import offered_to, take_bargain
+from campaign.services.bargains import open_bargains_of, take_bargain
 from campaign.services.equipment import sell
 from campaign.services.members import join
 from campaign.services.warbands import adjust_credits
@@ -175,6 +175,6 @@ class Season(Table):
             buy(self, warband, f"Spare {part}", 5, kind=part)
         for item in warband.items.filter(gone="", fighter=None, kind="").order_by("pk")[:1]:
             sell(actor=self.organiser, item=item, price=5)
-        for offered in [each for each in offered_to(warband) if not each.bargain.recruit][:1]:
+        for offered in [each for each in open_bargains_of(warband) if not each.bargain.recruit][:1]:
             with suppress(Refused):
                 take_bargain(actor=self.organiser, warband=warband, offer=offered.id)

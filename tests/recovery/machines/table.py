@@ -8,7 +8,7 @@ from recovery.battles import opening, reports
 from recovery.wizard import answering
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.planning import answerer_of, kept_answers
-from recovery.wizard.replay import choice_awaited, peek
+from recovery.wizard.replay import peek, why_choice_must_wait
 from rulesets.core.questions import Choice
 from tests.cast import Group, again
 from tests.moves import buy, lands, teach
@@ -59,7 +59,7 @@ class Table(Group):
             question, given = run.question, {}
             if isinstance(question, Choice):
                 surgeon_is_busy = any(each.for_now for each in question.options)
-                if choice_awaited(board, task, run) or (
+                if why_choice_must_wait(board, task, run) or (
                     surgeon_is_busy and any(not other.step for other in ready)
                 ):
                     continue

@@ -284,14 +284,14 @@ def test_a_correction_changes_only_what_was_wrong(db, ruleset):
 
 def void_what_followed(monkeypatch):
     """As release 0.2.0 did: later entries about the same fighters go along."""
-    strike_out = taking_back.strike_out
+    mark_void = taking_back.mark_void
 
     def cascade(entry, doomed, afresh):
         fighters = {each.data.fighter for each in doomed} - {None}
         later = Entry.objects.filter(pk__gt=doomed[0].pk, void=None, battle=None)
-        strike_out(entry, [*doomed, *(e for e in later if e.data.fighter in fighters)], afresh)
+        mark_void(entry, [*doomed, *(e for e in later if e.data.fighter in fighters)], afresh)
 
-    monkeypatch.setattr(taking_back, "strike_out", cascade)
+    monkeypatch.setattr(taking_back, "mark_void", cascade)
 
 
 def keep_the_price(monkeypatch):
