@@ -1,8 +1,10 @@
 """The league's tags for templates."""
 
 from django import template
+from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
+from campaign.models import Warband
 from league.standings import Standing
 
 register = template.Library()
@@ -14,3 +16,11 @@ def figures(standing: Standing) -> SafeString:
     points, rating = f"<b>{standing.points:d}</b>", standing.rating or "–"
     cells = (standing.played, standing.won, standing.drawn, standing.lost, points, rating)
     return mark_safe("".join(f'<td class="number">{cell}</td>' for cell in cells))  # noqa: S308 - numbers
+
+
+@register.simple_tag(takes_context=True)
+def warband_link(context: template.Context, warband: Warband) -> str:
+    """The warband's page for a member, or else its public page."""
+    if context.get("member"):
+        return warband.get_absolute_url()
+    return reverse("public_warband", args=[context["campaign"].public_link, warband.pk])
