@@ -206,7 +206,7 @@ _package = Path(__file__).resolve().parent
 _assets = _package if (_package / "templates").is_dir() else _package.parent
 
 _loaders = [
-    "django.template.loaders.filesystem.Loader",
+    "aftermath.server.template_loader.OneLineLoader",
     "django.template.loaders.app_directories.Loader",
 ]
 TEMPLATES = [

@@ -1,9 +1,10 @@
 """Which tests a run includes.
 
 With no file named, the quick tier runs: a sample of every subject. Naming files, or choosing with
-`-k` or `-m`, runs all that match but the slow tests. `--everything` leaves nothing out.
+`-k`, `-m` or `--lf`, runs all that match but the slow tests. `--everything` leaves nothing out.
 """
 
+import os
 from collections import Counter
 
 import pytest
@@ -33,6 +34,11 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_xdist_auto_num_workers(config):
+    """Many slow tests wait for a server, so a spare worker keeps the cores busy."""
+    return os.cpu_count() + config.getoption("everything")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
@@ -44,7 +50,8 @@ def pytest_collection_modifyitems(config, items):
     yield
     if not config.getoption("everything"):
         kept = [item for item in items if not item.get_closest_marker("slow")]
-        if not (config.option.file_or_dir or config.option.keyword or config.option.markexpr):
+        choices = ("file_or_dir", "keyword", "markexpr", "lf")
+        if not any(map(config.getoption, choices)):
             kept = list(quick_tier(kept))
         config.hook.pytest_deselected(items=list(set(items) - set(kept)))
         items[:] = kept

@@ -62,9 +62,10 @@ def test_lines_are_saved_only_as_they_were_previewed(grimdark, page):
         return Page(client.post(address, {**shown.fields, "title": "Omens", "lines": lines}))
 
     first = send(Page(client.get(address)), "1. Dread: <i>cold\n2. Haste")
-    assert "1–3Dread<i>cold4–6Haste" in first.text
+    assert "1–3Dread<i>cold4–6Haste" in first.text.replace(" ", "")
     changed = send(first, "Dread")
-    assert ("1–6Dread" in changed.text, grimdark.campaign.rules.tables) == (True, {})
+    assert "1–6Dread" in changed.text.replace(" ", "")
+    assert grimdark.campaign.rules.tables == {}
     assert send(changed, "Dread").status == 302
     (table,) = grimdark.campaign.rules.tables.values()
     assert list(table.results) == ["dread"]

@@ -447,7 +447,7 @@ class TestPendragon:
         url += f"?line={side.lines.earliest('pk').key}"
         client = client_for(pendragon.organiser)
         assert (
-            f'{url}">Correct wound 1'
+            f'{url}"> Correct wound 1'
             in client.get(battle.get_absolute_url(), {"report": side.pk}).text
         )
         confirmed(client, url, {"level": "injured", "reason": "Only a scratch"})

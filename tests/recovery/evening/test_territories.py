@@ -194,7 +194,7 @@ def test_a_settlement_offers_a_free_juve_even_if_nobody_works_it(group):
     shop = reverse("buy", args=[group.ours.pk])
     (juve,) = wizard.client.get(shop).context["bargains"]
     for token in "ab":
-        wizard.client.post(shop, {"offer": juve.offer.id, "token": token})
+        wizard.client.post(shop, {"offer": juve.open_bargain.id, "token": token})
     recruits = group.ours.fighters.filter(name__startswith="Juve")
     assert ([each.cost for each in recruits], profit(group)) == ([25], 10)
 
