@@ -64,6 +64,7 @@ class Sorter:
         self.skills = set(map(key, self.game.skills))
 
     def cost(self, selection: Selection) -> int:
+        """The selection's cost as a whole number, with a warning if that is not what it gave."""
         cost = selection.costs.get(self.currency, 0)
         counted = max(round(cost), 0)
         if counted != cost:

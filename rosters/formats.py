@@ -42,7 +42,7 @@ def read(data: bytes, game: Ruleset, choices: Choices = AS_FOUND) -> Roster:
             "The file is not text or a workbook, or is in an encoding that is not supported. "
             "If it is a spreadsheet, save it as CSV UTF-8."
         )
-    return _read_text(text, game, choices)
+    return _read_json_or_sheet(text, game, choices)
 
 
 def read_pasted(text: str, game: Ruleset, choices: Choices = AS_FOUND) -> Roster:
@@ -50,7 +50,7 @@ def read_pasted(text: str, game: Ruleset, choices: Choices = AS_FOUND) -> Roster
     _check(text.encode(errors="replace"))
     if start := PASTED_XML.match(text):
         return _read_xml(text[start.end() :].encode(errors="replace"), game, choices)
-    return _read_text(text, game, choices)
+    return _read_json_or_sheet(text, game, choices)
 
 
 def _decode(data: bytes) -> tuple[str, str]:
@@ -66,7 +66,7 @@ def _check(data: bytes) -> None:
     unsupported.check_start(data)
 
 
-def _read_text(text: str, game: Ruleset, choices: Choices) -> Roster:
+def _read_json_or_sheet(text: str, game: Ruleset, choices: Choices) -> Roster:
     if not text.strip():
         raise RuleError("The roster is empty.")
     if JSON.match(text):

@@ -13,6 +13,7 @@ SAME = {"l": "left", "r": "right", "one": "1", "two": "2", "three": "3", "four":
 FILLER = {"a", "an", "the", "in", "of", "to", "on"}
 SIDES = frozenset({"left", "right"})
 STEM = 5
+"""Words are compared by this many first letters, so that their endings may differ."""
 
 
 def _word_set(text: str) -> WordSet:

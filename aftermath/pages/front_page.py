@@ -20,6 +20,7 @@ RECENT_FALLEN = 5
 
 
 def _recent(campaign_id: int) -> list[ListedBattle]:
+    """The latest battles: enough for the rating chart, of which the page lists the first few."""
     battles = Battle.objects.filter(campaign=campaign_id, called_off=False)
     return listed(battles.order_by(*LATEST_FIRST)[:CHARTED_BATTLES])
 

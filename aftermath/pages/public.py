@@ -109,7 +109,7 @@ def picture(request: HttpRequest, code: str, pk: int, size: str, digest: str) ->
 
 
 def _reported(campaign: Campaign) -> QuerySet[Battle]:
-    """The battles in which at least one side has confirmed its report."""
+    """The battles that the public may see: not called off, and with a confirmed report."""
     confirmed = Side.objects.filter(campaign=campaign, report_confirmed=True).values("battle")
     return Battle.objects.filter(campaign=campaign, called_off=False, pk__in=confirmed)
 

@@ -28,7 +28,7 @@ from campaign.views.visit import (
     token_of,
     visit_campaign,
 )
-from campaign.views.waiting import WAITING, job_of, once_done
+from campaign.views.waiting import WAITING, job_of, run_job_and_show
 
 
 class CampaignFileForm(forms.Form):
@@ -49,7 +49,7 @@ class CampaignFileForm(forms.Form):
 @require_safe
 def export_campaign(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_campaign(request, pk, to=ORGANISE)
-    return once_done(
+    return run_job_and_show(
         visit,
         exported,
         lambda job: visit.render("transfer/export.html", job=job),

@@ -147,7 +147,7 @@ class Item(GameRow, HasId):
         return self.campaign.rules.armoury.name_of(self)
 
     @property
-    def holder(self) -> int:
+    def holder_key(self) -> int:
         """The key of its fighter, or else of its warband."""
         return key_of(self.fighter_id or self.warband_id)
 

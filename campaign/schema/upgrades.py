@@ -1,4 +1,7 @@
-"""The one place that knows the older versions of the format. Nothing stored is ever rewritten."""
+"""Turns an older version's entry into today's as it is read. The stored text never changes.
+
+`entries.py` says what the parts of an entry mean, such as `touches` and `relies`.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -6,7 +9,7 @@ from dataclasses import dataclass, field
 from campaign.errors import BrokenError
 from campaign.schema.values import Json
 
-STEPS = ("roll", "choice", "step")
+STEP_ACTIONS = ("roll", "choice", "step")
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ def _to_version_2(body: Json) -> None:
         body[name] = [[int(key), part] for key, part in (text.split(".") for text in body[name])]
     if _rests_on_what_it_touches(body):
         body["relies"] = body.get("relies", []) + body.get("touches", [])
-    if body["action"] in STEPS and "battle" in body and "fighter" not in body:
+    if body["action"] in STEP_ACTIONS and "battle" in body and "fighter" not in body:
         # A whole warband's step, such as income, is now corrected by the difference.
         body["relies"] = [subject for subject in body.get("relies", []) if subject[1] != "*"]
     if body["action"] == "swap":
@@ -50,7 +53,7 @@ def _rests_on_what_it_touches(body: Json) -> bool:
     )
     return (
         body["action"] in ("ransom", "deal", "loot", "appoint")
-        or (body["action"] in STEPS and ("battle" not in body or "day" in body))
+        or (body["action"] in STEP_ACTIONS and ("battle" not in body or "day" in body))
         or spends
     )
 

@@ -52,7 +52,7 @@ def _key_of(kind: str) -> Holds:
     return Holds(lambda context, key: context.is_row(key, kind))
 
 
-def _could_be_entered(values: Json, fields: Mapping[str, Field]) -> bool:
+def _fits_game_fields(values: Json, fields: Mapping[str, Field]) -> bool:
     """True if a player could have entered these values in these fields of a ruleset."""
 
     def fits(field: Field, value: Any) -> bool:
@@ -128,10 +128,10 @@ Tracks = Annotated[
     Json, Holds(lambda context, tracks: msgspec.convert(tracks, context.game.stored.tracks))
 ]
 Settings = Annotated[
-    Json, Holds(lambda context, given: _could_be_entered(given, context.game.settings))
+    Json, Holds(lambda context, given: _fits_game_fields(given, context.game.settings))
 ]
 ReportFacts = Annotated[
-    Json, Holds(lambda context, given: _could_be_entered(given, context.game.report.fields))
+    Json, Holds(lambda context, given: _fits_game_fields(given, context.game.report.fields))
 ]
 Tables = Annotated[
     Json,

@@ -44,7 +44,7 @@ def stash_item(
     warband_id = warband.pk if warband else item.warband_id
     acquired = item.acquired if item.warband_id == warband_id else entry.number
     entry.set(item, fighter=None, warband=warband_id, acquired=acquired, gone="")
-    rosters.held[item.holder][key] = item_value(item)
+    rosters.held[item.holder_key][key] = item_value(item)
 
 
 def remove_item(entry: EntryDraft, rosters: Rosters, key: int, how: str) -> None:
@@ -53,5 +53,5 @@ def remove_item(entry: EntryDraft, rosters: Rosters, key: int, how: str) -> None
 
 def _take(rosters: Rosters, key: int) -> Item:
     item = Item.objects.get(pk=id_of(rosters.campaign.pk, key))
-    rosters.held[item.holder].pop(key, None)
+    rosters.held[item.holder_key].pop(key, None)
     return item

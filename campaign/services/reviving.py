@@ -13,9 +13,9 @@ def revive(entry: EntryDraft, rosters: Rosters, fighter: Fighter, *, with_kit: b
     kit = _kit_died_with(fighter) if with_kit else []
     change_status(entry, rosters, fighter, Status.ACTIVE, kit=Kit.KEPT if with_kit else Kit.LOST)
     for item in kit:
-        rosters.held[item.holder].pop(item.key, None)
+        rosters.held[item.holder_key].pop(item.key, None)
         entry.set(item, fighter=fighter, gone="")
-        rosters.held[item.holder][item.key] = item_value(item)
+        rosters.held[item.holder_key][item.key] = item_value(item)
     carried = ", ".join(item.name for item in rosters.items(fighter))
     return f"Comes back from the dead, with {carried or 'nothing'}"
 

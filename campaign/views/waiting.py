@@ -22,7 +22,7 @@ def job_of(visit: Visit, work: jobs.Work) -> Job:
     return Job.objects.filter(pk=name).first() or Job(name, finished=True)
 
 
-def once_done(
+def run_job_and_show(
     visit: Visit,
     work: jobs.Work,
     show: Callable[[Job], HttpResponse],

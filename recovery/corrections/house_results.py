@@ -41,4 +41,4 @@ def give_house_result(*, actor: Actor, fighter: Fighter, name: str, reason: str)
         task = Task(
             warband, board.rosters.fighters[fighter.key], plan, now=situation_of(board, warband)
         )
-        Play(journal, board, task).play_on(dice=True)
+        Play(journal, board, task).play_on(roll_the_rest=True)

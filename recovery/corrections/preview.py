@@ -59,7 +59,11 @@ class Unconfirmed(Refused):
 
 
 def preview_of(action: Callable[..., object]) -> Preview:
-    """Run an action that takes `seen`, and roll it back."""
+    """Find what a correction or a void would change, and keep none of it.
+
+    `seen` is the digest of the preview that the organiser confirmed. An empty one never matches,
+    so the action raises its preview, which rolls its transaction back.
+    """
     try:
         action(seen="")
     except Unconfirmed as unconfirmed:

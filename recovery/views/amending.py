@@ -12,6 +12,7 @@ from recovery.corrections import amending
 
 @page_and_form
 def amend(request: HttpRequest, pk: int) -> HttpResponse:
+    """Mend the faces that were entered for real dice, or answer a player who asks to."""
     visit, roll = visit_row(request, Roll, pk, "entry", "warband", "battle")
     if not roll.step:
         raise Http404

@@ -33,7 +33,7 @@ from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.loading import board_to_show, warband_board
 from recovery.wizard.musters import rules_of
 from recovery.wizard.planning import Task, answerer_of, kept_answers, tasks_of
-from recovery.wizard.progress import confirms
+from recovery.wizard.progress import confirms_report
 from recovery.wizard.replay import peek, why_choice_must_wait
 from recovery.wizard.scenario import why_attacker_is_needed
 from rulesets.core import questions
@@ -166,14 +166,14 @@ def _question_context(visit: Visit, board: Board, task: Task, tasks: list[Task])
     except DivergedError:
         return {"diverged": diverged.DIVERGED}
     question, answerer, side = run.question, answerer_of(board, task), board.side_of(task.warband)
-    first = confirms(task) and bool(side and not side.report_confirmed)
+    first = confirms_report(task) and bool(side and not side.report_confirmed)
     ask: dict[str, Any] = {
         "question": question,
         "position": run.position,
         "awaited": (first and why_attacker_is_needed(board))
         or why_choice_must_wait(board, task, run),
         "form": f"ask-{slugify(task.slot)}-{run.position}",
-        "confirms": first,
+        "confirms_report": first,
         "answerer": answerer,
         "mine": visit.may.roll_for(answerer, board.sides),
         "for_another": not answerer.is_run_by(visit.member),

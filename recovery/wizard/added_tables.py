@@ -71,4 +71,4 @@ def _play(
     plan = Plan("added_table", table.title, key, facts, mark=journal.first_number)
     play = Play(journal, board, Task(warband, fighter, plan, now=situation_of(board, warband)))
     play.roll(roll_of(table), faces)
-    play.play_on(dice=faces is None)
+    play.play_on(roll_the_rest=faces is None)

@@ -14,7 +14,7 @@ from recovery.wizard.loading import warband_board
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.planning import Task, answerer_of, tasks_of
 from recovery.wizard.play import Play
-from recovery.wizard.progress import confirm, confirms, own_steps, play_and_finish, playing
+from recovery.wizard.progress import confirm, confirms_report, own_steps, play_and_finish, playing
 from recovery.wizard.replay import why_choice_must_wait
 from rulesets.core.questions import Choice, Roll
 from rulesets.core.runner import DivergedError
@@ -59,27 +59,27 @@ def answer(*, actor: Actor, place: Place, reply: Reply, then_the_rest: bool = Fa
             # Joining plays any dice that were kept, and those may be the whole answer.
             with suppress(Repeated):
                 task = find_task(board, warband, reply.slot)
-                _play(journal, board, task, reply, dice=then_the_rest)
+                _play(journal, board, task, reply, roll_the_rest=then_the_rest)
         else:
-            _play(journal, board, task, reply, dice=then_the_rest)
+            _play(journal, board, task, reply, roll_the_rest=then_the_rest)
         play_and_finish(
             journal,
             board,
             warband,
-            dice=then_the_rest and bool(journal.may.roll_for(warband, board.sides)),
+            roll_the_rest=then_the_rest and bool(journal.may.roll_for(warband, board.sides)),
         )
         board.cut_short = journal.reached_write_limit
     return board
 
 
-def _play(journal: Journal, board: Board, task: Task, reply: Reply, *, dice: bool) -> None:
+def _play(journal: Journal, board: Board, task: Task, reply: Reply, *, roll_the_rest: bool) -> None:
     """Play the task with the reply, confirming the side's report if this is its first step."""
-    if (side := board.side_of(task.warband)) and confirms(task):
+    if (side := board.side_of(task.warband)) and confirms_report(task):
         confirm(journal, board, side)
     try:
         with playing(journal, board, task) as play:
             _apply_reply(play, reply)
-            play.play_on(dice=dice)
+            play.play_on(roll_the_rest=roll_the_rest)
     except DivergedError:
         raise Refused(DIVERGED) from None
 

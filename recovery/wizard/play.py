@@ -55,22 +55,24 @@ class Play:
             not question.insist or bool(kept_answers(self.board, self.task))
         )
 
-    def play_on(self, *, dice: bool = False) -> None:
-        """Play until a player is needed. With `dice`, the app rolls what the actor may roll."""
+    def play_on(self, *, roll_the_rest: bool = False) -> None:
+        """Go on while nobody is needed. With `roll_the_rest`, the app rolls for the actor."""
         while not self.task.done:
             self.make_automatic_choices()
             question = self.run.question
-            if isinstance(question, questions.Roll) and self._app_rolls(question, dice=dice):
+            if isinstance(question, questions.Roll) and self._app_rolls(
+                question, roll_the_rest=roll_the_rest
+            ):
                 self.roll(question)
             elif question is None and not self.task.done:
                 self._record(None, "step", automatic=not self.task.plan.optional)
             else:
                 return
 
-    def _app_rolls(self, question: questions.Roll, *, dice: bool) -> bool:
+    def _app_rolls(self, question: questions.Roll, *, roll_the_rest: bool) -> bool:
         """True if the app makes this roll now: it was asked to, or all the dice were kept."""
         journal, board = self.journal, self.board
-        mine = dice and journal.may.roll_for(answerer_of(board, self.task), board.sides)
+        mine = roll_the_rest and journal.may.roll_for(answerer_of(board, self.task), board.sides)
         return not journal.reached_write_limit and bool(
             mine or not dice_to_throw(question, self.kept)
         )

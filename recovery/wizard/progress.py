@@ -23,11 +23,16 @@ from rulesets.core.runner import DivergedError
 
 
 def play_due_steps(
-    journal: Journal, board: Board, warband: Warband, *, dice: bool = False, lapse: bool = False
+    journal: Journal,
+    board: Board,
+    warband: Warband,
+    *,
+    roll_the_rest: bool = False,
+    lapse: bool = False,
 ) -> list[Task]:
     """Play every step that is due or has kept dice as far as it goes unaided.
 
-    Returns the tasks as they then stand. With `dice` the app rolls. With `lapse`, choices
+    Returns the tasks as they then stand. With `roll_the_rest` the app rolls. With `lapse`, choices
     that time decides are made too. What is too much for one request stays due.
     """
     side = board.side_of(warband)
@@ -39,14 +44,14 @@ def play_due_steps(
             for task in tasks
             if (task.due or (not task.done and kept_answers(board, task)))
             and not task.waits
-            and (task.step or not side or side.report_confirmed or not confirms(task))
+            and (task.step or not side or side.report_confirmed or not confirms_report(task))
         ]
-        if board.corrected and not dice:
+        if board.corrected and not roll_the_rest:
             # Playing a corrected battle's steps is costly, so it is not tried in vain.
             ready = [task for task in ready if not _needs_new_dice(board, task)]
         written = len(journal.entries)
         with _correcting_earlier_steps(journal, board, ready):
-            _play_batch(journal, board, ready, dice=dice, lapse=lapse)
+            _play_batch(journal, board, ready, roll_the_rest=roll_the_rest, lapse=lapse)
         if len(journal.entries) == written:
             tasks = [task for task in tasks if task.step or not task.has_left]
             if not _close_steps_of_departed(journal, board, tasks):
@@ -77,7 +82,7 @@ def _close_steps_of_departed(journal: Journal, board: Board, tasks: list[Task]) 
 
 
 def _play_batch(
-    journal: Journal, board: Board, ready: list[Task], *, dice: bool, lapse: bool
+    journal: Journal, board: Board, ready: list[Task], *, roll_the_rest: bool, lapse: bool
 ) -> None:
     """Play the first step that can go on, and then other fighters' of the same rule and day.
 
@@ -89,7 +94,7 @@ def _play_batch(
         if played and (task.step or task.fighter in played or (task.plan.rule, task.day) != kind):
             continue
         task.outdated, written = bool(played), len(journal.entries)
-        _play_step(journal, board, task, dice=dice, lapse=lapse)
+        _play_step(journal, board, task, roll_the_rest=roll_the_rest, lapse=lapse)
         if entries := journal.entries[written:]:
             played.add(task.fighter)
             kind = task.plan.rule, task.day
@@ -97,8 +102,8 @@ def _play_batch(
             return  # The choice may have changed someone else, such as a surgeon.
 
 
-def confirms(task: Task) -> bool:
-    """True if beginning this task confirms its side's report."""
+def confirms_report(task: Task) -> bool:
+    """True if beginning this task confirms_report its side's report."""
     mid_battle = task.plan.mid_battle and not task.now.battle.over
     return not (task.step or task.briefing or mid_battle)
 
@@ -136,7 +141,9 @@ def _is_late(board: Board, task: Task) -> bool:
     )
 
 
-def _play_step(journal: Journal, board: Board, task: Task, *, dice: bool, lapse: bool) -> None:
+def _play_step(
+    journal: Journal, board: Board, task: Task, *, roll_the_rest: bool, lapse: bool
+) -> None:
     """Play one step as far as it goes unaided, unless it should not begin or go on yet."""
     kept = kept_answers(board, task)
     if task.plan.begins_with_a_choice and not (task.step or kept):
@@ -152,12 +159,15 @@ def _play_step(journal: Journal, board: Board, task: Task, *, dice: bool, lapse:
     waits = task.step and may_change and task.now.under_way - {task.slot}
     # A step is not begun just for a choice that makes itself: that would fix its facts early.
     begins = (
-        task.step or question is None or kept or (dice and _reaches_dice(board, task, question))
+        task.step
+        or question is None
+        or kept
+        or (roll_the_rest and _reaches_dice(board, task, question))
     )
     if lapses and isinstance(question, Choice):
         play.choose(question, question.open[:1], automatic=True)
     if lapses or (begins and not waits):
-        play.play_on(dice=dice)
+        play.play_on(roll_the_rest=roll_the_rest)
 
 
 def _reaches_dice(board: Board, task: Task, question: Question) -> bool:
@@ -166,10 +176,15 @@ def _reaches_dice(board: Board, task: Task, question: Question) -> bool:
 
 
 def play_and_finish(
-    journal: Journal, board: Board, warband: Warband, *, dice: bool = False, finish: bool = False
+    journal: Journal,
+    board: Board,
+    warband: Warband,
+    *,
+    roll_the_rest: bool = False,
+    finish: bool = False,
 ) -> None:
     """Play the due steps, and finish a side with none left. `finish` passes up optional ones."""
-    _play_and_finish_side(journal, board, warband, dice=dice, finish=finish)
+    _play_and_finish_side(journal, board, warband, roll_the_rest=roll_the_rest, finish=finish)
     if board.corrected:
         play_every_side(journal, board)
 
@@ -186,9 +201,14 @@ def play_every_side(journal: Journal, board: Board) -> None:
 
 
 def _play_and_finish_side(
-    journal: Journal, board: Board, warband: Warband, *, dice: bool = False, finish: bool = False
+    journal: Journal,
+    board: Board,
+    warband: Warband,
+    *,
+    roll_the_rest: bool = False,
+    finish: bool = False,
 ) -> None:
-    tasks = play_due_steps(journal, board, warband, dice=dice)
+    tasks = play_due_steps(journal, board, warband, roll_the_rest=roll_the_rest)
     side = board.side_of(warband)
     if side is None or not side.report_confirmed:
         return

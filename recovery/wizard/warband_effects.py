@@ -47,7 +47,7 @@ def _stow(entry: EntryDraft, board: Board, warband: Warband, item: values.Item) 
     row = _found_before(entry, board, item) or create_item(entry, warband, None, item)
     entry.set(row, void=False)
     if row.warband_id == warband.pk and not row.gone:
-        board.rosters.held[row.holder][row.key] = item_value(row)
+        board.rosters.held[row.holder_key][row.key] = item_value(row)
 
 
 def _found_before(entry: EntryDraft, board: Board, item: values.Item) -> Item | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rulesets.core.dice import Dice
 from rulesets.core.effects import Become, Experience, Gain, Kit, Pay, Revive
 from rulesets.core.fighters import HOUSE, Condition, Status
-from rulesets.core.missing import misses
+from rulesets.core.missed_battles import misses
 from rulesets.core.names import name_key
 from rulesets.core.notes import Note
 from rulesets.core.questions import Amount, Roll

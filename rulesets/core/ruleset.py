@@ -23,7 +23,7 @@ from rulesets.core.fees import fee, with_fees
 from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.missing import cancel_missed_battles, sits_out
+from rulesets.core.missed_battles import cancel_missed_battles, sits_out
 from rulesets.core.outcomes import Outcome
 from rulesets.core.parts import Chart, Look
 from rulesets.core.procedures import added_table, given_by_ruling

@@ -262,6 +262,7 @@ def _shade(fighter: Fighter, part: str) -> Shade:
 
 
 def _modifiers(fighter: Fighter) -> list[tuple[str, dict[str, int]]]:
+    """The penalty for lacking a lung, which an implant ends and a second loss does not double."""
     return [("Lost lung", {"actions": -1})] if lacks(fighter, "lung") else []
 
 

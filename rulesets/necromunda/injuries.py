@@ -147,29 +147,30 @@ def dies(_scene: Scene) -> Procedure:
     yield Become(Status.DEAD, Kit.LOST)
 
 
-def _wound_one_side(scene: Scene, bionic: str) -> Procedure:
+def _wound_left_or_right(scene: Scene, bionic: str) -> Procedure:
+    """Wound the left or right of the part that `bionic` replaces, or wreck a bionic there."""
     which = yield from side()
-    if not (yield from items.wrecked(scene, bionic, which)):
+    if not (yield from items.wreck_bionic(scene, bionic, which)):
         yield Gain(Condition(f"{items.BIONICS[bionic]}:{which}"))
 
 
 def leg_wound(scene: Scene) -> Procedure:
-    yield from _wound_one_side(scene, "bionic_leg")
+    yield from _wound_left_or_right(scene, "bionic_leg")
 
 
 def arm_wound(scene: Scene) -> Procedure:
-    yield from _wound_one_side(scene, "bionic_arm")
+    yield from _wound_left_or_right(scene, "bionic_arm")
 
 
 def blinded(scene: Scene) -> Procedure:
-    yield from _wound_one_side(scene, "bionic_eye")
+    yield from _wound_left_or_right(scene, "bionic_eye")
     if scene.rules.game.must_retire(scene.fighter):
         yield from retires(scene)
 
 
 def hand_injury(scene: Scene) -> Procedure:
     hand = yield from side()
-    if (yield from items.wrecked(scene, "bionic_arm", hand)):
+    if (yield from items.wreck_bionic(scene, "bionic_arm", hand)):
         return
     fingers = yield from amount(D3, "fingers", "Fingers lost", "fingers")
     yield Gain(Condition(f"hand_injury:{hand}:{fingers}"))

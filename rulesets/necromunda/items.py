@@ -69,7 +69,7 @@ def ways_for(row_id: str, offsets: str) -> list[Fitting]:
 FITTINGS = Fittings(ITEMS, WAYS, ways_for)
 
 
-def wrecked(scene: Scene, bionic: str, side: str) -> Procedure:
+def wreck_bionic(scene: Scene, bionic: str, side: str) -> Procedure:
     """Return True if a bionic that the fighter still has is wrecked in place of the injury."""
     item = next(
         (carried for carried in scene.fighter.items if carried.offsets == f"{bionic}:{side}"), None

@@ -12,7 +12,7 @@ from campaign.forms.fields import number_in
 from campaign.journal.reading import Progress
 from campaign.models import Campaign, Job, Member
 from campaign.views.visit import visit_campaign
-from campaign.views.waiting import once_done
+from campaign.views.waiting import run_job_and_show
 from recovery.history.evidence import OutcomeCount, Series
 from recovery.history.fairness import Player, Source, count_dice
 
@@ -64,7 +64,7 @@ def fairness(request: HttpRequest, pk: int) -> HttpResponse:
         ]
         return visit.render("recovery/history/dice.html", who=who, player=player, sources=sources)
 
-    return once_done(visit, counted_dice, show, title="Counting the dice")
+    return run_job_and_show(visit, counted_dice, show, title="Counting the dice")
 
 
 def _charts(source: Source) -> list[DieChart]:

@@ -8,7 +8,7 @@ from campaign.journal.reading import Progress
 from campaign.journal.verify import Fault, receipt_faults, verify
 from campaign.models import Campaign, Job
 from campaign.views.visit import visit_campaign
-from campaign.views.waiting import once_done
+from campaign.views.waiting import run_job_and_show
 from recovery.forms.history import ReceiptForm
 
 PAGE = "recovery/history/verify.html"
@@ -33,4 +33,4 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
         return visit.render(PAGE, form=form, checked=job, receipt=receipt, fault=fault)
 
     # Tampering does not move the campaign on, so an earlier result says nothing about now.
-    return once_done(visit, first_fault, show, title="Verifying the record", afresh=True)
+    return run_job_and_show(visit, first_fault, show, title="Verifying the record", afresh=True)

@@ -11,7 +11,7 @@ from rulesets.core.tables import Verb
 
 
 def misses(scene: Scene, cause: str, battles: int) -> Procedure:
-    """Make the fighter miss battles for `cause`. One missed battle counts towards every cause."""
+    """Make the fighter miss battles for `cause`. Absences overlap, and do not add up."""
     words, causes = scene.rules.game.words, _causes(scene.fighter, scene.rules)
     total = max(battles, scene.fighter.tracks.get("misses", 0))
     if total > 0:
