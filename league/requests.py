@@ -13,8 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateformat import format as in_words
 
-from campaign.journal.reading import within
-from campaign.models import Campaign, Conquest, Entry, Fighter, Gift, Roll, Round, Side, id_of
+from campaign.models import Campaign, Conquest, Fighter, Gift, Roll, Round, Side, id_of
 from campaign.models.campaigns import Stamp
 from campaign.schema.values import SPAN
 from league.fixtures import open_schedule, schedule_at
@@ -106,6 +105,9 @@ CLAIMED_RESCUES = Fighter.objects.filter(status=Status.CAPTURED, rescued_in__isn
 CLAIMED_CONQUESTS = Conquest.objects.filter(
     state=Conquest.State.CLAIMED, battle__called_off=False, loser__disbanded=False
 )
+OPEN_AMENDMENTS = Step.objects.filter(
+    amendment__isnull=False, amendment__refused=False, warband__disbanded=False
+)
 OPEN_GIFTS = Gift.objects.filter(ended=False, giver__disbanded=False, receiver__disbanded=False)
 OPEN_ROUNDS = Round.objects.filter(campaign__round=F("pk"))
 RANSOM = {"campaign": "captor__campaign", "urgent": True}
@@ -179,9 +181,7 @@ def _conquests(ids: set[int]) -> Iterator[Request]:
 
 def _amendment_turns(stamp: Stamp, ids: list[int]) -> Iterator[Turn]:
     """An amendment waits for any organiser, and for the opponents who did not throw the roll."""
-    asked = Step.objects.filter(
-        within(stamp[0]), amendment__refused=False, warband__disbanded=False
-    )
+    asked = Step.objects.filter(pk__in=ids)
     steps = {id_of(stamp[0], roll): pk for pk, roll in asked.values_list("pk", "amendment__roll")}
     yield from (Turn(pk, None) for pk in steps.values())
     rolls = Roll.objects.filter(
@@ -193,8 +193,7 @@ def _amendment_turns(stamp: Stamp, ids: list[int]) -> Iterator[Turn]:
             yield Turn(steps[roll], player)
 
 
-# Steps have no index for amendments, so they are read only if the journal has one.
-@request_kind("amendment", Entry.objects.filter(action="amend"), _amendment_turns, dated_by="amend")
+@request_kind("amendment", OPEN_AMENDMENTS, _amendment_turns, dated_by="amend")
 def _amendments(ids: set[int]) -> Iterator[Request]:
     for step in Step.objects.filter(pk__in=ids).select_related("fighter", "warband"):
         if amendment := step.pending_amendment:

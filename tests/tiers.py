@@ -34,6 +34,7 @@ def pytest_addoption(parser):
     )
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_xdist_auto_num_workers(config):
     """Many slow tests wait for a server, so a spare worker keeps the cores busy."""
     return os.cpu_count() + config.getoption("everything")

@@ -16,6 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 from aftermath.server import copies
 from aftermath.stored_campaigns import bring_all_up_to_date
 from aftermath.transfer.instalments import without_strays
+from recovery.models import Step
 
 UPGRADE_LOCK = int.from_bytes(b"aftrmath")
 TRUNCATE_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
@@ -44,6 +45,9 @@ def _one_process_at_a_time() -> Iterator[None]:
 def _migrate(say: Callable[[str], None]) -> None:
     executor = MigrationExecutor(connection)
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if Step.objects.filter(outcome__isnull=True).exists():  # Django's `migrate` got here first.
+            with transaction.atomic():
+                bring_all_up_to_date()
         return
     on_sqlite = connection.vendor == "sqlite"
     if on_sqlite and executor.loader.applied_migrations:

@@ -34,7 +34,11 @@ def back_up(to: Path | IO[bytes]) -> None:
 
 def _site_lines() -> Iterator[Tagged]:
     for tag, declared in LISTED.items():
-        for row in model_for(declared).objects.order_by("pk").iterator(BATCH):
+        rows = model_for(declared).objects.order_by("pk")
+        if "campaign" in declared.__struct_fields__:
+            # An import that is under way, or was killed, has rows before it has a campaign.
+            rows = rows.filter(campaign__in=Campaign.objects.all())
+        for row in rows.iterator(BATCH):
             yield tag, write_row(row, declared)
     for campaign in Campaign.objects.order_by("pk"):
         yield from campaign_lines(campaign, SavedCampaign, SavedMember, tokens=True)

@@ -14,7 +14,7 @@ from aftermath.version_1.confirmations import Confirmation, confirmations_in
 from aftermath.version_1.musters import OldSide, reconstruct, with_confirmed_gaps
 from campaign.errors import BrokenError
 from campaign.journal import EntryDraft, Journal
-from campaign.journal.reading import BATCH
+from campaign.journal.reading import BATCH, within
 from campaign.journal.writer import lock
 from campaign.models import Campaign, Member, Muster, Side, Warband, id_of
 from campaign.queries.roster_rows import Rosters
@@ -44,7 +44,7 @@ def fill_in(campaign_id: int) -> None:
     campaign = Campaign.objects.select_related("rules_version").get(pk=campaign_id)
     confirmations = confirmations_in(campaign)
     battles = _battles_to_muster(campaign, confirmations)
-    steps = Step.objects.filter(campaign=campaign, outcome__isnull=True).order_by("pk")
+    steps = Step.objects.filter(within(campaign_id), outcome__isnull=True).order_by("pk")
     step_ids = list(steps.values_list("pk", flat=True))
     if not (battles or step_ids):
         return

@@ -54,9 +54,7 @@ class Step(GameRow):
     )
     notes = models.JSONField(default=list, help_text="What it changed, in words.")
     memo = models.JSONField(default=dict)
-    outcome = models.JSONField(
-        null=True, default=None, help_text="What it changed, as data. Release 0.1.0 kept none."
-    )
+    outcome = models.JSONField(null=True, default=None, help_text="What it changed, as data.")
     amendment = models.JSONField(
         null=True, default=None, help_text="A table roll that its player has asked to amend."
     )
@@ -70,7 +68,12 @@ class Step(GameRow):
         indexes = [
             models.Index(
                 fields=["campaign"], condition=NOT_VOID & models.Q(done=False), name="open_steps"
-            )
+            ),
+            models.Index(
+                fields=["campaign"],
+                condition=models.Q(amendment__isnull=False),
+                name="amended_steps",
+            ),
         ]
 
     def __str__(self) -> str:

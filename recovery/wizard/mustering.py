@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from campaign.journal import EntryDraft, Journal
 from campaign.journal.net_changes import net_changes
-from campaign.journal.reading import batches
+from campaign.journal.reading import batches, within
 from campaign.models import Entry, Muster, Side, id_of, key_of
 from campaign.queries.earlier_warbands import warband_before
 from campaign.services.house_rules import adopt_built_in_tables
@@ -83,6 +83,7 @@ def sides_owing_rolls(side: Side, then: int | None = None) -> list[int]:
     ).exclude(state=Side.State.DECLINED)
     if then:
         endings = Entry.objects.filter(
+            within(side.campaign_id),
             action="finish",
             battle__in=earlier.values("battle"),
             pk__lt=id_of(side.campaign_id, then),

@@ -1,9 +1,13 @@
 """Playing on in a site that an earlier release stored."""
 
+import gzip
+
 from aftermath.transfer.backups import restore
 from campaign.journal import Actor
 from tests.cast import Group
-from tests.stored.state import STORED
+from tests.stored.state import (
+    STORED,
+)
 
 
 def restored(name):
@@ -19,3 +23,10 @@ class Stored(Group):
 
     def player_of(self, warband):
         return self.organiser
+
+
+def unpacked(name, folder):
+    (file := folder / "aftermath.sqlite3").write_bytes(
+        gzip.decompress((STORED / name / "aftermath.sqlite3.gz").read_bytes())
+    )
+    return file

@@ -14,8 +14,9 @@ from recovery.wizard.loading import battle_board
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.musters import is_mustered, muster_of
 from recovery.wizard.situation import battle_for
+from tests.aftermath.server.server import aftermath
 from tests.aftermath.transfer.files import Forgery, bring_in, every_row
-from tests.stored.playing import restored
+from tests.stored.playing import restored, unpacked
 from tests.stored.state import SITES, V1
 
 CAPTIVES = V1 / "captives" / "campaign-1.export"
@@ -120,3 +121,13 @@ def test_a_faulty_confirmation_is_refused(name, value, stranger):
     with pytest.raises(Refused, match="is faulty"):
         bring_in(forgery.packed(), stranger)
     assert every_row() == before
+
+
+@pytest.mark.slow
+def test_a_site_that_was_migrated_by_hand_is_filled_in_when_it_starts(tmp_path):
+    unpacked("v1/corrections", tmp_path)
+    count = "print(Step.objects.filter(outcome__isnull=True).count())"
+    start = f"from aftermath.server.upgrade import upgrade; {count}; upgrade(say=print); {count}"
+    aftermath("migrate", AFTERMATH_DATA=tmp_path).check_returncode()
+    before, after = aftermath("shell", "-c", start, AFTERMATH_DATA=tmp_path).stdout.split()[-2:]
+    assert int(before) > int(after) == 0

@@ -1,6 +1,5 @@
 """Sites that were played through the pages of earlier releases. Never remake or edit one."""
 
-import gzip
 import sqlite3
 from contextlib import closing, suppress
 
@@ -17,7 +16,7 @@ from recovery.models import Step
 from tests.aftermath.server.server import aftermath
 from tests.aftermath.transfer.files import bring_in
 from tests.postgres import POSTGRES, url_of
-from tests.stored.playing import Stored, restored
+from tests.stored.playing import Stored, restored, unpacked
 from tests.stored.state import (
     SITES,
     STORED,
@@ -34,13 +33,6 @@ from tests.stored.state import assert_site_as_expected
 upgrade(say=print)
 assert_site_as_expected({!r})
 """
-
-
-def unpacked(name, folder):
-    (file := folder / "aftermath.sqlite3").write_bytes(
-        gzip.decompress((STORED / name / "aftermath.sqlite3.gz").read_bytes())
-    )
-    return file
 
 
 def upgrade_and_compare(name, **settings):

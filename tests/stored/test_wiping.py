@@ -3,7 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.stored.test_sites import unpacked, upgrade_and_compare
+from tests.stored.playing import unpacked
+from tests.stored.test_sites import upgrade_and_compare
 
 FAILED = """
 INSERT INTO axes_accessattempt

@@ -4,9 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.urls import reverse
 
 from aftermath.server import upgrade
 from aftermath.transfer import imports, instalments
@@ -14,10 +16,11 @@ from aftermath.transfer.backups import back_up
 from aftermath.transfer.staging import Spool
 from campaign.errors import Refused
 from campaign.journal.verify import verify
-from campaign.models import Campaign, Entry
+from campaign.models import Campaign, Entry, Picture
 from campaign.services.campaigns import set_link
 from tests.aftermath.transfer.files import bring_in, every_row, exported, leave_in_mid_play
 from tests.cast import client_for
+from tests.photos import photo
 
 pytestmark = [
     pytest.mark.skipif(connection.vendor != "sqlite", reason="on Postgres, no other writer waits"),
@@ -35,6 +38,9 @@ def file(group, monkeypatch):
     monkeypatch.setattr(instalments, "SECONDS_OF_WRITING", -1)
     monkeypatch.setattr(instalments, "SECONDS_OF_REST", 0)
     leave_in_mid_play(group)
+    picture = SimpleUploadedFile("tam.jpg", photo())
+    client_for(group.owner).post(reverse("portrait", args=[group["Tam"].pk]), {"picture": picture})
+    assert Picture.objects.exists()
     return exported(group.campaign)
 
 
