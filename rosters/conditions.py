@@ -49,11 +49,11 @@ def read_condition(
 def _recognise(entry: str, game: Ruleset) -> Condition | None:
     """The condition that the entry names exactly, or defines as a house rule."""
     known = glossary(game)
-    head, details = notation.read_details(entry, ("house rule", "text"), game)
-    text, modifiers = details.notes.get("text", ""), details.modifiers
+    head, notes, modifiers = notation.read_details(entry, ("house rule", "text"), game)
+    text = notes.get("text", "")
     colon = notation.masked(head).find(":")
     label, about = (head, "") if colon < 0 else (head[:colon], head[colon + 1 :])
-    if own := details.notes.get("house rule"):
+    if own := notes.get("house rule"):
         label, about = short_name(notation.unquote(label)), notation.unquote(about)
         return Condition(short_name(own), label, text, short_name(about), modifiers=modifiers)
     if '"' not in about and (name := known.named(head) or _with_reminder(head, game)):

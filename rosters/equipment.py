@@ -22,15 +22,15 @@ def read_equipment(cell: str, game: Ruleset) -> Iterator[Equipment]:
 def read_item(entry: str, game: Ruleset) -> tuple[Equipment, int]:
     """Reads an item and its count, which may precede it or follow any part. A price is for one."""
     rest, outer = notation.counted(entry)
-    head, details = notation.read_details(rest, ("implant", "offsets"), game)
+    head, notes, modifiers = notation.read_details(rest, ("implant", "offsets"), game)
     head, middle = notation.counted(head)
     name, cost = _priced(head, game)
     name, inner = _counted_name(name, game)
-    kind = key(details.notes.get("implant", ""))
+    kind = key(notes.get("implant", ""))
     if kind and kind not in game.implants:
         raise Unclear(f"{game.name} has no implant of the kind {excerpt(kind)}.")
-    offsets = short_name(details.notes.get("offsets", ""))
-    item = Equipment(notation.unquote(name), cost, kind, details.modifiers, offsets)
+    offsets = short_name(notes.get("offsets", ""))
+    item = Equipment(notation.unquote(name), cost, kind, modifiers, offsets)
     return item, outer * middle * inner
 
 

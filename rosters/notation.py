@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 
 from rosters.limits import at_most
 from rosters.roster import Unclear
@@ -25,14 +24,6 @@ MODIFIER = re.compile(
     r"(?P<before>[a-z][a-z _]{0,30})?(?P<change>[+−-] ?\d{1,6})(?P<after>[a-z _]{1,30})?",
     re.IGNORECASE,
 )
-
-
-@dataclass
-class Details:
-    """The contents of an entry's square brackets."""
-
-    notes: dict[str, str] = field(default_factory=dict)
-    modifiers: dict[str, int] = field(default_factory=dict)
 
 
 def quoted(text: str) -> str:
@@ -118,20 +109,22 @@ def read_modifier(text: str, game: Ruleset) -> tuple[str, int] | None:
     return stat, int(found["change"].replace(" ", "").replace("−", "-"))
 
 
-def read_details(entry: str, known: Iterable[str], game: Ruleset) -> tuple[str, Details]:
-    """Takes the details off an entry. Brackets that hold anything else are part of its name."""
+def read_details(
+    entry: str, known: Iterable[str], game: Ruleset
+) -> tuple[str, dict[str, str], dict[str, int]]:
+    """An entry's name, notes and modifiers. Brackets that hold anything else stay in the name."""
     head, inside = last_bracket(entry, "[]")
-    details = Details()
+    notes, modifiers = {}, {}
     for part in entries(inside, ";"):
         name, colon, note = part.partition(":")
         if colon and name.casefold() in known:
-            details.notes[name.casefold()] = note = unquote(note)
+            notes[name.casefold()] = note = unquote(note)
             at_most(LONGEST_NOTE, len(note), "characters in a note")
         elif modifier := read_modifier(part, game):
-            details.modifiers[modifier[0]] = modifier[1]
+            modifiers[modifier[0]] = modifier[1]
         else:
-            return entry, Details()
-    return head, details
+            return entry, {}, {}
+    return head, notes, modifiers
 
 
 def write_details(notes: Mapping[str, str], modifiers: Mapping[str, int], game: Ruleset) -> str:
