@@ -7,7 +7,7 @@ from dataclasses import replace
 from rosters.belongings import EXPERIENCE, Sorter, bare_name, portion, share
 from rosters.draft import NumberReader, RosterDraft, located
 from rosters.layout import MOST_LEFT_OUT, Choices, Layout, NoFighters
-from rosters.limits import MOST_TERRITORIES, at_most
+from rosters.limits import MOST_TERRITORIES, at_most, short_name
 from rosters.matching import Matcher
 from rosters.profiles import WEAPON_HEADINGS, fighter_profile, stats_in
 from rosters.roster import Equipment, ListedFighter, Roster, Unsettled
@@ -16,7 +16,7 @@ from rosters.spelling import excerpt, faction_named, key, phrase, type_named
 from rosters.units import arranged
 from rulesets.core.fighters import Territory
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.limits import LARGEST_SUM
+from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME
 from rulesets.core.ruleset import Ruleset
 
 MONEY = ("cr", "credits", "creds", "pts", "points", "pt")
@@ -41,7 +41,7 @@ def read_selections(root: Selection, game: Ruleset, choices: Choices) -> Roster:
     if game.armoury:
         matcher, weapons = Matcher(game.armoury), _weapons_among(numbered.values())
         draft.fighters = [_with_questions(fighter, matcher, weapons) for fighter in draft.fighters]
-    draft.set_detail("name", root.name[:100])
+    draft.set_detail("name", root.name[:LONGEST_NAME])
     if (total := round(root.costs.get(reader.sorter.currency, 0))) > 0:
         draft.stated["total"] = total
     if not any(
@@ -236,8 +236,7 @@ class TreeReader:
         )
         fighter = fighters[first]
         if alone and unit.custom_name and fighter.name == fighter.type_as_written:
-            self.draft.fighters.pop()
-            self.draft.add_fighter(fighter := replace(fighter, name=unit.custom_name))
+            fighter = replace(fighter, name=short_name(unit.custom_name))
         if alone and fighter.experience is None:
             fighter = replace(fighter, experience=self._experience(unit))
         self.draft.fighters[first] = replace(fighter, cost=(fighter.cost or 0) + cost)

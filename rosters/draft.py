@@ -158,10 +158,8 @@ class RosterDraft:
 
     def finish(self) -> Roster:
         """Builds the roster, and checks it against any rating or total that the file gives."""
-        leader = self.warband.leader
-        if leader and leader.casefold() not in (
-            fighter.name.casefold() for fighter in self.fighters
-        ):
+        names = {fighter.name.casefold() for fighter in self.fighters}
+        if (leader := self.warband.leader) and leader.casefold() not in names:
             self.warn(f"The file's leader is {excerpt(leader)}, but no row has that name.")
         warnings = list(self.warnings)
         if (more := len(warnings) - MOST_WARNINGS) > 0:

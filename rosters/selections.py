@@ -73,8 +73,7 @@ def _fill(element: Element, data: Mapping[str, Any], depth: int) -> None:
 
 
 def _selections(parent: Element) -> Iterator[Selection]:
-    for element in parent.iterfind("selections/selection"):
-        yield _selection(element)
+    yield from map(_selection, parent.iterfind("selections/selection"))
     # The oldest files keep a force's selections under its categories.
     for path in ("categories/category", "forces/force"):
         for group in parent.iterfind(path):

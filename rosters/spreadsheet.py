@@ -193,11 +193,8 @@ class SheetReader:
     def _note_total(self, said: dict[Column, str]) -> None:
         label = set(words(said.get(NAME) or said.get(TYPE, "")))
         figure = said.get(TOTAL) or said.get(COST, "")
-        if (
-            label & {"total", "totals", "rating"}
-            and "sub" not in label
-            and digits_in(figure, self.game)
-        ):
+        is_grand_total = label & {"total", "totals", "rating"} and "sub" not in label
+        if is_grand_total and digits_in(figure, self.game):
             self.draft.set_detail("rating" if "rating" in label else "total", figure)
 
     def _is_totals(self, cells: Cells, said: dict[Column, str]) -> bool:

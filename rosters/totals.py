@@ -76,9 +76,9 @@ def _share(row: int, listed: ListedFighter, game: Ruleset, what: str) -> Share:
 def _other_totals(roster: Roster, living: list[Share]) -> set[int]:
     """Other sums that a total may mean: without equipment, or with stash, purse or experience."""
     value = sum(share.counts for share in living)
-    owned = sum(item.cost for item in roster.stash) + (roster.warband.credits or 0)
+    stash, purse = sum(item.cost for item in roster.stash), roster.warband.credits or 0
     experience = sum(roster.fighters[share.row].experience or 0 for share in living)
-    extras = (owned - (roster.warband.credits or 0), owned, experience, owned + experience)
+    extras = (stash, stash + purse, experience, stash + purse + experience)
     return {sum(share.cost for share in living), *(value + extra for extra in extras)}
 
 

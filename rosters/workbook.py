@@ -91,10 +91,8 @@ def _sheets(trees: Mapping[str, Element]) -> dict[str, Element]:
 
 
 def _open_tab(trees: Mapping[str, Element]) -> str | None:
-    titles = {
-        str(index): sheet.get("name")
-        for index, sheet in enumerate(_find_all(trees, "sheets/sheet"))
-    }
+    sheets = _find_all(trees, "sheets/sheet")
+    titles = {str(index): sheet.get("name") for index, sheet in enumerate(sheets)}
     views = _find_all(trees, "bookViews/workbookView")
     return titles.get(views[0].get("activeTab", "0")) if views else None
 

@@ -90,15 +90,14 @@ def _add_fighter(draft: RosterDraft, name: str, ganger: Record) -> None:
         profile = {}
         draft.warn_of_another_game()
     status = _text(ganger, "status")
+    experience = _text(ganger, "xp") if game.advancement else ""
     draft.add_fighter(
         ListedFighter(
             name=name,
             type=type_named(written, game),
             type_as_written=written,
             stats=figures.stats(profile),
-            experience=figures.number("experience", _text(ganger, "xp"))
-            if game.advancement
-            else None,
+            experience=figures.number("experience", experience),
             cost=figures.number("cost", _text(ganger, "cost")),
             unclear=figures.unclear,
             dead=key(status) == "dead",
