@@ -13,9 +13,7 @@ ACCOUNTS = ("organiser", "player1", "player2", "visitor")
 @transaction.atomic
 def fill(password: str) -> None:
     """Create the demo's accounts, all with this password, and its three campaigns."""
-    organiser = User.objects.create_user(ACCOUNTS[0], password=password)
-    organiser.is_site_owner = True
-    organiser.save()
+    organiser = User.objects.create_user(ACCOUNTS[0], password=password, is_site_owner=True)
     # Hashing is slow on purpose, and it is the same password.
     players = [
         User.objects.create(username=name, password=organiser.password) for name in ACCOUNTS[1:]

@@ -21,10 +21,6 @@ from rulesets.core.free_kit import free_kit
 OUT, DOWN = {"state": "out"}, {"state": "down"}
 
 
-def _kit(items: dict[str, int]) -> list[Item]:
-    return [Item(0, name, cost) for name, cost in items.items()]
-
-
 def _ganger(name: str, kind: str, experience: int, kit: str, *marks: str) -> Recruit:
     """A Necromunda recruit. Each of `marks` names an injury, or else a skill."""
     game = RULESETS["necromunda"]
@@ -151,7 +147,8 @@ def necromunda(group: Group) -> None:
 
 def _soldier(name: str, kind: str, profile: str, kit: dict[str, int], **more: Any) -> Recruit:
     stats = dict(zip(RULESETS["grimdark"].stats, map(int, profile.split()), strict=True))
-    return Recruit(name, kind, stats, cost=40, equipment=_kit(kit), **more)
+    equipment = [Item(0, item, cost) for item, cost in kit.items()]
+    return Recruit(name, kind, stats, cost=40, equipment=equipment, **more)
 
 
 def grimdark(group: Group) -> None:

@@ -6,7 +6,6 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods
 
 from accounts.forms import PasswordCheckForm
 from accounts.middleware import current_user
@@ -14,9 +13,10 @@ from accounts.models import User
 from accounts.throttle import forget_failures
 from campaign.errors import Refused
 from campaign.services.leaving import forget_account, refusal_to_leave
+from campaign.views.visit import page_and_form
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_and_form
 def delete_account(request: HttpRequest) -> HttpResponse:
     seats = current_user(request).memberships.filter(organiser=True)
     form = PasswordCheckForm(request)

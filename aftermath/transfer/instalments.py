@@ -73,13 +73,8 @@ def _delete_strays() -> None:
     tables = connection.introspection.table_names()
     if Entry._meta.db_table not in tables:
         return
-    parts: list[type[models.Model]] = [
-        Entry,
-        Roll,
-        Void,
-        Picture,
-        *map(model_of, KINDS.keys() - {"campaign"}),
-    ]
+    game_rows = map(model_of, KINDS.keys() - {"campaign"})
+    parts: list[type[models.Model]] = [Entry, Roll, Void, Picture, *game_rows]
     for campaign_id in _ids_without_a_campaign():
         for model in parts:
             rows: models.QuerySet[models.Model] = models.QuerySet(model).filter(

@@ -26,9 +26,8 @@ Declared = TypeVar("Declared", bound=msgspec.Struct)
 
 
 def write_row(row: models.Model, declared: type[msgspec.Struct], **given: Any) -> str:
-    return msgspec.json.encode(
-        msgspec.convert(_declared_parts(row, declared, **given), declared)
-    ).decode()
+    values = msgspec.convert(_declared_parts(row, declared, **given), declared)
+    return msgspec.json.encode(values).decode()
 
 
 def read_row(tag: str, text: str, version: int, declared: type[Declared]) -> Declared:

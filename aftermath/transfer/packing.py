@@ -8,6 +8,7 @@ import hashlib
 import os
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from tempfile import mkstemp
 from typing import IO
@@ -26,12 +27,11 @@ Tagged = tuple[str, str]
 
 def pack(kind: str, lines: Iterable[Tagged]) -> Iterator[bytes]:
     packer, digest = zlib.compressobj(wbits=zlib.MAX_WBITS | 16), hashlib.sha256()
-    for part in ([(kind, str(VERSION))], lines):
-        for tag, text in part:
-            line = f"{tag}\t{text}\n".encode()
-            digest.update(line)
-            if chunk := packer.compress(line):
-                yield chunk
+    for tag, text in chain([(kind, str(VERSION))], lines):
+        line = f"{tag}\t{text}\n".encode()
+        digest.update(line)
+        if chunk := packer.compress(line):
+            yield chunk
     yield packer.compress(f"end\t{digest.hexdigest()}\n".encode()) + packer.flush()
 
 

@@ -61,24 +61,21 @@ class Command(BaseCommand):
         _raise_open_file_limit()
 
         with workers_running():
-            self._serve(host, port, workers)
-
-    def _serve(self, host: str, port: int, workers: int) -> None:
-        uvicorn.run(
-            "aftermath.asgi:application",
-            host=host,
-            port=port,
-            workers=workers,
-            lifespan="off",
-            ws="none",
-            log_config=None,
-            access_log=False,  # Paths hold invitation and reset tokens.
-            server_header=False,
-            proxy_headers=bool(settings.TRUSTED_PROXIES),
-            forwarded_allow_ips=settings.TRUSTED_PROXIES,
-            timeout_keep_alive=IDLE_SECONDS,
-            timeout_graceful_shutdown=GRACE_SECONDS,
-        )
+            uvicorn.run(
+                "aftermath.asgi:application",
+                host=host,
+                port=port,
+                workers=workers,
+                lifespan="off",
+                ws="none",
+                log_config=None,
+                access_log=False,  # Paths hold invitation and reset tokens.
+                server_header=False,
+                proxy_headers=bool(settings.TRUSTED_PROXIES),
+                forwarded_allow_ips=settings.TRUSTED_PROXIES,
+                timeout_keep_alive=IDLE_SECONDS,
+                timeout_graceful_shutdown=GRACE_SECONDS,
+            )
 
     def _prepare(self, *, demo: bool) -> None:
         try:
