@@ -136,9 +136,8 @@ class RowReader:
                 figure = NumberReader(self.game).number("a cost", cell)
                 self.sums[column][len(draft.fighters) - 1] += figure or 0
                 if figure is None and not is_blank(cell):
-                    draft.add_doubt(
-                        f"{self.header.headings[place]} is {excerpt(cell)}, and was not used."
-                    )
+                    heading = self.header.headings.get(place, "A cell with no heading")
+                    draft.add_doubt(f"{heading} is {excerpt(cell)}, and was not used.")
 
     def _items(self, cell: str) -> tuple[list[Equipment], str]:
         """A cell's items, or else its text for the player to correct."""

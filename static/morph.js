@@ -12,7 +12,7 @@ export function morphChildren(parent, source) {
     morph(old, fresh);
     return old;
   });
-  // node.remove() is unsafe: in a form, a button named "remove" takes the method's place.
+  // In a form, a button named "remove" takes the place of the node's own method.
   unused.forEach((node) => parent.removeChild(node));
   // Moving an element loses its focus, so those with an id stay, and the others go around them.
   let next = null;

@@ -70,7 +70,7 @@ class Pair:
                 elif ROLL_THE_REST in form.buttons and random.random() < 0.1:
                     press = [ROLL_THE_REST]
             page = await player.submit(form, *press)
-        if "has finished</h1>" not in page.html:
+        if "has finished" not in page.tree.css("h1")[0].text():
             raise PageError(f"{wizard} asks nothing more, and has not finished")
 
     async def _ransom(self, captor: int, owner: int) -> None:

@@ -2,7 +2,9 @@
 
 import pytest
 
+import rosters
 from rosters import Equipment
+from rulesets import RULESETS
 from tests.rosters.files import read
 
 PROFILE = dict(zip(("M", "WS", "BS", "S", "T", "W", "I", "A", "LD"), "433331317", strict=True))
@@ -142,3 +144,10 @@ def test_a_heading_of_skills_does_not_make_a_skill_of_an_item_or_an_advance():
     (found,) = roster(ganger(mixed, *filed)).fighters
     assert [each.name for each in found.equipment] == ["Rope", "Sword"]
     assert [each.about or each.name for each in found.conditions] == ["Dodge", "advance:ws"]
+
+
+def test_a_bad_total_in_a_column_with_no_heading_is_reported():
+    columns = {1: "name", 2: "type", 3: "total"}
+    sheet = b"Name,Type,\nAda,Ganger,lots\n"
+    roster = rosters.read(sheet, RULESETS["necromunda"], rosters.Choices(columns=columns))
+    assert "A cell with no heading is “lots”, and was not used." in repr(roster)
