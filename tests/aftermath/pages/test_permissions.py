@@ -157,7 +157,7 @@ RULES = {
     "buy_other": only(OWNER, "ours", {"name": "Gun"}),
     "hire": only(OWNER, "ours", {"hire": "50:Ganger"}, game="necromunda"),
     "hire_typed": only(OWNER, "ours", {"name": "Al", "type": "Fighter", **GRIM}),
-    "roll_territories": only(OWNER, "ours", {}, game="necromunda"),
+    "roll_territories": Rule("ours", OWNER),
     "finish_founding": Rule("ours", OWNER),
     "take_back_item": Rule("gun", OWNER),
     "give_item": only(OWNER, "gun", {"to": "@theirs"}),
