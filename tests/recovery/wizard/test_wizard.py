@@ -43,6 +43,13 @@ def test_table_dice_are_read_tens_first_and_audited(gangs, side):
     assert (roll.label, roll.step) == ("Full Recovery", Step.objects.get().key)
 
 
+def test_the_first_question_warns_that_rolling_confirms_the_report(gangs, side):
+    client, page = client_for(gangs.owner), side.get_absolute_url()
+    assert "The first roll confirms the report" in client.get(page).text
+    gangs.roll("Tam", *RECOVERS)
+    assert "The first roll confirms the report" not in client.get(page).text
+
+
 def test_a_roll_says_what_it_changed(gangs, side):
     gangs.roll("Tam", *CHEST_WOUND)
     assert gangs.rolls()[0].changed == ["Chest Wound", "Loses 1 Toughness (now 2)"]
