@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import path
 
 from recovery.views import (
     amending,
@@ -13,8 +13,10 @@ from recovery.views import (
     rulings,
     table_view,
     talks,
+    voiding,
     wizard,
 )
+from recovery.views.history import fairness, journal, rolls, verifying
 
 TALKS = "talks/<int:captor_pk>/<int:owner_pk>/"
 
@@ -68,5 +70,17 @@ urlpatterns = [
     path("campaigns/<int:pk>/calendar/", calendar.overview, name="calendar"),
     path("campaigns/<int:pk>/calendar/move/", calendar.move, name="move_date"),
     path("warbands/<int:pk>/disband/", disbanding.disband, name="disband"),
-    path("", include("recovery.views.history.urls")),
+    path("campaigns/<int:pk>/rolls/", rolls.index, name="rolls"),
+    path("campaigns/<int:pk>/rolls.csv", rolls.as_csv, name="rolls_csv"),
+    path("campaigns/<int:pk>/rolls/new/", rolls.free, name="free_roll"),
+    path("campaigns/<int:pk>/rolls/on/<slug:table_id>/", rolls.on_table, name="roll_on_table"),
+    path("campaigns/<int:pk>/fairness/", fairness.fairness, name="fairness"),
+    path("campaigns/<int:pk>/journal/", journal.index, name="journal"),
+    path("campaigns/<int:pk>/verify/", verifying.index, name="verify"),
+    path("entries/<int:pk>/", journal.entry, name="entry"),
+    path("steps/<int:pk>/", journal.step, name="step"),
+    path("entries/<int:pk>/void/", voiding.entry, name="void_entry"),
+    path("steps/<int:pk>/void/", voiding.step, name="void_step"),
+    path("battles/<int:pk>/void/", voiding.battle, name="void_battle"),
+    path("battles/<int:pk>/delete/", voiding.delete, name="delete_battle"),
 ]
