@@ -67,7 +67,7 @@ def set_date(*, actor: Actor, battle: Battle, date: datetime.date) -> None:
             if not entry.is_empty:
                 keys = [side.warband.key for side in board.playing]
                 entry.set(battle, round=round_for_battle(journal.campaign, date, keys, battle))
-        for side in () if entry.is_empty else _with_rosters(board.playing):
+        for side in () if entry.is_empty else board.with_rosters:
             news, link = f"dated {battle} {day}", battle.get_absolute_url()
             journal.notify(side.warband.owner_id, news, link, by=journal.member)
 
@@ -86,9 +86,5 @@ def write_up(*, actor: Actor, side: Side, text: str) -> None:
             entry.set(side, write_up=text)
         if first and text:
             link = f"{battle.get_absolute_url()}#write-ups"
-            for reader in _with_rosters(board.playing):
+            for reader in board.with_rosters:
                 journal.notify(reader.warband.owner_id, news, link)
-
-
-def _with_rosters(sides: list[Side]) -> list[Side]:
-    return [side for side in sides if not side.warband.outside]

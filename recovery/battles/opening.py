@@ -136,8 +136,7 @@ def _attach_ransom_deals(journal: Journal, battle: Battle, warbands: list[Warban
 
 
 def can_call_off(board: Board) -> bool:
-    side_ids = {side.pk for side in board.sides}
-    rolled = any(step.side_id in side_ids and not step.briefing for step in board.steps)
+    rolled = any(board.recovery_steps(side) for side in board.sides)
     if rolled or any(side.report_confirmed or side.battle.called_off for side in board.sides):
         return False
     conquered = Q(battle__conquests__state=Conquest.State.CONFIRMED, battle__conquests__void=False)

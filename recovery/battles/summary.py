@@ -86,11 +86,7 @@ def summarise(board: Board) -> Summary:
         battle,
         ListedBattle.of(board.sides).result,
         tales,
-        [
-            SideSummary(side, list(_routine(board, side, tales)))
-            for side in board.playing
-            if not side.warband.outside
-        ],
+        [SideSummary(side, list(_routine(board, side, tales))) for side in board.with_rosters],
         [str(entry) for entry in notable if entry.action == "swap"],
         [str(entry) for entry in notable if entry.action in AFTERWARDS],
         [*_late_casualties(board), *_flags(board, [entry for entry in notable if entry.flagged])],
@@ -153,8 +149,6 @@ def _late_casualties(board: Board) -> Iterator[str]:
 
 def _flags(board: Board, entries: list[Entry]) -> Iterator[str]:
     """Say who acted for another, took a modifier or ruled, which the opponent should know."""
-    if not entries:
-        return
     ids = {id_of(board.campaign.pk, entry.data.actor) for entry in entries}
     names = {member.key: member.name for member in Member.objects.filter(pk__in=ids)}
     players = {key_of(side.warband.owner_id) for side in board.playing}

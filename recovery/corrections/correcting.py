@@ -94,18 +94,16 @@ def correct_line(
                 ruling=True,
             ) as entry:
                 report_lines.write_line(entry, board, side, fighter, line, revised, benched=benched)
-            rolled_afresh = fresh_dice and _void_steps(journal, board, fighter, line, reason)
+            rolled_afresh = fresh_dice and _void_steps(journal, board, side, fighter, line, reason)
             if entry.is_empty and not rolled_afresh:
                 raise Refused(UNCHANGED)
 
 
 def _void_steps(
-    journal: Journal, board: Board, fighter: Fighter, line: Line | None, reason: str
+    journal: Journal, board: Board, side: Side, fighter: Fighter, line: Line | None, reason: str
 ) -> bool:
     """Void a fighter's steps, from the one for `line` on. Return whether there were any."""
-    side_ids = {side.pk for side in board.sides if side.warband == fighter.warband}
-    steps = [step for step in board.steps if step.fighter_id == fighter.pk]
-    steps = [step for step in steps if step.side_id in side_ids and not step.briefing]
+    steps = [step for step in board.recovery_steps(side) if step.fighter_id == fighter.pk]
     earlier = {step.key for step in steps if step.line and line and step.line < line.key}
     cuts = {step.key: key_of(step.opened_id) for step in steps if step.key not in earlier}
     if cuts:

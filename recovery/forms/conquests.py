@@ -15,7 +15,7 @@ THE_OTHER, NOBODY = "other", "nobody"
 class ConquestForm(forms.Form):
     def __init__(self, data: QueryDict | None, board: Board) -> None:
         super().__init__(data)
-        sides = [side.warband for side in board.playing if not side.warband.outside]
+        sides = [side.warband for side in board.with_rosters]
         lands = {
             f"{loser.key}:{key}": f"{loser}: {name}"
             for loser in sides

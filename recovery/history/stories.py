@@ -1,9 +1,8 @@
 """A page of rolls, gathered by step, so that a run of rolls reads as one story."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.db.models.functions import Coalesce
 
 from campaign.models import Roll, id_of, key_of
@@ -22,16 +21,12 @@ class Story:
     began_earlier: bool
 
 
-def rolls_with_names(ids: Sequence[int]) -> QuerySet[Roll]:
-    rolls = Roll.objects.filter(pk__in=ids).defer("odds").order_by("-pk")
-    return rolls.annotate(
-        player=ROLLER, for_warband=F("warband__name"), voided_by=F("entry__void__by")
-    )
-
-
 def stories_of(campaign_id: int, page: Page) -> list[Story]:
     """The page's rolls by step. Players roll at once, so a step's rolls need not be neighbours."""
-    rolls = list(rolls_with_names(page.ids))
+    rolls = Roll.objects.filter(pk__in=page.ids).defer("odds").order_by("-pk")
+    rolls = rolls.annotate(
+        player=ROLLER, for_warband=F("warband__name"), voided_by=F("entry__void__by")
+    )
     ids = {id_of(campaign_id, roll.step) for roll in rolls if roll.step}
     steps = Step.with_void.select_related("warband", "fighter", "side__battle")
     shown = ("title", "void", "opened", "warband__name", "fighter__name", "side__battle__title")

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from campaign.models import Campaign, Entry, Fighter, GameRow, Roll, RulesVersion, Side, Warband
 from campaign.schema.values import Amendment
-from recovery.models.stored_notes import notes_of, texts_of
+from recovery.models.stored_notes import notes_of
 from rulesets.core import questions
 from rulesets.core.game import Game
 from rulesets.core.notes import Note
@@ -96,7 +96,7 @@ class Step(GameRow):
     @property
     def sentences(self) -> list[str]:
         """The text of all the step's notes."""
-        return texts_of(self.notes)
+        return [str(note) for note in msgspec.convert(self.notes, list[Note | str])]
 
     def read_notes(self, game: Game, rolls: Sequence[Roll] = ()) -> list[Note]:
         """The step's notes. Give its rolls, to learn which notes only name their results."""

@@ -25,10 +25,6 @@ TOPICS = {
 }
 
 
-def texts_of(stored: object) -> list[str]:
-    return [str(note) for note in msgspec.convert(stored, list[Note | str])]
-
-
 def notes_of(
     stored: object, game: Game, name: str, gained: Sequence[Condition], rolls: Sequence[Roll]
 ) -> list[Note]:

@@ -77,14 +77,11 @@ def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> SidePan
 def _page(visit: Visit, board: Board) -> HttpResponse:
     may, battle = visit.may, board.sides[0].battle
     opened = visit.request.GET.get("report", "")
-    panels = [
-        _panel(board, side, may, asked_for=opened == str(side.pk))
-        for side in sorted(board.playing, key=lambda side: not side.warband.is_run_by(may.member))
-        if not side.warband.outside
-    ]
+    own_first = sorted(board.with_rosters, key=lambda side: not side.warband.is_run_by(may.member))
+    panels = [_panel(board, side, may, asked_for=opened == str(side.pk)) for side in own_first]
     unfinished = [panel for panel in panels if panel.mine and not panel.side.finished]
     rolls_begun = any(side.report_confirmed for side in board.sides)
-    may_report, rostered = may.report(board.sides), [panel.side for panel in panels]
+    may_report = may.report(board.sides)
     captives = [
         fighter
         for fighter in board.rosters.fighters.values()
@@ -112,7 +109,7 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
         result_open=may_report and not rolls_begun,
         flight_open=may_report
         and battle.over
-        and not all(side.report_confirmed for side in rostered),
+        and not all(side.report_confirmed for side in board.with_rosters),
         finished=all_finished(board.sides),
         has_summary=rolls_begun or deals != standing,
         summarise=partial(summary_to_show, board),

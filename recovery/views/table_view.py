@@ -30,8 +30,7 @@ def table_view(request: HttpRequest, pk: int) -> HttpResponse:
                 (board.fighter_in(step), step) for step in board.steps_of(side.warband) if step.done
             ],
         }
-        for side in board.playing
-        if not side.warband.outside
+        for side in board.with_rosters
     ]
     return visit.render_live(
         "recovery/table.html",

@@ -110,8 +110,8 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
         may_roll=visit.may.roll_for(warband, board.sides),
         others=[
             (other, stage_of(board, other).words)
-            for other in board.playing
-            if other is not side and not other.warband.outside
+            for other in board.with_rosters
+            if other is not side
         ],
         overdue=bool(side) and board.game.calendar.is_kept and any(task.waits for task in tasks),
         swaps=swaps_in(board),

@@ -40,8 +40,6 @@ class Mustered:
 
 @dataclass(frozen=True)
 class RecordedAnswer:
-    """An answer on record."""
-
     answer: Answer
     by: int | None
     """The key of the warband that gave the answer."""
@@ -114,6 +112,11 @@ class Board:
     def playing(self) -> list[Side]:
         """The sides that have not declined the battle."""
         return [side for side in self.sides if side.state != Side.State.DECLINED]
+
+    @property
+    def with_rosters(self) -> list[Side]:
+        """The playing sides, leaving out outside forces."""
+        return [side for side in self.playing if not side.warband.outside]
 
     def rules(self, version: RulesVersion | None) -> HouseRules:
         return version.read(self.game) if version else self.campaign.rules

@@ -18,7 +18,7 @@ from campaign.schema.entries import Create, Part
 from recovery.history.wording import TOO_LATE
 from recovery.models import Step
 from recovery.wizard.board import Board
-from recovery.wizard.musters import calendar_steps_before, outcomes_of
+from recovery.wizard.musters import calendar_steps_before, outcome_of
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Facts
 from rulesets.core.notes import Note, Topic
@@ -68,8 +68,8 @@ def _later_outcomes(board: Board, side: Side, fighter: Fighter) -> Iterator[tupl
         | Q(side=None, opened__gt=id_of(side.campaign_id, began)),
         fighter=fighter,
     )
-    steps = list(later.exclude(pk__in=[step.pk for step in calendar_steps_before(board, side)]))
-    yield from zip((step.start.facts for step in steps), outcomes_of(board, steps), strict=True)
+    for step in later.exclude(pk__in=[step.pk for step in calendar_steps_before(board, side)]):
+        yield step.start.facts, outcome_of(board, step)
     for entry in entries_about(fighter, "edit", "ruling", after=began):
         changed = net_changes([entry]).get(("fighter", fighter.key), {})
         before, after = changed.get("tracks", ({}, {}))

@@ -118,11 +118,8 @@ def _with_answers(board: Board) -> Board:
     ]
     board.answers = {step.key: [] for step in own}
     # Only up to the head that was read: a later answer may have finished the step.
-    given = (
-        Answer.objects.filter(step__in=own, entry__lte=id_of(campaign.pk, campaign.head))
-        if own
-        else ()
-    )
+    head = id_of(campaign.pk, campaign.head)
+    given = Answer.objects.filter(step__in=own, entry__lte=head) if own else ()
     for answer in sorted(given, key=lambda answer: answer.position):
         board.answers[key_of(answer.step_id)].append(answer.as_given)
     since = within(campaign.pk, after=key_of(board.battle.opened_id) if board.battle else 0)

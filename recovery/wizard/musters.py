@@ -54,10 +54,6 @@ def outcome_of(board: Board, step: Step) -> Outcome:
     return board.cache.outcomes[step.key]
 
 
-def outcomes_of(board: Board, steps: list[Step]) -> list[Outcome]:
-    return [outcome_of(board, step) for step in steps]
-
-
 def reopened_in(side: Side) -> dict[str, Outcome]:
     """What each of the side's reopened steps last came to, by slot."""
     return msgspec.convert(side.reopened, dict[str, Outcome])
@@ -88,8 +84,7 @@ def _after_outcomes(board: Board, side: Side, replaced: dict[str, Outcome]) -> v
 def before_its_steps(board: Board, side: Side) -> values.Warband:
     """The side's muster, after the calendar's steps that were due by then and rolled later."""
     steps = calendar_steps_before(board, side)
-    fighters = (key_of(step.fighter_id) for step in steps)
-    outcomes = zip(fighters, outcomes_of(board, steps), strict=True)
+    outcomes = [(key_of(step.fighter_id), outcome_of(board, step)) for step in steps]
     return after_steps(board.game, muster_of(board, side).warband, outcomes)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import partial
 from itertools import takewhile
 
 from campaign.errors import Refused
@@ -103,7 +104,7 @@ def _play_batch(
 
 
 def confirms_report(task: Task) -> bool:
-    """True if beginning this task confirms_report its side's report."""
+    """True if beginning this task confirms its side's report."""
     mid_battle = task.plan.mid_battle and not task.now.battle.over
     return not (task.step or task.briefing or mid_battle)
 
@@ -212,24 +213,19 @@ def _play_and_finish_side(
     side = board.side_of(warband)
     if side is None or not side.report_confirmed:
         return
+    entry_of = partial(journal.entry, "finish", warband=warband, battle=side.battle, automatic=True)
     if own_steps(tasks):
-        _mark_unfinished(journal, board, side)
+        with entry_of(f"{side} has more to roll") as entry:
+            entry.set(side, finished=False)
     elif not side.finished and (finish or not any(task.plan.optional for task in tasks)):
-        _mark_finished(journal, board, side)
+        with entry_of(f"{warband} finished its recovery") as entry:
+            entry.set(side, finished=True, rating_after=board.game.rating(as_played(board, side)))
     if board.campaign.day > side.battle.day:
         # The calendar has moved on since the battle, perhaps past what was just scheduled.
         written = len(journal.entries)
         play_due_steps(journal, warband_board(board.campaign, warband), warband)
         if len(journal.entries) > written:
             reload(board)
-
-
-def _mark_unfinished(journal: Journal, board: Board, side: Side) -> None:
-    warband, text = side.warband, f"{side} has more to roll"
-    with journal.entry(
-        "finish", text, warband=warband, battle=side.battle, automatic=True
-    ) as entry:
-        entry.set(side, finished=False)
 
 
 def own_steps(tasks: list[Task]) -> list[Task]:
@@ -239,15 +235,6 @@ def own_steps(tasks: list[Task]) -> list[Task]:
         for task in tasks
         if task.due and not any(step and step.chooser_id for step in (task.step, task.behind))
     ]
-
-
-def _mark_finished(journal: Journal, board: Board, side: Side) -> None:
-    warband = side.warband
-    text = f"{warband} finished its recovery"
-    with journal.entry(
-        "finish", text, warband=warband, battle=side.battle, automatic=True
-    ) as entry:
-        entry.set(side, finished=True, rating_after=board.game.rating(as_played(board, side)))
 
 
 def confirm(journal: Journal, board: Board, side: Side) -> None:

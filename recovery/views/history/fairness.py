@@ -14,7 +14,7 @@ from campaign.models import Campaign, Job, Member
 from campaign.views.visit import visit_campaign
 from campaign.views.waiting import run_job_and_show
 from recovery.history.evidence import OutcomeCount, Series
-from recovery.history.fairness import Player, Source, count_dice
+from recovery.history.fairness import Player, count_dice
 
 WIDTH, HEIGHT = 320, 100
 MOST_LABELS = 20
@@ -59,16 +59,12 @@ def fairness(request: HttpRequest, pk: int) -> HttpResponse:
             return visit.render("recovery/history/fairness.html", players=players)
         player = counted.get(who.moved_to_id or who.pk, Player())
         sources = [
-            (name, source, _charts(source))
+            (name, source, [_chart(series) for _, series in sorted(source.faces.items())])
             for name, source in (("App dice", player.app), ("Table dice", player.table))
         ]
         return visit.render("recovery/history/dice.html", who=who, player=player, sources=sources)
 
     return run_job_and_show(visit, counted_dice, show, title="Counting the dice")
-
-
-def _charts(source: Source) -> list[DieChart]:
-    return [_chart(series) for _, series in sorted(source.faces.items())]
 
 
 def _chart(series: Series) -> DieChart:
