@@ -1,6 +1,7 @@
 """Form fields that keep to the product's limits."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import date
 from functools import partial
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 
+from campaign.errors import Refused
+from rulesets.core.errors import RuleError
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME, LONGEST_NOTE
 from rulesets.core.names import looks_blank
 from rulesets.core.parts import Field
@@ -103,6 +106,15 @@ def field_for(field: Field, choices: Mapping[Any, str] | None = None) -> forms.F
     listed = dict(field.choices if choices is None else choices)
     none = "" if field.default is not None else listed.pop("", "Not known")
     return pick_field(field.label, listed, none=none, **shared)
+
+
+@contextmanager
+def as_form_error() -> Iterator[None]:
+    """Show a refusal, or a rule's error, on the field or form that is being cleaned."""
+    try:
+        yield
+    except (Refused, RuleError) as error:
+        raise forms.ValidationError(str(error)) from None
 
 
 class ConfirmForm(forms.Form):

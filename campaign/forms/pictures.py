@@ -3,8 +3,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.html import format_html
 
 from campaign import images
-from campaign.errors import Refused
-from campaign.forms.fields import EditForm, note_field
+from campaign.forms.fields import EditForm, as_form_error, note_field
 from campaign.picture_process import FORMATS
 from campaign.schema.values import COLOURS
 
@@ -32,10 +31,8 @@ class PictureForm(forms.Form):
             return None
         if (file.size or 0) > images.LARGEST_UPLOAD:
             raise forms.ValidationError(TOO_LARGE)
-        try:
+        with as_form_error():
             return images.from_upload(file.file)
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from None
 
 
 class BiographyForm(EditForm):

@@ -10,6 +10,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from campaign.forms.fields import (
+    as_form_error,
     field_for,
     name_field,
     override_reason_field,
@@ -20,7 +21,6 @@ from campaign.forms.typed_kit import TypedKit
 from campaign.services.hiring import Recruit
 from rosters.cells import read_carried
 from rulesets.core import fighters as values
-from rulesets.core.errors import RuleError
 from rulesets.core.free_kit import beyond_free_kit, free_kit
 from rulesets.core.limits import LONGEST_NOTE
 from rulesets.core.names import looks_blank
@@ -32,21 +32,9 @@ class RepeatedSelect(forms.SelectMultiple):
     """One select for each value and a spare, so that a value can be picked twice."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        selects = (
-            format_html(
-                '<select name="{}" aria-label="Injury"><option value="">None</option>{}</select>',
-                name,
-                self._options(picked),
-            )
-            for picked in [*(value or ()), ""]
-        )
+        select = forms.Select({"aria-label": "Injury"}, [("", "None"), *self.choices])
+        selects = (select.render(name, picked) for picked in [*(value or ()), ""])
         return format_html("<div data-grows>{}</div>", format_html_join("", "{}", zip(selects)))
-
-    def _options(self, picked: str) -> SafeString:
-        options = (
-            (value, " selected" if value == picked else "", label) for value, label in self.choices
-        )
-        return format_html_join("", '<option value="{}"{}>{}</option>', options)
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
         return [value for value in super().value_from_datadict(data, files, name) if value]
@@ -92,10 +80,8 @@ class RecruitForm(forms.Form):
         return [self[name] for name in ("equipment", "conditions", *self.game.traits)]
 
     def clean_equipment(self) -> list[values.Item]:
-        try:
+        with as_form_error():
             return read_carried(self.cleaned_data["equipment"], self.game)
-        except RuleError as error:
-            raise forms.ValidationError(str(error)) from None
 
     @property
     def recruit(self) -> Recruit:

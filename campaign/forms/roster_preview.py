@@ -1,14 +1,10 @@
 """The second step of an import: what was understood, as a form to mend and confirm."""
 
-from collections.abc import Callable
-from typing import Any
-
 from django import forms
 from django.http import QueryDict
 
 import rosters
-from campaign.errors import Refused
-from campaign.forms.fields import name_field, pick_field, sum_field
+from campaign.forms.fields import as_form_error, name_field, pick_field, sum_field
 from campaign.forms.roster_row import RowForm, fill_row, list_field
 from campaign.forms.warbands import kept_field
 from campaign.models import Warband
@@ -18,7 +14,6 @@ from campaign.services.territories import income_of
 from rosters import cells
 from rosters.matching import Matcher
 from rulesets.core import fighters as values
-from rulesets.core.errors import RuleError
 from rulesets.core.fighters import ON_THE_BOOKS, Item, Territory
 from rulesets.core.limits import MOST_FIGHTERS
 from rulesets.core.ruleset import Ruleset
@@ -131,22 +126,15 @@ class PreviewForm(forms.Form):
     def has_uncounted_rows(self) -> bool:
         return any(not row.worth for row in self.included)
 
-    def _list(self, name: str, read: Callable[[str, Ruleset], list[Any]]) -> list[Any]:
-        try:
-            return read(self.cleaned_data[name], self.game)
-        except RuleError as error:
-            raise forms.ValidationError(str(error)) from None
-
     def clean_stash(self) -> list[Item]:
-        return self._list("stash", cells.read_stash)
+        with as_form_error():
+            return cells.read_stash(self.cleaned_data["stash"], self.game)
 
     def clean_territories(self) -> list[Territory]:
-        lands = self._list("territories", cells.territories)
-        try:
+        with as_form_error():
+            lands = cells.territories(self.cleaned_data["territories"], self.game)
             for land in lands:
                 income_of(self.campaign, land)
-        except (Refused, RuleError) as error:
-            raise forms.ValidationError(str(error)) from None
         return lands
 
     def clean_leader(self) -> int | None:

@@ -8,6 +8,7 @@ from django import forms
 from django.http import QueryDict
 
 import rosters
+from campaign.forms.fields import as_form_error
 from campaign.forms.fighters import condition_choices
 from campaign.forms.recruits import RecruitForm
 from campaign.services.hiring import Recruit
@@ -124,12 +125,10 @@ class RowForm(RecruitForm):
     def ask_about_sides(self, fittings: Fittings | None) -> None:
         """Adds a question for each item, such as a bionic arm, that is fitted to one side."""
         with suppress(RuleError):  # The equipment's own field reports that.
-            for place, item in enumerate(
-                cells.read_carried(self["equipment"].data or "", self.game)
-            ):
-                if fittings and (
-                    ways := fittings.sides_for(self.game.armoury.id_for(item.name), item.offsets)
-                ):
+            items = cells.read_carried(self["equipment"].data or "", self.game)
+            for place, item in enumerate(items):
+                row_id = self.game.armoury.id_for(item.name)
+                if fittings and (ways := fittings.sides_for(row_id, item.offsets)):
                     self.sides[place] = name = f"side{len(self.sides)}"
                     answers = {way.name: way.label for way in ways}
                     self.fields[name] = _question(f"Which side is “{item.name}” on?", answers)
@@ -211,10 +210,8 @@ class RowForm(RecruitForm):
         return bool(self.errors or self.doubts or (self.included and self.unclear))
 
     def clean_conditions(self) -> object:
-        try:
+        with as_form_error():
             return cells.read_known_conditions(self.cleaned_data["conditions"], self.game)
-        except RuleError as error:
-            raise forms.ValidationError(str(error)) from None
 
     def clean(self) -> None:
         data = self.cleaned_data

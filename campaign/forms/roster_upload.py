@@ -6,9 +6,9 @@ from django import forms
 from django.http import QueryDict
 
 import rosters
+from campaign.forms.fields import as_form_error
 from campaign.forms.roster_source import RosterSource
 from campaign.models import Warband
-from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
 
 
@@ -43,7 +43,5 @@ class UploadForm(forms.Form):
             raise forms.ValidationError("Either choose a file or paste some cells.")
         content = file.read(rosters.MOST_BYTES + 1) if file else pasted.encode(errors="replace")
         source = RosterSource(content, pasted=not file)
-        try:
+        with as_form_error():
             self.preview = source.preview(rosters.Choices(), self.game, self.into)
-        except RuleError as error:
-            raise forms.ValidationError(str(error)) from None
