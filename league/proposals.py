@@ -43,10 +43,5 @@ def _awkward(warbands: list[Warband], drawn: Pairs, met: Tally) -> Tally:
         for one, other in combinations(warbands, 2)
         if one.owner_id and one.owner_id == other.owner_id
     )
-    return Counter(
-        [
-            *lapsed,
-            *own,
-            *(meeting([warband.key]) for warband in warbands if warband.key not in known),
-        ]
-    )
+    newcomers_byes = (meeting([warband.key]) for warband in warbands if warband.key not in known)
+    return Counter([*lapsed, *own, *newcomers_byes])

@@ -57,13 +57,8 @@ def change_round(
         for fixture in before:
             if fixture.played and meeting(fixture.keys) not in kept:
                 raise Refused(f"{fixture} has been played, so that fixture stays.")
-        _require_valid(
-            journal,
-            round_.first_day,
-            last_day,
-            pairs,
-            [fixture.keys for fixture in before if fixture.played],
-        )
+        played = [fixture.keys for fixture in before if fixture.played]
+        _require_valid(journal, round_.first_day, last_day, pairs, played)
         moved, by = last_day != round_.last_day, f"to be played by {in_words(last_day, 'j F Y')}"
         with journal.entry("round", f"Changed {round_}, {by}") as entry:
             entry.set(round_, last_day=last_day, pairs=pairs)

@@ -93,9 +93,8 @@ def standings_after(
         "warband", "finished", "rating_after", "muster__rating"
     ):
         found[pk].rating = after if finished else before or found[pk].rating
-    return _ranked(
-        campaign, (standing for standing in found.values() if standing.played or standing.points)
-    )
+    entered = (standing for standing in found.values() if standing.played or standing.points)
+    return _ranked(campaign, entered)
 
 
 def _standings(campaign: Campaign) -> list[Standing]:
@@ -108,9 +107,8 @@ def _standings(campaign: Campaign) -> list[Standing]:
         _add_states(campaign, found.values())
         return sorted(found.values(), key=lambda standing: standing.warband.pk)
     playing = [standing for standing in found.values() if not standing.warband.disbanded]
-    return _ranked(campaign, playing) + [
-        standing for standing in found.values() if not standing.place
-    ]
+    disbanded = [standing for standing in found.values() if standing.warband.disbanded]
+    return _ranked(campaign, playing) + disbanded
 
 
 def _tally(campaign: Campaign, sides: QuerySet[Side]) -> list[Results]:
@@ -131,6 +129,7 @@ def _add_results(
         results[warband, result] = times
         if standing := found.get(warband):
             standing.last_played = max(standing.last_played or latest, latest)
+            standing.points += times * worth[result]
             standing.provisional_results += provisional
             standing.provisional_points += provisional * worth[result]
     byes = _byes(campaign, rounds) if campaign.for_bye else Counter()
@@ -139,9 +138,7 @@ def _add_results(
             results[pk, result] for result in Side.Result
         )
         standing.bye_points = byes[key_of(pk)] * campaign.for_bye
-        standing.points = standing.bye_points + sum(
-            results[pk, result] * worth[result] for result in worth
-        )
+        standing.points += standing.bye_points
 
 
 def _byes(campaign: Campaign, rounds: Q) -> Counter[int]:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.dateformat import format as in_words
 from django.utils.text import get_text_list
 
-from campaign.journal.reading import entries_of
+from campaign.journal.reading import within
 from campaign.models import Battle, Campaign, Entry, Post, Webhook, id_of
 from campaign.queries.old_seats import present
 from league.digest import digest_of, table_as_text
@@ -43,10 +43,8 @@ def posts(
     wait: timedelta = timedelta(),
 ) -> list[Post]:
     """The unsaved posts that carry one piece of news."""
-    link, title = (
-        settings.SITE_URL and settings.SITE_URL + path,
-        passages[0].text.partition("\n")[0],
-    )
+    link = settings.SITE_URL and settings.SITE_URL + path
+    title = passages[0].text.partition("\n")[0]
     shared = {"topic": topic, "subject": subject, "title": title, "due": timezone.now() + wait}
     return [
         Post(webhook=hook, part=part, **shared, **message._asdict())
@@ -61,9 +59,8 @@ def save(new: Iterable[Post]) -> None:
 
 def gather(hook: Webhook) -> None:
     campaign = hook.campaign
-    since = entries_of(campaign.pk).filter(
-        pk__gt=id_of(campaign.pk, hook.head), pk__lte=id_of(campaign.pk, campaign.head)
-    )
+    unread = within(campaign.pk, hook.head)
+    since = Entry.objects.filter(unread, pk__lte=id_of(campaign.pk, campaign.head))
     week = monday_of(timezone.localdate(timezone.now() - MONDAY_MORNING, campaign.zone))
     if Topic.BATTLES in hook.topics:
         save(_battles(hook, since))

@@ -10,14 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from campaign.errors import Refused
 from campaign.forms.fields import ConfirmForm
 from campaign.models import Battle, Round
-from campaign.views.visit import (
-    ORGANISE,
-    Visit,
-    page_and_form,
-    posted,
-    visit_campaign,
-    visit_row,
-)
+from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_campaign, visit_row
 from league import rounds
 from league.drafts import Draft
 from league.fixtures import open_schedule, schedule_of
