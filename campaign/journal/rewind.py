@@ -8,12 +8,7 @@ from django.db.models import Q
 from campaign.errors import Refused
 from campaign.journal.columns import model_of
 from campaign.journal.entry_draft import EntryDraft
-from campaign.journal.net_changes import (
-    load_row,
-    net_changes,
-    net_payments,
-    put_back,
-)
+from campaign.journal.net_changes import load_row, net_changes, net_payments, put_back
 from campaign.journal.reading import batches, within
 from campaign.journal.undoing import Undoing, is_part_of_a_battle
 from campaign.models import Battle, Campaign, Entry, Fighter, Picture, Void, Warband, id_of

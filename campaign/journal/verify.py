@@ -11,7 +11,7 @@ from campaign.errors import BrokenError
 from campaign.journal.columns import model_of, record_of, values_of
 from campaign.journal.fold import Fold
 from campaign.journal.reading import BATCH, Progress, batches, ignore_progress, snapshot, within
-from campaign.models import Campaign, Entry, Roll, Void, id_of
+from campaign.models import Campaign, Entry, Roll, Void, id_of, key_of
 from campaign.schema.entries import UNREADABLE, seal
 from campaign.schema.kinds import KINDS
 
@@ -47,9 +47,7 @@ def _chain_faults(campaign: Campaign, fold: Fold, progress: Progress) -> Iterato
     voids: list[Void] = []
     for batch in batches(campaign.pk):
         progress(CHAIN_SHARE * number / max(campaign.head, 1))
-        rolls = {
-            roll.pk: roll for roll in Roll.objects.filter(pk__gte=batch[0].pk, pk__lte=batch[-1].pk)
-        }
+        rolls = Roll.objects.filter(pk__gte=batch[0].pk, pk__lte=batch[-1].pk).in_bulk()
         for entry in batch:
             number += 1
             try:
@@ -63,9 +61,7 @@ def _chain_faults(campaign: Campaign, fold: Fold, progress: Progress) -> Iterato
         yield Fault(min(number, campaign.head) + 1, "the journal does not end where it should")
     marked = Void.objects.filter(within(campaign.pk))
     for entry_id, *_ in sorted(set(map(_columns, marked)) ^ set(map(_columns, voids))):
-        yield Fault(
-            entry_id - id_of(campaign.pk, 0), "whether it is void disagrees with the journal"
-        )
+        yield Fault(key_of(entry_id), "whether it is void disagrees with the journal")
 
 
 def _check_entry(

@@ -16,16 +16,7 @@ from campaign.journal.entry_draft import AnyRow, EntryDraft
 from campaign.journal.limits import require_short
 from campaign.journal.notices import Outbox
 from campaign.journal.rows import insert, update
-from campaign.models import (
-    Battle,
-    Campaign,
-    Entry,
-    Fighter,
-    Member,
-    Roll,
-    Void,
-    Warband,
-)
+from campaign.models import Battle, Campaign, Entry, Fighter, Member, Roll, Void, Warband
 from campaign.permissions import Rights
 from campaign.schema.entries import Body, Change, Payment, seal
 from campaign.schema.upgrades import VERSION

@@ -6,14 +6,13 @@ ever reach its own campaign's rows. Entries and their numbers work the same way.
 """
 
 import unicodedata
-from typing import ClassVar, Self, TypeVar, overload
+from typing import ClassVar, Self, overload
 
 from django.db import models
 
-from campaign.models.door import GuardedManager, Journalled
+from campaign.models.door import GuardedManager, Journalled, Model
 from campaign.schema.values import SPAN
 
-Model = TypeVar("Model", bound=models.Model)
 LONGEST_FOLDED = 500
 
 

@@ -125,9 +125,8 @@ def _item_and_price(
 def _enlist(journal: Journal, warband: Warband, chosen: OpenBargain, reason: str) -> Fighter:
     kind = require_type(journal, "The recruit", chosen.bargain.row_id)
     fighter = hire_one(journal, warband, kind, pay=False, reason=reason)
-    with journal.entry(
-        "buy", f"{fighter} joined for nothing, as offered", warband=warband
-    ) as entry:
+    text = f"{fighter} joined for nothing, as offered"
+    with journal.entry("buy", text, warband=warband) as entry:
         _mark_taken(entry, chosen)
         entry.rely_on(fighter.key)
     return fighter

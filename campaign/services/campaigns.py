@@ -111,9 +111,8 @@ def tell_of_new_rules(campaign: Campaign) -> None:
 def set_archived(*, actor: Actor, archived: bool) -> None:
     with writing(actor, even_if_archived=True) as journal:
         journal.may.administer().require()
-        with journal.entry(
-            "campaign", f"{'Archived' if archived else 'Reopened'} the campaign"
-        ) as entry:
+        text = f"{'Archived' if archived else 'Reopened'} the campaign"
+        with journal.entry("campaign", text) as entry:
             entry.set(journal.campaign, archived=archived)
             if not archived:
                 entry.set(journal.campaign, ended=None)

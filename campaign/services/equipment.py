@@ -132,9 +132,8 @@ def edit_item(*, actor: Actor, item: Item, to: values.Item) -> None:
         _require_spare(journal, item, to)
         _require_as_hired(journal.campaign.rules, item, to)
         edits = edits_between(_shown_fields(was), _shown_fields(to))
-        with journal.entry(
-            "edit", f"Edited {item}: {edits}", warband=item.warband, fighter=item.fighter
-        ) as entry:
+        text = f"Edited {item}: {edits}"
+        with journal.entry("edit", text, warband=item.warband, fighter=item.fighter) as entry:
             acquired = item.acquired if to.kind == item.kind else entry.number
             renamed = not to.has_id(was.row_id) and armoury.has(to.row_id)
             if to.cost != item.cost or renamed:

@@ -45,9 +45,8 @@ def edit_fighter(*, actor: Actor, fighter: Fighter, changes: Facts, reason: str 
             {labels.get(name, name): before.get(name) for name in after},
             {labels.get(name, name): value for name, value in after.items()},
         )
-        with journal.entry(
-            "edit", f"Edited {fighter}: {edits}", warband=fighter.warband, fighter=fighter
-        ) as entry:
+        text = f"Edited {fighter}: {edits}"
+        with journal.entry("edit", text, warband=fighter.warband, fighter=fighter) as entry:
             go_past(entry, limits, reason)
             entry.set(
                 fighter,

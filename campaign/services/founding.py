@@ -40,12 +40,9 @@ def _finish(journal: Journal, warband: Warband, reason: str, *, automatic: bool 
         return
     rosters = Rosters(journal.campaign, [warband])
     text = f"{warband} is complete, with a rating of {rosters.rating(warband)}"
+    limits = limits_broken_at_founding(journal.game, rosters.rules, rosters.warband(warband))
     with journal.entry("found", text, warband=warband, automatic=automatic) as entry:
-        go_past(
-            entry,
-            limits_broken_at_founding(journal.game, rosters.rules, rosters.warband(warband)),
-            reason,
-        )
+        go_past(entry, limits, reason)
         entry.set(warband, founding=False)
 
 

@@ -28,9 +28,8 @@ def add_condition(
         fighter, rosters = subject_of_ruling(journal, fighter)
         condition = rosters.rules.identified_skill(condition)
         day = journal.campaign.day if journal.game.calendar.is_kept else None
-        with ruling_on(
-            journal, fighter, f"gains {journal.game.spoken(condition)}", reason
-        ) as entry:
+        label = journal.game.spoken(condition)
+        with ruling_on(journal, fighter, f"gains {label}", reason) as entry:
             before = rosters.fighter(fighter)
             give_condition(entry, rosters, fighter, replace(condition, day=day))
             _follow_through(entry, rosters, fighter, before)
@@ -40,9 +39,7 @@ def lift_condition(*, actor: Actor, condition: Condition, reason: str) -> None:
     with writing(actor) as journal:
         condition = journal.fresh(condition, "fighter")
         fighter, rosters = subject_of_ruling(journal, condition.fighter)
-        label = journal.game.spoken(
-            journal.campaign.rules.current_skill(condition_value(condition))
-        )
+        label = journal.game.spoken(rosters.rules.current_skill(condition_value(condition)))
         with ruling_on(journal, fighter, f"is rid of {label}", reason) as entry:
             before = rosters.fighter(fighter)
             take_condition(entry, rosters, condition)
@@ -88,9 +85,7 @@ def ruling_on(
     journal: Journal, fighter: Fighter, what: str, reason: str
 ) -> AbstractContextManager[EntryDraft]:
     """Open a ruling's entry, in the warband's latest battle so that its summary shows it."""
-    side = (
-        fighter.warband.sides.filter(state="joined", battle__called_off=False).order_by("pk").last()
-    )
+    side = fighter.warband.sides.filter(state="joined", battle__called_off=False).last()
     return journal.entry(
         "ruling",
         f"Ruled that {fighter} {what}",

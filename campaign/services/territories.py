@@ -18,16 +18,13 @@ def add_territory(*, actor: Actor, warband: Warband, name: str, income: str = ""
 
 def gain_territory(journal: Journal, warband: Warband, land: values.Territory) -> Territory:
     land = journal.campaign.rules.lands.identified(land)
-    parts = {
-        "name": land.name,
-        "kept_id": land.kept_id,
-        "income": str(income_of(journal.campaign, land)),
-    }
+    income = str(income_of(journal.campaign, land))
     require_short("name", land.name)
     require_room(warband)
-    text = f"{warband} gained {land.name} ({parts['income']})"
+    text = f"{warband} gained {land.name} ({income})"
     with journal.entry("territory", text, warband=warband) as entry:
-        return entry.create(Territory, warband=warband, labourers=land.labourers, **parts)
+        parts = {"name": land.name, "kept_id": land.kept_id, "labourers": land.labourers}
+        return entry.create(Territory, warband=warband, income=income, **parts)
 
 
 def income_of(campaign: Campaign, land: values.Territory) -> Dice:

@@ -54,9 +54,8 @@ def open_warband(
     usual = journal.campaign.rules["starting_credits"]
     purse = usual if credits is None else credits
     earlier = _earlier_warbands(journal) if owned else ""
-    with journal.entry(
-        "found", f"Founded {name}, with {purse} {journal.game.words.money}"
-    ) as entry:
+    text = f"Founded {name}, with {purse} {journal.game.words.money}"
+    with journal.entry("found", text) as entry:
         owner = journal.member if owned else None
         colour = min(COLOURS, key=colours_used.__getitem__)
         warband = entry.create(

@@ -10,13 +10,7 @@ from campaign.errors import Repeated
 from campaign.forms.campaigns import NewCampaignForm, SettingsForm
 from campaign.services import campaigns
 from campaign.views.tables.lists import list_links
-from campaign.views.visit import (
-    ORGANISE,
-    page_and_form,
-    posted,
-    token_of,
-    visit_campaign,
-)
+from campaign.views.visit import ORGANISE, page_and_form, posted, token_of, visit_campaign
 from rulesets.core.tables import Table, roll_of
 
 

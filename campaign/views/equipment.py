@@ -7,7 +7,6 @@ from campaign.forms.equipment import ItemForm, MoveForm, SellForm
 from campaign.models import Item
 from campaign.queries.roster_rows import Rosters, item_value
 from campaign.services import equipment, founding
-from campaign.services.founding import origin_of
 from campaign.services.status import is_hired
 from campaign.views.visit import ACT, page_and_form, posted, visit_row
 from rulesets.core.situation import Situation
@@ -44,7 +43,7 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
         sides=item.fighter and rosters.rules.sides_for(item.row_id, item.offsets),
         takers=takers,
         past=any(limit for _, limit in takers),
-        recent=origin_of(item),
+        recent=founding.origin_of(item),
     )
 
 

@@ -7,8 +7,6 @@ from campaign.models import Gift, Item, Warband
 from campaign.services import gifts
 from campaign.views.visit import ACT, Visit, page_and_form, posted, visit_row
 
-PROPOSAL_INTRO = "It stays yours until they accept, and you can withdraw it until then."
-
 
 @page_and_form
 def give_credits(request: HttpRequest, pk: int) -> HttpResponse:
@@ -20,9 +18,8 @@ def give_credits(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def give_item(request: HttpRequest, pk: int) -> HttpResponse:
     visit, item = visit_row(request, Item, pk, "warband", to=ACT)
-    return _proposal_page(
-        visit, GiftForm(posted(request), item.warband), f"Give {item}", item.warband, item
-    )
+    form = GiftForm(posted(request), item.warband)
+    return _proposal_page(visit, form, f"Give {item}", item.warband, item)
 
 
 def _proposal_page(
@@ -32,7 +29,7 @@ def _proposal_page(
         form,
         lambda: gifts.propose_gift(actor=visit.actor, giver=giver, item=item, **form.cleaned_data),
         title=title,
-        intro=PROPOSAL_INTRO,
+        intro="It stays yours until they accept, and you can withdraw it until then.",
         button="Offer it",
         back=giver,
     )

@@ -17,13 +17,7 @@ from campaign.forms.fields import ConfirmForm
 from campaign.models import Campaign, Member
 from campaign.queries.old_seats import present, waiting_seats
 from campaign.services import campaigns, leaving, members
-from campaign.views.visit import (
-    ORGANISE,
-    page_and_form,
-    posted,
-    visit_campaign,
-    visit_row,
-)
+from campaign.views.visit import ORGANISE, page_and_form, posted, visit_campaign, visit_row
 
 
 def full_url(request: HttpRequest, path: str) -> str:
