@@ -5,7 +5,7 @@ It is told from the rows as they are today, so a skill has the name that it was 
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from itertools import accumulate, chain, pairwise
 
@@ -21,6 +21,7 @@ from recovery.models import Step
 from rulesets.core import fighters as values
 from rulesets.core.effects import Gain, apply
 from rulesets.core.fighters import Condition, Status
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.notes import Topic
 from rulesets.core.outcomes import Outcome
 from rulesets.core.parts import ConditionKind
@@ -122,10 +123,11 @@ def tales_of(happened: Sequence[Happening], rosters: Rosters) -> list[Tale]:
     """Tell one tale for each advance, and one for all the harm that a battle did to a fighter."""
     game, together = rosters.game, defaultdict(list)
     tales: list[Tale] = []
-    for happening in happened:
+    for happening in (_with_skill_names(rosters.rules, stored) for stored in happened):
         fighter = rosters.fighters[key_of(happening.step.fighter_id or 0)]
         tales += _advance_tales(game, fighter, happening)
         together[fighter, happening.step.side_id or happening.step.pk].append(happening)
+    told_rolls = {roll for tale in tales for roll in tale.rolls}
     for (fighter, _), own in together.items():
         if any(_is_harm(game, part) for part in own):
             care = [
@@ -133,8 +135,15 @@ def tales_of(happened: Sequence[Happening], rosters: Rosters) -> list[Tale]:
                 for part in own
                 if _is_harm(game, part) or (part.step.outcome or {}).get("tracks")
             ]
-            tales.append(_harm_tale(game, fighter, care))
+            tales.append(_harm_tale(game, fighter, care, told_rolls))
     return sorted(tales, key=lambda tale: (tale.weight, tale.steps[0].pk))
+
+
+def _with_skill_names(rules: HouseRules, happening: Happening) -> Happening:
+    gained = [
+        row._replace(condition=rules.current_skill(row.condition)) for row in happening.gained
+    ]
+    return replace(happening, gained=gained)
 
 
 def _is_harm(game: Ruleset, happening: Happening) -> bool:
@@ -157,22 +166,25 @@ def _advance_tales(game: Ruleset, fighter: Fighter, happening: Happening) -> Ite
     if promoted := (step.outcome or {}).get("type"):
         did = wording.promotion(fighter.campaign.rules, promoted)
         yield Tale(Weight.ADVANCE, fighter, f"{fighter} {did}", [], [], [step])
-    advances = [
-        gain for gain in happening.gained if game.kind_of(gain.condition).group == "advance"
-    ]
+    gains = happening.gained
+    advances = [gain for gain in gains if game.kind_of(gain.condition).group == "advance"]
     if not advances:
         return
-    for gained, states in zip(advances, pairwise(_one_by_one(step, advances)), strict=True):
-        did = wording.advance(game, gained.condition, *states)
-        rolls = [roll for roll in happening.rolls if since < roll.pk <= gained.cause_id]
-        lifted, told = _lifted(game, [gained]), _results_behind([gained.condition])
-        yield Tale(Weight.ADVANCE, fighter, f"{fighter} {did}", lifted, rolls, [step], told)
+    for gained, states in zip(gains, pairwise(_one_by_one(step, gains)), strict=True):
+        if gained in advances:
+            did = wording.advance(game, gained.condition, *states)
+            rolls = [roll for roll in happening.rolls if since < roll.pk <= gained.cause_id]
+            lifted, told = _lifted(game, [gained]), _results_behind([gained.condition])
+            yield Tale(Weight.ADVANCE, fighter, f"{fighter} {did}", lifted, rolls, [step], told)
         since = gained.cause_id
 
 
-def _harm_tale(game: Ruleset, fighter: Fighter, own: list[Happening]) -> Tale:
+def _harm_tale(
+    game: Ruleset, fighter: Fighter, own: list[Happening], told_rolls: set[Roll]
+) -> Tale:
     """Tell the tale of a fighter's injuries and their treatment, from the steps in `own`."""
-    steps, rolls = [part.step for part in own], [roll for part in own for roll in part.rolls]
+    steps = [part.step for part in own]
+    rolls = [roll for part in own for roll in part.rolls if roll not in told_rolls]
     gained = [gain for part in own for gain in part.gained]
     marks = _marks(game, [gain.condition for gain in gained])
     upshot = _upshot(game, own, marks)
@@ -201,7 +213,7 @@ def _remarks(game: Ruleset, own: list[Happening], upshot: Upshot) -> list[str]:
     """What the steps' notes add to the headline and the dice."""
     notes = [note for part in own for note in part.step.read_notes(game, part.rolls)]
     results = [roll.result for part in own for roll in part.rolls]
-    left_out = {Topic.CONDITION, Topic.STAT, Topic.TOO_LATE}
+    left_out = {Topic.ADVANCE, Topic.CONDITION, Topic.STAT, Topic.TOO_LATE}
     if upshot.did:
         left_out.add(Topic.ROUTINE)
     return [

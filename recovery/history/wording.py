@@ -132,12 +132,14 @@ def _stat_notes(game: Ruleset, before: Fighter, after: Fighter) -> list[Note]:
 def _condition_notes(game: Ruleset, condition: Condition, changes: list[Note]) -> list[Note]:
     """The notes for a new condition, given those for the characteristics that it changes."""
     kind, label = game.kind_of(condition), game.label(condition)
-    if changes and kind.group == "advance":
-        return changes
+    result = None if condition.about else condition.result_id
+    if kind.group == "advance":
+        raised = [Note(change.text, Topic.ADVANCE) for change in changes]
+        return raised or [Note(label, Topic.ADVANCE, result=result)]
     if kind.health:
         return [Note(f"Is now {label.lower()}", Topic.CONDITION), *changes]
     topic = Topic.CONDITION if kind.is_told else Topic.REMARK
-    return [Note(label, topic, result=None if condition.about else condition.result_id), *changes]
+    return [Note(label, topic, result=result), *changes]
 
 
 def _fate_notes(

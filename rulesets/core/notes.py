@@ -16,6 +16,8 @@ class Topic(StrEnum):
     """How an amount was reached, which a correction shows anew."""
     CONDITION = auto()
     """Names an injury or a state of health, which a summary tells in its own words."""
+    ADVANCE = auto()
+    """Tells an advance, which has a tale of its own in a summary."""
     STAT = auto()
     STATUS = auto()
     UNTREATED = auto()

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from campaign.services.house_rules import add_table, change_tables
 from league.honours import honours
+from recovery.battles.summary import summarise
 from tests.cast import client_for
 from tests.moves import DEAD, OUT, last, stash, state, void
 from tests.page_text import text_of
@@ -32,6 +33,26 @@ def test_a_house_advance_is_no_scar(playing):
     group.finish()
     assert "quick" in group.conditions("Pip")
     assert "Most scarred" not in [honour.title for honour in honours(group.campaign)]
+
+
+@pytest.mark.parametrize(
+    ("result", "answers", "once"),
+    [
+        ("i_or_ld", [1], ["+1 Initiative (now 4)", "+1 Initiative (now 5)"]),
+        ("any_skill", ["Techno skills", 4], ["Medic", "Any skill"]),
+    ],
+)
+def test_a_built_in_advance_beside_a_house_one_is_told_once(playing, result, answers, once):
+    group = playing("advances", "experience", "skills")
+    quick = own(1, 3, "Quick", {"do": "stat", "stat": "i", "amount": "1"})
+    table = d6(quick, {"from": 4, "to": 6, "result": result})
+    change_tables(actor=group.organiser, tables={"advances": table})
+    group.battle(Pip={"hits": 2})
+    Wizard(group).at("experience", "Pip").play(1).at("advances", "Pip").play(1, 4, *answers)
+    group.finish()
+    tales = summarise(group.tasks(group.side(group.ours))[0]).tales
+    told = " ".join(str(tale) for tale in tales if tale.fighter.name == "Pip")
+    assert [told.count(words) for words in once] == [1, 1], told
 
 
 def raising(group, verb):
