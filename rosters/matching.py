@@ -45,12 +45,13 @@ class Matcher:
     def __init__(self, armoury: Armoury) -> None:
         self.armoury = armoury
         self.names: dict[str, str] = {}
-        for ware in armoury.wares:
-            for alternative in _alternatives(ware.name):
-                self.names.update(dict.fromkeys(_spellings(_plain_words(alternative)), ware.name))
-        for ware in armoury.wares:
-            self.names.update(dict.fromkeys(_spellings(_plain_words(ware.name)), ware.name))
-        self.weapons = {key(ware.name) for ware in armoury.weapons()}
+        # The later of two wares keeps a spelling, so today's names come after first names.
+        names = [(ware.kept_id, ware) for ware in armoury.wares if ware.kept_id]
+        names += [(ware.name, ware) for ware in armoury.wares]
+        alternatives = [(other, ware) for name, ware in names for other in _alternatives(name)]
+        for name, ware in (*alternatives, *names):
+            self.names.update(dict.fromkeys(_spellings(_plain_words(name)), ware.name))
+        self.weapons = {key(name) for name, ware in names if ware.is_a_weapon}
         self.listed = cache(self._listed)
         self.unlisted: dict[str, None] = {}
         self.unvalued: dict[str, None] = {}

@@ -144,6 +144,8 @@ class BuyForm(ItemForm):
         elif ware and ware.price.dice and data["price"] is None:
             self.add_error("price", f"Give what was paid. Its price is {ware.price}.")
         elif not self._has_a_value(data) and (doubt := self.kit.doubt_about(data["name"])):
+            if "cost" not in self.fields:
+                raise forms.ValidationError(f"{doubt} Go back to the shop, and pick it again.")
             self.add_error("cost", f"{doubt} Mend the name, or give its value, which may be 0.")
 
     def _has_a_value(self, data: dict[str, Any]) -> bool:

@@ -191,18 +191,16 @@ def list_data(lines: list[str]) -> dict[str, Any]:
 def with_renames(table: Table, data: dict[str, Any]) -> dict[str, Any]:
     """A list from lines, in which a new name before the text of a dropped row renames that row."""
     typed = {name_key(row["name"]) for row in data["rows"]}
-    known = {name_key(result.name) for result in table.results.values()}
+    known = {name_key(result.name): result.kept_id for result in table.results.values()}
     dropped = {
         result.text: result.row_id
         for result in table.results.values()
         if result.text and name_key(result.name) not in typed
     }
-    rows = [
-        {**row, "id": dropped.pop(row["text"])}
-        if row["text"] in dropped and name_key(row["name"]) not in known
-        else row
-        for row in data["rows"]
-    ]
+    rows = []
+    for row in data["rows"]:
+        key = name_key(row["name"])
+        rows.append({**row, "id": known[key] if key in known else dropped.pop(row["text"], "")})
     return {**data, "rows": rows}
 
 
@@ -210,7 +208,9 @@ def list_lines(table: Table) -> list[str] | None:
     """The list as plain lines, or None if they would lose some of it."""
     lines = [f"{row.result.name}: {row.result.text}".removesuffix(": ") for row in table.rows]
     plain = len(lines) <= MOST_LINES and not any("\n" in line for line in lines)
-    rows = tuple(replace(row, result=replace(row.result, own=True)) for row in table.rows)
+    rows = tuple(
+        replace(row, result=replace(row.result, own=True, kept_id="")) for row in table.rows
+    )
     same = list_data(lines) == write_table(replace(table, rows=rows))
     return lines if table.is_list and plain and same else None
 

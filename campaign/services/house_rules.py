@@ -18,7 +18,7 @@ from rulesets.core.names import looks_blank, name_key
 from rulesets.core.tables import Table, added_ids
 from rulesets.house import list_data
 from rulesets.house.table_checks import check_calls
-from rulesets.house.table_data import read_table, with_ids, write_table
+from rulesets.house.table_data import newly_called, read_table, with_ids, write_table
 from rulesets.house.table_words import differences
 from rulesets.house.versions import changed_tables
 
@@ -97,6 +97,7 @@ def change_tables(
             else:
                 _replace_table(journal, _id_here(journal, table_id, data), data, seen, previewed)
         check_calls(journal.campaign.rules)
+        _require_clear_names(journal, before)
         if not even_in_use and (warning := _types_lost(journal, before)):
             raise TypesInUse(warning)
 
@@ -140,6 +141,7 @@ def _replace_table(
     own = {id_: stored for id_, stored in _version(journal).tables.items() if id_ != table_id}
     if not old or new != rules.built_in(table_id):
         own[table_id] = write_table(new)
+    own |= {called.id: write_table(called) for called in newly_called(game, rules, new)}
     gone = "removed" if new.is_added else "emptied"
     what = differences(old or replace(new, rows=()), new) or gone
     new_version(journal, f"{new.title}: {what}", tables=own)
@@ -165,10 +167,11 @@ def change_list(
         journal.may.administer().require()
         rules = journal.campaign.rules
         old = list_data.rows_of(rules, list_id)
-        rows = [list_data.tied(rules, row) for row in rows]
+        rows = list_data.tied(rules, old, rows)
         list_data.require_known_users(rules, rows, _skills_learnt(journal))
         new = list_data.edited(list_id, old, rows, without=without, afresh=afresh)
         what = _replace_list(journal, list_id, new)
+        _require_clear_names(journal, rules)
         warning, now = _types_lost(journal, rules), journal.campaign.rules
         if what and seen is not None:
             was, saved = (
@@ -181,6 +184,14 @@ def change_list(
         elif warning and not even_in_use:
             raise TypesInUse(warning)
         return what
+
+
+def _require_clear_names(journal: Journal, before: HouseRules) -> None:
+    """Refuse a name that would be misread, unless the campaign had it already."""
+    old = set(list_data.unclear_names(before))
+    for fault in list_data.unclear_names(journal.campaign.rules):
+        if fault not in old:
+            raise Refused(fault)
 
 
 def _skills_learnt(journal: Journal) -> Iterable[str]:

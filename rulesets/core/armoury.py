@@ -12,7 +12,7 @@ from rulesets.core.dice import Dice
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Item
 from rulesets.core.ids import HasId, Index, kept_id
-from rulesets.core.limits import LARGEST_SUM
+from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME
 from rulesets.core.names import name_key
 
 STASH = {"stash", "gang"}
@@ -182,9 +182,12 @@ class Armoury(Index[Ware]):
 def _wares_in(text: str, look_up: Callable[[str], Ware | None]) -> list[Ware]:
     if ware := look_up(text):
         return [ware]
-    outer, _, inner = text.removesuffix(")").partition(" (")
-    ware, weapon = look_up(outer), look_up(inner)
-    return [ware, weapon] if ware and weapon and ware.price.weapon_share else []
+    # Either name may have brackets of its own.
+    for bracket in re.finditer(r" \(", text[: LONGEST_NAME + 2]):
+        ware = look_up(text[: bracket.start()])
+        if ware and ware.price.weapon_share and (weapon := look_up(text[bracket.end() :])):
+            return [ware, weapon]
+    return []
 
 
 def _item_of(wares: list[Ware]) -> Item | None:

@@ -9,7 +9,7 @@ from rulesets.core.armoury import Armoury
 from rulesets.core.fighters import Condition, Facts, Fighter, Item
 from rulesets.core.fittings import Fitting
 from rulesets.core.game import Game
-from rulesets.core.ids import Index
+from rulesets.core.ids import HasId, Index, kept_id
 from rulesets.core.names import name_key
 from rulesets.core.parts import FighterType
 from rulesets.core.tables import ITEM, RETURNS, TERRITORY, Result, Table, added_id, added_ids
@@ -51,11 +51,26 @@ class HouseRules:
         return replace(table, rows=()) if is_off else self.with_item_names(table)
 
     def with_item_names(self, table: Table) -> Table:
-        """The table, with any items in it called what the armoury calls them today."""
-        if table.names != ITEM:
+        """The table, with today's names for the items or territories that it refers to."""
+        if (listed := self.list_behind(table)) is None:
             return table
-        rows = (replace(row, result=self.armoury.current(row.result)) for row in table.rows)
+        rows = (replace(row, result=listed.current(row.result)) for row in table.rows)
         return replace(table, rows=tuple(rows))
+
+    def list_behind(self, table: Table) -> Index[HasId] | None:
+        """The list that a table's rows refer to. An added table's is that of its caller."""
+        if table.is_added:
+            return self._lists_by_table.get(table.id)
+        return self.armoury if table.names == ITEM else None
+
+    @cached_property
+    def _lists_by_table(self) -> dict[str, Index[HasId]]:
+        return {
+            called.id: self.armoury if table.names == ITEM else self.lands
+            for table in self.tables.values()
+            if table.names in (ITEM, TERRITORY)
+            for called in self.called_from(table)
+        }
 
     def built_in(self, table_id: str) -> Table:
         """The table that the campaign would have without its own version."""
@@ -65,7 +80,7 @@ class HouseRules:
 
     @property
     def added(self) -> list[Table]:
-        tables = (table for table in self.tables.values() if table.is_added)
+        tables = (self.table(id_) for id_, table in self.tables.items() if table.is_added)
         return sorted(tables, key=lambda table: table.title)
 
     def id_for(self, title: str) -> str:
@@ -79,13 +94,17 @@ class HouseRules:
         """The id of the table that a row rolls on. An old row may have the title's marks wrong."""
         return id_ if (id_ := self.id_for(title)) in self.tables else added_id(title)
 
-    def raises_the_dead(self, table: Table) -> bool:
-        """True if the table, or a table that it calls, can bring a fighter back from the dead."""
+    def called_from(self, table: Table) -> list[Table]:
+        """The added tables that a roll on this one can lead to, directly or through others."""
         reached = [table]
         for source in reached:
             called = (self.tables.get(self.called(title)) for title in set(source.calls))
             reached += [other for other in called if other and other not in reached]
-        rows = (row for source in reached for row in source.rows)
+        return reached[1:]
+
+    def raises_the_dead(self, table: Table) -> bool:
+        """True if the table, or a table that it calls, can bring a fighter back from the dead."""
+        rows = (row for source in (table, *self.called_from(table)) for row in source.rows)
         return any(deed.verb in RETURNS for row in rows for deed in row.result.deeds)
 
     @property
@@ -116,7 +135,10 @@ class HouseRules:
 
     def type_by_id(self, row_id: str) -> FighterType:
         """The type with this id, even if it has been taken off the list: its fighters keep it."""
-        return self.types.get(row_id) or self.game.types.get(row_id) or FighterType(row_id, {})
+        if kind := self.types.get(row_id) or self.game.types.get(row_id):
+            return kind
+        name = Index([*self.game.types.values(), *self.types.values()]).first_name(row_id)
+        return FighterType(name, {}, kept_id=kept_id(row_id, name))
 
     @cached_property
     def type_index(self) -> Index[FighterType]:

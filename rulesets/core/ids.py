@@ -4,6 +4,7 @@ A row's id is the name that it first had. So only a row that has been renamed, a
 copied from it, stores one: as `kept_id`. Code ties by `row_id`, and only shows `name`.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, count
@@ -63,6 +64,11 @@ class Index(Generic[Row_co]):
         """What to show for an id."""
         row = self.get(row_id)
         return row.name if row and row.kept_id else row_id
+
+    def first_name(self, row_id: str) -> str:
+        """The name that a row was added under, which is its id unless another row had that."""
+        name = re.sub(r" row \d+$", "", row_id)
+        return name if self.has(name) else row_id
 
     def has(self, row_id: str) -> bool:
         return self.get(row_id) is not None

@@ -64,7 +64,7 @@ class Result(HasId):
     deeds: tuple[Deed, ...] = ()
     own: bool = False
     does: str = field(default="", compare=False)
-    """The deeds of a group's own result, in words."""
+    """The deeds of a group's own result, or what a built-in territory pays, in words."""
     kept_id: str = ""
 
 

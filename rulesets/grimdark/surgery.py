@@ -136,7 +136,7 @@ def _parts_for(patient: Fighter, implant: Item) -> list[str]:
         case "antigrav":
             return ["antigrav"] if body.grounded(patient) else []
         case "other":
-            return [f"other:{implant.name}"]
+            return [f"other:{implant.row_id}"]
     return []
 
 

@@ -73,9 +73,14 @@ def shown(rules: HouseRules, row: Cells) -> Cells:
     return _references(row, rules.user_name, rules.type_index.name_for, rules.armoury.name_for)
 
 
-def tied(rules: HouseRules, row: Cells) -> Cells:
-    """A typed row as it is stored: the rows that it refers to go by their ids."""
-    return _references(row, rules.user_id, rules.type_index.id_for, rules.armoury.id_for)
+def tied(rules: HouseRules, rows: Sequence[Cells], changes: Sequence[Cells]) -> list[Cells]:
+    """Typed changes to a list's `rows`, with ids for what they refer to, even by a new name."""
+    renamed = {name_key(row["name"]): row[ID] for row in _renames(rows, changes).values()}
+
+    def type_id(typed: str) -> str:
+        return renamed.get(name_key(typed)) or rules.type_index.id_for(typed)
+
+    return [_references(row, rules.user_id, type_id, rules.armoury.id_for) for row in changes]
 
 
 def _references(
@@ -225,6 +230,26 @@ def require_known_users(rules: HouseRules, rows: Sequence[Cells], learnt: Iterab
                     f"{row.get('name', '')[:40]}: “{user}” is not a type or a skill. "
                     "Mend it, or add it first."
                 )
+
+
+def unclear_names(rules: HouseRules) -> Iterator[str]:
+    """Yields a sentence for each name that would be misread where another row refers to it."""
+    tables = {**rules.game.tables, **rules.tables}.values()
+    skills = [row.result for table in tables if table.is_list for row in table.rows]
+    by_name: dict[str, HasId] = {}
+    for skill in skills:
+        if not by_name.setdefault(name_key(skill.name), skill).has_id(skill.row_id):
+            yield f"Two different skills would be called {skill.name}. Choose another name."
+        if (kind := rules.type_index.find(skill.name)) and not kind.has_id(skill.row_id):
+            yield f"{skill.name} would name both a type and a skill. Choose another name."
+    for user in (*rules.types.values(), *skills):
+        if {",", ";"} & set(user.name):
+            yield f"{user.name}: the name of a type or a skill cannot have a comma or a semicolon."
+        if user.kept_id and name_key(user.name) in map(name_key, (*STASH, AS_WEAPON)):
+            yield f"“{user.name}” has its own meaning in the armoury. Choose another name."
+    for ware in rules.armoury.wares:
+        if ware.kept_id and ";" in ware.name:
+            yield f"{ware.name}: an item's new name cannot have a semicolon."
 
 
 class RowChange(NamedTuple):

@@ -96,8 +96,8 @@ def read_table(game: Ruleset, table_id: str, data: object) -> Table:
 
 def with_ids(game: Ruleset, rules: HouseRules, table: Table) -> Table:
     """A table that is to replace the campaign's, with its own rows tied to what they name."""
-    if table.names == ITEM:
-        results = [rules.armoury.identified(row.result) for row in table.rows]
+    if (listed := rules.list_behind(table)) is not None:
+        results = [listed.identified(row.result) for row in table.rows]
     elif table.keeps_ids:
         # A skill's id holds across all the lists.
         lists = (other for other in rules.all_tables if other.is_list and other.id != table.id)
@@ -113,6 +113,16 @@ def with_ids(game: Ruleset, rules: HouseRules, table: Table) -> Table:
     return rules.with_item_names(
         read_table(game, table.id, write_table(replace(table, rows=tuple(rows))))
     )
+
+
+def newly_called(game: Ruleset, rules: HouseRules, caller: Table) -> list[Table]:
+    """The added tables whose rows become items or territories once `caller` is saved, with ids."""
+    after = replace(rules, tables={**rules.tables, caller.id: caller})
+    return [
+        with_ids(game, after, table)
+        for table in after.called_from(caller)
+        if rules.list_behind(table) is None and after.list_behind(table) is not None
+    ]
 
 
 def _with_kept_ids(
@@ -176,7 +186,11 @@ def _with_references(
         replace(deed, passes_over=frozenset(ids.get(name, name) for name in deed.passes_over))
         for deed in result.deeds
     )
-    return replace(result, deeds=deeds, does=in_words(game, shipped, deeds, results))
+    result = replace(result, deeds=deeds, does=in_words(game, shipped, deeds, results))
+    if shipped.keeps_ids and (first := shipped.results.get(result.id)):
+        # A skill or territory keeps the built-in income and reminder that its row leaves out.
+        return replace(result, does=result.does or first.does, text=result.text or first.text)
+    return result
 
 
 def _read_row(game: Ruleset, shipped: Table, dice: Dice, row: object) -> Row:
@@ -197,7 +211,7 @@ def _read_row(game: Ruleset, shipped: Table, dice: Dice, row: object) -> Row:
             if slug(built_in) in (result.id, slug(result.name)):
                 return Row(low, high, result)
         raise RuleError(f"this table has no built-in result “{built_in[:LONGEST_NAME]}”.")
-    has_id = shipped.keeps_ids or shipped.names == ITEM
+    has_id = shipped.keeps_ids or shipped.names == ITEM or shipped.is_added
     _refuse_unknown(row, "from", "to", *(["id"] if has_id else []), "name", "text", "effects")
     return Row(low, high, _read_result(game, shipped, row))
 

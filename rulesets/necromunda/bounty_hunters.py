@@ -55,7 +55,8 @@ def wanted(scene: Scene) -> Procedure:
     captive = scene.fighter
     if captive.captor not in scene.facts.get("hunters", ()):
         return
-    hint = "His captors have a Bounty Hunter, who may know of a price on his head."
+    hunter = scene.rules.type_index.name_for(TYPE)
+    hint = f"His captors have a {hunter}, who may know of a price on his head."
     if (yield roll_of(WANTED, "wanted", hint=hint)).result != "wanted":
         return
     paid = "is added to your income" if scene.rules["income"] else "is yours to add to the purse"

@@ -122,11 +122,12 @@ def collect(scene: Scene) -> Procedure:
     worked = yield from labour.pick_territories(scene)
     posts = yield from labour.assign_workers(scene, worked)
     parts, skill = [], scene.rules.skills.name_for("Fixer")
+    ruins = scene.rules.lands.name_for(OLD_RUINS)
     for land in worked:
         worker = posts.get(land.key)
         fixer = worker if worker and worker.is_fixer else None
         pays, hazard = yield from takings(
-            land, hazards=scene.rules[TERRITORIES], fixer=fixer, skill=skill
+            land, hazards=scene.rules[TERRITORIES], fixer=fixer, skill=skill, ruins=ruins
         )
         parts.append((land.name, pays))
         if hazard in labour.HARM and not worker:

@@ -95,7 +95,7 @@ def try_the_blade(scene: Scene) -> Procedure:
     odds = "D6: 1 dead, 2 still held, 3 free without his equipment, 4-6 free with it."
     too_late = blade.key in scene.now.parted_with or fighter.key in scene.now.held_since
     options = (
-        Option("stay", "No, he stays put", False, "He keeps the blade."),
+        Option("stay", "No, he stays put", False, "He keeps it."),
         Option("try", "Yes, use it up", True, odds, barred=too_late),
     )
     purpose = f"Does {fighter.name} try his {blade.name.lower()}?"
@@ -103,7 +103,7 @@ def try_the_blade(scene: Scene) -> Procedure:
         return
     yield Lose(blade.key, "used")
     yield Remember({"captured": fighter.key})
-    fate = yield roll_of(BLADE, "blade")
+    fate = yield roll_of(replace(BLADE, title=blade.name), "blade")
     if fate.result == "dead":
         yield Become(Status.DEAD, Kit.LOST)
         return
@@ -127,7 +127,7 @@ def uses(now: Situation, rules: HouseRules) -> Iterator[Plan]:
         elif _kind(item.row_id) == "mung_vase":
             # Keys only rise, so a lower key means that the vase came before the latest battle.
             waits = "" if item.key < now.mission else "After your next battle"
-            warning = "This roll sells the vase, for whatever it turns out to be worth."
+            warning = "This roll sells it, for whatever it turns out to be worth."
             yield replace(
                 use, rule="vase", title=f"Sell the {item.name}", waits=waits, warning=warning
             )
@@ -142,7 +142,7 @@ def fuel_rod(scene: Scene) -> Procedure:
     key, was = yield Choice(
         key="settle",
         purpose=f"Which territory becomes a {scene.rules.lands.name_for(SETTLEMENT)}?",
-        hint="This uses the rod up, and cannot be taken back.",
+        hint="This uses the item up, and cannot be taken back.",
         options=tuple(
             Option(str(land.key), land.name, [land.key, land.row_id], f"Now pays {land.income}")
             for land in _convertible_lands(scene.now)
@@ -155,6 +155,7 @@ def fuel_rod(scene: Scene) -> Procedure:
 
 
 def sell_vase(scene: Scene) -> Procedure:
-    worth = yield roll_of(VASE_SALE, "vase")
+    title = f"Selling a {scene.rules.armoury.name_for('Mung vase')}"
+    worth = yield roll_of(replace(VASE_SALE, title=title), "vase")
     yield Lose(scene.facts["item"], "sold")
     yield Pay((yield from amount(Dice.parse(worth.result), "vase_price", "Its price", "credits")))

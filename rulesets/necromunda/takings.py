@@ -100,14 +100,17 @@ class Hazardous(Roll):
 
 
 def takings(
-    land: Holding, *, hazards: bool, fixer: Worker | None = None, skill: str = "Fixer"
+    land: Holding, *, hazards: bool, fixer: Worker | None, skill: str, ruins: str
 ) -> Procedure:
-    """Roll a territory's income. Return it and any hazard that struck. `skill` is Fixer's name."""
+    """Roll a territory's income. Return it and any hazard that struck.
+
+    `skill` and `ruins` are the campaign's names for Fixer and Old Ruins.
+    """
     dice, hazard, which = land.dice, land.hazard if hazards else "", land.key or land.income
     if not dice.count:
         return dice.plus, ""
     if hazard == HOARD:
-        dice = replace(dice, count=(yield _how_many_dice(land)))
+        dice = replace(dice, count=(yield _how_many_dice(land, ruins)))
     key = f"territory:{which}"
     roll: Roll = Amount(key=key, purpose=land.name, dice=dice, unit="credits")
     if hazard:
@@ -120,10 +123,10 @@ def takings(
     return reading.value, ""
 
 
-def _how_many_dice(land: Holding) -> Choice:
+def _how_many_dice(land: Holding, ruins: str) -> Choice:
     def note(count: int) -> str:
         risk = 1 - prod(Fraction(6 - thrown, 6) for thrown in range(count))
-        return f"It becomes Old Ruins {float(risk):.0%} of the time." if count > 2 else "No risk."
+        return f"It becomes {ruins} {float(risk):.0%} of the time." if count > 2 else "No risk."
 
     return Choice(
         key=f"hoard_dice:{land.key}",

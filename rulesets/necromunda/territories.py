@@ -55,22 +55,20 @@ TABLE = Table(
     "Territory",
     D66,
     tuple(
-        Row(
-            low,
-            high,
-            Result(slug(name), name, f"Pays {income}. {also}".strip() if income else also),
-        )
+        Row(low, high, Result(slug(name), name, also, does=income and f"Pays {income}."))
         for low, high, name, income, also in LANDS
     ),
     names=TERRITORY,
     pays=True,
 )
-NEWCOMER = d6_table(
-    "Settlement",
-    (1, 5, "nobody", "Nobody joins"),
-    (6, 6, "juve", "A juve offers to join"),
-    switch=switches.TERRITORIES,
-)
+
+
+def _newcomers(settlement: str, juve: str) -> Table:
+    rows = (1, 5, "nobody", "Nobody joins"), (6, 6, "juve", f"A {juve.lower()} offers to join")
+    return d6_table(settlement, *rows, switch=switches.TERRITORIES)
+
+
+NEWCOMER = _newcomers(SETTLEMENT, "Juve")
 SPORES = d6_table(
     "Spore sickness",
     (1, 3, "sick", "Still sick"),
@@ -79,15 +77,13 @@ SPORES = d6_table(
 )
 
 
-def _land(result: Result) -> Land:
-    """The territory for a result. A group's row keeps any built-in details that it leaves out."""
-    shipped = SHIPPED.get(result.id, Land(result.name, "0", ""))
+def _land(result: Result, known: Land | None = None) -> Land:
+    """The territory for a result. What a group's row leaves out is as `known`, or as built in."""
+    usual = known or SHIPPED.get(slug(result.row_id), Land(result.name, "0", ""))
     if not result.own:
-        return shipped
+        return usual
     pays = next((str(deed.amount) for deed in result.deeds if deed.verb is Verb.CREDITS), "")
-    return Land(
-        result.name, pays or shipped.income, result.text or shipped.reminder, result.kept_id
-    )
+    return Land(result.name, pays or usual.income, result.text or usual.reminder, result.kept_id)
 
 
 def listed(rules: HouseRules) -> list[Land]:
@@ -119,8 +115,9 @@ def first_territories(scene: Scene) -> Procedure:
     """Roll a new gang's territories. All the dice come before any choice, so one tap rolls them."""
     to_pick = 0
     for _ in range(STARTING_TERRITORIES):
-        if (land := _land((yield from thing_from(scene, TABLE.id)))).income:
-            yield scene.rules.lands.identified(Claim(land.name, land.income, land.kept_id))
+        result = scene.rules.lands.identified((yield from thing_from(scene, TABLE.id)))
+        if (land := _land(result, TERRITORIES.get(scene.rules, result.row_id))).income:
+            yield Claim(land.name, land.income, land.kept_id)
         else:
             to_pick += 1
     lands = listed(scene.rules) or [SHIPPED[slug(OLD_RUINS)]]
@@ -146,10 +143,12 @@ def settlements(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]
 
 
 def newcomer(scene: Scene) -> Procedure:
-    if (yield roll_of(NEWCOMER, "settlement")).result == "juve":
-        yield scene.rules.type_index.current(Bargain("Juve", 0, recruit=True))
+    settlement = scene.rules.lands.name_for(SETTLEMENT)
+    juve = scene.rules.type_index.current(Bargain("Juve", 0, recruit=True))
+    if (yield roll_of(_newcomers(settlement, juve.name), "settlement")).result == "juve":
+        yield juve
     else:
-        yield Note(f"Nobody joins from the {scene.rules.lands.name_for(SETTLEMENT)}")
+        yield Note(f"Nobody joins from the {settlement}")
 
 
 def sick(gang: Warband) -> Iterator[Plan]:

@@ -131,7 +131,7 @@ def _rare_item(scene: Scene) -> Procedure:
         result = kinds.results[(yield roll_of(kinds, key)).result]
     item = rules.armoury.identified(Item(0, result.name, kept_id=result.kept_id))
     if item.has_id(ONE_IN_A_MILLION):
-        return item, (yield roll_of(WEAPONS, "one_in_a_million")).result
+        return item, (yield roll_of(replace(WEAPONS, title=item.name), "one_in_a_million")).result
     return item, ""
 
 
@@ -153,7 +153,8 @@ def find_bargains(scene: Scene) -> Procedure:
 
 
 def invent(scene: Scene) -> Procedure:
-    if (yield roll_of(INVENTION, "invention")).result == "nothing":
+    table = replace(INVENTION, title=scene.rules.skills.name_for("Inventor"))
+    if (yield roll_of(table, "invention")).result == "nothing":
         yield Note("Invents nothing")
         return
     item, among = yield from _rare_item(scene)

@@ -3,6 +3,7 @@
 from django.urls import reverse
 
 from campaign.forms.tables import RENAMED
+from campaign.services.house_rules import change_list
 from tests.cast import client_for
 
 CHART = "serious_injuries"
@@ -38,3 +39,14 @@ class Editor:
     def send(self, **typed):
         self.page = self.client.post(self.url, self.form(**typed))
         return self.page
+
+
+def rename(group, list_id, names):
+    rows = [{"name": old, "new_name": new} for old, new in names.items()]
+    return change_list(actor=group.organiser, list_id=list_id, rows=rows)
+
+
+def rename_row(group, table, old, new, result=RENAMED):
+    editor = Editor(group, table)
+    editor.send(open=1 + [row.name for row in chart(group, table).values()].index(old))
+    assert editor.send(result=result, name=new, save=1).status_code == 302

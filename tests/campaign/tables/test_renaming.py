@@ -6,13 +6,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from campaign.forms.tables import RENAMED
 from campaign.services import equipment
 from campaign.services.bargains import open_bargains_of, take_bargain
 from campaign.services.fighters import edit_fighter
 from campaign.services.hiring import hire_another, hire_by_type
 from campaign.services.house_rules import change_list, change_tables
-from tests.campaign.tables.editor import Editor, chart, url
+from tests.campaign.tables.editor import chart, rename, rename_row, url
 from tests.cast import INJURIES_ONLY, again, client_for
 from tests.moves import OUT, afflict, buy, correct, lands, preview, refused, stash, teach
 from tests.page_text import text_of
@@ -26,17 +25,6 @@ LEG_WOUND, LEFT = (2, 3), 1
 @pytest.fixture
 def playing(new_group):
     return lambda *parts: new_group("necromunda", INJURIES_ONLY | dict.fromkeys(parts, True))
-
-
-def rename(group, list_id, names):
-    rows = [{"name": old, "new_name": new} for old, new in names.items()]
-    return change_list(actor=group.organiser, list_id=list_id, rows=rows)
-
-
-def rename_row(group, table, old, new, result=RENAMED):
-    editor = Editor(group, table)
-    editor.send(open=1 + [row.name for row in chart(group, table).values()].index(old))
-    assert editor.send(result=result, name=new, save=1).status_code == 302
 
 
 def page(group, row):
