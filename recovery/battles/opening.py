@@ -103,10 +103,7 @@ def _require_not_already_opened(journal: Journal, warbands: list[Warband]) -> No
 
 
 def title_of(game: Ruleset, warbands: Sequence[Warband]) -> str:
-    return game.battle_title(
-        [warband.name for warband in warbands],
-        [warband.name for warband in warbands if warband.outside],
-    )
+    return game.battle_title([(warband.name, warband.outside) for warband in warbands])
 
 
 def outside_force(journal: Journal, name: str) -> Warband:

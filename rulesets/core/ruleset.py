@@ -119,9 +119,9 @@ class Ruleset(Game):
         """A few words for a printed card, which has no room for panels."""
         return ""
 
-    def battle_title(self, names: Sequence[str], outsiders: Sequence[str]) -> str:
-        """A battle's title, from the `names` of all its sides. `outsiders` have no roster here."""
-        *others, last = names
+    def battle_title(self, sides: Sequence[tuple[str, bool]]) -> str:
+        """A battle's title. Each side is a name, and whether that is an outside force."""
+        *others, last = (name for name, _ in sides)
         # Three or more may be allies, which "v" would deny.
         return f"{', '.join(others)} {'and' if len(others) > 1 else 'v'} {last}"
 

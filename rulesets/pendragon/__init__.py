@@ -101,11 +101,12 @@ class Pendragon(Ruleset):
     def printed_note(self, fighter: Fighter, today: Today) -> str:
         return panels.fit_for(fighter, today)
 
-    def battle_title(self, names: Sequence[str], outsiders: Sequence[str]) -> str:
+    def battle_title(self, sides: Sequence[tuple[str, bool]]) -> str:
         """A battle's title, with the players' units on one side against everyone else."""
-        units = [name for name in names if name not in outsiders]
+        units = [name for name, outside in sides if not outside]
+        outsiders = [name for name, outside in sides if outside]
         if not (units and outsiders):
-            return super().battle_title(names, outsiders)
+            return super().battle_title(sides)
         return f"{_in_a_list(units)} v {_in_a_list(outsiders)}"
 
     def were_allies(self, result: str, other_result: str) -> bool:
