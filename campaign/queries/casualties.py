@@ -25,6 +25,9 @@ def unresolved() -> QuerySet[Line]:
 
 def today_for(campaign: Campaign, warband: Warband) -> Today:
     """The date and rules for a warband's panels. Casualties are read only if the game asks."""
-    ids = unresolved().filter(side__warband=warband).values_list("fighter", flat=True)
-    keys = SimpleLazyObject(lambda: set(map(key_of, ids)))
-    return Today(campaign.day, campaign.rules, cast(set[int], keys))
+
+    def still_to_roll() -> set[int]:
+        lines = unresolved().filter(side__warband=warband)
+        return set(map(key_of, lines.values_list("fighter", flat=True)))
+
+    return Today(campaign.day, campaign.rules, cast(set[int], SimpleLazyObject(still_to_roll)))
