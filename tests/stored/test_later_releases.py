@@ -24,6 +24,7 @@ SOURCE = (
     "templates",
     "tests",
 )
+LAST_FIELD_OF_ITEM = 'came to its warband."""\n    kept_id: str = ""\n'
 SITE = "v1/corrections"
 PRELUDE = f"""
 from aftermath.server.upgrade import upgrade
@@ -118,7 +119,7 @@ def test_a_field_is_renamed_with_a_migration_and_one_upgrade_step(release):
         release.edit(file, "rating_after", "final_rating")
     step = 'Upgrade(renamed={"side": {"rating_after": "final_rating"}})'
     release.edit(
-        "campaign/schema/upgrades.py", '\n]\n"""The first', f'\n    {step},\n]\n"""The first'
+        "campaign/schema/upgrades.py", '\n]\n"""The upgrades', f'\n    {step},\n]\n"""The upgrades'
     )
     release.make_migrations()
 
@@ -167,8 +168,8 @@ def test_a_json_field_is_added_to_a_model_and_a_field_to_a_rulesets_value(releas
     )
     release.edit(
         "rulesets/core/fighters.py",
-        "    acquired: int = 0\n",
-        "    acquired: int = 0\n    keywords: tuple[str, ...] = ()\n",
+        LAST_FIELD_OF_ITEM,
+        f"{LAST_FIELD_OF_ITEM}    keywords: tuple[str, ...] = ()\n",
     )
     release.make_migrations()
 
