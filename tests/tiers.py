@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-SAMPLE = 3
+SAMPLE = 4
 """The quick tier takes one in this many of each file's database tests."""
 
 ON_BOTH_DATABASES = (
