@@ -4,7 +4,6 @@ With no file named, the quick tier runs: a sample of every subject. Naming files
 `-k`, `-m` or `--lf`, runs all that match but the slow tests. `--everything` leaves nothing out.
 """
 
-import os
 from collections import Counter
 
 import pytest
@@ -32,12 +31,6 @@ def pytest_addoption(parser):
         action="store_true",
         help="run the slow tests too, and end each test by exporting and importing its campaigns",
     )
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_xdist_auto_num_workers(config):
-    """Many slow tests wait for a server, so a spare worker keeps the cores busy."""
-    return os.cpu_count() + config.getoption("everything")
 
 
 @pytest.hookimpl(wrapper=True)
