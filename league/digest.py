@@ -12,7 +12,7 @@ from campaign.models import Battle, Campaign, Warband, id_of
 from campaign.queries.fates import Fate, fates_in
 from campaign.services.status import describe
 from league.periods import Period
-from league.standings import Standing, standings, standings_after
+from league.standings import Standing, standings_after
 from recovery.battles.listing import ListedBattle, listed
 from recovery.models import Step
 from rulesets.core.fighters import Status
@@ -46,12 +46,7 @@ def digest_of(period: Period) -> Digest:
     }
     news = {heading: lines for heading, lines in news.items() if lines}
     title = f"{campaign}: {period}"
-    if period.is_over and campaign.game.standings.ranked:
-        disbandings = entries_of(campaign.pk).filter(action="disband", void=None)
-        gone = {entry.data.warband for entry in disbandings if period.ended_after(entry)}
-        table = standings_after(campaign, period.sides_so_far, period.rounds_so_far, gone)
-    else:
-        table = standings(campaign)
+    table = standings_after(period)
     sections = ["\n- ".join([heading, *lines]) for heading, lines in news.items()]
     nothing = f"No {campaign.game.words.battle} was played."
     text = "\n\n".join([title, *(sections or [nothing]), table_as_text(campaign, table)])
@@ -62,7 +57,7 @@ def table_as_text(campaign: Campaign, table: list[Standing]) -> str:
     if not table:
         return ""
     heading = campaign.game.standings.heading or "The table"
-    if not campaign.game.standings.ranked:
+    if table[0].states:
         return "\n- ".join([heading, *map(_condition_line, table)])
     return "\n".join([heading, *(_table_line(campaign, standing) for standing in table)])
 

@@ -1,7 +1,7 @@
 """A campaign's league table, in a fixed number of queries."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from fractions import Fraction
@@ -9,6 +9,7 @@ from fractions import Fraction
 from django.db.models import Count, Max, Q, QuerySet
 from django.template.defaultfilters import pluralize
 
+from campaign.journal.reading import entries_of
 from campaign.models import Campaign, Fighter, Item, Round, Side, Warband, key_of
 from campaign.queries.agreement import unconfirmed
 from campaign.queries.cache import cached
@@ -16,6 +17,7 @@ from campaign.queries.casualties import unresolved
 from campaign.queries.results import counted
 from campaign.queries.roster_rows import Rosters
 from campaign.queries.round_pairs import fixtures_among
+from league.periods import Period
 from rulesets.core import fighters as values
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 
@@ -73,21 +75,23 @@ def with_disbanded(campaign: Campaign) -> list[Standing]:
     return cached("standings", campaign.stamp, lambda: _standings(campaign))
 
 
-def standings_after(
-    campaign: Campaign, battles: Q, rounds: Q, disbanded: Collection[int | None]
-) -> list[Standing]:
-    """The table after `battles` and `rounds`, of warbands that had played or scored.
+def standings_after(period: Period) -> list[Standing]:
+    """The table as the period left it, of warbands that had played or scored.
 
-    `disbanded` has the keys of the warbands that had gone by then. Each rating is as the warband's
-    last battle left it.
+    It is today's table if the period is not over, or if the game counts states of health.
     """
+    campaign = period.campaign
+    if not (period.is_over and campaign.game.standings.ranked):
+        return standings(campaign)
+    disbandings = entries_of(campaign.pk).filter(action="disband", void=None)
+    disbanded = {entry.data.warband for entry in disbandings if period.ended_after(entry)}
     found = {
         standing.warband.pk: Standing(standing.warband, rating=standing.rating)
         for standing in with_disbanded(campaign)
         if standing.warband.key not in disbanded
     }
-    sides = counted(campaign).filter(battles)
-    _add_results(campaign, found, _tally(campaign, sides), rounds)
+    sides = counted(campaign).filter(period.sides_so_far)
+    _add_results(campaign, found, _tally(campaign, sides), period.rounds_so_far)
     ratings = sides.filter(warband__in=found).order_by("pk")
     for pk, finished, after, before in ratings.values_list(
         "warband", "finished", "rating_after", "muster__rating"

@@ -20,6 +20,14 @@ from league.proposals import propose, regulars
 USUAL_LENGTH = timedelta(days=6)
 
 
+def visit_league(request: HttpRequest, pk: int) -> Visit:
+    """An organiser's visit to a page that only a game with points and rounds has."""
+    visit = visit_campaign(request, pk, to=ORGANISE)
+    if not visit.game.standings.ranked:
+        raise Http404
+    return visit
+
+
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     visit, round_ = visit_row(request, Round, pk)
@@ -29,9 +37,8 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 @page_and_form
 def new(request: HttpRequest, pk: int) -> HttpResponse:
-    visit = visit_campaign(request, pk, to=ORGANISE)
-    if not (campaign := visit.campaign).game.standings.ranked:
-        raise Http404
+    visit = visit_league(request, pk)
+    campaign = visit.campaign
     # A round that is started early still gives everyone a week of its own.
     after = campaign.round.last_day + timedelta(days=1) if campaign.round else campaign.today
     initial = {

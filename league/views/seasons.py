@@ -1,6 +1,6 @@
 """Scoring, ending a season, its closing page, and starting the next."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
@@ -14,13 +14,12 @@ from league.fixtures import open_schedule
 from league.forms import NextSeasonForm, ScoringForm
 from league.honours import champions, honours
 from league.standings import standings
+from league.views.rounds import visit_league
 
 
 @page_and_form
 def scoring(request: HttpRequest, pk: int) -> HttpResponse:
-    visit = visit_campaign(request, pk, to=ORGANISE)
-    if not visit.game.standings.ranked:
-        raise Http404
+    visit = visit_league(request, pk)
     form = ScoringForm(posted(request), initial=vars(visit.campaign))
     return visit.form_page(
         form,

@@ -23,13 +23,11 @@ def _warbands(campaign: Campaign) -> list[Warband]:
 
 def coming(campaign: Campaign) -> list[tuple[Fighter, Event]]:
     """Return the foreseeable events on the calendar, such as recoveries, soonest first."""
-    if not (calendar := campaign.game.calendar).is_kept:
-        return []
     rosters = Rosters(campaign, _warbands(campaign))
     events = [
         (fighter, event)
         for fighter in rosters.fighters.values()
-        for event in calendar.outlook(rosters.fighter(fighter))
+        for event in campaign.game.calendar.outlook(rosters.fighter(fighter))
     ]
     return sorted(events, key=lambda pair: pair[1].day)
 

@@ -6,7 +6,7 @@ from campaign.errors import Refused
 from campaign.journal.reading import within
 from campaign.models import Campaign, Conquest, Line, Side, Void, Warband, id_of, key_of
 from campaign.queries.cache import cached
-from campaign.queries.casualties import casualties, unresolved
+from campaign.queries.casualties import casualties
 from campaign.queries.roster_rows import Rosters
 from recovery.captives.captivity import for_sale
 from recovery.models import Answer, Step
@@ -87,9 +87,10 @@ def warband_board(campaign: Campaign, warband: Warband) -> Board:
 
 def _still_in_a_battle(rosters: Rosters) -> list[Line]:
     """The report lines of the fighters who still have a battle's step to play."""
-    own = rosters.fighters.values()
+    lines = casualties().filter(fighter__in=rosters.fighters.values())
+    lines = lines.select_related("side__battle")
     if not rosters.game.calendar.is_kept:
-        return list(unresolved().filter(fighter__in=own))
+        return list(lines.filter(resolved=False))
     # After first aid, one more step belongs to the battle.
     last_step = Step.objects.filter(
         side=OuterRef("side"),
@@ -98,9 +99,7 @@ def _still_in_a_battle(rosters: Rosters) -> list[Line]:
         done=True,
         pk__gt=OuterRef("pk"),
     )
-    return list(
-        casualties().filter(~Exists(last_step), fighter__in=own).select_related("side__battle")
-    )
+    return list(lines.filter(~Exists(last_step)))
 
 
 def _with_open_steps(campaign: Campaign, own: Q) -> list[Step]:

@@ -76,11 +76,8 @@ def _held_since(board: Board, side: Side) -> frozenset[int]:
 
 def _waits_for_calendar(board: Board, line: Line) -> bool:
     """True if the line's wound must wait for something that fell due on the calendar before it."""
-    calendar, rosters = board.game.calendar, board.rosters
-    if line.resolved or not calendar.is_kept:
-        return False
-    fighter = rosters.fighter(rosters.fighters[key_of(line.fighter_id)])
-    return calendar.has_due(fighter, line.side.battle.day)
+    fighter = board.rosters.fighter(board.rosters.fighters[key_of(line.fighter_id)])
+    return not line.resolved and board.game.calendar.has_due(fighter, line.side.battle.day)
 
 
 def who_fought(board: Board, side: Side) -> frozenset[int]:
