@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -14,7 +14,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from aftermath.transfer.inspection import Inspection
-from aftermath.transfer.instalments import arriving
+from aftermath.transfer.instalments import arriving, delete_campaign_row
 from aftermath.transfer.journals import Arrival, read_row
 from aftermath.transfer.packing import (
     DAMAGED,
@@ -27,7 +27,7 @@ from aftermath.transfer.packing import (
     version_of,
 )
 from aftermath.transfer.staging import staging
-from aftermath.version_1.filling_in import fill_in
+from aftermath.version_1.filling_in import fill_in_with_pauses
 from campaign.errors import BrokenError, Refused
 from campaign.images import from_export
 from campaign.journal import Actor, Journal
@@ -104,7 +104,8 @@ def import_campaign(
                 raise too_large(f"takes more than {limits.seconds} seconds to check")
         arrival.finish(heading)
         try:
-            with arriving(spool):
+            with arriving(spool, arrival.campaign_id) as pause:
+                _fill_in(arrival.campaign_id, pause)
                 return _take_over(Campaign.objects.get(pk=arrival.campaign_id), user, once)
         except IntegrityError:
             raise Refused("This file's journal contradicts itself.") from None
@@ -172,9 +173,15 @@ def _unused_campaign_id() -> int:
         if connection.vendor == "postgresql":
             transaction.set_rollback(True)
         else:
-            with connection.cursor() as cursor:
-                cursor.execute("DELETE FROM campaign_campaign WHERE id = %s", [campaign_id])
+            delete_campaign_row(campaign_id)
     return campaign_id
+
+
+def _fill_in(campaign_id: int, pause: Callable[[], None]) -> None:
+    try:
+        fill_in_with_pauses(campaign_id, pause)
+    except (BrokenError, *UNREADABLE) as error:
+        raise Refused("One of this file's battles is faulty: it cannot be read.") from error
 
 
 def _take_over(campaign: Campaign, user: User, token: str | None) -> Member:
@@ -186,10 +193,6 @@ def _take_over(campaign: Campaign, user: User, token: str | None) -> Member:
         member = entry.create(Member, organiser=True)
     seat(member, user)
     journal.close()
-    try:
-        fill_in(campaign.pk)
-    except (BrokenError, *UNREADABLE) as error:
-        raise Refused("One of this file's battles is faulty: it cannot be read.") from error
     tell_of_new_rules(campaign)
     set_link(actor=Actor(member), which="invitation", on=True)
     Notice.objects.create(

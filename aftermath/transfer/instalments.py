@@ -6,8 +6,8 @@ until then they are out of sight, and if it never comes they are strays that can
 
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 from django.conf import settings
 from django.db import Error, connection, models, transaction
@@ -15,7 +15,8 @@ from django.db import Error, connection, models, transaction
 from aftermath.transfer.staging import Spool
 from campaign.journal import triggers
 from campaign.journal.columns import model_of
-from campaign.models import Entry, Picture, Roll, Void, id_of
+from campaign.journal.rows import insert
+from campaign.models import Campaign, Entry, Picture, Roll, Void, id_of
 from campaign.schema.kinds import KINDS
 from campaign.schema.values import SPAN
 
@@ -27,21 +28,51 @@ DELETED_AT_ONCE = 500
 
 
 @contextmanager
-def arriving(spool: Spool) -> Iterator[None]:
-    """Inserts a campaign's rows, and gives the transaction with which it comes into sight."""
+def arriving(spool: Spool, campaign_id: int) -> Iterator[Callable[[], None]]:
+    """Inserts a campaign's rows, and opens the transaction with which it comes into sight.
+
+    Long work in that transaction should often call the function given, to let other writers in.
+    """
     if connection.vendor != "sqlite":
         with spool.inserting():
-            yield
+            yield lambda: None
         return
     with without_strays():
         try:
             _in_instalments(spool.insert_all_but_campaigns())
-            with spool.inserting():
-                yield
+            with _with_pauses(spool, campaign_id) as pause:
+                yield pause
         except Exception:
             with suppress(Error):  # The next import deletes what this one cannot.
                 _delete_strays()
             raise
+
+
+@contextmanager
+def _with_pauses(spool: Spool, campaign_id: int) -> Iterator[Callable[[], None]]:
+    """A transaction that a pause may commit and begin again, with the campaign's row held back."""
+    until = time.monotonic() + SECONDS_OF_WRITING
+
+    def pause() -> None:
+        nonlocal until
+        if time.monotonic() > until:
+            campaign = Campaign.objects.get(pk=campaign_id)
+            delete_campaign_row(campaign_id)
+            instalment.close()
+            time.sleep(SECONDS_OF_REST)
+            instalment.enter_context(spool.inserting())
+            insert([campaign])
+            until = time.monotonic() + SECONDS_OF_WRITING
+
+    with ExitStack() as instalment:
+        instalment.enter_context(spool.inserting())
+        yield pause
+
+
+def delete_campaign_row(campaign_id: int) -> None:
+    """Delete a campaign's own row and no other. Foreign keys must be unchecked."""
+    with connection.cursor() as cursor:
+        cursor.execute("DELETE FROM campaign_campaign WHERE id = %s", [campaign_id])
 
 
 @contextmanager

@@ -36,10 +36,16 @@ BYTES_IN_AN_ENTRY = 2 * 2**20
 
 @transaction.atomic
 def fill_in(campaign_id: int) -> None:
+    """Fill in a campaign of this site, in one transaction."""
+    fill_in_with_pauses(campaign_id, lambda: None)
+
+
+def fill_in_with_pauses(campaign_id: int, pause: Callable[[], None]) -> None:
     """Give every step an outcome, and every battle that was fought its musters.
 
     An open battle has an entry of its own, as a new one would. The rest share the campaign's own
-    entries, which are never voided or posted.
+    entries, which are never voided or posted. The caller holds a transaction. `pause` is called
+    between changes, when no query is under way.
     """
     campaign = Campaign.objects.select_related("rules_version").get(pk=campaign_id)
     confirmations = confirmations_in(campaign)
@@ -59,9 +65,8 @@ def fill_in(campaign_id: int) -> None:
         for sides in battles
         if sides[0].battle_id not in is_open
     )
-    _write_together(
-        journal, chain(_outcomes(campaign, step_ids), _owed_rolls(campaign, step_ids), musters)
-    )
+    writes = chain[Write](_outcomes(campaign, step_ids), _owed_rolls(campaign, step_ids), musters)
+    _write_together(journal, writes, pause)
     if is_open:
         adopt_built_in_tables(journal)
     for sides in battles:
@@ -69,6 +74,7 @@ def fill_in(campaign_id: int) -> None:
             text = f"Recorded who was there for {battle}"
             with journal.entry("muster", text, battle=battle) as entry:
                 _record_musters(journal, sides, confirmations, today, entry)
+            pause()
     journal.close()
 
 
@@ -94,17 +100,19 @@ def _awaits_muster(side: Side) -> bool:
     return not (side.muster or side.finished or side.state == Side.State.DECLINED)
 
 
-def _write_together(journal: Journal, writes: Iterator[Write]) -> None:
+def _write_together(journal: Journal, writes: Iterator[Write], pause: Callable[[], None]) -> None:
     """Make the changes in as few entries as will hold them."""
     for first in writes:
         with journal.entry("campaign", TEXT) as entry:
             size = 0
             for write in chain([first], writes):
+                pause()
                 written = len(entry.body.changes)
                 write(entry)
                 size += len(msgspec.json.encode(entry.body.changes[written:]))
                 if size > BYTES_IN_AN_ENTRY:
                     break
+        journal.flush()
 
 
 def _outcomes(campaign: Campaign, step_ids: list[int]) -> Iterator[Write]:

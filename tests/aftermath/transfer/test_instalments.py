@@ -16,11 +16,14 @@ from aftermath.transfer.backups import back_up
 from aftermath.transfer.staging import Spool
 from campaign.errors import Refused
 from campaign.journal.verify import verify
-from campaign.models import Campaign, Entry, Picture
+from campaign.models import Campaign, Entry, Muster, Picture
 from campaign.services.campaigns import set_link
 from tests.aftermath.transfer.files import bring_in, every_row, exported, leave_in_mid_play
 from tests.cast import client_for
 from tests.photos import photo
+from tests.stored.state import V1
+
+VERSION_1 = V1 / "captives" / "campaign-2.export"
 
 pytestmark = [
     pytest.mark.skipif(connection.vendor != "sqlite", reason="on Postgres, no other writer waits"),
@@ -75,6 +78,45 @@ def test_others_write_between_instalments_and_see_nothing_of_it(group, stranger,
     assert len(seen) > 5
     assert set(seen) == {(1, False)}
     assert verify(importer.campaign) is None
+
+
+def when_filling_in(monkeypatch, action):
+    """Have an import do this at each rest, once its campaign has been given a muster."""
+    monkeypatch.setattr(instalments, "SECONDS_OF_WRITING", -1)
+    monkeypatch.setattr(instalments.time, "sleep", lambda _: Muster.objects.exists() and action())
+
+
+def test_others_write_while_a_campaign_of_version_1_is_filled_in(group, stranger, monkeypatch):
+    organiser, seen = group.organiser, []
+
+    def tap():
+        try:
+            set_link(actor=organiser, which="invitation", on=True)
+            seen.append((Campaign.objects.count(), stranger.memberships.count()))
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as threads, monkeypatch.context() as patch:
+        when_filling_in(patch, lambda: threads.submit(tap).result(timeout=20))
+        importer = bring_in(VERSION_1.read_bytes(), stranger)
+
+    assert set(seen) == {(1, 0)}
+    assert verify(Campaign.objects.get(pk=importer.campaign_id)) is None
+    connection.check_constraints()
+
+
+def test_an_import_that_is_killed_while_filling_in_leaves_only_strays(stranger, monkeypatch):
+    def kill():
+        raise Killed
+
+    before = every_row()
+    with monkeypatch.context() as patch, pytest.raises(Killed):  # noqa: PT012
+        when_filling_in(patch, kill)
+        bring_in(VERSION_1.read_bytes(), stranger)
+    assert Muster.objects.exists()
+
+    with instalments.without_strays():
+        assert every_row() == before
 
 
 @pytest.mark.parametrize("after", [1, 5, None])
