@@ -3,14 +3,14 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from campaign.models import Fighter, key_of
+from campaign.models import Fighter
 from campaign.queries.cards import card_for
+from campaign.queries.casualties import today_for
 from campaign.views.visit import visit_row
 from recovery.history.careers import career_of
 from recovery.models import Answer
 from recovery.wizard.loading import warband_board
 from recovery.wizard.planning import tasks_of
-from rulesets.core.features import Today
 
 
 @require_safe
@@ -22,8 +22,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     causes = Answer.objects.filter(entry__in=[mark.row.cause_id for mark in card.history])
     steps = {answer.entry_id: answer.step for answer in causes.select_related("step__side__battle")}
     anatomy = visit.game.anatomy
-    still_to_roll = {key_of(line.fighter_id) for line in board.lines if not line.resolved}
-    today = Today(visit.campaign.day, board.rosters.rules, still_to_roll)
+    today = today_for(visit.campaign, warband, board.lines)
     may_act = visit.may.act_for(warband)
     tasks = tasks_of(board, warband) if may_act else []
     return visit.render(

@@ -23,11 +23,11 @@ def unresolved() -> QuerySet[Line]:
     return casualties().filter(resolved=False)
 
 
-def today_for(campaign: Campaign, warband: Warband) -> Today:
-    """The date and rules for a warband's panels. Casualties are read only if the game asks."""
+def today_for(campaign: Campaign, warband: Warband, loaded: list[Line] | None = None) -> Today:
+    """The date and rules for panels. Casualties that are not `loaded` are read if the game asks."""
 
     def still_to_roll() -> set[int]:
-        lines = unresolved().filter(side__warband=warband)
-        return set(map(key_of, lines.values_list("fighter", flat=True)))
+        lines = unresolved().filter(side__warband=warband) if loaded is None else loaded
+        return {key_of(line.fighter_id) for line in lines if not line.resolved}
 
     return Today(campaign.day, campaign.rules, cast(set[int], SimpleLazyObject(still_to_roll)))
