@@ -92,4 +92,13 @@ class Migration(migrations.Migration):
             model_name="entry",
             index=models.Index(fields=["action", "id"], name="entries_by_action"),
         ),
+        migrations.AddField(
+            model_name="member",
+            name="forgotten",
+            field=models.BooleanField(default=False, help_text="Its player deleted their account."),
+        ),
+        migrations.RunSQL(
+            "UPDATE campaign_member SET forgotten = TRUE WHERE name LIKE 'Former player%'",
+            migrations.RunSQL.noop,
+        ),
     ]

@@ -155,7 +155,8 @@ class Member(GameRow):
     )
     name = models.CharField(max_length=150, default="")
     looked = models.PositiveIntegerField(default=0, help_text="The last entry seen on the desk.")
-    outside_journal = {"account", "name", "looked"}
+    forgotten = models.BooleanField(default=False, help_text="Its player deleted their account.")
+    outside_journal = {"account", "name", "looked", "forgotten"}
 
     class Meta:
         constraints = [

@@ -4,9 +4,6 @@ from django.db.models import QuerySet
 
 from campaign.models import Member
 
-FORMER = "Former player"
-"""The start of the name of a member who deleted their account. No username has a space."""
-
 
 def empty_seats(campaign_id: int) -> QuerySet[Member]:
     return Member.objects.filter(campaign=campaign_id, account=None, moved_to=None).order_by("pk")
@@ -14,7 +11,7 @@ def empty_seats(campaign_id: int) -> QuerySet[Member]:
 
 def waiting_seats(campaign_id: int) -> QuerySet[Member]:
     """The empty seats whose players are expected back."""
-    return empty_seats(campaign_id).filter(removed=False).exclude(name__startswith=FORMER)
+    return empty_seats(campaign_id).filter(removed=False, forgotten=False)
 
 
 def same_name(one: Member, other: Member) -> bool:

@@ -16,8 +16,9 @@ class Strict(Struct, forbid_unknown_fields=True):
     pass
 
 
-class ExportedMember(Strict):
+class ExportedMember(Strict, kw_only=True):
     name: Annotated[str, Meta(max_length=150)]
+    forgotten: bool = False
 
 
 class ExportedCampaign(Strict):

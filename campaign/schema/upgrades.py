@@ -20,6 +20,8 @@ class Upgrade:
     """The new names of fields by their old ones, for each kind of row or tag of a backup."""
     rewrite: Callable[[Json], None] = lambda _: None
     """Makes any other change to an entry's body, in place."""
+    rewrite_member: Callable[[Json], None] = lambda _: None
+    """Does the same to a member in an export or a backup."""
 
     def rename(self, kind: str, values: Json) -> Json:
         names = self.renamed.get(kind)
@@ -78,6 +80,11 @@ def _to_version_3(body: Json) -> None:
         body["touches"] = [[key, "*"] for key in freed]
 
 
+def _mark_if_forgotten(member: Json) -> None:
+    """Version 2 marked a deleted account's seat only by a name, which no account can have."""
+    member["forgotten"] = str(member.get("name")).startswith("Former player")
+
+
 UPGRADES = [
     Upgrade(
         renamed={"campaign": {"pulse": "revision", "quiet_pulse": "quiet_revision"}},
@@ -90,6 +97,7 @@ UPGRADES = [
             "warband": {"story": "journalled_description"},
         },
         rewrite=_to_version_3,
+        rewrite_member=_mark_if_forgotten,
     ),
 ]
 """The upgrades in order, from version 1 to version 2 on. Add to the end, and change none."""
@@ -114,6 +122,8 @@ def upgrade_row(tag: str, values: Json, version: int) -> Json:
         if "members" in values:
             members = values["members"].items()
             values["members"] = {key: upgrade.rename("member", member) for key, member in members}
+            for member in values["members"].values():
+                upgrade.rewrite_member(member)
     return values
 
 

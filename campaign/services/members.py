@@ -8,15 +8,16 @@ from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.writer import lock
 from campaign.models import Campaign, Member, id_of
-from campaign.queries.old_seats import FORMER, old_seats_of, present, waiting_seats
+from campaign.queries.old_seats import old_seats_of, present, waiting_seats
 
 
 def seat(member: Member, user: User | None) -> None:
     """Tie a member to an account, or cut the tie. Neither is part of the journal."""
-    member.account, member.name = user, user.username if user else f"{FORMER} {member.key}"
+    member.account, member.name = user, user.username if user else f"Former player {member.key}"
+    member.forgotten = user is None
     seats = Member.objects.filter(campaign=member.campaign_id)
-    seats.filter(pk=member.pk).update(account=user, name=member.name)
-    seats.filter(moved_to=member).update(name=member.name)
+    seats.filter(pk=member.pk).update(account=user, name=member.name, forgotten=member.forgotten)
+    seats.filter(moved_to=member).update(name=member.name, forgotten=member.forgotten)
 
 
 def join(*, user: User, invitation: str) -> Member:

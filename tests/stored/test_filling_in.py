@@ -1,5 +1,8 @@
 """The musters and outcomes that version 1 lacks are filled in once, as a campaign arrives."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from aftermath.stored_campaigns import bring_all_up_to_date
@@ -131,3 +134,13 @@ def test_a_site_that_was_migrated_by_hand_is_filled_in_when_it_starts(tmp_path):
     aftermath("migrate", AFTERMATH_DATA=tmp_path).check_returncode()
     before, after = aftermath("shell", "-c", start, AFTERMATH_DATA=tmp_path).stdout.split()[-2:]
     assert int(before) > int(after) == 0
+
+
+@pytest.mark.slow
+def test_an_upgrade_marks_the_seat_of_a_deleted_account(tmp_path):
+    with closing(sqlite3.connect(unpacked("v2/club", tmp_path), isolation_level=None)) as site:
+        first = site.execute("SELECT min(id) FROM campaign_member").fetchone()
+        site.execute("UPDATE campaign_member SET name = 'Ada'")
+        site.execute("UPDATE campaign_member SET name = 'Former player 1' WHERE id = ?", first)
+        aftermath("migrate", AFTERMATH_DATA=tmp_path).check_returncode()
+        assert site.execute("SELECT id FROM campaign_member WHERE forgotten").fetchall() == [first]

@@ -10,7 +10,8 @@ from aftermath.pages.account import erase_account
 from campaign.journal import Actor
 from campaign.journal.verify import verify
 from campaign.models import Campaign, Member, Warband
-from campaign.queries.old_seats import old_seats_of
+from campaign.queries.old_seats import old_seats_of, waiting_seats
+from campaign.schema.upgrades import upgrade_row
 from campaign.services.handing_over import give_old_seat, hand_over
 from campaign.services.leaving import leave
 from campaign.services.members import join, seat
@@ -170,3 +171,19 @@ def test_one_who_had_left_before_the_move_can_come_back_to_their_seat(group):
     give_old_seat(actor=Actor(importer), old=old, member=back)
 
     assert "Your gang" in visit(group.rival, "campaign", importer.campaign_id).text
+
+
+def test_a_forgotten_seat_waits_for_nobody_whatever_it_is_called(moved):
+    erase_account(user=moved.joins("Wilhelmina").member.account)
+    Member.objects.filter(pk=moved.old.pk).update(name="Ancien joueur")
+    importer = bring_in(exported(moved.campaign), moved.organiser.member.account)
+    for campaign_id in (moved.campaign_id, importer.campaign_id):
+        names = [seat.name for seat in waiting_seats(campaign_id)]
+        assert names
+        assert "Ancien joueur" not in names
+
+
+def test_a_version_2_file_tells_a_forgotten_seat_by_its_name():
+    heading = {"members": {"1": {"name": "Former player 1"}, "2": {"name": "Ada"}}}
+    members = upgrade_row("campaign", heading, 2)["members"]
+    assert [member["forgotten"] for member in members.values()] == [True, False]
