@@ -35,6 +35,7 @@ def _of_game(game):
     for group in ("stats", "types", "conditions", "statuses", "traits", "implants"):
         yield from (f"{group} {name}" for name in getattr(game, group))
     yield from (f"ware {ware.row_id}" for ware in game.armoury.wares)
+    yield from (f"scenario {known.name}" for known in getattr(game.scenarios, "known", ()))
     yield from (f"rule {name}" for name in (*COMMON_RULES, *game.rules))
     for table in game.tables.values():
         yield f"table {table.id}"
