@@ -137,8 +137,7 @@ def _step_chapter(
 ) -> Chapter:
     """The chapter for a step outside any battle."""
     step = happening.step
-    title = step.title.removesuffix(f", {campaign.date_of(step.day or 0)}")
-    chapter = _entry_chapter(campaign, step.opened, title, step.get_absolute_url())
+    chapter = _entry_chapter(campaign, step.opened, step.title, step.get_absolute_url())
     first_rolled = (key_of(roll.kept_from_id) for roll in happening.rolls if roll.kept_from_id)
     chapter.number = min([chapter.number, *first_rolled])
     said = sentences(step.sentences).removesuffix(".") or "Under way"
