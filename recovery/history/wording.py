@@ -5,14 +5,17 @@ A function that returns a plain string gives a phrase, which follows the fighter
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from django.utils.text import capfirst, get_text_list
 
-from campaign.models import Warband
+from campaign.models import Campaign, Warband, id_of
 from campaign.queries.roster_rows import Rosters
-from campaign.services.status import parted_with
+from campaign.services.status import describe, parted_with
 from rulesets.core import effects
+from rulesets.core import fighters as values
 from rulesets.core.fighters import Condition, Fighter, Item, Status
+from rulesets.core.game import OVERDRAWN
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.notes import Note, Topic
 from rulesets.core.ruleset import Ruleset
@@ -58,6 +61,19 @@ def purse_change(change: int, money: str) -> str:
     return f"The purse {'gains' if change > 0 else 'pays out'} {abs(change)} {money}"
 
 
+def purse_moved(warband: Warband, by: int, money: str) -> str:
+    """The sentence for a payment that the warband's purse already includes."""
+    return f"The purse of {warband} goes from {warband.credits - by} to {warband.credits} {money}"
+
+
+def overtaken(name: str) -> str:
+    return f"{name} stays as they are today, since later play has overtaken that result"
+
+
+def not_taken_back(name: str) -> str:
+    return f"{name} has been moved, used or sold since, and stays so"
+
+
 def amounts_added(amounts: Mapping[str, int]) -> list[str]:
     """What a correction adds to each of these counts, such as "+5 experience"."""
     return [f"{by:+} {name}" for name, by in amounts.items() if by and name != effects.EARNED]
@@ -94,7 +110,7 @@ def in_words(
             by = after.experience - before.experience
             yield Note(capfirst(experience_change(by, after.experience)))
         case effects.Promote(type_):
-            yield Note(capfirst(promotion(rosters.rules, type_)))
+            yield Note(capfirst(promotion(rosters.rules, type_)), Topic.ADVANCE)
         case effects.Bench():
             yield Note(f"Misses this {game.words.battle}")
         case effects.Lose(key, how):
@@ -156,3 +172,69 @@ def _fate_notes(
         stash = f"{goes} into the stash of {known.get(before.captor or 0, warband)}"
         where = f"{is_} lost" if fate.kit is effects.Kit.LOST else stash
         yield Note(f"Their {get_text_list([*moved], 'and')} {where}")
+
+
+def differences(campaign: Campaign, was: values.Warband, now: values.Warband) -> Iterator[str]:
+    """Yield a sentence for each way in which a warband and its fighters have changed."""
+    for earlier in was.fighters:
+        if (fighter := now.fighter(earlier.key)) is None:
+            items = ", ".join(item.name for item in earlier.items)
+            kit = f", with {items}" if earlier.items else ""
+            yield f"{earlier.name} is taken off the roster of {now.name}{kit}"
+        elif _shown(fighter) != _shown(earlier):
+            said = list(_fighter_changes(campaign, earlier, fighter))
+            yield from said or [f"The record of {fighter.name} changes"]
+    if now.leader != was.leader and (leader := now.fighter(now.leader)):
+        yield f"{leader.name} leads {now.name}"
+    stash = ([item.name for item in warband.stash] for warband in (was, now))
+    yield from _gains_and_losses(f"The stash of {now.name}", *stash)
+    lands = ([_describe_territory(land) for land in warband.territories] for warband in (was, now))
+    yield from _gains_and_losses(now.name, *lands)
+
+
+def _describe_territory(land: values.Territory) -> str:
+    return f"{land.name} ({land.labourers} put to work)" if land.labourers else land.name
+
+
+def _shown(fighter: Fighter) -> Fighter:
+    """The fighter without the bookkeeping tracks, which players never see."""
+    tracks = {
+        name: value
+        for name, value in fighter.tracks.items()
+        if name not in (effects.EARNED, OVERDRAWN)
+    }
+    return replace(fighter, tracks=tracks)
+
+
+def _fighter_changes(campaign: Campaign, was: Fighter, now: Fighter) -> Iterator[str]:
+    game, name = campaign.game, now.name
+    if (now.status, now.captor) != (was.status, was.captor):
+        captor = Warband.objects.filter(pk=id_of(campaign.pk, now.captor or 0)).first()
+        yield f"{name} {describe(game, now.status, captor)}"
+    if gained := now.experience - was.experience:
+        yield f"{name} {experience_change(gained, now.experience)}"
+    if now.type != was.type:
+        yield f"{name} {promotion(campaign.rules, now.type)}"
+    had, has = (
+        [game.spoken(mark) for mark in fighter.conditions if game.kind_of(mark).group != "record"]
+        + [item.name for item in fighter.items]
+        for fighter in (was, now)
+    )
+    yield from _gains_and_losses(name, had, has)
+    if (state := _describe_state(campaign, now)) != _describe_state(campaign, was) and not now.gone:
+        yield f"{name}: {state or 'fit'} (was {_describe_state(campaign, was) or 'fit'})"
+
+
+def _describe_state(campaign: Campaign, fighter: Fighter) -> str:
+    """The fighter's fitness, tags and coming dates, in words."""
+    game = campaign.game
+    coming = game.calendar.outlook(fighter)
+    dates = (f"{event.text.lower()} on {campaign.date_of(event.day)}" for event in coming)
+    unfit = game.unfit(replace(fighter, status=Status.ACTIVE))
+    return ", ".join(filter(None, [unfit, *game.tags(fighter), *dates]))
+
+
+def _gains_and_losses(name: str, had: list[str], has: list[str]) -> Iterator[str]:
+    for verb, more, fewer in (("no longer has", had, has), ("now has", has, had)):
+        if things := list((Counter(more) - Counter(fewer)).elements()):
+            yield f"{name} {verb} {', '.join(things)}"

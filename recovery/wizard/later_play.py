@@ -15,7 +15,7 @@ from campaign.journal.undoing import is_part_of_a_battle
 from campaign.models import Battle, Entry, Fighter, Side, id_of, key_of
 from campaign.queries.deeds import fielded
 from campaign.schema.entries import Create, Part
-from recovery.history.wording import TOO_LATE
+from recovery.history.wording import TOO_LATE, overtaken
 from recovery.models import Step
 from recovery.wizard.board import Board
 from recovery.wizard.musters import calendar_steps_before, outcome_of
@@ -38,7 +38,7 @@ class StatusChange(NamedTuple):
 def note_overtaken(entry: EntryDraft, fighter: Fighter) -> None:
     """Record in the entry that later play keeps a result from changing the fighter."""
     entry.rely_on(fighter.key, part=Part.CONDITION)
-    entry.remark(f"{fighter} stays as they are today, since later play has overtaken that result")
+    entry.remark(overtaken(str(fighter)))
 
 
 def with_overtaken_note(entry: EntryDraft, notes: list[Note]) -> list[Note]:

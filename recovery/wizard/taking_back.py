@@ -20,6 +20,7 @@ from campaign.journal.rewind import Afresh, mark_void
 from campaign.models import Condition, Entry, Fighter, Item, key_of
 from campaign.queries.roster_rows import condition_value
 from campaign.schema.entries import Change
+from recovery.history.wording import not_taken_back
 from recovery.wizard.board import Board
 from recovery.wizard.effects import adjust_tracks
 from recovery.wizard.later_play import note_overtaken, overtaken_tracks, status_changes
@@ -149,7 +150,7 @@ def return_belongings(entry: EntryDraft, changes: Iterable[tuple[Entry, Change]]
             entry.set(row, labourers=max(row.labourers + before - after, 0))
             continue
         if not is_as_left(row, pairs) or (isinstance(row, Item) and _has_left(row, pairs, source)):
-            entry.remark(f"{row} has been moved, used or sold since, and stays so")
+            entry.remark(not_taken_back(str(row)))
             continue
         put_back(entry, row, pairs)
         if isinstance(row, Item) and not (row.gone or row.void):
