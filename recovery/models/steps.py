@@ -101,7 +101,7 @@ class Step(GameRow):
     def read_notes(self, game: Game, rolls: Sequence[Roll] = ()) -> list[Note]:
         """The step's notes. Give its rolls, to learn which notes only name their results."""
         gained = msgspec.convert(self.outcome or {}, Outcome).conditions
-        return notes_of(self.notes, game, self.start.fighter.name, gained, rolls)
+        return notes_of(self.notes, game, self.start.fighter, gained, rolls)
 
     def news_of(self, game: Game, roll: Roll) -> list[str]:
         """What one of the step's rolls changed, without the notes that only name its result."""

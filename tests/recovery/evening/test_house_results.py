@@ -42,7 +42,10 @@ def test_a_house_advance_is_no_scar(playing):
         ("any_skill", ["Techno skills", 4], ["Medic", "Any skill"]),
     ],
 )
-def test_a_built_in_advance_beside_a_house_one_is_told_once(playing, result, answers, once):
+@pytest.mark.parametrize("as_version_2", [False, True])
+def test_a_built_in_advance_beside_a_house_one_is_told_once(
+    playing, result, answers, once, as_version_2
+):
     group = playing("advances", "experience", "skills")
     quick = own(1, 3, "Quick", {"do": "stat", "stat": "i", "amount": "1"})
     table = d6(quick, {"from": 4, "to": 6, "result": result})
@@ -50,8 +53,10 @@ def test_a_built_in_advance_beside_a_house_one_is_told_once(playing, result, ans
     group.battle(Pip={"hits": 2})
     Wizard(group).at("experience", "Pip").play(1).at("advances", "Pip").play(1, 4, *answers)
     group.finish()
-    tales = summarise(group.tasks(group.side(group.ours))[0]).tales
-    told = " ".join(str(tale) for tale in tales if tale.fighter.name == "Pip")
+    board = group.tasks(group.side(group.ours))[0]
+    for step in board.steps if as_version_2 else ():
+        step.notes = step.sentences
+    told = " ".join(str(tale) for tale in summarise(board).tales if tale.fighter.name == "Pip")
     assert [told.count(words) for words in once] == [1, 1], told
 
 
