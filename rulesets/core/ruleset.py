@@ -31,7 +31,7 @@ from rulesets.core.report import Report
 from rulesets.core.runner import Rule
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.stored import Stored
-from rulesets.core.tables import Table
+from rulesets.core.tables import Result, Table
 
 COMMON_RULES: Mapping[str, Rule] = {
     "sits_out": sits_out,
@@ -59,9 +59,6 @@ class Ruleset(Game):
     standings = Standings()
     warbands_in_a_battle = 2
     """How many of the campaign's own warbands a battle usually has."""
-    small_tables: Sequence[Table] = ()
-    """The fixed tables inside the rules, which the rules page shows along with `charts`."""
-    charts: Sequence[Chart] = ()
 
     @cached_property
     def sections(self) -> list[Facts]:
@@ -71,6 +68,18 @@ class Ruleset(Game):
     def read(self, name: str) -> str:
         """Read a file from the game's package."""
         return files(type(self).__module__).joinpath(name).read_text("utf-8")
+
+    def small_tables(self, rules: HouseRules) -> Iterable[Table]:
+        """The fixed tables inside the rules, for the rules page, under today's names."""
+        return ()
+
+    def charts(self, rules: HouseRules) -> Iterable[Chart]:
+        """The tables that are looked up, for the rules page, under today's names."""
+        return ()
+
+    def reminder_of(self, row: Result, rules: HouseRules) -> str:
+        """The text of a skill or a territory, with today's names for whatever it mentions."""
+        return row.text
 
     def briefing(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         """The rolls due before a battle."""

@@ -13,11 +13,12 @@ from rulesets.core.features import (
 )
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.parts import Field, Telling, Words, by_name
+from rulesets.core.parts import Chart, Field, Telling, Words, by_name
 from rulesets.core.procedures import SIDE, gains
 from rulesets.core.report import Report
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Plan, Situation
+from rulesets.core.tables import Result, Table
 from rulesets.necromunda import (
     bounty_hunters,
     briefing,
@@ -57,11 +58,6 @@ TABLES = (
     injuries.CHART, experience.ADVANCES, scenario_rules.TABLE, lands.TABLE, trade.TABLE,
     *skills.TABLES.values(),
 )  # fmt: skip
-SMALL_TABLES = (
-    injuries.STILL_DOWN, SIDE, injuries.ENMITY, injuries.OLD_WOUND, injuries.HEAD_WOUND,
-    lands.NEWCOMER, lands.SPORES, items.BLADE, items.VASE_SALE,
-    trade.INVENTION, *trade.KINDS.values(), trade.WEAPONS, bounty_hunters.WANTED,
-)  # fmt: skip
 
 
 class Necromunda(Ruleset):
@@ -95,8 +91,6 @@ class Necromunda(Ruleset):
     succession = Succession(switches.HEIR, gang.heir)
     rare_trade = RareTrade(switches.TRADE)
     tables = {table.id: table for table in TABLES}
-    small_tables = SMALL_TABLES
-    charts = charts.CHARTS
     settings = by_name(
         [
             starting_credits(1000, words.money),
@@ -159,6 +153,22 @@ class Necromunda(Ruleset):
     def reminders(self, fighter: Fighter, enemies: Sequence[Warband]) -> list[tuple[str, str]]:
         hands = [(tag, "No two-handed weapons.") for tag in self.tags(fighter)]
         return super().reminders(fighter, enemies) + hands
+
+    def reminder_of(self, row: Result, rules: HouseRules) -> str:
+        if learners := skills.only_for(row.row_id, rules):
+            return f"{row.text} Only for {learners}."
+        return lands.reminder(rules, row.row_id, row.text)
+
+    def small_tables(self, rules: HouseRules) -> Iterable[Table]:
+        return (
+            injuries.STILL_DOWN, SIDE, injuries.ENMITY, injuries.OLD_WOUND, injuries.HEAD_WOUND,
+            lands.newcomers(rules), lands.SPORES, items.blade_table(rules), items.vase_table(rules),
+            trade.invention(rules), *trade.KINDS.values(), trade.weapon_kinds(rules),
+            bounty_hunters.WANTED,
+        )  # fmt: skip
+
+    def charts(self, rules: HouseRules) -> Iterable[Chart]:
+        return (*charts.CHARTS, charts.skill_lists(rules))
 
     def advice(self, now: Situation, rules: HouseRules) -> Iterable[tuple[int | None, str, str]]:
         return briefing.advice(now, rules) if rules[switches.BRIEFING] else ()

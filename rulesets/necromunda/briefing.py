@@ -9,7 +9,7 @@ from rulesets.core.tables import slug
 from rulesets.necromunda.experience import underdog
 from rulesets.necromunda.scenarios import RAID, SCAVENGERS, played
 from rulesets.necromunda.switches import SCENARIOS
-from rulesets.necromunda.territories import SHIPPED, TERRITORIES
+from rulesets.necromunda.territories import SHIPPED, TERRITORIES, reminder
 
 IN_BATTLE = {"tunnels", "vents", "workshop"}
 BETWEEN_BATTLES = {"escape_artist", "fixer", "inventor", "medic", "specialist"}
@@ -23,9 +23,8 @@ def advice(now: Situation, rules: HouseRules) -> Iterator[tuple[int | None, str,
     for row_id, name in {held.row_id: held.name for held in gang.territories}.items():
         shipped = SHIPPED.get(slug(row_id))
         land = TERRITORIES.get(rules, row_id) or shipped
-        is_as_shipped = (
-            land and shipped and land.reminder == shipped.reminder and land.income == shipped.income
-        )
+        usual = shipped and (shipped.income, reminder(rules, row_id, shipped.reminder))
+        is_as_shipped = land and (land.income, land.reminder) == usual
         if land and land.reminder and (slug(row_id) in shown or not is_as_shipped):
             yield None, name, land.reminder
     for fighter in gang.present:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import Chart
 from rulesets.necromunda import switches
 from rulesets.necromunda.experience import RATING_GAPS, underdog
@@ -37,14 +38,13 @@ CHARTS = (
         [[scenario.name, scenario.text] for scenario in SCENARIOS.known],
         switch=switches.SCENARIOS,
     ),
-    Chart(
-        "Skill lists, by House",
-        ["Who", "Lists"],
-        [
-            [f"{house} {rank.lower()}", ", ".join(lists)]
-            for house, ranks in BY_HOUSE.items()
-            for rank, lists in ranks.items()
-        ],
-        switch=switches.SKILLS,
-    ),
 )
+
+
+def skill_lists(rules: HouseRules) -> Chart:
+    rows = [
+        [f"{house} {rules.type_index.name_for(rank).lower()}", ", ".join(lists)]
+        for house, ranks in BY_HOUSE.items()
+        for rank, lists in ranks.items()
+    ]
+    return Chart("Skill lists, by House", ["Who", "Lists"], rows, switch=switches.SKILLS)

@@ -14,7 +14,7 @@ from rulesets.core.procedures import amount
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
-from rulesets.core.tables import d6_table, roll_of, slug
+from rulesets.core.tables import Table, d6_table, roll_of, slug
 from rulesets.necromunda.switches import ITEMS
 from rulesets.necromunda.territories import SETTLEMENT, turned_into
 
@@ -37,21 +37,23 @@ WAYS = by_name(
         Fitting("skull_chip", FOR_GOOD, permanent=True),
     ]
 )
-
-BLADE = d6_table(
-    "Concealed blade",
-    (1, 1, "dead", "Killed in the attempt"),
-    (2, 2, "held", "Still held"),
-    (3, 3, "stripped", "Escapes without his equipment"),
-    (4, 6, "free", "Escapes with his equipment"),
-    switch=ITEMS,
-)
 VASE_PRICES = ("0", "D6", "4D6+30", "6D6+30", "2D6x5", "2D6x10")
-VASE_SALE = d6_table(
-    "Selling a Mung vase",
-    *((face, face, price, f"Worth {price}") for face, price in enumerate(VASE_PRICES, 1)),
-    switch=ITEMS,
-)
+
+
+def blade_table(rules: HouseRules) -> Table:
+    return d6_table(
+        rules.armoury.name_for("Concealed blade"),
+        (1, 1, "dead", "Killed in the attempt"),
+        (2, 2, "held", "Still held"),
+        (3, 3, "stripped", "Escapes without his equipment"),
+        (4, 6, "free", "Escapes with his equipment"),
+        switch=ITEMS,
+    )
+
+
+def vase_table(rules: HouseRules) -> Table:
+    rows = ((face, face, price, f"Worth {price}") for face, price in enumerate(VASE_PRICES, 1))
+    return d6_table(f"Selling a {rules.armoury.name_for('Mung vase')}", *rows, switch=ITEMS)
 
 
 def _kind(row_id: str) -> str:
@@ -103,7 +105,7 @@ def try_the_blade(scene: Scene) -> Procedure:
         return
     yield Lose(blade.key, "used")
     yield Remember({"captured": fighter.key})
-    fate = yield roll_of(replace(BLADE, title=blade.name), "blade")
+    fate = yield roll_of(blade_table(scene.rules), "blade")
     if fate.result == "dead":
         yield Become(Status.DEAD, Kit.LOST)
         return
@@ -155,7 +157,6 @@ def fuel_rod(scene: Scene) -> Procedure:
 
 
 def sell_vase(scene: Scene) -> Procedure:
-    title = f"Selling a {scene.rules.armoury.name_for('Mung vase')}"
-    worth = yield roll_of(replace(VASE_SALE, title=title), "vase")
+    worth = yield roll_of(vase_table(scene.rules), "vase")
     yield Lose(scene.facts["item"], "sold")
     yield Pay((yield from amount(Dice.parse(worth.result), "vase_price", "Its price", "credits")))

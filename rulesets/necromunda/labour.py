@@ -12,7 +12,7 @@ from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.necromunda.switches import TERRITORIES, TRADE
 from rulesets.necromunda.takings import CHEM_PIT, SPORE_CAVE, Holding, Worker
-from rulesets.necromunda.territories import SHIPPED
+from rulesets.necromunda.territories import SHIPPED, reminder
 
 MOST_WORKED = 10
 HARM = {CHEM_PIT: "scarred", SPORE_CAVE: "falls_sick"}
@@ -110,7 +110,8 @@ def _option(scene: Scene, id_: str, listed: Sequence[Any]) -> Option:
 
 def _describe(scene: Scene, land: Holding) -> str:
     known = SHIPPED.get(land.hazard) if scene.rules[TERRITORIES] else None
-    return f"{land.dice} credits" + (f". {known.reminder}" if known else "")
+    also = f". {reminder(scene.rules, known.row_id, known.reminder)}" if known else ""
+    return f"{land.dice} credits{also}"
 
 
 def assign_workers(scene: Scene, worked: Sequence[Holding]) -> Procedure:

@@ -35,14 +35,14 @@ LISTS = {
     "Ferocity": {
         "Berserk Charge": "A is doubled when charging, with no parry.",
         "Impetuous": "Follows up 4″.",
-        "Iron Will": "Tries a failed Bottle roll again. Leaders only.",
+        "Iron Will": "Tries a failed Bottle roll again.",
         "Killer Reputation": "Causes Fear.",
         "Nerves of Steel": "Tries again to escape pinning.",
         "True Grit": "An injury roll of 1 or 2 is a flesh wound.",
     },
     "Muscle": {
         "Body Slam": "Charging gives +2.",
-        "Bulging Biceps": "May move and fire, at -1. Heavies only.",
+        "Bulging Biceps": "May move and fire, at -1.",
         "Crushing Blow": "S +1 in melee.",
         "Head Butt": "May make one hit of several, at S +1 for each extra.",
         "Hurl Opponent": "Throws a beaten opponent D6″.",
@@ -66,10 +66,10 @@ LISTS = {
     },
     "Techno": {
         "Armourer": "The gang has +1 on ammo rolls.",
-        "Fixer": "May roll again for the territory that he works. Gangers only.",
+        "Fixer": "May roll again for the territory that he works.",
         "Inventor": "After each battle, makes a rare item on a 6.",
         "Medic": "One serious injury after a battle may be rolled again.",
-        "Specialist": "May carry special weapons. Juves and gangers only.",
+        "Specialist": "May carry special weapons.",
         "Weaponsmith": "Ignores a failed ammo roll on a 4+.",
     },
 }
@@ -124,6 +124,12 @@ def knows(fighter: Fighter, skill_id: str) -> bool:
         condition.name == "skill" and name_key(condition.about_id) == name_key(skill_id)
         for condition in fighter.conditions
     )
+
+
+def only_for(skill_id: str, rules: HouseRules) -> str:
+    """Who may learn a skill, such as "a juve or a ganger". Empty if anyone may."""
+    ranks = ONLY_FOR.get(slug(skill_id), ())
+    return " or ".join(f"a {rules.type_index.name_for(rank).lower()}" for rank in ranks)
 
 
 def fighters_with_skill(now: Situation, rules: HouseRules, skill_id: str) -> list[Fighter]:
@@ -191,8 +197,7 @@ def _why_barred(scene: Scene, skill: Result) -> str:
         return f"{scene.fighter.name} already has {skill.name}"
     ranks = ONLY_FOR.get(slug(skill.row_id))
     if ranks and scene.facts.get("rank") not in ranks:
-        names = map(scene.rules.type_index.name_for, ranks)
-        return f"{skill.name} is only for a {' or a '.join(names).lower()}"
+        return f"{skill.name} is only for {only_for(skill.row_id, scene.rules)}"
     return ""
 
 

@@ -34,7 +34,7 @@ LANDS = (
     (12, 16, "Old Ruins", "10", ""),
     (21, 25, "Slag", "15", ""),
     (26, 26, "Mineral Outcrop", "D6x10", ""),
-    (31, 35, "Settlement", "30", "After each battle, a free juve may join on a 6."),
+    (31, 35, "Settlement", "30", "After each battle, a free {juve} may join on a 6."),
     (36, 36, "Mine Workings", "D6x10", "Each captive who is put to work adds 1 to the die."),
     (41, 42, "Tunnels", "10", "Three fighters may be set up anywhere on the ground."),
     (43, 44, "Vents", "10", "Three fighters may be set up anywhere above the ground."),
@@ -46,35 +46,45 @@ LANDS = (
     (62, 62, "Workshop", "D6x10", "The first ammo roll of a battle is passed."),
     (63, 63, "Gambling Den", "2D6x10", "On a double, that much is lost."),
     (64, 64, "Spore Cave", "2D6x10", "On a double 1, its worker falls sick until he rolls 4+."),
-    (65, 65, "Archeotech Hoard", "2D6x10", "Up to 6 dice, but any double leaves Old Ruins."),
+    (65, 65, "Archeotech Hoard", "2D6x10", "Up to 6 dice, but any double leaves {ruins}."),
     (66, 66, ANY, "", "Pick any other territory."),
 )
-SHIPPED = {slug(name): Land(name, income, also) for _, _, name, income, also in LANDS}
+REMINDERS = {slug(name): also for _, _, name, _, also in LANDS}
+SHIPPED = {
+    slug(name): Land(name, income, also.format(juve="juve", ruins=OLD_RUINS))
+    for _, _, name, income, also in LANDS
+}
 TABLE = Table(
     "territories",
     "Territory",
     D66,
     tuple(
-        Row(low, high, Result(slug(name), name, also, does=income and f"Pays {income}."))
-        for low, high, name, income, also in LANDS
+        Row(low, high, Result(id_, name, SHIPPED[id_].reminder, does=income and f"Pays {income}."))
+        for id_, (low, high, name, income, _) in zip(SHIPPED, LANDS, strict=True)
     ),
     names=TERRITORY,
     pays=True,
 )
-
-
-def _newcomers(settlement: str, juve: str) -> Table:
-    rows = (1, 5, "nobody", "Nobody joins"), (6, 6, "juve", f"A {juve.lower()} offers to join")
-    return d6_table(settlement, *rows, switch=switches.TERRITORIES)
-
-
-NEWCOMER = _newcomers(SETTLEMENT, "Juve")
 SPORES = d6_table(
     "Spore sickness",
     (1, 3, "sick", "Still sick"),
     (4, 6, "well", "Recovers"),
     switch=switches.TERRITORIES,
 )
+
+
+def newcomers(rules: HouseRules) -> Table:
+    juve = rules.type_index.name_for("Juve").lower()
+    rows = (1, 5, "nobody", "Nobody joins"), (6, 6, "juve", f"A {juve} offers to join")
+    return d6_table(rules.lands.name_for(SETTLEMENT), *rows, switch=switches.TERRITORIES)
+
+
+def reminder(rules: HouseRules, row_id: str, text: str) -> str:
+    """A territory's reminder. Unless the group has written its own, it has today's names."""
+    if (id_ := slug(row_id)) not in SHIPPED or text != SHIPPED[id_].reminder:
+        return text
+    juve, ruins = rules.type_index.name_for("Juve"), rules.lands.name_for(OLD_RUINS)
+    return REMINDERS[id_].format(juve=juve.lower(), ruins=ruins)
 
 
 def _land(result: Result, known: Land | None = None) -> Land:
@@ -89,7 +99,11 @@ def _land(result: Result, known: Land | None = None) -> Land:
 def listed(rules: HouseRules) -> list[Land]:
     results = rules.table(TABLE.id).results.values()
     lands = (_land(result) for result in results if not any(deed.table for deed in result.deeds))
-    return [land for land in lands if land.income]
+    return [
+        replace(land, reminder=reminder(rules, land.row_id, land.reminder))
+        for land in lands
+        if land.income
+    ]
 
 
 TERRITORIES = Territories(listed, "territories", worked_by="income")
@@ -143,12 +157,11 @@ def settlements(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]
 
 
 def newcomer(scene: Scene) -> Procedure:
-    settlement = scene.rules.lands.name_for(SETTLEMENT)
-    juve = scene.rules.type_index.current(Bargain("Juve", 0, recruit=True))
-    if (yield roll_of(_newcomers(settlement, juve.name), "settlement")).result == "juve":
-        yield juve
+    table = newcomers(scene.rules)
+    if (yield roll_of(table, "settlement")).result == "juve":
+        yield scene.rules.type_index.current(Bargain("Juve", 0, recruit=True))
     else:
-        yield Note(f"Nobody joins from the {settlement}")
+        yield Note(f"Nobody joins from the {table.title}")
 
 
 def sick(gang: Warband) -> Iterator[Plan]:

@@ -63,13 +63,6 @@ KINDS = {
     )
 }
 """The further D6 table for each result that needs one."""
-WEAPONS = replace(
-    _kinds(ONE_IN_A_MILLION, (1, 2, "Pistol"), (3, 4, "Basic"), (5, 5, "Special"), (6, 6, "Heavy")),
-    names="",
-)
-INVENTION = d6_table(
-    "Inventor", (1, 5, "nothing", "Nothing"), (6, 6, "item", "A rare item"), switch=SKILLS
-)
 ROWS = (
     (11, 14, "Power weapon"),
     (15, 15, "Rare weapon"),
@@ -109,6 +102,16 @@ TABLE = Table(
 )
 
 
+def weapon_kinds(rules: HouseRules) -> Table:
+    rows = (1, 2, "Pistol"), (3, 4, "Basic"), (5, 5, "Special"), (6, 6, "Heavy")
+    return replace(_kinds(rules.armoury.name_for(ONE_IN_A_MILLION), *rows), names="")
+
+
+def invention(rules: HouseRules) -> Table:
+    rows = (1, 5, "nothing", "Nothing"), (6, 6, "item", "A rare item")
+    return d6_table(rules.skills.name_for("Inventor"), *rows, switch=SKILLS)
+
+
 def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
     for inventor in fighters_with_skill(now, rules, "Inventor"):
         if (him := now.warband.fighter(inventor.key)) and him.status == Status.ACTIVE:
@@ -131,7 +134,7 @@ def _rare_item(scene: Scene) -> Procedure:
         result = kinds.results[(yield roll_of(kinds, key)).result]
     item = rules.armoury.identified(Item(0, result.name, kept_id=result.kept_id))
     if item.has_id(ONE_IN_A_MILLION):
-        return item, (yield roll_of(replace(WEAPONS, title=item.name), "one_in_a_million")).result
+        return item, (yield roll_of(weapon_kinds(rules), "one_in_a_million")).result
     return item, ""
 
 
@@ -153,8 +156,7 @@ def find_bargains(scene: Scene) -> Procedure:
 
 
 def invent(scene: Scene) -> Procedure:
-    table = replace(INVENTION, title=scene.rules.skills.name_for("Inventor"))
-    if (yield roll_of(table, "invention")).result == "nothing":
+    if (yield roll_of(invention(scene.rules), "invention")).result == "nothing":
         yield Note("Invents nothing")
         return
     item, among = yield from _rare_item(scene)

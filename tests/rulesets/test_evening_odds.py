@@ -7,6 +7,7 @@ from icepool import d
 
 from rulesets import RULESETS
 from rulesets.core.dice import Dice
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.tables import roll_of, slug
 from rulesets.necromunda.skills import LISTS
 from rulesets.necromunda.takings import Hazardous
@@ -59,7 +60,8 @@ TOPS = {
 
 @pytest.mark.parametrize("title", TOPS)
 def test_a_table_has_the_odds_of_the_rules(title):
-    (table,) = (t for t in (*GAME.tables.values(), *GAME.small_tables) if t.title == title)
+    tables = (*GAME.tables.values(), *GAME.small_tables(HouseRules(GAME)))
+    (table,) = (table for table in tables if table.title == title)
     die, text = TOPS[title]
     tops = [each.split(" ", 1) for each in text.split(", ")]
     wanted = die.map(lambda n: next(slug(name) for top, name in tops if n <= int(top)))

@@ -198,3 +198,21 @@ def test_a_removed_type_that_reused_a_first_name_is_shown_by_it(group):
     change_list(actor=group.organiser, list_id="types", without="juve.", even_in_use=True)
     page = shown(group, group["Tam"].get_absolute_url())
     assert ("Juve ·" in page, "row 2" in page) == (True, False)
+
+
+def test_built_in_reminders_and_small_tables_have_todays_names(new_group):
+    group = new_group("necromunda")
+    rename(group, "types", {"Juve": "Kid"})
+    rename(group, "armoury", {"Mung vase": "Ming pot", "Concealed blade": "Shiv"})
+    rename_row(group, "skills_techno", "Inventor", "Tinker")
+    rename_row(group, "territories", "Old Ruins", "Rubble")
+    rename_row(group, "territories", "Settlement", "Shanty")
+
+    page = shown(group, url(group, "rules"))
+
+    titles = (f"{title} (D6)" for title in ("Selling a Ming pot", "Shiv", "Tinker", "Shanty"))
+    texts = ("a free kid", "leaves Rubble", "A kid offers", "Only for a kid or a", "Cawdor kid")
+    assert [words for words in (*titles, *texts) if words not in page] == []
+    assert "Roll Result Odds" in page
+    shanty = group.campaign.game.territories.get(group.campaign.rules, "Settlement")
+    assert "a free kid" in shanty.reminder
