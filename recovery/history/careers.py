@@ -76,8 +76,7 @@ def career_of(fighter: Fighter, rosters: Rosters) -> Career:
             for entry in {*entries, *_notable_entries(fighter)}
         ),
     ]
-    if campaign.game.calendar.is_kept:
-        _date_by_the_calendar(campaign, chapters)
+    _date_by_the_calendar(campaign, chapters)
     return Career(
         sorted(chapters, key=lambda chapter: (chapter.day or 0, chapter.number), reverse=True)
     )
@@ -87,7 +86,7 @@ def _date_by_the_calendar(campaign: Campaign, chapters: list[Chapter]) -> None:
     """Give each chapter with no day, such as a ruling, the calendar's day when it was made."""
     undated = [chapter for chapter in chapters if chapter.day is None]
     moves = entries_of(campaign.pk).filter(action="calendar", void=None).order_by("pk")
-    for move in moves if undated else ():
+    for move in moves if undated and campaign.day else ():
         for chapter in (chapter for chapter in undated if chapter.number > move.number):
             chapter.day = net_changes([move])["campaign", 0]["day"][1]
 
