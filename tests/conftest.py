@@ -150,10 +150,10 @@ def worker(settings, transactional_db):
     settings.TASKS = site_settings.TASKS
 
     def work():
-        handlers = {each: signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)}
+        handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
         call_command("db_worker", queue_name="*", batch=True, startup_delay=False, verbosity=0)
-        for each, handler in handlers.items():
-            signal.signal(each, handler)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
     return work
 

@@ -84,7 +84,7 @@ class Evening(RuleBasedStateMachine):
 
     def recruit(self, warband):
         self.hired += 1
-        kind = next(each for each in self.table.game.types.values() if each.usual)
+        kind = next(type_ for type_ in self.table.game.types.values() if type_.usual)
         recruit = Recruit(f"New {self.hired}", kind.name, kind.stats or GRIM, 40, cost=300)
         return hire(actor=self.table.organiser, warband=warband, recruits=[recruit], pay=False)[0]
 
@@ -94,7 +94,7 @@ class Evening(RuleBasedStateMachine):
 
     def turn_the_tables(self):
         tables = {
-            id_: write_table(each) for id_, each in self.table.game.tables.items() if each.rows
+            id_: write_table(table) for id_, table in self.table.game.tables.items() if table.rows
         }
         for data in tables.values():
             results = [row["result"] for row in data["rows"]]

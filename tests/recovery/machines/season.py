@@ -71,12 +71,12 @@ class Season(Table):
         return list(found.order_by("pk"))
 
     def fit(self, *warbands):
-        values = (each for warband in warbands for each in self.value(warband.name).fighters)
-        return [each.name for each in values if not self.game.unfit(each)]
+        values = (fighter for warband in warbands for fighter in self.value(warband.name).fighters)
+        return [fighter.name for fighter in values if not self.game.unfit(fighter)]
 
     def fight(self, report):
         self.latest = opening.open_battle(actor=self.organiser, warbands=report.warbands)
-        winners = [each.key for each in report.warbands[report.winner : report.winner + 1]]
+        winners = [warband.key for warband in report.warbands[report.winner : report.winner + 1]]
         reports.record_result(actor=self.organiser, battle=self.latest, winners=winners)
         for name, facts in report.lines.items():
             with suppress(Refused):  # An injury to a limb that is missing already.
@@ -107,7 +107,7 @@ class Season(Table):
         for captive in self.fighters(status="captured"):
             with suppress(Refused):
                 self._deal_with(captive, dice)
-        held = {each.name for each in self.fighters(status="captured")}
+        held = {captive.name for captive in self.fighters(status="captured")}
         self.captured_in = {name: key for name, key in self.captured_in.items() if name in held}
         if self.game.calendar.is_kept:
             self._take_up(dice, "cure", "service")
@@ -161,12 +161,12 @@ class Season(Table):
     def _begin(self, warband, task, dice):
         about = {"name": task.fighter and task.fighter.name, "rule": task.plan.rule}
         question = self.asking(warband, **about)[1].question
-        picks = [each.id for each in getattr(question, "open", ())]
+        picks = [option.id for option in getattr(question, "open", ())]
         pick = picks and dice.choice(picks)
         self.answer(warband, **about, pick=pick, number=10, actor=self.organiser)
 
     def _shop(self, warband, dice):
-        kind = next(each for each in self.game.types.values() if each.usual)
+        kind = next(type_ for type_ in self.game.types.values() if type_.usual)
         while len(self.fit(warband)) < 3:
             name = f"{warband.name[0]}{warband.fighters.count()}x"
             enlist(self, warband, name, type_=kind.name, stats=kind.stats or GRIM, experience=21)
@@ -175,6 +175,7 @@ class Season(Table):
             buy(self, warband, f"Spare {part}", 5, kind=part)
         for item in warband.items.filter(gone="", fighter=None, kind="").order_by("pk")[:1]:
             sell(actor=self.organiser, item=item, price=5)
-        for offered in [each for each in open_bargains_of(warband) if not each.bargain.recruit][:1]:
+        for_sale = [offered for offered in open_bargains_of(warband) if not offered.bargain.recruit]
+        for offered in for_sale[:1]:
             with suppress(Refused):
                 take_bargain(actor=self.organiser, warband=warband, offer=offered.id)

@@ -58,13 +58,13 @@ class Table(Group):
             run = peek(board, task)
             question, given = run.question, {}
             if isinstance(question, Choice):
-                surgeon_is_busy = any(each.for_now for each in question.options)
+                surgeon_is_busy = any(option.for_now for option in question.options)
                 if why_choice_must_wait(board, task, run) or (
                     surgeon_is_busy and any(not other.step for other in ready)
                 ):
                     continue
                 picked = question.open[: question.count or 1]
-                given = {"picks": [each.id for each in picked], "number": 12}
+                given = {"picks": [option.id for option in picked], "number": 12}
             elif question:
                 faces = self.throw(board, task, run)
                 new = dice_to_throw(question, kept_dice(run, kept_answers(board, task)))
@@ -96,7 +96,7 @@ class Table(Group):
         found = {}
         for name in (*OURS, *THEIRS):
             fighter = self.value(name)
-            conditions = sorted((each.name, each.about) for each in fighter.conditions)
+            conditions = sorted((mark.name, mark.about) for mark in fighter.conditions)
             found[name] = (
                 fighter.status,
                 fighter.type,
@@ -115,7 +115,7 @@ class Table(Group):
                 step.outcome.get("status"),
                 step.outcome.get("counts"),
                 step.outcome.get("tracks"),
-                [(each["name"], each["about"]) for each in step.outcome.get("conditions", ())],
+                [(mark["name"], mark["about"]) for mark in step.outcome.get("conditions", ())],
             )
             for side in self.latest.sides.all()
             for step in side.steps.all()
@@ -126,5 +126,5 @@ def asking(task, run):
     """A correction can spread a fighter's advances over several steps, so they are counted."""
     if task.plan.rule != "advances":
         return f"{task.day} {run.asking}"
-    had = (each for each in run.scene.fighter.conditions if each.family in ("advance", "skill"))
+    had = (mark for mark in run.scene.fighter.conditions if mark.family in ("advance", "skill"))
     return f"{run.question.key} {len(list(had))}"

@@ -194,13 +194,15 @@ class Corrected(RuleBasedStateMachine):
         """Damage that has healed, and a recovery that has gone on, are not set back."""
         since = self.history[mistake.moments - 1 :]
         for name in mistake.wrong.fighters:
-            tracks = [each.fighters[name].tracks for each in since]
-            damage = [each.get("damage", 0) for each in tracks]
+            tracks = [moment.fighters[name].tracks for moment in since]
+            damage = [then.get("damage", 0) for then in tracks]
             if damage != sorted(damage) or any(
                 t.get("due") != tracks[0].get("due") for t in tracks
             ):
                 for track in ("damage", "due"):
-                    was, now = (each.fighters[name].tracks.get(track) for each in (before, after))
+                    was, now = (
+                        moment.fighters[name].tracks.get(track) for moment in (before, after)
+                    )
                     assert (name, now) == (name, was), "Later recovery was undone"
 
 
@@ -212,7 +214,7 @@ def any_die(battle, dice):
 
 
 def differing(one, other):
-    return {name for name, each in one.fighters.items() if each != other.fighters.get(name)}
+    return {name for name, fighter in one.fighters.items() if fighter != other.fighters.get(name)}
 
 
 def has_left_since(mistake, today, name):
@@ -252,8 +254,8 @@ def assert_preview_is_exact(said, before, after):
         if was != after.purses[name]
     }, "The preview is not exact"
     holdings = [
-        each.stashes | {name: fighter.items for name, fighter in each.fighters.items()}
-        for each in (before, after)
+        moment.stashes | {name: fighter.items for name, fighter in moment.fighters.items()}
+        for moment in (before, after)
     ]
     for holder, had in holdings[0].items():
         told = " ".join(line for line in about_today if holder in line).lower()
@@ -263,7 +265,7 @@ def assert_preview_is_exact(said, before, after):
 
 def with_advances_counted(person):
     tracks = dict(person.tracks)
-    others = [each for each in person.conditions if not each[0].startswith(("advance", "skill"))]
+    others = [mark for mark in person.conditions if not mark[0].startswith(("advance", "skill"))]
     advances = len(person.conditions) - len(others) + tracks.pop("advances_carried", 0)
     return person._replace(tracks=tracks, conditions=others), advances
 
@@ -271,7 +273,7 @@ def with_advances_counted(person):
 def assert_same(got, wanted, problem):
     """An advance that was rolled stands, so they are only counted, with any that are to spare."""
     for name, fighter in wanted.fighters.items():
-        ours, theirs = (with_advances_counted(each) for each in (got.fighters[name], fighter))
+        ours, theirs = (with_advances_counted(person) for person in (got.fighters[name], fighter))
         assert (name, ours) == (name, theirs), f"The state {problem}"
     for part in ("purses", "stashes", "territories"):
         assert getattr(got, part) == getattr(wanted, part), f"The state {problem}"
@@ -287,7 +289,7 @@ def void_what_followed(monkeypatch):
     mark_void = taking_back.mark_void
 
     def cascade(entry, doomed, afresh):
-        fighters = {each.data.fighter for each in doomed} - {None}
+        fighters = {undone.data.fighter for undone in doomed} - {None}
         later = Entry.objects.filter(pk__gt=doomed[0].pk, void=None, battle=None)
         mark_void(entry, [*doomed, *(e for e in later if e.data.fighter in fighters)], afresh)
 
