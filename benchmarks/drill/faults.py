@@ -25,6 +25,10 @@ CHANCE = 0.12
 LONGEST_OUTAGE = 45
 EXTRA_SPELLS = 10
 """The most spells of play that are added, to wait for a fault that comes by chance."""
+REFUSAL = b"the database does not answer"
+"""What a worker logs as it turns a request away at once, just after another gave up waiting."""
+REFUSALS_END = 11
+"""The seconds after an outage by which refusals are over: the pool's wait of 10, and 1 of them."""
 
 
 class Faults:
@@ -34,7 +38,7 @@ class Faults:
         self.unexplained: list[str] = []
         """Failures that no fault accounts for."""
         self.over = False
-        self.postgres_back = 0.0
+        self.postgres_back = float("-inf")
         self._answers: asyncio.Queue[None] = asyncio.Queue()
 
     @property
@@ -44,6 +48,17 @@ class Faults:
 
     def answered(self) -> None:
         self._answers.put_nowait(None)
+
+    def explains_error(self, sent: float, log_size: int) -> bool:
+        """Whether an outage accounts for a 5xx answer. `log_size` is as it was at `sent`.
+
+        A request that began to wait during an outage can give up after it. Its worker then refuses
+        others for a second. Only the log tells those from failures on a dead connection.
+        """
+        if sent <= self.postgres_back:
+            return True
+        logged = self.server.log.read_bytes()[log_size:]
+        return sent <= self.postgres_back + REFUSALS_END and REFUSAL in logged
 
     async def inject(self, rounds: int) -> None:
         """Cause two kills a round, and on Postgres also a clean restart and a crash."""
@@ -127,7 +142,7 @@ class UnluckyPlayer(Player):
         faults, deadline = self.faults, time.monotonic() + LONGEST_OUTAGE
         failed: set[str] = set()
         while (sent := time.monotonic()) < deadline:
-            response = None
+            response, log_size = None, faults.server.log.stat().st_size
             with suppress(*NO_RESPONSE):
                 response = await self.exchange(request)
             if response and response.status < 500:
@@ -136,7 +151,8 @@ class UnluckyPlayer(Player):
                 self.ledger.shown += response.rolls.items()
                 return response
             failed.add(FAILED if response else CUT)
-            if faults.over or (response and sent > faults.postgres_back):
+            explained = faults.explains_error(sent, log_size) if response else not faults.over
+            if not explained:
                 faults.unexplained.append(f"{request}: {response.status if response else 'cut'}")
             await asyncio.sleep(0.2)
         raise PageError(f"{request} had no answer for {LONGEST_OUTAGE} s")
