@@ -7,7 +7,8 @@ from campaign.errors import Refused
 from recovery.battles import opening, reports
 from recovery.wizard import answering
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
-from recovery.wizard.planning import answerer_of, kept_answers
+from recovery.wizard.loading import battle_board
+from recovery.wizard.planning import answerer_of, kept_answers, tasks_of
 from recovery.wizard.replay import peek, why_choice_must_wait
 from rulesets.core.questions import Choice
 from tests.cast import Group, again
@@ -51,8 +52,11 @@ class Table(Group):
 
     def step(self, place, actor=None):
         """Answer its next question. Returns False if there is none that can be answered."""
-        board, tasks = self.tasks(place)
-        ready = [task for task in tasks if task.due and not task.waits]
+        return bool(self._answer_next(place, *self.tasks(place), actor))
+
+    def _answer_next(self, place, board, tasks, actor):
+        """Returns the board after the answer, or None if no question can be answered."""
+        ready = [task for task in tasks if not task.done and task.due and not task.waits]
         # In the roster's order, whichever was begun first.
         for task in sorted(ready, key=lambda task: task.fighter.pk if task.fighter else 0):
             run = peek(board, task)
@@ -73,20 +77,25 @@ class Table(Group):
                 task.slot, run.position, question.key if question else "", **given
             )
             actor = actor or self.player_of(answerer_of(board, task))
-            answering.answer(
+            return answering.answer(
                 actor=actor, place=place, reply=reply, then_the_rest=self.rolls_the_rest
             )
-            return True
-        return False
+        return None
 
     def throw(self, board, task, run):
         dice = Random(f"{self.seed} {task.fighter or task.warband} {asking(task, run)}")
         return [dice.randint(1, sides) for sides in run.question.sides]
 
     def play_out(self, *sides, actor=None):
+        """Play sides of one battle in turn, each from the board that the last answer left."""
         sides = sides or [self.side(self.ours), self.side(self.theirs)]
-        while sum(self.step(side, actor) for side in sides):
-            pass
+        board, answered = battle_board(self.campaign, sides[0].battle_id), True
+        while answered:
+            answered = False
+            for side in sides:
+                tasks = tasks_of(board, board.side(side).warband)
+                if after := self._answer_next(side, board, tasks, actor):
+                    board, answered = after, True
         for side in sides:
             if not again(side).finished:
                 answering.finish(actor=actor or self.player_of(side.warband), side=side)
