@@ -20,11 +20,12 @@ from tests.browser.phones import CHROMIUM, phone, site
 from tests.cast import INJURIES_ONLY, Group, UserFactory, drop_triggers
 from tests.dice import seed_dice
 from tests.moves import OUT
+from tests.once import made_once, static_files
 from tests.postgres import admin, database
 from tests.roster_pages import Importer
 from tests.soundness import assert_sound, assert_sound_and_portable
 
-__all__ = ["admin", "database", "phone", "site"]
+__all__ = ["admin", "database", "made_once", "phone", "site", "static_files"]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,5 +1,6 @@
 """The short form of the fault drill, and proof that each of its checks can fail."""
 
+import pickle
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -21,21 +22,26 @@ CREDITS = "credits are conserved"
 VERIFY = "`verify` passes"
 
 
-def drilled(name):
+@pytest.fixture
+def postgres():
     # Not under tmp_path, which the user postgres cannot enter.
-    with TemporaryDirectory() as folder, databases.running(name, Path(folder)) as database:
+    with TemporaryDirectory() as folder, databases.running("postgres", Path(folder)) as database:
         site = Site(database, "drill")
         yield site, play(site, seed=1, rounds=1)
 
 
-@pytest.fixture(scope="module")
-def postgres():
-    yield from drilled("postgres")
+@pytest.fixture
+def sqlite(made_once, tmp_path):
+    """A copy of a site that has been through the drill, and the drill's record."""
 
+    def drill(folder):
+        record = play(Site(databases.Database(folder), "drill"), seed=1, rounds=1)
+        (folder / "record").write_bytes(pickle.dumps(record))
 
-@pytest.fixture(scope="module")
-def sqlite():
-    yield from drilled("sqlite")
+    drilled = made_once("drill", drill)
+    original = Site(databases.Database(drilled), "drill")
+    site = Site(databases.Database(tmp_path), "drill").create(original)
+    return site, pickle.loads((drilled / "record").read_bytes())
 
 
 def broken(site, record):
@@ -71,11 +77,10 @@ def test_nothing_is_lost_or_doubled(request, database):
 )
 def test_damage_to_the_database_is_found(sqlite, damage, promise):
     site, record = sqlite
-    copy = Site(site.database, "damaged").create(site)
-    with closing(sqlite3.connect(copy.folder / "aftermath.sqlite3")) as connection:
+    with closing(sqlite3.connect(site.folder / "aftermath.sqlite3")) as connection:
         connection.executescript(damage)
 
-    assert broken(copy, record).keys() == {promise, VERIFY}
+    assert broken(site, record).keys() == {promise, VERIFY}
 
 
 def test_a_ransom_that_was_paid_short_is_found(sqlite):

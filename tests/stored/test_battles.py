@@ -6,7 +6,7 @@ import pytest
 from django.db import transaction
 
 from campaign.errors import Refused
-from campaign.models import Battle, Campaign, Fighter, Member, Side, Void
+from campaign.models import Battle, Campaign, Fighter, Member, Side, Void, Warband
 from campaign.services.campaigns import set_archived
 from recovery.battles.calendar import move_date
 from recovery.battles.summary import summarise
@@ -75,6 +75,15 @@ def comparable(group):
     }
 
 
+def with_one_more_hit(facts):
+    return {**facts, "hits": facts.get("hits", 0) + 1}
+
+
+def with_five_more_experience(found, fighter_id):
+    was = found["fighters"][fighter_id]
+    return found | {"fighters": found["fighters"] | {fighter_id: (*was[:4], was[4] + 5, *was[5:])}}
+
+
 @pytest.mark.parametrize("name", ["v1/captives", "v1/corrections", "v2/club"])
 def test_one_more_wounding_hit_is_five_experience_and_nothing_else(name, new_group):
     corrected = 0
@@ -82,18 +91,20 @@ def test_one_more_wounding_hit_is_five_experience_and_nothing_else(name, new_gro
         steps = Step.objects.filter(
             campaign=group.campaign_id, rule="experience", side__finished=True
         ).exclude(side__battle__sides__finished=False)
-        for step in steps.filter(fighter__status="active", warband__disbanded=False).exclude(
+        steps = steps.filter(fighter__status="active", warband__disbanded=False).exclude(
             fighter__type="Juve"
-        ):
+        )
+        for warband in Warband.objects.filter(pk__in=steps.values("warband")):
             with and_then_back():
-                enlist(group, step.warband, "A", "B", "C")
-                spend_all(group, step.warband)
+                enlist(group, warband, "A", "B", "C")
+                spend_all(group, warband)
                 before, voids = comparable(group), Void.objects.count()
-                correct(group, step, lambda facts: {**facts, "hits": facts.get("hits", 0) + 1})
-                was = before["fighters"][step.fighter_id]
-                before["fighters"][step.fighter_id] = (*was[:4], was[4] + 5, *was[5:])
-                assert (comparable(group), Void.objects.count()) == (before, voids)
-                corrected += 1
+                for step in steps.filter(warband=warband):
+                    with and_then_back():
+                        correct(group, step, with_one_more_hit)
+                        expected = with_five_more_experience(before, step.fighter_id)
+                        assert (comparable(group), Void.objects.count()) == (expected, voids)
+                        corrected += 1
     assert corrected
 
 

@@ -1,6 +1,5 @@
 """Changes that a later release might make, each made to a copy of the source and run for real."""
 
-import gzip
 import shutil
 import subprocess
 import sys
@@ -8,7 +7,7 @@ import sys
 import pytest
 
 from tests.aftermath.server.server import ROOT, environment
-from tests.stored.state import STORED
+from tests.stored.playing import unpacked
 
 pytestmark = pytest.mark.slow
 
@@ -42,12 +41,17 @@ site = {SITE!r}
 
 
 class Release:
-    def __init__(self, folder):
+    def __init__(self, folder, static_files):
         self.folder = folder
+        for site in ("site", "old", "restored"):
+            shutil.copytree(static_files, self.data_of(site) / "static")
         for name in SOURCE:
             shutil.copytree(ROOT / name, folder / name)
         for name in ("manage.py", "pyproject.toml"):
             shutil.copy(ROOT / name, folder)
+
+    def data_of(self, site):
+        return self.folder / f"data-{site}"
 
     def edit(self, file, old, new):
         text = (self.folder / file).read_text()
@@ -55,7 +59,7 @@ class Release:
         (self.folder / file).write_text(text.replace(old, new))
 
     def python(self, *arguments, site="site", answers=""):
-        settings = {"AFTERMATH_DATA": self.folder / f"data-{site}", "PYTHONPATH": self.folder}
+        settings = {"AFTERMATH_DATA": self.data_of(site), "PYTHONPATH": self.folder}
         return subprocess.run(
             [sys.executable, *arguments],
             cwd=self.folder,
@@ -76,10 +80,9 @@ class Release:
 
     def opens_what_was_stored(self, then=""):
         """In place, from the backup, and from the exports. What it then stores opens too."""
-        (data := self.folder / "data-old").mkdir()
-        (data / "aftermath.sqlite3").write_bytes(
-            gzip.decompress((STORED / SITE / "aftermath.sqlite3.gz").read_bytes())
-        )
+        unpacked(SITE, self.data_of("old"))
+        self.run("", "restored")  # Migrating an empty database is slow, so two sites share it.
+        shutil.copytree(self.data_of("restored"), self.data_of("imported"))
         go_on = f"""
 {then}
 group = Group("necromunda")
@@ -103,8 +106,8 @@ for number, expected in expected_of(site).items():
 
 
 @pytest.fixture
-def release(tmp_path):
-    return Release(tmp_path)
+def release(tmp_path, static_files):
+    return Release(tmp_path, static_files)
 
 
 def test_a_field_is_renamed_with_a_migration_and_one_upgrade_step(release):

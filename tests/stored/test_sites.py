@@ -1,7 +1,10 @@
 """Sites that were played through the pages of earlier releases. Never remake or edit one."""
 
+import shutil
 import sqlite3
 from contextlib import closing, suppress
+from functools import cache
+from uuid import uuid4
 
 import psycopg
 import pytest
@@ -40,23 +43,51 @@ def upgrade_and_compare(name, **settings):
     assert done.returncode == 0, done.stderr
 
 
+@pytest.fixture
+def data(tmp_path, static_files):
+    shutil.copytree(static_files, tmp_path / "data" / "static")
+    return tmp_path / "data"
+
+
+@pytest.fixture(scope="module")
+def old_database(tmp_path_factory):
+    """Makes empty Postgres databases with these migrations, copying any that was made before."""
+    made, folder = [], tmp_path_factory.mktemp("data")
+
+    def create(template):
+        name = f"test_site_{uuid4().hex}"
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        made.append(name)
+        return name
+
+    @cache
+    def template_with(migrations):
+        name = create("template1")
+        settings = {"AFTERMATH_DATA": folder, "DATABASE_URL": url_of(name)}
+        for app, migration in migrations:
+            aftermath("migrate", app, migration, **settings).check_returncode()
+        return name
+
+    with psycopg.connect(POSTGRES, autocommit=True) as admin:
+        yield lambda migrations: create(template_with(tuple(migrations)))
+        for name in made:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
 @pytest.mark.slow
-def test_its_database_is_upgraded_in_place(name, tmp_path):
-    unpacked(name, tmp_path)
-    upgrade_and_compare(name, AFTERMATH_DATA=tmp_path)
+def test_its_database_is_upgraded_in_place(name, data):
+    unpacked(name, data)
+    upgrade_and_compare(name, AFTERMATH_DATA=data)
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(not POSTGRES, reason="AFTERMATH_TEST_POSTGRES is not set")
-def test_the_same_rows_are_upgraded_in_place_on_postgres(name, tmp_path, database):
-    settings = {"AFTERMATH_DATA": tmp_path / "hosted", "DATABASE_URL": url_of(database)}
-    with (
-        closing(sqlite3.connect(unpacked(name, tmp_path))) as old,
-        psycopg.connect(url_of(database)) as new,
-    ):
+def test_the_same_rows_are_upgraded_in_place_on_postgres(name, tmp_path, data, old_database):
+    file = unpacked(name, tmp_path)
+    with closing(sqlite3.connect(file)) as old:
         applied = "SELECT app, max(name) FROM django_migrations WHERE app IN (?, ?, ?) GROUP BY app"
-        for app, migration in old.execute(applied, ("accounts", "campaign", "recovery")).fetchall():
-            aftermath("migrate", app, migration, **settings).check_returncode()
+        url = url_of(old_database(old.execute(applied, ("accounts", "campaign", "recovery"))))
+    with closing(sqlite3.connect(file)) as old, psycopg.connect(url) as new:
         ours = "SELECT tablename FROM pg_tables WHERE tablename ~ '^(accounts|campaign|recovery)_'"
         for (table,) in new.execute(ours).fetchall():
             rows = old.execute(f"SELECT * FROM {table}")
@@ -67,7 +98,7 @@ def test_the_same_rows_are_upgraded_in_place_on_postgres(name, tmp_path, databas
             if '"id"' in columns:  # As it would be if the site had made these rows itself.
                 sequence = f"pg_get_serial_sequence('{table}', 'id')"
                 new.execute(f"SELECT setval({sequence}, max(id)) FROM {table}")
-    upgrade_and_compare(name, **settings)
+    upgrade_and_compare(name, AFTERMATH_DATA=data, DATABASE_URL=url)
 
 
 def test_its_backup_is_restored(name, new_group, settings):
