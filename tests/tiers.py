@@ -24,6 +24,14 @@ ON_BOTH_DATABASES = (
     "stored/",
 )
 
+UNHURRIED = (
+    "recovery/machines/",
+    "recovery/test_long_campaigns.py",
+    "stored/test_battles.py",
+    "stored/test_later_releases.py",
+)
+"""Long tests that set no time limit, so that they pass however little processor they are given."""
+
 
 def pytest_addoption(parser):
     parser.addoption(
@@ -36,8 +44,11 @@ def pytest_addoption(parser):
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
-        if uses_database(item) and item.nodeid.removeprefix("tests/").startswith(ON_BOTH_DATABASES):
+        name = item.nodeid.removeprefix("tests/")
+        if uses_database(item) and name.startswith(ON_BOTH_DATABASES):
             item.add_marker(pytest.mark.on_both)
+        if name.startswith(UNHURRIED):
+            item.add_marker(pytest.mark.unhurried)
         if uses_browser(item):
             item.add_marker(pytest.mark.browser)
     items.sort(key=uses_browser)  # Side by side, they share one Chromium.
