@@ -1,9 +1,11 @@
 from django.urls import include, path
 
+from aftermath.live.views import stream
 from aftermath.server import health, trouble
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
+    path("campaigns/<int:pk>/live/", stream, name="live"),
     path("accounts/", include("accounts.urls")),
     path("", include("aftermath.pages.urls")),
     path("", include("league.urls")),

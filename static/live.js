@@ -1,5 +1,5 @@
-// Keeps #live up to date. The server only says that the campaign has changed, and the page then
-// fetches its own fragment. One request is in flight at a time, and the player's taps go first.
+// Keeps #live up to date. The server pushes each change as HTML, and the page fetches itself only
+// when it is told to. One request is in flight at a time, and the player's taps go first.
 
 import { morphChildren } from "./morph.js";
 import { guardTaps, holdInputs, holdScroll, releaseScroll, markSaved } from "./steady.js";
@@ -11,7 +11,8 @@ const live = document.getElementById("live");
 const offline = document.getElementById("offline");
 const announce = document.getElementById("announce");
 let shownRevision = Number(live.dataset.revision);
-let wantedRevision = shownRevision;
+let pushed = null; // The latest event that has yet to be drawn.
+let mustAsk = false;
 let sending = null; // The tap in flight, or {} for an update.
 let stalled = false;
 let fatalStatus = 0; // The status with which the page was turned away for good.
@@ -28,19 +29,24 @@ function sendNext() {
   if (sending || stalled || fatalStatus) return;
   const picking = live.contains(document.activeElement) && document.activeElement.matches("select");
   if (queue.length) send(queue[0]);
-  else if (wantedRevision > shownRevision && !touching && !picking) send({});
-  else leaveIfAsked();
+  else if (touching || picking) leaveIfAsked();
+  else if (mustAsk || (pushed?.revision > shownRevision && pushed.html === null)) send({});
+  else {
+    if (pushed?.revision > shownRevision) draw(pushed);
+    pushed = null;
+    leaveIfAsked();
+  }
+}
+
+function draw({ revision, html }) {
+  beforeDrawing({}, revision, false);
+  htmx.swap(live, html, { swapStyle: "morph", settleDelay: 0 }, { contextElement: live });
 }
 
 function send(tap) {
   sending = tap;
   const request = { source: live, target: live, values: tap.values, swap: "morph" };
   htmx.ajax(tap.path ? "post" : "get", tap.path ?? live.dataset.source, request).catch(() => {});
-}
-
-// Half a revision makes the page stale until its next redraw, which rounds the half away.
-function forceRefresh() {
-  wantedRevision = Math.max(wantedRevision, shownRevision + 0.5);
 }
 
 function resume() {
@@ -61,7 +67,7 @@ function handleResponse(tap, { status }) {
     if (!tap.path || navigator.onLine) retryTimer = setTimeout(resume, tap.path ? RETRY_MS : 2000);
   } else if (status >= 400 && status !== 422) {
     dequeue({ refused: true });
-    forceRefresh(); // The refresh takes back what the tap showed.
+    mustAsk = true; // The refresh takes back what the tap showed.
   } else if (tap.path && tap === queue[0]) {
     dequeue({ refused: false }); // The response had nothing to draw.
   }
@@ -96,10 +102,13 @@ htmx.defineExtension("morph", {
 
 live.addEventListener("htmx:beforeSwap", ({ detail: { target, shouldSwap, xhr } }) => {
   if (target !== live || !shouldSwap) return;
-  const tap = sending;
-  const refused = xhr.status === 422;
-  shownRevision = Math.max(shownRevision, Number(xhr.getResponseHeader("X-Revision")));
-  wantedRevision = Math.floor(wantedRevision);
+  mustAsk = false;
+  beforeDrawing(sending, Number(xhr.getResponseHeader("X-Revision")), xhr.status === 422);
+});
+
+// Notes what the player is in the middle of, to put it back once the page has been redrawn.
+function beforeDrawing(tap, revision, refused) {
+  shownRevision = Math.max(shownRevision, revision);
   if (tap.path) dequeue({ refused });
   if (tap.path && !refused && !isStillTyping(tap)) markSaved(tap.formId);
   const movesOn = Boolean(tap.path) && !tap.taps && !refused;
@@ -124,7 +133,7 @@ live.addEventListener("htmx:beforeSwap", ({ detail: { target, shouldSwap, xhr } 
     }
     if (announcement() !== announced) announce.textContent = announced = announcement();
   };
-});
+}
 
 live.addEventListener("htmx:afterSwap", () => {
   afterSwap?.();
@@ -142,7 +151,10 @@ function connect() {
     watchdog = setTimeout(reconnectSoon, STREAM_TIMEOUT_MS);
     if (stalled && !offline.hidden) retryTimer = setTimeout(resume, RETRY_MS);
     offline.hidden = true;
-    wantedRevision = Math.max(wantedRevision, Number(data));
+    const event = JSON.parse(data);
+    if (event.revision) pushed = event;
+    if (event.closed) mustAsk = true;
+    if ("badge" in event) document.getElementById("badge").innerHTML = event.badge;
     sendNext();
   };
 }
@@ -154,14 +166,14 @@ function disconnect() {
 
 function reconnectSoon() {
   // A stream that was turned away does not say why, so the page asks.
-  if (stream?.readyState === EventSource.CLOSED) forceRefresh();
+  if (stream?.readyState === EventSource.CLOSED) mustAsk = true;
   disconnect();
   offline.hidden = Boolean(fatalStatus);
   watchdog = setTimeout(connect, 1000 + Math.random() * 1000);
   sendNext();
 }
 
-// No update is fetched while a finger is on the page.
+// No update is drawn while a finger is on the page.
 live.addEventListener("pointerdown", () => (touching = true));
 for (const event of ["pointerup", "pointercancel", "focusout"]) {
   document.addEventListener(event, () =>

@@ -16,7 +16,8 @@ from campaign.services.warbands import found_warband
 from recovery.battles import opening, reports, taking_part
 from recovery.wizard import answering
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
-from recovery.wizard.loading import battle_board, warband_board
+from recovery.wizard.kept_boards import keep_board, take_board
+from recovery.wizard.loading import warband_board
 from recovery.wizard.planning import kept_answers, tasks_of
 from recovery.wizard.replay import peek
 from rulesets.core.fighters import Item
@@ -179,12 +180,14 @@ class Group:
         fighter = self[name]
         actor, side = actor or self.player_of(fighter.warband), self.side(fighter.warband)
         for field, value in facts.items():
-            reports.mark(actor=actor, side=side, fighter=fighter, name=field, value=value)
+            keep_board(
+                reports.mark(actor=actor, side=side, fighter=fighter, name=field, value=value)
+            )
 
     def tasks(self, place):
         """The board, and what is still open, for a side or for a warband outside battle."""
         if isinstance(place, Side):
-            board = battle_board(self.campaign, place.battle_id)
+            keep_board(board := take_board(self.campaign, place.battle_id))
             warband = board.side(place).warband
         else:
             board = warband_board(self.campaign, warband := again(place))
@@ -203,7 +206,9 @@ class Group:
         key = run.question.key if run.question else ""
         reply = answering.Reply(task.slot, run.position, key, faces or None, picks=picks, **more)
         actor = actor or self.player_of(task.warband)
-        return answering.answer(actor=actor, place=place, reply=reply, then_the_rest=rest)
+        board = answering.answer(actor=actor, place=place, reply=reply, then_the_rest=rest)
+        keep_board(board)  # As the page does.
+        return board
 
     def roll(self, name, *faces, rule=None, **more):
         """Enter table dice for a fighter in the latest battle, as many questions as they answer."""

@@ -16,6 +16,7 @@ from campaign.journal import Actor
 from campaign.models import Campaign
 from campaign.services.members import join
 from campaign.services.warbands import found_warband
+from recovery.wizard import kept_boards
 from tests.browser.phones import CHROMIUM, phone, site
 from tests.cast import INJURIES_ONLY, Group, UserFactory, drop_triggers
 from tests.dice import seed_dice
@@ -69,6 +70,7 @@ def repeatable_dice(request, monkeypatch):
 def empty_cache():
     """Two tests' campaigns can have the same id and journal, and so the same keys in the cache."""
     caches["campaigns"].clear()
+    kept_boards.boards.clear()
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from copy import deepcopy
 from django.db import transaction
 
 from campaign.journal.columns import model_of
-from campaign.journal.rows import insert, update
+from campaign.journal.rows import insert, unguarded, update
 from campaign.models import Campaign, Entry, GameRow, Member, Notice, id_of, key_of
 from campaign.schema.kinds import KINDS
 
@@ -22,7 +22,7 @@ class Original:
             list(model._base_manager.filter(campaign=campaign_id).order_by("pk"))
             for model in MODELS
         ]
-        self.rows.append(list(Notice.objects.filter(member__campaign=campaign_id).order_by("pk")))
+        self.notices = list(Notice.objects.filter(member__campaign=campaign_id).order_by("pk"))
 
     @transaction.atomic
     def copy_for(self, users):
@@ -30,10 +30,11 @@ class Original:
         campaign = deepcopy(self.campaign)
         campaign.pk, campaign.rules_version_id = None, None
         campaign.invitation = secrets.token_urlsafe(16)
-        insert([campaign])
+        unguarded(Campaign).bulk_create([campaign])
         seats = iter(users)
         for rows in self.rows:
             insert([_moved(row, campaign.pk, seats) for row in rows])
+        Notice.objects.bulk_create(_moved(row, campaign.pk, seats) for row in self.notices)
         version = id_of(campaign.pk, key_of(self.campaign.rules_version_id))
         update(Campaign, campaign.pk, rules_version=version)
         return campaign.pk

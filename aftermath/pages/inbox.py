@@ -1,9 +1,13 @@
 """The inbox: a player's requests and news, across all their campaigns."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import cache
 
 from django import template
 from django.db.models import Count, Q
+from django.urls import reverse
+from django.utils.html import format_html
 
 from campaign.models import Member, Notice
 from campaign.schema.values import SPAN
@@ -16,36 +20,51 @@ register = template.Library()
 SEATS = (
     Member.objects.filter(Q(campaign__archived=False) | ~Q(campaign__ended=None), removed=False)
     .values_list(
-        *("pk", "organiser", "campaign__archived"),
+        *("account", "pk", "organiser", "campaign__archived"),
         *("campaign", "campaign__revision", "campaign__head_hash"),
     )
     .annotate(Count("notices"))
 )
 
 
+@dataclass
+class Inbox:
+    unread: int = 0
+    """The number of notices."""
+    owed: list[Turn] = field(default_factory=list)
+
+
 @register.simple_tag
-def waiting_count(user_id: int) -> int:
-    """The number on every page's badge."""
-    unread, owed = _inbox(user_id)
-    return unread + len({(turn.kind, turn.id) for turn in owed})
+def badge(user_id: int) -> str:
+    """The count of what waits for a player, at the top of every page."""
+    return badges_of([user_id])[user_id]
+
+
+def badges_of(user_ids: Collection[int]) -> dict[int, str]:
+    link, badges = '<a class="badge" href="{}">{} waiting</a>', {}
+    for user_id, inbox in _inboxes(user_ids).items():
+        count = inbox.unread + len({(turn.kind, turn.id) for turn in inbox.owed})
+        badges[user_id] = format_html(link, reverse("waiting"), count) if count else ""
+    return badges
 
 
 def waiting_for(user_id: int) -> Iterator[Request]:
     """A player's requests, followed by their news."""
-    unread, owed = _inbox(user_id)
-    yield from described(owed)
+    inbox = _inboxes([user_id])[user_id]
+    yield from described(inbox.owed)
     notices = Notice.objects.filter(member__in=SEATS.filter(account=user_id).values("pk"))
-    for notice in notices.select_related("by").order_by("-pk") if unread else ():
+    for notice in notices.select_related("by").order_by("-pk") if inbox.unread else ():
         text = f"{notice.by} {notice.text}" if notice.by else notice.text
         campaign_id = notice.member_id // SPAN
         yield Request(notice.pk, text, notice.link, kind="notice", campaign_id=campaign_id)
 
 
-def _inbox(user_id: int) -> tuple[int, list[Turn]]:
-    """A player's count of unread notices, and the turns that are theirs."""
-    unread, owed = 0, []
-    for member, organiser, archived, *stamp, notices in SEATS.filter(account=user_id):
-        turns = [] if archived else owed_in(tuple(stamp))
-        owed += [turn for turn in turns if turn.member == member or (organiser and not turn.member)]
-        unread += notices
-    return unread, owed
+def _inboxes(user_ids: Collection[int]) -> dict[int, Inbox]:
+    inboxes, turns_in = {user_id: Inbox() for user_id in user_ids}, cache(owed_in)
+    for user_id, member, organiser, archived, *stamp, notices in SEATS.filter(account__in=user_ids):
+        inbox, turns = inboxes[user_id], [] if archived else turns_in(tuple(stamp))
+        inbox.owed += (
+            turn for turn in turns if turn.member == member or (organiser and not turn.member)
+        )
+        inbox.unread += notices
+    return inboxes

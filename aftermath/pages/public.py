@@ -26,7 +26,7 @@ from league.honours import champions, honours
 from league.standings import standings
 from recovery.battles.listing import ListedBattle, page_of_battles
 from recovery.battles.summary import summary_to_show
-from recovery.wizard.loading import board_to_show
+from recovery.wizard.kept_boards import keep_board, take_board
 
 UNLISTED = {"X-Robots-Tag": "noindex, nofollow"}
 
@@ -87,7 +87,7 @@ def roster(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) -
 @require_safe
 def summary(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) -> HttpResponse:
     campaign = get_object_or_404(Campaign, public_link=code)
-    board = board_to_show(campaign, get_object_or_404(_reported(campaign), pk=pk).pk)
+    board = take_board(campaign, get_object_or_404(_reported(campaign), pk=pk).pk)
     # Only these parts are public: the rest of a summary names members, and tells of their deals.
     told = summary_to_show(board)
     context: dict[str, Any] = {
@@ -98,8 +98,11 @@ def summary(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) 
         "swaps": told.swaps,
     }
     if as_json:
-        return _json(public_json.summary(campaign, **context))
-    return _page(request, "pages/public_battle.html", campaign, battle=told.battle, **context)
+        page = _json(public_json.summary(campaign, **context))
+    else:
+        page = _page(request, "pages/public_battle.html", campaign, battle=told.battle, **context)
+    keep_board(board)
+    return page
 
 
 @login_not_required

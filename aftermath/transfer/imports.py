@@ -188,11 +188,12 @@ def _take_over(campaign: Campaign, user: User, token: str | None) -> Member:
     # A double tap queues on the account.
     User.objects.select_for_update().get(pk=user.pk)
     refuse_repeat(token)
-    journal = Journal(campaign, Member(id=id_of(campaign.pk, campaign.last_key + 1)), token)
-    with journal.entry("member", "Imported the campaign, and became its organiser") as entry:
-        member = entry.create(Member, organiser=True)
-    seat(member, user)
-    journal.close()
+    with Journal(
+        campaign, Member(id=id_of(campaign.pk, campaign.last_key + 1)), token
+    ).open() as journal:
+        with journal.entry("member", "Imported the campaign, and became its organiser") as entry:
+            member = entry.create(Member, organiser=True)
+        seat(member, user)
     tell_of_new_rules(campaign)
     set_link(actor=Actor(member), which="invitation", on=True)
     Notice.objects.create(

@@ -57,25 +57,26 @@ def fill_in_with_pauses(campaign_id: int, pause: Callable[[], None]) -> None:
     lock(campaign_id)
     campaign.refresh_from_db()
     members = Member.objects.filter(campaign=campaign).order_by("removed", "-organiser", "-pk")
-    journal = Journal(campaign, members[0])
-    today = cache(lambda warband: Rosters(campaign, [warband]).warband(warband))
-    is_open = {sides[0].battle_id for sides in battles if any(map(_awaits_muster, sides))}
-    musters = (
-        partial(_record_musters, journal, sides, confirmations, today)
-        for sides in battles
-        if sides[0].battle_id not in is_open
-    )
-    writes = chain[Write](_outcomes(campaign, step_ids), _owed_rolls(campaign, step_ids), musters)
-    _write_together(journal, writes, pause)
-    if is_open:
-        adopt_built_in_tables(journal)
-    for sides in battles:
-        if (battle := sides[0].battle).pk in is_open:
-            text = f"Recorded who was there for {battle}"
-            with journal.entry("muster", text, battle=battle) as entry:
-                _record_musters(journal, sides, confirmations, today, entry)
-            pause()
-    journal.close()
+    with Journal(campaign, members[0]).open() as journal:
+        today = cache(lambda warband: Rosters(campaign, [warband]).warband(warband))
+        is_open = {sides[0].battle_id for sides in battles if any(map(_awaits_muster, sides))}
+        musters = (
+            partial(_record_musters, journal, sides, confirmations, today)
+            for sides in battles
+            if sides[0].battle_id not in is_open
+        )
+        writes = chain[Write](
+            _outcomes(campaign, step_ids), _owed_rolls(campaign, step_ids), musters
+        )
+        _write_together(journal, writes, pause)
+        if is_open:
+            adopt_built_in_tables(journal)
+        for sides in battles:
+            if (battle := sides[0].battle).pk in is_open:
+                text = f"Recorded who was there for {battle}"
+                with journal.entry("muster", text, battle=battle) as entry:
+                    _record_musters(journal, sides, confirmations, today, entry)
+                pause()
 
 
 def _battles_to_muster(
@@ -112,7 +113,6 @@ def _write_together(journal: Journal, writes: Iterator[Write], pause: Callable[[
                 size += len(msgspec.json.encode(entry.body.changes[written:]))
                 if size > BYTES_IN_AN_ENTRY:
                     break
-        journal.flush()
 
 
 def _outcomes(campaign: Campaign, step_ids: list[int]) -> Iterator[Write]:

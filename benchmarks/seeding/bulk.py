@@ -15,6 +15,7 @@ from campaign.journal.columns import record_of
 from campaign.journal.reading import entries_of
 from campaign.journal.rows import update
 from campaign.models import Campaign, Entry, Roll, id_of
+from campaign.models.campaigns import new_stamps
 from campaign.schema import entries
 from campaign.schema.entries import Body
 
@@ -94,6 +95,7 @@ def appending(campaign: Campaign) -> Iterator[Appender]:
             head=campaign.head,
             head_hash=campaign.head_hash,
             last_key=campaign.last_key,
+            stamps=new_stamps(),
         )
 
 

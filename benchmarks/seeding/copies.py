@@ -11,7 +11,7 @@ from benchmarks.seeding.bulk import appending
 from campaign.journal.columns import model_of, row_of
 from campaign.journal.fold import Fold
 from campaign.journal.reading import entries_of, within
-from campaign.journal.rows import apply
+from campaign.journal.unsaved import Unsaved
 from campaign.models import Campaign, Entry, Roll
 from campaign.schema.entries import Body, Change, Create, Update, read
 
@@ -93,6 +93,7 @@ def repeat_season(campaign: Campaign, *, played_to: int, entries: int) -> None:
         fold.add(body)
     first = next(body for body in bodies if body.action == "hire")
     season = bodies[first.number - 1 :]
+    earlier_rows = Unsaved(campaign.pk)
     with appending(campaign) as journal:
         first_key, last_key = first.fighter or 0, campaign.last_key
         copies = max(1, ceil((entries - played_to) / len(season)))
@@ -106,8 +107,9 @@ def repeat_season(campaign: Campaign, *, played_to: int, entries: int) -> None:
                     if isinstance(change, Create) and change.kind == "battle":
                         change.values["date"] = journal.at.date().isoformat()
                     if change.key < first_key:
-                        apply(campaign.pk, change)
+                        earlier_rows.add(change)
                 fold.add(journal.append(moved))
+        earlier_rows.save()
         for key, folded in fold.rows.items():
             kind, values = folded.kind, folded.given()
             if key > last_key:

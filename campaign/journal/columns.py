@@ -14,6 +14,7 @@ from campaign.schema.entries import Body
 from campaign.schema.kinds import DEFAULTS, FIELDS, KINDS
 from campaign.schema.values import Json
 
+PLAIN = {str, int, bool, type(None)}
 _KIND_OF = {declared.__name__: kind for kind, declared in KINDS.items()}
 
 
@@ -30,11 +31,23 @@ def kind_of(model: type[models.Model]) -> str:
     return _KIND_OF[model.__name__]
 
 
+@cache
+def _relations(model: Any) -> dict[str, str]:
+    """The attribute that holds each relation's id, by the relation's name."""
+    return {field.name: field.attname for field in model._meta.concrete_fields if field.is_relation}
+
+
+@cache
+def _dates(model: Any) -> dict[str, Any]:
+    fields = model._meta.concrete_fields
+    return {field.name: field for field in fields if isinstance(field, models.DateField)}
+
+
 def encode(model: Any, name: str, value: Any) -> Any:
     """A column's value, or the row that it refers to, as the journal holds it."""
-    if model._meta.get_field(name).is_relation:
+    if name in _relations(model):
         return key_of(value.pk if isinstance(value, models.Model) else value)
-    return msgspec.json.decode(msgspec.json.encode(value))
+    return value if type(value) in PLAIN else msgspec.json.decode(msgspec.json.encode(value))
 
 
 def values_of(row: models.Model) -> Json:
@@ -47,13 +60,12 @@ def values_of(row: models.Model) -> Json:
 
 def columns(model: Any, campaign_id: int, values: Json) -> Json:
     """Turn a row's journalled values into keyword arguments for its model."""
-    found = {}
+    found, relations, dates = {}, _relations(model), _dates(model)
     for name, value in values.items():
-        field = model._meta.get_field(name)
-        if field.is_relation:
-            found[field.attname] = None if value is None else id_of(campaign_id, value)
+        if column := relations.get(name):
+            found[column] = None if value is None else id_of(campaign_id, value)
         else:
-            found[name] = field.to_python(value) if isinstance(field, models.DateField) else value
+            found[name] = dates[name].to_python(value) if name in dates else value
     return found
 
 
@@ -93,6 +105,7 @@ def record_of(
             "behalf": body.roll.behalf if body.roll.actor else "behalf" in body.flags,
         }
         roll = Roll(**columns(Roll, campaign_id, values))
+        roll.entry = entry
     kept = set(body.kept)
     voids = [
         Void(entry_id=id_of(campaign_id, number), by_id=entry.id, keeps_dice=number in kept)

@@ -5,14 +5,15 @@ from typing import Any, TypeVar
 from django.db import models
 
 from campaign.errors import Refused
-from campaign.journal.columns import columns, encode, kind_of, values_of
+from campaign.journal.columns import columns, encode, kind_of, row_of
 from campaign.journal.notices import Outbox
-from campaign.journal.rows import apply
+from campaign.journal.stamps import stamp_change
+from campaign.journal.unsaved import Unsaved
 from campaign.models import Battle, Campaign, Condition, GameRow, Warband, id_of, key_of
 from campaign.schema import entries
 from campaign.schema.checking import check_body, check_change, check_text
 from campaign.schema.entries import Body, Change, Create, Part, Payment, Subject, Update
-from campaign.schema.kinds import DEFAULTS
+from campaign.schema.kinds import DEFAULTS, FIELDS
 from campaign.schema.values import Context, Json
 from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.ruleset import Ruleset
@@ -21,13 +22,19 @@ AnyRow = TypeVar("AnyRow", bound=GameRow)
 
 
 class EntryDraft:
-    """An open entry. Each change is checked, and applied to the database and the given row.
+    """An open entry. Each change is checked, and applied to the given row and the database.
 
     The checks are an import's, but a key need only exist: services name rows that they have loaded.
     """
 
     def __init__(
-        self, campaign: Campaign, game: Ruleset, body: Body, battle: Battle | None, outbox: Outbox
+        self,
+        campaign: Campaign,
+        game: Ruleset,
+        body: Body,
+        battle: Battle | None,
+        outbox: Outbox,
+        unsaved: Unsaved,
     ) -> None:
         self.body = body
         self.battle = battle
@@ -38,7 +45,7 @@ class EntryDraft:
         """Sentences on what a correction could not apply today. Previews repeat them."""
         self.details: list[str] = []
         """Sentences that are added to the entry's text, before the remarks."""
-        self._campaign = campaign
+        self._campaign, self._unsaved = campaign, unsaved
         self._context = Context(game, body.number, lambda key, _: key <= campaign.last_key)
         self._touches: set[Subject] = set()
         self._relies: set[Subject] = set()
@@ -46,15 +53,18 @@ class EntryDraft:
     def create(self, model: type[AnyRow], **values: Any) -> AnyRow:
         """Create a row. Missing fields get the model's defaults. The format's go unwritten."""
         kind = kind_of(model)
-        whole = values_of(model()) | _encoded(model, values)
+        left_out = set(FIELDS[kind]).difference(values)
+        missing = (field for field in model._meta.concrete_fields if field.name in left_out)
+        whole = _encoded(model, values | {field.name: field.get_default() for field in missing})
         given = {
             name: value
             for name, value in whole.items()
             if name not in DEFAULTS[kind] or value != DEFAULTS[kind][name]
         }
         self._campaign.last_key += 1
-        row: AnyRow = self.change(Create(kind, self._campaign.last_key, given))
+        row: AnyRow = row_of(self._campaign.pk, kind, self._campaign.last_key, given)
         _assign(row, _related(values))
+        self.change(Create(kind, row.key, given), row)
         self._touch_bearer(row)
         return row
 
@@ -68,7 +78,7 @@ class EntryDraft:
     def update(self, row: GameRow | Campaign, pairs: dict[str, tuple[Any, Any]]) -> None:
         """Change a row. `pairs` has each field's value before and after, in the stored format."""
         if changed := {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}:
-            self.change(change := Update(kind_of(type(row)), row.key, changed))
+            self.change(change := Update(kind_of(type(row)), row.key, changed), row)
             _assign(row, columns(type(row), self._campaign.pk, change.values))
             self._touch_bearer(row)
 
@@ -80,13 +90,14 @@ class EntryDraft:
         if warband.credits + amount < 0:
             raise Refused(f"{warband} has {warband.credits} {money}, and this takes {-amount}.")
         if amount:
-            self.change(Payment("warband", warband.key, amount))
+            self.change(Payment("warband", warband.key, amount), warband)
             warband.credits += amount
 
-    def change(self, change: Change) -> Any:
+    def change(self, change: Change, row: models.Model | None = None) -> None:
         check_change(self._context, change)
         self.body.changes.append(change)
-        return apply(self._campaign.pk, change)
+        self._unsaved.add(change)
+        stamp_change(self._campaign, row, change)
 
     def rely_on(self, *keys: int | None, part: Part = Part.WHOLE) -> None:
         """Have this entry voided with any earlier change to this part of these rows."""

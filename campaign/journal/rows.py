@@ -1,45 +1,83 @@
-"""The only writer of a campaign's rows. A plain queryset is not guarded as the models' own are."""
+"""The only writer of a campaign's rows, which is not guarded as the models' own querysets are.
 
-from collections.abc import Sequence
+Its statements never vary for a table and its columns, and each is run for many rows at once. So the
+database prepares each once, and nothing is built for a row but its values.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
-from django.db.models import F, Model, QuerySet
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db.models import Model, QuerySet
 
-from campaign.journal.columns import columns, model_of, row_of
-from campaign.journal.reading import BATCH
-from campaign.models import Campaign, id_of
-from campaign.schema.entries import Change, Create, Payment
+from campaign.models import Campaign, Warband
 from campaign.schema.kinds import DEFAULTS
+
+ADAPTED = (models.JSONField, models.DateField)
+"""The fields whose values a database does not take as they are."""
+
+
+def unguarded(model: type[Model]) -> QuerySet[Any]:
+    return QuerySet(model)
 
 
 def insert(rows: Sequence[Model]) -> None:
-    """Insert rows, which must all be of one model."""
+    """Insert rows, which must all be of one model, and have their ids."""
     if rows:
-        plain: QuerySet[Model] = QuerySet(type(rows[0]))
-        plain.bulk_create(rows, batch_size=BATCH)
+        model = type(rows[0])
+        names = tuple(field.attname for field in model._meta.concrete_fields)
+        table, columns = _quoted(model, names)
+        sql = (
+            f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(names))})"  # noqa: S608 - the models' names
+        )
+        _run(sql, model, names, ([getattr(row, name) for name in names] for row in rows))
 
 
 def update(model: type[Model], pk: int, **values: Any) -> None:
-    QuerySet(model).filter(pk=pk).update(**values)
+    update_many(model, tuple(values), [[*values.values(), pk]])
+
+
+def update_many(model: type[Model], names: tuple[str, ...], rows: Iterable[list[Any]]) -> None:
+    """Set the same fields of many rows. Each is given as its values, and then its id."""
+    table, columns = _quoted(model, names)
+    _run(f"UPDATE {table} SET {' = %s, '.join(columns)} = %s WHERE id = %s", model, names, rows)  # noqa: S608
+
+
+def add_credits(amounts: Iterable[list[int]]) -> None:
+    """Add to purses. Each is given as an amount, and then the warband's id."""
+    sql = "UPDATE campaign_warband SET credits = credits + %s WHERE id = %s"
+    _run(sql, Warband, (), amounts)
 
 
 def blank_campaign() -> Campaign:
     """Insert a campaign as it is before its first entry."""
-    campaign = Campaign(**DEFAULTS["campaign"])
-    insert([campaign])
+    unguarded(Campaign).bulk_create([campaign := Campaign(**DEFAULTS["campaign"])])
     return campaign
 
 
-def apply(campaign_id: int, change: Change) -> Any:
-    """Carry out one change. Returns the row that it creates, if it creates one."""
-    if isinstance(change, Create):
-        row = row_of(campaign_id, change.kind, change.key, change.values)
-        insert([row])
-        return row
-    model = model_of(change.kind)
-    row_id = id_of(campaign_id, change.key) if change.key else campaign_id
-    if isinstance(change, Payment):
-        update(model, row_id, credits=F("credits") + change.amount)
-    else:
-        update(model, row_id, **columns(model, campaign_id, change.values))
-    return None
+def _run(sql: str, model: type[Model], names: tuple[str, ...], rows: Iterable[list[Any]]) -> None:
+    database, adapted = connections[DEFAULT_DB_ALIAS], _adapted(model, names)
+    if rows := list(rows):
+        for row in rows:
+            for place, field in adapted:
+                row[place] = field.get_db_prep_save(row[place], database)
+        with database.cursor() as cursor:
+            if len(rows) > 1:
+                cursor.executemany(sql, rows)
+            else:
+                cursor.execute(sql, rows[0])
+
+
+@cache
+def _quoted(model: Any, names: tuple[str, ...]) -> tuple[str, list[str]]:
+    quote = connection.ops.quote_name
+    return quote(model._meta.db_table), [
+        quote(model._meta.get_field(name).column) for name in names
+    ]
+
+
+@cache
+def _adapted(model: Any, names: tuple[str, ...]) -> list[tuple[int, Any]]:
+    fields = enumerate(map(model._meta.get_field, names))
+    return [(place, field) for place, field in fields if isinstance(field, ADAPTED)]

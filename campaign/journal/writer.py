@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
+from typing import Self
 
 import msgspec
-from django.db import transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -15,8 +17,11 @@ from campaign.journal.columns import record_of
 from campaign.journal.entry_draft import AnyRow, EntryDraft
 from campaign.journal.limits import require_short
 from campaign.journal.notices import Outbox
-from campaign.journal.rows import insert, update
-from campaign.models import Battle, Campaign, Entry, Fighter, Member, Roll, Void, Warband
+from campaign.journal.rows import unguarded, update
+from campaign.journal.stamps import stamp, stamp_all
+from campaign.journal.unsaved import Unsaved
+from campaign.models import Battle, Campaign, Entry, Fighter, Member, Roll, Warband
+from campaign.models.campaigns import new_stamps
 from campaign.permissions import Rights
 from campaign.schema.entries import Body, Change, Payment, seal
 from campaign.schema.upgrades import VERSION
@@ -34,33 +39,54 @@ class Actor:
 
     member: Member
     token: str | None = None
+    revision: int | None = None
+    """The revision at which the member and their campaign were read together, if they were."""
 
 
 @contextmanager
 def writing(actor: Actor, *, even_if_archived: bool = False) -> Iterator["Journal"]:
-    """Lock the campaign and open its journal, in one transaction that any refusal rolls back."""
-    with transaction.atomic():
-        lock(actor.member.campaign_id)
-        member = Member.objects.select_related("campaign__rules_version").get(pk=actor.member.pk)
-        if member.removed:
-            raise Refused("You are no longer in this campaign.")
+    """Lock the campaign and open its journal, in one transaction that any refusal rolls back.
+
+    A form that was sent before breaks the constraint on tokens, unless it is refused first or
+    writes no entry. So only then is its token looked up.
+    """
+    try:
+        with transaction.atomic(), _journal_for(actor).open() as journal:
+            if not even_if_archived:
+                journal.may.play().require()
+            try:
+                yield journal
+            except RuleError as error:
+                raise Refused(str(error)) from error
+            except (BrokenError, msgspec.ValidationError) as error:
+                logger.warning("An entry was not in the stored format", exc_info=True)
+                raise Refused(f"That cannot be put on record: {error}.") from error
+            if not journal.entries:
+                refuse_repeat(actor.token)
+    except (Refused, Repeated, IntegrityError):
         refuse_repeat(actor.token)
-        journal = Journal(member.campaign, member, actor.token)
-        if not even_if_archived:
-            journal.may.play().require()
-        try:
-            yield journal
-        except RuleError as error:
-            raise Refused(str(error)) from error
-        except (BrokenError, msgspec.ValidationError) as error:
-            logger.warning("An entry was not in the stored format", exc_info=True)
-            raise Refused(f"That cannot be put on record: {error}.") from error
-        journal.close()
+        raise
+
+
+def _journal_for(actor: Actor) -> "Journal":
+    """Lock the campaign by raising its revision, and read it again if anyone has written since."""
+    member, revision = actor.member, actor.revision
+    campaigns = unguarded(Campaign).filter(pk=member.campaign_id)
+    if revision is not None and campaigns.filter(revision=revision).update(revision=revision + 1):
+        member, campaign = copy(member), copy(member.campaign)
+        member.campaign, campaign.revision = campaign, revision + 1
+    else:
+        campaigns.update(revision=F("revision") + 1)
+        member = Member.objects.select_related("campaign__rules_version").get(pk=member.pk)
+    if member.removed:
+        raise Refused("You are no longer in this campaign.")
+    return Journal(member.campaign, member, actor.token)
 
 
 def lock(campaign_id: int) -> None:
-    """Lock the campaign until commit by raising its revision, which also wakes live pages."""
-    update(Campaign, campaign_id, revision=F("revision") + 1)
+    """Lock the campaign until commit, for a change that may show anywhere in it."""
+    campaigns = unguarded(Campaign).filter(pk=campaign_id)
+    campaigns.update(revision=F("revision") + 1, stamps=new_stamps())
 
 
 def refuse_repeat(token: str | None) -> None:
@@ -70,6 +96,8 @@ def refuse_repeat(token: str | None) -> None:
 
 
 class Journal:
+    """The entries of one action, in a campaign that is locked."""
+
     def __init__(
         self,
         campaign: Campaign,
@@ -90,9 +118,22 @@ class Journal:
         self.remarks: list[str] = []
         """The remarks of all this action's entries."""
         self._characters = 0
-        self._unsaved: list[Entry | Roll | Void] = []
+        self._unsaved = Unsaved(campaign.pk)
         self._outbox = Outbox(member)
         self.notify = self._outbox.notify
+
+    @contextmanager
+    def open(self) -> Iterator[Self]:
+        """Take entries. At the end, save them and the campaign's head, and send the notices."""
+        with connection.execute_wrapper(self._unsaved.save_first):
+            yield self
+        self._unsaved.save()
+        campaign = self.campaign
+        if not self.entries:
+            stamp_all(campaign)
+        marks = ("head", "head_hash", "battles_hash", "last_key", "stamps")
+        update(Campaign, campaign.pk, **{name: getattr(campaign, name) for name in marks})
+        self._outbox.send()
 
     @property
     def reached_write_limit(self) -> bool:
@@ -141,7 +182,8 @@ class Journal:
             body.flags.append("ruling")
         if warband and not (automatic or warband.is_run_by(self.member)):
             body.flags.append("behalf")
-        yield (draft := EntryDraft(self.campaign, self.game, body, battle, self._outbox))
+        draft = EntryDraft(self.campaign, self.game, body, battle, self._outbox, self._unsaved)
+        yield draft
         if draft.is_empty:
             return
         if warband and "behalf" in body.flags:
@@ -150,34 +192,21 @@ class Journal:
         self.remarks += draft.remarks
         self._append(*draft.finish())
 
-    def flush(self) -> None:
-        """Save the entries so far, for a query that has to see them."""
-        for model in (Entry, Roll, Void):
-            insert([row for row in self._unsaved if isinstance(row, model)])
-        self._unsaved = []
-
-    def close(self) -> None:
-        """Save the entries and the campaign's new head, and send the notices."""
-        self.flush()
-        campaign = self.campaign
-        if not self.entries:
-            campaign.quiet_revision = campaign.revision
-        marks = ("head", "head_hash", "battles_hash", "last_key", "quiet_revision")
-        update(Campaign, campaign.pk, **{name: getattr(campaign, name) for name in marks})
-        self._outbox.send()
-
     def _append(self, body: Body, text: str) -> None:
         campaign = self.campaign
         campaign.head, campaign.head_hash = body.number, seal(campaign.head_hash, text)
         if not campaign.battles_hash or any(map(_shows_in_battles, body.changes)):
             campaign.battles_hash = campaign.head_hash
+        if body.voids or not body.changes:
+            stamp_all(campaign)
+        stamp(campaign, body.battle)
         entry, roll, voids = record_of(campaign.pk, body, text, campaign.head_hash)
         entry.token = None if self.entries else self.token
         self.entries.append(entry)
         self._characters += len(text)
         rolls = [roll] if roll else []
         self.rolls += rolls
-        self._unsaved += [entry, *rolls, *voids]
+        self._unsaved.records += [entry, *rolls, *voids]
 
 
 def _shows_in_battles(change: Change) -> bool:

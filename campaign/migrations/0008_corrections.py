@@ -2,6 +2,8 @@
 
 from django.db import migrations, models
 
+import campaign.models.campaigns
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -91,6 +93,15 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(fields=["action", "id"], name="entries_by_action"),
+        ),
+        migrations.RemoveField(model_name="campaign", name="quiet_revision"),
+        migrations.AddField(
+            model_name="campaign",
+            name="stamps",
+            field=models.JSONField(
+                default=campaign.models.campaigns.new_stamps,
+                help_text="By a row's key, the stamp of the last write to its part.",
+            ),
         ),
         migrations.AddField(
             model_name="member",

@@ -1,4 +1,6 @@
 import datetime
+import secrets
+from collections.abc import Iterable
 from copy import copy
 from typing import ClassVar, Self
 from zoneinfo import ZoneInfo
@@ -19,6 +21,13 @@ from rulesets.house.versions import built_in_tables_then, read_rules, undecided
 
 Stamp = tuple[int, int, str]
 """A campaign's id, revision and head hash. They name its state, even across a restore."""
+WHOLE = "0"
+"""The part in `Campaign.stamps` that stands for all of the campaign."""
+
+
+def new_stamps() -> dict[str, str]:
+    """Stamps are random, so that none comes again after a rollback or a restore."""
+    return {WHOLE: secrets.token_hex(6)}
 
 
 class Campaign(Journalled):
@@ -56,7 +65,9 @@ class Campaign(Journalled):
     )
     last_key = models.PositiveIntegerField(default=0)
     revision = models.PositiveBigIntegerField(default=0, help_text="Rises with every write.")
-    quiet_revision = models.PositiveBigIntegerField(default=0, help_text="The last with no entry.")
+    stamps = models.JSONField(
+        default=new_stamps, help_text="By a row's key, the stamp of the last write to its part."
+    )
     invitation = models.CharField(max_length=40, null=True, unique=True)
     public_link = models.CharField(max_length=40, null=True, unique=True)
     next_season = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
@@ -77,6 +88,10 @@ class Campaign(Journalled):
     @property
     def stamp(self) -> Stamp:
         return self.pk, self.revision, self.head_hash
+
+    def stamp_of(self, keys: Iterable[int]) -> str:
+        """A stamp that changes with the parts of these battles, sides and warbands."""
+        return "".join(self.stamps.get(part, "") for part in (WHOLE, *map(str, sorted(keys))))
 
     @property
     def battles_stamp(self) -> Stamp:

@@ -118,7 +118,7 @@ def card_for(rosters: Rosters, row: Fighter) -> Card:
 
 def _mark(rosters: Rosters, row: Gained, offset_by: str) -> Mark:
     game, condition = rosters.game, rosters.rules.current_skill(row.condition)
-    lapsed = bool(condition.target) and condition.target in rosters.dead_targets
+    lapsed = bool(condition.target and rosters.is_dead(condition.target))
     label, text = game.spoken(condition), game.text(condition)
     return Mark(row, game.kind_of(condition), label, text, offset_by, lapsed)
 

@@ -19,7 +19,7 @@ def room_used(campaign: Campaign) -> int:
 
 def digests(campaign: Campaign) -> dict[int, str]:
     """Each picture's digest, by the id of its fighter or warband."""
-    # A picture is changed by a write with no entry, or goes with a voided owner.
-    stamp = campaign.pk, campaign.quiet_revision, campaign.battles_stamp[2]
+    # A picture changes in a write with no entry, or in a void. Both stamp the whole campaign.
+    stamp = campaign.pk, 0, campaign.stamp_of(())
     rows = pictures_of(campaign).values_list("pk", "digest")
     return cached("pictures", stamp, lambda: dict(rows))

@@ -76,6 +76,7 @@ class Rosters:
         self.territories = sorted(lands, key=lambda land: land.pk)
         for land in self.territories:
             land.campaign = campaign
+        self._dead: dict[int, bool] = {}
 
     @property
     def game(self) -> Ruleset:
@@ -85,18 +86,38 @@ class Rosters:
     def rules(self) -> HouseRules:
         return self.campaign.rules
 
-    @cached_property
-    def dead_targets(self) -> set[int]:
-        """The keys of the dead whom someone here hates, or the like."""
-        targets = {gained.condition.target for own in self.history.values() for gained in own}
-        ids = [id_of(self.campaign.pk, key) for key in targets if key]
-        dead = Fighter.objects.filter(pk__in=ids, status=values.Status.DEAD)
-        return set(map(key_of, dead.values_list("pk", flat=True)))
+    @property
+    def keys(self) -> set[int]:
+        """The keys of the parts of the campaign that the rosters are made from."""
+        return self.known.keys() | self._targets()
+
+    def _targets(self) -> set[int]:
+        """The keys of those whom someone here hates, or the like."""
+        conditions = (gained.condition for own in self.history.values() for gained in own)
+        return {condition.target for condition in conditions if condition.target}
+
+    def is_dead(self, target: int) -> bool:
+        if row := self.fighters.get(target):
+            return row.status == values.Status.DEAD
+        if target not in self._dead:
+            ids = [id_of(self.campaign.pk, key) for key in self._targets()]
+            dead = Fighter.objects.filter(pk__in=ids, status=values.Status.DEAD)
+            self._dead = dict.fromkeys(map(key_of, ids), False)
+            self._dead |= dict.fromkeys(map(key_of, dead.values_list("pk", flat=True)), True)
+        return self._dead[target]
 
     def bearer(self, row: Fighter) -> Bearer:
         """The fighter as the rules on who may carry what see them."""
         leads = self.known[key_of(row.warband_id)].leader_id == row.pk
         return Bearer(self.game, self.rules, self.fighter(row), leads=leads)
+
+    def hold(self, row: Item) -> None:
+        """Put an item with its holder, in the place in which loading would put it."""
+        own = self.held[row.holder_key]
+        in_order = row.key > next(reversed(own), 0)
+        own[row.key] = item_value(row)
+        if not in_order:
+            self.held[row.holder_key] = dict(sorted(own.items()))
 
     def items(self, holder: Fighter | Warband) -> list[values.Item]:
         """The items that a fighter carries, or that are in a warband's stash."""

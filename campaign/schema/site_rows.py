@@ -47,7 +47,6 @@ class SavedCampaign(Strict):
     head_hash: str
     last_key: int
     revision: int
-    quiet_revision: int
     invitation: str | None
     public_link: str | None
     members: dict[int, SavedMember]

@@ -16,16 +16,17 @@ STEP_ACTIONS = ("roll", "choice", "step")
 class Upgrade:
     """The changes from one version of the format to the next."""
 
-    renamed: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """The new names of fields by their old ones, for each kind of row or tag of a backup."""
+    renamed: Mapping[str, Mapping[str, str | None]] = field(default_factory=dict)
+    """By kind of row or tag of a backup, the new names of fields. None drops the field."""
     rewrite: Callable[[Json], None] = lambda _: None
     """Makes any other change to an entry's body, in place."""
     rewrite_member: Callable[[Json], None] = lambda _: None
     """Does the same to a member in an export or a backup."""
 
     def rename(self, kind: str, values: Json) -> Json:
-        names = self.renamed.get(kind)
-        return {names.get(name, name): value for name, value in values.items()} if names else values
+        if not (names := self.renamed.get(kind)):
+            return values
+        return {new: value for name, value in values.items() if (new := names.get(name, name))}
 
 
 def _to_version_2(body: Json) -> None:
@@ -92,6 +93,7 @@ UPGRADES = [
     ),
     Upgrade(
         renamed={
+            "campaign": {"quiet_revision": None},
             "fighter": {"biography": "journalled_description"},
             "side": {"fixed": "report_confirmed"},
             "warband": {"story": "journalled_description"},

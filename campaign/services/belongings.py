@@ -7,7 +7,6 @@ from campaign.queries.roster_rows import (
     Gained,
     Rosters,
     condition_value,
-    item_value,
 )
 from rulesets.core import fighters as values
 
@@ -44,7 +43,7 @@ def stash_item(
     warband_id = warband.pk if warband else item.warband_id
     acquired = item.acquired if item.warband_id == warband_id else entry.number
     entry.set(item, fighter=None, warband=warband_id, acquired=acquired, gone="")
-    rosters.held[item.holder_key][key] = item_value(item)
+    rosters.hold(item)
 
 
 def remove_item(entry: EntryDraft, rosters: Rosters, key: int, how: str) -> None:

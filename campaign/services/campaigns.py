@@ -40,21 +40,24 @@ def create_campaign(
         refuse_repeat(token)
         campaign = blank_campaign()
         # The game has to be known to check the entry that names it.
-        journal = Journal(campaign, Member(id=id_of(campaign.pk, 1)), token, game=RULESETS[ruleset])
-        with journal.entry("campaign", f"Started the campaign {name}") as entry:
-            member = entry.create(Member, organiser=True)
-            version = entry.create(
-                RulesVersion,
-                settings={**changed_defaults(journal.game), **(settings or {})},
-                tables=tables or {},
-                built_in=changed_tables(journal.game),
-            )
-            wanted = Campaign(name=name, ruleset=ruleset, rules_version=version, **fields)
-            entry.set(campaign, **{field: getattr(wanted, field) for field in FIELDS["campaign"]})
-        seat(member, user)
-        campaign.invitation = _secret()
-        Campaign.objects.filter(pk=campaign.pk).update(invitation=campaign.invitation)
-        journal.close()
+        with Journal(
+            campaign, Member(id=id_of(campaign.pk, 1)), token, game=RULESETS[ruleset]
+        ).open() as journal:
+            with journal.entry("campaign", f"Started the campaign {name}") as entry:
+                member = entry.create(Member, organiser=True)
+                version = entry.create(
+                    RulesVersion,
+                    settings={**changed_defaults(journal.game), **(settings or {})},
+                    tables=tables or {},
+                    built_in=changed_tables(journal.game),
+                )
+                wanted = Campaign(name=name, ruleset=ruleset, rules_version=version, **fields)
+                entry.set(
+                    campaign, **{field: getattr(wanted, field) for field in FIELDS["campaign"]}
+                )
+            seat(member, user)
+            campaign.invitation = _secret()
+            Campaign.objects.filter(pk=campaign.pk).update(invitation=campaign.invitation)
     member.campaign = campaign
     return member
 

@@ -97,7 +97,6 @@ def purchase(
     if fighter and is_hired(rules, fighter):
         if bargain:
             raise Refused(f"{fighter} is hired, and brings their own kit.")
-        journal.flush()  # The hiring may be part of this action.
         if fixed := why_kit_is_fixed(rules, fighter):
             raise Refused(fixed)
         item, price, limits = replace(item, cost=0), 0, []

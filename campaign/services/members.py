@@ -34,19 +34,18 @@ def join(*, user: User, invitation: str) -> Member:
         if campaign.archived:
             raise Refused("This campaign is archived, and takes no new members.")
         newcomer = Member(id=id_of(campaign.pk, campaign.last_key + 1), campaign=campaign)
-        journal = Journal(campaign, member or newcomer)
-        with journal.entry("member", "Joined the campaign") as entry:
-            if member:
-                entry.set(member, removed=False)
-            else:
-                member = entry.create(Member)
-                seat(member, user)
-        link = reverse("bring_players", args=[campaign.pk])
-        if old_seats_of(member):
-            journal.notify(None, "is back. Hand them their old seat", link, by=member)
-        elif waiting_seats(campaign.pk).exists():
-            journal.notify(None, "has joined. Is one of the old seats theirs?", link, by=member)
-        journal.close()
+        with Journal(campaign, member or newcomer).open() as journal:
+            with journal.entry("member", "Joined the campaign") as entry:
+                if member:
+                    entry.set(member, removed=False)
+                else:
+                    member = entry.create(Member)
+                    seat(member, user)
+            link = reverse("bring_players", args=[campaign.pk])
+            if old_seats_of(member):
+                journal.notify(None, "is back. Hand them their old seat", link, by=member)
+            elif waiting_seats(campaign.pk).exists():
+                journal.notify(None, "has joined. Is one of the old seats theirs?", link, by=member)
     return member
 
 

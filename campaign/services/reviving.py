@@ -2,7 +2,7 @@
 
 from campaign.journal import EntryDraft
 from campaign.models import Entry, Fighter, Item, id_of
-from campaign.queries.roster_rows import Rosters, item_value
+from campaign.queries.roster_rows import Rosters
 from campaign.services.status import change_status
 from rulesets.core.effects import Kit
 from rulesets.core.fighters import Status
@@ -15,7 +15,7 @@ def revive(entry: EntryDraft, rosters: Rosters, fighter: Fighter, *, with_kit: b
     for item in kit:
         rosters.held[item.holder_key].pop(item.key, None)
         entry.set(item, fighter=fighter, gone="")
-        rosters.held[item.holder_key][item.key] = item_value(item)
+        rosters.hold(item)
     carried = ", ".join(item.name for item in rosters.items(fighter))
     return f"Comes back from the dead, with {carried or 'nothing'}"
 

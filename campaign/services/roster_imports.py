@@ -32,7 +32,6 @@ class Confirmed:
 def found_from_roster(*, actor: Actor, name: str, roster: Confirmed, owned: bool = True) -> Warband:
     with writing(actor) as journal:
         warband = open_warband(journal, name, roster.faction, roster.credits, owned=owned)
-        journal.flush()
         _enter(journal, warband, roster)
     return warband
 

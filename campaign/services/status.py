@@ -61,9 +61,9 @@ def notify_if_dying(
         next((event.day for event in calendar.outlook(state) if event.fatal), None)
         for state in (before, now)
     )
-    who, link = f"{fighter} of {fighter.warband}", fighter.get_absolute_url()
     if dies == was:
         return
+    who, link = f"{fighter} of {fighter.warband}", fighter.get_absolute_url()
     entry.retract(link)
     if dies is None:
         entry.notify(fighter.warband.owner_id, f"{who} is no longer dying", link)

@@ -18,6 +18,7 @@ from campaign.queries.roster_rows import Rosters
 from campaign.services import founding, hiring
 from campaign.services.equipment import why_kit_is_fixed
 from campaign.services.fighters import edit_fighter
+from campaign.views.live import Reach
 from campaign.views.shop_listing import (
     buy_what_was_tapped,
     present_fighter,
@@ -70,6 +71,7 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
     ]
     return visit.render_live(
         "campaign/hire.html",
+        Reach(rosters.keys),
         warband=warband,
         rating=visit.game.rating(value),
         here=request.get_full_path(),

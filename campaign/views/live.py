@@ -1,14 +1,61 @@
-from django.http import HttpRequest, StreamingHttpResponse
-from django.views.decorators.http import require_GET
+"""What a live page tells its stream: where it is drawn from, and which changes can show on it."""
 
-from campaign.forms.fields import number_in
-from campaign.queries.live import Screen, watcher
-from campaign.views.visit import visit_campaign
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.core.signing import Signer
+from django.http import HttpRequest, QueryDict
+from django.templatetags.static import static
+
+from campaign.models import Campaign, Member
 
 
-@require_GET
-def stream(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    """Send an event whenever the campaign changes, so that an open page can refresh."""
-    visit = visit_campaign(request, pk)
-    screen = Screen(visit.member.pk, number_in(request.GET, "battle"), visit.campaign.revision)
-    return StreamingHttpResponse(watcher.events(screen), content_type="text/event-stream")
+class Reach(NamedTuple):
+    """What a live page depends on. None is everything, and everyone."""
+
+    keys: Collection[int] | None = None
+    """The keys of the parts of the campaign that it shows."""
+    players: Collection[int | None] | None = None
+    """The ids of the members, besides organisers, who see it in a way of their own."""
+
+    def stamp(self, campaign: Campaign) -> str:
+        """A stamp that changes whenever the page may have."""
+        return str(campaign.revision) if self.keys is None else campaign.stamp_of(self.keys)
+
+    def is_same_for(self, member: Member) -> bool:
+        """True if the member sees the page as any onlooker does."""
+        return not (self.players is None or member.organiser or member.pk in self.players)
+
+
+class Ticket(NamedTuple):
+    """A live page as it was drawn. It is signed, so a stream draws no other kind of page."""
+
+    source: str
+    keys: list[int] | None
+    stamp: str
+
+    def signed(self, campaign: Campaign) -> str:
+        return _signer(campaign).sign_object(self, compress=True)
+
+    @classmethod
+    def read(cls, campaign: Campaign, signed: str) -> "Ticket":
+        """Raises BadSignature, also for a page that has been open since before an upgrade."""
+        return cls(*_signer(campaign).unsign_object(signed))
+
+
+def _signer(campaign: Campaign) -> Signer:
+    return Signer(salt=f"live:{campaign.pk}:{static('live.js')}")
+
+
+class Redraw(HttpRequest):
+    """The request with which a stream draws a live page again, for a member whom it has checked."""
+
+    htmx = True
+
+    def __init__(self, member: Member, source: str, csrf_token: str) -> None:
+        super().__init__()
+        self.method, self.member, self.csrf_token = "GET", member, csrf_token
+        self.path, _, query = source.partition("?")
+        self.path_info, self.GET, self.META["QUERY_STRING"] = self.path, QueryDict(query), query
+        self.reach = Reach()
+        """Set by the page, as it is drawn."""

@@ -15,6 +15,7 @@ from campaign.services.bargains import take_bargain
 from campaign.services.rolls import free_roll
 from campaign.services.status import is_hired
 from campaign.views import bargains
+from campaign.views.live import Reach
 from campaign.views.shop_listing import (
     buy_what_was_tapped,
     present_fighter,
@@ -48,6 +49,7 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
     found = shop_listing(rosters, warband, fighter, wanted)
     return visit.render_live(
         "campaign/shop.html",
+        Reach(rosters.keys),
         warband=warband,
         rating=rosters.rating(warband),
         fighter=fighter,

@@ -23,9 +23,11 @@ from campaign.models import Campaign, Member, Warband
 from campaign.permissions import Rights, Verdict
 from campaign.queries.pictures import digests
 from campaign.schema.values import SPAN
+from campaign.views.live import Reach, Redraw, Ticket
 
 Found = TypeVar("Found", bound=models.Model)
 REFUSED = 422
+SEATS = Member.objects.filter(removed=False).select_related("campaign__rules_version")
 
 page_and_form = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -83,7 +85,7 @@ class Visit:
 
     @property
     def actor(self) -> Actor:
-        return Actor(self.member, token_of(self.request))
+        return Actor(self.member, token_of(self.request), self.member.campaign.revision)
 
     def acts_for(self, warband: Warband) -> None:
         """Have the page say so if the member is acting for another player's warband."""
@@ -138,13 +140,26 @@ class Visit:
         response["X-Revision"] = campaign.revision
         return response
 
-    def render_live(self, template: str, **context: Any) -> HttpResponse:
-        """A page built on `live.html`: htmx gets only its live part."""
-        frame = "fragment.html" if is_htmx(self.request) else "live.html"
-        response = self.render(template, frame=frame, **context)
+    def render_live(
+        self, template: str, reach: Reach | None = None, *, source: str = "", **context: Any
+    ) -> HttpResponse:
+        """A page built on `live.html`, which is drawn again from `source` as the campaign changes.
+
+        A stream or htmx gets only its live part.
+        """
+        request, reach = self.request, reach or Reach()
+        context["source"] = source = source or request.get_full_path()
+        if isinstance(request, Redraw):
+            request.reach, context["csrf_token"] = reach, request.csrf_token
+        if is_htmx(request):
+            response = self.render(template, frame="fragment.html", **context)
+            if request.headers.get("X-Script") != static("live.js"):
+                response["HX-Refresh"] = "true"  # The page has been open since before an upgrade.
+        else:
+            keys = None if reach.keys is None else sorted(reach.keys)
+            ticket = Ticket(source, keys, reach.stamp(self.campaign)).signed(self.campaign)
+            response = self.render(template, frame="live.html", ticket=ticket, **context)
         response["Vary"] = "HX-Request"
-        if is_htmx(self.request) and self.request.headers.get("X-Script") != static("live.js"):
-            response["HX-Refresh"] = "true"  # The page has been open since before an upgrade.
         return response
 
     def form_page(
@@ -175,10 +190,15 @@ def forbid_unless(verdict: Verdict) -> None:
         raise PermissionDenied(verdict.why_not)
 
 
+def _member_in(request: HttpRequest, campaign_id: int) -> Member:
+    if isinstance(request, Redraw):
+        return request.member  # A ticket is for a page of the member's own campaign.
+    account = request.user.pk or 0
+    return get_object_or_404(SEATS, account=account, campaign=min(campaign_id, SPAN))
+
+
 def visit_campaign(request: HttpRequest, campaign_id: int, *, to: Right = VIEW) -> Visit:
-    seats = Member.objects.select_related("campaign__rules_version")
-    seats = seats.filter(account=request.user.pk or 0, removed=False)
-    visit = Visit(request, get_object_or_404(seats, campaign=min(campaign_id, SPAN)))
+    visit = Visit(request, _member_in(request, campaign_id))
     if to is ORGANISE:
         forbid_unless(visit.may.administer())
     return visit

@@ -12,7 +12,6 @@ import msgspec
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.models import Battle, Conquest, Side, Territory, Warband, id_of, key_of
-from campaign.queries.cache import cached
 from campaign.queries.roster_rows import territory_value
 from campaign.services.rolls import audit, faces_for, in_words
 from campaign.services.territories import require_room
@@ -216,7 +215,7 @@ def conquests_to_show(board: Board) -> list[tuple[Conquest, str]]:
         rows = Conquest.objects.filter(battle=board.battle).exclude(state=Conquest.State.DROPPED)
         return list(rows.select_related("loser", "taker", "territory").order_by("pk"))
 
-    conquests = cached(f"conquests:{board.sides[0].battle_id}", board.campaign.stamp, load)
+    conquests = board.remember("conquests", load)
     lands = (land for side in board.playing for land in territories_at_stake(board, side.warband))
     names: dict[int | None, str] = {land.key: land.name for land in lands} if conquests else {}
     return [(row, row.in_words(names.get(key_of(row.territory_id), ""))) for row in conquests]

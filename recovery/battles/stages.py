@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from campaign.models import Side
-from campaign.queries.cache import cached
 from recovery.wizard.board import Board
 from recovery.wizard.planning import Task, answerer_of, tasks_of
 
@@ -24,14 +23,14 @@ class Stage:
 
 
 def stage_of(board: Board, side: Side) -> Stage:
-    """Return how far a side has got. The result is cached, so never call this during a write."""
+    """Return how far a side has got."""
 
     def compute() -> Stage:
         tasks = [task for task in tasks_of(board, side.warband) if not task.plan.optional]
         due = any(task.due for task in tasks)
         return Stage(_describe_stage(board, side, tasks), due, len(tasks))
 
-    return cached(f"stage:{side.pk}", board.campaign.stamp, compute)
+    return board.remember(("stage", side.pk), compute)
 
 
 def _describe_stage(board: Board, side: Side, tasks: list[Task]) -> str:

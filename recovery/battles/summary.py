@@ -8,7 +8,6 @@ from django.db.models import Q
 from msgspec import structs
 
 from campaign.models import Battle, Entry, Fighter, Member, Side, id_of, key_of
-from campaign.queries.cache import cached
 from campaign.queries.deeds import culprits
 from campaign.queries.fates import fates_in
 from recovery.battles.listing import ListedBattle
@@ -17,6 +16,7 @@ from recovery.history.tales import Tale, Weight, sentences, tales_of
 from recovery.wizard.board import Board
 from recovery.wizard.musters import muster_of, outcome_of
 from recovery.wizard.report_lines import describe_line
+from recovery.wizard.swaps import may_have_swaps
 from rulesets.core.effects import EARNED
 from rulesets.core.fighters import Status
 from rulesets.core.outcomes import Outcome
@@ -95,22 +95,17 @@ def summarise(board: Board) -> Summary:
 
 
 def summary_to_show(board: Board) -> Summary:
-    return cached(
-        f"summary:{board.sides[0].battle_id}", board.campaign.stamp, lambda: summarise(board)
-    )
+    return board.remember("summary", lambda: summarise(board))
 
 
 def swaps_in(board: Board) -> list[str]:
-    """The text of each of the battle's swaps. It is cached, so do not call it during a write."""
+    """The text of each of the battle's swaps."""
 
     def load() -> list[str]:
         swaps = Entry.objects.filter(battle=board.battle, action="swap", void=None)
         return [str(entry) for entry in swaps.order_by("pk")]
 
-    captivity, rolled = board.game.captives, sum(side.report_confirmed for side in board.sides)
-    if not (board.battle and captivity and captivity.swap and rolled > 1):
-        return []
-    return cached(f"swaps:{board.battle.pk}", board.campaign.stamp, load)
+    return board.remember("swaps", load) if may_have_swaps(board) else []
 
 
 def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:

@@ -201,7 +201,6 @@ def _replace_roll(journal: Journal, roll: Roll, step: Step, faces: Sequence[int]
             rewind = plan_rewind(journal.campaign, roll.entry)
             rewind.write(entry, afresh)
             restate_outcomes(entry, journal.campaign, rewind.entries)
-    journal.flush()
     board, warband = open_board(journal, step.side or step.warband)
     with playing(journal, board, find_task(board, warband, step.slot)) as play:
         play.make_automatic_choices()

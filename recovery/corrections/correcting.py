@@ -46,7 +46,6 @@ def carried_to_today(journal: Journal, board: Board, seen: str | None) -> Iterat
 
 def catch_up_calendars(journal: Journal, warbands: Iterable[Warband]) -> None:
     """Play the calendar steps that are due, since a correction may set a date that has passed."""
-    journal.flush()
     for warband in map(journal.fresh, warbands) if journal.game.calendar.is_kept else ():
         if not (warband.disbanded or warband.outside):
             play_due_steps(journal, warband_board(journal.campaign, warband), warband)

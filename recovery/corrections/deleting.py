@@ -25,7 +25,6 @@ def delete(journal: Journal, battle: Battle, reason: str, seen: str | None) -> E
     """Void a battle's results and then its setting-up, since replaying needs the battle intact."""
     board = board_to_write(journal, battle.pk)
     warbands, battle = [side.warband for side in board.sides], board.sides[0].battle
-    journal.flush()
     with previewed(journal, None, seen) as preview:
         results = list(filter(_is_a_result, standing_entries(board)))
         shortfalls = {side: side.shortfall for side in board.sides}
@@ -36,7 +35,6 @@ def delete(journal: Journal, battle: Battle, reason: str, seen: str | None) -> E
             take_back(entry, board, results, afresh=lambda *_: True)
             for side in board.sides:
                 entry.set(side, reopened={})
-        journal.flush()
         with journal.entry(
             "rewind", f"Deleted {battle}", battle=battle, reason=reason, ruling=True
         ) as entry:

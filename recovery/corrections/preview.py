@@ -93,7 +93,6 @@ def previewed(journal: Journal, board: Board | None, seen: str | None) -> Iterat
     head, written, remarked = journal.campaign.head, len(journal.entries), len(journal.remarks)
     yield (preview := Preview())
     catch_up_returned_fighters(journal, journal.entries[written:])
-    journal.flush()
     entries = journal.entries[written:]
     by_warband = changes_by_warband(journal.campaign, entries)
     preview.said = str(entries[0]) if entries else ""

@@ -24,7 +24,6 @@ from rulesets.core.fighters import ON_THE_BOOKS
 
 def catch_up_returned_fighters(journal: Journal, entries: Sequence[Entry]) -> None:
     """Apply missed fates, or reopen unrolled wounds, for fighters whom `entries` brought back."""
-    journal.flush()
     for (kind, key), pairs in net_changes(entries).items():
         was, now = pairs.get("status", (None, None))
         if kind == "fighter" and was not in ON_THE_BOOKS and now in ON_THE_BOOKS:

@@ -10,7 +10,7 @@ from campaign.views.visit import ORGANISE, page_and_form, posted, visit_row
 from recovery.battles import conquests
 from recovery.forms.conquests import ConquestForm
 from recovery.views.boards import visit_battle
-from recovery.wizard.loading import board_to_show
+from recovery.wizard.loading import battle_board
 
 RELATED = ("battle", "loser", "taker", "territory")
 
@@ -43,7 +43,7 @@ def answer(request: HttpRequest, pk: int) -> HttpResponse:
     if conquest.state != Conquest.State.CLAIMED and request.method != "POST":
         return redirect(conquest.battle)
     visit.acts_for(conquest.loser)
-    roll = conquests.territory_roll(board_to_show(visit.campaign, conquest.battle_id), conquest)
+    roll = conquests.territory_roll(battle_board(visit.campaign, conquest.battle_id), conquest)
 
     def action() -> None:
         if "no" in request.POST:

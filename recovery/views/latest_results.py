@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from campaign.models import Campaign, Roll
-from campaign.queries.cache import cached
+from campaign.models import Roll
 from recovery.corrections import amending
 from recovery.models import Answer, Step
+from recovery.wizard.board import Board
 from recovery.wizard.planning import Task
 from rulesets.core.game import Game
 
@@ -38,7 +38,7 @@ class StepResult:
 
 
 def latest_results(
-    campaign: Campaign, tasks: list[Task], since: int, current: Task | None
+    board: Board, tasks: list[Task], since: int, current: Task | None
 ) -> list[StepResult]:
     started = [
         (task, task.step)
@@ -48,18 +48,19 @@ def latest_results(
     if not started:
         return []
     latest = max(step.moved for _, step in started)
-    ids = [task.step.pk for task in tasks if task.step and task.step.moved == latest]
-    rolls = cached(f"moved:{ids[0]}", campaign.stamp, lambda: _rolls_in(ids))
-    return [
-        StepResult(campaign.game, task, step, [roll for roll in rolls if roll.step == step.key])
-        for task, step in started
-        if step.moved == latest
-    ]
+    moved = [(task, step) for task, step in started if step.moved == latest]
+    rolls = _rolls_in(board, [step for _, step in moved])
+    return [StepResult(board.game, task, step, rolls[step.key]) for task, step in moved]
 
 
-def _rolls_in(step_ids: list[int]) -> list[Roll]:
-    entries = Answer.objects.filter(step__in=step_ids).values("entry")
-    return list(Roll.objects.filter(pk__in=entries).select_related("entry").order_by("pk"))
+def _rolls_in(board: Board, steps: list[Step]) -> dict[int, list[Roll]]:
+    """The rolls of these steps and perhaps others, by each step's key."""
+    known = board.cache.rolls
+    if missing := [step for step in steps if step.key not in known]:
+        entries = Answer.objects.filter(step__in=missing).values("entry")
+        rolls = Roll.objects.filter(pk__in=entries).select_related("entry").order_by("pk")
+        known |= {step.key: [roll for roll in rolls if roll.step == step.key] for step in missing}
+    return known
 
 
 def amendable(results: list[StepResult]) -> Roll | None:

@@ -24,10 +24,10 @@ from recovery.battles.rescues import why_not_rescued
 from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import summary_to_show
 from recovery.corrections import amending
-from recovery.views.boards import visit_battle
+from recovery.views.boards import render_board, visit_battle
 from recovery.views.captives import captives_with_offers, deal_panel
 from recovery.wizard.board import Board
-from recovery.wizard.loading import board_to_show
+from recovery.wizard.kept_boards import take_board
 from recovery.wizard.planning import tasks_of
 from recovery.wizard.scenario import scenario_of, scenarios_of, why_attacker_is_needed
 from rulesets.core import fighters as values
@@ -91,7 +91,9 @@ def _page(visit: Visit, board: Board) -> HttpResponse:
     deals = list(battle.deals.all()) if battle.scenario and captivity and captivity.mission else []
     standing = [deal for deal in deals if not deal.ended]
     ransomed = {key for deal in standing for key in deal.captives}
-    return visit.render_live(
+    return render_board(
+        visit,
+        board,
         "recovery/battle.html",
         source=battle.get_absolute_url() + _query(visit),
         query=_query(visit),
@@ -164,7 +166,7 @@ def _act_and_render(visit: Visit, battle: Battle, action: Callable[[], object]) 
     if isinstance(visit.result, Board):
         visit.campaign = visit.result.campaign
         return _page(visit, visit.result)
-    return _page(visit, board_to_show(visit.reloaded(), battle.pk))
+    return _page(visit, take_board(visit.reloaded(), battle.pk))
 
 
 @require_POST

@@ -4,12 +4,11 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from campaign.models import Roll
-from campaign.queries.cache import cached
 from campaign.services.rolls import odds_of
 from recovery.battles.listing import ListedBattle
 from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import summary_to_show, swaps_in
-from recovery.views.boards import visit_battle
+from recovery.views.boards import render_board, visit_battle
 from recovery.wizard.board import Board
 from rulesets.core.questions import Odds
 
@@ -19,7 +18,7 @@ ROWS_EITHER_SIDE = 2
 @require_safe
 def table_view(request: HttpRequest, pk: int) -> HttpResponse:
     visit, board = visit_battle(request, pk)
-    roll, nearby = cached(f"latest_roll:{pk}", visit.campaign.stamp, lambda: _latest_roll(board))
+    roll, nearby = board.remember("latest roll", lambda: _latest_roll(board))
     rolled = (step for step in board.steps if roll and step.key == roll.step)
     step = next(rolled, None)
     panels = [
@@ -32,7 +31,9 @@ def table_view(request: HttpRequest, pk: int) -> HttpResponse:
         }
         for side in board.with_rosters
     ]
-    return visit.render_live(
+    return render_board(
+        visit,
+        board,
         "recovery/table.html",
         battle=board.battle,
         result=ListedBattle.of(board.sides).result,

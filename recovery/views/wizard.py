@@ -25,13 +25,15 @@ from recovery.battles.summary import swaps_in
 from recovery.corrections import amending, closing
 from recovery.forms.wizard import read_number, read_reply
 from recovery.models import Step
+from recovery.views.boards import render_board
 from recovery.views.captives import captives_with_offers
 from recovery.views.latest_results import amendable, latest_results
 from recovery.wizard import answering, diverged
 from recovery.wizard.board import Board
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
-from recovery.wizard.loading import board_to_show, warband_board
-from recovery.wizard.musters import rules_of
+from recovery.wizard.kept_boards import take_board
+from recovery.wizard.loading import warband_board
+from recovery.wizard.musters import outcome_of, rules_of
 from recovery.wizard.planning import Task, answerer_of, kept_answers, tasks_of
 from recovery.wizard.progress import confirms_report
 from recovery.wizard.replay import peek, why_choice_must_wait
@@ -76,7 +78,7 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
     else:
         campaign = visit.reloaded() if request.method == "POST" else visit.campaign
         if isinstance(place, Side):
-            board = board_to_show(campaign, place.battle_id)
+            board = take_board(campaign, place.battle_id)
         else:
             board = warband_board(campaign, place)
     side = board.side(place) if isinstance(place, Side) else None
@@ -87,10 +89,12 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
     since = _first_new_entry(visit, in_battle=side is not None)
     here = f"{request.path}?since={since}"
     asked = f"&{urlencode({'step': current.slot})}" if current else ""
-    results = latest_results(visit.campaign, tasks, since, current)
+    results = latest_results(board, tasks, since, current)
     ask = current and _question_context(visit, board, current, tasks)
     keeps_rolling = bool(ask) and _keeps_rolling(visit, board, ask or {})
-    return visit.render_live(
+    return render_board(
+        visit,
+        board,
         "recovery/wizard.html",
         here=here,
         source=here + asked + (f"&{REST}=1" if keeps_rolling else ""),
@@ -204,7 +208,8 @@ def _loose_ends(board: Board, may: Rights, warband: Warband) -> dict[str, Any]:
     """Return what is left to see to when nothing is asked, such as captives and bargains."""
     rosters = board.rosters
     own, side = rosters.fighters_of(warband), board.side_of(warband)
-    bargains = open_bargains_of(warband) if side and board.game.rare_trade else ()
+    offered = side and any(outcome_of(board, step).bargains for step in board.steps_of(warband))
+    bargains = open_bargains_of(warband) if offered else ()
     in_battle = (
         line.side for line in board.lines if board.game.calendar.is_kept and not board.sides
     )

@@ -1,6 +1,8 @@
 """The rows of one battle, or of one warband between battles, as loaded into memory."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from typing import Any, Self, TypeVar, cast
 
 from campaign.journal import EntryDraft
 from campaign.models import (
@@ -23,6 +25,8 @@ from rulesets.core.house_rules import HouseRules
 from rulesets.core.outcomes import Outcome
 from rulesets.core.questions import Answer
 from rulesets.core.ruleset import Ruleset
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -59,8 +63,17 @@ class BoardCache:
 
     musters: dict[int, Mustered] = field(default_factory=dict)
     outcomes: dict[int, Outcome] = field(default_factory=dict)
+    played: dict[int, tuple[values.Warband, list[Any], values.Warband]] = field(
+        default_factory=dict
+    )
+    """By a side's id, its warband before some outcomes, those outcomes, and the warband after."""
     kept: dict[int, dict[object, StepAnswers]] = field(default_factory=dict)
     overtaken: dict[int, set[str]] = field(default_factory=dict)
+    rolls: dict[int, list[Roll]] = field(default_factory=dict)
+    """The rolls of some of the steps, by each step's key."""
+    remembered: dict[Hashable, Any] = field(default_factory=dict)
+    head: int = 0
+    """The campaign's latest entry when `remembered` was worked out."""
 
 
 @dataclass
@@ -73,7 +86,7 @@ class Board:
     rosters: Rosters
     lines: list[Line]
     steps: list[Step]
-    """The board's own steps, and every other step that is open in the campaign."""
+    """The board's own steps, and the other open steps of the warbands that it knows."""
     claims: list[Conquest] = field(default_factory=list)
     """The changes of territory that wait to be confirmed."""
     answers: dict[int, list[Answer]] = field(default_factory=dict)
@@ -85,6 +98,44 @@ class Board:
     """True if the last tap stopped at the limit of what one request may write."""
     latest_battle: int = 0
     for_sale: frozenset[int] = frozenset()
+
+    def __post_init__(self) -> None:
+        self._loaded_at = self._sure_until()
+
+    def _sure_until(self) -> tuple[str, int]:
+        # Corrections, and changes to a claimed territory, are also written through other rows.
+        follows_writes = not (self.corrected or self.claims)
+        return self.campaign.stamp_of(()), 0 if follows_writes else self.campaign.head
+
+    @property
+    def is_sure(self) -> bool:
+        """True if only routine play has been written since it was loaded, which it has followed."""
+        return self._loaded_at == self._sure_until()
+
+    @property
+    def keys(self) -> set[int]:
+        """The keys of the parts of the campaign that the board is made from."""
+        battle = (key for side in self.sides for key in (side.key, key_of(side.battle_id)))
+        return {*battle, *self.rosters.keys}
+
+    def moved_to(self, campaign: Campaign) -> Self:
+        """Go on with a later copy of the campaign, in which none of the board's rows differ."""
+        cache = self.cache
+        if cache.head != self.campaign.head:
+            cache.remembered.clear()
+        cache.head, cache.kept, cache.overtaken = campaign.head, {}, {}
+        self.campaign = self.rosters.campaign = campaign
+        self.cut_short, self._loaded_at = False, self._sure_until()
+        return self
+
+    def remember(self, name: Hashable, work: Callable[[], Result]) -> Result:
+        """Return `work()`, done once until the next entry. It must not depend on who asks."""
+        cache = self.cache
+        if cache.head != self.campaign.head:
+            cache.head, cache.remembered = self.campaign.head, {}
+        if name not in cache.remembered:
+            cache.remembered[name] = work()
+        return cast(Result, cache.remembered[name])
 
     @property
     def game(self) -> Ruleset:

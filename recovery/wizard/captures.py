@@ -68,7 +68,6 @@ def carrying_captures(journal: Journal, board: Board) -> Iterator[None]:
             if key in captors:
                 captor = load_row(board.campaign.pk, "warband", captors[key])
                 act(journal, board, board.rosters.fighters[key], captor)
-                journal.flush()
                 reload(board)
 
 
@@ -76,7 +75,6 @@ def _captures(journal: Journal, board: Board) -> Captures:
     """Work out whom the battle, as now recorded, has captured and whom it has freed."""
     if not board.game.captives:
         return Captures({}, set())
-    journal.flush()
     from_before = captives_at_muster(board)
     fighters = (fighter for side in board.sides for fighter in as_played(board, side).fighters)
     taken = {

@@ -182,7 +182,6 @@ def _effects(run: Run | None) -> list[Effect] | None:
 
 def _reopen(journal: Journal, board: Board, side: Side, steps: dict[Step, Start | None]) -> None:
     """Void each step from where it parts from the record, and restate the part that is left."""
-    journal.flush()
     now = situation_to_play_again(board, side)
     beginnings = {
         step.key: shared_beginning(board, now, step, start)
@@ -204,7 +203,6 @@ def _reopen(journal: Journal, board: Board, side: Side, steps: dict[Step, Start 
                 "chooser": board.rosters.known[chooser] if chooser else None,
             }
             _amend(journal, board, side, step, run.outcome, run, **state)
-    journal.flush()
     reload(board)
 
 

@@ -21,7 +21,6 @@ def bind(journal: Journal, board: Board, side: Side) -> None:
     written = len(journal.entries)
     finish_earlier_battles(journal, side.warband)
     if len(journal.entries) > written:
-        journal.flush()
         reload(board)
     with journal.entry(
         "join", f"{side.warband} joined in", warband=side.warband, battle=side.battle

@@ -5,7 +5,6 @@ from django.db.models import Exists, OuterRef, Q
 from campaign.errors import Refused
 from campaign.journal.reading import within
 from campaign.models import Campaign, Conquest, Line, Side, Void, Warband, id_of, key_of
-from campaign.queries.cache import cached
 from campaign.queries.casualties import casualties
 from campaign.queries.roster_rows import Rosters
 from recovery.captives.captivity import for_sale
@@ -36,13 +35,13 @@ def _sides_of(campaign: Campaign, battle_id: int) -> tuple[list[Side], list[Conq
 
 
 def _board_of(campaign: Campaign, sides: list[Side], claims: list[Conquest]) -> Board:
-    ids = [side.pk for side in sides]
+    ids, rosters = [side.pk for side in sides], Rosters(campaign, [side.warband for side in sides])
     board = Board(
         campaign,
         sides,
-        Rosters(campaign, [side.warband for side in sides]),
+        rosters,
         list(Line.objects.filter(side__in=ids).order_by("pk")),
-        _with_open_steps(campaign, Q(side__in=ids)),
+        _with_open_steps(rosters, Q(side__in=ids)),
         claims,
     )
     return _with_answers(board)
@@ -64,11 +63,6 @@ def reload(board: Board) -> None:
     board.answers, board.rewound, board.cache = fresh.answers, fresh.rewound, BoardCache()
 
 
-def board_to_show(campaign: Campaign, battle_id: int) -> Board:
-    """A battle's board from the cache. It is shared between requests, so only read it."""
-    return cached(f"board:{battle_id}", campaign.stamp, lambda: battle_board(campaign, battle_id))
-
-
 def warband_board(campaign: Campaign, warband: Warband) -> Board:
     """Load the board for a warband's steps between battles."""
     rosters = Rosters(campaign, [warband])
@@ -78,7 +72,7 @@ def warband_board(campaign: Campaign, warband: Warband) -> Board:
         [],
         rosters,
         _still_in_a_battle(rosters),
-        _with_open_steps(campaign, Q(pk__in=between.values("pk")[:RECENT_STEPS])),
+        _with_open_steps(rosters, Q(pk__in=between.values("pk")[:RECENT_STEPS])),
         latest_battle=warband.latest_battle(),
         for_sale=for_sale(campaign.game, rosters.captives_of(warband)),
     )
@@ -102,11 +96,14 @@ def _still_in_a_battle(rosters: Rosters) -> list[Line]:
     return list(lines.filter(~Exists(last_step)))
 
 
-def _with_open_steps(campaign: Campaign, own: Q) -> list[Step]:
-    """Load the steps that match `own`, and every open step in the campaign."""
+def _with_open_steps(rosters: Rosters, own: Q) -> list[Step]:
+    """Load the steps that match `own`, and every open step of the rosters' known warbands."""
     # Each half says all that its index asks, or SQLite reads every step.
-    wanted = (own & Q(void=False)) | Q(campaign=campaign.pk, void=False, done=False)
-    return sorted(Step.with_void.filter(wanted), key=lambda step: step.pk)
+    wanted = (own & Q(void=False)) | Q(campaign=rosters.campaign.pk, void=False, done=False)
+    steps = (
+        step for step in Step.with_void.filter(wanted) if key_of(step.warband_id) in rosters.known
+    )
+    return sorted(steps, key=lambda step: step.pk)
 
 
 def _with_answers(board: Board) -> Board:

@@ -12,14 +12,14 @@ from campaign.queries.earlier_warbands import warband_before
 from campaign.services.house_rules import adopt_built_in_tables
 from recovery.models import Step
 from recovery.wizard.board import Board, Mustered
-from recovery.wizard.loading import battle_board
+from recovery.wizard.kept_boards import take_board
 from recovery.wizard.musters import is_mustered, muster_of, mustered_as, roster_to_record
 from rulesets.core.ruleset import Ruleset
 
 
 def board_to_write(journal: Journal, battle_id: int) -> Board:
-    """Load a battle's board under the journal's lock, recording any musters that are due."""
-    board = battle_board(journal.campaign, battle_id)
+    """Take a battle's board under the journal's lock, recording any musters that are due."""
+    board = take_board(journal.campaign, battle_id)
     record_musters(journal, board)
     return board
 
@@ -39,7 +39,6 @@ def record_musters(journal: Journal, board: Board) -> None:
             mustered = _as_it_stood(board, side, then) if then else muster_of(board, side)
             owed = [] if side.report_confirmed else sides_owing_rolls(side, then)
             create_muster(entry, board.game, side, replace(mustered, version=version), owed, then)
-            board.cache.musters.pop(side.pk, None)
 
 
 def create_muster(

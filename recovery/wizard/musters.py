@@ -27,15 +27,21 @@ def is_mustered(game: Ruleset, battle: Battle) -> bool:
 
 def muster_of(board: Board, side: Side) -> Mustered:
     """The side's muster on record, or else the muster that would be recorded now."""
+    if side.muster is None:
+        return board.remember(("muster", side.pk), lambda: _muster(board, side))
     if side.pk not in board.cache.musters:
-        found = (
-            _read_muster(board, side.muster)
-            if side.muster
-            else mustered_as(board.game, board.rosters.warband(side.warband))
-        )
-        is_open = not (side.report_confirmed or side.battle.corrected)
-        board.cache.musters[side.pk] = _with_late_leader(found, side) if is_open else found
+        board.cache.musters[side.pk] = _muster(board, side)
     return board.cache.musters[side.pk]
+
+
+def _muster(board: Board, side: Side) -> Mustered:
+    found = (
+        _read_muster(board, side.muster)
+        if side.muster
+        else mustered_as(board.game, board.rosters.warband(side.warband))
+    )
+    is_open = not (side.report_confirmed or side.battle.corrected)
+    return _with_late_leader(found, side) if is_open else found
 
 
 def _with_late_leader(muster: Mustered, side: Side) -> Mustered:
@@ -78,7 +84,14 @@ def _after_outcomes(board: Board, side: Side, replaced: dict[str, Outcome]) -> v
         if step.slot not in replaced
     ]
     outcomes += ((fighter_of(slot), outcome) for slot, outcome in replaced.items())
-    return after_steps(board.game, before_its_steps(board, side), outcomes)
+    # Play mostly adds outcomes, so the work goes on from where it last stopped.
+    start = before_its_steps(board, side)
+    began, applied, warband = board.cache.played.get(side.pk, (start, [], start))
+    if began is not start or outcomes[: len(applied)] != applied:
+        applied, warband = [], start
+    warband = after_steps(board.game, warband, outcomes[len(applied) :])
+    board.cache.played[side.pk] = start, outcomes, warband
+    return warband
 
 
 def before_its_steps(board: Board, side: Side) -> values.Warband:

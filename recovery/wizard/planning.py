@@ -1,7 +1,7 @@
 """The steps of a warband: those that were started, and those that the rules now plan."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from campaign.models import Fighter, RulesVersion, Side, Warband, id_of, key_of
 from recovery.models import Step
@@ -10,6 +10,8 @@ from recovery.wizard.earlier_answers import kept_for
 from recovery.wizard.musters import muster_of
 from recovery.wizard.situation import situation_of
 from rulesets.core.situation import Plan, Situation
+
+NOWHERE = Situation()
 
 
 @dataclass
@@ -23,7 +25,7 @@ class Task:
     waits: str = ""
     """Why the step cannot be played yet, or ""."""
     briefing: bool = False
-    now: Situation = field(default_factory=Situation)
+    now: Situation = NOWHERE
     behind: Step | None = None
     """The fighter's open step, which this one has to follow."""
     out_of_turn: bool = False
@@ -62,6 +64,18 @@ def tasks_of(board: Board, warband: Warband, *, replan: bool = False) -> list[Ta
 
     A finished side has nothing planned, unless something has happened to `replan` for.
     """
+    side = board.side_of(warband)
+    differs = replan and bool((side and side.finished) or _now(board, warband).left)
+    return board.remember(
+        ("tasks", warband.pk, differs), lambda: _tasks(board, warband, replan=differs)
+    )
+
+
+def _now(board: Board, warband: Warband) -> Situation:
+    return board.remember(("situation", warband.pk), lambda: situation_of(board, warband))
+
+
+def _tasks(board: Board, warband: Warband, *, replan: bool) -> list[Task]:
     side, steps = board.side_of(warband), board.steps_of(warband)
     tasks = [
         Task(
@@ -75,7 +89,7 @@ def tasks_of(board: Board, warband: Warband, *, replan: bool = False) -> list[Ta
     ]
     if side and side.finished and not replan and all(step.done for step in steps):
         return tasks
-    now = situation_of(board, warband)
+    now = _now(board, warband)
     planned = [] if side and side.finished and not replan else _planned(board, warband, now)
     if not replan:
         planned = [task for task in planned if not task.has_left]
@@ -128,7 +142,8 @@ def _planned(board: Board, warband: Warband, now: Situation) -> list[Task]:
     """A task for each step that the rules plan for the warband, with what it must wait for."""
     rolling = {key_of(step.fighter_id): step for step in board.open_steps}
     tasks = []
-    for plan, briefing, seen in _plans(board, warband, now):
+    plans = board.remember(("plans", warband.pk), lambda: list(_plans(board, warband, now)))
+    for plan, briefing, seen in plans:
         if plan.fighter not in now.left or (board.corrected and kept_for(board, warband, plan)):
             other = rolling.get(plan.fighter) if plan.fighter else None
             waits = plan.waits or (f"After {other.title.lower()}" if other else "")

@@ -190,16 +190,15 @@ class Play:
             else:
                 task.step = entry.create(models.Step, **(start or {}), **state)
                 board.steps.append(task.step)
-                board.answers[task.step.key] = []
+                board.answers[task.step.key], board.cache.rolls[task.step.key] = [], []
             step = task.step
             board.cache.outcomes[step.key] = state["outcome"]
             if answer:
-                board.answers[step.key].append(answer)
                 given = {
                     name: getattr(answer, name)
                     for name in ("faces", "modifier", "value", "reading", "picks")
                 }
-                entry.create(
+                stored = entry.create(
                     models.Answer,
                     step=step,
                     entry=entry.id,
@@ -207,6 +206,7 @@ class Play:
                     question=answer.key,
                     **given,
                 )
+                board.answers[step.key].append(stored.as_given)
             if row:
                 row.step, row.rule = step.key, step.rule
                 row.changed = [*map(str, changed), *entry.remarks]
@@ -220,6 +220,8 @@ class Play:
             entry.body.day = step.day
             entry.rely_on(*relies)
             board.mark_done(entry, step)
+        if row and step.key in board.cache.rolls:
+            board.cache.rolls[step.key].append(self.journal.rolls[-1])
 
     def _start(self, entry: EntryDraft) -> dict[str, Any]:
         """The fixed parts of a new step's row. Outside a battle, the entry relies on them."""

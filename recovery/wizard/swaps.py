@@ -9,7 +9,7 @@ from campaign.models import Entry, Fighter, Side, key_of
 from campaign.services.status import change_status
 from recovery.wizard.board import Board
 from recovery.wizard.later_play import never_captured, status_changes
-from recovery.wizard.musters import as_last_played, captives_at_muster, muster_of
+from recovery.wizard.musters import as_last_played, captives_at_muster, muster_of, outcome_of
 from recovery.wizard.taking_back import rewinding, take_back
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 
@@ -34,7 +34,6 @@ def swap_captives(journal: Journal, board: Board) -> None:
     held = {key: key_of(row.captor_id) for key, row in board.rosters.fighters.items() if row.captor}
     if len(set(held.values())) < 2:
         return
-    journal.flush()
     freed = {key for entry in freeing_entries(board) for key in freed_by(entry)}
     captives = {
         key: captor
@@ -59,7 +58,6 @@ def revising_swaps(journal: Journal, board: Board) -> Iterator[None]:
     before = _confirmed_captives(board) if _has_swaps(board) else {}
     yield
     if board.corrected and _has_swaps(board) and (after := _confirmed_captives(board)) != before:
-        journal.flush()
         _revise_swaps(journal, board, after)
 
 
@@ -110,6 +108,15 @@ def _swap(journal: Journal, board: Board, pair: Pair) -> Iterator[EntryDraft]:
 
 def _has_swaps(board: Board) -> bool:
     return bool(board.sides and board.game.captives and board.game.captives.swap)
+
+
+def may_have_swaps(board: Board) -> bool:
+    """True unless the board alone shows that its battle has had no swap."""
+    if not _has_swaps(board):
+        return False
+    steps = (step for side in board.sides for step in board.recovery_steps(side))
+    captors = {outcome_of(board, step).captor for step in steps} - {None}
+    return board.corrected or len(captors | set(captives_at_muster(board).values())) > 1
 
 
 def _has_rolled(board: Board, side: Side) -> bool:

@@ -38,12 +38,10 @@ RUNNING_TOTALS = ("shortfall", "reopened", "corrected")
 @contextmanager
 def rewinding(journal: Journal, board: Board, text: str = "", **more: Any) -> Iterator[EntryDraft]:
     """Open an entry that voids some of a battle's entries, and reload the board afterwards."""
-    journal.flush()
     with journal.entry("rewind", text, battle=board.battle, **more) as entry:
         entry.set(board.sides[0].battle, corrected=True)
         board.cache.overtaken.clear()
         yield entry
-    journal.flush()
     reload(board)
 
 

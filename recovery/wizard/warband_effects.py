@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from campaign.journal import EntryDraft
 from campaign.journal.purses import pay_or_reclaim
 from campaign.models import Entry, Item, Territory, Warband, id_of
-from campaign.queries.roster_rows import item_value
 from campaign.schema.entries import Create
 from campaign.services.belongings import remove_item, stash_item
 from campaign.services.equipment import create_item
@@ -47,7 +46,7 @@ def _stow(entry: EntryDraft, board: Board, warband: Warband, item: values.Item) 
     row = _found_before(entry, board, item) or create_item(entry, warband, None, item)
     entry.set(row, void=False)
     if row.warband_id == warband.pk and not row.gone:
-        board.rosters.held[row.holder_key][row.key] = item_value(row)
+        board.rosters.hold(row)
 
 
 def _found_before(entry: EntryDraft, board: Board, item: values.Item) -> Item | None:

@@ -155,9 +155,11 @@ def outcome_between(
 
 
 def after_steps(
-    game: Game, warband: Warband, outcomes: Iterable[tuple[int | None, Outcome]]
+    game: Game, warband: Warband, outcomes: Sequence[tuple[int | None, Outcome]]
 ) -> Warband:
     """The warband with the outcomes applied in order, each to the fighter with its key."""
+    if not outcomes:
+        return warband
     fighters = {fighter.key: fighter for fighter in warband.fighters}
     for key, outcome in outcomes:
         if key in fighters:

@@ -2,6 +2,7 @@
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.contrib.staticfiles.storage import StaticFilesStorage
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -34,6 +35,16 @@ def test_a_roll_on_one_phone_shows_on_the_other_also_after_a_restart(site, rolle
     roller.dice(3, 2)
     watcher.sees("Shell Shock")
     expect(watcher.page.get_by_text("Not connected")).to_be_hidden()
+
+
+def test_a_screen_fetches_nothing_to_learn_of_a_roll(roller, watcher):
+    roller.dice(2, 2)
+    watcher.sees("Chest Wound")
+    fetched = []
+    watcher.page.on("request", lambda request: fetched.append(request.url))
+    roller.dice(3, 2)
+    watcher.sees("Shell Shock")
+    assert fetched == []
 
 
 def test_a_phone_that_lost_the_wifi_catches_up(roller, watcher):
@@ -127,7 +138,7 @@ def test_a_double_tap_does_not_roll_the_next_question(group, roller):
     assert [roll.value for roll in group.rolls()] == [22, 44]
 
 
-def test_a_page_left_open_across_an_upgrade_reloads_itself(group, phone):
+def test_a_page_left_open_across_an_upgrade_reloads_itself(site, group, phone, monkeypatch):
     battle = group.battle()
     page = phone(group.rival, f"{battle.get_absolute_url()}table/")
     page.evaluate("document.documentElement.dataset.loaded = 'once'")
@@ -135,8 +146,10 @@ def test_a_page_left_open_across_an_upgrade_reloads_itself(group, phone):
     expect(page.locator(".roll")).to_contain_text("Experience")
     expect(page.locator("html[data-loaded]")).to_have_count(1)
 
-    page.locator("#live").evaluate("live => live.removeAttribute('hx-headers')")
-    group.answer(group.side(group.ours))
+    site.stop()
+    # A new release gives its scripts new names.
+    monkeypatch.setattr(StaticFilesStorage, "url", lambda _, name: f"/static/{name}?new")
+    site.start()
     expect(page.locator("html:not([data-loaded]) #live")).to_have_count(1)
 
 

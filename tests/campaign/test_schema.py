@@ -41,7 +41,7 @@ def test_every_column_of_a_game_row_is_declared(kind):
     if issubclass(model_of(kind), Described):
         beside = ["description"]  # In the campaign's `descriptions`.
     declared = {*FIELDS[kind], *beside} - {"id", "members", "descriptions"}
-    assert columns_of(model_of(kind)) - {"id", "campaign"} == declared
+    assert columns_of(model_of(kind)) - {"id", "campaign", "stamps"} == declared
 
 
 @pytest.mark.parametrize("tag", LISTED)

@@ -312,9 +312,7 @@ def give_power(group):
 
 def state(group):
     campaign = Campaign.objects.values().get(pk=group.campaign_id)
-    return {**campaign, "revision": 0, "quiet_revision": 0}, list(
-        Offer.objects.values().order_by("pk")
-    )
+    return {**campaign, "revision": 0, "stamps": {}}, list(Offer.objects.values().order_by("pk"))
 
 
 def outcome(group, send):

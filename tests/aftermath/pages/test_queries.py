@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.services.hiring import Recruit, hire
 from campaign.services.rolls import free_roll
+from recovery.wizard import kept_boards
 from rulesets.core.fighters import Condition, Item
 from tests.cast import client_for
 from tests.forms import question_on, tap
@@ -14,8 +15,10 @@ from tests.forms import question_on, tap
 OUT = {"state": "out"}
 
 
-def count(request):
+def count(request, *, cold=True):
     caches["campaigns"].clear()
+    if cold:
+        kept_boards.boards.clear()
     with CaptureQueriesContext(connection) as queries:
         assert request().status_code == 200
     return sum("SAVEPOINT" not in query["sql"] for query in queries)
@@ -64,7 +67,7 @@ def test_the_wizard_and_a_roll(group):
         for name in names[:-2]:
             group.roll(name, 2, 2)
         shown, asked = count(lambda: client.get(url)), question_on(client, url)
-        rolled = count(lambda: tap(client, url, {**asked, "face": [2, 2]}))
+        rolled = count(lambda: tap(client, url, {**asked, "face": [2, 2]}), cold=False)
         group.roll(names[-1], 4, 4)
         group.finish()
         return shown, rolled
@@ -72,4 +75,4 @@ def test_the_wizard_and_a_roll(group):
     small = measure("Ash", "Tam", "Wick")
     grow(group)
     assert measure("Ash", *(f"Rats {n}" for n in range(12))) == small
-    assert small[1] <= 30
+    assert small[1] <= 14

@@ -44,8 +44,11 @@ def bring_in(data, user, limits=imports.UPLOAD):
 
 
 def every_row():
+    """All but the campaigns' stamps, which a restore makes anew."""
     return {
-        model._meta.label: list(model._base_manager.order_by("pk").values_list())
+        model._meta.label: [
+            row | {"stamps": None} for row in model._base_manager.order_by("pk").values()
+        ]
         for model in apps.get_models()
         if model._meta.app_label in ("accounts", "campaign", "recovery")
     }

@@ -1,11 +1,12 @@
 """Every kind of request reaches the inbox, the desk and Discord by the same road."""
 
+import re
 from zlib import crc32
 
 import pytest
 from django.core.cache import caches
 
-from aftermath.pages.inbox import waiting_count
+from aftermath.pages.inbox import badge
 from campaign.models import Post, Warband
 from campaign.services.gifts import call_off_gift, propose_gift
 from league.desk import desk_of
@@ -56,7 +57,7 @@ def test_the_badge_finds_every_kind_in_one_query(gangs, dares, django_assert_num
     propose_gift(actor=gangs.rival, giver=gangs.theirs, to=gangs.ours, credits=5)
     account = gangs.owner.member.account_id
     with django_assert_num_queries(2):  # The other is for the player's seats.
-        assert waiting_count(account) >= 3
+        assert int(re.search(r"(\d+) waiting", badge(account))[1]) >= 3
 
 
 def test_a_gift_waits_until_it_is_answered(linked, discord, clock):

@@ -7,6 +7,7 @@ from campaign.errors import Refused
 from recovery.battles import opening, reports
 from recovery.wizard import answering
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
+from recovery.wizard.kept_boards import keep_board
 from recovery.wizard.loading import battle_board
 from recovery.wizard.planning import answerer_of, kept_answers, tasks_of
 from recovery.wizard.replay import peek, why_choice_must_wait
@@ -77,9 +78,11 @@ class Table(Group):
                 task.slot, run.position, question.key if question else "", **given
             )
             actor = actor or self.player_of(answerer_of(board, task))
-            return answering.answer(
+            board = answering.answer(
                 actor=actor, place=place, reply=reply, then_the_rest=self.rolls_the_rest
             )
+            keep_board(board)
+            return board
         return None
 
     def throw(self, board, task, run):

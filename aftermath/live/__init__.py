@@ -1,0 +1,1 @@
+"""Keeps open pages up to date, by pushing each change to them as HTML."""

@@ -1,0 +1,66 @@
+"""A live page's stream of server-sent events."""
+
+import json
+import struct
+import zlib
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from contextlib import aclosing
+from functools import partial
+
+from django.core.signing import BadSignature
+from django.http import Http404, HttpRequest, StreamingHttpResponse
+from django.middleware.csrf import get_token
+from django.views.decorators.http import require_GET
+
+from accounts.middleware import current_user
+from aftermath.live.drawing import CSRF_STAND_IN
+from aftermath.live.screens import Screen
+from aftermath.live.watcher import watcher
+from campaign.views.live import Reach, Ticket
+from campaign.views.visit import visit_campaign
+
+GZIP_HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
+LAST_BLOCK = b"\x03\x00"
+
+
+@require_GET
+def stream(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    """Send a page its live part whenever that changes, and at once if it has missed a change."""
+    visit, user = visit_campaign(request, pk), current_user(request)
+    try:
+        source, keys, stamp = Ticket.read(visit.campaign, request.GET.get("page", ""))
+    except BadSignature:
+        raise Http404 from None
+    get_token(request)  # This sets the cookie, which cannot be done once the stream has begun.
+    session = request.session.session_key or ""
+    new_screen = partial(
+        Screen, visit.member.pk, user.pk, session, user.password, source, Reach(keys), stamp
+    )
+    messages = _messages(request, new_screen)
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return StreamingHttpResponse(messages, "text/event-stream")
+    headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+    return StreamingHttpResponse(_gzipped(messages), "text/event-stream", headers=headers)
+
+
+async def _messages(
+    request: HttpRequest, new_screen: Callable[[], Screen]
+) -> AsyncGenerator[bytes, None]:
+    async with aclosing(watcher.events(new_screen())) as events:
+        async for event in events:
+            # The token is masked afresh each time, so the size of an event cannot give it away.
+            data = json.dumps(event).encode()
+            yield b"data: %s\n\n" % data.replace(
+                CSRF_STAND_IN.encode(), get_token(request).encode()
+            )
+
+
+async def _gzipped(messages: AsyncGenerator[bytes, None]) -> AsyncIterator[bytes]:
+    """Compress each message by itself, since a compressor for each stream would take 260 KB."""
+    header, checksum, size = GZIP_HEADER, 0, 0
+    async with aclosing(messages):
+        async for message in messages:
+            packer = zlib.compressobj(wbits=-zlib.MAX_WBITS)
+            yield header + packer.compress(message) + packer.flush(zlib.Z_SYNC_FLUSH)
+            header, checksum, size = b"", zlib.crc32(message, checksum), size + len(message)
+    yield LAST_BLOCK + struct.pack("<II", checksum, size % 2**32)

@@ -1,0 +1,51 @@
+"""Marks the parts of a campaign that a write changes, so that the rest can stay in memory.
+
+Routine play stamps only its battle, sides and warbands. Anything else stamps the whole campaign.
+"""
+
+from collections.abc import Iterable
+
+from django.db.models import Model
+
+from campaign.models import (
+    Campaign,
+    Condition,
+    Line,
+    Warband,
+    key_of,
+)
+from campaign.models.campaigns import WHOLE, new_stamps
+from campaign.schema.entries import Change, Create, Update
+
+OF_A_WARBAND = ("fighter", "item", "territory", "side", "step")
+
+
+def stamp_all(campaign: Campaign) -> None:
+    campaign.stamps = new_stamps()
+
+
+def stamp(campaign: Campaign, *keys: int | None) -> None:
+    new = dict.fromkeys((str(key) for key in keys if key), new_stamps()[WHOLE])
+    campaign.stamps = campaign.stamps | new
+
+
+def stamp_change(campaign: Campaign, row: Model | None, change: Change) -> None:
+    """Stamp the parts that show this row."""
+    match row:
+        case Warband():
+            stamp(campaign, row.key)
+        case Line():
+            stamp(campaign, key_of(row.side_id))
+        case Condition() if isinstance(change, Create):
+            stamp(campaign, key_of(row.fighter.warband_id))
+        case Model() if change.kind in OF_A_WARBAND:
+            stamp(campaign, key_of(row.serializable_value("warband")), *_also_affected(change))
+        case _ if change.kind != "answer":  # An answer always moves its step.
+            stamp_all(campaign)
+
+
+def _also_affected(change: Change) -> Iterable[int | None]:
+    """The warbands that a row moves between, and a fighter whose fate a hatred may follow."""
+    pairs = change.pairs if isinstance(change, Update) else {}
+    fate = [change.key] if "status" in pairs else []
+    return *pairs.get("warband", ()), *pairs.get("captor", ()), *fate
