@@ -6,6 +6,7 @@ from campaign.services.territories import add_territory
 from campaign.services.warbands import appoint
 from recovery.battles import reports
 from recovery.battles.summary import summarise
+from recovery.wizard.kept_boards import take_board
 from recovery.wizard.replay import peek
 from rulesets.core.fighters import Item
 from tests.cast import again
@@ -171,6 +172,7 @@ def test_a_page_that_reads_a_step_as_it_ends_does_not_take_it_for_broken(group):
     group.battle(Tam=OUT)
     group.roll("Tam", 2, 3)
     board, (task, *_) = group.tasks(group.side(group.ours))
+    assert take_board(board.campaign, board.battle.pk) is board  # The page holds it.
     group.roll("Tam", 1)
     assert peek(board, task).question.key == "side"
 
