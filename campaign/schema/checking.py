@@ -13,6 +13,7 @@ from campaign.schema.values import Context, Holds
 from rulesets.core.errors import RuleError
 
 DEEPEST = 16
+NESTED = (list, dict)
 
 
 class DeclaredField(NamedTuple):
@@ -76,12 +77,12 @@ def check_text(text: str) -> None:
 
 def _check(context: Context, what: str, field: DeclaredField, given: Any) -> None:
     """Check a value's depth, its type and its field's tests. `what` names it in the error."""
-    if _deeper_than(given, DEEPEST):
+    if isinstance(given, NESTED) and _deeper_than(given, DEEPEST):
         raise BrokenError(f"{what} is nested too deep")
     try:
         value = msgspec.convert(given, field.type)
         values = [] if value is None else value if isinstance(value, list) else [value]
-        fits = all(
+        fits = not field.tests or all(
             holds.test(context, item) is not False for holds in field.tests for item in values
         )
     except (msgspec.ValidationError, RuleError) as error:
@@ -91,10 +92,13 @@ def _check(context: Context, what: str, field: DeclaredField, given: Any) -> Non
 
 
 def _deeper_than(value: Any, depth: int) -> bool:
-    if not isinstance(value, list | dict):
-        return False
-    parts = value.values() if isinstance(value, dict) else value
-    return not depth or any(_deeper_than(part, depth - 1) for part in parts)
+    """Look at one level of nesting at a time, which costs no call for each of a value's parts."""
+    level = [value]
+    while level and depth:
+        parts = (nest.values() if isinstance(nest, dict) else nest for nest in level)
+        level = [part for inside in parts for part in inside if isinstance(part, NESTED)]
+        depth -= 1
+    return bool(level)
 
 
 @cache

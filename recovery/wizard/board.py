@@ -208,9 +208,10 @@ class Board:
 
     def steps_of(self, warband: Warband) -> list[Step]:
         side = self.side_of(warband)
-        place = (warband.pk, side.pk if side else None)
-        return [step for step in self.steps if (step.warband_id, step.side_id) == place]
+        own, side_id = warband.pk, side.pk if side else None
+        return [step for step in self.steps if step.side_id == side_id and step.warband_id == own]
 
     def recovery_steps(self, side: Side) -> list[Step]:
         """The side's steps in the battle, leaving out the briefing's."""
-        return [step for step in self.steps if step.side_id == side.pk and not step.briefing]
+        side_id = side.pk
+        return [step for step in self.steps if step.side_id == side_id and not step.briefing]

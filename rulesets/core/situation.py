@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from msgspec import Struct
+
 from rulesets.core.fighters import Facts, Fighter, Warband
 
 
@@ -77,8 +79,7 @@ def _outline(warband: Warband) -> Facts:
     }
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """A step that could be started: which rule, for whom, and with what facts.
 
     The steps of one rule for different fighters are played one after another, with no planning
@@ -88,7 +89,7 @@ class Plan:
     rule: str
     title: str
     fighter: int | None = None
-    facts: Facts = field(default_factory=dict)
+    facts: Facts = {}
     mark: object = ""
     """A value that tells apart the steps of one rule for one fighter."""
     line: int | None = None
