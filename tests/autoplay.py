@@ -53,7 +53,7 @@ class Autoplayer:
             yield
 
     def throw(self, sides):
-        return tuple(self.random.randint(1, each) for each in sides)
+        return tuple(self.random.randint(1, die) for die in sides)
 
     def chance(self, share):
         return self.random.random() < share
@@ -134,7 +134,7 @@ class Autoplayer:
             return
         actor = self.group.player_of(side.warband)
         for name, field in self.game.report.fields.items():
-            choices = [each for each in report_lines.choices_for(board, side, field) if each]
+            choices = [option for option in report_lines.choices_for(board, side, field) if option]
             if field.kind == "tally":
                 value = self.random.choices(PARTS, k=self.random.randint(1, 3))
             elif field.kind == "count":
@@ -178,8 +178,8 @@ class Autoplayer:
                 fewer = question.or_fewer and self.chance(0.2)
                 picked = self.random.sample(question.open, (question.count or 1) - fewer)
                 number = min(task.warband.credits, self.random.randint(5, 15))
-                given = {"picks": [each.id for each in picked], "number": number}
-                organiser |= any(each.organiser_only for each in picked)
+                given = {"picks": [option.id for option in picked], "number": number}
+                organiser |= any(option.organiser_only for option in picked)
             elif question and self.chance(0.2):
                 given = {"faces": self.throw(question.sides)}
             reply = answering.Reply(
@@ -236,7 +236,7 @@ class Autoplayer:
         for captive in Fighter.objects.filter(captor=captor).order_by("pk"):
             if captive.key in protected:
                 continue
-            way = WAYS[sum(self.did[each] for each in set(WAYS)) % len(WAYS)]
+            way = WAYS[sum(self.did[way] for way in set(WAYS)) % len(WAYS)]
             self.did[way] += 1
             if way == "release":
                 captors.release(actor=actor, captive=captive)
@@ -291,7 +291,7 @@ class Autoplayer:
         fighters = Fighter.objects.filter(warband=warband)
         if fighters.filter(status=Status.ACTIVE).count() >= STRENGTH:
             return
-        kind = next(each for each in self.game.types.values() if each.usual)
+        kind = next(fighter_type for fighter_type in self.game.types.values() if fighter_type.usual)
         recruit = Recruit(f"{warband} recruit {fighters.count()}", kind.name, kind.stats or GRIM)
         hire(
             actor=self.group.player_of(warband),

@@ -34,7 +34,7 @@ TYPES = {
     "grimdark": ("Leader", "Fighter", "Fighter", "Fighter"),
     "pendragon": ("Notable knight", "Knight", "Knight", "Physician"),
 }
-SWITCHES = [each.name for each in switches.SWITCHES]
+SWITCHES = [switch.name for switch in switches.SWITCHES]
 NO_SWITCHES = dict.fromkeys(SWITCHES, False)
 INJURIES_ONLY = NO_SWITCHES | {"experience": False, "advances": False, "income": False}
 

@@ -22,8 +22,8 @@ def save(name, *shots):
     if folder := os.environ.get("GUIDE_PICTURES"):
         step = shots[0].width + 16
         sheet = Image.new("RGB", (step * len(shots) - 16, shots[0].height), "#888")
-        for n, each in enumerate(shots):
-            sheet.paste(each, (n * step, 0))
+        for n, shot in enumerate(shots):
+            sheet.paste(shot, (n * step, 0))
         sheet.quantize(256, Image.Quantize.FASTOCTREE).save(
             Path(folder, f"{name}.png"), optimize=True
         )

@@ -38,7 +38,7 @@ def state(group):
         return model.objects.filter(campaign=group.campaign_id).order_by("pk")
 
     return {
-        "purses": {each.name: each.credits for each in rows(Warband)},
+        "purses": {warband.name: warband.credits for warband in rows(Warband)},
         "fighters": {
             f.name: (f.status, key_of(f.captor_id), f.type, f.base, f.experience, f.tracks)
             for f in rows(Fighter)
@@ -132,13 +132,13 @@ def on_offer(group, place):
 
 
 def options(group, place, name=None, rule=None):
-    return [each.label for each in group.asking(place, name, rule)[1].question.open]
+    return [option.label for option in group.asking(place, name, rule)[1].question.open]
 
 
 def waiting(actor, kind="to do"):
     """What there is to do, or with "notice" the news."""
     found = waiting_for(actor.member.account_id)
-    return [each.text for each in found if (each.kind == "notice") == (kind == "notice")]
+    return [request.text for request in found if (request.kind == "notice") == (kind == "notice")]
 
 
 def correct(group, name, facts, battle=None, **more):

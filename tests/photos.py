@@ -28,5 +28,7 @@ def display_p3():
     }
     for tag, xyz in primaries.items():
         (start,) = struct.unpack_from(">I", profile, profile.index(tag) + 4)
-        struct.pack_into(">3i", profile, start + 8, *(round(each * 2**16) for each in xyz))
+        struct.pack_into(
+            ">3i", profile, start + 8, *(round(coordinate * 2**16) for coordinate in xyz)
+        )
     return bytes(profile)

@@ -14,7 +14,9 @@ PREVIEWS = ("void_entry", "void_step", "void_battle", "delete_battle")
 
 
 def refuse_writes(execute, sql, *rest):
-    assert not sql.startswith(WRITES) or any(each in sql for each in ALLOWED), f"A GET ran: {sql}"
+    assert not sql.startswith(WRITES) or any(allowed in sql for allowed in ALLOWED), (
+        f"A GET ran: {sql}"
+    )
     return execute(sql, *rest)
 
 

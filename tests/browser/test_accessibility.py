@@ -67,8 +67,8 @@ def test_the_main_pages(phone, scheme):
         player.settle()
         found = Axe().run(player.page, options={"resultTypes": ["violations"], **options})
         faults += [
-            f"{path}: {each['id']}: {each['nodes'][0]['html'][:150]}"
-            for each in found.response["violations"]
+            f"{path}: {violation['id']}: {violation['nodes'][0]['html'][:150]}"
+            for violation in found.response["violations"]
         ]
         player.page.add_style_tag(content="html { font-size: 200% }")
         if player.page.evaluate("document.documentElement.scrollWidth > innerWidth"):

@@ -118,8 +118,8 @@ def test_the_whole_evening_takes_at_most_36_touches(whole_evening, record_proper
     )
     skills = Condition.objects.filter(name="skill").exclude(about="")
     assert (skills.count(), Fighter.objects.filter(status="captured").count()) == (2, 1)
-    assert [rolled[each] for each in ("loot", "territory", "offers")] == [2, 2, 2]
-    assert all(open_bargains_of(each) for each in Warband.objects.all())
+    assert [rolled[switch] for switch in ("loot", "territory", "offers")] == [2, 2, 2]
+    assert all(open_bargains_of(warband) for warband in Warband.objects.all())
     assert touches <= 36
 
 

@@ -41,8 +41,8 @@ def test_a_gang_of_eight_is_founded_in_at_most_55_taps(phone, group, monkeypatch
     player.tap("Back to Sump Dogs")
 
     gang = group.value("Sump Dogs")
-    bought = [item.name for each in gang.fighters for item in each.items if item.cost]
-    assert [each.name for each in gang.fighters] == list(GANG)
+    bought = [item.name for fighter in gang.fighters for item in fighter.items if item.cost]
+    assert [fighter.name for fighter in gang.fighters] == list(GANG)
     assert (len(bought), len(set(bought)), len(gang.territories)) == (18, 10, 5)
     assert player.touches <= 55
     # Fighters: 120 + 60 + 4 × 50 + 2 × 25 = 430. Kit: 90 + 130 + 35 + 35 + 35 + 30 + 20 + 20 = 395.
@@ -115,8 +115,8 @@ def test_the_builder_lists_everyone_as_recruits_come_and_go(phone, group):
 def test_no_control_hides_a_part_of_its_form_that_a_script_uses(phone):
     """A form's controls become its properties, by name, and take the place of its own."""
     root = Path(__file__).parents[2]
-    pages = "".join(each.read_text("utf-8") for each in root.glob("templates/**/*.html"))
-    scripts = "".join(each.read_text("utf-8") for each in root.glob("static/*.js"))
+    pages = "".join(template.read_text("utf-8") for template in root.glob("templates/**/*.html"))
+    scripts = "".join(script.read_text("utf-8") for script in root.glob("static/*.js"))
     controls = set(re.findall(r'<(?:button|input|select|textarea)\b[^>]* name="(\w+)"', pages))
     # A form's own name is never read, and a class list is not a form.
     used = set(re.findall(r"(?<!classList)\.(\w+)", scripts)) - {"name"}

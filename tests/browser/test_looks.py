@@ -19,7 +19,7 @@ WATCH = """() => {
 
 
 def boxes(page, selector):
-    return [each.bounding_box() for each in page.locator(selector).all()]
+    return [element.bounding_box() for element in page.locator(selector).all()]
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
@@ -82,9 +82,9 @@ def test_a_laptop_has_things_side_by_side(phone, gangs):
 
 def test_each_game_has_its_own_look(phone, group, grimdark, pendragon):
     looks = {
-        phone(each.owner, each.campaign.get_absolute_url()).evaluate(
+        phone(cast.owner, cast.campaign.get_absolute_url()).evaluate(
             "getComputedStyle(document.body).backgroundColor"
         )
-        for each in (group, grimdark, pendragon)
+        for cast in (group, grimdark, pendragon)
     }
     assert len(looks) == 3

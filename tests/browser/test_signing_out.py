@@ -7,7 +7,9 @@ def test_back_shows_nothing_private_after_signing_out(
     phone, site, group, settings, browser_keeps_pages
 ):
     if browser_keeps_pages:  # As one that pays no heed to the page's header would.
-        settings.MIDDLEWARE = [each for each in settings.MIDDLEWARE if "page_policy" not in each]
+        settings.MIDDLEWARE = [
+            middleware for middleware in settings.MIDDLEWARE if "page_policy" not in middleware
+        ]
         site.stop()
         site.start()
     page = phone(group.organiser, f"/campaigns/{group.campaign_id}/players/")

@@ -202,13 +202,13 @@ def test_only_what_has_expired_is_cleared(played, worker):
     models = (Session, Allowance, Job, Piece)
 
     upkeep.clear_up()
-    assert all(each.objects.exists() for each in models)
+    assert all(model.objects.exists() for model in models)
 
     Session.objects.update(expire_date=LONG_AGO)
     Allowance.objects.update(until=LONG_AGO)
     Job.objects.update(asked=LONG_AGO)
     upkeep.clear_up()
-    assert not any(each.objects.exists() for each in models)
+    assert not any(model.objects.exists() for model in models)
 
 
 def test_an_export_under_way_does_not_pass_for_one_asked_for_since(played, worker, monkeypatch):

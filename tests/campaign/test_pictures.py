@@ -209,12 +209,12 @@ def test_an_export_that_follows_a_first_photo_has_it(group):
 def test_it_is_as_private_as_its_campaign(group, stranger, client, new_group):
     send(group, photo())
     (url,) = shown(visit(group.rival, "fighter", group["Tam"].pk))
-    assert [each.get(url).status_code for each in (client, client_for(stranger))] == [302, 404]
+    assert [viewer.get(url).status_code for viewer in (client, client_for(stranger))] == [302, 404]
     assert client_for(group.rival).get(url)["Cache-Control"].startswith("private")
 
     other = new_group("necromunda")
-    for each in (group, other):
-        set_link(actor=each.organiser, which="public_link", on=True)
+    for cast in (group, other):
+        set_link(actor=cast.organiser, which="public_link", on=True)
     code = group.campaign.public_link
     (public,) = shown(client.get(reverse("public_warband", args=[code, group.ours.pk])))
     assert client.get(public).status_code == 200
@@ -278,7 +278,9 @@ def test_an_export_with_a_false_picture_is_refused(group, stranger, fault):
         "twice": [text, text],
         "of nobody": [re.sub(r'"key":\d+', '"key":1', text)],
     }
-    file = io.BytesIO(b"".join(pack(EXPORT, [*lines, *((tag, each) for each in pictures[fault])])))
+    file = io.BytesIO(
+        b"".join(pack(EXPORT, [*lines, *((tag, picture) for picture in pictures[fault])]))
+    )
     with pytest.raises(Refused, match=r"faulty|damaged"):
         import_campaign(user=stranger, file=file, limits=UPLOAD)
 

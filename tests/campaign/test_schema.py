@@ -22,9 +22,9 @@ def columns_of(model):
 
 def test_every_model_is_stored_or_made_from_entries():
     ours = {
-        each
-        for each in apps.get_models()
-        if each._meta.app_label in ("accounts", "campaign", "recovery")
+        model
+        for model in apps.get_models()
+        if model._meta.app_label in ("accounts", "campaign", "recovery")
     }
     assert ours - SOON_DELETED == {
         *map(model_of, KINDS),

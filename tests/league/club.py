@@ -48,8 +48,8 @@ def fixtures(group):
 
 def table(group):
     return [
-        (each.warband.name, each.played, each.won, each.drawn, each.lost, each.points)
-        for each in standings(group.campaign)
+        (row.warband.name, row.played, row.won, row.drawn, row.lost, row.points)
+        for row in standings(group.campaign)
     ]
 
 

@@ -23,9 +23,13 @@ def desk(group):
 def test_it_says_who_has_gone_a_week_without_playing(clock, gangs):
     newcomer(gangs, "Eels")
     play(gangs, "Rats", "Crows")
-    assert [each.warband.name for each in desk_of(gangs.campaign).idle] == ["Eels"]
+    assert [idler.warband.name for idler in desk_of(gangs.campaign).idle] == ["Eels"]
     clock(days=8)
-    assert [each.warband.name for each in desk_of(gangs.campaign).idle] == ["Eels", "Rats", "Crows"]
+    assert [idler.warband.name for idler in desk_of(gangs.campaign).idle] == [
+        "Eels",
+        "Rats",
+        "Crows",
+    ]
 
 
 def test_the_reminder_has_fixtures_debts_and_stalled_talks_but_no_terms(clock, gangs):
@@ -66,7 +70,7 @@ def test_a_captive_for_whom_nobody_has_offered_is_stalled_and_an_agreed_one_is_n
     clock(days=1)
     propose_ending(actor=grimdark.owner, deal=Deal.objects.get(), ending=CALL_OFF)
     clock(days=3)
-    assert [each.captive.name for each in desk_of(grimdark.campaign).stalled] == ["Pip"]
+    assert [stall.captive.name for stall in desk_of(grimdark.campaign).stalled] == ["Pip"]
     assert "No offer at all since 4 Mar" in desk(grimdark)
     assert "Settle the ransom agreed between Crows and Rats Since 5 Mar" in desk(grimdark)
 

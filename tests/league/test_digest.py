@@ -47,7 +47,7 @@ def test_a_week_has_its_own_news_and_the_table_as_it_then_was(clock, gangs):
         "Results": ["Rats v Crows: a draw (11 Mar)"],
         "Ransoms and releases": ["Rats paid Crows 60 credits for Tam"],
     }
-    assert [each.points for each in week(gangs, 9).table] == [4, 1]
+    assert [row.points for row in week(gangs, 9).table] == [4, 1]
 
 
 def test_two_rounds_of_one_day_are_told_apart(clock, gangs):
@@ -56,10 +56,13 @@ def test_two_rounds_of_one_day_are_told_apart(clock, gangs):
     second = start(gangs)
     accept_offer(actor=gangs.owner, offer=offer(gangs, gangs.theirs, 60))
     play(gangs, "Crows", "Rats")
-    one, two = (digest_of(RoundPlayed(gangs.campaign, again(each))) for each in (first, second))
+    one, two = (
+        digest_of(RoundPlayed(gangs.campaign, again(week_digest)))
+        for week_digest in (first, second)
+    )
     assert list(one.news) == ["Results", "Deaths", "Captures"]
     assert list(two.news) == ["Results", "Ransoms and releases"]
-    assert [[each.points for each in d.table] for d in (one, two)] == [[3, 0], [3, 3]]
+    assert [[row.points for row in d.table] for d in (one, two)] == [[3, 0], [3, 3]]
 
 
 def test_a_battles_deaths_move_with_its_date(clock, gangs):
@@ -130,9 +133,12 @@ def test_a_disbanded_gang_is_ranked_only_in_what_had_ended_before_it_went(clock,
     start(gangs)
 
     def places(digest):
-        return [(each.place, each.warband.name) for each in digest.table]
+        return [(row.place, row.warband.name) for row in digest.table]
 
-    one, two = (digest_of(RoundPlayed(gangs.campaign, again(each))) for each in (first, second))
+    one, two = (
+        digest_of(RoundPlayed(gangs.campaign, again(week_digest)))
+        for week_digest in (first, second)
+    )
     assert places(week(gangs, 2)) == places(one) == [(1, "Rats"), (2, "Crows")]
     assert places(week(gangs, 9)) == places(week(gangs, 16)) == places(two) == [(1, "Crows")]
     void(gangs, last(gangs, "disband"))

@@ -27,7 +27,7 @@ def rule(group, name, side):
 
 
 def unsettled(group):
-    return [(str(each.side), each.disputed) for each in desk_of(group.campaign).unsettled]
+    return [(str(listing.side), listing.disputed) for listing in desk_of(group.campaign).unsettled]
 
 
 @pytest.mark.parametrize("who", ["rival", "organiser"])
@@ -51,18 +51,18 @@ def test_a_result_is_provisional_everywhere_until_the_other_side_is_joined(gangs
         own = client.get(reverse("public_battle_json", args=[code, battle])).json()
         results = (own, front["battles"][0], front["round"]["fixtures"][0])
         return (
-            {(each["result"], each["provisional"]) for each in results},
+            {(result["result"], result["provisional"]) for result in results},
             [(e["provisional_results"], e["provisional_points"]) for e in front["standings"]],
         )
 
-    assert all("Rats won (provisional)" in each for each in pages())
+    assert all("Rats won (provisional)" in page for page in pages())
     assert "1 result and 3 points provisional" in page(gangs, "campaign")
     assert "; 1 result provisional" in page(gangs, "digest")
     assert as_json() == ({("Rats won", True)}, [(1, 3), (1, 0)])
     assert unsettled(gangs) == [("Crows", False)]
 
     join_battle(actor=getattr(gangs, who), side=side)
-    assert not any("(provisional)" in each or "points provisional" in each for each in pages())
+    assert not any("(provisional)" in page or "points provisional" in page for page in pages())
     assert as_json() == ({("Rats won", False)}, [(0, 0), (0, 0)])
     assert unsettled(gangs) == []
 
@@ -137,7 +137,7 @@ def test_a_dispute_is_not_ended_by_disbanding_and_is_a_loose_end_of_the_season(g
     decline_battle(actor=gangs.rival, side=side)
     with refused(gangs, "must first rule on whether Crows played"):
         disband(actor=gangs.rival, warband=gangs.theirs)
-    assert [each.battle for each in loose_ends(gangs.campaign)[0]] == [gangs.latest]
+    assert [unsettled.battle for unsettled in loose_ends(gangs.campaign)[0]] == [gangs.latest]
     rule(gangs, "did_not_play", side)
     assert loose_ends(gangs.campaign)[0] == []
     delete_battle(actor=gangs.organiser, battle=gangs.latest, reason="It never was")

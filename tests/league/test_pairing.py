@@ -56,10 +56,12 @@ def test_no_other_pairing_with_a_fair_bye_has_fewer_rematches(seed):
     chance = random.Random(seed)
     keys = list(range(1, chance.randint(2, 9) + 1))
     field = keys + [BYE] * (len(keys) % 2)
-    met = Counter(frozenset(each) for each in combinations(field, 2) if chance.random() < 0.6)
+    met = Counter(frozenset(pair) for pair in combinations(field, 2) if chance.random() < 0.6)
 
     def repeats(meetings):
-        return [sum(met[each] for each in meetings if (BYE in each) == bye) for bye in (1, 0)]
+        return [
+            sum(met[meeting] for meeting in meetings if (BYE in meeting) == bye) for bye in (1, 0)
+        ]
 
     found = list(map(meeting, pair_off(keys, met, Counter())))
     assert repeats(found) == min(map(repeats, every_pairing(field)))

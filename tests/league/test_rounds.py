@@ -64,7 +64,7 @@ def test_a_fixture_waits_for_both_players_until_its_battle_is_opened(league):
 def test_both_players_tapping_open_one_battle(league):
     start(league)
     taps = [tap(actor, league) for actor in (league.owner, league.rival, league.owner)]
-    reached = {each().redirect_chain[-1][0] for each in taps}
+    reached = {send().redirect_chain[-1][0] for send in taps}
     assert reached == {Battle.objects.get().get_absolute_url()}
 
 
@@ -245,6 +245,8 @@ def test_a_fixture_is_not_played_again_while_its_battle_is_disputed(clock, gangs
     gangs.latest = Battle.objects.get()
     reports.record_result(actor=gangs.owner, battle=gangs.latest, winners=[gangs.ours.key])
     taking_part.decline_battle(actor=gangs.rival, side=gangs.side(gangs.theirs))
-    assert any("An organiser will settle that" in each for each in waiting(gangs.owner, "notice"))
+    assert any(
+        "An organiser will settle that" in notice for notice in waiting(gangs.owner, "notice")
+    )
     assert "Crows disputes" in text_of(we_have_played())
     assert Battle.objects.count() == 1

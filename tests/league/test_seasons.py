@@ -26,7 +26,7 @@ def end(group):
 
 
 def told(group):
-    return {each.title: f"{each.holders}. {each.why}" for each in honours(group.campaign)}
+    return {honour.title: f"{honour.holders}. {honour.why}" for honour in honours(group.campaign)}
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_the_closing_page(season):
         "Dearest ransom": "Tam of Rats. Bought back for 437 credits",
     }
     page = text_of(visit(season.rival, "season", season.campaign_id))
-    assert all(each in page for each in ("Champion Rats", "The final table", "† Rook", "437"))
+    assert all(phrase in page for phrase in ("Champion Rats", "The final table", "† Rook", "437"))
     assert "ended the season. See the honours" in waiting(season.rival, "notice")[0]
 
 
@@ -114,7 +114,7 @@ def test_reopening_takes_the_end_back(gangs):
     end(gangs)
     set_archived(actor=gangs.organiser, archived=False)
     assert visit(gangs.owner, "season", gangs.campaign_id).status_code == 302
-    assert [each[:17] for each in waiting(gangs.owner)] == [
+    assert [request[:17] for request in waiting(gangs.owner)] == [
         "Roll for Rats v C",
         "Play Rats v Crows",
     ]
@@ -136,10 +136,10 @@ def test_a_new_season_has_the_same_rules_and_players_and_starts_once(gangs):
     assert [new.rules[name] for name in new.game.settings] == [
         old.rules[n] for n in old.game.settings
     ]
-    assert [each.title for each in new.rules.added] == ["Weather"]
+    assert [table.title for table in new.rules.added] == ["Weather"]
     seats = Member.objects.filter(campaign=new).order_by("pk").values_list("account", "organiser")
     cast = (gangs.organiser, gangs.owner, gangs.rival)
-    assert list(seats) == [(each.member.account_id, each is gangs.organiser) for each in cast]
+    assert list(seats) == [(actor.member.account_id, actor is gangs.organiser) for actor in cast]
     assert not Warband.objects.filter(campaign=new).exists()
     assert "started Sump II. Found your gang" in waiting(gangs.rival, "notice")[0]
     assert "On to Sump II" in text_of(visit(gangs.rival, "season", old.pk))

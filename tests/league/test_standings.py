@@ -23,8 +23,8 @@ def test_a_draw_is_a_game_played(clock, gangs):
         ("Eels", 0, 0, 0, 0, 0),
     ]
     found = standings(gangs.campaign)
-    assert [each.last_played for each in found] == [date(2026, 3, 4)] * 2 + [None]
-    assert [each.place for each in found] == [1, 1, 3]
+    assert [row.last_played for row in found] == [date(2026, 3, 4)] * 2 + [None]
+    assert [row.place for row in found] == [1, 1, 3]
 
 
 def test_a_result_counts_before_the_loser_rolls_and_not_if_they_did_not_play(gangs):
@@ -128,7 +128,7 @@ def test_a_bye_is_no_part_of_the_average(gangs):
     set_scoring(actor=gangs.organiser, for_bye=3, ranked_by="average")
     start(gangs, "Rats Crows", "Eels")
     play(gangs, "Rats", "Crows", winner=None)
-    assert [each.average for each in standings(gangs.campaign)] == [1, 1, 0]
+    assert [row.average for row in standings(gangs.campaign)] == [1, 1, 0]
     page = text_of(visit(gangs.owner, "campaign", gangs.campaign_id))
     assert "1.00 a game" in page
     assert "3 from byes" in page

@@ -40,7 +40,7 @@ def race(monkeypatch):
         posts = [(client_for(actor), url, data) for actor, url, data in requests]
         with monkeypatch.context() as patch, ThreadPoolExecutor(len(posts)) as pool:
             patch.setattr(writer, "transaction", Together)
-            responses = list(pool.map(lambda each: post(*each), posts))
+            responses = list(pool.map(lambda arguments: post(*arguments), posts))
         assert {response.status_code for response in responses} <= {200, 422}
         return "".join(response.content.decode() for response in responses)
 
@@ -106,7 +106,7 @@ def test_two_answers_to_one_question(group, race):
     group.battle(Tam=OUT)
     side = group.side(group.ours)
     pages = race(
-        *(question(group, each, side, "injury") for each in (group.owner, group.organiser))
+        *(question(group, actor, side, "injury") for actor in (group.owner, group.organiser))
     )
     assert len(group.rolls()) == 1
     assert "Here is how it went" in pages

@@ -11,8 +11,8 @@ PROFILE = dict(zip(("M", "WS", "BS", "S", "T", "W", "I", "A", "LD"), "433331317"
 
 
 def profile(name="Ganger", kind='typeName="Model"', values=PROFILE):
-    each = "".join(f'<characteristic name="{k}" value="{v}"/>' for k, v in values.items())
-    inside = f"<characteristics>{each}</characteristics>"
+    cells = "".join(f'<characteristic name="{k}" value="{v}"/>' for k, v in values.items())
+    inside = f"<characteristics>{cells}</characteristics>"
     return f'<profiles><profile name="{name}" {kind}>{inside}</profile></profiles>'
 
 
@@ -78,7 +78,11 @@ def test_what_the_gang_owns_is_found_at_any_depth():
         pick("Gang Details", stash, pick("House Orlock"), *lands, pick("Motto")), ganger()
     )
     assert (found.warband.faction, found.warband.credits) == ("Orlock", 40)
-    assert [each.name for each in found.warband.territories] == ["Slag", "Slag", "Rat Farm"]
+    assert [territory.name for territory in found.warband.territories] == [
+        "Slag",
+        "Slag",
+        "Rat Farm",
+    ]
     assert found.stash == (Equipment("Lasgun", 25),)
     assert found.warnings == ("“Motto” was left out, as it is not a fighter.",)
 
@@ -92,7 +96,7 @@ def test_skills_and_injuries_are_known_by_their_group_or_name_even_when_they_cos
             pick("+1 BS", cost=10),
         )
     ).fighters
-    assert [each.about or each.name for each in found.conditions] == [
+    assert [condition.about or condition.name for condition in found.conditions] == [
         "Lucky",
         "Dodge",
         "advance:bs",
@@ -142,8 +146,11 @@ def test_a_heading_of_skills_does_not_make_a_skill_of_an_item_or_an_advance():
     mixed = pick("Skills &amp; Equipment", pick("Rope", cost=5), pick("Dodge"))
     filed = pick("Sword", more='group="Skills"'), pick("Weapon Skill", more='group="Advances"')
     (found,) = roster(ganger(mixed, *filed)).fighters
-    assert [each.name for each in found.equipment] == ["Rope", "Sword"]
-    assert [each.about or each.name for each in found.conditions] == ["Dodge", "advance:ws"]
+    assert [item.name for item in found.equipment] == ["Rope", "Sword"]
+    assert [condition.about or condition.name for condition in found.conditions] == [
+        "Dodge",
+        "advance:ws",
+    ]
 
 
 def test_a_bad_total_in_a_column_with_no_heading_is_reported():

@@ -39,7 +39,10 @@ def test_a_fighter_comes_with_experience_advances_and_equipment():
 def test_an_old_profile_in_a_nested_force_is_read_with_its_injuries():
     _, renee = read(ROS).fighters
     assert list(renee.stats.values()) == [4, 3, 2, 3, 2, 1, 3, 1, 7]
-    assert [each.name for each in renee.conditions] == ["chest_wound", "blinded_eye:right"]
+    assert [condition.name for condition in renee.conditions] == [
+        "chest_wound",
+        "blinded_eye:right",
+    ]
     assert renee.unsettled == (Unsettled("Spore Sickness"),)
     assert renee.equipment == (Equipment("Knife"),)
 
@@ -64,7 +67,9 @@ def test_the_stash_is_read():
 
 def test_several_models_share_out_their_costs_and_equipment():
     roster = read(ROS.replace('Ash" type="model" number="1"', 'Ash" type="model" number="2"'))
-    costs = [(each.cost, [item.cost for item in each.equipment]) for each in roster.fighters[:2]]
+    costs = [
+        (fighter.cost, [item.cost for item in fighter.equipment]) for fighter in roster.fighters[:2]
+    ]
     assert costs == [(60, [10, 5]), (60, [10])]
 
 
@@ -86,7 +91,7 @@ def test_every_form_gives_the_same_gang(data):
 
 def test_another_games_characteristics_are_left_blank():
     roster = read(ROS, GRIMDARK)
-    assert {value for each in roster.fighters for value in each.stats.values()} == {None}
+    assert {value for fighter in roster.fighters for value in fighter.stats.values()} == {None}
     assert any("left for you to fill in" in warning for warning in roster.warnings)
 
 
@@ -127,6 +132,9 @@ def test_an_unreadable_file_is_refused_with_the_cause(data, message):
 def test_players_files_add_up_to_their_own_totals(game, file, count, points, name, item):
     fighters = public(file, game).fighters
     assert len(fighters) == count
-    assert sum(each.cost + sum(kit.cost for kit in each.equipment) for each in fighters) == points
-    assert item in next(each for each in fighters if each.name == name).equipment
-    assert {value for each in fighters for value in each.stats.values()} == {None}
+    assert (
+        sum(fighter.cost + sum(kit.cost for kit in fighter.equipment) for fighter in fighters)
+        == points
+    )
+    assert item in next(fighter for fighter in fighters if fighter.name == name).equipment
+    assert {value for fighter in fighters for value in fighter.stats.values()} == {None}

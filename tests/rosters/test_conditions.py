@@ -28,7 +28,7 @@ def fighter_with(cell, game=NECROMUNDA, heading="Injuries"):
 )
 def test_conditions_are_recognised_as_players_write_them(game, cell, names):
     fighter = fighter_with(cell, game)
-    assert ([each.name for each in fighter.conditions], fighter.unsettled) == (names, ())
+    assert ([condition.name for condition in fighter.conditions], fighter.unsettled) == (names, ())
 
 
 @pytest.mark.parametrize(
@@ -50,4 +50,4 @@ def test_a_doubtful_injury_is_left_for_the_player(text, candidates):
 def test_a_column_of_skills_names_them_but_does_not_swallow_an_injury():
     fighter = fighter_with("Dodge, +1 WS, Leg Wound", heading="Skills")
     assert fighter.conditions == (Condition("skill", about="Dodge"), Condition("advance:ws"))
-    assert [each.text for each in fighter.unsettled] == ["Leg Wound"]
+    assert [doubt.text for doubt in fighter.unsettled] == ["Leg Wound"]

@@ -107,17 +107,17 @@ def kit(items):
 def as_read(warband, game):
     fighters = (
         ListedFighter(
-            name=each.name,
-            type=each.type,
-            type_as_written=each.type,
-            stats=game.profile(each),
-            experience=each.experience if game.advancement else None,
-            cost=each.cost,
-            equipment=kit(each.items),
-            conditions=each.conditions,
-            traits=each.tracks,
+            name=fighter.name,
+            type=fighter.type,
+            type_as_written=fighter.type,
+            stats=game.profile(fighter),
+            experience=fighter.experience if game.advancement else None,
+            cost=fighter.cost,
+            equipment=kit(fighter.items),
+            conditions=fighter.conditions,
+            traits=fighter.tracks,
         )
-        for each in warband.fighters
+        for fighter in warband.fighters
     )
     return Roster(tuple(fighters), kit(warband.stash), matched=True)
 

@@ -30,7 +30,7 @@ def test_every_kind_of_workbook_gives_the_same_gang(kind):
 def test_excels_escaped_line_ends_are_line_ends():
     rows = [["Name", "Equipment"], ["Big_x000D_\nTam", "Knife_x000D_\nSword"]]
     (tam,) = read(saved(as_book(rows))).fighters
-    assert (tam.name, [each.name for each in tam.equipment]) == ("Big Tam", ["Knife", "Sword"])
+    assert (tam.name, [item.name for item in tam.equipment]) == ("Big Tam", ["Knife", "Sword"])
 
 
 def test_a_small_file_that_claims_a_huge_sheet_is_refused():

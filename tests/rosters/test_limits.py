@@ -90,7 +90,7 @@ def test_pasted_text_is_limited_too():
 
 def test_a_roster_at_every_limit_is_read():
     fighters = read(sheet(*[f"{'W' * 100},Juve,999900,{'Knife (1);' * 100}"] * 200)).fighters
-    assert [len(each.equipment) for each in fighters] == [100] * 200
+    assert [len(fighter.equipment) for fighter in fighters] == [100] * 200
 
 
 def test_a_merge_of_the_whole_sheet_is_not_expanded():

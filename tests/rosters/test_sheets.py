@@ -50,7 +50,10 @@ def test_a_clean_sheet_is_read_in_full(gang):
     assert (ash.name, ash.type, ash.experience, ash.cost) == ("Mother Ash", "Leader", 74, 120)
     assert tam.stats == {"m": 3, "ws": 3, "bs": 3, "s": 3, "t": 3, "w": 1, "i": 3, "a": 1, "ld": 7}
     assert renee.equipment == (Equipment("Lasgun", 25), Equipment("Knife"))
-    assert [each.name for each in renee.conditions] == ["chest_wound", "blinded_eye:right"]
+    assert [condition.name for condition in renee.conditions] == [
+        "chest_wound",
+        "blinded_eye:right",
+    ]
     assert spoons.experience == 0
     assert gang.warnings == ()
 
@@ -65,7 +68,7 @@ def test_listed_injuries_do_not_lower_a_characteristic_twice(gang):
 LAYOUTS = {
     "plain": ROWS,
     "summary above": SUMMARY + ROWS,
-    "empty rows": [row for each in ROWS for row in (each, [], [""] * 15)],
+    "empty rows": [row for cells in ROWS for row in (cells, [], [""] * 15)],
     "totals": [*ROWS, TOTALS],
     "spelled out": [SPELLED_OUT, *ROWS[1:]],
     "upper case": [[cell.upper() for cell in ROWS[0]], *ROWS[1:]],
@@ -240,7 +243,7 @@ def test_the_size_that_a_sheet_claims_is_ignored(gang, dimension):
 def test_one_odd_cell_is_one_row_to_mend(heading, name, text, form):
     rows = [["Name", "Type", heading], ["Wick", "Juve", text], ["Tam", "Juve", ""]]
     roster = read(as_csv(rows) if form == "csv" else saved(as_book(rows)))
-    assert [each.unclear for each in roster.fighters] == [{name: text}, {}]
+    assert [fighter.unclear for fighter in roster.fighters] == [{name: text}, {}]
 
 
 def test_a_cell_beyond_the_last_heading_is_pointed_out():
@@ -303,7 +306,10 @@ def test_the_gangs_particulars_are_read_above_and_below_its_table():
     above = [["Gang name:", "Heavy Metal", "", "House", "Orlock"], ["Credits", "", "35"], []]
     found = read(as_csv([*above, *ROWS, ["Territories", "Slag x2"], ["Led by", "Wick"]])).warband
     assert (found.name, found.faction, found.credits) == ("Heavy Metal", "Orlock", 35)
-    assert (found.leader, [each.name for each in found.territories]) == ("Wick", ["Slag"] * 2)
+    assert (found.leader, [territory.name for territory in found.territories]) == (
+        "Wick",
+        ["Slag"] * 2,
+    )
 
 
 def test_a_total_that_misses_a_row_names_it():
@@ -330,7 +336,7 @@ def sheet(text, game=NECROMUNDA):
 )
 def test_no_cost_is_counted_twice_or_changed_in_silence(text, worth, doubted):
     (found,) = sheet(f"Name,Type,{text}").fighters
-    assert (found.cost, [each.cost for each in found.equipment]) == worth
+    assert (found.cost, [item.cost for item in found.equipment]) == worth
     assert bool(found.doubts) == doubted
 
 
@@ -346,7 +352,7 @@ def test_particulars_can_stand_under_their_labels_and_territories_side_by_side()
     roster = sheet(f"{above} /  / Name,Type,XP / House,Ganger / Territory,Income / Led by,Nobody")
     found = roster.warband
     assert (found.name, found.faction, found.credits) == ("Rats", "Orlock", 120)
-    assert [each.name for each in found.territories] == ["Slag", "Vents"]
+    assert [territory.name for territory in found.territories] == ["Slag", "Vents"]
     assert (roster.fighters[0].name, "no row has that name" in roster.warnings[-1]) == (
         "House",
         True,
@@ -356,11 +362,11 @@ def test_particulars_can_stand_under_their_labels_and_territories_side_by_side()
 @pytest.mark.parametrize("text", ["Lost Arm", "Dodge " * 20])
 def test_what_is_hardly_a_skill_is_left_to_settle(text):
     (found,) = sheet(f"Name,Skills / A,{text}").fighters
-    assert (found.conditions, [each.text for each in found.unsettled]) == ((), [text.strip()])
+    assert (found.conditions, [doubt.text for doubt in found.unsettled]) == ((), [text.strip()])
 
 
 def test_a_row_of_equipment_with_a_count_still_belongs_to_the_fighter_above():
     rows = "Name,Type,Cost,Equipment,Qty\nTam,Ganger,85,Knife,1\n,,,Frag grenades,3\n"
     (tam,) = read(rows).fighters
-    assert [each.name for each in tam.equipment] == ["Knife", "Frag grenades"]
+    assert [item.name for item in tam.equipment] == ["Knife", "Frag grenades"]
     assert "count of “3”" in tam.doubts[0]

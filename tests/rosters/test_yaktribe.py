@@ -47,7 +47,7 @@ def test_items_are_matched_and_each_total_stays_the_files(gang):
     pistols = [("Laspistol", 15)] * 2
     assert kit(ash) == [("Knife", 0), ("Mesh armour", 25), ("Bionic eye", 50), *pistols]
     assert (kit(renee), kit(wick)) == ([("Shotgun", 20), ("Man-stopper shells", 5)], [])
-    assert [each.cost for each in gang.fighters] == [120, 50, 25, 50, 60, 75]
+    assert [fighter.cost for fighter in gang.fighters] == [120, 50, 25, 50, 60, 75]
 
 
 def test_a_total_that_is_below_the_armourys_prices_stands_and_is_reported():
@@ -66,12 +66,12 @@ def test_injuries_repeat_and_the_notes_help_to_settle_one(gang):
         ("blinded_eye:right", ""),
     ]
     assert (renee.name, [e.name for e in renee.conditions]) == ('Renée "Slag"', ["deafened"] * 2)
-    assert [each.text for each in renee.unsettled] == ["Hand Injury (Left)"]
+    assert [doubt.text for doubt in renee.unsettled] == ["Hand Injury (Left)"]
     assert "Lost 2 fingers" in renee.doubts[0]
 
 
 def test_a_promoted_juve_is_a_ganger_and_a_hired_gun_is_himself(gang):
-    assert [each.type for each in gang.fighters[2::3]] == ["Ganger", "Ratskin Scout"]
+    assert [fighter.type for fighter in gang.fighters[2::3]] == ["Ganger", "Ratskin Scout"]
 
 
 def test_a_rating_that_leaves_out_a_dead_man_names_him(gang):
@@ -139,11 +139,11 @@ def test_the_dead_are_left_out_and_any_other_status_is_shown():
 def test_an_odd_figure_is_one_row_to_mend():
     roster = read(YAKTRIBE.replace("<ws>5<", "<ws>4(5)<").replace(">35</credits", ">lots</credits"))
     assert (roster.fighters[0].unclear, roster.warband.credits) == ({"ws": "4(5)"}, None)
-    assert any("credits as “lots”" in each for each in roster.warnings)
+    assert any("credits as “lots”" in warning for warning in roster.warnings)
 
 
 def test_in_another_game_territories_are_reported():
-    assert any("no territories" in each for each in read(YAKTRIBE, GRIMDARK).warnings)
+    assert any("no territories" in warning for warning in read(YAKTRIBE, GRIMDARK).warnings)
 
 
 @pytest.mark.parametrize("field", [*ORRIN])
@@ -173,9 +173,9 @@ def test_entries_in_other_shapes_are_read_or_reported():
         "skills": [{"skill_id": "4", "skill_name": "Dodge"}, {"name": ""}],
     }
     roster = read(json.dumps(later({**ORRIN, **shapes})))
-    assert [each.name for each in roster.fighters[0].equipment] == ["Lasgun"] * 2
-    assert [each.about for each in roster.fighters[0].conditions] == ["Dodge"]
-    assert any("no name was left out" in each for each in roster.warnings)
+    assert [item.name for item in roster.fighters[0].equipment] == ["Lasgun"] * 2
+    assert [condition.about for condition in roster.fighters[0].conditions] == ["Dodge"]
+    assert any("no name was left out" in warning for warning in roster.warnings)
 
 
 def test_yaktribes_own_spellings_are_understood():

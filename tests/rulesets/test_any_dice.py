@@ -47,7 +47,7 @@ def someone(game, key, dice):
         skills = dice.sample(["Medic", "Fixer", "Inventor", "Escape Artist", "Parry"], 2)
         who = replace(
             who,
-            conditions=(*who.conditions, *(Condition("skill", about=each) for each in skills)),
+            conditions=(*who.conditions, *(Condition("skill", about=skill) for skill in skills)),
             items=(
                 Item(key + 100, "Concealed blade"),
                 Item(key + 200, "Arm", offsets="bionic_arm:left"),
@@ -84,8 +84,8 @@ def evening(game, dice):
     ]
     stash = [Item(40 + n, kind, kind=kind) for n, kind in enumerate(game.implants)]
     lands = [
-        Territory(60 + n, each.name, each.income)
-        for n, each in enumerate(
+        Territory(60 + n, territory.name, territory.income)
+        for n, territory in enumerate(
             game.territories.listed(HouseRules(game)) if game.territories else ()
         )
     ]
@@ -98,8 +98,8 @@ def evening(game, dice):
         gap=dice.randrange(300),
         enemies=tuple(enemies),
         fought=frozenset(range(1, 5)),
-        before={each.key: each.tracks for each in ours},
-        lines=tuple(report(game, each, dice) for each in ours[:3]),
+        before={fighter.key: fighter.tracks for fighter in ours},
+        lines=tuple(report(game, fighter, dice) for fighter in ours[:3]),
     )
     warband = Warband(
         70,
@@ -114,7 +114,7 @@ def evening(game, dice):
     if dice.random() < 0.1:
         warband = replace(warband, territories=(), founding=True)
     if game.scenarios:
-        scenario = dice.choice(["", "", *(each.name for each in game.scenarios.known)])
+        scenario = dice.choice(["", "", *(scenario.name for scenario in game.scenarios.known)])
         battle = replace(battle, mustered=warband, scenario=scenario, doubled=dice.random() < 0.1)
     return Situation(warband, battle, mission=99, captives=(captive,), for_sale=frozenset({80}))
 
@@ -163,7 +163,9 @@ def check_legal(game, before, after):
     assert after.status in game.statuses
     assert (after.status == "captured") == (after.captor is not None)
     assert after.conditions[: len(before.conditions)] == before.conditions
-    assert all(each.label or each.name in game.conditions for each in after.conditions)
+    assert all(
+        condition.label or condition.name in game.conditions for condition in after.conditions
+    )
     assert after.experience >= before.experience
     assert after.tracks.get("damage", 0) >= 0
     for name, value in game.profile(after).items():
@@ -189,9 +191,11 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
             game.optional_after_battle,
             *[game.between_battles] * 4,
         ):
-            while plans := [each for each in now.pending(steps(now, rules)) if not each.waits]:
+            while plans := [plan for plan in now.pending(steps(now, rules)) if not plan.waits]:
                 plan = dice.choice(plans)
-                everyone = {each.key: each for each in (*now.warband.fighters, *now.captives)}
+                everyone = {
+                    fighter.key: fighter for fighter in (*now.warband.fighters, *now.captives)
+                }
                 who = everyone.get(plan.fighter) or fighter(game.id, key=0)
                 now = replace(now, done=now.done | {plan.slot})
                 after = play_and_resume(partial(begin, rules, plan, who, now), dice)
@@ -199,7 +203,9 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
                 after = after or who
                 check_legal(game, who, after)
                 played.add(plan.rule)
-                ours = tuple(after if each is who else each for each in now.warband.fighters)
+                ours = tuple(
+                    after if fighter is who else fighter for fighter in now.warband.fighters
+                )
                 now = replace(now, warband=replace(now.warband, fighters=ours))
             now = replace(now, today=now.today + (30 if steps == game.between_battles else 0))
     # These take rare dice or a table of the group's, and have their own tests.

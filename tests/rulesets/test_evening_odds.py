@@ -63,7 +63,7 @@ def test_a_table_has_the_odds_of_the_rules(title):
     tables = (*GAME.tables.values(), *GAME.small_tables(HouseRules(GAME)))
     (table,) = (table for table in tables if table.title == title)
     die, text = TOPS[title]
-    tops = [each.split(" ", 1) for each in text.split(", ")]
+    tops = [part.split(" ", 1) for part in text.split(", ")]
     wanted = die.map(lambda n: next(slug(name) for top, name in tops if n <= int(top)))
     assert {slug(id_): chance for id_, chance in shown(roll_of(table)).items()} == exact(wanted)
     assert [row.high for row in table.rows] == [int(top) for top, _ in tops]

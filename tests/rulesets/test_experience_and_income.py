@@ -46,9 +46,9 @@ def ganger(key=1, *conditions, **more):
 
 
 def after(*fighters, leader=None, pays=(), memos=None, **battle):
-    lands = tuple(Territory(50 + n, f"Land {n}", str(each)) for n, each in enumerate(pays))
+    lands = tuple(Territory(50 + n, f"Land {n}", str(income)) for n, income in enumerate(pays))
     gang = Warband(leader=leader, fighters=fighters, territories=lands)
-    fought = frozenset(each.key for each in fighters)
+    fought = frozenset(fighter.key for fighter in fighters)
     return Situation(gang, Battle(**{"fought": fought, **battle}), memos=memos or {})
 
 
@@ -63,7 +63,7 @@ def step(now, rule):
 
 def paid(run, *answers):
     ends(run, *answers)
-    return sum(each.amount for each in run.take_effects() if isinstance(each, Pay))
+    return sum(effect.amount for effect in run.take_effects() if isinstance(effect, Pay))
 
 
 def advancing(*conditions, stats=None, **house):
@@ -74,7 +74,7 @@ def advancing(*conditions, stats=None, **house):
 @pytest.mark.parametrize(("first", "last", "win", "otherwise", "income"), UNDERDOG)
 def test_the_underdog_bonus_at_both_ends_of_each_band(first, last, win, otherwise, income):
     for gap in (first, last):
-        won, lost = (after(ganger(), gap=gap, won=each) for each in (True, False))
+        won, lost = (after(ganger(), gap=gap, won=victory) for victory in (True, False))
         assert ends(step(won, "experience"), 1).experience == 1 + win
         assert ends(step(lost, "experience"), 1).experience == 1 + otherwise
         assert [plans(now, "income")[0].facts["underdog"] for now in (won, lost)] == [income, 0]
@@ -180,7 +180,7 @@ def test_a_skill_is_rolled_on_the_campaigns_list_and_again_if_it_is_known():
     who = ganger(experience=31, tracks={"fresh_experience": 11})
     run = start("necromunda", "advances", who, tables=lists)
     who = ends(run, 1, 1, "skills_agility", 2, 6, 6, "skills_agility", 3, 4)
-    assert [each.about for each in who.conditions] == ["Dodge", "Leap"]
+    assert [condition.about for condition in who.conditions] == ["Dodge", "Leap"]
 
 
 @pytest.mark.parametrize(("incomes", "profits"), PROFITS.items())

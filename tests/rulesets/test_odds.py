@@ -147,14 +147,14 @@ def test_checks_disadvantage_and_handfuls_show_their_odds(sides, target, modifie
 def test_each_face_of_the_d20(value, faces):
     words = {"C": "critical", "s": "success", "-": "failure", "X": "fumble"}
     roll = d20.Test(key="", purpose="", value=value - 2, modifier=2)
-    assert [roll.read([face]).result for face in range(1, 21)] == [words[each] for each in faces]
+    assert [roll.read([face]).result for face in range(1, 21)] == [words[face] for face in faces]
     assert shown(roll) == exact(d(20).map(lambda face: words[faces[face - 1]]))
 
 
-BUILT_IN = [(game, each) for game in RULESETS.values() for each in game.tables.values()]
+BUILT_IN = [(game, table) for game in RULESETS.values() for table in game.tables.values()]
 
 
-@pytest.mark.parametrize(("game", "built_in"), BUILT_IN, ids=lambda each: each.id)
+@pytest.mark.parametrize(("game", "built_in"), BUILT_IN, ids=lambda table: table.id)
 def test_a_built_in_table_has_no_gap_no_overlap_and_no_result_without_effect(game, built_in):
     assert read_table(game, built_in.id, write_table(built_in)) == built_in
     assert built_in.is_list or built_in.rows

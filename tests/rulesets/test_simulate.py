@@ -35,7 +35,7 @@ def simulate(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("worked", CASES, ids=lambda each: f"{each['ruleset']}: {each['name']}")
+@pytest.mark.parametrize("worked", CASES, ids=lambda case: f"{case['ruleset']}: {case['name']}")
 def test_a_worked_case_gives_its_result(simulate, worked):
     [result] = simulate([worked])
     assert {name: result[name] for name in worked["expect"]} == worked["expect"]
@@ -55,8 +55,8 @@ def test_the_command_needs_no_site_and_exits_with_2_on_a_bad_case(tmp_path):
     assert not (tmp_path / "site").exists()
 
 
-def with_conditions(each, *conditions):
-    return each | {"fighter": each["fighter"] | {"conditions": list(conditions)}}
+def with_conditions(case, *conditions):
+    return case | {"fighter": case["fighter"] | {"conditions": list(conditions)}}
 
 
 @pytest.mark.parametrize(

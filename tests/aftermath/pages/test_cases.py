@@ -48,8 +48,8 @@ class Table:
 
     def report(self, *taps, fled=()):
         battle = self.group.battle(self.warband, self.group.theirs)
-        for each in fled:
-            tap(self.client, reverse("result", args=[battle.pk]), {"fled": f"+{each.key}"})
+        for fighter in fled:
+            tap(self.client, reverse("result", args=[battle.pk]), {"fled": f"+{fighter.key}"})
         for sets in taps:
             assert tap(self.client, mark_url(self.group, "Sam"), {"set": sets}).status_code == 200
         return self.group.side(self.warband)
@@ -132,7 +132,7 @@ def test_pendragon(pendragon, case):
     table = Table(pendragon, case, "Knight", healers)
 
     def choose(ask):
-        named = [each.id for each in ask.open if each.id.startswith(f"{facts['treatment']}:")]
+        named = [option.id for option in ask.open if option.id.startswith(f"{facts['treatment']}:")]
         picks = {
             "treatment": [*named, facts["treatment"]][0],
             "again": "yes" if facts.get("again", True) else "no",

@@ -18,7 +18,7 @@ def image_at(client, url):
 def test_a_phone_finds_a_manifest_with_icons_of_the_sizes_that_it_names(db, client):
     page = client.get(reverse("login")).text
     manifest = client.get(re.search(r'rel="manifest" href="([^"]+)"', page)[1]).json()
-    sizes = {each["sizes"]: image_at(client, each["src"]).size for each in manifest["icons"]}
+    sizes = {icon["sizes"]: image_at(client, icon["src"]).size for icon in manifest["icons"]}
     assert sizes == {"192x192": (192, 192), "512x512": (512, 512)}
     assert image_at(client, re.search(r'touch-icon" href="([^"]+)"', page)[1]).size == (180, 180)
     assert client.get("/icons/99999.png").status_code == 404

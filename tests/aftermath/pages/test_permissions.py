@@ -235,8 +235,8 @@ RULES = {
 
 def test_every_url_has_a_rule():
     def names(resolver):
-        for each in resolver.url_patterns:
-            yield from names(each) if hasattr(each, "url_patterns") else [each.name]
+        for pattern in resolver.url_patterns:
+            yield from names(pattern) if hasattr(pattern, "url_patterns") else [pattern.name]
 
     assert set(names(get_resolver())) == set(RULES)
 

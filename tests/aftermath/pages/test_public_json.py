@@ -23,11 +23,11 @@ def published(group):
 def parts(value):
     """Every name and value, however deep."""
     if isinstance(value, dict):
-        for name, each in value.items():
-            yield name, each
-            yield from () if name in ("profile", "states") else parts(each)
+        for name, inner in value.items():
+            yield name, inner
+            yield from () if name in ("profile", "states") else parts(inner)
     elif isinstance(value, list):
-        yield from (part for each in value for part in parts(each))
+        yield from (part for inner in value for part in parts(inner))
 
 
 def followed(client, url):
@@ -61,7 +61,7 @@ def test_it_has_what_the_pages_have(league, client):
         "last_played": "2026-03-04",
     }
     fixtures = front["round"]["fixtures"]
-    assert [(each["result"], each["bye"]) for each in fixtures] == [
+    assert [(fixture["result"], fixture["bye"]) for fixture in fixtures] == [
         ("Rats won", False),
         (None, True),
     ]
@@ -78,12 +78,14 @@ def test_it_is_as_private_as_they_are_and_dies_with_the_link(league):
     member = client_for(league.organiser)
     found = followed(member, published(league))
     assert len(found) == 5
-    text = " ".join(each.text for each in found.values()).replace(league.campaign.public_link, "")
+    text = " ".join(response.text for response in found.values()).replace(
+        league.campaign.public_link, ""
+    )
     secrets = [*User.objects.values_list("username", flat=True), "By dusk", "own words", "paid"]
-    assert [each for each in secrets if each in text] == []
+    assert [secret for secret in secrets if secret in text] == []
     assert not re.search(r"\b437\b", text)
-    for each in found.values():
-        assert (each["Access-Control-Allow-Origin"], each["X-Robots-Tag"]) == (
+    for response in found.values():
+        assert (response["Access-Control-Allow-Origin"], response["X-Robots-Tag"]) == (
             "*",
             "noindex, nofollow",
         )
@@ -98,7 +100,11 @@ def test_an_unconfirmed_battle_is_not_there(gangs, client):
 
 
 def test_every_field_is_documented(league, pendragon, client):
-    pages = [each for g in (league, pendragon) for each in followed(client, published(g)).values()]
-    names = {name for each in pages for name, _ in parts(each.json())}
+    pages = [
+        response
+        for g in (league, pendragon)
+        for response in followed(client, published(g)).values()
+    ]
+    names = {name for response in pages for name, _ in parts(response.json())}
     assert "states" in names
     assert [name for name in names if f"`{name}`" not in DOC] == []

@@ -36,9 +36,9 @@ def test_it_is_off_until_made_and_dead_once_revoked(group, client):
     assert [page.status for page in pages.values()] == [200] * 4
 
     organiser.post(url, {"revoke": ""})
-    assert {client.get(each).status_code for each in pages} == {404}
+    assert {client.get(address).status_code for address in pages} == {404}
     organiser.post(url)
-    assert {client.get(each).status_code for each in pages} == {404}
+    assert {client.get(address).status_code for address in pages} == {404}
 
 
 def test_a_second_tap_keeps_the_link(group, client):
@@ -58,7 +58,7 @@ def test_it_shows_standings_rosters_and_summaries_read_only_and_unindexed(group,
     pages = crawl(client, publish(group), "/public/")
     text = " ".join(page.text for page in pages.values())
     assert all(
-        each in text for each in ("Standings", "Vex's gun", "Rats won", "takes a chest wound")
+        phrase in text for phrase in ("Standings", "Vex's gun", "Rats won", "takes a chest wound")
     )
     for url, page in pages.items():
         assert "noindex" in client.get(url)["X-Robots-Tag"]
@@ -108,8 +108,8 @@ def test_it_reaches_nothing_of_another_campaign(group, new_group, client):
     assert "Moths" not in client.get(link).text
     assert "/battles/" not in client.get(link, {"before": battle.pk + 1}).text
     for name, pk in (("public_warband", moths.pk), ("public_battle", battle.pk)):
-        for each in (pk, 10**30):
-            assert client.get(reverse(name, args=[code, each])).status_code == 404
+        for number in (pk, 10**30):
+            assert client.get(reverse(name, args=[code, number])).status_code == 404
 
 
 def test_a_battle_is_public_once_a_report_is_confirmed(group, client):
@@ -128,7 +128,7 @@ def test_older_battles_are_a_page_away(group, client, monkeypatch):
     group.battle(Rook={"state": "out"})
     group.roll("Rook", 2, 2)
     link = publish(group)
-    (older,) = (each for each in Page(client.get(link)).links if each.startswith("?"))
+    (older,) = (href for href in Page(client.get(link)).links if href.startswith("?"))
     assert f"/battles/{first.pk}/" not in client.get(link).text
     assert f"/battles/{first.pk}/" in client.get(link + older).text
 

@@ -90,7 +90,7 @@ def test_old_members_keep_their_names_and_no_accounts(group):
     importer = bring_in(exported(group.campaign), group.owner.member.account)
 
     old = Member.objects.filter(campaign=importer.campaign_id).exclude(pk=importer.pk)
-    assert {(each.name, each.account) for each in old} == {
+    assert {(seat.name, seat.account) for seat in old} == {
         (actor.member.name, None) for actor in (group.organiser, group.owner, group.rival)
     }
     assert importer.organiser

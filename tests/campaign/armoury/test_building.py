@@ -29,10 +29,13 @@ class Builder:
         return self.client.post(reverse(page, args=[self.gang.pk]), data, follow=True)
 
     def hire(self, *types):
-        return [self.post("hire", hire=f"{PRICES[each]}:{each}") for each in types][-1]
+        return [
+            self.post("hire", hire=f"{PRICES[fighter_type]}:{fighter_type}")
+            for fighter_type in types
+        ][-1]
 
     def buy(self, name, *items):
-        return [self.post("hire", fighter=self.group[name].pk, buy=each) for each in items][-1]
+        return [self.post("hire", fighter=self.group[name].pk, buy=item) for item in items][-1]
 
     def act(self, name, /, **data):
         return self.post("hire", fighter=self.group[name].pk, **data)
@@ -81,7 +84,7 @@ def test_what_is_taken_back_costs_nothing_and_leaves_nobody_behind(new, group):
     new.act("Leader 1", remove="")
 
     assert (new.purse, again(new.gang).leader) == (925, None)
-    assert [each.name for each in group.value("New").fighters] == ["Ganger 1"]
+    assert [fighter.name for fighter in group.value("New").fighters] == ["Ganger 1"]
 
 
 def test_taking_back_mints_nothing_and_dodges_no_die(group, monkeypatch):
@@ -141,7 +144,7 @@ def test_the_territories_are_one_tap_and_are_never_rolled_again(new, group, face
     new.post("roll_territories")
     group.answer(new.gang, rule="territories", pick="workshop")
 
-    names = [each.name for each in group.value("New").territories]
+    names = [territory.name for territory in group.value("New").territories]
     assert names == ["Chem Pit", "Settlement", "Archeotech Hoard", "Slag", "Workshop"]
     assert [roll.value for roll in group.rolls()] == [11, 66, 35, 65, 21]
     with refused(group, "Finish founding"):
@@ -236,7 +239,7 @@ def test_a_listed_name_with_a_comma_is_one_item(new, group, club):
 
 def test_a_grimdark_profile_is_copied_from_the_fighter_above(grimdark):
     client, link = client_for(grimdark.owner), reverse("hire_typed", args=[grimdark.ours.pk])
-    [copy] = [each for each in Page(client.get(link)).links if "like=" in each]
+    [copy] = [href for href in Page(client.get(link)).links if "like=" in href]
 
     client.post(link, {**Page(client.get(link + copy)).fields, "name": "Odo", "conditions": []})
 

@@ -102,7 +102,7 @@ def test_a_row_is_edited_renamed_and_removed_and_modes_share_a_price(group):
     send(group, "edit_list", "armoury", "?name=Plasma+gun&mode=maximum", cost="80", strength="8")
     assert (
         ware(group, "Plasma gun").price.fixed,
-        [each.strength for each in ware(group, "Plasma gun").modes],
+        [mode.strength for mode in ware(group, "Plasma gun").modes],
     ) == (80, ["5", "8"])
 
     assert "there already" in says(send(group, "edit_list", "armoury", "?name=Sword", name="Knife"))
@@ -125,7 +125,7 @@ def test_the_lists_travel_with_the_house_tables(group, new_group):
     client_for(other.organiser).post(link, {"file": SimpleUploadedFile("t.json", file)})
 
     rules = other.campaign.rules
-    assert ([each.name for each in rules.armoury.wares], rules.types["Juve"].cost) == (
+    assert ([listed.name for listed in rules.armoury.wares], rules.types["Juve"].cost) == (
         ["Sump hook", "Lasgun"],
         20,
     )
@@ -209,7 +209,7 @@ def test_a_paste_is_shown_before_it_is_saved_and_again_if_it_would_now_do_otherw
 
 def test_removing_everything_else_leaves_the_other_columns_of_the_rows_that_stay(group):
     lasgun, plasma, pistol = (
-        ware(group, each) for each in ("Lasgun", "Plasma gun", "Plasma pistol")
+        ware(group, name) for name in ("Lasgun", "Plasma gun", "Plasma pistol")
     )
     rows = "Name,Mode,Price\nLasgun,,25\nPlasma gun,,70\nPlasma pistol,maximum,25"
 
@@ -226,7 +226,7 @@ def test_a_profile_with_no_mode_is_for_the_only_one_that_there_is(group):
     send(group, "paste_list", "armoury", rows="Name,Mode,S\nZap gun,low,4")
     send(group, "paste_list", "armoury", rows="Name,S\nZap gun,5")
 
-    assert [(each.mode, each.strength) for each in ware(group, "Zap gun").modes] == [("low", "5")]
+    assert [(mode.mode, mode.strength) for mode in ware(group, "Zap gun").modes] == [("low", "5")]
 
 
 @pytest.mark.parametrize(("one", "other"), [("ปืน", "ปีน"), ("ไม้", "ไม่"), ("काला", "किला")])
@@ -234,8 +234,8 @@ def test_names_that_differ_in_a_vowel_or_a_tone_are_two_rows(group, one, other):
     for list_id in list_data.LISTS:
         send(group, "paste_list", list_id, rows=f"Name,Price\n{one},1\n{other},2")
 
-    assert [ware(group, each).price.fixed for each in (one, other)] == [1, 2]
-    assert [group.campaign.rules.types[each].cost for each in (one, other)] == [1, 2]
+    assert [ware(group, name).price.fixed for name in (one, other)] == [1, 2]
+    assert [group.campaign.rules.types[name].cost for name in (one, other)] == [1, 2]
 
 
 def test_a_house_skill_can_say_who_may_carry_an_item(group):
@@ -245,4 +245,4 @@ def test_a_house_skill_can_say_who_may_carry_an_item(group):
 
     send(group, "paste_list", "armoury", rows="Name,Users\nMine,sapper\nHarpoon,Diver")
 
-    assert [ware(group, each).users for each in ("Mine", "Harpoon")] == [("sapper",), ("Diver",)]
+    assert [ware(group, name).users for name in ("Mine", "Harpoon")] == [("sapper",), ("Diver",)]

@@ -33,9 +33,9 @@ def one_tap(page):
     """What can be bought without more ado."""
     buttons = page.text.split('name="buy" value="')[1:]
     return {
-        each.partition('"')[0].partition(":")[2]
-        for each in buttons
-        if "disabled" not in each[: each.index(">")]
+        button.partition('"')[0].partition(":")[2]
+        for button in buttons
+        if "disabled" not in button[: button.index(">")]
     }
 
 

@@ -84,7 +84,7 @@ def test_an_item_that_is_renamed_takes_the_armourys_name(group):
 
     post(group, "edit_item", item, **{**fields, "name": "sumphooks"})
 
-    assert [each.name for each in group.value("Tam").items] == ["Sump hook"]
+    assert [item.name for item in group.value("Tam").items] == ["Sump hook"]
 
 
 def test_a_types_free_kit_takes_the_armourys_names(group):

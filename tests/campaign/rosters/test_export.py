@@ -47,7 +47,7 @@ def roster_of(group, name):
         return [replace(item, key=0, acquired=0) for item in items]
 
     warband = group.value(name)
-    fighters = [replace(each, key=0, items=bare(each.items)) for each in warband.members]
+    fighters = [replace(fighter, key=0, items=bare(fighter.items)) for fighter in warband.members]
     return fighters, bare(warband.stash), group.rating(name)
 
 

@@ -17,12 +17,14 @@ HEAD = "Name,Type,M,WS,BS,S,T,W,I,A,Ld,Equipment,Injuries\n"
 
 
 def sheet(*injuries):
-    rows = (f'F{n},Ganger,4,3,3,3,3,1,3,1,7,Knife,"{each}"\n' for n, each in enumerate(injuries))
+    rows = (
+        f'F{n},Ganger,4,3,3,3,3,1,3,1,7,Knife,"{injury}"\n' for n, injury in enumerate(injuries)
+    )
     return HEAD + "".join(rows)
 
 
 def names(group):
-    return [each.name for each in group.value("Newcomers").members]
+    return [fighter.name for fighter in group.value("Newcomers").members]
 
 
 def test_a_gang_comes_in_as_it_stands_and_pays_nothing(group, importer):
@@ -144,7 +146,7 @@ def test_two_hundred_fighters_lose_nothing_to_an_error(group, importer):
     assert importer.confirm(refused, f199_m="2").status == 302
     gang = group.value("Newcomers")
     assert (len(gang.members), gang.members[7].name, len(gang.stash)) == (200, "Yorl", 1)
-    assert {len(each.conditions) for each in gang.members} == {2}
+    assert {len(fighter.conditions) for fighter in gang.members} == {2}
 
 
 def test_a_full_warband_refuses_and_gives_the_form_back(group, importer, monkeypatch):
@@ -165,7 +167,7 @@ def test_a_hatred_finds_the_one_enemy_of_that_name(group, importer):
     group.warband(group.rival, "Moths", ["Nib"])
     hatreds = "Hates the attacker: vex, Hates a gang: Crows, Hates the attacker: Nib, Skill: Rook"
     importer.enter(sheet(f"{hatreds}, Hatred (Moths)"), f0_settle0="hates:gang")
-    targets = [each.target for each in group.value("F0").conditions]
+    targets = [condition.target for condition in group.value("F0").conditions]
     assert targets == [group["Vex"].key, group.theirs.key, None, None, group["Moths"].key]
 
 
@@ -176,7 +178,10 @@ def test_a_grudge_finds_nobody_in_another_campaign(new_group, grimdark, importer
     importer_in(grimdark).enter(
         'Name,Type,Injuries\nF0,Fighter,"Grudge: Vex, Grudge: Yorl"', **stats
     )
-    assert [each.target for each in grimdark.value("F0").conditions] == [grimdark["Vex"].key, None]
+    assert [condition.target for condition in grimdark.value("F0").conditions] == [
+        grimdark["Vex"].key,
+        None,
+    ]
 
 
 @pytest.mark.skipif(not PUBLIC.is_dir(), reason="The players' own roster files are not here.")
@@ -200,9 +205,11 @@ def test_another_games_file_gives_names_and_equipment_and_asks_for_the_rest(
     mended = {f"f{n}_{name}": to for n in range(len(wanted)) for name, to in filled.items()}
     assert importer.confirm(page, **mended).status == 302
     assert [
-        (each.name, [(item.name, item.cost) for item in each.items])
-        for each in grimdark.value("Newcomers").members
-    ] == [(each.name, [(item.name, item.cost) for item in each.equipment]) for each in wanted]
+        (fighter.name, [(item.name, item.cost) for item in fighter.items])
+        for fighter in grimdark.value("Newcomers").members
+    ] == [
+        (fighter.name, [(item.name, item.cost) for item in fighter.equipment]) for fighter in wanted
+    ]
 
 
 @pytest.mark.parametrize(

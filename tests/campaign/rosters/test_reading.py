@@ -14,7 +14,9 @@ def awkward(name):
 
 
 def entered(group):
-    return [(each.name, each.type, each.value) for each in group.value("Newcomers").members]
+    return [
+        (fighter.name, fighter.type, fighter.value) for fighter in group.value("Newcomers").members
+    ]
 
 
 LEADER, GANGER = ("Leader", "Leader", 120), ("Ganger", "Ganger", 50)

@@ -22,7 +22,9 @@ def founder(group):
 
 def particulars(group, name):
     gang = group.value(name)
-    lands = [(each.name, each.income, each.labourers) for each in gang.territories]
+    lands = [
+        (territory.name, territory.income, territory.labourers) for territory in gang.territories
+    ]
     return gang.faction, group[name].credits, group[name].leader.name, lands, group.rating(name)
 
 
@@ -137,7 +139,7 @@ def test_a_characteristic_at_its_floor_keeps_the_types_base(group, importer):
 def test_a_sheets_items_are_matched_in_the_preview(group, importer, cost, equipment, worth):
     importer.enter(f'Name,Type,Cost,Equipment\nOrrin,Ganger,{cost},"{equipment}"')
     orrin = group.value("Orrin")
-    assert (orrin.cost, [(each.name, each.cost) for each in orrin.items]) == worth
+    assert (orrin.cost, [(item.name, item.cost) for item in orrin.items]) == worth
 
 
 def test_a_quantity_can_be_typed_in_the_shop_and_for_a_veteran(group):
@@ -145,7 +147,7 @@ def test_a_quantity_can_be_typed_in_the_shop_and_for_a_veteran(group):
     client.post(reverse("buy_other", args=[ours]), {"name": "Stub gun (10) x2"})
     veteran = {"name": "Orrin", "type": "Ganger", "equipment": "2x Sword"}
     client.post(reverse("hire_typed", args=[ours]), veteran)
-    assert [each.name for each in group.value("Rats").stash] == ["Stub gun"] * 2
+    assert [item.name for item in group.value("Rats").stash] == ["Stub gun"] * 2
     assert (group.value("Orrin").value, group["Rats"].credits) == (70, 410)
 
 

@@ -30,7 +30,7 @@ def test_a_dead_fighters_gun_passes_through_the_stash_with_no_drift(grimdark):
     grimdark.finish()
     assert (grimdark["Tam"].status, stash(grimdark, "Rats")) == ("dead", ["Tam's gun"])
     equipment.move(actor=grimdark.owner, item=gun(grimdark, "Tam"), to=grimdark["Wick"])
-    assert [each.value for each in grimdark.value("Rats").fighters] == [25, 0, 50, 25]
+    assert [fighter.value for fighter in grimdark.value("Rats").fighters] == [25, 0, 50, 25]
     assert (grimdark["Rats"].credits, stash(grimdark, "Rats")) == (500, [])
 
 

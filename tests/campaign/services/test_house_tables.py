@@ -37,7 +37,9 @@ def test_an_old_roll_shows_the_table_as_it_was(gangs):
     gangs.battle(Tam=OUT)
     gangs.roll("Tam", *CHEST_WOUND)
     replace_chest_wound(gangs, LAID_UP)
-    assert "Chest Wound" in [each.label for each in odds_of(gangs.rolls()[0], gangs.campaign.game)]
+    assert "Chest Wound" in [
+        chance.label for chance in odds_of(gangs.rolls()[0], gangs.campaign.game)
+    ]
     assert gangs.stats("Tam")["t"] == 2
 
 

@@ -54,7 +54,7 @@ class Moved:
     def all_that_is_shown(self):
         pages = [self.reads(page).text for page in ("members", "rolls", "journal", "fairness")]
         files = [streamed(self.reads("rolls_csv")), gzip.decompress(exported(self.campaign))]
-        return " ".join([*pages, *(each.decode() for each in files)]).lower()
+        return " ".join([*pages, *(file.decode() for file in files)]).lower()
 
 
 @pytest.fixture

@@ -115,7 +115,9 @@ def test_the_territory_table_is_a_house_table(group):
     assert add_territory(actor=group.owner, warband=group.ours, name="slag").income == "25"
     new = found_warband(actor=group.owner, name="Moles", founding=True)
     Wizard(group, new, between=True).at("territories").play(1, 1, 1, 1, 6)
-    assert [each.income for each in new.territories.order_by("pk")] == ["D6x5"] * 4 + ["25"]
+    assert [territory.income for territory in new.territories.order_by("pk")] == ["D6x5"] * 4 + [
+        "25"
+    ]
     with refused(group, "an effect here is one of: credits, table"):
         change_tables(
             actor=group.organiser, tables={"territories": d6(own(1, 6, "Pit", {"do": "die"}))}

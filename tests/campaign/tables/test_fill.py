@@ -18,7 +18,7 @@ def fill(group, lines):
 
 def test_pasted_lines_become_a_list_and_come_back_as_lines(grimdark):
     fill(grimdark, "1. Dread: range: 6\r\n\r\n2) Haste\r\n- Ward : a 5+ save\r\n")
-    rows = {span: (each.name, each.text) for span, each in chart(grimdark, POWERS).items()}
+    rows = {span: (row.name, row.text) for span, row in chart(grimdark, POWERS).items()}
     assert rows == {
         "1–2": ("Dread", "range: 6"),
         "3–4": ("Haste", ""),

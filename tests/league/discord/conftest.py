@@ -17,7 +17,7 @@ def discord(settings, monkeypatch):
         def heard():
             before = len(server.messages)
             look_for_news()
-            return [each["content"].replace("\\", "") for each in server.messages[before:]]
+            return [message["content"].replace("\\", "") for message in server.messages[before:]]
 
         server.heard = heard
         yield server

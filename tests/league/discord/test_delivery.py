@@ -105,7 +105,9 @@ def test_the_address_is_in_no_page_export_or_log_but_a_backup_keeps_it(linked, d
     assert reverse("discord", args=[linked.campaign_id]) in pages
     exported = gzip.decompress(b"".join(export(linked.campaign))).decode()
     assert not [
-        each for each in (exported, caplog.text, *(p.html for p in pages.values())) if TOKEN in each
+        output
+        for output in (exported, caplog.text, *(p.html for p in pages.values()))
+        if TOKEN in output
     ]
     back_up(backup := io.BytesIO())
     assert TOKEN.encode() in gzip.decompress(backup.getvalue())
@@ -157,7 +159,7 @@ def test_trouble_is_shown_and_the_posts_arrive_later_in_order(
     assert "It will be tried again" in page(linked)
     monkeypatch.setattr(api, "SECONDS_TO_ANSWER", 10)
     clock(seconds=10)
-    assert [each[:12] for each in discord.heard()] == ["The Sump: ro", "Rats v Crows"]
+    assert [message[:12] for message in discord.heard()] == ["The Sump: ro", "Rats v Crows"]
     assert "did not reach" not in page(linked, "desk")
 
 

@@ -111,7 +111,7 @@ def test_rolls_are_a_move_only_once_they_have_been_left_for_a_while(linked, disc
     clock(minutes=31)
     assert discord.heard() == [f"It is your move, {linked.rival.member}. Roll for Rats v Crows."]
     clock(days=40)
-    assert [each for each in discord.heard() if "your move" in each] == []
+    assert [message for message in discord.heard() if "your move" in message] == []
 
 
 def test_a_battle_that_the_opponent_did_not_play_is_not_a_result(linked, discord):

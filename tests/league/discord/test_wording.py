@@ -45,8 +45,8 @@ def test_a_line_break_in_a_name_starts_no_markup():
 def test_messages_fit_and_lose_nothing(runs):
     text = "".join(piece * times for piece, times in runs)
     messages = as_messages([Passage(text)])
-    assert all(0 < len(each.content.encode("utf-16-le")) <= 4000 for each in messages)
-    assert "".join(as_shown("".join(each.content for each in messages)).split()) == "".join(
+    assert all(0 < len(message.content.encode("utf-16-le")) <= 4000 for message in messages)
+    assert "".join(as_shown("".join(message.content for message in messages)).split()) == "".join(
         text.split()
     )
 
@@ -65,7 +65,7 @@ def test_one_that_is_far_too_long_keeps_its_start_and_its_receipt():
 def test_each_message_may_mention_only_those_whom_it_names():
     ids = [str(10**17 + n) for n in range(200)]
     messages = as_messages(Passage("A v B", ids[n : n + 2]) for n in range(0, 200, 2))
-    assert [each.mentions for each in messages] == [
+    assert [message.mentions for message in messages] == [
         re.findall(r"<@(\d+)>", m.content) for m in messages
     ]
-    assert [id_ for each in messages for id_ in each.mentions] == ids
+    assert [id_ for message in messages for id_ in message.mentions] == ids

@@ -45,7 +45,7 @@ def test_last_weeks_game_is_opened_with_its_date_and_listed_by_it(clock, gangs, 
     )
     first = visit(gangs.owner, "battles", gangs.campaign_id)
     assert "Rats v Crows A draw · 4 Mar 2026" in text_of(first)
-    (older,) = (each for each in Page(first).links if each.startswith("?"))
+    (older,) = (href for href in Page(first).links if href.startswith("?"))
     assert "25 Feb 2026" in text_of(client.get(first.request["PATH_INFO"] + older))
 
 
@@ -82,4 +82,4 @@ def test_each_player_writes_their_own_and_only_members_read_it(gangs, client):
     assert "As Crows saw it Robbed" in page
     set_link(actor=gangs.organiser, which="public_link", on=True)
     public = crawl(client, reverse("public", args=[gangs.campaign.public_link]), "/public/")
-    assert not [url for url, each in public.items() if "Robbed" in each.html]
+    assert not [url for url, page in public.items() if "Robbed" in page.html]

@@ -190,4 +190,4 @@ def test_overturning_another_players_result_is_told_and_flagged_but_mending_ones
     assert last(gangs, "report").data.flags == []
     reports.record_result(actor=gangs.rival, battle=battle, winners=[gangs.theirs.key])
     assert last(gangs, "report").data.flags == ["overturned"]
-    assert any("changed the result" in each for each in waiting(gangs.owner, "notice"))
+    assert any("changed the result" in notice for notice in waiting(gangs.owner, "notice"))

@@ -27,7 +27,7 @@ def test_the_gravest_leads_with_its_dice_and_a_66_is_named(gangs):
     ):
         gangs.roll(name, *faces)
     gangs.finish()
-    told = [str(each) for each in summary(gangs).tales]
+    told = [str(tale) for tale in summary(gangs).tales]
     assert told[:3] == [
         "Rook is dead. Their Rook's gun is lost. Rolled 11.",
         "Wick is captured by Crows. Rolled 61.",
@@ -108,7 +108,7 @@ def test_a_check_is_told_by_its_faces_and_an_implant_as_a_remedy(grimdark):
     card = text_of(visit(grimdark.owner, "warband", grimdark.ours.pk))
     assert "Lost head – Offset by Brain implant." in card
     grimdark.finish()
-    assert {each.title: each.why for each in honours(grimdark.campaign)}["Most scarred"] == (
+    assert {honour.title: honour.why for honour in honours(grimdark.campaign)}["Most scarred"] == (
         "1 lasting injury"
     )
 
@@ -136,7 +136,7 @@ def test_experience_is_one_line_and_an_advance_is_a_sentence(new_group):
     advancing(group, 3, 4, 1)
     told = summary(group)
     assert told.outcomes[0].routine == ["Experience: Ash +11, Tam +2, Wick +3, Pip +6."]
-    assert [each.headline for each in told.tales] == ["Pip gains +1 Initiative (now 4)"]
+    assert [tale.headline for tale in told.tales] == ["Pip gains +1 Initiative (now 4)"]
 
 
 def test_a_skill_takes_the_name_that_it_is_given_afterwards(without):
@@ -188,7 +188,7 @@ def test_two_advances_in_one_battle_each_have_their_own_dice(new_group):
     for name, face in (("Ash", 1), ("Tam", 2), ("Wick", 3), ("Pip", 6)):
         group.roll(name, face)
     group.roll("Pip", 3, 4, 1, 2, 5, 1)
-    assert [(each.headline, [r.faces for r in each.rolls]) for each in summary(group).tales] == [
+    assert [(tale.headline, [r.faces for r in tale.rolls]) for tale in summary(group).tales] == [
         ("Pip gains +1 Initiative (now 4)", [[3, 4], [1]]),
         ("Pip gains +1 Initiative (now 5)", [[2, 5], [1]]),
     ]

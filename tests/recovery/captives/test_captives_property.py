@@ -50,7 +50,7 @@ class Table:
         offers.make_offer(
             actor=self.group.player_of(sender),
             sender=sender,
-            captives=[first, *(each for each in others if self.random.random() < 0.3)],
+            captives=[first, *(other for other in others if self.random.random() < 0.3)],
             credits=self.random.randint(0, 300),
             with_equipment=self.random.random() < 0.6,
         )
@@ -127,15 +127,15 @@ class Table:
     def check(self):
         warbands = [again(self.group.ours), again(self.group.theirs)]
         aside = sum(deal.credits for deal in Deal.objects.filter(ended=False))
-        assert min(each.credits for each in warbands) >= 0
-        assert sum(each.credits for each in warbands) + aside == self.credits
+        assert min(warband.credits for warband in warbands) >= 0
+        assert sum(warband.credits for warband in warbands) + aside == self.credits
         rosters = Rosters(self.group.campaign, warbands)
         places, items = Counter(), []
         for warband in warbands:
             own = rosters.warband(warband)
             here = [*own.present, *map(rosters.fighter, rosters.captives_of(warband))]
-            places.update(each.key for each in [*here, *(f for f in own.fighters if f.gone)])
-            items += [*own.stash, *(item for each in here for item in each.items)]
+            places.update(fighter.key for fighter in [*here, *(f for f in own.fighters if f.gone)])
+            items += [*own.stash, *(item for fighter in here for item in fighter.items)]
         assert list(places.values()) == [1] * 8
         assert len(items) == len({item.key for item in items}) == self.items
 

@@ -180,4 +180,7 @@ def test_talks_go_on_when_a_captive_in_the_open_offer_has_left(held, how):
     client, url = client_for(held.owner), reverse("talks", args=[held.theirs.pk, held.ours.pk])
     client.post(url, {**Page(client.get(url)).fields, "credits": 40})
     bid = Offer.objects.latest("pk")
-    assert (bid.credits, [each.fighter for each in bid.captives.all()]) == (40, [held["Wick"]])
+    assert (bid.credits, [captive.fighter for captive in bid.captives.all()]) == (
+        40,
+        [held["Wick"]],
+    )

@@ -88,7 +88,7 @@ def test_later_battles_stand_and_spent_money_is_named(mistake):
     mistake.battle()
     mistake.finish()
     spend_all(mistake, mistake.theirs)
-    assert any("Crows has spent" in each for each in preview(delete, mistake, battle).changes)
+    assert any("Crows has spent" in change for change in preview(delete, mistake, battle).changes)
     delete(mistake, battle)
     assert not Void.objects.exclude(entry__battle=battle).exists()
     assert (mistake["Tam"].status, again(mistake.side(mistake.ours)).finished) == ("active", True)

@@ -183,7 +183,7 @@ def test_a_further_advance_leaves_the_first_and_its_name_alone(without):
     name_condition(actor=group.owner, condition=group["Tam"].conditions.get(), name="Dodge")
     correct(group, "Tam", {"hits": 4})
     group.roll("Tam", *WS_ADVANCE)
-    assert [each.about for each in group.value("Tam").conditions] == ["Dodge", ""]
+    assert [condition.about for condition in group.value("Tam").conditions] == ["Dodge", ""]
 
 
 def test_a_juve_whom_a_correction_makes_a_ganger_works_a_territory(group):

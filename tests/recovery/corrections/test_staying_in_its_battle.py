@@ -63,17 +63,19 @@ def purses(group):
 
 
 def voided_outside(battle):
-    return [str(each.entry) for each in Void.objects.exclude(entry__battle=battle)]
+    return [str(voided.entry) for voided in Void.objects.exclude(entry__battle=battle)]
 
 
 def without(name, group):
     found, key = state(group), group[name].key
     del found["fighters"][name]
-    return found | {"conditions": [each for each in found["conditions"] if each[0] != key]}
+    return found | {
+        "conditions": [condition for condition in found["conditions"] if condition[0] != key]
+    }
 
 
 def headlines(group, name):
-    return [tale.headline for each in career(group, name).chapters for tale in each.tales]
+    return [tale.headline for chapter in career(group, name).chapters for tale in chapter.tales]
 
 
 class TestNecromunda:
@@ -134,7 +136,7 @@ class TestNecromunda:
         assert headlines(gangs, "Rook") == ["Rook is captured by Rats"]
         assert "overtaken" in career(gangs, "Rook").chapters[0].title
         correct(gangs, "Tam", OUT, first)
-        assert [each.title for each in career(gangs, "Rook").chapters] == ["Rats v Crows"] * 2
+        assert [chapter.title for chapter in career(gangs, "Rook").chapters] == ["Rats v Crows"] * 2
 
     def test_a_ransom_goes_back_and_is_paid_again_if_he_was_captured_after_all(self, gangs):
         first = play(gangs, Tam=CAPTURED)
@@ -144,7 +146,9 @@ class TestNecromunda:
         for _ in range(2):
             correct(gangs, "Tam", {}, first)
             assert purses(gangs) == (500, 500)
-            assert "Tam" not in str([each for each in honours(gangs.campaign) if "80" in str(each)])
+            assert "Tam" not in str(
+                [honour for honour in honours(gangs.campaign) if "80" in str(honour)]
+            )
             correct(gangs, "Tam", OUT, first)
             assert state(gangs) == before
         assert voided_outside(first) == []
@@ -201,7 +205,7 @@ class TestNecromunda:
         for faces in (DEAD, RECOVERS):
             void(group, group["Tam"].steps.get(rule="injury"))
             group.roll("Tam", *faces)
-        assert [each.about for each in group.value("Tam").conditions] == ["Dodge"]
+        assert [condition.about for condition in group.value("Tam").conditions] == ["Dodge"]
 
     def test_a_side_that_is_added_late_counts_as_it_stood_then(self, group, third):
         actor, eels = third(group)
@@ -300,12 +304,15 @@ class TestGrimdark:
         first = mission(grimdark, 9, 9, 9, damage=3)
         rest(grimdark, 1, 1, 1)
         mission(grimdark, 9, 9, 9, 9, damage=4)
-        before, order = state(grimdark), [each.title for each in career(grimdark, "Tam").chapters]
+        before, order = (
+            state(grimdark),
+            [chapter.title for chapter in career(grimdark, "Tam").chapters],
+        )
         assert "overtaken" in preview(correct, grimdark, "Tam", {"damage": 1}, first).changes[0]
         correct(grimdark, "Tam", {"damage": 1}, first)
         assert grimdark["Tam"].tracks == {"damage": 4, "unconscious": True}
         assert state(grimdark) == before
-        assert [each.title for each in career(grimdark, "Tam").chapters] == order
+        assert [chapter.title for chapter in career(grimdark, "Tam").chapters] == order
         assert "Takes 1 damage" in text_of(visit(grimdark.rival, "fighter", grimdark["Tam"].pk))
 
     @pytest.fixture
@@ -483,4 +490,4 @@ class TestPendragon:
         pendragon.finish(pendragon.ours)
         pendragon.answer(pendragon.ours, pick="hired", number=15)
         pendragon.answer(pendragon.ours, 3)
-        assert [each.day for each in career(pendragon, "Tam").chapters] == [30, 30, 14, 7, 0]
+        assert [chapter.day for chapter in career(pendragon, "Tam").chapters] == [30, 30, 14, 7, 0]

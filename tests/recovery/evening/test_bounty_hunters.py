@@ -54,7 +54,7 @@ def test_a_wanted_captive_is_handed_in_for_his_value_as_income(group, income_fir
         group.finish(group.theirs)
         assert profit(group, "Crows") == 10 - 35
     wizard.play(6)
-    assert any("Tam" in each for each in waiting(group.rival))
+    assert any("Tam" in request for request in waiting(group.rival))
     decide(group, "hand_in")
     group.finish(group.theirs)
     assert (group["Tam"].status, stash(group, "Crows")) == ("handed_in", ["Tam's gun"])

@@ -64,7 +64,7 @@ def test_one_at_random_is_rolled_on_the_record_once_it_is_confirmed(group):
     assert standing_rolls(group) == []
     answer(group.owner, conquest, face=4)
     (roll,) = standing_rolls(group)
-    assert (roll.label, [each[3] for each in roll.odds]) == ("Water Still", ["1/2", "1/2"])
+    assert (roll.label, [chance[3] for chance in roll.odds]) == ("Water Still", ["1/2", "1/2"])
     assert again(group.still).lost
     Wizard(group).play(6)
     void(group, roll.entry)

@@ -85,7 +85,7 @@ def test_a_table_is_rolled_for_a_dead_fighter_and_can_be_voided(gangs, verb, fac
     page = client.post(url, {"subject": gangs["Tam"].pk, "face": face}, follow=True)
     assert ("Comes back from the dead" in text_of(page)) == (status == "active")
     tam = gangs.value("Tam")
-    assert (tam.status, [each.name for each in tam.items]) == (status, kit)
+    assert (tam.status, [item.name for item in tam.items]) == (status, kit)
     assert state(gangs) != before
     void(gangs, last(gangs, "roll"))
     assert state(gangs) == before

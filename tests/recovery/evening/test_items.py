@@ -46,7 +46,7 @@ def is_asked(group):
 
 
 def kit(group, name):
-    return [each.name for each in group.value(name).items]
+    return [item.name for item in group.value(name).items]
 
 
 @pytest.mark.parametrize(

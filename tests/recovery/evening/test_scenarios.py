@@ -78,7 +78,7 @@ def test_calling_the_battle_off_buys_no_second_roll(briefed):
 def test_there_is_no_roll_with_equal_ratings_and_skipping_it_is_not_flagged(briefed):
     assert "rolls for the scenario" in says(page(briefed))
     reports.record_result(actor=briefed.owner, battle=briefed.latest, winners=[])
-    assert [each for each in entries(briefed) if "skipped" in each.data.flags] == []
+    assert [entry for entry in entries(briefed) if "skipped" in entry.data.flags] == []
     buy(briefed, briefed.ours, "Plasma", 120, on="Tam")
     opening.call_off(actor=briefed.owner, battle=briefed.latest)
     briefed.battle(briefed=True)
@@ -160,7 +160,7 @@ def test_loot_and_other_income_count_before_the_profit(playing):
 def test_wounding_hits_are_not_folded_away(group):
     group.battle()
     row = page(group).context["panels"][0].rows[0]
-    assert [each.field.name for each in row.up_front] == ["state", "hits"]
+    assert [control.field.name for control in row.up_front] == ["state", "hits"]
 
 
 def test_a_report_that_names_the_attacker_spares_the_question(playing):

@@ -35,7 +35,9 @@ def advance(group, name, *faces):
 
 
 def skills(group, name):
-    return [each.about for each in group.value(name).conditions if each.name == "skill"]
+    return [
+        condition.about for condition in group.value(name).conditions if condition.name == "skill"
+    ]
 
 
 @pytest.fixture
@@ -58,7 +60,9 @@ def learning(playing):
 def test_the_lists_go_by_house_and_type(learning, house, type_, lists):
     edit_warband(actor=learning.owner, warband=learning.ours, name="Rats", faction=house)
     edit_fighter(actor=learning.owner, fighter=learning["Tam"], changes={"type": type_}, reason="-")
-    assert advance(learning, "Tam", 1, 2).options == [f"{each} skills" for each in lists.split()]
+    assert advance(learning, "Tam", 1, 2).options == [
+        f"{skill_list} skills" for skill_list in lists.split()
+    ]
 
 
 def test_a_2_or_12_may_use_any_list(learning):
@@ -209,7 +213,7 @@ def test_an_inventor_makes_a_rare_item_on_a_6(playing, answers, made):
     teach(group, "Tam", "Inventor")
     group.battle()
     Wizard(group).play(*answers)
-    assert [(each.name, each.cost) for each in group.value("Rats").stash] == made
+    assert [(item.name, item.cost) for item in group.value("Rats").stash] == made
     assert (profit(group), group.side(group.ours).finished) == (0, True)
 
 

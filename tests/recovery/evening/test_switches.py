@@ -14,7 +14,7 @@ from tests.recovery.evening.wizard import Wizard
 
 def test_every_part_is_on_in_a_new_campaign_and_nothing_is_asked(db):
     campaign = create_campaign(user=UserFactory(), name="New", ruleset="necromunda").campaign
-    assert ([campaign.rules[each] for each in SWITCHES], campaign.new_rules) == ([True] * 8, [])
+    assert ([campaign.rules[switch] for switch in SWITCHES], campaign.new_rules) == ([True] * 8, [])
 
 
 def test_the_heir_has_the_highest_ld_and_then_the_most_experience(playing):
@@ -82,5 +82,5 @@ def test_an_heir_who_is_confirmed_on_the_next_report_leads_in_that_battle(playin
     data = {"fighter": group["Wick"].pk, "post": "leader"}
     client_for(group.owner).post(reverse("appoint", args=[group.ours.pk]), data)
     group.finish()
-    assert any("leading the winners" in str(each.changed) for each in standing_rolls(group, "Wick"))
+    assert any("leading the winners" in str(roll.changed) for roll in standing_rolls(group, "Wick"))
     assert "no leader to send" not in Wizard(group).text

@@ -71,7 +71,7 @@ def test_a_territory_pays_and_nothing_else_happens(group, name, answers, income,
         name,
         True,
     )
-    assert [group.conditions(each) + list(group[each].tracks) for each in ("Tam", "Wick")] == [
+    assert [group.conditions(name) + list(group[name].tracks) for name in ("Tam", "Wick")] == [
         [],
         [],
     ]
@@ -196,7 +196,7 @@ def test_a_settlement_offers_a_free_juve_even_if_nobody_works_it(group):
     for token in "ab":
         wizard.client.post(shop, {"offer": juve.open_bargain.id, "token": token})
     recruits = group.ours.fighters.filter(name__startswith="Juve")
-    assert ([each.cost for each in recruits], profit(group)) == ([25], 10)
+    assert ([recruit.cost for recruit in recruits], profit(group)) == ([25], 10)
 
 
 def test_a_miner_leaves_his_gang_and_adds_1_to_the_die_wherever_the_mine_goes(group):

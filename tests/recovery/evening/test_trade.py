@@ -39,7 +39,7 @@ def group(playing):
 
 
 def offers(group):
-    return [(each.bargain.name, each.bargain.price) for each in open_bargains_of(group.ours)]
+    return [(listed.bargain.name, listed.bargain.price) for listed in open_bargains_of(group.ours)]
 
 
 def offered(group, *faces):

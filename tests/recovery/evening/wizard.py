@@ -41,7 +41,7 @@ class Wizard:
 
     @property
     def options(self):
-        return [each.label for each in self.question.open]
+        return [option.label for option in self.question.open]
 
     def send(self, **data):
         response = tap(self.client, self.url, question_on(self.client, self.url, self.step) | data)
@@ -58,9 +58,9 @@ class Wizard:
                 self.send(face=[left.pop(0) for _ in question.sides])
                 continue
             labels = left.pop(0)
-            ids = {each.label: each.id for each in reversed(question.options)}
+            ids = {option.label: option.id for option in reversed(question.options)}
             self.send(
-                pick=[ids[each] for each in ([labels] if isinstance(labels, str) else labels)]
+                pick=[ids[label] for label in ([labels] if isinstance(labels, str) else labels)]
             )
         return self
 

@@ -39,7 +39,8 @@ def test_a_whole_life_is_dated_and_leads_to_its_rolls(clock, gangs):
     fight(gangs, DEAD)
     life = career(gangs, "Tam")
     assert [
-        (each.date, each.title, [t.headline for t in each.tales]) for each in life.chapters
+        (chapter.date, chapter.title, [t.headline for t in chapter.tales])
+        for chapter in life.chapters
     ] == [
         (date(2026, 3, 7), "Rats v Crows", ["Tam is dead"]),
         (date(2026, 3, 6), "Rats paid Crows 60 credits for Tam", []),
@@ -51,7 +52,7 @@ def test_a_whole_life_is_dated_and_leads_to_its_rolls(clock, gangs):
     assert "Tam kills Rook of Crows" in text_of(page)
     assert "Full Recovery" in text_of(page)
     assert all(
-        each.get_absolute_url() in page.text for each in Step.objects.filter(fighter=gangs["Tam"])
+        step.get_absolute_url() in page.text for step in Step.objects.filter(fighter=gangs["Tam"])
     )
 
 
@@ -88,7 +89,7 @@ def test_what_was_voided_is_no_part_of_it(gangs):
     accept_offer(actor=gangs.owner, offer=offer(gangs, gangs.theirs, 60))
     void(gangs, last(gangs, "ransom"))
     (only,) = career(gangs, "Tam").chapters
-    assert [each.headline for each in only.tales] == ["Tam is captured by Crows"]
+    assert [tale.headline for tale in only.tales] == ["Tam is captured by Crows"]
 
 
 def test_a_long_career_takes_no_more_queries(gangs):

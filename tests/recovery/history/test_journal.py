@@ -51,7 +51,7 @@ def test_a_roll_opens_to_its_full_record(hurt):
         roll.entry.hash,
         roll.entry.receipt,
     )
-    assert [each for each in said if each not in text_of(page)] == []
+    assert [sentence for sentence in said if sentence not in text_of(page)] == []
     assert '<trclass="hit"><td>11–16</td><td>Dead' in page.text.replace(" ", "")
     assert "Void this" not in page.text
     assert "Void this roll" in visit(hurt.organiser, "entry", roll.pk).text

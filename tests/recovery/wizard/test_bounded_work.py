@@ -158,7 +158,7 @@ def calendar_of(pendragon):
             with writing(pendragon.owner) as journal, journal.entry("edit", "Ahead") as entry:
                 entry.set(
                     pendragon[name],
-                    tracks={"due": [{k: v for k, v in each.items() if v} for each in due]},
+                    tracks={"due": [{k: v for k, v in fighter.items() if v} for fighter in due]},
                 )
 
     return make

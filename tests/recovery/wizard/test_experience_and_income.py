@@ -25,7 +25,7 @@ def test_experience_waits_for_injuries_and_goes_to_survivors_who_fought(group):
         earn(group, "Ash", 1)
     group.roll("Tam", *DEAD)
     group.roll("Wick", *CAPTURED)
-    earners = [each for each in due(group, group.side(group.ours)) if "Experience" in each]
+    earners = [title for title in due(group, group.side(group.ours)) if "Experience" in title]
     assert earners == ["Ash: Experience", "Wick: Experience"]
 
 

@@ -54,7 +54,7 @@ def test_an_implant_bought_after_the_mission_saves_no_life(grimdark):
     buy(grimdark, grimdark.ours, "Brain", kind="brain")
     grimdark.roll("Tam", FAIL)
     question = grimdark.asking(grimdark.side(grimdark.ours), "Tam")[1].question
-    assert [each.id for each in question.open] == ["none"]
+    assert [option.id for option in question.open] == ["none"]
     assert "came after the mission began" in question.hint
 
 
@@ -188,7 +188,7 @@ def test_being_knocked_out_can_leave_a_grudge_which_is_rolled_once(grimdark):
 
 def left_behind(group, *fled):
     battle = group.battle(Tam={"left_behind": True, "damage": 2})
-    reports.record_result(actor=group.owner, battle=battle, fled=[each.key for each in fled])
+    reports.record_result(actor=group.owner, battle=battle, fled=[fighter.key for fighter in fled])
 
 
 def test_one_left_behind_when_only_their_side_fled_is_kidnapped(grimdark):

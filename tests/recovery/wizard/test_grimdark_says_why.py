@@ -112,7 +112,7 @@ def test_one_who_was_knocked_out_by_nobody_known_is_asked_about(grimdark):
     assert options(grimdark, side) == ["Vex", "Rook", "Moth", "Nib", "It was no enemy"]
     grimdark.answer(side, pick=str(grimdark["Rook"].key))
     grimdark.roll("Tam", FAIL)
-    assert [each.about for each in grimdark.value("Tam").conditions] == ["Rook"]
+    assert [condition.about for condition in grimdark.value("Tam").conditions] == ["Rook"]
 
 
 def test_one_who_is_kidnapped_in_the_same_mission_can_still_be_blamed(grimdark):

@@ -40,7 +40,7 @@ def kill(group, name):
 
 
 def hatreds(group, name):
-    return [each.about for each in group.value(name).conditions]
+    return [condition.about for condition in group.value(name).conditions]
 
 
 def test_hiring_before_the_rolls_changes_neither_the_gap_nor_who_fought(group):
@@ -195,12 +195,12 @@ def test_rolls_that_were_owed_update_the_sides_own_muster(group, third):
     group.mark("Wick", **OUT)
     group.roll("Wick", *RECOVERS)
     names = due(group, group.side(group.ours))
-    assert [each for each in names if "Experience" in each] == [
+    assert [name for name in names if "Experience" in name] == [
         "Wick: Experience",
         "Pip: Experience",
     ]
     wick = group["Wick"].steps.latest("pk").start.fighter
-    assert (wick.experience, [each.name for each in wick.conditions]) == (
+    assert (wick.experience, [condition.name for condition in wick.conditions]) == (
         27,
         ["chest_wound", "shell_shock"],
     )

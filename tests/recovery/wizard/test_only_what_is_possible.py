@@ -39,7 +39,7 @@ def test_the_page_of_a_rescue_that_was_confirmed_says_so(gangs):
 
 
 def test_a_reload_is_only_for_a_gun(gangs):
-    guns = [each.name for each in gangs.campaign.rules.armoury.guns()]
+    guns = [gun.name for gun in gangs.campaign.rules.armoury.guns()]
     assert ("Lasgun" in guns, "Knife" in guns, "Frag grenades" in guns) == (True, False, False)
     typed = {"name": "Weapon reload (Knife)", "reason": "Agreed"}
     answer = client_for(gangs.owner).post(reverse("buy_other", args=[gangs.ours.pk]), typed)

@@ -23,7 +23,7 @@ def treat(group, name, where, *faces, by=None):
 
 
 def healers(group, name):
-    return [each for each in options(group, group.side(group.ours), name) if "by Ash" in each]
+    return [label for label in options(group, group.side(group.ours), name) if "by Ash" in label]
 
 
 def test_a_better_healer_treats_once_on_the_field_and_a_notable_one_twice_more(pendragon):

@@ -136,6 +136,6 @@ def test_the_physician_treats_only_in_the_reserves_and_owes_no_duty(pendragon):
     train(pendragon, "Pip", first_aid=17)
     pendragon.battle(pendragon.ours, Tam=WOUNDED)
     assert [
-        each for each in options(pendragon, pendragon.side(pendragon.ours)) if "Pip" in each
+        label for label in options(pendragon, pendragon.side(pendragon.ours)) if "Pip" in label
     ] == ["In the reserves, by Pip"]
     assert ("Tam" in roster(pendragon), "Pip" in roster(pendragon)) == (True, False)

@@ -4,7 +4,7 @@ from tests.moves import CAPTURED, OUT, RECOVERS, buy, capture, entries, last, vo
 
 
 def captives():
-    return {each.name for each in Fighter.objects.filter(status="captured")}
+    return {captive.name for captive in Fighter.objects.filter(status="captured")}
 
 
 def test_the_swap_waits_for_both_gangs_injuries_and_takes_the_most_valuable(gangs):
