@@ -20,6 +20,7 @@ from campaign.queries.roster_rows import Rosters
 from recovery.history.happenings import Happening, happenings
 from recovery.history.tales import Tale, Weight, sentences, tales_of
 from recovery.models import Step
+from rulesets.core.situation import Plan
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Chapter:
     tales: list[Tale] = field(default_factory=list)
     experience: int = 0
     provisional: bool = False
+    title_has_date: bool = False
 
 
 @dataclass(frozen=True)
@@ -137,11 +139,17 @@ def _step_chapter(
     """The chapter for a step outside any battle."""
     step = happening.step
     chapter = _entry_chapter(campaign, step.opened, step.title, step.get_absolute_url())
+    chapter.title_has_date = _fell_due(step, fighter)
     first_rolled = (key_of(roll.kept_from_id) for roll in happening.rolls if roll.kept_from_id)
     chapter.number = min([chapter.number, *first_rolled])
     said = sentences(step.sentences).removesuffix(".") or "Under way"
     chapter.tales = [tale or Tale(Weight.SCRAPE, fighter, said, [], happening.rolls, [step])]
     return chapter
+
+
+def _fell_due(step: Step, fighter: Fighter) -> bool:
+    """True for a step that the calendar brought, which its game marks and titles with its day."""
+    return step.slot == Plan(step.rule, step.title, fighter.key, mark=step.day).slot
 
 
 def _entry_chapter(campaign: Campaign, entry: Entry, title: str, link: str) -> Chapter:

@@ -129,7 +129,10 @@ def wake(scene: Scene) -> Procedure:
 
 
 def due(now: Situation, rules: HouseRules) -> list[Plan]:
-    """Plan each knight's next event that has fallen due, in order of date."""
+    """Plan each knight's next event that has fallen due, in order of date.
+
+    An event's step has its day as its mark, which tells a career that the title gives the date.
+    """
     found: list[tuple[Fighter, Facts]] = []
     for knight in now.warband.members:
         if knight.key in now.busy or level(knight) == "healthy":

@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 from campaign.queries.roster_rows import Rosters
@@ -82,6 +83,21 @@ def test_healing_is_not_told_as_a_new_wound(pendragon):
     move_date(actor=pendragon.organiser, to=91)
     (tale,) = career(pendragon, "Tam").chapters[0].tales
     assert (tale.headline, tale.weight) == ("Tam improves, and is now wounded", Weight.SCRAPE)
+
+
+def test_a_chapter_on_the_calendar_shows_its_date_once(pendragon):
+    pendragon.battle(pendragon.ours, Tam={"level": "mortal"})
+    pendragon.answer(pendragon.side(pendragon.ours), pick="field")
+    pendragon.roll("Tam", 5, 1)
+    move_date(actor=pendragon.organiser, to=91)
+    pendragon.answer(pendragon.ours, name="Tam", rule="service", pick="excused")
+    move_date(actor=pendragon.organiser, to=92)
+    page = visit(pendragon.owner, "fighter", pendragon["Tam"].pk).text
+    headings = re.findall(r"<b>[^<]*</b>\s*<small>[^<]*", page.partition('class="career')[2])
+    chapters = career(pendragon, "Tam").chapters
+    dates = [pendragon.campaign.date_of(chapter.day) for chapter in chapters]
+    assert [chapter.title_has_date for chapter in chapters] == [False, True, False]
+    assert [heading.count(day) for heading, day in zip(headings, dates, strict=True)] == [1, 1, 1]
 
 
 def test_what_was_voided_is_no_part_of_it(gangs):
