@@ -70,6 +70,35 @@ def overtaken(name: str) -> str:
     return f"{name} stays as they are today, since later play has overtaken that result"
 
 
+def captured_after_all(name: str, captor: Warband) -> str:
+    return f"{name} is held by {captor} after all, from today"
+
+
+def capture_undone(name: str, captor: Warband) -> str:
+    return f"{name} is not held by {captor} after all"
+
+
+def capture_restored(name: str, captor: Warband) -> str:
+    return f"{name} was taken by {captor} after all, so what came of that stands again"
+
+
+def capture_overtaken(name: str, captor: Warband, why: str) -> str:
+    return f"{name} would be held by {captor}, but that is overtaken: {why}"
+
+
+def price_returned(captor: Warband, price: int, money: str) -> str:
+    return f"{captor} gives back the {price} {money} that it was paid"
+
+
+def price_paid_again(owner: Warband, paid: int) -> str:
+    return f"{owner} pays {paid} again"
+
+
+def short_of_price(warband: Warband, short: int, *, returning: bool = False) -> str:
+    verb = "gives back" if returning else "pays"
+    return f"{warband} {verb} what it has, {short} less than the price"
+
+
 def not_taken_back(name: str) -> str:
     return f"{name} has been moved, used or sold since, and stays so"
 

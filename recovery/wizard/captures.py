@@ -17,6 +17,7 @@ from campaign.models import Entry, Fighter, Warband, key_of
 from campaign.schema.entries import Change, Part, Update
 from campaign.services.status import change_status
 from recovery.captives.deals import take_out_of_deal
+from recovery.history import wording
 from recovery.wizard.board import Board
 from recovery.wizard.later_play import (
     StatusChange,
@@ -101,12 +102,12 @@ def _undo_capture(journal: Journal, board: Board, fighter: Fighter, captor: Warb
     ) as entry:
         entry.body.noted = True
         entry.rely_on(fighter.key, part=Part.STATUS)
-        said = [f"{fighter} is not held by {captor} after all"]
+        said = [wording.capture_undone(str(fighter), captor)]
         if captivity.is_latest and fighter.status != Status.ACTIVE and _survives(board, fighter):
             said += take_out_of_deal(entry, fighter)
             change_status(entry, board.rosters, fighter, Status.ACTIVE)
         elif not captivity.is_latest:
-            entry.remark(f"What has befallen {fighter} since has overtaken that, and stands")
+            entry.remark(wording.overtaken(str(fighter)))
         refunded = {refund.data.refunds for refund in entries_about(fighter, "refund", after=0)}
         if ending and ending.number not in refunded:
             entry.body.refunds = ending.number
@@ -168,9 +169,9 @@ def _give_price_back(
     entry.pay(captor, -(back := min(price, captor.credits)))
     if ending.action == "ransom":
         entry.pay(fighter.warband, back)
-    yield f"{captor} gives back the {price} {board.game.words.money} that it was paid"
+    yield wording.price_returned(captor, price, board.game.words.money)
     if back < price:
-        entry.remark(f"{captor} gives back what it has, {price - back} less than the price")
+        entry.remark(wording.short_of_price(captor, price - back, returning=True))
 
 
 def _refunded_before(board: Board, fighter: Fighter) -> Counter[int]:
@@ -203,16 +204,16 @@ def _make_captive(journal: Journal, board: Board, fighter: Fighter, captor: Warb
         return
     why_not = _why_not_held(board, fighter, captor) if came_home or not refund else ""
     if refund and not why_not:
-        text = f"{fighter} was taken by {captor} after all, so what came of that stands again"
+        text = wording.capture_restored(str(fighter), captor)
         with rewinding(journal, board, text) as entry:
             _void_refund(entry, fighter, captor, refund)
         _notify_both_players(journal, fighter, captor)
         return
     if why_not:
         with journal.entry("overtaken", fighter=fighter, battle=battle) as entry:
-            entry.remark(f"{fighter} would be held by {captor}, but that is overtaken: {why_not}")
+            entry.remark(wording.capture_overtaken(str(fighter), captor, why_not))
         return
-    text = f"{fighter} is held by {captor} after all, from today"
+    text = wording.captured_after_all(str(fighter), captor)
     with journal.entry("difference", text, fighter=fighter, battle=battle) as entry:
         change_status(entry, board.rosters, fighter, Status.CAPTURED, captor=captor)
 
@@ -260,9 +261,9 @@ def _void_refund(entry: EntryDraft, fighter: Fighter, captor: Warband, refund: E
     entry.pay(owner, short - paid[owner.key])
     entry.pay(captor, -short - paid[captor.key])
     if paid[owner.key] > short:
-        entry.details.append(f"{owner} pays {paid[owner.key] - short} again")
+        entry.details.append(wording.price_paid_again(owner, paid[owner.key] - short))
     if short:
-        entry.remark(f"{owner} pays what it has, {short} less than the price")
+        entry.remark(wording.short_of_price(owner, short))
 
 
 def _notify_both_players(journal: Journal, fighter: Fighter, captor: Warband) -> None:
