@@ -29,6 +29,11 @@ def told(group):
     return {honour.title: f"{honour.holders}. {honour.why}" for honour in honours(group.campaign)}
 
 
+def winners(group):
+    found = honours(group.campaign)
+    return {honour.title: [fighter.name for fighter in honour.fighters] for honour in found}
+
+
 @pytest.fixture
 def season(gangs):
     by_ash = {**OUT, "attacker": gangs["Ash"].key}
@@ -78,7 +83,7 @@ def test_a_ransom_by_mission_counts_only_if_the_captor_was_paid(grimdark, payee,
     grimdark.battle()
     ending = outcome(credits_to=payee, fates={grimdark["Tam"].key: "home"})
     propose_ending(actor=grimdark.organiser, deal=Deal.objects.get(), ending=ending)
-    assert ("Dearest ransom" in told(grimdark)) == honoured
+    assert winners(grimdark).get("Dearest ransom") == (["Tam"] if honoured else None)
 
 
 def test_a_dead_heat_has_joint_champions_and_an_empty_season_none(gangs):
@@ -147,6 +152,7 @@ def test_a_new_season_has_the_same_rules_and_players_and_starts_once(gangs):
 
 def test_a_disbanded_gangs_fighters_win_nothing(season):
     disband(actor=season.owner, warband=season.ours)
+    assert list(winners(season).values()) == [["Vex"], ["Moth"], ["Nib"]]
     assert told(season) == {
         "Most kills": "Vex of Crows. Took down 1 enemy",
         "Most scarred": "Moth of Crows. 1 lasting injury",

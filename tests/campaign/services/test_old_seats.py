@@ -170,7 +170,9 @@ def test_one_who_had_left_before_the_move_can_come_back_to_their_seat(group):
 
     give_old_seat(actor=Actor(importer), old=old, member=back)
 
-    assert "Your gang" in visit(group.rival, "campaign", importer.campaign_id).text
+    crows = Warband.objects.get(campaign=importer.campaign_id, name="Crows")
+    assert crows.owner.account == group.rival.member.account
+    assert visit(group.rival, "campaign", importer.campaign_id).context["mine"] == [crows]
 
 
 def test_a_forgotten_seat_waits_for_nobody_whatever_it_is_called(moved):

@@ -170,7 +170,9 @@ def test_a_groups_own_row_of_rare_trade_follows_its_item(playing):
     change_tables(actor=group.organiser, tables={"rare_trade": d6(own(1, 6, "Blade"))})
     rename(group, "armoury", {"Blade": "Sabre"})
     group.battle()
-    assert "On offer: Sabre, for 10" in Wizard(group).play(1, 1).text
+    Wizard(group).play(1, 1)
+    [offered] = open_bargains_of(group.ours)
+    assert (offered.bargain.name, offered.bargain.price) == ("Sabre", 10)
 
 
 @pytest.mark.parametrize("gained", ["Chem Pit", "Acid Pool"], ids=["before", "after"])

@@ -87,6 +87,7 @@ def test_an_enemy_who_was_captured_first_can_be_hated_until_he_dies(gangs):
     gangs.roll("Rook", *CAPTURED)
     gangs.roll("Tam", 5, 6, 1)
     gangs.answer(gangs.side(gangs.ours), pick=str(gangs["Rook"].key))
+    assert [hatred.target for hatred in gangs.value("Tam").conditions] == [gangs["Rook"].key]
     assert summary(gangs).tales[1].headline == "Tam now hates Rook"
     assert "Hatred of that fighter" in text_of(visit(gangs.owner, "warband", gangs.ours.pk))
     set_status(actor=gangs.organiser, fighter=gangs["Rook"], status="dead", reason="Fell")

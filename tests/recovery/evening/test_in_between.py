@@ -95,8 +95,10 @@ def test_a_hoard_that_owed_rolls_use_up_is_ruins_in_the_next_battle(playing):
     owed.play("3D6x10", 1, 1, 1)
     group.latest = later
     taking_part.join_battle(actor=group.owner, side=group.side(group.ours))
-    (wizard := Wizard(group)).send()
-    assert "The gang earned 10 from Old Ruins" in wizard.text
+    Wizard(group).send()
+    income = group.side(group.ours).steps.get(rule="income")
+    assert [land[:2] for land in income.start.facts["territories"]] == [["Old Ruins", "10"]]
+    assert income.outcome["credits"] == 10
 
 
 def test_a_purchase_that_kept_money_from_the_den_cannot_be_taken_back(playing):

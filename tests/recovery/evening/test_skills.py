@@ -17,6 +17,7 @@ from tests.moves import (
     correct,
     due,
     lands,
+    standing_rolls,
     stash,
     teach,
 )
@@ -174,6 +175,8 @@ def test_amending_a_death_needs_a_yes_while_the_medic_decides(medic, faces, wait
     medic.battle(Tam=OUT)
     wizard = Wizard(medic).play(*faces)
     amend(actor=medic.owner, roll=medic.rolls()[-1], faces=RECOVERS)
+    assert any(step.pending_amendment for step in medic["Tam"].steps.all()) == waits
+    assert standing_rolls(medic, "Tam")[0].faces == list(faces if waits else RECOVERS)
     assert ("Waiting for a yes" in wizard.text) == waits
 
 

@@ -10,6 +10,7 @@ from tests.forms import question_on, tap
 from tests.moves import DEAD, OUT, enlist, lands, standing_rolls
 from tests.page_text import text_of, visit
 from tests.recovery.evening.wizard import Wizard
+from tests.roster_pages import Page
 
 
 def test_every_part_is_on_in_a_new_campaign_and_nothing_is_asked(db):
@@ -33,7 +34,10 @@ def test_the_heir_has_the_highest_ld_and_then_the_most_experience(playing):
 def test_with_the_switch_off_no_heir_is_proposed(playing):
     group = playing()
     group.battle(Ash=OUT)
-    assert "Rats needs a leader. Appoint one" in Wizard(group).play(*DEAD).text
+    wizard = Wizard(group).play(*DEAD)
+    vacancy = wizard.page.context["vacancy"]
+    assert (vacancy.post, vacancy.heir) == ("leader", None)
+    assert reverse("appoint", args=[group.ours.pk]) in Page(wizard.page).links
 
 
 @pytest.mark.parametrize("on", [True, False])

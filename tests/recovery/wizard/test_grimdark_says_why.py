@@ -96,6 +96,7 @@ def test_who_fled_is_locked_once_a_result_rests_on_it(grimdark):
         reports.record_result(
             actor=grimdark.owner, battle=battle, fled=Adjust("+", grimdark.ours.key)
         )
+    assert [side.warband for side in battle.sides.filter(fled=True)] == [grimdark.theirs]
 
 
 def test_a_side_says_that_it_fled_after_the_opponents_first_roll(grimdark):

@@ -248,7 +248,9 @@ def test_a_territory_counts_only_if_it_was_held_or_is_added(group):
     key = group.ours.territories.get(name="Settlement").key
     add_to_muster(actor=group.owner, side=group.side(group.ours), key=key)
     group.finish()
-    assert "The gang earned 30 from Settlement" in group.ours.steps.get(rule="income").sentences[0]
+    income = group.ours.steps.get(rule="income")
+    assert [land[:2] for land in income.start.facts["territories"]] == [["Settlement", "30"]]
+    assert income.outcome["credits"] == 20
 
 
 def test_a_second_blind_eye_retires_a_fighter_who_lost_the_first_after_the_muster(gangs):

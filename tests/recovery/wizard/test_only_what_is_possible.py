@@ -6,6 +6,7 @@ from django.urls import reverse
 from recovery.battles import opening, reports, rescues
 from recovery.captives import offers
 from recovery.wizard import report_lines
+from rulesets.pendragon.knights import level
 from tests.cast import client_for
 from tests.moves import OUT, capture, offer, options, refused
 from tests.page_text import text_of
@@ -60,6 +61,8 @@ def test_a_knight_can_be_treated_until_the_battle_is_over(pendragon):
         pendragon.answer(side, name="Tam", pick="none")
     reports.record_result(actor=pendragon.owner, battle=battle, winners=[])
     pendragon.answer(side, name="Tam", pick="none")
+    assert side.steps.get(rule="first_aid").done
+    assert (level(pendragon.value("Tam")), pendragon.rolls()) == ("wounded", [])
     page = client_for(pendragon.owner).get(battle.get_absolute_url(), {"report": side.pk})
     assert "Not treated: wounded" in text_of(page)
 
