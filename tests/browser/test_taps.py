@@ -155,7 +155,7 @@ def test_an_amount_that_is_corrected_while_the_first_is_on_its_way_is_sent_too(g
     credits.fill("4")
     player.sees("offers 40 credits")
     all_saved(player)
-    assert [each.credits for each in Offer.objects.order_by("pk")] == [400, 40]
+    assert [offer.credits for offer in Offer.objects.order_by("pk")] == [400, 40]
     expect(credits).to_have_value("4")
 
 
