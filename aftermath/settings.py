@@ -180,14 +180,13 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "aftermath.server.middleware.StaticFilesMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
     "aftermath.server.middleware.CompressPagesMiddleware",
     "aftermath.server.middleware.page_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "aftermath.server.turns.take_turns",
     "django_htmx.middleware.HtmxMiddleware",
     # Sign-in is checked before CSRF, so that an expired login is reported as that.
     "accounts.middleware.SignInRequiredMiddleware",

@@ -1,11 +1,9 @@
-"""Middleware for policy headers, compression and static files."""
+"""Middleware for policy headers and compression."""
 
 from collections.abc import Callable
-from typing import Any
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
-from whitenoise.middleware import WhiteNoiseMiddleware
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -36,16 +34,3 @@ class CompressPagesMiddleware(GZipMiddleware):
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
         return response if response.streaming else super().process_response(request, response)
-
-
-class StaticFilesMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
-    """Sends each static file in one piece: they are small, and ASGI cannot stream a plain file."""
-
-    @staticmethod
-    def serve(static_file: Any, request: HttpRequest) -> HttpResponse:
-        found = static_file.get_response(request.method, request.META)
-        response = HttpResponse(found.file or b"", status=found.status)
-        del response["Content-Type"]
-        for name, value in found.headers:
-            response[name] = value
-        return response

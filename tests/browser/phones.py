@@ -12,7 +12,7 @@ import uvicorn
 from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
-from aftermath.server.handler import OneHopHandler
+from aftermath.server.front import Front
 from tests.cast import client_for
 
 expect.set_options(timeout=15_000)
@@ -32,7 +32,7 @@ class Site:
 
     def start(self):
         config = uvicorn.Config(
-            OneHopHandler(),
+            Front(),
             port=self.port,
             lifespan="off",
             log_config=None,

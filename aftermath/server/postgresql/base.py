@@ -10,6 +10,8 @@ from django.db.backends.postgresql import base
 from psycopg_pool import PoolTimeout
 
 SECONDS_TO_EMPTY_THE_QUEUE = 1
+Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
+"""These ask in one system call, where the default selector makes four. Windows has no poll."""
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -45,6 +47,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
 def _closed_by_server(connection: psycopg.Connection) -> bool:
     """Whether an idle connection has data to read, which can only be the server's goodbye."""
-    with selectors.DefaultSelector() as selector:
+    with Selector() as selector:
         selector.register(connection.fileno(), selectors.EVENT_READ)
         return bool(selector.select(timeout=0))

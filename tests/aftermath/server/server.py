@@ -20,6 +20,7 @@ AFTERMATH = (sys.executable, str(ROOT / "manage.py"))
 def environment(settings):
     ours = ("AFTERMATH_", "DATABASE_URL", "DJANGO_", "FORWARDED_", "PYTHONPATH")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    inherited["AFTERMATH_DISCORD_URL"] = "http://127.0.0.1:9"  # No test may reach the real one.
     return inherited | {name: str(value) for name, value in settings.items()}
 
 

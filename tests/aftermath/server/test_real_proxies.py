@@ -1,5 +1,6 @@
 """The Caddy and nginx snippets of the hosting guide, in front of the real server."""
 
+import html
 import os
 import re
 import shutil
@@ -81,12 +82,24 @@ def phone_at(request, tmp_path):
         yield browser
 
 
+def see_a_change_pushed(phone, campaign):
+    founded = submit(phone, f"{campaign}warbands/new/", name="Rats", credits=700)
+    gang = re.match(r"/warbands/\d+/", founded.headers["Location"])[0]
+    stream = re.search(r'data-stream="([^"]+)', phone.get(f"{gang}hire/").text)[1]
+    # The wait is shorter than a heartbeat, which might flush a proxy's buffer.
+    with phone.stream("GET", html.unescape(stream), timeout=5) as events:
+        lines = events.iter_lines()
+        assert events.headers["Content-Encoding"] == "gzip"
+        assert next(lines) == "data: {}"
+        submit(phone, f"{gang}purse/", amount=77, reason="Loot")
+        assert "777" in next(line for line in lines if '"html":"' in line)
+
+
 def test_the_site_works_behind_it(phone_at):
     with phone_at("127.0.0.1") as phone:
         submit(phone, phone_at.first_account_path, username="ada", password="a long way down")
         made = submit(phone, "/campaigns/new/", name="Sump", ruleset="necromunda")
-        with phone.stream("GET", f"{made.headers['Location']}live/") as events:
-            assert next(events.iter_lines()).startswith("data: ")
+        see_a_change_pushed(phone, made.headers["Location"])
         token = {"csrfmiddlewaretoken": phone.cookies["csrftoken"]}
         upload = phone.post("/campaigns/import/", data=token, files={"file": bytes(5 * 2**20)})
         assert "not a campaign export" in upload.text

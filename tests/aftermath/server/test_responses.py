@@ -13,7 +13,7 @@ from django.test import Client
 from django.urls import include, path
 
 from accounts.models import User
-from aftermath.server.handler import OneHopHandler
+from aftermath.server.front import Front
 
 
 @login_not_required
@@ -91,7 +91,7 @@ def test_the_health_check_follows_the_database(client):
 @pytest.mark.django_db(transaction=True)
 def test_an_async_view_streams_from_the_database_uncompressed():
     async def fetch():
-        transport = httpx.ASGITransport(OneHopHandler())
+        transport = httpx.ASGITransport(Front())
         async with httpx.AsyncClient(transport=transport) as browser:
             return await browser.get("http://testserver/test/stream")
 
