@@ -92,6 +92,7 @@ if environment.url(
             "timeout": 10,
             # The pool doubles its wait after each failure. Starting afresh keeps the wait short.
             "reconnect_timeout": 3,
+            "reconnect_failed": lambda pool: pool.check(),
         },
     }
 else:

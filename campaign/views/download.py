@@ -1,15 +1,11 @@
 """Sending a file as it is made."""
 
 from collections.abc import AsyncIterator, Iterator
-from threading import Lock
 
 from asgiref.sync import sync_to_async
 from django.db import connection
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
-
-_TURN = Lock()
-"""Downloads take turns at making a chunk, so that many cost a page no more than one does."""
 
 
 def download(chunks: Iterator[bytes], name: str, content_type: str) -> StreamingHttpResponse:
@@ -18,12 +14,14 @@ def download(chunks: Iterator[bytes], name: str, content_type: str) -> Streaming
 
 
 async def _pulled(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Yield chunks one by one. Under ASGI, Django would gather a plain iterator whole first."""
+    """Yield chunks one by one, since a plain iterator is gathered whole before it is sent.
+
+    All downloads share one thread, so many cost a page no more than one does.
+    """
 
     def next_chunk() -> bytes | None:
         try:
-            with _TURN:
-                return next(chunks, None)
+            return next(chunks, None)
         finally:
             # A slow download must not hold a pooled connection.
             if not connection.in_atomic_block:

@@ -46,7 +46,7 @@ def test_a_full_disk_is_named_by_pages_and_the_health_check_until_there_is_room(
             submit(browser, "/campaigns/new/", name="Sump", ruleset="necromunda")
             for _ in range(200)
         )
-        page = next(each for each in tries if each.status_code != 302)
+        page = next(tried for tried in tries if tried.status_code != 302)
         assert (page.status_code, "The disk is full" in page.text) == (507, True)
         assert_says(aftermath("backup", disk / "saved", AFTERMATH_DATA=disk), "the disk is full")
         assert not list(disk.glob("saved*"))
@@ -64,7 +64,7 @@ def test_an_upgrade_on_a_full_disk_leaves_no_copy_and_changes_nothing(disk, room
 
     assert_says(aftermath("serve", "--port", "0", AFTERMATH_DATA=disk), "the disk is full")
 
-    left = {each.name.partition("-")[0] for each in disk.iterdir()}
+    left = {path.name.partition("-")[0] for path in disk.iterdir()}
     assert left == {"aftermath.sqlite3", "filling", "secret"}
     assert (disk / "aftermath.sqlite3").read_bytes() == before
 

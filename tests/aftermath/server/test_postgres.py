@@ -58,6 +58,21 @@ def test_with_postgres_down_pages_fail_together_and_nothing_else_waits(tmp_path,
         assert browser.get("/", headers=cookie).status_code == 302
 
 
+def test_a_page_that_waits_through_a_short_outage_is_served(tmp_path, admin, database):
+    with (
+        serving(AFTERMATH_DATA=tmp_path, DATABASE_URL=url_of(database)) as server,
+        server.browser() as browser,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        admin.execute(f"ALTER DATABASE {database} ALLOW_CONNECTIONS false")
+        admin.execute(DROP_ALL, [database])
+        page = thread.submit(browser.get, "/public/none/")
+        time.sleep(4.5)  # The pool has given up once by now.
+        admin.execute(f"ALTER DATABASE {database} ALLOW_CONNECTIONS true")
+
+        assert page.result().status_code == 404
+
+
 def test_a_read_only_postgres_fails_the_health_check(tmp_path, admin, database):
     with (
         serving(AFTERMATH_DATA=tmp_path, DATABASE_URL=url_of(database)) as server,

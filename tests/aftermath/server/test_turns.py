@@ -32,11 +32,12 @@ def test_others_are_served_while_one_member_sends_long_work_from_many_devices(si
 
     member, other = UserFactory(), UserFactory()
     *devices, others = (
-        client_for(each).cookies["sessionid"].value for each in [member] * 8 + [other]
+        client_for(user).cookies["sessionid"].value for user in [member] * 8 + [other]
     )
     with ThreadPoolExecutor(8) as threads:
         sent = [
-            threads.submit(send, each, "POST", "/test/long", n) for n, each in enumerate(devices)
+            threads.submit(send, device, "POST", "/test/long", n)
+            for n, device in enumerate(devices)
         ]
         try:
             assert begun.acquire(timeout=20)
@@ -45,4 +46,4 @@ def test_others_are_served_while_one_member_sends_long_work_from_many_devices(si
         finally:
             go_on.set()
 
-    assert [each.result().text for each in sent] == [f"{n} True" for n in range(8)]
+    assert [page.result().text for page in sent] == [f"{n} True" for n in range(8)]

@@ -63,7 +63,7 @@ def test_a_kill_at_any_point_leaves_sqlite_old_or_new_and_every_copy_old(tmp_pat
     copies = list(tmp_path.glob("before-upgrade-*"))
     assert copies
     assert all(rows(copy, MIGRATIONS) == before for copy in copies)
-    assert {each.name for each in tmp_path.iterdir() if each.is_dir()} == {"static"}
+    assert {path.name for path in tmp_path.iterdir() if path.is_dir()} == {"static"}
 
 
 @pytest.mark.slow
@@ -100,4 +100,4 @@ def test_a_copy_is_deleted_after_thirty_days_unless_it_was_renamed(db, settings,
 
     clear_up()
 
-    assert sorted(each.name for each in tmp_path.iterdir()) == list(ages)[1:]
+    assert sorted(path.name for path in tmp_path.iterdir()) == list(ages)[1:]
