@@ -1,12 +1,15 @@
 """A round's fixtures. Any battle of that round between the two settles one."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.urls import reverse
 
 from campaign.models import Battle, Campaign, Round, Warband, id_of
 from campaign.models.campaigns import Stamp
-from campaign.queries.cache import cached
+from campaign.queries.cache import cached_for_all
+from campaign.schema.values import SPAN
 from recovery.battles.listing import ListedBattle, listed
 
 
@@ -52,26 +55,43 @@ class Schedule:
 
 
 def schedule_of(round_: Round) -> Schedule:
-    ids = [id_of(round_.campaign_id, key) for pair in round_.pairs for key in pair]
+    return _schedules_of([round_])[round_.campaign_id]
+
+
+def _schedules_of(rounds: Collection[Round]) -> dict[int, Schedule]:
+    """The schedules of rounds, one from each campaign, by the campaign's id."""
+    ids = [id_of(row.campaign_id, key) for row in rounds for pair in row.pairs for key in pair]
     rows = Warband.with_void.filter(pk__in=ids).select_related("owner")
-    warbands = {warband.key: warband for warband in rows}
-    battles = [
-        ({side.warband.key for side in listing.sides}, listing)
-        for listing in reversed(listed(Battle.objects.filter(round=round_, called_off=False)))
-    ]
+    warbands = {warband.pk: warband for warband in rows}
+    fought = Battle.objects.filter(round__in=[round_.pk for round_ in rounds], called_off=False)
+    battles = defaultdict(list)
+    for listing in reversed(listed(fought)):
+        keys = {side.warband.key for side in listing.sides}
+        battles[listing.battle.pk // SPAN].append((keys, listing))
 
-    def fixture(pair: list[int]) -> Fixture:
-        between = (listing for keys, listing in battles if len(pair) == 2 and keys.issuperset(pair))
-        return Fixture(round_, [warbands[key] for key in pair], next(between, None))
+    def fixture(round_: Round, pair: list[int]) -> Fixture:
+        in_round = battles[round_.campaign_id] if len(pair) == 2 else []
+        between = (listing for keys, listing in in_round if keys.issuperset(pair))
+        paired = [warbands[id_of(round_.campaign_id, key)] for key in pair]
+        return Fixture(round_, paired, next(between, None))
 
-    return Schedule(round_, list(map(fixture, round_.pairs)))
+    return {
+        round_.campaign_id: Schedule(round_, [fixture(round_, pair) for pair in round_.pairs])
+        for round_ in rounds
+    }
 
 
 def open_schedule(campaign: Campaign) -> Schedule | None:
     if campaign.ended or campaign.round_id is None:
         return None
-    return schedule_at(campaign.stamp, campaign.round_id)
+    return schedules_at({campaign.round_id: campaign.stamp})[campaign.pk]
 
 
-def schedule_at(stamp: Stamp, round_id: int) -> Schedule:
-    return cached("schedule", stamp, lambda: schedule_of(Round.objects.get(pk=round_id)))
+def schedules_at(open_rounds: dict[int, Stamp]) -> dict[int, Schedule]:
+    """The schedules by campaign id, given each open round's id and its campaign's stamp."""
+
+    def work(stamps: list[Stamp]) -> dict[int, Schedule]:
+        ids = [pk for pk, stamp in open_rounds.items() if stamp in stamps]
+        return _schedules_of(list(Round.objects.filter(pk__in=ids)))
+
+    return cached_for_all("schedule", open_rounds.values(), work)

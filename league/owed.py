@@ -1,41 +1,64 @@
 """The requests that a campaign is waiting on, and whose turn each is, whatever their kind."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cache
+from typing import Any
 
-from django.db.models import F, Q, Value
+from django.db.models import F, Q, QuerySet, Value
 from django.utils import timezone
 
 from campaign.journal.reading import entries_of
 from campaign.models import Campaign, Member, id_of
 from campaign.models.campaigns import Stamp
-from campaign.queries.cache import cached
+from campaign.queries.cache import cached_for_all
+from campaign.queries.compiled import CompiledQuery
 from league.requests import KINDS, Request, Turn
 
 DEPARTED = Member.objects.filter(Q(removed=True) | Q(account=None)).values_list(
-    Value(""), "pk", F("pk")
+    Value(""), "pk", F("pk"), "campaign"
 )
 
 
-def owed_in(stamp: Stamp) -> list[Turn]:
-    """A campaign's open turns, without their words. Every page's badge counts these."""
-    now, turns = timezone.now(), cached("owed", stamp, lambda: list(_find_turns(stamp)))
-    return [turn for turn in turns if (turn.starts or now) <= now]
+def owed_in(stamps: Collection[Stamp]) -> dict[int, list[Turn]]:
+    """The open turns, without their words, by campaign id. Every page's badge counts these."""
+    now = timezone.now()
+    return {
+        campaign_id: [turn for turn in turns if (turn.starts or now) <= now]
+        for campaign_id, turns in cached_for_all("owed", stamps, _find_turns).items()
+    }
 
 
-def _find_turns(stamp: Stamp) -> Iterator[Turn]:
-    """Find the open turns. One query reads every kind's rows, and the players who have left."""
-    rows = (kind.rows.filter(**{kind.campaign: stamp[0]}) for kind in KINDS.values())
-    found = defaultdict(list)
-    for name, pk, member in DEPARTED.filter(campaign=stamp[0]).union(*rows, all=True):
-        found[name].append(Turn(pk, member))
+@cache
+def _open_rows(names: tuple[str, ...]) -> CompiledQuery:
+    """One query for the open rows of these kinds, and for the players who have left."""
+
+    def build(campaign_ids: list[int]) -> QuerySet[Any, Any]:
+        kinds = (KINDS[name] for name in names)
+        rows = (kind.rows.filter(**{f"{kind.campaign}__in": campaign_ids}) for kind in kinds)
+        return DEPARTED.filter(campaign__in=campaign_ids).union(*rows, all=True)
+
+    return CompiledQuery(build)
+
+
+def _find_turns(stamps: list[Stamp]) -> dict[int, list[Turn]]:
+    turns: dict[int, list[Turn]] = {stamp[0]: [] for stamp in stamps}
+    found: defaultdict[str, list[Turn]] = defaultdict(list)
+    for name, pk, member, campaign_id in _open_rows(tuple(KINDS))(turns.keys()):
+        found[name].append(Turn(pk, member, campaign_id=campaign_id))
     departed = {turn.member for turn in found.pop("", [])}
-    for name, turns in found.items():
+    stamp_of = {stamp[0]: stamp for stamp in stamps}
+    for name, rows in found.items():
         find_turns = KINDS[name].find_turns
-        for turn in find_turns(stamp, [row.id for row in turns]) if find_turns else turns:
+        open_rows = {row.id: stamp_of[row.campaign_id] for row in rows}
+        for turn in find_turns(open_rows) if find_turns else rows:
             # What waits for a player who has left goes to the organisers.
             member = None if turn.member in departed else turn.member
-            yield turn._replace(member=member, kind=name, campaign_id=stamp[0])
+            campaign_id = turn.campaign_id or open_rows[turn.id][0]
+            turns[campaign_id].append(
+                turn._replace(member=member, kind=name, campaign_id=campaign_id)
+            )
+    return turns
 
 
 def described(turns: list[Turn]) -> Iterator[Request]:
@@ -48,7 +71,7 @@ def described(turns: list[Turn]) -> Iterator[Request]:
 
 def reminders(campaign: Campaign) -> Iterator[tuple[int | None, Request]]:
     """The requests to chase, in their public words, each with the member whom it waits for."""
-    turns = [turn for turn in owed_in(campaign.stamp) if KINDS[turn.kind].chased]
+    turns = [turn for turn in owed_in([campaign.stamp])[campaign.pk] if KINDS[turn.kind].chased]
     members = defaultdict(set)
     for turn in turns:
         members[turn.kind, turn.id].add(turn.member)

@@ -4,7 +4,7 @@ The inbox, its badge, the desk and Discord read these through `owed.py`, and kno
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from django.utils.dateformat import format as in_words
 from campaign.models import Campaign, Conquest, Fighter, Gift, Roll, Round, Side, id_of
 from campaign.models.campaigns import Stamp
 from campaign.schema.values import SPAN
-from league.fixtures import open_schedule, schedule_at
+from league.fixtures import Fixture, schedules_at
 from recovery.captives.captivity import FINAL_PRICE_STANDS
 from recovery.models import Deal, Offer, OfferedCaptive, Step
 from rulesets.core.fighters import Status
@@ -53,7 +53,9 @@ class Turn(NamedTuple):
 
 
 Describe = Callable[[set[int]], Iterator[Request]]
-FindTurns = Callable[[Stamp, list[int]], Iterator[Turn]]
+OpenRows = dict[int, Stamp]
+"""The ids of a kind's open rows, each with the stamp of its campaign."""
+FindTurns = Callable[[OpenRows], Iterator[Turn]]
 
 
 class RequestKind(NamedTuple):
@@ -85,8 +87,8 @@ def request_kind(
     find_turns, member = (waits_for, Value(0)) if callable(waits_for) else (None, waits_for)
 
     def register(describe: Describe) -> Describe:
-        columns = rows.values_list(Value(name), "pk", member)
-        KINDS[name] = RequestKind(columns, find_turns, describe, **options)
+        kind = RequestKind(rows, find_turns, describe, **options)
+        KINDS[name] = kind._replace(rows=rows.values_list(Value(name), "pk", member, kind.campaign))
         return describe
 
     return register
@@ -113,7 +115,7 @@ OPEN_ROUNDS = Round.objects.filter(campaign__round=F("pk"))
 RANSOM = {"campaign": "captor__campaign", "urgent": True}
 
 
-def _live_offers(ids: list[int]) -> Iterator[tuple[Offer, list[OfferedCaptive]]]:
+def _live_offers(ids: Collection[int]) -> Iterator[tuple[Offer, list[OfferedCaptive]]]:
     """The offers that can still be met, newest first, with their captives."""
     offered = OfferedCaptive.objects.filter(offer__in=ids).order_by("-offer", "pk")
     by_offer = defaultdict(list)
@@ -125,7 +127,7 @@ def _live_offers(ids: list[int]) -> Iterator[tuple[Offer, list[OfferedCaptive]]]
             yield offer, captives
 
 
-def _offer_turns(stamp: Stamp, ids: list[int]) -> Iterator[Turn]:
+def _offer_turns(ids: OpenRows) -> Iterator[Turn]:
     """An offer waits for its recipient, until they counter it with one of their own."""
     countered: set[tuple[int, bool]] = set()
     for offer, captives in _live_offers(ids):
@@ -134,13 +136,13 @@ def _offer_turns(stamp: Stamp, ids: list[int]) -> Iterator[Turn]:
         countered |= {(captive.fighter_id, not offer.from_captor) for captive in captives}
 
 
-def _run_out_turns(stamp: Stamp, ids: list[int]) -> Iterator[Turn]:
+def _run_out_turns(ids: OpenRows) -> Iterator[Turn]:
     for offer, _ in _live_offers(ids):
         yield Turn(offer.pk, offer.captor.owner_id, offer.made + FINAL_PRICE_STANDS)
 
 
 def _worded_offers(ids: set[int]) -> Iterator[tuple[Offer, str, str]]:
-    for offer, captives in reversed(list(_live_offers(list(ids)))):
+    for offer, captives in reversed(list(_live_offers(ids))):
         names = ", ".join(map(str, captives))
         text = f"{offer.sender} {offer.verb} {offer.credits} for {names}"
         if offer.final and offer.made + FINAL_PRICE_STANDS <= timezone.now():
@@ -179,10 +181,10 @@ def _conquests(ids: set[int]) -> Iterator[Request]:
         yield Request(conquest.pk, f"Confirm that {conquest}", link, conquest.battle.date)
 
 
-def _amendment_turns(stamp: Stamp, ids: list[int]) -> Iterator[Turn]:
+def _amendment_turns(ids: OpenRows) -> Iterator[Turn]:
     """An amendment waits for any organiser, and for the opponents who did not throw the roll."""
-    asked = Step.objects.filter(pk__in=ids)
-    steps = {id_of(stamp[0], roll): pk for pk, roll in asked.values_list("pk", "amendment__roll")}
+    asked = Step.objects.filter(pk__in=ids).values_list("pk", "campaign", "amendment__roll")
+    steps = {id_of(campaign_id, roll): pk for pk, campaign_id, roll in asked}
     yield from (Turn(pk, None) for pk in steps.values())
     rolls = Roll.objects.filter(
         pk__in=steps, battle__sides__void=False, battle__sides__state__in=IN_THE_BATTLE
@@ -222,7 +224,7 @@ def _steps(ids: set[int]) -> Iterator[Request]:
         yield Request(step.pk, text, step.question_url, step.opened.at)
 
 
-def _deal_turns(stamp: Stamp, ids: list[int]) -> Iterator[Turn]:
+def _deal_turns(ids: OpenRows) -> Iterator[Turn]:
     for deal in Deal.objects.filter(pk__in=ids).select_related("captor", "owner", "battle"):
         if deal.proposer_id or (deal.battle and deal.battle.over):
             for party in (deal.captor, deal.owner):
@@ -244,19 +246,25 @@ def _gifts(ids: set[int]) -> Iterator[Request]:
         yield Request(gift.pk, text, gift.get_absolute_url())
 
 
-def _fixture_turns(stamp: Stamp, ids: list[int]) -> Iterator[Turn]:
+def _fixture_turns(ids: OpenRows) -> Iterator[Turn]:
     """A fixture has no row, so it goes by the id of its first warband."""
-    for fixture in schedule_at(stamp, ids[0]).waiting:
-        yield from (Turn(fixture.warbands[0].pk, warband.owner_id) for warband in fixture.warbands)
+    for fixture in _waiting_fixtures(ids):
+        first = fixture.warbands[0]
+        for warband in fixture.warbands:
+            yield Turn(first.pk, warband.owner_id, campaign_id=first.campaign_id)
+
+
+def _waiting_fixtures(rounds: OpenRows) -> list[Fixture]:
+    return [fixture for schedule in schedules_at(rounds).values() for fixture in schedule.waiting]
 
 
 @request_kind("fixture", OPEN_ROUNDS, _fixture_turns, chased=False)
 def _fixtures(ids: set[int]) -> Iterator[Request]:
-    for campaign in Campaign.objects.filter(pk__in={pk // SPAN for pk in ids}):
-        schedule = open_schedule(campaign)
-        for fixture in schedule.waiting if schedule else ():
-            if (pk := fixture.warbands[0].pk) in ids:
-                round_ = fixture.round
-                text = f"Play {fixture}, by {in_words(round_.last_day, 'l j F')}"
-                request = Request(pk, text, round_.get_absolute_url(), round_.first_day)
-                yield request._replace(buttons="league/play.html", action_url=fixture.play_url)
+    campaigns = Campaign.objects.filter(pk__in={pk // SPAN for pk in ids}, ended=None)
+    rounds = {campaign.round_id: campaign.stamp for campaign in campaigns if campaign.round_id}
+    for fixture in _waiting_fixtures(rounds):
+        if (pk := fixture.warbands[0].pk) in ids:
+            round_ = fixture.round
+            text = f"Play {fixture}, by {in_words(round_.last_day, 'l j F')}"
+            request = Request(pk, text, round_.get_absolute_url(), round_.first_day)
+            yield request._replace(buttons="league/play.html", action_url=fixture.play_url)

@@ -13,7 +13,7 @@ from campaign.models import Battle, Campaign, Fighter, Member, Webhook
 from campaign.queries.agreement import unconfirmed
 from campaign.queries.old_seats import present
 from campaign.services.campaigns import create_campaign
-from campaign.services.members import seat
+from campaign.services.members import seat_all
 from campaign.services.news import tell_everyone
 from league.requests import OPEN_SIDES
 from recovery.battles.listing import ListedBattle, listed
@@ -94,7 +94,8 @@ def start_next_season(*, actor: Actor, name: str) -> Campaign:
         )
         new = founder.campaign
         Campaign.objects.filter(pk=old.pk).update(next_season=new)
-        _copy_members(Actor(founder), list(present(old.pk).exclude(pk=organiser.pk)))
+        others = present(old.pk).exclude(pk=organiser.pk).select_related("account")
+        _copy_members(Actor(founder), list(others))
         for hook in Webhook.objects.filter(campaign=old, refusal=""):
             Webhook.objects.create(
                 campaign=new, secret=hook.secret, topics=hook.topics, head=new.head, week=hook.week
@@ -106,8 +107,11 @@ def _copy_members(founder: Actor, members: list[Member]) -> None:
     with writing(founder) as journal:
         link = journal.campaign.get_absolute_url()
         news = f"started {journal.campaign}. Found your {journal.game.words.warband}"
+        accounts = {}
         for member in members:
             with journal.entry("member", "Brought along from last season:") as entry:
-                seat(new := entry.create(Member, organiser=member.organiser), member.account)
+                new = entry.create(Member, organiser=member.organiser)
                 entry.body.member = new.key
+            accounts[new] = member.account
             journal.notify(new.pk, news, link, by=journal.member)
+        seat_all(accounts)

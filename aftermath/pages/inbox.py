@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 
 from django import template
 from django.db.models import Count, Q
@@ -10,20 +9,23 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from campaign.models import Member, Notice
+from campaign.queries.compiled import CompiledQuery
 from campaign.schema.values import SPAN
 from league.owed import described, owed_in
 from league.requests import Request, Turn
 
 register = template.Library()
 
-# This query is built once and only narrowed to a user, since every page has the badge.
-SEATS = (
-    Member.objects.filter(Q(campaign__archived=False) | ~Q(campaign__ended=None), removed=False)
-    .values_list(
-        *("account", "pk", "organiser", "campaign__archived"),
-        *("campaign", "campaign__revision", "campaign__head_hash"),
+SEATS = Member.objects.filter(Q(campaign__archived=False) | ~Q(campaign__ended=None), removed=False)
+_seats_of = CompiledQuery(
+    lambda user_ids: (
+        SEATS.filter(account__in=user_ids)
+        .values_list(
+            *("account", "pk", "organiser", "campaign__archived"),
+            *("campaign", "campaign__revision", "campaign__head_hash"),
+        )
+        .annotate(Count("notices"))
     )
-    .annotate(Count("notices"))
 )
 
 
@@ -60,9 +62,10 @@ def waiting_for(user_id: int) -> Iterator[Request]:
 
 
 def _inboxes(user_ids: Collection[int]) -> dict[int, Inbox]:
-    inboxes, turns_in = {user_id: Inbox() for user_id in user_ids}, cache(owed_in)
-    for user_id, member, organiser, archived, *stamp, notices in SEATS.filter(account__in=user_ids):
-        inbox, turns = inboxes[user_id], [] if archived else turns_in(tuple(stamp))
+    inboxes, seats = {user_id: Inbox() for user_id in user_ids}, _seats_of(user_ids)
+    owed = owed_in({tuple(stamp) for _, _, _, archived, *stamp, _ in seats if not archived})
+    for user_id, member, organiser, _, campaign_id, *_, notices in seats:
+        inbox, turns = inboxes[user_id], owed.get(campaign_id, [])
         inbox.owed += (
             turn for turn in turns if turn.member == member or (organiser and not turn.member)
         )

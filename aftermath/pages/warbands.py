@@ -26,7 +26,9 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     visit.acts_for(warband)
     game, rosters = visit.game, Rosters(visit.campaign, [warband])
     value = rosters.warband(warband)
-    cards = [card_for(rosters, fighter) for fighter in rosters.fighters_of(warband)]
+    cards = [
+        card_for(rosters, rosters.fighters[fighter.key], fighter) for fighter in value.fighters
+    ]
     captives = rosters.captives_of(warband)
     sides = warband.sides.filter(state=Side.State.JOINED, battle__called_off=False)
     latest = sides.only("warband", "battle", "finished").order_by("pk").last()

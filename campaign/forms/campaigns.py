@@ -5,7 +5,7 @@ from django import forms
 from django.conf import settings
 from django.http import QueryDict
 
-from campaign.forms.fields import EditForm, field_for, name_field
+from campaign.forms.fields import EditForm, PlainSelect, field_for, name_field
 from campaign.models import Campaign
 from campaign.schema.values import time_zones
 from rulesets import RULESETS
@@ -21,7 +21,7 @@ def _zone_field(*, proposed: bool = False) -> forms.ChoiceField:
         label="Time zone",
         choices=zones,
         required=False,
-        widget=forms.Select({"data-proposes-zone": proposed}),
+        widget=PlainSelect({"data-proposes-zone": proposed}),
         help_text="It decides which day an evening belongs to.",
     )
 

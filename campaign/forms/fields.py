@@ -4,10 +4,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
 from functools import partial
+from html import escape
 from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
+from django.forms.utils import flatatt
+from django.utils.safestring import SafeString, mark_safe
 
 from campaign.errors import Refused
 from rulesets.core.errors import RuleError
@@ -22,6 +25,22 @@ class VisibleTextField(forms.CharField):
     def to_python(self, value: Any) -> str:
         text = super().to_python(value) or ""
         return "" if looks_blank(text) else text
+
+
+class PlainSelect(forms.Select):
+    """A select with no groups. Django draws a template for each option, which is slow for many."""
+
+    def render(
+        self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None
+    ) -> SafeString:
+        chosen = self.format_value(value) or [""]
+        options = "".join(
+            f'<option value="{escape(str(key))}"{" selected" * (str(key) in chosen)}>'
+            f"{escape(str(label))}</option>"
+            for key, label in self.choices
+        )
+        attributes = flatatt({"name": name, **self.attrs, **(attrs or {})})
+        return mark_safe(f"<select{attributes}>{options}</select>")  # noqa: S308 - escaped parts
 
 
 def name_field(label: str, **options: Any) -> forms.CharField:
@@ -79,7 +98,7 @@ def pick_field(
         label=label,
         choices=[("", none), *listed] if none else listed,
         coerce=partial(_picked, by_text),
-        **{"required": not none, "empty_value": None, **options},
+        **{"required": not none, "empty_value": None, "widget": PlainSelect, **options},
     )
 
 

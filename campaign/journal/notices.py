@@ -31,9 +31,15 @@ class Outbox:
         members = Member.objects.filter(wanted, campaign=self._actor.campaign_id, removed=False)
         present = dict(members.exclude(account=None).values_list("pk", "organiser"))
         organisers = [pk for pk, organiser in present.items() if organiser]
-        for (member_id, text), (link, by) in self._notices.items():
-            for pk in {member_id} if member_id in present else organisers:
-                if pk != self._actor.pk:
-                    # The same news again replaces the old.
-                    Notice.objects.filter(member=pk, text=text, by=by).delete()
-                    Notice.objects.create(member_id=pk, text=text, link=link, by=by)
+        news = {
+            (pk, text, by.pk if by else None): Notice(member_id=pk, text=text, link=link, by=by)
+            for (member_id, text), (link, by) in self._notices.items()
+            for pk in ([member_id] if member_id in present else organisers)
+            if pk != self._actor.pk
+        }
+        # The same news again replaces the old.
+        alike = Notice.objects.filter(member__in=present, text__in={text for _, text, _ in news})
+        rows = alike.values_list("pk", "member", "text", "by")
+        if stale := [row[0] for row in rows if row[1:] in news]:
+            Notice.objects.filter(pk__in=stale).delete()
+        Notice.objects.bulk_create(news.values())

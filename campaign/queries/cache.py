@@ -1,8 +1,8 @@
 """Work that comes out the same for every member, done once at each revision of a campaign."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from threading import Lock
-from typing import TypeVar, cast
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from django.core.cache import caches
@@ -10,18 +10,29 @@ from django.core.cache import caches
 from campaign.models.campaigns import Stamp
 
 Result = TypeVar("Result")
-MISSING = object()
 
 _locks: WeakValueDictionary[str, Lock] = WeakValueDictionary()
 
 
 def cached(name: str, stamp: Stamp, work: Callable[[], Result]) -> Result:
     """Return a copy of `work()`, run once for each stamp. It must not depend on who asks."""
-    key, cache = ":".join(map(str, (name, *stamp))), caches["campaigns"]
+    return cached_for_all(name, [stamp], lambda _: {stamp[0]: work()})[stamp[0]]
+
+
+def cached_for_all(
+    name: str, stamps: Collection[Stamp], work: Callable[[list[Stamp]], Mapping[int, Result]]
+) -> dict[int, Result]:
+    """Return results by campaign id. `work` is run once, with all the stamps that have none yet."""
+    keys = {stamp: ":".join(map(str, (name, *stamp))) for stamp in stamps}
+    cache = caches["campaigns"]
     # After a roll every screen asks at once, so the others wait for the first.
-    with _locks.setdefault(key, Lock()):
-        if (found := cache.get(key, MISSING)) is MISSING:
-            found, last = work(), f"last:{name}:{stamp[0]}"
+    with _locks.setdefault(" ".join(keys.values()), Lock()):
+        found = cache.get_many(keys.values())
+        missing = [stamp for stamp, key in keys.items() if key not in found]
+        results = work(missing) if missing else {}
+        for stamp in missing:
+            key, last = keys[stamp], f"last:{name}:{stamp[0]}"
+            found[key] = results[stamp[0]]
             cache.delete(cache.get(last, ""))  # Or a huge campaign would fill it with its past.
-            cache.set_many({key: found, last: key})
-        return cast(Result, found)
+            cache.set_many({key: found[key], last: key})
+    return {stamp[0]: found[key] for stamp, key in keys.items()}

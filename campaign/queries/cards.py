@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from campaign.models import Fighter, Territory
@@ -9,8 +10,10 @@ from campaign.queries.roster_rows import Gained, Rosters
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
 from rulesets.core.game import Characteristic
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.names import name_key
 from rulesets.core.parts import ConditionKind
+from rulesets.core.ruleset import Ruleset
 
 
 class Mark(NamedTuple):
@@ -42,15 +45,42 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True)
 class Card:
+    """What is slow is worked out when asked for, as most small cards are already drawn."""
+
     row: Fighter
     fighter: values.Fighter
-    stats: list[Characteristic]
-    items: list[values.Item]
-    history: list[Mark]
+    game: Ruleset
+    rules: HouseRules
+    gained: tuple[Gained, ...]
+    lapsed: list[int]
+    """The ids of the conditions that are about someone who has died."""
     type_name: str
     post: str
     absence: str
-    tags: list[str]
+
+    @property
+    def items(self) -> tuple[values.Item, ...]:
+        return self.fighter.items
+
+    @cached_property
+    def stats(self) -> list[Characteristic]:
+        return self.game.characteristics(self.fighter)
+
+    @cached_property
+    def tags(self) -> list[str]:
+        return [] if self.fighter.gone else self.game.tags(self.fighter)
+
+    @cached_property
+    def history(self) -> list[Mark]:
+        standing = [gained.pk for gained in self.gained if not gained.lifted]
+        made_good = self.game.restored(self.fighter) | self.game.offset(self.fighter)
+        offset = {standing[position]: by for position, by in made_good.items()}
+        return [self._mark(gained, offset.get(gained.pk, "")) for gained in self.gained]
+
+    def _mark(self, row: Gained, offset_by: str) -> Mark:
+        game, condition = self.game, self.rules.current_skill(row.condition)
+        label, text = game.spoken(condition), game.text(condition)
+        return Mark(row, game.kind_of(condition), label, text, offset_by, row.pk in self.lapsed)
 
     @property
     def marks(self) -> list[Mark]:
@@ -60,10 +90,6 @@ class Card:
             for mark in self.history
             if not mark.row.lifted and (mark.kind.group == "injury" or mark.kind.asks)
         ]
-
-    @property
-    def lapsed(self) -> list[int]:
-        return [mark.row.pk for mark in self.history if mark.lapsed]
 
     @property
     def lines(self) -> list["CardLine"]:
@@ -94,33 +120,27 @@ def _times(text: str, count: int) -> str:
     return f"{text} ×{count}" if count > 1 else text
 
 
-def card_for(rosters: Rosters, row: Fighter) -> Card:
-    game, fighter, warband = rosters.game, rosters.fighter(row), row.warband
-    standing = [gained.pk for gained in rosters.history[row.key] if not gained.lifted]
-    made_good = game.restored(fighter) | game.offset(fighter)
-    offset = {standing[position]: by for position, by in made_good.items()}
+def card_for(rosters: Rosters, row: Fighter, fighter: values.Fighter | None = None) -> Card:
+    """The fighter's card. Give their value as `fighter` if it is already made."""
+    game, fighter, warband = rosters.game, fighter or rosters.fighter(row), row.warband
+    history = tuple(rosters.history[row.key])
     posts = {warband.deputy_id: "Deputy", warband.leader_id: "Leader"}
     post, type_name = posts.get(row.pk, ""), rosters.rules.type_of(fighter).name
     return Card(
         row=row,
         fighter=fighter,
-        stats=game.characteristics(fighter),
-        items=rosters.items(row),
-        history=[
-            _mark(rosters, gained, offset.get(gained.pk, "")) for gained in rosters.history[row.key]
+        game=game,
+        rules=rosters.rules,
+        gained=history,
+        lapsed=[
+            gained.pk
+            for gained in history
+            if gained.condition.target and rosters.is_dead(gained.condition.target)
         ],
         type_name=type_name,
         post="" if post == type_name or fighter.gone else post,
         absence=f"Held by {row.captor}" if row.status == Status.CAPTURED else game.unfit(fighter),
-        tags=[] if fighter.gone else game.tags(fighter),
     )
-
-
-def _mark(rosters: Rosters, row: Gained, offset_by: str) -> Mark:
-    game, condition = rosters.game, rosters.rules.current_skill(row.condition)
-    lapsed = bool(condition.target and rosters.is_dead(condition.target))
-    label, text = game.spoken(condition), game.text(condition)
-    return Mark(row, game.kind_of(condition), label, text, offset_by, lapsed)
 
 
 def territories_with_reminders(rosters: Rosters) -> list[tuple[Territory, str]]:

@@ -70,6 +70,8 @@ def fallen(campaign_id: int, most: int | None = None) -> list[tuple[Fighter, Bat
 def with_last_battles(dead: Iterable[Fighter]) -> list[tuple[Fighter, Battle | None]]:
     """Pair dead fighters with the battle, if any, that killed them. The latest is first."""
     deaths = {fighter: id_of(fighter.campaign_id, fighter.since) for fighter in dead}
+    if not deaths:
+        return []
     entries = Entry.objects.filter(pk__in=deaths.values()).select_related("battle")
     battles = {entry.pk: entry.battle for entry in entries.only("battle__title", "battle__date")}
     latest_first = sorted(deaths, key=lambda fighter: -fighter.since)

@@ -58,7 +58,7 @@ class Rosters:
 
         # Conditions and items are many, so they are read as the rules' values and not as models.
         self.history: defaultdict[int, list[Gained]] = defaultdict(list)
-        conditions = CONDITIONS.filter(fighter__in=fighters)
+        conditions = CONDITIONS.filter(fighter__in=[fighter.pk for fighter in fighters])
         for fighter_id, pk, cause_id, lifted, *parts in conditions:
             self.history[key_of(fighter_id)].append(
                 Gained(pk, cause_id, lifted, values.Condition(*parts))

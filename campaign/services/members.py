@@ -1,6 +1,9 @@
 """Joining a campaign, and making or unmaking its organisers."""
 
+from collections.abc import Mapping
+
 from django.db import transaction
+from django.db.models import Case, Field, Value, When
 from django.urls import reverse
 
 from accounts.models import User
@@ -13,11 +16,32 @@ from campaign.queries.old_seats import old_seats_of, present, waiting_seats
 
 def seat(member: Member, user: User | None) -> None:
     """Tie a member to an account, or cut the tie. Neither is part of the journal."""
-    member.account, member.name = user, user.username if user else f"Former player {member.key}"
-    member.forgotten = user is None
-    seats = Member.objects.filter(campaign=member.campaign_id)
-    seats.filter(pk=member.pk).update(account=user, name=member.name, forgotten=member.forgotten)
-    seats.filter(moved_to=member).update(name=member.name, forgotten=member.forgotten)
+    seat_all({member: user})
+
+
+def seat_all(users: Mapping[Member, User | None]) -> None:
+    """Seat many members at once. The seats that they have moved from take their names."""
+    for member, user in users.items():
+        member.account, member.forgotten = user, user is None
+        member.name = user.username if user else f"Former player {member.key}"
+
+    def values(seat_column: str, *names: str) -> dict[str, Case]:
+        def when(member: Member, name: str) -> When:
+            return When(**{seat_column: member.pk}, then=Value(member.serializable_value(name)))
+
+        return {
+            name: Case(
+                *(when(member, name) for member in users),
+                default=name,
+                output_field=Field(),
+            )
+            for name in names
+        }
+
+    seats = Member.objects.filter(campaign__in={member.campaign_id for member in users})
+    ids = [member.pk for member in users]
+    seats.filter(pk__in=ids).update(**values("pk", "account", "name", "forgotten"))
+    seats.filter(moved_to__in=ids).update(**values("moved_to", "name", "forgotten"))
 
 
 def join(*, user: User, invitation: str) -> Member:

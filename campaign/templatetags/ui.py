@@ -1,12 +1,17 @@
 """Tags and filters that every template has."""
 
+import hashlib
 import secrets
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
+from typing import Any, cast
 
+import msgspec
 import segno
 from django import template
+from django.core.cache import caches
+from django.template.loader import render_to_string
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
@@ -96,6 +101,29 @@ def names(items: Iterable[values.Item]) -> str:
 @register.filter
 def id_in(key: int, campaign: Campaign) -> int:
     return id_of(campaign.pk, key)
+
+
+@register.simple_tag(takes_context=True)
+def small_cards(context: template.Context, cards: Iterable[Card]) -> SafeString:
+    """Draw fighters' small cards. Each is kept under a key of all that it shows."""
+    campaign, pictures, kept = context["campaign"], context["pictures"], caches["cards"]
+    game, rules = campaign.game, campaign.rules
+    fittings = bool(rules.in_play(game.fittings))
+    shared = campaign.pk, game.id, rules.armoury.digest, fittings, context["shop"]
+
+    def draw(card: Card) -> str:
+        words = card.type_name, card.post, card.absence
+        face = pictures.get(card.row.pk), card.row.warband.hue
+        shown = msgspec.msgpack.encode((shared, card.fighter, card.lapsed, words, face))
+        if (drawn := kept.get(key := hashlib.sha256(shown).hexdigest())) is None:
+            with context.push(card=card):
+                drawn = render_to_string(
+                    "campaign/card.html", cast(dict[str, Any], context.flatten())
+                )
+            kept.set(key, drawn, None)
+        return str(drawn)
+
+    return mark_safe("".join(map(draw, cards)))  # noqa: S308 - a template's output
 
 
 @register.simple_tag
