@@ -1,7 +1,6 @@
 """Queries that are turned into SQL only once, where that costs more than running them."""
 
 from collections.abc import Callable, Collection
-from functools import lru_cache
 from typing import Any
 
 from django.db import connection
@@ -19,35 +18,28 @@ class CompiledQuery:
 
     def __init__(self, build: Callable[[list[int]], QuerySet[Any, Any]]) -> None:
         self._build = build
-        self._compile = lru_cache(maxsize=64)(self._statement)
+        self._statements: dict[int, tuple[str, Row]] = {}
+        """The SQL and its parameters, by the number of ids."""
 
     def __call__(self, ids: Collection[int]) -> list[Row]:
-        if not ids:
-            return []
-        ordered, (sql, params) = list(ids), self._compile(len(ids))
-        filled = [ordered[param] if _stands_in(param) else param for param in params]
+        ordered, count = list(ids), len(ids)
+
+        def filled(params: Row) -> list[object]:
+            return [ordered[param] if _stands_in(param) else param for param in params]
+
+        def keep(execute: Callable[..., Any], sql: str, params: Row, *rest: object) -> Any:
+            if not sql.lstrip("(").startswith("SELECT"):  # An open journal saves its rows first.
+                return execute(sql, params, *rest)
+            self._statements[count] = sql, params
+            return execute(sql, filled(params), *rest)
+
+        if count not in self._statements:
+            with connection.execute_wrapper(keep):
+                return list(self._build(list(range(-count, 0)))) if ids else []
+        sql, params = self._statements[count]
         with connection.cursor() as cursor:
-            cursor.execute(sql, filled)
+            cursor.execute(sql, filled(params))
             return list(cursor.fetchall())
-
-    def _statement(self, count: int) -> tuple[str, Row]:
-        """The SQL and parameters for so many ids, caught on their way to the database."""
-        try:
-            with connection.execute_wrapper(_catch):
-                list(self._build(list(range(-count, 0))))
-        except _Caught as caught:
-            return caught.args
-        raise ValueError("The query can match nothing, and so has no SQL.")
-
-
-class _Caught(Exception):
-    pass
-
-
-def _catch(execute: Callable[..., Any], sql: str, params: Row, *rest: object) -> Any:
-    if sql.lstrip("(").startswith("SELECT"):
-        raise _Caught(sql, params)
-    return execute(sql, params, *rest)  # An open journal saves its rows before any query.
 
 
 def _stands_in(param: object) -> bool:

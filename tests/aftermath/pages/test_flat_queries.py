@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts.models import User
 from campaign.forms.fields import PlainSelect
 from campaign.journal import Actor, writing
-from campaign.models import Campaign, Entry, Notice, Round, Warband
+from campaign.models import Campaign, Notice, Round, Warband
 from campaign.queries.compiled import CompiledQuery
 from campaign.services.campaigns import create_campaign
 from campaign.services.members import join
@@ -41,12 +41,11 @@ def test_the_home_page_with_a_fixture_in_every_campaign(group):
     def add(name):
         actor = campaign_of(group, 0)
         pair = [found_warband(actor=actor, name=f"{name} {side}").key for side in "AB"]
-        first = Entry.objects.filter(campaign=actor.member.campaign_id).first()
         with writing(actor) as journal, journal.entry("round", "Started a round") as entry:
             days = dict.fromkeys(("first_day", "last_day"), date(2030, 1, 1))
             entry.set(
                 journal.campaign,
-                round=entry.create(Round, number=1, pairs=[pair], opened=first, **days),
+                round=entry.create(Round, number=1, pairs=[pair], opened=entry.number, **days),
             )
 
     client = client_for(group.owner)
