@@ -24,7 +24,7 @@ class CompiledQuery:
     def __call__(self, ids: Collection[int]) -> list[Row]:
         ordered, count = list(ids), len(ids)
 
-        def filled(params: Row) -> list[object]:
+        def filled(params: Row) -> list[Any]:
             return [ordered[param] if _stands_in(param) else param for param in params]
 
         def keep(execute: Callable[..., Any], sql: str, params: Row, *rest: object) -> Any:
