@@ -19,6 +19,7 @@ CSRF_STAND_IN = secrets.token_hex(32)
 """Each stream puts its own browser's token in the place of this."""
 SECONDS_FOR_A_MEMBER = 0.25
 """The processor time that one change may take to draw for one member. Their other pages ask."""
+SECONDS_OF_ASKING = 60
 logger = logging.getLogger(__name__)
 
 
@@ -27,29 +28,44 @@ class Drawing(NamedTuple):
     reach: Reach
 
 
+class Drawings:
+    """The drawings of one change: those that all onlookers share, and each member's own."""
+
+    def __init__(self) -> None:
+        self._shared: dict[str, Drawing] = {}
+        self._own: dict[tuple[str, int], Drawing] = {}
+        self._seconds: defaultdict[int, float] = defaultdict(float)
+
+    def of(self, screen: Screen, member: Member) -> Drawing:
+        shared = self._shared.get(screen.source)
+        if shared and shared.reach.is_same_for(member):
+            return shared
+        return self._own.get((screen.source, member.pk)) or self._new(screen, member)
+
+    def _new(self, screen: Screen, member: Member) -> Drawing:
+        if time.monotonic() < screen.asks_until or self._seconds[member.pk] > SECONDS_FOR_A_MEMBER:
+            return Drawing(None, screen.reach)
+        began = time.thread_time()
+        drawing = _draw(member, screen.source)
+        self._seconds[member.pk] += (seconds := time.thread_time() - began)
+        if seconds > SECONDS_FOR_A_MEMBER:
+            screen.asks_until = time.monotonic() + SECONDS_OF_ASKING
+        if drawing.reach.is_same_for(member):
+            self._shared[screen.source] = drawing
+        else:
+            self._own[screen.source, member.pk] = drawing
+        return drawing
+
+
 def redraw(campaign: Campaign, screens: list[Screen]) -> Iterator[tuple[Screen, Event]]:
     """Yield each screen's event as soon as it is drawn, and note what the screen then shows."""
-    members = Member.objects.in_bulk({screen.member_id for screen in screens})
-    drawings: dict[tuple[str, int | None], Drawing] = {}
-    spent: defaultdict[int, float] = defaultdict(float)
+    members, drawings = Member.objects.in_bulk({screen.member_id for screen in screens}), Drawings()
     for screen in screens:
-        member, source = members[screen.member_id], screen.source
+        member = members[screen.member_id]
         member.campaign = campaign
-        shared = drawings.get((source, None))
-        if shared and shared.reach.is_same_for(member):
-            drawing = shared
-        elif (source, member.pk) in drawings:
-            drawing = drawings[source, member.pk]
-        elif screen.asks or spent[member.pk] > SECONDS_FOR_A_MEMBER:
-            drawing = Drawing(None, Reach())
-        else:
-            began = time.thread_time()
-            drawing = _draw(member, source)
-            spent[member.pk] += (seconds := time.thread_time() - began)
-            screen.asks = seconds > SECONDS_FOR_A_MEMBER
-            drawings[source, None if drawing.reach.is_same_for(member) else member.pk] = drawing
-        screen.reach, screen.stamp = drawing.reach, drawing.reach.stamp(campaign)
-        yield screen, {"revision": campaign.revision, "html": drawing.html}
+        html, screen.reach = drawings.of(screen, member)
+        screen.stamp = screen.reach.stamp(campaign)
+        yield screen, {"revision": campaign.revision, "html": html}
 
 
 def _draw(member: Member, source: str) -> Drawing:

@@ -26,8 +26,8 @@ class Screen:
     """The stamp of what the screen shows, or has been sent."""
     revision: int = 0
     """The campaign's revision when that stamp was last found to hold."""
-    asks: bool = False
-    """True if the page is too slow to push, and fetches itself in its member's turn."""
+    asks_until: float = 0
+    """The time until which a page that was slow to draw fetches itself, in its member's turn."""
     badge: str | None = None
     counted: int = 0
     """The campaign's revision when the badge was last counted."""

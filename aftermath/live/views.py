@@ -1,6 +1,7 @@
 """A live page's stream of server-sent events."""
 
 import json
+import secrets
 import struct
 import zlib
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
@@ -19,6 +20,7 @@ from aftermath.live.watcher import watcher
 from campaign.views.live import Reach, Ticket
 from campaign.views.visit import visit_campaign
 
+REPEAT_TOKEN = 'name="token" value="'  # noqa: S105 - markup
 GZIP_HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
 LAST_BLOCK = b"\x03\x00"
 
@@ -48,11 +50,18 @@ async def _messages(
 ) -> AsyncGenerator[bytes, None]:
     async with aclosing(watcher.events(new_screen())) as events:
         async for event in events:
-            # The token is masked afresh each time, so the size of an event cannot give it away.
-            data = json.dumps(event).encode()
-            yield b"data: %s\n\n" % data.replace(
-                CSRF_STAND_IN.encode(), get_token(request).encode()
-            )
+            if html := event.get("html"):
+                event["html"] = _with_own_tokens(html, request)
+            yield b"data: %s\n\n" % json.dumps(event, ensure_ascii=False).encode()
+
+
+def _with_own_tokens(html: str, request: HttpRequest) -> str:
+    """Make a shared drawing's forms this browser's own.
+
+    The CSRF token is masked afresh each time, so the size of an event cannot give it away.
+    """
+    html = html.replace(CSRF_STAND_IN, get_token(request))
+    return html.replace(REPEAT_TOKEN, REPEAT_TOKEN + secrets.token_hex(4))
 
 
 async def _gzipped(messages: AsyncGenerator[bytes, None]) -> AsyncIterator[bytes]:

@@ -1,7 +1,7 @@
 """Watches the campaigns that are open on this process's screens.
 
 It polls the database, so any number of processes agree, on either database, with nothing else to
-run. Each campaign is redrawn on a thread of its own, so that a slow one holds up no other.
+run. A campaign is redrawn on one of a few threads at a time, so a slow one holds up no other.
 """
 
 import asyncio

@@ -1,6 +1,7 @@
 """Marks the parts of a campaign that a write changes, so that the rest can stay in memory.
 
-Routine play stamps only its battle, sides and warbands. Anything else stamps the whole campaign.
+Routine play, which is marking, rolling, hiring and shopping, stamps only its battle, sides and
+warbands. Anything else, such as opening a battle or voiding, stamps the whole campaign.
 """
 
 from collections.abc import Iterable
@@ -40,7 +41,9 @@ def stamp_change(campaign: Campaign, row: Model | None, change: Change) -> None:
             stamp(campaign, key_of(row.fighter.warband_id))
         case Model() if change.kind in OF_A_WARBAND:
             stamp(campaign, key_of(row.serializable_value("warband")), *_also_affected(change))
-        case _ if change.kind != "answer":  # An answer always moves its step.
+        case Model() if change.kind == "answer":
+            pass  # An answer always moves its step.
+        case _:
             stamp_all(campaign)
 
 

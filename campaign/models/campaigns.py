@@ -89,6 +89,11 @@ class Campaign(Journalled):
     def stamp(self) -> Stamp:
         return self.pk, self.revision, self.head_hash
 
+    @property
+    def whole_stamp(self) -> str:
+        """A stamp that changes with any write but routine play."""
+        return self.stamp_of(())
+
     def stamp_of(self, keys: Iterable[int]) -> str:
         """A stamp that changes with the parts of these battles, sides and warbands."""
         return "".join(self.stamps.get(part, "") for part in (WHOLE, *map(str, sorted(keys))))

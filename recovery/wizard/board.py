@@ -100,17 +100,17 @@ class Board:
     for_sale: frozenset[int] = frozenset()
 
     def __post_init__(self) -> None:
-        self._loaded_at = self._sure_until()
-
-    def _sure_until(self) -> tuple[str, int]:
-        # Corrections, and changes to a claimed territory, are also written through other rows.
-        follows_writes = not (self.corrected or self.claims)
-        return self.campaign.stamp_of(()), 0 if follows_writes else self.campaign.head
+        self._taken_at = self.campaign.whole_stamp, self.campaign.head
 
     @property
-    def is_sure(self) -> bool:
-        """True if only routine play has been written since it was loaded, which it has followed."""
-        return self._loaded_at == self._sure_until()
+    def follows_the_database(self) -> bool:
+        """True if nothing has been written since the board was taken, or only routine play.
+
+        Corrections, and changes to a claimed territory, are also written through other rows.
+        """
+        stamp, head = self._taken_at
+        is_routine = stamp == self.campaign.whole_stamp and not (self.corrected or self.claims)
+        return is_routine or (stamp, head) == (self.campaign.whole_stamp, self.campaign.head)
 
     @property
     def keys(self) -> set[int]:
@@ -125,7 +125,7 @@ class Board:
             cache.remembered.clear()
         cache.head, cache.kept, cache.overtaken = campaign.head, {}, {}
         self.campaign = self.rosters.campaign = campaign
-        self.cut_short, self._loaded_at = False, self._sure_until()
+        self.cut_short, self._taken_at = False, (campaign.whole_stamp, campaign.head)
         return self
 
     def remember(self, name: Hashable, work: Callable[[], Result]) -> Result:

@@ -33,6 +33,7 @@ def take_board(campaign: Campaign, battle_id: int) -> Board:
         kept = boards.get(battle_id)
         if kept and kept.stamp == campaign.stamp_of(kept.board.keys):
             return boards.pop(battle_id).board.moved_to(campaign)
+        boards.pop(battle_id, None)
     return battle_board(campaign, battle_id)
 
 
@@ -41,6 +42,8 @@ def keep_board(board: Board) -> None:
     rosters = board.rosters
     parts = (rosters.fighters, board.steps, *rosters.history.values(), *rosters.held.values())
     rows = len(board.sides) + sum(map(len, parts))
-    if board.battle and board.is_sure and rows <= MOST_ROWS:
+    if board.battle and board.follows_the_database and rows <= MOST_ROWS:
         with _lock:
-            boards[board.battle.pk] = Kept(board.campaign.stamp_of(board.keys), board, rows)
+            other = boards.get(board.battle.pk)
+            if not (other and other.board.campaign.revision > board.campaign.revision):
+                boards[board.battle.pk] = Kept(board.campaign.stamp_of(board.keys), board, rows)

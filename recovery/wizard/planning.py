@@ -65,6 +65,7 @@ def tasks_of(board: Board, warband: Warband, *, replan: bool = False) -> list[Ta
     A finished side has nothing planned, unless something has happened to `replan` for.
     """
     side = board.side_of(warband)
+    # Planning again comes to the same, unless the side has finished or someone has left.
     differs = replan and bool((side and side.finished) or _now(board, warband).left)
     return board.remember(
         ("tasks", warband.pk, differs), lambda: _tasks(board, warband, replan=differs)

@@ -4,6 +4,8 @@ import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from cachetools import LRUCache
+from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -18,6 +20,7 @@ from campaign.services.members import join
 from campaign.views.live import Reach, Ticket
 from recovery.battles import taking_part
 from recovery.corrections.deleting import delete_battle
+from recovery.wizard import kept_boards
 from tests.cast import UserFactory, client_for
 from tests.moves import OUT, buy, correct, offer
 
@@ -59,7 +62,7 @@ def pages_of(group):
 
 
 @pytest.mark.slow
-def test_every_screen_shows_what_a_reload_would_all_evening(group, third):
+def test_every_screen_shows_what_a_reload_would_all_evening(group, third, monkeypatch):
     eel, eels = third(group)
     bats = group.warband(eel, "Bats", ["Flit", "Fang"], "Cawdor")
     other, battle = group.battle(eels, bats, Gill=OUT), group.battle(Tam=OUT, Rook=OUT)
@@ -92,8 +95,11 @@ def test_every_screen_shows_what_a_reload_would_all_evening(group, third):
     ):
         move()
         update(group.campaign_id, screens)
-        for screen in screens:
-            assert screen.html == screen.reloaded(), screen.source
+        with monkeypatch.context() as elsewhere:
+            elsewhere.setattr(kept_boards, "boards", LRUCache(10_000))
+            caches["default"].clear()
+            for screen in screens:
+                assert screen.html == screen.reloaded(), screen.source
 
 
 def test_nobody_is_pushed_anothers_controls_or_talks(group):

@@ -91,11 +91,13 @@ def test_a_pushed_form_can_be_sent_from_each_of_a_players_devices(site, group, w
     phone, laptop = (Device(site, group.owner, wizard) for _ in range(2))
     with phone.listening() as first, laptop.listening() as second:
         group.roll("Tam", 4, 4)
+        tokens = set()
         for device, events in ((phone, first), (laptop, second)):
             form = LexborHTMLParser(next_with("html", events)["html"]).css_first("form[id^=ask-]")
             fields = {tag.attrs["name"]: tag.attrs["value"] for tag in form.css("[type=hidden]")}
             assert device.browser.post(wizard, data=fields | {"face": [4, 4]}).status_code == 302
-    assert len(group.rolls()) == 2
+            tokens.add(fields["token"])
+    assert len(group.rolls()) == len(tokens) == 2
 
 
 def test_the_badge_follows(site, group, wizard):

@@ -62,6 +62,14 @@ def test_a_board_is_one_requests_alone_until_it_is_handed_back(tables):
     assert take_board(group.campaign, first.pk) is not take_board(group.campaign, first.pk)
 
 
+def test_a_board_that_is_handed_back_late_does_not_replace_a_newer_one(tables):
+    group, first = tables
+    group.latest, held = first, take_board(group.campaign, first.pk)
+    group.roll("Tam", 4, 4)
+    keep_board(held)
+    assert kept_boards.boards[first.pk].board is not held
+
+
 def test_the_boards_that_a_process_keeps_are_bounded(tables, monkeypatch):
     group, first = tables
     keep_board(take_board(group.campaign, first.pk))
