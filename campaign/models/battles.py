@@ -1,6 +1,6 @@
 from django.db import models
-from django.urls import reverse
 
+from campaign.models.addresses import row_url
 from campaign.models.base import GameRow
 from campaign.models.campaigns import RulesVersion
 from campaign.models.rounds import Round
@@ -37,7 +37,7 @@ class Battle(GameRow):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("battle", args=[self.pk])
+        return row_url("battle", self.pk)
 
 
 class Muster(GameRow):
@@ -103,7 +103,7 @@ class Side(GameRow):
         return self.warband.name
 
     def get_absolute_url(self) -> str:
-        return reverse("wizard", args=[self.pk])
+        return row_url("wizard", self.pk)
 
 
 class Line(GameRow):
@@ -147,7 +147,7 @@ class Conquest(GameRow):
         return self.in_words()
 
     def get_absolute_url(self) -> str:
-        return reverse("conquest", args=[self.pk])
+        return row_url("conquest", self.pk)
 
     def in_words(self, name: str = "") -> str:
         """Say who lost what to whom. `name` is what the territory was called on the day."""

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 
+from campaign.models.addresses import row_url
 from campaign.models.base import GameRow
 from campaign.models.door import GuardedManager, Journalled
 from rulesets import RULESETS
@@ -83,7 +83,7 @@ class Campaign(Journalled):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("campaign", args=[self.pk])
+        return row_url("campaign", self.pk)
 
     @property
     def stamp(self) -> Stamp:

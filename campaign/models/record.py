@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import ClassVar, Self
 
 from django.db import models
-from django.urls import reverse
 
+from campaign.models.addresses import row_url
 from campaign.models.battles import Battle
 from campaign.models.campaigns import Campaign, Member, RulesVersion
 from campaign.models.door import GuardedManager, Journalled
@@ -54,7 +54,7 @@ class Entry(RecordRow):
         return self.data.text
 
     def get_absolute_url(self) -> str:
-        return reverse("entry", args=[self.pk])
+        return row_url("entry", self.pk)
 
     @property
     def number(self) -> int:
@@ -146,11 +146,11 @@ class Roll(RecordRow):
         return f"{self.purpose}: {self.label}"
 
     def get_absolute_url(self) -> str:
-        return reverse("entry", args=[self.pk])
+        return row_url("entry", self.pk)
 
     @property
     def amend_url(self) -> str:
-        return reverse("amend", args=[self.pk])
+        return row_url("amend", self.pk)
 
     @property
     def number(self) -> int:

@@ -1,6 +1,6 @@
 from django.db import models
-from django.urls import reverse
 
+from campaign.models.addresses import row_url
 from campaign.models.base import GameRow
 
 
@@ -16,7 +16,7 @@ class Round(GameRow):
         return f"round {self.number}"
 
     def get_absolute_url(self) -> str:
-        return reverse("round", args=[self.pk])
+        return row_url("round", self.pk)
 
     @property
     def byes(self) -> list[int]:

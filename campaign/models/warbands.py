@@ -1,6 +1,6 @@
 from django.db import models
-from django.urls import reverse
 
+from campaign.models.addresses import row_url
 from campaign.models.base import GameRow, key_of
 from campaign.models.campaigns import Campaign, Member
 from campaign.schema.values import COLOURS
@@ -43,7 +43,7 @@ class Warband(Described):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("warband", args=[self.pk])
+        return row_url("warband", self.pk)
 
     @property
     def story(self) -> str:
@@ -101,7 +101,7 @@ class Fighter(Described):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("fighter", args=[self.pk])
+        return row_url("fighter", self.pk)
 
     @property
     def biography(self) -> str:
@@ -165,7 +165,7 @@ class Gift(GameRow):
         return str(self.item or f"{self.credits} {self.campaign.game.words.money}")
 
     def get_absolute_url(self) -> str:
-        return reverse("gift", args=[self.pk])
+        return row_url("gift", self.pk)
 
 
 class Territory(GameRow, HasId):

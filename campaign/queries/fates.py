@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from campaign.models import Battle, Entry, Fighter, Warband, id_of
+from campaign.models import Battle, Entry, Fighter, Warband, id_of, key_of
+from campaign.queries.compiled import CompiledRows
 from campaign.schema.entries import Payment, Update
 from rulesets.core.fighters import Status
 
@@ -13,6 +14,8 @@ CHANGES_A_STATUS = '"status":['
 """Text in the body of any entry that changes a status, so that the others need not be read."""
 CORRECTIONS = ("rewind", "difference", "refund")
 """These actions only bring today into line with a battle, and are no events of their own."""
+_FIGHTERS = CompiledRows(Fighter, lambda ids: Fighter.with_void.filter(pk__in=ids))
+_WARBANDS = CompiledRows(Warband, lambda ids: Warband.objects.filter(campaign__in=ids))
 
 
 @dataclass(frozen=True)
@@ -42,18 +45,25 @@ class Fate:
 
 def fates_in(entries: QuerySet[Entry]) -> list[Fate]:
     """The changes of status in these entries that are not void, in the journal's order."""
-    standing = entries.filter(void=None, body__contains=CHANGES_A_STATUS)
-    standing = standing.exclude(action__in=CORRECTIONS)
+    return fates_among(entries.filter(void=None, body__contains=CHANGES_A_STATUS).order_by("pk"))
+
+
+def fates_among(entries: Iterable[Entry]) -> list[Fate]:
+    """The changes of status in entries that have been read already."""
     found = [
         (entry, id_of(entry.campaign_id, change.key), change.pairs)
-        for entry in standing.order_by("pk")
+        for entry in entries
+        if entry.action not in CORRECTIONS
         for change in entry.data.changes
         if isinstance(change, Update) and change.kind == "fighter" and "status" in change.pairs
     ]
     if not found:
         return []
-    fighters = Fighter.with_void.select_related("warband").in_bulk([pk for _, pk, _ in found])
-    warbands = {row.key: row for row in Warband.objects.filter(campaign=found[0][0].campaign_id)}
+    fighters = {row.pk: row for row in _FIGHTERS({pk for _, pk, _ in found})}
+    warbands = {row.key: row for row in _WARBANDS([found[0][0].campaign_id])}
+    for fighter in fighters.values():
+        if own := warbands.get(key_of(fighter.warband_id)):
+            fighter.warband = own
     fates = []
     for entry, pk, pairs in found:
         (was, status), (holder, taker) = pairs["status"], pairs.get("captor", (None, None))

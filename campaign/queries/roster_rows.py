@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from campaign.models import Campaign, Condition, Fighter, Item, Territory, Warband, id_of, key_of
+from campaign.queries.compiled import CompiledRows
 from rulesets.core import fighters as values
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.restrictions import Bearer
@@ -21,6 +22,13 @@ CONDITIONS = Condition.objects.order_by("pk").values_list(
 )
 ITEMS = (
     Item.objects.filter(gone="").order_by("pk").values_list("fighter", "warband", "pk", *ITEM_PARTS)
+)
+_FIGHTERS = CompiledRows(
+    Fighter,
+    lambda ids: Fighter.objects.filter(Q(warband__in=ids) | Q(captor__in=ids)).order_by("pk"),
+)
+_TERRITORIES = CompiledRows(
+    Territory, lambda ids: Territory.objects.filter(warband__in=ids, lost=False)
 )
 
 
@@ -44,7 +52,7 @@ class Rosters:
         self.campaign = campaign
         self.warbands = {warband.key: warband for warband in warbands}
         ids = [warband.pk for warband in self.warbands.values()]
-        fighters = Fighter.objects.filter(Q(warband__in=ids) | Q(captor__in=ids)).order_by("pk")
+        fighters = _FIGHTERS(ids)
         self.fighters = {fighter.key: fighter for fighter in fighters}
         self.known = dict(self.warbands)
         """The loaded warbands, and any other that holds or owns one of the loaded fighters."""
@@ -70,9 +78,7 @@ class Rosters:
         for fighter_id, warband_id, pk, *parts in items:
             item = values.Item(key_of(pk), *parts)
             self.held[key_of(fighter_id or warband_id)][item.key] = item
-        lands = (
-            Territory.objects.filter(warband__in=ids, lost=False) if self.game.territories else []
-        )
+        lands = _TERRITORIES(ids) if self.game.territories else []
         self.territories = sorted(lands, key=lambda land: land.pk)
         for land in self.territories:
             land.campaign = campaign

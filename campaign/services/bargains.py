@@ -2,18 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.models import Fighter, Item, Side, TakenBargain, Warband
+from campaign.queries.compiled import CompiledQuery, CompiledRows
 from campaign.services.equipment import purchase
 from campaign.services.hiring import hire_one, require_type
 from campaign.services.rolls import audit, faces_for
 from rulesets.core import fighters as values
 from rulesets.core.armoury import Armoury
 from rulesets.core.effects import Bargain
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.outcomes import Outcome
 from rulesets.core.questions import Amount
 
 
@@ -41,22 +47,35 @@ class OpenBargain:
         return Amount(key="price", purpose=purpose, dice=ware.price.dice, unit="credits")
 
 
-def open_bargains_of(warband: Warband) -> list[OpenBargain]:
-    """The warband's open bargains. If a correction left a step fewer, the last untaken go."""
+def _steps_with_bargains(ids: list[int]) -> QuerySet[Any, Any]:
+    """The side, slot and outcome, as JSON, of each such step in a warband's latest battle."""
+    warband = Warband(pk=ids[0])
     fought = warband.sides.filter(
         state=Side.State.JOINED, muster__isnull=False, battle__called_off=False
     )
     steps = warband.steps.filter(
         side__in=fought.order_by("-battle").values("pk")[:1], outcome__has_key="bargains"
     )
-    rows = list(steps.order_by("pk").values_list("side", "slot", "outcome__bargains"))
-    taken = list(TakenBargain.objects.filter(side=rows[0][0])) if rows else []
+    return steps.order_by("pk").values_list("side", "slot", Cast("outcome", TextField()))
+
+
+_STEPS_WITH_BARGAINS = CompiledQuery(_steps_with_bargains)
+_TAKEN = CompiledRows(TakenBargain, lambda sides: TakenBargain.objects.filter(side__in=sides))
+
+
+def open_bargains_of(warband: Warband, rules: HouseRules | None = None) -> list[OpenBargain]:
+    """The warband's open bargains. If a correction left a step fewer, the last untaken go.
+
+    `rules` are the campaign's, which saves reading them through the warband.
+    """
+    rows = _STEPS_WITH_BARGAINS([warband.pk])
+    taken = _TAKEN([rows[0][0]]) if rows else []
     found = []
     for side_id, slot, stored in rows:
-        rules = warband.campaign.rules
+        rules = rules or warband.campaign.rules
         bargains = [
             (rules.type_index if bargain.recruit else rules.armoury).current(bargain)
-            for bargain in msgspec.convert(stored, list[Bargain])
+            for bargain in msgspec.json.decode(stored, type=Outcome).bargains
         ]
         gone = {row.position for row in taken if row.slot == slot}
         places = (place for place in range(len(bargains)) if place not in gone)

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from django import template
-from django.urls import reverse
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.models import Campaign, Fighter, Item, id_of
+from campaign.models.addresses import row_url
 from rulesets.core import fighters as values
 from rulesets.core.armoury import Armoury, Mode, Ware
 from rulesets.core.game import Game
@@ -77,7 +77,7 @@ def kit(
         times = f" ×{count}" if count > 1 else ""
         inside = f"<b>{escape(name)}{times}</b>{lines}"
         if in_campaign:
-            link = reverse("item", args=[id_of(in_campaign, keys[name, lines])])
+            link = row_url("item", id_of(in_campaign, keys[name, lines]))
             inside = f'<a href="{link}">{inside}</a>'
         rows.append(f"<li{'' if lines else ' class=bare'}>{inside}</li>")
     return mark_safe(f'<ul class="kit">{"".join(rows)}</ul>' if rows else "")  # noqa: S308 - escaped
@@ -91,7 +91,7 @@ def side_questions(items: Iterable[values.Item], campaign: Campaign) -> SafeStri
         "",
         '<li><a href="{}"><span class="tag bad">Which side is {} on?</span></a></li>',
         (
-            (reverse("item", args=[id_of(campaign.pk, item.key)]), item.name)
+            (row_url("item", id_of(campaign.pk, item.key)), item.name)
             for item in items
             if fittings
             and fittings.sides_for(item.row_id, item.offsets)

@@ -1,6 +1,7 @@
 """Tags and filters that every template has."""
 
 import hashlib
+import html
 import secrets
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -11,15 +12,18 @@ import msgspec
 import segno
 from django import template
 from django.core.cache import caches
+from django.template.defaultfilters import truncatechars
 from django.template.loader import render_to_string
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.models import Campaign, id_of
+from campaign.forms.dice import Pad, pad_for
+from campaign.models import Campaign, Roll, id_of
 from campaign.queries.cards import Card, CardLine
 from rulesets.core import fighters as values
 from rulesets.core.game import Characteristic
 from rulesets.core.parts import Stat
+from rulesets.core.questions import Odds
 
 register = template.Library()
 
@@ -43,6 +47,49 @@ def dice(faces: Sequence[int], sides: int) -> SafeString:
     else:
         die = '<span class="die poly">{0:d}</span>'
     return mark_safe(f'<span class="dice">{"".join(map(die.format, faces))}</span>')  # noqa: S308 - numbers
+
+
+@register.simple_tag
+def roll_link(roll: Roll) -> SafeString:
+    """One roll: its faces, the row that it hit, and a link to its record."""
+    about = [roll.purpose, roll.dice]
+    if roll.target:
+        about.append(f"needs {roll.target}")
+    if roll.modifier:
+        about.append(f"{roll.modifier:+d} for {truncatechars(roll.modifier_reason, 60)}")
+    if not roll.by_app:
+        about.append("table dice")
+    if roll.kept_from_id:
+        about.append("dice kept")
+    span = f'<span class="span">{html.escape(roll.span)}</span> ' if roll.span else ""
+    look, again = (" discarded", "<small>rolled again</small> ") if roll.discarded else ("", "")
+    return mark_safe(  # noqa: S308 - escaped parts
+        f'<a id="roll-{roll.pk}" class="roll{look}" href="{roll.get_absolute_url()}"> '
+        f"{dice(roll.faces, roll.sides)} <span> <small> {html.escape(' · '.join(about))} </small> "
+        f"<b>{span}{html.escape(roll.label)}</b> {again}</span> </a>"
+    )
+
+
+@register.simple_tag
+def dice_pad(pad: Pad, lead: str) -> SafeString:
+    """The keypad for table dice, under the words `lead`."""
+    return _dice_pad(pad.dice, pad.sides, lead)
+
+
+@lru_cache(maxsize=256)
+def _dice_pad(count: int, sides: int, lead: str) -> SafeString:
+    return render_to_string("parts/pad.html", {"pad": pad_for(count, sides), "lead": lead})
+
+
+@register.simple_tag
+def odds_table(odds: Iterable[Odds]) -> SafeString:
+    """The table of a roll that is still to be made."""
+    return _odds_table(tuple(odds))
+
+
+@lru_cache(maxsize=64)
+def _odds_table(odds: tuple[Odds, ...]) -> SafeString:
+    return render_to_string("parts/odds.html", {"odds": odds})
 
 
 @register.simple_tag

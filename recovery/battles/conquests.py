@@ -12,6 +12,7 @@ import msgspec
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.models import Battle, Conquest, Side, Territory, Warband, id_of, key_of
+from campaign.queries.compiled import CompiledRows
 from campaign.queries.roster_rows import territory_value
 from campaign.services.rolls import audit, faces_for, in_words
 from campaign.services.territories import require_room
@@ -26,6 +27,12 @@ from rulesets.core.tables import TableRoll, one_of, roll_of
 
 MOST_CLAIMS = 10
 MOST_AT_RANDOM = 20
+_STANDING = CompiledRows(
+    Conquest,
+    lambda battles: (
+        Conquest.objects.filter(battle__in=battles).exclude(state=Conquest.State.DROPPED).only("pk")
+    ),
+)
 
 
 def territories_at_stake(board: Board, loser: Warband) -> Sequence[values.Territory]:
@@ -212,7 +219,9 @@ def conquests_to_show(board: Board) -> list[tuple[Conquest, str]]:
     """Return a battle's conquests, each with a sentence naming its territory as on the day."""
 
     def load() -> list[Conquest]:
-        rows = Conquest.objects.filter(battle=board.battle).exclude(state=Conquest.State.DROPPED)
+        if not (standing := _STANDING([board.sides[0].battle_id])):
+            return []
+        rows = Conquest.objects.filter(pk__in=[row.pk for row in standing])
         return list(rows.select_related("loser", "taker", "territory").order_by("pk"))
 
     conquests = board.remember("conquests", load)

@@ -8,8 +8,9 @@ from django.db.models import Q
 from msgspec import structs
 
 from campaign.models import Battle, Entry, Fighter, Member, Side, id_of, key_of
+from campaign.queries.compiled import CompiledRows
 from campaign.queries.deeds import culprits
-from campaign.queries.fates import fates_in
+from campaign.queries.fates import CHANGES_A_STATUS, fates_among
 from recovery.battles.listing import ListedBattle
 from recovery.history.happenings import happenings
 from recovery.history.tales import Tale, Weight, sentences, tales_of
@@ -22,6 +23,13 @@ from rulesets.core.fighters import Status
 from rulesets.core.outcomes import Outcome
 
 AFTERWARDS = ("swap", "release", "ransom", "territory", "overtaken")
+_NOTABLE = Q(flagged=True) | Q(action__in=AFTERWARDS) | Q(body__contains=CHANGES_A_STATUS)
+_NOTABLE_ENTRIES = CompiledRows(
+    Entry, lambda ids: Entry.objects.filter(_NOTABLE, battle=ids[0], void=None).order_by("pk")
+)
+_LAST_ENTRY = CompiledRows(
+    Entry, lambda ids: Entry.objects.filter(battle=ids[0]).order_by("-battle", "-pk")[:1]
+)
 
 
 @dataclass(frozen=True)
@@ -74,13 +82,10 @@ class Summary:
 
 def summarise(board: Board) -> Summary:
     battle = board.sides[0].battle
-    entries = Entry.objects.filter(battle=battle)
-    notable = list(
-        entries.filter(Q(flagged=True) | Q(action__in=AFTERWARDS), void=None).order_by("pk")
-    )
+    notable = _NOTABLE_ENTRIES([battle.pk])
     steps = [step for side in board.playing for step in board.steps_of(side.warband)]
     rosters = board.rosters
-    happened = happenings(steps, rosters, fates_in(entries), culprits(rosters, board.lines))
+    happened = happenings(steps, rosters, fates_among(notable), culprits(rosters, board.lines))
     tales = tales_of(happened, rosters)
     return Summary(
         battle,
@@ -90,7 +95,7 @@ def summarise(board: Board) -> Summary:
         [str(entry) for entry in notable if entry.action == "swap"],
         [str(entry) for entry in notable if entry.action in AFTERWARDS],
         [*_late_casualties(board), *_flags(board, [entry for entry in notable if entry.flagged])],
-        entries.order_by("-battle", "-pk")[0].receipt,
+        _LAST_ENTRY([battle.pk])[0].receipt,
     )
 
 

@@ -13,6 +13,7 @@ from campaign.journal.reading import entries_of
 from campaign.models import Campaign, Entry, Fighter, Line, Side, Warband, id_of, key_of
 from campaign.queries.agreement import unconfirmed
 from campaign.queries.cache import cached
+from campaign.queries.compiled import CompiledQuery, CompiledRows
 from campaign.queries.deeds import Takedown, culprits, fielded, takedowns
 from campaign.queries.fates import Fate, fates_in
 from campaign.queries.results import PLAYING, counted
@@ -21,6 +22,13 @@ from recovery.history.happenings import Happening, happenings
 from recovery.history.tales import Tale, Weight, sentences, tales_of
 from recovery.models import Step
 from rulesets.core.situation import Plan
+
+NOTABLE = ("loot", "ruling", "appoint", "refund", "overtaken")
+_CASUALTY_LINES = CompiledRows(
+    Line, lambda ids: Line.objects.filter(fighter__in=ids, casualty=True)
+)
+_UNCONFIRMED = CompiledQuery(lambda ids: unconfirmed(Campaign(pk=ids[0])).values_list("battle"))
+_PLAYED = Side.objects.filter(PLAYING, battle__called_off=False).select_related("battle")
 
 
 @dataclass
@@ -60,7 +68,7 @@ def career_of(fighter: Fighter, rosters: Rosters) -> Career:
     """Gather a fighter's battles, and the steps and rulings between them, into chapters."""
     campaign, fates = rosters.campaign, _fates(fighter)
     steps = Step.objects.filter(fighter=fighter).select_related("opened").order_by("pk")
-    blamed = culprits(rosters, Line.objects.filter(fighter=fighter, casualty=True))
+    blamed = culprits(rosters, _CASUALTY_LINES([fighter.pk]))
     happened = happenings(list(steps), rosters, fates, blamed)
     tales = tales_of(happened, rosters)
     told = {tale.steps[0]: tale for tale in tales}
@@ -97,11 +105,14 @@ def _battle_chapters(
     campaign: Campaign, fighter: Fighter, tales: list[Tale], happened: list[Happening]
 ) -> list[Chapter]:
     """A chapter for each battle that the fighter fought in, or has a tale from."""
-    playing = Side.objects.filter(PLAYING, campaign=campaign, battle__called_off=False)
-    own = playing.filter(warband=fighter.warband_id)
-    fought = {side for key, side in fielded(own) if key == fighter.key}
+    if not (own := list(_PLAYED.filter(warband=fighter.warband_id))):
+        return []
+    took_the_field = fielded(Side.objects.filter(pk__in=[side.pk for side in own]))
+    fought = {side for key, side in took_the_field if key == fighter.key}
+    provisional = {battle for (battle,) in _UNCONFIRMED([campaign.pk])}
+    playing = Side.objects.filter(PLAYING, battle__in=[side.battle_id for side in own])
     kills, by_side = defaultdict(list), defaultdict(list)
-    for takedown in takedowns(campaign, playing.filter(battle__in=own.values("battle"))):
+    for takedown in takedowns(campaign, playing):
         if takedown.by == fighter.key:
             kills[takedown.victim.side.battle_id].append(takedown)
     for tale in tales:
@@ -121,9 +132,9 @@ def _battle_chapters(
             kills[battle.pk],
             by_side[side.pk],
             experience[side.pk],
-            side.provisional,
+            battle.pk in provisional,
         )
-        for side in _with_provisional(campaign, own).select_related("battle")
+        for side in own
         if side.pk in fought or by_side[side.pk]
     ]
 
@@ -170,7 +181,7 @@ def _notable_entries(fighter: Fighter) -> list[Entry]:
     """The entries of the fighter's lootings, rulings, appointments, refunds and late captures."""
     found = entries_of(fighter.campaign_id).filter(void=None)
     likely = found.filter(
-        action__in=("loot", "ruling", "appoint", "refund", "overtaken"),
+        action__in=NOTABLE,
         body__contains=f'"fighter":{fighter.key}',
     )
     own = (entry for entry in likely if entry.data.fighter == fighter.key)

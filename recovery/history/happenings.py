@@ -2,16 +2,36 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import msgspec
 from django.db.models import F
 
 from campaign.models import Entry, Roll, Warband, id_of, key_of
+from campaign.queries.compiled import CompiledQuery, CompiledRows
 from campaign.queries.fates import Fate
 from campaign.queries.roster_rows import Gained, Rosters
 from recovery.models import Answer, Step
 from rulesets.core.fighters import Status
 from rulesets.core.outcomes import Outcome
+
+_ANSWERS = CompiledQuery(
+    lambda steps: Answer.objects.filter(step__in=steps).values_list("entry", "step")
+)
+_ROLLS = CompiledRows(
+    Roll,
+    lambda steps: (
+        Roll.objects.filter(pk__in=Answer.objects.filter(step__in=steps).values("entry"))
+        .defer("odds")
+        .order_by("pk")
+    ),
+)
+_SWAPS = CompiledRows(
+    Entry,
+    lambda sides: Entry.objects.filter(action="swap", battle__sides__in=sides, void=None).annotate(
+        side=F("battle__sides")
+    ),
+)
 
 
 @dataclass
@@ -40,10 +60,10 @@ def happenings(
         for step in steps
         if key_of(step.fighter_id) in rosters.fighters
     }
-    answers = Answer.objects.filter(step__in=found)
+    answers = _ANSWERS(found)
     by_entry = {happening.step.opened_id: happening for happening in found.values()}
-    by_entry |= {entry: found[step] for entry, step in answers.values_list("entry", "step")}
-    for roll in Roll.objects.filter(pk__in=answers.values("entry")).defer("odds").order_by("pk"):
+    by_entry |= {entry: found[step] for entry, step in answers}
+    for roll in _ROLLS(found):
         if roll.pk in by_entry:
             by_entry[roll.pk].rolls.append(roll)
     history = (gained for own in rosters.history.values() for gained in own)
@@ -82,9 +102,7 @@ def _add_what_was_overtaken(happening: Happening) -> None:
 
 def _mark_swaps(captures: list[Happening]) -> None:
     """Set `swapped_back` on each capture that a swap in the same battle ended."""
-    sides = [capture.step.side_id for capture in captures]
-    swaps = Entry.objects.filter(action="swap", battle__sides__in=sides, void=None)
-    with_sides = swaps.annotate(side=F("battle__sides"))
-    swapped = {(swap.side, key) for swap in with_sides for key, _ in swap.data.touches}
+    swaps: list[Any] = _SWAPS({side for capture in captures if (side := capture.step.side_id)})
+    swapped = {(swap.side, key) for swap in swaps for key, _ in swap.data.touches}
     for capture in captures:
         capture.swapped_back = (capture.step.side_id, key_of(capture.step.fighter_id)) in swapped

@@ -125,7 +125,7 @@ def tales_of(happened: Sequence[Happening], rosters: Rosters) -> list[Tale]:
     tales: list[Tale] = []
     for happening in (_with_skill_names(rosters.rules, stored) for stored in happened):
         fighter = rosters.fighters[key_of(happening.step.fighter_id or 0)]
-        tales += _advance_tales(game, fighter, happening)
+        tales += _advance_tales(rosters, fighter, happening)
         together[fighter, happening.step.side_id or happening.step.pk].append(happening)
     told_rolls = {roll for tale in tales for roll in tale.rolls}
     for (fighter, _), own in together.items():
@@ -160,11 +160,11 @@ def _one_by_one(step: Step, gained: list[Gained]) -> list[values.Fighter]:
     )
 
 
-def _advance_tales(game: Ruleset, fighter: Fighter, happening: Happening) -> Iterator[Tale]:
+def _advance_tales(rosters: Rosters, fighter: Fighter, happening: Happening) -> Iterator[Tale]:
     """Yield a tale for the step's promotion, and for each advance with its own rolls."""
-    step, since = happening.step, 0
+    game, step, since = rosters.game, happening.step, 0
     if promoted := (step.outcome or {}).get("type"):
-        did = wording.promotion(fighter.campaign.rules, promoted)
+        did = wording.promotion(rosters.rules, promoted)
         yield Tale(Weight.ADVANCE, fighter, f"{fighter} {did}", [], [], [step])
     gains = happening.gained
     advances = [gain for gain in gains if game.kind_of(gain.condition).group == "advance"]

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import msgspec
 from django.db import models
-from django.urls import reverse
 
 from campaign.models import Campaign, Entry, Fighter, GameRow, Roll, RulesVersion, Side, Warband
+from campaign.models.addresses import row_url
 from campaign.schema.values import Amendment
 from recovery.models.stored_notes import notes_of
 from rulesets.core import questions
@@ -80,13 +80,13 @@ class Step(GameRow):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("step", args=[self.pk])
+        return row_url("step", self.pk)
 
     @property
     def question_url(self) -> str:
         if self.side_id:
-            return reverse("wizard", args=[self.side_id])
-        return reverse("between_battles", args=[self.warband_id])
+            return row_url("wizard", self.side_id)
+        return row_url("between_battles", self.warband_id)
 
     @property
     def pending_amendment(self) -> Amendment | None:

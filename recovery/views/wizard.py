@@ -209,7 +209,7 @@ def _loose_ends(board: Board, may: Rights, warband: Warband) -> dict[str, Any]:
     rosters = board.rosters
     own, side = rosters.fighters_of(warband), board.side_of(warband)
     offered = side and any(outcome_of(board, step).bargains for step in board.steps_of(warband))
-    bargains = open_bargains_of(warband) if offered else ()
+    bargains = open_bargains_of(warband, board.campaign.rules) if offered else ()
     in_battle = (
         line.side for line in board.lines if board.game.calendar.is_kept and not board.sides
     )

@@ -5,20 +5,24 @@ from datetime import date
 from django import forms
 from django.core.cache import caches
 from django.db import connection
+from django.forms import model_to_dict
 from django.test.html import parse_html
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from accounts.models import User
 from campaign.forms.fields import PlainSelect
 from campaign.journal import Actor, writing
-from campaign.models import Campaign, Notice, Round, Warband
-from campaign.queries.compiled import CompiledQuery
+from campaign.models import Campaign, Fighter, Notice, Round, Warband
+from campaign.models.addresses import row_url
+from campaign.queries.compiled import CompiledQuery, CompiledRows
 from campaign.services.campaigns import create_campaign
 from campaign.services.members import join
 from campaign.services.news import tell_everyone
 from campaign.services.warbands import found_warband
 from league.seasons import end_season, start_next_season
 from tests.cast import client_for
+from tests.forms import confirmed
 
 
 def count(action):
@@ -67,6 +71,22 @@ def test_a_new_season(group):
     assert measure(2) == measure(12)
 
 
+def test_pasting_an_armoury(group):
+    def measure(players):
+        actor = campaign_of(group, players)
+        client, link = (
+            client_for(actor),
+            reverse("paste_list", args=[actor.member.campaign_id, "armoury"]),
+        )
+        rows = {"rows": "Name,Category,Price\nSump hook,melee,12"}
+        queries = count(lambda: confirmed(client, link, rows))
+        told = Notice.objects.filter(member__campaign=actor.member.campaign_id)
+        assert told.filter(text__contains="changed the house rules").count() == players
+        return queries
+
+    assert measure(2) == measure(12)
+
+
 def test_news_for_everyone_replaces_the_same_news(group):
     def tell(actor):
         with writing(actor) as journal:
@@ -85,6 +105,20 @@ def test_a_query_first_compiled_inside_a_write_sees_that_write(group):
         with journal.entry("purse", "Found 5", warband=warband) as entry:
             entry.pay(warband, 5)
         assert purses([warband.pk]) == [(warband.credits,)]
+
+
+def test_compiled_rows_are_what_the_query_gives(group):
+    def build(ids):
+        return Fighter.objects.filter(warband__in=ids).order_by("pk")
+
+    compiled = CompiledRows(Fighter, build)
+    for ids in ([group.ours.pk], [group.theirs.pk], [group.ours.pk, group.theirs.pk], []):
+        assert list(map(model_to_dict, compiled(ids))) == list(map(model_to_dict, build(ids)))
+
+
+def test_a_rows_address_is_what_reverse_gives():
+    for pk in (1, 987654321, 3_000_000_143):
+        assert row_url("wizard", pk) == reverse("wizard", args=[pk])
 
 
 def test_a_plain_select_draws_what_djangos_does():

@@ -48,14 +48,14 @@ def play(group, *names):
     group.finish()
 
 
-@pytest.mark.parametrize("page", ["campaign", "ours"])
-def test_the_campaign_and_warband_pages(group, page):
+@pytest.mark.parametrize(("page", "most"), [("campaign", 13), ("ours", 14)])
+def test_the_campaign_and_warband_pages(group, page, most):
     client, url = client_for(group.owner), getattr(group, page).get_absolute_url()
     play(group, "Tam")
     small = count(lambda: client.get(url))
     grow(group)
     play(group, "Tam", "Rats 1", "Rats 2", "Crows 3")
-    assert count(lambda: client.get(url)) == small <= 17
+    assert count(lambda: client.get(url)) == small <= most
 
 
 def test_the_wizard_and_a_roll(group):
