@@ -11,6 +11,7 @@ from django.utils.dateformat import format as in_words
 from campaign.journal.reading import within
 from campaign.models import Battle, Campaign, Entry, Fighter, Member, Side, Warband, id_of
 from campaign.queries.agreement import unconfirmed
+from campaign.queries.compiled import CompiledRows
 from league.fixtures import Schedule, open_schedule
 from league.owed import reminders
 from league.standings import Standing, standings
@@ -26,6 +27,8 @@ IDLE_AFTER = timedelta(days=7)
 STALLED_AFTER = timedelta(days=3)
 MOST_FLAGGED, MOST_READ = 40, 1000
 ORGANISERS = "The organisers"
+_OPEN_DEALS = CompiledRows(Deal, lambda ids: Deal.objects.filter(campaign__in=ids, ended=False))
+_ENTRIES = CompiledRows(Entry, lambda ids: Entry.objects.filter(pk__in=ids))
 
 
 class Debt(NamedTuple):
@@ -91,7 +94,8 @@ class Desk:
 
 
 def desk_of(campaign: Campaign) -> Desk:
-    schedule, events = open_schedule(campaign), coming(campaign)
+    schedule = open_schedule(campaign)
+    events = coming(campaign) if campaign.game.calendar.is_kept else []
     busy = {
         warband
         for fixture in (schedule.fixtures if schedule else ())
@@ -153,13 +157,12 @@ def _debts(campaign: Campaign, events: list[tuple[Fighter, Event]]) -> dict[str,
 
 def _stalled(campaign: Campaign) -> list[StalledTalks]:
     held = Fighter.objects.filter(campaign=campaign, status=Status.CAPTURED)
-    deals = Deal.objects.filter(campaign=campaign, ended=False)
-    agreed = {key for deal in deals for key in deal.captives}
+    agreed = {key for deal in _OPEN_DEALS([campaign.pk]) for key in deal.captives}
     captives = held.select_related("warband", "captor")
     waiting = [captive for captive in captives if captive.key not in agreed]
     captures = [id_of(campaign.pk, captive.since) for captive in waiting]
-    taken = {entry.number: entry.at for entry in Entry.objects.filter(pk__in=captures)}
-    offered = OfferedCaptive.objects.filter(fighter__in=held).order_by("pk")
+    taken = {entry.number: entry.at for entry in _ENTRIES(captures)}
+    offered = OfferedCaptive.objects.filter(fighter__in=waiting).order_by("pk")
     offers = offered.values_list("fighter", "since", "offer__made")
     latest = {(pk, capture): made for pk, capture, made in offers}
     found = []

@@ -9,8 +9,11 @@ from django.urls import reverse
 from campaign.models import Battle, Campaign, Round, Warband, id_of
 from campaign.models.campaigns import Stamp
 from campaign.queries.cache import cached_for_all
+from campaign.queries.compiled import CompiledRows
 from campaign.schema.values import SPAN
 from recovery.battles.listing import ListedBattle, listed
+
+_ROUNDS = CompiledRows(Round, lambda ids: Round.objects.filter(pk__in=ids))
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,6 @@ def schedules_at(open_rounds: dict[int, Stamp]) -> dict[int, Schedule]:
 
     def work(stamps: list[Stamp]) -> dict[int, Schedule]:
         ids = [pk for pk, stamp in open_rounds.items() if stamp in stamps]
-        return _schedules_of(list(Round.objects.filter(pk__in=ids)))
+        return _schedules_of(_ROUNDS(ids))
 
     return cached_for_all("schedule", open_rounds.values(), work)

@@ -240,8 +240,10 @@ def _deals(ids: set[int]) -> Iterator[Request]:
 
 @request_kind("gift", OPEN_GIFTS, "receiver__owner", dated_by="gift")
 def _gifts(ids: set[int]) -> Iterator[Request]:
-    gifts = Gift.objects.select_related("giver", "receiver", "item", "campaign")
+    gifts = Gift.objects.select_related("giver", "receiver", "item", "campaign__rules_version")
     for gift in gifts.filter(pk__in=ids).order_by("pk"):
+        if gift.item:
+            gift.item.campaign = gift.campaign
         text = f"{gift.giver} wants to give {gift} to {gift.receiver}"
         yield Request(gift.pk, text, gift.get_absolute_url())
 

@@ -52,7 +52,8 @@ def takedowns(campaign: Campaign, sides: QuerySet[Side]) -> list[Takedown]:
     if not (asked := _attacker_fields(campaign.game)):
         return []
     blamed = Line.objects.filter(side__in=sides, casualty=True, facts__has_any_keys=asked)
-    lines = list(blamed.select_related("fighter__warband", "side").order_by("pk"))
+    if not (lines := list(blamed.select_related("fighter__warband", "side").order_by("pk"))):
+        return []
     deaths = {
         line: id_of(campaign.pk, line.fighter.since)
         for line in lines
