@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
 
-from aftermath.server.gateway import Environ, Reply, Scope, environ_of, reply_of
+from aftermath.server.gateway import Environ, Response, Scope, environ_of, response_of
 from aftermath.server.switching import quick_switching
 from aftermath.server.turns import Turns
 
@@ -20,7 +20,7 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 LARGEST_REQUEST = 20 * 2**20
-TOO_LARGE = Reply(
+TOO_LARGE = Response(
     413,
     [(b"content-type", b"text/plain")],
     b"That is too large. No upload can be over %d MB.\n" % (LARGEST_REQUEST >> 20),
@@ -55,24 +55,24 @@ class Front:
             # After the body, the only message is that the browser has gone.
             gone = asyncio.ensure_future(receive())
             try:
-                if reply := await self._answer(environ_of(scope, body), gone):
+                if response := await self._answer(environ_of(scope, body), gone):
                     body.close()
-                    sending = _send(reply, send)
-                    await (sending if isinstance(reply.body, bytes) else _until(gone, sending))
+                    sending = _send(response, send)
+                    await (sending if isinstance(response.body, bytes) else _until(gone, sending))
             finally:
                 gone.cancel()
 
-    async def _answer(self, environ: Environ, gone: asyncio.Future[Message]) -> Reply | None:
-        """Django's reply, or None if the browser left before its turn came."""
+    async def _answer(self, environ: Environ, gone: asyncio.Future[Message]) -> Response | None:
+        """Django's response, or None if the browser left before its turn came."""
         run = asyncio.get_running_loop().run_in_executor
         for path, threads in self._reserved.items():
             if environ["PATH_INFO"].startswith(path):
-                return await run(threads, reply_of, self._django, environ)
+                return await run(threads, response_of, self._django, environ)
         with quick_switching():
             async with await self._turns.turn_of(environ):
                 if gone.done():
                     return None
-                return await run(self._pages, reply_of, self._django, environ)
+                return await run(self._pages, response_of, self._django, environ)
 
 
 async def _receive_body(scope: Scope, receive: Receive, body: IO[bytes]) -> bool:
@@ -88,12 +88,14 @@ async def _receive_body(scope: Scope, receive: Receive, body: IO[bytes]) -> bool
     return False
 
 
-async def _send(reply: Reply, send: Send) -> None:
-    await send({"type": "http.response.start", "status": reply.status, "headers": reply.headers})
-    if isinstance(reply.body, bytes):
-        await send({"type": "http.response.body", "body": reply.body})
+async def _send(response: Response, send: Send) -> None:
+    await send(
+        {"type": "http.response.start", "status": response.status, "headers": response.headers}
+    )
+    if isinstance(response.body, bytes):
+        await send({"type": "http.response.body", "body": response.body})
     else:
-        await _stream(reply.body, send)
+        await _stream(response.body, send)
 
 
 async def _until(gone: asyncio.Future[Any], work: Awaitable[None]) -> None:

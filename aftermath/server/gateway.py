@@ -16,7 +16,7 @@ Scope = Mapping[str, Any]
 Environ = dict[str, Any]
 
 
-class Reply(NamedTuple):
+class Response(NamedTuple):
     status: int
     headers: list[tuple[bytes, bytes]]
     body: bytes | AsyncIterator[bytes]
@@ -55,7 +55,7 @@ def environ_of(scope: Scope, body: IO[bytes]) -> Environ:
     return environ
 
 
-def reply_of(application: WSGIHandler, environ: Environ) -> Reply:
+def response_of(application: WSGIHandler, environ: Environ) -> Response:
     """Run a request on this thread. The body of an async stream is left for the loop to make."""
     started = []
 
@@ -68,4 +68,4 @@ def reply_of(application: WSGIHandler, environ: Environ) -> Reply:
         body = aiter(response) if is_stream else b"".join(response)  # type: ignore[arg-type]
     status, headers = started[-1]
     encoded = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
-    return Reply(status, encoded, body)
+    return Response(status, encoded, body)
