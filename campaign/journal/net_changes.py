@@ -53,6 +53,15 @@ def load_row(campaign_id: int, kind: str, key: int) -> Any:
     return model_of(kind).with_void.get(pk=id_of(campaign_id, key))
 
 
+def load_rows(campaign_id: int, wanted: Iterable[tuple[str, int]]) -> dict[int, Any]:
+    """Load rows by their kinds and keys, in one query for each kind. Returns them by key."""
+    ids = defaultdict(set)
+    for kind, key in wanted:
+        ids[kind].add(id_of(campaign_id, key))
+    found = (model_of(kind).with_void.in_bulk(ids[kind]) for kind in ids)
+    return {row.key: row for rows in found for row in rows.values()}
+
+
 def is_as_left(row: GameRow, pairs: Pairs) -> bool:
     """Tell whether the row still has the values that a change gave it."""
     now = values_of(row)

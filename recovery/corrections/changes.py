@@ -17,7 +17,7 @@ def changes_by_warband(campaign: Campaign, entries: Sequence[Entry]) -> dict[War
     ids = {*warbands, *(id_of(campaign.pk, key) for key in paid)}
     found = {}
     for row in Warband.with_void.filter(pk__in=ids).order_by("pk"):
-        nobody = values.Warband(row.key, row.name)
+        row.campaign, nobody = campaign, values.Warband(row.key, row.name)
         was, now = (
             warband_before(row, undone, fighters | {row.leader_id or 0}) or nobody
             for undone in (changes, {})

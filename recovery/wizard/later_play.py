@@ -3,7 +3,9 @@
 Each look-up goes by an index on the fighter or the action, so it costs the same in a long campaign.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -48,57 +50,85 @@ def with_overtaken_note(entry: EntryDraft, notes: list[Note]) -> list[Note]:
 
 
 def overtaken_tracks(board: Board, fighter: Fighter) -> set[str]:
-    """The fighter's tracks that something outside this battle has changed since.
+    """The fighter's tracks that something outside this battle has changed since."""
+    find_overtaken(board, [fighter])
+    return board.cache.overtaken.get(fighter.key, set())
+
+
+def find_overtaken(board: Board, fighters: Collection[Fighter]) -> None:
+    """Work out these fighters' overtaken tracks together, and keep them on the board.
 
     Until the battle is corrected, its counts are always added, so that no roll can be dodged.
     """
-    known, side = board.cache.overtaken, board.side_of(fighter.warband)
-    if side and fighter.key not in known:
-        later = _later_outcomes(board, side, fighter)
-        found = {name for facts, outcome in later for name in board.game.overtakes(facts, outcome)}
-        known[fighter.key] = found if board.corrected else found - board.game.counts.keys()
-    return known.get(fighter.key, set())
+    known, game = board.cache.overtaken, board.game
+    always_added = () if board.corrected else game.counts
+    for side in board.sides:
+        keys = {row.key for row in fighters if row.warband_id == side.warband_id} - known.keys()
+        if keys:
+            found: dict[int, set[str]] = {key: set() for key in keys}
+            for key, facts, outcome in _later_outcomes(board, side, keys):
+                found[key].update(game.overtakes(facts, outcome))
+            known |= {key: names.difference(always_added) for key, names in found.items()}
 
 
-def _later_outcomes(board: Board, side: Side, fighter: Fighter) -> Iterator[tuple[Facts, Outcome]]:
-    """What the fighter's later steps, edits and rulings came to, each with any facts it had."""
-    began = _first_entry(board, side, fighter)
+def _later_outcomes(
+    board: Board, side: Side, keys: set[int]
+) -> Iterator[tuple[int, Facts, Outcome]]:
+    """The fighter's key, any facts and the outcome of each later step, edit and ruling."""
+    campaign_id, began = side.campaign_id, _first_entries(board, side, keys)
+    earliest = min(began.values())
     later = Step.objects.filter(
-        Q(side__battle__gt=side.battle_id)
-        | Q(side=None, opened__gt=id_of(side.campaign_id, began)),
-        fighter=fighter,
+        Q(side__battle__gt=side.battle_id) | Q(side=None, opened__gt=id_of(campaign_id, earliest)),
+        fighter__in=[id_of(campaign_id, key) for key in keys],
     )
-    for step in later.exclude(pk__in=[step.pk for step in calendar_steps_before(board, side)]):
-        yield step.start.facts, outcome_of(board, step)
-    for entry in entries_about(fighter, "edit", "ruling", after=began):
-        changed = net_changes([entry]).get(("fighter", fighter.key), {})
-        before, after = changed.get("tracks", ({}, {}))
-        gained = tuple(
-            values.Condition(change.values["name"])
-            for change in entry.data.changes
-            if isinstance(change, Create) and change.kind == "condition"
-        )
-        was, now = values.Fighter(tracks=before), values.Fighter(tracks=after, conditions=gained)
-        yield {}, outcome_between(board.game, was, now, [])
+    overdue = calendar_steps_before(board, side)
+    for step in later:
+        key = key_of(step.fighter_id or 0)
+        if step not in overdue and (step.side_id or key_of(step.opened_id) > began[key]):
+            yield key, step.start.facts, outcome_of(board, step)
+    for key, entry in _entries_about(campaign_id, keys, ("edit", "ruling"), earliest):
+        if entry.number > began[key]:
+            yield key, {}, _outcome_by_hand(board, entry, key)
 
 
-def _first_entry(board: Board, side: Side, fighter: Fighter) -> int:
-    """The number of the entry that began the fighter's first step, or their side's rolls."""
-    steps = Step.with_void.filter(side=side, fighter=fighter).values_list("opened", flat=True)
+def _outcome_by_hand(board: Board, entry: Entry, key: int) -> Outcome:
+    """What an edit or a ruling did to the tracks and conditions of the fighter with this key."""
+    before, after = net_changes([entry]).get(("fighter", key), {}).get("tracks", ({}, {}))
+    gained = tuple(
+        values.Condition(change.values["name"])
+        for change in entry.data.changes
+        if isinstance(change, Create) and change.kind == "condition"
+    )
+    was, now = values.Fighter(tracks=before), values.Fighter(tracks=after, conditions=gained)
+    return outcome_between(board.game, was, now, [])
+
+
+def _first_entries(board: Board, side: Side, keys: set[int]) -> dict[int, int]:
+    """The number of the entry that began each fighter's first step, or their side's rolls."""
     confirmations = Entry.objects.filter(battle=side.battle_id, action="confirm")
     own = (entry.number for entry in confirmations if entry.data.warband == side.warband.key)
-    return min([*map(key_of, steps), *own], default=board.campaign.head)
+    began = dict.fromkeys(keys, min(own, default=board.campaign.head))
+    for fighter_id, opened in Step.with_void.filter(side=side).values_list("fighter", "opened"):
+        if (key := key_of(fighter_id)) in began:
+            began[key] = min(began[key], key_of(opened))
+    return began
 
 
 def entries_about(fighter: Fighter, *actions: str, after: int) -> list[Entry]:
     """The standing entries about a fighter that have these actions, and a number above `after`."""
-    likely = Entry.objects.filter(
-        within(fighter.campaign_id, after),
-        action__in=actions,
-        void=None,
-        body__contains=f'"fighter":{fighter.key}',
-    )
-    return [entry for entry in likely.order_by("pk") if entry.data.fighter == fighter.key]
+    found = _entries_about(fighter.campaign_id, {fighter.key}, actions, after)
+    return [entry for _, entry in found]
+
+
+def _entries_about(
+    campaign_id: int, keys: set[int], actions: Collection[str], after: int
+) -> Iterator[tuple[int, Entry]]:
+    """The standing entries about any of these fighters, each after its fighter's key."""
+    named = reduce(or_, (Q(body__contains=f'"fighter":{key}') for key in keys))
+    likely = Entry.objects.filter(within(campaign_id, after), named, action__in=actions, void=None)
+    for entry in likely.order_by("pk"):
+        if (key := entry.data.fighter) in keys:
+            yield key, entry
 
 
 def has_fought_since(battle: Battle, fighter: Fighter) -> bool:

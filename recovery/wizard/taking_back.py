@@ -10,6 +10,7 @@ from campaign.journal.net_changes import (
     Pairs,
     is_as_left,
     load_row,
+    load_rows,
     net_changes,
     net_payments,
     pairs_of,
@@ -23,7 +24,12 @@ from campaign.schema.entries import Change
 from recovery.history.wording import not_taken_back
 from recovery.wizard.board import Board
 from recovery.wizard.effects import adjust_tracks
-from recovery.wizard.later_play import note_overtaken, overtaken_tracks, status_changes
+from recovery.wizard.later_play import (
+    find_overtaken,
+    note_overtaken,
+    overtaken_tracks,
+    status_changes,
+)
 from recovery.wizard.loading import reload
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 from rulesets.core.game import EXPERIENCE, OVERDRAWN, RECORDS
@@ -47,28 +53,39 @@ def rewinding(journal: Journal, board: Board, text: str = "", **more: Any) -> It
 
 def take_back(entry: EntryDraft, board: Board, voided: Sequence[Entry], afresh: Afresh) -> None:
     """Void these entries, which are in order. Who is held captive is left to `captures.py`."""
-    campaign_id = board.campaign.pk
     mark_void(entry, voided, afresh)
-    for (kind, key), pairs in reversed(net_changes(voided).items()):
-        if kind in (*BATTLE_ROWS, *SHARED_ROWS):
-            row = load_row(campaign_id, kind, key)
-            if "void" in pairs:
-                entry.set(row, void=True)
-            elif kind in BATTLE_ROWS or is_as_left(row, pairs):
-                put_back(
-                    entry, row, {name: pairs[name] for name in pairs if name not in RUNNING_TOTALS}
-                )
-    fighters: defaultdict[int, list[tuple[Entry, Pairs]]] = defaultdict(list)
-    for source, change in _latest_first(voided):
-        if change.kind == "fighter":
-            fighters[change.key].append((source, pairs_of(change)))
-    for key, changes in fighters.items():
-        fighter = board.rosters.fighters.get(key) or load_row(campaign_id, "fighter", key)
-        _take_back_tracks(entry, board, fighter, [pairs for _, pairs in changes])
-        _take_back_fate(entry, board, fighter, changes)
+    _take_back_rows(entry, board, voided)
+    _take_back_fighters(entry, board, voided)
     _take_back_conditions(entry, board, voided)
     return_belongings(entry, _latest_first(voided))
     _take_back_money(entry, board, voided)
+
+
+def _take_back_rows(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -> None:
+    """Reverse these entries' changes to the battle's own rows, and to its musters and deals."""
+    changes = net_changes(voided)
+    wanted = [(kind, key) for kind, key in changes if kind in (*BATTLE_ROWS, *SHARED_ROWS)]
+    rows = load_rows(board.campaign.pk, wanted)
+    for kind, key in reversed(wanted):
+        row, pairs = rows[key], changes[kind, key]
+        if "void" in pairs:
+            entry.set(row, void=True)
+        elif kind in BATTLE_ROWS or is_as_left(row, pairs):
+            own = {name: pairs[name] for name in pairs if name not in RUNNING_TOTALS}
+            put_back(entry, row, own)
+
+
+def _take_back_fighters(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -> None:
+    changes: defaultdict[Fighter, list[tuple[Entry, Pairs]]] = defaultdict(list)
+    for source, change in _latest_first(voided):
+        if change.kind == "fighter":
+            known = board.rosters.fighters.get(change.key)
+            fighter = known or load_row(board.campaign.pk, "fighter", change.key)
+            changes[fighter].append((source, pairs_of(change)))
+    find_overtaken(board, changes)
+    for fighter, own in changes.items():
+        _take_back_tracks(entry, board, fighter, [pairs for _, pairs in own])
+        _take_back_fate(entry, board, fighter, own)
 
 
 def _latest_first(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Change]]:
@@ -152,7 +169,7 @@ def return_belongings(entry: EntryDraft, changes: Iterable[tuple[Entry, Change]]
             continue
         put_back(entry, row, pairs)
         if isinstance(row, Item) and not (row.gone or row.void):
-            bearer = row.fighter and load_row(row.campaign_id, "fighter", row.fighter.key)
+            bearer = row.fighter
             entry.set(row, fighter=bearer if bearer and bearer.status in ON_THE_BOOKS else None)
 
 
