@@ -23,6 +23,7 @@ from recovery.wizard.later_play import with_overtaken_note
 from recovery.wizard.loading import reload
 from recovery.wizard.musters import as_played, muster_of, outcome_of
 from recovery.wizard.playing_again import (
+    order_on_record,
     play_again,
     shared_beginning,
     situation_to_play_again,
@@ -74,7 +75,7 @@ def writing_differences(
     """
     before = {
         side: SideBefore(
-            walk_steps(board, side).starts,
+            order_on_record(board, side).starts,
             _answer_counts(board, side),
             situation_to_play_again(board, side),
             as_played(board, side),

@@ -20,9 +20,12 @@ from rulesets.core.situation import Plan
 ANSWERS = Answer.with_void.select_related("step", "entry__void", "entry__roll").order_by("pk")
 
 
-def answers_of(step: Step) -> StepAnswers:
+def answers_of(board: Board, step: Step) -> StepAnswers:
     """The step's standing answers, each choice with any voided ones that it replaced."""
-    same = ANSWERS.filter(step__side=step.side_id, step__slot=step.slot)
+    of_side = board.remember(
+        ("answers", step.side_id), lambda: list(ANSWERS.filter(step__side=step.side_id))
+    )
+    same = (answer for answer in of_side if answer.step.slot == step.slot)
     found: StepAnswers = {}
     standing = set()
     for asking, answer in _with_askings(same):

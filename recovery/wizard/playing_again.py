@@ -64,6 +64,11 @@ def situation_to_play_again(board: Board, side: Side) -> Situation:
     )
 
 
+def order_on_record(board: Board, side: Side) -> StepOrder:
+    """The walk of the side's steps with their recorded outcomes, made once until the next entry."""
+    return board.remember(("order", side.pk), lambda: walk_steps(board, side))
+
+
 def walk_steps(
     board: Board, side: Side, judge: Judge | None = None, *, reopening: Collection[int] = ()
 ) -> StepOrder:
@@ -122,7 +127,7 @@ def _as_stored(start: Start) -> Start:
 
 def play_again(board: Board, now: Situation, step: Step, start: Start) -> Run | None:
     """Play a step in memory with its own answers. None if it asks what they do not answer."""
-    run, earlier = _begin(board, now, step, start), answers_of(step)
+    run, earlier = _begin(board, now, step, start), answers_of(board, step)
     while run.question:
         if not (answer := _answer_again(run, earlier, step)):
             return None
@@ -138,7 +143,7 @@ def shared_beginning(
     Returns the number of its first entry that does not, and its run up to there, if any is left.
     """
     was, run = (_begin(board, now, step, snapshot) for snapshot in (step.start, start))
-    on_record, earlier = list(step.answers.order_by("position")), answers_of(step)
+    on_record, earlier = list(step.answers.order_by("position")), answers_of(board, step)
     if was.outcome.results != run.outcome.results:
         return key_of(step.opened_id), None
     last = None if on_record and on_record[0].entry_id == step.opened_id else step.opened_id

@@ -11,7 +11,7 @@ from campaign.schema.entries import Create
 from recovery.models import Step
 from recovery.wizard.board import Board
 from recovery.wizard.musters import outcome_of
-from recovery.wizard.playing_again import walk_steps
+from recovery.wizard.playing_again import order_on_record, walk_steps
 from recovery.wizard.step_outcomes import restate_outcomes
 from recovery.wizard.taking_back import take_back
 
@@ -45,11 +45,10 @@ def reopen_steps(entry: EntryDraft, board: Board, cuts: Cuts, afresh: Afresh) ->
     entries, cuts = standing_entries(board), dict(cuts)
     optional_steps: list[Step] = []
     for side in board.sides:
-        steps = board.recovery_steps(side)
-        planned, standing = walk_steps(board, side), walk_steps(board, side, reopening=cuts.keys())
-        for step in steps:
-            if step.key in planned.starts and step.key not in standing.starts:
-                cuts[step.key] = key_of(step.opened_id)
+        steps, planned = board.recovery_steps(side), order_on_record(board, side)
+        if own := {step.key for step in steps if step.key in cuts}:
+            resting = planned.starts.keys() - walk_steps(board, side, reopening=own).starts.keys()
+            cuts |= {step.key: key_of(step.opened_id) for step in steps if step.key in resting}
         held = {
             step.slot: outcome_of(board, step)
             for step in steps
