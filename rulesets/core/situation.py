@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from msgspec import Struct
-
 from rulesets.core.fighters import Facts, Fighter, Warband
 
 
@@ -79,7 +77,8 @@ def _outline(warband: Warband) -> Facts:
     }
 
 
-class Plan(Struct, frozen=True):
+@dataclass(frozen=True)
+class Plan:
     """A step that could be started: which rule, for whom, and with what facts.
 
     The steps of one rule for different fighters are played one after another, with no planning
@@ -89,7 +88,7 @@ class Plan(Struct, frozen=True):
     rule: str
     title: str
     fighter: int | None = None
-    facts: Facts = {}
+    facts: Facts = field(default_factory=dict)
     mark: object = ""
     """A value that tells apart the steps of one rule for one fighter."""
     line: int | None = None

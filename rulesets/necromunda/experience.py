@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from msgspec import structs
-
 from rulesets.core.dice import D6, TWO_D6, Dice
 from rulesets.core.effects import EARNED, Experience, Gain, Promote, Track
 from rulesets.core.features import BeforeAndAfter
@@ -93,15 +91,15 @@ def _advances(now: Situation, rules: HouseRules, fighter: Fighter, waits: str) -
     step, number = Plan("advances", "Advance", fighter.key, waits=waits), 1
     while start := now.begun.get(step.slot):
         counted, rolls = _thresholds_and_rolls(start.fighter, start.facts)
-        yield structs.replace(step, facts={**start.facts, "reached": counted, "rolls": rolls})
+        yield replace(step, facts={**start.facts, "reached": counted, "rolls": rolls})
         if step.slot not in now.done:
             return
         reached -= counted
-        step = structs.replace(step, mark=(number := number + 1))
+        step = replace(step, mark=(number := number + 1))
     rolls = max(0, reached + now.tracks_now.get(fighter.key, {}).get(CARRIED, 0))
     if reached or rolls:
         facts = {"suspects": now.battle.suspects(), "reached": reached, "rolls": rolls}
-        yield structs.replace(step, facts={**facts, **house_and_rank(fighter, now.warband, rules)})
+        yield replace(step, facts={**facts, **house_and_rank(fighter, now.warband, rules)})
 
 
 def _thresholds_and_rolls(fighter: Fighter, facts: Facts) -> tuple[int, int]:

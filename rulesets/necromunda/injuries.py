@@ -1,9 +1,8 @@
 """Serious injuries, and the rolls that old ones bring before a battle."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-
-from msgspec import structs
 
 from rulesets.core.dice import D3, D6, D66
 from rulesets.core.effects import Become, Bench, Experience, Gain, Kit, Remember
@@ -72,7 +71,7 @@ def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
     first = [step for step in steps if step.fighter in keys and step.facts["state"] == "down"]
     waits = f"After the {rules.skills.name_for(MEDIC)}'s own roll" if now.pending(first) else ""
     yield from first
-    yield from (structs.replace(step, waits=waits) for step in steps if step not in first)
+    yield from (replace(step, waits=waits) for step in steps if step not in first)
 
 
 def _blamed(now: Situation, line: Facts) -> tuple[int | None, Facts | None]:

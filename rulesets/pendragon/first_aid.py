@@ -1,8 +1,7 @@
 """First aid, on the field or in the reserves, while the battle is on or just after."""
 
 from collections.abc import Iterator
-
-from msgspec import structs
+from dataclasses import replace
 
 from rulesets.core.dice import Dice
 from rulesets.core.effects import Become, Kit, Remember, Track
@@ -61,7 +60,7 @@ def plan(now: Situation) -> Iterator[Plan]:
                 day=now.battle.day,
             )
             if knight.key in untreated:
-                treatment = structs.replace(treatment, waits="After his earlier wound")
+                treatment = replace(treatment, waits="After his earlier wound")
             if treatment.slot not in now.done:
                 untreated.add(knight.key)
             yield treatment
