@@ -3,8 +3,9 @@
 import sys
 from dataclasses import dataclass
 from math import ceil
-from pathlib import Path
+from typing import NamedTuple
 
+from benchmarks.checkouts import Checkout
 from benchmarks.databases import Database
 from benchmarks.sites import Site
 
@@ -25,7 +26,8 @@ class Size:
 
 
 FULL = Size("full", 1000, 48, 100_000, 1_000_000, 15, watchers=500, samples=100, seconds=20)
-QUICK = Size("quick", 200, 6, 2000, 20_000, 2, watchers=24, samples=10, seconds=3)
+QUICK = Size("quick", 200, 6, 2000, 20_000, 15, watchers=500, samples=24, seconds=5)
+TINY = Size("tiny", 100, 4, 1000, 5000, 1, watchers=12, samples=4, seconds=1)
 
 
 def say(text: str) -> None:
@@ -34,8 +36,10 @@ def say(text: str) -> None:
 
 
 class Bench:
-    def __init__(self, database: Database, size: Size, baseline: Path | None) -> None:
-        self.database, self.size, self.baseline = database, size, baseline
+    """One checkout's sites on one database. It seeds them with its own code."""
+
+    def __init__(self, database: Database, size: Size, checkout: Checkout) -> None:
+        self.database, self.size, self.checkout = database, size, checkout
         onlookers = ceil(size.watchers / (4 * size.campaigns)) - 2
         self._recipes: dict[str, tuple[str | None, list[object]]] = {
             "small": (None, ["first_rolls", size.few_rolls]),
@@ -43,26 +47,39 @@ class Bench:
             "huge": ("long", ["many_rolls", size.rolls]),
             "evening": ("long", ["evening", size.campaigns, onlookers]),
             "outsized": ("evening", ["limits"]),
+            "demo": (None, []),
         }
         self._ready: set[str] = set()
 
     def site(self, name: str) -> Site:
         """A seeded site, for reading only. A site kept from another run is migrated first."""
-        site = Site(self.database, f"{self.size.name}_{name}")
+        site = self._named(f"{self.size.name}_{name}")
         if name in self._ready:
             return site
         seeded = site.folder.with_suffix(".seeded")
-        if seeded.exists():
+        if seeded.exists() and seeded.read_text() == self.checkout.version:
             site.python("-m", "benchmarks.seeding", "upgrade")
         else:
             parent, stage = self._recipes[name]
+            seeded.unlink(missing_ok=True)
             site.create(self.site(parent) if parent else None)
-            seconds = site.python("-m", "benchmarks.seeding", *stage).seconds
-            seeded.touch()
-            say(f"{self.database.title}: seeded the {name} site in {seconds:.0f} s")
+            done = (
+                site.python("-m", "benchmarks.seeding", *stage) if stage else site.aftermath(name)
+            )
+            seeded.write_text(self.checkout.version)
+            whose = f"{self.database.title}, {self.checkout.title}"
+            say(f"{whose}: seeded the {name} site in {done.seconds:.0f} s")
         self._ready.add(name)
         return site
 
     def fresh(self, name: str) -> Site:
         """A writable copy of a site, so that each measurement starts from the same state."""
-        return Site(self.database, f"scratch_{name}").create(self.site(name))
+        return self._named(f"scratch_{name}").create(self.site(name))
+
+    def _named(self, name: str) -> Site:
+        return Site(self.database, f"{self.checkout.name}_{name}", self.checkout.folder)
+
+
+class Benches(NamedTuple):
+    commit: Bench
+    tree: Bench

@@ -69,6 +69,11 @@ class Page:
         return int(self.headers["X-Revision"])
 
     @property
+    def queries(self) -> int:
+        """The queries behind a page from a counting server."""
+        return int(self.headers["X-Queries"])
+
+    @property
     def size(self) -> int:
         """The bytes in the page's headers and its compressed body."""
         head = sum(len(f"{name}: {value}\r\n") for name, value in self.headers.items())

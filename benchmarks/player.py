@@ -1,6 +1,7 @@
 """A signed-in player at a browser. The benchmark and the drill both play through this."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ Result = TypeVar("Result")
 ROLL = ("app", "one")
 ROLL_THE_REST = ("app", "rest")
 HTMX = {"HX-Request": "true", "HX-Target": "live"}
+SCRIPT = re.compile(rb'"X-Script": "([^"]+)"')
 NO_RESPONSE = (aiohttp.ClientError, TimeoutError)
 """The errors that a request raises when no whole response comes."""
 TIMEOUT = aiohttp.ClientTimeout(sock_read=60)
@@ -52,6 +54,7 @@ class Request:
 class Player:
     def __init__(self, port: int, session: str = "") -> None:
         self.port, self.session = port, session
+        self._script = ""
         site = f"http://{HOST}:{port}"
         self.browser = aiohttp.ClientSession(
             site,
@@ -73,12 +76,14 @@ class Player:
         """Send a form, with these values in place of any that it has by the same names."""
         return await self._fetch(_post_request(form, given))
 
-    async def send(self, form: Form, *given: tuple[str, str]) -> None:
+    async def send(self, form: Form, *given: tuple[str, str]) -> Page:
         """Submit a form without going on to the page that it leads to."""
         request = _post_request(form, given)
         page = await self.deliver(request)
         if page.status != 302:
-            raise PageError(f"{request} gave {page.status}")
+            why = "".join(error.text() for error in page.tree.css(".errorlist, [data-refusal]"))
+            raise PageError(f"{request} gave {page.status}. {why}".strip())
+        return page
 
     async def upload(self, form: Form, file: bytes) -> Page:
         data = aiohttp.FormData(form.fields)
@@ -90,18 +95,20 @@ class Player:
         return await self.exchange(request)
 
     async def exchange(self, request: Request) -> Page:
+        script = {"X-Script": self._script} if "HX-Request" in request.headers else {}
         began = time.perf_counter()
         async with self.browser.request(
             request.method,
             request.path,
-            headers=request.headers,
+            headers=request.headers | script,
             data=request.fields,
             allow_redirects=False,
         ) as response:
             body = await response.read()
-        return Page(
-            request.path, response.status, response.headers, body, time.perf_counter() - began
-        )
+        seconds = time.perf_counter() - began
+        if not script and (named := SCRIPT.search(body)):
+            self._script = named[1].decode()
+        return Page(request.path, response.status, response.headers, body, seconds)
 
     async def _fetch(self, request: Request) -> Page:
         page = await self.deliver(request)
@@ -110,6 +117,8 @@ class Player:
         if page.status != 200:
             why = "".join(refusal.text() for refusal in page.tree.css("[data-refusal]"))
             raise PageError(f"{request} gave {page.status}. {why}".strip())
+        if "HX-Refresh" in page.headers:
+            raise PageError(f"{request} was taken for a request from an outdated page")
         return page
 
 

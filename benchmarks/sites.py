@@ -21,6 +21,7 @@ from benchmarks.databases import HOST, Database, free_port
 
 ROOT = Path(__file__).resolve().parents[1]
 MEGABYTE = 10**6
+DEMO_PASSWORD = "only for the benchmark"
 
 
 class CommandError(Exception):
@@ -57,6 +58,8 @@ class Site:
         return {
             **{name: value for name, value in os.environ.items() if not name.startswith(settings)},
             "AFTERMATH_DATA": str(self.folder),
+            "AFTERMATH_DEMO_PASSWORD": DEMO_PASSWORD,
+            "AFTERMATH_DISCORD_URL": f"http://{HOST}:9",  # A stand-in: never the real Discord.
             "DATABASE_URL": self.database.url(self.name),
             "DJANGO_SETTINGS_MODULE": "aftermath.settings",
             "PYTHONPATH": str(self.checkout),

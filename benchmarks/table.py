@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from statistics import median
 
 VERDICTS = {True: "yes", False: "**no**", None: ""}
 
@@ -12,43 +11,37 @@ class Row:
     what: str
     target: str
     measured: str
+    """The working tree's figure."""
     met: bool | None
-    floor: str = ""
+    before: str = ""
+    """The commit's figure, if the row is a comparison."""
     ratio: str = ""
     queries: str = ""
-    warm: str = ""
 
 
 def milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:,.1f} ms"
 
 
-def against_floor(
-    what: str,
-    seconds: Sequence[float],
-    floor: Sequence[float],
-    queries: Sequence[int],
-    *,
-    times: int,
-    warm: Sequence[float] = (),
+def compare_times(
+    what: str, seconds: Sequence[float], queries: Sequence[float] = (), *, at_most: float = 0
 ) -> Row:
-    """A row that compares a page's median time with the floor's."""
-    ratio, usual, most = median(seconds) / median(floor), median(queries), max(queries)
+    """A row of the commit's time and the working tree's. `at_most` is the target ratio."""
+    before, now = seconds
     return Row(
         what,
-        f"{times} × floor",
-        milliseconds(median(seconds)),
-        ratio <= times,
-        milliseconds(median(floor)),
-        f"{ratio:.2f}",
-        f"{most}" if usual == most else f"{usual:g}, at most {most}",
-        milliseconds(median(warm)) if warm else "",
+        f"ratio at most {at_most:.2g}" if at_most else "",
+        milliseconds(now),
+        now / before <= at_most if at_most else None,
+        milliseconds(before),
+        f"{now / before:.2f}",
+        " → ".join(f"{count:.0f}" for count in queries),
     )
 
 
-def markdown(rows: Sequence[Row]) -> Iterator[str]:
-    yield "| What | Target | Measured | Floor | × floor | Warm | Queries | Met |"
-    yield "| --- | --- | --- | --- | --- | --- | --- | --- |"
+def markdown(rows: Sequence[Row], commit: str) -> Iterator[str]:
+    yield f"| What | {commit} | Working tree | Ratio | Queries | Target | Met |"
+    yield "| --- | --- | --- | --- | --- | --- | --- |"
     for row in rows:
-        cells = (row.what, row.target, row.measured, row.floor, row.ratio, row.warm, row.queries)
+        cells = (row.what, row.before, row.measured, row.ratio, row.queries, row.target)
         yield f"| {' | '.join(cells)} | {VERDICTS[row.met]} |"

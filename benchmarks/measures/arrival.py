@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from benchmarks.bench import Bench
+from benchmarks.bench import Benches
 from benchmarks.player import Player
 from benchmarks.table import Row
 
@@ -11,8 +11,8 @@ LONGEST_START = 3
 STARTS = 5
 
 
-async def visit(bench: Bench) -> list[Row]:
-    site = bench.site("evening")
+async def visit(benches: Benches) -> list[Row]:
+    site = benches.tree.site("evening")
     table, veterans, history = site.cast["tables"][0], site.cast["veterans"], site.cast["history"]
     pages = {
         "sign-in": ("", "/accounts/login/"),
@@ -39,10 +39,10 @@ async def _weigh(player: Player, path: str) -> int:
     return sum(response.size for response in (page, *files))
 
 
-async def start(bench: Bench) -> list[Row]:
+async def start(benches: Benches) -> list[Row]:
     times = []
     for _ in range(STARTS):
-        with bench.site("evening").serving() as server:
+        with benches.tree.site("evening").serving() as server:
             times.append(server.start_seconds)
     seconds = median(times)
     what = "Warm start of `serve`, to its first page"

@@ -2,38 +2,29 @@
 
 from statistics import median
 
-from benchmarks.bench import Bench, say
+from benchmarks.bench import Benches
 from benchmarks.cast import History
-from benchmarks.measures.pages import TIMES, Visit, count_queries, time_in_turn
+from benchmarks.measures.pages import after_a_roll
 from benchmarks.player import Player
-from benchmarks.table import Row, against_floor, milliseconds
+from benchmarks.table import Row, milliseconds
 
 RETIMED = 3
 GROWTH = 1.5
 
 
-async def history(bench: Bench) -> list[Row]:
+async def history(benches: Benches) -> list[Row]:
+    bench = benches.tree
     huge, small = bench.fresh("huge"), bench.fresh("small")
     many, few = huge.cast["history"], small.cast["history"]
     with huge.serving() as huge_server, small.serving() as small_server:
-        slow = await _slowest_pages(Player(huge_server.port, many["session"]), many)
-        slow_with_few = await _slowest_pages(Player(small_server.port, few["session"]), few)
-        await time_in_turn([*slow.values(), *slow_with_few.values()], bench.size.samples // 2, 2)
-    name, worst = max(slow.items(), key=lambda named: median(named[1].cold))
-    worst_with_few = max(median(visit.cold) for visit in slow_with_few.values())
-    growth = median(worst.cold) / worst_with_few
-    paths = list(_pages(many).values())
-    queries = await count_queries(huge, many["session"], many["campaign"], paths)
-    what = f"Roll history, {many['rolls']:,} rolls, slowest page ({name})"
-    return [
-        against_floor(what, worst.cold, worst.floor, queries, times=TIMES, warm=worst.warm),
-        Row(
-            f"The same, against the slowest page with {few['rolls']:,} rolls",
-            f"{GROWTH} ×",
-            f"{growth:.2f} × {milliseconds(worst_with_few)}",
-            growth <= GROWTH,
-        ),
-    ]
+        (worst, name), (worst_with_few, _) = [
+            await _slowest_page(Player(server.port, cast["session"]), cast, bench.size.samples // 2)
+            for server, cast in ((huge_server, many), (small_server, few))
+        ]
+    growth = worst / worst_with_few
+    what = f"Roll history, slowest page ({name}): {many['rolls']:,} rolls against {few['rolls']:,}"
+    measured = f"{growth:.2f} × {milliseconds(worst_with_few)}"
+    return [Row(what, f"{GROWTH} ×", measured, growth <= GROWTH)]
 
 
 def _pages(history: History) -> dict[str, str]:
@@ -46,8 +37,8 @@ def _pages(history: History) -> dict[str, str]:
     }
 
 
-async def _slowest_pages(player: Player, history: History) -> dict[str, Visit]:
-    """The slowest few pages, to time afresh: the worst of many short trials is partly luck."""
+async def _slowest_page(player: Player, history: History, samples: int) -> tuple[float, str]:
+    """Time the slowest few pages afresh, since the worst of many short trials is partly luck."""
     pages = _pages(history)
     for path in pages.values():
         if 'class="errorlist' in (await player.open(path)).html:
@@ -55,7 +46,8 @@ async def _slowest_pages(player: Player, history: History) -> dict[str, Visit]:
     trials = {
         name: [(await player.open(path)).seconds for _ in range(3)] for name, path in pages.items()
     }
-    ranked = sorted(((median(times), name) for name, times in trials.items()), reverse=True)
-    for seconds, name in ranked[:8]:
-        say(f"  {history['rolls']:,} rolls, {name}: {milliseconds(seconds)}, {pages[name]}")
-    return {name: Visit(player, history["campaign"], pages[name]) for _, name in ranked[:RETIMED]}
+    trials = {name: [] for name in sorted(trials, key=lambda name: median(trials[name]))[-RETIMED:]}
+    for _ in range(samples):
+        for name, times in trials.items():
+            times.append((await after_a_roll(player, history["campaign"], pages[name])).seconds)
+    return max((median(times), name) for name, times in trials.items())

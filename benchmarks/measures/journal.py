@@ -1,14 +1,14 @@
 """The commands that read a whole journal, on two sites that have the same game rows."""
 
-from benchmarks.bench import Bench
+from benchmarks.bench import Benches
 from benchmarks.sites import MEGABYTE, CommandResult, Site
 from benchmarks.table import Row
 
 SLACK = 1.25
 
 
-async def compare(command: str, bench: Bench) -> list[Row]:
-    sites = bench.site("long"), bench.site("huge")
+async def compare(command: str, benches: Benches) -> list[Row]:
+    sites = benches.tree.site("long"), benches.tree.site("huge")
     few, many = (site.cast["history"]["entries"] for site in sites)
     short, long = (_run(site, command) for site in sites)
     row = Row(

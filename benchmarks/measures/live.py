@@ -6,25 +6,55 @@ import resource
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import cycle, islice
 from random import Random
+from typing import NamedTuple
 
-from benchmarks.bench import Bench, say
+from benchmarks.bench import Bench, Benches, say
 from benchmarks.cast import Table
 from benchmarks.measures.rolling import Roller
 from benchmarks.page import PageError
 from benchmarks.player import NO_RESPONSE, Player
 from benchmarks.sites import MEGABYTE, peak_bytes
-from benchmarks.table import Row, milliseconds
+from benchmarks.table import Row, compare_times, milliseconds
 from benchmarks.watcher import Watcher
 
 ROLLS_A_SECOND = 8
-TARGET = 0.4
 MOST_MEMORY = 200 * MEGABYTE
 LONGEST_WAIT = 20
 
 
-async def live(bench: Bench) -> list[Row]:
+class Evening(NamedTuple):
+    delay: float
+    """The 95th percentile, in seconds."""
+    median_delay: float
+    errors: int
+    peak_bytes: int
+
+    def __str__(self) -> str:
+        return f"{_delay(self.delay)} (median {_delay(self.median_delay)}), {self.errors} errors"
+
+
+async def live(benches: Benches) -> list[Row]:
+    before, now = [await _watch(bench) for bench in benches]
+    screens = f"{benches.tree.size.watchers} screens"
+    what = f"A roll reaches {screens}, 95th percentile"
+    row = compare_times(what, [before.delay, now.delay], at_most=0.1)
+    return [
+        replace(row, before=str(before), measured=str(now), met=row.met and not now.errors),
+        Row(
+            f"A process's memory with {screens}",
+            f"{MOST_MEMORY // MEGABYTE} MB",
+            f"{now.peak_bytes / MEGABYTE:.0f} MB",
+            now.peak_bytes <= MOST_MEMORY,
+            f"{before.peak_bytes / MEGABYTE:.0f} MB",
+            f"{now.peak_bytes / before.peak_bytes:.2f}",
+        ),
+    ]
+
+
+async def _watch(bench: Bench) -> Evening:
     site, size = bench.fresh("evening"), bench.size
     tables = site.cast["tables"]
     with site.serving(bench.database.workers) as server, _enough_sockets():
@@ -41,23 +71,10 @@ async def live(bench: Bench) -> list[Row]:
         finally:
             for watcher in everyone:
                 watcher.stop()
+            await asyncio.sleep(0.1)  # Lets the streams close before the server stops.
     errors += sum(watcher.failures for watcher in everyone)
     middle, high = (delays[math.ceil(share * len(delays)) - 1] for share in (0.5, 0.95))
-    watching = f"{len(everyone)} watching {len(tables)} battles"
-    return [
-        Row(
-            f"A roll is drawn on the other screens: {watching}, {ROLLS_A_SECOND} rolls a second",
-            f"{TARGET * 1000:.0f} ms at the 95th percentile",
-            f"{_delay(high)} (median {_delay(middle)}), {errors} errors",
-            high <= TARGET and not errors,
-        ),
-        Row(
-            f"Peak memory of a process, {len(everyone)} watching, {bench.database.processes}",
-            f"{MOST_MEMORY // MEGABYTE} MB",
-            f"{peak / MEGABYTE:.0f} MB",
-            0 < peak <= MOST_MEMORY,
-        ),
-    ]
+    return Evening(high, middle, errors, peak)
 
 
 @contextmanager
@@ -85,7 +102,7 @@ async def _roll_steadily(
     rollers: list[Roller], screens: list[list[Watcher]], seconds: int
 ) -> tuple[list[float], int]:
     """Roll at a steady rate. Returns every screen's delays, sorted, and the count of failures."""
-    made: list[tuple[float, int, Watcher]] = []
+    made: list[tuple[float, int, Watcher, str]] = []
     locks = [asyncio.Lock() for _ in rollers]
 
     async def roll(table: int, due: float) -> bool:
@@ -99,8 +116,12 @@ async def _roll_steadily(
                 return False
             if response:
                 # A slow server must not earn a lighter load, so waiting to send counts too.
-                sent = due if waited else rollers[table].sent
-                made.extend((sent, response.revision, watcher) for watcher in screens[table])
+                roller = rollers[table]
+                sent = due if waited else roller.sent
+                for watcher in screens[table]:
+                    shows_it = watcher.path == roller.wizard or watcher.path.endswith("/table/")
+                    mark = f'id="roll-{roller.latest}"' if shows_it else ""
+                    made.append((sent, response.revision, watcher, mark))
         return bool(response)
 
     random, began = Random(1), time.perf_counter()
@@ -108,13 +129,17 @@ async def _roll_steadily(
     moments = sorted(random.uniform(0, seconds) for _ in range(seconds * ROLLS_A_SECOND))
     rolled = await asyncio.gather(*(roll(next(order), began + moment) for moment in moments))
     for _ in range(LONGEST_WAIT * 10):
-        if all(watcher.shown >= revision for _, revision, watcher in made):
+        if all(watcher.shown >= revision for _, revision, watcher, _ in made):
             break
         await asyncio.sleep(0.1)
-    delays = [
-        (watcher.first_showing(revision) or math.inf) - sent for sent, revision, watcher in made
-    ]
-    return sorted(delays) or [math.inf], rolled.count(False)
+    delays, errors = [], rolled.count(False)
+    for sent, revision, watcher, mark in made:
+        drawing = watcher.first_showing(revision)
+        delays.append(drawing.at - sent if drawing else math.inf)
+        if drawing and mark not in drawing.html:
+            say(f"  {watcher.path} was drawn at revision {drawing.revision} without {mark}")
+            errors += 1
+    return sorted(delays) or [math.inf], errors
 
 
 def _delay(seconds: float) -> str:

@@ -1,78 +1,77 @@
-"""Single pages, each fetched in turn with the floor: cold after a write, and then warm."""
+"""Single pages, each loaded cold: straight after a write to what it shows."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator, Callable
 from statistics import median
 
-from benchmarks.bench import Bench, say
+from benchmarks.bench import Benches
 from benchmarks.page import Page
 from benchmarks.player import Player
-from benchmarks.sites import Site
-from benchmarks.table import Row, against_floor, milliseconds
+from benchmarks.sites import Server
+from benchmarks.table import Row, compare_times, milliseconds
+from benchmarks.turns import in_turn, serving
 from campaign.schema.values import SPAN
 
-FLOOR = "/accounts/reset/"
-"""The barest real page: with no mail set up, the site's layout around two sentences."""
-WARM_UP = 16
-"""Untimed loads, enough to connect each of the server's threads and to load the templates."""
-TIMES = 4
+
+async def compare_pages(
+    what: str,
+    benches: Benches,
+    sampler: Callable[[Server], AsyncIterator[Page]],
+    count: int,
+    at_most: float = 0,
+) -> list[Row]:
+    """Compare the median time and queries of the pages that a sampler yields."""
+    timed = await in_turn(benches, sampler, count)
+    counted = await in_turn(benches, sampler, count // 2, counting=True)
+    seconds = [median(page.seconds for page in pages) for pages in timed]
+    queries = [median(page.queries for page in pages) for pages in counted]
+    return [compare_times(what, seconds, queries, at_most=at_most)]
 
 
-@dataclass
-class Visit:
-    player: Player
-    campaign: int
-    path: str
-    cold: list[float] = field(default_factory=list)
-    warm: list[float] = field(default_factory=list)
-    floor: list[float] = field(default_factory=list)
-
-    async def after_a_write(self) -> Page:
-        """Load the page after a free roll. Opening the roll's own page would warm the badge."""
-        page = await self.player.open(f"/campaigns/{self.campaign}/rolls/new/")
-        await self.player.send(page.form(":has([name=dice])"), ("label", "Benchmark"))
-        return await self.player.open(self.path)
+async def after_a_roll(player: Player, campaign: int, path: str) -> Page:
+    """Load a page after a free roll. Opening the roll's own page would warm the badge."""
+    page = await player.open(f"/campaigns/{campaign}/rolls/new/")
+    await player.send(page.form(":has([name=dice])"), ("label", "Benchmark"))
+    return await player.open(path)
 
 
-async def floor_for(player: Player) -> Page:
-    """Load the floor warm, which is the lower of its two times and so the harder to match."""
-    await player.open(FLOOR)
-    return await player.open(FLOOR)
+async def _after_a_payment(player: Player, gang: str, path: str) -> Page:
+    """Load a page after a change to the gang's purse, which outdates all that is kept for it."""
+    form = (await player.open(f"{gang}purse/")).form(":has([name=amount])")
+    await player.send(form, ("amount", "1"), ("reason", "Benchmark"))
+    return await player.open(path)
 
 
-async def time_in_turn(visits: Sequence[Visit], samples: int, warm_up: int = WARM_UP) -> None:
-    """Time the visits in turn, so that all of them meet the same noise."""
-    for sample in range(warm_up + samples):
-        for visit in visits:
-            cold, warm = await visit.after_a_write(), await visit.player.open(visit.path)
-            floor = await floor_for(visit.player)
-            if sample >= warm_up:
-                visit.cold.append(cold.seconds)
-                visit.warm.append(warm.seconds)
-                visit.floor.append(floor.seconds)
+def _veterans(server: Server) -> tuple[Player, str]:
+    """The player of the gang of 30, and the path of its page."""
+    seat = server.site.cast["veterans"]
+    return Player(server.port, seat["session"]), f"/warbands/{seat['warband']}/"
 
 
-async def count_queries(site: Site, session: str, campaign: int, paths: Sequence[str]) -> list[int]:
-    with site.serving(counting=True) as server:
-        visits = [Visit(Player(server.port, session), campaign, path) for path in paths]
-        return [int((await visit.after_a_write()).headers["X-Queries"]) for visit in visits]
+async def warband(benches: Benches) -> list[Row]:
+    async def loads(server: Server) -> AsyncIterator[Page]:
+        player, gang = _veterans(server)
+        while True:
+            yield await _after_a_payment(player, gang, gang)
+
+    return await compare_pages("A gang of 30, cold", benches, loads, benches.tree.size.samples, 0.6)
 
 
-async def warband(bench: Bench) -> list[Row]:
-    site = bench.fresh("evening")
-    seat = site.cast["veterans"]
-    path = f"/warbands/{seat['warband']}/"
-    what = "Warband page, 30 fighters with equipment and injuries"
-    return [await _page(bench, site, seat["session"], seat["warband"] // SPAN, path, what)]
+async def campaign(benches: Benches) -> list[Row]:
+    async def loads(server: Server) -> AsyncIterator[Page]:
+        history = server.site.cast["history"]
+        player, campaign = Player(server.port, history["session"]), history["campaign"]
+        while True:
+            yield await after_a_roll(player, campaign, f"/campaigns/{campaign}/")
+
+    size = benches.tree.size
+    what = f"The page of a campaign with {size.entries:,} entries, cold"
+    return await compare_pages(what, benches, loads, size.samples)
 
 
-async def shopping(bench: Bench) -> list[Row]:
-    site = bench.fresh("evening")
-    seat = site.cast["veterans"]
-    gang, campaign = f"/warbands/{seat['warband']}/", seat["warband"] // SPAN
-    with site.serving() as server:
-        player = Player(server.port, seat["session"])
-        page = await player.open(gang)
+async def shopping(benches: Benches) -> list[Row]:
+    with serving([benches.tree], "evening") as (server,):
+        player, gang = _veterans(server)
+        page, campaign = await player.open(gang), server.site.cast["veterans"]["warband"] // SPAN
         shop = page.links(r".*/buy/\?for=\d+")[0]
         paths = {
             "the shop": shop,
@@ -83,57 +82,10 @@ async def shopping(bench: Bench) -> list[Row]:
             "the armoury": f"/campaigns/{campaign}/lists/armoury/",
             "the cards": f"{gang}cards/",
         }
-        visits = {name: Visit(player, campaign, path) for name, path in paths.items()}
-        await time_in_turn(list(visits.values()), bench.size.samples // 4, warm_up=4)
-    say("; ".join(f"{name} {milliseconds(median(visit.cold))}" for name, visit in visits.items()))
-    name, slowest = max(visits.items(), key=lambda named: median(named[1].cold))
-    queries = await count_queries(site, seat["session"], campaign, [slowest.path])
+        times: dict[str, list[float]] = {name: [] for name in paths}
+        for _ in range(benches.tree.size.samples // 4):
+            for name, path in paths.items():
+                times[name].append((await _after_a_payment(player, gang, path)).seconds)
+    seconds, name = max((median(samples), name) for name, samples in times.items())
     what = f"The slowest page for building and shopping, 30 fighters ({name})"
-    return [against_floor(what, slowest.cold, slowest.floor, queries, times=6, warm=slowest.warm)]
-
-
-async def campaign(bench: Bench) -> list[Row]:
-    site = bench.fresh("evening")
-    history = site.cast["history"]
-    path = f"/campaigns/{history['campaign']}/"
-    rows = ", ".join(f"{history['rows'][kind]:,} {kind}" for kind in ("battles", "fighters"))
-    what = f"Campaign page, {history['entries']:,} entries ({rows})"
-    return [await _page(bench, site, history["session"], history["campaign"], path, what)]
-
-
-async def _page(bench: Bench, site: Site, session: str, campaign: int, path: str, what: str) -> Row:
-    with site.serving() as server:
-        visit = Visit(Player(server.port, session), campaign, path)
-        await time_in_turn([visit], bench.size.samples)
-    queries = await count_queries(site, session, campaign, [path])
-    return against_floor(what, visit.cold, visit.floor, queries, times=TIMES, warm=visit.warm)
-
-
-async def floor(bench: Bench) -> list[Row]:
-    """Compare the floor with another checkout's, each on a small site that it seeded itself."""
-    if not bench.baseline:
-        return []
-    ours, theirs = Site(bench.database, "floor"), Site(bench.database, "baseline", bench.baseline)
-    for site in (ours, theirs):
-        site.create().python("-m", "benchmarks.seeding", "drill", 1)
-    with ours.serving() as server, theirs.serving() as baseline:
-        tables = {server.port: ours.cast["tables"][0], baseline.port: theirs.cast["tables"][0]}
-        now, then = visits = [
-            Visit(Player(port, table["seats"][0]["session"]), table["campaign"], FLOOR)
-            for port, table in tables.items()
-        ]
-        await time_in_turn(visits, bench.size.samples)
-    return [
-        Row(
-            f"The floor {when}, beside the baseline's",
-            "no slower" if judged else "",
-            milliseconds(median(own)),
-            median(own) <= median(base) if judged else None,
-            floor=milliseconds(median(base)),
-            ratio=f"{median(own) / median(base):.2f}",
-        )
-        for when, own, base, judged in (
-            ("when warm", now.floor, then.floor, True),
-            ("after a write", now.cold, then.cold, False),
-        )
-    ]
+    return [Row(what, "", milliseconds(seconds), None)]

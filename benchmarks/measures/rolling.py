@@ -1,18 +1,22 @@
-"""Rolls in the wizard: one at a time, and as fast as 60 battles can make them."""
+"""Rolls in the wizard: one at a time, all the rest at a tap, and in 60 battles at once."""
 
 import asyncio
 import time
+from collections.abc import AsyncIterator
 from random import Random
-from statistics import median
+from statistics import mean, median
+from typing import NamedTuple
 
-from benchmarks.bench import Bench, say
+from benchmarks.bench import Bench, Benches, say
 from benchmarks.cast import Table
-from benchmarks.measures.pages import WARM_UP, floor_for
+from benchmarks.measures.pages import compare_pages
 from benchmarks.page import Page, PageError
 from benchmarks.player import NO_RESPONSE, ROLL, ROLL_THE_REST, Player, next_move
-from benchmarks.table import Row, against_floor, milliseconds
+from benchmarks.sites import Server
+from benchmarks.table import Row, compare_times, milliseconds
+from benchmarks.turns import in_turn
 
-RATE = 50
+RATE_GAIN = 2.3
 LARGER_GANG_COSTS = 1.5
 
 
@@ -45,38 +49,76 @@ class Roller:
                 if len(new := page.rolls.keys() - self._seen) != 1:
                     raise PageError(f"{page.path} shows {len(new)} new rolls after one was made")
                 self._seen |= new
+                self.latest, self.wizard = new.pop(), self._wizards[-len(self._sides)]
                 return page
         return None
 
 
-async def roll(bench: Bench) -> list[Row]:
-    rolls = WARM_UP + 2 * bench.size.samples
-    timed, floor = await _one_by_one(bench, rolls, counting=False)
-    counted, _ = await _one_by_one(bench, rolls, counting=True)
+async def roll(benches: Benches) -> list[Row]:
+    async def rolls(server: Server) -> AsyncIterator[Page]:
+        for table in server.site.cast["tables"]:
+            roller = await Roller(server.port, table).start()
+            while response := await roller.roll():
+                yield response
+
+    return await compare_pages("One roll", benches, rolls, 2 * benches.tree.size.samples, 0.5)
+
+
+class PostBattle(NamedTuple):
+    taps: list[Page]
+    entries: int
+
+
+async def post_battle(benches: Benches) -> list[Row]:
+    gangs = benches.tree.size.samples
+    timed = await in_turn(benches, _post_battles, gangs)
+    counted = await in_turn(benches, _post_battles, gangs // 2, counting=True)
+    seconds = [sum(tap.seconds for gang in side for tap in gang.taps) / gangs for side in timed]
+    queries = [mean(sum(tap.queries for tap in gang.taps) for gang in side) for side in counted]
+    taps = " → ".join(f"{mean(len(gang.taps) for gang in side):.1f}" for side in timed)
+    entries = " → ".join(f"{mean(gang.entries for gang in side):.0f}" for side in timed)
+    what = f"A gang's whole post-battle ({taps} taps, {entries} entries)"
+    return [compare_times(what, seconds, queries, at_most=1 / 3)]
+
+
+async def _post_battles(server: Server) -> AsyncIterator[PostBattle]:
+    """Take each gang through its wizard, with “Roll the rest” wherever that is offered."""
+    for table in server.site.cast["tables"]:
+        for seat, wizard in zip(table["seats"], table["wizards"], strict=True):
+            player, random, taps = Player(server.port, seat["session"]), Random(wizard), []
+            first = await _latest_entry(player, table["campaign"])
+            page = await player.open(wizard)
+            while move := next_move(page, random):
+                form, press = move
+                if ROLL_THE_REST in form.buttons:
+                    press = [*(button for button in press if button != ROLL), ROLL_THE_REST]
+                taps.append(page := await player.submit(form, *press))
+            if "has finished" not in page.tree.css("h1")[0].text():
+                raise PageError(f"{wizard} has nothing to press, and has not finished")
+            yield PostBattle(taps, await _latest_entry(player, table["campaign"]) - first)
+
+
+async def _latest_entry(player: Player, campaign: int) -> int:
+    journal = await player.open(f"/campaigns/{campaign}/journal/")
+    return max(int(link.split("/")[2]) for link in journal.links(r"/entries/\d+/"))
+
+
+async def throughput(benches: Benches) -> list[Row]:
+    (before, earlier_errors), (now, errors) = [await _roll_at_once(bench) for bench in benches]
     return [
-        against_floor(
-            "One roll, from POST to the next question",
-            [page.seconds for page in timed],
-            [page.seconds for page in floor],
-            [int(page.headers["x-queries"]) for page in counted],
-            times=6,
+        Row(
+            f"Rolls a second, {benches.tree.database.processes}",
+            f"ratio at least {RATE_GAIN}",
+            f"{now:.1f}, {errors} errors",
+            now >= RATE_GAIN * before and not errors,
+            f"{before:.1f}, {earlier_errors} errors",
+            f"{now / before:.2f}",
         )
     ]
 
 
-async def _one_by_one(bench: Bench, count: int, *, counting: bool) -> tuple[list[Page], list[Page]]:
-    site, rolls, floor = bench.fresh("evening"), list[Page](), []
-    with site.serving(counting=counting) as server:
-        tables = iter(site.cast["tables"])
-        while len(rolls) < count:
-            roller = await Roller(server.port, next(tables)).start()
-            while response := await roller.roll():
-                rolls.append(response)
-                floor.append(await floor_for(roller.players[0]))
-    return rolls[WARM_UP:], floor[WARM_UP:]
-
-
-async def throughput(bench: Bench) -> list[Row]:
+async def _roll_at_once(bench: Bench) -> tuple[float, int]:
+    """Roll in every battle without pause. Returns the rolls a second and the count of failures."""
     site, workers = bench.fresh("evening"), bench.database.workers
     rolls: list[Page] = []
     errors: list[Exception] = []
@@ -96,19 +138,11 @@ async def throughput(bench: Bench) -> list[Row]:
         began = time.perf_counter()
         deadline = began + bench.size.seconds
         await asyncio.gather(*map(keep_rolling, rollers))
-        rate = len(rolls) / (time.perf_counter() - began)
-    return [
-        Row(
-            f"{len(tables)} battles rolling at once, {bench.database.processes}",
-            f"{RATE} rolls a second, no errors",
-            f"{rate:.1f} a second, {len(errors)} errors",
-            rate >= RATE and not errors,
-        )
-    ]
+        return len(rolls) / (time.perf_counter() - began), len(errors)
 
 
-async def rest(bench: Bench) -> list[Row]:
-    site = bench.fresh("outsized")
+async def rest(benches: Benches) -> list[Row]:
+    site = benches.tree.fresh("outsized")
     cast = site.cast["outsized"]
     with site.serving() as server:
         player = Player(server.port, cast["sessions"][0])

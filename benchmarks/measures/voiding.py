@@ -2,20 +2,20 @@
 
 from statistics import median
 
-from benchmarks.bench import Bench
+from benchmarks.bench import Benches
 from benchmarks.player import Player
 from benchmarks.table import Row, milliseconds
 
 GROWTH = 1.5
 
 
-async def void(bench: Bench) -> list[Row]:
-    site = bench.fresh("long")
+async def void(benches: Benches) -> list[Row]:
+    site = benches.tree.fresh("long")
     history = site.cast["history"]
     times: dict[int, list[float]] = {roll: [] for roll in history["voidable"]}
     with site.serving() as server:
         organiser = Player(server.port, history["organiser"])
-        for _ in range(bench.size.samples // 4):
+        for _ in range(benches.tree.size.samples // 4):
             for roll, seconds in times.items():
                 page = await organiser.open(f"/entries/{roll}/void/")
                 page.form(":has([name=seen])")

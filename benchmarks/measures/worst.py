@@ -7,10 +7,10 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from multiprocessing.synchronize import Event
 from statistics import quantiles
+from typing import NamedTuple
 
-from benchmarks.bench import Bench, say
+from benchmarks.bench import Bench, Benches, say
 from benchmarks.cast import Table
-from benchmarks.measures.pages import WARM_UP
 from benchmarks.measures.rolling import Roller
 from benchmarks.page import PageError
 from benchmarks.player import NO_RESPONSE, ROLL_THE_REST, Player, run
@@ -19,6 +19,7 @@ from benchmarks.table import Row, milliseconds
 
 TIMES = 3
 PAUSE = 0.1
+FEWEST_ROLLS = 16
 KIT = ", ".join(f"Knife {number} (5)" for number in range(100))
 ROSTER = "Name,Type,Equipment\n" + "".join(f'No. {row},Ganger,"{KIT}"\n' for row in range(200))
 
@@ -101,14 +102,26 @@ async def _rolls(port: int, tables: list[Table]) -> AsyncIterator[float | None]:
 async def _sample(seconds: float, rolls: AsyncIterator[float | None]) -> tuple[float, float, int]:
     """Roll for `seconds`. Returns the 95th percentile, the longest time and the failures."""
     times, deadline = list[float | None](), time.perf_counter() + seconds
-    while time.perf_counter() < deadline or len(times) < WARM_UP:
+    while time.perf_counter() < deadline or len(times) < FEWEST_ROLLS:
         times.append(await anext(rolls))
         await asyncio.sleep(PAUSE)
     made = [duration for duration in times if duration]
     return quantiles(made, n=20, method="inclusive")[-1], max(made), len(times) - len(made)
 
 
-async def _trial(bench: Bench, name: str) -> Row:
+class Trial(NamedTuple):
+    times: float
+    """The 95th percentile beside the load, as a multiple of the usual one."""
+    usual: float
+    longest: float
+    errors: int
+
+    def __str__(self) -> str:
+        usual, longest = milliseconds(self.usual), milliseconds(self.longest)
+        return f"{self.times:.2f} × {usual}, at most {longest}, {self.errors} errors"
+
+
+async def _trial(bench: Bench, name: str) -> Trial:
     site, processes = bench.fresh("outsized"), multiprocessing.get_context("spawn")
     site.aftermath("export_campaign", site.cast["outsized"]["campaign"], site.folder / "largest")
     with site.serving() as server:
@@ -124,15 +137,14 @@ async def _trial(bench: Bench, name: str) -> Row:
                 raise CommandError(f"The member could not keep up {name}.")
         finally:
             member.kill()
-    timed = bench.database.title == "Postgres"
-    return Row(
-        f"A roll, while another campaign's member is at {name}, four times at once",
-        f"{TIMES} × at the 95th percentile" if timed else "no errors",
-        f"{slowed / usual:.2f} × {milliseconds(usual)}, at most {milliseconds(longest)}, "
-        f"{errors} errors",
-        not errors and (slowed <= TIMES * usual or not timed),
-    )
+    return Trial(slowed / usual, usual, longest, errors)
 
 
-async def worst(bench: Bench) -> list[Row]:
-    return [await _trial(bench, name) for name in LOADS]
+async def worst(benches: Benches) -> list[Row]:
+    rows = []
+    for name in LOADS:
+        before, now = [await _trial(bench, name) for bench in benches]
+        met, ratio = now.times <= TIMES and not now.errors, f"{now.times / before.times:.2f}"
+        what = f"A roll beside {name}"
+        rows.append(Row(what, f"{TIMES} × its usual time", str(now), met, str(before), ratio))
+    return rows
