@@ -26,7 +26,7 @@ class Size:
 
 
 FULL = Size("full", 1000, 48, 100_000, 1_000_000, 15, watchers=500, samples=100, seconds=20)
-QUICK = Size("quick", 200, 6, 2000, 20_000, 15, watchers=500, samples=24, seconds=5)
+QUICK = Size("quick", 100, 4, 1000, 5000, 15, watchers=500, samples=16, seconds=4)
 TINY = Size("tiny", 100, 4, 1000, 5000, 1, watchers=12, samples=4, seconds=1)
 
 

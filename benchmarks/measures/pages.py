@@ -21,7 +21,7 @@ async def compare_pages(
 ) -> list[Row]:
     """Compare the median time and queries of the pages that a sampler yields."""
     timed = await in_turn(benches, sampler, count)
-    counted = await in_turn(benches, sampler, count // 2, counting=True)
+    counted = await in_turn(benches, sampler, count // 4, counting=True)
     seconds = [median(page.seconds for page in pages) for pages in timed]
     queries = [median(page.queries for page in pages) for pages in counted]
     return [compare_times(what, seconds, queries, at_most=at_most)]

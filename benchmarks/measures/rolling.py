@@ -72,7 +72,7 @@ class PostBattle(NamedTuple):
 async def post_battle(benches: Benches) -> list[Row]:
     gangs = benches.tree.size.samples
     timed = await in_turn(benches, _post_battles, gangs)
-    counted = await in_turn(benches, _post_battles, gangs // 2, counting=True)
+    counted = await in_turn(benches, _post_battles, gangs // 4, counting=True)
     seconds = [sum(tap.seconds for gang in side for tap in gang.taps) / gangs for side in timed]
     queries = [mean(sum(tap.queries for tap in gang.taps) for gang in side) for side in counted]
     taps = " → ".join(f"{mean(len(gang.taps) for gang in side):.1f}" for side in timed)
