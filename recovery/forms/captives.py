@@ -33,9 +33,11 @@ class OfferForm(forms.Form):
             (warband for warband in sides if may.speak_for(warband)),
             key=lambda warband: not warband.is_run_by(may.member),
         )
-        held = [captive.pk for captive in captives]
+        held = {captive.pk: captive.since for captive in captives}
         offered = latest.captives.all() if latest else ()
-        ticked = [named.fighter_id for named in offered if named.fighter_id in held] or held
+        # An offer from an earlier captivity says nothing about this one.
+        still = [named.fighter_id for named in offered if held.get(named.fighter_id) == named.since]
+        ticked = still or list(held)
         initial = {
             "sender": speaks_for[0].pk,
             "captives": ticked,

@@ -184,3 +184,16 @@ def test_talks_go_on_when_a_captive_in_the_open_offer_has_left(held, how):
         40,
         [held["Wick"]],
     )
+
+
+def test_the_form_ticks_every_captive_when_the_last_offer_was_for_an_earlier_captivity(group):
+    def ticked():
+        page = client_for(group.owner).get(reverse("talks", args=[group.theirs.pk, group.ours.pk]))
+        return page.context["form"].initial["captives"]
+
+    capture(group, "Tam", "Wick")
+    offer(group, group.theirs, 10, "Tam")
+    assert ticked() == [group["Tam"].pk]
+    captors.release(actor=group.rival, captive=group["Tam"])
+    capture(group, "Tam")
+    assert ticked() == [group["Tam"].pk, group["Wick"].pk]
