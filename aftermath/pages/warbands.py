@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from campaign.models import Campaign, Gift, Side, Warband, key_of
 from campaign.queries.cards import card_for, territories_with_reminders
 from campaign.queries.casualties import today_for
+from campaign.queries.compiled import CompiledRows
 from campaign.queries.fates import with_last_battles
 from campaign.queries.roster_rows import Rosters
 from campaign.services import warbands
@@ -18,6 +19,12 @@ from campaign.views.visit import visit_row
 from recovery.history.careers import rivals_of
 from rulesets.core.fighters import Status
 from rulesets.core.situation import Situation
+
+PLAYED = Side.objects.filter(state=Side.State.JOINED, battle__called_off=False)
+_LATEST_SIDE = CompiledRows(Side, lambda ids: PLAYED.filter(warband__in=ids).order_by("-pk")[:1])
+_OPEN_GIFTS = CompiledRows(
+    Gift, lambda ids: Gift.objects.filter(Q(giver__in=ids) | Q(receiver__in=ids), ended=False)
+)
 
 
 @require_safe
@@ -30,8 +37,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         card_for(rosters, rosters.fighters[fighter.key], fighter) for fighter in value.fighters
     ]
     captives = rosters.captives_of(warband)
-    sides = warband.sides.filter(state=Side.State.JOINED, battle__called_off=False)
-    latest = sides.only("warband", "battle", "finished").order_by("pk").last()
+    latest = next(iter(_LATEST_SIDE([pk])), None)
     now = Situation(
         value,
         today=visit.campaign.day,
@@ -75,5 +81,5 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _gifts(campaign: Campaign, warband: Warband) -> list[Gift]:
     """The warband's open gifts. One that is blocked is shown only to its giver, to withdraw."""
-    found = Gift.objects.filter(Q(giver=warband) | Q(receiver=warband), ended=False)
+    found = _OPEN_GIFTS([warband.pk])
     return [row for row in found if row.giver_id == warband.pk or not why_blocked(campaign, row)]

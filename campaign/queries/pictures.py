@@ -21,5 +21,6 @@ def digests(campaign: Campaign) -> dict[int, str]:
     """Each picture's digest, by the id of its fighter or warband."""
     # A picture changes in a write with no entry, or in a void. Both stamp the whole campaign.
     stamp = campaign.pk, 0, campaign.whole_stamp
-    rows = pictures_of(campaign).values_list("pk", "digest")
-    return cached("pictures", stamp, lambda: dict(rows))
+    return cached(
+        "pictures", stamp, lambda: dict(pictures_of(campaign).values_list("pk", "digest"))
+    )

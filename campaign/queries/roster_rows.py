@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Q
+import msgspec
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
 
 from campaign.models import Campaign, Condition, Fighter, Item, Territory, Warband, id_of, key_of
-from campaign.queries.compiled import CompiledRows
+from campaign.queries.compiled import CompiledQuery, CompiledRows
 from rulesets.core import fighters as values
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.restrictions import Bearer
@@ -17,11 +19,19 @@ from rulesets.core.ruleset import Ruleset
 CONDITION_PARTS = ("name", "label", "text", "about", "target", "modifiers", "day", "kept_id")
 ITEM_PARTS = ("name", "cost", "kind", "modifiers", "offsets", "acquired", "kept_id")
 """The columns that make the rules' values, in the order in which those take them."""
-CONDITIONS = Condition.objects.order_by("pk").values_list(
-    "fighter", "pk", "cause", "lifted", *CONDITION_PARTS
+_CONDITIONS = CompiledQuery(
+    lambda ids: (
+        Condition.objects.filter(fighter__in=ids)
+        .order_by("pk")
+        .values_list("fighter", "pk", "cause", "lifted", *_with_modifiers_as_text(CONDITION_PARTS))
+    )
 )
-ITEMS = (
-    Item.objects.filter(gone="").order_by("pk").values_list("fighter", "warband", "pk", *ITEM_PARTS)
+_ITEMS = CompiledQuery(
+    lambda ids: (
+        Item.objects.filter(warband__in=ids, gone="")
+        .order_by("pk")
+        .values_list("fighter", "warband", "pk", *_with_modifiers_as_text(ITEM_PARTS))
+    )
 )
 _FIGHTERS = CompiledRows(
     Fighter,
@@ -66,18 +76,17 @@ class Rosters:
 
         # Conditions and items are many, so they are read as the rules' values and not as models.
         self.history: defaultdict[int, list[Gained]] = defaultdict(list)
-        conditions = CONDITIONS.filter(fighter__in=[fighter.pk for fighter in fighters])
+        conditions = _CONDITIONS([fighter.pk for fighter in fighters])
         for fighter_id, pk, cause_id, lifted, *parts in conditions:
-            self.history[key_of(fighter_id)].append(
-                Gained(pk, cause_id, lifted, values.Condition(*parts))
-            )
+            condition = values.Condition(*_with_modifiers_read(CONDITION_PARTS, parts))
+            self.history[key_of(fighter_id)].append(Gained(pk, cause_id, bool(lifted), condition))
         self.held: defaultdict[int, dict[int, values.Item]] = defaultdict(dict)
         """Items, by the key of the fighter or warband that holds them, and then by their own."""
-        captives = [fighter.pk for fighter in fighters if fighter.warband_id not in ids]
-        items = ITEMS.filter(Q(warband__in=ids) | Q(fighter__in=captives))
-        for fighter_id, warband_id, pk, *parts in items:
-            item = values.Item(key_of(pk), *parts)
-            self.held[key_of(fighter_id or warband_id)][item.key] = item
+        owners = {*ids, *(fighter.warband_id for fighter in fighters)}
+        for fighter_id, warband_id, pk, *parts in _ITEMS(owners):
+            if warband_id in ids or key_of(fighter_id) in self.fighters:
+                item = values.Item(key_of(pk), *_with_modifiers_read(ITEM_PARTS, parts))
+                self.held[key_of(fighter_id or warband_id)][item.key] = item
         lands = _TERRITORIES(ids) if self.game.territories else []
         self.territories = sorted(lands, key=lambda land: land.pk)
         for land in self.territories:
@@ -155,6 +164,17 @@ class Rosters:
 
     def rating(self, row: Warband) -> int:
         return self.game.rating(self.warband(row))
+
+
+def _with_modifiers_as_text(names: tuple[str, ...]) -> list[Any]:
+    """A compiled query cannot select JSON."""
+    return [Cast(name, TextField()) if name == "modifiers" else name for name in names]
+
+
+def _with_modifiers_read(names: tuple[str, ...], parts: list[Any]) -> list[Any]:
+    place = names.index("modifiers")
+    parts[place] = msgspec.json.decode(parts[place])
+    return parts
 
 
 def warband_value(
