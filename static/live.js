@@ -103,6 +103,7 @@ htmx.defineExtension("morph", {
 live.addEventListener("htmx:beforeSwap", ({ detail: { target, shouldSwap, xhr } }) => {
   if (target !== live || !shouldSwap) return;
   mustAsk = false;
+  follow(xhr.getResponseHeader("X-Source"), xhr.getResponseHeader("X-Stream"));
   beforeDrawing(sending, Number(xhr.getResponseHeader("X-Revision")), xhr.status === 422);
 });
 
@@ -139,6 +140,13 @@ live.addEventListener("htmx:afterSwap", () => {
   afterSwap?.();
   afterSwap = null;
 });
+
+// A tap can change what the page is drawn from, as "Roll the rest" does when it stops for a choice.
+function follow(source, address) {
+  const moved = source !== live.dataset.source;
+  Object.assign(live.dataset, { source, stream: address });
+  if (moved && !document.hidden) connect();
+}
 
 function connect() {
   disconnect();

@@ -29,8 +29,6 @@ class Screen:
     asks_until: float = 0
     """The time until which a page that was slow to draw fetches itself, in its member's turn."""
     badge: str | None = None
-    counted: int = 0
-    """The campaign's revision when the badge was last counted."""
     _event: Event = field(default_factory=dict)
     _woken: asyncio.Event = field(default_factory=asyncio.Event)
     _loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)

@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 
 POLL_SECONDS = 0.04
 CHECK_SECONDS = 2
-"""The time between checks of the idle streams, and between counts of a busy campaign's badges."""
+"""The time between checks of every stream's right, and counts of its badge."""
 DRAWING_THREADS = 3
 logger = logging.getLogger(__name__)
 
@@ -115,14 +115,9 @@ def update(campaign_id: int, screens: list[Screen]) -> None:
 
 def _check(screens: list[Screen]) -> None:
     """End the streams whose right has ended, and send the badges that have changed."""
-    uncounted = {
-        screen: screen.revision
-        for screen in _close_unless_admitted(screens)
-        if screen.counted != screen.revision
-    }
-    badges = badges_of({screen.account_id for screen in uncounted})
-    for screen, revision in uncounted.items():
-        screen.counted = revision
+    screens = _close_unless_admitted(screens)
+    badges = badges_of({screen.account_id for screen in screens})
+    for screen in screens:
         if (badge := badges[screen.account_id]) != screen.badge:
             screen.badge = badge
             screen.send({"badge": badge})

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from django import template
 from django.db.models import Count, Q
@@ -43,11 +44,16 @@ def badge(user_id: int) -> str:
 
 
 def badges_of(user_ids: Collection[int]) -> dict[int, str]:
-    link, badges = '<a class="badge" href="{}">{} waiting</a>', {}
-    for user_id, inbox in _inboxes(user_ids).items():
-        count = inbox.unread + len({(turn.kind, turn.id) for turn in inbox.owed})
-        badges[user_id] = format_html(link, reverse("waiting"), count) if count else ""
-    return badges
+    return {
+        user_id: _badge(inbox.unread + len({(turn.kind, turn.id) for turn in inbox.owed}))
+        for user_id, inbox in _inboxes(user_ids).items()
+    }
+
+
+@lru_cache
+def _badge(count: int) -> str:
+    link = '<a class="badge" href="{}">{} waiting</a>'
+    return format_html(link, reverse("waiting"), count) if count else ""
 
 
 def waiting_for(user_id: int) -> Iterator[Request]:

@@ -8,6 +8,7 @@ from django.http import HttpRequest, QueryDict
 from django.templatetags.static import static
 
 from campaign.models import Campaign, Member
+from campaign.models.addresses import row_url
 
 
 class Reach(NamedTuple):
@@ -41,6 +42,14 @@ class Ticket(NamedTuple):
     def read(cls, campaign: Campaign, signed: str) -> "Ticket":
         """Raises BadSignature, also for a page that has been open since before an upgrade."""
         return cls(*_signer(campaign).unsign_object(signed))
+
+
+def stream_url(campaign: Campaign, source: str, reach: Reach) -> str:
+    """The address of the stream for a page that has just been drawn from `source`."""
+    ticket = Ticket(
+        source, None if reach.keys is None else sorted(reach.keys), reach.stamp(campaign)
+    )
+    return f"{row_url('live', campaign.pk)}?page={ticket.signed(campaign)}"
 
 
 def _signer(campaign: Campaign) -> Signer:

@@ -23,7 +23,7 @@ from campaign.models import Campaign, Member, Warband
 from campaign.permissions import Rights, Verdict
 from campaign.queries.pictures import digests
 from campaign.schema.values import SPAN
-from campaign.views.live import Reach, Redraw, Ticket
+from campaign.views.live import Reach, Redraw, stream_url
 
 Found = TypeVar("Found", bound=models.Model)
 REFUSED = 422
@@ -151,14 +151,14 @@ class Visit:
         context["source"] = source = source or request.get_full_path()
         if isinstance(request, Redraw):
             request.reach, context["csrf_token"] = reach, request.csrf_token
+            return self.render(template, frame="fragment.html", **context)
+        stream = stream_url(self.campaign, source, reach)
+        frame = "fragment.html" if is_htmx(request) else "live.html"
+        response = self.render(template, frame=frame, stream=stream, **context)
         if is_htmx(request):
-            response = self.render(template, frame="fragment.html", **context)
+            response["X-Source"], response["X-Stream"] = source, stream
             if request.headers.get("X-Script") != static("live.js"):
                 response["HX-Refresh"] = "true"  # The page has been open since before an upgrade.
-        else:
-            keys = None if reach.keys is None else sorted(reach.keys)
-            ticket = Ticket(source, keys, reach.stamp(self.campaign)).signed(self.campaign)
-            response = self.render(template, frame="live.html", ticket=ticket, **context)
         response["Vary"] = "HX-Request"
         return response
 

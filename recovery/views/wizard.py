@@ -97,7 +97,9 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
         board,
         "recovery/wizard.html",
         here=here,
-        source=here + asked + (f"&{REST}=1" if keeps_rolling else ""),
+        this_step=here + asked,
+        # After a tap the step is the one last worked on, and naming it would move the stream.
+        source=here + ("" if visit.result else asked) + (f"&{REST}=1" if keeps_rolling else ""),
         keeps_rolling=keeps_rolling,
         battle=board.battle,
         side=side,

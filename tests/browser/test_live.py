@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from campaign.services.leaving import remove_member
 from recovery.captives.offers import make_offer
 from tests.browser.player import Player
-from tests.moves import waiting
+from tests.moves import lands, waiting
 
 OUT = {"state": "out"}
 
@@ -53,6 +53,17 @@ def test_a_phone_that_lost_the_wifi_catches_up(roller, watcher):
     roller.dice(2, 2)
     watcher.page.context.set_offline(False)
     watcher.sees("Chest Wound")
+
+
+def test_roll_the_rest_goes_on_after_a_choice_whatever_the_opponent_does_meanwhile(group, phone):
+    lands(group, "Old Ruins", "Settlement", "Chem Pit")
+    group.battle()
+    player = Player(phone(group.owner, group.side(group.ours).get_absolute_url()))
+    player.tap("Roll the rest")
+    player.sees("After this choice the app rolls the rest")
+    group.finish(group.theirs)
+    expect(player.page.get_by_role("link", name="Crows Finished")).to_be_visible()
+    player.sees("After this choice the app rolls the rest")
 
 
 def test_a_removed_member_stops_receiving(group, roller, watcher):

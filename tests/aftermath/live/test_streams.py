@@ -11,7 +11,10 @@ from django.contrib.sessions.models import Session
 from selectolax.lexbor import LexborHTMLParser
 
 from aftermath.live import watcher
+from aftermath.pages.inbox import badge
+from campaign.services.handing_over import hand_over
 from campaign.services.leaving import remove_member
+from campaign.services.members import join
 from tests.cast import client_for
 from tests.moves import OUT, enlist
 
@@ -107,6 +110,15 @@ def test_the_badge_follows(site, group, wizard):
         group.roll("Wick", 4, 4)
         group.finish(group.ours)
         assert next_with("badge", events)["badge"] == ""
+
+
+def test_the_badge_follows_another_campaign_too(site, group, new_group, wizard):
+    other = new_group("grimdark")
+    member = join(user=group.owner.member.account, invitation=other.campaign.invitation)
+    with Device(site, group.owner, wizard).listening() as events:
+        assert ">1 waiting<" in next_with("badge", events)["badge"]
+        hand_over(actor=other.organiser, warband=other.ours, member=member)
+        assert next_with("badge", events)["badge"] == badge(member.account_id)
 
 
 def test_a_screen_that_reads_nothing_holds_up_nobody(site, group, wizard):
