@@ -28,9 +28,8 @@ def insert(rows: Sequence[Model]) -> None:
         model = type(rows[0])
         names = tuple(field.attname for field in model._meta.concrete_fields)
         table, columns = _quoted(model, names)
-        sql = (
-            f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(names))})"  # noqa: S608 - the models' names
-        )
+        places = ", ".join(["%s"] * len(names))
+        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places})"  # noqa: S608
         _run(sql, model, names, ([getattr(row, name) for name in names] for row in rows))
 
 
@@ -72,9 +71,8 @@ def _run(sql: str, model: type[Model], names: tuple[str, ...], rows: Iterable[li
 @cache
 def _quoted(model: Any, names: tuple[str, ...]) -> tuple[str, list[str]]:
     quote = connection.ops.quote_name
-    return quote(model._meta.db_table), [
-        quote(model._meta.get_field(name).column) for name in names
-    ]
+    columns = [quote(model._meta.get_field(name).column) for name in names]
+    return quote(model._meta.db_table), columns
 
 
 @cache
