@@ -52,7 +52,10 @@ async def _messages(
         async for event in events:
             if html := event.get("html"):
                 event["html"] = _with_own_tokens(html, request)
-            yield b"data: %s\n\n" % json.dumps(event, ensure_ascii=False).encode()
+            yield (
+                b"data: %s\n\n"
+                % json.dumps(event, ensure_ascii=False, separators=(",", ":")).encode()
+            )
 
 
 def _with_own_tokens(html: str, request: HttpRequest) -> str:

@@ -20,6 +20,7 @@ from campaign.services.house_rules import add_table
 from campaign.services.members import join
 from campaign.services.pictures import set_picture
 from campaign.services.rulings import add_condition
+from campaign.views.live import Ticket
 from recovery.battles.conquests import claim_conquest
 from recovery.battles.opening import open_battle
 from recovery.captives.offers import accept_offer, make_offer
@@ -363,13 +364,15 @@ def test_each_role_gets_only_what_is_theirs(new_group, stranger, game):
         "stranger": stranger,
     }
 
+    ticket = Ticket(group.ours.get_absolute_url(), None, "").signed(group.campaign)
+    queries = {"move_date": "?count=1&unit=7", "live": f"?page={ticket}"}
+
     wrong = []
     for name, rule in RULES.items():
         if rule.game != game:
             continue
-        url = reverse(
-            name, args=[things.get(arg, arg) for arg in rule.args.split()]
-        ) + "?count=1&unit=7" * (name == "move_date")
+        url = reverse(name, args=[things.get(arg, arg) for arg in rule.args.split()])
+        url += queries.get(name, "")
         data = things[rule.data] if isinstance(rule.data, str) else rule.data or {}
         data = {k: things[v[1:]] if str(v).startswith("@") else v for k, v in data.items()}
         for role in sorted(ANYONE):
