@@ -12,6 +12,8 @@ from typing import IO, Any, NamedTuple
 from django.core.handlers.wsgi import WSGIHandler
 from django.http import StreamingHttpResponse
 
+from campaign.giving_way import working
+
 Scope = Mapping[str, Any]
 Environ = dict[str, Any]
 
@@ -63,7 +65,7 @@ def response_of(application: WSGIHandler, environ: Environ) -> Response:
         started.append((int(status[:3]), headers))
 
     # Closing releases the database connection, so that no stream or slow phone holds it.
-    with closing(application(environ, start_response)) as response:
+    with working(), closing(application(environ, start_response)) as response:
         is_stream = isinstance(response, StreamingHttpResponse) and response.is_async
         body = aiter(response) if is_stream else b"".join(response)  # type: ignore[arg-type]
     status, headers = started[-1]

@@ -6,14 +6,17 @@ database prepares each once, and nothing is built for a row but its values.
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models import Model, QuerySet
 
+from campaign.giving_way import give_way
 from campaign.models import Campaign, Warband
 from campaign.schema.kinds import DEFAULTS
 
+ROWS_AT_ONCE = 50
 ADAPTED = (models.JSONField, models.DateField)
 """The fields whose values a database does not take as they are."""
 
@@ -57,15 +60,17 @@ def blank_campaign() -> Campaign:
 
 def _run(sql: str, model: type[Model], names: tuple[str, ...], rows: Iterable[list[Any]]) -> None:
     database, adapted = connections[DEFAULT_DB_ALIAS], _adapted(model, names)
-    if rows := list(rows):
-        for row in rows:
+    rest = iter(rows)
+    while batch := list(islice(rest, ROWS_AT_ONCE)):
+        give_way()
+        for row in batch:
             for place, field in adapted:
                 row[place] = field.get_db_prep_save(row[place], database)
         with database.cursor() as cursor:
-            if len(rows) > 1:
-                cursor.executemany(sql, rows)
+            if len(batch) > 1:
+                cursor.executemany(sql, batch)
             else:
-                cursor.execute(sql, rows[0])
+                cursor.execute(sql, batch[0])
 
 
 @cache

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Model
 
+from campaign.giving_way import give_way
 from campaign.journal.columns import columns, model_of, row_of
 from campaign.journal.rows import add_credits, insert, update_many
 from campaign.models import id_of
@@ -27,6 +28,7 @@ class Unsaved:
 
     def add(self, change: Change) -> None:
         """Merge a change with the others to its row."""
+        give_way()
         row = change.kind, change.key
         if isinstance(change, Payment):
             self._paid[row] += change.amount

@@ -9,6 +9,7 @@ import msgspec
 from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 
+from campaign.giving_way import give_way
 from campaign.models import Campaign, Condition, Fighter, Item, Territory, Warband, id_of, key_of
 from campaign.queries.compiled import CompiledQuery, CompiledRows
 from rulesets.core import fighters as values
@@ -84,6 +85,7 @@ class Rosters:
         """Items, by the key of the fighter or warband that holds them, and then by their own."""
         owners = {*ids, *(fighter.warband_id for fighter in fighters)}
         for fighter_id, warband_id, pk, *parts in _ITEMS(owners):
+            give_way()
             if warband_id in ids or key_of(fighter_id) in self.fighters:
                 item = values.Item(key_of(pk), *_with_modifiers_read(ITEM_PARTS, parts))
                 self.held[key_of(fighter_id or warband_id)][item.key] = item
@@ -139,6 +141,7 @@ class Rosters:
         return list(map(self.rules.armoury.current, self.held[holder.key].values()))
 
     def fighter(self, row: Fighter) -> values.Fighter:
+        give_way()
         conditions = (gained.condition for gained in self.history[row.key] if not gained.lifted)
         return fighter_value(self.rules, row, conditions, self.held[row.key].values())
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar, cast
 
+from campaign.giving_way import give_way
 from campaign.journal import EntryDraft
 from campaign.models import (
     Battle,
@@ -134,6 +135,7 @@ class Board:
         if cache.head != self.campaign.head:
             cache.head, cache.remembered = self.campaign.head, {}
         if name not in cache.remembered:
+            give_way()
             cache.remembered[name] = work()
         return cast(Result, cache.remembered[name])
 

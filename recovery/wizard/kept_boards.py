@@ -13,7 +13,7 @@ from campaign.models import Campaign
 from recovery.wizard.board import Board
 from recovery.wizard.loading import battle_board
 
-MOST_ROWS = 60_000
+MOST_ROWS = 10_000
 """The fighters, conditions, items and steps on all the boards that one process keeps."""
 
 
