@@ -49,8 +49,8 @@ class Look:
     """A theme in static/looks.css, with its two colours for what a browser does not draw."""
 
     name: str = "hazard"
-    dark: str = "#211d18"
-    bright: str = "#e8822e"
+    dark: str = "#14171c"
+    bright: str = "#ffb224"
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ class Grimdark(Ruleset):
         escapes={"wander_back": "is left behind, and finds the way home"},
         left={"damage": "Has {} damage left"},
     )
-    look = Look("reliquary", "#120d12", "#d8434e")
+    look = Look("reliquary", "#2a0b15", "#ee5a6c")
     stats = body.STATS
     types = by_name([FighterType("Leader", {}, leads=True), FighterType("Fighter", {}, usual=True)])
     armoury = Armoury(Ware(name, "implant") for name in body.IMPLANTS.values())

@@ -26,7 +26,7 @@ class Pendragon(Ruleset):
     id = "pendragon"
     name = "Pendragon followers (house rules)"
     words = Words("unit", "knight", "librum", faction="Lord", unhurt="unhurt")
-    look = Look("heraldry", "#16306b", "#e3b64a")
+    look = Look("heraldry", "#142b6b", "#f0c24b")
     stats = knights.STATS
     types = knights.TYPES
     conditions = knights.CONDITIONS
