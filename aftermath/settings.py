@@ -221,6 +221,7 @@ TEMPLATES = [
                 "campaign.templatetags.portraits",
                 "league.template_tags",
                 "aftermath.pages.inbox",
+                "aftermath.pages.tabs",
                 "campaign.views.shop_listing",
             ],
             "context_processors": [

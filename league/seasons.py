@@ -106,7 +106,7 @@ def start_next_season(*, actor: Actor, name: str) -> Campaign:
 def _copy_members(founder: Actor, members: list[Member]) -> None:
     with writing(founder) as journal:
         link = journal.campaign.get_absolute_url()
-        news = f"started {journal.campaign}. Found your {journal.game.words.warband}"
+        news = f"started {journal.campaign}. Create your {journal.game.words.warband}"
         accounts = {}
         for member in members:
             with journal.entry("member", "Brought along from last season:") as entry:

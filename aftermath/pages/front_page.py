@@ -31,7 +31,7 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     everyone = with_disbanded(visit.campaign)
     playing = [row for row in everyone if not row.warband.disbanded]
     recent = cached("recent", visit.campaign.battles_stamp, lambda: _recent(pk))
-    mine = [row.warband for row in playing if row.warband.owner_id == visit.member.pk]
+    mine = [row for row in playing if row.warband.owner_id == visit.member.pk]
     return visit.render(
         "pages/front.html",
         standings=playing,

@@ -1,5 +1,6 @@
 """The home page, and where the inbox's badge leads."""
 
+from django.db.models import OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -7,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.middleware import current_user
 from aftermath.pages.inbox import waiting_for
 from campaign.forms.fields import number_in
-from campaign.models import Job, Member, Notice
+from campaign.models import Job, Member, Notice, Picture, Warband
 
 
 @require_safe
@@ -38,5 +39,13 @@ def home(request: HttpRequest) -> HttpResponse:
     campaigns = {seat.campaign_id: seat.campaign for seat in seats}
     waiting = [(item, campaigns.get(item.campaign_id)) for item in waiting_for(user.pk)]
     importing = Job.objects.filter(account=user, campaign=None, result="").first()
-    context = {"seats": seats, "waiting": waiting, "importing": importing}
+    digest = Picture.objects.filter(pk=OuterRef("pk")).values("digest")
+    mine = Warband.objects.filter(owner__in=[seat.pk for seat in seats], disbanded=False)
+    warbands = mine.annotate(digest=digest).order_by("pk")
+    context = {
+        "seats": [(seat, [row for row in warbands if row.owner_id == seat.pk]) for seat in seats],
+        "pictures": {warband.pk: warband.digest for warband in warbands},
+        "waiting": waiting,
+        "importing": importing,
+    }
     return render(request, "pages/home.html", context)

@@ -1,6 +1,16 @@
 from django.urls import path
 
-from aftermath.pages import account, fighters, front_page, home, icons, prints, public, warbands
+from aftermath.pages import (
+    account,
+    fighters,
+    front_page,
+    home,
+    icons,
+    prints,
+    public,
+    tabs,
+    warbands,
+)
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -12,6 +22,8 @@ urlpatterns = [
     path("accounts/delete/", account.delete_account, name="delete_account"),
     path("campaigns/<int:pk>/", front_page.front_page, name="campaign"),
     path("campaigns/<int:pk>/fallen/", front_page.memorial, name="memorial"),
+    path("campaigns/<int:pk>/warbands/mine/", tabs.my_warband, name="my_warband"),
+    path("campaigns/<int:pk>/more/", tabs.more, name="more"),
     path("warbands/<int:pk>/", warbands.detail, name="warband"),
     path("fighters/<int:pk>/", fighters.detail, name="fighter"),
     path("warbands/<int:pk>/sheet/", prints.roster_sheet, name="print_roster"),

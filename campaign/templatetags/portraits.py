@@ -1,4 +1,6 @@
-"""A fighter's photo or a warband's emblem, or else its initials on the warband's colour."""
+"""A fighter's photo or a warband's emblem, or else a drawing in the warband's colour."""
+
+from functools import lru_cache
 
 from django import template
 from django.urls import reverse
@@ -9,6 +11,9 @@ from campaign.models import Campaign, Fighter, Warband
 
 register = template.Library()
 
+CHARGES, HEADS, VISORS = 13, 7, 5
+"""How many of each static/portraits.css draws. They are primes, so evenly spaced keys use all."""
+
 
 @register.simple_tag(takes_context=True)
 def portrait(context: template.Context, row: Fighter | Warband, size: str = "small") -> SafeString:
@@ -16,12 +21,16 @@ def portrait(context: template.Context, row: Fighter | Warband, size: str = "sma
     shape, warband = ("emblem", row) if isinstance(row, Warband) else ("face", row.warband)
     look = f"portrait {shape} {size} hue-{warband.hue}"
     if not (digest := context["pictures"].get(row.pk)):
-        words = [word for word in row.name.split() if not word.islower()] or row.name.split()
-        initials = "".join(word[0] for word in words[-2:])
-        return format_html('<span class="{}" data-initials="{}"></span>', look, initials.upper())
+        face = f"head-{row.key % HEADS} visor-{row.key % VISORS}"
+        return _stand_in(look, face if shape == "face" else f"charge-{row.key % CHARGES}")
     url = picture_url(context["campaign"], row.pk, size, digest, public="member" not in context)
     alt = row.name if size == "large" else ""
     return format_html('<img class="{}" src="{}" alt="{}" loading="lazy">', look, url, alt)
+
+
+@lru_cache(maxsize=4096)
+def _stand_in(look: str, drawing: str) -> SafeString:
+    return format_html('<span class="{} {}"></span>', look, drawing)
 
 
 def picture_url(campaign: Campaign, pk: int, size: str, digest: str, *, public: bool) -> str:

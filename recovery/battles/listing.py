@@ -17,7 +17,7 @@ SIDES = (
     Side.objects.select_related("battle", "warband")
     .only(
         *("state", "result", "fled", "finished", "rating", "rating_after"),
-        *("warband__name", "warband__outside", "warband__disbanded"),
+        *("warband__name", "warband__colour", "warband__outside", "warband__disbanded"),
         *(f"battle__{name}" for name in ("title", "scenario", "date", "over", "called_off")),
     )
     .order_by("pk")
@@ -54,7 +54,7 @@ class ListedBattle(NamedTuple):
             return "Called off"
         if all_finished(self.sides):
             return ""
-        return "Recovering" if self.battle.over else "Under way"
+        return "Rolls due" if self.battle.over else "Under way"
 
 
 def listed(battles: QuerySet[Battle]) -> list[ListedBattle]:

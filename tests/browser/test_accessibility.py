@@ -29,6 +29,8 @@ def main_pages():
         "fairness",
         "rules",
         "members",
+        "more",
+        "battles",
         "settings",
         "new_battle",
         *("desk", "digest", "new_round", "scoring", "discord", "end_season"),

@@ -21,7 +21,7 @@ GANGS = {
 
 
 def found(player, gang):
-    player.tap("Found your gang")
+    player.tap("Create your gang")
     player.type("Name", gang)
     player.tap("Found it")
     for number, name in enumerate(GANGS[gang]):

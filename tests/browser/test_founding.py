@@ -25,7 +25,7 @@ GANG = {
 def test_a_gang_of_eight_is_founded_in_at_most_55_taps(phone, group, monkeypatch):
     seed_dice(monkeypatch, 1)
     player = Player(phone(group.organiser, group.campaign.get_absolute_url()))
-    player.tap("Found a gang")
+    player.tap("My gang")
     player.type("Name", "Sump Dogs")
     player.tap("Found it")
     for name, (type_, *kit) in GANG.items():

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from tests.browser.phones import PHONE
 from tests.browser.player import Player
 from tests.league.club import newcomer
 from tests.moves import OUT
@@ -65,6 +66,20 @@ def test_at_double_size_tabs_keep_apart_and_names_stay_whole(phone, group):
       return word.getClientRects().length;
     }"""
     assert page.get_by_role("link", name="Brotherhood of").evaluate(lines_of_first_word) == 1
+
+
+def test_the_tabs_are_under_the_thumb_and_the_dock_is_clear_of_them(phone, hurt):
+    page = phone(hurt.owner, hurt.side(hurt.ours).get_absolute_url())
+    (top,), (tabs,), dock = boxes(page, ".top"), boxes(page, ".tabs"), boxes(page, ".dock")[-1]
+    assert top["height"] < 50
+    assert dock["y"] + dock["height"] <= tabs["y"] == PHONE["height"] - tabs["height"]
+    rolls = page.locator(".tabs").get_by_role("link", name="Rolls")
+    expect(rolls).to_be_hidden()
+    Player(page).tap("My gang")
+    expect(page.locator("h1")).to_have_text("Rats")
+    page.set_viewport_size(LAPTOP)
+    expect(rolls).to_be_in_viewport()
+    assert boxes(page, ".top")[0]["height"] < 50
 
 
 def test_a_laptop_has_things_side_by_side(phone, gangs):

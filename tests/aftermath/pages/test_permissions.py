@@ -118,6 +118,7 @@ RULES = {
         Rule("campaign"),
     ),
     **dict.fromkeys(("rolls", "rolls_csv", "fairness", "journal", "verify"), Rule("campaign")),
+    **dict.fromkeys(("my_warband", "more"), Rule("campaign")),
     "roster_template": Rule("campaign csv"),
     "house_table": Rule("campaign head_scars"),
     "edit_table": Rule("campaign head_scars", ORGANISER),
