@@ -77,7 +77,7 @@ def _card(look: Look) -> bytes:
     image = Image.new("RGB", CARD, look.dark)
     for top in (0, CARD[1] - 24):
         ImageDraw.Draw(image).rectangle((0, top, CARD[0], top + 24), look.bright)
-    _draw_die(image, (410, 330), 6, "#fffdf6", look.dark, side=300, turn=14)
+    _draw_die(image, (410, 330), 6, "white", look.dark, side=300, turn=14)
     _draw_die(image, (800, 300), 1, look.bright, look.dark, side=300, turn=-11)
     return _png(image)
 
