@@ -59,7 +59,7 @@ def test_the_players_evening(sign_in):
     rats.tap("Accept")
 
     rats.tap("Campaign", exact=True)
-    rats.tap("Your gang")
+    rats.tap("My gang")
     gang = shot(rats.page)
     rats.tap("Hob", exact=True)
     rats.sees("Sump Rats paid Wire Queens 60 credits for Hob")

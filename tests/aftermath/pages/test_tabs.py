@@ -1,5 +1,6 @@
 """The tabs, More, and the ways to a member's own warband."""
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
@@ -9,6 +10,7 @@ from campaign.services.warbands import found_warband
 from tests.cast import UserFactory, client_for
 from tests.moves import OUT
 from tests.page_text import text_of
+from tests.photos import photo
 
 
 def links(who, path, selector):
@@ -78,3 +80,10 @@ def test_help_is_a_tap_away_signed_in_or_out(client, group):
 def test_the_home_page_has_my_gang_and_nobody_elses(group):
     found = links(group.owner, "/", ".seat a").values()
     assert list(found) == [group.campaign.get_absolute_url(), group.ours.get_absolute_url()]
+
+
+def test_the_home_page_shows_an_uploaded_emblem(group):
+    client, picture = client_for(group.owner), SimpleUploadedFile("emblem.png", photo("PNG"))
+    client.post(reverse("colours", args=[group.ours.pk]), {"picture": picture, "colour": "teal"})
+    emblem = LexborHTMLParser(client.get("/").text).css_first(".seat img.emblem")
+    assert client.get(emblem.attrs["src"])["Content-Type"] == "image/webp"

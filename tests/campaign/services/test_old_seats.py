@@ -172,7 +172,8 @@ def test_one_who_had_left_before_the_move_can_come_back_to_their_seat(group):
 
     crows = Warband.objects.get(campaign=importer.campaign_id, name="Crows")
     assert crows.owner.account == group.rival.member.account
-    assert visit(group.rival, "campaign", importer.campaign_id).context["mine"] == [crows]
+    mine = visit(group.rival, "campaign", importer.campaign_id).context["mine"]
+    assert [standing.warband for standing in mine] == [crows]
 
 
 def test_a_forgotten_seat_waits_for_nobody_whatever_it_is_called(moved):
