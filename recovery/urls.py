@@ -2,6 +2,7 @@ from django.urls import path
 
 from recovery.views import (
     amending,
+    battle_page,
     battles,
     calendar,
     captives,
@@ -9,6 +10,7 @@ from recovery.views import (
     corrections,
     disbanding,
     founding,
+    play_screen,
     report,
     rulings,
     table_view,
@@ -25,7 +27,10 @@ urlpatterns = [
     path("warbands/<int:pk>/hire/finish/", founding.finish, name="finish_founding"),
     path("campaigns/<int:pk>/battles/", battles.index, name="battles"),
     path("campaigns/<int:pk>/battles/new/", battles.new, name="new_battle"),
-    path("battles/<int:pk>/", report.detail, name="battle"),
+    path("battles/<int:pk>/", battle_page.detail, name="battle"),
+    path("battles/<int:pk>/play/", play_screen.play, name="play"),
+    path("sides/<int:pk>/crew/", report.draw_crew, name="draw_crew"),
+    path("sides/<int:pk>/rout-test/", report.rout_test, name="rout_test"),
     path("battles/<int:pk>/table/", table_view.table_view, name="table_view"),
     path("battles/<int:pk>/date/", battles.date, name="battle_date"),
     path("sides/<int:pk>/write-up/", battles.write_up, name="write_up"),

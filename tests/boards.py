@@ -2,6 +2,7 @@
 
 from recovery.battles.stages import stage_of
 from recovery.wizard.loading import battle_board
+from recovery.wizard.markers import markers_of
 from recovery.wizard.musters import as_played, muster_of, outcome_of
 from recovery.wizard.planning import tasks_of
 
@@ -29,6 +30,7 @@ def contents(board):
         "claims": list(map(columns, board.claims)),
         "answers": {step.key: board.answers.get(step.key) for step in board.open_steps},
         "rewound": board.rewound,
+        "markers": markers_of(board),
     }
     for side in board.with_rosters:
         found |= {

@@ -125,11 +125,11 @@ class Journal:
     @contextmanager
     def open(self) -> Iterator[Self]:
         """Take entries. At the end, save them and the campaign's head, and send the notices."""
+        campaign, stamps = self.campaign, self.campaign.stamps
         with connection.execute_wrapper(self._unsaved.save_first):
             yield self
         self._unsaved.save()
-        campaign = self.campaign
-        if not self.entries:
+        if campaign.stamps == stamps:  # The write has not said what it changed.
             stamp_all(campaign)
         marks = ("head", "head_hash", "battles_hash", "last_key", "stamps")
         update(Campaign, campaign.pk, **{name: getattr(campaign, name) for name in marks})

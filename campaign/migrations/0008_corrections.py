@@ -28,6 +28,9 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="side", name="crew_drawn", field=models.BooleanField(default=False)
+        ),
+        migrations.AddField(
             model_name="post",
             name="unanswered",
             field=models.BooleanField(default=False, help_text="So it may be in the channel."),

@@ -79,6 +79,7 @@ class Side(GameRow):
     result = models.CharField(max_length=10, choices=Result, default="")
     fled = models.BooleanField(default=False)
     proxy = models.BooleanField(default=False, help_text="Opponents may roll for it.")
+    crew_drawn = models.BooleanField(default=False)
     other_income = models.PositiveIntegerField(default=0)
     write_up = models.TextField(default="")
 

@@ -183,6 +183,7 @@ class Side(GameRow):
     other_income: v.Count = 0
     write_up: str = ""
     reopened: v.OutcomesBySlot = {}
+    crew_drawn: bool = False
 
 
 class Line(GameRow):

@@ -16,6 +16,10 @@ from rulesets.core.questions import Amount, Odds
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.tables import TableRoll, roll_of
 
+FREE, CREW, ROUT = "free", "crew", "rout"
+WITHOUT_A_STEP = {CREW: "Drawing a crew", ROUT: "Rout test", FREE: "Free roll"}
+"""The rules under which rolls are recorded that belong to no step, with their names."""
+
 
 def audit(question: questions.Roll, faces: Sequence[int], *, by_app: bool) -> entries.Roll:
     """Build a roll's audit row. A campaign table is named, and other odds are spelt out."""
@@ -69,10 +73,10 @@ def faces_for(
 def free_roll(*, actor: Actor, label: str, dice: str, faces: Sequence[int] | None = None) -> Roll:
     with writing(actor) as journal:
         require_short("label", label)
-        question = Amount(key="free", purpose=label, dice=Dice.parse(dice))
+        question = Amount(key=FREE, purpose=label, dice=Dice.parse(dice))
         if not question.sides:
             raise Refused("Give dice to roll, such as D6, 2D6 or D66.")
         row = audit(question, faces_for(journal, question, faces), by_app=faces is None)
         with journal.entry("roll", capfirst(in_words(row))) as entry:
-            row.rule, entry.body.roll = "free", row
+            row.rule, entry.body.roll = FREE, row
     return journal.rolls[0]

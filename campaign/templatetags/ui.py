@@ -150,6 +150,31 @@ def id_in(key: int, campaign: Campaign) -> int:
     return id_of(campaign.pk, key)
 
 
+def kept_card(
+    context: template.Context, template_name: str, card: Card, *more: object, **extra: object
+) -> str:
+    campaign, kept = context["campaign"], caches["cards"]
+    words = card.type_name, card.post, card.absence
+    face = context["pictures"].get(card.row.pk), card.row.warband.hue
+    shown = msgspec.msgpack.encode(
+        (
+            template_name,
+            campaign.pk,
+            campaign.rules.armoury.digest,
+            card.fighter,
+            card.lapsed,
+            words,
+            face,
+            more,
+        )
+    )
+    if (drawn := kept.get(key := hashlib.sha256(shown).hexdigest())) is None:
+        with context.push(card=card, **extra):
+            drawn = render_to_string(template_name, cast(dict[str, Any], context.flatten()))
+        kept.set(key, drawn, None)
+    return str(drawn)
+
+
 @register.simple_tag(takes_context=True)
 def small_cards(context: template.Context, cards: Iterable[Card]) -> SafeString:
     """Draw fighters' small cards. Each is kept under a key of all that it shows."""

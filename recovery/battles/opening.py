@@ -16,6 +16,7 @@ from recovery.models import Deal
 from recovery.wizard.board import Board
 from recovery.wizard.joining import bind
 from recovery.wizard.loading import battle_board
+from recovery.wizard.markers import clear_markers
 from recovery.wizard.mustering import record_musters
 from rulesets.core.ruleset import Ruleset
 
@@ -150,6 +151,7 @@ def call_off(*, actor: Actor, battle: Battle) -> None:
         if not can_call_off(board):
             raise Refused("Its recovery has begun, so only an organiser's rewind can undo it.")
         with journal.entry("battle", f"Called off {battle}", battle=battle) as entry:
+            clear_markers(board)
             entry.set(battle, called_off=True)
             if any(side.result for side in board.sides):
                 entry.body.flags.append("result_dropped")

@@ -52,6 +52,8 @@ class ReportRow:
     """The keys of the fighter's lines, if there is more than one."""
     absent: bool = False
     bench: Button | None = None
+    """The switch that is lit while the fighter is in the crew."""
+    reported: bool = False
     controls: tuple[Control, ...] = ()
 
     @property
@@ -97,7 +99,8 @@ def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
             hurt=any(wound.casualty for wound in lines),
             wounds=tuple(wound.key for wound in lines if len(lines) > 1),
             absent=benched,
-            bench=switch("Sits this one out", "benched=1", "benched=", pressed=benched)
+            reported=any(line.facts for line in lines),
+            bench=switch(fighter.name, "benched=", "benched=1", pressed=not benched)
             if reports.BENCHED in editable
             else None,
             controls=()
@@ -138,7 +141,7 @@ def _controls(
             if again:
                 choices.pop("", None)
             if len(choices) >= FEWEST_CHOICES.get(field.kind, 0):
-                buttons = list(_buttons(field, choices, facts.get(name)))
+                buttons = list(buttons_for(field, choices, facts.get(name)))
                 yield Control(field, buttons, facts.get(name), follows=bool(field.needs))
             if field.kind == "tally" and facts.get(name):
                 more = [
@@ -153,7 +156,7 @@ def switch(label: str, on: str, off: str, *, pressed: bool) -> Button:
     return Button(label, off if pressed else on, pressed, on if pressed else off)
 
 
-def _buttons(field: Field, choices: dict[Any, str], value: Any) -> Iterator[Button]:
+def buttons_for(field: Field, choices: dict[Any, str], value: Any) -> Iterator[Button]:
     name = field.name
     if field.kind == "flag":
         yield switch(field.label, f"{name}=1", f"{name}=", pressed=bool(value))
@@ -168,12 +171,14 @@ def _buttons(field: Field, choices: dict[Any, str], value: Any) -> Iterator[Butt
             times = f" ×{had[choice]}" if had[choice] > 1 else ""
             on, off = f"{name}={ON}{choice}", f"{name}={OFF}{choice}"
             yield switch(label + times, on, off, pressed=choice in had)
-    elif field.kind == "choice":
+    elif "" in choices:
         for choice, label in choices.items():
             yield Button(label, f"{name}={choice}", choice == (value or ""))
     else:
         for choice, label in choices.items():
-            yield switch(label, f"{name}={choice}", f"{name}=", pressed=choice == value)
+            yield switch(
+                label, f"{name}={choice}", f"{name}={OFF}{choice}", pressed=choice == value
+            )
 
 
 def result_buttons(board: Board) -> dict[str, list[Button]]:

@@ -12,18 +12,27 @@ ON, OFF, ANOTHER = "+", "-", "*"
 
 @dataclass(frozen=True)
 class Adjust:
-    """A change to a list, or with no `what` one more on a count."""
+    """A change to a list, or with no `what` one more or one fewer on a count."""
 
     how: str
     what: Any = None
 
 
+@dataclass(frozen=True)
+class Unpick:
+    """The taking back of a choice. It leaves alone any other that has been made since."""
+
+    what: str
+
+
 def adjusted(current: Any, value: Any) -> Any:
-    """Return what a field holds after it is given a plain value or an `Adjust`."""
+    """Return what a field holds after it is given a plain value, an `Adjust` or an `Unpick`."""
+    if isinstance(value, Unpick):
+        return None if str(current) == value.what else current
     if not isinstance(value, Adjust):
         return value
     if value.what is None:
-        return (current or 0) + 1
+        return max(0, (current or 0) + (1 if value.how == ON else -1))
     found = list(current or ())
     if value.how == OFF and value.what in found:
         found.remove(value.what)
@@ -38,14 +47,16 @@ def read_tap(fields: Mapping[str, Field], sets: str, typed: str) -> tuple[str, A
     kind = fields[name].kind if name in fields else "flag"
     if kind == "flag":
         return name, bool(text)
+    if kind in ("choice", "enemy", "attacker") and text.startswith(OFF):
+        return name, Unpick(text[1:])
     if kind == "choice":
         return name, text
     if kind == "tally":
         if text[:1] not in (ON, OFF, ANOTHER) or not text[1:]:
             raise Refused(f"Pick {fields[name].label.lower()} from the list.")
         return name, Adjust(text[0], text[1:])
-    if kind == "count" and text == ON:
-        return name, Adjust(ON)
+    if kind == "count" and text in (ON, OFF):
+        return name, Adjust(text)
     problem = f"{fields[name].label} takes a whole number."
     return name, _whole_number(text or typed.strip() or "0", problem)
 
@@ -56,6 +67,13 @@ def read_sides(text: str) -> Adjust | list[int]:
     if text[:1] in (ON, OFF):
         return Adjust(text[0], _whole_number(text[1:], problem))
     return [_whole_number(text, problem)] if text else []
+
+
+def read_draw(chosen: list[str], count: str) -> tuple[list[int], int | None]:
+    """Parse the keys of those chosen for a crew, and how many to draw. A blank rolls for that."""
+    keys = [_whole_number(key, "Choose from the list.") for key in chosen]
+    count = count.strip()
+    return keys, _whole_number(count, "Say how many to draw, as a number.") if count else None
 
 
 def _whole_number(text: str, problem: str) -> int:

@@ -6,6 +6,7 @@ from campaign.models import Battle, Entry
 from recovery.corrections.correcting import catch_up_calendars
 from recovery.corrections.preview import previewed
 from recovery.wizard.difference import writing_differences
+from recovery.wizard.markers import clear_markers
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.reopening import standing_entries, step_in
 from recovery.wizard.taking_back import rewinding, take_back
@@ -26,6 +27,7 @@ def delete(journal: Journal, battle: Battle, reason: str, seen: str | None) -> E
     board = board_to_write(journal, battle.pk)
     warbands, battle = [side.warband for side in board.sides], board.sides[0].battle
     with previewed(journal, None, seen) as preview:
+        clear_markers(board)
         results = list(filter(_is_a_result, standing_entries(board)))
         shortfalls = {side: side.shortfall for side in board.sides}
         with (

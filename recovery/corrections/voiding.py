@@ -9,6 +9,7 @@ from campaign.journal.rewind import FINAL, Afresh, plan_rewind
 from campaign.journal.undoing import is_part_of_a_battle
 from campaign.models import Battle, Entry, Fighter, Warband, id_of
 from campaign.services.news import tell_everyone
+from campaign.services.rolls import CREW
 from recovery.corrections.battle_entries import void_in_battle
 from recovery.corrections.correcting import carried_to_today
 from recovery.corrections.deleting import delete
@@ -56,6 +57,10 @@ def void(
 def _require_voidable(entry: Entry) -> None:
     if why_not := UNVOIDABLE.get(entry.action):
         raise Refused(why_not)
+    if entry.data.roll and entry.data.roll.rule == CREW:
+        raise Refused(
+            "A draw goes as a whole. Void the entry that began it, just before its rolls."
+        )
     if not Entry.objects.filter(pk=entry.pk, void=None).exists():
         raise Refused("That has already been voided.")
 

@@ -11,6 +11,7 @@ from django.http import QueryDict
 from campaign.forms.fields import date_field, name_field, number_in, pick_field
 from campaign.journal.reading import within
 from campaign.models import Battle, Campaign, Fighter, Member, Side, Warband
+from campaign.services.rolls import WITHOUT_A_STEP
 from recovery.forms.history import PageForm
 from recovery.history.filters import Filters
 
@@ -26,7 +27,7 @@ class FilterForm(PageForm):
         self.campaign, self.shown = campaign, shown
         steps = {name: name.replace("_", " ").capitalize() for name in campaign.game.rules}
         self.fields |= self._row_fields() | {
-            "step": pick_field("Step", {**steps, "free": "Free roll"}, none="Any"),
+            "step": pick_field("Step", steps | WITHOUT_A_STEP, none="Any"),
             "result": name_field(
                 "Result", required=False, widget=forms.TextInput({"list": "results"})
             ),

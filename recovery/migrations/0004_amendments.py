@@ -10,6 +10,30 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="MarkerTap",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fighter", models.PositiveIntegerField(help_text="The fighter's key.")),
+                ("name", models.CharField(max_length=60)),
+                (
+                    "count",
+                    models.PositiveSmallIntegerField(help_text="What the tap left the marker at."),
+                ),
+                ("token", models.CharField(max_length=64, null=True)),
+                (
+                    "battle",
+                    models.ForeignKey(
+                        on_delete=models.CASCADE, related_name="+", to="campaign.battle"
+                    ),
+                ),
+            ],
+        ),
         migrations.AlterField(
             model_name="step",
             name="outcome",

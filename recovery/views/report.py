@@ -1,172 +1,38 @@
-"""A battle's page, from briefing to summary, and the taps on it."""
+"""The taps on a battle's page and on its play screen."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.http import urlencode
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from campaign.forms.fields import number_in
-from campaign.models import Battle, Fighter, Side, key_of
-from campaign.permissions import Rights
-from campaign.queries.agreement import doubt_of
-from campaign.services.warbands import Vacancy, vacancy
+from campaign.models import Battle, Fighter, Side
+from campaign.models.addresses import row_url
 from campaign.views.visit import ACT, Visit, is_htmx, visit_row
-from recovery.battles import briefing, opening, report_rows, reports, taking_part, taps
-from recovery.battles.conquests import conquests_to_show
-from recovery.battles.listing import ListedBattle
-from recovery.battles.missed import add_to_muster, missing_from_muster
-from recovery.battles.rescues import why_not_rescued
-from recovery.battles.stages import all_finished, stage_of
-from recovery.battles.summary import summary_to_show
-from recovery.corrections import amending
-from recovery.views.boards import render_board, visit_battle
-from recovery.views.captives import captives_with_offers, deal_panel
+from recovery.battles import reports, taking_part, taps
+from recovery.battles.missed import add_to_muster
+from recovery.tabletop import crews
+from recovery.tabletop.marking import change_marker
+from recovery.tabletop.rout import roll_rout_test
+from recovery.views.battle_page import battle_page, report_query
+from recovery.views.play_screen import play_page
 from recovery.wizard.board import Board
 from recovery.wizard.kept_boards import take_board
-from recovery.wizard.planning import tasks_of
-from recovery.wizard.scenario import scenario_of, scenarios_of, why_attacker_is_needed
-from rulesets.core import fighters as values
-
-
-@require_safe
-def detail(request: HttpRequest, pk: int) -> HttpResponse:
-    return _page(*visit_battle(request, pk))
-
-
-@dataclass(frozen=True)
-class SidePanel:
-    """One side, as this member sees it."""
-
-    side: Side
-    mine: bool
-    controls: bool
-    may_roll: bool
-    progress: str
-    due: bool
-    rows: list[report_rows.ReportRow] | None
-    reminders: briefing.Reminders
-    vacancy: Vacancy | None
-    """The post that its own player should fill before the battle counts it."""
-    missed: list[values.Fighter | values.Territory]
-
-
-def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> SidePanel:
-    battle, mine = side.battle, side.warband.is_run_by(may.member)
-    stage = stage_of(board, side)
-    return SidePanel(
-        side,
-        mine,
-        controls=bool(may.take_part(side)),
-        may_roll=bool(may.roll_for(side.warband, board.sides)),
-        progress=stage.words,
-        due=stage.due,
-        rows=list(report_rows.rows_for(board, side, may))
-        if asked_for or (mine and not side.report_confirmed)
-        else None,
-        reminders=briefing.reminders_for(board, side) if battle.briefed and not battle.over else [],
-        vacancy=None if side.report_confirmed else vacancy(board.rosters, side.warband),
-        missed=missing_from_muster(board, side) if may.take_part(side) else [],
-    )
-
-
-def _page(visit: Visit, board: Board) -> HttpResponse:
-    may, battle = visit.may, board.sides[0].battle
-    opened = visit.request.GET.get("report", "")
-    own_first = sorted(board.with_rosters, key=lambda side: not side.warband.is_run_by(may.member))
-    panels = [_panel(board, side, may, asked_for=opened == str(side.pk)) for side in own_first]
-    unfinished = [panel for panel in panels if panel.mine and not panel.side.finished]
-    rolls_begun = any(side.report_confirmed for side in board.sides)
-    may_report = may.report(board.sides)
-    captives = [
-        fighter
-        for fighter in board.rosters.fighters.values()
-        if fighter.captor and not why_not_rescued(board, fighter)
-    ]
-    captivity = board.game.captives
-    deals = list(battle.deals.all()) if battle.scenario and captivity and captivity.mission else []
-    standing = [deal for deal in deals if not deal.ended]
-    ransomed = {key for deal in standing for key in deal.captives}
-    return render_board(
-        visit,
-        board,
-        "recovery/battle.html",
-        source=battle.get_absolute_url() + _query(visit),
-        query=_query(visit),
-        battle=battle,
-        panels=panels,
-        declined=[
-            side for side in board.sides if side not in board.playing and may.take_part(side)
-        ],
-        amendments=amending.waiting(board),
-        next=next((panel for panel in unfinished if panel.may_roll), None),
-        briefing=battle.briefed and not battle.over,
-        result=ListedBattle.of(board.sides).result,
-        doubt=doubt_of(board.sides),
-        result_buttons=report_rows.result_buttons(board) if may_report else None,
-        result_open=may_report and not rolls_begun,
-        flight_open=may_report
-        and battle.over
-        and not all(side.report_confirmed for side in board.with_rosters),
-        finished=all_finished(board.sides),
-        has_summary=rolls_begun or deals != standing,
-        summarise=partial(summary_to_show, board),
-        summary_first=not unfinished,
-        can_date=may_report,
-        can_add_side=may_report and len(board.sides) < opening.MOST_SIDES,
-        can_call_off=may_report and opening.can_call_off(board),
-        deals=[deal_panel(may, deal) for deal in standing],
-        captives=captives_with_offers(may, captives),
-        claimed=[captive for captive in captives if captive.rescued_in_id == battle.pk],
-        rescuable=[
-            captive
-            for captive in captives
-            if captive.since < key_of(battle.opened_id) and captive.key not in ransomed
-            if not captive.rescued_in_id
-            and (may.act_for(captive.warband) or may.act_for(captive.captor or captive.warband))
-        ],
-        briefing_due=may_report and not battle.over and briefing.briefing_due(board),
-        **_scenario_context(board, may, panels),
-    )
-
-
-def _scenario_context(board: Board, may: Rights, panels: list[SidePanel]) -> dict[str, Any]:
-    battle, asks = board.sides[0].battle, scenarios_of(board)
-    return {
-        "scenario": scenario_of(board),
-        "attacker": board.rosters.known.get(battle.attacker or 0),
-        "why_attacker_is_needed": battle.over and why_attacker_is_needed(board),
-        "scenario_buttons": report_rows.scenario_buttons(board) if may.report(board.sides) else {},
-        "spoils": asks and battle.over and may.report(board.sides),
-        "conquests": conquests_to_show(board) if asks else (),
-        "optional_rolls": [
-            (panel, task)
-            for panel in panels
-            if battle.briefed and not battle.over
-            for task in tasks_of(board, panel.side.warband)
-            if task.briefing and task.plan.optional
-        ],
-    }
-
-
-def _query(visit: Visit) -> str:
-    """Return the query string that keeps an opened report open through taps and live updates."""
-    opened = visit.request.GET.get("report")
-    return f"?{urlencode({'report': opened})}" if opened else ""
 
 
 def _act_and_render(visit: Visit, battle: Battle, action: Callable[[], object]) -> HttpResponse:
+    """Act, and answer with the page that the tap came from: the play screen, or the battle's."""
+    from_play_screen = "play" in visit.request.GET
     if not is_htmx(visit.request):
-        return visit.do(action, battle.get_absolute_url() + _query(visit))
+        page_url = battle.get_absolute_url() + report_query(visit)
+        return visit.do(action, row_url("play", battle.pk) if from_play_screen else page_url)
+    page = play_page if from_play_screen else battle_page
     visit.attempt(action)
     if isinstance(visit.result, Board):
         visit.campaign = visit.result.campaign
-        return _page(visit, visit.result)
-    return _page(visit, take_board(visit.reloaded(), battle.pk))
+        return page(visit, visit.result)
+    return page(visit, take_board(visit.reloaded(), battle.pk))
 
 
 @require_POST
@@ -204,6 +70,8 @@ def mark(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
     fighter = get_object_or_404(Fighter, pk=fighter_pk, campaign=visit.campaign)
 
     def action() -> Board:
+        if marker := request.POST.get("marker"):
+            return change_marker(actor=visit.actor, side=side, fighter=fighter, tap=marker)
         tap = request.POST.get("set", ""), request.POST.get("typed", "")
         name, value = taps.read_tap(visit.game.report.fields, *tap)
         return reports.mark(actor=visit.actor, side=side, fighter=fighter, name=name, value=value)
@@ -237,3 +105,22 @@ def proxy(request: HttpRequest, pk: int) -> HttpResponse:
         side.battle,
         lambda: taking_part.set_proxy(actor=visit.actor, side=side, allowed=allowed),
     )
+
+
+@require_POST
+def draw_crew(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
+
+    def action() -> Board:
+        chosen, count = taps.read_draw(
+            request.POST.getlist("chosen"), request.POST.get("count", "")
+        )
+        return crews.draw_crew(actor=visit.actor, side=side, chosen=chosen, count=count)
+
+    return _act_and_render(visit, side.battle, action)
+
+
+@require_POST
+def rout_test(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, side = visit_row(request, Side, pk, "battle")
+    return _act_and_render(visit, side.battle, lambda: roll_rout_test(actor=visit.actor, side=side))

@@ -20,7 +20,7 @@ from campaign.models import (
     key_of,
 )
 from campaign.queries.roster_rows import Rosters
-from recovery.models import Step
+from recovery.models import MarkerTap, Step
 from rulesets.core import fighters as values
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.outcomes import Outcome
@@ -59,6 +59,24 @@ StepAnswers = dict[str, RecordedAnswer]
 
 
 @dataclass
+class Markers:
+    """A battle's markers, as its taps have left them."""
+
+    counts: dict[int, dict[str, int]] = field(default_factory=dict)
+    tokens: set[str] = field(default_factory=set)
+    taps: int = 0
+
+    def of(self, fighter: int) -> dict[str, int]:
+        """The counts of the markers on the fighter with this key, by name."""
+        return self.counts.get(fighter, {})
+
+    def add(self, tap: MarkerTap) -> None:
+        self.counts.setdefault(tap.fighter, {})[tap.name] = tap.count
+        self.tokens.update([tap.token] if tap.token else ())
+        self.taps += 1
+
+
+@dataclass
 class BoardCache:
     """What has been worked out from a board's rows, so as not to do it twice."""
 
@@ -72,6 +90,7 @@ class BoardCache:
     overtaken: dict[int, set[str]] = field(default_factory=dict)
     rolls: dict[int, list[Roll]] = field(default_factory=dict)
     """The rolls of some of the steps, by each step's key."""
+    markers: Markers | None = None
     remembered: dict[Hashable, Any] = field(default_factory=dict)
     head: int = 0
     """The campaign's latest entry when `remembered` was worked out."""

@@ -117,7 +117,7 @@ def _load_kept(board: Board, warband: Warband) -> dict[object, StepAnswers]:
     """Load the warband's answers that wait to be used again, by the subject of their step."""
     side = board.side_of(warband)
     kept: defaultdict[object, StepAnswers] = defaultdict(dict)
-    called_off, played = _briefings_before(side) if side else ([], [])
+    called_off, played = briefings_before(side) if side else ([], [])
     for asking, answer in _with_askings(_candidates(board, warband, [*called_off, *played])):
         step, void = answer.step, getattr(answer.entry, "void", None)
         own = kept[_subject_of(step)]
@@ -145,7 +145,7 @@ def _candidates(board: Board, warband: Warband, earlier: list[int]) -> Iterable[
     return own.filter(step__gte=first.step_id) if first else ()
 
 
-def _briefings_before(side: Side) -> tuple[list[int], list[int]]:
+def briefings_before(side: Side) -> tuple[list[int], list[int]]:
     """The ids of called-off sides whose briefing rolls pass to this one, and of the side before.
 
     The rolls pass to the very next battle, and lapse if that has no briefing.

@@ -8,6 +8,7 @@ from campaign.errors import Refused
 from campaign.journal import EntryDraft, Journal
 from campaign.models import Fighter, Line, Roll, Side
 from recovery.wizard.board import Board
+from recovery.wizard.markers import clear_markers
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.musters import muster_of
 from recovery.wizard.scenario import fields_of
@@ -40,6 +41,7 @@ def write_result(
             entry.set(side, fled=board.game.report.can_flee and side.warband.key in fled)
     entry.body.text = f"{battle}: {describe_result(sides) or 'no result yet'}"
     if winners is not None:
+        clear_markers(board)
         entry.set(battle, over=True)
 
 
@@ -170,6 +172,11 @@ def describe_line(board: Board, side: Side, line: Line | None) -> str:
     return ", ".join([*unhurt, *_phrases(board, side, line.facts if line else {})])
 
 
+def singular(things: str) -> str:
+    """Turn a count's label, such as "Wounding hits", into the name of one of them."""
+    return PLURAL.sub("", things, count=1)
+
+
 def _phrases(board: Board, side: Side, facts: Facts) -> Iterator[str]:
     """Put each fact of a line into a few words."""
     for name, field in fields_of(board).items() if facts else ():
@@ -183,7 +190,7 @@ def _phrases(board: Board, side: Side, facts: Facts) -> Iterator[str]:
             yield field.label.lower()
         elif field.kind == "count":
             things = field.label.lower()
-            yield f"{value} {PLURAL.sub('', things, count=1) if value == 1 else things}"
+            yield f"{value} {singular(things) if value == 1 else things}"
         else:
             who = board.rosters.fighters.get(value) or board.rosters.known.get(value)
             yield f"{field.label.lower() if field.among else 'by'} {who}"

@@ -9,6 +9,7 @@ from rulesets.core.house_rules import HouseRules
 from rulesets.core.ids import HasId, Index
 from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.parts import Field
+from rulesets.core.tables import Table
 
 BeforeAndAfter = tuple[Fighter, Fighter]
 
@@ -72,6 +73,8 @@ class Scenario:
     """The fields of the report that only this scenario needs."""
     has_attacker: bool = False
     frees_captives: bool = False
+    crew_size: Table | None = None
+    """The roll for how many fighters each side draws. Each result's id is the number."""
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ from rulesets.core.runner import Rule
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.stored import Stored
 from rulesets.core.tables import Result, Table
+from rulesets.core.tabletop import Marker, RoutTest
 
 COMMON_RULES: Mapping[str, Rule] = {
     "sits_out": sits_out,
@@ -45,6 +46,8 @@ class Ruleset(Game):
     rules: Mapping[str, Rule]
     report: Report
     stored: Stored
+    markers: Sequence[Marker] = ()
+    rout_test: RoutTest | None = None
     look = Look()
     founding = Founding()
     one_each: Mapping[str, str] = {}

@@ -36,6 +36,7 @@ from rulesets.necromunda import (
 )
 from rulesets.necromunda import scenarios as scenario_rules
 from rulesets.necromunda import territories as lands
+from rulesets.necromunda.markers import BOTTLE_TEST, MARKERS
 
 STATES = {"": "Standing", "down": "Down", "out": "Out of action"}
 REPORT_FIELDS = by_name(
@@ -99,6 +100,7 @@ class Necromunda(Ruleset):
             Field("advances", "Roll advances", "flag", True),
             Field("income", "Collect income", "flag", True),
             *switches.SWITCHES,
+            BOTTLE_TEST.share(25),
             *(
                 Field(
                     f"limit_{name}",
@@ -112,6 +114,8 @@ class Necromunda(Ruleset):
         ]
     )
     report = Report(REPORT_FIELDS, implies=bounty_hunters.implied)
+    markers = MARKERS
+    rout_test = BOTTLE_TEST
     rules = {
         "injury": injuries.serious_injury,
         "old_wounds": injuries.old_wounds,

@@ -11,7 +11,7 @@ from rulesets.core.notes import Note
 from rulesets.core.procedures import follow_result
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
-from rulesets.core.tables import Result, Row, Table, roll_of
+from rulesets.core.tables import Result, Row, Table, d6_table, roll_of
 from rulesets.necromunda import switches
 
 FOR_A_WIN, FOR_A_DEED = 10, 5
@@ -36,7 +36,16 @@ RESCUE = Scenario(
     frees_captives=True,
     has_attacker=True,
 )
-SHOOT_OUT = Scenario("Shoot-out", "It gives no experience of its own.")
+SHOOT_OUT = Scenario(
+    "Shoot-out",
+    "Each side draws 2 to 4 fighters. It gives no experience of its own.",
+    crew_size=d6_table(
+        "How many are drawn",
+        (1, 2, "2", "2 fighters"),
+        (3, 4, "3", "3 fighters"),
+        (5, 6, "4", "4 fighters"),
+    ),
+)
 SCENARIOS = Scenarios(
     switches.SCENARIOS, (GANG_FIGHT, SCAVENGERS, HIT_AND_RUN, AMBUSH, RAID, RESCUE, SHOOT_OUT)
 )

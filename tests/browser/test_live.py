@@ -79,7 +79,7 @@ def test_a_removed_member_stops_receiving(group, roller, watcher):
 def test_a_report_drafted_on_one_phone_shows_on_the_other(phone, group):
     path = group.battle().get_absolute_url()
     owner, rival = Player(phone(group.owner, path)), Player(phone(group.rival, path))
-    owner.tap("Draft their report")
+    owner.tap("Fill in their report")
     owner.tap("Down", owner.line("Rook"))
     expect(rival.line("Rook").get_by_role("button", pressed=True).first).to_have_text("Down")
 

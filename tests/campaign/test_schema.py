@@ -11,9 +11,10 @@ from campaign.models.warbands import Described
 from campaign.schema import entries
 from campaign.schema.kinds import FIELDS, KINDS
 from campaign.schema.site_rows import LISTED, SavedCampaign, SavedMember
+from recovery.models import MarkerTap
 
 BESIDE_THE_JOURNAL = {"campaign": SavedCampaign, "member": SavedMember}
-SOON_DELETED = {Allowance, Job, Piece}
+SOON_DELETED = {Allowance, Job, MarkerTap, Piece}
 
 
 def columns_of(model):

@@ -23,6 +23,7 @@ from campaign.services.rulings import add_condition
 from campaign.views.live import Ticket
 from recovery.battles.conquests import claim_conquest
 from recovery.battles.opening import open_battle
+from recovery.battles.reports import mark
 from recovery.captives.offers import accept_offer, make_offer
 from recovery.models import Deal, Offer, Step
 from rulesets.core.fighters import Condition
@@ -186,10 +187,12 @@ RULES = {
     "set_status": only(ORGANISER, "pip", {"status": "retired", **WHY}),
     # Battles
     "new_battle": Rule("campaign", MEMBERS, {"warbands": "@idle"}, OWNER),
-    **dict.fromkeys(("battle", "table_view", "print_briefing"), Rule("battle")),
+    **dict.fromkeys(("battle", "play", "table_view", "print_briefing"), Rule("battle")),
     "result": Rule("next_battle", MEMBERS, {"winners": ""}, PLAYERS),
     "call_off": Rule("next_battle", MEMBERS, {}, PLAYERS),
     "mark": Rule("next_side vex", MEMBERS, {"set": "damage=1"}, PLAYERS),
+    "draw_crew": only(OWNER, "unpicked_side", {"count": 1}, game="necromunda"),
+    "rout_test": Rule("shaken_side", MEMBERS, {}, RIVAL, "necromunda"),
     "join_battle": only(RIVAL, "next_side", {}),
     "did_not_play": only(RIVAL, "next_side", {}),
     "add_side": Rule("next_battle", MEMBERS, {"outsider": "Guests"}, PLAYERS),
@@ -295,7 +298,14 @@ def contest(group):
     vents, slag, _ = lands(group, "Vents", "Slag", "Tunnels")
     add_table(actor=group.organiser, title="Weather", data=list_data(["Fog", "Rain"]))
     lost = {"battle": group.battle(), "loser": group.ours, "taker": group.theirs}
+    eels = group.warband(group.owner, "Eels", ["Fin", "Gill"])
+    bats = group.warband(group.rival, "Bats", ["Flit", "Dusk"])
+    under_way = open_battle(actor=group.organiser, warbands=[eels, bats], briefed=True)
+    unpicked, shaken = under_way.sides.order_by("pk")
+    mark(actor=group.rival, side=shaken, fighter=group["Flit"], name="state", value="out")
     return {
+        "unpicked_side": unpicked.pk,
+        "shaken_side": shaken.pk,
         "territory": vents.pk,
         "battle": group.latest.pk,
         "side": group.side(group.ours).pk,

@@ -1,0 +1,142 @@
+from collections import Counter
+from itertools import product
+
+import pytest
+from django.db import transaction
+from django.urls import reverse
+
+from recovery.battles import opening, reports
+from recovery.corrections.deleting import delete_battle
+from recovery.tabletop.crews import draw_crew
+from recovery.wizard.loading import battle_board
+from recovery.wizard.situation import who_fought
+from tests.cast import client_for
+from tests.dice import fix_dice
+from tests.forms import says, tap
+from tests.moves import capture, due, entries, refused, standing_rolls, void
+
+
+def draw(group, count, *chosen, actor=None):
+    keys = [group[name].key for name in chosen]
+    draw_crew(actor=actor or group.owner, side=group.side(group.ours), chosen=keys, count=count)
+
+
+def crew(group):
+    board = battle_board(group.campaign, group.latest.pk)
+    keys = who_fought(board, board.side_of(group.ours))
+    return sorted(board.rosters.fighters[key].name for key in keys)
+
+
+def shoot_out(group):
+    group.battle(briefed=True)
+    fields = {"scenario": "Shoot-out"}
+    reports.set_scenario(actor=group.owner, battle=group.latest, scenario_fields=fields)
+
+
+def test_some_are_chosen_and_the_rest_drawn_on_the_record(group, monkeypatch):
+    group.battle(briefed=True)
+    fix_dice(monkeypatch, "6")
+    url = reverse("draw_crew", args=[group.side(group.ours).pk])
+    page = says(tap(client_for(group.owner), url, {"chosen": group["Ash"].key, "count": "1"}))
+    assert crew(group) == ["Ash", "Pip"]
+    assert "Not drawn for the crew" in page
+    assert "Draw the crew" not in page
+    (roll,) = standing_rolls(group)
+    assert [(row[1], row[3]) for row in roll.odds] == [(n, "1/3") for n in ("Tam", "Wick", "Pip")]
+
+
+def test_every_crew_is_as_likely_as_any_other(group, monkeypatch):
+    group.battle(briefed=True)
+    crews = Counter()
+    for first, second in product("1234", "135"):
+        fix_dice(monkeypatch, first + second)
+        with transaction.atomic():
+            draw(group, 2)
+            crews[tuple(crew(group))] += 1
+            transaction.set_rollback(True)
+    assert list(crews.values()) == [2] * 6
+
+
+def test_only_the_crew_gains_experience(group, monkeypatch):
+    group.battle(briefed=True)
+    fix_dice(monkeypatch, "2")
+    draw(group, 1)
+    reports.record_result(actor=group.owner, battle=group.latest, winners=[])
+    earning = [name for name in due(group, group.side(group.ours)) if "xperience" in name]
+    assert earning == ["Tam: Experience"]
+
+
+def test_a_crew_is_drawn_once_and_nobody_is_let_in_afterwards(group, monkeypatch):
+    group.battle(briefed=True)
+    fix_dice(monkeypatch, "1")
+    draw(group, 1)
+    with refused(group, "drawn already"):
+        draw(group, 1)
+    with refused(group, "Not drawn"):
+        group.mark("Tam", benched=False)
+
+
+def test_benching_does_not_dodge_the_draw_but_a_captive_is_not_in_it(group, monkeypatch):
+    capture(group, "Ash")
+    group.battle(briefed=True)
+    group.mark("Tam", benched=True)
+    fix_dice(monkeypatch, "1")
+    draw(group, 1)
+    assert crew(group) == ["Tam"]
+
+
+@pytest.mark.parametrize(("face", "size"), list(enumerate([2, 2, 3, 3, 4, 4], 1)))
+def test_a_shoot_out_rolls_for_the_size(group, monkeypatch, face, size):
+    shoot_out(group)
+    fix_dice(monkeypatch, f"{face} 111")
+    draw(group, None)
+    assert len(crew(group)) == size
+
+
+def test_calling_off_buys_no_fresh_dice(group, monkeypatch):
+    fix_dice(monkeypatch, "1 45")
+    for _ in range(3):
+        shoot_out(group)
+        draw(group, None)
+        assert crew(group) == ["Pip", "Wick"]
+        opening.call_off(actor=group.owner, battle=group.latest)
+    assert len(standing_rolls(group)) == 3
+
+
+def test_an_organiser_voids_a_draw_as_a_whole(group):
+    shoot_out(group)
+    before = len(entries(group))
+    draw(group, None)
+    with refused(group, "as a whole"):
+        void(group, group.rolls()[-1].entry)
+    void(group, entries(group)[before])
+    assert (len(crew(group)), standing_rolls(group)) == (4, [])
+    draw(group, 1)
+    assert len(crew(group)) == 1
+    delete_battle(actor=group.organiser, battle=group.latest, reason="A slip")
+    assert standing_rolls(group) == []
+
+
+@pytest.mark.parametrize(
+    ("count", "chosen", "why"),
+    [
+        (0, [], "from 1 to 3"),
+        (4, [], "from 1 to 3"),
+        (None, [], "from 1 to 3"),
+        (1, ["Ash", "Tam", "Wick"], "at least two"),
+        (1, ["Vex"], "Choose again"),
+    ],
+)
+def test_a_draw_that_makes_no_sense_is_refused(group, count, chosen, why):
+    group.battle(briefed=True)
+    with refused(group, why):
+        draw(group, count, *chosen)
+
+
+def test_only_its_own_player_draws_and_only_before_the_game(group):
+    group.battle(briefed=True)
+    with refused(group, "Only the player of Rats"):
+        draw(group, 1, actor=group.rival)
+    group.mark("Tam", hits=1)
+    with refused(group, "too late"):
+        draw(group, 1)
