@@ -21,6 +21,7 @@ from benchmarks.measures import (
     journal,
     live,
     pages,
+    playing,
     rolling,
     voiding,
     worst,
@@ -41,6 +42,7 @@ COMPARED: Measures = {
     "campaign": (pages.campaign, ["evening"]),
 }
 TREE_ONLY: Measures = {
+    "play": (playing.play, ["evening"]),
     "shopping": (pages.shopping, ["evening"]),
     "history": (history.history, ["small", "huge"]),
     "void": (voiding.void, ["long"]),
@@ -52,7 +54,7 @@ TREE_ONLY: Measures = {
     "start": (arrival.start, ["evening"]),
 }
 MEASURES = COMPARED | TREE_ONLY
-QUICK_FORM = ["roll", "post-battle", "warband", "live", "demo"]
+QUICK_FORM = ["roll", "post-battle", "warband", "play", "live", "demo"]
 
 
 def read_options() -> Namespace:

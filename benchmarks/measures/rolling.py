@@ -54,12 +54,16 @@ class Roller:
         return None
 
 
+async def rolls_at(server: Server, tables: list[Table]) -> AsyncIterator[Page]:
+    for table in tables:
+        roller = await Roller(server.port, table).start()
+        while response := await roller.roll():
+            yield response
+
+
 async def roll(benches: Benches) -> list[Row]:
-    async def rolls(server: Server) -> AsyncIterator[Page]:
-        for table in server.site.cast["tables"]:
-            roller = await Roller(server.port, table).start()
-            while response := await roller.roll():
-                yield response
+    def rolls(server: Server) -> AsyncIterator[Page]:
+        return rolls_at(server, server.site.cast["tables"])
 
     return await compare_pages("One roll", benches, rolls, 2 * benches.tree.size.samples, 0.5)
 

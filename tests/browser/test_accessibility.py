@@ -6,9 +6,25 @@ from django.urls import reverse
 
 from accounts.models import User
 from aftermath import demo
-from campaign.models import Battle, Campaign, Fighter, Roll, Side, Warband
+from campaign.journal import Actor
+from campaign.models import Battle, Campaign, Fighter, Member, Roll, Side, Warband
+from campaign.services.members import join
 from recovery.models import Offer
 from tests.browser.player import Player
+from tests.cast import Group
+
+PLAYED = {"necromunda": {"state": "out", "hits": 1}, "grimdark": {"damage": 5}}
+
+
+def pages_of_a_game():
+    for ruleset, facts in PLAYED.items():
+        group = Group(ruleset)
+        join(user=User.objects.get(username="organiser"), invitation=group.campaign.invitation)
+        warband = group.warband(Actor(Member.objects.latest("pk")), "Eels", ["Fin", "Gill"])
+        battle = group.battle(warband, group.theirs, briefed=True)
+        yield battle.get_absolute_url()
+        group.mark("Gill", **facts)
+        yield from (reverse(name, args=[battle.pk]) for name in ("play", "table_view"))
 
 
 def main_pages():
@@ -50,6 +66,7 @@ def main_pages():
     yield from (finished.get_absolute_url(), reverse("table_view", args=[finished.pk]))
     for side in Side.objects.filter(report_confirmed=False, warband__owner__name="player1"):
         yield from (side.battle.get_absolute_url(), side.get_absolute_url())
+    yield from pages_of_a_game()
     for fighter in Fighter.objects.filter(name__in=["Anvil", "Ninefinger", "Sir Elidyr"]):
         yield fighter.get_absolute_url()
 
