@@ -8,6 +8,7 @@ from campaign.schema.values import COLOURS
 
 LEFT, RIGHT, TOP, BOTTOM = 40, 330, 10, 130
 MOST_CURVES = 8
+FEWEST_POINTS = 3
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class RatingChart:
 
 
 def rating_chart(warbands: Sequence[Warband], recent: Sequence[Side]) -> RatingChart | None:
-    """Chart the leading warbands' ratings. Returns None if there is nothing to draw."""
+    """Chart the leading warbands' ratings. Returns None until one has a curve worth drawing."""
     shown = {warband.pk: warband for warband in warbands[:MOST_CURVES]}
     sides = [side for side in recent if side.finished and side.warband_id in shown]
     sides.sort(key=lambda side: side.battle_id)
@@ -39,7 +40,7 @@ def rating_chart(warbands: Sequence[Warband], recent: Sequence[Side]) -> RatingC
         series.setdefault(side.warband_id, [(column - 1, side.rating)])
         series[side.warband_id].append((column, side.rating_after))
     ratings = [rating for points in series.values() for _, rating in points]
-    if not ratings or min(ratings) == max(ratings):
+    if all(len(points) < FEWEST_POINTS for points in series.values()) or len(set(ratings)) == 1:
         return None
     lowest, highest = min(ratings), max(ratings)
 
