@@ -42,6 +42,8 @@ class Advancement:
     """
     rank: Callable[[str, int], str]
     """Gives the type that a fighter has, from the type they were hired as and their experience."""
+    milestones: Callable[[Fighter, HouseRules], Sequence[int]] = lambda fighter, rules: ()
+    """Gives the totals of experience, past and to come, at which a fighter gains an advance."""
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,7 @@ class Necromunda(Ruleset):
         }
     )
     stats = gang.STATS
+    used_up = ("w",)
     types = gang.TYPES
     armoury = gang.ARMOURY
     one_each = {"heavy": "a heavy weapon"}
@@ -82,7 +83,9 @@ class Necromunda(Ruleset):
     counts = {**Ruleset.counts, experience.CARRIED: -inf}
     stored = stored.SHAPES
     founding = Founding(gang.HOUSES, fewest=3)
-    advancement = Advancement(experience.recruit, experience.catch_up, experience.rank)
+    advancement = Advancement(
+        experience.recruit, experience.catch_up, experience.rank, experience.milestones
+    )
     captives = Captivity(
         swap=True, binding_price=True, sale="sale", buyer="the Guilders", bounty=True
     )

@@ -47,6 +47,15 @@ def thresholds(start: int, end: int) -> int:
     return bisect_right(THRESHOLDS, end) - bisect_right(THRESHOLDS, start)
 
 
+def milestones(fighter: Fighter, rules: HouseRules) -> tuple[int, ...]:
+    """A fighter's thresholds, without the coming ones that an advance to spare will fill."""
+    if not (rules["advances"] and rules.type_of(fighter).learns):
+        return ()
+    passed = bisect_right(THRESHOLDS, fighter.experience)
+    spare = max(0, -fighter.tracks.get(CARRIED, 0))
+    return THRESHOLDS[:passed] + THRESHOLDS[passed + spare :]
+
+
 def recruit(fighter: Fighter, rules: HouseRules) -> Fighter:
     start = rules.type_of(fighter).experience
     rolls = start and rules["starting_experience"]
