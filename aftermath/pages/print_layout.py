@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from aftermath.pages.tick_boxes import Boxes, battle_boxes, experience_boxes
 from campaign.models import Warband
 from campaign.queries.cards import Card, card_for
 from campaign.queries.casualties import today_for
@@ -19,6 +20,10 @@ class PrintLayout:
     notes: list[str]
     long: bool
     """True if the card needs the whole width of a page."""
+
+    @property
+    def boxes(self) -> list[Boxes]:
+        return [*battle_boxes(self.card), *filter(None, [experience_boxes(self.card)])]
 
 
 def print_layouts(rosters: Rosters, warband: Warband) -> list[PrintLayout]:

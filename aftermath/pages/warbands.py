@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from campaign.models import Campaign, Gift, Side, Warband, key_of
+from campaign.models import Battle, Campaign, Gift, Side, Warband, key_of
 from campaign.queries.cards import card_for, territories_with_reminders
 from campaign.queries.casualties import today_for
 from campaign.queries.compiled import CompiledRows
@@ -17,11 +16,20 @@ from campaign.services import warbands
 from campaign.services.gifts import why_blocked
 from campaign.views.visit import visit_row
 from recovery.history.careers import rivals_of
+from recovery.views.captives import captives_with_offers
 from rulesets.core.fighters import Status
 from rulesets.core.situation import Situation
 
-PLAYED = Side.objects.filter(state=Side.State.JOINED, battle__called_off=False)
-_LATEST_SIDE = CompiledRows(Side, lambda ids: PLAYED.filter(warband__in=ids).order_by("-pk")[:1])
+
+def _open_and_latest(ids: list[int]) -> QuerySet[Side]:
+    """A warband's unfinished sides, and the last that it played."""
+    sides = Side.objects.filter(warband__in=ids, battle__called_off=False)
+    latest = sides.filter(state=Side.State.JOINED).order_by("-pk").values("pk")[:1]
+    unfinished = Q(state__in=(Side.State.INVITED, Side.State.JOINED), finished=False)
+    return sides.filter(unfinished | Q(pk=latest)).order_by("pk")
+
+
+_SIDES = CompiledRows(Side, _open_and_latest)
 _OPEN_GIFTS = CompiledRows(
     Gift, lambda ids: Gift.objects.filter(Q(giver__in=ids) | Q(receiver__in=ids), ended=False)
 )
@@ -37,11 +45,12 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         card_for(rosters, rosters.fighters[fighter.key], fighter) for fighter in value.fighters
     ]
     captives = rosters.captives_of(warband)
-    latest = next(iter(_LATEST_SIDE([pk])), None)
+    sides = _SIDES([pk])
+    played = [side for side in sides if side.state == Side.State.JOINED]
     now = Situation(
         value,
         today=visit.campaign.day,
-        mission=key_of(latest.battle_id) if latest else 0,
+        mission=key_of(played[-1].battle_id) if played else 0,
         captives=tuple(map(rosters.fighter, captives)),
     )
     plans = [
@@ -53,23 +62,27 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         if card.fighter.gone:
             departed[game.statuses[card.row.status].heading].append(card)
     gone = departed.pop("", [])
+    held = captives_with_offers(
+        visit.may, [row for row in rosters.fighters.values() if row.captor_id]
+    )
     return visit.render(
         "pages/warband.html",
         warband=warband,
         rating=game.rating(value),
         may_act=(may_act := visit.may.act_for(warband)),
         may_describe=visit.may.speak_for(warband),
-        shop=may_act and reverse("buy", args=[pk]),
+        own=warband.owner_id == visit.member.pk,
         gifts=may_act and _gifts(visit.campaign, warband),
         cards=members,
         rivals=rivals_of(visit.campaign, warband),
         fallen=with_last_battles(card.row for card in gone if card.row.status == Status.DEAD),
         gone=[card for card in gone if card.row.status != Status.DEAD],
         departed=departed.items(),
-        captives=captives,
+        our_captured=[row for row in held if row[0].warband_id == pk],
+        our_captives=[row for row in held if row[0].captor_id == pk],
         stash=rosters.items(warband),
         territories=territories_with_reminders(rosters),
-        pending=latest if latest and not latest.finished else None,
+        unfinished=may_act and _unfinished(sides),
         vacancy=warbands.vacancy(rosters, warband),
         due=sum(not plan.optional for plan in plans),
         optional_steps=list(
@@ -77,6 +90,12 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         ),
         panels=game.warband_panels(value, today_for(rosters.campaign, warband)),
     )
+
+
+def _unfinished(sides: list[Side]) -> list[tuple[Side, Battle]]:
+    sides = [side for side in sides if not side.finished]
+    battles = Battle.objects.in_bulk([side.battle_id for side in sides]) if sides else {}
+    return [(side, battles[side.battle_id]) for side in sides]
 
 
 def _gifts(campaign: Campaign, warband: Warband) -> list[Gift]:

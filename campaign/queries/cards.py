@@ -1,6 +1,8 @@
 """A fighter as pages show them."""
 
+from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -43,6 +45,17 @@ class Mark(NamedTuple):
         return bool(self.kind.asks and not self.row.condition.about and not self.row.lifted)
 
 
+class NextAdvance(NamedTuple):
+    """The experience gained since a fighter's last advance, of all that the next one needs."""
+
+    gained: int
+    needed: int
+
+    @property
+    def to_go(self) -> int:
+        return self.needed - self.gained
+
+
 @dataclass(frozen=True)
 class Card:
     """What is slow is worked out when asked for, as most small cards are already drawn."""
@@ -69,6 +82,21 @@ class Card:
     @cached_property
     def tags(self) -> list[str]:
         return [] if self.fighter.gone else self.game.tags(self.fighter)
+
+    @property
+    def milestones(self) -> Sequence[int]:
+        """The totals of experience at which the fighter gains an advance."""
+        if self.fighter.gone or not self.game.advancement:
+            return ()
+        return self.game.advancement.milestones(self.fighter, self.rules)
+
+    @property
+    def next_advance(self) -> NextAdvance | None:
+        totals, experience = self.milestones, self.fighter.experience
+        if (passed := bisect_right(totals, experience)) == len(totals):
+            return None
+        last = totals[passed - 1] if passed else 0
+        return NextAdvance(experience - last, totals[passed] - last)
 
     @cached_property
     def history(self) -> list[Mark]:

@@ -181,10 +181,10 @@ def small_cards(context: template.Context, cards: Iterable[Card]) -> SafeString:
     campaign, pictures, kept = context["campaign"], context["pictures"], caches["cards"]
     game, rules = campaign.game, campaign.rules
     fittings = bool(rules.in_play(game.fittings))
-    shared = campaign.pk, game.id, rules.armoury.digest, fittings, context["shop"]
+    shared = campaign.pk, game.id, rules.armoury.digest, fittings, context["may_act"]
 
     def draw(card: Card) -> str:
-        words = card.type_name, card.post, card.absence
+        words = card.type_name, card.post, card.absence, card.next_advance
         face = pictures.get(card.row.pk), card.row.warband.hue
         shown = msgspec.msgpack.encode((shared, card.fighter, card.lapsed, words, face))
         if (drawn := kept.get(key := hashlib.sha256(shown).hexdigest())) is None:

@@ -15,7 +15,7 @@ from campaign.forms.fields import number_in
 from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services.equipment import buy_common_ware
-from campaign.templatetags.kit import ware_lines
+from campaign.templatetags.kit import profile_headings, ware_lines
 from campaign.views.visit import Visit
 from rulesets.core.armoury import Ware
 from rulesets.core.names import name_key
@@ -85,6 +85,11 @@ def buy_what_was_tapped(visit: Visit, warband: Warband) -> None:
     buy_common_ware(
         actor=visit.actor, warband=warband, ware_id=ware_id, price=price, fighter=fighter
     )
+
+
+@register.simple_tag
+def headings_for(listing: Iterable[OnSale]) -> SafeString:
+    return profile_headings(listed.ware for listed in listing)
 
 
 @register.simple_tag

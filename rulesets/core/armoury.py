@@ -18,6 +18,7 @@ from rulesets.core.names import name_key
 STASH = {"stash", "gang"}
 """The words in a ware's `users` which mean that no fighter carries it."""
 AS_WEAPON = "as weapon"
+PROFILE_HEADINGS = ("Short", "Long", "S", "Dam", "Save", "Ammo")
 
 
 @dataclass(frozen=True)
@@ -71,14 +72,15 @@ class Mode:
 
     @cached_property
     def profile(self) -> tuple[str, ...]:
-        reaches = dict.fromkeys([(self.short, self.hit_short), (self.long, self.hit_long)])
-        ranges = (
-            f"{reach}{'″' * reach[-1].isdigit()} {'±0' if hit == '0' else hit}".strip()
-            for reach, hit in reaches
-            if reach
-        )
-        parts = {"S": self.strength, "Dam": self.damage, "Save": self.save, "Ammo": self.ammo}
-        return (*ranges, *(f"{label} {value}" for label, value in parts.items() if value))
+        """A cell for each of `PROFILE_HEADINGS`, or none if they would all be blank."""
+        ranges = _range(self.short, self.hit_short), _range(self.long, self.hit_long)
+        cells = (*ranges, self.strength, self.damage, self.save, self.ammo)
+        return cells if any(cells) else ()
+
+
+def _range(reach: str, to_hit: str) -> str:
+    """A range, followed by any change to the roll to hit: `0-8″ +2`."""
+    return f"{reach}{'″' * reach[-1:].isdigit()} {'' if to_hit == '0' else to_hit}".strip()
 
 
 @dataclass(frozen=True)

@@ -52,14 +52,15 @@ def test_a_gang_of_eight_is_founded_in_at_most_55_taps(phone, group, monkeypatch
     assert Warband.objects.get(name="Sump Dogs").credits == 1000 - 430 - 395
 
 
-def test_a_purchase_and_a_move_take_two_taps_each(phone, group):
-    player = Player(phone(group.owner, reverse("warband", args=[group.ours.pk])))
-    player.tap("Buy for Tam")
+def test_a_purchase_and_a_move_take_two_taps_each_from_a_fighters_page(phone, group):
+    player = Player(phone(group.owner, group["Tam"].get_absolute_url()))
+    player.tap("Buy", exact=True)
     player.tap("Lasgun")
     player.sees("has 1")
     assert (player.touches, group["Rats"].credits) == (2, 475)
 
     player.tap("Done")
+    player.tap("Tam", exact=True)
     player.tap("Lasgun")
     player.tap("Wick", exact=True)
     assert [item.name for item in group.value("Wick").items] == ["Wick's gun", "Lasgun"]
@@ -72,8 +73,8 @@ def middle(locator):
 
 
 def test_a_double_tap_buys_one(phone, group):
-    player = Player(phone(group.owner, reverse("warband", args=[group.ours.pk])))
-    player.tap("Buy for Tam")
+    player = Player(phone(group.owner, group["Tam"].get_absolute_url()))
+    player.tap("Buy", exact=True)
 
     player.page.mouse.dblclick(*middle(player.page.locator('[value="25:Lasgun"]')), delay=40)
 

@@ -36,7 +36,7 @@ def test_a_ransom_mission_is_played_through(phone, grimdark):
     grimdark.finish()
     captor = Player(phone(grimdark.rival, grimdark.theirs.get_absolute_url()))
     captor.tap("Captives")
-    captor.tap("Talks", exact=True)
+    captor.tap("Ransom talks", exact=True)
     captor.type("Credits", 70)
     captor.page.get_by_label("With their equipment").uncheck()
     captor.tap("Send the offer")

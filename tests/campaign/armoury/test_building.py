@@ -140,7 +140,7 @@ def test_the_rest_of_the_limits_are_checked_when_founding_ends(new, group):
 def test_the_territories_are_one_tap_and_are_never_rolled_again(new, group, faces):
     new.hire("Leader", "Ganger", "Ganger")
     faces(1, 1, 6, 6, 3, 5, 6, 5, 2, 1)
-    assert "more to settle" in text_of(new.post("roll_territories"))
+    assert "a choice to make" in text_of(new.post("roll_territories"))
     new.post("roll_territories")
     group.answer(new.gang, rule="territories", pick="workshop")
 

@@ -137,7 +137,7 @@ def test_cards_show_profiles_and_reminders_and_a_stored_item_gains_no_effect(gro
 
     shown = visit(group.rival, page, group.ours.pk)
 
-    assert "maximum 0-6″ +2 6-18″ -1 S 6 Dam 1 Save -3 Ammo 4+ recharge" in text_of(shown)
+    assert "maximum 0-6″ +2 6-18″ -1 6 1 -3 4+ recharge" in text_of(shown)
     sprint = '<li class="skill"><b>Skill: Sprint</b> – Runs and charges at three times M.'
     assert sprint in shown.text
     assert '<li class="injury"><b>Chest Wound</b> – T -1.' in shown.text

@@ -125,7 +125,8 @@ def test_a_gang_shows_its_rivals_and_its_fallen(gangs):
     fight(gangs, DEAD)
     play(gangs, "Rats", "Crows", winner=None)
     page = text_of(visit(gangs.rival, "warband", gangs.ours.pk))
-    assert "Rivals Crows Rats won 1, drew 1 and lost 0 Eels Rats won 0, drew 0 and lost 1" in page
+    assert "Rivals Crows, Eels" in page
+    assert "Crows Rats won 1, drew 1 and lost 0 Eels Rats won 0, drew 0 and lost 1" in page
     assert f"The fallen † Tam Ganger of Rats Rats v Crows, {gangs.latest.date:%-d %b %Y}" in page
 
 

@@ -1,0 +1,58 @@
+"""The boxes on a printed card, which a player ticks during a battle."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from campaign.queries.cards import Card
+from rulesets.core.parts import Field
+
+MOST_FOR_A_COUNT = 10
+MOST_FOR_EXPERIENCE = 40
+ADVANCES_AHEAD = 2
+
+
+class Boxes(NamedTuple):
+    label: str
+    boxes: tuple[str, ...] = ("",)
+    """For each box, the total that is printed beside it, or ""."""
+
+
+def experience_boxes(card: Card) -> Boxes | None:
+    """A box for each point up to the next advances, whose own boxes give their totals."""
+    now = card.fighter.experience
+    ahead = [total for total in card.milestones if total > now][:ADVANCES_AHEAD]
+    if not ahead:
+        return None
+    last = max((total for total in ahead if total - now <= MOST_FOR_EXPERIENCE), default=0)
+    totals = range(now + 1, (last or now + MOST_FOR_EXPERIENCE) + 1)
+    return Boxes("XP", tuple(str(total) if total in ahead else "" for total in totals))
+
+
+def battle_boxes(card: Card) -> list[Boxes]:
+    """Boxes for the characteristics that get used up, and for what every report asks."""
+    game = card.game
+    if not card.rules.type_of(card.fighter).fights:
+        return []
+    found = [
+        _several(cell.stat.long, cell.value)
+        for cell in card.stats
+        if cell.stat.name in game.used_up
+    ]
+    only_sometimes = game.scenarios.not_asked_in("") if game.scenarios else set()
+    for field in game.report.fields.values():
+        if (field.hurts or field.up_front) and not field.needs and field.name not in only_sometimes:
+            found += _boxes_for(field)
+    return found
+
+
+def _boxes_for(field: Field) -> Iterator[Boxes]:
+    if field.kind == "count":
+        yield _several(field.label, field.most)
+    elif field.kind == "flag":
+        yield Boxes(field.label)
+    else:
+        yield from (Boxes(label) for choice, label in field.choices.items() if choice)
+
+
+def _several(label: str, count: int) -> Boxes:
+    return Boxes(label, ("",) * min(count, MOST_FOR_A_COUNT))
