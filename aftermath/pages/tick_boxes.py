@@ -33,10 +33,9 @@ def battle_boxes(card: Card) -> list[Boxes]:
     game = card.game
     if not card.rules.type_of(card.fighter).fights:
         return []
+    used_up = {marker.stat for marker in game.markers if marker.kind == "loss"}
     found = [
-        _several(cell.stat.long, cell.value)
-        for cell in card.stats
-        if cell.stat.name in game.used_up
+        _several(cell.stat.long, cell.value) for cell in card.stats if cell.stat.name in used_up
     ]
     only_sometimes = game.scenarios.not_asked_in("") if game.scenarios else set()
     for field in game.report.fields.values():

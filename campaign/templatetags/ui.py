@@ -151,25 +151,16 @@ def id_in(key: int, campaign: Campaign) -> int:
 
 
 def kept_card(
-    context: template.Context, template_name: str, card: Card, *more: object, **extra: object
+    context: template.Context, template_name: str, card: Card, shown: object, **more: object
 ) -> str:
+    """Draw a fighter's card, and keep it under a key of the card and all else that is `shown`."""
     campaign, kept = context["campaign"], caches["cards"]
+    frame = template_name, campaign.pk, card.game.id, card.rules.armoury.digest
     words = card.type_name, card.post, card.absence
     face = context["pictures"].get(card.row.pk), card.row.warband.hue
-    shown = msgspec.msgpack.encode(
-        (
-            template_name,
-            campaign.pk,
-            campaign.rules.armoury.digest,
-            card.fighter,
-            card.lapsed,
-            words,
-            face,
-            more,
-        )
-    )
-    if (drawn := kept.get(key := hashlib.sha256(shown).hexdigest())) is None:
-        with context.push(card=card, **extra):
+    parts = msgspec.msgpack.encode((frame, card.fighter, card.lapsed, words, face, shown))
+    if (drawn := kept.get(key := hashlib.sha256(parts).hexdigest())) is None:
+        with context.push(card=card, **more):
             drawn = render_to_string(template_name, cast(dict[str, Any], context.flatten()))
         kept.set(key, drawn, None)
     return str(drawn)
@@ -177,25 +168,13 @@ def kept_card(
 
 @register.simple_tag(takes_context=True)
 def small_cards(context: template.Context, cards: Iterable[Card]) -> SafeString:
-    """Draw fighters' small cards. Each is kept under a key of all that it shows."""
-    campaign, pictures, kept = context["campaign"], context["pictures"], caches["cards"]
-    game, rules = campaign.game, campaign.rules
-    fittings = bool(rules.in_play(game.fittings))
-    shared = campaign.pk, game.id, rules.armoury.digest, fittings, context["may_act"]
-
-    def draw(card: Card) -> str:
-        words = card.type_name, card.post, card.absence, card.next_advance
-        face = pictures.get(card.row.pk), card.row.warband.hue
-        shown = msgspec.msgpack.encode((shared, card.fighter, card.lapsed, words, face))
-        if (drawn := kept.get(key := hashlib.sha256(shown).hexdigest())) is None:
-            with context.push(card=card):
-                drawn = render_to_string(
-                    "campaign/card.html", cast(dict[str, Any], context.flatten())
-                )
-            kept.set(key, drawn, None)
-        return str(drawn)
-
-    return mark_safe("".join(map(draw, cards)))  # noqa: S308 - a template's output
+    campaign = context["campaign"]
+    shared = bool(campaign.rules.in_play(campaign.game.fittings)), context["may_act"]
+    drawn = (
+        kept_card(context, "campaign/card.html", card, (shared, card.next_advance))
+        for card in cards
+    )
+    return mark_safe("".join(drawn))  # noqa: S308 - a template's output
 
 
 @register.simple_tag

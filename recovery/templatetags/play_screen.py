@@ -20,8 +20,8 @@ def crew_cards(context: template.Context, crew: Crew) -> SafeString:
     forms = []
     for fighter in crew.fighters:
         card, stats, *shown = fighter
-        values = [cell.value for cell in stats]
-        drawn = kept_card(context, "recovery/play_card.html", card, values, shown, playing=fighter)
+        shown.append([(cell.value, cell.reasons) for cell in stats])
+        drawn = kept_card(context, "recovery/play_card.html", card, shown, playing=fighter)
         url = f"{address}{card.row.pk}/?play"
         forms.append(
             f'<form id="play-{card.row.pk}" method="post" action="{url}" hx-post="{url}" '

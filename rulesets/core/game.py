@@ -39,8 +39,6 @@ class Game:
     words: Words
     telling = Telling()
     stats: Mapping[str, Stat]
-    used_up: Sequence[str] = ()
-    """The characteristics that are lost point by point during a battle, such as wounds."""
     types: Mapping[str, FighterType]
     """The types as shipped, like `armoury`. A campaign's own are in its `HouseRules`."""
     armoury = Armoury()

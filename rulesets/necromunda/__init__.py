@@ -73,7 +73,6 @@ class Necromunda(Ruleset):
         }
     )
     stats = gang.STATS
-    used_up = ("w",)
     types = gang.TYPES
     armoury = gang.ARMOURY
     one_each = {"heavy": "a heavy weapon"}
