@@ -6,7 +6,13 @@ from django.contrib.auth import password_validation
 from django.http import HttpRequest
 
 from accounts.models import USERNAME_TAKEN, User
+from accounts.names import is_reserved, tidy_name
 from accounts.throttle import check_current_password
+
+
+class AccountNameField(auth_forms.UsernameField):
+    def to_python(self, value: Any) -> str:
+        return tidy_name(super().to_python(value) or "")
 
 
 def _new_password_field(label: str) -> forms.CharField:
@@ -27,13 +33,16 @@ class SignUpForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["username", "email"]
-        field_classes = {"username": auth_forms.UsernameField}
-        labels = {"email": "Email (optional)"}
-        help_texts = {"email": "Only for password resets and offers that wait for you."}
+        field_classes = {"username": AccountNameField}
+        labels = {"username": "Your name", "email": "Email (optional)"}
+        help_texts = {
+            "username": "What the other players call you, such as Big Dave. You sign in with it.",
+            "email": "Only for password resets and offers that wait for you.",
+        }
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
-        if User.objects.filter(username__iexact=username).exists():
+        if is_reserved(username) or User.objects.called(username).exists():
             raise forms.ValidationError(USERNAME_TAKEN)
         return username
 
@@ -50,9 +59,11 @@ class SignUpForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 class SignInForm(auth_forms.AuthenticationForm):
+    username = AccountNameField(label="Your name", widget=forms.TextInput({"autofocus": True}))
+
     error_messages = {
         **auth_forms.AuthenticationForm.error_messages,
-        "invalid_login": "That username and password do not match.",
+        "invalid_login": "That name and password do not match.",
     }
 
 
@@ -110,10 +121,10 @@ class ForgottenPasswordForm(forms.Form):
 
 
 class ChooseAccountForm(forms.Form):
-    username = auth_forms.UsernameField(max_length=40, widget=forms.TextInput)
+    username = AccountNameField(label="Their name", max_length=40)
 
     def clean_username(self) -> User:
         try:
             return User.objects.get_by_natural_key(self.cleaned_data["username"])
         except User.DoesNotExist:
-            raise forms.ValidationError("No account has that username.") from None
+            raise forms.ValidationError("No account has that name.") from None

@@ -5,10 +5,14 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
-from django.db.models.functions import Lower
+from django.db.models.functions import Lower, Replace
 from django.utils import timezone
 
-USERNAME_TAKEN = "That username is taken."
+from accounts.names import folded_name, tidy_name
+
+USERNAME_TAKEN = "That name is taken."
+FOLDED_USERNAME = Lower(Replace("username", models.Value(" ")))
+"""`folded_name`, in the database."""
 
 
 def is_discord_id(text: str) -> bool:
@@ -25,13 +29,17 @@ def validate_discord_id(text: str) -> None:
 
 
 class UserManager(BaseUserManager["User"]):
+    def called(self, name: str) -> models.QuerySet["User"]:
+        """The account with this name, in any case and with any spacing."""
+        return self.alias(folded=FOLDED_USERNAME).filter(folded=folded_name(name))
+
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.alias(lowered=Lower("username")).get(lowered=(username or "").lower())
+        return self.called(username or "").get()
 
     def create_user(
         self, username: str, email: str = "", password: str | None = None, **fields: Any
     ) -> "User":
-        user = self.model(username=username, email=self.normalize_email(email), **fields)
+        user = self.model(username=tidy_name(username), email=self.normalize_email(email), **fields)
         user.set_password(password)
         user.save(using=self._db)
         return user
@@ -43,7 +51,9 @@ class User(AbstractBaseUser):
         unique=True,
         # Usernames are ASCII, because SQLite ignores case in no other letters.
         validators=[
-            RegexValidator(r"^[A-Za-z0-9_.@+-]+\Z", "Use only A to Z, digits and . _ - + @")
+            RegexValidator(
+                r"^[A-Za-z0-9 _.@+-]+\Z", "Use only A to Z, digits, spaces and . _ - + @"
+            )
         ],
         error_messages={"unique": USERNAME_TAKEN},
     )
@@ -66,7 +76,7 @@ class User(AbstractBaseUser):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(Lower("username"), name="username_unique_in_any_case"),
+            models.UniqueConstraint(FOLDED_USERNAME, name="username_unique_in_any_case"),
             models.UniqueConstraint(
                 fields=["is_site_owner"],
                 condition=models.Q(is_site_owner=True),

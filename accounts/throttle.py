@@ -1,6 +1,5 @@
 """Slowing down password guessing. django-axes counts failures by username and address."""
 
-import unicodedata
 from typing import Any
 
 from axes.utils import reset
@@ -9,6 +8,7 @@ from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
 from accounts.models import User
+from accounts.names import folded_name
 
 
 def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
@@ -18,10 +18,9 @@ def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None)
 def _username_digest(typed: str) -> str:
     """Hash a typed username, since people type their password there by mistake.
 
-    The name is normalised first, or a change of case would buy more guesses.
+    The name is folded first, or a change of case or spacing would buy more guesses.
     """
-    name = unicodedata.normalize("NFKC", typed).strip().lower()
-    return salted_hmac("accounts.throttle", name, algorithm="sha256").hexdigest()
+    return salted_hmac("accounts.throttle", folded_name(typed), algorithm="sha256").hexdigest()
 
 
 def check_current_password(request: HttpRequest, password: str) -> bool:

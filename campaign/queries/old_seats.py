@@ -2,6 +2,7 @@
 
 from django.db.models import QuerySet
 
+from accounts.names import folded_name
 from campaign.models import Member
 
 
@@ -15,7 +16,7 @@ def waiting_seats(campaign_id: int) -> QuerySet[Member]:
 
 
 def same_name(one: Member, other: Member) -> bool:
-    return one.name.casefold() == other.name.casefold()
+    return folded_name(one.name) == folded_name(other.name)
 
 
 def old_seats_of(member: Member) -> list[Member]:

@@ -7,6 +7,7 @@ from django.db.models import Case, Field, Value, When
 from django.urls import reverse
 
 from accounts.models import User
+from accounts.names import FORMER_PLAYER
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.writer import lock
@@ -23,7 +24,7 @@ def seat_all(users: Mapping[Member, User | None]) -> None:
     """Seat many members at once. The seats that they have moved from take their names."""
     for member, user in users.items():
         member.account, member.forgotten = user, user is None
-        member.name = user.username if user else f"Former player {member.key}"
+        member.name = user.username if user else f"{FORMER_PLAYER} {member.key}"
 
     def values(seat_column: str, *names: str) -> dict[str, Case]:
         def when(member: Member, name: str) -> When:

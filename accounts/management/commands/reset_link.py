@@ -12,7 +12,7 @@ class Command(BaseCommand):
     help = "Print a one-time link with which an account can choose a new password."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("username")
+        parser.add_argument("username", help="in quotes, if it has spaces")
 
     def handle(self, *, username: str, **_: Any) -> None:
         try:
