@@ -201,9 +201,10 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # A roster of 200 fighters is one form.
 
-# A wheel has templates/ and static/ inside this package; a checkout has them beside it.
+# A wheel has templates/, static/ and docs/ inside this package; a checkout has them beside it.
 _package = Path(__file__).resolve().parent
 _assets = _package if (_package / "templates").is_dir() else _package.parent
+DOCS_DIR = _assets / "docs"
 
 _loaders = [
     "aftermath.server.template_loader.OneLineLoader",

@@ -7,6 +7,7 @@ urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("campaigns/<int:pk>/live/", stream, name="live"),
     path("accounts/", include("accounts.urls")),
+    path("help/", include("aftermath.help.urls")),
     path("", include("aftermath.pages.urls")),
     path("", include("league.urls")),
     path("", include("league.discord.urls")),

@@ -32,6 +32,8 @@ def main_pages():
         "/",
         reverse("new_campaign"),
         reverse("account"),
+        reverse("help"),
+        reverse("guide", args=["organisers"]),
         Offer.objects.last().get_absolute_url(),
     )
     campaign, warband = (

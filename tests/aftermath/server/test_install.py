@@ -48,3 +48,7 @@ def test_an_install_serves_the_demo_outside_the_checkout(tmp_path, source):
         further = {link for page in campaigns for link in links_on(page)}
         assert len(further) > 20
         assert {browser.get(link).status_code for link in further} == {200}
+
+        guide = browser.get("/help/players/")
+        picture = re.search(r'<img src="(/help/[^"]+)', guide.text)[1]
+        assert browser.get(picture).content.startswith(b"\x89PNG")
