@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from django.http import QueryDict
 
-WHOLE_WARBAND = ("name", "faction", "credits", "territories", "stash", "pay", "kept")
+from campaign.forms.factions import TYPED
+
+WHOLE_WARBAND = ("name", "faction", TYPED, "credits", "territories", "stash", "pay", "kept")
 
 
 def keep_edits(sent: QueryDict, before: QueryDict, after: QueryDict) -> None:

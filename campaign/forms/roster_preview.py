@@ -4,6 +4,7 @@ from django import forms
 from django.http import QueryDict
 
 import rosters
+from campaign.forms.factions import faction_field
 from campaign.forms.fields import as_form_error, name_field, pick_field, sum_field
 from campaign.forms.roster_row import RowForm, fill_row, list_field
 from campaign.forms.warbands import kept_field
@@ -69,7 +70,7 @@ class PreviewForm(forms.Form):
         words, money = self.game.words, self.game.words.money.capitalize()
         if warband is None:
             self.fields["name"] = name_field(f"The {words.warband}'s name")
-        self.fields["faction"] = name_field(words.faction, required=False)
+        self.fields["faction"] = faction_field(self.game)
         self.fields["credits"] = sum_field(
             f"{money} in hand",
             required=warband is None,

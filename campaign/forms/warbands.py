@@ -1,6 +1,7 @@
 from django import forms
 from django.http import QueryDict
 
+from campaign.forms.factions import faction_field
 from campaign.forms.fields import EditForm, name_field, pick_field, reason_field, sum_field
 from campaign.models import Campaign, Warband
 from campaign.permissions import Rights
@@ -18,9 +19,7 @@ class WarbandForm(EditForm):
         self, data: QueryDict | None, game: Ruleset, warband: Warband | None = None
     ) -> None:
         super().__init__(data, initial=vars(warband) if warband else {})
-        listed = forms.TextInput({"list": "factions"})
-        self.fields["faction"] = name_field(game.words.faction, required=False, widget=listed)
-        self.suggestions = {"factions": game.founding.factions}
+        self.fields["faction"] = faction_field(game)
 
 
 def kept_field() -> forms.BooleanField:
@@ -34,7 +33,7 @@ class NewWarbandForm(WarbandForm):
         self.fields["credits"] = sum_field(
             f"{game.words.money.capitalize()} in hand",
             initial=may.campaign.rules["starting_credits"],
-            help_text="The organiser has set this. Any other sum is flagged in the journal.",
+            help_text="The organiser has set this. If you change it, everyone can see that.",
         )
         if may.administer():
             self.fields["kept"] = kept_field()

@@ -28,7 +28,7 @@ def found(request: HttpRequest, pk: int) -> HttpResponse:
         form,
         action,
         title=f"New {visit.game.words.warband}",
-        button="Found it",
+        button=f"Create {visit.game.words.warband}",
         template="campaign/rosters/new_warband.html",
         back=visit.campaign,
     )
@@ -44,6 +44,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         title=f"Edit {warband}",
         button="Save",
         back=warband,
+        template="campaign/edit_warband.html",
     )
 
 
@@ -85,7 +86,7 @@ def hand_over(request: HttpRequest, pk: int) -> HttpResponse:
         form,
         lambda: handing_over.hand_over(actor=visit.actor, warband=warband, **form.values),
         title=f"Hand over {warband}",
-        button="Hand it over",
+        button="Hand over",
         back=warband,
     )
 
@@ -98,7 +99,7 @@ def add_territory(request: HttpRequest, pk: int) -> HttpResponse:
         form,
         lambda: territories.add_territory(actor=visit.actor, warband=warband, **form.cleaned_data),
         title="Add a territory",
-        button="Add it",
+        button="Add territory",
         back=f"{warband.get_absolute_url()}#territories",
     )
 
@@ -113,7 +114,7 @@ def give_up_territory(request: HttpRequest, pk: int) -> HttpResponse:
             actor=visit.actor, territory=territory, **form.cleaned_data
         ),
         title=f"Give up {territory}?",
-        button="Give it up",
+        button="Give up territory",
         danger=True,
         back=territory.warband,
     )

@@ -27,7 +27,7 @@ def test_a_gang_of_eight_is_founded_in_at_most_55_taps(phone, group, monkeypatch
     player = Player(phone(group.organiser, group.campaign.get_absolute_url()))
     player.tap("My gang")
     player.type("Name", "Sump Dogs")
-    player.tap("Found it")
+    player.tap("Create gang")
     for name, (type_, *kit) in GANG.items():
         player.add(type_, name)
         for item in kit:
