@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from django import forms
@@ -43,10 +44,10 @@ class NewCampaignForm(forms.Form):
                 field = self.fields[f"{game.id}-{name}"] = field_for(game.settings[name])
                 field.required = False
 
-    def games(self) -> Iterator[tuple[Any, list[forms.BoundField]]]:
-        """Each game's radio button, with the questions that it alone asks."""
+    def games(self) -> Iterator[tuple[Ruleset, Any, list[forms.BoundField]]]:
+        """Each game, with its radio button and the questions that it alone asks."""
         for radio, game in zip(self["ruleset"], RULESETS.values(), strict=True):
-            yield radio, [self[f"{game.id}-{name}"] for name in _up_front_settings(game)]
+            yield game, radio, [self[f"{game.id}-{name}"] for name in _up_front_settings(game)]
 
     @property
     def values(self) -> dict[str, Any]:
@@ -61,11 +62,25 @@ def _up_front_settings(game: Ruleset) -> list[str]:
     return [name for name, setting in game.settings.items() if setting.up_front]
 
 
+@dataclass
+class FieldGroup:
+    title: str
+    fields: list[forms.BoundField]
+
+    @property
+    def shared_help(self) -> str:
+        """The sentence that all the fields have, if they are a set such as limits."""
+        first, *others = (str(field.help_text) for field in self.fields)
+        return first if set(others) == {first} else ""
+
+
 class SettingsForm(EditForm):
     name = name_field("Name of the campaign")
     time_zone = _zone_field()
     table_dice = forms.BooleanField(
-        label="Players may enter dice rolled on the table", required=False
+        label="Allow real dice",
+        required=False,
+        help_text="Players may enter what they rolled on the table. Off, the app rolls everything.",
     )
 
     def __init__(self, data: QueryDict | None, campaign: Campaign) -> None:
@@ -73,6 +88,13 @@ class SettingsForm(EditForm):
         current = {name: campaign.rules[name] for name in self.settings}
         super().__init__(data, initial={**vars(campaign), **current})
         self.fields.update({name: field_for(setting) for name, setting in self.settings.items()})
+
+    def groups(self) -> list[FieldGroup]:
+        """The campaign's own fields, and then the game's, under the headings that it gives."""
+        names = {"The campaign": list(self.base_fields)}
+        for name, setting in self.settings.items():
+            names.setdefault(setting.group, []).append(name)
+        return [FieldGroup(title, [self[name] for name in names[title]]) for title in names]
 
     @property
     def values(self) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from rulesets.core.parts import Field
 from rulesets.core.tables import Table
 
 BeforeAndAfter = tuple[Fighter, Fighter]
+STARTING_OUT, AT_THE_TABLE, AFTERWARDS = "Starting out", "At the table", "After the game"
+"""Groups of settings that suit any game."""
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,28 @@ class Founding:
 
 def starting_credits(default: int, money: str) -> Field:
     """The setting for a new warband's money, which every game has."""
-    return Field("starting_credits", f"Starting {money}", "count", default, most=LARGEST_SUM)
+    return Field(
+        "starting_credits",
+        f"Starting {money}",
+        "count",
+        default,
+        most=LARGEST_SUM,
+        help="What each player has to spend at first. Starting with any other sum is flagged.",
+        group=STARTING_OUT,
+    )
 
 
-KEEP_ROLLING = Field("keep_rolling", "“Roll the rest” goes on after each choice", "flag", True)
+def switch(name: str, label: str, group: str, does: str) -> Field:
+    """A setting for a part of the game that is played unless the organiser turns it off."""
+    return Field(name, label, "flag", True, help=does, group=group)
+
+
+KEEP_ROLLING = switch(
+    "keep_rolling",
+    "Keep rolling after a choice",
+    AFTERWARDS,
+    "“Roll the rest” carries on by itself once a player has chosen. Off, they tap it again.",
+)
 """A setting that any game may have."""
 
 

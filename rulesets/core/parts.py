@@ -183,6 +183,8 @@ class Field:
     """True if a report's field describes a casualty, rather than a deed."""
     up_front: bool = False
     """True if a report shows the field without unfolding, or a new campaign asks for it."""
+    group: str = "Other rules"
+    """The heading that a setting is listed under. Its `help` says what it does."""
 
     def show(self, value: object) -> str:
         if self.kind == "flag":

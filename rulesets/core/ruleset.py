@@ -64,6 +64,11 @@ class Ruleset(Game):
     """How many of the campaign's own warbands a battle usually has."""
 
     @cached_property
+    def about(self) -> str:
+        """What the game is, in a few sentences for someone who has never played it."""
+        return str(tomllib.loads(self.read("rules.toml"))["about"])
+
+    @cached_property
     def sections(self) -> list[Facts]:
         """The sections of the rules page."""
         return list(tomllib.loads(self.read("rules.toml"))["section"])

@@ -46,7 +46,9 @@ class Grimdark(Ruleset):
                 "choice",
                 10,
                 {sides: f"D{sides}" for sides in (10, 6, 8, 12, 20)},
+                help="The die for every check against a characteristic.",
                 up_front=True,
+                group="Checks",
             ),
             Field(
                 "check_target",
@@ -56,6 +58,7 @@ class Grimdark(Ruleset):
                 help="Leave it empty to pass at or under the characteristic. With a number, a "
                 "check passes when the die plus the characteristic reaches it.",
                 up_front=True,
+                group="Checks",
             ),
         ]
     )

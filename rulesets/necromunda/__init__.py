@@ -97,19 +97,20 @@ class Necromunda(Ruleset):
     settings = by_name(
         [
             starting_credits(1000, words.money),
-            Field("starting_experience", "Roll starting experience for recruits", "flag", True),
-            Field("experience", "Roll experience after a battle", "flag", True),
-            Field("advances", "Roll advances", "flag", True),
-            Field("income", "Collect income", "flag", True),
-            *switches.SWITCHES,
+            switches.STARTING_EXPERIENCE,
+            *switches.TABLE_SWITCHES,
             BOTTLE_TEST.share(25),
+            *switches.STEPS,
+            *switches.LATER_SWITCHES,
             *(
                 Field(
                     f"limit_{name}",
-                    f"Advances stop at {gang.STATS[name].label}",
+                    f"Highest {gang.STATS[name].label}",
                     "count",
                     limit,
                     most=20,
+                    help="No advance takes a characteristic past its limit.",
+                    group="Limits on advances",
                 )
                 for name, limit in experience.LIMITS.items()
             ),

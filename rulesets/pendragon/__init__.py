@@ -43,7 +43,16 @@ class Pendragon(Ruleset):
     settings = by_name(
         [
             starting_credits(0, words.money),
-            Field("year", "First year of the campaign", "count", 485, most=9999, up_front=True),
+            Field(
+                "year",
+                "First year of the campaign",
+                "count",
+                485,
+                most=9999,
+                help="The year in which the calendar begins.",
+                up_front=True,
+                group="The calendar",
+            ),
         ]
     )
     traits = by_name(

@@ -23,7 +23,7 @@ GANGS = {
 def found(player, gang):
     player.tap("Create your gang")
     player.type("Name", gang)
-    player.tap("Found it")
+    player.tap("Create gang")
     for number, name in enumerate(GANGS[gang]):
         player.add("Ganger" if number else "Leader", name)
     player.tap("Finish the gang")
@@ -33,7 +33,7 @@ def found(player, gang):
     player.tap(f"Back to {gang}")
     player.tap("Add a territory")
     player.type("Territory", "Water Still")
-    player.tap("Add it")
+    player.tap("Add territory")
     player.tap("Campaign", exact=True)
 
 
@@ -43,7 +43,7 @@ def whole_evening(phone, new_group, monkeypatch):
     host = Player(phone(UserFactory()))
     host.tap("New campaign")
     host.type("Name of the campaign", "Dust Falls")
-    host.tap("Start it")
+    host.tap("Create campaign")
     host.tap("Players")
     guest = Player(phone(path=host.page.get_by_label("Anyone with this link").input_value()))
     guest.page.locator("[name=username]").fill("guest")
