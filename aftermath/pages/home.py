@@ -1,12 +1,14 @@
 """The home page, and where the inbox's badge leads."""
 
 from django.db.models import OuterRef
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.middleware import current_user
 from aftermath.pages.inbox import waiting_for
+from aftermath.pages.welcome import welcome
 from campaign.forms.fields import number_in
 from campaign.models import Job, Member, Notice, Picture, Warband
 
@@ -31,8 +33,11 @@ def read_notices(request: HttpRequest) -> HttpResponse:
     return redirect(link)
 
 
+@login_not_required
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return welcome(request)
     user = current_user(request)
     seats = Member.objects.filter(account=user, removed=False).select_related("campaign")
     seats = seats.order_by("campaign__archived", "-pk")

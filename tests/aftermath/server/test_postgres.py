@@ -55,7 +55,7 @@ def test_with_postgres_down_pages_fail_together_and_nothing_else_waits(tmp_path,
         admin.execute(f"ALTER DATABASE {database} ALLOW_CONNECTIONS true")
         assert {page.result().status_code for page in pages} == {503}
         assert "The database does not answer" in pages[0].result().text
-        assert browser.get("/", headers=cookie).status_code == 302
+        assert browser.get("/", headers=cookie).status_code == 200
 
 
 def test_a_page_that_waits_through_a_short_outage_is_served(tmp_path, admin, database):

@@ -79,7 +79,7 @@ def test_the_demo_leaves_real_data_alone_and_nothing_behind(tmp_path):
         server.browser() as browser,
     ):
         submit(browser, "/accounts/login/", username="organiser", password=PASSWORD)
-        assert browser.get("/").status_code == 200
+        assert browser.get("/accounts/").status_code == 200
         assert list(tmp_path.glob("aftermath-demo-*"))
 
     assert not list(tmp_path.iterdir())
