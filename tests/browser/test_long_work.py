@@ -9,6 +9,6 @@ def test_a_waiting_page_moves_on_by_itself(phone, worker, group):
     worker()
 
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download it").click()
+        page.get_by_role("link", name="Download the file").click()
     assert download.value.suggested_filename.startswith("the-sump-")
     assert download.value.failure() is None
