@@ -7,6 +7,7 @@ from typing import Literal
 
 from rulesets.core.armoury import Ware
 from rulesets.core.dice import TWO_D6
+from rulesets.core.features import AT_THE_TABLE
 from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.game import Characteristic
 from rulesets.core.house_rules import HouseRules
@@ -95,9 +96,11 @@ class RoutTest:
 
     def share(self, percent: int) -> Field:
         """The campaign's setting for the share of a crew that makes the test due."""
-        label = f"Per cent of a crew {self.lost_word} for a {self.name}"
+        label = f"Share of a crew {self.lost_word} before a {self.name}, in per cent"
         advice = f"The play screen says when a {self.name} is due. With 0 it never does."
-        return Field(self.setting, label, "count", percent, most=100, help=advice)
+        return Field(
+            self.setting, label, "count", percent, most=100, help=advice, group=AT_THE_TABLE
+        )
 
     def is_lost(self, facts: Facts) -> bool:
         return any(facts.get(name) in values for name, values in self.lost.items())

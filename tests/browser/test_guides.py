@@ -64,7 +64,20 @@ def test_the_players_evening(sign_in):
     rats.tap("Hob", exact=True)
     rats.sees("Sump Rats paid Wire Queens 60 credits for Hob")
     save("evening-career", gang, shot(rats.page, "#career"))
-    save("screens", question, summary, gang)
+
+    rats.tap("Battles", exact=True)
+    rats.tap("New battle")
+    rats.page.get_by_label("Wire Queens").check()
+    rats.tap("About to play")
+    briefing = shot(rats.page)
+    rats.tap("Start the game")
+    leader, second = rats.page.locator(".playing").all()[:2]
+    rats.tap("Wounding hit", leader)
+    rats.tap("Out of action", second)
+    rats.sees("Who did it?")
+    playing = shot(rats.page, ".playing")
+    save("evening-play", briefing, shot(rats.page, "h1"), shot(rats.page, ".playing:nth-child(2)"))
+    save("screens", playing, question, summary, gang)
 
 
 @pytest.mark.slow
