@@ -81,14 +81,25 @@ def _dice_pad(count: int, sides: int, lead: str) -> SafeString:
     return render_to_string("parts/pad.html", {"pad": pad_for(count, sides), "lead": lead})
 
 
+@register.filter
+def worth_showing(odds: Sequence[Odds]) -> bool:
+    """False if the rows only repeat the faces of a die, each as likely as the next."""
+    return not all(
+        line.result == line.span == line.label.partition(" ")[0] and line.chance == odds[0].chance
+        for line in odds
+    )
+
+
 @register.simple_tag
 def odds_table(odds: Iterable[Odds]) -> SafeString:
-    """The table of a roll that is still to be made."""
+    """The table of a roll that is still to be made, or nothing if it would say nothing."""
     return _odds_table(tuple(odds))
 
 
 @lru_cache(maxsize=64)
 def _odds_table(odds: tuple[Odds, ...]) -> SafeString:
+    if not worth_showing(odds):
+        return SafeString()
     return render_to_string("parts/odds.html", {"odds": odds})
 
 

@@ -37,6 +37,8 @@ class SideSummary:
     side: Side
     routine: list[str]
     """Experience, income and the like, in a sentence or two each."""
+    takings: int
+    """What the side's steps added to its purse, less what they cost."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ def summarise(board: Board) -> Summary:
         battle,
         ListedBattle.of(board.sides).result,
         tales,
-        [SideSummary(side, list(_routine(board, side, tales))) for side in board.with_rosters],
+        [_side_summary(board, side, tales) for side in board.with_rosters],
         [str(entry) for entry in notable if entry.action == "swap"],
         [str(entry) for entry in notable if entry.action in AFTERWARDS],
         [*_late_casualties(board), *_flags(board, [entry for entry in notable if entry.flagged])],
@@ -111,6 +113,11 @@ def swaps_in(board: Board) -> list[str]:
         return [str(entry) for entry in swaps.order_by("pk")]
 
     return board.remember("swaps", load) if may_have_swaps(board) else []
+
+
+def _side_summary(board: Board, side: Side, tales: list[Tale]) -> SideSummary:
+    takings = sum(outcome_of(board, step).credits for step in board.steps_of(side.warband))
+    return SideSummary(side, list(_routine(board, side, tales)), takings)
 
 
 def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:

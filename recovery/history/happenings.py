@@ -81,6 +81,12 @@ def happenings(
     return list(found.values())
 
 
+def as_stored(step: Step, outcome: Outcome, captor: Warband | None) -> Happening:
+    """What came of a step by its outcome alone, without its rolls or anything since."""
+    gained = [Gained(0, step.opened_id, False, condition) for condition in outcome.conditions]
+    return Happening(step, gained=gained, status=outcome.status, captor=captor)
+
+
 def _add_what_was_overtaken(happening: Happening) -> None:
     """Add the status and conditions that a correction gave too late to change today's rows.
 

@@ -30,16 +30,39 @@ from rulesets.core.tables import slug
 
 MOST_DICE_IN_TEXT = 8
 MOST_IN_A_HEADLINE = 3
+ICONS = {
+    "death": "skull",
+    "capture": "chains",
+    "loss": "flag",
+    "injury": "wound",
+    "scrape": "shield",
+    "advance": "advance",
+}
 
 
 class Weight(IntEnum):
     """How grave a tale is. Tales are told in this order."""
 
     DEATH = auto()
+    CAPTURE = auto()
     LOSS = auto()
+    """Gone in any other way, such as retired."""
     INJURY = auto()
     SCRAPE = auto()
     ADVANCE = auto()
+
+    @property
+    def is_grave(self) -> bool:
+        return self <= Weight.INJURY
+
+    @property
+    def tone(self) -> str:
+        """The `data-tone` that static/rolls.css draws it with."""
+        return self.name.lower()
+
+    @property
+    def icon(self) -> str:
+        return ICONS[self.tone]
 
 
 @dataclass(frozen=True)
@@ -187,7 +210,7 @@ def _harm_tale(
     rolls = [roll for part in own for roll in part.rolls if roll not in told_rolls]
     gained = [gain for part in own for gain in part.gained]
     marks = _marks(game, [gain.condition for gain in gained])
-    upshot = _upshot(game, own, marks)
+    upshot = upshot_of(game, own)
     remarks, told = _remarks(game, own, upshot), _results_behind(upshot.marks) | {upshot.status}
     if upshot.did:
         headline = f"{fighter} {upshot.did}"
@@ -259,23 +282,28 @@ def _lifted(game: Ruleset, gained: list[Gained]) -> list[str]:
     return [f"An organiser has since lifted {names}"] if names else []
 
 
-def _upshot(game: Ruleset, own: list[Happening], marks: list[Condition]) -> Upshot:
+def upshot_of(game: Ruleset, own: list[Happening]) -> Upshot:
     """Pick the headline: a capture, death or loss, or else injuries, or else a state of health."""
     fate = next((part for part in reversed(own) if part.status), None)
     if fate and fate.status == Status.CAPTURED:
         back = ", and swapped back" if any(part.swapped_back for part in own) else ""
         return Upshot(
-            Weight.LOSS, f"is {game.telling.captured} by {fate.captor}{back}", fate.status
+            Weight.CAPTURE, f"is {game.telling.captured} by {fate.captor}{back}", fate.status
         )
     if fate and fate.status != Status.ACTIVE:
         weight = Weight.DEATH if fate.status == Status.DEAD else Weight.LOSS
         return Upshot(weight, game.statuses[fate.status].news, fate.status)
+    gained = [gain.condition for part in own for gain in part.gained]
+    marks = _marks(game, gained)
     did, injuries = _counted(game, marks), sum(map(game.is_injury, marks))
     if len(did) > MOST_IN_A_HEADLINE and injuries > 1:
         return Upshot(Weight.INJURY, f"comes away with {injuries} lasting injuries")
     if did:
-        return Upshot(Weight.INJURY, str(get_text_list(did, "and")), marks=marks)
-    if now := _latest_state(game, [gain.condition for part in own for gain in part.gained]):
+        # A feud or an implant is listed with the injuries, but harms nobody.
+        harms = injuries or any(game.kind_of(mark).group != "injury" for mark in marks)
+        weight = Weight.INJURY if harms else Weight.SCRAPE
+        return Upshot(weight, str(get_text_list(did, "and")), marks=marks)
+    if now := _latest_state(game, gained):
         states, step = [kind for kind in game.conditions.values() if kind.health], own[0].step
         was = _latest_state(game, step.start.fighter.conditions) or states[0]
         if states.index(now) < states.index(was) and not step.line:

@@ -27,7 +27,7 @@ from recovery.forms.wizard import read_number, read_reply
 from recovery.models import Step
 from recovery.views.boards import render_board
 from recovery.views.captives import captives_with_offers
-from recovery.views.latest_results import amendable, latest_results
+from recovery.views.latest_results import latest_results
 from recovery.wizard import answering, diverged
 from recovery.wizard.board import Board
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
@@ -104,13 +104,16 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
         battle=board.battle,
         side=side,
         warband=warband,
-        tasks=[task for task in tasks if not task.plan.optional],
+        done=sum(task.done for task in tasks),
+        due_tasks=[task for task in tasks if task.due],
+        earlier_tasks=[
+            task for task in tasks if task.step and task.done and task.step.key not in results.steps
+        ],
         optional_tasks=[task for task in tasks if task.plan.optional],
         task=current,
         ask=ask,
         results=results,
         cut_short=board.cut_short,
-        amendable=amendable(results),
         amendments=amending.waiting(board),
         held_up=any(step.pending_amendment for step in board.steps_of(warband)),
         may_roll=visit.may.roll_for(warband, board.sides),

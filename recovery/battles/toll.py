@@ -1,0 +1,52 @@
+"""Who has died, been taken or been hurt so far, read from the steps' outcomes with no query."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from campaign.models import Fighter
+from recovery.history.happenings import Happening, as_stored
+from recovery.history.tales import Weight, upshot_of
+from recovery.models import Step
+from recovery.wizard.board import Board
+from recovery.wizard.musters import outcome_of
+from rulesets.core.game import Game
+from rulesets.core.notes import Topic
+
+
+@dataclass(frozen=True)
+class Casualty:
+    weight: Weight
+    fighter: Fighter
+    headline: str
+    status: str
+    """The status that the headline tells, if it tells one."""
+    steps: list[Step]
+
+    def beyond_the_headline(self, game: Game, step: Step, sentences: list[str]) -> list[str]:
+        """These sentences of a step, without the one that only says what the headline does."""
+        notes = step.read_notes(game) if self.status else []
+        fates = (note for note in notes if note.topic is Topic.STATUS)
+        told = {note.text for note in fates if note.about == self.status}
+        return [sentence for sentence in sentences if sentence not in told]
+
+
+def casualties_in(board: Board, steps: Iterable[Step]) -> list[Casualty]:
+    """The fighters whom these steps killed, captured, took away or hurt, in that order."""
+    game, harmed = board.game, defaultdict[Fighter, list[Happening]](list)
+    for step in steps:
+        if not step.outcome:
+            continue
+        outcome = outcome_of(board, step)
+        kinds = map(game.kind_of, outcome.conditions)
+        marked = outcome.status or any(kind.group != "advance" for kind in kinds)
+        if marked and (fighter := board.fighter_in(step)):
+            captor = board.rosters.known.get(outcome.captor or 0)
+            harmed[fighter].append(as_stored(step, outcome, captor))
+    casualties = []
+    for fighter, own in harmed.items():
+        upshot, own_steps = upshot_of(game, own), [part.step for part in own]
+        if upshot.weight.is_grave:
+            headline = f"{fighter} {upshot.did}"
+            casualties.append(Casualty(upshot.weight, fighter, headline, upshot.status, own_steps))
+    return sorted(casualties, key=lambda casualty: casualty.weight)
