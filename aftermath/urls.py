@@ -1,11 +1,14 @@
 from django.urls import include, path
 
+from aftermath.live import offline
 from aftermath.live.views import stream
 from aftermath.server import health, trouble
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("campaigns/<int:pk>/live/", stream, name="live"),
+    path("worker.js", offline.worker, name="worker"),
+    path("offline/", offline.no_connection, name="no_connection"),
     path("accounts/", include("accounts.urls")),
     path("help/", include("aftermath.help.urls")),
     path("", include("aftermath.pages.urls")),

@@ -1,23 +1,25 @@
 // Keeps #live up to date. The server pushes each change as HTML, and the page fetches itself only
-// when it is told to. One request is in flight at a time, and the player's taps go first.
+// when it is told to. While taps of its own are waiting, it draws only their answers.
 
 import { morphChildren } from "./morph.js";
+import { address, hurry, isSending, tell } from "./outbox.js";
+import { drawingIn, refusalIn, request } from "./request.js";
 import { guardTaps, holdInputs, holdScroll, releaseScroll, markSaved } from "./steady.js";
-import { DOUBLE_TAP_MS, dequeue, isStillTyping, leaveIfAsked, queue, showQueue } from "./taps.js";
+import { DOUBLE_TAP_MS, isStillTyping, queue, readQueue, showQueue } from "./taps.js";
 
 const STREAM_TIMEOUT_MS = 35000; // The server sends an event at least every 15 s.
-const RETRY_MS = 5000;
+const RETRY_MS = 2000;
 const live = document.getElementById("live");
-const offline = document.getElementById("offline");
 const announce = document.getElementById("announce");
 let shownRevision = Number(live.dataset.revision);
 let pushed = null; // The latest event that has yet to be drawn.
 let mustAsk = false;
-let sending = null; // The tap in flight, or {} for an update.
-let stalled = false;
-let fatalStatus = 0; // The status with which the page was turned away for good.
+let asking = false;
+let fatalStatus = 0; // The status with which the page was turned away.
 let touching = false;
 let refusal = null;
+let shownTaps = [];
+let lost = false;
 let stream, watchdog, retryTimer, afterSwap;
 let announced = announcement();
 
@@ -25,71 +27,81 @@ function announcement() {
   return live.querySelector("[data-announce]")?.textContent.replace(/\s+/g, " ").trim() ?? "";
 }
 
-function sendNext() {
-  if (sending || stalled || fatalStatus) return;
+function update() {
   const picking = live.contains(document.activeElement) && document.activeElement.matches("select");
-  if (queue.length) send(queue[0]);
-  else if (touching || picking) leaveIfAsked();
-  else if (mustAsk || (pushed?.revision > shownRevision && pushed.html === null)) send({});
-  else {
-    if (pushed?.revision > shownRevision) draw(pushed);
+  if (!(queue.length || asking || retryTimer || fatalStatus || touching || picking || document.hidden)) {
+    const news = pushed?.revision > shownRevision && pushed;
     pushed = null;
-    leaveIfAsked();
+    if (mustAsk || news.html === null) ask();
+    else if (news) drawUpdate({ revision: news.revision, html: news.html });
   }
+  live.classList.toggle("htmx-request", asking || (isSending() && queue.length > 0));
 }
 
-function draw({ revision, html }) {
-  beforeDrawing({}, revision, false);
-  htmx.swap(live, html, { swapStyle: "morph", settleDelay: 0 }, { contextElement: live });
-}
-
-function send(tap) {
-  sending = tap;
-  const request = { source: live, target: live, values: tap.values, swap: "morph" };
-  htmx.ajax(tap.path ? "post" : "get", tap.path ?? live.dataset.source, request).catch(() => {});
-}
-
-function resume() {
-  clearTimeout(retryTimer);
-  stalled = false;
-  sendNext();
-}
-
-function handleResponse(tap, { status }) {
-  sending = null;
-  const unanswered = status === 0 || status >= 500;
-  if (status === 401 || (!tap.path && status > 401 && status < 500 && status !== 422)) {
-    fatalStatus = status;
-    disconnect();
-    offline.hidden = true;
-  } else if (unanswered) {
-    stalled = true;
-    if (!tap.path || navigator.onLine) retryTimer = setTimeout(resume, tap.path ? RETRY_MS : 2000);
-  } else if (status >= 400 && status !== 422) {
-    dequeue({ refused: true });
-    mustAsk = true; // The refresh takes back what the tap showed.
-  } else if (tap.path && tap === queue[0]) {
-    dequeue({ refused: false }); // The response had nothing to draw.
+async function ask() {
+  [asking, mustAsk] = [true, false];
+  const answer = await request(live.dataset.source);
+  const [{ status }, drawing] = [answer, drawingIn(answer)];
+  asking = false;
+  if (status === 0 || status >= 500) {
+    mustAsk = true;
+    retryTimer = setTimeout(() => {
+      retryTimer = null;
+      update();
+    }, RETRY_MS);
+  } else if (status >= 400 && !drawing) {
+    turnAway(answer);
+  } else if (!movesAway(answer) && drawing?.revision >= shownRevision) {
+    if (queue.length) mustAsk = true;
+    else drawUpdate(drawing);
   }
-  if (status === 200 || status === 204 || status === 422) {
-    if (!queue.length && tap.path) hideError();
-    leaveIfAsked();
-  } else if (tap.path || fatalStatus) {
-    showError(status, queue.length, resume);
-  }
-  sendNext();
+  update();
 }
 
-live.addEventListener("htmx:beforeSend", ({ target, detail: { xhr } }) => {
-  const tap = sending;
-  if (target === live) xhr.addEventListener("loadend", () => handleResponse(tap, xhr));
+function turnAway(answer) {
+  fatalStatus = answer.status;
+  disconnect();
+  tell("link", { lost: false, caughtUp: true });
+  if (fatalStatus !== 401) tell("outdated");
+  showError(fatalStatus, queue.length, null, fatalStatus !== 401 && refusalIn(answer).why);
+}
+
+// Follows an answer that sends the player elsewhere, or says that the scripts have been upgraded.
+function movesAway({ headers }) {
+  const [elsewhere, upgraded] = [headers.get("HX-Redirect"), headers.has("HX-Refresh")];
+  if (elsewhere) location.assign(elsewhere);
+  else if (upgraded) {
+    tell("outdated"); // Over a slow link, the reload would bring back the old copy.
+    location.reload();
+  }
+  return Boolean(elsewhere) || upgraded;
+}
+
+function drawUpdate(drawing) {
+  draw(drawing);
+  tell("drawn", { ...drawing, address: address() });
+}
+
+document.addEventListener("answered", ({ detail: { tap, answer, refused, aside } }) => {
+  const drawing = drawingIn(answer);
+  if (tap.address !== address() || movesAway(answer) || !drawing) return;
+  shownTaps = shownTaps.filter((id) => id !== tap.id);
+  mustAsk = false;
+  readQueue();
+  if (!refused && !isStillTyping(tap)) markSaved(tap.formId);
+  draw(drawing, { movesOn: !tap.taps && !refused, aside });
 });
 
-live.addEventListener("tapped", () => {
-  if (queue.length === 1) refusal = null;
-  if (fatalStatus) showError(fatalStatus, queue.length);
-  resume();
+document.addEventListener("outbox", () => {
+  showQueue();
+  // A tap that has left the queue with no answer to draw is still on the page as it was made.
+  const ids = queue.map(({ id }) => id);
+  mustAsk ||= shownTaps.some((id) => !ids.includes(id));
+  shownTaps = ids;
+  update();
 });
+
+live.addEventListener("tapped", () => queue.length || (refusal = null));
 
 htmx.defineExtension("morph", {
   isInlineSwap: () => false,
@@ -100,21 +112,13 @@ htmx.defineExtension("morph", {
   },
 });
 
-live.addEventListener("htmx:beforeSwap", ({ detail: { target, shouldSwap, xhr } }) => {
-  if (target !== live || !shouldSwap) return;
-  mustAsk = false;
-  follow(xhr.getResponseHeader("X-Source"), xhr.getResponseHeader("X-Stream"));
-  beforeDrawing(sending, Number(xhr.getResponseHeader("X-Revision")), xhr.status === 422);
-});
-
-// Notes what the player is in the middle of, to put it back once the page has been redrawn.
-function beforeDrawing(tap, revision, refused) {
+// Notes what the player is in the middle of, redraws the page, and puts that back.
+function draw({ html, revision, source, stream: ticket }, { movesOn, aside } = {}) {
   shownRevision = Math.max(shownRevision, revision);
-  if (tap.path) dequeue({ refused });
-  if (tap.path && !refused && !isStillTyping(tap)) markSaved(tap.formId);
-  const movesOn = Boolean(tap.path) && !tap.taps && !refused;
+  if (ticket) follow(source, ticket);
   const [restoreInputs, guard, restoreScroll] = [holdInputs(), guardTaps(), holdScroll()];
   afterSwap = () => {
+    if (aside) live.querySelector("[data-refusal]")?.replaceWith();
     // A refusal stays up until the player's next action, whatever else happens meanwhile.
     refusal = live.querySelector("[data-refusal]")?.cloneNode(true) ?? refusal;
     if (refusal && !live.querySelector("[data-refusal]")) live.prepend(refusal.cloneNode(true));
@@ -134,6 +138,7 @@ function beforeDrawing(tap, revision, refused) {
     }
     if (announcement() !== announced) announce.textContent = announced = announcement();
   };
+  htmx.swap(live, html, { swapStyle: "morph", settleDelay: 0 }, { contextElement: live });
 }
 
 live.addEventListener("htmx:afterSwap", () => {
@@ -142,9 +147,9 @@ live.addEventListener("htmx:afterSwap", () => {
 });
 
 // A tap can change what the page is drawn from, as "Roll the rest" does when it stops for a choice.
-function follow(source, address) {
+function follow(source, ticket) {
   const moved = source !== live.dataset.source;
-  Object.assign(live.dataset, { source, stream: address });
+  Object.assign(live.dataset, { source, stream: ticket });
   if (moved && !document.hidden) connect();
 }
 
@@ -157,13 +162,14 @@ function connect() {
   stream.onmessage = ({ data }) => {
     clearTimeout(watchdog);
     watchdog = setTimeout(reconnectSoon, STREAM_TIMEOUT_MS);
-    if (stalled && !offline.hidden) retryTimer = setTimeout(resume, RETRY_MS);
-    offline.hidden = true;
+    if (lost) hurry();
+    lost = false;
+    tell("link", { lost, caughtUp: true });
     const event = JSON.parse(data);
     if (event.revision) pushed = event;
     if (event.closed) mustAsk = true;
     if ("badge" in event) document.getElementById("badge").innerHTML = event.badge;
-    sendNext();
+    update();
   };
 }
 
@@ -176,9 +182,10 @@ function reconnectSoon() {
   // A stream that was turned away does not say why, so the page asks.
   if (stream?.readyState === EventSource.CLOSED) mustAsk = true;
   disconnect();
-  offline.hidden = Boolean(fatalStatus);
+  lost = !fatalStatus;
+  tell("link", { lost });
   watchdog = setTimeout(connect, 1000 + Math.random() * 1000);
-  sendNext();
+  update();
 }
 
 // No update is drawn while a finger is on the page.
@@ -187,13 +194,20 @@ for (const event of ["pointerup", "pointercancel", "focusout"]) {
   document.addEventListener(event, () =>
     setTimeout(() => {
       touching &&= event === "focusout";
-      sendNext();
+      update();
     }, 50),
   );
 }
 
 // A browser allows six connections to a host, so a hidden tab closes its stream.
-document.addEventListener("visibilitychange", () => (document.hidden ? disconnect() : connect()));
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return disconnect();
+  if (fatalStatus === 401) {
+    fatalStatus = 0; // The player may have signed in from another tab.
+    hideError();
+  }
+  connect();
+});
 window.addEventListener("offline", reconnectSoon);
 window.addEventListener("online", connect);
 if (!document.hidden) connect();

@@ -5,18 +5,18 @@ const trouble = document.getElementById("trouble");
 let retry = null;
 
 // Shows why a request failed. `unsaved` is how many taps have not reached the server.
-function showError(status, unsaved, onRetry) {
+function showError(status, unsaved, onRetry, reason) {
   const subject = unsaved > 1 ? `${unsaved} taps are` : "that is";
   const reasons = {
     0: `No connection, so ${subject} not saved yet. Trying again will not do anything twice.`,
-    401: unsaved ? `You have been signed out, and ${subject} not saved.` : "You have been signed out.",
+    401: unsaved ? `You have been signed out, and ${subject} not saved yet.` : "You have been signed out.",
     403: "That was not allowed. Reload the page and look again.",
     404: "That is no longer here. Reload the page.",
     503: `The site’s database does not answer, so ${subject} not saved yet. Trying again will not do anything twice.`,
     507: `The site’s disk is full or read-only, so ${subject} not saved yet. Tell whoever runs the site.`,
   };
   trouble.querySelector("p").textContent =
-    reasons[status] ?? "The server could not do that. Trying again will not do it twice.";
+    reason || (reasons[status] ?? "The server could not do that. Trying again will not do it twice.");
   trouble.querySelector("[data-retry]").hidden = status >= 400 && status < 500;
   trouble.querySelector("[data-sign-in]").hidden = status !== 401;
   trouble.hidden = false;
@@ -91,14 +91,3 @@ document.addEventListener("change", ({ target }) => {
 
 // A browser cannot show what is wrong with a field that is folded away.
 document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
-
-// A form with data-draft holds edits that only its Save button keeps, so leaving asks first.
-let drafting = false;
-document.addEventListener("input", ({ target }) => (drafting ||= Boolean(target.closest("[data-draft]"))));
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-draft] button");
-  if (button && button.name !== "open") drafting = button.name !== "save";
-  if (target.closest("[data-discard]")) drafting = false;
-});
-document.addEventListener("htmx:afterSwap", () => (drafting ||= Boolean(document.querySelector("[data-draft] [data-refusal]"))));
-window.addEventListener("beforeunload", (event) => drafting && event.preventDefault());

@@ -9,9 +9,13 @@ let touched;
 live.addEventListener("pointerdown", ({ target }) => (touched = target.closest(CONTROLS)));
 live.addEventListener("input", ({ target }) => target.form?.id && dirtyForms.add(target.form.id));
 
-const isCheckable = (input) => input.type === "checkbox" || input.type === "radio";
+export const isCheckable = (input) => input.type === "checkbox" || input.type === "radio";
 const fieldKey = (input) => `${input.form.id} ${input.name} ${isCheckable(input) ? input.value : ""}`;
 const fields = () => [...live.querySelectorAll("form[id] :is(input:not([type=hidden]), textarea, select)")];
+
+export function markUnsaved(formId) {
+  dirtyForms.add(formId);
+}
 
 export function markSaved(formId) {
   dirtyForms.delete(formId);

@@ -10,7 +10,7 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.templatetags.static import static
 from django.utils import timezone
@@ -30,6 +30,10 @@ REFUSED = 422
 SEATS = Member.objects.filter(removed=False).select_related("campaign__rules_version")
 
 page_and_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+class NoLongerAMember(Http404):
+    """The account had a seat in the campaign, and so may be told why it finds nothing."""
 
 
 class HasPage(Protocol):
@@ -193,8 +197,13 @@ def forbid_unless(verdict: Verdict) -> None:
 def _member_in(request: HttpRequest, campaign_id: int) -> Member:
     if isinstance(request, Redraw):
         return request.member  # A ticket is for a page of the member's own campaign.
-    account = request.user.pk or 0
-    return get_object_or_404(SEATS, account=account, campaign=min(campaign_id, SPAN))
+    seat = {"account": request.user.pk or 0, "campaign": min(campaign_id, SPAN)}
+    try:
+        return get_object_or_404(SEATS, **seat)
+    except Http404:
+        if Member.objects.filter(**seat).exists():
+            raise NoLongerAMember from None
+        raise
 
 
 def visit_campaign(request: HttpRequest, campaign_id: int, *, to: Right = VIEW) -> Visit:

@@ -70,7 +70,7 @@ def test_a_removed_member_stops_receiving(group, roller, watcher):
     roller.dice(2, 2)
     watcher.sees("Chest Wound")
     remove_member(actor=group.organiser, member=group.rival.member)
-    expect(watcher.page.get_by_role("alert")).to_contain_text("no longer here")
+    expect(watcher.page.get_by_role("alert")).to_contain_text("You were removed")
     roller.dice(3, 2)
     roller.sees("Shell Shock")
     watcher.misses("Shell Shock")
@@ -109,20 +109,18 @@ def test_a_roll_whose_answer_was_lost_is_retried_and_counts_once(group, roller):
 
     roller.page.route("**/sides/**", lose_the_answer)
     roller.dice(2, 2)
-    expect(roller.page.get_by_role("alert")).to_contain_text("No connection")
+    expect(roller.page.get_by_text("1 tap is waiting")).to_be_visible()
     roller.page.unroute("**/sides/**")
-    roller.tap("Try again")
     roller.sees("Loses 1 Toughness (now 2)")
-    expect(roller.page.locator("#trouble")).to_be_hidden()
+    expect(roller.page.locator("#waiting-taps")).to_be_hidden()
     assert [roll.faces for roll in group.rolls()] == [[2, 2]]
 
 
 def test_a_roll_that_never_arrived_is_sent_again_with_its_dice(group, roller):
     roller.page.route("**/sides/**", lambda route: route.abort())
     roller.dice(4, 1)
-    expect(roller.page.get_by_role("alert")).to_contain_text("No connection")
+    expect(roller.page.get_by_text("1 tap is waiting")).to_be_visible()
     roller.page.unroute("**/sides/**")
-    roller.tap("Try again")
     roller.sees("Full Recovery")
     roller.sees("table dice")
     assert [(roll.value, roll.by_app) for roll in group.rolls()] == [(41, False)]

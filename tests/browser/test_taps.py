@@ -48,21 +48,18 @@ def test_quick_taps_show_at_once_and_all_count_and_a_lit_one_undoes(grimdark, ph
     assert facts()["Tam"]["injuries"] == ["head", "gut", "gut"]
 
 
-def test_taps_made_offline_are_all_saved_by_trying_again(group, phone):
+def test_taps_made_offline_are_all_saved_once_the_link_is_back(group, phone):
     player = Player(phone(group.owner, group.battle().get_absolute_url()))
     player.page.context.set_offline(True)
     for name in ("Tam", "Wick"):
         button(player, name, "Out of action").click()
-    warning = player.page.get_by_role("alert")
-    expect(warning).to_contain_text("2 taps are not saved yet")
-    player.page.get_by_role("button", name="Try again").click()
-    expect(warning).to_contain_text("2 taps are not saved yet")
+    warning = player.page.get_by_text("2 taps are waiting. They will be sent when you reconnect.")
+    expect(warning).to_be_visible()
     expect(player.page.locator(".unsaved")).to_have_count(2)
 
     player.page.context.set_offline(False)
-    player.page.get_by_role("button", name="Try again").click()
     all_saved(player)
-    expect(warning).to_be_hidden()
+    expect(player.page.locator("#waiting-taps")).to_be_hidden()
     assert facts() == {"Tam": OUT, "Wick": OUT}
 
 

@@ -61,6 +61,8 @@ def only(who, args, data, **more):
 
 RULES = {
     "healthz": Rule(sees=ANYONE),
+    "worker": Rule(sees=ANYONE),
+    "no_connection": Rule(sees=ACCOUNTS),
     "login": Rule(sees=ANYONE),
     "logout": Rule(sees=ANYONE),
     "password_reset": Rule(sees=ANYONE),
