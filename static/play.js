@@ -22,7 +22,7 @@ function offerFollowUp(question) {
   const { asks, needs } = question.dataset;
   const added = [...question.closest(".crew").querySelectorAll(".marking")].map((marking) => {
     const [shown, wanted] = [`[data-asks="${asks}"]`, `[data-field="${needs}"] ${LIT}`].map((part) => marking.querySelector(part));
-    if (!wanted) shown?.remove();
+    if (!wanted) shown?.replaceWith();
     return wanted && !shown && marking.appendChild(question.cloneNode(true));
   });
   return added.some(Boolean);

@@ -80,7 +80,7 @@ async function drawingOf(style, colour = style.backgroundColor) {
 function iconNamed(name, colour) {
   const probe = document.body.appendChild(Object.assign(document.createElement("i"), { className: `icon icon-${name}` }));
   const drawing = drawingOf(getComputedStyle(probe), colour);
-  probe.remove();
+  probe.replaceWith();
   return drawing;
 }
 

@@ -1,7 +1,7 @@
 """The home page, and where the inbox's badge leads."""
 
-from django.db.models import OuterRef
 from django.contrib.auth.decorators import login_not_required
+from django.db.models import OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe

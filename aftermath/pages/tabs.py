@@ -32,13 +32,17 @@ SUBJECTS = {
 
 @register.simple_tag(takes_context=True)
 def tabs(context: template.Context) -> SafeString:
-    """The links of the tab bar, with the one that this page belongs to marked."""
+    """The links of the tab bar, with the one that this page belongs to marked.
+
+    A page that opens with no connection gives `my_warband`, since a redirect would need one.
+    """
     member, page = context["member"], context["request"].resolver_match
     current = _tab_of(page.route)
     warband = context.get("warband") or context.get("acting_for")
     if current == "my_warband" and warband and warband.owner_id != member.pk:
         current = "campaign"
-    return _links(member.campaign_id, context["words"], member.organiser, current)
+    mine = context.get("my_warband")
+    return _links(member.campaign_id, context["words"], member.organiser, current, mine and mine.pk)
 
 
 @cache
@@ -48,7 +52,9 @@ def _tab_of(route: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _links(campaign_id: int, words: Words, organiser: bool, current: str) -> SafeString:
+def _links(
+    campaign_id: int, words: Words, organiser: bool, current: str, warband_id: int | None
+) -> SafeString:
     """A `spare` tab is left to More where there is no room for it."""
     links = (
         ("campaign", "flag", "Campaign", ""),
@@ -58,11 +64,14 @@ def _links(campaign_id: int, words: Words, organiser: bool, current: str) -> Saf
         ("rules", "book", "Rules", ""),
         ("more", "more", "More", ""),
     )
+    urls = {tab: row_url(tab, campaign_id) for tab, *_ in links}
+    if warband_id:
+        urls["my_warband"] = row_url("warband", warband_id)
     return format_html_join(
         "",
         '<a href="{}" class="{}" aria-current="{}"><i class="icon icon-{}"></i>{}</a>',
         (
-            (row_url(tab, campaign_id), look, str(tab == current).lower(), icon, label)
+            (urls[tab], look, str(tab == current).lower(), icon, label)
             for tab, icon, label, look in links
         ),
     )

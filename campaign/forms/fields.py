@@ -66,7 +66,7 @@ def reason_field() -> forms.CharField:
 
 def override_reason_field() -> forms.CharField:
     return note_field(
-        "Reason for going past a limit",
+        "Why break this rule?",
         required=False,
         help_text="Everyone in the campaign can read it.",
     )

@@ -85,7 +85,7 @@ def next_season(request: HttpRequest, pk: int) -> HttpResponse:
         lambda: redirect(seasons.start_next_season(actor=visit.actor, **form.cleaned_data)),
         title="A new season",
         intro=f"It has the same players, house rules and scoring, and any Discord channel. "
-        f"Everyone founds a new {visit.game.words.warband}, or imports their old one.",
-        button="Start it",
+        f"Everyone creates a new {visit.game.words.warband}, or imports their old one.",
+        button="Start the season",
         back=reverse("season", args=[pk]),
     )

@@ -100,6 +100,7 @@ def battle_page(visit: Visit, board: Board) -> HttpResponse:
         query=report_query(visit),
         battle=battle,
         panels=panels,
+        my_warband=next((panel.side.warband for panel in panels if panel.mine), None),
         declined=[
             side for side in board.sides if side not in board.playing and may.take_part(side)
         ],

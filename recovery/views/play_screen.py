@@ -50,6 +50,7 @@ def play_page(visit: Visit, board: Board) -> HttpResponse:
         query="?play",
         battle=battle,
         panels=panels,
+        my_warband=own_first[0].warband if panels[0]["mine"] else None,
         briefing=True,
         result_open=may_report,
         result_buttons=result_buttons(board),

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from campaign.models import Roll, Side
+from campaign.permissions import Rights
 from campaign.services.rolls import odds_of
 from campaign.templatetags.ui import worth_showing
 from recovery.battles.listing import ListedBattle
@@ -14,9 +15,11 @@ from recovery.battles.summary import Summary, summary_to_show, swaps_in
 from recovery.battles.toll import casualties_in
 from recovery.history.tales import Weight
 from recovery.models import Step
+from recovery.tabletop.screen import crew_of
 from recovery.views.boards import render_board, visit_battle
 from recovery.views.latest_results import tone_of
 from recovery.wizard.board import Board
+from recovery.wizard.markers import is_being_played
 from recovery.wizard.musters import outcome_of
 from rulesets.core.questions import Odds
 
@@ -49,7 +52,8 @@ def table_view(request: HttpRequest, pk: int) -> HttpResponse:
         tone=on_stage.weight.tone if on_stage else step and tone_of(board, step),
         toll=[casualty for casualty in toll if casualty is not on_stage],
         nearby=nearby,
-        panels=[_panel(board, side, summary) for side in board.with_rosters],
+        playing=is_being_played(board.sides[0].battle),
+        panels=[_panel(board, side, visit.may, summary) for side in board.with_rosters],
         swaps=swaps_in(board),
         summary=summary,
         # Few fit on the screen, and an advance is better news than a lucky escape.
@@ -57,11 +61,12 @@ def table_view(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _panel(board: Board, side: Side, summary: Summary | None) -> dict[str, Any]:
+def _panel(board: Board, side: Side, may: Rights, summary: Summary | None) -> dict[str, Any]:
     done = [step for step in board.steps_of(side.warband) if step.done]
     stage, parts = stage_of(board, side), summary.outcomes if summary else ()
     return {
         "side": side,
+        "crew": crew_of(board, side, may) if is_being_played(side.battle) else None,
         "stage": stage.words,
         "done": len(done),
         "left": max(stage.steps - len(done), 0),

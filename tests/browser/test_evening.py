@@ -27,7 +27,7 @@ def found(player, gang):
     for number, name in enumerate(GANGS[gang]):
         player.add("Ganger" if number else "Leader", name)
     player.tap("Finish the gang")
-    player.type("Reason for going past a limit", "We pick our territories")
+    player.type("Why break this rule?", "We pick our territories")
     player.tap("Finish", exact=True)
     player.tap("Roll the rest")
     player.tap(f"Back to {gang}")

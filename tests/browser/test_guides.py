@@ -75,8 +75,8 @@ def test_the_players_evening(sign_in):
     rats.tap("Wounding hit", leader)
     rats.tap("Out of action", second)
     rats.sees("Who did it?")
-    playing = shot(rats.page, ".playing")
-    save("evening-play", briefing, shot(rats.page, "h1"), shot(rats.page, ".playing:nth-child(2)"))
+    playing = shot(rats.page, "main")
+    save("evening-play", briefing, playing, shot(rats.page, ".playing:nth-child(2)"))
     save("screens", playing, question, summary, gang)
 
 

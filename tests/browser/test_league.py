@@ -106,7 +106,7 @@ def test_three_rounds_for_five_gangs(phone, gangs):
 def test_a_new_campaign_takes_the_browsers_time_zone(phone, stranger):
     player = Player(phone(stranger, "/campaigns/new/", timezone_id="America/Los_Angeles"))
     player.type("Name of the campaign", "West")
-    player.tap("Start it")
+    player.tap("Create campaign")
     assert Campaign.objects.get().time_zone == "America/Los_Angeles"
 
 

@@ -91,7 +91,7 @@ def test_one_who_asks_after_a_change_waits_for_a_run_that_has_it(played, worker)
     look(played, address)
     worker()
 
-    assert f"its {played.campaign.head} entries" in text_of(look(played, address))
+    assert f"its {played.campaign.head} rolls and changes" in text_of(look(played, address))
 
 
 @pytest.mark.tampers
