@@ -34,7 +34,7 @@ TYPES = {
     "grimdark": ("Leader", "Fighter", "Fighter", "Fighter"),
     "pendragon": ("Notable knight", "Knight", "Knight", "Physician"),
 }
-SWITCHES = [switch.name for switch in switches.SWITCHES]
+SWITCHES = [switch.name for switch in (*switches.TABLE_SWITCHES, *switches.LATER_SWITCHES)]
 NO_SWITCHES = dict.fromkeys(SWITCHES, False)
 INJURIES_ONLY = NO_SWITCHES | {"experience": False, "advances": False, "income": False}
 
