@@ -6,7 +6,7 @@ from campaign.journal.net_changes import net_changes, pairs_of
 from campaign.journal.rewind import Afresh
 from campaign.models import Battle, Entry, Side, key_of
 from recovery.wizard.board import Board
-from recovery.wizard.reopening import reopen_steps, standing_entries, step_in
+from recovery.wizard.reopening import Cuts, reopen_steps, standing_entries, step_in
 from recovery.wizard.taking_back import take_back
 
 
@@ -24,10 +24,15 @@ def void_in_battle(
         # Nobody can go on with half a step in a battle that was called off.
         first = key_of(step.opened_id) if board.sides[0].battle.called_off else target.number
         return reopen_steps(entry, board, {key: first}, afresh)
-    to_void = _with_later_versions(target, standing_entries(board))
+    standing = standing_entries(board)
+    to_void = _with_later_versions(target, standing)
     _require_nothing_rolled_on(board, to_void)
+    benchings = _later_benchings(to_void, standing)
+    if benchings and board.sides[0].battle.over:
+        raise Refused("A briefing roll has since kept one of those fighters out. Void that first.")
+    reopened = reopen_steps(entry, board, benchings, afresh) if benchings else []
     take_back(entry, board, to_void, afresh)
-    return to_void
+    return [*to_void, *reopened]
 
 
 def _void_recovery(
@@ -61,6 +66,21 @@ def _with_later_versions(target: Entry, entries: list[Entry]) -> list[Entry]:
                 to_void.append(later)
                 parts |= touched
     return to_void
+
+
+def _later_benchings(to_void: list[Entry], entries: list[Entry]) -> Cuts:
+    """Return the steps that have since barred a fighter on these entries' lines.
+
+    The bar would go with the line, so such a step is played again while the briefing is open.
+    """
+    lines = {key for kind, key in net_changes(to_void) if kind == "line"}
+    return {
+        step: to_void[0].number
+        for later in entries
+        if later.pk > to_void[0].pk and (step := step_in(later))
+        for change in later.data.changes
+        if change.key in lines and "barred" in pairs_of(change)
+    }
 
 
 def _changed_parts(entry: Entry) -> set[tuple[int, str]]:

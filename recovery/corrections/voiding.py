@@ -8,6 +8,7 @@ from campaign.journal.reading import entries_of
 from campaign.journal.rewind import FINAL, Afresh, plan_rewind
 from campaign.journal.undoing import is_part_of_a_battle
 from campaign.models import Battle, Entry, Fighter, Warband, id_of
+from campaign.schema.entries import Body, Update
 from campaign.services.news import tell_everyone
 from campaign.services.rolls import CREW
 from recovery.corrections.battle_entries import void_in_battle
@@ -57,12 +58,20 @@ def void(
 def _require_voidable(entry: Entry) -> None:
     if why_not := UNVOIDABLE.get(entry.action):
         raise Refused(why_not)
-    if entry.data.roll and entry.data.roll.rule == CREW:
+    if _continues_a_draw(entry.data):
         raise Refused(
             "A draw goes as a whole. Void the entry that began it, just before its rolls."
         )
     if not Entry.objects.filter(pk=entry.pk, void=None).exists():
         raise Refused("That has already been voided.")
+
+
+def _continues_a_draw(body: Body) -> bool:
+    """Return whether an entry is a crew's roll, or lets one of its fighters in with no dice."""
+    if body.roll:
+        return body.roll.rule == CREW
+    lifts_a_bar = any(isinstance(one, Update) and "barred" in one.pairs for one in body.changes)
+    return body.action == "report" and bool(body.fighter) and lifts_a_bar
 
 
 def _afresh(subject: Voidable, *, fresh_dice: bool) -> Afresh:

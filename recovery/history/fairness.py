@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from django.db.models import Count, Q, QuerySet
@@ -120,12 +120,18 @@ def _count_results(
     groups = groups.annotate(times=Count("*")).order_by("rules_version")
     for row in groups.iterator(BATCH):
         if row["table"]:
-            odds = table_odds(row["table"], row["rules_version"])
+            odds, result = table_odds(row["table"], row["rules_version"]), row["result"]
         else:
-            odds = odds_of(Roll(odds=row["odds"]), campaign.game)
+            odds, result = _by_label(odds_of(Roll(odds=row["odds"]), campaign.game), row["result"])
         key = row["table"] or re.split("[:#]", row["question"])[0]
         source = players[row["actor"]].source(by_app=row["by_app"])
-        source.add_results(key, row["purpose"], odds, row["result"], row["times"])
+        source.add_results(key, row["purpose"], odds, result, row["times"])
+
+
+def _by_label(odds: list[Odds], result: str) -> tuple[list[Odds], str]:
+    """Name results by their labels. In a draw among names, an id is only a place in the list."""
+    labels = {line.result: line.label for line in odds}
+    return [replace(line, result=line.label) for line in odds], labels[result]
 
 
 def _voided(campaign: Campaign) -> Iterator[tuple[int, int]]:

@@ -7,13 +7,14 @@ from django.urls import reverse
 
 from recovery.battles import opening, reports
 from recovery.corrections.deleting import delete_battle
+from recovery.history.fairness import count_dice
 from recovery.tabletop.crews import draw_crew
 from recovery.wizard.loading import battle_board
 from recovery.wizard.situation import who_fought
 from tests.cast import client_for
 from tests.dice import fix_dice
 from tests.forms import says, tap
-from tests.moves import capture, due, entries, refused, standing_rolls, void
+from tests.moves import afflict, capture, due, entries, refused, standing_rolls, void
 
 
 def draw(group, count, *chosen, actor=None):
@@ -115,6 +116,60 @@ def test_an_organiser_voids_a_draw_as_a_whole(group):
     assert len(crew(group)) == 1
     delete_battle(actor=group.organiser, battle=group.latest, reason="A slip")
     assert standing_rolls(group) == []
+
+
+def test_a_fighter_drawn_without_dice_is_not_voided_alone(group, monkeypatch):
+    group.battle(briefed=True)
+    fix_dice(monkeypatch, "2")
+    draw(group, 1)
+    opening.call_off(actor=group.owner, battle=group.latest)
+    group.battle(briefed=True)
+    group.mark("Ash", benched=True)
+    draw(group, 1, "Ash")
+    *_, began, drawn = entries(group)
+    assert not drawn.data.roll
+    with refused(group, "as a whole"):
+        void(group, drawn)
+    void(group, began)
+    assert crew(group) == ["Pip", "Tam", "Wick"]
+
+
+def drawn_and_then_kept_out(group, monkeypatch):
+    """Draw Tam, whose old wound then keeps him out. Returns the draw's first entry."""
+    afflict(group, "Tam", "old_battle_wound")
+    group.battle(briefed=True)
+    before = len(entries(group))
+    fix_dice(monkeypatch, "2")
+    draw(group, 1)
+    group.roll("Tam", 1)
+    return entries(group)[before]
+
+
+def test_voiding_a_draw_does_not_field_one_whose_old_wound_keeps_him_out(group, monkeypatch):
+    void(group, drawn_and_then_kept_out(group, monkeypatch))
+    assert crew(group) == ["Ash", "Pip", "Wick"]
+    assert [roll.faces for roll in standing_rolls(group)] == [[1]]
+
+
+def test_such_a_void_is_refused_once_the_briefing_cannot_be_rolled_again(group, monkeypatch):
+    began = drawn_and_then_kept_out(group, monkeypatch)
+    reports.record_result(actor=group.owner, battle=group.latest, winners=[])
+    with refused(group, "kept one of those fighters out"):
+        void(group, began)
+
+
+def test_the_fairness_page_counts_a_draw_by_who_was_drawn(group, monkeypatch):
+    group.battle(briefed=True)
+    fix_dice(monkeypatch, "1 1")
+    draw(group, 2)
+    (player,) = count_dice(group.campaign).values()
+    counts = player.app.results["crew"].outcomes.values()
+    assert {count.label: (count.seen, round(count.expected * 12)) for count in counts} == {
+        "Ash": (1, 3),
+        "Tam": (1, 7),
+        "Wick": (0, 7),
+        "Pip": (0, 7),
+    }
 
 
 @pytest.mark.parametrize(
