@@ -1,6 +1,7 @@
 """Comparing a board that was kept with one that is freshly loaded."""
 
 from recovery.battles.stages import stage_of
+from recovery.tabletop.rout import latest_rout_rolls
 from recovery.wizard.loading import battle_board
 from recovery.wizard.markers import markers_of
 from recovery.wizard.musters import as_played, muster_of, outcome_of
@@ -31,6 +32,7 @@ def contents(board):
         "answers": {step.key: board.answers.get(step.key) for step in board.open_steps},
         "rewound": board.rewound,
         "markers": markers_of(board),
+        "rout rolls": latest_rout_rolls(board),
     }
     for side in board.with_rosters:
         found |= {

@@ -13,6 +13,7 @@ from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.musters import as_played, muster_of
 from recovery.wizard.scenario import fields_of, scenario_of, scenarios_of
+from recovery.wizard.situation import who_could_fight
 from rulesets.core import fighters as values
 from rulesets.core.notes import Topic
 from rulesets.core.parts import Field
@@ -74,14 +75,14 @@ class ReportRow:
 
 
 def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
-    muster = muster_of(board, side)
-    mustered = {member.key for member in muster.warband.members}
+    mustered = {member.key for member in muster_of(board, side).warband.members}
+    fit = who_could_fight(board, side)
     may_report, fields = may.report(board.sides), fields_of(board)
     played = as_played(board, side) if board.game.report.rolls_during_battle else None
     for fighter in board.rosters.fighters_of(side.warband):
         lines = board.lines_of(side, fighter)
         barred = next((line.barred for line in lines if line.barred), "")
-        if barred or not (lines or fighter.key in muster.fit):
+        if barred or not (lines or fighter.key in fit):
             if fighter.key in mustered:
                 why = barred or report_lines.why_absent(board, side, fighter)
                 yield ReportRow(fighter, why, absent=True)

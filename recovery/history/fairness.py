@@ -131,7 +131,7 @@ def _count_results(
 def _by_label(odds: list[Odds], result: str) -> tuple[list[Odds], str]:
     """Name results by their labels. In a draw among names, an id is only a place in the list."""
     labels = {line.result: line.label for line in odds}
-    return [replace(line, result=line.label) for line in odds], labels[result]
+    return [replace(line, result=line.label) for line in odds], labels.get(result, result)
 
 
 def _voided(campaign: Campaign) -> Iterator[tuple[int, int]]:

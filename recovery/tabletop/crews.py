@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
-from campaign.models import Fighter, Roll, Side
+from campaign.models import Fighter, Line, Roll, Side
 from campaign.schema import entries
 from campaign.services.rolls import CREW, audit, in_words
 from recovery.wizard.board import Board
@@ -14,7 +14,7 @@ from recovery.wizard.effects import bench
 from recovery.wizard.joining import bind
 from recovery.wizard.markers import is_being_played
 from recovery.wizard.musters import muster_of
-from recovery.wizard.report_lines import open_report
+from recovery.wizard.report_lines import NOT_DRAWN, open_report
 from recovery.wizard.scenario import scenario_of
 from rulesets.core.dice import throw
 from rulesets.core.tables import Table, one_of, roll_of
@@ -95,7 +95,7 @@ class Draw:
             for fighter in picked:
                 self._field(entry, fighter)
             for fighter in self.pool:
-                bench(entry, self.board, fighter, "Not drawn for the crew")
+                bench(entry, self.board, fighter, NOT_DRAWN)
 
     def size(self, table: Table) -> int:
         for roll in self.kept:
@@ -126,8 +126,10 @@ class Draw:
             self._field(entry, fighter)
 
     def _field(self, entry: EntryDraft, fighter: Fighter) -> None:
-        for line in self.board.lines_of(self.side, fighter):
-            entry.set(line, benched=False, barred="")
+        if lines := self.board.lines_of(self.side, fighter):
+            entry.set(lines[0], benched=False, barred="")
+        else:
+            self.board.lines.append(entry.create(Line, side=self.side, fighter=fighter))
 
     @contextmanager
     def _entry(

@@ -79,8 +79,10 @@ def _rout(board: Board, side: Side) -> Rout | None:
 
 def latest_rout_rolls(board: Board) -> dict[int | None, Roll]:
     """Each warband's latest rout test in the battle, by the warband's id."""
-    rolls = Roll.objects.filter(battle=board.battle, rule=ROUT, entry__void=None).order_by("pk")
-    return board.remember("rout rolls", lambda: {roll.warband_id: roll for roll in rolls})
+    if board.cache.rout_rolls is None:
+        rolls = Roll.objects.filter(battle=board.battle, rule=ROUT, entry__void=None)
+        board.cache.rout_rolls = {roll.warband_id: roll for roll in rolls.order_by("pk")}
+    return board.cache.rout_rolls
 
 
 def roll_rout_test(*, actor: Actor, side: Side) -> Board:
@@ -100,4 +102,5 @@ def roll_rout_test(*, actor: Actor, side: Side) -> Board:
         text = ". ".join([f"{side} {in_words(row)}", *row.changed])
         with journal.entry("roll", text, warband=side.warband, battle=side.battle) as entry:
             entry.body.roll = row
+        board.cache.rout_rolls = None
     return board

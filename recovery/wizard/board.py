@@ -91,6 +91,7 @@ class BoardCache:
     rolls: dict[int, list[Roll]] = field(default_factory=dict)
     """The rolls of some of the steps, by each step's key."""
     markers: Markers | None = None
+    rout_rolls: dict[int | None, Roll] | None = None
     remembered: dict[Hashable, Any] = field(default_factory=dict)
     head: int = 0
     """The campaign's latest entry when `remembered` was worked out."""

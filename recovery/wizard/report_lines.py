@@ -12,10 +12,11 @@ from recovery.wizard.markers import clear_markers
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.musters import muster_of
 from recovery.wizard.scenario import fields_of
-from recovery.wizard.situation import who_fought
+from recovery.wizard.situation import who_could_fight, who_fought
 from rulesets.core.fighters import Facts
 from rulesets.core.parts import Field
 
+NOT_DRAWN = "Not drawn for the crew"
 PLURAL = re.compile(r"s\b")
 
 
@@ -61,7 +62,7 @@ def reportable(board: Board, side: Side, fighter: Fighter) -> Fighter:
     lines = board.lines_of(side, found)
     if barred := next((line.barred for line in lines if line.barred), ""):
         raise Refused(f"{found} took no part. {barred}.")
-    if not lines and found.key not in muster_of(board, side).fit:
+    if not lines and found.key not in who_could_fight(board, side):
         raise Refused(f"{found} took no part. {why_absent(board, side, found)}.")
     return found
 
@@ -70,7 +71,7 @@ def why_absent(board: Board, side: Side, fighter: Fighter) -> str:
     mustered = muster_of(board, side).warband.fighter(fighter.key)
     if mustered is None:
         return f"Not on the books for this {board.game.words.battle}"
-    return board.game.unfit(mustered) or "Could not be fielded"
+    return board.game.unfit(mustered) or (NOT_DRAWN if side.crew_drawn else "Could not be fielded")
 
 
 def revised(

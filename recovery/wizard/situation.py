@@ -80,11 +80,19 @@ def _waits_for_calendar(board: Board, line: Line) -> bool:
     return not line.resolved and board.game.calendar.has_due(fighter, line.side.battle.day)
 
 
+def who_could_fight(board: Board, side: Side) -> frozenset[int]:
+    """The keys of those who were fit. A draw gives each a line, and admits nobody afterwards."""
+    fit = muster_of(board, side).fit
+    if not side.crew_drawn:
+        return fit
+    return fit.intersection(key_of(line.fighter_id) for line in board.lines_of(side))
+
+
 def who_fought(board: Board, side: Side) -> frozenset[int]:
     lines = board.lines_of(side)
     benched = {key_of(line.fighter_id) for line in lines if line.benched}
     reported = {key_of(line.fighter_id) for line in lines if line.facts}
-    return frozenset({*muster_of(board, side).fit, *reported} - benched)
+    return frozenset({*who_could_fight(board, side), *reported} - benched)
 
 
 def _absent(board: Board, side: Side) -> set[int]:

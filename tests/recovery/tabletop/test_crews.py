@@ -14,7 +14,7 @@ from recovery.wizard.situation import who_fought
 from tests.cast import client_for
 from tests.dice import fix_dice
 from tests.forms import says, tap
-from tests.moves import afflict, capture, due, entries, refused, standing_rolls, void
+from tests.moves import afflict, capture, due, enlist, entries, refused, standing_rolls, void
 
 
 def draw(group, count, *chosen, actor=None):
@@ -44,6 +44,18 @@ def test_some_are_chosen_and_the_rest_drawn_on_the_record(group, monkeypatch):
     assert "Draw the crew" not in page
     (roll,) = standing_rolls(group)
     assert [(row[1], row[3]) for row in roll.odds] == [(n, "1/3") for n in ("Tam", "Wick", "Pip")]
+
+
+def test_nobody_who_becomes_fit_after_the_draw_is_in_the_crew(group, monkeypatch):
+    group.battle(briefed=True)
+    fix_dice(monkeypatch, "6")
+    draw(group, 1, "Ash")
+    enlist(group, group.ours, "Late", type_="Ganger")
+    assert crew(group) == ["Ash", "Pip"]
+    with refused(group, "Late took no part. Not drawn"):
+        group.mark("Late", hits=1)
+    reports.record_result(actor=group.owner, battle=group.latest, winners=[])
+    assert crew(group) == ["Ash", "Pip"]
 
 
 def test_every_crew_is_as_likely_as_any_other(group, monkeypatch):
