@@ -14,7 +14,7 @@ from django.utils.text import capfirst, slugify
 
 from campaign.models import Campaign
 from campaign.queries.cache import cached
-from campaign.templatetags.kit import ware_lines
+from campaign.templatetags.kit import profile_headings, ware_lines
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import Chart
 from rulesets.core.ruleset import Ruleset
@@ -56,6 +56,8 @@ class RuleTopic:
     tag: str = ""
     note: str = ""
     head: Sequence[str] = ()
+    profile_headings: str = ""
+    """The headings of its wares' profiles, as HTML."""
     anchor: str = ""
 
     @property
@@ -164,10 +166,13 @@ def _other_skills(lists: list[Table], game: Ruleset, house: HouseRules) -> RuleT
 def _wares(house: HouseRules) -> Iterator[RuleTopic]:
     categories = defaultdict(list)
     for ware in house.armoury.wares:
-        rarity = "Rare" if ware.rare else ""
-        line = RuleLine(ware.name, rarity, profile=ware_lines(ware), value=str(ware.price))
-        categories[capfirst(ware.category) or "Other"].append(line)
-    return (RuleTopic(title, "list", lines) for title, lines in categories.items())
+        categories[capfirst(ware.category) or "Other"].append(ware)
+    for title, wares in categories.items():
+        lines = [
+            RuleLine(ware.name, "Rare" * ware.rare, ware_lines(ware), value=str(ware.price))
+            for ware in wares
+        ]
+        yield RuleTopic(title, "list", lines, profile_headings=profile_headings(wares))
 
 
 def _chart(chart: Chart) -> RuleTopic:

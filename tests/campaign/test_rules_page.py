@@ -62,3 +62,10 @@ def test_the_page_follows_a_change_to_the_rules(group):
 @pytest.mark.parametrize("query", ["zzz", '"><script>', "z" * 5000, "\0"])
 def test_a_search_that_finds_nothing_says_so(group, query):
     assert found(group, query) == "No matches"
+
+
+def test_weapons_of_one_kind_share_a_row_of_headings(group):
+    page = LexborHTMLParser(visit(group.owner, "rules", group.campaign_id).text)
+    pistols = next(topic for topic in page.css(".topic") if "Stub gun" in topic.text())
+    headings = [heading.text() for heading in pistols.css(".headings > span")]
+    assert headings == ["Short", "Long", "S", "Dam", "Save", "Ammo"]
