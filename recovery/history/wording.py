@@ -4,7 +4,7 @@ A function that returns a plain string gives a phrase, which follows the fighter
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from django.utils.text import capfirst, get_text_list
@@ -103,9 +103,13 @@ def not_taken_back(name: str) -> str:
     return f"{name} has been moved, used or sold since, and stays so"
 
 
-def amounts_added(amounts: Mapping[str, int]) -> list[str]:
-    """What a correction adds to each of these counts, such as "+5 experience"."""
-    return [f"{by:+} {name}" for name, by in amounts.items() if by and name != effects.EARNED]
+def amount_corrected(name: str, was: int, now: int) -> str:
+    """What a step gives or takes after a correction, such as "gains 8 experience, not 3"."""
+    verb = "gains" if (now or was) > 0 else "loses"
+    if was * now < 0:
+        opposite = "gaining" if was > 0 else "losing"
+        return f"{verb} {abs(now)} {name}, instead of {opposite} {abs(was)}"
+    return f"{verb} {abs(now)} {name}, not {abs(was)}"
 
 
 def item_lost(item: Item, how: str) -> Note:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from campaign.journal import EntryDraft, Journal
 from campaign.journal.purses import pay_or_reclaim
 from campaign.models import Fighter, Side, key_of
-from recovery.history.wording import amounts_added, notes_for, promotion
+from recovery.history.wording import amount_corrected, notes_for, promotion
 from recovery.models import Answer, Step
 from recovery.wizard.board import Board
 from recovery.wizard.captures import carrying_captures
@@ -33,7 +33,7 @@ from recovery.wizard.reopening import reopen_steps
 from recovery.wizard.swaps import revising_swaps
 from recovery.wizard.taking_back import rewinding
 from rulesets.core import fighters as values
-from rulesets.core.effects import Effect
+from rulesets.core.effects import EARNED, Effect
 from rulesets.core.game import EXPERIENCE
 from rulesets.core.outcomes import Outcome
 from rulesets.core.runner import Run
@@ -229,7 +229,8 @@ def _amend(
     with _difference_entry(journal, side, fighter) as entry:
         said = _amend_fighter(entry, board, side, fighter, was, outcome) if fighter else []
         if credits := outcome.credits - was.credits:
-            said += [*amounts_added({money: credits}), *pay_or_reclaim(entry, side, credits, money)]
+            said.append(amount_corrected(money, was.credits, outcome.credits))
+            said += pay_or_reclaim(entry, side, credits, money)
         if more := len(outcome.bargains) - len(was.bargains):
             said.append(f"{abs(more)} {'more' if more > 0 else 'fewer'} on offer")
         entry.set(
@@ -240,7 +241,7 @@ def _amend(
             **state,
         )
         board.mark_done(entry, step)
-        note = ", ".join(said or outcome.working) or "it goes on as the report now stands"
+        note = "; ".join(said or outcome.working) or "it goes on as the report now stands"
         entry.body.text = f"{fighter or side}, {step}: {note}"
     board.cache.outcomes[step.key] = outcome
     return entry.body.text
@@ -252,7 +253,12 @@ def _amend_fighter(
     """Apply a change in experience, counts or promotion to a fighter. Returns it in words."""
     sums = {EXPERIENCE: now.experience - was.experience, **now.counts_since(was)}
     adjust_tracks(entry, board, fighter, sums)
-    said = amounts_added(sums)
+    before = {EXPERIENCE: was.experience, **was.counts}
+    said = [
+        amount_corrected(name, before.get(name, 0), before.get(name, 0) + by)
+        for name, by in sums.items()
+        if by and name != EARNED
+    ]
     mustered = muster_of(board, side).warband.fighter(fighter.key)
     if mustered and now.type != was.type and fighter.type == (was.type or mustered.type):
         entry.set(fighter, type=now.type or mustered.type)

@@ -72,7 +72,7 @@ def test_a_wounding_hit_is_five_experience_whatever_was_hired_or_spent_since(set
     correct(settled, "Tam", {"hits": 1})
     assert (settled["Tam"].experience, Void.objects.count()) == (27, 0)
     assert difference(before, state(settled)) == {("fighters", "Tam")}
-    assert "Tam, Experience: +5 experience" in map(str, entries(settled, "difference"))
+    assert "Tam, Experience: gains 6 experience, not 1" in map(str, entries(settled, "difference"))
 
 
 def test_voiding_a_left_or_right_die_after_a_hire_moves_no_money(settled):
@@ -119,9 +119,8 @@ def test_a_purse_gives_what_it_has_and_the_shortfall_offsets_a_later_correction(
     settled.finish()
     spend_all(settled, settled.ours)
     correct(settled, "Tam", OUT)
-    assert "Rats, Income: -10 credits, Rats gives what it has, and is 10 credits short" in map(
-        str, entries(settled, "difference")
-    )
+    said = "Rats, Income: gains 20 credits, not 30; Rats gives what it has, and is 10 credits short"
+    assert said in map(str, entries(settled, "difference"))
     correct(settled, "Tam", {})
     assert (settled["Rats"].credits, settled.side(settled.ours).shortfall) == (0, 0)
 

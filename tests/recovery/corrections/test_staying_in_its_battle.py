@@ -124,7 +124,7 @@ class TestNecromunda:
         play(group, Tam=DEAD, Pip=DEAD)
         void(group, standing_rolls(group, "Tam")[0].entry)
         group.roll("Tam", *RECOVERS, actor=group.organiser)
-        assert any("Rats, Income: -5 credits" in news for news in waiting(group.owner, "notice"))
+        assert "Rats, Income: gains 20 credits, not 25" in " ".join(waiting(group.owner, "notice"))
 
     def test_one_who_has_fought_since_is_not_taken_back_into_captivity(self, gangs):
         first = play(gangs, Tam=CAPTURED, Rook=CAPTURED)

@@ -8,6 +8,7 @@ from campaign.models import Condition
 from campaign.services.campaigns import change_settings
 from campaign.services.rulings import lift_condition
 from recovery.battles.reports import set_scenario
+from recovery.history.wording import amount_corrected
 from tests.cast import client_for
 from tests.moves import CAPTURED, DEAD, OUT, afflict, enlist, last, void, waiting
 from tests.page_text import text_of, visit
@@ -133,3 +134,17 @@ def test_every_change_of_settings_is_news_once_and_names_its_campaign(group):
         f"{who} changed the house rules. Collect income: on to off",
     ]
     assert "on to off The Sump" in text_of(client_for(group.rival).get(reverse("home")))
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "said"),
+    [
+        (3, 1, "gains 1 damage, not 3"),
+        (3, 0, "gains 0 damage, not 3"),
+        (0, -2, "loses 2 damage, not 0"),
+        (-1, 2, "gains 2 damage, instead of losing 1"),
+        (2, -1, "loses 1 damage, instead of gaining 2"),
+    ],
+)
+def test_a_corrected_amount_is_said_beside_the_old_one(was, now, said):
+    assert amount_corrected("damage", was, now) == said
