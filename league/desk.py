@@ -182,6 +182,6 @@ def _short_date(campaign: Campaign, since: date | None) -> str:
 
 
 def _with_player(warband: Warband) -> str:
-    notes = [str(warband.owner or ""), "still being founded" * warband.founding]
+    notes = [str(warband.owner or ""), "still being created" * warband.founding]
     about = ", ".join(filter(None, notes))
     return f"{warband} ({about})" if about else str(warband)

@@ -23,7 +23,7 @@ class PairsField(forms.Field):
     def to_python(self, value: str | None) -> Pairs:
         pairs = (value or "").split()
         if not all(re.fullmatch(r"[0-9]{1,9}(-[0-9]{1,9})?", pair) for pair in pairs):
-            raise ValidationError("Those fixtures cannot be read. Open this page afresh.")
+            raise ValidationError("Those fixtures cannot be read. Reload this page.")
         return [list(map(int, pair.split("-"))) for pair in pairs]
 
 

@@ -119,7 +119,7 @@ def _live_offers(ids: Collection[int]) -> Iterator[tuple[Offer, list[OfferedCapt
     """The offers that can still be met, newest first, with their captives."""
     offered = OfferedCaptive.objects.filter(offer__in=ids).order_by("-offer", "pk")
     by_offer = defaultdict(list)
-    for captive in offered.select_related("fighter", "offer__captor", "offer__owner"):
+    for captive in offered.select_related("fighter", "offer__captor__campaign", "offer__owner"):
         by_offer[captive.offer].append(captive)
     for offer, captives in by_offer.items():
         disbanded = offer.captor.disbanded or offer.owner.disbanded
@@ -144,7 +144,8 @@ def _run_out_turns(ids: OpenRows) -> Iterator[Turn]:
 def _worded_offers(ids: set[int]) -> Iterator[tuple[Offer, str, str]]:
     for offer, captives in reversed(list(_live_offers(ids))):
         names = ", ".join(map(str, captives))
-        text = f"{offer.sender} {offer.verb} {offer.credits} for {names}"
+        price = f"{offer.credits} {offer.captor.campaign.game.words.money}"
+        text = f"{offer.sender} {offer.verb} {price} for {names}"
         if offer.final and offer.made + FINAL_PRICE_STANDS <= timezone.now():
             text = f"The final price for {names} has run out, so {offer.captor} can sell"
         yield offer, text, f"{offer.get_absolute_url()}#counter"

@@ -29,7 +29,7 @@ def account(request: HttpRequest) -> HttpResponse:
 def hand_on(request: HttpRequest) -> HttpResponse:
     owner = current_user(request)
     if not owner.is_site_owner:
-        raise PermissionDenied("Only the site's owner can hand it on.")
+        raise PermissionDenied("Only the site's owner can transfer it.")
     check = PasswordCheckForm(request)
     form = ChooseAccountForm(request.POST if request.method == "POST" else None)
     if check.is_valid() and form.is_valid():

@@ -37,7 +37,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 def erase_account(*, user: User) -> None:
     """Delete an account, unless the site or a live campaign would have nobody to run it."""
     if any(locked.is_site_owner for locked in User.objects.select_for_update().filter(pk=user.pk)):
-        raise Refused("You own this site. Hand it on first.", reverse("hand_on_site"))
+        raise Refused("You own this site. Transfer ownership first.", reverse("hand_on_site"))
     forget_account(user)
     forget_failures(user)
     user.delete()

@@ -146,7 +146,7 @@ class BuyForm(ItemForm):
         elif not self._has_a_value(data) and (doubt := self.kit.doubt_about(data["name"])):
             if "cost" not in self.fields:
                 raise forms.ValidationError(f"{doubt} Go back to the shop, and pick it again.")
-            self.add_error("cost", f"{doubt} Mend the name, or give its value, which may be 0.")
+            self.add_error("cost", f"{doubt} Correct the name, or give its value, which may be 0.")
 
     def _has_a_value(self, data: dict[str, Any]) -> bool:
         """Tells whether a value was given or is not needed, as for implants and hired guns."""

@@ -141,7 +141,7 @@ class VeteranForm(RecruitForm):
         doubts = list(filter(None, map(self.kit.doubt_about, names)))
         self.asks_about_kit = bool(doubts)
         if doubts and not self.cleaned_data["as_typed"]:
-            advice = "Mend the name, give a value in brackets, or tick the box below."
+            advice = "Correct the name, give a value in brackets, or tick the box below."
             self.add_error("equipment", forms.ValidationError([*doubts, advice]))
 
     def _as_listed(self, item: values.Item, *, is_free: bool) -> values.Item:

@@ -149,7 +149,7 @@ class PreviewForm(forms.Form):
 
     def clean(self) -> None:
         if self.errors or any(row.errors for row in self.rows):
-            raise forms.ValidationError("Nothing has been saved yet. Mend what is marked below.")
+            raise forms.ValidationError("Nothing has been saved yet. Correct what is marked below.")
         if not (self.cleaned_data["stash"] or self.included):
             raise forms.ValidationError("Every row is left out, so there is nothing to import.")
 

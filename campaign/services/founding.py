@@ -32,7 +32,7 @@ def ready_for_battle(journal: Journal, warband: Warband) -> None:
     try:
         _finish(journal, warband, own if journal.may.speak_for(warband) else "", automatic=True)
     except PastLimit:
-        raise Refused(f"{warband} is still being founded. Its player has to finish that.") from None
+        raise Refused(f"{warband} is still being created. Its player has to finish that.") from None
 
 
 def _finish(journal: Journal, warband: Warband, reason: str, *, automatic: bool = False) -> None:

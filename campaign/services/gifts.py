@@ -81,7 +81,7 @@ def why_blocked(campaign: Campaign, gift: Gift) -> str:
         if warband.disbanded:
             return f"{warband} has been disbanded."
     if giver.founding:
-        return f"Finish founding {giver} first."
+        return f"Finish creating {giver} first."
     if gift.credits > giver.credits:
         return f"{giver} has only {giver.credits} {campaign.game.words.money}."
     holder = item and item.fighter

@@ -54,7 +54,7 @@ def give_up_territory(*, actor: Actor, territory: Territory, to: Warband | None)
         if territory.lost or (to and (to.disbanded or to.outside)):
             raise Refused(f"{territory} cannot change hands that way.")
         if warband.founding:
-            raise Refused(f"Finish founding {warband} first.")
+            raise Refused(f"Finish creating {warband} first.")
         if to:
             require_room(to)
         text = f"{warband} lost {territory}" + (f" to {to}" if to else "")

@@ -54,7 +54,7 @@ def open_warband(
     usual = journal.campaign.rules["starting_credits"]
     purse = usual if credits is None else credits
     earlier = _earlier_warbands(journal) if owned else ""
-    text = f"Founded {name}, with {purse} {journal.game.words.money}"
+    text = f"Created {name}, with {purse} {journal.game.words.money}"
     with journal.entry("found", text) as entry:
         owner = journal.member if owned else None
         colour = min(COLOURS, key=colours_used.__getitem__)

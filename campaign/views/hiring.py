@@ -158,7 +158,7 @@ def typed_in(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.form_page(
         form,
         action,
-        title=f"Type a {visit.game.words.fighter} in",
+        title=f"Enter a {visit.game.words.fighter}",
         button="Hire",
         back=here,
         template="campaign/recruit.html",

@@ -24,7 +24,7 @@ def scoring(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.form_page(
         form,
         lambda: seasons.set_scoring(actor=visit.actor, **form.changes),
-        title="Points and order",
+        title="Scoring",
         intro="A change applies to the whole season so far, and every player is told.",
         button="Save",
         back=reverse("desk", args=[pk]),

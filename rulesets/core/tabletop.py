@@ -96,7 +96,7 @@ class RoutTest:
 
     def share(self, percent: int) -> Field:
         """The campaign's setting for the share of a crew that makes the test due."""
-        label = f"Share of a crew {self.lost_word} before a {self.name}, in per cent"
+        label = f"{self.name} at this % of the crew {self.lost_word}"
         advice = f"The play screen says when a {self.name} is due. With 0 it never does."
         return Field(
             self.setting, label, "count", percent, most=100, help=advice, group=AT_THE_TABLE

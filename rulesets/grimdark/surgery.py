@@ -60,7 +60,7 @@ def _emergency(scene: Scene, part: str) -> Choice:
         key=f"surgeon:{part}",
         purpose=f"{patient.name} is dying",
         hint=hint,
-        options=(*surgeons, Option("none", "Let them go")),
+        options=(*surgeons, Option("none", "Let them die")),
         insist=True,
         chooser=patient.captor if hope else None,
     )

@@ -53,7 +53,7 @@ def test_the_players_evening(sign_in):
     rats.sees("Sable is dead.")
     summary = shot(rats.page)
     rats.page.goto("/")
-    rats.tap("Wire Queens asks 60 for Hob")
+    rats.tap("Wire Queens asks 60 credits for Hob")
     talks = shot(rats.page, ".offer")
     save("evening-summary", summary, talks)
     rats.tap("Accept")

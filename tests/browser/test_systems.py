@@ -55,7 +55,7 @@ def test_a_mortal_knight_goes_from_his_squires_roll_to_health(phone, pendragon):
     player.type("An outside force or a guest", "Saxons")
     player.tap("About to play")
     player.tap("Mortal", player.line("Tam"))
-    player.tap("Make the rolls due")
+    player.tap("On to the rolls")
     player.sees("% to survive")
     player.tap("His squire seeks a healer")
     for face in (9, 4, 6):
@@ -74,7 +74,7 @@ def test_a_mortal_knight_goes_from_his_squires_roll_to_health(phone, pendragon):
     organiser.tap("The calendar")
     organiser.type("Move on by", 2)
     organiser.page.get_by_label("Of").select_option(label="seasons")
-    organiser.tap("See what that brings")
+    organiser.tap("See what will happen")
     organiser.tap("Move the date")
     organiser.sees("1 Autumn 485")
 
@@ -99,7 +99,7 @@ def test_the_briefing_benches_rolls_and_reminds(phone, group):
     player.tap("About to play")
     player.sees("Causes Fear")
     player.tap("Pip", exact=True)
-    player.tap("Make the rolls due")
+    player.tap("On to the rolls")
     player.dice(1)
     player.touch(player.page.get_by_text("Add a modifier"))
     player.type("Reason", "Stimms")

@@ -63,7 +63,7 @@ def test_the_owner_must_hand_the_site_on_and_the_first_link_stays_spent(client, 
     client.post(link, {"username": "Ada", "password": PASSWORD})
     heir = User.objects.create_user("Bo")
 
-    assert "Hand it on" in delete(client).text
+    assert "Transfer ownership" in delete(client).text
     assert "not your password" in client.post(HAND_ON, {"username": "bo", "password": "x"}).text
     assert "Name another" in client.post(HAND_ON, {"username": "ada", "password": PASSWORD}).text
     client.post(HAND_ON, {"username": "bo", "password": PASSWORD})

@@ -44,7 +44,7 @@ pytestmark = [pytest.mark.urls(__name__), pytest.mark.django_db]
 @pytest.mark.parametrize(
     ("status", "heading"),
     [
-        (400, "That request made no sense"),
+        (400, "That request could not be read"),
         (403, "You cannot do that"),
         (404, "Page not found"),
         (500, "Something went wrong"),

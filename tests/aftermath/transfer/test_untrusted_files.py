@@ -170,7 +170,7 @@ def test_a_damaged_file_is_refused(honest, refused):
     refused(honest[:-9], "cut short")
     refused(honest[:900] + bytes(8) + honest[908:], "damaged|altered|cannot be read")
     refused(gzip.compress(text[: text.rindex(b"entry\t")]), "cut short")
-    refused(gzip.compress(text.replace(b"Founded Rats", b"Founded Cats")), "Entry 4 .* altered")
+    refused(gzip.compress(text.replace(b"Created Rats", b"Created Cats")), "Entry 4 .* altered")
     refused(honest + honest, "damaged")
     refused(gzip.compress(text.replace(b"campaign\t", b"campaign\t9", 1)), "newer Aftermath")
     refused(b"".join(pack(BACKUP, [])), "This is a backup")

@@ -147,7 +147,7 @@ def test_the_territories_are_one_tap_and_are_never_rolled_again(new, group, face
     names = [territory.name for territory in group.value("New").territories]
     assert names == ["Chem Pit", "Settlement", "Archeotech Hoard", "Slag", "Workshop"]
     assert [roll.value for roll in group.rolls()] == [11, 66, 35, 65, 21]
-    with refused(group, "Finish founding"):
+    with refused(group, "Finish creating"):
         give_up_territory(actor=group.owner, territory=new.gang.territories.first(), to=None)
     assert due(group, new.gang) == []
     assert "Starting experience" in text_of(new.post("finish_founding"))
@@ -156,7 +156,7 @@ def test_the_territories_are_one_tap_and_are_never_rolled_again(new, group, face
 
 def test_only_its_own_player_can_rush_a_half_built_gang_into_battle(new, group):
     new.hire("Ganger")
-    with refused(group, "still being founded"):
+    with refused(group, "still being created"):
         group.battle(group.theirs, new.gang)
     group.battle(new.gang, group.theirs)
 

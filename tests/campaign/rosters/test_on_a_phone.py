@@ -67,7 +67,7 @@ def picture(page, name, top):
 
 def bring(phone, group):
     page = phone(group.owner, reverse("new_warband", args=[group.campaign_id]))
-    page.get_by_role("link", name="Bring one that you already have").click()
+    page.get_by_role("link", name="Import a roster").click()
     return page
 
 

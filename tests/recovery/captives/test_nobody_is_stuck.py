@@ -131,7 +131,7 @@ def test_a_gang_with_no_player_waits_for_the_organiser(gangs, how):
         hand_over(actor=gangs.organiser, warband=gangs.ours, member=None)
     capture(gangs, "Tam")
     offer(gangs, gangs.theirs, 40)
-    assert waiting(gangs.organiser) == ["Crows asks 40 for Tam"]
+    assert waiting(gangs.organiser) == ["Crows asks 40 credits for Tam"]
     captors.release(actor=gangs.rival, captive=gangs["Tam"])
     assert "Tam of Rats is back" in waiting(gangs.organiser, "notice")
 

@@ -34,7 +34,7 @@ def test_the_preview_lists_what_goes_along_and_changes_nothing(hurt):
 
     assert all(roll.get_absolute_url() in page for roll in tams)
     assert rooks.get_absolute_url() not in page
-    assert page.count("To be rolled afresh") == len(tams)
+    assert page.count("To be rolled again") == len(tams)
     assert (hurt.campaign.head, Void.objects.count()) == (head, 0)
 
 

@@ -30,7 +30,7 @@ def test_a_dying_fighter_can_wait_for_a_surgeon_to_finish_their_own_steps(grimda
     grimdark.battle(Tam={"injuries": ["gut", "lung"]}, Ash={"damage": 1})
     side = grimdark.side(grimdark.ours)
     grimdark.roll("Tam", FAIL)
-    assert options(grimdark, side, "Tam") == ["Wick", "Pip", "Let them go"]
+    assert options(grimdark, side, "Tam") == ["Wick", "Pip", "Let them die"]
     with refused(grimdark, "no longer open"):
         operate(grimdark, side, "Tam", "Ash", PASS)
     grimdark.roll("Ash", PASS)
@@ -65,7 +65,7 @@ def test_one_implant_cannot_go_into_two_heads(grimdark):
     grimdark.roll("Tam", FAIL)
     grimdark.roll("Wick", FAIL)
     operate(grimdark, side, "Tam", "Ash", PASS)
-    assert options(grimdark, side, "Wick") == ["Let them go"]
+    assert options(grimdark, side, "Wick") == ["Let them die"]
 
 
 def test_a_second_patient_waits_while_the_only_implant_is_in_surgery(grimdark):

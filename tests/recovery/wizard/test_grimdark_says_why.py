@@ -12,7 +12,7 @@ from tests.page_text import text_of, visit
 
 PASS, FAIL = 1, 10
 HEAD = {"injuries": ["head"]}
-SURGEONS = ["Ash", "Wick", "Pip", "Let them go"]
+SURGEONS = ["Ash", "Wick", "Pip", "Let them die"]
 
 
 def dying(group):
