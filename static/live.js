@@ -4,7 +4,7 @@
 import { morphChildren } from "./morph.js";
 import { address, hurry, isSending, tell } from "./outbox.js";
 import { drawingIn, refusalIn, request } from "./request.js";
-import { guardTaps, holdInputs, holdScroll, releaseScroll, markSaved } from "./steady.js";
+import { guardTaps, holdInputs, holdScroll, releaseScroll, markSaved, startAtTop } from "./steady.js";
 import { DOUBLE_TAP_MS, isStillTyping, queue, readQueue, showQueue } from "./taps.js";
 
 const STREAM_TIMEOUT_MS = 35000; // The server sends an event at least every 15 s.
@@ -117,6 +117,7 @@ function draw({ html, revision, source, stream: ticket }, { movesOn, aside } = {
   shownRevision = Math.max(shownRevision, revision);
   if (ticket) follow(source, ticket);
   const [restoreInputs, guard, restoreScroll] = [holdInputs(), guardTaps(), holdScroll()];
+  const screen = live.querySelector("[data-screen]");
   afterSwap = () => {
     if (aside) live.querySelector("[data-refusal]")?.replaceWith();
     // A refusal stays up until the player's next action, whatever else happens meanwhile.
@@ -127,7 +128,9 @@ function draw({ html, revision, source, stream: ticket }, { movesOn, aside } = {
     const question = movesOn && live.querySelector("[data-next-question]");
     if (movesOn) releaseScroll();
     else {
-      restoreScroll();
+      // A screen that has given way to another, as the play screen does to the report, has no place to keep.
+      if (screen && !live.querySelector("[data-screen]")) startAtTop();
+      else restoreScroll();
       guard();
     }
     if (question) {

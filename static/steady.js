@@ -75,3 +75,8 @@ export function guardTaps() {
 export function releaseScroll() {
   live.style.paddingTop = live.style.minHeight = "";
 }
+
+export function startAtTop() {
+  releaseScroll();
+  scrollTo(0, 0);
+}

@@ -31,7 +31,7 @@ function sentence(count) {
   const they = count === 1 ? "It" : "They";
   if (!account) return count ? `${counted(count)}. ${they} will be lost if another account signs in.` : "";
   if (trouble === 401) return "";
-  if (count && (slow || trouble !== null)) {
+  if (count && (slow || copiedAt || trouble !== null)) {
     if (hasUnstored("tap")) return `${counted(count)}. Keep this page open: this phone cannot store it.`;
     if (copiedAt) return `A copy from ${timeOf(copiedAt)}. ${counted(count)} to be sent.`;
     return trouble in OBSTACLES ? `${counted(count)}. ${they} will be sent when ${OBSTACLES[trouble]}.` : `${counted(count)} to be sent.`;

@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 
 from aftermath.live.middleware import OpenPageMiddleware
 from campaign.models import Entry, Item
-from campaign.views.visit import Visit
 from tests.browser.player import Player
+from tests.browser.test_playing import AtTheTable
 from tests.browser.test_taps import UNSAVED, all_saved, button, facts
 from tests.moves import OUT
 
@@ -235,24 +235,6 @@ def test_the_table_editors_draft_comes_back_and_replaces_no_newer_table_unasked(
     assert stored(player.page) == []
 
 
-@pytest.fixture
-def kept_report(group, monkeypatch):
-    """A report that asks to be kept, as the play screen does, with the warband's page."""
-    link = (
-        f'<a href="{group.ours.get_absolute_url()}" data-keep-offline data-opens-offline>Ours</a>'
-    )
-    marks = {"recovery/battle.html": link, "pages/warband.html": "<i data-opens-offline></i>"}
-    render = Visit.render
-
-    def marked(visit, template, **context):
-        response = render(visit, template, **context)
-        response.content = response.text.replace("</h1>", f"</h1>{marks.get(template, '')}", 1)
-        return response
-
-    monkeypatch.setattr(Visit, "render", marked)
-    return group.battle().get_absolute_url()
-
-
 def wait_until_kept(page, count):
     script = """async () => {
         await navigator.serviceWorker.ready;
@@ -269,35 +251,39 @@ def wait_until_kept(page, count):
     pytest.fail("The pages were not kept")
 
 
-def test_kept_pages_open_as_last_drawn_until_signing_out(site, group, phone, kept_report):
-    player = Player(page := phone(group.owner, kept_report))
-    lit = page.locator("li.line [aria-pressed=true]").filter(has_text=re.compile("Down|Out"))
+def test_kept_pages_open_as_last_drawn_until_signing_out(site, group, phone):
+    play_screen = reverse("play", args=[group.battle(briefed=True).pk])
+    player = AtTheTable(page := phone(group.owner, play_screen))
+    lit = page.locator(".playing [aria-pressed=true]")
     wait_until_kept(page, 3)
-    button(player, "Tam", "Out of action").click()
-    all_saved(player)
+    player.mark("Tam", "Out of action")
+    player.is_saved()
     group.mark("Ash", state="down")
     expect(lit).to_have_text(["Down", "Out of action"])
     site.stop()
-    button(player, "Wick", "Down").click()
+    player.card("Wick").get_by_role("button", name="Down").click()
 
     page.reload()
     expect(top_of(page)).to_contain_text("A copy from")
     expect(lit).to_have_text(["Down", "Out of action", "Down"])
     expect(page.locator(".unsaved")).to_have_count(1)
-    page.goto("/")
+    page.get_by_role("link", name="My gang").click()
+    expect(page.locator(".nameplate h1")).to_have_text("Rats")
+    expect(top_of(page)).to_contain_text(re.compile("A copy from .* 1 tap is waiting"))
+    player.tap("Battles", exact=True)
     player.sees("No connection")
     expect(page.locator("#copies a")).to_have_count(2)
     player.touch(page.locator(f"#copies a[href='{group.ours.get_absolute_url()}']"))
     player.sees("Wick")
     expect(top_of(page)).to_contain_text("1 tap is waiting")
 
-    site.start()  # The tap goes from the warband's page, and must still reach the report's copy.
+    site.start()  # The tap goes from the gang's page, and must still reach the play screen's copy.
     expect(top_of(page)).to_contain_text("This is a copy")
     site.stop()
     with socket.create_server(("127.0.0.1", site.port)):  # A link that hangs.
-        page.goto(kept_report)
+        page.goto(play_screen)
         expect(lit).to_have_text(["Down", "Out of action", "Down"])
-        all_saved(player)
+        player.is_saved()
     site.start()
     expect(top_of(page)).to_be_hidden()
 
