@@ -1,13 +1,16 @@
 """A game on two phones, from "About to play" to the first injury roll."""
 
 import pytest
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from campaign.models import Line, Roll
 from recovery.models import MarkerTap
+from recovery.tabletop.rout import roll_rout_test
 from tests.browser.player import Player
 from tests.dice import fix_dice
 from tests.moves import enlist
+from tests.recovery.tabletop.play import send
 
 REPORTED = {
     "Ash": {"hits": 3},
@@ -110,7 +113,12 @@ def test_two_phones_play_a_game_and_one_loses_the_wifi(phone, group, monkeypatch
     expect(crows.rout).to_contain_text("Failed: Crows bottle out")
     tv.sees("Crows bottle out")
     assert MarkerTap.objects.count() == 1
+    crows.tap("End the game", crows.rout)
+    expect(crows.page.locator("#who-won")).to_be_in_viewport()
     rats.tap("Rats", rats.page.locator("#result"))
+    for player in (rats, crows):
+        player.sees("On to the rolls")
+        assert player.page.locator("h1").bounding_box()["y"] == pytest.approx(100, abs=50)
     for player, first in ((rats, "Tam"), (crows, "Rook")):
         player.tap("On to the rolls")
         player.sees(first)
@@ -119,3 +127,32 @@ def test_two_phones_play_a_game_and_one_loses_the_wifi(phone, group, monkeypatch
     assert report_of(group) == REPORTED
     assert Roll.objects.filter(rule="rout").count() == 2
     assert not MarkerTap.objects.exists()
+
+
+@pytest.mark.slow
+def test_a_crew_is_in_view_once_it_is_drawn(phone, group):
+    enlist(group, group.ours, "Bo", "Cy", "Di", "Ed", type_="Ganger", experience=21)
+    player = Player(page := phone(group.owner, group.battle(briefed=True).get_absolute_url()))
+    player.touch(page.get_by_text("Draw the crew at random"))
+    player.type("How many to draw from the rest", 2)
+    page.get_by_role("button", name="Draw the crew").evaluate("(it) => it.scrollIntoView()")
+    player.tap("Draw the crew")
+    expect(page.get_by_text("Drawn at random, on the record.")).to_be_in_viewport()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("extra", [0, 4, 8, 12])
+def test_the_crews_fit_on_a_tv(phone, group, extra):
+    names = [f"Ganger {number}" for number in range(extra)]
+    if names:
+        enlist(group, group.ours, *names, type_="Ganger", experience=21)
+    battle = group.battle(briefed=True, Tam={"state": "out"}, Ash={"hits": 2})
+    for name in names[: extra // 4]:
+        group.mark(name, state="down")
+    for marker in ("pinned=+", "flesh_wounds=+"):
+        send(group, "Ash", marker=marker)
+    roll_rout_test(actor=group.owner, side=group.side(group.ours))
+    tv = phone(group.organiser, reverse("table_view", args=[battle.pk]))
+    for width, height in ((1280, 720), (1920, 1080)):
+        tv.set_viewport_size({"width": width, "height": height})
+        assert tv.locator("main").bounding_box()["height"] <= height

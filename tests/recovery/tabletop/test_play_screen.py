@@ -1,5 +1,6 @@
 import pytest
 from django.urls import reverse
+from selectolax.lexbor import LexborHTMLParser
 
 from campaign.models import Line
 from recovery.battles import reports
@@ -88,6 +89,21 @@ def test_the_table_view_follows_the_game(group):
     assert all(shown in page for shown in ("1 of 4 down: Bottle test", "Out of action", "Pinned"))
 
 
+def on_the_table(group, selector):
+    page = client_for(group.organiser).get(reverse("table_view", args=[group.latest.pk]))
+    return [words(name) for name in LexborHTMLParser(page.text).css(f".on-table {selector} b")]
+
+
+def test_the_table_view_greys_out_those_who_are_down(group):
+    group.battle(briefed=True, Tam={"state": "down"}, Ash={"hits": 1})
+    assert on_the_table(group, ".lost") == ["Tam"]
+
+
+def test_the_table_view_does_not_write_off_a_fighter_who_has_taken_damage(grimdark):
+    grimdark.battle(briefed=True, Tam={"damage": 1})
+    assert (on_the_table(grimdark, ".hurt"), on_the_table(grimdark, ".lost")) == (["Tam"], [])
+
+
 @pytest.mark.parametrize("briefed", [True, False])
 def test_once_the_game_is_over_its_address_leads_to_the_report(group, briefed):
     group.battle(briefed=briefed)
@@ -123,4 +139,4 @@ def test_in_pendragon_a_wound_leads_to_first_aid(pendragon):
     send(pendragon, "Tam", set="level=wounded")
     link = screen(pendragon).css_first(".crew .notice a")
     assert link.attrs["href"] == pendragon.side(pendragon.ours).get_absolute_url()
-    assert "Next: Tam" in words(link)
+    assert words(link) == f"Make the rolls due for {pendragon.ours}"
