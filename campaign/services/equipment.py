@@ -105,7 +105,8 @@ def purchase(
     require_sums(price)
     paid = f" for {price} {game.words.money}" if price else ""
     worth = f" (worth {item.cost})" if item.cost != price else ""
-    text = f"{'Bought' if price else 'Added'} {item.name}{worth}{paid}, to {fighter or 'the stash'}"
+    place = f"carried by {fighter}" if fighter else "in the stash"
+    text = f"{'Bought' if price else 'Added'} {item.name}{worth}{paid}, now {place}"
     with journal.entry("buy", text, warband=warband, fighter=fighter) as entry:
         go_past(entry, limits, reason)
         if bargain:

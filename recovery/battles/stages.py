@@ -44,7 +44,8 @@ def _describe_stage(board: Board, side: Side, tasks: list[Task]) -> str:
     if side.finished:
         return "Finished"
     if due and (side.report_confirmed or not side.battle.over):
-        return f"{len(due)} to roll. Next: {due[0].fighter or due[0].plan.title}"
+        first = due[0].fighter or due[0].plan.title
+        return f"{len(due)} rolls due, {first} first" if due[1:] else f"1 roll due: {first}"
     if side.battle.over and not side.report_confirmed:
         return "Writing the report"
     return "Nothing to roll now"

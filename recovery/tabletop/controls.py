@@ -1,6 +1,6 @@
 """The buttons under a fighter on the play screen: the report's fields, and the markers."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from campaign.models import Side
@@ -82,8 +82,9 @@ def _for_markers(
 def _for_facts(
     report: Iterable[Control], lost: Mapping[str, tuple[object, ...]]
 ) -> Iterator[tuple[str, Switches | Stepper]]:
-    for control in report:
-        field = control.field
+    controls = {control.field.name: control for control in report}
+    for field in _worth_asking([control.field for control in controls.values()]):
+        control = controls[field.name]
         if field.kind == "count":
             if field.most <= LONGEST_TAP:
                 label = report_lines.singular(field.label)
@@ -100,6 +101,12 @@ def _for_facts(
             yield "states", Switches(FACT, field.name, tuple(control.buttons))
 
 
+def _worth_asking(fields: Collection[Field]) -> list[Field]:
+    """The fields, without one that asks for a warband where another asks for its fighter."""
+    by_name = {field.needs for field in fields if field.kind == "attacker" and not field.among}
+    return [field for field in fields if not (field.kind == "enemy" and field.needs in by_name)]
+
+
 def _question(field: Field, buttons: Iterable[ReportButton]) -> Switches:
     only_one = field.kind != "tally"
     return Switches(FACT, field.name, tuple(buttons), field.label, only_one, field.needs)
@@ -107,7 +114,7 @@ def _question(field: Field, buttons: Iterable[ReportButton]) -> Switches:
 
 def follow_ups(board: Board, side: Side) -> Iterator[Switches]:
     """The unanswered questions that follow a tap on any of a side's fighters: "who did it"."""
-    for field in fields_of(board).values():
+    for field in _worth_asking(fields_of(board).values()):
         choices = report_lines.choices_for(board, side, field) if field.needs else {}
         if field.needs and len(choices) >= FEWEST_CHOICES.get(field.kind, 0):
             yield _question(field, buttons_for(field, choices, None))

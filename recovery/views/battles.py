@@ -96,7 +96,7 @@ def change_of_sides(request: HttpRequest, pk: int, *, played: bool) -> HttpRespo
         lambda: service(actor=visit.actor, side=side, seen=request.POST.get("seen", "")),
         title=title,
         intro=intro,
-        button="It played" if played else "It did not play",
+        button=f"{side} {'played' if played else 'did not play'}",
         danger=not played,
         template="recovery/correct.html",
         back=reverse("desk", args=[side.campaign_id]) if from_desk else side.battle,

@@ -256,6 +256,6 @@ def report_deal(request: HttpRequest, pk: int) -> HttpResponse:
         ),
         title="How did the ransom end?",
         intro="The other side confirms it.",
-        button="Report it",
+        button="Report how it ended",
         back=deal.battle or deal,
     )

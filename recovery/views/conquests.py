@@ -32,7 +32,7 @@ def claim(request: HttpRequest, pk: int) -> HttpResponse:
         intro="The side that lost it confirms this. Nobody has to wait for that. The winner says "
         "in the income step whether it is worked, and is paid the difference once it is "
         "confirmed. Reported after that step, it is worked only if a ganger was spare.",
-        button="Report it",
+        button="Report the change",
         back=battle,
     )
 

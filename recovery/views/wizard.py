@@ -243,7 +243,7 @@ def close_step(request: HttpRequest, pk: int) -> HttpResponse:
         lambda: closing.close_step(actor=visit.actor, step=step, **form.cleaned_data),
         title=f"Close this step: {step}?",
         intro="What it has applied stays, and it asks nothing more.",
-        button="Close it",
+        button="Close the step",
         danger=True,
         back=step.side or step.warband,
     )

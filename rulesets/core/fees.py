@@ -31,5 +31,5 @@ def fee(scene: Scene) -> Procedure:
     )
     paid = yield Choice(key="fee", purpose=f"Is {name} paid?", options=options)
     if paid:
-        yield Note("Is paid, and stays")
+        yield Note("Paid, and stays on")
     yield Pay(-due) if paid else Become(Status.DISMISSED)

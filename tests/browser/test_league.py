@@ -117,11 +117,11 @@ def test_the_organiser_settles_a_dispute_from_the_desk(phone, gangs):
     loser.tap("Rats v Crows")
     loser.tap("We did not play")
     loser.sees("marked as disputed")
-    loser.tap("It did not play")
+    loser.tap("Crows did not play")
     organiser = Player(phone(gangs.organiser, "/"))
     organiser.tap("Crows says that it did not play")
     organiser.tap("Crows played")
-    organiser.tap("It played")
+    organiser.tap("Crows played")
     organiser.sees("Organiser’s desk")
     organiser.misses("Results to settle")
     assert standings(loser, gangs) == [("Rats", 1, 1, 0, 0, 3), ("Crows", 1, 0, 0, 1, 0)]

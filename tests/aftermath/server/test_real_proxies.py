@@ -100,6 +100,8 @@ def test_the_site_works_behind_it(phone_at):
         submit(phone, phone_at.first_account_path, username="ada", password="a long way down")
         made = submit(phone, "/campaigns/new/", name="Sump", ruleset="necromunda")
         see_a_change_pushed(phone, made.headers["Location"])
+        assert phone.get("/", headers={"X-Account": "1"}).headers["X-Account"] == "1"
+        assert phone.get("/", headers={"X-Account": "2"}).status_code == 401
         token = {"csrfmiddlewaretoken": phone.cookies["csrftoken"]}
         upload = phone.post("/campaigns/import/", data=token, files={"file": bytes(5 * 2**20)})
         assert "not a campaign export" in upload.text

@@ -3,7 +3,7 @@ from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
 from campaign.models import Line
-from recovery.battles import reports
+from recovery.battles import reports, taking_part
 from tests.cast import client_for
 from tests.forms import says, tap
 from tests.moves import afflict, buy, due, teach
@@ -45,6 +45,13 @@ def test_what_is_marked_during_the_game_is_the_report(group):
     assert "Out of action, by Vex" in says(response)
     assert facts(group, "Vex") == {"hits": 2}
     assert due(group, group.side(group.ours))[0] == "Tam: Serious injury"
+
+
+def test_with_three_sides_only_the_fighter_who_did_it_is_asked_for(group, third):
+    _, gang = third(group)
+    group.battle(briefed=True, Tam={"state": "out"})
+    taking_part.add_side(actor=group.owner, battle=group.latest, warband=gang)
+    assert {words(legend) for legend in screen(group).css(".follow-up legend")} == {"Who did it?"}
 
 
 def test_any_tap_can_be_taken_back(group):
@@ -139,4 +146,4 @@ def test_in_pendragon_a_wound_leads_to_first_aid(pendragon):
     send(pendragon, "Tam", set="level=wounded")
     link = screen(pendragon).css_first(".crew .notice a")
     assert link.attrs["href"] == pendragon.side(pendragon.ours).get_absolute_url()
-    assert words(link) == f"Make the rolls due for {pendragon.ours}"
+    assert words(link) == f"Rolls due for {pendragon.ours}"
