@@ -107,6 +107,10 @@ def test_two_phones_play_a_game_and_one_loses_the_wifi(phone, group, monkeypatch
     fix_dice(monkeypatch, "34 56")
     rats.tap("Roll the Bottle test")
     expect(rats.rout).to_contain_text("Passed")
+    assert (
+        rats.rout.get_by_role("button", name="again").locator("> span").bounding_box()["height"]
+        < 30
+    )
 
     crows.tap("Roll the Bottle test")
     crows.page.context.set_offline(False)
