@@ -203,9 +203,8 @@ def why_locked(
     forgotten = line is None or line.late or not (line.casualty or line.benched)
     if not (forgotten and board.game.report.fields[name].hurts):
         return ALREADY_ROLLED
-    if not may.roll_for(side.warband, board.sides):
-        return f"{side} has confirmed its report, so only its own player can add a casualty."
-    return ""
+    allowed = may.roll_for(side.warband, board.sides)
+    return "" if allowed else f"{side} has confirmed its report. {allowed.why_not}"
 
 
 def _convalescing(board: Board, side: Side, fighter: Fighter, steps: list[Step]) -> bool:

@@ -145,9 +145,9 @@ def test_a_default_is_changed_and_old_entries_keep_the_old_one(release):
         "table_dice = models.BooleanField(default=False)",
     )
     release.edit(
-        "rulesets/necromunda/__init__.py",
-        '"Collect income", "flag", True',
-        '"Collect income", "flag", False',
+        "rulesets/core/features.py",
+        '"flag", True, help=does',
+        '"flag", name != "income", help=does',
     )
     release.make_migrations()
 

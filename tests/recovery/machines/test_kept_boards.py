@@ -110,7 +110,9 @@ def test_a_kept_board_equals_a_fresh_one(db, ruleset, monkeypatch):
 
 def test_it_notices_a_stamp_that_a_payment_leaves_stale(db, monkeypatch):
     def all_but_purses(campaign, row, change):
-        if change.kind != "warband":
+        if change.kind == "warband":
+            stamps.stamp(campaign, campaign.last_key + 1)  # With none, all would be stamped.
+        else:
             stamps.stamp_change(campaign, row, change)
 
     monkeypatch.setattr(entry_draft, "stamp_change", all_but_purses)
