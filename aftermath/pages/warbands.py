@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from campaign.models import Battle, Campaign, Gift, Side, Warband, key_of
+from campaign.models import Battle, Campaign, Gift, Item, Side, Warband, key_of
 from campaign.queries.cards import card_for, territories_with_reminders
 from campaign.queries.casualties import today_for
 from campaign.queries.compiled import CompiledRows
@@ -33,6 +33,9 @@ _SIDES = CompiledRows(Side, _open_and_latest)
 _OPEN_GIFTS = CompiledRows(
     Gift, lambda ids: Gift.objects.filter(Q(giver__in=ids) | Q(receiver__in=ids), ended=False)
 )
+_BATTLES = CompiledRows(Battle, lambda ids: Battle.objects.filter(pk__in=ids))
+_ITEMS = CompiledRows(Item, lambda ids: Item.with_void.filter(pk__in=ids))
+_WARBANDS = CompiledRows(Warband, lambda ids: Warband.with_void.filter(pk__in=ids))
 
 
 @require_safe
@@ -95,11 +98,20 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _unfinished(sides: list[Side]) -> list[tuple[Side, Battle]]:
     sides = [side for side in sides if not side.finished]
-    battles = Battle.objects.in_bulk([side.battle_id for side in sides]) if sides else {}
+    battles = {battle.pk: battle for battle in _BATTLES([side.battle_id for side in sides])}
     return [(side, battles[side.battle_id]) for side in sides]
 
 
 def _gifts(campaign: Campaign, warband: Warband) -> list[Gift]:
     """The warband's open gifts. One that is blocked is shown only to its giver, to withdraw."""
     found = _OPEN_GIFTS([warband.pk])
+    parties = _WARBANDS({pk for gift in found for pk in (gift.giver_id, gift.receiver_id)})
+    by_id = {party.pk: party for party in parties}
+    items = {item.pk: item for item in _ITEMS([gift.item_id for gift in found if gift.item_id])}
+    for gift in found:
+        gift.giver, gift.receiver = by_id[gift.giver_id], by_id[gift.receiver_id]
+        gift.campaign = campaign
+        if gift.item_id:
+            gift.item = items[gift.item_id]
+            gift.item.campaign = campaign
     return [row for row in found if row.giver_id == warband.pk or not why_blocked(campaign, row)]

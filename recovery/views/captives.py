@@ -14,6 +14,7 @@ from campaign.forms.fields import ConfirmForm, ReasonForm
 from campaign.models import Fighter, Warband
 from campaign.permissions import Rights
 from campaign.queries.cards import card_for
+from campaign.queries.compiled import CompiledQuery
 from campaign.queries.roster_rows import Rosters
 from campaign.views.visit import ORGANISE, Visit, forbid_unless, page_and_form, posted, visit_row
 from recovery.battles import rescues
@@ -25,6 +26,14 @@ from recovery.models.captives import talks_url
 from recovery.views.boards import visit_battle
 from recovery.wizard.loading import warband_board
 from recovery.wizard.planning import Task, tasks_of
+
+_OPEN_OFFERS = CompiledQuery(
+    lambda ids: (
+        OfferedCaptive.objects.filter(fighter__in=ids, offer__state=Offer.State.OPEN)
+        .order_by("pk")
+        .values_list("fighter", "since", "offer__from_captor", "offer__credits")
+    )
+)
 
 
 @require_safe
@@ -83,19 +92,16 @@ def captives_with_offers(
     may: Rights, captives: list[Fighter]
 ) -> list[tuple[Fighter, str, Offer | None]]:
     """Return each captive with a link, and the latest open offer if the member may see it."""
-    if not captives:
-        return []
-    offered = OfferedCaptive.objects.filter(fighter__in=captives, offer__state=Offer.State.OPEN)
-    latest = {
-        (named.fighter_id, named.since): named.offer
-        for named in offered.select_related("offer__captor", "offer__owner").order_by("pk")
-    }
+    offered = _OPEN_OFFERS([captive.pk for captive in captives])
+    latest = {(fighter, since): terms for fighter, since, *terms in offered}
+
+    def offer_for(captive: Fighter, captor: Warband) -> Offer | None:
+        if not (terms := latest.get((captive.pk, captive.since))):
+            return None
+        return Offer(captor=captor, owner=captive.warband, from_captor=terms[0], credits=terms[1])
+
     return [
-        (
-            captive,
-            f"{talks_url(captor.pk, captive.warband_id)}#counter",
-            latest.get((captive.pk, captive.since)),
-        )
+        (captive, f"{talks_url(captor.pk, captive.warband_id)}#counter", offer_for(captive, captor))
         if may.see_talks(captor, captive.warband)
         else (captive, _captors_page(captive), None)
         for captive in captives
