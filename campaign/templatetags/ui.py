@@ -19,6 +19,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from campaign.forms.dice import Pad, pad_for
 from campaign.models import Campaign, Roll, id_of
+from campaign.models.addresses import row_url
 from campaign.queries.cards import Card, CardLine
 from rulesets.core import fighters as values
 from rulesets.core.game import Characteristic
@@ -26,6 +27,7 @@ from rulesets.core.parts import Stat
 from rulesets.core.questions import Odds
 
 register = template.Library()
+register.simple_tag(row_url)
 
 
 @register.simple_tag(takes_context=True)
