@@ -2,7 +2,7 @@
 // serve. A link on it with `data-keep-offline` names another. Each copy is a cache, named for its
 // address, that also holds its styles, scripts and pictures.
 
-import { account, isCopy, isOwner } from "./stored.js";
+import { account, isCopy, isOwner, titleOf } from "./stored.js";
 
 const NO_CONNECTION = "/offline/";
 const KEPT = "/kept"; // A copy asks for its files under this, so the worker leaves all others alone.
@@ -37,7 +37,7 @@ async function keep(address, page) {
   page.querySelectorAll("[data-refusal], .notice[role=status]").forEach((message) => message.replaceWith());
   const files = claimFiles(page);
   const cache = await caches.open(address);
-  const about = encodeURIComponent(JSON.stringify({ at, title: page.title.replace(/ · [^·]*$/, "") }));
+  const about = encodeURIComponent(JSON.stringify({ at, title: titleOf(page) }));
   const headers = { "X-Copy": about, Date: new Date(at).toUTCString() };
   await cache.put(address, new Response(`<!DOCTYPE html>${page.documentElement.outerHTML}`, { headers }));
   keepFiles(cache, address, files).catch(() => {});

@@ -9,6 +9,7 @@ export const owner = () => localStorage.getItem("owner");
 export const isOwner = () => account === owner();
 export const cookie = (name) => document.cookie.match(`(?:^|; )${name}=([^;]*)`)?.[1];
 export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+export const titleOf = (page) => page.title.replace(/ · [^·]*$/, ""); // Without the site's name.
 export const hasUnstored = (kind) => [...unstored.keys()].some((key) => key.startsWith(`${account} ${kind} `));
 
 // The records of one kind, oldest first.

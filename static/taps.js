@@ -3,7 +3,7 @@
 
 import { SLOW_MS, add, address, trouble, waiting } from "./outbox.js";
 import { isCheckable, markUnsaved } from "./steady.js";
-import { newId } from "./stored.js";
+import { newId, titleOf } from "./stored.js";
 
 const live = document.getElementById("live");
 const TYPING_PAUSE_MS = 800;
@@ -51,7 +51,7 @@ function enqueue(form, button) {
     typed,
     asksIfLate: !taps || form.hasAttribute("data-spends"),
     label: labelOf(form, button),
-    title: document.title.replace(/ · [^·]*$/, ""),
+    title: titleOf(document),
   });
 }
 

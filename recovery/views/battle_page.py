@@ -22,7 +22,7 @@ from recovery.battles.stages import all_finished, stage_of
 from recovery.battles.summary import summary_to_show
 from recovery.corrections import amending
 from recovery.tabletop import crews
-from recovery.views.boards import render_board, visit_battle
+from recovery.views.boards import own_sides_first, render_board, visit_battle
 from recovery.views.captives import captives_with_offers, deal_panel
 from recovery.wizard.board import Board
 from recovery.wizard.planning import tasks_of
@@ -78,7 +78,7 @@ def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> SidePan
 def battle_page(visit: Visit, board: Board) -> HttpResponse:
     may, battle = visit.may, board.sides[0].battle
     opened = visit.request.GET.get("report", "")
-    own_first = sorted(board.with_rosters, key=lambda side: not side.warband.is_run_by(may.member))
+    own_first = own_sides_first(board, may.member)
     panels = [_panel(board, side, may, asked_for=opened == str(side.pk)) for side in own_first]
     unfinished = [panel for panel in panels if panel.mine and not panel.side.finished]
     rolls_begun = any(side.report_confirmed for side in board.sides)

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 
 from campaign.errors import Refused
+from campaign.models import Member, Side
 from campaign.schema.values import SPAN
 from campaign.views.live import Reach
 from campaign.views.visit import Visit, visit_campaign
@@ -27,3 +28,8 @@ def render_board(visit: Visit, board: Board, template: str, **context: Any) -> H
     response = visit.render_live(template, reach, **context)
     keep_board(board)
     return response
+
+
+def own_sides_first(board: Board, member: Member) -> list[Side]:
+    """The battle's sides that have rosters, starting with those that this member plays."""
+    return sorted(board.with_rosters, key=lambda side: not side.warband.is_run_by(member))

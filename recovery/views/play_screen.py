@@ -12,7 +12,7 @@ from recovery.battles.report_rows import result_buttons
 from recovery.battles.stages import stage_of
 from recovery.tabletop.screen import crew_of
 from recovery.views.battle_page import battle_page
-from recovery.views.boards import render_board, visit_battle
+from recovery.views.boards import own_sides_first, render_board, visit_battle
 from recovery.wizard.board import Board
 from recovery.wizard.markers import is_being_played
 
@@ -32,7 +32,7 @@ def play_page(visit: Visit, board: Board) -> HttpResponse:
     if not is_being_played(battle):
         return battle_page(visit, board)
     may_report = may.report(board.sides)
-    own_first = sorted(board.with_rosters, key=lambda side: not side.warband.is_run_by(may.member))
+    own_first = own_sides_first(board, may.member)
     panels = [
         {
             "crew": crew_of(board, side, may),
