@@ -225,6 +225,7 @@ TEMPLATES = [
                 "aftermath.pages.inbox",
                 "aftermath.pages.tabs",
                 "campaign.views.shop_listing",
+                "recovery.views.on_offer",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

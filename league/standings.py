@@ -164,7 +164,7 @@ def _byes(campaign: Campaign, rounds: Q) -> Counter[int]:
 
 
 def _add_fighters(campaign: Campaign, found: dict[int, Standing]) -> None:
-    """Add the dead, captives and ratings, loading only what `Game.rating` may look at."""
+    """Add the dead, captives and ratings, loading only what `Ruleset.rating` may look at."""
     fighters = Fighter.objects.filter(campaign=campaign)
     dead = fighters.filter(status=Status.DEAD).values_list("warband").annotate(Count("pk"))
     for warband, count in dead:
@@ -183,7 +183,8 @@ def _add_fighters(campaign: Campaign, found: dict[int, Standing]) -> None:
         if captor in found:
             found[captor].captives.append(name)
     for pk, standing in found.items():
-        standing.rating = campaign.game.rating(values.Warband(fighters=tuple(members[pk])))
+        warband = values.Warband(fighters=tuple(members[pk]))
+        standing.rating = campaign.game.rating(warband, campaign.rules)
 
 
 def _add_states(campaign: Campaign, table: Iterable[Standing]) -> None:

@@ -96,7 +96,7 @@ class Matcher:
             kind, (self.armoury.identified(Item(0, item.name, item.cost)) for item, _ in named)
         )
         for position, (item, lacks) in enumerate(named):
-            due = value = 0 if position in free or kind.fee else lacks
+            due = value = 0 if position in free or kind.hired else lacks
             if "cost" in fighter.unclear and not fighter.cost_is_bare:
                 due = value = 0  # Until the cost is mended, there is nothing to take it out of.
             elif cost is not None and not fighter.cost_is_bare:

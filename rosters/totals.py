@@ -9,6 +9,7 @@ from rosters.matching import matched
 from rosters.roster import ListedFighter, Roster
 from rosters.spelling import excerpt
 from rulesets.core.fighters import Fighter, Warband
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.ruleset import Ruleset
 
 MOST_CAUSES = 3
@@ -65,11 +66,12 @@ def _share(row: int, listed: ListedFighter, game: Ruleset, what: str) -> Share:
     cost, kit = listed.cost or 0, sum(item.cost for item in listed.equipment)
     experience = listed.experience or 0
     if kind and what == "rating":
-        cost = kind.value if listed.cost is None or kind.fee else cost
-        kit = 0 if kind.fee else kit
+        cost = kind.value if listed.cost is None or kind.hired else cost
+        kit = 0 if kind.hired else kit
         experience = kind.experience if listed.experience is None else experience
     fighter = Fighter(type=listed.type or "", cost=cost + kit, experience=experience)
-    counts = game.rating(Warband(fighters=(fighter,))) if what == "rating" else fighter.value
+    rules = HouseRules(game)
+    counts = game.rating(Warband(fighters=(fighter,)), rules) if what == "rating" else fighter.value
     return Share(row, cost, kit, counts - fighter.value, counts)
 
 

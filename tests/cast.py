@@ -146,7 +146,7 @@ class Group:
         return Rosters(self.campaign, [row.warband]).fighter(row)
 
     def rating(self, name):
-        return self.campaign.game.rating(self.value(name))
+        return self.campaign.game.rating(self.value(name), self.campaign.rules)
 
     def stats(self, name):
         return self.campaign.game.profile(self.value(name))

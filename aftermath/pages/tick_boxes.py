@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from campaign.queries.cards import Card
+from rulesets.core.fighters import Warband
 from rulesets.core.parts import Field
 
 MOST_FOR_A_COUNT = 10
@@ -38,7 +39,11 @@ def battle_boxes(card: Card) -> list[Boxes]:
         _several(cell.stat.long, cell.value) for cell in card.stats if cell.stat.name in used_up
     ]
     only_sometimes = game.scenarios.not_asked_in("") if game.scenarios else set()
-    for field in game.report.fields.values():
+    asks = game.report.asks or (lambda rules, warband, fighter, field: field)
+    asked = (
+        asks(card.rules, Warband(), card.fighter, field) for field in game.report.fields.values()
+    )
+    for field in filter(None, asked):
         if (field.hurts or field.up_front) and not field.needs and field.name not in only_sometimes:
             found += _boxes_for(field)
     return found

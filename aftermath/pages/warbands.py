@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from campaign.models import Battle, Campaign, Gift, Item, Side, Warband, key_of
-from campaign.queries.cards import card_for, territories_with_reminders
+from campaign.queries.cards import card_for, territories_with_reminders, with_groups_as_one
 from campaign.queries.casualties import today_for
 from campaign.queries.compiled import CompiledRows
 from campaign.queries.fates import with_last_battles
@@ -17,7 +17,10 @@ from campaign.services.gifts import why_blocked
 from campaign.views.visit import visit_row
 from recovery.history.careers import rivals_of
 from recovery.views.captives import captives_with_offers
+from rulesets.core import fighters as values
+from rulesets.core.features import Panel, PanelLine
 from rulesets.core.fighters import Status
+from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Situation
 
 
@@ -71,13 +74,15 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.render(
         "pages/warband.html",
         warband=warband,
-        rating=game.rating(value),
+        rating=game.rating(value, rosters.rules),
         may_act=(may_act := visit.may.act_for(warband)),
         may_describe=visit.may.speak_for(warband),
         own=(own := warband.owner_id == visit.member.pk),
         my_warband=warband if own else None,
         gifts=may_act and _gifts(visit.campaign, warband),
-        cards=members,
+        cards=with_groups_as_one(members),
+        size=len(members),
+        in_town=game.until_next_battle and played and played[-1].finished,
         rivals=rivals_of(visit.campaign, warband),
         fallen=with_last_battles(card.row for card in gone if card.row.status == Status.DEAD),
         gone=[card for card in gone if card.row.status != Status.DEAD],
@@ -92,8 +97,22 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         optional_steps=list(
             dict.fromkeys(plan.title for plan in plans if plan.optional and not plan.waits)
         ),
-        panels=game.warband_panels(value, today_for(rosters.campaign, warband)),
+        panels=[
+            *game.warband_panels(value, today_for(rosters.campaign, warband)),
+            *_reminders(game, value),
+        ],
     )
+
+
+def _reminders(game: Ruleset, warband: values.Warband) -> list[Panel]:
+    """A panel of the counters that stand for something still to come, if the warband has any."""
+    held = ((game.counters[name], count) for name, count in warband.counters.items())
+    lines = [
+        PanelLine(counter.label, str(count) if count > 1 else "", counter.reminder)
+        for counter, count in held
+        if counter.reminder
+    ]
+    return [Panel("To remember", lines)] if lines else []
 
 
 def _unfinished(sides: list[Side]) -> list[tuple[Side, Battle]]:

@@ -24,6 +24,7 @@ from recovery.wizard.mustering import create_muster, sides_owing_rolls
 from recovery.wizard.musters import is_mustered, without_steps
 from recovery.wizard.step_outcomes import replayed_outcomes
 from rulesets.core import fighters as values
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.outcomes import Outcome
 
 Write = Callable[[EntryDraft], None]
@@ -179,7 +180,7 @@ def _record_musters(
             ratings[row.key] = muster.rating
         if side.confirmation:
             entry.set(muster, taken=side.mustered_at)
-            own = game.rating(msgspec.convert(muster.roster, values.Warband))
+            own = game.rating(msgspec.convert(muster.roster, values.Warband), HouseRules(game))
             seen[row.key] = own, side.confirmation.gap
     ratings = with_confirmed_gaps(ratings, seen)
     for row in rows:

@@ -10,6 +10,7 @@ from recovery.wizard.board import Mustered
 from recovery.wizard.musters import leader_to_opponents, mustered_as
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.ruleset import Ruleset
 
 
@@ -33,7 +34,7 @@ def reconstruct(game: Ruleset, side: OldSide, today: values.Warband) -> Mustered
     snapshots = {key_of(step.fighter_id): step.start.fighter for step in reversed(side.steps)}
     if not (confirmation := side.confirmation):
         fighters = tuple(snapshots.get(fighter.key, fighter) for fighter in today.fighters)
-        return mustered_as(game, replace(today, fighters=fighters))
+        return mustered_as(game, HouseRules(game), replace(today, fighters=fighters))
     fighters = tuple(
         snapshots.get(fighter.key) or _as_confirmed(game, side.row, confirmation, fighter)
         for fighter in today.fighters
@@ -48,7 +49,7 @@ def reconstruct(game: Ruleset, side: OldSide, today: values.Warband) -> Mustered
         territories=_territories(side.steps, today),
     )
     fit = confirmation.fit.intersection(fighter.key for fighter in fighters)
-    return Mustered(warband, fit, side.row.rating, leader_to_opponents(warband, fit), None)
+    return Mustered(warband, fit, side.row.rating, leader_to_opponents(game, warband, fit), None)
 
 
 def _as_confirmed(

@@ -151,7 +151,7 @@ class BuyForm(ItemForm):
     def _has_a_value(self, data: dict[str, Any]) -> bool:
         """Tells whether a value was given or is not needed, as for implants and hired guns."""
         kind = data["fighter"] and self.game.types.get(data["fighter"].type)
-        return data.get("cost") is not None or bool(self.item.kind or (kind and kind.fee))
+        return data.get("cost") is not None or bool(self.item.kind or (kind and kind.hired))
 
     def _read_the_name(self, data: dict[str, Any]) -> None:
         """Moves any value and count out of the typed name, as in `Stub gun (10) x2`."""

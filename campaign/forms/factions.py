@@ -7,7 +7,7 @@ from django import forms
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from campaign.forms.fields import PlainSelect, name_field
+from campaign.forms.fields import PlainSelect, name_field, pick_field
 from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.names import looks_blank
 from rulesets.core.ruleset import Ruleset
@@ -48,8 +48,10 @@ def _is_named(faction: str) -> None:
         raise forms.ValidationError("Type its name, or pick one from the list.")
 
 
-def faction_field(game: Ruleset) -> forms.CharField:
+def faction_field(game: Ruleset) -> forms.Field:
     if not game.founding.factions:
         return name_field(game.words.faction, required=False)
+    if any(kind.faction for kind in game.types.values()):
+        return pick_field(game.words.faction, {name: name for name in game.founding.factions})
     picker = FactionPicker(game)
     return name_field(game.words.faction, required=False, widget=picker, validators=[_is_named])

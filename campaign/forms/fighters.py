@@ -46,12 +46,16 @@ class FighterForm(EditForm):
     reason = override_reason_field()
 
     def __init__(
-        self, data: QueryDict | None, game: Ruleset, rules: HouseRules, fighter: values.Fighter
+        self,
+        data: QueryDict | None,
+        game: Ruleset,
+        rules: HouseRules,
+        fighter: values.Fighter,
+        faction: str,
     ) -> None:
         super().__init__(data, initial={**vars(fighter), **game.profile(fighter), **fighter.tracks})
-        self.fields["type"] = pick_field(
-            "Type", {id_: rules.type_by_id(id_).name for id_ in (*rules.types, fighter.type)}
-        )
+        kinds = (*rules.types_for(faction), rules.type_of(fighter))
+        self.fields["type"] = pick_field("Type", {kind.row_id: kind.short_name for kind in kinds})
         self.numbers = number_fields_for(game, self.initial)
         self.fields.update(
             self.numbers | {name: field_for(trait) for name, trait in game.traits.items()}

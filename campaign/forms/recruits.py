@@ -131,9 +131,9 @@ class VeteranForm(RecruitForm):
         bought = beyond_free_kit(free, map(armoury.identified, self.kit.items(data["equipment"])))
         if any(looks_blank(item.name) for item in bought):
             self.add_error("equipment", "Give each item a name.")
-        elif not kind.fee:
+        elif not kind.hired:
             self._ask_about_unpriced([item for item in bought if not (item.cost or item.kind)])
-        valued = (self._as_listed(item, is_free=bool(kind.fee)) for item in bought)
+        valued = (self._as_listed(item, is_free=kind.hired) for item in bought)
         data["equipment"] = [*free_kit(kind, armoury), *valued]
 
     def _ask_about_unpriced(self, unpriced: list[values.Item]) -> None:

@@ -121,7 +121,7 @@ class PreviewForm(forms.Form):
     def rating(self) -> int:
         """The warband's rating, from the rows as they stand."""
         fighters = tuple(row.worth for row in self.included if row.worth)
-        return self.game.rating(values.Warband(fighters=fighters))
+        return self.game.rating(values.Warband(fighters=fighters), self.campaign.rules)
 
     @property
     def has_uncounted_rows(self) -> bool:

@@ -257,9 +257,9 @@ class RowForm(RecruitForm):
         experience = self.cleaned_data.get("experience")
         return Fighter(
             type=kind.row_id,
-            cost=kind.value if cost is None or kind.fee else cost,
+            cost=kind.value if cost is None or kind.hired else cost,
             experience=kind.experience if experience is None else experience,
-            items=() if kind.fee else tuple(items),
+            items=() if kind.hired else tuple(items),
         )
 
     @property

@@ -6,7 +6,7 @@ from campaign.forms.fields import EditForm, name_field, pick_field, reason_field
 from campaign.models import Campaign, Warband
 from campaign.permissions import Rights
 from campaign.services.warbands import Vacancy
-from rulesets.core.fighters import Status
+from rulesets.core.fighters import GROUP, Status
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.ruleset import Ruleset
@@ -28,12 +28,21 @@ def kept_field() -> forms.BooleanField:
 
 class NewWarbandForm(WarbandForm):
     def __init__(self, data: QueryDict | None, may: Rights) -> None:
-        game = may.campaign.game
+        game, rules = may.campaign.game_with_own_types, may.campaign.rules
         super().__init__(data, game)
+        sums = {faction: game.founding.money(rules, faction) for faction in rules.factions}
+        if sums:
+            labels = {name: f"{name} ({purse} {game.words.money})" for name, purse in sums.items()}
+            self.fields["faction"] = pick_field(
+                game.words.faction, labels, widget=forms.RadioSelect
+            )
         self.fields["credits"] = sum_field(
             f"{game.words.money.capitalize()} in hand",
-            initial=may.campaign.rules["starting_credits"],
-            help_text="The organiser has set this. If you change it, everyone can see that.",
+            initial=None if sums else rules["starting_credits"],
+            required=not sums,
+            help_text="Leave it empty for the usual sum. Any other is flagged."
+            if sums
+            else "The organiser has set this. If you change it, everyone can see that.",
         )
         if may.administer():
             self.fields["kept"] = kept_field()
@@ -42,6 +51,12 @@ class NewWarbandForm(WarbandForm):
 class CreditsForm(forms.Form):
     amount = sum_field("Amount", least=-LARGEST_SUM, help_text="A minus sign takes it away.")
     reason = reason_field()
+
+    def __init__(self, data: QueryDict | None, game: Ruleset) -> None:
+        super().__init__(data, initial={"counter": ""})
+        if counters := {name: kind.label for name, kind in game.counters.items() if kind.label}:
+            choices = {"": game.words.money.capitalize(), **counters}
+            self.fields = {"counter": pick_field("What", choices, required=False), **self.fields}
 
     def clean_amount(self) -> int:
         if not (amount := int(self.cleaned_data["amount"])):
@@ -61,7 +76,7 @@ class AppointForm(forms.Form):
             {
                 fighter: f"{fighter} ({rules.type_by_id(fighter.type).name})"
                 for fighter in present
-                if not rules.type_by_id(fighter.type).fee
+                if not rules.type_by_id(fighter.type).hired and GROUP not in fighter.tracks
             },
         )
         posts = {"leader": "Leader", "deputy": "Deputy, while the leader is away"}

@@ -89,6 +89,25 @@ class Migration(migrations.Migration):
                 help_text="The id of its row in the campaign's lists, unless that is its name.",
             ),
         ),
+        migrations.AddField(
+            model_name="warband",
+            name="counters",
+            field=models.JSONField(
+                default=dict, help_text="What its game counts, beside the purse."
+            ),
+        ),
+        migrations.AddField(
+            model_name="side",
+            name="facts",
+            field=models.JSONField(
+                default=dict, help_text="What the report says of the whole side."
+            ),
+        ),
+        migrations.AddField(
+            model_name="side",
+            name="shortfalls",
+            field=models.JSONField(default=dict, help_text="The same, for each counter."),
+        ),
         migrations.RemoveField(model_name="side", name="fit"),
         migrations.RemoveField(model_name="side", name="before"),
         migrations.RemoveField(model_name="side", name="led_by"),

@@ -81,6 +81,7 @@ class Side(GameRow):
     proxy = models.BooleanField(default=False, help_text="Opponents may roll for it.")
     crew_drawn = models.BooleanField(default=False)
     other_income = models.PositiveIntegerField(default=0)
+    facts = models.JSONField(default=dict, help_text="What the report says of the whole side.")
     write_up = models.TextField(default="")
 
     muster = models.ForeignKey(Muster, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -91,6 +92,7 @@ class Side(GameRow):
     shortfall = models.BigIntegerField(
         default=0, help_text="What a correction would have taken back, had the purse held it."
     )
+    shortfalls = models.JSONField(default=dict, help_text="The same, for each counter.")
     reopened = models.JSONField(
         default=dict, help_text="By slot, what each step that waits to be played again came to."
     )

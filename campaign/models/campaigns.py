@@ -2,6 +2,7 @@ import datetime
 import secrets
 from collections.abc import Iterable
 from copy import copy
+from dataclasses import replace
 from typing import ClassVar, Self
 from zoneinfo import ZoneInfo
 
@@ -123,6 +124,9 @@ class Campaign(Journalled):
         """The game with this campaign's types and armoury, for reading and writing rosters."""
         game = copy(self.game)
         game.types, game.armoury = self.rules.types, self.rules.armoury
+        game.founding = replace(
+            game.founding, factions=self.rules.factions or game.founding.factions
+        )
         return game
 
     @property

@@ -32,6 +32,7 @@ class Warband(Described):
     faction = models.CharField(max_length=LONGEST_NAME, default="")
     owner = models.ForeignKey(Member, models.PROTECT, null=True, related_name="warbands")
     credits = models.PositiveBigIntegerField(default=0)
+    counters = models.JSONField(default=dict, help_text="What its game counts, beside the purse.")
     leader = models.ForeignKey("Fighter", models.PROTECT, null=True, related_name="+")
     deputy = models.ForeignKey("Fighter", models.PROTECT, null=True, related_name="+")
     outside = models.BooleanField(default=False, help_text="A name with no roster.")

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from campaign.queries.roster_rows import Gained, Rosters
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
 from rulesets.core.game import Characteristic
+from rulesets.core.groups import is_like, stem_of
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.names import name_key
 from rulesets.core.parts import ConditionKind
@@ -70,6 +71,15 @@ class Card:
     type_name: str
     post: str
     absence: str
+    men: tuple[values.Fighter, ...] = ()
+    """All the men of a group, on the one card that stands for them."""
+
+    @property
+    def title(self) -> str:
+        if not self.men:
+            return self.row.name
+        stems = {stem_of(man.name) for man in self.men}
+        return stems.pop() if len(stems) == 1 else self.type_name
 
     @property
     def items(self) -> tuple[values.Item, ...]:
@@ -153,7 +163,7 @@ def card_for(rosters: Rosters, row: Fighter, fighter: values.Fighter | None = No
     game, fighter, warband = rosters.game, fighter or rosters.fighter(row), row.warband
     history = tuple(rosters.history[row.key])
     posts = {warband.deputy_id: "Deputy", warband.leader_id: "Leader"}
-    post, type_name = posts.get(row.pk, ""), rosters.rules.type_of(fighter).name
+    post, type_name = posts.get(row.pk, ""), rosters.rules.type_of(fighter).short_name
     return Card(
         row=row,
         fighter=fighter,
@@ -169,6 +179,24 @@ def card_for(rosters: Rosters, row: Fighter, fighter: values.Fighter | None = No
         post="" if post == type_name or fighter.gone else post,
         absence=f"Held by {row.captor}" if row.status == Status.CAPTURED else game.unfit(fighter),
     )
+
+
+def with_groups_as_one(cards: Sequence[Card]) -> list[Card]:
+    """The cards with one for each group. A man who differs from the rest keeps his own."""
+    shown: list[Card] = []
+    places: dict[int, int] = {}
+    for card in cards:
+        man = card.fighter
+        place = places.setdefault(man.group, len(shown)) if man.group else len(shown)
+        if (
+            place < len(shown)
+            and is_like(man, shown[place].fighter)
+            and card.absence == shown[place].absence
+        ):
+            shown[place] = replace(shown[place], men=(*shown[place].men, man))
+        else:
+            shown.append(replace(card, men=(man,)) if man.group else card)
+    return shown
 
 
 def territories_with_reminders(rosters: Rosters) -> list[tuple[Territory, str]]:

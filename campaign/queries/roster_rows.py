@@ -14,7 +14,7 @@ from campaign.models import Campaign, Condition, Fighter, Item, Territory, Warba
 from campaign.queries.compiled import CompiledQuery, CompiledRows
 from rulesets.core import fighters as values
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.restrictions import Bearer
+from rulesets.core.restrictions import Market
 from rulesets.core.ruleset import Ruleset
 
 CONDITION_PARTS = ("name", "label", "text", "about", "target", "modifiers", "day", "kept_id")
@@ -123,10 +123,14 @@ class Rosters:
             self._dead |= dict.fromkeys(map(key_of, dead.values_list("pk", flat=True)), True)
         return self._dead[target]
 
-    def bearer(self, row: Fighter) -> Bearer:
-        """The fighter as the rules on who may carry what see them."""
-        leads = self.known[key_of(row.warband_id)].leader_id == row.pk
-        return Bearer(self.game, self.rules, self.fighter(row), leads=leads)
+    def market(self, row: Warband) -> Market:
+        return self.game.market(self.rules, self.warband(row))
+
+    def with_group(self, row: Fighter) -> list[Fighter]:
+        """The fighter, followed by the other men of their group who are with the warband."""
+        group = row.tracks.get(values.GROUP)
+        others = (man for man in self.present(row.warband) if man.pk != row.pk) if group else ()
+        return [row, *(man for man in others if man.tracks.get(values.GROUP) == group)]
 
     def hold(self, row: Item) -> None:
         """Put an item with its holder, in the place in which loading would put it."""
@@ -166,7 +170,7 @@ class Rosters:
         return warband_value(self.rules, row, fighters, self.held[row.key].values(), territories)
 
     def rating(self, row: Warband) -> int:
-        return self.game.rating(self.warband(row))
+        return self.game.rating(self.warband(row), self.rules)
 
 
 def _with_modifiers_as_text(names: tuple[str, ...]) -> list[Any]:
@@ -195,6 +199,7 @@ def warband_value(
         deputy=key_of(row.deputy_id),
         fighters=tuple(fighters),
         founding=row.founding,
+        counters=row.counters,
         stash=tuple(map(rules.armoury.current, stash)),
         territories=tuple(territory_value(rules, land) for land in territories),
     )

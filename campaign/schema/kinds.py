@@ -68,6 +68,7 @@ class Warband(GameRow):
     disbanded: bool = False
     founding: bool = False
     colour: v.Colour = ""
+    counters: v.Counters = {}
     journalled_description: str = ""
 
 
@@ -184,6 +185,8 @@ class Side(GameRow):
     write_up: str = ""
     reopened: v.OutcomesBySlot = {}
     crew_drawn: bool = False
+    facts: v.SideFacts = {}
+    shortfalls: v.Counters = {}
 
 
 class Line(GameRow):

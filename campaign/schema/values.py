@@ -62,7 +62,8 @@ def _fits_game_fields(values: Json, fields: Mapping[str, Field]) -> bool:
             case "choice":
                 return type(value) in (str, int) and value in field.choices
             case "tally":
-                return set(msgspec.convert(value, list[str])) <= field.choices.keys()
+                picked = set(msgspec.convert(value, list[Name]))
+                return not field.choices or picked <= field.choices.keys()
             case "count":
                 unset = value is None and field.default is None
                 return unset or 0 <= msgspec.convert(value, int) <= field.most
@@ -133,6 +134,12 @@ Settings = Annotated[
 ReportFacts = Annotated[
     Json, Holds(lambda context, given: _fits_game_fields(given, context.game.report.fields))
 ]
+SideFacts = Annotated[
+    Json, Holds(lambda context, given: _fits_game_fields(given, context.game.report.side_fields))
+]
+Counters = Annotated[
+    dict[str, Count], Holds(lambda context, held: held.keys() <= context.game.counters.keys())
+]
 Tables = Annotated[
     Json,
     Holds(
@@ -162,6 +169,9 @@ def _can_apply(context: Context, outcome: Outcome) -> bool:
     game = context.game
     return (
         outcome.counts.keys() <= game.counts.keys()
+        and outcome.counters.keys() <= game.counters.keys()
+        and all(_can_apply(context, other) for _, other in outcome.others)
+        and all(_can_be_played(game, fighter) for fighter in outcome.others_before)
         and outcome.type in ("", *game.types)
         and _can_be_played(game, outcome.applied(game, Fighter()))
     )

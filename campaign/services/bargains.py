@@ -47,14 +47,19 @@ class OpenBargain:
         return Amount(key="price", purpose=purpose, dice=ware.price.dice, unit="credits")
 
 
-def _steps_with_bargains(ids: list[int]) -> QuerySet[Any, Any]:
-    """The side, slot and outcome, as JSON, of each such step in a warband's latest battle."""
-    warband = Warband(pk=ids[0])
+def latest_side(warband: Warband) -> QuerySet[Side]:
+    """The warband's side in the last battle that it has fought, as a query for that one row."""
     fought = warband.sides.filter(
         state=Side.State.JOINED, muster__isnull=False, battle__called_off=False
     )
+    return fought.order_by("-battle")[:1]
+
+
+def _steps_with_bargains(ids: list[int]) -> QuerySet[Any, Any]:
+    """The side, slot and outcome, as JSON, of each such step in a warband's latest battle."""
+    warband = Warband(pk=ids[0])
     steps = warband.steps.filter(
-        side__in=fought.order_by("-battle").values("pk")[:1], outcome__has_key="bargains"
+        side__in=latest_side(warband).values("pk"), outcome__has_key="bargains"
     )
     return steps.order_by("pk").values_list("side", "slot", Cast("outcome", TextField()))
 
@@ -124,6 +129,8 @@ def take_bargain(
         paid = roll.value if roll else listed
         if paid is None:
             raise Refused(f"Give the price of {item.name}.")
+        # One of a thing is no use to a group, whose men all carry the same.
+        fighter = None if fighter and values.GROUP in fighter.tracks else fighter
         return purchase(journal, warband, item, fighter, paid, reason, bargain=on_record)
 
 
@@ -137,14 +144,15 @@ def _item_and_price(
             raise Refused("Pick one of those weapons.")
         return ware.item(picked), ware.item(picked).cost
     price = typed if bargain.price is None else bargain.price
-    listed = ware and ware.price.text and ware.item()
-    return listed or values.Item(0, bargain.name, price or 0, kept_id=bargain.kept_id), price
+    item = values.Item(0, bargain.name, price or 0, kept_id=bargain.kept_id)
+    return armoury.as_new(item) or item, price
 
 
 def _enlist(journal: Journal, warband: Warband, chosen: OpenBargain, reason: str) -> Fighter:
     kind = require_type(journal, "The recruit", chosen.bargain.row_id)
-    fighter = hire_one(journal, warband, kind, pay=False, reason=reason)
-    text = f"{fighter} joined for nothing, as offered"
+    price = chosen.bargain.price or 0
+    fighter = hire_one(journal, warband, kind, offered_at=price, reason=reason)
+    text = f"{fighter} joined{'' if price else ' for nothing'}, as offered"
     with journal.entry("buy", text, warband=warband) as entry:
         _mark_taken(entry, chosen)
         entry.rely_on(fighter.key)

@@ -1,16 +1,16 @@
 """Buying, selling and moving equipment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from django.urls import reverse
 
 from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.journal.limits import require_short, require_sums
-from campaign.models import Fighter, Gift, Item, Side, Warband, id_of
-from campaign.queries.roster_rows import Rosters, item_value
-from campaign.services.founding import ITEM_FIELDS
+from campaign.models import Campaign, Fighter, Gift, Item, Side, Warband, id_of
+from campaign.queries.roster_rows import Rosters, item_value, warband_value
 from campaign.services.restrictions import go_past
 from campaign.services.status import is_hired, require_free
 from campaign.services.warbands import edits_between
@@ -18,7 +18,9 @@ from rulesets.core import fighters as values
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import MOST_ITEMS
-from rulesets.core.restrictions import why_not_for_sale
+from rulesets.core.restrictions import Bearer, Market
+
+ITEM_FIELDS = ("name", "cost", "kind", "modifiers", "offsets", "kept_id")
 
 
 def create_item(
@@ -56,7 +58,11 @@ def buy(
         if count > 1 and (due := count * (item.cost if price is None else price)) > warband.credits:
             money = journal.game.words.money
             raise Refused(f"Those cost {due} {money}, and {warband} has {warband.credits}.")
-        return [purchase(journal, warband, item, fighter, price, reason) for _ in range(count)][-1]
+        return [
+            purchase(journal, warband, item, bearer, price, reason)
+            for bearer in _all_who_get_one(journal, fighter)
+            for _ in range(count)
+        ][-1]
 
 
 def buy_common_ware(
@@ -65,11 +71,41 @@ def buy_common_ware(
     """Buy a common ware in one tap, provided that it still has the price that was shown."""
     with writing(actor) as journal:
         warband, ware = journal.own(warband), journal.campaign.rules.armoury.get(ware_id)
-        if not (ware and ware.is_common_at_fixed_price):
+        fighter = fighter and _able_to_carry(journal, warband, fighter)
+        market, bearer = buyer_in(journal, warband, fighter)
+        offered = ware and market.offer(ware, bearer)
+        if not (ware and offered and offered.is_common_at_fixed_price):
             raise Refused("The armoury has changed since that was shown. Look again.")
-        if ware.price.fixed != price:
-            raise Refused(f"The armoury has changed: {ware.name} now costs {ware.price}.")
-        return purchase(journal, warband, ware.item(), fighter)
+        if offered.price.fixed != price:
+            raise Refused(f"The armoury has changed: {ware.name} now costs {offered.price}.")
+        bearers = _all_who_get_one(journal, fighter)
+        if (due := price * len(bearers)) > warband.credits >= price and fighter:
+            money = journal.game.words.money
+            raise Refused(f"One for each costs {due} {money}, and {warband} has {warband.credits}.")
+        first = _pay_for(journal, warband, ware.item(), fighter, (market, bearer))
+        for mate in bearers[1:]:
+            purchase(journal, warband, ware.item(), mate)
+        return first
+
+
+def _all_who_get_one(journal: Journal, fighter: Fighter | None) -> Sequence[Fighter | None]:
+    """The buyer and the rest of any group, whose kit is bought for each man."""
+    if not (fighter and values.GROUP in fighter.tracks):
+        return [fighter]
+    fighter = journal.fresh(fighter, "warband")
+    return Rosters(journal.campaign, [fighter.warband]).with_group(fighter)
+
+
+def buyer_in(
+    journal: Journal, warband: Warband, fighter: Fighter | None
+) -> tuple[Market, Bearer | None]:
+    """A warband's market, and a fighter in it. Buying for the stash needs no roster."""
+    if fighter is None:
+        rules = journal.campaign.rules
+        return journal.game.market(rules, warband_value(rules, warband, (), (), ())), None
+    rosters = Rosters(journal.campaign, [warband])
+    market = rosters.market(warband)
+    return market, market.bearer(rosters.fighter(fighter))
 
 
 def purchase(
@@ -87,10 +123,28 @@ def purchase(
     """
     game, rules = journal.game, journal.campaign.rules
     item = rules.armoury.identified(item)
+    is_implant = game.anatomy.kind_of(item) if game.anatomy else item.kind
+    fighter = _able_to_carry(journal, warband, fighter) if fighter and not is_implant else None
+    buyer = buyer_in(journal, warband, fighter)
+    return _pay_for(journal, warband, item, fighter, buyer, price, reason, bargain)
+
+
+def _pay_for(
+    journal: Journal,
+    warband: Warband,
+    item: values.Item,
+    fighter: Fighter | None,
+    buyer: tuple[Market, Bearer | None],
+    price: int | None = None,
+    reason: str = "",
+    bargain: Callable[[EntryDraft], None] | None = None,
+) -> Item:
+    game, rules, (market, bearer) = journal.game, journal.campaign.rules, buyer
     item = replace(item, kind=game.anatomy.kind_of(item)) if game.anatomy else item
-    fighter = _able_to_carry(journal, warband, fighter) if fighter and not item.kind else None
-    bearer = fighter and Rosters(journal.campaign, [warband]).bearer(fighter)
-    limits = [] if bargain else [why_not_for_sale(game, rules, item.row_id)]
+    if item.kind:
+        fighter = bearer = None
+    asked = market.price_of(item, bearer)
+    limits = [] if bargain else [market.why_not_for_sale(item.row_id, bearer)]
     if bearer:
         item = rules.fitted(item, bearer.fighter)
         limits.append(bearer.against(item.row_id))
@@ -99,8 +153,8 @@ def purchase(
             raise Refused(f"{fighter} is hired, and brings their own kit.")
         if fixed := why_kit_is_fixed(rules, fighter):
             raise Refused(fixed)
-        item, price, limits = replace(item, cost=0), 0, []
-    price = item.cost if price is None else price
+        item, price, asked, limits = replace(item, cost=0), 0, 0, limits[1:]
+    price = asked if price is None else price
     require_short("name", item.name)
     require_sums(price)
     paid = f" for {price} {game.words.money}" if price else ""
@@ -111,7 +165,7 @@ def purchase(
         go_past(entry, limits, reason)
         if bargain:
             bargain(entry)
-        elif price < item.cost:
+        elif price < asked:
             entry.body.flags.append("by_hand")
         entry.pay(warband, -price)
         return create_item(entry, warband, fighter, item)
@@ -195,24 +249,53 @@ def _shown_fields(item: values.Item) -> values.Facts:
     return parts | {"modifiers": modifiers}
 
 
-def resale(item: Item) -> int:
-    return item.cost // 2
+def resale(campaign: Campaign, item: Item) -> int | None:
+    """What an item sells for, or None if nobody buys it."""
+    warband = warband_value(campaign.rules, item.warband, (), (), ())
+    return campaign.game.market(campaign.rules, warband).resale(item_value(item))
 
 
 def sell(*, actor: Actor, item: Item, price: int) -> None:
+    """Sell an item. The other men of its bearer's group sell theirs too, each at that price."""
     with writing(actor) as journal:
         item = removable_item(journal, item)
         require_sums(price)
-        text = f"Sold {item} for {price} {journal.game.words.money}"
-        with journal.entry("sell", text, warband=item.warband, fighter=item.fighter) as entry:
-            if price > resale(item):
-                entry.body.flags.append("by_hand")
-            entry.set(item, gone="sold")
-            entry.pay(item.warband, price)
-            for gift in Gift.objects.filter(giver=item.warband, item=item, ended=False):
-                entry.details.append(f"It is no longer on offer to {gift.receiver}")
-                news = f"{item.warband} sold {item}, so it is no longer on offer"
-                end_gift(entry, gift, news, tell=gift.receiver)
+        if (usual := resale(journal.campaign, item)) is None and price:
+            raise Refused(f"Nobody buys {item}. It can only be thrown away, for 0.")
+        for sold in with_copies(journal, item):
+            _sell_one(journal, sold, price, by_hand=price > (usual or 0))
+
+
+def _sell_one(journal: Journal, item: Item, price: int, *, by_hand: bool) -> None:
+    text = f"Sold {item} for {price} {journal.game.words.money}"
+    with journal.entry("sell", text, warband=item.warband, fighter=item.fighter) as entry:
+        if by_hand:
+            entry.body.flags.append("by_hand")
+        entry.set(item, gone="sold")
+        entry.pay(item.warband, price)
+        for gift in Gift.objects.filter(giver=item.warband, item=item, ended=False):
+            entry.details.append(f"It is no longer on offer to {gift.receiver}")
+            news = f"{item.warband} sold {item}, so it is no longer on offer"
+            end_gift(entry, gift, news, tell=gift.receiver)
+
+
+def with_copies(journal: Journal, item: Item) -> list[Item]:
+    """An item, followed by the like of it that each other man of its bearer's group has."""
+    if not (item.fighter and values.GROUP in item.fighter.tracks):
+        return [item]
+    rosters, found = Rosters(journal.campaign, [item.warband]), [item]
+    own = _like(rosters, item.fighter, item)
+    for mate in rosters.with_group(item.fighter)[1:]:
+        if len(alike := _like(rosters, mate, item)) >= len(own):
+            found.append(removable_item(journal, Item(pk=alike[-1])))
+            found[-1].warband = item.warband
+    return found
+
+
+def _like(rosters: Rosters, holder: Fighter | Warband, item: Item) -> list[int]:
+    """The ids of the items like this one that a holder has and could part with."""
+    alike = (own for own in rosters.items(holder) if own.has_id(item.row_id))
+    return [id_of(item.campaign_id, own.key) for own in alike if not rosters.rules.is_bound(own)]
 
 
 def end_gift(entry: EntryDraft, gift: Gift, news: str, *, tell: Warband) -> None:
@@ -222,23 +305,42 @@ def end_gift(entry: EntryDraft, gift: Gift, news: str, *, tell: Warband) -> None
 
 
 def move(*, actor: Actor, item: Item, to: Fighter | None, reason: str = "") -> None:
-    """Move an item to one of the warband's fighters, or with None to its stash."""
+    """Move an item to one of the warband's fighters, or with None to its stash.
+
+    A group gives up its like together, and takes it only if there is one for each man.
+    """
     with writing(actor) as journal:
         item = removable_item(journal, item)
-        if to == item.fighter:
-            return
         to = to and _able_to_carry(journal, item.warband, to)
-        bearer = to and Rosters(journal.campaign, [item.warband]).bearer(to)
-        if bearer and bearer.kind.fee:
-            raise Refused(f"{to} is hired, and brings their own kit.")
-        text = f"Moved {item} from {item.fighter or 'the stash'} to {to or 'the stash'}"
-        with journal.entry("move", text, warband=item.warband, fighter=to or item.fighter) as entry:
-            go_past(entry, [bearer.against(item.row_id)] if bearer else [], reason)
-            moved = item_value(item)
-            if (fitting := journal.game.fitting(item.offsets)) and fitting.name:
-                moved = replace(moved, offsets="")
-            moved = journal.campaign.rules.fitted(moved, bearer.fighter) if bearer else moved
-            entry.set(item, fighter=to, offsets=moved.offsets)
+        takers = _all_who_get_one(journal, to)
+        if item.fighter in takers:
+            return
+        moving = with_copies(journal, item)
+        if len(takers) > len(moving):
+            stashed = _like(Rosters(journal.campaign, [item.warband]), item.warband, item)
+            spare = [pk for pk in stashed if pk != item.pk][: len(takers) - len(moving)]
+            moving += (removable_item(journal, Item(pk=pk)) for pk in spare)
+        if len(takers) > len(moving):
+            raise Refused(
+                f"The men of a group all carry the same, so {to} needs {len(takers)} of those. "
+                "Put the rest in the stash first."
+            )
+        for moved, taker in zip_longest(moving, takers):
+            move_one(journal, moved, taker and _able_to_carry(journal, item.warband, taker), reason)
+
+
+def move_one(journal: Journal, item: Item, to: Fighter | None, reason: str) -> None:
+    _, bearer = buyer_in(journal, item.warband, to)
+    if bearer and bearer.kind.hired:
+        raise Refused(f"{to} is hired, and brings their own kit.")
+    text = f"Moved {item} from {item.fighter or 'the stash'} to {to or 'the stash'}"
+    with journal.entry("move", text, warband=item.warband, fighter=to or item.fighter) as entry:
+        go_past(entry, [bearer.against(item.row_id)] if bearer else [], reason)
+        moved = item_value(item)
+        if (fitting := journal.game.fitting(item.offsets)) and fitting.name:
+            moved = replace(moved, offsets="")
+        moved = journal.campaign.rules.fitted(moved, bearer.fighter) if bearer else moved
+        entry.set(item, fighter=to, offsets=moved.offsets)
 
 
 def removable_item(journal: Journal, item: Item) -> Item:
@@ -246,8 +348,8 @@ def removable_item(journal: Journal, item: Item) -> Item:
     item = _own_item(journal, item)
     if item.fighter and is_hired(journal.campaign.rules, item.fighter):
         raise Refused(f"{item} is {item.fighter}'s own, and cannot be moved or sold.")
-    if item.fighter and journal.game.is_permanent(item_value(item)):
-        raise Refused(f"{item} is part of {item.fighter} for good, and cannot be moved or sold.")
+    if item.fighter and journal.campaign.rules.is_bound(item_value(item)):
+        raise Refused(f"{item} stays with {item.fighter} for good, and cannot be moved or sold.")
     _require_spare(journal, item)
     return item
 

@@ -19,11 +19,15 @@ from campaign.services.status import (
 from campaign.services.warbands import edits_between
 from rulesets.core.effects import Kit, Track, apply
 from rulesets.core.fighters import Facts, Status
-from rulesets.core.restrictions import Bearer, limits_broken_by_hiring
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.limits import LONGEST_NAME
 
 
 def edit_fighter(*, actor: Actor, fighter: Fighter, changes: Facts, reason: str = "") -> None:
-    """Apply `changes`, which has only the altered fields, traits and current characteristics."""
+    """Apply `changes`, which has only the altered fields, traits and current characteristics.
+
+    All but a name are changed for the whole of a group.
+    """
     with writing(actor) as journal:
         fighter, rosters = own_fighter(journal, fighter)
         require_free(fighter)
@@ -54,27 +58,52 @@ def edit_fighter(*, actor: Actor, fighter: Fighter, changes: Facts, reason: str 
                 base=game.base_for(was, stats),
                 tracks=apply(Track(traits), was).tracks,
             )
+            for mate in rosters.with_group(fighter)[1:] if after.keys() - {"name"} else ():
+                require_free(mate)
+                shared = {
+                    name: getattr(fighter, name) for name in ("type", "experience", "cost", "base")
+                }
+                entry.set(mate, **shared)
+
+
+def rename_group(*, actor: Actor, man: Fighter, name: str) -> None:
+    """Name a group, by giving each of its men that name and a number."""
+    with writing(actor) as journal:
+        man, rosters = own_fighter(journal, man)
+        men = sorted(rosters.with_group(man), key=lambda row: row.pk)
+        for number, row in enumerate(men, 1):
+            new = f"{name[: LONGEST_NAME - 7]} {number}"
+            text = f"Edited {row}: name from {row} to {new}"
+            with journal.entry("edit", text, warband=row.warband, fighter=row) as entry:
+                entry.set(row, name=new)
 
 
 def _limits_of_type(journal: Journal, rosters: Rosters, fighter: Fighter, type_: str) -> list[str]:
     """The limits that hiring this fighter again as another type, with their kit, would break."""
     rules, warband, was = rosters.rules, rosters.warband(fighter.warband), rosters.fighter(fighter)
-    kind, leads = require_type(journal, fighter.name, type_), warband.leader == fighter.key
-    if kind.fee and fighter.key in (warband.leader, warband.deputy):
+    kind = require_type(journal, fighter.name, type_)
+    if was.group and not kind.group:
+        raise Refused(f"{fighter} is in a group, and the type {kind.name} forms none.")
+    if kind.hired and fighter.key in (warband.leader, warband.deputy):
         raise Refused(f"One who is hired never leads. Appoint another before {fighter}.")
-    if kind.fee and any(item.cost for item in was.items):
+    if kind.hired and any(item.cost for item in was.items):
         raise Refused(
             f"The kit of one who is hired adds no value. First move {fighter}'s to the stash, "
             "or edit its value to 0."
         )
     others = replace(warband, fighters=tuple(other for other in warband.fighters if other != was))
-    bearer = Bearer(journal.game, rules, replace(was, type=type_, items=()), leads=leads)
-    stays = is_hired(rules, fighter) and not kind.fee
+    market, retyped = journal.game.market(rules, others), replace(was, type=type_, items=())
+    bearer = market.bearer(retyped)
+    stays = is_hired(rules, fighter) and not kind.hired
     return [
         f"{fighter} is hired, and does not join the {journal.game.words.warband}." if stays else "",
-        *limits_broken_by_hiring(rules, others, [kind]),
+        *market.limits_broken_by([retyped]),
         *(bearer.take(item.row_id) for item in was.items),
     ]
+
+
+def kit_on_dismissal(rules: HouseRules, fighter: Fighter) -> Kit:
+    return Kit.KEPT if is_hired(rules, fighter) else rules.game.statuses[Status.DISMISSED].kit
 
 
 def dismiss(*, actor: Actor, fighter: Fighter) -> None:
@@ -83,10 +112,12 @@ def dismiss(*, actor: Actor, fighter: Fighter) -> None:
         require_free(fighter)
         if fighter.status != Status.ACTIVE:
             raise Refused(f"{fighter} has already left {fighter.warband}.")
-        kit = "" if is_hired(rosters.rules, fighter) else ", whose equipment goes to the stash"
-        text = f"Dismissed {fighter}{kit}"
+        kit = kit_on_dismissal(rosters.rules, fighter)
+        text = f"Dismissed {fighter}" + (
+            ", whose equipment goes to the stash" * (kit is Kit.STASHED)
+        )
         with journal.entry("dismiss", text, warband=fighter.warband, fighter=fighter) as entry:
-            change_status(entry, rosters, fighter, Status.DISMISSED, kit=Kit.STASHED)
+            change_status(entry, rosters, fighter, Status.DISMISSED, kit=kit)
 
 
 def name_condition(*, actor: Actor, condition: Condition, name: str) -> None:

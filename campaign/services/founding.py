@@ -11,13 +11,12 @@ from campaign.journal.rewind import plan_rewind
 from campaign.models import Entry, Fighter, Item, Warband, id_of
 from campaign.queries.roster_rows import Rosters
 from campaign.schema.entries import Create, Payment
+from campaign.services.equipment import ITEM_FIELDS, with_copies
 from campaign.services.restrictions import go_past
 from rulesets.core import fighters as values
 from rulesets.core.free_kit import beyond_free_kit
-from rulesets.core.restrictions import limits_broken_at_founding
 
 TAKE_BACK_WINDOW = timedelta(minutes=10)
-ITEM_FIELDS = ("name", "cost", "kind", "modifiers", "offsets", "kept_id")
 REVERSIBLE_ACTIONS = {"hire", "buy", "edit", "move", "sell", "appoint", "rewind"}
 
 
@@ -33,6 +32,13 @@ def ready_for_battle(journal: Journal, warband: Warband) -> None:
         _finish(journal, warband, own if journal.may.speak_for(warband) else "", automatic=True)
     except PastLimit:
         raise Refused(f"{warband} is still being created. Its player has to finish that.") from None
+    succession = journal.game.succession
+    if succession and succession.needed_to_fight:
+        rosters = Rosters(journal.campaign, [warband])
+        value = rosters.warband(warband)
+        leader = value.fighter(value.leader)
+        if (leader is None or leader.gone) and not succession.heir(value, rosters.rules):
+            raise Refused(f"{warband} has nobody who can lead it, and cannot fight until it has.")
 
 
 def _finish(journal: Journal, warband: Warband, reason: str, *, automatic: bool = False) -> None:
@@ -40,7 +46,7 @@ def _finish(journal: Journal, warband: Warband, reason: str, *, automatic: bool 
         return
     rosters = Rosters(journal.campaign, [warband])
     text = f"{warband} is complete, with a rating of {rosters.rating(warband)}"
-    limits = limits_broken_at_founding(journal.game, rosters.rules, rosters.warband(warband))
+    limits = rosters.market(warband).limits_at_founding()
     with journal.entry("found", text, warband=warband, automatic=automatic) as entry:
         go_past(entry, limits, reason)
         entry.set(warband, founding=False)
@@ -69,23 +75,31 @@ def _ran_short_since(warband: Warband, entry: Entry) -> bool:
 def take_back(*, actor: Actor, row: Fighter | Item) -> None:
     """Undo a hiring or a purchase, and refund just what was paid.
 
-    Kit that a recruit has passed on stays where it is, and stays paid for.
+    Kit that a recruit has passed on stays where it is, and stays paid for. A group's kit goes back
+    for every man.
     """
     with writing(actor) as journal:
         row = journal.fresh(row, "warband")
-        warband = journal.own(row.warband)
-        too_late = f"It is too late to take {row} back."
-        if not (origin := origin_of(row)):
-            raise Refused(too_late)
-        rewind = plan_rewind(journal.campaign, origin)
-        for later in rewind.entries:
-            if later.action not in REVERSIBLE_ACTIONS or later.data.warband != warband.key:
-                raise Refused(f"{too_late} Since then: {later}.")
-        passed_on = _passed_on(journal, row, rewind.entries) if isinstance(row, Fighter) else {}
-        with journal.entry("rewind", f"Took back {row}", warband=warband) as entry:
-            rewind.write(entry)
-        for item, paid in passed_on.items():
-            _keep(journal, item, paid)
+        journal.own(row.warband)
+        copies = with_copies(journal, row)[1:] if isinstance(row, Item) else []
+        for copy in copies:
+            _take_back(journal, copy)
+        _take_back(journal, row)
+
+
+def _take_back(journal: Journal, row: Fighter | Item) -> None:
+    warband, too_late = row.warband, f"It is too late to take {row} back."
+    if not (origin := origin_of(row)):
+        raise Refused(too_late)
+    rewind = plan_rewind(journal.campaign, origin)
+    for later in rewind.entries:
+        if later.action not in REVERSIBLE_ACTIONS or later.data.warband != warband.key:
+            raise Refused(f"{too_late} Since then: {later}.")
+    passed_on = _passed_on(journal, row, rewind.entries) if isinstance(row, Fighter) else {}
+    with journal.entry("rewind", f"Took back {row}", warband=warband) as entry:
+        rewind.write(entry)
+    for item, paid in passed_on.items():
+        _keep(journal, item, paid)
 
 
 def _passed_on(journal: Journal, recruit: Fighter, entries: list[Entry]) -> dict[Item, int]:

@@ -1,26 +1,29 @@
 """Hiring fighters."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
 from campaign.errors import Refused
-from campaign.journal import Actor, EntryDraft, Journal, writing
+from campaign.journal import Actor, Journal, writing
 from campaign.journal.limits import require_sums
-from campaign.models import Fighter, Warband
+from campaign.models import Fighter, Item, Warband, id_of
 from campaign.queries.roster_rows import Rosters
-from campaign.services.belongings import give_condition
-from campaign.services.equipment import create_item, purchase
+from campaign.services.enlisting import enlist, free_name
+from campaign.services.equipment import create_item, move_one, purchase
 from campaign.services.restrictions import go_past
-from campaign.services.status import change_status, own_fighter
+from campaign.services.status import own_fighter, require_group_free
 from rulesets.core import fighters as values
-from rulesets.core.effects import Kit, Track, apply
-from rulesets.core.fighters import Facts, Status
+from rulesets.core.effects import Track, apply
+from rulesets.core.fighters import GROUP, Facts
 from rulesets.core.free_kit import beyond_free_kit, free_kit
+from rulesets.core.groups import is_like, next_group, stem_of
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.limits import LONGEST_NAME, MOST_FIGHTERS, MOST_ITEMS
+from rulesets.core.limits import MOST_FIGHTERS, MOST_ITEMS
+from rulesets.core.outcomes import add_counters
 from rulesets.core.parts import FighterType
-from rulesets.core.restrictions import Bearer, limits_broken_by_hiring
+from rulesets.core.restrictions import Market, Terms
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,11 @@ class Recruit:
     equipment: Sequence[values.Item] = ()
     conditions: Sequence[values.Condition] = ()
     traits: Facts = field(default_factory=dict)
+    group: str | None = ""
+    """For a type that forms groups, a label that he shares with the rest of his group.
+
+    With "" he starts a group of his own, and with None he has risen out of the ranks.
+    """
 
 
 def hire(
@@ -82,37 +90,72 @@ def hire_by_type(*, actor: Actor, warband: Warband, type_: str, price: int) -> F
 
 
 def hire_one(
-    journal: Journal, warband: Warband, kind: FighterType, *, pay: bool = True, reason: str = ""
+    journal: Journal,
+    warband: Warband,
+    kind: FighterType,
+    *,
+    offered_at: int | None = None,
+    reason: str = "",
 ) -> Fighter:
-    kit = free_kit(kind, journal.campaign.rules.armoury)
-    recruit = Recruit(_next_name(warband, kind.name), kind.row_id, equipment=kit)
-    return _hire(journal, warband, [recruit], pay=pay, reason=reason)[0]
+    """Hire one of a type. One who was `offered_at` a price need not be for hire otherwise."""
+    rosters = Rosters(journal.campaign, [warband])
+    market = rosters.market(warband)
+    name, kit = free_name(market.warband, kind.short_name), free_kit(kind, rosters.rules.armoury)
+    [fighter] = _as_fighters(journal, market, [Recruit(name, kind.row_id, equipment=kit)])
+    if offered_at is None:
+        terms = Terms(_price_of(market, fighter), limit=market.why_not_for_hire(kind))
+    else:
+        terms = Terms(offered_at)
+    return _sign_on(journal, rosters, market, [(fighter, terms)], reason, pay=offered_at != 0)[0]
 
 
-def hire_another(*, actor: Actor, like: Fighter) -> Fighter:
-    """Hire a recruit with the same type and kit as a fighter, at today's prices."""
+def hire_another(*, actor: Actor, like: Fighter, reason: str = "") -> Fighter:
+    """Hire a recruit with the same type and kit as a fighter, at today's prices.
+
+    One like a man of a group joins that group, and takes what kit he can from the stash.
+    """
     with writing(actor) as journal:
         like, rosters = own_fighter(journal, like)
         warband, kind = like.warband, require_type(journal, like.name, like.type)
-        bought, armoury = beyond_free_kit(kind, rosters.items(like)), rosters.rules.armoury
-        # Where the profile is typed in, so is the cost.
-        typed = len(kind.stats) < len(journal.game.stats)
-        stats, cost = (like.base, like.cost) if typed else ({}, None)
-        name, kit = _next_name(warband, kind.name), free_kit(kind, armoury)
-        recruit = Recruit(name, kind.row_id, stats, cost=cost, equipment=kit)
-        [fighter] = _hire(journal, warband, [recruit])
-        for item in bought:
-            rare = any(ware.rare or ware.price.dice for ware in armoury.behind(item.row_id))
-            if rare and not kind.fee:
-                raise Refused(f"{item.name} is rare, so {like} cannot be copied.")
-            purchase(journal, warband, armoury.as_new(item) or item, fighter)
-        return fighter
+        market, pattern = rosters.market(warband), rosters.fighter(like)
+        kit = free_kit(kind, rosters.rules.armoury)
+        if pattern.group:
+            require_group_free(rosters, like)
+            name = free_name(market.warband, stem_of(like.name))
+            fighter = replace(pattern, key=0, name=name, items=tuple(kit))
+            terms = market.terms_to_join(pattern)
+        else:
+            # Where the profile is typed in, so is the cost.
+            typed = len(kind.stats) < len(journal.game.stats)
+            stats, cost = (like.base, like.cost) if typed else ({}, None)
+            name = free_name(market.warband, kind.short_name)
+            recruit = Recruit(name, kind.row_id, stats, cost=cost, equipment=kit)
+            [fighter] = _as_fighters(journal, market, [recruit])
+            terms = Terms(_price_of(market, fighter), limit=market.why_not_for_hire(kind))
+        [row] = _sign_on(journal, rosters, market, [(fighter, terms)], reason, pay=True)
+        _copy_kit(journal, rosters, row, pattern, reason)
+        return row
 
 
-def _next_name(warband: Warband, type_: str) -> str:
-    taken = set(warband.fighters.values_list("name", flat=True))
-    names = (f"{type_[: LONGEST_NAME - 7]} {number}" for number in count(1))
-    return next(name for name in names if name not in taken)
+def _copy_kit(
+    journal: Journal, rosters: Rosters, row: Fighter, like: values.Fighter, reason: str
+) -> None:
+    market, armoury = rosters.market(row.warband), rosters.rules.armoury
+    bearer = market.bearer(rosters.fighter(row))
+    spare = list(market.warband.stash) if like.group else []
+    for item in beyond_free_kit(bearer.kind, like.items):
+        if found := next((own for own in spare if own.has_id(item.row_id)), None):
+            spare.remove(found)
+            stashed = Item.objects.get(pk=id_of(row.campaign_id, found.key))
+            move_one(journal, stashed, row, reason)
+            continue
+        offers = (market.offer(ware, bearer) for ware in armoury.behind(item.row_id))
+        if not bearer.kind.hired and any(
+            not ware or ware.rare or ware.price.dice for ware in offers
+        ):
+            way = "Put one in the stash first" if like.group else f"So {like.name} cannot be copied"
+            raise Refused(f"{item.name} is rare. {way}.")
+        purchase(journal, row.warband, armoury.as_new(item) or item, row, reason=reason)
 
 
 def _hire(
@@ -120,40 +163,98 @@ def _hire(
     warband: Warband,
     recruits: Sequence[Recruit],
     *,
-    pay: bool = True,
-    reason: str = "",
-    besides: Sequence[values.Item] = (),
+    pay: bool,
+    reason: str,
+    besides: Sequence[values.Item],
 ) -> list[Fighter]:
-    words, rules = journal.game.words, journal.campaign.rules
+    rosters = Rosters(journal.campaign, [warband])
+    market = rosters.market(warband)
+    hirings = []
+    for fighter in _as_fighters(journal, market, recruits):
+        limit = market.why_not_for_hire(market.rules.type_of(fighter))
+        hirings.append(
+            (fighter, Terms(_price_of(market, fighter), limit=limit) if pay else Terms(0))
+        )
+    stash = sum(item.cost for item in besides) if pay else 0
+    return _sign_on(journal, rosters, market, hirings, reason, pay=pay, also_due=stash)
+
+
+def _price_of(market: Market, fighter: values.Fighter) -> int:
+    """What a recruit costs with their kit. Each item is priced as if bought in turn."""
+    bearer = market.bearer(replace(fighter, items=()))
+    if bearer.kind.hired:
+        return bearer.kind.price
+    price = fighter.cost
+    for item in beyond_free_kit(bearer.kind, fighter.items):
+        price += market.price_of(item, bearer)
+        bearer.take(item.row_id)
+    return price
+
+
+def _sign_on(
+    journal: Journal,
+    rosters: Rosters,
+    market: Market,
+    hirings: Sequence[tuple[values.Fighter, Terms]],
+    reason: str,
+    *,
+    pay: bool,
+    also_due: int = 0,
+) -> list[Fighter]:
+    """Write an entry for each recruit, provided that the warband can meet all their terms."""
+    words, rules, warband = journal.game.words, rosters.rules, rosters.known[market.warband.key]
+    fighters = [fighter for fighter, _ in hirings]
     if warband.outside:
         raise Refused(f"{warband} has no roster.")
-    rosters = Rosters(journal.campaign, [warband])
-    if len((before := rosters.warband(warband)).members) + len(recruits) > MOST_FIGHTERS:
+    if len(market.warband.members) + len(fighters) > MOST_FIGHTERS:
         raise Refused(f"A {words.warband} has at most {MOST_FIGHTERS} {words.fighter}s.")
-    fighters = [_as_fighter(journal, recruit) for recruit in recruits]
-    kinds = [rules.type_of(fighter) for fighter in fighters]
-    prices = [
-        (kind.fee or fighter.value) if pay else 0
-        for kind, fighter in zip(kinds, fighters, strict=True)
-    ]
-    if pay and (price := sum(prices) + sum(item.cost for item in besides)) > warband.credits:
+    if (price := also_due + sum(terms.price for _, terms in hirings)) > warband.credits:
         raise Refused(f"That costs {price} {words.money}, and {warband} has {warband.credits}.")
     hired = []
-    for fighter, kind, price in zip(fighters, kinds, prices, strict=True):
-        bearer = Bearer(journal.game, rules, replace(fighter, items=()), leads=False)
-        limits = [bearer.take(item.row_id) for item in fighter.items]
+    for fighter, terms in hirings:
+        bearer = market.bearer(replace(fighter, items=()))
+        kind, limits = (
+            bearer.kind,
+            [terms.limit, *(bearer.take(item.row_id) for item in fighter.items)],
+        )
         if fighter is fighters[-1]:
-            limits += limits_broken_by_hiring(rules, before, kinds)
-        paid = f" for {price} {words.money}" if price else ""
-        text = f"{'Hired' if pay else 'Entered'} {fighter.name} ({kind.name}){paid}"
+            limits += market.limits_broken_by(fighters)
+        paid = f" for {terms.price} {words.money}" if terms.price else ""
+        text = f"{'Hired' if pay else 'Entered'} {fighter.name} ({kind.short_name}){paid}"
         with journal.entry("hire", text, warband=warband) as entry:
             go_past(entry, limits, reason)
-            entry.pay(warband, -price)
+            entry.pay(warband, -terms.price)
+            spent = {name: -amount for name, amount in terms.spends.items()}
+            entry.set(warband, counters=add_counters(warband.counters, spent))
             bought = beyond_free_kit(kind, fighter.items)
-            if not kind.fee and any(map(rules.armoury.disagrees_with, bought)):
+            if not kind.hired and any(map(rules.armoury.disagrees_with, bought)):
                 entry.body.flags.append("by_hand")
-            hired.append(_enlist(entry, rosters, warband, fighter, leads=kind.leads))
+            hired.append(enlist(entry, rosters, warband, fighter))
+            entry.body.fighter = hired[-1].key
     return hired
+
+
+def _as_fighters(
+    journal: Journal, market: Market, recruits: Sequence[Recruit]
+) -> list[values.Fighter]:
+    """The recruits as the rules' values, each man in his new group."""
+    numbers: defaultdict[object, int] = defaultdict(
+        count(next_group(market.warband.fighters)).__next__
+    )
+    first_men: dict[int, values.Fighter] = {}
+    fighters = []
+    for place, recruit in enumerate(recruits):
+        fighter = _as_fighter(journal, recruit)
+        if market.rules.type_of(fighter).group and recruit.group is not None:
+            number = numbers[recruit.group or place]
+            fighter = Track({GROUP: number}).applied(fighter)
+            if not is_like(fighter, first := first_men.setdefault(number, fighter)):
+                raise Refused(
+                    f"{first.name} and {fighter.name} are in one group, so they need the same "
+                    "type, profile, experience and equipment."
+                )
+        fighters.append(fighter)
+    return fighters
 
 
 def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
@@ -170,11 +271,11 @@ def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
         type=kind.row_id,
         base=kind.stats,
         experience=recruit.experience or 0,
-        cost=kind.value if recruit.cost is None or kind.fee else recruit.cost,
+        cost=kind.value if recruit.cost is None or kind.hired else recruit.cost,
         conditions=tuple(map(rules.identified_skill, recruit.conditions)),
     )
     for given in map(rules.armoury.identified, recruit.equipment):
-        item = rules.fitted(replace(given, cost=0) if kind.fee else given)
+        item = rules.fitted(replace(given, cost=0) if kind.hired else given)
         fighter = replace(fighter, items=(*fighter.items, item))
     _require_sides(rules, fighter)
     if recruit.experience is None and game.advancement:
@@ -193,26 +294,6 @@ def _require_sides(rules: HouseRules, fighter: values.Fighter) -> None:
                     f"{fighter.name} would have to retire without {item.name}. Say which side it "
                     f'is on, as in {item.name} [offsets: "{side.one}"].'
                 )
-
-
-def _enlist(
-    entry: EntryDraft, rosters: Rosters, warband: Warband, fighter: values.Fighter, *, leads: bool
-) -> Fighter:
-    parts = ("name", "type", "base", "experience", "cost", "tracks")
-    row = entry.create(Fighter, warband=warband, **{part: getattr(fighter, part) for part in parts})
-    entry.body.fighter = row.key
-    for condition in fighter.conditions:
-        give_condition(entry, rosters, row, condition)
-    for item in fighter.items:
-        create_item(entry, warband, row, item)
-    if rosters.game.must_retire(fighter):
-        change_status(
-            entry, Rosters(rosters.campaign, [warband]), row, Status.RETIRED, kit=Kit.STASHED
-        )
-        entry.body.text += ", who has to retire"
-    elif leads and warband.leader_id is None:
-        entry.set(warband, leader=row)
-    return row
 
 
 def require_type(journal: Journal, name: str, type_: str) -> FighterType:

@@ -187,9 +187,12 @@ def change_list(
 
 
 def _require_clear_names(journal: Journal, before: HouseRules) -> None:
-    """Refuse a name that would be misread, unless the campaign had it already."""
-    old = set(list_data.unclear_names(before))
-    for fault in list_data.unclear_names(journal.campaign.rules):
+    """Refuse a name that would be misread or names nothing, unless it was there already."""
+    old, now = (
+        [*list_data.unclear_names(rules), *journal.game.faults_in_lists(rules)]
+        for rules in (before, journal.campaign.rules)
+    )
+    for fault in now:
         if fault not in old:
             raise Refused(fault)
 
@@ -234,7 +237,7 @@ def _require_hired_as_before(journal: Journal, before: HouseRules) -> None:
     now = journal.campaign.rules
     serving = Fighter.objects.filter(campaign=journal.campaign, status__in=ON_THE_BOOKS)
     for id_ in set(serving.values_list("type", flat=True)):
-        if bool(before.type_by_id(id_).fee) != bool(now.type_by_id(id_).fee):
+        if before.type_by_id(id_).hired != now.type_by_id(id_).hired:
             one, name = serving.filter(type=id_)[0], before.type_by_id(id_).name
             raise Refused(f"{one} is a {name}, so that type cannot gain or lose its fee.")
 

@@ -45,9 +45,9 @@ def move_kit(
 
 def parted_with(rules: HouseRules, fighter: values.Fighter, kit: Kit) -> list[values.Item]:
     """The items that a fighter gives up. Hired kit and permanent items are never stashed."""
-    if kit is Kit.KEPT or (kit is Kit.STASHED and rules.type_of(fighter).fee):
+    if kit is Kit.KEPT or (kit is Kit.STASHED and rules.type_of(fighter).hired):
         return []
-    return [item for item in fighter.items if kit is Kit.LOST or not rules.game.is_permanent(item)]
+    return [item for item in fighter.items if kit is Kit.LOST or not rules.is_bound(item)]
 
 
 def notify_if_dying(
@@ -86,7 +86,7 @@ def retire_if_due(
 
 
 def is_hired(rules: HouseRules, fighter: Fighter) -> bool:
-    return bool(rules.type_by_id(fighter.type).fee)
+    return rules.type_by_id(fighter.type).hired
 
 
 def describe(game: Ruleset, status: str, captor: Warband | None = None) -> str:
@@ -107,6 +107,14 @@ def require_free(fighter: Fighter) -> None:
             f"{fighter} is a casualty. Roll for them first.", line.side.get_absolute_url()
         )
     require_no_open_step(fighter)
+
+
+def require_group_free(rosters: Rosters, man: Fighter) -> None:
+    """Refuse to add to a group that is gone, or whose advance or casualties are being rolled."""
+    if man.status != Status.ACTIVE:
+        raise Refused(f"{man} is not with {man.warband}.")
+    for mate in rosters.with_group(man):
+        require_free(mate)
 
 
 def own_fighter(journal: Journal, fighter: Fighter) -> tuple[Fighter, Rosters]:

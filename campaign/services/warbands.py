@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
+from campaign.journal.limits import require_sums
+from campaign.journal.purses import add_to_counter
 from campaign.models import Fighter, Warband, key_of
 from campaign.models.base import folded
 from campaign.queries.roster_rows import Rosters
@@ -51,7 +53,7 @@ def open_warband(
     if colours_used.total() >= MOST_WARBANDS:
         raise Refused(f"A campaign has at most {MOST_WARBANDS} {journal.game.words.warband}s.")
     _require_own_name(journal, name)
-    usual = journal.campaign.rules["starting_credits"]
+    usual = journal.game.founding.money(journal.campaign.rules, faction)
     purse = usual if credits is None else credits
     earlier = _earlier_warbands(journal) if owned else ""
     text = f"Created {name}, with {purse} {journal.game.words.money}"
@@ -113,6 +115,23 @@ def adjust_credits(*, actor: Actor, warband: Warband, amount: int, reason: str) 
         set_purse(journal, warband, warband.credits + amount, reason)
 
 
+def adjust_counter(
+    *, actor: Actor, warband: Warband, counter: str, amount: int, reason: str
+) -> None:
+    with writing(actor) as journal:
+        change_counter(journal, journal.own(warband), counter, amount, reason)
+
+
+def change_counter(journal: Journal, warband: Warband, name: str, amount: int, reason: str) -> None:
+    """Change one of a warband's counters by hand, which is flagged."""
+    counter, held = journal.game.counters[name], warband.counters.get(name, 0)
+    require_sums(abs(amount), max(held + amount, 0))
+    text = f"Changed {counter.label.lower()} for {warband} from {held} to {held + amount}"
+    with journal.entry("credits", text, warband=warband, reason=reason) as entry:
+        entry.body.flags.append("by_hand")
+        add_to_counter(entry, warband, counter, amount)
+
+
 def set_purse(journal: Journal, warband: Warband, credits: int, reason: str) -> None:
     text = f"Changed the purse of {warband} from {warband.credits} to {credits}"
     with journal.entry("credits", text, warband=warband, reason=reason) as entry:
@@ -139,6 +158,8 @@ def vacancy(rosters: Rosters, row: Warband) -> Vacancy | None:
         if succession and (found := succession.heir(rosters.warband(row), rules)):
             return Vacancy("leader", rosters.fighters[found[0].key], found[1])
         return Vacancy("leader")
+    if rosters.game.succession and not rosters.game.succession.appoints_deputies:
+        return None
     away = leader.status != Status.ACTIVE or leader.tracks.get("misses")
     return Vacancy("deputy") if away and not (deputy and deputy.status == Status.ACTIVE) else None
 
@@ -155,6 +176,8 @@ def give_post(journal: Journal, warband: Warband, fighter: Fighter, post: str) -
         raise Refused(f"{fighter} is not with {warband}.")
     if is_hired(journal.campaign.rules, fighter):
         raise Refused(f"{fighter} is hired, and never leads.")
+    if values.GROUP in fighter.tracks:
+        raise Refused(f"{fighter} is one of a group, and cannot lead.")
     text = f"{fighter} is now {post} of {warband}"
     with journal.entry("appoint", text, warband=warband, fighter=fighter) as entry:
         entry.rely_on(key_of(warband.leader_id), fighter.key, part=Part.STATUS)

@@ -11,11 +11,11 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.models import Campaign, Fighter, Item, id_of
+from campaign.models import Campaign, Fighter, Item, Warband, id_of
 from campaign.models.addresses import row_url
 from campaign.queries.cards import Card
 from rulesets.core import fighters as values
-from rulesets.core.armoury import PROFILE_HEADINGS, Armoury, Mode, Ware
+from rulesets.core.armoury import Armoury, Mode, Ware
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import FighterType
@@ -49,15 +49,16 @@ class Cell(NamedTuple):
     headings: list[str]
 
 
-def _cells(profile: Sequence[str], used: Sequence[bool]) -> list[Cell]:
+def _cells(mode: Mode, used: Sequence[bool]) -> list[Cell]:
     """The cells in the used columns. Blank ranges are joined, as is a word that is repeated."""
+    profile = mode.profile
 
     def joins(column: int) -> str | int:
         text = profile[column]
         return text if text[:1].isalpha() or not any(profile[: column + 1]) else column
 
     runs = (list(run) for _, run in groupby(compress(range(len(profile)), used), joins))
-    return [Cell(profile[run[0]], [PROFILE_HEADINGS[column] for column in run]) for run in runs]
+    return [Cell(profile[run[0]], [mode.headings[column] for column in run]) for run in runs]
 
 
 def _mode(mode: Mode) -> SafeString:
@@ -65,7 +66,7 @@ def _mode(mode: Mode) -> SafeString:
     name = mode.mode and f"<b>{escape(mode.mode)}</b> "
     words = f"{name}{escape(_keywords(mode))}"
     spans: list[str] = []
-    for text, headings in _cells(mode.profile, [True] * len(mode.profile)):
+    for text, headings in _cells(mode, [bool(heading) for heading in mode.headings]):
         inside: str = format_html("<i>{}</i> {}", ", ".join(headings), text) if text else ""
         if not (text or spans) and len(headings) > 1:
             inside, words = f"<em>{words}</em>", ""
@@ -85,9 +86,11 @@ def _columns_used(modes: Iterable[Mode]) -> tuple[bool, ...]:
 
 def profile_headings(wares: Iterable[Ware]) -> SafeString:
     """One row of headings for the `ware_lines` below it, if any of these wares has a profile."""
-    if not (used := _columns_used(mode for ware in wares for mode in ware.modes)):
+    modes = [mode for ware in wares for mode in ware.modes]
+    if not (used := _columns_used(modes)):
         return SafeString()
-    shown = (text if is_used else "" for text, is_used in zip(PROFILE_HEADINGS, used, strict=True))
+    columns = zip(modes[0].headings, used, strict=True)
+    shown = (text if is_used else "" for text, is_used in columns if text)
     headings = format_html_join("", "<span>{}</span>", zip(shown))
     return format_html('<small class="mode headings" aria-hidden="true">{}</small>', headings)
 
@@ -162,7 +165,7 @@ def kit(
 def _weapon_table(weapons: tuple[tuple[str, Carried], ...]) -> str:
     """A table of weapons, each given with its name as HTML. It has only the columns in use."""
     used = _columns_used(mode for _, weapon in weapons for mode in weapon.modes)
-    headings = ("Weapon", *compress(PROFILE_HEADINGS, used))
+    headings = ("Weapon", *compress(weapons[0][1].modes[0].headings, used))
     heads = "".join(f'<th scope="col">{text}</th>' for text in headings)
     rows = "".join(_weapon_rows(name, weapon, used) for name, weapon in weapons)
     return f'<table class="weapons"><thead><tr>{heads}</tr></thead>{rows}</table>'
@@ -173,7 +176,7 @@ def _weapon_rows(name: str, weapon: Carried, used: tuple[bool, ...]) -> str:
     """A row for each mode. Keywords fill the space of blank ranges, or else go underneath."""
     rows, across = [], f'<tr><td class="traits" colspan="{sum(used) + 1}">{{}}</td></tr>'
     for position, mode in enumerate(weapon.modes):
-        cells, keywords = _cells(mode.profile, used), escape(_keywords(mode))
+        cells, keywords = _cells(mode, used), escape(_keywords(mode))
         blank = 0 if cells[0].text else len(cells.pop(0).headings)
         words = (
             "" if position else f"<b>{name}</b>",
@@ -229,7 +232,7 @@ def listed_ware(ware: Ware, rules: HouseRules, edit: str) -> SafeString:
     """A row of the armoury's own page. With `edit`, each of its modes leads there."""
     effects = item_effects(ware.item(), rules.game)
     users = f"For: {', '.join(map(rules.user_name, ware.users))}" if ware.users else ""
-    details = ["Rare" if ware.rare else "", users, effects, ware.note]
+    details = [ware.rarity_in_words, users, effects, ware.note]
     rows = []
     for mode in ware.modes:
         inside = format_html(
@@ -266,7 +269,7 @@ def _profile_strip(stats: Mapping[str, int], game: Ruleset) -> SafeString:
 
 @register.filter
 def type_name(fighter: Fighter | values.Fighter, campaign: Campaign) -> str:
-    return campaign.rules.type_by_id(fighter.type).name
+    return campaign.rules.type_by_id(fighter.type).short_name
 
 
 @register.filter
@@ -274,6 +277,7 @@ def type_rules(kind: FighterType, campaign: Campaign) -> str:
     game, rules = campaign.game, campaign.rules
     said = {
         f"Hired for {kind.fee} a {game.words.battle}": kind.fee,
+        f"Joins {', '.join(kind.hired_by)}": kind.hired_by,
         "Leads": kind.leads,
         f"At least {kind.least}": kind.least,
         f"At most {kind.at_most}": kind.at_most,
@@ -284,4 +288,18 @@ def type_rules(kind: FighterType, campaign: Campaign) -> str:
         f"Equips as {rules.type_index.name_for(kind.equips_as)}": kind.equips_as,
         f"Has a free {', '.join(map(rules.armoury.name_for, kind.free_kit))}": kind.free_kit,
     }
-    return " ".join(f"{text}." for text, applies in said.items() if applies)
+    rules_said = (f"{text}." for text, applies in said.items() if applies)
+    return " ".join([*rules_said, *game.notes_on_type(kind)])
+
+
+@register.filter
+def type_notes(kind: FighterType, game: Ruleset) -> str:
+    return " ".join(game.notes_on_type(kind))
+
+
+@register.simple_tag
+def counter_figures(warband: Warband, game: Game) -> SafeString:
+    """A warband's counters that stand beside its purse."""
+    figures = (counter for counter in game.counters.values() if counter.is_a_figure)
+    held = ((counter.label, warband.counters.get(counter.name, 0)) for counter in figures)
+    return format_html_join("", "<div><dt>{}</dt><dd>{}</dd></div>", held)

@@ -23,6 +23,7 @@ from campaign.models.addresses import row_url
 from campaign.queries.cards import Card, CardLine
 from rulesets.core import fighters as values
 from rulesets.core.game import Characteristic
+from rulesets.core.notes import ShownDice
 from rulesets.core.parts import Stat
 from rulesets.core.questions import Odds
 
@@ -39,6 +40,15 @@ def once(context: template.Context) -> SafeString:
         context["csrf_token"],
         secrets.token_hex(8),
     )
+
+
+@register.simple_tag
+def handful(shown: ShownDice) -> SafeString:
+    """Draw a handful of dice, with the matching ones lit."""
+    die = '<span class="die pips-{0:d}{1}" role="img" aria-label="{0:d}{2}"></span>'
+    lit, plain = (" lit", ", matching"), ("", "")
+    faces = (die.format(face, *(lit if face == shown.lit else plain)) for face in shown.faces)
+    return mark_safe(f'<span class="dice handful">{"".join(faces)}</span>')  # noqa: S308 - numbers
 
 
 @register.simple_tag
@@ -184,7 +194,12 @@ def small_cards(context: template.Context, cards: Iterable[Card]) -> SafeString:
     campaign = context["campaign"]
     shared = bool(campaign.rules.in_play(campaign.game.fittings)), context["may_act"]
     drawn = (
-        kept_card(context, "campaign/card.html", card, (shared, card.next_advance))
+        kept_card(
+            context,
+            "campaign/card.html",
+            card,
+            (shared, card.next_advance, [(man.key, man.name) for man in card.men]),
+        )
         for card in cards
     )
     return mark_safe("".join(drawn))  # noqa: S308 - a template's output

@@ -12,12 +12,11 @@ from campaign.errors import Refused
 from campaign.forms.dice import pad_for, table_faces
 from campaign.forms.equipment import bearer_field
 from campaign.forms.fields import number_in, override_reason_field, pick_field, sum_field
-from campaign.models import Fighter, Warband
-from campaign.queries.roster_rows import Rosters
+from campaign.models import Warband
 from campaign.services.bargains import OpenBargain, find_bargain, open_bargains_of, take_bargain
 from campaign.views.visit import ACT, page_and_form, posted, visit_row
 from rulesets.core.armoury import Armoury, Ware
-from rulesets.core.restrictions import limits_broken_by_hiring
+from rulesets.core.restrictions import Bearer, Market
 
 
 @dataclass(frozen=True)
@@ -32,29 +31,25 @@ class ListedBargain:
         return self.open_bargain.bargain.price is not None and not self.limit
 
 
-def bargain_listing(
-    rosters: Rosters, warband: Warband, fighter: Fighter | None
-) -> list[ListedBargain]:
-    found = open_bargains_of(warband) if rosters.game.rare_trade else []
+def bargain_listing(market: Market, warband: Warband, bearer: Bearer | None) -> list[ListedBargain]:
+    found = open_bargains_of(warband) if market.game.rare_trade else []
     return [
         ListedBargain(
             waiting,
-            rosters.rules.armoury.get(waiting.bargain.row_id),
-            _limit(rosters, warband, fighter, waiting),
+            market.rules.armoury.get(waiting.bargain.row_id),
+            _limit(market, bearer, waiting),
             too_dear=(waiting.bargain.price or 0) > warband.credits,
         )
         for waiting in found
     ]
 
 
-def _limit(rosters: Rosters, warband: Warband, fighter: Fighter | None, chosen: OpenBargain) -> str:
+def _limit(market: Market, bearer: Bearer | None, chosen: OpenBargain) -> str:
     """The game's limit that taking this bargain would break, or ""."""
-    row_id, rules = chosen.bargain.row_id, rosters.rules
+    row_id = chosen.bargain.row_id
     if chosen.bargain.recruit:
-        return " ".join(
-            limits_broken_by_hiring(rules, rosters.warband(warband), [rules.type_by_id(row_id)])
-        )
-    return rosters.bearer(fighter).against(row_id) if fighter else ""
+        return " ".join(market.limits_broken_by([market.newcomer(market.rules.type_by_id(row_id))]))
+    return bearer.against(row_id) if bearer and not bearer.fighter.group else ""
 
 
 class BargainForm(forms.Form):

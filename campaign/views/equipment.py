@@ -9,6 +9,8 @@ from campaign.queries.roster_rows import Rosters, item_value
 from campaign.services import equipment, founding
 from campaign.services.status import is_hired
 from campaign.views.visit import ACT, page_and_form, posted, visit_row
+from rulesets.core.fighters import GROUP
+from rulesets.core.groups import in_units, named_together
 from rulesets.core.situation import Situation
 
 
@@ -19,11 +21,13 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
     if way := request.POST.get("way"):
         return visit.do(lambda: equipment.fit(actor=visit.actor, item=item, way=way), item.warband)
     form, rosters = MoveForm(posted(request), item), Rosters(visit.campaign, [item.warband])
-    others = (fighter for fighter in rosters.present(item.warband) if fighter != item.fighter)
-    bearers = [(fighter, rosters.bearer(fighter)) for fighter in others]
-    now = Situation(rosters.warband(item.warband), mission=item.warband.latest_battle())
+    market = rosters.market(item.warband)
+    now = Situation(market.warband, mission=item.warband.latest_battle())
     takers = [
-        (fighter, bearer.against(item.row_id)) for fighter, bearer in bearers if not bearer.kind.fee
+        (rosters.fighters[unit[0].key], named_together(unit), bearer.against(item.row_id))
+        for unit in in_units(market.warband.present)
+        if all(man.key != item.holder_key for man in unit)
+        if not (bearer := market.bearer(unit[0])).kind.hired
     ]
     return visit.form_page(
         form,
@@ -36,13 +40,13 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
         own=item.fighter and is_hired(rosters.rules, item.fighter),
         editable=item.cost
         or not (item.fighter and equipment.why_kit_is_fixed(rosters.rules, item.fighter)),
-        permanent=item.fighter and visit.game.is_permanent(item_value(item)),
+        permanent=item.fighter and rosters.rules.is_bound(item_value(item)),
         uses=[
             plan for plan in visit.game.between_battles(now, rosters.rules) if plan.item == item.key
         ],
         sides=item.fighter and rosters.rules.sides_for(item.row_id, item.offsets),
         takers=takers,
-        past=any(limit for _, limit in takers),
+        past=any(limit for *_, limit in takers),
         recent=founding.origin_of(item),
     )
 
@@ -72,13 +76,17 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def sell(request: HttpRequest, pk: int) -> HttpResponse:
     visit, item = visit_row(request, Item, pk, "warband", "fighter", to=ACT)
-    form = SellForm(posted(request), initial={"price": equipment.resale(item)})
+    usual, money = equipment.resale(visit.campaign, item), visit.game.words.money
+    form = SellForm(posted(request), initial={"price": usual or 0})
+    terms = f"It is worth {item.cost} {money}, and sells for {usual}. More is flagged."
+    each = (
+        " Each man of the group sells his." if item.fighter and GROUP in item.fighter.tracks else ""
+    )
     return visit.form_page(
         form,
         lambda: equipment.sell(actor=visit.actor, item=item, **form.cleaned_data),
         title=f"Sell {item}",
-        intro=f"It is worth {item.cost} {visit.game.words.money}, and half of that is proposed. "
-        "More is flagged.",
+        intro=("Nobody buys it, but it can be thrown away." if usual is None else terms) + each,
         button="Sell it",
         back=item.fighter or item.warband,
     )

@@ -7,15 +7,17 @@ from campaign.forms.fields import ConfirmForm, ReasonForm
 from campaign.models import Condition, Fighter
 from campaign.queries.roster_rows import Rosters, condition_value
 from campaign.services import fighters, rulings
-from campaign.services.status import is_hired
 from campaign.views.visit import ACT, ORGANISE, page_and_form, posted, visit_row
+from rulesets.core.effects import Kit
 
 
 @page_and_form
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     visit, fighter = visit_row(request, Fighter, pk, "warband", to=ACT)
     current = Rosters(visit.campaign, [fighter.warband]).fighter(fighter)
-    form = forms.FighterForm(posted(request), visit.game, visit.campaign.rules, current)
+    form = forms.FighterForm(
+        posted(request), visit.game, visit.campaign.rules, current, fighter.warband.faction
+    )
     return visit.form_page(
         form,
         lambda: fighters.edit_fighter(
@@ -40,7 +42,7 @@ def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
         lambda: fighters.dismiss(actor=visit.actor, fighter=fighter),
         title=f"Dismiss {fighter}?",
         intro="They take their own kit."
-        if is_hired(visit.campaign.rules, fighter)
+        if fighters.kit_on_dismissal(visit.campaign.rules, fighter) is Kit.KEPT
         else "Their equipment goes to the stash.",
         button="Dismiss",
         danger=True,

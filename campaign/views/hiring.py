@@ -1,5 +1,6 @@
 """Building a warband on one screen. Every tap is saved, and can be taken back."""
 
+from dataclasses import replace
 from string import digits
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from campaign.queries.cards import card_for, territories_with_reminders
 from campaign.queries.roster_rows import Rosters
 from campaign.services import founding, hiring
 from campaign.services.equipment import why_kit_is_fixed
-from campaign.services.fighters import edit_fighter
+from campaign.services.fighters import edit_fighter, rename_group
 from campaign.views.live import Reach
 from campaign.views.shop_listing import (
     buy_what_was_tapped,
@@ -27,8 +28,13 @@ from campaign.views.shop_listing import (
     tapped_price,
 )
 from campaign.views.visit import ACT, Visit, is_htmx, page_and_form, posted, visit_row
+from rulesets.core import fighters as values
+from rulesets.core.groups import in_units, named_together, stem_of, unit_of
 from rulesets.core.parts import FighterType
-from rulesets.core.restrictions import limits_broken_at_founding, limits_broken_by_hiring
+from rulesets.core.restrictions import (
+    Market,
+    Terms,
+)
 
 MOST_QUICK_BUTTONS = 4
 
@@ -55,53 +61,73 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
         visit.reloaded()
         warband.refresh_from_db()
     rosters, rules = Rosters(visit.campaign, [warband]), visit.campaign.rules
-    value = rosters.warband(warband)
-    present = rosters.present(warband)
+    market = rosters.market(warband)
+    value, present = market.warband, rosters.present(warband)
     follows = warband.founding and "for" not in request.GET
     selected = present_fighter(rosters, warband, number_in(request.GET, "for"))
     selected = present[-1] if follows and present else selected
     types = [
         ForHire(
             kind,
-            " ".join(limits_broken_by_hiring(rules, value, [kind])),
+            market.limits_on_type(kind),
             typed=len(kind.stats) < len(visit.game.stats),
             too_dear=kind.price > warband.credits,
         )
-        for kind in rules.types.values()
+        for kind in market.types()
     ]
     return visit.render_live(
         "campaign/hire.html",
         Reach(rosters.keys),
         warband=warband,
-        rating=visit.game.rating(value),
+        rating=visit.game.rating(value, rules),
         here=request.get_full_path(),
         follows=follows,
-        others=[rosters.fighter(fighter) for fighter in present if fighter != selected]
+        others=[
+            (unit[-1], named_together(unit), sum(man.value for man in unit))
+            for unit in in_units(value.present)
+            if not any(selected and man.key == selected.key for man in unit)
+        ]
         if warband.founding
         else [],
         size=len(value.members),
         types=types,
-        quick=[option for option in types if not option.kind.fee][:MOST_QUICK_BUTTONS],
+        quick=[option for option in types if _is_quick(option, types)][:MOST_QUICK_BUTTONS],
         territories=territories_with_reminders(rosters),
         choosing=warband.founding and warband.steps.filter(done=False).exists(),
-        to_do=list(limits_broken_at_founding(visit.game, rules, value)) if warband.founding else [],
-        **(_selected_context(rosters, warband, selected) if selected else {}),
+        to_do=list(market.limits_at_founding()) if warband.founding else [],
+        **(_selected_context(rosters, market, selected) if selected else {}),
     )
 
 
-def _selected_context(rosters: Rosters, warband: Warband, fighter: Fighter) -> dict[str, Any]:
-    common = (ware for ware in rosters.rules.armoury.wares if ware.is_common_at_fixed_price)
-    card, origin = card_for(rosters, fighter), founding.origin_of(fighter)
+def _is_quick(option: ForHire, types: list[ForHire]) -> bool:
+    """True if a type may have a place in the dock. With too many for it, the full ones go."""
+    crowded = sum(not other.kind.hired for other in types) > MOST_QUICK_BUTTONS
+    return not (option.kind.hired or (crowded and option.limit))
+
+
+def _selected_context(rosters: Rosters, market: Market, fighter: Fighter) -> dict[str, Any]:
+    warband, card, origin = fighter.warband, card_for(rosters, fighter), founding.origin_of(fighter)
+    listing = shop_listing(market, warband.credits, card.fighter, rosters.rules.armoury.wares)
+    group = unit_of(market.warband, card.fighter) if card.fighter.group else []
     return {
         "fighter": fighter,
         "card": card,
+        "name": stem_of(fighter.name) if group else fighter.name,
         "unnamed": fighter.name.rstrip(digits) == f"{card.type_name} ",
+        "men": len(group),
+        "one_more": group and _one_more(market, card.fighter),
         "carried": [(item, origin and item.acquired > origin.number) for item in card.items],
-        "listing": [row for row in shop_listing(rosters, warband, fighter, common) if row.suits],
+        "listing": [row for row in listing if row.suits and row.ware.is_common_at_fixed_price],
         "kit_is_fixed": why_kit_is_fixed(rosters.rules, fighter),
         "other": f"{reverse('buy_other', args=[warband.pk])}?for={fighter.pk}",
         "recent": origin,
     }
+
+
+def _one_more(market: Market, man: values.Fighter) -> Terms:
+    """The terms for one more man in a group, with every limit that he would break."""
+    terms = market.terms_to_join(man)
+    return replace(terms, limit=" ".join([terms.limit, *market.limits_broken_by([man])]).strip())
 
 
 def _tap(visit: Visit, warband: Warband) -> Fighter | None:
@@ -111,7 +137,9 @@ def _tap(visit: Visit, warband: Warband) -> Fighter | None:
         type_, price = tapped_price(data["hire"])
         return hiring.hire_by_type(actor=actor, warband=warband, type_=type_, price=price)
     if "copy" in data:
-        return hiring.hire_another(actor=actor, like=tapped_fighter(visit, warband))
+        return hiring.hire_another(
+            actor=actor, like=tapped_fighter(visit, warband), reason=data.get("reason", "").strip()
+        )
     if "buy" in data:
         buy_what_was_tapped(visit, warband)
     elif "remove" in data:
@@ -127,7 +155,9 @@ def _tap(visit: Visit, warband: Warband) -> Fighter | None:
 
 def _rename(visit: Visit, fighter: Fighter) -> None:
     form = NameForm(visit.request.POST)
-    if form.is_valid():
+    if form.is_valid() and values.GROUP in fighter.tracks:
+        rename_group(actor=visit.actor, man=fighter, **form.cleaned_data)
+    elif form.is_valid():
         edit_fighter(actor=visit.actor, fighter=fighter, changes=form.cleaned_data)
     elif not form.has_error("name", "required"):
         raise Refused(str(form.errors["name"][0]))
@@ -138,13 +168,15 @@ def typed_in(request: HttpRequest, pk: int) -> HttpResponse:
     """Hire a fighter whose details are typed. `?like=` copies another's profile and cost."""
     visit, warband = visit_row(request, Warband, pk, to=ACT)
     rosters, rules = Rosters(visit.campaign, [warband]), visit.campaign.rules
-    value = rosters.warband(warband)
-    usual = max(rules.types.values(), key=lambda kind: kind.usual if value.leader else kind.leads)
-    kind = rules.types.get(request.GET.get("type", ""), usual)
+    market = rosters.market(warband)
+    value, game = market.warband, visit.campaign.game_with_own_types
+    game.types = {kind.row_id: kind for kind in rules.types_for(warband.faction)} or game.types
+    usual = max(game.types.values(), key=lambda kind: kind.usual if value.leader else kind.leads)
+    kind = game.types.get(request.GET.get("type", ""), usual)
     initial: dict[str, Any] = {"type": kind.row_id}
     if like := value.fighter(number_in(request.GET, "like")):
         initial |= {**visit.game.profile(like), "cost": like.cost}
-    form = VeteranForm(posted(request), visit.campaign.game_with_own_types, initial)
+    form = VeteranForm(posted(request), game, initial)
     here = reverse("hire", args=[pk])
 
     def action() -> HttpResponse:
@@ -164,5 +196,5 @@ def typed_in(request: HttpRequest, pk: int) -> HttpResponse:
         template="campaign/recruit.html",
         warband=warband,
         above=not like and value.present and value.present[-1],
-        limit=" ".join(limits_broken_by_hiring(rules, value, [kind])),
+        limit=market.limits_on_type(kind),
     )

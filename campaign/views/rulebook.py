@@ -149,6 +149,10 @@ def _rolled(table: Table, game: Ruleset, house: HouseRules) -> RuleTopic:
         text = f"{row.does} {text}".strip()
         lines.append(RuleLine(row.name, text, roll=odds.span, chance=odds.chance))
     tag = "House table" if table.id in house.tables else ""
+    if table.picked:
+        return RuleTopic(
+            table.title, "list", [RuleLine(row.name, row.text) for row in lines], tag=tag
+        )
     return RuleTopic(table.title, "rolls", lines, dice=str(table.dice), tag=tag)
 
 
@@ -169,7 +173,7 @@ def _wares(house: HouseRules) -> Iterator[RuleTopic]:
         categories[capfirst(ware.category) or "Other"].append(ware)
     for title, wares in categories.items():
         lines = [
-            RuleLine(ware.name, "Rare" * ware.rare, ware_lines(ware), value=str(ware.price))
+            RuleLine(ware.name, ware.rarity_in_words, ware_lines(ware), value=str(ware.price))
             for ware in wares
         ]
         yield RuleTopic(title, "list", lines, profile_headings=profile_headings(wares))

@@ -8,7 +8,7 @@ from django.utils.http import urlencode
 
 from campaign.forms.equipment import BuyForm
 from campaign.forms.fields import number_in
-from campaign.models import Fighter, Roll, Warband
+from campaign.models import Roll, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services import equipment
 from campaign.services.bargains import take_bargain
@@ -24,8 +24,9 @@ from campaign.views.shop_listing import (
 )
 from campaign.views.visit import ACT, Visit, is_htmx, page_and_form, posted, visit_row
 from rulesets.core.armoury import Ware
+from rulesets.core.groups import in_units, named_together, unit_of
 from rulesets.core.limits import LONGEST_NAME
-from rulesets.core.restrictions import why_not_for_sale
+from rulesets.core.restrictions import Bearer, Market
 
 
 @page_and_form
@@ -46,17 +47,25 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
         for ware in armoury.wares
         if category in (None, ware.category) and _matches(ware, search.casefold())
     )
-    found = shop_listing(rosters, warband, fighter, wanted)
+    market = rosters.market(warband)
+    buyer = market.warband.fighter(fighter.key) if fighter else None
+    found = shop_listing(market, warband.credits, buyer, wanted)
+    bearer = market.bearer(buyer) if buyer else None
+    unit = unit_of(market.warband, buyer) if buyer else []
+    stocked = (ware.category for ware in armoury.wares if market.offer(ware, bearer))
     return visit.render_live(
         "campaign/shop.html",
         Reach(rosters.keys),
         warband=warband,
-        rating=rosters.rating(warband),
+        rating=visit.game.rating(market.warband, rosters.rules),
         fighter=fighter,
-        present=rosters.present(warband),
+        buyers=[(unit[0].key, named_together(unit)) for unit in in_units(market.warband.present)],
+        buyer_name=unit and named_together(unit),
+        first_man=unit and unit[0].key,
+        categories=list(dict.fromkeys(stocked)),
         kit_is_fixed=fighter and equipment.why_kit_is_fixed(rosters.rules, fighter),
         items=rosters.items(fighter or warband),
-        bargains=bargains.bargain_listing(rosters, warband, fighter),
+        bargains=bargains.bargain_listing(market, warband, bearer),
         search=search,
         category=category,
         common=[listed for listed in found if listed.suits and not listed.ware.rare],
@@ -90,6 +99,8 @@ def other(request: HttpRequest, pk: int) -> HttpResponse:
     if ware and ware.price.dice and "roll" in request.POST:
         return _roll_price(visit, warband, ware)
     fighter = present_fighter(rosters, warband, number_in(request.GET, "for"))
+    market = rosters.market(warband)
+    bearer = market.bearer(rosters.fighter(fighter)) if fighter else None
     initial = {"fighter": fighter and fighter.pk, "price": number_in(request.GET, "price")}
     game, rules = visit.campaign.game_with_own_types, rosters.rules
     fixed = [row for row in rosters.present(warband) if equipment.why_kit_is_fixed(rules, row)]
@@ -113,16 +124,15 @@ def other(request: HttpRequest, pk: int) -> HttpResponse:
         back=shop_url if armoury else warband,
         template="campaign/buy.html",
         ware=ware,
-        limit=ware and _limit(rosters, fighter, ware),
+        limit=ware and _limit(market, bearer, ware),
     )
 
 
-def _limit(rosters: Rosters, fighter: Fighter | None, ware: Ware) -> str:
+def _limit(market: Market, bearer: Bearer | None, ware: Ware) -> str:
     """The game's limit that buying this ware would break, or ""."""
-    bearer = fighter and rosters.bearer(fighter)
-    if bearer and (bearer.kind.fee or bearer.against(ware.row_id)):
+    if bearer and (bearer.kind.hired or bearer.against(ware.row_id)):
         return bearer.against(ware.row_id)
-    return why_not_for_sale(rosters.game, rosters.rules, ware.row_id)
+    return market.why_not_for_sale(ware.row_id, bearer)
 
 
 def _roll_price(visit: Visit, warband: Warband, ware: Ware) -> HttpResponse:

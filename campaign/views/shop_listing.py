@@ -17,8 +17,11 @@ from campaign.queries.roster_rows import Rosters
 from campaign.services.equipment import buy_common_ware
 from campaign.templatetags.kit import profile_headings, ware_lines
 from campaign.views.visit import Visit
+from rulesets.core import fighters as values
 from rulesets.core.armoury import Ware
+from rulesets.core.groups import unit_of
 from rulesets.core.names import name_key
+from rulesets.core.restrictions import Market
 
 register = template.Library()
 
@@ -41,22 +44,25 @@ class OnSale:
 
 
 def shop_listing(
-    rosters: Rosters, warband: Warband, fighter: Fighter | None, wares: Iterable[Ware]
+    market: Market, purse: int, fighter: values.Fighter | None, wares: Iterable[Ware]
 ) -> list[OnSale]:
-    """List these wares for a fighter, or with None for the stash."""
-    bearer = fighter and rosters.bearer(fighter)
-    free = bool(bearer and bearer.kind.fee)
-    has = Counter(name_key(item.row_id) for item in rosters.items(fighter or warband))
+    """List these wares for a fighter, or with None for the stash, at that buyer's prices."""
+    bearer, warband = market.bearer(fighter) if fighter else None, market.warband
+    free = bool(bearer and bearer.kind.hired)
+    has = Counter(name_key(item.row_id) for item in (fighter.items if fighter else warband.stash))
+    men = len(unit_of(warband, fighter)) if fighter else 1
+    offered = (market.offer(ware, bearer) for ware in wares)
     return [
         OnSale(
             ware,
-            "" if free else ware.price.text,
+            "" if free else ware.price.text + (f" ×{men}" if men > 1 else ""),
             suits=not bearer or bearer.is_for(ware),
             limit=bearer.against(ware.row_id) if bearer else "",
-            too_dear=not free and ware.price.fixed > warband.credits,
+            too_dear=not free and ware.price.fixed * men > purse,
             has=has[name_key(ware.row_id)],
         )
-        for ware in wares
+        for ware in offered
+        if ware
     ]
 
 
@@ -102,8 +108,9 @@ def on_sale(listed: OnSale, other: str, brief: bool = False) -> SafeString:
 def _on_sale(listed: OnSale, other: str, brief: bool) -> SafeString:
     ware, look = listed.ware, "" if brief else "option"
     inside = format_html(
-        '<span class="split"><span>{}{}</span><span>{}</span></span>{}{}',
+        '<span class="split"><span>{}{}{}</span><span>{}</span></span>{}{}',
         ware.name,
+        format_html(' <span class="tag">{}</span>', ware.rarity_in_words) if ware.rarity else "",
         format_html(' <span class="tag lit">{}</span>', f"has {listed.has}") if listed.has else "",
         listed.price,
         "" if brief else ware_lines(ware),

@@ -37,7 +37,7 @@ def found(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, to=ACT)
-    form = forms.WarbandForm(posted(request), visit.game, warband)
+    form = forms.WarbandForm(posted(request), visit.campaign.game_with_own_types, warband)
     return visit.form_page(
         form,
         lambda: warbands.edit_warband(actor=visit.actor, warband=warband, **form.merged),
@@ -51,10 +51,18 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def purse(request: HttpRequest, pk: int) -> HttpResponse:
     visit, warband = visit_row(request, Warband, pk, to=ACT)
-    form, money = forms.CreditsForm(posted(request)), visit.game.words.money
+    form, money = forms.CreditsForm(posted(request), visit.game), visit.game.words.money
+
+    def action() -> None:
+        change = {"actor": visit.actor, "warband": warband, **form.cleaned_data}
+        if counter := change.pop("counter", ""):
+            warbands.adjust_counter(counter=counter, **change)
+        else:
+            warbands.adjust_credits(**change)
+
     return visit.form_page(
         form,
-        lambda: warbands.adjust_credits(actor=visit.actor, warband=warband, **form.cleaned_data),
+        action,
         title=f"Adjust {money}",
         intro=f"{warband} has {warband.credits} {money}. A change by hand is flagged.",
         button="Adjust",

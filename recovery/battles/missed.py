@@ -69,6 +69,6 @@ def _muster_with(board: Board, side: Side, missed: Fighter | Territory) -> Muste
         muster,
         warband=warband,
         fit=fit,
-        rating=muster.rating + game.rating(warband) - game.rating(was),
-        led_by=muster.led_by or leader_to_opponents(warband, fit),
+        rating=muster.rating + board.rating(warband) - board.rating(was),
+        led_by=muster.led_by or leader_to_opponents(game, warband, fit),
     )

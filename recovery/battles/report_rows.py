@@ -12,7 +12,13 @@ from recovery.battles.taps import ANOTHER, OFF, ON
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
 from recovery.wizard.musters import as_played, muster_of
-from recovery.wizard.scenario import fields_of, scenario_of, scenarios_of
+from recovery.wizard.scenario import (
+    fields_for,
+    fields_of,
+    scenario_of,
+    scenarios_of,
+    side_fields_of,
+)
 from recovery.wizard.situation import who_could_fight
 from rulesets.core import fighters as values
 from rulesets.core.notes import Topic
@@ -77,7 +83,7 @@ class ReportRow:
 def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
     mustered = {member.key for member in muster_of(board, side).warband.members}
     fit = who_could_fight(board, side)
-    may_report, fields = may.report(board.sides), fields_of(board)
+    may_report, usual = may.report(board.sides), fields_of(board)
     played = as_played(board, side) if board.game.report.rolls_during_battle else None
     for fighter in board.rosters.fighters_of(side.warband):
         lines = board.lines_of(side, fighter)
@@ -88,6 +94,7 @@ def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
                 yield ReportRow(fighter, why, absent=True)
             continue
         line = reports.open_line(board, side, fighter)
+        fields = fields_for(board, side, fighter) if board.game.report.asks else usual
         editable = [
             name
             for name in (reports.BENCHED, *fields)
@@ -106,7 +113,15 @@ def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
             else None,
             controls=()
             if benched
-            else tuple(_controls(board, side, line, editable, again=bool(lines and not line))),
+            else tuple(
+                _controls(
+                    board,
+                    side,
+                    line,
+                    [fields[name] for name in editable if name in fields],
+                    again=bool(lines and not line),
+                )
+            ),
         )
 
 
@@ -130,14 +145,14 @@ def _describe_fighter(
 
 
 def _controls(
-    board: Board, side: Side, line: Line | None, editable: list[str], *, again: bool
+    board: Board, side: Side, line: Line | None, editable: list[Field], *, again: bool
 ) -> Iterator[Control]:
     facts = line.facts if line else {}
-    for name, usual in board.game.report.fields.items():
-        field = usual
+    for usual in editable:
+        field, name = usual, usual.name
         if again:
             field = replace(usual, label="Hurt again, with a new wound", up_front=False)
-        if name in editable and (not field.needs or facts.get(field.needs)):
+        if not field.needs or facts.get(field.needs):
             choices = report_lines.choices_for(board, side, field)
             if again:
                 choices.pop("", None)
@@ -153,6 +168,14 @@ def _controls(
                 yield Control(repeats, more, None, follows=True)
 
 
+def side_controls(board: Board, side: Side) -> list[Control]:
+    """The buttons for what the report asks of a side as a whole."""
+    return [
+        Control(field, list(buttons_for(field, {}, side.facts.get(name))), side.facts.get(name))
+        for name, field in side_fields_of(board).items()
+    ]
+
+
 def switch(label: str, on: str, off: str, *, pressed: bool) -> Button:
     return Button(label, off if pressed else on, pressed, on if pressed else off)
 
@@ -162,10 +185,7 @@ def buttons_for(field: Field, choices: dict[Any, str], value: Any) -> Iterator[B
     if field.kind == "flag":
         yield switch(field.label, f"{name}=1", f"{name}=", pressed=bool(value))
     elif field.kind == "count" and field.most <= LONGEST_TAP:
-        counts = [*range(QUICK_COUNTS), max(value or 0, QUICK_COUNTS)]
-        for count in counts:
-            yield Button(str(count), f"{name}={count}", count == (value or 0))
-        yield Button("+", f"{name}={ON}", None)
+        yield from _count_buttons(field, value or 0)
     elif field.kind == "tally":
         had = Counter(value or ())
         for choice, label in choices.items():
@@ -180,6 +200,14 @@ def buttons_for(field: Field, choices: dict[Any, str], value: Any) -> Iterator[B
             yield switch(
                 label, f"{name}={choice}", f"{name}={OFF}{choice}", pressed=choice == value
             )
+
+
+def _count_buttons(field: Field, value: int) -> Iterator[Button]:
+    for count in (*range(QUICK_COUNTS), max(value, QUICK_COUNTS)):
+        if count <= field.most:
+            yield Button(str(count), f"{field.name}={count}", count == value)
+    if field.most > QUICK_COUNTS:
+        yield Button("+", f"{field.name}={ON}", None)
 
 
 def result_buttons(board: Board) -> dict[str, list[Button]]:

@@ -20,13 +20,14 @@ from recovery.wizard.joining import bind
 from recovery.wizard.mustering import record_musters
 from recovery.wizard.progress import play_and_finish
 from recovery.wizard.report_lines import (
+    check_value,
     open_report,
     reportable,
     revised,
     write_line,
     write_result,
 )
-from recovery.wizard.scenario import SCENARIO_FIELDS, scenarios_of, write_scenario
+from recovery.wizard.scenario import SCENARIO_FIELDS, scenarios_of, side_fields_of, write_scenario
 from rulesets.core.fighters import Facts
 
 BENCHED = "benched"
@@ -118,7 +119,8 @@ def open_scenario_fields(board: Board) -> set[str]:
     rolled = board.sides[0].battle.rolled
     if any(side.report_confirmed for side in board.sides):
         return set()
-    return set(SCENARIO_FIELDS) - ({rolled, "doubled"} if rolled else set())
+    can_double = not rolled and board.game.scenarios and board.game.scenarios.can_double
+    return set(SCENARIO_FIELDS) - {rolled, "" if can_double else "doubled"}
 
 
 def add_other_income(*, actor: Actor, side: Side, amount: int, reason: str, seen: str) -> None:
@@ -145,6 +147,38 @@ def add_other_income(*, actor: Actor, side: Side, amount: int, reason: str, seen
             ) as entry,
         ):
             entry.set(side, other_income=amount)
+
+
+def report_on_side(
+    *, actor: Actor, side: Side, facts: Facts, reason: str = "", seen: str | None = None
+) -> Board:
+    """Set facts about a whole side. After its first roll, this is an organiser's correction."""
+    with writing(actor) as journal:
+        board = open_report(journal, side.battle_id)
+        side, fields = board.side(side), side_fields_of(board)
+        if side.report_confirmed and not (reason and journal.may.administer()):
+            raise Refused(ALREADY_ROLLED)
+        given = {name: adjusted(side.facts.get(name), value) for name, value in facts.items()}
+        for name, value in given.items():
+            check_value(board, side, fields.get(name), value)
+        said = ", ".join(
+            f"{fields[name].label.lower()}: {fields[name].show(given[name] or 0)}" for name in given
+        )
+        with (
+            correction(journal, board, seen) if side.report_confirmed else nullcontext(),
+            journal.entry(
+                "report",
+                f"{side}, {said}",
+                warband=side.warband,
+                battle=side.battle,
+                reason=reason,
+                ruling=side.report_confirmed,
+            ) as entry,
+        ):
+            entry.set(
+                side, facts={name: value for name, value in (side.facts | given).items() if value}
+            )
+    return board
 
 
 def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -> Board:

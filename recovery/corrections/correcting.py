@@ -14,7 +14,7 @@ from recovery.wizard.difference import writing_differences
 from recovery.wizard.loading import warband_board
 from recovery.wizard.progress import play_due_steps, play_every_side
 from recovery.wizard.reopening import reopen_steps
-from recovery.wizard.scenario import fields_of, lacks_attacker, write_scenario
+from recovery.wizard.scenario import fields_for, lacks_attacker, write_scenario
 from recovery.wizard.taking_back import rewinding
 from rulesets.core.fighters import Facts
 
@@ -79,7 +79,7 @@ def correct_line(
         journal.may.act_for(side.warband).require()
         fighter = report_lines.reportable(board, side, fighter)
         revised: Facts = {}
-        for name in () if benched else fields_of(board):
+        for name in () if benched else fields_for(board, side, fighter):
             if name in facts:
                 revised = report_lines.revised(board, side, fighter, revised, name, facts[name])
         line = line_to_correct(board, side, fighter, line_key)

@@ -6,6 +6,7 @@ from campaign.models import Battle, Entry
 from recovery.corrections.correcting import catch_up_calendars
 from recovery.corrections.preview import previewed
 from recovery.wizard.difference import writing_differences
+from recovery.wizard.late_joiners import keep_groups_alike
 from recovery.wizard.markers import clear_markers
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.reopening import standing_entries, step_in
@@ -37,6 +38,8 @@ def delete(journal: Journal, battle: Battle, reason: str, seen: str | None) -> E
             take_back(entry, board, results, afresh=lambda *_: True)
             for side in board.sides:
                 entry.set(side, reopened={})
+        for side in board.with_rosters:
+            keep_groups_alike(journal, board, side)
         with journal.entry(
             "rewind", f"Deleted {battle}", battle=battle, reason=reason, ruling=True
         ) as entry:

@@ -16,11 +16,16 @@ from campaign.forms.fields import (
     reason_field,
     sum_field,
 )
-from campaign.models import Battle, Line, Member, Side, Warband
+from campaign.models import Battle, Fighter, Line, Member, Side, Warband
 from recovery.battles.calendar import LONGEST_JUMP
 from recovery.wizard import report_lines
 from recovery.wizard.board import Board
-from recovery.wizard.scenario import SCENARIO_FIELDS, fields_of, scenarios_of
+from recovery.wizard.scenario import (
+    SCENARIO_FIELDS,
+    fields_for,
+    scenarios_of,
+    side_fields_of,
+)
 from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.names import looks_blank
 from rulesets.core.ruleset import Ruleset
@@ -141,13 +146,24 @@ class OtherIncomeForm(forms.Form):
     reason = name_field("What it is for")
 
 
+class CorrectSideForm(forms.Form):
+    def __init__(self, data: QueryDict | None, board: Board, side: Side) -> None:
+        super().__init__(data, initial=side.facts)
+        self.fields.update(
+            {name: field_for(field) for name, field in side_fields_of(board).items()}
+        )
+        self.fields["reason"] = reason_field()
+
+
 class CorrectLineForm(forms.Form):
     benched = forms.BooleanField(label="Took no part", required=False)
 
-    def __init__(self, data: QueryDict | None, board: Board, side: Side, line: Line | None) -> None:
+    def __init__(
+        self, data: QueryDict | None, board: Board, side: Side, fighter: Fighter, line: Line | None
+    ) -> None:
         facts = line.facts if line else {}
         super().__init__(data, initial={**facts, "benched": line and line.benched})
-        self.report_fields = fields_of(board)
+        self.report_fields = fields_for(board, side, fighter)
         for name, field in self.report_fields.items():
             if field.kind != "tally":
                 self.fields[name] = field_for(field, report_lines.choices_for(board, side, field))

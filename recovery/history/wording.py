@@ -4,17 +4,16 @@ A function that returns a plain string gives a phrase, which follows the fighter
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from django.utils.text import capfirst, get_text_list
+from django.utils.text import capfirst
 
 from campaign.models import Campaign, Warband, id_of
-from campaign.queries.roster_rows import Rosters
-from campaign.services.status import describe, parted_with
+from campaign.services.status import describe
 from rulesets.core import effects
 from rulesets.core import fighters as values
-from rulesets.core.fighters import Condition, Fighter, Item, Status
+from rulesets.core.fighters import Condition, Fighter, Status
 from rulesets.core.game import OVERDRAWN
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.notes import Note, Topic
@@ -112,101 +111,6 @@ def amount_corrected(name: str, was: int, now: int) -> str:
     return f"{verb} {abs(now)} {name}, not {abs(was)}"
 
 
-def item_lost(item: Item, how: str) -> Note:
-    return Note(f"{item.name} is {how}")
-
-
-def notes_for(
-    rosters: Rosters, warband: Warband, fighter: Fighter, found: Sequence[effects.Effect]
-) -> list[Note]:
-    """A step's notes, from all its effects and the fighter with which it began."""
-    notes: list[Note] = []
-    for effect in found:
-        notes += in_words(rosters, warband, fighter, effect)
-        fighter = effects.apply(effect, fighter)
-    return notes
-
-
-def in_words(
-    rosters: Rosters, warband: Warband, before: Fighter, effect: effects.Effect
-) -> Iterator[Note]:
-    """Yield the notes for one effect. `before` is the fighter as the effect found them."""
-    game, after = rosters.game, effects.apply(effect, before)
-    match effect:
-        case Note():
-            yield effect
-        case effects.Track(say=text, topic=topic) if text:
-            yield Note(text, topic)
-        case effects.Gain(condition):
-            yield from _condition_notes(game, condition, _stat_notes(game, before, after))
-        case effects.Experience():
-            by = after.experience - before.experience
-            yield Note(capfirst(experience_change(by, after.experience)))
-        case effects.Promote(type_):
-            yield Note(capfirst(promotion(rosters.rules, type_)), Topic.ADVANCE)
-        case effects.Bench():
-            yield Note(f"Misses this {game.words.battle}")
-        case effects.Lose(key, how):
-            yield from (item_lost(item, how) for item in before.items if item.key == key)
-            yield from _stat_notes(game, before, after)
-        case effects.Become():
-            yield from _fate_notes(rosters, warband, before, effect)
-        case _:
-            yield from map(Note, _warband_sentences(game, effect))
-
-
-def _warband_sentences(game: Ruleset, effect: effects.Effect) -> Iterator[str]:
-    """Yield the sentence for an effect on a warband's purse, stash, bargains or territories."""
-    match effect:
-        case effects.Pay(amount) if amount:
-            yield purse_change(amount, game.words.money)
-        case effects.Stow(item):
-            yield f"{item.name} goes to the stash"
-        case effects.Bargain(name, price):
-            cost = f", for {price} {game.words.money}" if price else ", free"
-            yield f"On offer: {name}{'' if price is None else cost}"
-        case effects.Claim(name, income):
-            yield f"Claims {name}, which earns {income}"
-        case effects.Rework(say=text) if text:
-            yield text
-
-
-def _stat_notes(game: Ruleset, before: Fighter, after: Fighter) -> list[Note]:
-    return [
-        Note(capfirst(stat_change(game, stat, by, now)), Topic.STAT, about=stat, by=by, now=now)
-        for stat, by, now in game.changes(before, after)
-    ]
-
-
-def _condition_notes(game: Ruleset, condition: Condition, changes: list[Note]) -> list[Note]:
-    """The notes for a new condition, given those for the characteristics that it changes."""
-    kind, label = game.kind_of(condition), game.label(condition)
-    result = None if condition.about else condition.result_id
-    if kind.group == "advance":
-        raised = [Note(change.text, Topic.ADVANCE) for change in changes]
-        return raised or [Note(label, Topic.ADVANCE, result=result)]
-    if kind.health:
-        return [Note(f"Is now {label.lower()}", Topic.CONDITION), *changes]
-    topic = Topic.CONDITION if kind.is_told else Topic.REMARK
-    return [Note(label, topic, result=result), *changes]
-
-
-def _fate_notes(
-    rosters: Rosters, warband: Warband, before: Fighter, fate: effects.Become
-) -> Iterator[Note]:
-    """Yield the notes for a change of status, and for what becomes of the fighter's kit."""
-    known, status = rosters.known, fate.status
-    if fate.captor:
-        yield Note(f"Captured by {known[fate.captor]}", Topic.STATUS, about=status)
-    elif status != Status.ACTIVE:
-        yield Note(rosters.game.statuses[status].absence, Topic.STATUS, result=status, about=status)
-    if moved := [item.name for item in parted_with(rosters.rules, before, fate.kit)]:
-        is_, goes = ("is", "goes") if len(moved) == 1 else ("are", "go")
-        stash = f"{goes} into the stash of {known.get(before.captor or 0, warband)}"
-        where = f"{is_} lost" if fate.kit is effects.Kit.LOST else stash
-        yield Note(f"Their {get_text_list([*moved], 'and')} {where}")
-
-
 def differences(campaign: Campaign, was: values.Warband, now: values.Warband) -> Iterator[str]:
     """Yield a sentence for each way in which a warband and its fighters have changed."""
     for earlier in was.fighters:
@@ -217,6 +121,13 @@ def differences(campaign: Campaign, was: values.Warband, now: values.Warband) ->
         elif _shown(fighter) != _shown(earlier):
             said = list(_fighter_changes(campaign, earlier, fighter))
             yield from said or [f"The record of {fighter.name} changes"]
+    for fighter in now.fighters:
+        if was.fighters and was.fighter(fighter.key) is None:
+            yield f"{fighter.name} joins {now.name}"
+    for name, counter in campaign.game.counters.items():
+        had, has = (warband.counters.get(name, 0) for warband in (was, now))
+        if counter.label and had != has:
+            yield f"{counter.label}, for {now.name}, goes from {had} to {has}"
     if now.leader != was.leader and (leader := now.fighter(now.leader)):
         yield f"{leader.name} leads {now.name}"
     stash = ([item.name for item in warband.stash] for warband in (was, now))
@@ -246,6 +157,8 @@ def _fighter_changes(campaign: Campaign, was: Fighter, now: Fighter) -> Iterator
         yield f"{name} {describe(game, now.status, captor)}"
     if gained := now.experience - was.experience:
         yield f"{name} {experience_change(gained, now.experience)}"
+    if now.cost != was.cost:
+        yield f"{name} is worth {now.value} {game.words.money}"
     if now.type != was.type:
         yield f"{name} {promotion(campaign.rules, now.type)}"
     had, has = (

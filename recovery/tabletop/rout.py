@@ -8,8 +8,8 @@ from campaign.journal import Actor, writing
 from campaign.models import Fighter, Roll, Side, key_of
 from campaign.services.rolls import ROUT, audit, in_words
 from recovery.wizard.board import Board
-from recovery.wizard.markers import is_being_played
-from recovery.wizard.musters import leader_among, muster_of
+from recovery.wizard.markers import is_being_played, markers_of
+from recovery.wizard.musters import muster_of
 from recovery.wizard.report_lines import open_report
 from recovery.wizard.situation import who_fought
 from rulesets.core.dice import throw
@@ -59,20 +59,29 @@ class Rout:
 
 def rout_of(board: Board, side: Side) -> Rout | None:
     """Where the side's rout test stands, or None if the campaign has no such test."""
-    return board.remember(("rout", side.pk), lambda: _rout(board, side))
+    test = board.game.rout_test
+    taps = markers_of(board).taps if test and test.not_while else 0
+    return board.remember(("rout", side.pk, taps), lambda: _rout(board, side))
 
 
 def _rout(board: Board, side: Side) -> Rout | None:
     game, test, crew = board.game, board.game.rout_test, who_fought(board, side)
     if not (test and (due_at := test.due_at(len(crew), board.campaign.rules))):
         return None
-    leader, label = leader_among(muster_of(board, side).warband, crew), game.stats[test.stat].label
+    leader = game.leader_among(muster_of(board, side).warband, crew)
+    label = game.stats[test.stat].label
     testers = []
     for fighter in board.rosters.fighters_of(side.warband):
         if fighter.key in crew:
             value = game.profile(board.rosters.fighter(fighter))[test.stat]
             testers.append(Tester(fighter, value, f"{test.name}, {label} {value}"))
-    testers.sort(key=lambda tester: (tester.fighter.key != leader, -tester.value))
+
+    def order(tester: Tester) -> tuple[bool, bool, int]:
+        key = tester.fighter.key
+        unable = any(markers_of(board).of(key).get(name) for name in test.not_while)
+        return unable, key != leader, -tester.value
+
+    testers.sort(key=order)
     lost = {key_of(line.fighter_id) for line in board.lines_of(side) if test.is_lost(line.facts)}
     return Rout(test, due_at, testers, lost)
 

@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.models import Warband
-from campaign.templatetags.ui import roll_link
+from campaign.templatetags.ui import handful, roll_link
 from recovery.views.latest_results import StepResult
 from recovery.wizard.planning import Task
 
@@ -33,7 +33,7 @@ def result_title(result: StepResult) -> SafeString:
 @register.simple_tag
 def result_rolls(result: StepResult) -> SafeString:
     """A result's dice, and what they changed."""
-    shown, working = result.shown, result.working
+    shown, working, handfuls = result.shown, result.working, result.handfuls
     parts: list[str] = [*map(roll_link, shown), '<ul class="changes">']
     if folded := result.folded:
         count = f"{len(folded)} {'earlier ' if shown else ''}rolls"
@@ -41,6 +41,8 @@ def result_rolls(result: StepResult) -> SafeString:
         parts[:0] = [fold, *map(roll_link, folded), "</details>"]
     for note in result.notes:
         opening = '<li class="working">' if note in working else "<li>"
+        if note in handfuls:
+            opening = f'<li class="place">{handful(handfuls[note])}'
         parts.append(f"{opening}{escape(note)}</li>")
     return mark_safe(" ".join([*parts, "</ul>"]))  # noqa: S308 - escaped parts
 

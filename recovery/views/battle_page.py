@@ -46,6 +46,8 @@ class SidePanel:
     progress: str
     due: bool
     rows: list[report_rows.ReportRow] | None
+    facts: list[report_rows.Control]
+    """What the report asks of the side as a whole."""
     reminders: briefing.Reminders
     vacancy: Vacancy | None
     """The post that its own player should fill before the battle counts it."""
@@ -68,6 +70,7 @@ def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> SidePan
         rows=list(report_rows.rows_for(board, side, may))
         if asked_for or (mine and not side.report_confirmed)
         else None,
+        facts=report_rows.side_controls(board, side),
         reminders=briefing.reminders_for(board, side) if battle.briefed and not battle.over else [],
         vacancy=None if side.report_confirmed else vacancy(board.rosters, side.warband),
         missed=missing_from_muster(board, side) if controls else [],
@@ -120,7 +123,7 @@ def battle_page(visit: Visit, board: Board) -> HttpResponse:
         has_summary=rolls_begun or deals != standing,
         summarise=partial(summary_to_show, board),
         summary_first=not unfinished,
-        can_date=may_report,
+        may_report=may_report,
         can_add_side=may_report and len(board.sides) < opening.MOST_SIDES,
         can_call_off=may_report and opening.can_call_off(board),
         deals=[deal_panel(may, deal) for deal in standing],

@@ -5,9 +5,14 @@ from django.shortcuts import get_object_or_404
 
 from campaign.models import Battle, Fighter, Side
 from campaign.views.visit import ACT, ORGANISE, page_and_form, posted, visit_row
-from recovery.battles.reports import add_other_income
+from recovery.battles.reports import add_other_income, report_on_side
 from recovery.corrections import correcting
-from recovery.forms.battles import CorrectLineForm, CorrectResultForm, OtherIncomeForm
+from recovery.forms.battles import (
+    CorrectLineForm,
+    CorrectResultForm,
+    CorrectSideForm,
+    OtherIncomeForm,
+)
 from recovery.wizard.loading import battle_board
 
 INTRO = "The dice and choices stand, and only what was wrong changes."
@@ -39,7 +44,7 @@ def correct_line(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse
     named = [line for line in lines if str(line.key) == request.GET.get("line")]
     line = next(reversed(named or lines), None)
     which = f", wound {lines.index(line) + 1}" if line and len(lines) > 1 else ""
-    form = CorrectLineForm(posted(request), board, board.side(side), line)
+    form = CorrectLineForm(posted(request), board, board.side(side), fighter, line)
     return visit.form_page(
         form,
         lambda: correcting.correct_line(
@@ -70,6 +75,29 @@ def other_income(request: HttpRequest, pk: int) -> HttpResponse:
         title=f"Other income for {side}",
         intro=INTRO if side.report_confirmed else "",
         button="See what changes" if side.report_confirmed else "Save",
+        template="recovery/correct.html",
+        back=side.battle,
+    )
+
+
+@page_and_form
+def side_facts(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, side = visit_row(request, Side, pk, "battle", "warband", to=ORGANISE)
+    board = battle_board(visit.campaign, side.battle_id)
+    form = CorrectSideForm(posted(request), board, side)
+
+    def action() -> None:
+        facts, seen = dict(form.cleaned_data), request.POST.get("seen", "")
+        report_on_side(
+            actor=visit.actor, side=side, reason=facts.pop("reason"), facts=facts, seen=seen
+        )
+
+    return visit.form_page(
+        form,
+        action,
+        title=f"Correct the report on {side}",
+        intro=INTRO,
+        button="See what changes",
         template="recovery/correct.html",
         back=side.battle,
     )

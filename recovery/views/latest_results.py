@@ -10,6 +10,7 @@ from recovery.wizard.board import Board
 from recovery.wizard.musters import outcome_of
 from recovery.wizard.planning import Task
 from rulesets.core.game import Game
+from rulesets.core.notes import ShownDice
 
 FEW = 2
 """How many results, or rolls of one result, leave room on a phone for what follows them."""
@@ -38,6 +39,15 @@ class StepResult:
     def working(self) -> list[str]:
         """Those of its notes that only say how an amount was reached."""
         return list((self.step.outcome or {}).get("working", ()))
+
+    @property
+    def handfuls(self) -> dict[str, ShownDice]:
+        """The dice that go with any of its notes, by the note's text."""
+        return (
+            {note.text: note.dice for note in self.step.read_notes(self.game) if note.dice}
+            if self.tone == TAKINGS
+            else {}
+        )
 
     @property
     def folded(self) -> list[Roll]:
@@ -127,9 +137,14 @@ def tone_of(board: Board, step: Step) -> str:
     if not step.outcome:
         return PLAIN
     outcome, game = outcome_of(board, step), board.game
-    if outcome.type or any(game.kind_of(mark).group == "advance" for mark in outcome.conditions):
+    gained = (
+        *outcome.conditions,
+        *(mark for _, other in outcome.others for mark in other.conditions),
+    )
+    if outcome.type or any(game.kind_of(mark).group == "advance" for mark in gained):
         return ADVANCE
-    if outcome.credits > 0:
+    counted = (name for name, change in outcome.counters.items() if change > 0)
+    if outcome.credits > 0 or any(game.counters[name].label for name in counted):
         return TAKINGS
     return GAIN if outcome.experience > 0 or outcome.stowed or outcome.bargains else PLAIN
 

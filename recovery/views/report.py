@@ -80,6 +80,17 @@ def mark(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
 
 
 @require_POST
+def mark_side(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, side = visit_row(request, Side, pk, "battle")
+
+    def action() -> Board:
+        name, value = taps.read_tap(visit.game.report.side_fields, request.POST.get("set", ""), "")
+        return reports.report_on_side(actor=visit.actor, side=side, facts={name: value})
+
+    return _act_and_render(visit, side.battle, action)
+
+
+@require_POST
 def join(request: HttpRequest, pk: int) -> HttpResponse:
     visit, side = visit_row(request, Side, pk, "battle", "warband", to=ACT)
     return _act_and_render(

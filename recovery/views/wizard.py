@@ -28,13 +28,21 @@ from recovery.models import Step
 from recovery.views.boards import render_board
 from recovery.views.captives import captives_with_offers
 from recovery.views.latest_results import latest_results
+from recovery.views.on_offer import offers_of
 from recovery.wizard import answering, diverged
 from recovery.wizard.board import Board
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.kept_boards import take_board
 from recovery.wizard.loading import warband_board
 from recovery.wizard.musters import outcome_of, rules_of
-from recovery.wizard.planning import Task, answerer_of, kept_answers, tasks_of
+from recovery.wizard.planning import (
+    Task,
+    answerer_of,
+    holds_up_the_battle,
+    kept_answers,
+    tasks_of,
+    tasks_on_offer,
+)
 from recovery.wizard.progress import confirms_report
 from recovery.wizard.replay import peek, why_choice_must_wait
 from recovery.wizard.scenario import why_attacker_is_needed
@@ -85,7 +93,8 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
     warband = side.warband if side else board.rosters.warbands[place.key]
     tasks = [task for task in tasks_of(board, warband) if visit.may.begin(task.plan)]
     asked_for = request.POST.get("slot") if visit.refusal else request.GET.get("step")
-    current = _current_task(board, tasks, asked_for)
+    on_offer = tasks_on_offer(board, warband) if asked_for else []
+    current = _current_task(board, [*tasks, *on_offer], asked_for)
     since = _first_new_entry(visit, in_battle=side is not None)
     here = f"{request.path}?since={since}"
     asked = f"&{urlencode({'step': current.slot})}" if current else ""
@@ -110,6 +119,7 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
             task for task in tasks if task.step and task.done and task.step.key not in results.steps
         ],
         optional_tasks=[task for task in tasks if task.plan.optional],
+        offers=() if current else offers_of(board, warband),
         task=current,
         ask=ask,
         results=results,
@@ -190,6 +200,7 @@ def _question_context(visit: Visit, board: Board, task: Task, tasks: list[Task])
         and task.fighter.key in board.rosters.fighters
         and card_for(board.rosters, task.fighter),
         "more": not task.plan.optional
+        and holds_up_the_battle(board, task)
         and answerer == task.warband
         and any(other.due for other in tasks),
     }

@@ -12,7 +12,7 @@ from recovery.wizard.diverged import DIVERGED
 from recovery.wizard.joining import bind
 from recovery.wizard.loading import warband_board
 from recovery.wizard.mustering import board_to_write
-from recovery.wizard.planning import Task, answerer_of, tasks_of
+from recovery.wizard.planning import Task, answerer_of, tasks_of, tasks_on_offer
 from recovery.wizard.play import Play
 from recovery.wizard.progress import confirm, confirms_report, own_steps, play_and_finish, playing
 from recovery.wizard.replay import why_choice_must_wait
@@ -103,7 +103,7 @@ def _apply_reply(play: Play, reply: Reply) -> None:
 def find_task(board: Board, warband: Warband, slot: str) -> Task:
     """The warband's unfinished task in this slot. Refuses if it is done or no longer due."""
     tasks = [task for task in tasks_of(board, warband) if task.slot == slot]
-    for task in tasks:
+    for task in tasks or (task for task in tasks_on_offer(board, warband) if task.slot == slot):
         if not task.done:
             return task
     if tasks:

@@ -194,6 +194,9 @@ class Board:
     def rules(self, version: RulesVersion | None) -> HouseRules:
         return version.read(self.game) if version else self.campaign.rules
 
+    def rating(self, warband: values.Warband) -> int:
+        return self.game.rating(warband, self.rosters.rules)
+
     def version_of(self, row: Muster | Step) -> RulesVersion:
         """The row's rules version, with no query if that is the campaign's current one."""
         current = self.campaign.rules_version

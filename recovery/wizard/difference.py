@@ -12,9 +12,10 @@ from math import inf
 from typing import Any, NamedTuple
 
 from campaign.journal import EntryDraft, Journal
-from campaign.journal.purses import pay_or_reclaim
+from campaign.journal.purses import add_or_reclaim, pay_or_reclaim
 from campaign.models import Fighter, Side, key_of
-from recovery.history.wording import amount_corrected, notes_for, promotion
+from recovery.history.narrator import Narrator
+from recovery.history.wording import amount_corrected, promotion
 from recovery.models import Answer, Step
 from recovery.wizard.board import Board
 from recovery.wizard.captures import carrying_captures
@@ -225,12 +226,17 @@ def _amend(
 ) -> str:
     """Write the difference in a step's amounts, renew its notes, and return the entry's text."""
     was, fighter, money = outcome_of(board, step), board.fighter_in(step), board.game.words.money
-    notes = notes_for(board.rosters, side.warband, run.start, run.effects)
+    notes = Narrator(board.rosters, side.warband).notes(run.start, *run.effects)
     with _difference_entry(journal, side, fighter) as entry:
         said = _amend_fighter(entry, board, side, fighter, was, outcome) if fighter else []
         if credits := outcome.credits - was.credits:
             said.append(amount_corrected(money, was.credits, outcome.credits))
             said += pay_or_reclaim(entry, side, credits, money)
+        for name, change in outcome.counters_since(was).items():
+            counter, before = board.game.counters[name], was.counters.get(name, 0)
+            if counter.is_a_figure:
+                said.append(amount_corrected(counter.label.lower(), before, before + change))
+            said += add_or_reclaim(entry, side, counter, change)
         if more := len(outcome.bargains) - len(was.bargains):
             said.append(f"{abs(more)} {'more' if more > 0 else 'fewer'} on offer")
         entry.set(
@@ -282,7 +288,7 @@ def _update_advances_and_rating(
                 said = write_to_fighter(entry, board, row, board.rosters.fighter(row), effect)
                 entry.body.text = f"{row}: {', '.join(map(str, said))}"
     if side.finished:
-        rating = max(0, side.rating_after + game.rating(after) - game.rating(before.then))
+        rating = max(0, side.rating_after + board.rating(after) - board.rating(before.then))
         text = f"The rating of {side} after the {game.words.battle} is now {rating}"
         with _difference_entry(journal, side, None, text) as entry:
             entry.set(side, rating_after=rating)

@@ -42,7 +42,7 @@ def kept_for(board: Board, warband: Warband, step: Step | Plan) -> StepAnswers:
     """The earlier answers that this step must use again. Whoever uses one removes it."""
     if warband.pk not in board.cache.kept:
         board.cache.kept[warband.pk] = _load_kept(board, warband)
-    return board.cache.kept[warband.pk].get(_subject_of(step), {})
+    return board.cache.kept[warband.pk].get(subject_of(step), {})
 
 
 def kept_dice(run: Run, earlier: StepAnswers) -> models.Roll | None:
@@ -104,7 +104,7 @@ def _refit_picks(question: Choice, count: int, values: list[object]) -> list[Opt
     return [option for option in (*picked, *rest) if option in staying]
 
 
-def _subject_of(step: Step | Plan) -> object:
+def subject_of(step: Step | Plan) -> object:
     """The key for a step's kept answers: its fighter and occasion.
 
     The rule is left out, since a correction can change that.
@@ -120,7 +120,7 @@ def _load_kept(board: Board, warband: Warband) -> dict[object, StepAnswers]:
     called_off, played = briefings_before(side) if side else ([], [])
     for asking, answer in _with_askings(_candidates(board, warband, [*called_off, *played])):
         step, void = answer.step, getattr(answer.entry, "void", None)
-        own = kept[_subject_of(step)]
+        own = kept[subject_of(step)]
         if not (void.keeps_dice if void else step.side_id in called_off):
             own.pop(asking, None)  # The question was answered since, or is to be asked afresh.
         elif not _reuses_dice(own.get(asking), answer):

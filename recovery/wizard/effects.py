@@ -9,12 +9,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from campaign.journal import EntryDraft
-from campaign.models import Condition, Fighter, Line
+from campaign.models import Condition, Fighter, Line, Warband
 from campaign.services.belongings import give_condition, remove_item, restore_condition
 from campaign.services.reviving import revive
 from campaign.services.status import change_status, move_kit, notify_if_dying, retire_if_due
 from recovery.captives.deals import take_out_of_deal
-from recovery.history.wording import in_words, item_lost
+from recovery.history.narrator import Narrator
 from recovery.wizard.board import Board
 from recovery.wizard.later_play import note_overtaken, overtaken_tracks
 from recovery.wizard.planning import Task
@@ -32,36 +32,66 @@ def write_effects(
     task: Task,
     then: values.Fighter,
     found: Sequence[effects.Effect],
+    earlier: Sequence[effects.Effect],
 ) -> Iterator[Note]:
     """Write a step's new effects, yielding a note of what each changed.
 
-    `then` is the fighter as the step knew them before these effects.
+    `then` is the fighter as the step knew them after its `earlier` effects, and before these.
     """
     rosters, fighter = board.rosters, task.fighter
     was = rosters.fighter(fighter) if fighter else then
-    for effect in found:
+    for position, effect in enumerate(found):
         match effect:
-            case effects.Track(of=int(key)):
-                other = rosters.fighters[key]
-                yield from write_to_fighter(entry, board, other, rosters.fighter(other), effect)
-                continue
             case Note():
                 yield effect
-            case effects.Lose():
-                yield from _lose_item(entry, board, task, effect)
-            case _ if isinstance(effect, effects.OnWarband):
-                yield from write_to_warband(entry, board, task.warband, effect)
-            case effects.Become() if fighter:
-                yield from _write_fate(entry, board, fighter, then, effect)
-            case effects.Revive(with_kit) if fighter:
-                yield Note(revive(entry, rosters, fighter, with_kit=with_kit))
-            case _ if fighter:
-                yield from write_to_fighter(entry, board, fighter, then, effect)
+            case effects.Remember():
+                pass  # A memo is stored with its step.
+            case effects.ToOthers():
+                yield from _write_to_others(entry, board, task.warband, effect)
+            case effects.OnWarband():
+                before = [*earlier, *found[:position]]
+                yield from write_to_warband(entry, board, task, effect, before)
+            case _:
+                yield from _write_to_one(entry, board, task.warband, fighter, then, effect)
         then = effects.apply(effect, then)
     if fighter:
         retired = retire_if_due(entry, rosters, fighter, was)
         yield from (Note(text, Topic.STATUS, about=values.Status.RETIRED) for text in retired)
         notify_if_dying(entry, rosters, fighter, was)
+
+
+def _write_to_others(
+    entry: EntryDraft, board: Board, warband: Warband, sent: effects.ToOthers
+) -> list[Note]:
+    """Write an effect to each fighter that it was sent to, and tell it once."""
+    rows = board.rosters.fighters
+    said = [
+        list(_write_to_one(entry, board, warband, rows[then.key], then, sent.effect))
+        for then in sent.fighters
+        if then.key in rows
+    ]
+    return sent.with_names(said[0] if said else ())
+
+
+def _write_to_one(
+    entry: EntryDraft,
+    board: Board,
+    warband: Warband,
+    fighter: Fighter | None,
+    then: values.Fighter,
+    effect: effects.Effect,
+) -> Iterator[Note]:
+    match effect:
+        case effects.Lose():
+            yield from _lose_item(entry, board, warband, fighter, effect)
+        case _ if fighter is None:
+            raise TypeError(f"A step with no fighter cannot apply {effect}.")
+        case effects.Become():
+            yield from _write_fate(entry, board, fighter, then, effect)
+        case effects.Revive(with_kit):
+            yield Note(revive(entry, board.rosters, fighter, with_kit=with_kit))
+        case _:
+            yield from write_to_fighter(entry, board, fighter, then, effect)
 
 
 def write_to_fighter(
@@ -92,7 +122,11 @@ def write_to_fighter(
             entry.set(fighter, type=type_)
         case effects.Bench(reason):
             bench(entry, board, fighter, reason)
-    yield from in_words(board.rosters, fighter.warband, today, effect)
+        case effects.Revalue(by):
+            entry.set(fighter, cost=max(fighter.cost + by, 0))
+        case _:
+            raise TypeError(f"Nothing writes {effect} to a fighter.")
+    yield from Narrator(board.rosters, fighter.warband).notes(today, effect)
 
 
 def _progress(fighter: values.Fighter) -> tuple[Facts, int]:
@@ -152,16 +186,18 @@ def _restore_voided_condition(
     return False
 
 
-def _lose_item(entry: EntryDraft, board: Board, task: Task, loss: effects.Lose) -> Iterator[Note]:
+def _lose_item(
+    entry: EntryDraft, board: Board, warband: Warband, fighter: Fighter | None, loss: effects.Lose
+) -> Iterator[Note]:
     """Remove a lost item if the warband still owns it, and yield the notes."""
     rosters = board.rosters
-    if item := rosters.owned_by(task.warband).get(loss.item):
-        before = rosters.fighter(task.fighter) if task.fighter else values.Fighter()
+    if item := rosters.owned_by(warband).get(loss.item):
+        before = rosters.fighter(fighter) if fighter else values.Fighter()
         remove_item(entry, rosters, item.key, loss.how)
         if item in before.items:
-            yield from in_words(board.rosters, task.warband, before, loss)
+            yield from Narrator(rosters, warband).notes(before, loss)
         else:
-            yield item_lost(item, loss.how)
+            yield Note(f"{item.name} is {loss.how}")
 
 
 def _write_fate(
@@ -179,7 +215,7 @@ def _write_fate(
     if today.gone and not then.gone:
         if not captor:
             note_overtaken(entry, fighter)
-        yield from in_words(board.rosters, fighter.warband, then, fate)
+        yield from Narrator(board.rosters, fighter.warband).notes(then, fate)
         return
     holder = rosters.known.get(then.captor or 0, fighter.warband)
     kit, items = fate.kit, today.items
@@ -196,7 +232,7 @@ def _write_fate(
         if board.corrected and fighter.captor:
             entry.details += take_out_of_deal(entry, fighter)
         change_status(entry, rosters, fighter, fate.status, captor=captor)
-    yield from in_words(board.rosters, fighter.warband, replace(then, items=items), fate)
+    yield from Narrator(board.rosters, fighter.warband).notes(replace(then, items=items), fate)
 
 
 def bench(entry: EntryDraft, board: Board, fighter: Fighter, reason: str) -> None:

@@ -71,7 +71,9 @@ def _as_it_stood(board: Board, side: Side, number: int) -> Mustered:
     since = (entry for batch in batches(side.campaign_id, after=number) for entry in batch)
     warband = warband_before(side.warband, net_changes(since))
     return (
-        mustered_as(board.game, warband) if warband and warband.members else muster_of(board, side)
+        mustered_as(board.game, board.rosters.rules, warband)
+        if warband and warband.members
+        else muster_of(board, side)
     )
 
 

@@ -13,7 +13,7 @@ from recovery.wizard.board import Board, Mustered
 from rulesets.core import fighters as values
 from rulesets.core.fighters import Status
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.outcomes import Outcome, after_steps, with_changed_territories
+from rulesets.core.outcomes import Outcome, after_steps, before_steps, with_changed_territories
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import fighter_of
 
@@ -38,18 +38,18 @@ def _muster(board: Board, side: Side) -> Mustered:
     found = (
         _read_muster(board, side.muster)
         if side.muster
-        else mustered_as(board.game, board.rosters.warband(side.warband))
+        else mustered_as(board.game, board.rosters.rules, board.rosters.warband(side.warband))
     )
     is_open = not (side.report_confirmed or side.battle.corrected)
-    return _with_late_leader(found, side) if is_open else found
+    return _with_late_leader(board.game, found, side) if is_open else found
 
 
-def _with_late_leader(muster: Mustered, side: Side) -> Mustered:
+def _with_late_leader(game: Ruleset, muster: Mustered, side: Side) -> Mustered:
     """A muster that had no leader, led by whoever is appointed before the first roll."""
     leader, deputy = key_of(side.warband.leader_id), key_of(side.warband.deputy_id)
     warband = replace(muster.warband, leader=leader, deputy=deputy)
-    led_by = leader_among(warband, muster.fit)
-    if led_by is None or leader_among(muster.warband, muster.fit):
+    led_by = game.leader_among(warband, muster.fit)
+    if led_by is None or game.leader_among(muster.warband, muster.fit):
         return muster
     return replace(muster, warband=warband, led_by=led_by)
 
@@ -77,10 +77,9 @@ def as_last_played(board: Board, side: Side) -> values.Warband:
 
 def _after_outcomes(board: Board, side: Side, replaced: dict[str, Outcome]) -> values.Warband:
     """The side's muster with its steps' outcomes applied, those in `replaced` standing in."""
-    steps = (step for step in board.recovery_steps(side) if step.fighter_id)
     outcomes = [
         (key_of(step.fighter_id), outcome_of(board, step))
-        for step in steps
+        for step in board.recovery_steps(side)
         if step.slot not in replaced
     ]
     outcomes += ((fighter_of(slot), outcome) for slot, outcome in replaced.items())
@@ -130,15 +129,10 @@ def captives_at_muster(board: Board) -> dict[int, int]:
     return {fighter.key: fighter.captor for fighter in fighters if fighter.captor}
 
 
-def leader_among(warband: values.Warband, fielded: frozenset[int]) -> int | None:
-    """The key of the leader if fielded, or else of the deputy if fielded."""
-    return next((key for key in (warband.leader, warband.deputy) if key in fielded), None)
-
-
-def leader_to_opponents(warband: values.Warband, fit: frozenset[int]) -> int | None:
+def leader_to_opponents(game: Ruleset, warband: values.Warband, fit: frozenset[int]) -> int | None:
     """The leader or deputy who could be fielded, or else the one who is still on the books."""
     on_the_books = frozenset(fighter.key for fighter in warband.members)
-    return leader_among(warband, fit) or leader_among(warband, on_the_books)
+    return game.leader_among(warband, fit) or game.leader_among(warband, on_the_books)
 
 
 def _fit_keys(game: Ruleset, warband: values.Warband) -> frozenset[int]:
@@ -164,21 +158,19 @@ def roster_to_record(
     `warband` is as it stood at the entry with the number `taken`.
     """
     steps = [step for step in _steps_of(owed) if key_of(step.opened_id) < taken]
-    fighters = without_steps(game, warband, steps).fighters
+    warband = without_steps(game, warband, steps)
     kept = (
-        fighter for fighter in fighters if not fighter.gone or game.statuses[fighter.status].heading
+        fighter
+        for fighter in warband.fighters
+        if not fighter.gone or game.statuses[fighter.status].heading
     )
     return replace(warband, fighters=tuple(kept))
 
 
 def without_steps(game: Ruleset, warband: values.Warband, steps: list[Step]) -> values.Warband:
     """The warband with the outcomes of these steps undone. The steps are in order."""
-    fighters = {fighter.key: fighter for fighter in warband.fighters}
-    for step in reversed(steps):
-        if (key := step.start.fighter.key) in fighters:
-            outcome = msgspec.convert(step.outcome, Outcome)
-            fighters[key] = outcome.undone(game, fighters[key], step.start.fighter)
-    return replace(warband, fighters=tuple(fighters.values()))
+    outcomes = [(step.start.fighter, msgspec.convert(step.outcome, Outcome)) for step in steps]
+    return before_steps(game, warband, outcomes)
 
 
 def _owed_outcomes(board: Board, muster: Muster) -> Iterator[tuple[int | None, Outcome]]:
@@ -200,10 +192,11 @@ def _steps_of(side_ids: list[int]) -> list[Step]:
     return list(Step.objects.filter(side__in=side_ids, briefing=False).order_by("pk"))
 
 
-def mustered_as(game: Ruleset, warband: values.Warband) -> Mustered:
+def mustered_as(game: Ruleset, rules: HouseRules, warband: values.Warband) -> Mustered:
     """The muster that this warband would have, with no rules version yet."""
     fit = _fit_keys(game, warband)
-    return Mustered(warband, fit, game.rating(warband), leader_to_opponents(warband, fit), None)
+    led_by = leader_to_opponents(game, warband, fit)
+    return Mustered(warband, fit, game.rating(warband, rules), led_by, None)
 
 
 def rules_of(board: Board) -> HouseRules:

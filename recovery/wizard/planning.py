@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from campaign.models import Fighter, RulesVersion, Side, Warband, id_of, key_of
+from campaign.services.bargains import latest_side
 from recovery.models import Step
 from recovery.wizard.board import Board, StepAnswers
 from recovery.wizard.earlier_answers import kept_for
@@ -104,6 +105,32 @@ def _tasks(board: Board, warband: Warband, *, replan: bool) -> list[Task]:
     return tasks
 
 
+def tasks_on_offer(board: Board, warband: Warband) -> list[Task]:
+    """The steps that a finished side has not begun, and may until its warband's next battle."""
+    feature, side = board.game.until_next_battle, board.side_of(warband)
+    if not (feature and side and side.finished) or warband.disbanded:
+        return []
+
+    def plan() -> list[Task]:
+        if side.pk not in latest_side(warband).values_list("pk", flat=True):
+            return []
+        now = replace(_now(board, warband), warband=board.rosters.warband(warband))
+        waits = "After the roll that is under way" if now.under_way else ""
+        return [
+            Task(warband, _fighter(board, plan.fighter), plan, waits=plan.waits or waits, now=now)
+            for plan in feature.plan(now, board.campaign.rules)
+            if plan.slot not in now.done | now.under_way
+        ]
+
+    return board.remember(("on offer", warband.pk), plan)
+
+
+def holds_up_the_battle(board: Board, task: Task) -> bool:
+    """False for a step that a side takes after it has finished."""
+    feature = board.game.until_next_battle
+    return not (feature and task.plan.rule in feature.rules)
+
+
 def kept_answers(board: Board, task: Task) -> StepAnswers:
     """The earlier answers that the task must use again."""
     kept = kept_for(board, task.warband, task.step or task.plan)
@@ -116,7 +143,7 @@ def rules_version_of(board: Board, task: Task) -> RulesVersion | None:
     for given in kept_answers(board, task).values():
         if not (version := board.version_of(given.step)).void:
             return version
-    return _mustered_version(board, task.warband)
+    return _mustered_version(board, task.warband) if holds_up_the_battle(board, task) else None
 
 
 def _mustered_version(board: Board, warband: Warband) -> RulesVersion | None:

@@ -250,7 +250,8 @@ class Play:
         task, question = self.task, self.run.question
         notes = task.step.read_notes(self.board.game) if task.step else []
         effects = self.run.take_effects()
-        changed = list(write_effects(entry, self.board, task, self._written, effects))
+        earlier = self.run.effects[: len(self.run.effects) - len(effects)]
+        changed = list(write_effects(entry, self.board, task, self._written, effects, earlier))
         self._written = self.run.scene.fighter
         notes = with_overtaken_note(entry, notes + changed)
         chooser = question and question.chooser and self.board.rosters.known[question.chooser]

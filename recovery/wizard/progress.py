@@ -10,14 +10,16 @@ from campaign.journal import Journal
 from campaign.models import Fighter, Side, Warband
 from recovery.wizard.board import Board
 from recovery.wizard.difference import writing_differences
+from recovery.wizard.late_joiners import keep_groups_alike
 from recovery.wizard.loading import reload, warband_board
 from recovery.wizard.mustering import rewrite_muster
 from recovery.wizard.musters import as_played, muster_of
-from recovery.wizard.planning import Task, kept_answers, tasks_of
+from recovery.wizard.planning import Task, holds_up_the_battle, kept_answers, tasks_of
 from recovery.wizard.play import Play
 from recovery.wizard.replay import peek, replay
 from recovery.wizard.scenario import why_attacker_is_needed
 from recovery.wizard.swaps import swap_captives
+from rulesets.core.fighters import GROUP
 from rulesets.core.notes import Note
 from rulesets.core.questions import Choice, Question, Roll
 from rulesets.core.runner import DivergedError
@@ -213,13 +215,15 @@ def _play_and_finish_side(
     side = board.side_of(warband)
     if side is None or not side.report_confirmed:
         return
+    if not any(task.due and task.fighter and GROUP in task.fighter.tracks for task in tasks):
+        keep_groups_alike(journal, board, side)
     entry_of = partial(journal.entry, "finish", warband=warband, battle=side.battle, automatic=True)
-    if own_steps(tasks):
+    if own_steps([task for task in tasks if holds_up_the_battle(board, task)]):
         with entry_of(f"{side} has more to roll") as entry:
             entry.set(side, finished=False)
     elif not side.finished and (finish or not any(task.plan.optional for task in tasks)):
         with entry_of(f"{warband} finished its recovery") as entry:
-            entry.set(side, finished=True, rating_after=board.game.rating(as_played(board, side)))
+            entry.set(side, finished=True, rating_after=board.rating(as_played(board, side)))
     if board.campaign.day > side.battle.day:
         # The calendar has moved on since the battle, perhaps past what was just scheduled.
         written = len(journal.entries)
@@ -249,4 +253,4 @@ def confirm(journal: Journal, board: Board, side: Side) -> None:
     with journal.entry("confirm", text, warband=side.warband, battle=side.battle) as entry:
         mustered = muster_of(board, side)
         rewrite_muster(entry, board, side, mustered)
-        entry.set(side, report_confirmed=True, rating=board.game.rating(mustered.warband))
+        entry.set(side, report_confirmed=True, rating=board.rating(mustered.warband))

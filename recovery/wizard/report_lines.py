@@ -11,7 +11,7 @@ from recovery.wizard.board import Board
 from recovery.wizard.markers import clear_markers
 from recovery.wizard.mustering import board_to_write
 from recovery.wizard.musters import muster_of
-from recovery.wizard.scenario import fields_of
+from recovery.wizard.scenario import fields_for, fields_of
 from recovery.wizard.situation import who_could_fight, who_fought
 from rulesets.core.fighters import Facts
 from rulesets.core.parts import Field
@@ -78,7 +78,7 @@ def revised(
     board: Board, side: Side, fighter: Fighter, facts: Facts, name: str, value: Any
 ) -> Facts:
     """The facts of a line, with one field changed."""
-    check_value(board, side, name, value)
+    check_value(board, side, fields_for(board, side, fighter).get(name), value)
     mustered = muster_of(board, side).warband.fighter(fighter.key) or board.rosters.fighter(fighter)
     return board.game.report.revise(board.game, mustered, facts, name, value)
 
@@ -103,8 +103,7 @@ def _attackers(board: Board, enemy: Side, type_: str) -> Iterator[tuple[int, str
             yield fighter.key, fighter.name
 
 
-def check_value(board: Board, side: Side, name: str, value: Any) -> None:
-    field = fields_of(board).get(name)
+def check_value(board: Board, side: Side, field: Field | None, value: Any) -> None:
     if field is None:
         raise Refused("This report does not ask that. Its scenario may have changed.")
     choices = choices_for(board, side, field)
@@ -186,7 +185,7 @@ def _phrases(board: Board, side: Side, facts: Facts) -> Iterator[str]:
         if field.kind == "choice":
             yield field.choices[value].lower()
         elif field.kind == "tally":
-            yield from (field.choices[choice].lower() for choice in value)
+            yield from (field.choices.get(choice, choice).lower() for choice in value)
         elif field.kind == "flag":
             yield field.label.lower()
         elif field.kind == "count":

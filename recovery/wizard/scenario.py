@@ -3,6 +3,7 @@
 from campaign.errors import Refused
 from campaign.journal import EntryDraft
 from campaign.journal.limits import require_short
+from campaign.models import Fighter, Side
 from recovery.wizard.board import Board
 from recovery.wizard.musters import muster_of, rules_of
 from rulesets.core.features import Scenario, Scenarios
@@ -33,10 +34,31 @@ def why_attacker_is_needed(board: Board) -> str:
     return "First say which side was the attacker." if waits else ""
 
 
-def fields_of(board: Board) -> dict[str, Field]:
-    """The fields that the battle's report asks of each fighter, by name."""
+def _unasked(board: Board) -> set[str]:
     scenarios, played = board.game.scenarios, scenario_of(board)
-    unasked = scenarios.not_asked_in(played.name if played else "") if scenarios else ()
+    return scenarios.not_asked_in(played.name if played else "") if scenarios else set()
+
+
+def side_fields_of(board: Board) -> dict[str, Field]:
+    """The fields that the battle's report asks of each side as a whole, by name."""
+    fields = board.game.report.side_fields
+    return {name: field for name, field in fields.items() if name not in _unasked(board)}
+
+
+def fields_for(board: Board, side: Side, fighter: Fighter) -> dict[str, Field]:
+    """The fields of the battle's report as they are put about one fighter, by name."""
+    fields = fields_of(board)
+    if not (asks := board.game.report.asks):
+        return fields
+    warband, rules = muster_of(board, side).warband, rules_of(board)
+    mustered = warband.fighter(fighter.key) or board.rosters.fighter(fighter)
+    asked = (asks(rules, warband, mustered, field) for field in fields.values())
+    return {field.name: field for field in asked if field}
+
+
+def fields_of(board: Board) -> dict[str, Field]:
+    """The fields that the battle's report may ask of a fighter, by name."""
+    unasked = _unasked(board)
     return {
         name: field
         for name, field in board.game.report.fields.items()

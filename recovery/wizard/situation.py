@@ -1,11 +1,14 @@
 """A board as the rules see it."""
 
 from dataclasses import replace
+from functools import partial
 from math import inf
 
+from campaign.journal.reading import within
 from campaign.models import Line, Side, Warband, key_of
+from recovery.models import Step
 from recovery.wizard.board import Board
-from recovery.wizard.musters import as_played, leader_among, muster_of
+from recovery.wizard.musters import as_played, muster_of
 from rulesets.core import fighters as values
 from rulesets.core.fighters import ON_THE_BOOKS, Status
 from rulesets.core.situation import Battle, Reported, Situation
@@ -47,7 +50,13 @@ def situation_of(board: Board, warband: Warband) -> Situation:
         left=left,
         parted_with=_parted_with(board, side, battle) if side else frozenset(),
         held_since=_held_since(board, side) if side else frozenset(),
+        taken_elsewhere=partial(_memos_elsewhere, board.campaign.pk, side),
     )
+
+
+def _memos_elsewhere(campaign_id: int, side: Side | None, name: str) -> list[object]:
+    steps = Step.objects.filter(within(campaign_id), memo__has_key=name).exclude(side=side)
+    return [memo[name] for memo in steps.order_by("pk").values_list("memo", flat=True)]
 
 
 def _parted_with(board: Board, side: Side, battle: Battle) -> frozenset[int]:
@@ -115,8 +124,9 @@ def battle_for(board: Board, side: Side) -> Battle:
         over=battle.over,
         won=side.result == Side.Result.WON,
         fled=frozenset(routed.warband.key for routed in board.sides if routed.fled),
-        gap=max(0, strongest - board.game.rating(muster.warband)),
-        led_by=leader_among(muster.warband, fought),
+        rating=(rating := board.rating(muster.warband)),
+        gap=max(0, strongest - rating),
+        led_by=board.game.leader_among(muster.warband, fought),
         enemies=tuple(_enemy(board, other) for other in others),
         absent=frozenset(key for other in others for key in _absent(board, other)),
         fought=fought,
@@ -127,6 +137,7 @@ def battle_for(board: Board, side: Side) -> Battle:
         attacker=battle.attacker,
         doubled=battle.doubled,
         other_income=side.other_income,
+        facts=side.facts,
         claims={
             claim.key: str(claim.territory or f"the territory won from {claim.loser}")
             for claim in board.claims

@@ -16,11 +16,11 @@ from campaign.journal.net_changes import (
     pairs_of,
     put_back,
 )
-from campaign.journal.purses import pay_or_reclaim
+from campaign.journal.purses import add_or_reclaim, pay_or_reclaim
 from campaign.journal.rewind import Afresh, mark_void
-from campaign.models import Condition, Entry, Fighter, Item, key_of
+from campaign.models import Condition, Entry, Fighter, Item, Side, key_of
 from campaign.queries.roster_rows import condition_value
-from campaign.schema.entries import Change
+from campaign.schema.entries import Change, Create
 from recovery.history.wording import not_taken_back
 from recovery.wizard.board import Board
 from recovery.wizard.effects import adjust_tracks
@@ -35,9 +35,9 @@ from rulesets.core.fighters import ON_THE_BOOKS, Status
 from rulesets.core.game import EXPERIENCE, OVERDRAWN, RECORDS
 
 BATTLE_ROWS = ("battle", "side", "line", "conquest", "step", "answer")
-SHARED_ROWS = ("muster", "deal")
+SHARED_ROWS = ("muster", "deal", "warband")
 """The kinds of row that other standing entries may have changed since."""
-RUNNING_TOTALS = ("shortfall", "reopened", "corrected")
+RUNNING_TOTALS = ("shortfall", "shortfalls", "counters", "reopened", "corrected")
 """Fields that no single entry owns."""
 
 
@@ -56,23 +56,50 @@ def take_back(entry: EntryDraft, board: Board, voided: Sequence[Entry], afresh: 
     mark_void(entry, voided, afresh)
     _take_back_rows(entry, board, voided)
     _take_back_fighters(entry, board, voided)
-    _take_back_conditions(entry, board, voided)
-    return_belongings(entry, _latest_first(voided))
+    kept = _take_back_recruits(entry, board, voided)
+    _take_back_conditions(entry, board, voided, kept)
+    changes = (pair for pair in _latest_first(voided) if _made_for(pair[1]) not in kept)
+    return_belongings(entry, changes)
     _take_back_money(entry, board, voided)
+    _take_back_counters(entry, board, voided)
 
 
 def _take_back_rows(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -> None:
-    """Reverse these entries' changes to the battle's own rows, and to its musters and deals."""
+    """Reverse these entries' changes to the battle's own rows, musters, deals and leaders."""
     changes = net_changes(voided)
     wanted = [(kind, key) for kind, key in changes if kind in (*BATTLE_ROWS, *SHARED_ROWS)]
     rows = load_rows(board.campaign.pk, wanted)
     for kind, key in reversed(wanted):
         row, pairs = rows[key], changes[kind, key]
+        own = {name: pairs[name] for name in pairs if name not in RUNNING_TOTALS}
         if "void" in pairs:
             entry.set(row, void=True)
-        elif kind in BATTLE_ROWS or is_as_left(row, pairs):
-            own = {name: pairs[name] for name in pairs if name not in RUNNING_TOTALS}
+        elif kind in BATTLE_ROWS or is_as_left(row, own):
             put_back(entry, row, own)
+
+
+def _take_back_recruits(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -> set[int]:
+    """Void the fighters that these entries enlisted, and return the keys of any who stay.
+
+    One stays who has been on the books for a later battle, or has since been given something.
+    """
+    kept, given = set(), {change.key for _, change in _latest_first(voided)}
+    for _, change in _latest_first(voided):
+        if isinstance(change, Create) and change.kind == "fighter":
+            row = load_row(board.campaign.pk, "fighter", change.key)
+            is_known = Side.objects.filter(warband=row.warband_id, muster__gt=row.pk).exists()
+            has_more = any(item.key not in given for item in row.items.filter(gone=""))
+            if is_known or has_more or row.since or row.steps.exists() or row.warband.leader == row:
+                entry.remark(f"{row} has been with {row.warband} since, and stays")
+                kept.add(row.key)
+            else:
+                entry.set(row, void=True)
+    return kept
+
+
+def _made_for(change: Change) -> int | None:
+    """The key of the fighter for whom a change makes a new row, if it does."""
+    return change.values.get("fighter") if isinstance(change, Create) else None
 
 
 def _take_back_fighters(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -> None:
@@ -95,7 +122,7 @@ def _latest_first(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Change]]:
 def _take_back_tracks(
     entry: EntryDraft, board: Board, fighter: Fighter, changes: list[Pairs]
 ) -> None:
-    """Reverse these changes to a fighter's experience, tracks, type and rescue."""
+    """Reverse these changes to a fighter's experience, tracks, cost, type and rescue."""
     sums: Counter[str] = Counter()
     tracks: dict[str, Any] = {}
     for pairs in changes:
@@ -108,6 +135,8 @@ def _take_back_tracks(
             sums[name] += owes.get(account, 0) - owed.get(account, 0)
         changed = (name for name in before | after if before.get(name) != after.get(name))
         tracks |= {name: before.get(name) for name in changed}
+        if cost := pairs.get("cost"):
+            entry.set(fighter, cost=max(fighter.cost + cost[0] - cost[1], 0))
         for name in pairs.keys() & {"type", "rescued_in"}:
             if "status" not in pairs and is_as_left(fighter, {name: pairs[name]}):
                 put_back(entry, fighter, {name: pairs[name]})
@@ -136,16 +165,19 @@ def _take_back_fate(
         entry.retract(fighter.get_absolute_url())
 
 
-def _take_back_conditions(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -> None:
+def _take_back_conditions(
+    entry: EntryDraft, board: Board, voided: Sequence[Entry], recruits: set[int]
+) -> None:
     """Void the conditions that these entries gave, and any left over from an earlier void.
 
-    A record, such as a wound's level, is left while later play has overtaken it.
+    A record, such as a wound's level, is left while later play has overtaken it. So is what
+    the `recruits` who stay came with.
     """
     causes = {source.pk for source in voided}
     concerned = {source.data.fighter for source in voided}
     given = Condition.objects.filter(cause__battle=board.battle).select_related("fighter__warband")
     stale = set(given.filter(cause__void__isnull=False).values_list("pk", flat=True))
-    for row in given.order_by("pk"):
+    for row in (row for row in given.order_by("pk") if row.fighter.key not in recruits):
         if row.cause_id in causes or (row.pk in stale and row.fighter.key in concerned):
             is_record = board.game.kind_of(condition_value(row)).group == "record"
             if is_record and RECORDS in overtaken_tracks(board, row.fighter):
@@ -192,3 +224,18 @@ def _take_back_money(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -
         unpaid = sum(after - before for before, after in filter(None, shortfalls))
         back = unpaid - paid[side.warband.key]
         entry.details += pay_or_reclaim(entry, side, back, board.game.words.money)
+
+
+def _take_back_counters(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -> None:
+    """Reverse what these entries added to each side's counters, as with money."""
+    for side in board.sides:
+        back: Counter[str] = Counter()
+        for _, change in _latest_first(voided):
+            if change.key == side.warband.key and (held := pairs_of(change).get("counters")):
+                back.update(held[0])
+                back.subtract(held[1])
+            if change.key == side.key and (short := pairs_of(change).get("shortfalls")):
+                back.update(short[1])
+                back.subtract(short[0])
+        for name, amount in back.items():
+            entry.details += add_or_reclaim(entry, side, board.game.counters[name], amount)

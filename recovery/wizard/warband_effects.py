@@ -1,63 +1,104 @@
 """Writes the effects that concern a warband or its battle, and not one fighter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from campaign.journal import EntryDraft
-from campaign.journal.purses import pay_or_reclaim
-from campaign.models import Entry, Item, Territory, Warband, id_of
-from campaign.schema.entries import Create
+from campaign.journal.purses import add_or_reclaim, add_to_counter, pay_or_reclaim
+from campaign.models import Item, Territory, Warband, id_of, key_of
 from campaign.services.belongings import remove_item, stash_item
-from campaign.services.equipment import create_item
-from recovery.history.wording import in_words, purse_change
+from recovery.history.narrator import Narrator
+from recovery.history.wording import purse_change
 from recovery.wizard.board import Board
+from recovery.wizard.finds import enlist_recruit, stow
+from recovery.wizard.planning import Task
 from rulesets.core import effects
 from rulesets.core import fighters as values
+from rulesets.core.fighters import ON_THE_BOOKS
 from rulesets.core.notes import Note
 
 
 def write_to_warband(
-    entry: EntryDraft, board: Board, warband: Warband, effect: effects.OnWarband
-) -> Iterator[Note]:
-    rosters, battle = board.rosters, board.battle
+    entry: EntryDraft,
+    board: Board,
+    task: Task,
+    effect: effects.OnWarband,
+    earlier: Sequence[effects.Effect],
+) -> list[Note]:
+    """Write an effect, and return its notes. `earlier` are the step's effects before it."""
+    warband = task.warband
     match effect:
         case effects.Pay():
-            yield from map(Note, _pay(entry, board, warband, effect))
+            return list(map(Note, _pay(entry, board, warband, effect)))
+        case effects.AddTo():
+            return _add_to(entry, board, warband, effect)
+        case effects.Rework():
+            return list(map(Note, _rework(entry, board, effect)))
+        case effects.Stow():
+            stow(entry, board, task, effect, earlier)
+        case effects.Enlist():
+            return [Note(enlist_recruit(entry, board, task, effect, earlier))]
+        case effects.Lead() if not _lead(entry, board, warband, effect):
+            return [Note(f"{effect.name} does not lead, as things have changed since")]
+        case effects.Lead() | effects.Bargain():
+            pass  # A bargain is read from its step's outcome.
+        case _:
+            _write_plainly(entry, board, warband, effect)
+    return Narrator(board.rosters, warband).notes(values.Fighter(), effect)
+
+
+def _write_plainly(
+    entry: EntryDraft, board: Board, warband: Warband, effect: effects.OnWarband
+) -> None:
+    """Write an effect whose own words say all that there is to say."""
+    rosters, battle = board.rosters, board.battle
+    match effect:
         case effects.Use():
             _use(entry, board, effect)
-        case effects.Stow(item):
-            _stow(entry, board, warband, item)
-            yield from in_words(rosters, warband, values.Fighter(), effect)
-        case effects.Bargain():
-            yield from in_words(rosters, warband, values.Fighter(), effect)
-        case effects.Rework():
-            yield from map(Note, _rework(entry, board, effect))
+        case effects.Refit(key, offsets):
+            if key in rosters.owned_by(warband):
+                item = Item.objects.get(pk=id_of(board.campaign.pk, key))
+                entry.set(item, offsets=offsets)
+                rosters.hold(item)
         case effects.Claim(name, income):
             land = entry.create(
                 Territory, warband=warband, name=name, income=income, kept_id=effect.kept_id
             )
             rosters.territories.append(land)
-            yield from in_words(rosters, warband, values.Fighter(), effect)
-        case effects.SetScenario() if battle and not battle.over:
-            entry.set(battle, **vars(effect), rolled="scenario" if effect.scenario else "attacker")
+        case effects.SetScenario() if battle:
+            if not battle.over:
+                rolled = "scenario" if effect.scenario else "attacker"
+                entry.set(battle, **vars(effect), rolled=rolled)
+        case effects.TellEnemy(enemy, facts) if battle:
+            for side in (side for side in board.sides if side.warband.key == enemy):
+                entry.set(side, facts={**facts, **side.facts})
+        case _:
+            raise TypeError(f"Nothing writes {effect} to a warband here.")
 
 
-def _stow(entry: EntryDraft, board: Board, warband: Warband, item: values.Item) -> None:
-    """Put a found item in the stash. If found before, it is the same one, even if sold or used."""
-    row = _found_before(entry, board, item) or create_item(entry, warband, None, item)
-    entry.set(row, void=False)
-    if row.warband_id == warband.pk and not row.gone:
-        board.rosters.hold(row)
+def _lead(entry: EntryDraft, board: Board, warband: Warband, lead: effects.Lead) -> bool:
+    """Make the heir the leader if the post is open, and return whether they now lead."""
+    rows = board.rosters.fighters
+    heir, leader = rows.get(lead.fighter), rows.get(key_of(warband.leader_id or 0))
+    if heir and heir.status in ON_THE_BOOKS and not (leader and leader.status in ON_THE_BOOKS):
+        entry.set(warband, leader=heir, deputy=None)
+    return bool(heir and warband.leader_id == heir.pk)
 
 
-def _found_before(entry: EntryDraft, board: Board, item: values.Item) -> Item | None:
-    """The row of a like item that a voided entry of this battle made for the same fighter."""
-    voided = Entry.objects.filter(battle=board.battle, void__isnull=False)
-    for earlier in voided.order_by("pk") if board.corrected else ():
-        for change in earlier.data.changes if earlier.data.fighter == entry.body.fighter else ():
-            made = change.values if isinstance(change, Create) and change.kind == "item" else {}
-            if (made.get("kept_id") or made.get("name")) == item.row_id:
-                return Item.with_void.get(pk=id_of(board.campaign.pk, change.key))
-    return None
+def _add_to(entry: EntryDraft, board: Board, warband: Warband, add: effects.AddTo) -> list[Note]:
+    """Change a counter. In a battle, a gain first makes up any shortfall."""
+    counter, side = board.game.counters[add.counter], board.side_of(warband)
+    before, said = warband.counters.get(counter.name, 0), []
+    if side and add.amount > 0:
+        said = add_or_reclaim(entry, side, counter, add.amount)
+    else:
+        add_to_counter(
+            entry, warband, counter, max(add.amount, -before) if add.lapses else add.amount
+        )
+    now = warband.counters.get(counter.name, 0)
+    notes = Narrator(board.rosters, warband).counter(counter.name, now - before)
+    if counter.is_a_figure:
+        notes = [Note(f"{note} (now {now})") for note in notes]
+    return [*map(Note, said), *notes]
 
 
 def _use(entry: EntryDraft, board: Board, use: effects.Use) -> None:

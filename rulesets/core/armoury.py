@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
@@ -40,12 +40,12 @@ class Price:
             factor = Fraction(int(share[2]))
             return cls(text, weapon_share=1 / factor if share[1] == "/" else factor)
         try:
-            dice = Dice.parse(re.sub(r"^(\d+)\+(\d*d\d+)$", r"\2+\1", plain))
+            dice, fixed = _dice_and_fixed_part(plain)
         except RuleError:
             raise RuleError(f"“{text}” is not a price, such as 25, 40+3D6 or weapon/2.") from None
         if dice.bounds[0] < 0 or dice.bounds[1] > LARGEST_SUM:
             raise RuleError(f"a price is from 0 to {LARGEST_SUM:,}.")
-        return cls(text, max(dice.plus, 0), dice if dice.count else None)
+        return cls(text, fixed, dice if dice.count else None)
 
     @property
     def is_plain(self) -> bool:
@@ -53,6 +53,17 @@ class Price:
 
     def __str__(self) -> str:
         return f"{self.weapon_share} × the weapon" if self.weapon_share else self.text
+
+
+def _dice_and_fixed_part(price: str) -> tuple[Dice, int]:
+    """Read a price such as 25, 40+3d6 or 100+d6x10."""
+    if not (parts := re.fullmatch(r"(\d{1,6})\+(\d*d\d+(?:x\d+)?)", price, re.ASCII)):
+        dice = Dice.parse(price)
+        return dice, max(dice.plus, 0)
+    fixed, dice = int(parts[1]), Dice.parse(parts[2])
+    if fixed % dice.times or dice.kind == 66:
+        raise RuleError("The fixed part is a multiple of what the dice are multiplied by.")
+    return replace(dice, plus=fixed // dice.times), fixed
 
 
 @dataclass(frozen=True)
@@ -69,10 +80,17 @@ class Mode:
     save: str = ""
     ammo: str = ""
     keywords: tuple[str, ...] = ()
+    headings: tuple[str, ...] = PROFILE_HEADINGS
+    """The game's heading for each cell of the profile. A column that it lacks has none."""
+
+    @property
+    def does_harm(self) -> bool:
+        *_, strength, damage, _, _ = self.headings
+        return bool(self.damage if damage else strength and self.strength)
 
     @cached_property
     def profile(self) -> tuple[str, ...]:
-        """A cell for each of `PROFILE_HEADINGS`, or none if they would all be blank."""
+        """A cell for each of `headings`, or none if they would all be blank."""
         ranges = _range(self.short, self.hit_short), _range(self.long, self.hit_long)
         cells = (*ranges, self.strength, self.damage, self.save, self.ammo)
         return cells if any(cells) else ()
@@ -95,6 +113,14 @@ class Ware(HasId):
     note: str = ""
     modifiers: Mapping[str, int] = field(default_factory=dict, hash=False)
     kept_id: str = ""
+    rarity: int = 0
+    """The number that a search must reach, in a game whose rare items have one."""
+    details: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The cells of the game's own columns."""
+
+    @property
+    def rarity_in_words(self) -> str:
+        return f"Rare {self.rarity}" if self.rarity else "Rare" * self.rare
 
     @property
     def is_common_at_fixed_price(self) -> bool:
@@ -103,7 +129,7 @@ class Ware(HasId):
 
     @property
     def is_a_weapon(self) -> bool:
-        return self.price.is_plain and any(mode.damage for mode in self.modes)
+        return self.price.is_plain and any(mode.does_harm for mode in self.modes)
 
     @property
     def can_be_reloaded(self) -> bool:

@@ -4,7 +4,7 @@ import re
 import secrets
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -14,6 +14,7 @@ from rulesets.core.errors import RuleError
 MOST_DICE = 10
 MOST_SIDES = 100
 _DICE = re.compile(r"(-?)(\d{0,2})D(\d{1,3})(?:([+-]\d{1,6})|[X*](\d{1,4}))?", re.ASCII)
+_MULTIPLIED = re.compile(r"\((\d{0,2}D(?!66)\d{1,3})(\+\d{1,3})\)X([2-9]|[1-9]\d{1,2})", re.ASCII)
 _AS_TYPED = str.maketrans("−–×", "--X")
 
 
@@ -36,6 +37,8 @@ class Dice:
         plain = "".join(text.split()).upper().translate(_AS_TYPED).removeprefix("+")
         if re.fullmatch(r"-?\d{1,6}", plain, re.ASCII):
             return cls(0, 0, int(plain))
+        if whole := _MULTIPLIED.fullmatch(plain):
+            return replace(cls.parse(f"{whole[1]}X{whole[3]}"), plus=int(whole[2]))
         if not (match := _DICE.fullmatch(plain)):
             raise RuleError(
                 f"“{text[:20]}” is not a number or dice, such as 2, D6, D3+1 or 2D6x10."

@@ -9,6 +9,7 @@ from rulesets.core.house_rules import HouseRules
 from rulesets.core.ids import HasId, Index
 from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.parts import Field
+from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import Table
 
 BeforeAndAfter = tuple[Fighter, Fighter]
@@ -20,6 +21,11 @@ STARTING_OUT, AT_THE_TABLE, AFTERWARDS = "Starting out", "At the table", "After 
 class Founding:
     factions: Sequence[str] = ()
     fewest: int = 0
+    extra_money: Callable[[HouseRules, str], int] = lambda rules, faction: 0
+    """Gives what a faction starts with beyond the campaign's usual sum."""
+
+    def money(self, rules: HouseRules, faction: str) -> int:
+        return max(int(rules["starting_credits"]) + self.extra_money(rules, faction), 0)
 
 
 def starting_credits(default: int, money: str) -> Field:
@@ -92,7 +98,7 @@ class Scenario:
     name: str
     text: str
     asks: tuple[str, ...] = ()
-    """The fields of the report that only this scenario needs."""
+    """The fields of the report, about a fighter or a side, that only this scenario needs."""
     has_attacker: bool = False
     frees_captives: bool = False
     crew_size: Table | None = None
@@ -101,10 +107,12 @@ class Scenario:
 
 @dataclass(frozen=True)
 class Scenarios:
-    """A game's scenarios. Its reports also ask about territory won and lost, and other income."""
+    """A game's scenarios. Its reports also ask about other income, and any territory won."""
 
     switch: str
     known: Sequence[Scenario]
+    can_double: bool = False
+    """True if a battle's experience can count twice."""
 
     def named(self, name: str) -> Scenario | None:
         def letters(text: str) -> str:
@@ -126,6 +134,24 @@ class Succession:
     switch: str
     heir: Callable[[Warband, HouseRules], tuple[Fighter, str] | None]
     """Gives the fighter who should follow a lost leader, and the reason."""
+    heirs_step_aside: bool = False
+    """True if a recruit of a leading type takes over from an heir."""
+    needed_to_fight: bool = False
+    """True if a warband with neither a leader nor an heir cannot go into a battle."""
+    appoints_deputies: bool = True
+    """False if the rules name whoever stands in for an absent leader."""
+
+
+@dataclass(frozen=True)
+class UntilNextBattle:
+    """Optional steps that a finished side may take until its warband's next battle."""
+
+    summary: str
+    """What such steps are for, in a few words."""
+    rules: Container[str]
+    """The names of their rules, which no other step has."""
+    plan: Callable[[Situation, HouseRules], Iterable[Plan]]
+    """Gives the steps, for the warband as it is today and the battle as it was played."""
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,9 @@ class Status(StrEnum):
 ON_THE_BOOKS = (Status.ACTIVE, Status.CAPTURED)
 
 
+GROUP = "group"
+"""The track that holds the number of a fighter's group within their warband."""
+
 HOUSE = "house_"
 """The prefix for a group's own condition whose result has the id of a built-in condition."""
 
@@ -91,6 +94,10 @@ class Fighter:
         return self.status not in ON_THE_BOOKS
 
     @property
+    def group(self) -> int | None:
+        return self.tracks.get(GROUP)
+
+    @property
     def value(self) -> int:
         return self.cost + sum(item.cost for item in self.items)
 
@@ -124,6 +131,8 @@ class Warband:
     stash: tuple[Item, ...] = ()
     territories: tuple[Territory, ...] = ()
     founding: bool = False
+    counters: Mapping[str, int] = field(default_factory=dict)
+    """What the game counts for a warband, beside its purse. A counter at 0 is left out."""
 
     @property
     def members(self) -> list[Fighter]:

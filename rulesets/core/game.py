@@ -12,7 +12,16 @@ from rulesets.core.armoury import Armoury
 from rulesets.core.effects import EARNED
 from rulesets.core.fighters import Condition, Facts, Fighter, Item, Warband
 from rulesets.core.fittings import Fitting, Fittings
-from rulesets.core.parts import ConditionKind, Field, FighterType, Stat, Telling, Words
+from rulesets.core.lists import Columns
+from rulesets.core.parts import (
+    ConditionKind,
+    Field,
+    FighterType,
+    Stat,
+    Telling,
+    WarbandCounter,
+    Words,
+)
 from rulesets.core.statuses import COMMON_STATUSES, StatusKind
 from rulesets.core.tables import Table, slug
 
@@ -42,6 +51,7 @@ class Game:
     types: Mapping[str, FighterType]
     """The types as shipped, like `armoury`. A campaign's own are in its `HouseRules`."""
     armoury = Armoury()
+    columns = Columns()
     conditions: Mapping[str, ConditionKind]
     skills: Mapping[str, str] = {}
     """The reminder for each skill that the game knows, by the skill's id."""
@@ -52,16 +62,15 @@ class Game:
     """The tracks that a player may type in."""
     counts: Mapping[str, float] = {"misses": 0, EARNED: -inf}
     """The tracks that are added to, like a purse, each with the least that it can be."""
+    absences_add_up = False
+    """True if battles to miss add up, instead of overlapping."""
+    counters: Mapping[str, WarbandCounter] = {}
     anatomy: Anatomy | None = None
     fittings: Fittings | None = None
 
     @property
     def implants(self) -> Mapping[str, str]:
         return self.anatomy.implants if self.anatomy else {}
-
-    def rating(self, warband: Warband) -> int:
-        """A warband's rating. The standings load only types, costs, experience and items for it."""
-        return sum(fighter.value for fighter in warband.members)
 
     def add_counts(
         self, tracks: Facts, changes: Mapping[str, int], battle: int | None = None
@@ -151,6 +160,10 @@ class Game:
 
     def is_permanent(self, item: Item) -> bool:
         return bool((fitting := self.fitting(item.offsets)) and fitting.permanent)
+
+    def is_bound(self, item: Item, armoury: Armoury) -> bool:
+        """True if a carried item is never moved, sold or taken."""
+        return self.is_permanent(item)
 
     def offset(self, fighter: Fighter) -> dict[int, str]:
         """The conditions that carried items make up for: position to the item's name."""

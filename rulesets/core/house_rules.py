@@ -130,6 +130,26 @@ class HouseRules:
         fittings = self.in_play(self.game.fittings)
         return fittings.sides_for(row_id, offsets) if fittings else []
 
+    @cached_property
+    def factions(self) -> list[str]:
+        """The factions that have a list of types of their own, with a leader in it."""
+        leaders = (kind for kind in self.types.values() if kind.leads and kind.faction)
+        return list({name_key(kind.faction): kind.faction for kind in leaders}.values())
+
+    def types_for(self, faction: str) -> list[FighterType]:
+        """The types that a faction may hire: those on its own list first."""
+        if faction not in self._types_by_faction:
+            found = [kind for kind in self.types.values() if kind.is_open_to(faction)]
+            self._types_by_faction[faction] = sorted(found, key=lambda kind: bool(kind.hired_by))
+        return self._types_by_faction[faction]
+
+    @cached_property
+    def _types_by_faction(self) -> dict[str, list[FighterType]]:
+        return {}
+
+    def is_bound(self, item: Item) -> bool:
+        return self.game.is_bound(item, self.armoury)
+
     def type_of(self, fighter: Fighter) -> FighterType:
         return self.type_by_id(fighter.type)
 

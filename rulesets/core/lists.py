@@ -1,11 +1,11 @@
 """The armoury and the fighter types as rows of text, which is how they are edited and stored."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from rulesets.core.armoury import Armoury, Mode, Price, Ware
+from rulesets.core.armoury import PROFILE_HEADINGS, Armoury, Mode, Price, Ware
 from rulesets.core.errors import RuleError
 from rulesets.core.ids import Index, kept_id, require_one_name_each
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME
@@ -23,7 +23,7 @@ ID = "id"
 LONGEST_CELL = 500
 LARGEST_MODIFIER, HIGHEST_STAT = 20, 999
 YES, NO = {"yes", "y", "true", "1", "x", "rare"}, {"", "no", "n", "false", "0", "-", "common"}
-PROFILE = [field.name for field in fields(Mode) if field.name != "keywords"]
+PROFILE = [field.name for field in fields(Mode) if field.name not in ("keywords", "headings")]
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,38 @@ class ListColumn:
     brief: bool = False
     """True if the column holds a number or little more."""
 
+
+@dataclass(frozen=True)
+class Columns:
+    """How a game's lists differ from the usual ones.
+
+    A column with the name of a usual one takes its place. Any other is read into `details`.
+    """
+
+    wares: Sequence[ListColumn] = ()
+    types: Sequence[ListColumn] = ()
+    without: Collection[str] = ()
+    """The names of the usual columns that the game has no use for."""
+    weapon: tuple[str, ...] = PROFILE_HEADINGS
+    finish_ware: Callable[[Ware], Ware] = lambda ware: ware
+    finish_type: Callable[[FighterType], FighterType] = lambda kind: kind
+    """Checks a type's details, raising RuleError, and sets whatever follows from them."""
+
+    def of_wares(self) -> list[ListColumn]:
+        return self._merged(WARE_COLUMNS, self.wares)
+
+    def of_types(self, stats: Stats) -> list[ListColumn]:
+        return self._merged(type_columns(stats), self.types)
+
+    def _merged(self, usual: Sequence[ListColumn], own: Sequence[ListColumn]) -> list[ListColumn]:
+        columns = {column.name: column for column in (*usual, *own)}
+        return [column for name, column in columns.items() if name not in self.without]
+
+
+USUAL = Columns()
+FACTION = ListColumn("faction", "Faction", "The list that it belongs to.")
+HIRED_BY = ListColumn("hired_by", "Hired by", "Who may hire it instead, with ; between.")
+"""The columns for a game whose types belong to factions."""
 
 WARE_COLUMNS = (
     ListColumn("name", "Name", aliases=("item", "weapon")),
@@ -70,25 +102,28 @@ def type_columns(stats: Stats) -> tuple[ListColumn, ...]:
             ListColumn(name, stat.label, aliases=(stat.long,), brief=True)
             for name, stat in stats.items()
         ),
-        ListColumn("cost", "Cost", aliases=("price", "credits"), brief=True),
-        ListColumn("experience", "Starting experience", aliases=("xp",), brief=True),
-        ListColumn(
-            "fee", "Fee", "For each battle. One with a fee is hired, and brings their own kit."
-        ),
-        ListColumn("least", "At least"),
-        ListColumn("most", "At most", "A number, or a share such as 50%."),
-        ListColumn("learns", "Gains experience", flag=True),
-        ListColumn("works", "Works a territory", flag=True),
-        ListColumn("leads", "Leads", flag=True),
-        ListColumn("equips_as", "Equips as", "Another type, whose kit they may also carry."),
-        ListColumn("free_kit", "Free kit", "What each starts with, with ; between."),
+        *TYPE_COLUMNS,
     )
 
 
-def read_armoury(rows: Sequence[Cells], stats: Stats) -> Armoury:
+TYPE_COLUMNS = (
+    ListColumn("cost", "Cost", aliases=("price", "credits"), brief=True),
+    ListColumn("experience", "Starting experience", aliases=("xp",), brief=True),
+    ListColumn("fee", "Fee", "For each battle. One with a fee is hired, and brings their own kit."),
+    ListColumn("least", "At least"),
+    ListColumn("most", "At most", "A number, or a share such as 50%."),
+    ListColumn("learns", "Gains experience", flag=True),
+    ListColumn("works", "Works a territory", flag=True),
+    ListColumn("leads", "Leads", flag=True),
+    ListColumn("equips_as", "Equips as", "Another type, whose kit they may also carry."),
+    ListColumn("free_kit", "Free kit", "What each starts with, with ; between."),
+)
+
+
+def read_armoury(rows: Sequence[Cells], stats: Stats, columns: Columns = USUAL) -> Armoury:
     """Read an armoury. Each row is one mode of a ware, whose first row gives its other details."""
     wares: dict[str, Ware] = {}
-    read = [_read_row(row, lambda row: _ware(row, stats)) for row in rows]
+    read = [_read_row(row, lambda row: _ware(row, stats, columns)) for row in rows]
     require_one_name_each(read)
     for ware in read:
         first = wares.setdefault(key := name_key(ware.name), ware)
@@ -106,19 +141,29 @@ def read_armoury(rows: Sequence[Cells], stats: Stats) -> Armoury:
     )
 
 
-def _ware(row: Cells, stats: Stats) -> Ware:
-    mode = Mode(**{name: row.get(name, "") for name in PROFILE}, keywords=parts_of(row, "keywords"))
-    return Ware(
+def _ware(row: Cells, stats: Stats, columns: Columns) -> Ware:
+    profile: dict[str, Any] = {name: row.get(name, "") for name in PROFILE}
+    mode = Mode(**profile, keywords=parts_of(row, "keywords"), headings=columns.weapon)
+    rarity = re.fullmatch(r"(?i)(?:rare)? ?([2-9]|[12][0-9])", row.get("rare", ""))
+    ware = Ware(
         row["name"],
         row.get("category", ""),
         Price.parse(row.get("cost", "")),
-        _flag(row, "rare"),
+        bool(rarity) or _flag(row, "rare"),
         users_of(row),
         (mode,),
         row.get("note", ""),
         dict(_modifier(text, stats) for text in parts_of(row, "modifiers", ";,")),
         _kept_id(row),
+        int(rarity[1]) if rarity else 0,
+        _details(row, columns.wares, WARE_COLUMNS),
     )
+    return columns.finish_ware(ware)
+
+
+def _details(row: Cells, own: Sequence[ListColumn], usual: Sequence[ListColumn]) -> Cells:
+    names = {column.name for column in own} - {column.name for column in usual}
+    return {name: cell for name, cell in row.items() if cell and name in names}
 
 
 def _kept_id(row: Cells) -> str:
@@ -136,10 +181,11 @@ def write_armoury(armoury: Armoury, stats: Stats) -> list[Cells]:
             name=ware.name,
             category=ware.category,
             cost=ware.price.text,
-            rare=ware.rare,
+            rare=ware.rarity or ware.rare,
             users=ware.users,
             **_fields_of(mode),
             note=ware.note,
+            **ware.details,
             modifiers=[f"{stats[name].label}{change:+}" for name, change in ware.modifiers.items()],
         )
         for ware in armoury.wares
@@ -148,20 +194,25 @@ def write_armoury(armoury: Armoury, stats: Stats) -> list[Cells]:
 
 
 def _fields_of(mode: Mode) -> dict[str, object]:
-    return {field.name: getattr(mode, field.name) for field in fields(mode)}
+    return {name: getattr(mode, name) for name in (*PROFILE, "keywords")}
 
 
 def read_types(
-    rows: Sequence[Cells], stats: Stats, shipped: Mapping[str, FighterType]
+    rows: Sequence[Cells],
+    stats: Stats,
+    shipped: Mapping[str, FighterType],
+    columns: Columns = USUAL,
 ) -> dict[str, FighterType]:
     """Read the fighter types, and return them by id."""
     types: dict[str, FighterType] = {}
-    read = [_read_row(row, lambda row: _type(row, stats)) for row in rows]
+    ids: set[str] = set()
+    read = [_read_row(row, lambda row: _type(row, stats, columns)) for row in rows]
     built_in = Index(shipped.values())
     require_one_name_each(read)
     for kind in read:
-        if any(kind.has_id(row_id) for row_id in types):
+        if name_key(kind.row_id) in ids:
             raise RuleError(f"{kind.name} is there twice.")
+        ids.add(name_key(kind.row_id))
         own = built_in.get(kind.row_id)
         types[(own or kind).row_id] = _as_built_in(kind, own) if own else kind
     if not types:
@@ -176,7 +227,7 @@ def _as_built_in(kind: FighterType, own: FighterType) -> FighterType:
     return replace(kind, name=name, kept_id=row_id, usual=own.usual, fights=own.fights)
 
 
-def _type(row: Cells, stats: Stats) -> FighterType:
+def _type(row: Cells, stats: Stats, columns: Columns) -> FighterType:
     most = row.get("most", "")
     kind = FighterType(
         row["name"],
@@ -197,8 +248,12 @@ def _type(row: Cells, stats: Stats) -> FighterType:
         equips_as=row.get("equips_as", ""),
         free_kit=parts_of(row, "free_kit"),
         kept_id=_kept_id(row),
+        faction=row.get(FACTION.name, "")[:LONGEST_NAME],
+        hired_by=parts_of(row, HIRED_BY.name),
+        details=_details(row, columns.types, (*TYPE_COLUMNS, FACTION, HIRED_BY)),
     )
-    if kind.fee and kind.leads:
+    kind = columns.finish_type(kind)
+    if kind.hired and kind.leads:
         raise RuleError("one who is hired for a fee never leads.")
     return kind
 
@@ -214,6 +269,8 @@ def write_types(types: Mapping[str, FighterType]) -> list[Cells]:
         "leads",
         "equips_as",
         "free_kit",
+        FACTION.name,
+        HIRED_BY.name,
     )
     return [
         _cells(
@@ -222,6 +279,7 @@ def write_types(types: Mapping[str, FighterType]) -> list[Cells]:
             **{name: str(value) for name, value in kind.stats.items()},
             most=kind.at_most,
             **{name: getattr(kind, name) for name in plain},
+            **kind.details,
         )
         for kind in types.values()
     ]

@@ -11,10 +11,13 @@ from rulesets.core.tables import Verb
 
 
 def misses(scene: Scene, cause: str, battles: int) -> Procedure:
-    """Make the fighter miss battles for `cause`. Absences overlap, and do not add up."""
+    """Make the fighter miss battles for `cause`. In most games, absences overlap."""
     words, causes = scene.rules.game.words, _causes(scene.fighter, scene.rules)
-    total = max(battles, scene.fighter.tracks.get("misses", 0))
-    if total > 0:
+    owed, adds_up = scene.fighter.tracks.get("misses", 0), scene.rules.game.absences_add_up
+    total = owed + max(battles, 0) if adds_up else max(battles, owed)
+    if total > 0 and adds_up:
+        yield Track({"misses": total}, f"Misses {words.battles(total)}")
+    elif total > 0:
         causes[cause] = max(battles, causes.get(cause, 0))
         yield Track({"misses": total, "misses_for": causes}, f"Misses {words.battles(total)}")
     else:

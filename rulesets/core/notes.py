@@ -1,8 +1,9 @@
 """A sentence about a step, stored with the data by which a page chooses whether to show it."""
 
 from enum import StrEnum, auto
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 
 class Topic(StrEnum):
@@ -26,6 +27,13 @@ class Topic(StrEnum):
     """Later play has overtaken the step's result."""
 
 
+class ShownDice(Struct, frozen=True):
+    """Some D6 to show side by side, with those that have the face `lit` picked out."""
+
+    faces: tuple[Annotated[int, Meta(ge=1, le=6)], ...]
+    lit: int = 0
+
+
 class Note(Struct, frozen=True, omit_defaults=True):
     text: str
     topic: Topic = Topic.REMARK
@@ -36,6 +44,7 @@ class Note(Struct, frozen=True, omit_defaults=True):
     by: int = 0
     now: int = 0
     """The characteristic's value, once it has changed `by` that much."""
+    dice: ShownDice | None = None
 
     def __str__(self) -> str:
         return self.text

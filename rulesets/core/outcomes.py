@@ -2,19 +2,17 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
+from typing import Any
 
 from msgspec import Struct, structs
 
 from rulesets.core.effects import (
     Bargain,
     Effect,
-    Lose,
-    Pay,
-    Remember,
     Rework,
-    Stow,
+    ToOthers,
     Track,
-    Use,
     apply,
 )
 from rulesets.core.fighters import Condition, Facts, Fighter, Warband
@@ -28,11 +26,15 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     counts: dict[str, int] = {}
     """The change in each counted track."""
     credits: int = 0
+    counters: dict[str, int] = {}
+    """The change in each of the warband's counters."""
     type: str = ""
     """A promotion, which follows from the experience."""
     bargains: tuple[Bargain, ...] = ()
     memo: dict[str, bool | int | str] = {}
     working: tuple[str, ...] = ()
+    others_before: tuple[Fighter, ...] = ()
+    """The fighters in `others` as the step found them, by which it can be undone."""
 
     # Results: a correction that changes one has the step played again.
     conditions: tuple[Condition, ...] = ()
@@ -45,11 +47,28 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     lost: tuple[int, ...] = ()
     stowed: tuple[str, ...] = ()
     reworked: tuple[Rework, ...] = ()
+    refitted: tuple[int, ...] = ()
+    cost: int = 0
+    leader: int = 0
+    """The key of a new leader."""
+    enlisted: tuple[str, ...] = ()
+    """The types of the fighters who joined."""
+    others: tuple[tuple[int, "Outcome"], ...] = ()
+    """What the step did to each fighter other than its own, after that fighter's key."""
 
     @property
     def results(self) -> "Outcome":
         return structs.replace(
-            self, experience=0, counts={}, credits=0, type="", bargains=(), memo={}, working=()
+            self,
+            experience=0,
+            counts={},
+            credits=0,
+            counters={},
+            type="",
+            bargains=(),
+            memo={},
+            working=(),
+            others_before=(),
         )
 
     def amended(self, was: "Outcome", now: "Outcome") -> "Outcome":
@@ -59,6 +78,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
             experience=self.experience + now.experience - was.experience,
             counts=_sum(self.counts, now.counts_since(was)),
             credits=self.credits + now.credits - was.credits,
+            counters=_sum(self.counters, now.counters_since(was)),
             type=self.type if now.type == was.type else now.type,
             bargains=now.bargains,
             memo=now.memo,
@@ -66,7 +86,10 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
         )
 
     def counts_since(self, was: "Outcome") -> dict[str, int]:
-        return _sum(self.counts, {name: -change for name, change in was.counts.items()})
+        return _sum(self.counts, _negated(was.counts))
+
+    def counters_since(self, was: "Outcome") -> dict[str, int]:
+        return _sum(self.counters, _negated(was.counters))
 
     def undone(self, game: Game, fighter: Fighter, start: Fighter) -> Fighter:
         """The fighter with this outcome taken back. `start` is how they were before its step."""
@@ -81,6 +104,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
         fighter = replace(
             apply(Track(tracks), fighter),
             experience=max(fighter.experience - self.experience, 0),
+            cost=max(fighter.cost - self.cost, 0),
             type=start.type if self.type else fighter.type,
             conditions=tuple(conditions),
             items=start.items if self.disarmed or self.lost else fighter.items,
@@ -93,6 +117,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
         return replace(
             apply(Track(self.tracks | counts), fighter),
             experience=max(fighter.experience + self.experience, 0),
+            cost=max(fighter.cost + self.cost, 0),
             type=self.type or fighter.type,
             conditions=fighter.conditions + self.conditions,
             status=self.status or fighter.status,
@@ -103,6 +128,10 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
                 if item.key not in self.lost and (game.is_permanent(item) or not self.disarmed)
             ),
         )
+
+
+def _negated(changes: Mapping[str, int]) -> dict[str, int]:
+    return {name: -change for name, change in changes.items()}
 
 
 def _sum(one: Mapping[str, int], other: Mapping[str, int]) -> dict[str, int]:
@@ -124,11 +153,10 @@ def outcome_between(
         if name in game.counts
     }
     moved = (after.status, after.captor) != (before.status, before.captor)
-    uses = {use.item: use.gone for use in effects if isinstance(use, Use)}
     notes = (effect for effect in effects if isinstance(effect, Note))
     return Outcome(
         experience=after.experience - before.experience,
-        credits=sum(pay.amount for pay in effects if isinstance(pay, Pay)),
+        cost=after.cost - before.cost,
         type=after.type if after.type != before.type else "",
         # An outcome is stored again with each roll, and no rule reads a condition's text.
         conditions=tuple(
@@ -139,32 +167,77 @@ def outcome_between(
         status=str(after.status) if moved else "",
         captor=after.captor if moved else None,
         disarmed=bool(before.items and not after.items),
-        used=tuple(key for key, gone in uses.items() if gone),
-        lost=tuple(effect.item for effect in effects if isinstance(effect, Lose)),
-        stowed=tuple(effect.item.row_id for effect in effects if isinstance(effect, Stow)),
-        reworked=tuple(effect for effect in effects if isinstance(effect, Rework)),
         working=tuple(note.text for note in notes if note.topic is Topic.WORKING),
-        bargains=tuple(effect for effect in effects if isinstance(effect, Bargain)),
-        memo={
-            name: value
-            for effect in effects
-            if isinstance(effect, Remember)
-            for name, value in effect.values.items()
-        },
+        **_recorded(effects),
+        **_on_others(game, effects),
     )
+
+
+def _recorded(effects: Sequence[Effect]) -> dict[str, Any]:
+    """What the effects record of themselves, added up by the outcome's fields."""
+    fields: dict[str, Any] = {}
+    for effect in effects:
+        for name, part in () if isinstance(effect, Note) else effect.recorded().items():
+            if isinstance(part, dict) and name in fields:
+                fields[name].update(part)
+            else:
+                fields[name] = fields[name] + part if name in fields else part
+    if "used" in fields:
+        fields["used"] = tuple(key for key, gone in fields["used"].items() if gone)
+    if "counters" in fields:
+        fields["counters"] = _sum(fields["counters"], {})
+    return fields
+
+
+def _on_others(game: Game, effects: Sequence[Effect]) -> dict[str, Any]:
+    """The outcome for each of the other fighters that the effects reach, and how they began."""
+    reached: dict[int, tuple[Fighter, list[Effect]]] = {}
+    for effect in (effect for effect in effects if isinstance(effect, ToOthers)):
+        for fighter in effect.fighters:
+            reached.setdefault(fighter.key, (fighter, []))[1].append(effect.effect)
+    others = []
+    for key, (before, own) in reached.items():
+        after = reduce(lambda fighter, effect: apply(effect, fighter), own, before)
+        others.append((key, outcome_between(game, before, after, own)))
+    began = (replace(before, base={}, conditions=()) for before, _ in reached.values())
+    return {"others": tuple(others), "others_before": tuple(began)}
 
 
 def after_steps(
     game: Game, warband: Warband, outcomes: Sequence[tuple[int | None, Outcome]]
 ) -> Warband:
-    """The warband with the outcomes applied in order, each to the fighter with its key."""
+    """The warband with the outcomes applied in order, each with the key of its step's fighter."""
     if not outcomes:
         return warband
     fighters = {fighter.key: fighter for fighter in warband.fighters}
-    for key, outcome in outcomes:
-        if key in fighters:
-            fighters[key] = outcome.applied(game, fighters[key])
-    return replace(warband, fighters=tuple(fighters.values()))
+    counters, leader = warband.counters, warband.leader
+    for own, whole in outcomes:
+        for key, outcome in ((own, whole), *whole.others):
+            if key in fighters:
+                fighters[key] = outcome.applied(game, fighters[key])
+        if whole.counters:
+            counters = add_counters(counters, whole.counters)
+        leader = whole.leader or leader
+    return replace(warband, fighters=tuple(fighters.values()), counters=counters, leader=leader)
+
+
+def before_steps(
+    game: Game, warband: Warband, outcomes: Sequence[tuple[Fighter, Outcome]]
+) -> Warband:
+    """The warband with the outcomes undone. They are in order, each with its step's fighter."""
+    fighters, counters = {fighter.key: fighter for fighter in warband.fighters}, warband.counters
+    for own, whole in reversed(outcomes):
+        others = zip(whole.others_before, (other for _, other in whole.others), strict=False)
+        for start, outcome in ((own, whole), *others):
+            if start.key in fighters:
+                fighters[start.key] = outcome.undone(game, fighters[start.key], start)
+        counters = add_counters(counters, _negated(whole.counters))
+    return replace(warband, fighters=tuple(fighters.values()), counters=counters)
+
+
+def add_counters(counters: Mapping[str, int], changes: Mapping[str, int]) -> dict[str, int]:
+    """A warband's counters after these changes. None goes below 0."""
+    return {name: total for name, total in _sum(counters, changes).items() if total > 0}
 
 
 def with_changed_territories(warband: Warband, outcomes: Iterable[Outcome]) -> Warband:

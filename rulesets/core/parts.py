@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol, TypeVar
 
 from rulesets.core.ids import HasId
+from rulesets.core.names import name_key
 
 
 class _Named(Protocol):
@@ -64,6 +65,20 @@ class Stat:
 
 
 @dataclass(frozen=True)
+class WarbandCounter:
+    """Something that a game counts for each warband. One with no label is never shown."""
+
+    name: str
+    label: str = ""
+    reminder: str = ""
+    """What it means for the warband to have any. A counter without one is shown as a figure."""
+
+    @property
+    def is_a_figure(self) -> bool:
+        return bool(self.label and not self.reminder)
+
+
+@dataclass(frozen=True)
 class FighterType(HasId):
     name: str
     stats: Mapping[str, int]
@@ -86,14 +101,37 @@ class FighterType(HasId):
     free_kit: tuple[str, ...] = ()
     """The ids of wares."""
     kept_id: str = ""
+    faction: str = ""
+    """The faction whose list has the type. Without one, any warband may hire it."""
+    hired_by: tuple[str, ...] = ()
+    """The factions that may hire the type, in place of its own."""
+    group: int = 0
+    """The most that one group of the type holds, or 0 if each is a single fighter."""
+    paid_up_front: bool = False
+    """True if the type is hired for its cost, with or without a fee for each battle."""
+    details: Mapping[str, str] = field(default_factory=dict)
+    """The cells of the game's own columns."""
+
+    @property
+    def hired(self) -> bool:
+        return bool(self.fee) or self.paid_up_front
+
+    @property
+    def short_name(self) -> str:
+        """The name within its own warband: a "Reikland Champion" is a "Champion" at home."""
+        return self.name.removeprefix(f"{self.faction} ") if self.faction else self.name
+
+    def is_open_to(self, faction: str) -> bool:
+        factions = self.hired_by or ((self.faction,) if self.faction else ())
+        return not factions or name_key(faction) in map(name_key, factions)
 
     @property
     def price(self) -> int:
-        return self.fee or self.cost
+        return self.cost if self.paid_up_front else self.fee or self.cost
 
     @property
     def value(self) -> int:
-        return self.cost or FEES_IN_A_VALUE * self.fee
+        return self.cost or (0 if self.paid_up_front else FEES_IN_A_VALUE * self.fee)
 
     @property
     def at_most(self) -> str:
@@ -164,7 +202,8 @@ class Chart:
 class Field:
     """Something that a player enters: in a report, on a fighter, or in a campaign's settings.
 
-    A `tally` is a list of `choices` that may repeat. An `enemy` is the key of an enemy warband,
+    A `tally` is a list of `choices` that may repeat; with none, the report offers each fighter
+    their own. An `enemy` is the key of an enemy warband,
     and an `attacker` that of an enemy fighter, or of an enemy with no roster.
     """
 

@@ -1,11 +1,21 @@
 """Pieces of procedure that every system uses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from rulesets.core.dice import Dice
-from rulesets.core.effects import Become, Experience, Gain, Kit, Pay, Revive
-from rulesets.core.fighters import HOUSE, Condition, Status
+from rulesets.core.effects import (
+    Become,
+    Experience,
+    Gain,
+    Kit,
+    Lose,
+    OnFighter,
+    Pay,
+    Revive,
+    ToOthers,
+)
+from rulesets.core.fighters import HOUSE, Condition, Fighter, Status
 from rulesets.core.missed_battles import misses
 from rulesets.core.names import name_key
 from rulesets.core.notes import Note
@@ -35,6 +45,27 @@ def gains(name: str) -> Rule:
 
 def nothing(_scene: Scene) -> Procedure:
     yield from ()
+
+
+def for_others(scene: Scene, fighters: Sequence[Fighter], rule: Rule) -> Procedure:
+    """Play a rule once, for fighters who are not the step's own and to whom it all befalls alike.
+
+    The rule sees the first of them. Returns them all as it leaves them.
+    """
+    theirs, sent = replace(scene, fighter=fighters[0]), None
+    procedure = rule(theirs)
+    while True:
+        try:
+            step = procedure.send(sent)
+        except StopIteration:
+            return fighters
+        if isinstance(step, OnFighter | Lose):
+            sent = yield ToOthers(tuple(fighters), step)
+            fighters = [step.applied(fighter) for fighter in fighters]
+        else:
+            sent = yield step
+        theirs.fighter, theirs.rolls = fighters[0], scene.rolls
+        theirs.faces, theirs.modifier = scene.faces, scene.modifier
 
 
 def side() -> Procedure:
@@ -80,20 +111,22 @@ def roll_on(
     table_id: str,
     *,
     unless: Callable[[Scene, Result], Procedure] | None = None,
+    passes_over: frozenset[str] = frozenset(),
 ) -> Procedure:
     """Roll on the campaign's copy of a table, with any further rolls that its results call for.
 
-    `unless` sees each result first, and returns True to take its place.
+    `unless` sees each result first, and returns True to take its place. The first roll is made
+    again on the results with the ids in `passes_over`.
     """
     table = scene.rules.table(table_id)
-    owed: list[frozenset[str]] = [frozenset()]
+    owed = [passes_over]
     granted = 0
     while owed and not scene.has_lost_its_fighter:
-        if granted and scene.reached_roll_limit:
+        if (granted or passes_over or scene.spent) and scene.reached_roll_limit:
             yield Note(f"Stopped after {MOST_ROLLS} rolls, with {len(owed)} more not made")
             return
         hint = f"{len(owed)} to go." if granted else ""
-        reading = yield roll_of(table, passes_over=owed[-1], hint=hint)
+        reading = yield roll_of(table, passes_over=owed[-1] | scene.spent, hint=hint)
         if reading.discarded:
             continue
         owed.pop()

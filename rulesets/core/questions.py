@@ -9,6 +9,7 @@ from typing import Any
 from rulesets.core.dice import Dice
 from rulesets.core.errors import RuleError
 from rulesets.core.limits import LARGEST_SUM
+from rulesets.core.notes import ShownDice
 
 
 @dataclass(frozen=True)
@@ -143,6 +144,8 @@ class Choice:
     purpose: str
     options: tuple[Option, ...]
     hint: str = ""
+    dice: ShownDice | None = None
+    """The dice that the choice is about."""
     count: int | None = None
     """How many options to pick, for a rule that wants a list. The first ones start ticked."""
     or_fewer: bool = False

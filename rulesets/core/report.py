@@ -1,17 +1,22 @@
 """What a game's battle report asks."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from rulesets.core.fighters import Facts, Fighter
+from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.game import Game
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import Field
 
 
 @dataclass(frozen=True)
 class Report:
     fields: Mapping[str, Field]
+    side_fields: Mapping[str, Field] = field(default_factory=dict)
+    """The flags and counts that it asks about each side as a whole."""
+    asks: Callable[[HouseRules, Warband, Fighter, Field], Field | None] | None = None
+    """Gives a field as it is put about one of a mustered warband, or None to leave it out."""
     can_flee: bool = False
     rolls_during_battle: bool = False
     """Casualties are marked and rolled for while the battle is on."""
@@ -22,8 +27,8 @@ class Report:
 
     def is_casualty(self, facts: Facts) -> bool:
         return any(
-            facts.get(name) and field.hurts and not field.needs
-            for name, field in self.fields.items()
+            facts.get(name) and asked.hurts and not asked.needs
+            for name, asked in self.fields.items()
         )
 
     def revise(
@@ -34,6 +39,6 @@ class Report:
         revised = {**facts, **implied, name: value}
         return {
             name: revised[name]
-            for name, field in self.fields.items()
-            if revised.get(name) and (not field.needs or revised.get(field.needs))
+            for name, asked in self.fields.items()
+            if revised.get(name) and (not asked.needs or revised.get(asked.needs))
         }

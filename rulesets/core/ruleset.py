@@ -1,7 +1,7 @@
 """The questions that the product asks of a game. Each system is one subclass."""
 
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib.resources import files
 
@@ -18,6 +18,7 @@ from rulesets.core.features import (
     Succession,
     Territories,
     Today,
+    UntilNextBattle,
 )
 from rulesets.core.fees import fee, with_fees
 from rulesets.core.fighters import Facts, Fighter, Warband
@@ -25,9 +26,10 @@ from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.missed_battles import cancel_missed_battles, sits_out
 from rulesets.core.outcomes import Outcome
-from rulesets.core.parts import Chart, Look
+from rulesets.core.parts import Chart, FighterType, Look
 from rulesets.core.procedures import added_table, given_by_ruling
 from rulesets.core.report import Report
+from rulesets.core.restrictions import Market
 from rulesets.core.runner import Rule
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.stored import Stored
@@ -57,6 +59,7 @@ class Ruleset(Game):
     scenarios: Scenarios | None = None
     succession: Succession | None = None
     rare_trade: RareTrade | None = None
+    until_next_battle: UntilNextBattle | None = None
     captives: Captivity | None = None
     calendar = Calendar()
     standings = Standings()
@@ -76,6 +79,25 @@ class Ruleset(Game):
     def read(self, name: str) -> str:
         """Read a file from the game's package."""
         return files(type(self).__module__).joinpath(name).read_text("utf-8")
+
+    def rating(self, warband: Warband, rules: HouseRules) -> int:
+        """A warband's rating. The standings load only types, costs, experience and items for it."""
+        return sum(fighter.value for fighter in warband.members)
+
+    def market(self, rules: HouseRules, warband: Warband) -> Market:
+        return Market(self, rules, warband)
+
+    def leader_among(self, warband: Warband, fielded: Container[int]) -> int | None:
+        """The key of whoever leads when these fighters are fielded: the leader, or the deputy."""
+        return next((key for key in (warband.leader, warband.deputy) if key in fielded), None)
+
+    def faults_in_lists(self, rules: HouseRules) -> Iterable[str]:
+        """A sentence for each cell of the game's own columns that names what is not there."""
+        return ()
+
+    def notes_on_type(self, kind: FighterType) -> Iterable[str]:
+        """What the game's own columns say of a type, for its list and the hiring page."""
+        return ()
 
     def small_tables(self, rules: HouseRules) -> Iterable[Table]:
         """The fixed tables inside the rules, for the rules page, under today's names."""

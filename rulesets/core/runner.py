@@ -1,11 +1,11 @@
 """Drives a procedure with answers, wherever they come from: the record, a table or the app."""
 
 from collections import Counter
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rulesets.core.effects import Effect, Track, apply
+from rulesets.core.effects import Effect, apply
 from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.outcomes import Outcome, outcome_between
@@ -31,10 +31,14 @@ class Scene:
     facts: Facts
     now: Situation
     rolls: int = 0
+    faces: Sequence[int] = ()
+    """The faces of the latest roll."""
     modifier: int = 0
     """The modifier that the player gave with the latest roll."""
     limits: Mapping[str, int] = field(default_factory=dict)
     """How far the step's results may raise each characteristic."""
+    spent: set[str] = field(default_factory=set)
+    """The ids of results that cannot come again in this step, and so are rolled again."""
 
     @property
     def reached_roll_limit(self) -> bool:
@@ -90,7 +94,7 @@ class Run:
             if len(answer.faces) != len(question.sides):
                 raise DivergedError(answer.key)
             self.scene.rolls += 1
-            self.scene.modifier = answer.modifier
+            self.scene.faces, self.scene.modifier = answer.faces, answer.modifier
             as_asked = replace(question, modifier=answer.modifier)
             self._resume(answer.reading or as_asked.read(answer.faces))
         else:
@@ -112,8 +116,7 @@ class Run:
             step = self._procedure.send(sent)
             while not isinstance(step, Roll | Choice):
                 self.effects.append(step)
-                if not (isinstance(step, Track) and step.of):
-                    self.scene.fighter = apply(step, self.scene.fighter)
+                self.scene.fighter = apply(step, self.scene.fighter)
                 step = next(self._procedure)
         except StopIteration:
             self.question = None

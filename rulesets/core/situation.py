@@ -1,6 +1,6 @@
 """A warband's circumstances, from which a ruleset plans the steps that are due."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -28,6 +28,7 @@ class Battle:
     over: bool = True
     won: bool = False
     fled: frozenset[int] = frozenset()
+    rating: int = 0
     gap: int = 0
     """How far the warband's rating was below its strongest enemy's."""
     led_by: int | None = None
@@ -45,6 +46,8 @@ class Battle:
     attacker: int | None = None
     doubled: bool = False
     other_income: int = 0
+    facts: Facts = field(default_factory=dict)
+    """What the report says of the side as a whole."""
     claims: Mapping[int, str] = field(default_factory=dict)
     """The territories that the side has won and that wait to be confirmed, by the claim's key."""
 
@@ -99,6 +102,8 @@ class Plan:
     begins_with_a_choice: bool = False
     """True spares working the choice out, only to learn that the app cannot go on by itself."""
     warning: str = ""
+    hint: str = ""
+    """What an optional step is good for, shown where it is offered."""
     organiser_only: bool = False
     mid_battle: bool = False
     """True if the step may be rolled while the battle is on, without confirming the report."""
@@ -151,6 +156,10 @@ class Situation:
     """The items that this side's casualties carried at the muster, and that it no longer has."""
     held_since: frozenset[int] = frozenset()
     """This side's casualties who are already captives, as after a later battle."""
+    taken_elsewhere: Callable[[str], Collection[object]] = field(
+        default=lambda name: (), compare=False
+    )
+    """Looks up the values that the campaign's other sides have left in memos under a name."""
 
     def recall(self, name: str) -> list[Any]:
         """The values that this side's steps have left in their memos under a name."""

@@ -6,7 +6,9 @@ freely, but change or remove nothing without a step in `campaign/schema/upgrades
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Annotated, Any, TypedDict
+
+from msgspec import Meta
 
 
 class CommonTracks(TypedDict, total=False):
@@ -14,6 +16,7 @@ class CommonTracks(TypedDict, total=False):
     misses_for: dict[str, int]
     fresh_experience: int
     overdrawn: dict[str, int]
+    group: Annotated[int, Meta(gt=0)]
 
 
 class Named(TypedDict):

@@ -93,6 +93,8 @@ class Table:
     """What each row stands for, such as an item, unless rows are things that befall a fighter."""
     pays: bool = False
     """True if a row may say what the thing that it names pays."""
+    picked: bool = False
+    """True for a list from which the player picks, so that its rolls only put it in order."""
 
     @property
     def is_added(self) -> bool:
@@ -149,6 +151,13 @@ def d6_table(title: str, *rows: tuple[int, int, str, str], switch: str = "") -> 
     """A small table inside a rule, from (low, high, result, label)."""
     made = tuple(Row(low, high, Result(id_, label)) for low, high, id_, label in rows)
     return Table("", title, D6, made, switch=switch)
+
+
+def two_way_table(title: str, dice: Dice, most: int, low: Result, high: Result) -> Table:
+    """A table with one result for totals up to `most` and another above, if each can come."""
+    first, last = dice.bounds
+    rows = (Row(first, min(most, last), low), Row(max(most + 1, first), last, high))
+    return Table("", title, dice, tuple(row for row in rows if row.low <= row.high))
 
 
 def one_of(title: str, names: Sequence[str]) -> Table:

@@ -12,7 +12,7 @@ from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.game import Characteristic
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import Field
-from rulesets.core.tables import Result, Row, Table, TableRoll, roll_of
+from rulesets.core.tables import Result, TableRoll, roll_of, two_way_table
 
 MOST_OF_A_MARKER = 10
 PASSED, FAILED = Result("passed", "Passed"), Result("failed", "Failed")
@@ -93,6 +93,8 @@ class RoutTest:
     on_failing: str
     """The words that follow the name of a warband that has failed."""
     setting: str = "rout_share"
+    not_while: tuple[str, ...] = ()
+    """The markers with which a fighter cannot take the test, though not lost."""
 
     def share(self, percent: int) -> Field:
         """The campaign's setting for the share of a crew that makes the test due."""
@@ -110,7 +112,4 @@ class RoutTest:
         return ceil(crew_size * int(rules[self.setting]) / 100)
 
     def roll(self, purpose: str, value: int) -> TableRoll:
-        low, high = TWO_D6.bounds
-        rows = (Row(low, min(value, high), PASSED), Row(max(value + 1, low), high, FAILED))
-        table = Table("", purpose, TWO_D6, tuple(row for row in rows if row.low <= row.high))
-        return roll_of(table, "rout")
+        return roll_of(two_way_table(purpose, TWO_D6, value, PASSED, FAILED), "rout")

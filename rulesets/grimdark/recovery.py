@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from rulesets.core.dice import D6, TWO_D6
-from rulesets.core.effects import Become, Gain, Kit, Track
-from rulesets.core.fighters import Condition, Facts, Status
+from rulesets.core.effects import Become, Gain, Kit, ToOthers, Track
+from rulesets.core.fighters import Condition, Facts, Fighter, Status
 from rulesets.core.notes import Note, Topic
 from rulesets.core.procedures import captured, gains, learn, nothing, roll_on
 from rulesets.core.questions import Choice, Option
@@ -226,8 +226,7 @@ def rests(now: Situation) -> Iterator[Plan]:
 
 
 def grant_rest(scene: Scene) -> Procedure:
-    for key in scene.facts["hurt"]:
-        yield Track({"resting": True}, of=key)
+    yield ToOthers(tuple(Fighter(key) for key in scene.facts["hurt"]), Track({"resting": True}))
     yield Note("A rest is granted")
 
 

@@ -13,11 +13,11 @@ from rulesets.core.fighters import Facts
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.ids import HasId, Index, assign_ids
-from rulesets.core.lists import ID, Cells, ListColumn
+from rulesets.core.lists import FACTION, ID, Cells, ListColumn
 from rulesets.core.names import looks_blank, name_key
 
 ARMOURY, TYPES = "armoury", "types"
-MOST_ROWS = {ARMOURY: 500, TYPES: 50}
+MOST_ROWS = {ARMOURY: 500, TYPES: 600}
 LISTS = tuple(MOST_ROWS)
 NEW_NAME = ListColumn("new_name", "New name")
 """The column of a change that renames the row with the change's name."""
@@ -28,7 +28,7 @@ def title_of(game: Game, list_id: str) -> str:
 
 
 def columns_of(game: Game, list_id: str) -> Sequence[ListColumn]:
-    return lists.WARE_COLUMNS if list_id == ARMOURY else lists.type_columns(game.stats)
+    return game.columns.of_wares() if list_id == ARMOURY else game.columns.of_types(game.stats)
 
 
 def read_list(game: Game, list_id: str, data: object) -> Any:
@@ -43,8 +43,8 @@ def read_list(game: Game, list_id: str, data: object) -> Any:
     if unknown := set().union(*rows) - {ID, *(column.name for column in columns_of(game, list_id))}:
         raise RuleError(f"There is no column called “{min(unknown)[:40]}”.")
     if list_id == ARMOURY:
-        return lists.read_armoury(_with_ids(rows, Index()), game.stats)
-    return lists.read_types(_with_ids(rows, Index()), game.stats, game.types)
+        return lists.read_armoury(_with_ids(rows, Index()), game.stats, game.columns)
+    return lists.read_types(_with_ids(rows, Index()), game.stats, game.types, game.columns)
 
 
 def rows_of(rules: HouseRules, list_id: str) -> list[Cells]:
@@ -80,7 +80,23 @@ def tied(rules: HouseRules, rows: Sequence[Cells], changes: Sequence[Cells]) -> 
     def type_id(typed: str) -> str:
         return renamed.get(name_key(typed)) or rules.type_index.id_for(typed)
 
-    return [_references(row, rules.user_id, type_id, rules.armoury.id_for) for row in changes]
+    named = _named_by_faction(rows, changes)
+    return [_references(row, rules.user_id, type_id, rules.armoury.id_for) for row in named]
+
+
+def _named_by_faction(rows: Sequence[Cells], changes: Sequence[Cells]) -> Iterator[Cells]:
+    """The changes, with its faction put before any name that is another faction's type."""
+    factions = {name_key(row["name"]): name_key(row.get(FACTION.name, "")) for row in rows}
+    for change in changes:
+        name, faction = change.get("name", ""), change.get(FACTION.name, "")
+        whole, holder = f"{faction} {name}", factions.setdefault(name_key(name), name_key(faction))
+        is_ambiguous = faction and (name_key(whole) in factions or holder != name_key(faction))
+        yield {**change, "name": whole} if is_ambiguous and _has_a_profile(change) else change
+
+
+def _has_a_profile(change: Cells) -> bool:
+    """True unless the change only moves a type to another faction, or renames it."""
+    return bool(change.keys() - {"name", FACTION.name, NEW_NAME.name})
 
 
 def _references(

@@ -143,7 +143,7 @@ class Necromunda(Ruleset):
         "vase": items.sell_vase,
     }
 
-    def rating(self, warband: Warband) -> int:
+    def rating(self, warband: Warband, rules: HouseRules) -> int:
         return sum(fighter.value + fighter.experience for fighter in warband.members)
 
     def must_retire(self, fighter: Fighter) -> bool:

@@ -17,7 +17,7 @@ BETWEEN_BATTLES = {"escape_artist", "fixer", "inventor", "medic", "specialist"}
 
 def advice(now: Situation, rules: HouseRules) -> Iterator[tuple[int | None, str, str]]:
     gang, battle = now.warband, now.battle
-    yield None, f"Rating {rules.game.rating(gang)}", _underdog_advice(battle.gap)
+    yield None, f"Rating {battle.rating}", _underdog_advice(battle.gap)
     yield from _scenario_advice(now, rules)
     shown = IN_BATTLE | ({"guilder_contact"} if played(now, rules) is SCAVENGERS else set())
     for row_id, name in {held.row_id: held.name for held in gang.territories}.items():

@@ -47,7 +47,9 @@ SHOOT_OUT = Scenario(
     ),
 )
 SCENARIOS = Scenarios(
-    switches.SCENARIOS, (GANG_FIGHT, SCAVENGERS, HIT_AND_RUN, AMBUSH, RAID, RESCUE, SHOOT_OUT)
+    switches.SCENARIOS,
+    (GANG_FIGHT, SCAVENGERS, HIT_AND_RUN, AMBUSH, RAID, RESCUE, SHOOT_OUT),
+    can_double=True,
 )
 
 HIGHER_PICKS = Result("higher_picks", "The higher-rated gang picks", "It attacks.")
@@ -76,7 +78,11 @@ def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
             {"key": gang.key, "name": gang.name} for gang in (now.warband, *battle.enemies)
         )
         facts = {"lower": lower, "higher": higher}
-        yield Plan("scenario", "Roll for the scenario", None, facts, "scenario", optional=True)
+        hint = (
+            f"{lower['name']} has the lower rating, and rolls for the scenario. Or just name one."
+        )
+        title = "Roll for the scenario"
+        yield Plan("scenario", title, None, facts, "scenario", optional=True, hint=hint)
 
 
 def roll(scene: Scene) -> Procedure:

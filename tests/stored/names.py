@@ -32,7 +32,7 @@ def _of_the_format():
 
 
 def _of_game(game):
-    for group in ("stats", "types", "conditions", "statuses", "traits", "implants"):
+    for group in ("stats", "types", "conditions", "statuses", "traits", "implants", "counters"):
         yield from (f"{group} {name}" for name in getattr(game, group))
     yield from (f"ware {ware.row_id}" for ware in game.armoury.wares)
     yield from (f"scenario {known.name}" for known in getattr(game.scenarios, "known", ()))
@@ -40,7 +40,12 @@ def _of_game(game):
     for table in game.tables.values():
         yield f"table {table.id}"
         yield from (f"table {table.id} {result}" for result in table.results)
-    for group, described in (("setting", game.settings), ("report", game.report.fields)):
+    report = game.report
+    for group, described in (
+        ("setting", game.settings),
+        ("report", report.fields),
+        ("side", report.side_fields),
+    ):
         for name, field in described.items():
             yield f"{group} {name} is a {field.kind} up to {field.most}"
             yield from (f"{group} {name} {choice!r}" for choice in field.choices)
