@@ -5,7 +5,9 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib.resources import files
 
+from rulesets.core.case import Case
 from rulesets.core.effects import Track
+from rulesets.core.errors import RuleError
 from rulesets.core.features import (
     Advancement,
     Calendar,
@@ -167,6 +169,10 @@ class Ruleset(Game):
     def were_allies(self, result: str, other_result: str) -> bool:
         """Judge from their results whether two of the campaign's warbands fought side by side."""
         return result == other_result != "draw"
+
+    def simulate(self, case: Case) -> Facts:
+        """Play one case of `aftermath simulate`, and return its result, which has a `status`."""
+        raise RuleError(f"{self.name} cannot be simulated.")
 
     def rule(self, name: str) -> Rule:
         return self.rules.get(name) or COMMON_RULES[name]

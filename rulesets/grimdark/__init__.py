@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from rulesets.core.armoury import Armoury, Ware
+from rulesets.core.case import Case
 from rulesets.core.features import Captivity, starting_credits
 from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.house_rules import HouseRules
@@ -11,7 +12,7 @@ from rulesets.core.parts import Field, FighterType, Look, Telling, Words, by_nam
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.statuses import CAPTURED, COMMON_STATUSES
-from rulesets.grimdark import avengers, body, recovery, stored, surgery
+from rulesets.grimdark import avengers, body, recovery, simulation, stored, surgery
 from rulesets.grimdark.report import MOST_DAMAGE, REPORT
 
 
@@ -124,3 +125,6 @@ class Grimdark(Ruleset):
     def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         yield from recovery.rests(now)
         yield from surgery.optional_steps(now)
+
+    def simulate(self, case: Case) -> Facts:
+        return simulation.play(case)

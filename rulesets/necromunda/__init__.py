@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from math import inf
 
+from rulesets.core.case import Case
 from rulesets.core.features import (
     Advancement,
     Captivity,
@@ -11,7 +12,7 @@ from rulesets.core.features import (
     Succession,
     starting_credits,
 )
-from rulesets.core.fighters import Fighter, Warband
+from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import Chart, Field, Telling, Words, by_name
 from rulesets.core.procedures import SIDE, gains
@@ -29,6 +30,7 @@ from rulesets.necromunda import (
     injuries,
     items,
     labour,
+    simulation,
     skills,
     stored,
     switches,
@@ -219,3 +221,6 @@ class Necromunda(Ruleset):
             for rule, (title, ends) in ways.items() if captive.key in now.for_sale else ():
                 warning = f"{ends.format(captive.name)} You keep the equipment."
                 yield Plan(rule, title, captive.key, optional=True, warning=warning)
+
+    def simulate(self, case: Case) -> Facts:
+        return simulation.play(case)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from rulesets.core.case import Case
 from rulesets.core.effects import Track
 from rulesets.core.features import Calendar, Panel, Standings, Today, starting_credits
 from rulesets.core.fighters import Facts, Fighter, Warband
@@ -12,7 +13,16 @@ from rulesets.core.parts import Field, Look, Words, by_name
 from rulesets.core.report import Report
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Plan, Situation
-from rulesets.pendragon import convalescence, dates, first_aid, knights, panels, service, stored
+from rulesets.pendragon import (
+    convalescence,
+    dates,
+    first_aid,
+    knights,
+    panels,
+    service,
+    simulation,
+    stored,
+)
 from rulesets.pendragon.knights import LEVELS, level
 
 FATES = {"": "Unhurt", "injured": "Injured", "wounded": "Wounded", "mortal": "Mortal"}
@@ -142,3 +152,6 @@ class Pendragon(Ruleset):
 
     def after_ruling(self, before: Fighter, after: Fighter, rules: HouseRules) -> Iterable[Track]:
         return convalescence.after_ruling(before, after)
+
+    def simulate(self, case: Case) -> Facts:
+        return simulation.play(case)

@@ -11,6 +11,12 @@ import pytest
 from django.core.management import CommandError, call_command
 from icepool import d
 
+from rulesets import RULESETS
+from rulesets.core.case import Case
+from rulesets.core.effects import Track
+from rulesets.core.fighters import Fighter
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.situation import Situation
 from tests.dice import seed_dice
 from tests.rulesets.bench import BASE, HERE, VARIANT_FILE
 
@@ -39,6 +45,20 @@ def simulate(tmp_path):
 def test_a_worked_case_gives_its_result(simulate, worked):
     [result] = simulate([worked])
     assert {name: result[name] for name in worked["expect"]} == worked["expect"]
+
+
+def test_every_game_has_worked_cases():
+    assert {worked["ruleset"] for worked in CASES} == set(RULESETS)
+
+
+def test_a_case_keeps_the_effects_of_every_rule_that_it_ran():
+    def rule(scene):
+        yield Track({"run": scene.facts["run"]})
+
+    played = Case(HouseRules(RULESETS["necromunda"]), lambda name: rule, {}, [])
+    for number in (1, 2):
+        played.run("any", Fighter(), {"run": number}, Situation(), choose=None)
+    assert played.effects == (Track({"run": 1}), Track({"run": 2}))
 
 
 def test_the_command_needs_no_site_and_exits_with_2_on_a_bad_case(tmp_path):

@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from rulesets.core.errors import RuleError
 from rulesets.house.table_files import read_tables
-from rulesets.simulate.playing import simulate
+from rulesets.simulate import simulate
 
 MOST_RUNS = 1_000_000
 

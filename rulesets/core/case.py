@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from rulesets.core.dice import throw
+from rulesets.core.effects import Effect
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition, Facts, Fighter
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.questions import Answer, Choice, Roll
-from rulesets.core.ruleset import Ruleset
-from rulesets.core.runner import Run, Scene
+from rulesets.core.runner import Rule, Run, Scene
 from rulesets.core.situation import Situation
 
 Chooser = Callable[[Choice], tuple[str, int | None]]
@@ -50,13 +50,15 @@ def some_of(what: str, given: object, allowed: Sequence[object]) -> list[Any]:
 
 @dataclass
 class Case:
-    game: Ruleset
     rules: HouseRules
+    rule_named: Callable[[str], Rule]
     data: Facts
     dice: Sequence[int] | None
     """The faces to use in order, or None to have the app roll."""
     dice_used: int = 0
     gained: tuple[Condition, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    """The effects of every rule that has been run, in order, such as money gained."""
 
     def facts(self, **defaults: object) -> dict[str, Any]:
         facts = {**defaults, **known("facts", self.data.get("facts", {}), defaults)}
@@ -68,7 +70,7 @@ class Case:
     def fighter(
         self, *, defaults: Mapping[str, int] | None = None, also: Sequence[str] = ()
     ) -> Fighter:
-        game = self.game
+        game = self.rules.game
         given = known("fighter", self.data.get("fighter"), ("stats", "conditions", *also))
         stats = {**(defaults or {}), **known("stats", given.get("stats"), game.stats)}
         names = some_of("conditions", given.get("conditions", []), list(game.conditions))
@@ -81,7 +83,7 @@ class Case:
     def run(
         self, rule: str, fighter: Fighter, facts: Facts, now: Situation, choose: Chooser
     ) -> Fighter:
-        run = Run(self.game.rule(rule), Scene(self.rules, fighter, facts, now))
+        run = Run(self.rule_named(rule), Scene(self.rules, fighter, facts, now))
         while question := run.question:
             if isinstance(question, Roll):
                 run.answer(Answer(question.key, self._faces(question)))
@@ -89,12 +91,13 @@ class Case:
                 id_, number = (question.open[0].id, None) if question.forced else choose(question)
                 run.answer(Answer(question.key, value=question.value(question.pick([id_]), number)))
         self.gained += run.scene.fighter.conditions[len(fighter.conditions) :]
+        self.effects += tuple(run.effects)
         return run.scene.fighter
 
     def describe(self, fighter: Fighter) -> dict[str, Any]:
         return {
             "status": str(fighter.status),
-            "stats": self.game.profile(fighter),
+            "stats": self.rules.game.profile(fighter),
             "conditions": [condition.name for condition in fighter.conditions],
         }
 

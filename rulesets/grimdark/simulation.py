@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from rulesets.core.case import ENEMY, Case, one_of, some_of, whole
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Fighter, Item, Warband
 from rulesets.core.situation import Situation
 from rulesets.grimdark import body
 from rulesets.grimdark.report import MOST_DAMAGE, MOST_INJURIES
-from rulesets.simulate.case import ENEMY, Case, one_of, some_of, whole
 
 
 def play(case: Case) -> dict[str, Any]:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from rulesets.core.case import ENEMY, Case, one_of
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.situation import Battle, Situation
-from rulesets.simulate.case import ENEMY, Case, one_of
 
 
 def play(case: Case) -> dict[str, Any]:

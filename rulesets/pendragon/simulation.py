@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from rulesets.core.case import Case, one_of, whole
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.questions import Choice
 from rulesets.core.situation import Situation
 from rulesets.pendragon.convalescence import coming
 from rulesets.pendragon.knights import LEVELS, ORDINARY, level
-from rulesets.simulate.case import Case, one_of, whole
 
 NAMED = "reserves:2"
 

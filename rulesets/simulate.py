@@ -1,19 +1,16 @@
-"""Plays cases through the same rules as the wizard, with given dice or the app's."""
+"""`aftermath simulate`: plays cases through the same rules as the wizard, with no database."""
 
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from rulesets import RULESETS
+from rulesets.core.case import Case, known, one_of, whole
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Facts
 from rulesets.core.house_rules import HouseRules
 from rulesets.house.versions import changed_defaults, read_rules
-from rulesets.simulate import grimdark, necromunda, pendragon
-from rulesets.simulate.case import Case, known, one_of, whole
 
-PLAYS = {"necromunda": necromunda.play, "grimdark": grimdark.play, "pendragon": pendragon.play}
-"""The function for each game that runs one case, and returns that game's fields of the result."""
 Tables = Mapping[str, Mapping[str, Facts]]
 """House tables, by the id of their ruleset and then their own."""
 
@@ -53,17 +50,19 @@ def _once(rules: HouseRules, data: Facts) -> Facts:
     dice = data.get("dice", [])
     if not isinstance(dice, list) or any(type(face) is not int for face in dice):
         raise RuleError("dice must be a list of whole numbers.")
-    case = Case(RULESETS[rules.game.id], rules, data, dice)
-    return {**PLAYS[rules.game.id](case), "dice_used": case.dice_used}
+    game = RULESETS[rules.game.id]
+    case = Case(rules, game.rule, data, dice)
+    return {**game.simulate(case), "dice_used": case.dice_used}
 
 
 def _shares(rules: HouseRules, data: Facts, runs: int) -> dict[str, Any]:
     """Play a case many times with the app's dice. Give each status's and condition's share."""
     statuses: Counter[str] = Counter()
     conditions: Counter[str] = Counter()
+    game = RULESETS[rules.game.id]
     for _ in range(runs):
-        case = Case(RULESETS[rules.game.id], rules, data, None)
-        statuses[PLAYS[rules.game.id](case)["status"]] += 1
+        case = Case(rules, game.rule, data, None)
+        statuses[game.simulate(case)["status"]] += 1
         conditions.update({condition.family for condition in case.gained})
     return {
         "runs": runs,

@@ -1,1 +1,0 @@
-"""`aftermath simulate`: one fighter's recovery, with no database."""
