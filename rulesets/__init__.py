@@ -1,8 +1,11 @@
 """The games, in plain Python: no database, no web, and randomness only in `dice.throw`."""
 
-from rulesets.core.ruleset import Ruleset
-from rulesets.grimdark import Grimdark
-from rulesets.necromunda import Necromunda
-from rulesets.pendragon import Pendragon
+from importlib import import_module
 
-RULESETS: dict[str, Ruleset] = {game.id: game for game in (Necromunda(), Grimdark(), Pendragon())}
+from rulesets.core.ruleset import Ruleset
+
+PACKAGES = ("necromunda", "grimdark", "pendragon")
+"""In the order that the site lists them. Each is named as its game's id, and has a `RULESET`."""
+RULESETS: dict[str, Ruleset] = {
+    name: import_module(f"rulesets.{name}").RULESET for name in PACKAGES
+}

@@ -40,3 +40,7 @@ def test_classes_share_a_name_only_where_they_are_the_same_thing():
         for name in re.findall(r"^class (\w+)", file.read_text("utf-8"), re.MULTILINE):
             places[name].append(file)
     assert {name for name, files in places.items() if len(files) > 1} == SAME_THING
+
+
+def test_a_games_package_is_named_as_its_id():
+    assert [game.id for game in RULESETS.values()] == list(RULESETS)

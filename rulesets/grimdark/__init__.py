@@ -128,3 +128,6 @@ class Grimdark(Ruleset):
 
     def simulate(self, case: Case) -> Facts:
         return simulation.play(case)
+
+
+RULESET = Grimdark()

@@ -224,3 +224,6 @@ class Necromunda(Ruleset):
 
     def simulate(self, case: Case) -> Facts:
         return simulation.play(case)
+
+
+RULESET = Necromunda()

@@ -155,3 +155,6 @@ class Pendragon(Ruleset):
 
     def simulate(self, case: Case) -> Facts:
         return simulation.play(case)
+
+
+RULESET = Pendragon()
