@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from pathlib import Path
 from typing import Any
 
 import psycopg
@@ -115,5 +114,6 @@ def _static_version() -> str:
     digest = hashlib.sha256()
     for finder in finders.get_finders():
         for name, storage in sorted(finder.list([]), key=lambda found: found[0]):
-            digest.update(name.encode() + Path(storage.path(name)).read_bytes())
+            with storage.open(name) as file:
+                digest.update(name.encode() + file.read())
     return digest.hexdigest()

@@ -47,7 +47,7 @@ class Telling:
 
 @dataclass(frozen=True)
 class Look:
-    """A theme in static/looks.css, with its two colours for what a browser does not draw."""
+    """A theme in the game's look.css, with its two colours for what a browser does not draw."""
 
     name: str = "hazard"
     dark: str = "#14171c"

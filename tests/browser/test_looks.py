@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from rulesets import RULESETS
 from tests.browser.phones import PHONE
 from tests.browser.player import Player
 from tests.league.club import newcomer
@@ -95,11 +96,11 @@ def test_a_laptop_has_things_side_by_side(phone, gangs):
         assert one["x"] + one["width"] <= other["x"]
 
 
-def test_each_game_has_its_own_look(phone, group, grimdark, pendragon):
+def test_each_game_has_its_own_look(phone, new_group):
     looks = {
         phone(cast.owner, cast.campaign.get_absolute_url()).evaluate(
             "getComputedStyle(document.body).backgroundColor"
         )
-        for cast in (group, grimdark, pendragon)
+        for cast in map(new_group, RULESETS)
     }
-    assert len(looks) == 3
+    assert len(looks) == len({game.look for game in RULESETS.values()}) > 1

@@ -8,6 +8,7 @@ import venv
 
 import pytest
 
+from aftermath.server.static_files import all_looks
 from tests.aftermath.server.server import ROOT, serving, static_links, submit
 
 pytestmark = pytest.mark.slow
@@ -44,6 +45,8 @@ def test_an_install_serves_the_demo_outside_the_checkout(tmp_path, source):
 
         assert (home.url.path, home.status_code) == ("/", 200)
         assert {browser.get(link).status_code for link in static_links(home)} == {200}
+        [looks] = (link for link in static_links(home) if "/looks." in link)
+        assert browser.get(looks).content == all_looks()
         campaigns = [browser.get(link) for link in links_on(home)]
         further = {link for page in campaigns for link in links_on(page)}
         assert len(further) > 20
