@@ -27,9 +27,7 @@ def files_in(*folders):
 
 def test_nothing_outside_rulesets_knows_a_game():
     named = re.compile("|".join((*RULESETS, *OF_ONE_GAME)), re.IGNORECASE)
-    files = [
-        file for file in files_in(*SITE) if not file.is_relative_to(ROOT / "aftermath" / "demo")
-    ]
+    files = files_in(*SITE)
     assert ROOT / "templates" / "base.html" in files
     assert [file for file in files if named.search(file.read_text("utf-8"))] == []
 
