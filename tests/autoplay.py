@@ -25,7 +25,8 @@ from recovery.wizard.replay import peek, why_choice_must_wait
 from recovery.wizard.situation import situation_of
 from rulesets.core.fighters import Item, Status
 from rulesets.core.questions import Choice
-from tests.cast import GRIM, UserFactory, again
+from tests.cast import UserFactory, again
+from tests.games import profile
 
 STRENGTH = 4
 PARTS = ("head", "lung", "lung", "groin", "gut", "arm:left", "leg:right", "flesh")
@@ -292,7 +293,8 @@ class Autoplayer:
         if fighters.filter(status=Status.ACTIVE).count() >= STRENGTH:
             return
         kind = next(fighter_type for fighter_type in self.game.types.values() if fighter_type.usual)
-        recruit = Recruit(f"{warband} recruit {fighters.count()}", kind.name, kind.stats or GRIM)
+        stats = profile(warband.campaign.game, kind)
+        recruit = Recruit(f"{warband} recruit {fighters.count()}", kind.name, stats)
         hire(
             actor=self.group.player_of(warband),
             warband=warband,

@@ -20,20 +20,14 @@ from recovery.wizard.kept_boards import keep_board, take_board
 from recovery.wizard.loading import warband_board
 from recovery.wizard.planning import kept_answers, tasks_of
 from recovery.wizard.replay import peek
+from rulesets import RULESETS
 from rulesets.core.fighters import Item
 from rulesets.necromunda import switches
 from tests.copies import Original
+from tests.games import BASE, factions, first_types, typed_stats, usual_type
 
 PASSWORD = "a long enough password"
-GRIM = {
-    "ws": 5, "bs": 5, "strength": 4, "toughness": 4, "initiative": 5,
-    "sagacity": 5, "fellowship": 5, "luck": 6, "actions": 2,
-}  # fmt: skip
-TYPES = {
-    "necromunda": ("Leader", "Ganger", "Ganger", "Juve"),
-    "grimdark": ("Leader", "Fighter", "Fighter", "Fighter"),
-    "pendragon": ("Notable knight", "Knight", "Knight", "Physician"),
-}
+GRIM = BASE["grimdark"]
 SWITCHES = [switch.name for switch in (*switches.TABLE_SWITCHES, *switches.LATER_SWITCHES)]
 NO_SWITCHES = dict.fromkeys(SWITCHES, False)
 INJURIES_ONLY = NO_SWITCHES | {"experience": False, "advances": False, "income": False}
@@ -108,8 +102,9 @@ class Group:
         )
         self.campaign_id, invitation = founder.campaign_id, founder.campaign.invitation
         owner, rival = (Actor(join(user=user, invitation=invitation)) for user in players)
-        self.warband(owner, "Rats", ["Ash", "Tam", "Wick", "Pip"], "Orlock")
-        self.warband(rival, "Crows", ["Vex", "Rook", "Moth", "Nib"], "Escher")
+        ours, theirs = factions(RULESETS[ruleset])
+        self.warband(owner, "Rats", ["Ash", "Tam", "Wick", "Pip"], ours)
+        self.warband(rival, "Crows", ["Vex", "Rook", "Moth", "Nib"], theirs)
 
     @property
     def campaign(self):
@@ -121,19 +116,18 @@ class Group:
         return found or Warband.objects.get(campaign=self.campaign_id, name=name)
 
     def warband(self, actor, name, fighters, faction=""):
-        ruleset = self.campaign.ruleset
+        game = self.campaign.game
+        usual = usual_type(game)
         warband = found_warband(actor=actor, name=name, faction=faction, credits=500)
         recruits = [
             Recruit(
                 fighter,
-                kind,
-                GRIM if ruleset == "grimdark" else {},
-                experience=0 if kind == "Juve" else 21,
+                kind.row_id,
+                typed_stats(game, kind),
+                experience=0 if kind.experience < usual.experience else 21,
                 equipment=[Item(0, f"{fighter}'s gun", 25)],
             )
-            for fighter, kind in zip(
-                fighters, [*TYPES[ruleset], *[TYPES[ruleset][1]] * 200], strict=False
-            )
+            for fighter, kind in zip(fighters, [*first_types(game), *[usual] * 200], strict=False)
         ]
         hire(actor=actor, warband=warband, recruits=recruits, pay=False, reason="For a test")
         return warband

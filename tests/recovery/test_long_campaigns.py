@@ -4,6 +4,7 @@ import pytest
 
 from campaign.models import Side
 from recovery.models import Step
+from rulesets import RULESETS
 from tests.autoplay import Autoplayer
 from tests.moves import teach
 
@@ -15,11 +16,11 @@ EXPECTED = {
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("system", EXPECTED)
+@pytest.mark.parametrize("system", RULESETS)
 def test_eight_warbands_play_a_long_campaign(new_group, system):
     player = Autoplayer(new_group(system), seed=1)
     player.campaign(warbands=8, battles=100)
-    assert EXPECTED[system] | {"hire", "rewind"} <= player.did.keys()
+    assert EXPECTED.get(system, set()) | {"hire", "rewind"} <= player.did.keys()
     assert not Side.objects.filter(finished=False).exists()
 
 

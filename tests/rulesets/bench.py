@@ -9,18 +9,11 @@ from rulesets.core.questions import Answer, Roll
 from rulesets.core.runner import Run, Scene
 from rulesets.core.situation import Situation
 from rulesets.house.versions import read_rules
+from tests.games import BASE
 
 HERE = Path(__file__).parent
 VARIANT_FILE = HERE / "variant.json"
 VARIANT = json.loads(VARIANT_FILE.read_bytes())["tables"]
-BASE = {
-    "necromunda": {"m": 4, "ws": 3, "bs": 3, "s": 3, "t": 3, "w": 1, "i": 3, "a": 1, "ld": 7},
-    "grimdark": {
-        "ws": 5, "bs": 5, "strength": 4, "toughness": 4, "initiative": 5,
-        "sagacity": 5, "fellowship": 5, "luck": 6, "actions": 2,
-    },
-    "pendragon": {"con": 14, "first_aid": 10, "chirurgery": 0, "squire": 15},
-}  # fmt: skip
 CROWS = {"key": 90, "name": "Crows", "faction": "Escher", "leader": {"key": 91, "name": "Vex"}}
 OUT = {"state": "out", "house": "Orlock", "suspects": [CROWS]}
 

@@ -15,16 +15,17 @@ from rulesets.core.questions import Answer, Roll
 from rulesets.core.runner import Run, Scene
 from rulesets.core.situation import Battle, Reported, Situation
 from rulesets.house.versions import changed_defaults, read_rules
+from tests.games import factions
 from tests.rulesets.bench import VARIANT, d6, fighter, own
 
 SEEDS = 120
 MOST_QUESTIONS = 400
-FLOORS = {"necromunda": 1, "toughness": 1, "actions": 1}
+SKILLS = ("Medic", "Fixer", "Inventor", "Escape Artist", "Parry")
 HOUSE = {
     "necromunda": VARIANT | {"skills_combat": d6(own(1, 5, "Parry"), own(6, 6, "Feint"))},
     "grimdark": {"psychic_powers": d6(own(1, 6, "Dread"))},
-    "pendragon": {},
 }
+"""House tables that are worth playing with. A game needs none."""
 
 
 def someone(game, key, dice):
@@ -44,7 +45,7 @@ def someone(game, key, dice):
         tracks=tracks,
     )
     if game.skills:
-        skills = dice.sample(["Medic", "Fixer", "Inventor", "Escape Artist", "Parry"], 2)
+        skills = dice.sample([name for name in SKILLS if name in game.skills] or [*game.skills], 2)
         who = replace(
             who,
             conditions=(*who.conditions, *(Condition("skill", about=skill) for skill in skills)),
@@ -79,7 +80,11 @@ def report(game, who, dice):
 def evening(game, dice):
     ours = [someone(game, key, dice) for key in range(1, 5)]
     enemies = [
-        Warband(key, faction=dice.choice(["Orlock", ""]), fighters=(someone(game, key + 1, dice),))
+        Warband(
+            key,
+            faction=dice.choice([factions(game)[0], ""]),
+            fighters=(someone(game, key + 1, dice),),
+        )
         for key in range(90, 90 + 2 * dice.choice([1, 1, 2, 5]), 2)
     ]
     stash = [Item(40 + n, kind, kind=kind) for n, kind in enumerate(game.implants)]
@@ -104,7 +109,7 @@ def evening(game, dice):
     warband = Warband(
         70,
         "Rats",
-        "Orlock",
+        factions(game)[0],
         1,
         None,
         (*ours, avenger),
@@ -169,7 +174,7 @@ def check_legal(game, before, after):
     assert after.experience >= before.experience
     assert after.tracks.get("damage", 0) >= 0
     for name, value in game.profile(after).items():
-        assert value >= FLOORS.get(game.id, FLOORS.get(name, 0))
+        assert value >= game.stats[name].floor
     if not after.gone:
         assert not (after.has("blinded_eye:left") and after.has("blinded_eye:right"))
         assert after.count("lost_head") <= after.count("implant:brain")
@@ -182,7 +187,9 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
     for seed in range(SEEDS):
         dice = random.Random(seed)
         rules = read_rules(
-            game, changed_defaults(game) if seed % 3 else {}, HOUSE[game.id] if seed % 2 else {}
+            game,
+            changed_defaults(game) if seed % 3 else {},
+            HOUSE.get(game.id, {}) if seed % 2 else {},
         )
         now = evening(game, dice)
         for steps in (

@@ -18,7 +18,8 @@ from rulesets.core.fighters import Fighter
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.situation import Situation
 from tests.dice import seed_dice
-from tests.rulesets.bench import BASE, HERE, VARIANT_FILE
+from tests.games import BASE
+from tests.rulesets.bench import HERE, VARIANT_FILE
 
 FILES = sorted((HERE / "cases").glob("*.json"))
 CASES = [case for file in FILES for case in json.loads(file.read_bytes())]

@@ -14,27 +14,24 @@ from campaign.services.rulings import set_status
 from campaign.services.warbands import found_warband
 from recovery.captives.offers import make_offer
 from rosters.header import export_headings
+from rulesets import RULESETS
 from rulesets.core.fighters import Condition, Item
-from tests.cast import GRIM, TYPES, client_for
+from tests.cast import client_for
+from tests.games import casualty, profile, usual_type
 from tests.roster_pages import Importer, Page, crawl
 from tests.rosters.files import as_book, saved
 
 SCRIPT, FORMULA = "\"'><script>", "=1+1"
-HURT = {
-    "necromunda": {"state": "out"},
-    "grimdark": {"injuries": ["gut"]},
-    "pendragon": {"level": "wounded"},
-}
 
 
 def warband_of(group, name):
     """Its name is also that of its fighters, their items and their conditions."""
-    system = group.campaign.ruleset
+    game = group.campaign.game
     warband = found_warband(actor=group.owner, name=name, faction=name)
     recruit = Recruit(
         name,
-        TYPES[system][1],
-        GRIM if system == "grimdark" else {},
+        usual_type(game).row_id,
+        profile(game),
         experience=0,
         equipment=[Item(0, name)],
         conditions=[Condition("own", name, name, name)],
@@ -56,13 +53,13 @@ def ransom(group, warband):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("system", HURT)
+@pytest.mark.parametrize("system", RULESETS)
 def test_markup_stays_text_on_every_page(new_group, system):
     group = new_group(system)
     warband = warband_of(group, SCRIPT)
     if group.campaign.game.captives:
         ransom(group, warband)
-    group.battle(warband, group.theirs, **{SCRIPT: HURT[system]})
+    group.battle(warband, group.theirs, **{SCRIPT: casualty(RULESETS[system])})
     group.finish(warband)
     group.battle(warband, group.ours, briefed=True)
     set_link(actor=group.organiser, which="public_link", on=True)
@@ -107,7 +104,7 @@ def test_a_name_stays_text_through_the_preview(group, name):
     assert (fighter.items[0].name, fighter.conditions[0].label) == (name, name)
 
 
-@pytest.mark.parametrize("system", HURT)
+@pytest.mark.parametrize("system", RULESETS)
 def test_markup_in_every_cell_stays_text_in_previews_and_their_refusals(new_group, system):
     group = new_group(system)
     game, warband = group.campaign.game, warband_of(group, SCRIPT)

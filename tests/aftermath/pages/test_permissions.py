@@ -26,6 +26,7 @@ from recovery.battles.opening import open_battle
 from recovery.battles.reports import mark
 from recovery.captives.offers import accept_offer, make_offer
 from recovery.models import Deal, Offer, Step
+from rulesets import RULESETS
 from rulesets.core.fighters import Condition
 from tests.cast import GRIM, UserFactory, client_for
 from tests.forms import confirmed, question_on
@@ -354,7 +355,7 @@ def door_for(role, rule):
     return {{"anonymous": "sign in", "stranger": "not found"}.get(role, "forbidden")}
 
 
-@pytest.mark.parametrize("game", ["grimdark", "necromunda", "pendragon"])
+@pytest.mark.parametrize("game", RULESETS)
 @pytest.mark.slow
 def test_each_role_gets_only_what_is_theirs(new_group, stranger, game):
     group = new_group(game)

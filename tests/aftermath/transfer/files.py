@@ -2,6 +2,7 @@
 
 import io
 import json
+from itertools import product
 
 from django.apps import apps
 
@@ -11,26 +12,32 @@ from aftermath.transfer.packing import EXPORT, pack, unpack
 from campaign.schema.entries import seal
 from recovery.corrections import voiding
 from recovery.models import Step
+from recovery.wizard.replay import peek
+from rulesets.core.questions import Answer, Roll
+from tests.games import casualty
 
-CASUALTY = {
-    "necromunda": {"state": "out"},
-    "grimdark": {"damage": 2, "injuries": ["arm:left", "leg:left"]},
-    "pendragon": {"level": "wounded"},
-}
-FIRST_FACES = {"necromunda": (2, 1), "grimdark": (10,), "pendragon": (20,)}
+
+def faces_that_lead_to_a_roll(board, task):
+    question = peek(board, task).question
+    for faces in product(*(range(sides, 0, -1) for sides in question.sides)):
+        run = peek(board, task)
+        run.answer(Answer(question.key, faces))
+        if isinstance(run.question, Roll):
+            return faces
+    raise AssertionError(f"Nothing is ever rolled after {question.purpose}")
 
 
 def leave_in_mid_play(group):
     """Void one step, and leave another open after its first roll."""
-    ruleset = group.campaign.ruleset
-    group.battle(Tam=CASUALTY[ruleset], Rook=CASUALTY[ruleset])
+    hurt = casualty(group.campaign.game)
+    group.battle(Tam=hurt, Rook=hurt)
     for name, warband in (("Rook", group.theirs), ("Tam", group.ours)):
         side = group.side(warband)
-        question = group.asking(side, name)[1].question
-        if options := getattr(question, "open", None):
+        task, run = group.asking(side, name)
+        if options := getattr(run.question, "open", None):
             group.answer(side, name=name, pick=options[0].id)
         else:
-            group.answer(side, *FIRST_FACES[ruleset], name=name)
+            group.answer(side, *faces_that_lead_to_a_roll(group.tasks(side)[0], task), name=name)
     step = Step.objects.filter(fighter=group["Rook"]).earliest("pk")
     voiding.void(actor=group.organiser, subject=step, reason="Cocked dice")
 

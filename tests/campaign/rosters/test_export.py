@@ -5,8 +5,10 @@ from django.urls import reverse
 
 from campaign.services.hiring import Recruit, hire
 from campaign.services.warbands import found_warband
+from rulesets import RULESETS
 from rulesets.core.fighters import Condition, Item
 from tests.cast import GRIM, client_for
+from tests.games import profile, usual_type
 from tests.roster_pages import Page
 
 ROT = Condition("rot", "Rot, wet", "Coughs; loudly.")
@@ -58,12 +60,16 @@ def download(client, page, ending):
 
 @pytest.mark.parametrize("name", ["roster", "whole"])
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
-@pytest.mark.parametrize("system", VETERANS)
+@pytest.mark.parametrize("system", RULESETS)
 def test_a_warband_goes_out_and_comes_in_the_same(new_group, importer_in, system, kind, name):
     group = new_group(system)
     stash = [Item(0, "Rope, long", 5), Item(0, "Knife")]
     old = found_warband(actor=group.owner, name="Old hands")
-    recruits = [VETERANS[system], replace(VETERANS[system], name="Odo", conditions=(), traits={})]
+    game = group.campaign.game
+    veteran = VETERANS.get(system) or Recruit(
+        "Al", usual_type(game).row_id, profile(game), conditions=[ROT]
+    )
+    recruits = [veteran, replace(veteran, name="Odo", conditions=(), traits={})]
     hire(actor=group.owner, warband=old, recruits=recruits, pay=False, stash=stash)
     page = reverse("export_warband", args=[old.pk])
     file = download(client_for(group.rival), page, f"{name}.{kind}")
@@ -75,7 +81,7 @@ def test_a_warband_goes_out_and_comes_in_the_same(new_group, importer_in, system
 
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
-@pytest.mark.parametrize("system", VETERANS)
+@pytest.mark.parametrize("system", RULESETS)
 def test_a_template_imports_as_it_is(new_group, importer_in, system, kind):
     importer = importer_in(group := new_group(system))
     importer.enter(download(importer.client, importer.url, kind).content)

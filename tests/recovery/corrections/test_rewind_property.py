@@ -8,6 +8,7 @@ from campaign.errors import Refused
 from campaign.models import Side
 from recovery.battles.reports import record_result
 from recovery.models import Step
+from rulesets import RULESETS
 from tests.autoplay import Autoplayer
 from tests.moves import entries, void
 
@@ -18,7 +19,7 @@ class Bloody(Autoplayer):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("system", ["necromunda", "grimdark", "pendragon"])
+@pytest.mark.parametrize("system", RULESETS)
 def test_a_campaign_plays_on_after_any_entry_is_voided(new_group, system, seed):
     player = Bloody(group := new_group(system), seed)
     player.campaign(warbands=2, battles=0)

@@ -10,14 +10,15 @@ from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
 
 from campaign.services.hiring import Recruit, hire
 from campaign.services.house_rules import change_tables
+from rulesets import RULESETS
 from rulesets.house.table_data import write_table
-from tests.cast import GRIM
+from tests.games import any_line, profile, usual_type
 from tests.moves import buy
 from tests.recovery.machines.table import OURS, THEIRS, Table
 from tests.soundness import assert_sound_and_portable
 
 EXAMPLES = int(os.environ.get("AFTERMATH_TEST_EXAMPLES", "6"))
-GAMES = ("necromunda", "grimdark", "pendragon")
+GAMES = tuple(RULESETS)
 NAMES = OURS + THEIRS
 DICE = st.integers(0, 10**9).map(Random)
 
@@ -37,10 +38,13 @@ def run(machine, ruleset, steps):
 
 
 def any_facts(ruleset, dice):
+    """A line at random. The planted faults are found with the odds that are given here."""
     if ruleset == "necromunda":
         return {"state": dice.choice(["out", "out", "down", ""]), "hits": dice.choice([0, 0, 1, 3])}
     if ruleset == "pendragon":
         return {"level": dice.choice(["injured", "wounded", "mortal", ""])}
+    if ruleset != "grimdark":
+        return any_line(RULESETS[ruleset], dice)
     return {
         "damage": dice.randint(0, 3),
         "injuries": dice.choices(
@@ -84,8 +88,8 @@ class Evening(RuleBasedStateMachine):
 
     def recruit(self, warband):
         self.hired += 1
-        kind = next(type_ for type_ in self.table.game.types.values() if type_.usual)
-        recruit = Recruit(f"New {self.hired}", kind.name, kind.stats or GRIM, 40, cost=300)
+        kind = usual_type(self.table.game)
+        recruit = Recruit(f"New {self.hired}", kind.name, profile(self.table.game), 40, cost=300)
         return hire(actor=self.table.organiser, warband=warband, recruits=[recruit], pay=False)[0]
 
     def shop(self, name):

@@ -18,7 +18,8 @@ from recovery.captives.offers import accept_offer, decline_offer
 from recovery.models import Deal
 from recovery.wizard.earlier_answers import dice_to_throw
 from recovery.wizard.play import Play
-from tests.cast import GRIM, UserFactory
+from tests.cast import UserFactory
+from tests.games import profile
 from tests.moves import CAPTURED, DEAD, buy, enlist, lands, offer
 from tests.recovery.machines.table import Table, asking
 
@@ -169,7 +170,9 @@ class Season(Table):
         kind = next(type_ for type_ in self.game.types.values() if type_.usual)
         while len(self.fit(warband)) < 3:
             name = f"{warband.name[0]}{warband.fighters.count()}x"
-            enlist(self, warband, name, type_=kind.name, stats=kind.stats or GRIM, experience=21)
+            enlist(
+                self, warband, name, type_=kind.name, stats=profile(self.game, kind), experience=21
+            )
         buy(self, warband, f"Sword {self.campaign.head}", 10, on=dice.choice(self.fit(warband)))
         for part in ("arm", "brain") if self.game.implants else ():
             buy(self, warband, f"Spare {part}", 5, kind=part)
