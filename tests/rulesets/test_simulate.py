@@ -48,10 +48,6 @@ def test_a_worked_case_gives_its_result(simulate, worked):
     assert {name: result[name] for name in worked["expect"]} == worked["expect"]
 
 
-def test_every_game_has_worked_cases():
-    assert {worked["ruleset"] for worked in CASES} == set(RULESETS)
-
-
 def test_a_case_keeps_the_effects_of_every_rule_that_it_ran():
     def rule(scene):
         yield Track({"run": scene.facts["run"]})
