@@ -65,7 +65,6 @@ urlpatterns = [
     path("fighters/<int:pk>/conditions/new/", rulings.add_condition, name="add_condition"),
     path("warbands/<int:pk>/captives/", captives.index, name="captives"),
     path("fighters/<int:pk>/release/", captives.release, name="release"),
-    path("fighters/<int:pk>/kill/", captives.kill, name="kill"),
     path("fighters/<int:pk>/loot/", captives.loot, name="loot"),
     path("fighters/<int:pk>/end-talks/", captives.end_talks, name="end_talks"),
     path("battles/<int:pk>/rescue/<int:fighter_pk>/", captives.rescue, name="rescue"),

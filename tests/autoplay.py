@@ -241,8 +241,8 @@ class Autoplayer:
             self.did[way] += 1
             if way == "release":
                 captors.release(actor=actor, captive=captive)
-            elif way == "dispose" and terms.kill:
-                captors.kill(actor=actor, captive=captive)
+            elif way == "dispose" and not terms.first_refusal:
+                self.group.answer(captor, name=captive.name, rule="kill")
             elif way != "keep":
                 price = min(captive.warband.credits, self.random.randint(10, 80))
                 offer = offers.make_offer(
@@ -253,7 +253,7 @@ class Autoplayer:
                     offers.accept_offer(actor=owner, offer=offer)
                 else:
                     offers.decline_offer(actor=owner, offer=offer)
-                    self.group.answer(captor, name=captive.name, rule=terms.sale)
+                    self.group.answer(captor, name=captive.name, rule="sale")
 
     def trade(self, warband):
         """Take what is on offer and can be afforded, use what can be used, and fill the lead."""

@@ -28,26 +28,35 @@ def captivity_rules(game: Ruleset) -> Captivity:
 
 
 def for_sale(game: Ruleset, captives: Sequence[Fighter]) -> frozenset[int]:
-    """Return the keys of the captives who can be sold, their owners having had a chance to pay."""
-    if not (captives and game.captives and game.captives.sale):
+    """Return the keys of the captives with whom the captor may now take one of the game's ways."""
+    if not (captives and game.captives and game.captives.ways):
         return frozenset()
+    if game.captives.first_refusal:
+        captives = _refused(game, captives)
+    return frozenset(
+        captive.key
+        for captive in captives
+        if not (captive.rescued_in_id or injuries_to_come(captive))
+        if not (game.captives.mission and deal_for(captive))
+    )
+
+
+def _refused(game: Ruleset, captives: Sequence[Fighter]) -> list[Fighter]:
+    """Return the captives whose owners have had their chance to pay."""
     asked = OfferedCaptive.objects.filter(fighter__in=captives, offer__from_captor=True)
     latest = {
         (offered.fighter_id, offered.since): offered.offer
         for offered in asked.select_related("offer").order_by("pk")
     }
-    return frozenset(
-        captive.key
+    return [
+        captive
         for captive in captives
         if captive.talks_over or _passed_up(game, latest.get((captive.pk, captive.since)))
-        if not (captive.rescued_in_id or swap_to_come(game, captive))
-    )
+    ]
 
 
-def swap_to_come(game: Ruleset, captive: Fighter) -> Side | None:
-    """Return the captor's or owner's side, if its unrolled injuries could still lead to a swap."""
-    if not (game.captives and game.captives.swap):
-        return None
+def injuries_to_come(captive: Fighter) -> Side | None:
+    """Return the captor's or owner's side, if it has injuries to roll from a battle of the two."""
     both = (captive.captor_id, captive.warband_id)
     sides = Side.objects.filter(
         Q(report_confirmed=False)
@@ -67,7 +76,7 @@ def swap_to_come(game: Ruleset, captive: Fighter) -> Side | None:
 
 def require_no_swap_to_come(game: Ruleset, captives: Sequence[Fighter]) -> None:
     """Refuse to price a captive who was taken in a battle whose swaps are not yet known."""
-    side = swap_to_come(game, captives[0])
+    side = injuries_to_come(captives[0]) if captivity_rules(game).swap else None
     for captive in captives:
         if side and captive.lines.filter(side__battle=side.battle, casualty=True).exists():
             raise Refused(

@@ -10,7 +10,6 @@ from campaign.services.belongings import stash_item
 from campaign.services.status import change_status
 from recovery.captives.captivity import captivity_rules, load_captives, require_no_claim
 from recovery.models import Offer
-from rulesets.core.effects import Kit
 from rulesets.core.fighters import Status
 
 
@@ -21,19 +20,6 @@ def release(*, actor: Actor, captive: Fighter) -> None:
         text = f"{captor} released {captive}"
         with journal.entry("release", text, warband=captor, fighter=captive) as entry:
             change_status(entry, rosters, captive, Status.ACTIVE)
-
-
-def kill(*, actor: Actor, captive: Fighter) -> None:
-    with writing(actor) as journal:
-        captor, _, (captive,), rosters = load_captives(journal, [captive])
-        journal.may.act_for(captor).require()
-        if not captivity_rules(journal.game).kill:
-            raise Refused("In this game a captor cannot kill.")
-        require_no_claim(captive)
-        with journal.entry(
-            "kill", f"{captor} killed {captive}", warband=captor, fighter=captive
-        ) as entry:
-            change_status(entry, rosters, captive, Status.DEAD, kit=Kit.STASHED)
 
 
 def loot(*, actor: Actor, captive: Fighter, items: Collection[int]) -> None:
@@ -63,6 +49,8 @@ def end_talks(*, actor: Actor, captive: Fighter, reason: str) -> None:
     """Rule, as an organiser, that the owner has had their chance to pay."""
     with writing(actor) as journal:
         journal.may.administer().require()
+        if not captivity_rules(journal.game).first_refusal:
+            raise Refused("In this game a captor need not wait for the talks to end.")
         captor, owner, (captive,), _ = load_captives(journal, [captive])
         text = f"Declared the talks over for {captive}, held by {captor}"
         with journal.entry("ruling", text, fighter=captive, reason=reason, ruling=True) as entry:

@@ -78,7 +78,7 @@ def make_offer(
             credits=credits,
             with_equipment=with_equipment or not captivity.loot,
             kit=_item_keys(rosters, captives),
-            final=final and from_captor and bool(captivity.sale),
+            final=final and from_captor and bool(captivity.first_refusal),
             message=message,
         )
         OfferedCaptive.objects.bulk_create(

@@ -59,10 +59,9 @@ class OfferForm(forms.Form):
             self.fields["with_equipment"] = forms.BooleanField(
                 label="With their equipment", required=False
             )
-        if captivity.sale and sides[0] in speaks_for:
-            label = (
-                f"A final price. If it is not paid in seven days, you can sell to {captivity.buyer}"
-            )
+        if captivity.first_refusal and sides[0] in speaks_for:
+            buyer = captivity.first_refusal.buyer
+            label = f"A final price. If it is not paid in seven days, you can sell to {buyer}"
             self.fields["final"] = forms.BooleanField(label=label, required=False)
         self.fields["message"] = note_field("Message", required=False)
 

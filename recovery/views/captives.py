@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import Max, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
@@ -19,7 +19,7 @@ from campaign.queries.roster_rows import Rosters
 from campaign.views.visit import ORGANISE, Visit, forbid_unless, page_and_form, posted, visit_row
 from recovery.battles import rescues
 from recovery.captives import captors, deals
-from recovery.captives.captivity import for_sale, swap_to_come
+from recovery.captives.captivity import for_sale, injuries_to_come
 from recovery.forms.captives import EndingForm, LootForm
 from recovery.models import Deal, Offer, OfferedCaptive
 from recovery.models.captives import talks_url
@@ -74,10 +74,13 @@ def captive_panels(visit: Visit, rosters: Rosters, captives: list[Fighter]) -> l
                 and talks_url(captor.pk, captive.warband_id),
                 "captor": may_act and may.speak_for(captor),
                 "for_another": not captor.is_run_by(may.member),
-                "swap": swap_to_come(visit.game, captive),
+                "unrolled": (captivity.swap or captivity.ways) and injuries_to_come(captive),
                 "sale": captive.key in saleable,
                 "ways": _disposal_tasks(visit, captive, captor) if captive.key in saleable else (),
-                "end_talks": may_act and may.administer() and not captive.talks_over,
+                "end_talks": captivity.first_refusal
+                and may_act
+                and may.administer()
+                and not captive.talks_over,
             }
         )
     return panels
@@ -171,20 +174,6 @@ def rescue(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
 
 
 @page_and_form
-def kill(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, captive = _visit_captive(request, pk)
-    return visit.form_page(
-        ConfirmForm(posted(request)),
-        lambda: captors.kill(actor=visit.actor, captive=captive),
-        title=f"Kill {captive}?",
-        intro="Their equipment goes to your stash, and the whole campaign will know.",
-        button="Kill",
-        danger=True,
-        back=_captors_page(captive),
-    )
-
-
-@page_and_form
 def loot(request: HttpRequest, pk: int) -> HttpResponse:
     visit, captive = _visit_captive(request, pk)
     form = LootForm(posted(request), list(captive.items.filter(gone="").order_by("pk")))
@@ -200,6 +189,8 @@ def loot(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def end_talks(request: HttpRequest, pk: int) -> HttpResponse:
     visit, captive = visit_row(request, Fighter, pk, to=ORGANISE)
+    if not (visit.game.captives and visit.game.captives.first_refusal):
+        raise Http404
     form = ReasonForm(posted(request))
     return visit.form_page(
         form,

@@ -113,11 +113,13 @@ def refuse_price(
     """Ask before declining an asking price, since declining lets the captor sell."""
     visit, captor, owner = _visit(request, captor_pk, owner_pk)
     offer = get_object_or_404(Offer, pk=offer_pk, captor=captor, owner=owner)
+    if not (first_refusal := captivity_rules(visit.game).first_refusal):
+        raise Http404
     return visit.form_page(
         ConfirmForm(posted(request)),
         lambda: offers.decline_offer(actor=visit.actor, offer=offer),
         title="Decline this price?",
-        intro=f"{captor} will be free to sell to {captivity_rules(visit.game).buyer}. "
+        intro=f"{captor} will be free to sell to {first_refusal.buyer}. "
         "To keep talking, go back and make a counter-offer instead.",
         button="Decline",
         danger=True,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rulesets.core.effects import Promote, Track
-from rulesets.core.fighters import Fighter, Warband
+from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.ids import HasId, Index
 from rulesets.core.limits import LARGEST_SUM
@@ -162,17 +162,37 @@ class RareTrade:
 
 
 @dataclass(frozen=True)
+class Way:
+    """A way to be rid of a captive, which the captor takes alone. Each has a rule of its own."""
+
+    rule: str
+    title: str
+    warning: str
+    """What the captor reads first, with `{}` for the captive's name."""
+    facts: Facts = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class FirstRefusal:
+    """The captor can take no way until the owner declines a price, or lets a final one run out."""
+
+    buyer: str
+    """Who takes the captive if the owner will not pay."""
+
+
+@dataclass(frozen=True)
 class Captivity:
     """A game's captivity rules: what the two sides may do about a captive."""
 
+    ways: Callable[[Situation, HouseRules], Iterable[Way]] | None = None
+    """Gives the ways that a captor has. They open once both sides' injuries are rolled."""
+    first_refusal: FirstRefusal | None = None
     swap: bool = False
+    """Two sides that hold each other's fighters after a battle must swap them."""
     binding_price: bool = False
-    sale: str = ""
-    """The rule that sells a captive."""
-    buyer: str = ""
+    """An asking price stays open when the owner makes a counter-offer."""
     bounty: bool = False
     """A captor's choice in the captive's own step can add to the captor's income."""
-    kill: bool = False
     loot: bool = False
     mission: str = ""
     """An agreed ransom is settled by a mission of this name, instead of at once."""

@@ -136,8 +136,16 @@ class Ruleset(Game):
         return ()
 
     def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
-        """The steps outside any battle, whether due or optional."""
-        return ()
+        """The steps outside any battle, whether due or optional. Subclasses add theirs to these."""
+        if not (now.for_sale and self.captives and self.captives.ways):
+            return
+        ways = list(self.captives.ways(now, rules))
+        for captive in now.captives:
+            for way in ways if captive.key in now.for_sale else ():
+                warning = way.warning.format(captive.name)
+                yield Plan(
+                    way.rule, way.title, captive.key, way.facts, optional=True, warning=warning
+                )
 
     def after_ruling(self, before: Fighter, after: Fighter, rules: HouseRules) -> Iterable[Track]:
         """What else changes when a ruling adds or lifts a condition."""

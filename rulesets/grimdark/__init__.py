@@ -13,6 +13,7 @@ from rulesets.core.ruleset import Ruleset
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.statuses import CAPTURED, COMMON_STATUSES
 from rulesets.grimdark import avengers, body, recovery, simulation, stored, surgery
+from rulesets.grimdark.captives import kill, ways
 from rulesets.grimdark.report import MOST_DAMAGE, REPORT
 
 
@@ -33,7 +34,7 @@ class Grimdark(Ruleset):
     statuses = COMMON_STATUSES | by_name([CAPTURED, avengers.AVENGER])
     counts = {**Ruleset.counts, "damage": 0}
     stored = stored.SHAPES
-    captives = Captivity(kill=True, loot=True, mission="Ransom!")
+    captives = Captivity(ways, loot=True, mission="Ransom!")
     anatomy = body.ANATOMY
     tables = {
         table.id: table for table in (recovery.LEFT_BEHIND, recovery.HEAD_SCARS, recovery.POWERS)
@@ -77,6 +78,7 @@ class Grimdark(Ruleset):
         "surgery": surgery.elective,
         "avengers": avengers.luck,
         "avenger_died": avengers.died,
+        "kill": kill,
     }
 
     def unfit(self, fighter: Fighter) -> str:
@@ -125,6 +127,7 @@ class Grimdark(Ruleset):
     def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         yield from recovery.rests(now)
         yield from surgery.optional_steps(now)
+        yield from super().between_battles(now, rules)
 
     def simulate(self, case: Case) -> Facts:
         return simulation.play(case)

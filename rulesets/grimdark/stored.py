@@ -50,6 +50,10 @@ class AvengerFacts(TypedDict):
     names: list[str]
 
 
+class KillFacts(TypedDict):
+    captor: str
+
+
 class Operation(TypedDict):
     surgeon: str
     sagacity: int
@@ -70,6 +74,7 @@ SHAPES = Stored(
         "grant_rest": RestFacts,
         "surgery": SurgeryFacts,
         "avengers": AvengerFacts,
+        "kill": KillFacts,
     },
     choices={
         "surgeon": Operation | None,

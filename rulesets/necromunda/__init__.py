@@ -7,9 +7,11 @@ from rulesets.core.case import Case
 from rulesets.core.features import (
     Advancement,
     Captivity,
+    FirstRefusal,
     Founding,
     RareTrade,
     Succession,
+    Way,
     starting_credits,
 )
 from rulesets.core.fighters import Facts, Fighter, Warband
@@ -63,6 +65,13 @@ TABLES = (
 )  # fmt: skip
 
 
+def ways_with_a_captive(now: Situation, rules: HouseRules) -> Iterable[Way]:
+    kit = "You keep the equipment."
+    yield Way("sale", "Sell to the Guilders", "This roll sells {} for good. " + kit)
+    if lands.held(now.warband, rules, lands.MINE):
+        yield Way("mine", "Put to work in a mine", "{} stays with that mine for good. " + kit)
+
+
 class Necromunda(Ruleset):
     id = "necromunda"
     name = "Necromunda (1995)"
@@ -88,7 +97,11 @@ class Necromunda(Ruleset):
         experience.recruit, experience.catch_up, experience.rank, experience.milestones
     )
     captives = Captivity(
-        swap=True, binding_price=True, sale="sale", buyer="the Guilders", bounty=True
+        ways_with_a_captive,
+        FirstRefusal("the Guilders"),
+        swap=True,
+        binding_price=True,
+        bounty=True,
     )
     territories = lands.TERRITORIES
     scenarios = scenario_rules.SCENARIOS
@@ -214,13 +227,7 @@ class Necromunda(Ruleset):
         if not now.warband.founding:  # During founding, a recruit can still be sent back.
             yield from experience.recruits(now)
         yield from items.uses(now, rules)
-        ways = {"sale": ("Sell to the Guilders", "This roll sells {} for good.")}
-        if lands.held(now.warband, rules, lands.MINE):
-            ways["mine"] = "Put to work in a mine", "{} stays with that mine for good."
-        for captive in now.captives:
-            for rule, (title, ends) in ways.items() if captive.key in now.for_sale else ():
-                warning = f"{ends.format(captive.name)} You keep the equipment."
-                yield Plan(rule, title, captive.key, optional=True, warning=warning)
+        yield from super().between_battles(now, rules)
 
     def simulate(self, case: Case) -> Facts:
         return simulation.play(case)

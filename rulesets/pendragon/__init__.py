@@ -140,6 +140,7 @@ class Pendragon(Ruleset):
         yield from convalescence.due(now, rules)
         yield from convalescence.optional_steps(now)
         yield from service.optional_steps(now)
+        yield from super().between_battles(now, rules)
 
     def overtakes(self, facts: Facts, later: Outcome) -> set[str]:
         """The usual tracks, with a knight's level and his dates of recovery counting as one."""

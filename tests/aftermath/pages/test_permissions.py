@@ -31,7 +31,7 @@ from rulesets.core.fighters import Condition
 from tests.cast import GRIM, UserFactory, client_for
 from tests.forms import confirmed, question_on
 from tests.league.club import start
-from tests.moves import lands
+from tests.moves import capture, lands
 from tests.photos import photo
 
 ORGANISER = {"organiser"}
@@ -231,14 +231,13 @@ RULES = {
     # Captives: the rival holds Tam, and has agreed a ransom for Ash.
     "release": only(RIVAL, "tam", {}),
     "rescue": Rule("battle tam", MEMBERS, {}, PLAYERS),
-    "kill": only(RIVAL, "tam", {}),
     "loot": only(RIVAL, "tam", {"items": "@loot"}),
-    "end_talks": only(ORGANISER, "tam", WHY),
+    "end_talks": only(ORGANISER, "wick", WHY, game="necromunda"),
     "talks": Rule(
         "theirs ours", PLAYERS, {"sender": "@ours", "captives": "@tam", "credits": 1}, OWNER
     ),
     "reply": Rule("theirs ours offer", PLAYERS, {"reply": "accept"}, OWNER),
-    "refuse_price": Rule("theirs ours offer", PLAYERS, {}, OWNER),
+    "refuse_price": Rule("theirs ours price", PLAYERS, {}, OWNER, "necromunda"),
     "end_deal": Rule("deal", MEMBERS, {"ending": "off"}, PLAYERS),
     "report_deal": Rule("deal"),
 }
@@ -301,6 +300,8 @@ def entangle(group):
 
 def contest(group):
     """A Necromunda battle in which one territory has changed hands, and another is said to have."""
+    capture(group, "Wick")
+    price = make_offer(actor=group.rival, sender=group.theirs, captives=[group["Wick"]], credits=9)
     vents, slag, _ = lands(group, "Vents", "Slag", "Tunnels")
     add_table(actor=group.organiser, title="Weather", data=list_data(["Fog", "Rain"]))
     lost = {"battle": group.battle(), "loser": group.ours, "taker": group.theirs}
@@ -310,6 +311,8 @@ def contest(group):
     unpicked, shaken = under_way.sides.order_by("pk")
     mark(actor=group.rival, side=shaken, fighter=group["Flit"], name="state", value="out")
     return {
+        "wick": group["Wick"].pk,
+        "price": price.pk,
         "unpicked_side": unpicked.pk,
         "shaken_side": shaken.pk,
         "territory": vents.pk,

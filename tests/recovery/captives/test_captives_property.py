@@ -79,7 +79,10 @@ class Table:
         captors.loot(**held, items=[self.pick(held["captive"].items.filter(gone="")).key])
 
     def kill(self):
-        captors.kill(**self.captive())
+        captive = self.captive()["captive"]
+        if f"{captive}: Kill" not in on_offer(self.group, captive.captor):
+            raise Refused("They cannot be killed yet.")
+        self.group.answer(captive.captor, name=captive.name, rule="kill")
 
     def release(self):
         captors.release(**self.captive())

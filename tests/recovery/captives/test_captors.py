@@ -3,14 +3,13 @@ from recovery.battles.rescues import confirm_rescue
 from recovery.captives import captors
 from recovery.captives.offers import accept_offer
 from recovery.models import Deal
-from tests.moves import OUT, capture, due, gun, offer, refused, stash, waiting
+from tests.moves import OUT, capture, due, gun, offer, on_offer, refused, stash, waiting
 
 
 def test_a_necromunda_captor_may_release_but_not_kill_or_loot(group):
     capture(group, "Tam")
     tam = {"actor": group.rival, "captive": group["Tam"]}
-    with refused(group, "cannot kill"):
-        captors.kill(**tam)
+    assert on_offer(group, group.theirs) == []
     with refused(group, "cannot loot"):
         captors.loot(**tam, items=[gun(group, "Tam").key])
     captors.release(**tam)
@@ -45,7 +44,7 @@ def test_a_captive_cannot_be_dealt_with_until_their_step_ends(group):
 
 def test_killing_keeps_the_equipment_and_tells_the_owner(grimdark):
     capture(grimdark, "Tam")
-    captors.kill(actor=grimdark.rival, captive=grimdark["Tam"])
+    grimdark.answer(grimdark.theirs, name="Tam", rule="kill")
     assert (grimdark["Tam"].status, stash(grimdark, "Crows")) == ("dead", ["Tam's gun"])
     assert "Tam of Rats is dead" in waiting(grimdark.owner, "notice")
 

@@ -6,7 +6,7 @@ from recovery.captives.deals import CALL_OFF, as_agreed, outcome, propose_ending
 from recovery.captives.offers import accept_offer
 from recovery.models import Deal
 from tests.cast import again
-from tests.moves import capture, gun, last, offer, refused, stash, waiting
+from tests.moves import capture, gun, last, offer, on_offer, refused, stash, waiting
 
 
 def agree(group, **terms):
@@ -28,8 +28,7 @@ def test_an_agreed_ransom_sets_the_credits_aside_and_protects_the_captives(grimd
     agree(grimdark)
     assert (purses(grimdark), grimdark["Tam"].status) == ((420, 500), "captured")
     tam = {"actor": grimdark.rival, "captive": grimdark["Tam"]}
-    with refused(grimdark, "ransom has been agreed"):
-        captors.kill(**tam)
+    assert not any("Kill" in step for step in on_offer(grimdark, grimdark.theirs))
     with refused(grimdark, "ransom has been agreed"):
         captors.loot(**tam, items=[gun(grimdark, "Tam").key])
 
@@ -70,7 +69,8 @@ def test_the_mission_can_go_otherwise(grimdark):
     fates = {grimdark["Tam"].key: "died", grimdark["Wick"].key: "held"}
     both_put(grimdark, deal, outcome(credits_to="owner", fates=fates))
     assert (purses(grimdark), grimdark["Tam"].status) == ((500, 500), "dead")
-    captors.kill(actor=grimdark.rival, captive=grimdark["Wick"])
+    grimdark.finish()
+    assert "Wick: Kill" in on_offer(grimdark, grimdark.theirs)
 
 
 def test_an_ending_has_to_account_for_every_captive(grimdark):

@@ -63,8 +63,10 @@ def test_a_claimed_captive_cannot_be_killed_first(grimdark):
     client_for(grimdark.owner).post(
         reverse("rescue", args=[grimdark.battle().pk, grimdark["Tam"].pk])
     )
-    with refused(grimdark, "Answer that first"):
-        captors.kill(actor=grimdark.rival, captive=grimdark["Tam"])
+    grimdark.finish()
+    assert "Tam: Kill" not in on_offer(grimdark, grimdark.theirs)
+    page = text_of(visit(grimdark.rival, "captives", grimdark.theirs.pk))
+    assert "The fate of Tam waits for the answer" in page
 
 
 def test_nobody_is_priced_or_sold_until_both_gangs_have_rolled_their_injuries(gangs):

@@ -395,7 +395,7 @@ class TestGrimdark:
     def test_a_captive_who_was_killed_comes_home_but_one_dismissed_since_stays_so(self, grimdark):
         grimdark.battle(Tam={"dragged_off": True}, Wick={"dragged_off": True})
         grimdark.finish()
-        captors.kill(actor=grimdark.rival, captive=grimdark["Tam"])
+        grimdark.answer(grimdark.theirs, name="Tam", rule="kill")
         captors.release(actor=grimdark.rival, captive=grimdark["Wick"])
         dismiss(actor=grimdark.owner, fighter=grimdark["Wick"])
         for name in ("Tam", "Wick"):

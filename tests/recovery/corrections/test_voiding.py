@@ -69,9 +69,10 @@ def test_any_action_can_be_voided(group, action):
 def test_a_kill_and_a_deal_can_be_voided(grimdark):
     capture(grimdark, "Tam", "Wick")
     before = state(grimdark)
-    captors.kill(actor=grimdark.rival, captive=grimdark["Wick"])
+    grimdark.answer(grimdark.theirs, name="Wick", rule="kill")
+    killing = last(grimdark)
     ACTIONS["ransom"](grimdark)
-    void(grimdark, last(grimdark, "kill"))
+    void(grimdark, killing)
     void(grimdark, last(grimdark, "ransom"))
     assert (state(grimdark), Deal.objects.count()) == (before, 0)
 

@@ -67,7 +67,7 @@ def test_a_captives_damage_is_corrected_without_undoing_his_release(grimdark, da
 
 def test_a_correction_does_not_revive_a_captive_who_was_killed(grimdark):
     first = played(grimdark, 9, 9, damage=2, dragged_off=True)
-    captors.kill(actor=grimdark.rival, captive=grimdark["Tam"])
+    grimdark.answer(grimdark.theirs, name="Tam", rule="kill")
     correct(grimdark, "Tam", {**CUT, "dragged_off": True}, first)
     assert (grimdark["Tam"].status, grimdark.side(grimdark.ours).finished) == ("dead", True)
 

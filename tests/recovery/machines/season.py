@@ -144,11 +144,11 @@ class Season(Table):
             )
         elif way < 0.6:
             captors.release(actor=self.organiser, captive=captive)
-        elif way < 0.8 and terms.kill:
-            captors.kill(actor=self.organiser, captive=captive)
+        elif way < 0.8 and not terms.first_refusal:
+            self.answer(captor, name=captive.name, rule="kill")
         elif way < 0.8:
             decline_offer(actor=self.organiser, offer=offer(self, captor, PRICE, captive.name))
-            self.answer(captor, 4, name=captive.name, rule=terms.sale)
+            self.answer(captor, 4, name=captive.name, rule="sale")
             self._paid(captive, Price(captor.name, None, 20))
 
     def _take_up(self, dice, *rules):
