@@ -13,12 +13,13 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateformat import format as in_words
 
-from campaign.models import Campaign, Conquest, Fighter, Gift, Roll, Round, Side, id_of
+from campaign.models import Campaign, Conquest, Fighter, Gift, Roll, Round, Side, Warband, id_of
 from campaign.models.campaigns import Stamp
 from campaign.schema.values import SPAN
 from league.fixtures import Fixture, schedules_at
 from recovery.captives.captivity import FINAL_PRICE_STANDS
 from recovery.models import Deal, Offer, OfferedCaptive, Step
+from recovery.models.captives import names_of
 from rulesets.core.fighters import Status
 
 
@@ -129,11 +130,11 @@ def _live_offers(ids: Collection[int]) -> Iterator[tuple[Offer, list[OfferedCapt
 
 def _offer_turns(ids: OpenRows) -> Iterator[Turn]:
     """An offer waits for its recipient, until they counter it with one of their own."""
-    countered: set[tuple[int, bool]] = set()
+    countered: set[tuple[int, Warband]] = set()
     for offer, captives in _live_offers(ids):
-        if countered.isdisjoint((captive.fighter_id, offer.from_captor) for captive in captives):
+        if countered.isdisjoint((captive.fighter_id, offer.recipient) for captive in captives):
             yield Turn(offer.pk, offer.recipient.owner_id)
-        countered |= {(captive.fighter_id, not offer.from_captor) for captive in captives}
+        countered |= {(captive.fighter_id, offer.sender) for captive in captives}
 
 
 def _run_out_turns(ids: OpenRows) -> Iterator[Turn]:
@@ -143,10 +144,10 @@ def _run_out_turns(ids: OpenRows) -> Iterator[Turn]:
 
 def _worded_offers(ids: set[int]) -> Iterator[tuple[Offer, str, str]]:
     for offer, captives in reversed(list(_live_offers(ids))):
-        names = ", ".join(map(str, captives))
-        price = f"{offer.credits} {offer.captor.campaign.game.words.money}"
-        text = f"{offer.sender} {offer.verb} {price} for {names}"
+        named = [captive.fighter for captive in captives]
+        text = offer.terms(named, offer.captor.campaign.game.words.money)
         if offer.final and offer.made + FINAL_PRICE_STANDS <= timezone.now():
+            names = names_of(offer.by_side(named)[0])
             text = f"The final price for {names} has run out, so {offer.captor} can sell"
         yield offer, text, f"{offer.get_absolute_url()}#counter"
 

@@ -40,7 +40,8 @@ class Fate:
         if not (self.entry.action == "ransom" and self.status == Status.ACTIVE and self.captor):
             return None
         paid = (change for change in self.entry.data.changes if isinstance(change, Payment))
-        return sum(payment.amount for payment in paid if payment.key == self.captor.key)
+        # In an exchange, one of the two captors may be the side that paid.
+        return max(sum(payment.amount for payment in paid if payment.key == self.captor.key), 0)
 
 
 def fates_in(entries: QuerySet[Entry]) -> list[Fate]:

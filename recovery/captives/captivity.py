@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -43,7 +43,9 @@ def for_sale(game: Ruleset, captives: Sequence[Fighter]) -> frozenset[int]:
 
 def _refused(game: Ruleset, captives: Sequence[Fighter]) -> list[Fighter]:
     """Return the captives whose owners have had their chance to pay."""
-    asked = OfferedCaptive.objects.filter(fighter__in=captives, offer__from_captor=True)
+    asked = OfferedCaptive.objects.filter(
+        fighter__in=captives, offer__from_captor=True, offer__owner=F("fighter__warband")
+    )
     latest = {
         (offered.fighter_id, offered.since): offered.offer
         for offered in asked.select_related("offer").order_by("pk")
@@ -134,9 +136,25 @@ def load_captives(
     rosters = Rosters(journal.campaign, [captor, owner])
     captives = [rosters.fighters.get(fighter.key, fighter) for fighter in dict.fromkeys(fighters)]
     for captive in captives:
-        if (captive.captor_id, captive.warband_id) != (captor.pk, owner.pk):
-            raise Refused(f"{captive} is not one of {owner} held by {captor}.")
-        require_no_open_step(captive)
-        if deal := deal_for(captive):
-            raise Refused(f"A ransom has been agreed for {captive}.", deal.get_absolute_url())
+        _require_at_hand(captive, captor, owner)
     return captor, owner, captives, rosters
+
+
+def load_exchanged(
+    rosters: Rosters, fighters: Sequence[Fighter], captor: Warband, owner: Warband
+) -> list[Fighter]:
+    """Return afresh the captor's own fighters, whom the owner would give back in an exchange."""
+    if fighters and not captivity_rules(rosters.game).exchange:
+        raise Refused("In this game captives cannot be exchanged.")
+    captives = [rosters.fighters.get(fighter.key, fighter) for fighter in dict.fromkeys(fighters)]
+    for captive in captives:
+        _require_at_hand(captive, captor=owner, owner=captor)
+    return captives
+
+
+def _require_at_hand(captive: Fighter, captor: Warband, owner: Warband) -> None:
+    if (captive.captor_id, captive.warband_id) != (captor.pk, owner.pk):
+        raise Refused(f"{captive} is not one of {owner} held by {captor}.")
+    require_no_open_step(captive)
+    if deal := deal_for(captive):
+        raise Refused(f"A ransom has been agreed for {captive}.", deal.get_absolute_url())

@@ -1,6 +1,6 @@
-"""Offers for captives. Credits always go from the owner to the captor."""
+"""Offers for captives. Credits, and any captives in exchange, go from the owner to the captor."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -17,9 +17,11 @@ from recovery.captives.captivity import (
     captivity_rules,
     lapsed,
     load_captives,
+    load_exchanged,
     require_no_swap_to_come,
 )
 from recovery.models import Deal, Offer, OfferedCaptive
+from recovery.models.captives import names_of
 from rulesets.core.fighters import Status
 from rulesets.core.limits import LONGEST_NOTE
 
@@ -37,12 +39,17 @@ def make_offer(
     sender: Warband,
     captives: Sequence[Fighter],
     credits: int,
+    exchanged: Sequence[Fighter] = (),
     with_equipment: bool = True,
     message: str = "",
     final: bool = False,
     seen: int | None = None,
 ) -> Offer:
-    """Make an offer or counter-offer. `seen` is the newest offer's id on the sender's screen."""
+    """Make an offer or counter-offer.
+
+    `exchanged` are the captor's fighters whom the owner holds and would give back.
+    `seen` is the newest offer's id on the sender's screen.
+    """
     with writing(actor) as journal:
         if actor.token and Offer.objects.filter(token=actor.token).exists():
             raise Repeated("That offer has been sent.")
@@ -50,7 +57,8 @@ def make_offer(
         captivity, money = captivity_rules(journal.game), journal.game.words.money
         if sender not in (captor, owner) or owner.disbanded:
             raise Refused("There is nobody to bargain with.")
-        require_no_swap_to_come(journal.game, captives)
+        named = [*captives, *load_exchanged(rosters, exchanged, captor, owner)]
+        require_no_swap_to_come(journal.game, named)
         from_captor = sender == captor
         journal.may.act_for(captor if from_captor else owner).require()
         theirs = Offer.objects.filter(captor=captor, owner=owner, from_captor=not from_captor)
@@ -65,9 +73,9 @@ def make_offer(
                 owner.get_absolute_url(),
             )
 
-        earlier = Offer.objects.filter(state=Offer.State.OPEN, captives__fighter__in=captives)
-        if captivity.binding_price and not from_captor:
-            earlier = earlier.filter(from_captor=False)
+        earlier = Offer.objects.filter(state=Offer.State.OPEN, captives__fighter__in=named)
+        if captivity.binding_price:
+            earlier = earlier.exclude(from_captor=True, owner=sender)
         earlier.update(state=Offer.State.REPLACED)
         offer = Offer.objects.create(
             captor=captor,
@@ -77,16 +85,15 @@ def make_offer(
             token=actor.token,
             credits=credits,
             with_equipment=with_equipment or not captivity.loot,
-            kit=_item_keys(rosters, captives),
+            kit=_item_keys(rosters, named),
             final=final and from_captor and bool(captivity.first_refusal),
             message=message,
         )
         OfferedCaptive.objects.bulk_create(
-            OfferedCaptive(offer=offer, fighter=captive, since=captive.since)
-            for captive in captives
+            OfferedCaptive(offer=offer, fighter=captive, since=captive.since) for captive in named
         )
         _flag_acting_for(journal, offer.sender, "Made an offer")
-        _mail_recipient(journal, offer, _names(captives))
+        _mail_recipient(journal, offer, named)
     return offer
 
 
@@ -95,10 +102,12 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
     with writing(actor) as journal:
         offer = _load_open_offer(journal, offer)
         journal.may.act_for(offer.recipient).require()
-        fighters = [named.fighter for named in offer.captives.all()]
-        captor, owner, captives, rosters = load_captives(journal, fighters)
-        require_no_swap_to_come(journal.game, captives)
-        if offer.with_equipment and _item_keys(rosters, captives) != offer.kit:
+        ransomed, exchanged = offer.by_side(offer.fighters)
+        captor, owner, captives, rosters = load_captives(journal, ransomed)
+        exchanged = load_exchanged(rosters, exchanged, captor, owner)
+        named = [*captives, *exchanged]
+        require_no_swap_to_come(journal.game, named)
+        if offer.with_equipment and _item_keys(rosters, named) != offer.kit:
             raise Refused("What the captives carry has changed since that offer. Make a new one.")
         captivity = captivity_rules(journal.game)
         price = f"{offer.credits} {journal.game.words.money}"
@@ -106,7 +115,7 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
             entry.pay(owner, -offer.credits)
             if captivity.mission:
                 entry.body.text = (
-                    f"{owner} set aside {price} to ransom {_names(captives)} from {captor}"
+                    f"{owner} set aside {price} to ransom {names_of(captives)} from {captor}"
                 )
                 entry.rely_on(*(keys := [captive.key for captive in captives]), part=Part.STATUS)
                 entry.create(
@@ -118,17 +127,21 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
                     with_equipment=offer.with_equipment,
                 )
             else:
-                entry.body.text = f"{owner} paid {captor} {price} for {_names(captives)}"
+                gave = f"paid {captor} {price}"
+                if exchanged:
+                    with_sum = f", with {price}," if offer.credits else ""
+                    gave = f"gave {names_of(exchanged)} back to {captor}{with_sum} in exchange"
+                entry.body.text = f"{owner} {gave} for {names_of(captives)}"
                 entry.pay(captor, offer.credits)
-                for captive in captives:
+                for captive in named:
                     change_status(entry, rosters, captive, Status.ACTIVE)
-        others = Offer.objects.filter(state=Offer.State.OPEN, captives__fighter__in=captives)
+        others = Offer.objects.filter(state=Offer.State.OPEN, captives__fighter__in=named)
         others.update(state=Offer.State.REPLACED)
         Offer.objects.filter(pk=offer.pk).update(state=Offer.State.ACCEPTED, entry=entry.id)
         if captivity.mission:
             journal.notify(
                 offer.sender.owner_id,
-                f"{offer.recipient} accepted your offer for {_names(captives)}",
+                f"{offer.recipient} accepted your offer for {names_of(captives)}",
                 offer.get_absolute_url(),
             )
 
@@ -139,9 +152,11 @@ def decline_offer(*, actor: Actor, offer: Offer) -> None:
         journal.may.act_for(offer.recipient).require()
         Offer.objects.filter(pk=offer.pk).update(state=Offer.State.DECLINED)
         _flag_acting_for(journal, offer.recipient, "Declined an offer")
+        ransomed, exchanged = map(names_of, offer.by_side(offer.fighters))
+        to_exchange = f" to exchange {exchanged}" if exchanged else ""
         journal.notify(
             offer.sender.owner_id,
-            f"{offer.recipient} declined your offer for {_names(offer.captives.all())}",
+            f"{offer.recipient} declined your offer{to_exchange} for {ransomed}",
             offer.get_absolute_url(),
         )
 
@@ -169,10 +184,6 @@ def _item_keys(rosters: Rosters, captives: Sequence[Fighter]) -> list[int]:
     return sorted(item.key for captive in captives for item in rosters.items(captive))
 
 
-def _names(captives: Iterable[object]) -> str:
-    return ", ".join(map(str, captives))
-
-
 def _flag_acting_for(journal: Journal, warband: Warband, did: str) -> None:
     """Record for all to see that an organiser spoke for a player. The terms stay private."""
     if not warband.is_run_by(journal.member):
@@ -180,12 +191,11 @@ def _flag_acting_for(journal: Journal, warband: Warband, did: str) -> None:
             entry.body.noted = True
 
 
-def _mail_recipient(journal: Journal, offer: Offer, names: str) -> None:
+def _mail_recipient(journal: Journal, offer: Offer, named: Sequence[Fighter]) -> None:
     member = offer.recipient.owner
     user = member.account if member and not member.removed and member != journal.member else None
     if user and user.mail_offers:
-        price = f"{offer.credits} {journal.game.words.money}"
-        subject = f"{offer.sender} {offer.verb} {price} for {names}"
+        subject = offer.terms(named, journal.game.words.money)
         link = f"{settings.SITE_URL}{offer.get_absolute_url()}"
         parts = [f"{subject}.", offer.message, f"Answer at {link}"]
         parts.append("You can turn these mails off on your account page.")

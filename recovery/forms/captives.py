@@ -1,6 +1,7 @@
 """The forms for offers, looting and the end of a ransom."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django import forms
 from django.http import QueryDict
@@ -26,21 +27,26 @@ class OfferForm(forms.Form):
         captives: Sequence[Fighter],
         sides: tuple[Warband, Warband],
         latest: Offer | None,
+        in_return: Sequence[Fighter],
     ) -> None:
+        """`sides` are the captor and the owner, and `in_return` are those whom the owner holds."""
         game = may.campaign.game
         captivity = captivity_rules(game)
         speaks_for = sorted(
             (warband for warband in sides if may.speak_for(warband)),
             key=lambda warband: not warband.is_run_by(may.member),
         )
-        held = {captive.pk: captive.since for captive in captives}
         offered = latest.captives.all() if latest else ()
         # An offer from an earlier captivity says nothing about this one.
-        still = [named.fighter_id for named in offered if held.get(named.fighter_id) == named.since]
-        ticked = still or list(held)
+        still = {(named.fighter_id, named.since) for named in offered}
+        ticked, exchanged = (
+            [captive.pk for captive in held if (captive.pk, captive.since) in still]
+            for held in (captives, in_return)
+        )
         initial = {
             "sender": speaks_for[0].pk,
-            "captives": ticked,
+            "captives": ticked or [captive.pk for captive in captives],
+            "exchanged": exchanged,
             "with_equipment": latest.with_equipment if latest else True,
         }
         super().__init__(data, initial=initial)
@@ -49,12 +55,21 @@ class OfferForm(forms.Form):
             for warband in speaks_for
         }
         self.fields["sender"] = pick_field("Speaking for", senders)
-        self.fields["captives"] = picks_field("For", {captive: captive for captive in captives})
-        self.fields["captives"].error_messages["invalid_choice"] = "One of those is no longer held."
+        self.fields["captives"] = _captives_field("For", captives)
+        self.can_exchange = captivity.exchange and bool(in_return)
+        if captivity.exchange:
+            # The field stays with nobody to pick, so that an old page's tick is refused.
+            label = f"In exchange, {sides[1]} gives back"
+            self.fields["exchanged"] = _captives_field(label, in_return, required=False)
         if len(speaks_for) == 1:
             self.fields["sender"].widget = forms.HiddenInput()
         self.fields["credits"] = sum_field(game.words.money.capitalize())
         self.fields["credits"].widget.attrs["id"] = "counter"
+        if self.can_exchange:
+            self.fields["credits"].required = False
+            self.fields[
+                "credits"
+            ].help_text = f"{sides[1]} pays this. Leave it empty for an even exchange."
         if captivity.loot:
             self.fields["with_equipment"] = forms.BooleanField(
                 label="With their equipment", required=False
@@ -65,9 +80,27 @@ class OfferForm(forms.Form):
             self.fields["final"] = forms.BooleanField(label=label, required=False)
         self.fields["message"] = note_field("Message", required=False)
 
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if data.get("credits", 0) is None:
+            if data.get("exchanged"):
+                data["credits"] = 0
+            else:
+                self.add_error("credits", "Enter a sum, or tick a captive to exchange.")
+        return data
+
     def shown(self) -> list[forms.BoundField]:
-        """Return every field but `seen`, which the page sets to the newest offer that it shows."""
-        return [field for field in self if field.name != "seen"]
+        """Return the fields to draw. The page itself sets `seen`, to the newest offer it shows."""
+        left_out = (
+            {"seen"} if self.can_exchange or "exchanged" in self.errors else {"seen", "exchanged"}
+        )
+        return [field for field in self if field.name not in left_out]
+
+
+def _captives_field(label: str, captives: Sequence[Fighter], **options: Any) -> forms.Field:
+    errors = {"invalid_choice": "One of those is no longer held."}
+    choices = {captive: captive for captive in captives}
+    return picks_field(label, choices, error_messages=errors, **options)
 
 
 class LootForm(forms.Form):

@@ -89,6 +89,10 @@ def price_returned(captor: Warband, price: int, money: str) -> str:
     return f"{captor} gives back the {price} {money} that it was paid"
 
 
+def exchange_stands(name: str) -> str:
+    return f"{name}, who was freed in the same exchange, is not handed back"
+
+
 def price_paid_again(owner: Warband, paid: int) -> str:
     return f"{owner} pays {paid} again"
 

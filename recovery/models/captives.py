@@ -1,5 +1,6 @@
 """Offers for captives, and the deals that come of them."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from django.db import models
@@ -11,6 +12,16 @@ from campaign.models import Battle, Entry, Fighter, GameRow, Member, Warband, id
 
 def talks_url(captor_id: int, owner_id: int) -> str:
     return reverse("talks", args=[captor_id, owner_id])
+
+
+def names_of(captives: Iterable[Fighter]) -> str:
+    return ", ".join(map(str, captives))
+
+
+def price_in_words(exchanged: Iterable[Fighter], credits: int, money: str) -> str:
+    """What the owner gives: a sum, the captives whom it holds, or both."""
+    names, paid = names_of(exchanged), f"{credits} {money}"
+    return f"{names} and {paid}" if names and credits else names or paid
 
 
 class Offer(models.Model):
@@ -59,8 +70,28 @@ class Offer(models.Model):
     def recipient(self) -> Warband:
         return self.owner if self.from_captor else self.captor
 
+    def terms(self, named: Iterable[Fighter], money: str) -> str:
+        """Put the offer into words, given every captive whom it names."""
+        ransomed, exchanged = self.by_side(named)
+        price = price_in_words(exchanged, self.credits, money)
+        return f"{self.sender} {self.verb} {price} for {names_of(ransomed)}"
+
+    def by_side(self, named: Iterable[Fighter]) -> tuple[list[Fighter], list[Fighter]]:
+        """Part the captives into the owner's fighters, and the captor's who are given for them."""
+        fighters = list(named)
+        return (
+            [fighter for fighter in fighters if fighter.warband_id == self.owner_id],
+            [fighter for fighter in fighters if fighter.warband_id != self.owner_id],
+        )
+
+    @property
+    def fighters(self) -> list[Fighter]:
+        return [named.fighter for named in self.captives.all()]
+
 
 class OfferedCaptive(models.Model):
+    """A captive whom an offer would free. In an exchange, some are the captor's own fighters."""
+
     offer = models.ForeignKey(Offer, models.CASCADE, related_name="captives")
     fighter = models.ForeignKey(Fighter, models.PROTECT, related_name="+")
     since = models.PositiveIntegerField(help_text="The capture that this is about.")

@@ -1,5 +1,6 @@
 """Who holds whom, and what a captor can do about it."""
 
+from itertools import groupby
 from typing import Any
 
 from django.contrib import messages
@@ -29,11 +30,18 @@ from recovery.wizard.planning import Task, tasks_of
 
 _OPEN_OFFERS = CompiledQuery(
     lambda ids: (
-        OfferedCaptive.objects.filter(fighter__in=ids, offer__state=Offer.State.OPEN)
-        .order_by("pk")
-        .values_list("fighter", "since", "offer__from_captor", "offer__credits")
+        OfferedCaptive.objects.filter(
+            offer__state=Offer.State.OPEN,
+            offer__in=OfferedCaptive.objects.filter(fighter__in=ids).values("offer"),
+        )
+        .order_by("offer", "pk")
+        .values_list(
+            *("offer", "offer__owner", "offer__from_captor", "offer__credits"),
+            *("since", "fighter", "fighter__name", "fighter__warband", "fighter__since"),
+        )
     )
 )
+"""A row for every captive in the open offers that name any of these."""
 
 
 @require_safe
@@ -91,25 +99,40 @@ def _disposal_tasks(visit: Visit, captive: Fighter, captor: Warband) -> list[Tas
     return [task for task in tasks if task.plan.optional and task.fighter == captive]
 
 
-def captives_with_offers(
-    may: Rights, captives: list[Fighter]
-) -> list[tuple[Fighter, str, Offer | None]]:
+def captives_with_offers(may: Rights, captives: list[Fighter]) -> list[tuple[Fighter, str, str]]:
     """Return each captive with a link, and the latest open offer if the member may see it."""
-    offered = _OPEN_OFFERS([captive.pk for captive in captives])
-    latest = {(fighter, since): terms for fighter, since, *terms in offered}
+    latest = _latest_offers(captives)
 
-    def offer_for(captive: Fighter, captor: Warband) -> Offer | None:
-        if not (terms := latest.get((captive.pk, captive.since))):
-            return None
-        return Offer(captor=captor, owner=captive.warband, from_captor=terms[0], credits=terms[1])
+    def row_for(captive: Fighter, captor: Warband) -> tuple[Fighter, str, str]:
+        if not may.see_talks(captor, captive.warband):
+            return captive, _captors_page(captive), ""
+        if captive.pk not in latest:
+            return captive, f"{talks_url(captor.pk, captive.warband_id)}#counter", ""
+        offer, named = latest[captive.pk]
+        # An exchange may have been offered in the talks that go the other way.
+        sides = captor, captive.warband
+        offer.captor, offer.owner = sides if offer.owner_id == captive.warband_id else sides[::-1]
+        money = may.campaign.game.words.money
+        if offer.by_side(named)[1]:
+            terms = offer.terms(named, money)
+        else:
+            terms = f"{offer.sender} {offer.verb} {offer.credits} {money}"
+        return captive, f"{offer.get_absolute_url()}#counter", terms
 
-    return [
-        (captive, f"{talks_url(captor.pk, captive.warband_id)}#counter", offer_for(captive, captor))
-        if may.see_talks(captor, captive.warband)
-        else (captive, _captors_page(captive), None)
-        for captive in captives
-        if (captor := captive.captor)
-    ]
+    return [row_for(captive, captive.captor) for captive in captives if captive.captor]
+
+
+def _latest_offers(captives: list[Fighter]) -> dict[int, tuple[Offer, list[Fighter]]]:
+    """Return, by fighter's id, an outline of the latest offer that can be met, and its captives."""
+    latest: dict[int, tuple[Offer, list[Fighter]]] = {}
+    rows = _OPEN_OFFERS([captive.pk for captive in captives])
+    for (_, owner, from_captor, credits), own in groupby(rows, key=lambda row: row[:4]):
+        held = [row[4:] for row in own]
+        if all(then == now for then, *_, now in held):
+            offer = Offer(owner_id=owner, from_captor=from_captor, credits=credits)
+            named = [Fighter(pk=pk, name=name, warband_id=of) for _, pk, name, of, _ in held]
+            latest |= {fighter.pk: (offer, named) for fighter in named}
+    return latest
 
 
 def _captors_page(captive: Fighter) -> str:

@@ -14,7 +14,7 @@ from recovery.captives import offers
 from recovery.captives.captivity import captivity_rules, lapsed
 from recovery.forms.captives import OfferForm
 from recovery.models import Deal, Offer
-from recovery.models.captives import talks_url
+from recovery.models.captives import price_in_words, talks_url
 from recovery.views.captives import captive_panels, deal_panel
 
 SHOWN = 50
@@ -35,7 +35,8 @@ def talks(request: HttpRequest, captor_pk: int, owner_pk: int) -> HttpResponse:
     if request.method != "POST":
         return _page(visit, captor, owner)
     captives = list(owner.fighters.filter(captor=captor).order_by("pk"))
-    form = OfferForm(request.POST, visit.may, captives, (captor, owner), None)
+    in_return = list(captor.fighters.filter(captor=owner).order_by("pk"))
+    form = OfferForm(request.POST, visit.may, captives, (captor, owner), None, in_return)
     sent = visit.attempt(lambda: offers.make_offer(actor=visit.actor, **form.cleaned_data), form)
     if sent and not is_htmx(request):
         return redirect(request.path)
@@ -54,8 +55,11 @@ def _page(
     panels = captive_panels(visit, rosters, captives)
     thread = list(offers.thread(captor, owner).reverse()[:SHOWN])[::-1]
     free = [panel["card"].row for panel in panels if not panel["agreed"]]
+    exchange = captivity_rules(visit.game).exchange
+    in_return = [row for row in rosters.captives_of(owner) if exchange and row.warband == captor]
     if form is None and free and visit.may.play() and not owner.disbanded:
-        form = OfferForm(None, visit.may, free, (captor, owner), thread[-1] if thread else None)
+        latest = thread[-1] if thread else None
+        form = OfferForm(None, visit.may, free, (captor, owner), latest, in_return)
     standing = Deal.objects.filter(captor=captor, owner=owner, ended=False)
     return visit.render_live(
         "recovery/talks.html",
@@ -63,6 +67,8 @@ def _page(
         captor=captor,
         owner=owner,
         panels=panels,
+        in_return=in_return,
+        other_offers=_open_terms(visit, captor=owner, owner=captor) if in_return else (),
         thread=[_offer_panel(visit, offer) for offer in thread],
         newest=thread[-1].pk if thread else 0,
         form=form,
@@ -70,13 +76,24 @@ def _page(
     )
 
 
+def _open_terms(visit: Visit, captor: Warband, owner: Warband) -> list[str]:
+    """Return the terms of each offer that can still be met in these talks."""
+    open_ = offers.thread(captor, owner).filter(state=Offer.State.OPEN)
+    money = visit.game.words.money
+    return [offer.terms(offer.fighters, money) for offer in open_ if not lapsed(visit.game, offer)]
+
+
 def _offer_panel(visit: Visit, offer: Offer) -> dict[str, Any]:
     member = visit.member
     closed = offer.why_closed or (offer.state == Offer.State.OPEN and lapsed(visit.game, offer))
     open_ = offer.state == Offer.State.OPEN and not closed
     acts = open_ and visit.may.play()
+    ransomed, exchanged = offer.by_side(offer.fighters)
     return {
         "offer": offer,
+        "price": price_in_words(exchanged, offer.credits, visit.game.words.money),
+        "ransomed": ransomed,
+        "exchanged": exchanged,
         "open": open_,
         "closed": closed,
         "voided": offer.entry and hasattr(offer.entry, "void"),

@@ -158,10 +158,15 @@ def _give_price_back(
 ) -> Iterator[str]:
     """Take the fighter's price back from the captor, and yield the words for that.
 
-    A price for several captives counts in equal shares.
+    A price for several captives counts in equal shares. Those given in exchange stay free.
     """
-    changed = net_changes([ending]).items()
-    keys = [key for (kind, key), pairs in changed if kind == "fighter" and "status" in pairs]
+    keys = []
+    for (kind, key), pairs in net_changes([ending]).items():
+        if kind == "fighter" and "status" in pairs:
+            if key == fighter.key or pairs.get("captor", (None,))[0] != fighter.warband.key:
+                keys.append(key)
+            else:
+                entry.remark(wording.exchange_stands(str(load_row(board.campaign.pk, kind, key))))
     share, odd = divmod(net_payments([ending])[captor.key], len(keys))
     price = share + (keys.index(fighter.key) < odd) + _refunded_before(board, fighter)[captor.key]
     if price <= 0:

@@ -189,6 +189,8 @@ class Captivity:
     first_refusal: FirstRefusal | None = None
     swap: bool = False
     """Two sides that hold each other's fighters after a battle must swap them."""
+    exchange: bool = False
+    """An offer may include captives whom the owner holds. It does not go with a `mission`."""
     binding_price: bool = False
     """An asking price stays open when the owner makes a counter-offer."""
     bounty: bool = False
@@ -196,6 +198,10 @@ class Captivity:
     loot: bool = False
     mission: str = ""
     """An agreed ransom is settled by a mission of this name, instead of at once."""
+
+    def __post_init__(self) -> None:
+        if self.exchange and self.mission:
+            raise ValueError("An exchange is made at once, so no mission can settle it.")
 
 
 @dataclass(frozen=True)
