@@ -14,6 +14,7 @@ from campaign.services.members import join
 from campaign.services.warbands import adjust_credits
 from recovery.battles import calendar, opening, reports
 from recovery.captives import captors, deals
+from recovery.captives.captivity import for_sale
 from recovery.captives.offers import accept_offer, decline_offer
 from recovery.models import Deal
 from recovery.wizard.earlier_answers import dice_to_throw
@@ -145,7 +146,8 @@ class Season(Table):
         elif way < 0.6:
             captors.release(actor=self.organiser, captive=captive)
         elif way < 0.8 and not terms.first_refusal:
-            self.answer(captor, name=captive.name, rule="kill")
+            if captive.key in for_sale(self.game, [captive]):
+                self.answer(captor, name=captive.name, rule="kill")
         elif way < 0.8:
             decline_offer(actor=self.organiser, offer=offer(self, captor, PRICE, captive.name))
             self.answer(captor, 4, name=captive.name, rule="sale")
