@@ -117,7 +117,7 @@ class Group:
 
     def warband(self, actor, name, fighters, faction=""):
         game = self.campaign.game
-        usual = usual_type(game)
+        usual = usual_type(game, faction)
         warband = found_warband(actor=actor, name=name, faction=faction, credits=500)
         recruits = [
             Recruit(
@@ -127,7 +127,9 @@ class Group:
                 experience=0 if kind.experience < usual.experience else 21,
                 equipment=[Item(0, f"{fighter}'s gun", 25)],
             )
-            for fighter, kind in zip(fighters, [*first_types(game), *[usual] * 200], strict=False)
+            for fighter, kind in zip(
+                fighters, [*first_types(game, faction), *[usual] * 200], strict=False
+            )
         ]
         hire(actor=actor, warband=warband, recruits=recruits, pay=False, reason="For a test")
         return warband

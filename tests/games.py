@@ -13,16 +13,21 @@ def factions(game):
     return FACTIONS if not listed or set(FACTIONS) <= set(listed) else (listed[0], listed[-1])
 
 
-def usual_type(game):
-    return next(kind for kind in game.types.values() if kind.usual)
+def types_of(game, faction=""):
+    """The types that a faction may hire. By default it is the first."""
+    return [kind for kind in game.types.values() if kind.is_open_to(faction or factions(game)[0])]
 
 
-def first_types(game):
+def usual_type(game, faction=""):
+    return next(kind for kind in types_of(game, faction) if kind.usual)
+
+
+def first_types(game, faction=""):
     """A leader, two of the usual type, and one who stays at home or else comes cheapest."""
-    leader = next(kind for kind in game.types.values() if kind.leads)
-    followers = (kind for kind in game.types.values() if not (kind.leads or kind.fee))
+    leader = next(kind for kind in types_of(game, faction) if kind.leads)
+    followers = (kind for kind in types_of(game, faction) if not (kind.leads or kind.hired))
     least = min(followers, key=lambda kind: (kind.fights, kind.cost))
-    return leader, usual_type(game), usual_type(game), least
+    return leader, *[usual_type(game, faction)] * 2, least
 
 
 def typed_stats(game, kind):

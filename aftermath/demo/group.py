@@ -1,6 +1,7 @@
 """Plays a demo's script through the real services."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any, assert_never
 
@@ -93,8 +94,10 @@ class Group:
                 Condition(given) if isinstance(given, str) else given for given in hired.conditions
             ],
             traits=hired.traits,
+            group=hired.name,
         )
-        return [recruit] * hired.count
+        men = (replace(recruit, name=f"{hired.name} {number + 1}") for number in range(hired.count))
+        return list(men) or [recruit]
 
     def _item(self, given: str | script.TypedItem) -> Item:
         if isinstance(given, script.TypedItem):

@@ -28,7 +28,8 @@ class Hired(ScriptPart):
 
     name: str
     type: str
-    count: int = 1
+    count: int = 0
+    """How many are in the group, for a type that forms them. Each has the name and a number."""
     experience: int | None = None
     cost: int | None = None
     stats: dict[str, int] = {}

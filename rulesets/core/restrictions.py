@@ -17,10 +17,17 @@ from rulesets.core.parts import FighterType
 class MarketFeatures(Protocol):
     """The parts of a ruleset that its market goes by."""
 
-    founding: Founding
-    one_each: Mapping[str, str]
-    territories: Territories | None
-    rare_trade: RareTrade | None
+    @property
+    def founding(self) -> Founding: ...
+
+    @property
+    def one_each(self) -> Mapping[str, str]: ...
+
+    @property
+    def territories(self) -> Territories | None: ...
+
+    @property
+    def rare_trade(self) -> RareTrade | None: ...
 
 
 @dataclass(frozen=True)
