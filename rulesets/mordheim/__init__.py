@@ -1,0 +1,275 @@
+"""Mordheim (1999, with the 2005 rules review)."""
+
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import replace
+from math import inf
+from typing import Any
+
+from rulesets.core.armoury import Armoury
+from rulesets.core.case import Case
+from rulesets.core.features import (
+    KEEP_ROLLING,
+    Advancement,
+    Founding,
+    Panel,
+    PanelLine,
+    RareTrade,
+    Succession,
+    Today,
+    UntilNextBattle,
+    starting_credits,
+)
+from rulesets.core.fighters import Fighter, Item, Warband
+from rulesets.core.fittings import Fitting
+from rulesets.core.house_rules import HouseRules
+from rulesets.core.parts import Chart, FighterType, Look, Telling, Words, by_name
+from rulesets.core.restrictions import Market
+from rulesets.core.ruleset import Ruleset
+from rulesets.core.situation import Plan, Situation
+from rulesets.core.tables import Table
+from rulesets.mordheim import (
+    advances,
+    after_effects,
+    books,
+    briefing,
+    captives,
+    charts,
+    counters,
+    encounters,
+    experience,
+    exploration,
+    finds,
+    hired,
+    injuries,
+    locations,
+    magic,
+    market,
+    profiles,
+    recruiting,
+    report,
+    scenarios,
+    simulation,
+    skills,
+    stored,
+    succession,
+    trade,
+    warbands,
+    wares,
+    warriors,
+    wyrdstone,
+)
+
+TABLES = (
+    injuries.CHART, injuries.HENCHMEN, advances.FOR_HEROES, advances.FOR_GROUPS, scenarios.TABLE,
+    finds.ARTEFACTS, *skills.TABLES.values(), *magic.TABLES,
+)  # fmt: skip
+IN_TOWN = {
+    "sell_wyrdstone": wyrdstone.sell,
+    "upkeep": hired.pay_or_leave,
+    "veterans": recruiting.veterans,
+    "search": trade.search,
+    "haggle": trade.haggle,
+    "character": recruiting.find_character,
+    "awaken": recruiting.awaken,
+}
+RULES = {
+    "scenario": scenarios.roll,
+    "pick_scenario": scenarios.pick,
+    "counters": scenarios.roll_counters,
+    "defender": scenarios.roll_defender,
+    "old_wounds": briefing.old_wounds,
+    "craving": briefing.craving,
+    "overdue_upkeep": hired.pay_or_leave,
+    "bertha": briefing.bertha,
+    "injury": injuries.injury,
+    "after_effects": after_effects.after_effects,
+    "heir": succession.find_heir,
+    "scatter": succession.scatter,
+    "experience": experience.battle_experience,
+    "advance": advances.advance,
+    "group_advance": advances.group_advance,
+    "upkeep_due": hired.upkeep_due,
+    "moves_on": hired.moves_on,
+    "loot": scenarios.loot,
+    "explore": exploration.explore,
+    "location": locations.visit,
+    **IN_TOWN,
+    "first_spells": magic.first_spells,
+    "map": books.read_map,
+    "tome": books.study_tome,
+    "manual": books.study_manual,
+    "sale": captives.sale,
+    "zombify": captives.zombify,
+    "sacrifice": captives.sacrifice,
+}
+BLESSING = Fitting("", "Blessed: wounds Undead and Possessed on 2+")
+
+
+def _in_town(now: Situation, rules: HouseRules) -> Iterator[Plan]:
+    """Steps 4 to 7 of the book's sequence, which hold up nobody."""
+    yield from recruiting.plan_awakenings(now, rules)
+    yield from wyrdstone.plan(now, rules)
+    yield from hired.unpaid(now.warband, "upkeep", optional=True)
+    yield from recruiting.plan_veterans(now)
+    yield from trade.plan(now, rules)
+    yield from recruiting.plan_characters(now, rules)
+
+
+class Mordheim(Ruleset):
+    id = "mordheim"
+    name = "Mordheim"
+    words = Words("warband", "warrior", "gold crowns", faction="Kind of warband")
+    look = Look("wyrdstone", "#101a17", "#5be39a")
+    telling = Telling(
+        escapes={
+            "unharmed": "is unharmed",
+            "full_recovery": "makes a full recovery",
+            "survives": "survives against the odds",
+        }
+    )
+    stats = profiles.STATS
+    types = warbands.TYPES
+    armoury = wares.ARMOURY
+    columns = warbands.COLUMNS
+    conditions = warriors.CONDITIONS
+    statuses = warriors.STATUSES
+    tables = {table.id: table for table in TABLES}
+    skills = {
+        row.result.name: row.result.text for table in TABLES if table.is_list for row in table.rows
+    }
+    counts = {**Ruleset.counts, experience.TAKEN: -inf, hired.UPKEEP: 0}
+    counters = counters.COUNTERS
+    absences_add_up = True
+    stored = stored.SHAPES
+    founding = Founding(
+        [kind.faction for kind in types.values() if kind.leads],
+        fewest=3,
+        extra_money=warbands.extra_gold,
+    )
+    advancement = Advancement(
+        recruit=lambda fighter, rules: replace(
+            fighter, experience=rules.type_of(fighter).experience
+        ),
+        catch_up=lambda then, today: (),
+        rank=lambda hired_as, points: hired_as,
+        milestones=experience.milestones,
+    )
+    scenarios = scenarios.SCENARIOS
+    succession = Succession(
+        "", succession.heir, heirs_step_aside=True, needed_to_fight=True, appoints_deputies=False
+    )
+    rare_trade = RareTrade("")
+    until_next_battle = UntilNextBattle(
+        "Sell wyrdstone, pay upkeep, search and recruit", IN_TOWN, _in_town
+    )
+    captives = captives.CAPTIVITY
+    settings = by_name(
+        [
+            starting_credits(warbands.USUAL_GOLD, words.money),
+            report.ROUT_TEST.share(25),
+            KEEP_ROLLING,
+        ]
+    )
+    markers = report.MARKERS
+    rout_test = report.ROUT_TEST
+    report = report.REPORT
+    rules = RULES
+
+    def rating(self, warband: Warband, rules: HouseRules) -> int:
+        return warriors.rating(warband, rules)
+
+    def market(self, rules: HouseRules, warband: Warband) -> Market:
+        return market.MordheimMarket(self, rules, warband)
+
+    def leader_among(self, warband: Warband, fielded: Container[int]) -> int | None:
+        bertha = (own.key for own in warband.members if own.type == succession.BERTHA)
+        return next((key for key in (*bertha, warband.leader) if key in fielded), None)
+
+    def must_retire(self, fighter: Fighter) -> bool:
+        return fighter.has("blinded_eye:left") and fighter.has("blinded_eye:right")
+
+    def is_bound(self, item: Item, armoury: Armoury) -> bool:
+        return wares.is_bound(armoury, item)
+
+    def fitting(self, offsets: str) -> Fitting | None:
+        return BLESSING if offsets == encounters.BLESSED else super().fitting(offsets)
+
+    def tags(self, fighter: Fighter) -> list[str]:
+        return [f"Is owed {owed} upkeep"] if (owed := fighter.tracks.get(hired.UPKEEP)) else []
+
+    def reminders(self, fighter: Fighter, enemies: Sequence[Warband]) -> list[tuple[str, str]]:
+        kind = self.types.get(fighter.type)
+        if kind and warbands.race_of(kind) == "vampire":
+            felt = (
+                had
+                for had in fighter.conditions
+                if had.family not in ("hates", "stupidity", "frenzy")
+            )
+            fighter = replace(fighter, conditions=tuple(felt))
+        return super().reminders(fighter, enemies)
+
+    def notes_on_type(self, kind: FighterType) -> Iterable[str]:
+        return warbands.notes_on(kind)
+
+    def faults_in_lists(self, rules: HouseRules) -> Iterable[str]:
+        for kind in rules.types.values():
+            yield from (*warbands.faults_in(rules, kind), *skills.faults_in(rules, kind))
+
+    def warband_panels(self, warband: Warband, today: Today) -> Iterable[Panel]:
+        broken = () if warband.founding else market.broken_limits(today.rules, warband)
+        lines = [PanelLine(limit, "", grave=True) for limit in broken]
+        return [Panel("To put right before the next battle", lines)] if lines else []
+
+    def fighter_panels(self, fighter: Fighter, today: Today) -> Iterable[Panel]:
+        kind = today.rules.type_of(fighter)
+        lines = [PanelLine(kind.short_name, "", " ".join(self.notes_on_type(kind)))]
+        if not fighter.group and (lists := skills.lists_of(today.rules, fighter)):
+            lines.append(PanelLine("Skill lists", "", ", ".join(lists).capitalize()))
+        return [Panel("Rules", lines)]
+
+    def printed_note(self, fighter: Fighter, today: Today) -> str:
+        return today.rules.type_of(fighter).details.get("keywords", "").replace(";", "; ")
+
+    def small_tables(self, rules: HouseRules) -> Iterable[Table]:
+        return charts.small_tables()
+
+    def charts(self, rules: HouseRules) -> Iterable[Chart]:
+        return charts.charts(rules)
+
+    def advice(self, now: Situation, rules: HouseRules) -> Iterable[tuple[int | None, str, str]]:
+        return briefing.advice(now, rules)
+
+    def briefing(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
+        return briefing.plan(now, rules)
+
+    def after_battle(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
+        """Steps 1 to 3 of the book's sequence. Each stage waits for those before it."""
+        yield from self.recovery(now, rules)
+        stages: Sequence[tuple[str, Callable[[str], Iterable[Plan]]]] = (
+            ("the injuries", lambda waits: injuries.plan(now, rules)),
+            ("the injuries", lambda waits: after_effects.plan(now, rules, waits)),
+            ("a leader is found", lambda waits: succession.plan(now.warband, rules, waits)),
+            ("experience", lambda waits: experience.plan(now, rules, waits)),
+            ("the advances", lambda waits: advances.plan(now, rules, waits)),
+            ("upkeep", lambda waits: hired.plan_after_battle(now, rules, waits)),
+            ("the loot", lambda waits: scenarios.plan_loot(now, rules, waits)),
+            ("exploration", lambda waits: exploration.plan(now, rules, waits)),
+            ("the place is searched", lambda waits: locations.plan(now, rules, waits)),
+        )
+        waits = ""
+        for name, plan in stages if now.warband.members else ():
+            yield from (steps := list(plan(waits)))
+            waits = waits or (f"After {name}" if now.pending(steps) else "")
+
+    def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
+        yield from super().between_battles(now, rules)
+        if not now.warband.founding:  # During founding, a recruit can still be sent back.
+            yield from magic.first_spells_due(now, rules)
+            yield from succession.between_battles(now, rules)
+            yield from books.plan(now, rules)
+
+    def simulate(self, case: Case) -> dict[str, Any]:
+        return simulation.play(case)
+
+
+RULESET = Mordheim()
