@@ -17,6 +17,7 @@ from benchmarks.bench import FULL, QUICK, TINY, Bench, Benches, say
 from benchmarks.measures import (
     arrival,
     demo,
+    games,
     history,
     journal,
     live,
@@ -43,6 +44,7 @@ COMPARED: Measures = {
 }
 TREE_ONLY: Measures = {
     "play": (playing.play, ["evening"]),
+    "games": (games.games, ["games"]),
     "shopping": (pages.shopping, ["evening"]),
     "history": (history.history, ["small", "huge"]),
     "void": (voiding.void, ["long"]),

@@ -46,6 +46,7 @@ class Bench:
             "long": ("small", ["many_entries", size.season, size.entries]),
             "huge": ("long", ["many_rolls", size.rolls]),
             "evening": ("long", ["evening", size.campaigns, onlookers]),
+            "games": ("evening", ["games", size.campaigns]),
             "outsized": ("evening", ["limits"]),
             "demo": (None, []),
         }

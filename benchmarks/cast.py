@@ -51,4 +51,5 @@ class Cast(TypedDict, total=False):
     history: History
     veterans: Seat
     tables: list[Table]
+    mordheim: list[Table]
     outsized: Outsized

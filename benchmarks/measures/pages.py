@@ -34,7 +34,7 @@ async def after_a_roll(player: Player, campaign: int, path: str) -> Page:
     return await player.open(path)
 
 
-async def _after_a_payment(player: Player, gang: str, path: str) -> Page:
+async def after_a_payment(player: Player, gang: str, path: str) -> Page:
     """Load a page after a change to the gang's purse, which outdates all that is kept for it."""
     form = (await player.open(f"{gang}purse/")).form(":has([name=amount])")
     await player.send(form, ("amount", "1"), ("reason", "Benchmark"))
@@ -51,7 +51,7 @@ async def warband(benches: Benches) -> list[Row]:
     async def loads(server: Server) -> AsyncIterator[Page]:
         player, gang = _veterans(server)
         while True:
-            yield await _after_a_payment(player, gang, gang)
+            yield await after_a_payment(player, gang, gang)
 
     return await compare_pages("A gang of 30, cold", benches, loads, benches.tree.size.samples, 0.6)
 
@@ -85,7 +85,7 @@ async def shopping(benches: Benches) -> list[Row]:
         times: dict[str, list[float]] = {name: [] for name in paths}
         for _ in range(benches.tree.size.samples // 4):
             for name, path in paths.items():
-                times[name].append((await _after_a_payment(player, gang, path)).seconds)
+                times[name].append((await after_a_payment(player, gang, path)).seconds)
     seconds, name = max((median(samples), name) for name, samples in times.items())
     what = f"The slowest page for building and shopping, 30 fighters ({name})"
     return [Row(what, "", milliseconds(seconds), None)]

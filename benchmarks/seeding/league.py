@@ -36,8 +36,8 @@ INJURIES = (
 ADVANCES = ("advance:ws", "advance:bs", "advance:i", "advance:ld", "advance:t")
 
 
-def found_campaign(name: str) -> Campaign:
-    return create_campaign(user=_user(), name=name, ruleset="necromunda").campaign
+def found_campaign(name: str, ruleset: str = "necromunda") -> Campaign:
+    return create_campaign(user=_user(), name=name, ruleset=ruleset).campaign
 
 
 def new_member(campaign: Campaign) -> Member:

@@ -21,21 +21,29 @@ from recovery.wizard.replay import peek
 from rulesets.core.fighters import Status
 from rulesets.core.questions import Choice
 
-CASUALTIES = ("out", "out", "down")
+REPORT = (("state", "out"), ("state", "out"), ("state", "down"), ("hits", 1), ("hits", 1))
 
 
-def report(gangs: Sequence[Warband], random: Random) -> list[Side]:
-    """Open a battle that the first gang wins. Each side has three casualties and two scorers."""
+def report(
+    gangs: Sequence[Warband],
+    random: Random,
+    scenario: str = "Gang Fight",
+    facts: Sequence[tuple[str, Any]] = REPORT,
+    among: int | None = None,
+) -> list[Side]:
+    """Open a battle that the first gang wins. Each of the `facts` goes to one of each side.
+
+    `among` keeps them to that many of the first on the roster.
+    """
     opener = player_of(gangs[0])
-    battle = opening.open_battle(actor=opener, warbands=gangs, scenario="Gang Fight")
+    battle = opening.open_battle(actor=opener, warbands=gangs, scenario=scenario)
     reports.record_result(actor=opener, battle=battle, winners=[gangs[0].key])
     sides = list(battle.sides.select_related("warband__owner", "muster").order_by("pk"))
     taking_part.join_battle(actor=player_of(gangs[1]), side=sides[1])
-    facts: list[tuple[str, Any]] = [("state", state) for state in CASUALTIES] + [("hits", 1)] * 2
     for side in sides:
         fit_keys = side.muster.fit if side.muster else ()
         fit = [fighter for fighter in _active(side.warband) if fighter.key in fit_keys]
-        actor, fighters = player_of(side.warband), random.sample(fit, len(facts))
+        actor, fighters = player_of(side.warband), random.sample(fit[:among], len(facts))
         for fighter, (name, value) in zip(fighters, facts, strict=True):
             reports.mark(actor=actor, side=side, fighter=fighter, name=name, value=value)
     return sides

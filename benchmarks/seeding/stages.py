@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import Count
 
 from benchmarks.cast import Cast, History, Table
-from benchmarks.seeding import copies, league, outsized, season
+from benchmarks.seeding import copies, league, mordheim, outsized, season
 from benchmarks.seeding.bulk import TICK
 from campaign.journal.columns import model_of
 from campaign.journal.reading import entries_of
@@ -68,6 +68,11 @@ def evening(cast: Cast, campaigns: int, onlookers: int) -> None:
         members = (league.new_member(gangs[0].campaign) for _ in range(onlookers))
         table["onlookers"] = list(map(league.session_of, members))
         cast["tables"].append(table)
+
+
+@transaction.atomic
+def games(cast: Cast, campaigns: int) -> None:
+    cast["mordheim"] = list(mordheim.tables(campaigns, 4, Random(1)))
 
 
 @transaction.atomic
