@@ -1,7 +1,7 @@
 """A side's report as a page lays it out: a row of buttons for each field."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ from recovery.wizard.scenario import (
 )
 from recovery.wizard.situation import who_could_fight
 from rulesets.core import fighters as values
+from rulesets.core.groups import groups_among, named_together
 from rulesets.core.notes import Topic
 from rulesets.core.parts import Field
 
@@ -78,6 +79,50 @@ class ReportRow:
     @property
     def _not_up_front(self) -> list[Control]:
         return [control for control in self.controls if not control.field.up_front]
+
+
+@dataclass(frozen=True)
+class GroupRows:
+    """The men of a group who fought, under one row that counts how many of them fell."""
+
+    name: str
+    men: list[ReportRow]
+    label: str
+    buttons: list[Button]
+    """Empty once the count is locked."""
+
+    @property
+    def fallen(self) -> int:
+        return sum(man.hurt for man in self.men)
+
+    @property
+    def deeds(self) -> list[Control]:
+        """What the scenario asks, which is put to the first man for all of them."""
+        return [control for control in self.men[0].up_front if not control.field.hurts]
+
+
+def with_groups_together(
+    board: Board, side: Side, rows: Iterable[ReportRow]
+) -> list[ReportRow | GroupRows]:
+    mustered, by_key = muster_of(board, side).warband, {row.fighter.key: row for row in rows}
+    there = (fighter for fighter in mustered.members if fighter.group and fighter.key in by_key)
+    shown: dict[int, ReportRow | GroupRows] = dict(by_key)
+    for unit in groups_among(man for man in there if not by_key[man.key].absent).values():
+        men = [by_key[man.key] for man in unit]
+        if len(men) > 1:
+            shown[unit[0].key] = _group_rows(board, named_together(unit), men)
+            for man in unit[1:]:
+                del shown[man.key]
+    return list(shown.values())
+
+
+def _group_rows(board: Board, name: str, men: list[ReportRow]) -> GroupRows:
+    field, value = board.game.report.fallen
+    fallen = sum(man.hurt for man in men)
+    is_open = any(control.field.name == field.name for man in men for control in man.controls)
+    counts = range(len(men) + 1) if is_open else ()
+    buttons = [Button(str(count), str(count), count == fallen) for count in counts]
+    return GroupRows(name, men, field.choices.get(value, field.label), buttons)
 
 
 def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:

@@ -1,7 +1,7 @@
 """The battle report: who won, who took part, and what happened to them."""
 
-from collections.abc import Collection
-from contextlib import nullcontext
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from campaign.errors import Refused
@@ -18,6 +18,7 @@ from recovery.wizard.board import Board
 from recovery.wizard.difference import writing_differences
 from recovery.wizard.joining import bind
 from recovery.wizard.mustering import record_musters
+from recovery.wizard.musters import muster_of
 from recovery.wizard.progress import play_and_finish
 from recovery.wizard.report_lines import (
     check_value,
@@ -28,7 +29,9 @@ from recovery.wizard.report_lines import (
     write_result,
 )
 from recovery.wizard.scenario import SCENARIO_FIELDS, scenarios_of, side_fields_of, write_scenario
+from recovery.wizard.situation import who_fought
 from rulesets.core.fighters import Facts
+from rulesets.core.groups import unit_of
 
 BENCHED = "benched"
 """The one report field that every system has."""
@@ -183,32 +186,64 @@ def report_on_side(
 
 def mark(*, actor: Actor, side: Side, fighter: Fighter, name: str, value: Any) -> Board:
     """Set one field of a fighter's line."""
+    with _marking(actor, side) as (journal, board, own):
+        _mark(journal, board, own, fighter, name, value)
+    return board
+
+
+def count_fallen(*, actor: Actor, side: Side, man: Fighter, count: int) -> Board:
+    """Say how many of a man's group fell, by marking or clearing the last of its men."""
+    with _marking(actor, side) as (journal, board, own):
+        mustered, fought = muster_of(board, own).warband, who_fought(board, own)
+        first = mustered.fighter(man.key)
+        keys = (
+            [mate.key for mate in unit_of(mustered, first) if mate.key in fought] if first else []
+        )
+        if not 0 <= count <= len(keys):
+            raise Refused(f"Only {len(keys)} of that group took part.")
+        men = [board.rosters.fighters[key] for key in keys]
+        fallen = [row for row in men if any(line.casualty for line in board.lines_of(own, row))]
+        standing = [row for row in reversed(men) if row not in fallen]
+        field, value = board.game.report.fallen
+        for row in standing[: max(count - len(fallen), 0)]:
+            _mark(journal, board, own, row, field.name, value)
+        for row in fallen[: max(len(fallen) - count, 0)]:
+            _mark(journal, board, own, row, field.name, None)
+    return board
+
+
+@contextmanager
+def _marking(actor: Actor, side: Side) -> Iterator[tuple[Journal, Board, Side]]:
+    """Wrap taps on a side's lines, and afterwards play what they have made due."""
     with writing(actor) as journal:
         board = open_report(journal, side.battle_id)
         side = board.side(side)
         if side.warband.is_run_by(journal.member):
             bind(journal, board, side)
-        fighter = reportable(board, side, fighter)
-        line = open_line(board, side, fighter)
-        facts: Facts = line.facts if line else {}
-        if name == BENCHED:
-            facts, benched = ({} if value else facts), bool(value)
-        else:
-            value = adjusted(facts.get(name), value)
-            facts, benched = revised(board, side, fighter, facts, name, value), False
-        if reason := why_locked(board, side, fighter, line, name, journal.may):
-            raise Refused(reason)
-        with (
-            writing_differences(journal, board) if side.report_confirmed else nullcontext(),
-            noting_skipped_rolls(journal, board) if line and line.benched else nullcontext(),
-            journal.entry(
-                "report", warband=side.warband, fighter=fighter, battle=side.battle
-            ) as entry,
-        ):
-            write_line(entry, board, side, fighter, line, facts, benched=benched)
+        yield journal, board, side
         if side.report_confirmed:
             play_and_finish(journal, board, side.warband)
-    return board
+
+
+def _mark(
+    journal: Journal, board: Board, side: Side, fighter: Fighter, name: str, value: Any
+) -> None:
+    fighter = reportable(board, side, fighter)
+    line = open_line(board, side, fighter)
+    facts: Facts = line.facts if line else {}
+    if name == BENCHED:
+        facts, benched = ({} if value else facts), bool(value)
+    else:
+        value = adjusted(facts.get(name), value)
+        facts, benched = revised(board, side, fighter, facts, name, value), False
+    if reason := why_locked(board, side, fighter, line, name, journal.may):
+        raise Refused(reason)
+    with (
+        writing_differences(journal, board) if side.report_confirmed else nullcontext(),
+        noting_skipped_rolls(journal, board) if line and line.benched else nullcontext(),
+        journal.entry("report", warband=side.warband, fighter=fighter, battle=side.battle) as entry,
+    ):
+        write_line(entry, board, side, fighter, line, facts, benched=benched)
 
 
 def open_line(board: Board, side: Side, fighter: Fighter) -> Line | None:

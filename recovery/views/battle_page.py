@@ -46,6 +46,8 @@ class SidePanel:
     progress: str
     due: bool
     rows: list[report_rows.ReportRow] | None
+    report: list[report_rows.ReportRow | report_rows.GroupRows]
+    """The same rows, with each group's together."""
     facts: list[report_rows.Control]
     """What the report asks of the side as a whole."""
     reminders: briefing.Reminders
@@ -60,6 +62,8 @@ def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> SidePan
     battle, mine = side.battle, side.warband.is_run_by(may.member)
     stage, controls = stage_of(board, side), bool(may.take_part(side))
     may_draw = controls and not crews.why_no_draw(board, side)
+    is_shown = asked_for or (mine and not side.report_confirmed)
+    rows = list(report_rows.rows_for(board, side, may)) if is_shown else None
     return SidePanel(
         side,
         mine,
@@ -67,9 +71,8 @@ def _panel(board: Board, side: Side, may: Rights, *, asked_for: bool) -> SidePan
         may_roll=bool(may.roll_for(side.warband, board.sides)),
         progress=stage.words,
         due=stage.due,
-        rows=list(report_rows.rows_for(board, side, may))
-        if asked_for or (mine and not side.report_confirmed)
-        else None,
+        rows=rows,
+        report=report_rows.with_groups_together(board, side, rows) if rows else [],
         facts=report_rows.side_controls(board, side),
         reminders=briefing.reminders_for(board, side) if battle.briefed and not battle.over else [],
         vacancy=None if side.report_confirmed else vacancy(board.rosters, side.warband),

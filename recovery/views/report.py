@@ -72,6 +72,8 @@ def mark(request: HttpRequest, pk: int, fighter_pk: int) -> HttpResponse:
     def action() -> Board:
         if marker := request.POST.get("marker"):
             return change_marker(actor=visit.actor, side=side, fighter=fighter, tap=marker)
+        if (fallen := number_in(request.POST, "fallen")) is not None:
+            return reports.count_fallen(actor=visit.actor, side=side, man=fighter, count=fallen)
         tap = request.POST.get("set", ""), request.POST.get("typed", "")
         name, value = taps.read_tap(visit.game.report.fields, *tap)
         return reports.mark(actor=visit.actor, side=side, fighter=fighter, name=name, value=value)

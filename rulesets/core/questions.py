@@ -136,6 +136,8 @@ class Option:
     organiser_only: bool = False
     grave: bool = False
     """True if the option loses something for good, and so takes a second tap."""
+    heading: str = ""
+    """What it is listed under, side by side with others, in a long choice."""
 
 
 @dataclass(frozen=True, kw_only=True)

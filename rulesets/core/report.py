@@ -25,6 +25,12 @@ class Report:
     implies: Callable[[Game, Fighter, Facts, str, Any], Facts] | None = None
     """Gives what else changes on a line when a field is given a value. It may raise to refuse."""
 
+    @property
+    def fallen(self) -> tuple[Field, object]:
+        """The field and the value that mark a man of a group as fallen: the gravest of a choice."""
+        asked = next(asked for asked in self.fields.values() if asked.hurts and not asked.needs)
+        return asked, list(asked.choices)[-1] if asked.choices else True
+
     def is_casualty(self, facts: Facts) -> bool:
         return any(
             facts.get(name) and asked.hurts and not asked.needs
