@@ -1,4 +1,4 @@
-"""Mordheim warbands of ten, in battles like the gangs', to set one game's costs beside another's."""
+"""Mordheim warbands of ten, in battles like the gangs', so that the two games can be compared."""
 
 from collections.abc import Iterator
 from random import Random
