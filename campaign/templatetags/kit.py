@@ -72,8 +72,13 @@ def _mode(mode: Mode) -> SafeString:
             inside, words = f"<em>{words}</em>", ""
         across = f' class="across-{len(headings)}"' if len(headings) > 1 else ""
         spans.append(f"<span{across}>{inside}</span> ")
-    columns = f'<small class="mode">{"".join(spans)}</small>' if spans else ""
+    columns = f'<small class="{_grid_for(mode)}">{"".join(spans)}</small>' if spans else ""
     return mark_safe((words and f"<small><em>{words}</em></small> ") + columns)  # noqa: S308 - escaped
+
+
+def _grid_for(mode: Mode) -> str:
+    """The classes that lay a profile out. A game with fewer columns has them all of one width."""
+    return "mode" if all(mode.headings) else "mode even"
 
 
 def _keywords(mode: Mode) -> str:
@@ -92,7 +97,9 @@ def profile_headings(wares: Iterable[Ware]) -> SafeString:
     columns = zip(modes[0].headings, used, strict=True)
     shown = (text if is_used else "" for text, is_used in columns if text)
     headings = format_html_join("", "<span>{}</span>", zip(shown))
-    return format_html('<small class="mode headings" aria-hidden="true">{}</small>', headings)
+    return format_html(
+        '<small class="{} headings" aria-hidden="true">{}</small>', _grid_for(modes[0]), headings
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -95,7 +95,9 @@ def _for_facts(
             # With no button for "standing", a second tap on the lit one takes it back.
             states = {value: label for value, label in field.choices.items() if value}
             buttons = tuple(buttons_for(field, states, control.value))
-            counted = frozenset(states[value] for value in lost.get(field.name, ()))
+            counted = frozenset(
+                states[value] for value in states if value in lost.get(field.name, ())
+            )
             yield "states", Switches(FACT, field.name, buttons, only_one=True, lost=counted)
         else:
             yield "states", Switches(FACT, field.name, tuple(control.buttons))

@@ -48,6 +48,17 @@ def test_four_heroes_and_two_groups_are_founded_in_at_most_50_taps(phone, club):
     assert (warband.credits, warband.founding, club.rating("The Gamblers")) == (46, False, 86)
 
 
+def test_a_stunned_leader_leaves_the_rout_test_to_the_next_best(phone, club):
+    battle = club.battle(briefed=True)
+    player = Player(phone(club.owner, f"{battle.get_absolute_url()}play/"))
+    cards = {name: player.page.locator(f"#play-{club[name].pk}") for name in ("Ash", "Tam")}
+
+    player.tap("Out of action", cards["Tam"])
+    player.sees("1 of 4 out of action: Rout test, Ld 8")
+    player.tap("Stunned", cards["Ash"])
+    player.sees("1 of 4 out of action: Rout test, Ld 7")
+
+
 def muster(actor, name, faction, heroes, henchmen):
     warband = found_warband(actor=actor, name=name, faction=faction)
     recruits = [Recruit(f"{name} hero {number}", kind) for number, kind in enumerate(heroes, 1)]
