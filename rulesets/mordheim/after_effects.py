@@ -12,6 +12,7 @@ from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import Result, Row, Table, d6_table, roll_of, slug, two_way_table
 from rulesets.mordheim.injuries import gain_once
+from rulesets.mordheim.succession import led_in_battle
 from rulesets.mordheim.warbands import race_of
 from rulesets.mordheim.wares import BARDING, SHADE, WARDOG, is_marked, with_id
 from rulesets.mordheim.warriors import heroes_among, was_out_of_action
@@ -75,7 +76,7 @@ def _facts(now: Situation, rules: HouseRules, mustered: Fighter, hero: Fighter) 
     ]
     feels_drugs = race_of(rules.type_of(hero)) not in FEELS_NO_DRUG
     risks = [(dog.key, "wardog") for dog in with_id(hero.items, WARDOG)[: line.get("wardogs", 0)]]
-    if fell and hero.key == now.warband.leader:
+    if fell and hero.key == led_in_battle(now, rules):
         risks += [(silk.key, "silk") for silk in with_id(hero.items, "Cathayan silk clothes")[:1]]
     if fell and line.get("mounted"):
         risks += _mount_risk(rules, hero)
