@@ -10,7 +10,7 @@ from rulesets.core.fighters import GROUP, Condition, Facts, Fighter, Warband
 from rulesets.core.groups import in_units, named_together
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.notes import Note, Topic
-from rulesets.core.procedures import for_others, learnt, nothing, roll_on
+from rulesets.core.procedures import for_others, learnt, roll_on
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Rule, Scene
 from rulesets.core.situation import Plan, Situation
@@ -120,13 +120,19 @@ def _skill_or_spell(scene: Scene) -> Procedure:
         yield from magic.roll_spell(scene, spells)
 
 
+def _shows_talent(scene: Scene) -> Procedure:
+    """Mark the result as had. The group's step then promotes a man, and the rest pass over it."""
+    scene.spent.add(TALENT.id)
+    yield from ()
+
+
 NEW_SKILL = Result(
     "skill", "A new skill", "Picked from his lists. A caster may roll a spell.", _skill_or_spell
 )
 WS_OR_BS = Result(
     "ws_or_bs", "Weapon Skill or Ballistic Skill", "As the player picks.", _picked("ws", "bs")
 )
-TALENT = Result("talent", "The Lad's Got Talent", "One of them becomes a hero.", nothing)
+TALENT = Result("talent", "The Lad's Got Talent", "One of them becomes a hero.", _shows_talent)
 
 
 def _pair_row(total: int, pair: str) -> Row:
@@ -243,10 +249,9 @@ def _takes_heirs_magic(scene: Scene) -> Procedure:
 
 
 def group_advance(scene: Scene) -> Procedure:
-    men, talented = from_facts(scene.facts["men"]), list[Result]()
-    first_roll = partial(_roll_as_a_group, talented=talented, may_promote=scene.facts["has_room"])
-    men = yield from for_others(scene, men, first_roll)
-    if not talented:
+    men, has_room = from_facts(scene.facts["men"]), scene.facts["has_room"]
+    men = yield from for_others(scene, men, partial(_roll_as_a_group, may_promote=has_room))
+    if not (has_room and TALENT.id in scene.spent):
         return
     options = tuple(
         Option(
@@ -257,30 +262,20 @@ def group_advance(scene: Scene) -> Procedure:
     key = yield Choice(key="lad", purpose="Who becomes a hero?", options=options)
     yield from for_others(scene, [man for man in men if man.key == key], _promotion)
     if rest := [man for man in men if man.key != key]:
-        yield from for_others(
-            scene, rest, partial(_roll_as_a_group, talented=[], may_promote=False)
-        )
+        yield from for_others(scene, rest, partial(_roll_as_a_group, may_promote=False))
 
 
-def _roll_as_a_group(scene: Scene, *, talented: list[Result], may_promote: bool) -> Procedure:
-    """Roll a group's advance. If one of them has talent, that is only added to `talented`."""
-
-    def set_aside(_scene: Scene, result: Result) -> Procedure:
-        yield from ()
-        talented.extend([result] * (result == TALENT))
-        return result == TALENT
-
+def _roll_as_a_group(scene: Scene, *, may_promote: bool) -> Procedure:
+    """Roll a group's advance. A roll that promotes one of them does not use the advance up."""
     able = _can_rise(scene)
     closed = {name for name in STATS if name not in able}
     closed |= {WS_OR_BS.id} if {"ws", "bs"} <= closed else set()
     closed |= set() if may_promote else {TALENT.id}
     if scene.rules.table(FOR_GROUPS.id).chance_outside(closed):
-        yield from roll_on(
-            _with_limits(scene), FOR_GROUPS.id, unless=set_aside, passes_over=frozenset(closed)
-        )
+        yield from roll_on(_with_limits(scene), FOR_GROUPS.id, passes_over=frozenset(closed))
     else:
         yield Note("The group has nothing left to raise")
-    if not talented:
+    if not (may_promote and TALENT.id in scene.spent):
         yield _count_advance(scene)
 
 
