@@ -61,8 +61,11 @@ def _by_die(table: Table, key: str) -> Rule:
 
 
 def _dies(scene: Scene) -> Procedure:
-    by_undead = any(suspect["faction"] == UNDEAD for suspect in scene.facts.get("suspects", ()))
-    if by_undead and scene.rolls == 1 and is_hero(scene.rules, scene.fighter):
+    if (
+        scene.facts.get("against_undead")
+        and scene.rolls == 1
+        and is_hero(scene.rules, scene.fighter)
+    ):
         arms = arms_among(scene.rules.armoury, scene.fighter.items)
         yield Track({CORPSE: {"arms": [item.row_id for item in arms]}})
     yield Become(Status.DEAD, Kit.LOST)
@@ -220,10 +223,12 @@ HENCHMEN = Table(
 
 
 def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
+    against_undead = any(enemy.faction == UNDEAD for enemy in now.battle.enemies)
     for fighter in now.warband.members:
         for line in now.battle.lines_of(fighter):
             if state := line.facts.get("state"):
                 facts = {"state": state, "suspects": now.battle.suspects(line.facts.get("by"))}
+                facts |= {"against_undead": True} if against_undead else {}
                 yield Plan("injury", "Injury", fighter.key, facts, line=line.key)
 
 

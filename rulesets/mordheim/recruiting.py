@@ -127,7 +127,8 @@ def plan_awakenings(now: Situation, rules: HouseRules) -> Iterator[Plan]:
     ):
         return
     for dead in (fighter for enemy in now.battle.enemies for fighter in enemy.fighters):
-        if dead.status == Status.DEAD and CORPSE in dead.tracks:
+        is_corpse = dead.status == Status.DEAD and CORPSE in dead.tracks
+        if is_corpse and dead.key not in now.taken_elsewhere("raised"):
             zombie = replace(
                 new_warrior(rules, rules.type_by_id(ZOMBIE)),
                 name=dead.name,
@@ -138,7 +139,7 @@ def plan_awakenings(now: Situation, rules: HouseRules) -> Iterator[Plan]:
                 ),
             )
             hint = "He joins as a Zombie, with his profile, weapons and armour."
-            facts = {"zombie": as_facts([zombie])}
+            facts = {"zombie": as_facts([zombie]), "corpse": dead.key}
             yield Plan(
                 "awaken",
                 f"Raise {dead.name}",
@@ -152,3 +153,4 @@ def plan_awakenings(now: Situation, rules: HouseRules) -> Iterator[Plan]:
 
 def awaken(scene: Scene) -> Procedure:
     yield Enlist(*from_facts(scene.facts["zombie"]))
+    yield Remember({"raised": scene.facts["corpse"]})

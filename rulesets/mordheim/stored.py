@@ -26,6 +26,7 @@ class WarriorTracks(CommonTracks, total=False):
 class Fallen(TypedDict):
     state: str
     suspects: list[Suspect]
+    against_undead: NotRequired[bool]
 
 
 class Dose(TypedDict):
@@ -122,6 +123,7 @@ class Looking(Dose):
 
 class Awakening(TypedDict):
     zombie: list[Fighter]
+    corpse: int
 
 
 SHAPES = Stored(
