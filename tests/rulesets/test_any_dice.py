@@ -9,13 +9,14 @@ import msgspec
 import pytest
 
 from rulesets import RULESETS
-from rulesets.core.fighters import Condition, Fighter, Item, Territory, Warband
+from rulesets.core.effects import EARNED
+from rulesets.core.fighters import GROUP, Condition, Fighter, Item, Territory, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.questions import Answer, Roll
 from rulesets.core.runner import Run, Scene
 from rulesets.core.situation import Battle, Reported, Situation
 from rulesets.house.versions import changed_defaults, read_rules
-from tests.games import factions
+from tests.games import factions, types_of
 from tests.rulesets.bench import VARIANT, d6, fighter, own
 
 SEEDS = 120
@@ -60,6 +61,24 @@ def someone(game, key, dice):
         if dice.random() < 0.1 and game.advancement
         else who
     )
+
+
+def from_its_lists(game, warband, dice):
+    """The warband as one of any faction, with that faction's types, and groups and counters."""
+    faction = dice.choice(game.founding.factions)
+    kinds, wares = types_of(game, faction), game.armoury.wares
+
+    def enrolled(who):
+        kind, earned = dice.choice(kinds), dice.randrange(who.experience + 1)
+        tracks = {EARNED: earned, **({GROUP: who.key} if kind.group else {})}
+        kit = enumerate(dice.sample(wares, 8), 1000 * who.key)
+        items = tuple(replace(ware.item(), key=key) for key, ware in kit)
+        status = "dead" if who.key == warband.leader and dice.random() < 0.2 else "active"
+        return replace(who, type=kind.row_id, tracks=tracks, items=items, status=status)
+
+    fighters = tuple(map(enrolled, warband.members))
+    counters = {name: dice.randint(1, 3) for name in game.counters if dice.random() < 0.3}
+    return replace(warband, faction=faction, fighters=fighters, counters=counters)
 
 
 def report(game, who, dice):
@@ -118,6 +137,8 @@ def evening(game, dice):
     )
     if dice.random() < 0.1:
         warband = replace(warband, territories=(), founding=True)
+    if any(kind.group for kind in game.types.values()):
+        warband = from_its_lists(game, warband, dice)
     if game.scenarios:
         scenario = dice.choice(["", "", *(scenario.name for scenario in game.scenarios.known)])
         battle = replace(battle, mustered=warband, scenario=scenario, doubled=dice.random() < 0.1)
@@ -146,10 +167,11 @@ def begin(rules, plan, who, now):
 
 
 def play_and_resume(fresh, dice):
-    """The fighter at the end, or None for an offer that nobody can take up."""
+    """The finished run, or None for an offer that nobody can take up."""
     run, answers, effects = fresh(), [], []
     while run.question:
-        assert not run.scene.fighter.gone, "One who has gone rolls nothing more"
+        for_another = run.outcome.others
+        assert for_another or not run.scene.fighter.gone, "One who has gone rolls nothing more"
         assert len(answers) < MOST_QUESTIONS
         if not isinstance(run.question, Roll) and not run.question.open:
             return None
@@ -161,7 +183,7 @@ def play_and_resume(fresh, dice):
         assert (resumed.question, resumed.scene.fighter) == (run.question, run.scene.fighter)
         effects += run.take_effects()
         assert resumed.take_effects() == effects
-    return run.scene.fighter
+    return run
 
 
 def check_legal(game, before, after):
@@ -196,6 +218,7 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
             game.briefing,
             game.after_battle,
             game.optional_after_battle,
+            *([game.until_next_battle.plan] if game.until_next_battle else []),
             *[game.between_battles] * 4,
         ):
             while plans := [plan for plan in now.pending(steps(now, rules)) if not plan.waits]:
@@ -205,9 +228,11 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
                 }
                 who = everyone.get(plan.fighter) or fighter(game.id, key=0)
                 now = replace(now, done=now.done | {plan.slot})
-                after = play_and_resume(partial(begin, rules, plan, who, now), dice)
-                assert after or plan.optional
-                after = after or who
+                run = play_and_resume(partial(begin, rules, plan, who, now), dice)
+                assert run or plan.optional
+                after = run.scene.fighter if run else who
+                if run and run.outcome.memo:
+                    now = replace(now, memos={**now.memos, len(now.done): run.outcome.memo})
                 check_legal(game, who, after)
                 played.add(plan.rule)
                 ours = tuple(
@@ -217,4 +242,5 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
             now = replace(now, today=now.today + (30 if steps == game.between_battles else 0))
     # These take rare dice or a table of the group's, and have their own tests.
     seldom = {"wake", "scarred", "falls_sick", "stand_in", "used_up", "added_table"}
-    assert played >= game.rules.keys() - seldom
+    seldom |= {"awaken", "defender", "overdue_upkeep"}
+    assert game.rules.keys() - seldom - played == set()

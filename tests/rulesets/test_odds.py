@@ -151,6 +151,7 @@ def test_each_face_of_the_d20(value, faces):
     assert shown(roll) == exact(d(20).map(lambda face: words[faces[face - 1]]))
 
 
+HARMLESS = ("full_recovery", "wander_back", "unharmed")
 BUILT_IN = [(game, table) for game in RULESETS.values() for table in game.tables.values()]
 
 
@@ -163,4 +164,4 @@ def test_a_built_in_table_has_no_gap_no_overlap_and_no_result_without_effect(gam
     for result in () if built_in.is_list or built_in.names else built_in.results.values():
         assert result.text
         assert result.rule or result.deeds
-        assert (result.rule is nothing) == (result.id in ("full_recovery", "wander_back"))
+        assert (result.rule is nothing) == (result.id in HARMLESS)

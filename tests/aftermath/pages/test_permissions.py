@@ -23,7 +23,7 @@ from campaign.services.rulings import add_condition
 from campaign.views.live import Ticket
 from recovery.battles.conquests import claim_conquest
 from recovery.battles.opening import open_battle
-from recovery.battles.reports import mark
+from recovery.battles.reports import mark, set_scenario
 from recovery.captives.offers import accept_offer, make_offer
 from recovery.models import Deal, Offer, Step
 from rulesets import RULESETS
@@ -208,6 +208,8 @@ RULES = {
     "proxy": only(OWNER, "side", {"allow": ""}),
     "wizard": Rule("side", MEMBERS, "asked", OWNER),
     "correct_line": only(ORGANISER, "side pip", {"damage": 1, **WHY}),
+    "mark_side": Rule("side", MEMBERS, {"set": "heroes_inside=2"}, PLAYERS, "mordheim"),
+    "correct_side": only(ORGANISER, "side", {"heroes_inside": 2, **WHY}, game="mordheim"),
     "correct_result": only(ORGANISER, "battle", WHY),
     "close_step": only(ORGANISER, "step", WHY),
     "report_step": Rule("step"),
@@ -324,6 +326,13 @@ def contest(group):
     }
 
 
+def defend(group):
+    """A Mordheim battle whose scenario asks for a fact about each side."""
+    battle = group.battle()
+    set_scenario(actor=group.owner, battle=battle, scenario_fields={"scenario": "Defend the Find"})
+    return {"side": group.side(group.ours).pk}
+
+
 def give_power(group):
     add_condition(
         actor=group.organiser, fighter=group["Pip"], condition=Condition("psyker"), reason="Old"
@@ -376,6 +385,8 @@ def test_each_role_gets_only_what_is_theirs(new_group, stranger, game):
         things |= entangle(group)
     if game == "necromunda":
         things |= contest(group)
+    if game == "mordheim":
+        things |= defend(group)
     people = {
         "owner": group.owner,
         "rival": group.rival,
