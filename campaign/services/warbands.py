@@ -168,6 +168,11 @@ def appoint(*, actor: Actor, fighter: Fighter, post: str) -> None:
     with writing(actor) as journal:
         fighter = journal.fresh(fighter, "warband")
         journal.may.act_for(fighter.warband).require()
+        if succession := journal.game.succession:
+            rosters = Rosters(journal.campaign, [fighter.warband])
+            warband, heir = rosters.warband(fighter.warband), rosters.fighter(fighter)
+            if why := succession.why_never_leads(warband, rosters.rules, heir):
+                raise Refused(why)
         give_post(journal, fighter.warband, fighter, post)
 
 

@@ -134,6 +134,8 @@ class Succession:
     switch: str
     heir: Callable[[Warband, HouseRules], tuple[Fighter, str] | None]
     """Gives the fighter who should follow a lost leader, and the reason."""
+    why_never_leads: Callable[[Warband, HouseRules, Fighter], str] = lambda *_: ""
+    """Gives the reason why a fighter cannot be appointed, if there is one."""
     heirs_step_aside: bool = False
     """True if a recruit of a leading type takes over from an heir."""
     needed_to_fight: bool = False
