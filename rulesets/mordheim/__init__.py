@@ -1,6 +1,6 @@
 """Mordheim (1999, with the 2005 rules review)."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from math import inf
 from typing import Any
@@ -48,6 +48,7 @@ from rulesets.mordheim import (
     recruiting,
     report,
     scenarios,
+    sequence,
     simulation,
     skills,
     stored,
@@ -105,16 +106,6 @@ RULES = {
 BLESSING = Fitting("", "Blessed: wounds Undead and Possessed on 2+")
 
 
-def _in_town(now: Situation, rules: HouseRules) -> Iterator[Plan]:
-    """Steps 4 to 7 of the book's sequence, which hold up nobody."""
-    yield from recruiting.plan_awakenings(now, rules)
-    yield from wyrdstone.plan(now, rules)
-    yield from hired.unpaid(now.warband, "upkeep", optional=True)
-    yield from recruiting.plan_veterans(now)
-    yield from trade.plan(now, rules)
-    yield from recruiting.plan_characters(now, rules)
-
-
 class Mordheim(Ruleset):
     id = "mordheim"
     name = "Mordheim"
@@ -156,11 +147,16 @@ class Mordheim(Ruleset):
     )
     scenarios = scenarios.SCENARIOS
     succession = Succession(
-        "", succession.heir, heirs_step_aside=True, needed_to_fight=True, appoints_deputies=False
+        "",
+        succession.heir,
+        succession.why_never_leads,
+        heirs_step_aside=True,
+        needed_to_fight=True,
+        appoints_deputies=False,
     )
     rare_trade = RareTrade("")
     until_next_battle = UntilNextBattle(
-        "Sell wyrdstone, pay upkeep, search and recruit", IN_TOWN, _in_town
+        "Sell wyrdstone, pay upkeep, search and recruit", IN_TOWN, sequence.in_town
     )
     captives = captives.CAPTIVITY
     settings = by_name(
@@ -243,23 +239,8 @@ class Mordheim(Ruleset):
         return briefing.plan(now, rules)
 
     def after_battle(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
-        """Steps 1 to 3 of the book's sequence. Each stage waits for those before it."""
         yield from self.recovery(now, rules)
-        stages: Sequence[tuple[str, Callable[[str], Iterable[Plan]]]] = (
-            ("the injuries", lambda waits: injuries.plan(now, rules)),
-            ("the injuries", lambda waits: after_effects.plan(now, rules, waits)),
-            ("a leader is found", lambda waits: succession.plan(now.warband, rules, waits)),
-            ("experience", lambda waits: experience.plan(now, rules, waits)),
-            ("the advances", lambda waits: advances.plan(now, rules, waits)),
-            ("upkeep", lambda waits: hired.plan_after_battle(now, rules, waits)),
-            ("the loot", lambda waits: scenarios.plan_loot(now, rules, waits)),
-            ("exploration", lambda waits: exploration.plan(now, rules, waits)),
-            ("the place is searched", lambda waits: locations.plan(now, rules, waits)),
-        )
-        waits = ""
-        for name, plan in stages if now.warband.members else ():
-            yield from (steps := list(plan(waits)))
-            waits = waits or (f"After {name}" if now.pending(steps) else "")
+        yield from sequence.evening(now, rules)
 
     def between_battles(self, now: Situation, rules: HouseRules) -> Iterable[Plan]:
         yield from super().between_battles(now, rules)

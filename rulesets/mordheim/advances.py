@@ -103,12 +103,12 @@ def _skill_or_spell(scene: Scene) -> Procedure:
         for name, skill in skills.open_to(rules, fighter, scene.facts)
     }
     options = [
-        Option(id_, skill.name, id_, f"{name.capitalize()}. {skill.text}".strip().removesuffix("."))
+        Option(id_, skill.name, id_, skill.text.removesuffix("."), heading=name.capitalize())
         for id_, (name, skill) in found.items()
     ]
     if (spells := magic.list_of(rules, fighter)) and magic.has_more_for(spells, fighter):
         options.insert(
-            0, Option("spell", f"Roll on {spells.title}", "spell", "In place of a skill")
+            0, Option("spell", f"Roll on {spells.title}", "spell", heading="In place of a skill")
         )
     if not options:
         yield Note("Has nothing left to learn")

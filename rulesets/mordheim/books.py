@@ -17,6 +17,7 @@ TOME, TRAINING_MANUAL = "Tome of magic", "Training manual"
 def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
     warband = now.warband
     heroes = [hero for hero in heroes_among(rules, warband.present) if hero.key not in now.busy]
+    readers = [hero for hero in heroes if "misses" not in hero.tracks]
     for item in (*warband.stash, *(item for hero in heroes for item in hero.items)):
         if item.has_id(finds.MAP):
             yield Plan(
@@ -24,10 +25,10 @@ def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
             )
         elif item.has_id(TOME):
             yield from (
-                _study("tome", hero, item) for hero in heroes if _can_use_a_tome(rules, hero)
+                _study("tome", hero, item) for hero in readers if _can_use_a_tome(rules, hero)
             )
         elif item.has_id(TRAINING_MANUAL):
-            yield from (_study("manual", hero, item) for hero in heroes if not hero.has(MANUAL))
+            yield from (_study("manual", hero, item) for hero in readers if not hero.has(MANUAL))
 
 
 def _study(rule: str, hero: Fighter, book: Item) -> Plan:

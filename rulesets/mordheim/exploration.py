@@ -211,9 +211,10 @@ def _reroll(faces: Sequence[int], face: int) -> Option:
     hands = {new: _changed(faces, face, new) for new in FACES}
     leads_to: defaultdict[str, list[str]] = defaultdict(list)
     for new, hand in hands.items():
-        leads_to[place.name if (place := place_for(hand)) else "No place"].append(str(new))
+        if place := place_for(hand):
+            leads_to[place.name].append(str(new))
     places = (
-        f"{name} on {', '.join(news)}" if len(leads_to) > 1 else f"Still {name}"
+        f"{name} on {'any' if len(news) == len(FACES) else ', '.join(news)}"
         for name, news in leads_to.items()
     )
     shards = _shards_in_words(*map(shards_for, hands.values()))

@@ -39,6 +39,15 @@ def heirs_of(warband: Warband, rules: HouseRules) -> list[Fighter]:
     return [hero for hero in heirs if hero.type == NECROMANCER or not must_be_master]
 
 
+def why_never_leads(warband: Warband, rules: HouseRules, fighter: Fighter) -> str:
+    if has_flag(rules, fighter, "never_leads"):
+        return f"{fighter.name} never leads."
+    is_master = fighter.type == NECROMANCER or rules.type_of(fighter).leads
+    return "Undead follow only a Vampire or a Necromancer." * (
+        warband.faction == UNDEAD and not is_master
+    )
+
+
 def _why(rules: HouseRules, faction: str, hero: Fighter) -> str:
     if faction == UNDEAD and hero.type == NECROMANCER:
         return "Only a Necromancer can hold the Undead together"

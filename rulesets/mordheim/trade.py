@@ -70,7 +70,14 @@ def _wares(scene: Scene, *, rare: bool) -> list[Ware]:
 def _pick(key: str, purpose: str, notes: dict[Ware, str]) -> Procedure:
     ids = ids_for(ware.row_id for ware in notes)
     options = tuple(
-        Option(ids[ware.row_id], ware.name, ware.row_id, note) for ware, note in notes.items()
+        Option(
+            ids[ware.row_id],
+            ware.name,
+            ware.row_id,
+            note,
+            heading=ware.category.capitalize() or "Other",
+        )
+        for ware, note in notes.items()
     )
     picked = yield Choice(key=key, purpose=purpose, options=options, insist=True)
     return next(ware for ware in notes if ware.row_id == picked)
@@ -105,7 +112,7 @@ def _chance(ware: Ware, bonus: int) -> float:
 def search(scene: Scene) -> Procedure:
     bonus = scene.facts["bonus"]
     notes = {
-        ware: f"{ware.rarity_in_words}: a {_chance(ware, bonus):.0%} chance. Costs {ware.price}"
+        ware: f"{_chance(ware, bonus):.0%} to find. Costs {ware.price}"
         for ware in _wares(scene, rare=True)
     }
     if not notes:

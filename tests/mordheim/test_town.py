@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from campaign.errors import Refused
+from campaign.services.warbands import appoint
 from rulesets.core.fighters import Warband
 from rulesets.mordheim import RULESET
 from rulesets.mordheim.warbands import SISTERS, UNDEAD
@@ -242,3 +244,26 @@ def test_a_sacrifice_waits_for_the_captors_report_and_leaves_the_battle_its_adva
     club.ends(step="Sacrifice", between=True)
     club.ends("3 4 ws  1")
     assert (club["Ash"].experience, club.stats("Ash")["ws"]) == (25, 5)
+
+
+@slow
+def test_a_sacrifice_before_the_roll_for_a_drug_brings_one_advance(club):
+    club.found(one("Ash", "Magister", "Mandrake root", xp=23, has=["spell=Dark Blood"]))
+    club.found(one("Vex", CAPTAIN), one("Rook", CHAMPION), one("Moth", CHAMPION))
+    club.meet("Skirmish")
+    club.mark("Ash", used=["Mandrake root"])
+    club.report(Rook=OUT)
+    club.ends("6 1  1 2 3", club.theirs)
+    club.play()
+    club.ends(step="Sacrifice", between=True)
+    club.ends("6 6  3 4 ws  1")
+    assert (club["Ash"].experience, club.stats("Ash")["ws"]) == (25, 5)
+
+
+@slow
+def test_only_a_necromancer_can_be_appointed_over_undead(club):
+    club.found(one("Ash", "Vampire"), one("Tam", "Dreg"), one("Wick", "Necromancer"))
+    with pytest.raises(Refused, match="only a Vampire or a Necromancer"):
+        appoint(actor=club.owner, fighter=club["Tam"], post="leader")
+    appoint(actor=club.owner, fighter=club["Wick"], post="leader")
+    assert club["Rats"].leader.name == "Wick"
