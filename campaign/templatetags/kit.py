@@ -282,9 +282,10 @@ def type_name(fighter: Fighter | values.Fighter, campaign: Campaign) -> str:
 @register.filter
 def type_rules(kind: FighterType, campaign: Campaign) -> str:
     game, rules = campaign.game, campaign.rules
+    joins = kind.hired_by + kind.also_hired_by
     said = {
         f"Hired for {kind.fee} a {game.words.battle}": kind.fee,
-        f"Joins {', '.join(kind.hired_by)}": kind.hired_by,
+        f"Joins {', '.join(joins)}": joins,
         "Leads": kind.leads,
         f"At least {kind.least}": kind.least,
         f"At most {kind.at_most}": kind.at_most,

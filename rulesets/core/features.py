@@ -73,6 +73,25 @@ class Advancement:
 
 
 @dataclass(frozen=True)
+class RosterColumn:
+    """A number or a flag that a roster file carries for a fighter, and that no other form has."""
+
+    field: Field
+    value: Callable[[Fighter, HouseRules], int]
+    tracks: Callable[[int], Mapping[str, int]]
+    """Gives the tracks of a fighter who arrives with a value."""
+
+    @property
+    def name(self) -> str:
+        return self.field.name
+
+    @classmethod
+    def of_track(cls, field: Field) -> "RosterColumn":
+        name = field.name
+        return cls(field, lambda fighter, _: fighter.tracks.get(name, 0), lambda had: {name: had})
+
+
+@dataclass(frozen=True)
 class Land(HasId):
     name: str
     income: str

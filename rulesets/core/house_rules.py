@@ -140,7 +140,8 @@ class HouseRules:
         """The types that a faction may hire: those on its own list first."""
         if faction not in self._types_by_faction:
             found = [kind for kind in self.types.values() if kind.is_open_to(faction)]
-            self._types_by_faction[faction] = sorted(found, key=lambda kind: bool(kind.hired_by))
+            found.sort(key=lambda kind: bool(kind.hired_by or kind.also_hired_by))
+            self._types_by_faction[faction] = found
         return self._types_by_faction[faction]
 
     @cached_property

@@ -105,6 +105,8 @@ class FighterType(HasId):
     """The faction whose list has the type. Without one, any warband may hire it."""
     hired_by: tuple[str, ...] = ()
     """The factions that may hire the type, in place of its own."""
+    also_hired_by: tuple[str, ...] = ()
+    """Further factions that may hire it, by what their own rows say."""
     group: int = 0
     """The most that one group of the type holds, or 0 if each is a single fighter."""
     paid_up_front: bool = False
@@ -123,7 +125,7 @@ class FighterType(HasId):
 
     def is_open_to(self, faction: str) -> bool:
         factions = self.hired_by or ((self.faction,) if self.faction else ())
-        return not factions or name_key(faction) in map(name_key, factions)
+        return not factions or name_key(faction) in map(name_key, factions + self.also_hired_by)
 
     @property
     def price(self) -> int:

@@ -15,6 +15,7 @@ from rulesets.core.features import (
     Founding,
     Panel,
     RareTrade,
+    RosterColumn,
     Scenarios,
     Standings,
     Succession,
@@ -63,6 +64,9 @@ class Ruleset(Game):
     rare_trade: RareTrade | None = None
     until_next_battle: UntilNextBattle | None = None
     captives: Captivity | None = None
+    roster_columns: Mapping[str, RosterColumn] = {}
+    learnt_as: Mapping[str, str] = {}
+    """The condition that each name of a skill or a spell stands for, in any list on a roster."""
     calendar = Calendar()
     standings = Standings()
     warbands_in_a_battle = 2
