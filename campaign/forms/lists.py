@@ -12,14 +12,16 @@ from campaign.services.house_rules import TypesInUse
 from rosters.delimited import readings
 from rosters.grid import Grid
 from rulesets.core.armoury import Armoury
-from rulesets.core.lists import LONGEST_CELL, Cells, ListColumn
+from rulesets.core.lists import LONGEST_CELL, WARES, Cells, ListColumn, with_names
 from rulesets.core.tables import slug
 
 LONGEST_PASTE = 500_000
 
 
-def _with_kit_matched(row: Cells, kit: TypedKit) -> Cells:
-    """The row, with a type's free kit under the armoury's names, so that it has profiles."""
+def _with_kit_matched(row: Cells, kit: TypedKit, columns: Sequence[ListColumn]) -> Cells:
+    """The row, with the kit that it names under the armoury's names, so that it has profiles."""
+    listing = (column.name for column in columns if column.names == WARES and column.name in row)
+    row = {**row, **{name: with_names(row, name, kit.name) for name in listing}}
     if not row.get("free_kit"):
         return row
     names = filter(None, map(str.strip, row["free_kit"].split(";")))
@@ -35,7 +37,7 @@ class ListRowForm(EditForm):
             for column in columns
         }
         super().__init__(data, initial=initial)
-        self.kit = TypedKit(armoury)
+        self.kit, self.columns = TypedKit(armoury), columns
         self.brief = {column.name for column in columns if column.brief}
         for column in columns:
             shared: dict[str, Any] = {"label": column.label, "help_text": column.help}
@@ -50,7 +52,7 @@ class ListRowForm(EditForm):
     @property
     def row(self) -> Cells:
         row = {name: "yes" if cell is True else cell or "" for name, cell in self.merged.items()}
-        return _with_kit_matched(row, self.kit)
+        return _with_kit_matched(row, self.kit, self.columns)
 
 
 class InUseForm(forms.Form):
@@ -86,7 +88,7 @@ class PasteForm(forms.Form):
         self, data: QueryDict | None, columns: Sequence[ListColumn], armoury: Armoury
     ) -> None:
         super().__init__(data)
-        self.kit = TypedKit(armoury)
+        self.kit, self.columns = TypedKit(armoury), columns
         aliases = {slug(alias): column.name for column in columns for alias in column.aliases}
         self._columns = aliases | {
             slug(heading): column.name
@@ -100,7 +102,8 @@ class PasteForm(forms.Form):
                 named = {self._columns.get(slug(cell)) for cell in cells.values()}
                 if "name" in named and len(named) > 1:
                     return [
-                        _with_kit_matched(row, self.kit) for row in self._rows_under(grid, number)
+                        _with_kit_matched(row, self.kit, self.columns)
+                        for row in self._rows_under(grid, number)
                     ]
         raise forms.ValidationError("Start with a row of headings: Name, and at least one more.")
 

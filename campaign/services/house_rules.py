@@ -17,6 +17,7 @@ from rulesets.core.lists import Cells
 from rulesets.core.names import looks_blank, name_key
 from rulesets.core.tables import Table, added_ids
 from rulesets.house import list_data
+from rulesets.house.faction_files import as_changes, read_faction
 from rulesets.house.table_checks import check_calls
 from rulesets.house.table_data import newly_called, read_table, with_ids, write_table
 from rulesets.house.table_words import differences
@@ -154,6 +155,7 @@ def change_list(
     rows: Sequence[Cells] = (),
     without: str = "",
     afresh: bool = False,
+    as_named: bool = False,
     seen: str | None = None,
     even_in_use: bool = False,
 ) -> str:
@@ -161,16 +163,15 @@ def change_list(
 
     `afresh` takes out every row that they do not name. With `seen`, nothing is saved unless that
     is the fingerprint of the preview of just this change. Without it, a type that a fighter has
-    is removed only with `even_in_use`.
+    is removed only with `even_in_use`. Unless the rows are `as_named`, a name that another
+    faction has gets the row's own faction in front.
     """
     with writing(actor) as journal:
         journal.may.administer().require()
         rules = journal.campaign.rules
         old = list_data.rows_of(rules, list_id)
-        rows = list_data.tied(rules, old, rows)
-        list_data.require_known_users(rules, rows, _skills_learnt(journal))
-        new = list_data.edited(list_id, old, rows, without=without, afresh=afresh)
-        what = _replace_list(journal, list_id, new)
+        rows = rows if as_named else list(list_data.named_by_faction(old, rows))
+        what = _edit_list(journal, list_id, rows, without=without, afresh=afresh)
         _require_clear_names(journal, rules)
         warning, now = _types_lost(journal, rules), journal.campaign.rules
         if what and seen is not None:
@@ -184,6 +185,48 @@ def change_list(
         elif warning and not even_in_use:
             raise TypesInUse(warning)
         return what
+
+
+def _edit_list(
+    journal: Journal,
+    list_id: str,
+    rows: Sequence[Cells],
+    *,
+    without: str = "",
+    afresh: bool = False,
+) -> str:
+    rules = journal.campaign.rules
+    old = list_data.rows_of(rules, list_id)
+    rows = list_data.tied(rules, old, rows)
+    list_data.require_known_users(rules, rows, _skills_learnt(journal))
+    new = list_data.edited(list_id, old, rows, without=without, afresh=afresh)
+    return _replace_list(journal, list_id, new)
+
+
+def add_faction(*, actor: Actor, file: bytes) -> str:
+    """Add or update a faction's list from its file, and say what that did.
+
+    Nothing is removed. A ware or a table that the campaign has already stays as it is.
+    """
+    with writing(actor) as journal:
+        journal.may.administer().require()
+        before = journal.campaign.rules
+        given = read_faction(before, file)
+        wares = [row for row in given.armoury if not before.armoury.find(row.get("name", ""))]
+        did = [_edit_list(journal, list_data.ARMOURY, wares)]
+        for table_id, data in given.tables.items():
+            here = _id_here(journal, table_id, data)
+            if here not in before.tables and here not in journal.game.tables:
+                _replace_table(journal, here, data, None, None)
+                did.append(f"added {journal.campaign.rules.table(here).title}")
+        old = list_data.rows_of(before, list_data.TYPES)
+        types = list(list_data.named_by_faction(old, as_changes(before, given)))
+        did.append(_edit_list(journal, list_data.TYPES, types))
+        check_calls(journal.campaign.rules)
+        _require_clear_names(journal, before)
+        if kept := [row.get("name", "") for row in given.armoury if row not in wares]:
+            did.append(f"kept your own {', '.join(dict.fromkeys(kept))}")
+        return f"{given.faction}: {'; '.join(filter(None, did)) or 'nothing was different'}"
 
 
 def _require_clear_names(journal: Journal, before: HouseRules) -> None:

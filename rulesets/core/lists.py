@@ -20,7 +20,8 @@ Part = TypeVar("Part")
 
 ID = "id"
 """The cell of a renamed row that holds its id. No form has it."""
-LONGEST_CELL = 500
+LONGEST_CELL = 1_000
+WARES, TYPES = "armoury", "types"
 LARGEST_MODIFIER, HIGHEST_STAT = 20, 999
 YES, NO = {"yes", "y", "true", "1", "x", "rare"}, {"", "no", "n", "false", "0", "-", "common"}
 PROFILE = [field.name for field in fields(Mode) if field.name not in ("keywords", "headings")]
@@ -36,6 +37,8 @@ class ListColumn:
     """Other headings that the column may have in a spreadsheet."""
     brief: bool = False
     """True if the column holds a number or little more."""
+    names: str = ""
+    """`WARES` or `TYPES`, if its parts may name rows of that list, and so must follow a rename."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,10 @@ class Columns:
     finish_ware: Callable[[Ware], Ware] = lambda ware: ware
     finish_type: Callable[[FighterType], FighterType] = lambda kind: kind
     """Checks a type's details, raising RuleError, and sets whatever follows from them."""
+    finish_types: Callable[[dict[str, FighterType]], dict[str, FighterType]] = lambda types: types
+    """Sets whatever follows for a type from the other rows."""
+    for_export: Callable[[FighterType, Armoury], FighterType] = lambda kind, armoury: kind
+    """Spells out what a type takes from this armoury, for a campaign with the built-in one."""
 
     def of_wares(self) -> list[ListColumn]:
         return self._merged(WARE_COLUMNS, self.wares)
@@ -69,6 +76,8 @@ USUAL = Columns()
 FACTION = ListColumn("faction", "Faction", "The list that it belongs to.")
 HIRED_BY = ListColumn("hired_by", "Hired by", "Who may hire it instead, with ; between.")
 """The columns for a game whose types belong to factions."""
+ALSO_CALLED = ListColumn("also_called", "Also called", "Its names on rosters, with ; between.")
+"""The column for a game whose wares go by several names."""
 
 WARE_COLUMNS = (
     ListColumn("name", "Name", aliases=("item", "weapon")),
@@ -163,7 +172,9 @@ def _ware(row: Cells, stats: Stats, columns: Columns) -> Ware:
 
 def _details(row: Cells, own: Sequence[ListColumn], usual: Sequence[ListColumn]) -> Cells:
     names = {column.name for column in own} - {column.name for column in usual}
-    return {name: cell for name, cell in row.items() if cell and name in names}
+    # One spelling for each list of names, so that saving a row as it stands changes nothing.
+    tidied = {column.name: with_names(row, column.name, str) for column in own if column.names}
+    return {name: cell for name, cell in {**row, **tidied}.items() if cell and name in names}
 
 
 def _kept_id(row: Cells) -> str:
@@ -217,7 +228,7 @@ def read_types(
         types[(own or kind).row_id] = _as_built_in(kind, own) if own else kind
     if not types:
         raise RuleError("Keep at least one type.")
-    return types
+    return columns.finish_types(types)
 
 
 def _as_built_in(kind: FighterType, own: FighterType) -> FighterType:
@@ -232,19 +243,19 @@ def _type(row: Cells, stats: Stats, columns: Columns) -> FighterType:
     kind = FighterType(
         row["name"],
         {
-            name: _number(row[name], HIGHEST_STAT, stat.floor)
+            name: _number(row[name], stat.label, HIGHEST_STAT, stat.floor)
             for name, stat in stats.items()
             if name in row
         },
-        cost=_number(row.get("cost", "0")),
-        experience=_number(row.get("experience", "0")),
-        fee=_number(row.get("fee", "0"), LARGEST_SUM // FEES_IN_A_VALUE),
-        least=_number(row.get("least", "0")),
+        cost=_number(row.get("cost", "0"), "the cost"),
+        experience=_number(row.get("experience", "0"), "the experience"),
+        fee=_number(row.get("fee", "0"), "the pay for a battle", LARGEST_SUM // FEES_IN_A_VALUE),
+        least=_number(row.get("least", "0"), "At least"),
         learns=_flag(row, "learns"),
         works=_flag(row, "works"),
         leads=_flag(row, "leads"),
-        most=_number(most) if most and not most.endswith("%") else None,
-        most_percent=_number(most[:-1], 100) if most.endswith("%") else None,
+        most=_number(most, "At most") if most and not most.endswith("%") else None,
+        most_percent=_number(most[:-1], "At most", 100) if most.endswith("%") else None,
         equips_as=row.get("equips_as", ""),
         free_kit=parts_of(row, "free_kit"),
         kept_id=_kept_id(row),
@@ -311,15 +322,29 @@ def parts_of(row: Cells, column: str, between: str = ";") -> tuple[str, ...]:
     return tuple(part[:LONGEST_NAME] for part in parts if part)
 
 
+def named_parts(row: Cells, column: str) -> list[tuple[str, str]]:
+    """The parts of a cell such as "Axe; Elf bow:35", each as its name and any value."""
+    split = (part.rpartition(":") for part in parts_of(row, column))
+    return [(name.strip(), last.strip()) if colon else (last, "") for name, colon, last in split]
+
+
+def with_names(row: Cells, column: str, renamed: Callable[[str], str]) -> str:
+    """Such a cell, with each name passed through a function."""
+    parts = named_parts(row, column)
+    return "; ".join(renamed(name) + (value and f":{value}") for name, value in parts)
+
+
 def _flag(row: Cells, column: str) -> bool:
     if (said := row.get(column, "").casefold()) not in YES | NO:
         raise RuleError(f"say yes or no under “{column}”, not “{said[:20]}”.")
     return said in YES
 
 
-def _number(text: str, most: int = LARGEST_SUM, least: int = 0) -> int:
+def _number(text: str, what: str, most: int = LARGEST_SUM, least: int = 0) -> int:
     if not (re.fullmatch(r"\s*[0-9]{1,7}\s*", text) and least <= int(text) <= most):
-        raise RuleError(f"“{text[:20]}” is not a whole number from {least} to {most:,}.")
+        raise RuleError(
+            f"“{text[:20]}” is not a whole number from {least} to {most:,}, for {what}."
+        )
     return int(text)
 
 

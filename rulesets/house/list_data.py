@@ -16,7 +16,7 @@ from rulesets.core.ids import HasId, Index, assign_ids
 from rulesets.core.lists import FACTION, ID, Cells, ListColumn
 from rulesets.core.names import looks_blank, name_key
 
-ARMOURY, TYPES = "armoury", "types"
+ARMOURY, TYPES = lists.WARES, lists.TYPES
 MOST_ROWS = {ARMOURY: 500, TYPES: 600}
 LISTS = tuple(MOST_ROWS)
 NEW_NAME = ListColumn("new_name", "New name")
@@ -70,7 +70,9 @@ def key_of_row(row: Cells) -> str:
 
 def shown(rules: HouseRules, row: Cells) -> Cells:
     """A stored row as a player reads it: the rows that it refers to go by their names."""
-    return _references(row, rules.user_name, rules.type_index.name_for, rules.armoury.name_for)
+    return references(
+        rules.game, row, rules.user_name, rules.type_index.name_for, rules.armoury.name_for
+    )
 
 
 def tied(rules: HouseRules, rows: Sequence[Cells], changes: Sequence[Cells]) -> list[Cells]:
@@ -80,13 +82,17 @@ def tied(rules: HouseRules, rows: Sequence[Cells], changes: Sequence[Cells]) -> 
     def type_id(typed: str) -> str:
         return renamed.get(name_key(typed)) or rules.type_index.id_for(typed)
 
-    named = _named_by_faction(rows, changes)
-    return [_references(row, rules.user_id, type_id, rules.armoury.id_for) for row in named]
+    return [
+        references(rules.game, row, rules.user_id, type_id, rules.armoury.id_for) for row in changes
+    ]
 
 
-def _named_by_faction(rows: Sequence[Cells], changes: Sequence[Cells]) -> Iterator[Cells]:
+def named_by_faction(rows: Sequence[Cells], changes: Sequence[Cells]) -> Iterator[Cells]:
     """The changes, with its faction put before any name that is another faction's type."""
     factions = {name_key(row["name"]): name_key(row.get(FACTION.name, "")) for row in rows}
+    at_home = (row["name"].removeprefix(f"{row.get(FACTION.name)} ") for row in rows)
+    for name, row in zip(at_home, rows, strict=True):
+        factions.setdefault(name_key(name), name_key(row.get(FACTION.name, "")))
     for change in changes:
         name, faction = change.get("name", ""), change.get(FACTION.name, "")
         whole, holder = f"{faction} {name}", factions.setdefault(name_key(name), name_key(faction))
@@ -99,8 +105,12 @@ def _has_a_profile(change: Cells) -> bool:
     return bool(change.keys() - {"name", FACTION.name, NEW_NAME.name})
 
 
-def _references(
-    row: Cells, user: Callable[[str], str], kind: Callable[[str], str], ware: Callable[[str], str]
+def references(
+    game: Game,
+    row: Cells,
+    user: Callable[[str], str],
+    kind: Callable[[str], str],
+    ware: Callable[[str], str],
 ) -> Cells:
     """The row, with each reference to a user, a type or a ware passed through its function."""
     cells = {
@@ -108,7 +118,13 @@ def _references(
         "equips_as": [kind(row.get("equips_as", ""))],
         "free_kit": map(ware, lists.parts_of(row, "free_kit")),
     }
-    return {**row, **{column: "; ".join(cells[column]) for column in cells if row.get(column)}}
+    usual = {column: "; ".join(cells[column]) for column in cells if row.get(column)}
+    own = {
+        column.name: lists.with_names(row, column.name, ware if column.names == ARMOURY else kind)
+        for column in (*game.columns.wares, *game.columns.types)
+        if column.names and row.get(column.name)
+    }
+    return {**row, **usual, **own}
 
 
 def rows_to_save(rules: HouseRules, list_id: str, rows: Sequence[Cells]) -> list[Cells]:

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import groupby
 from textwrap import shorten
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,9 +13,13 @@ from django.views.decorators.http import require_safe
 
 from campaign.errors import Refused
 from campaign.forms.lists import InUseForm, ListRowForm, PasteForm, RemovalForm
+from campaign.models import Warband
 from campaign.services.house_rules import NotPreviewed, change_list, change_tables
+from campaign.views.tables.table_files import import_faction
 from campaign.views.visit import ORGANISE, VIEW, Right, Visit, page_and_form, posted, visit_campaign
+from rulesets.core.parts import FighterType
 from rulesets.house import list_data
+from rulesets.house.faction_files import is_a_faction_file
 from rulesets.house.list_data import ARMOURY, LISTS, key_of_row
 
 
@@ -48,6 +52,37 @@ def _change(visit: Visit, list_id: str, **change: Any) -> None:
     messages.success(visit.request, f"Saved: {shorten(what, 200) or 'nothing was different'}.")
 
 
+class FactionList(NamedTuple):
+    """A part of the page of types."""
+
+    faction: str
+    types: list[FighterType]
+    is_mine: bool
+    can_be_shared: bool
+
+
+def _by_faction(visit: Visit) -> list[FactionList]:
+    """Each faction's types. The member's own come first, with all whom they may hire."""
+    rules = visit.campaign.rules
+    if not rules.factions:
+        return []
+    own = Warband.objects.filter(owner=visit.member, disbanded=False)
+    mine = set(own.values_list("faction", flat=True))
+    listed: dict[str, list[FighterType]] = {faction: [] for faction in rules.factions}
+    for kind in rules.types.values():
+        listed.setdefault(kind.faction, []).append(kind)
+    found = (
+        FactionList(
+            faction,
+            rules.types_for(faction) if faction in mine else kinds,
+            faction in mine,
+            faction in rules.factions,
+        )
+        for faction, kinds in listed.items()
+    )
+    return sorted(found, key=lambda part: not part.is_mine)
+
+
 @require_safe
 def index(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
     visit, title, _ = _visit(request, pk, list_id)
@@ -60,6 +95,7 @@ def index(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
         own=list_id in list_data.own_lists(rules),
         categories=[(category, list(alike)) for category, alike in wares],
         types=rules.types.values(),
+        factions=[] if list_id == ARMOURY else _by_faction(visit),
         rules=rules,
         edit=visit.may.organise() and reverse("edit_list", args=[pk, list_id]),
     )
@@ -92,7 +128,7 @@ def edit(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
             typed = {**typed, "name": row["name"], list_data.NEW_NAME.name: typed["name"]}
         if (new := key_of_row(typed)) != key and new in map(key_of_row, listed):
             raise Refused(f"{form.row['name']} is there already.")
-        _change(visit, list_id, rows=[typed], without="" if new == key else key)
+        _change(visit, list_id, rows=[typed], as_named=bool(row), without="" if new == key else key)
 
     return visit.form_page(
         form,
@@ -112,7 +148,11 @@ def paste(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
     form = PasteForm(posted(request), columns, visit.campaign.rules.armoury)
     headings = ", ".join(column.label for column in columns)
     seen = request.POST.get("seen", "")
-    if visit.attempt(lambda: _change(visit, list_id, **form.cleaned_data, seen=seen), form):
+    if is_a_faction_file(text := request.POST.get("rows", "").encode(errors="replace")):
+        form = PasteForm(None, columns, visit.campaign.rules.armoury)
+        if visit.attempt(lambda: import_faction(visit, text)):
+            return redirect("house_list", pk, list_data.TYPES)
+    elif visit.attempt(lambda: _change(visit, list_id, **form.cleaned_data, seen=seen), form):
         return redirect(back)
     preview = visit.refusal if isinstance(visit.refusal, NotPreviewed) else None
     return visit.render(
@@ -123,7 +163,9 @@ def paste(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
         title=f"{title}: paste rows",
         intro="Copy the cells from a spreadsheet. A new name adds a row, and a known one changes "
         f"only the columns that you paste. To rename a row, add the column New name. "
-        f"The headings can be: {headings}.",
+        f"The headings can be: {headings}."
+        + " The text of a list that another group has downloaded works too, and is saved at once."
+        * bool(visit.campaign.rules.factions),
         button="Save them" if preview else "Preview",
         back=back,
     )
