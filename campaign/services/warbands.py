@@ -126,7 +126,8 @@ def change_counter(journal: Journal, warband: Warband, name: str, amount: int, r
     """Change one of a warband's counters by hand, which is flagged."""
     counter, held = journal.game.counters[name], warband.counters.get(name, 0)
     require_sums(abs(amount), max(held + amount, 0))
-    text = f"Changed {counter.label.lower()} for {warband} from {held} to {held + amount}"
+    label = counter.label.lower() or name.replace("_", " ")
+    text = f"Changed {label} for {warband} from {held} to {held + amount}"
     with journal.entry("credits", text, warband=warband, reason=reason) as entry:
         entry.body.flags.append("by_hand")
         add_to_counter(entry, warband, counter, amount)

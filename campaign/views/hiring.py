@@ -180,7 +180,7 @@ def typed_in(request: HttpRequest, pk: int) -> HttpResponse:
     here = reverse("hire", args=[pk])
 
     def action() -> HttpResponse:
-        [hired] = hiring.hire(actor=visit.actor, warband=warband, **form.values)
+        *_, hired = hiring.hire(actor=visit.actor, warband=warband, **form.values)
         page = here if warband.founding else f"{here}?for={hired.pk}"
         if not form.kit.remarks:
             return redirect(f"{page}#in-hand")
