@@ -1,6 +1,7 @@
 """Roster files in and out, in plain Python. The formats are described in docs/roster-files.md."""
 
 from rosters.export import example, write_csv, write_xlsx
+from rosters.factions import within_faction
 from rosters.formats import read, read_pasted
 from rosters.formulas import guard_cell
 from rosters.layout import Choices, Layout, NoFighters
@@ -24,6 +25,7 @@ __all__ = [
     "matched",
     "read",
     "read_pasted",
+    "within_faction",
     "write_csv",
     "write_xlsx",
 ]

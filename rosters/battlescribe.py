@@ -12,7 +12,8 @@ from rosters.matching import Matcher
 from rosters.profiles import WEAPON_HEADINGS, fighter_profile, stats_in
 from rosters.roster import Equipment, ListedFighter, Roster, Unsettled
 from rosters.selections import Profile, Selection
-from rosters.spelling import excerpt, faction_named, key, phrase, type_named
+from rosters.spelling import excerpt, key, phrase
+from rosters.type_names import faction_named, type_named
 from rosters.units import arranged
 from rulesets.core.fighters import Territory
 from rulesets.core.house_rules import HouseRules

@@ -9,7 +9,8 @@ from rosters.draft import Belonging, RosterDraft, Surcharge
 from rosters.glossary import glossary
 from rosters.roster import Equipment
 from rosters.selections import Selection
-from rosters.spelling import excerpt, key, singular, type_named, words
+from rosters.spelling import excerpt, key, singular, words
+from rosters.type_names import type_named
 
 EXPERIENCE = ("experience", "xp", "exp", "experiencepoints")
 HURT = {"injury", "wound", "scar"}

@@ -53,10 +53,10 @@ def territories(cell: str, _game: Ruleset) -> list[Territory]:
     return lands
 
 
-def read_known_conditions(cell: str, game: Ruleset) -> list[Condition]:
+def read_known_conditions(cell: str, game: Ruleset, *, skills: bool = False) -> list[Condition]:
     """The conditions in a cell. Raises RuleError at the first that is not understood."""
     found: list[Condition] = []
-    for entry in read_conditions(cell, game):
+    for entry in read_conditions(cell, game, skills=skills):
         if isinstance(entry, Unsettled):
             labels = [game.conditions[name].label for name in entry.candidates[:4]]
             hint = f" It may be {' or '.join(labels)}." if labels else ""

@@ -15,7 +15,7 @@ from rulesets.core.ruleset import Ruleset
 
 
 def read_conditions(
-    cell: str, game: Ruleset, *, skills: bool = False
+    cell: str, game: Ruleset, *, skills: bool = False, learnt_as: str = ""
 ) -> Iterator[Condition | Unsettled]:
     """Reads a cell's conditions. An unclosed bracket is taken to close at the next separator."""
     try:
@@ -23,23 +23,26 @@ def read_conditions(
     except Unclear:
         entries = list(filter(None, map(str.strip, re.split("[,;|\n]", cell))))
     for entry in entries:
-        yield from repeat(*read_condition(entry, game, skills=skills))
+        yield from repeat(*read_condition(entry, game, skills=skills, learnt_as=learnt_as))
 
 
 def read_condition(
-    entry: str, game: Ruleset, *, skills: bool = False
+    entry: str, game: Ruleset, *, skills: bool = False, learnt_as: str = ""
 ) -> tuple[Condition | Unsettled, int]:
-    """One entry's condition and its count. Among `skills`, an unknown name is a skill."""
+    """One entry's condition and its count. Among `skills`, an unknown name is a skill.
+
+    With `learnt_as`, it is that condition instead.
+    """
     known = glossary(game)
     if advance := known.advance(entry):
         return Condition(advance[0]), advance[1]
     entry, times = (entry, 1) if ":" in entry else notation.counted(entry)
-    if condition := _recognise(entry, game):
+    if condition := _recognise(entry, game) or known.learnt(entry):
         return condition, times
     if skills and (advance := known.advance(f"+1 {entry}")):
         return Condition(advance[0]), times
     if skills and known.skill and len(entry) <= LONGEST_NAME and known.may_be_a_skill(entry):
-        return Condition(known.skill, about=notation.unquote(entry)), times
+        return Condition(learnt_as or known.skill, about=notation.unquote(entry)), times
     at_most(LONGEST_NOTE, len(entry), "characters in an injury")
     if name := known.only_meaning(entry):
         return Condition(name), times

@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rosters import limits
+from rosters.factions import within_faction
+from rosters.groups import grouped
 from rosters.limits import at_most, short_name
 from rosters.numbers import whole
 from rosters.roster import Equipment, ListedFighter, Roster, Unclear, Unsettled, WarbandDetails
-from rosters.spelling import excerpt, faction_named
+from rosters.spelling import counter_label, excerpt
 from rosters.totals import reconciled
+from rosters.type_names import faction_named
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition, Territory
 from rulesets.core.limits import LARGEST_SUM, LONGEST_NAME, MOST_FIGHTERS, MOST_ITEMS
@@ -156,6 +159,13 @@ class RosterDraft:
         else:
             self.warband = replace(self.warband, **{what: value})
 
+    def set_counter(self, name: str, text: str) -> None:
+        if (number := NumberReader(self.game).number(name, text)) is not None:
+            self.warband = replace(self.warband, counters={**self.warband.counters, name: number})
+        elif text:
+            label = counter_label(self.game.counters[name])
+            self.warn(f"The file gives {label} as {excerpt(text)}, which is not a number.")
+
     def finish(self) -> Roster:
         """Builds the roster, and checks it against any rating or total that the file gives."""
         names = {fighter.name.casefold() for fighter in self.fighters}
@@ -172,6 +182,11 @@ class RosterDraft:
             ", ".join(self.unclear_stash),
             self.matched,
         )
+        stated_faction = self.warband.faction
+        roster = grouped(within_faction(roster, self.game), self.game)
+        if stated_faction and not roster.warband.faction:
+            warning = f"{excerpt(stated_faction)} could be more than one of the lists, or none."
+            roster = replace(roster, warnings=(*roster.warnings, warning))
         for what, stated in self.stated.items():
             roster = reconciled(roster, self.game, what, stated, self.left_out)
         return roster

@@ -12,12 +12,14 @@ from openpyxl.utils import get_column_letter
 
 from rosters import cells
 from rosters.formulas import guard_cell
-from rosters.header import export_headings
+from rosters.groups import PROMOTED
+from rosters.header import export_headings, traits_of
 from rosters.sheet_rows import STASH
 from rosters.spelling import one_line
-from rosters.warband_details import rows_of
+from rosters.warband_details import heirs_row, rows_of
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition, Fighter, Item, Warband
+from rulesets.core.house_rules import HouseRules
 from rulesets.core.ruleset import Ruleset
 
 Row = dict[str, str | int]
@@ -26,6 +28,7 @@ LONGEST_XLSX_CELL = 32_767
 LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 WIDEST_COLUMN = 48
 LINE_HEIGHT = 15
+IN_A_TEMPLATE = {"Conditions": "Injuries", "Group": "Number"}
 
 
 class Template(Warband):
@@ -73,19 +76,27 @@ def write_xlsx(warband: Warband, game: Ruleset, credits: int | None = None) -> b
 
 def _table(warband: Warband, game: Ruleset, credits: int | None) -> list[list[str | int]]:
     headings, rows = export_headings(game), list(_rows(warband, game))
-    if credits is not None:
-        rows += ({"Name": what, "Type": value} for what, value in rows_of(warband, credits, game))
+    details = heirs_row(warband, game) if credits is None else rows_of(warband, credits, game)
+    rows += ({"Name": what, "Type": value} for what, value in details)
     # An export's items are taken as they stand. A template differs in a heading, so that its
     # items are matched to the armoury.
-    shown = [*headings[:-1], "Injuries"] if isinstance(warband, Template) else headings
+    shown = headings
+    if isinstance(warband, Template):
+        carried = {column.field.label for column in game.roster_columns.values()}
+        headings = [heading for heading in headings if heading not in carried]
+        shown = [IN_A_TEMPLATE.get(heading, heading) for heading in headings]
     return [list(shown), *([row.get(heading, "") for heading in headings] for row in rows)]
 
 
 def _rows(warband: Warband, game: Ruleset) -> Iterator[Row]:
+    rules = HouseRules(game)
     for fighter in warband.members:
+        carried = {name: own.value(fighter, rules) for name, own in game.roster_columns.items()}
+        traits = {**fighter.tracks, **carried}
         yield {
             "Name": one_line(fighter.name),
             "Type": game.types[fighter.type].name if fighter.type in game.types else fighter.type,
+            "Group": fighter.group or (PROMOTED if rules.type_of(fighter).group else ""),
             **{
                 characteristic.stat.label: characteristic.value
                 for characteristic in game.characteristics(fighter)
@@ -93,9 +104,9 @@ def _rows(warband: Warband, game: Ruleset) -> Iterator[Row]:
             "XP": fighter.experience,
             "Cost": fighter.cost,
             **{
-                trait.label: "yes" if trait.kind == "flag" else fighter.tracks[name]
-                for name, trait in game.traits.items()
-                if fighter.tracks.get(name)
+                trait.label: "yes" if trait.kind == "flag" else traits[name]
+                for name, trait in traits_of(game).items()
+                if traits.get(name)
             },
             "Equipment": cells.of_items(fighter.items, game),
             "Conditions": cells.of_conditions(fighter.conditions, game),

@@ -1,10 +1,11 @@
 """Finds the ruleset's condition in a player's words, whatever their order and punctuation."""
 
-from functools import cache
+from functools import lru_cache
 from itertools import combinations
 
-from rosters.notation import read_modifier
+from rosters.notation import last_bracket, read_modifier
 from rosters.spelling import singular, words
+from rulesets.core.fighters import Condition
 from rulesets.core.ruleset import Ruleset
 
 WordSet = frozenset[str]
@@ -55,6 +56,14 @@ class Glossary:
         }
         advances = (kind for kind in game.conditions.values() if kind.group == "advance")
         self.skill = next((kind.name for kind in advances if kind.asks), None)
+        self._learnt = {
+            _word_set(about) - FILLER: Condition(name, about=about)
+            for about, name in game.learnt_as.items()
+        }
+
+    def learnt(self, text: str) -> Condition | None:
+        """The skill or the spell that the text names, with or without a reminder in brackets."""
+        return self._learnt.get(_word_set(last_bracket(text, "()")[0]) - FILLER)
 
     def named(self, text: str) -> str | None:
         """The condition that the text names beyond doubt."""
@@ -99,4 +108,4 @@ class Glossary:
         )
 
 
-glossary = cache(Glossary)
+glossary = lru_cache(maxsize=64)(Glossary)

@@ -7,9 +7,12 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from rosters.glossary import glossary
 from rosters.grid import Cells, Grid
 from rosters.profiles import WEAPON_HEADINGS
-from rosters.spelling import key, phrase, stat_named, type_named, type_names
+from rosters.spelling import key, money_names, phrase, stat_named
+from rosters.type_names import has_groups, type_named, type_names
+from rulesets.core.parts import Field
 from rulesets.core.ruleset import Ruleset
 
 SEARCHED_ROWS = 50
@@ -33,6 +36,13 @@ HEADINGS = {
 ROLES = {
     phrase(heading): role for role, headings in HEADINGS.items() for heading in headings.split(", ")
 }
+GROUP_ROLES = {
+    "group": "group",
+    **dict.fromkeys(
+        ("number", "no", "num", "size", "group size", "number in group", "number of model"), "count"
+    ),
+}
+"""The headings that are only understood in a game with groups."""
 FALLBACK_ROLES = {"person": 1, "unit": 2}
 """The roles that are assigned last, and only where no column has a plainer heading."""
 PEOPLE = {"fighter", "model", "character", "member", "warrior"}
@@ -44,7 +54,7 @@ class Column(NamedTuple):
 
     role: str
     name: str = ""
-    """The characteristic or trait, for a column with one of those roles."""
+    """The characteristic, the trait or what is learnt, for a column with one of those roles."""
 
     @property
     def code(self) -> str:
@@ -57,6 +67,7 @@ class Column(NamedTuple):
 
 NAME, TYPE, EXPERIENCE, COST = map(Column, ("name", "type", "experience", "cost"))
 BASE, KIT, TOTAL, COUNT = map(Column, ("base", "kit", "total", "count"))
+GROUP = Column("group")
 
 
 @dataclass(frozen=True)
@@ -82,22 +93,39 @@ class Header:
         return roles.count("stat") > 2 or not {*roles}.isdisjoint({"experience", *LISTS})
 
 
+def traits_of(game: Ruleset) -> dict[str, Field]:
+    """The numbers and flags that a file can give a fighter, beyond a profile."""
+    return {**game.traits, **{name: column.field for name, column in game.roster_columns.items()}}
+
+
+def _other_learning(game: Ruleset) -> dict[str, Column]:
+    """The column for what is learnt and is not a skill, such as a spell, by each of its names."""
+    return {
+        phrase(name): Column("skills", kind.name)
+        for kind in map(game.conditions.__getitem__, set(game.learnt_as.values()))
+        if kind.name != glossary(game).skill
+        for name in (kind.label, *kind.aliases)
+    }
+
+
 def meanings(game: Ruleset) -> dict[str, str]:
     """The label of each meaning that a column can have, by its code."""
     labels = {
         NAME: "Name",
         TYPE: "Type",
         COUNT: "How many there are",
+        **({GROUP: "Group"} if has_groups(game) else {}),
         **{Column("stat", name): stat.long for name, stat in game.stats.items()},
         **({EXPERIENCE: "Experience"} if game.advancement else {}),
         COST: "Cost",
         BASE: "Cost without equipment",
         KIT: "Cost of the equipment",
         TOTAL: "Total cost",
-        **{Column("trait", name): trait.label for name, trait in game.traits.items()},
+        **{Column("trait", name): trait.label for name, trait in traits_of(game).items()},
         Column("equipment"): "Equipment",
         Column("conditions"): "Injuries",
         Column("skills"): "Skills and advances",
+        **{column: game.conditions[column.name].label for column in _other_learning(game).values()},
     }
     return {column.code: label for column, label in labels.items()}
 
@@ -106,10 +134,11 @@ def export_headings(game: Ruleset) -> list[str]:
     return [
         "Name",
         "Type",
+        *(["Group"] if has_groups(game) else []),
         *(stat.label for stat in game.stats.values()),
         *(["XP"] if game.advancement else []),
         "Cost",
-        *(trait.label for trait in game.traits.values()),
+        *(trait.label for trait in traits_of(game).values()),
         "Equipment",
         "Conditions",
     ]
@@ -140,6 +169,15 @@ def columns_in(grid: Grid, row: int, cells: Cells, game: Ruleset) -> dict[int, C
         for place, heading in sorted(cells.items())
         if len(heading) <= LONGEST_HEADING and (column := _column(heading, game))
     }
+    said = {
+        place: column
+        for place, column in said.items()
+        if not (
+            column == COUNT and phrase(cells[place]) in GROUP_ROLES and _is_serial(grid, row, place)
+        )
+    }
+    if {NAME, Column("person")}.isdisjoint(said.values()):
+        said = {place: NAME if column == GROUP else column for place, column in said.items()}
     # "Fighter" heads the names, unless they have a column of their own.
     standing_in = {"person": TYPE if NAME in said.values() else NAME, "unit": TYPE}
     columns: dict[int, Column] = {}
@@ -154,6 +192,13 @@ def columns_in(grid: Grid, row: int, cells: Cells, game: Ruleset) -> dict[int, C
     if columns and {NAME, TYPE}.isdisjoint(columns.values()):
         columns |= _column_of_types(grid, row, cells, game)
     return columns
+
+
+def _is_serial(grid: Grid, row: int, place: int) -> bool:
+    """True if a column numbers its rows: 1, 2, 3 and so on."""
+    below = (grid.rows.get(number, {}).get(place, "") for number in range(row + 1, row + 12))
+    values = list(filter(str.isdecimal, below))
+    return len(values) > 2 and values == [str(number + 1) for number in range(len(values))]
 
 
 def _column_of_types(grid: Grid, row: int, cells: Cells, game: Ruleset) -> dict[int, Column]:
@@ -188,9 +233,11 @@ def _is_of_weapons(grid: Grid, header: Header, game: Ruleset) -> bool:
 def _column(heading: str, game: Ruleset) -> Column | None:
     said = phrase(heading)
     bare = re.sub(r"[(\[].*", "", heading, flags=re.DOTALL)
-    for trait in game.traits.values():
+    for trait in traits_of(game).values():
         if said in map(phrase, (trait.name, trait.label, trait.label.partition(",")[0])):
             return Column("trait", trait.name)
+    if learning := _other_learning(game).get(said):
+        return learning
     if role := _role(FOR_EACH.sub("", bare), game):
         return Column(role) if role != "experience" or game.advancement else None
     stat = stat_named(bare, game)
@@ -203,14 +250,17 @@ def _role(heading: str, game: Ruleset) -> str | None:
     said = phrase(heading)
     if said in PEOPLE or said == phrase(game.words.fighter):
         return "person"
-    if said == phrase(game.words.money):
+    if said in money_names(game):
         return "cost"
+    if said in GROUP_ROLES and has_groups(game):
+        return GROUP_ROLES[said]
     first, _, rest = said.partition(" ")
     if role := ROLES.get(rest if first in people else said):
         return role
     # "Weapon 2", "Weapons and equipment", "Skills / Injuries"
     parts = re.split(r"[&/,+]|\band\b", re.sub(r"\d", "", heading), flags=re.IGNORECASE)
-    roles = {ROLES.get(phrase(part)) for part in parts}
+    known = ROLES | dict.fromkeys(_other_learning(game), "skills")
+    roles = {known.get(phrase(part)) for part in parts}
     if "conditions" in roles:
         return "conditions"
     return next((role for role in LISTS if roles == {role}), None)

@@ -4,7 +4,7 @@ import re
 
 from rosters.limits import at_most
 from rosters.roster import Unclear
-from rosters.spelling import excerpt, is_blank, singular
+from rosters.spelling import excerpt, is_blank, money_names, phrase
 from rulesets.core.limits import LARGEST_SUM
 from rulesets.core.ruleset import Ruleset
 
@@ -12,7 +12,7 @@ NUMBER = re.compile(
     r"""['+£$€¢]?\ ?
     (?P<digits>[1-9]\d{0,2}(?:[,.\ '’]\d{3}){1,4}|\d{1,15})
     (?:[.,]0*)?\ ?
-    (?:[+"”“″£$€¢]|''|’’|(?P<unit>[a-z]+)\.?)?""",
+    (?:[+"”“″£$€¢]|''|’’|(?P<unit>[a-z]+(?:\ [a-z]+)?)\.?)?""",
     re.VERBOSE | re.IGNORECASE,
 )
 SCIENTIFIC = re.compile(r"\d(\.\d{1,20})?e[+-]\d{1,2}", re.IGNORECASE)
@@ -24,8 +24,11 @@ def digits_in(text: str, game: Ruleset) -> str | None:
     if SCIENTIFIC.fullmatch(text):
         text = f"{float(text):.15g}"
     found = NUMBER.fullmatch(text)
-    units = UNITS | {singular(game.words.money)}
-    return found["digits"] if found and singular((found["unit"] or "").lower()) in units else None
+    if not found:
+        return None
+    unit = phrase(found["unit"] or "")
+    is_known = unit in UNITS or unit in money_names(game) or unit in map(phrase, game.counters)
+    return found["digits"] if is_known else None
 
 
 def whole(text: str, what: str, game: Ruleset) -> int | None:

@@ -56,6 +56,8 @@ class ListedFighter:
     """A cell which suggests that the fighter is dead. The player is asked."""
     cost_is_bare: bool = False
     """The file says that the cost has no equipment in it, priced or not."""
+    group: str | None = ""
+    """A label shared with the rest of a group, "" for none, or None for one who was promoted."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,7 @@ class WarbandDetails:
     leader: str = ""
     territories: tuple[Territory, ...] = ()
     """A territory with no income takes that of the campaign's table."""
+    counters: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,30 @@ from rosters.conditions import read_conditions
 from rosters.draft import NumberReader, RosterDraft
 from rosters.equipment import read_equipment
 from rosters.grid import Cells, Grid
-from rosters.header import BASE, COST, COUNT, EXPERIENCE, KIT, NAME, TOTAL, TYPE, Column, Header
+from rosters.groups import RISEN, numbered, says_promoted
+from rosters.header import (
+    BASE,
+    COST,
+    COUNT,
+    EXPERIENCE,
+    GROUP,
+    KIT,
+    NAME,
+    TOTAL,
+    TYPE,
+    Column,
+    Header,
+    traits_of,
+)
 from rosters.limits import MOST_STASHED, at_most
-from rosters.notation import headcount
+from rosters.notation import counted, headcount
 from rosters.roster import Equipment, ListedFighter, Unclear
-from rosters.spelling import excerpt, is_blank, key, one_line, type_named
+from rosters.spelling import excerpt, is_blank, key, one_line, phrase
+from rosters.type_names import has_groups, type_named, types_meant
 from rulesets.core.limits import LONGEST_NAME, MOST_FIGHTERS
+from rulesets.core.parts import FighterType
 
+TIMES = re.compile(r"^[x×] ?(?=\d)|(?<=\d) ?[x×]$", re.IGNORECASE)
 STASH = "Stash"
 YES = {"yes", "y", "true", "1", "x", "✓", "✔"}
 NO = {"no", "n", "false", "0"}
@@ -44,7 +61,10 @@ class RowReader:
         if NAME in said and not name:
             self.draft.warn(f"Row {row} has no name, so its type stands in for one.")
         counting, figures = NumberReader(self.game), NumberReader(self.game)
-        stated = counting.number("count", said.get(COUNT, ""))
+        stated = counting.number("count", TIMES.sub("", said.get(COUNT, "")))
+        if kinds := self._counted_types(written or name):
+            (written, in_type), (name, in_name) = headcount(written), self._counted_name(name)
+            stated = max(in_type, in_name) if stated is None else stated
         self.counts.append(max(1 if stated is None else stated, least))
         at_most(MOST_FIGHTERS, sum(self.counts), "fighters in a roster")
         unread = (text for place, text in cells.items() if place not in self.header.columns)
@@ -64,11 +84,12 @@ class RowReader:
                 traits=dict(self._traits(said, figures)),
                 unclear=figures.unclear,
                 doubts=stray,
+                group=self._group(row, written, said.get(GROUP, "")),
             )
         )
         for text in counting.unclear.values():
             self.draft.add_doubt(f"The count is {excerpt(text)}, so this row is read as one.")
-        if self.counts[-1] > 1:
+        if self.counts[-1] > 1 and not any(kind.group for kind in kinds):
             self.draft.warn(
                 f"Row {row} stands for {self.counts[-1]} fighters, each at that row's cost."
             )
@@ -78,8 +99,29 @@ class RowReader:
         self._add_lists(cells)
         return self.counts[-1]
 
+    def _counted_types(self, written: str) -> list[FighterType]:
+        """The types that a cell may mean, in a game whose rosters count them: "3 Marksmen"."""
+        types = self.game.types.values() if has_groups(self.game) else ()
+        return types_meant(headcount(written)[0], types)
+
+    def _counted_name(self, name: str) -> tuple[str, int]:
+        """Splits "The Watch x3" or "3 Marksmen" from its count. "7 Sins" is only a name."""
+        if self.draft.matched:
+            return name, 1
+        what, count = headcount(name)
+        return (what, count) if self._counted_types(what) else counted(name)
+
+    def _group(self, row: int, written: str, label: str) -> str | None:
+        if not has_groups(self.game):
+            return ""
+        if self.counts[-1] > 1:
+            return f"row {row}"
+        if says_promoted(written) or phrase(label) in RISEN:
+            return None
+        return "" if is_blank(label) else key(label)
+
     def _traits(self, said: dict[Column, str], figures: NumberReader) -> Iterator[tuple[str, int]]:
-        for name, trait in self.game.traits.items():
+        for name, trait in traits_of(self.game).items():
             text = said.get(Column("trait", name), "")
             if trait.kind != "flag":
                 if number := figures.number(name, text, trait.most):
@@ -126,7 +168,9 @@ class RowReader:
             cell = cells.get(place, "")
             if column.role in ("conditions", "skills"):
                 draft.add_belongings(
-                    read_conditions(cell, self.game, skills=column.role == "skills")
+                    read_conditions(
+                        cell, self.game, skills=column.role == "skills", learnt_as=column.name
+                    )
                 )
             elif column.role == "equipment":
                 items, unclear = self._items(cell)
@@ -179,7 +223,12 @@ class RowReader:
     def expand_counts(self) -> None:
         """Repeats each fighter as often as its row's count says. This must come last."""
         rows = zip(self.draft.fighters, self.counts, strict=True)
-        self.draft.fighters = [fighter for fighter, count in rows for _ in range(count)]
+        numbers = has_groups(self.game)
+        self.draft.fighters = [
+            replace(fighter, name=name) if numbers else fighter
+            for fighter, count in rows
+            for name in numbered(fighter.name, count)
+        ]
 
 
 def _at_shared_total(fighter: ListedFighter, total: int, count: int) -> ListedFighter:

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
-from functools import cache
+from functools import lru_cache
 
 from rulesets.core.names import name_key
+from rulesets.core.parts import WarbandCounter
 from rulesets.core.ruleset import Ruleset
 
 INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -49,12 +50,24 @@ def phrase(text: str) -> str:
     return " ".join(map(singular, words(text)))
 
 
+def counter_label(counter: WarbandCounter) -> str:
+    """What a file calls a counter. It also carries those that no page shows."""
+    return counter.label or counter.name.replace("_", " ").capitalize()
+
+
+def money_names(game: Ruleset) -> set[str]:
+    """The game's money in full, by each of its words, and by its initials: "gc"."""
+    parts = words(game.words.money)
+    initials = ["".join(part[0] for part in parts)] if len(parts) > 1 else []
+    return {phrase(game.words.money), *map(singular, parts), *initials}
+
+
 def stat_named(text: str, game: Ruleset) -> str | None:
     """The characteristic with this label or long name, or whose long name alone starts so."""
     return _stat_spellings(game).get(key(text))
 
 
-@cache
+@lru_cache(maxsize=64)
 def _stat_spellings(game: Ruleset) -> dict[str, str]:
     starts = [
         (key(stat.long)[:length], stat.name)
@@ -67,31 +80,3 @@ def _stat_spellings(game: Ruleset) -> dict[str, str]:
         for stat in game.stats.values()
         for text in (stat.name, stat.label, stat.long)
     }
-
-
-def type_named(text: str, game: Ruleset) -> str | None:
-    """The id of the one type that the text names, perhaps among other words: "Gang Leader".
-
-    A type that has been renamed also answers to its first name, which older files have.
-    """
-    said = set(map(singular, words(text)))
-    for names in (
-        {id_: kind.name for id_, kind in game.types.items()},
-        {id_: id_ for id_ in game.types},
-    ):
-        types = {id_: set(map(singular, words(name))) for id_, name in names.items()}
-        if named := {id_: parts for id_, parts in types.items() if parts <= said}:
-            fullest = (id_ for id_ in named if all(parts <= named[id_] for parts in named.values()))
-            return next(fullest, None)
-    return None
-
-
-def type_names(game: Ruleset) -> list[str]:
-    """Every name by which a file may call a fighter type."""
-    return [*game.types, *(kind.name for kind in game.types.values())]
-
-
-def faction_named(text: str, game: Ruleset) -> str | None:
-    """The game's faction that the text names, perhaps after a title: "House Van Saar"."""
-    said = key(text).removeprefix(key(game.words.faction))
-    return next((faction for faction in game.founding.factions if key(faction) == said), None)

@@ -26,7 +26,8 @@ from rosters.numbers import digits_in
 from rosters.roster import Roster
 from rosters.sheet_layout import layout_of, pick_table
 from rosters.sheet_rows import STASH, RowReader
-from rosters.spelling import excerpt, is_blank, key, phrase, type_named, type_names, words
+from rosters.spelling import excerpt, is_blank, key, phrase, words
+from rosters.type_names import type_names, types_named
 from rosters.warband_details import DetailsReader
 from rulesets.core.errors import RuleError
 from rulesets.core.ruleset import Ruleset
@@ -130,7 +131,8 @@ class SheetReader:
         }
         written = said.get(TYPE, "")
         name = said.get(NAME, "") if NAME in self.header.columns.values() else written
-        known, roles = type_named(written, self.game), {column.role for column in said}
+        known = types_named(written, self.game.types.values())
+        roles = {column.role for column in said}
         follows = self.open_list if row == self.last_row + 1 else ""
         only_lists = roles & {*LISTS} and roles <= {*LISTS, KIT.role, COUNT.role}
         is_stash = not known and key(STASH) in (key(name), key(written)) and "stat" not in roles

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rosters.matching import matched
 from rosters.roster import ListedFighter, Roster
 from rosters.spelling import excerpt
-from rulesets.core.fighters import Fighter, Warband
+from rulesets.core.fighters import Fighter, Item, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.ruleset import Ruleset
 
@@ -69,7 +69,8 @@ def _share(row: int, listed: ListedFighter, game: Ruleset, what: str) -> Share:
         cost = kind.value if listed.cost is None or kind.hired else cost
         kit = 0 if kind.hired else kit
         experience = kind.experience if listed.experience is None else experience
-    fighter = Fighter(type=listed.type or "", cost=cost + kit, experience=experience)
+    items = tuple(Item(0, item.name) for item in listed.equipment)
+    fighter = Fighter(type=listed.type or "", cost=cost + kit, experience=experience, items=items)
     rules = HouseRules(game)
     counts = game.rating(Warband(fighters=(fighter,)), rules) if what == "rating" else fighter.value
     return Share(row, cost, kit, counts - fighter.value, counts)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from rosters.notation import headcount
 from rosters.profiles import fighter_profile
 from rosters.selections import Selection
-from rosters.spelling import phrase, type_named
+from rosters.spelling import phrase
+from rosters.type_names import type_named
 from rulesets.core.ruleset import Ruleset
 
 

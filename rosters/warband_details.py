@@ -7,11 +7,13 @@ from rosters import notation
 from rosters.draft import RosterDraft
 from rosters.grid import Cells
 from rosters.roster import Unclear
-from rosters.spelling import one_line, phrase, type_names
+from rosters.spelling import counter_label, money_names, one_line, phrase
+from rosters.type_names import type_names
 from rulesets.core.fighters import Territory, Warband
 from rulesets.core.ruleset import Ruleset
 
 LED_BY, TERRITORY = "Led by", "Territory"
+COUNTER = "counter:"
 INCOME = re.compile(r"(?=[^;]*\d)(?P<income>[^;]{1,20})(?:; ?(?P<labourers>\d{1,4}) labourers?)?")
 
 
@@ -22,12 +24,23 @@ class DetailsReader:
         written = {
             "name": (warband, f"{warband} name"),
             "faction": (game.words.faction, f"{warband} type"),
-            "credits": (money, f"{money} in hand", f"stash {money}", f"{warband} {money}"),
+            "credits": (
+                *money_names(game),
+                *("treasury", "purse", f"{money} in hand", f"stash {money}", f"{warband} {money}"),
+            ),
             "rating": ("rating", f"{warband} rating"),
             "leader": (LED_BY,),
             "territory": (TERRITORY,),
+            **{
+                COUNTER + name: (counter_label(counter), name, f"{counter.label} {name}")
+                for name, counter in game.counters.items()
+            },
         }
         self.labels = {phrase(label): what for what, labels in written.items() for label in labels}
+        self.could_be_names = {
+            COUNTER + name for name, counter in game.counters.items() if not counter.is_a_figure
+        }
+        """The labels that only count as such before a number, since a fighter may be called so."""
         self.not_values = {"income", *map(phrase, type_names(game))}
 
     def _label(self, text: str) -> str:
@@ -51,9 +64,12 @@ class DetailsReader:
     def _pairs(self, cells: Cells) -> tuple[list[tuple[str, str]], list[str]]:
         """Each label paired with its value, or values for territories, and the other cells."""
         pairs: list[tuple[str, str]] = []
-        rest, what, fresh = [], "", False
-        for text in (cells[place] for place in sorted(cells)):
+        rest: list[str] = []
+        what, fresh = "", False
+        for text in (part for place in sorted(cells) for part in self._parts(cells[place])):
             takes_more = fresh or (what == "territory" and not self._label(text))
+            if fresh and what in self.could_be_names and not text.isdecimal():
+                return pairs, [*rest, text]
             if takes_more and phrase(text[:60]) not in self.not_values:
                 pairs.append((what, text))
                 fresh = False
@@ -61,10 +77,17 @@ class DetailsReader:
                 rest.append(text)
         return pairs, [*rest, what] if fresh else rest
 
+    def _parts(self, cell: str) -> list[str]:
+        """A cell such as "Treasury: 35" as its label and its value, and any other as it is."""
+        label, _, value = cell.partition(": ")
+        return [label, value.strip()] if value.strip() and self._label(label) else [cell]
+
     def _record(self, pairs: list[tuple[str, str]]) -> None:
         for what, text in pairs:
             if what == "territory":
                 self._add_territories(text)
+            elif what.startswith(COUNTER):
+                self.draft.set_counter(what.removeprefix(COUNTER), one_line(text))
             else:
                 self.draft.set_detail(what, one_line(text))
 
@@ -91,12 +114,23 @@ def write_territory(land: Territory) -> str:
     return notation.quote(land.name) + (f" ({land.income}{labourers})" if land.income else "")
 
 
+def heirs_row(warband: Warband, game: Ruleset) -> Iterator[tuple[str, str]]:
+    """Yields who leads, if the fighters' types would not tell an import that."""
+    leader = warband.fighter(warband.leader)
+    kind = leader and game.types.get(leader.type)
+    if game.succession and leader and not leader.gone and not (kind and kind.leads):
+        yield LED_BY, one_line(leader.name)
+
+
 def rows_of(warband: Warband, credits: int, game: Ruleset) -> Iterator[tuple[str, str | int]]:
     """Yields the label and value of each of the warband's details, for an export."""
     yield game.words.warband.capitalize(), one_line(warband.name)
     if warband.faction:
         yield game.words.faction.capitalize(), one_line(warband.faction)
     yield game.words.money.capitalize(), credits
+    for name, counter in game.counters.items():
+        if counter.is_a_figure or name in warband.counters:
+            yield counter_label(counter), warband.counters.get(name, 0)
     if (leader := warband.fighter(warband.leader)) and not leader.gone:
         yield LED_BY, one_line(leader.name)
     yield from ((TERRITORY, write_territory(land)) for land in warband.territories)

@@ -12,7 +12,8 @@ from rosters.draft import Belonging, NumberReader, RosterDraft, located
 from rosters.matching import matched
 from rosters.notation import counted
 from rosters.roster import Equipment, ListedFighter, Roster
-from rosters.spelling import excerpt, is_blank, key, one_line, stat_named, type_named
+from rosters.spelling import excerpt, is_blank, key, one_line, stat_named
+from rosters.type_names import type_named
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Territory
 from rulesets.core.ruleset import Ruleset

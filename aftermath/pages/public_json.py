@@ -64,6 +64,11 @@ def roster(
         "picture": _picture(campaign, warband.pk, pictures),
         "disbanded": warband.disbanded,
         "rating": rating,
+        "counters": {
+            counter.label: warband.counters.get(name, 0)
+            for name, counter in campaign.game.counters.items()
+            if counter.is_a_figure or (counter.label and name in warband.counters)
+        },
         "fighters": [
             {**_fighter(layout), "picture": _picture(campaign, layout.card.row.pk, pictures)}
             for layout in layouts
@@ -159,6 +164,7 @@ def _fighter(layout: PrintLayout) -> Json:
         "id": card.row.pk,
         "name": card.row.name,
         "type": card.type_name,
+        "group": card.fighter.group,
         "experience": card.row.experience,
         "value": card.fighter.value,
         "profile": {cell.stat.label: cell.value for cell in card.stats},

@@ -15,14 +15,17 @@ from campaign.forms.fields import (
     name_field,
     override_reason_field,
     pick_field,
+    sum_field,
 )
 from campaign.forms.fighters import condition_choices, number_fields_for
 from campaign.forms.typed_kit import TypedKit
 from campaign.services.hiring import Recruit
-from rosters.cells import read_carried
+from rosters.cells import read_carried, read_known_conditions
+from rosters.groups import numbered
+from rosters.type_names import has_groups
 from rulesets.core import fighters as values
 from rulesets.core.free_kit import beyond_free_kit, free_kit
-from rulesets.core.limits import LONGEST_NOTE
+from rulesets.core.limits import LONGEST_NOTE, MOST_FIGHTERS
 from rulesets.core.names import looks_blank
 from rulesets.core.parts import FighterType
 from rulesets.core.ruleset import Ruleset
@@ -57,7 +60,7 @@ class RecruitForm(forms.Form):
         super().__init__(data, **options)
         self.game = game
         self.fields["type"] = pick_field(
-            "Type", {id_: kind.name for id_, kind in game.types.items()}, none="Choose"
+            "Type", {id_: kind.short_name for id_, kind in game.types.items()}, none="Choose"
         )
         self.fields["type"].widget.attrs["data-fills"] = json.dumps(
             {kind.row_id: self.defaults_for(kind) for kind in game.types.values()}
@@ -68,6 +71,17 @@ class RecruitForm(forms.Form):
         self.fields.update(
             self.numbers | {name: field_for(trait) for name, trait in game.traits.items()}
         )
+        if has_groups(game):
+            self.fields["count"] = sum_field(
+                "How many",
+                least=1,
+                most=MOST_FIGHTERS,
+                required=False,
+                help_text="For a group. The profile, cost and equipment are those of each one.",
+            )
+            self.fields["promoted"] = forms.BooleanField(
+                label="Promoted out of a group", required=False
+            )
 
     def defaults_for(self, kind: FighterType) -> dict[str, int]:
         """The number that each empty field stands for, in a fighter of this type."""
@@ -77,7 +91,41 @@ class RecruitForm(forms.Form):
         return [self[name] for name in self.numbers]
 
     def other_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("equipment", "conditions", *self.game.traits)]
+        names = (
+            "count",
+            "group",
+            "promoted",
+            "equipment",
+            "conditions",
+            "learnt",
+            *self.game.traits,
+        )
+        return [self[name] for name in (*names, *self.game.roster_columns) if name in self.fields]
+
+    @property
+    def men(self) -> int:
+        """How many fighters the form stands for, even while it has errors."""
+        try:
+            return int(self.fields["count"].clean(self["count"].data) or 1)
+        except (KeyError, forms.ValidationError):
+            return 1
+
+    def clean_promoted(self) -> bool:
+        promoted: bool = self.cleaned_data["promoted"]
+        kind = self.game.types.get(self.cleaned_data.get("type") or "")
+        if promoted and kind and not kind.group:
+            raise forms.ValidationError(f"A {kind.short_name} is never in a group. Untick this.")
+        if promoted and self.men > 1:
+            raise forms.ValidationError("Enter each one who was promoted on their own.")
+        return promoted
+
+    def each_of(self, recruit: Recruit) -> list[Recruit]:
+        """The recruit, once for each that the form stands for, and in their group."""
+        label = self.cleaned_data.get("group") or f"of the form {self.prefix}"
+        group = None if self.cleaned_data.get("promoted") else label
+        return [
+            replace(recruit, name=name, group=group) for name in numbered(recruit.name, self.men)
+        ]
 
     def clean_equipment(self) -> list[values.Item]:
         with as_form_error():
@@ -99,6 +147,11 @@ class RecruitForm(forms.Form):
         )
 
 
+def _example_of_learning(game: Ruleset) -> str:
+    """An advance and a skill, as they are typed."""
+    return ", ".join([f"+1 {list(game.stats.values())[-1].label}", *list(game.skills)[:1]])
+
+
 class VeteranForm(RecruitForm):
     paid = forms.BooleanField(label="Already paid for: take nothing from the purse", required=False)
     as_typed = forms.BooleanField(label="Keep those as I typed them, worth 0", required=False)
@@ -115,6 +168,17 @@ class VeteranForm(RecruitForm):
             required=False,
             widget=RepeatedSelect,
         )
+        if has_groups(game):
+            self.fields["learnt"] = forms.CharField(
+                label="Skills and advances",
+                max_length=LONGEST_NOTE,
+                required=False,
+                help_text=f"With commas between, such as: {_example_of_learning(game)}",
+            )
+
+    def clean_learnt(self) -> list[values.Condition]:
+        with as_form_error():
+            return read_known_conditions(self.cleaned_data["learnt"], self.game, skills=True)
 
     def clean(self) -> None:
         data = self.cleaned_data
@@ -157,5 +221,10 @@ class VeteranForm(RecruitForm):
     @property
     def values(self) -> dict[str, Any]:
         data = self.cleaned_data
-        recruit = replace(self.recruit, conditions=list(map(values.Condition, data["conditions"])))
-        return {"recruits": [recruit], "pay": not data["paid"], "reason": data["reason"]}
+        conditions = [*map(values.Condition, data["conditions"]), *data.get("learnt", ())]
+        recruit = replace(self.recruit, conditions=conditions)
+        return {
+            "recruits": self.each_of(recruit),
+            "pay": not data["paid"],
+            "reason": data["reason"],
+        }

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.http import QueryDict
 
 from campaign.forms.factions import TYPED
+from campaign.forms.roster_preview import COUNTER
 
 WHOLE_WARBAND = ("name", "faction", TYPED, "credits", "territories", "stash", "pay", "kept")
 
@@ -20,7 +21,7 @@ def keep_edits(sent: QueryDict, before: QueryDict, after: QueryDict) -> None:
             if (value := sent.get(old + name, "")) != before.get(old + name, ""):
                 after[new + name] = value
 
-    carry(WHOLE_WARBAND)
+    carry([*WHOLE_WARBAND, *(name for name in sent if name.startswith(COUNTER))])
     moved = _same_rows(before, after)
     for old_place, new_place in moved.items():
         old, new = f"f{old_place}-", f"f{new_place}-"

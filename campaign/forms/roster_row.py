@@ -8,12 +8,13 @@ from django import forms
 from django.http import QueryDict
 
 import rosters
-from campaign.forms.fields import as_form_error
+from campaign.forms.fields import as_form_error, field_for, name_field
 from campaign.forms.fighters import condition_choices
 from campaign.forms.recruits import RecruitForm
 from campaign.services.hiring import Recruit
 from rosters import cells
 from rosters.glossary import glossary
+from rosters.header import traits_of
 from rosters.matching import Matcher
 from rosters.spelling import one_line
 from rulesets.core.errors import RuleError
@@ -27,8 +28,10 @@ KEEP, DROP, AS_EQUIPMENT, AS_SKILL = "keep", "drop", "as equipment", "as skill"
 ALIVE, DEAD = "alive", "dead"
 
 
-def fill_row(data: QueryDict, prefix: str, fighter: rosters.ListedFighter, game: Ruleset) -> None:
-    """Writes a listed fighter into the form data that `RowForm` reads."""
+def fill_row(
+    data: QueryDict, prefix: str, fighter: rosters.ListedFighter, count: int, game: Ruleset
+) -> None:
+    """Writes a listed fighter, or `count` alike, into the form data that `RowForm` reads."""
     unclear, implied = dict(fighter.unclear), _implied_stats(fighter, game)
     equipment = [cells.of_items(fighter.equipment, game), unclear.pop("equipment", "")]
     row = {
@@ -37,6 +40,9 @@ def fill_row(data: QueryDict, prefix: str, fighter: rosters.ListedFighter, game:
         **implied,
         **fighter.traits,
         **{f"unclear-{name}": text for name, text in unclear.items()},
+        "count": count if count > 1 else None,
+        "group": fighter.group or None,
+        "promoted": "on" if fighter.group is None else None,
         "written": fighter.type_as_written,
         "equipment": ", ".join(filter(None, equipment)),
         "conditions": cells.of_conditions(fighter.conditions, game),
@@ -99,8 +105,15 @@ class RowForm(RecruitForm):
                 f"The file has “{self.hint_of_death}”. Are they dead?",
                 {DEAD: "Dead: leave them out", ALIVE: "Alive"},
             )
+        if data.get(f"{prefix}-group"):
+            self.fields["group"] = name_field(
+                "Group", required=False, help_text="Rows with the same entry here are one group."
+            )
+        for name, column in game.roster_columns.items():
+            if data.get(f"{prefix}-{name}") or data.get(f"{prefix}-unclear-{name}"):
+                self.fields[name] = field_for(column.field)
         self.empty_permitted = True
-        self.namesake = False
+        self.namesake, self.faction = False, ""
         self.fields["name"].required = False
         equipment = self.fields["equipment"] = list_field("Equipment")
         equipment.help_text = "One with no value in brackets is worth 0."
@@ -112,7 +125,7 @@ class RowForm(RecruitForm):
         self.noted = data.getlist(f"{prefix}-doubt")
         self.unclear = {
             name: text
-            for name in (*self.numbers, *game.traits)
+            for name in (*self.numbers, *traits_of(game))
             if (text := data.get(f"{prefix}-unclear-{name}"))
         }
         for name, text in self.unclear.items():
@@ -135,7 +148,7 @@ class RowForm(RecruitForm):
 
     def type_name(self) -> str:
         kind = self.game.types.get(self["type"].value())
-        return kind.name if kind else ""
+        return (kind.short_name if kind else "") + (f" ×{self.men}" if self.men > 1 else "")
 
     def question_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in ("fate", *self.sides.values()) if name in self.fields]
@@ -197,7 +210,10 @@ class RowForm(RecruitForm):
     def doubts(self) -> list[str]:
         """Remarks for the player to check, which need no change."""
         blank = [stat.label for name, stat in self.game.stats.items() if not self[name].data]
+        kind = self.game.types.get(self["type"].value())
+        is_a_stranger = kind and self.faction and not kind.is_open_to(self.faction)
         found = {
+            f"This type does not usually join {self.faction}.": is_a_stranger,
             **dict.fromkeys(self.noted, True),
             "Someone of this name is on the roster already.": self.namesake,
             f"Left blank, {', '.join(blank)} will be as shown in grey, injuries and all.": blank
@@ -276,4 +292,8 @@ class RowForm(RecruitForm):
                 conditions.append(
                     cells.chosen_condition(text, None if answer == KEEP else answer, self.game)
                 )
-        return replace(super().recruit, cost=cost, equipment=items, conditions=conditions)
+        recruit = super().recruit
+        traits = dict(recruit.traits)
+        for name, column in self.game.roster_columns.items():
+            traits |= column.tracks(self.cleaned_data.get(name) or 0)
+        return replace(recruit, cost=cost, equipment=items, conditions=conditions, traits=traits)

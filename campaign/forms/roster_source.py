@@ -44,6 +44,7 @@ class RosterSource:
             data, layout = QueryDict(mutable=True), error.layout
             data["unread"] = str(error)
         else:
+            roster = _for_warband(roster, game, into)
             data, layout = fields_for(rosters.matched(roster, game), game, into), roster.layout
             _check_injuries(roster)
         fill_reading(data, layout)
@@ -60,6 +61,13 @@ class RosterSource:
         if self.pasted:
             return rosters.read_pasted(self.content.decode(errors="replace"), game, choices)
         return rosters.read(self.content, game, choices)
+
+
+def _for_warband(roster: rosters.Roster, game: Ruleset, into: Warband | None) -> rosters.Roster:
+    """The roster within the faction of its warband. An empty one takes any that the file tells."""
+    if into and into.faction and (not roster.warband.faction or into.fighters.exists()):
+        return rosters.within_faction(roster, game, into.faction)
+    return roster
 
 
 def _check_injuries(roster: rosters.Roster) -> None:

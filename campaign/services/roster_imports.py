@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from campaign.journal import Actor, Journal, writing
 from campaign.models import Fighter, Warband, key_of
 from campaign.services.hiring import Recruit, hire_all
 from campaign.services.territories import gain_territory
-from campaign.services.warbands import give_post, open_warband, set_purse
+from campaign.services.warbands import change_counter, give_post, open_warband, set_purse
 from rulesets.core.fighters import Condition, Item, Territory
 from rulesets.core.ruleset import Ruleset
 
@@ -27,6 +27,7 @@ class Confirmed:
     leader: int | None = None
     """The leader's index in `recruits`."""
     pay: bool = False
+    counters: Mapping[str, int] = field(default_factory=dict)
 
 
 def found_from_roster(*, actor: Actor, name: str, roster: Confirmed, owned: bool = True) -> Warband:
@@ -64,6 +65,9 @@ def _enter(journal: Journal, warband: Warband, roster: Confirmed) -> None:
     hired = hire_all(journal, warband, veterans, roster.stash, pay=roster.pay, reason=AS_IT_STOOD)
     if roster.leader is not None and (leader := hired[roster.leader]).pk != warband.leader_id:
         give_post(journal, warband, leader, "leader")
+    for name, held in roster.counters.items():
+        if change := held - warband.counters.get(name, 0):
+            change_counter(journal, warband, name, change, AS_IT_STOOD)
     for land in roster.territories:
         gain_territory(journal, warband, land)
     with journal.entry("found", f"{warband} is complete", warband=warband) as entry:
@@ -84,6 +88,6 @@ def _relinked(game: Ruleset, condition: Condition, enemies: Mapping[str, int]) -
     """Point an imported condition, such as a hatred, at the enemy that it names."""
     kind = game.kind_of(condition)
     # What a skill, a power or a group's own condition names is not an enemy.
-    if kind.in_battle and not (kind.asks or condition.label):
+    if kind.in_battle and not (kind.asks or kind.names_faction or condition.label):
         return replace(condition, target=enemies.get(condition.about.casefold()))
     return condition

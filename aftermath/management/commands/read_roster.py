@@ -9,6 +9,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 import rosters
 from rosters import cells
+from rosters.spelling import counter_label
+from rosters.type_names import has_groups
 from rulesets import RULESETS
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Condition
@@ -49,9 +51,14 @@ def is_advance(condition: Condition, game: Ruleset) -> bool:
 
 
 def describe(fighter: rosters.ListedFighter, game: Ruleset) -> dict[str, Any]:
+    group = {
+        "group": int(fighter.group) if fighter.group else None,
+        "promoted": fighter.group is None,
+    }
     return {
         "name": fighter.name,
         "type": fighter.type,
+        **(group if has_groups(game) else {}),
         "stats": fighter.stats,
         "experience": fighter.experience or 0,
         "cost": fighter.cost or 0,
@@ -101,6 +108,7 @@ def remarks(roster: rosters.Roster, game: Ruleset) -> Iterator[str]:
         words.money: warband.credits,
         "leader": warband.leader,
         "territories": cells.of_territories(warband.territories),
+        **{counter_label(game.counters[name]): held for name, held in warband.counters.items()},
     }
     for label, value in details.items():
         if value not in (None, ""):
