@@ -52,9 +52,10 @@ class Warrior(Bearer):
         if not (ware := plain_ware(armoury, row_id)) or ware.price.weapon_share:
             return ""
         category, is_listed = ware.category.casefold(), name_key(ware.row_id) in self.listed
+        if any(ware.has_id(free) or free == row_id for free in self.kind.free_kit):
+            return ""
         if self.kind.hired:
-            is_his = is_listed or any(map(ware.has_id, self.kind.free_kit))
-            return "" if is_his else f"{name} is hired, and has no {ware.name}."
+            return "" if is_listed else f"{name} is hired, and has no {ware.name}."
         if category == MUTATION:
             mutates = {"may_mutate", "must_mutate"} & set(self.flags)
             return "" if mutates else f"{name} cannot have mutations."

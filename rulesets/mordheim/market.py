@@ -45,7 +45,9 @@ def as_found_by(rules: HouseRules, ware: Ware, faction: str, buyer: Fighter | No
     if not ware.details.keys() & {"only_for", "not_for", "rarity_for"}:
         return ware
     kind = rules.type_of(buyer) if buyer else FighterType("", {})
-    known_as = set(map(name_key, [faction, race_of(kind), kind.row_id, kind.name, kind.short_name]))
+    first_short_name = kind.row_id.removeprefix(f"{kind.faction} ")
+    names = [faction, race_of(kind), kind.row_id, kind.short_name, first_short_name]
+    known_as = set(map(name_key, names))
     only_for, not_for = (
         set(map(name_key, parts_of(ware.details, who))) for who in ("only_for", "not_for")
     )
