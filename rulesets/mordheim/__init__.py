@@ -47,6 +47,7 @@ from rulesets.mordheim import (
     profiles,
     recruiting,
     report,
+    roster_columns,
     scenarios,
     sequence,
     simulation,
@@ -132,6 +133,8 @@ class Mordheim(Ruleset):
     counters = counters.COUNTERS
     absences_add_up = True
     stored = stored.SHAPES
+    learnt_as = roster_columns.LEARNT_AS
+    roster_columns = roster_columns.COLUMNS
     founding = Founding(
         [kind.faction for kind in types.values() if kind.leads],
         fewest=3,
@@ -208,8 +211,10 @@ class Mordheim(Ruleset):
         return warbands.notes_on(kind)
 
     def faults_in_lists(self, rules: HouseRules) -> Iterable[str]:
+        yield from wares.faults_in(rules.armoury)
         for kind in rules.types.values():
-            yield from (*warbands.faults_in(rules, kind), *skills.faults_in(rules, kind))
+            for faults_in in (warbands.faults_in, skills.faults_in, magic.faults_in):
+                yield from faults_in(rules, kind)
 
     def warband_panels(self, warband: Warband, today: Today) -> Iterable[Panel]:
         broken = () if warband.founding else market.broken_limits(today.rules, warband)

@@ -61,6 +61,14 @@ def _list_of_type(rules: HouseRules, kind: FighterType) -> Table | None:
     return next((rules.table(table.id) for table in found), None)
 
 
+def faults_in(rules: HouseRules, kind: FighterType) -> Iterator[str]:
+    if (title := kind.details.get("magic")) and not _list_of_type(rules, kind):
+        yield (
+            f"{kind.name}: there is no table of spells “{title}”. Add it under House tables "
+            f"first, or use {', '.join(table.title for table in TABLES)}."
+        )
+
+
 def list_of(rules: HouseRules, fighter: Fighter) -> Table | None:
     """A caster's list: that of his type, or else the one that he has learnt from."""
     if own := _list_of_type(rules, rules.type_of(fighter)):

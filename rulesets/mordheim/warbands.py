@@ -5,11 +5,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from rulesets.core import lists
 from rulesets.core.armoury import Armoury
 from rulesets.core.errors import RuleError
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import MOST_FIGHTERS
-from rulesets.core.lists import FACTION, HIRED_BY, Columns, ListColumn, parts_of, read_types
+from rulesets.core.lists import (
+    FACTION,
+    HIRED_BY,
+    Columns,
+    ListColumn,
+    named_parts,
+    parts_of,
+    read_types,
+)
 from rulesets.core.names import name_key
 from rulesets.core.parts import FighterType
 from rulesets.core.tables import slug
@@ -57,14 +66,32 @@ TYPE_COLUMNS = (
     ),
     ListColumn("skills", "Skill lists", "Such as combat; speed; special."),
     ListColumn("special_skills", "Special skills", "The warband's own list, with ; between."),
-    ListColumn("equipment", "Equipment", "Lists or items, such as mercenary; Elf bow:35."),
+    ListColumn(
+        "equipment",
+        "Equipment",
+        "Lists or items, such as mercenary; Elf bow:35.",
+        names=lists.WARES,
+    ),
     ListColumn("flags", "Flags", f"Any of: {', '.join(FLAGS)}."),
     ListColumn("magic", "Magic", "The title of a table of spells."),
     ListColumn("rating", "Rating", "For a hired sword or a special character.", brief=True),
     ListColumn("keywords", "Keywords", "Reminders, with ; between."),
     ListColumn("gold", "Starting gold", "On the leader's row.", brief=True),
     ListColumn("size", "Largest warband", "On the leader's row.", brief=True),
+    ListColumn(
+        "hires",
+        "Hired swords",
+        "On the leader's row: hired swords, a warband whose it shares, or “none”. "
+        "A new warband that leaves it empty may hire any of the seven.",
+        names=lists.TYPES,
+    ),
 )
+NOBODY = "none"
+SHIPPED_ROWS = wares.read_rows("warbands.csv")
+SHIPPED_FACTIONS = {name_key(row["faction"]) for row in SHIPPED_ROWS}
+USUAL_HIRELINGS = {
+    name_key(row["name"]) for row in SHIPPED_ROWS if slug(row["class"]) == HIRED_SWORD
+}
 
 
 def flags_of(kind: FighterType) -> list[str]:
@@ -92,11 +119,15 @@ def _finish_type(kind: FighterType) -> FighterType:
         wares.require_number(kind.details.get(column, ""), column.capitalize())
     if "maximums" in kind.details and len(_numbers(kind.details["maximums"])) != len(STATS):
         raise RuleError("Maximums takes nine numbers, such as 4 6 6 4 4 3 6 4 9.")
+    maximums = zip(STATS.values(), _numbers(kind.details.get("maximums", "")), strict=False)
+    if over := [stat.label for stat, most in maximums if kind.stats[stat.name] > most]:
+        raise RuleError(f"its {over[0]} is above its Maximums, which run from M to Ld.")
+    if kind.details.get("size", "1").strip("0") == "":
+        raise RuleError("Largest warband is at least 1.")
     hired, leads = sort in (HIRED_SWORD, CHARACTER), kind.leads or "leader" in flags
     if (leads and sort != HERO) or (kind.fee and not hired):
         raise RuleError("only a hero leads, and only one who is hired has upkeep.")
-    listed = _prices(wares.ARMOURY, kind.details.get("equipment", ""))
-    has_dagger = not hired and name_key(wares.DAGGER) in listed
+    has_dagger = _lists_a_dagger(kind.details.get("equipment", "")) and not hired
     details = {**kind.details, "flags": "; ".join(flag for flag in flags if flag in FLAGS)}
     largest = MOST_FIGHTERS if "any_group_size" in flags else LARGEST_GROUP
     return replace(
@@ -108,6 +139,47 @@ def _finish_type(kind: FighterType) -> FighterType:
         free_kit=kind.free_kit or ((wares.DAGGER,) if has_dagger else ()),
         details={column: cell for column, cell in details.items() if cell},
     )
+
+
+def _lists_a_dagger(equipment: str) -> bool:
+    """True if an Equipment cell has a dagger. A list of the group's own is taken to have one."""
+    return name_key(wares.DAGGER) in _prices(wares.ARMOURY, equipment) or any(
+        not (price or name_key(name) in _equipment_lists(wares.ARMOURY) or wares.ARMOURY.get(name))
+        for name, price in _equipment(equipment)
+    )
+
+
+def _finish_types(types: dict[str, FighterType]) -> dict[str, FighterType]:
+    """Open each hired type to the warbands whose leaders' rows ask for it."""
+    leaders = [kind for kind in types.values() if kind.leads]
+    factions = {name_key(leader.faction) for leader in leaders}
+
+    def is_hired_by(kind: FighterType, leader: FighterType) -> bool:
+        if named := parts_of(leader.details, "hires"):
+            return any(kind.has_id(name) or kind.is_open_to(name) for name in named)
+        is_new = name_key(leader.faction) not in SHIPPED_FACTIONS
+        is_for_all = not kind.hired_by and name_key(kind.faction) not in factions
+        return is_for_all or (is_new and name_key(kind.row_id) in USUAL_HIRELINGS)
+
+    def opened(kind: FighterType) -> FighterType:
+        others = (leader for leader in leaders if not kind.is_open_to(leader.faction))
+        more = (leader.faction for leader in others if is_hired_by(kind, leader))
+        return replace(kind, also_hired_by=tuple(dict.fromkeys(more)))
+
+    return {row_id: opened(kind) if kind.hired else kind for row_id, kind in types.items()}
+
+
+def _for_export(kind: FighterType, armoury: Armoury) -> FighterType:
+    """The type with its equipment item by item, unless the built-in armoury gives the same."""
+    cell = kind.details.get("equipment", "")
+    prices, ids = (
+        _prices(armoury, cell),
+        {name_key(ware.row_id): ware.row_id for ware in armoury.wares},
+    )
+    if prices == _prices(wares.ARMOURY, cell):
+        return kind
+    spelt_out = "; ".join(f"{ids[key]}:{price}" for key, price in prices.items())
+    return replace(kind, details={**kind.details, "equipment": spelt_out})
 
 
 def _numbers(text: str) -> list[int]:
@@ -124,10 +196,8 @@ def _equipment_lists(armoury: Armoury) -> dict[str, dict[str, int]]:
     return found
 
 
-def _equipment(cell: str) -> Iterator[tuple[str, str]]:
-    for part in parts_of({"equipment": cell}, "equipment"):
-        name, _, price = part.partition(":")
-        yield name.strip(), price.strip()
+def _equipment(cell: str) -> list[tuple[str, str]]:
+    return named_parts({"equipment": cell}, "equipment")
 
 
 @lru_cache(maxsize=1024)
@@ -137,7 +207,7 @@ def _prices(armoury: Armoury, cell: str) -> dict[str, int]:
         wares.require_number(price, "Equipment")
         if listed := _equipment_lists(armoury).get(name_key(name)):
             prices |= listed
-        elif ware := armoury.find(name):
+        elif ware := armoury.get(name):
             prices[name_key(ware.row_id)] = int(price or ware.price.fixed)
     return prices
 
@@ -154,10 +224,12 @@ COLUMNS = Columns(
     weapon=wares.HEADINGS,
     finish_ware=wares.check_ware,
     finish_type=_finish_type,
+    finish_types=_finish_types,
+    for_export=_for_export,
 )
 TYPES = {
     row_id: replace(kind, usual=bool(kind.group and kind.learns and kind.most is None))
-    for row_id, kind in read_types(wares.read_rows("warbands.csv"), STATS, {}, COLUMNS).items()
+    for row_id, kind in read_types(SHIPPED_ROWS, STATS, {}, COLUMNS).items()
 }
 
 
@@ -195,8 +267,21 @@ def faults_in(rules: HouseRules, kind: FighterType) -> Iterator[str]:
     if kind.learns and not _given_maximums(rules, kind):
         yield f"{kind.name} needs Maximums, or one of these races: {', '.join(RACES)}."
     for name, _ in _equipment(kind.details.get("equipment", "")):
-        if not (name_key(name) in _equipment_lists(rules.armoury) or rules.armoury.find(name)):
+        wanted = rules.armoury.behind(name)
+        if not (wanted or name_key(name) in _equipment_lists(rules.armoury)):
             yield f"{kind.name}: the armoury has no list or item “{name}”. Add it there first."
+        elif wanted and wanted[0].price.weapon_share:
+            yield (
+                f"{kind.name}: {wanted[0].name} has no price of its own. For a list, add an item "
+                "such as Gromril axe to the armoury, with Axe under Counts as."
+            )
+    known = {NOBODY, *map(name_key, rules.factions)}
+    for name in parts_of(kind.details, "hires"):
+        hireling = rules.type_index.get(name)
+        if not kind.leads:
+            yield f"{kind.name}: Hired swords belongs on the leader's row."
+        elif not (name_key(name) in known or (hireling and hireling.hired)):
+            yield f"{kind.name}: “{name}” is not a hired sword or a warband."
     if not (kind.hired or kind.faction):
         yield f"{kind.name} needs a warband."
     elif not (kind.hired_by or kind.hired or leader_type(rules, kind.faction)):

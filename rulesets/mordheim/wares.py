@@ -1,14 +1,22 @@
 """The armoury, and what its own columns say."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from importlib.resources import files
 
 from rulesets.core.armoury import Armoury, Ware
 from rulesets.core.errors import RuleError
 from rulesets.core.fighters import Item
-from rulesets.core.lists import Columns, ListColumn, parts_of, read_armoury
+from rulesets.core.lists import (
+    ALSO_CALLED,
+    TYPES,
+    WARES,
+    Columns,
+    ListColumn,
+    parts_of,
+    read_armoury,
+)
 from rulesets.core.names import name_key
 from rulesets.mordheim.profiles import STATS
 
@@ -21,16 +29,35 @@ SELLS_FOR = ("", "all", "nothing")
 WARE_COLUMNS = (
     ListColumn("rare", "Rarity", "The roll that finds it. Empty is common.", brief=True),
     ListColumn("long", "Range", brief=True),
-    ListColumn("rarity_for", "Rarity for", "Exceptions, such as Undead:7; Vampire:common."),
-    ListColumn("only_for", "Only for", "The warbands, races or types that may buy it."),
-    ListColumn("not_for", "Not for", "Those that may not."),
+    ListColumn(
+        "rarity_for", "Rarity for", "Exceptions, such as Undead:7; Vampire:common.", names=TYPES
+    ),
+    ListColumn(
+        "only_for", "Only for", "The warbands, races or types that may buy it.", names=TYPES
+    ),
+    ListColumn("not_for", "Not for", "Those that may not.", names=TYPES),
     ListColumn(
         "lists", "Lists", "The equipment lists that have it, as in mercenary:10; undead:15."
     ),
-    ListColumn("counts_as", "Counts as", "The plain item that it is carried as."),
+    ListColumn("counts_as", "Counts as", "The plain item that it is carried as.", names=WARES),
     ListColumn("sells_for", "Sells for", "“all” of its value, or “nothing”. Empty is half."),
     ListColumn("rating", "Rating", "What it adds when a hero has it.", brief=True),
+    ALSO_CALLED,
 )
+OTHER_NAMES = {
+    DAGGER: "Free dagger; Knife",
+    "Double-handed weapon": (
+        "Two-handed weapon; Two-handed sword; Two-handed axe; Two-handed hammer; "
+        "Double-handed sword; Double-handed axe; Double-handed hammer; Great weapon; Great sword"
+    ),
+    "Duelling pistol": "Dueling pistol",
+    "Hochland long rifle": "Hunting rifle; Long rifle",
+    "Throwing knives or stars": "Throwing knife",
+    "Holy or unholy relic": "Holy relic; Relic",
+    "Blessed water": "Holy water",
+    "Rope and hook": "Rope & hook",
+    "Cloven hoofs": "Cloven hooves",
+}
 UNUSED = ("mode", "users", "short", "hit_short", "hit_long", "damage", "ammo")
 HEADINGS = ("", "Range", "S", "", "Save", "")
 
@@ -57,13 +84,24 @@ def check_ware(ware: Ware) -> Ware:
     return ware
 
 
+def faults_in(armoury: Armoury) -> Iterator[str]:
+    for ware in armoury.wares:
+        if (plain := ware.details.get("counts_as")) and not armoury.get(plain):
+            yield f"{ware.name} counts as “{plain}”, which the armoury lacks."
+
+
 def read_rows(file: str) -> list[dict[str, str]]:
     with files(__package__).joinpath(file).open(encoding="utf-8") as lines:
         return [{name: cell for name, cell in row.items() if cell} for row in csv.DictReader(lines)]
 
 
 ARMOURY = read_armoury(
-    read_rows("armoury.csv"), STATS, Columns(WARE_COLUMNS, weapon=HEADINGS, finish_ware=check_ware)
+    [
+        {**row, ALSO_CALLED.name: OTHER_NAMES.get(row["name"], "")}
+        for row in read_rows("armoury.csv")
+    ],
+    STATS,
+    Columns(WARE_COLUMNS, weapon=HEADINGS, finish_ware=check_ware),
 )
 
 
@@ -72,7 +110,7 @@ def plain_ware(armoury: Armoury, row_id: str) -> Ware | None:
     """What an item is carried as: a gromril sword as a sword, and so on."""
     if not (wares := armoury.behind(row_id)):
         return None
-    return armoury.find(wares[-1].details.get("counts_as", "")) or wares[-1]
+    return armoury.get(wares[-1].details.get("counts_as", "")) or wares[-1]
 
 
 def category_of(armoury: Armoury, item: Item) -> str:
