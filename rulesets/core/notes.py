@@ -19,6 +19,8 @@ class Topic(StrEnum):
     """Names an injury or a state of health, which a summary tells in its own words."""
     ADVANCE = auto()
     """Tells an advance, which has a tale of its own in a summary."""
+    FIND = auto()
+    """Says what a warband found after a battle, which the digest repeats."""
     STAT = auto()
     STATUS = auto()
     UNTREATED = auto()

@@ -43,6 +43,8 @@ class Telling:
     """The words that follow a fighter's name, by the id of a result that does no lasting harm."""
     left: Mapping[str, str] = field(default_factory=dict)
     """The sentence for what is left of each counted track, said in place of routine notes."""
+    rises: str = "rises from the ranks"
+    """The words that follow the name of a man who leaves his group to fight alone."""
 
 
 @dataclass(frozen=True)
