@@ -117,7 +117,8 @@ class Mordheim(Ruleset):
             "unharmed": "is unharmed",
             "full_recovery": "makes a full recovery",
             "survives": "survives against the odds",
-        }
+        },
+        rises="becomes a hero",
     )
     stats = profiles.STATS
     types = warbands.TYPES

@@ -12,7 +12,7 @@ from math import factorial, prod
 from rulesets.core.dice import D6, MOST_DICE, TWO_D6, Dice
 from rulesets.core.effects import AddTo, Remember
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.notes import Note, ShownDice
+from rulesets.core.notes import Note, ShownDice, Topic
 from rulesets.core.procedures import amount
 from rulesets.core.questions import Choice, Odds, Option, Reading, Roll
 from rulesets.core.runner import Procedure, Scene
@@ -114,7 +114,8 @@ def explore(scene: Scene) -> Procedure:
     faces = yield from _throw(scene)
     faces = yield from _drop(faces, min(len(faces) - scene.facts["drops_one"], MOST_KEPT))
     faces = yield from _improve(scene, faces)
-    yield Note(_in_words(faces), dice=_shown(faces)) if faces else Note("Nobody could search")
+    found = Note(_in_words(faces), Topic.FIND, dice=_shown(faces))
+    yield found if faces else Note("Nobody could search")
     yield AddTo(counters.SHARDS.name, shards_for(faces))
     for name, change in scene.facts["counters"].items():
         yield AddTo(name, change, lapses=True)

@@ -18,6 +18,7 @@ from rulesets.mordheim.profiles import STATS
 from rulesets.mordheim.warbands import CHARACTER, class_of, flags_of
 
 SKILL, SPELL, MASTERY, SKILL_LIST, MANUAL = "skill", "spell", "mastery", "skill_list", "manual"
+OPENS_A_LIST = "may now take {about} skills"
 
 SOLD = StatusKind("sold", "Sold", "has been sold", Kit.STASHED)
 SACRIFICED = StatusKind(
@@ -87,7 +88,7 @@ CONDITIONS = by_name(
             group="advance",
             asks="Name the spell",
         ),
-        Kind(SKILL_LIST, "Skill list", group="advance", pickable=False),
+        Kind(SKILL_LIST, "Skill list", group="advance", pickable=False, told=OPENS_A_LIST),
         Kind(MANUAL, "Studied the manual", "Maximum WS +1.", group="advance", pickable=False),
         *(
             Kind(
