@@ -101,7 +101,9 @@ def walk_steps(
                 unfinished.add(plan.fighter)
             if outcome := reopened.get(plan.slot) or outcome:
                 outcomes.append((plan.fighter, outcome))
-                memos[len(memos)] = outcome.memo or (step.memo if step else {})
+                # An early release kept a memo with its step, and not in its outcome.
+                is_apart = step and not outcome_of(board, step).memo
+                memos[len(memos)] = outcome.memo or (step.memo if step and is_apart else {})
         now = replace(
             now,
             warband=after_steps(board.game, now.warband, outcomes),
