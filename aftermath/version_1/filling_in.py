@@ -174,7 +174,7 @@ def _record_musters(
                 reconstruct(game, side, today(row.warband)),
                 version=first_step.rules_version if first_step else journal.campaign.rules_version,
             )
-            owed = [] if row.report_confirmed else sides_owing_rolls(row)
+            owed = [] if row.report_confirmed else sides_owing_rolls(game, row)
             muster = create_muster(entry, game, row, mustered, owed, side.mustered_at)
         if row.state != Side.State.DECLINED:
             ratings[row.key] = muster.rating

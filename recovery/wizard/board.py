@@ -178,8 +178,14 @@ class Board:
         return [
             step
             for step in self.steps
-            if not step.done and (step.side_id in own or not self.corrected)
+            if not (step.done or self.was_on_offer(step))
+            and (step.side_id in own or not self.corrected)
         ]
+
+    def was_on_offer(self, step: Step) -> bool:
+        """True for a step that a side takes after it has finished, which holds up nobody."""
+        feature = self.game.until_next_battle
+        return bool(feature and step.rule in feature.rules)
 
     @property
     def playing(self) -> list[Side]:

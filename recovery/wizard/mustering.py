@@ -37,7 +37,7 @@ def record_musters(journal: Journal, board: Board) -> None:
     with journal.entry("muster", f"Recorded who was there for {battle}", battle=battle) as entry:
         for side in sides:
             mustered = _as_it_stood(board, side, then) if then else muster_of(board, side)
-            owed = [] if side.report_confirmed else sides_owing_rolls(side, then)
+            owed = [] if side.report_confirmed else sides_owing_rolls(board.game, side, then)
             create_muster(entry, board.game, side, replace(mustered, version=version), owed, then)
 
 
@@ -77,7 +77,7 @@ def _as_it_stood(board: Board, side: Side, number: int) -> Mustered:
     )
 
 
-def sides_owing_rolls(side: Side, then: int | None = None) -> list[int]:
+def sides_owing_rolls(game: Ruleset, side: Side, then: int | None = None) -> list[int]:
     """The ids of the warband's sides in earlier battles that were unfinished, now or `then`."""
     earlier = Side.objects.filter(
         warband=side.warband_id, battle__lt=side.battle_id, battle__called_off=False
@@ -92,8 +92,10 @@ def sides_owing_rolls(side: Side, then: int | None = None) -> list[int]:
         over = [entry.battle_id for entry in endings if entry.data.warband == side.warband.key]
         earlier = earlier.exclude(battle__in=over)
     else:
-        rolling = Step.objects.filter(campaign=side.campaign_id, done=False).values("side")
-        earlier = earlier.filter(Q(finished=False) | Q(pk__in=rolling))
+        rolling = Step.objects.filter(campaign=side.campaign_id, done=False)
+        if offered := game.until_next_battle:
+            rolling = rolling.exclude(rule__in=[id_ for id_ in game.rules if id_ in offered.rules])
+        earlier = earlier.filter(Q(finished=False) | Q(pk__in=rolling.values("side")))
     return list(earlier.order_by("pk").values_list("pk", flat=True))
 
 

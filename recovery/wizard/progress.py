@@ -254,3 +254,18 @@ def confirm(journal: Journal, board: Board, side: Side) -> None:
         mustered = muster_of(board, side)
         rewrite_muster(entry, board, side, mustered)
         entry.set(side, report_confirmed=True, rating=board.rating(mustered.warband))
+    _end_lapsed_offers(journal, board, side)
+
+
+def _end_lapsed_offers(journal: Journal, board: Board, side: Side) -> None:
+    """End the steps that the warband was offered after an earlier battle, and left half done."""
+    own = (step for step in board.steps if step.warband_id == side.warband_id and not step.done)
+    for step in [step for step in own if board.was_on_offer(step)]:
+        if step.side and step.side.battle_id < side.battle_id:
+            note = f"Was not finished before the next {board.game.words.battle}"
+            text = f"{board.fighter_in(step) or side}, {step}: {note.lower()}"
+            with journal.entry(
+                "difference", text, warband=side.warband, battle=step.side.battle, automatic=True
+            ) as entry:
+                entry.set(step, done=True, amendment=None, notes=[*step.notes, Note(note)])
+            board.steps.remove(step)

@@ -55,7 +55,8 @@ def reopen_steps(entry: EntryDraft, board: Board, cuts: Cuts, afresh: Afresh) ->
             if step.key in cuts and step.done and step.slot in planned.slots
         }
         entry.set(side, reopened=held | side.reopened)
-        optional_steps += (step for step in steps if step.slot not in planned.slots)
+        unplanned = (step for step in steps if step.slot not in planned.slots)
+        optional_steps += (step for step in unplanned if not board.was_on_offer(step))
     cuts |= _resting_on_conditions(optional_steps, _from_cuts(entries, cuts))
     take_back(entry, board, voided := _from_cuts(entries, cuts), afresh)
     restate_outcomes(entry, board.campaign, voided)
