@@ -4,7 +4,7 @@ from campaign.journal import Actor, Journal, writing
 from campaign.journal.undoing import is_part_of_a_battle
 from campaign.models import Battle, Entry
 from recovery.corrections.correcting import catch_up_calendars
-from recovery.corrections.preview import previewed
+from recovery.corrections.preview import previewed, shortfalls_of
 from recovery.wizard.difference import writing_differences
 from recovery.wizard.late_joiners import keep_groups_alike
 from recovery.wizard.markers import clear_markers
@@ -30,7 +30,7 @@ def delete(journal: Journal, battle: Battle, reason: str, seen: str | None) -> E
     with previewed(journal, None, seen) as preview:
         clear_markers(board)
         results = list(filter(_is_a_result, standing_entries(board)))
-        shortfalls = {side: side.shortfall for side in board.sides}
+        shortfalls = {side: shortfalls_of(board, side) for side in board.sides}
         with (
             writing_differences(journal, board),
             rewinding(journal, board, f"Voided all that came of {battle}") as entry,
@@ -44,9 +44,9 @@ def delete(journal: Journal, battle: Battle, reason: str, seen: str | None) -> E
             "rewind", f"Deleted {battle}", battle=battle, reason=reason, ruling=True
         ) as entry:
             setting_up = [left for left in standing_entries(board) if left.action in SETTING_UP]
-            for side in (side for side in board.sides if side.shortfall > shortfalls[side]):
-                short = f"{side.shortfall - shortfalls[side]} {board.game.words.money}"
-                entry.remark(f"{side} has spent {short} that it cannot give back")
+            for side in board.sides:
+                for what, short in (shortfalls_of(board, side) - shortfalls[side]).items():
+                    entry.remark(f"{side} has spent {short} {what} that it cannot give back")
             for beside in Entry.objects.filter(battle=battle, void=None).order_by("pk"):
                 if not is_part_of_a_battle(beside.data):
                     entry.remark(f"This stands: {beside}")

@@ -1,6 +1,7 @@
 """What a correction or a void would change: it is made, read off, and taken back."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -75,7 +76,7 @@ def preview_of(action: Callable[..., object]) -> Preview:
 class SideProgress:
     """How far one side has got with its battle."""
 
-    shortfall: int
+    shortfalls: Counter[str]
     due: list[str]
     done: dict[str, str]
     """What each step came to, by slot."""
@@ -127,11 +128,18 @@ def _refunds(entries: list[Entry]) -> Iterator[str]:
             yield f"The price goes back for “{paid}”"
 
 
+def shortfalls_of(board: Board, side: Side) -> Counter[str]:
+    """What a side could not give back, by the name of the money or the counter."""
+    counters = board.game.counters
+    short = {counters[name].label.lower(): amount for name, amount in side.shortfalls.items()}
+    return Counter({board.game.words.money: side.shortfall, **short})
+
+
 def _progress(board: Board, side: Side) -> SideProgress:
     tasks = tasks_of(board, side.warband) if side.report_confirmed else []
     due, steps = [task for task in tasks if task.due and not task.waits], board.recovery_steps(side)
     return SideProgress(
-        side.shortfall,
+        shortfalls_of(board, side),
         [f"{task.plan.title}, for {task.fighter or side}" for task in due],
         {
             step.slot: (
@@ -148,11 +156,10 @@ def _progress(board: Board, side: Side) -> SideProgress:
 
 def _side_changes(board: Board, side: Side, was: SideProgress, now: SideProgress) -> Iterator[str]:
     """Say how a side's shortfall, bargains and due rolls have changed."""
-    money = board.game.words.money
-    if now.shortfall > was.shortfall:
-        yield f"{side} cannot cover {now.shortfall - was.shortfall} {money} more, which is noted"
-    elif now.shortfall < was.shortfall:
-        yield f"{was.shortfall - now.shortfall} {money} make up what {side} could not cover before"
+    for what, more in (now.shortfalls - was.shortfalls).items():
+        yield f"{side} cannot cover {more} {what} more, which is noted"
+    for what, less in (was.shortfalls - now.shortfalls).items():
+        yield f"{less} {what} make up what {side} could not cover before"
     if now.bargains != was.bargains:
         yield f"Offers to {side} go from {was.bargains} to {now.bargains}. Purchases stand"
     if side.report_confirmed or not board.sides[0].battle.over:

@@ -26,7 +26,8 @@ def stow(
     nth = sum(isinstance(other, Stow) and other.item.row_id == row_id for other in earlier)
     row = _made_before(board, task, "item", row_id, nth)
     row = row or create_item(entry, task.warband, None, find.item)
-    entry.set(row, void=False)
+    if row.void:
+        entry.set(row, void=False, cost=find.item.cost)  # Its worth may have been rolled afresh.
     if row.warband_id == task.warband.pk and not row.gone:
         board.rosters.hold(row)
 

@@ -24,6 +24,7 @@ from campaign.schema.entries import Change, Create
 from recovery.history.wording import not_taken_back
 from recovery.wizard.board import Board
 from recovery.wizard.effects import adjust_tracks
+from recovery.wizard.late_joiners import group_to_return_to
 from recovery.wizard.later_play import (
     find_overtaken,
     note_overtaken,
@@ -31,7 +32,7 @@ from recovery.wizard.later_play import (
     status_changes,
 )
 from recovery.wizard.loading import reload
-from rulesets.core.fighters import ON_THE_BOOKS, Status
+from rulesets.core.fighters import GROUP, ON_THE_BOOKS, Status
 from rulesets.core.game import EXPERIENCE, OVERDRAWN, RECORDS
 
 BATTLE_ROWS = ("battle", "side", "line", "conquest", "step", "answer")
@@ -56,6 +57,7 @@ def take_back(entry: EntryDraft, board: Board, voided: Sequence[Entry], afresh: 
     mark_void(entry, voided, afresh)
     _take_back_rows(entry, board, voided)
     _take_back_fighters(entry, board, voided)
+    _take_back_successions(entry, board, voided)
     kept = _take_back_recruits(entry, board, voided)
     _take_back_conditions(entry, board, voided, kept)
     changes = (pair for pair in _latest_first(voided) if _made_for(pair[1]) not in kept)
@@ -76,6 +78,18 @@ def _take_back_rows(entry: EntryDraft, board: Board, voided: Sequence[Entry]) ->
             entry.set(row, void=True)
         elif kind in BATTLE_ROWS or is_as_left(row, own):
             put_back(entry, row, own)
+
+
+def _take_back_successions(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -> None:
+    """Give the lead back to one who was not lost after all, even from the heir of an heir."""
+    changes, rules = net_changes(voided), board.rosters.rules
+    for side in board.sides:
+        was, _ = changes.get(("warband", side.warband.key), {}).get("leader", (None, None))
+        if not (was and (row := load_row(board.campaign.pk, "warband", side.warband.key)).leader):
+            continue
+        former = load_row(board.campaign.pk, "fighter", was)
+        if former.status in ON_THE_BOOKS and not rules.type_by_id(row.leader.type).leads:
+            entry.set(row, leader=former)
 
 
 def _take_back_recruits(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -> set[int]:
@@ -140,6 +154,8 @@ def _take_back_tracks(
         for name in pairs.keys() & {"type", "rescued_in"}:
             if "status" not in pairs and is_as_left(fighter, {name: pairs[name]}):
                 put_back(entry, fighter, {name: pairs[name]})
+    if tracks.get(GROUP) and GROUP not in fighter.tracks:
+        tracks[GROUP] = group_to_return_to(board, fighter, tracks[GROUP])
     was = fighter.tracks
     adjust_tracks(entry, board, fighter, sums, tracks)
     if board.game.calendar.is_kept and fighter.tracks != was:
