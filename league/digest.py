@@ -1,8 +1,10 @@
 """The news of a week or a round, as text for the group's chat."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import msgspec
 from django.db.models import Q, QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils.dateformat import format as in_words
@@ -14,8 +16,11 @@ from campaign.services.status import describe
 from league.periods import Period
 from league.standings import Standing, standings_after
 from recovery.battles.listing import ListedBattle, listed
+from recovery.history.together import names_of, units_among
 from recovery.models import Step
-from rulesets.core.fighters import Status
+from rulesets.core.fighters import GROUP, Status
+from rulesets.core.notes import Note, Topic
+from rulesets.core.outcomes import Outcome
 
 
 @dataclass(frozen=True)
@@ -40,9 +45,10 @@ def digest_of(period: Period) -> Digest:
     played = [listing for listing in listed(battles) if len(listing.sides) > 1 or listing.doubt]
     news = {
         "Results": list(map(_result, reversed(played))),
-        "Deaths": [_named(fate) for fate in fates if fate.is_death],
+        "Deaths": list(_deaths(fates)),
         "Captures": list(dict.fromkeys(_captures(battles, fates))),
         "Ransoms and releases": list(dict.fromkeys(_ends_of_captivity(campaign, fates))),
+        **_warband_news(campaign, battles),
     }
     news = {heading: lines for heading, lines in news.items() if lines}
     title = f"{campaign}: {period}"
@@ -86,6 +92,34 @@ def _result(listing: ListedBattle) -> str:
 
 def _named(fate: Fate) -> str:
     return f"{fate.fighter} of {fate.fighter.warband}"
+
+
+def _deaths(fates: list[Fate]) -> Iterator[str]:
+    for men in units_among(fate.fighter for fate in fates if fate.is_death):
+        yield f"{names_of(men)} of {men[0].warband}"
+
+
+def _warband_news(campaign: Campaign, battles: QuerySet[Battle]) -> dict[str, list[str]]:
+    """What the warbands' own steps in these battles brought, by heading."""
+    game, news = campaign.game, defaultdict(list)
+    if not (game.counters or any(kind.group for kind in game.types.values())):
+        return {}
+    steps = Step.objects.filter(side__battle__in=battles, fighter=None)
+    for step in steps.select_related("warband").defer("snapshot").order_by("pk"):
+        outcome = msgspec.convert(step.outcome or {}, Outcome)
+        if outcome.leader:
+            news["New leaders"].append(f"{step.warband}: {step.sentences[-1]}")
+        news["Promotions"] += (
+            f"{man.name} of {step.warband} {game.telling.rises}"
+            for man, (_, theirs) in zip(outcome.others_before, outcome.others, strict=False)
+            if GROUP in theirs.tracks
+        )
+        news["Finds"] += (
+            f"{step.warband}: {note}"
+            for note in msgspec.convert(step.notes, list[Note | str])
+            if isinstance(note, Note) and note.topic is Topic.FIND
+        )
+    return {heading: news[heading] for heading in ("New leaders", "Promotions", "Finds")}
 
 
 def _captures(battles: QuerySet[Battle], fates: list[Fate]) -> Iterator[str]:

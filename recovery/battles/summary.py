@@ -13,7 +13,8 @@ from campaign.queries.deeds import culprits
 from campaign.queries.fates import CHANGES_A_STATUS, fates_among
 from recovery.battles.listing import ListedBattle
 from recovery.history.happenings import happenings
-from recovery.history.tales import Tale, Weight, sentences, tales_of
+from recovery.history.tales import Tale, Weight, sentences, tales_of, told_together
+from recovery.history.together import names_of, units_among
 from recovery.wizard.board import Board
 from recovery.wizard.musters import muster_of, outcome_of
 from recovery.wizard.report_lines import describe_line
@@ -88,7 +89,7 @@ def summarise(board: Board) -> Summary:
     steps = [step for side in board.playing for step in board.steps_of(side.warband)]
     rosters = board.rosters
     happened = happenings(steps, rosters, fates_among(notable), culprits(rosters, board.lines))
-    tales = tales_of(happened, rosters)
+    tales = told_together(tales_of(happened, rosters))
     return Summary(
         battle,
         ListedBattle.of(board.sides).result,
@@ -122,15 +123,21 @@ def _side_summary(board: Board, side: Side, tales: list[Tale]) -> SideSummary:
 
 def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:
     """Say what a side gained that no tale tells, leaving out steps that came to nothing."""
-    told = {step for tale in tales for step in tale.steps}
+    told = {
+        (step, man.key)
+        for tale in tales
+        for step in tale.steps
+        for man in (tale.fighter, *tale.mates)
+    }
     experience: Counter[Fighter | None] = Counter()
     rest, bargains = [], list[str]()
     for step in board.steps_of(side.warband):
         outcome, fighter = outcome_of(board, step), board.fighter_in(step)
         experience[fighter] += outcome.experience
-        counts = {name: count for name, count in outcome.counts.items() if name != EARNED}
-        besides = structs.replace(outcome, experience=0, counts=counts, memo={}, bargains=())
-        if step.sentences and step not in told and besides != Outcome():
+        for key, theirs in outcome.others:
+            experience[board.rosters.fighters.get(key)] += theirs.experience
+        parts = ((key_of(step.fighter_id), outcome), *outcome.others)
+        if step.sentences and any(_is_news(part) for key, part in parts if (step, key) not in told):
             rest.append((f"{fighter}: " if fighter else "") + sentences(step.sentences))
         bargains += (
             f"a new {bargain.name}" if bargain.recruit else bargain.name
@@ -139,11 +146,26 @@ def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:
     for dead in (tale.fighter for tale in tales if tale.weight is Weight.DEATH):
         if dead.status == Status.DEAD and dead.key == muster_of(board, side).warband.leader:
             yield f"It has lost its leader, {dead}."
-    if gains := [f"{who} {gain:+}" for who, gain in experience.items() if who and gain]:
+    if gains := list(_gains({who: gain for who, gain in experience.items() if who and gain})):
         yield f"Experience: {', '.join(gains)}."
     yield from rest
     if bargains:
         yield f"On offer until the next {board.game.words.battle}: {', '.join(bargains)}."
+
+
+def _is_news(outcome: Outcome) -> bool:
+    """True if an outcome holds more than experience, bargains and what it did to others."""
+    counts = {name: count for name, count in outcome.counts.items() if name != EARNED}
+    working = () if outcome.experience else outcome.working
+    rest = structs.replace(outcome, experience=0, counts=counts, working=working, memo={})
+    return structs.replace(rest, bargains=(), others=(), others_before=()) != Outcome()
+
+
+def _gains(experience: dict[Fighter, int]) -> Iterator[str]:
+    """Say who gained how much experience, and of the men of a group only once."""
+    for unit in units_among(experience):
+        for gain in dict.fromkeys(map(experience.__getitem__, unit)):
+            yield f"{names_of([man for man in unit if experience[man] == gain])} {gain:+}"
 
 
 def _late_casualties(board: Board) -> Iterator[str]:

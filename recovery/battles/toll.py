@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from campaign.models import Fighter
-from recovery.history.happenings import Happening, as_stored
+from recovery.history.happenings import Happening, as_stored, reached_by
 from recovery.history.tales import Weight, upshot_of
 from recovery.models import Step
 from recovery.wizard.board import Board
@@ -35,14 +35,12 @@ def casualties_in(board: Board, steps: Iterable[Step]) -> list[Casualty]:
     """The fighters whom these steps killed, captured, took away or hurt, in that order."""
     game, harmed = board.game, defaultdict[Fighter, list[Happening]](list)
     for step in steps:
-        if not step.outcome:
-            continue
-        outcome = outcome_of(board, step)
-        kinds = map(game.kind_of, outcome.conditions)
-        marked = outcome.status or any(kind.group != "advance" for kind in kinds)
-        if marked and (fighter := board.fighter_in(step)):
-            captor = board.rosters.known.get(outcome.captor or 0)
-            harmed[fighter].append(as_stored(step, outcome, captor))
+        for bare in reached_by(step, outcome_of(board, step)) if step.outcome else ():
+            kinds = map(game.kind_of, bare.outcome.conditions)
+            marked = bare.outcome.status or any(kind.group != "advance" for kind in kinds)
+            if marked and (fighter := board.rosters.fighters.get(bare.key)):
+                captor = board.rosters.known.get(bare.outcome.captor or 0)
+                harmed[fighter].append(as_stored(bare, captor))
     casualties = []
     for fighter, own in harmed.items():
         upshot, own_steps = upshot_of(game, own), [part.step for part in own]

@@ -21,6 +21,7 @@ from campaign.queries.roster_rows import Rosters
 from recovery.history.happenings import Happening, happenings
 from recovery.history.tales import Tale, Weight, sentences, tales_of
 from recovery.models import Step
+from rulesets.core.outcomes import Outcome
 from rulesets.core.situation import Plan
 
 NOTABLE = ("loot", "ruling", "appoint", "refund", "overtaken")
@@ -67,10 +68,15 @@ class Career:
 def career_of(fighter: Fighter, rosters: Rosters) -> Career:
     """Gather a fighter's battles, and the steps and rulings between them, into chapters."""
     campaign, fates = rosters.campaign, _fates(fighter)
-    steps = Step.objects.filter(fighter=fighter).select_related("opened").order_by("pk")
+    steps = _steps_about(fighter)
     blamed = culprits(rosters, _CASUALTY_LINES([fighter.pk]))
-    happened = happenings(list(steps), rosters, fates, blamed)
+    happened = [own for own in happenings(steps, rosters, fates, blamed) if own.key == fighter.key]
     tales = tales_of(happened, rosters)
+    took_the_lead = [step for step in steps if (step.outcome or {}).get("leader") == fighter.key]
+    for step in took_the_lead:
+        headline = f"{fighter} now leads the {campaign.game.words.warband}"
+        tales.append(Tale(Weight.ADVANCE, fighter, headline, [], [], [step]))
+        happened.append(Happening(step, fighter.key, Outcome(), step.start.fighter))
     told = {tale.steps[0]: tale for tale in tales}
     in_steps = {fate.entry for happening in happened for fate in happening.fates}
     entries = [fate.entry for fate in fates if fate.entry not in in_steps]
@@ -79,7 +85,8 @@ def career_of(fighter: Fighter, rosters: Rosters) -> Career:
         *(
             _step_chapter(campaign, fighter, happening, told.get(happening.step))
             for happening in happened
-            if not happening.step.side_id and (happening.rolls or happening.step in told)
+            if not happening.step.side_id
+            and (happening.rolls or happening.step in told or not happening.is_own)
         ),
         *(
             _entry_chapter(campaign, entry, str(entry), entry.get_absolute_url())
@@ -90,6 +97,13 @@ def career_of(fighter: Fighter, rosters: Rosters) -> Career:
     return Career(
         sorted(chapters, key=lambda chapter: (chapter.day or 0, chapter.number), reverse=True)
     )
+
+
+def _steps_about(fighter: Fighter) -> list[Step]:
+    """The fighter's own steps, and those of their warband that may have reached them."""
+    reaching = Q(warband=fighter.warband_id, outcome__has_any_keys=["others", "leader"])
+    steps = Step.objects.filter(Q(fighter=fighter) | reaching)
+    return list(steps.select_related("opened").order_by("pk"))
 
 
 def _date_by_the_calendar(campaign: Campaign, chapters: list[Chapter]) -> None:
@@ -118,8 +132,8 @@ def _battle_chapters(
     for tale in tales:
         by_side[tale.steps[0].side_id].append(tale)
     experience: Counter[int | None] = Counter()
-    for step in (happening.step for happening in happened):
-        experience[step.side_id] += (step.outcome or {}).get("experience", 0)
+    for happening in happened:
+        experience[happening.step.side_id] += happening.outcome.experience
     return [
         Chapter(
             key_of((battle := side.battle).opened_id),

@@ -4,26 +4,25 @@ It is told from the rows as they are today, so a skill has the name that it was 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from itertools import accumulate, chain, pairwise
 
-import msgspec
 from django.urls import reverse
 from django.utils.text import capfirst, get_text_list
 
-from campaign.models import Fighter, Roll, key_of
+from campaign.models import Fighter, Roll
 from campaign.queries.roster_rows import Gained, Rosters
 from recovery.history import wording
 from recovery.history.happenings import Happening
+from recovery.history.together import names_of, unit_key
 from recovery.models import Step
 from rulesets.core import fighters as values
 from rulesets.core.effects import Gain, apply
-from rulesets.core.fighters import Condition, Status
+from rulesets.core.fighters import GROUP, Condition, Status
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.notes import Topic
-from rulesets.core.outcomes import Outcome
 from rulesets.core.parts import ConditionKind
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.tables import slug
@@ -87,6 +86,10 @@ class Tale:
     steps: list[Step]
     told: Collection[str] = ()
     """The ids of the results that the headline tells, which the dice need not name."""
+    group: int | None = None
+    """The number of the fighter's group at the time."""
+    mates: Sequence[Fighter] = ()
+    """The other men of that group, if the tale is theirs too."""
 
     def __str__(self) -> str:
         thrown = self.dice
@@ -113,7 +116,8 @@ class Tale:
         if len({roll.step for roll in self.rolls}) < 2:
             rolled = (step for step in self.steps for roll in self.rolls if roll.step == step.key)
             return next(rolled, self.steps[0]).get_absolute_url()
-        query = {"fighter": self.fighter.pk, "battle": self.rolls[0].battle_id}
+        whose = {} if self.mates else {"fighter": self.fighter.pk}
+        query = {**whose, "battle": self.rolls[0].battle_id}
         return reverse("rolls", args=[self.fighter.campaign_id], query=query)
 
     def _describe_roll(self, roll: Roll, purpose: str) -> str:
@@ -147,7 +151,7 @@ def tales_of(happened: Sequence[Happening], rosters: Rosters) -> list[Tale]:
     game, together = rosters.game, defaultdict(list)
     tales: list[Tale] = []
     for happening in (_with_skill_names(rosters.rules, stored) for stored in happened):
-        fighter = rosters.fighters[key_of(happening.step.fighter_id or 0)]
+        fighter = rosters.fighters[happening.key]
         tales += _advance_tales(rosters, fighter, happening)
         together[fighter, happening.step.side_id or happening.step.pk].append(happening)
     told_rolls = {roll for tale in tales for roll in tale.rolls}
@@ -156,10 +160,32 @@ def tales_of(happened: Sequence[Happening], rosters: Rosters) -> list[Tale]:
             care = [
                 part
                 for part in own
-                if _is_harm(game, part) or (part.step.outcome or {}).get("tracks")
+                if _is_harm(game, part) or (part.is_own and part.outcome.tracks)
             ]
             tales.append(_harm_tale(game, fighter, care, told_rolls))
     return sorted(tales, key=lambda tale: (tale.weight, tale.steps[0].pk))
+
+
+def told_together(tales: Sequence[Tale]) -> list[Tale]:
+    """The tales, with those that say the same of the men of a group made into one."""
+    alike: dict[Hashable, list[Tale]] = {}
+    for place, tale in enumerate(tales):
+        did = tale.headline.removeprefix(tale.fighter.name)
+        same = (unit_key(tale.fighter, tale.group), did, *tale.details)
+        alike.setdefault(same if tale.group else place, []).append(tale)
+    return [own[0] if len(own) == 1 else _as_one(own) for own in alike.values()]
+
+
+def _as_one(tales: list[Tale]) -> Tale:
+    first, men = tales[0], list(dict.fromkeys(tale.fighter for tale in tales))
+    did = first.headline.removeprefix(first.fighter.name).lstrip(": ")
+    return replace(
+        first,
+        headline=f"{names_of(men)}: each {did}" if len(men) > 1 else first.headline,
+        rolls=list(dict.fromkeys(roll for tale in tales for roll in tale.rolls)),
+        steps=list(dict.fromkeys(step for tale in tales for step in tale.steps)),
+        mates=men[1:],
+    )
 
 
 def _with_skill_names(rules: HouseRules, happening: Happening) -> Happening:
@@ -175,31 +201,35 @@ def _is_harm(game: Ruleset, happening: Happening) -> bool:
     return bool(happening.step.line or happening.status or marks)
 
 
-def _one_by_one(step: Step, gained: list[Gained]) -> list[values.Fighter]:
+def _one_by_one(start: values.Fighter, gained: list[Gained]) -> list[values.Fighter]:
     """The fighter as the step found them, and then after each of the conditions gained."""
     gains = (Gain(row.condition) for row in gained)
-    return list(
-        accumulate(gains, lambda so_far, gain: apply(gain, so_far), initial=step.start.fighter)
-    )
+    return list(accumulate(gains, lambda so_far, gain: apply(gain, so_far), initial=start))
 
 
 def _advance_tales(rosters: Rosters, fighter: Fighter, happening: Happening) -> Iterator[Tale]:
     """Yield a tale for the step's promotion, and for each advance with its own rolls."""
-    game, step, since = rosters.game, happening.step, 0
-    if promoted := (step.outcome or {}).get("type"):
+    game, step, group = rosters.game, happening.step, happening.start.group
+    if promoted := happening.outcome.type:
         did = wording.promotion(rosters.rules, promoted)
         yield Tale(Weight.ADVANCE, fighter, f"{fighter} {did}", [], [], [step])
+    if group and GROUP in happening.outcome.tracks:
+        yield Tale(Weight.ADVANCE, fighter, f"{fighter} {game.telling.rises}", [], [], [step])
+        group = None
     gains = happening.gained
     advances = [gain for gain in gains if game.kind_of(gain.condition).group == "advance"]
     if not advances:
         return
-    for gained, states in zip(gains, pairwise(_one_by_one(step, gains)), strict=True):
+    last = 0
+    for gained, states in zip(gains, pairwise(_one_by_one(happening.start, gains)), strict=True):
         if gained in advances:
             did = wording.advance(game, gained.condition, *states)
+            since = max([last, *(turn for turn in happening.turns if turn < gained.cause_id)])
             rolls = [roll for roll in happening.rolls if since < roll.pk <= gained.cause_id]
             lifted, told = _lifted(game, [gained]), _results_behind([gained.condition])
-            yield Tale(Weight.ADVANCE, fighter, f"{fighter} {did}", lifted, rolls, [step], told)
-        since = gained.cause_id
+            headline = f"{fighter} {did}"
+            yield Tale(Weight.ADVANCE, fighter, headline, lifted, rolls, [step], told, group)
+        last = gained.cause_id
 
 
 def _harm_tale(
@@ -229,19 +259,20 @@ def _harm_tale(
         *remarks,
         *_lifted(game, gained),
     ]
-    return Tale(upshot.weight, fighter, headline, details, rolls, steps, told - {""})
+    group = own[0].start.group
+    return Tale(upshot.weight, fighter, headline, details, rolls, steps, told - {""}, group)
 
 
 def _remarks(game: Ruleset, own: list[Happening], upshot: Upshot) -> list[str]:
     """What the steps' notes add to the headline and the dice."""
-    notes = [note for part in own for note in part.step.read_notes(game, part.rolls)]
+    notes = [note for part in own if part.is_own for note in part.step.read_notes(game, part.rolls)]
     results = [roll.result for part in own for roll in part.rolls]
     left_out = {Topic.ADVANCE, Topic.CONDITION, Topic.STAT, Topic.TOO_LATE}
     if upshot.did:
         left_out.add(Topic.ROUTINE)
     return [
         *([] if upshot.weight is Weight.DEATH else wording.stats_added_up(game, notes)),
-        *(_left_over(game, own[-1].step) if upshot.did else ()),
+        *(_left_over(game, own[-1]) if upshot.did else ()),
         *(
             note.text
             for note in notes
@@ -253,11 +284,11 @@ def _remarks(game: Ruleset, own: list[Happening], upshot: Upshot) -> list[str]:
     ]
 
 
-def _left_over(game: Ruleset, step: Step) -> list[str]:
+def _left_over(game: Ruleset, happening: Happening) -> list[str]:
     """What the step left its fighter to recover from, such as damage."""
     if not game.telling.left:
         return []
-    after = msgspec.convert(step.outcome, Outcome).applied(game, step.start.fighter)
+    after = happening.outcome.applied(game, happening.start)
     tracks = {} if after.gone else after.tracks
     return [say.format(tracks[name]) for name, say in game.telling.left.items() if tracks.get(name)]
 
@@ -305,7 +336,7 @@ def upshot_of(game: Ruleset, own: list[Happening]) -> Upshot:
         return Upshot(weight, str(get_text_list(did, "and")), marks=marks)
     if now := _latest_state(game, gained):
         states, step = [kind for kind in game.conditions.values() if kind.health], own[0].step
-        was = _latest_state(game, step.start.fighter.conditions) or states[0]
+        was = _latest_state(game, own[0].start.conditions) or states[0]
         if states.index(now) < states.index(was) and not step.line:
             return Upshot(Weight.SCRAPE, f"improves, and is now {now.label.lower()}")
         return Upshot(

@@ -39,9 +39,11 @@ def advance(game: Ruleset, condition: Condition, before: Fighter, after: Fighter
     """The phrase for an advance that a fighter has earned."""
     if changes := [stat_change(game, *change) for change in game.changes(before, after)]:
         return " and ".join(changes)
+    kind = game.kind_of(condition)
+    if kind.told:
+        return game.told(condition)
     if condition.about:
         return f"learns {condition.about}"
-    kind = game.kind_of(condition)
     return f"has a new {kind.label.lower()}{', still to be named' if kind.asks else ''}"
 
 
@@ -165,6 +167,8 @@ def _fighter_changes(campaign: Campaign, was: Fighter, now: Fighter) -> Iterator
         yield f"{name} is worth {now.value} {game.words.money}"
     if now.type != was.type:
         yield f"{name} {promotion(campaign.rules, now.type)}"
+    if now.group != was.group:
+        yield f"{name} {'is back in the ranks' if now.group else game.telling.rises}"
     had, has = (
         [game.spoken(mark) for mark in fighter.conditions if game.kind_of(mark).group != "record"]
         + [item.name for item in fighter.items]
