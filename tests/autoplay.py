@@ -2,38 +2,46 @@
 
 from collections import Counter
 from contextlib import contextmanager, suppress
+from functools import partial
 from random import Random
 from unittest.mock import patch
 
 from campaign.errors import Refused
 from campaign.journal import Actor
 from campaign.journal.reading import within
-from campaign.models import Entry, Fighter, Side, Warband
+from campaign.models import Entry, Fighter, Side, Warband, id_of
 from campaign.queries.roster_rows import Rosters
 from campaign.services import equipment, territories
-from campaign.services.bargains import open_bargains_of, take_bargain
-from campaign.services.hiring import Recruit, hire
+from campaign.services.bargains import latest_side, open_bargains_of, take_bargain
+from campaign.services.hiring import Recruit, hire, hire_another, hire_by_type
 from campaign.services.members import join
 from campaign.services.warbands import appoint, vacancy
 from recovery.battles import calendar, conquests, opening, reports, taking_part
 from recovery.captives import captors, deals, offers
-from recovery.corrections import voiding
+from recovery.corrections import correcting, voiding
 from recovery.models import Deal
 from recovery.wizard import answering, report_lines
-from recovery.wizard.planning import answerer_of, tasks_of
+from recovery.wizard.planning import answerer_of, tasks_of, tasks_on_offer
 from recovery.wizard.replay import peek, why_choice_must_wait
+from recovery.wizard.scenario import fields_for, side_fields_of
 from recovery.wizard.situation import situation_of
 from rulesets.core.fighters import Item, Status
 from rulesets.core.questions import Choice
 from tests.cast import UserFactory, again
-from tests.games import profile
+from tests.games import casualty, profile, usual_type
 
 STRENGTH = 4
 PARTS = ("head", "lung", "lung", "groin", "gut", "arm:left", "leg:right", "flesh")
-
+MOST_UPKEEP = 100
+"""A warband with less than this may be unable to pay an upkeep, and so does not."""
 
 WAYS = ["ransom", "dispose", "keep", "release", "ransom"]
 """What becomes of each captive in turn. There are too few to leave it to chance."""
+
+
+def ways_for(group, captive):
+    """The tasks by which the captor could now be rid of a captive."""
+    return [task for task in group.tasks(captive.captor)[1] if task.fighter == captive]
 
 
 class Autoplayer:
@@ -41,6 +49,10 @@ class Autoplayer:
 
     casualties = 0.25
     """The share of fighters who get a line in the report."""
+    factions = ()
+    """The factions to give the warbands that are still to be founded."""
+    mistakes = 0.0
+    """The share of evenings on which one of the earlier reports is corrected."""
 
     def __init__(self, group, seed):
         self.group, self.random, self.game = group, Random(seed), group.campaign.game
@@ -79,7 +91,9 @@ class Autoplayer:
             member = join(user=UserFactory(), invitation=self.group.campaign.invitation)
             name = f"Band {len(self.warbands) + 1}"
             names = [f"{name} no. {n + 1}" for n in range(STRENGTH)]
-            self.warbands.append(self.group.warband(Actor(member), name, names))
+            had = {warband.faction for warband in self.warbands}
+            faction = next((other for other in self.factions if other not in had), "")
+            self.warbands.append(self.group.warband(Actor(member), name, names, faction))
         for warband in self.warbands:
             self.equip(warband)
 
@@ -91,7 +105,10 @@ class Autoplayer:
             self.conquer(*warbands[:2])
         if self.chance(0.08):
             self.rewind(since)
+        if self.mistakes and self.chance(self.mistakes):
+            self.correct()
         for warband in warbands:
+            self.go_to_town(warband)
             self.deal_with_captives(warband)
             self.reinforce(warband)
             self.trade(warband)
@@ -126,6 +143,9 @@ class Autoplayer:
             fled=[key for key in keys if self.chance(0.5)],
         )
         for side in map(board.side, sides):
+            if fields := side_fields_of(board).values():
+                facts = {field.name: self.random.randint(0, field.most) for field in fields}
+                reports.report_on_side(actor=opener, side=side, facts=facts)
             for key in sorted(situation_of(board, side.warband).battle.fought):
                 self.mark(board, side, board.rosters.fighters[key])
         return sides
@@ -134,10 +154,13 @@ class Autoplayer:
         if not self.chance(self.casualties):
             return
         actor = self.group.player_of(side.warband)
-        for name, field in self.game.report.fields.items():
+        report = self.game.report
+        fields = fields_for(board, side, fighter) if report.asks else report.fields
+        for name, field in fields.items():
             choices = [option for option in report_lines.choices_for(board, side, field) if option]
             if field.kind == "tally":
                 value = self.random.choices(PARTS, k=self.random.randint(1, 3))
+                value = value if self.game.anatomy else choices[:1]
             elif field.kind == "count":
                 value = self.chance(0.5) and self.random.randint(1, 5)
             elif field.kind == "flag":
@@ -178,6 +201,8 @@ class Autoplayer:
                     continue
                 fewer = question.or_fewer and self.chance(0.2)
                 picked = self.random.sample(question.open, (question.count or 1) - fewer)
+                if question.key == "upkeep" and task.warband.credits < MOST_UPKEEP:
+                    picked = question.open[-1:]
                 number = min(task.warband.credits, self.random.randint(5, 15))
                 given = {"picks": [option.id for option in picked], "number": number}
                 organiser |= any(option.organiser_only for option in picked)
@@ -221,7 +246,54 @@ class Autoplayer:
         self.play_out(list(Side.objects.filter(battle=self.group.latest).order_by("pk")))
         self.did["rewind"] += 1
 
+    def correct(self):
+        """Correct a line or the winner of any battle so far, and play out what that brings."""
+        group = self.group
+        side = self.random.choice(Side.objects.filter(campaign=group.campaign_id).order_by("pk"))
+        board = group.tasks(side)[0]
+        key = self.random.choice(sorted(situation_of(board, side.warband).battle.fought) or [0])
+        terms = {"actor": group.organiser, "reason": "A typo"}
+        with suppress(Refused):  # The report may say so already.
+            if key and self.chance(0.7):
+                facts = {} if self.chance(0.3) else casualty(self.game)
+                fighter = board.rosters.fighters[key]
+                correcting.correct_line(side=side, fighter=fighter, facts=facts, **terms)
+            else:
+                correcting.correct_result(battle=side.battle, winners=[side.warband.key], **terms)
+            self.did["correction"] += 1
+        self.play_out(list(side.battle.sides.order_by("pk")))
+
     # Between battles
+
+    def go_to_town(self, warband):
+        """Take some of the steps on offer, and spend what they bring."""
+        if not self.game.until_next_battle:
+            return
+        actor, [side] = self.group.player_of(warband), latest_side(warband)
+        for _ in range(3):
+            board = self.group.tasks(side)[0]
+            if self.answer(side, board, tasks_on_offer(board, board.side(side).warband)):
+                self.answer_all(side)
+        now, rules = self.group.value(warband.name), self.group.campaign.rules
+        if not now.present:
+            return
+        buyer, like = (self.row_of(self.random.choice(now.present)) for _ in "ab")
+        ware = self.random.choice([w for w in rules.armoury.wares if w.is_common_at_fixed_price])
+        kind = self.random.choice(self.game.market(rules, now).types())
+        found = warband.items.filter(gone="", fighter=None).order_by("pk").first()
+        moves = {
+            "buy": partial(equipment.buy, warband=warband, item=ware.item(), fighter=buyer),
+            "equip": found and partial(equipment.move, item=found, to=buyer),
+            "another": partial(hire_another, like=like),
+            "hire": partial(hire_by_type, warband=warband, type_=kind.row_id, price=kind.price),
+        }
+        for name in filter(moves.get, moves):
+            with suppress(Refused):
+                moves[name](actor=actor)
+                self.did[name] += 1
+
+    def row_of(self, fighter):
+        return Fighter.objects.get(pk=id_of(self.group.campaign_id, fighter.key))
 
     def deal_with_captives(self, captor):
         if not (terms := self.game.captives):
@@ -242,7 +314,7 @@ class Autoplayer:
             if way == "release":
                 captors.release(actor=actor, captive=captive)
             elif way == "dispose" and not terms.first_refusal:
-                self.group.answer(captor, name=captive.name, rule="kill")
+                self.dispose_of(captive)
             elif way != "keep":
                 price = min(captive.warband.credits, self.random.randint(10, 80))
                 offer = offers.make_offer(
@@ -254,6 +326,14 @@ class Autoplayer:
                 else:
                     offers.decline_offer(actor=owner, offer=offer)
                     self.group.answer(captor, name=captive.name, rule="sale")
+
+    def dispose_of(self, captive):
+        """Take the last of the captor's ways, which is its most particular, to its end."""
+        for task in ways_for(self.group, captive)[-1:]:
+            self.group.answer(captive.captor, name=captive.name, rule=task.plan.rule)
+        board, tasks = self.group.tasks(captive.captor)
+        while self.answer(captive.captor, board, [task for task in tasks if task.step]):
+            board, tasks = self.group.tasks(captive.captor)
 
     def trade(self, warband):
         """Take what is on offer and can be afforded, use what can be used, and fill the lead."""
@@ -292,7 +372,7 @@ class Autoplayer:
         fighters = Fighter.objects.filter(warband=warband)
         if fighters.filter(status=Status.ACTIVE).count() >= STRENGTH:
             return
-        kind = next(fighter_type for fighter_type in self.game.types.values() if fighter_type.usual)
+        kind = usual_type(self.game, warband.faction)
         stats = profile(warband.campaign.game, kind)
         recruit = Recruit(f"{warband} recruit {fighters.count()}", kind.name, stats)
         hire(

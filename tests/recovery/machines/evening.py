@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
 
-from campaign.services.hiring import Recruit, hire
+from campaign.services.hiring import Recruit, hire, hire_another
 from campaign.services.house_rules import change_tables
 from rulesets import RULESETS
 from rulesets.house.table_data import write_table
@@ -43,6 +43,8 @@ def any_facts(ruleset, dice):
         return {"state": dice.choice(["out", "out", "down", ""]), "hits": dice.choice([0, 0, 1, 3])}
     if ruleset == "pendragon":
         return {"level": dice.choice(["injured", "wounded", "mortal", ""])}
+    if ruleset == "mordheim":
+        return {"state": dice.choice(["out", "out", ""])}
     if ruleset != "grimdark":
         return any_line(RULESETS[ruleset], dice)
     return {
@@ -91,6 +93,10 @@ class Evening(RuleBasedStateMachine):
         kind = usual_type(self.table.game)
         recruit = Recruit(f"New {self.hired}", kind.name, profile(self.table.game), 40, cost=300)
         return hire(actor=self.table.organiser, warband=warband, recruits=[recruit], pay=False)[0]
+
+    def join_a_group(self, name):
+        if self.table.value(name).group:
+            hire_another(actor=self.table.organiser, like=self.table[name], reason="A veteran")
 
     def shop(self, name):
         stats = dict.fromkeys(self.table.game.stats, 3)

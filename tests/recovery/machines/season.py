@@ -8,19 +8,19 @@ from unittest.mock import patch
 from campaign.errors import Refused
 from campaign.journal import Actor
 from campaign.models import Fighter, Side
-from campaign.services.bargains import open_bargains_of, take_bargain
+from campaign.services.bargains import latest_side, open_bargains_of, take_bargain
 from campaign.services.equipment import sell
 from campaign.services.members import join
 from campaign.services.warbands import adjust_credits
 from recovery.battles import calendar, opening, reports
 from recovery.captives import captors, deals
-from recovery.captives.captivity import for_sale
 from recovery.captives.offers import accept_offer, decline_offer
 from recovery.models import Deal
 from recovery.wizard.earlier_answers import dice_to_throw
 from recovery.wizard.play import Play
+from tests.autoplay import ways_for
 from tests.cast import UserFactory
-from tests.games import profile
+from tests.games import profile, usual_type
 from tests.moves import CAPTURED, DEAD, buy, enlist, lands, offer
 from tests.recovery.machines.table import Table, asking
 
@@ -63,7 +63,7 @@ class Season(Table):
         question = (board.battle and board.battle.key, str(task.fighter), run.asking)
         about = f"{question[:2]} {task.warband} {asking(task, run)} {question in self.reloaded}"
         dice = Random(f"{self.seed} {about}")
-        if getattr(run.question, "key", "") == "serious_injuries":
+        if getattr(run.question, "key", "") in ("serious_injuries", "injuries"):
             return list(dice.choice(INJURIES))
         lean = dice.choice([min, max, max]) if self.game.calendar.is_kept else dice.choice
         return [lean([dice.randint(1, sides) for _ in "ab"]) for sides in run.question.sides]
@@ -117,12 +117,20 @@ class Season(Table):
             calendar.move_date(actor=self.organiser, to=to)
         self._take_up(dice, "surgery", "grant_rest")
         for warband in self.warbands:
+            self._go_to_town(warband, dice)
             self._shop(warband, dice)
             self._answer_between_battles(warband)
 
     def _answer_between_battles(self, warband):
         while self.step(warband, self.organiser):
             pass
+
+    def _go_to_town(self, warband, dice):
+        for side in latest_side(warband) if self.game.until_next_battle else ():
+            for _ in range(2):
+                self.take_an_offer(side, dice, self.organiser)
+                while self.step(side, self.organiser):
+                    pass
 
     def _paid(self, captive, price):
         self.prices[captive.name, self.captured_in[captive.name], self.latest.key] = price
@@ -146,8 +154,11 @@ class Season(Table):
         elif way < 0.6:
             captors.release(actor=self.organiser, captive=captive)
         elif way < 0.8 and not terms.first_refusal:
-            if captive.key in for_sale(self.game, [captive]):
-                self.answer(captor, name=captive.name, rule="kill")
+            for task in ways_for(self, captive)[:1]:
+                was = self[captor.name].credits
+                self.answer(captor, name=captive.name, rule=task.plan.rule)
+                if paid := self[captor.name].credits - was:
+                    self._paid(captive, Price(captor.name, None, paid))
         elif way < 0.8:
             decline_offer(actor=self.organiser, offer=offer(self, captor, PRICE, captive.name))
             self.answer(captor, 4, name=captive.name, rule="sale")
@@ -169,7 +180,7 @@ class Season(Table):
         self.answer(warband, **about, pick=pick, number=10, actor=self.organiser)
 
     def _shop(self, warband, dice):
-        kind = next(type_ for type_ in self.game.types.values() if type_.usual)
+        kind = usual_type(self.game, warband.faction)
         while len(self.fit(warband)) < 3:
             name = f"{warband.name[0]}{warband.fighters.count()}x"
             enlist(

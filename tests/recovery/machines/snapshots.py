@@ -24,6 +24,8 @@ class Person(NamedTuple):
 class Snapshot:
     fighters: dict[str, Person]
     purses: dict[str, int]
+    counters: dict[str, dict]
+    leaders: dict[str, str]
     stashes: dict[str, list]
     territories: list
     voided: set
@@ -55,6 +57,8 @@ def snapshot(campaign_id):
             for pk, name, *state, tracks in rows(Fighter, *columns)
         },
         {name: credits for _, name, credits in warbands},
+        dict(rows(Warband, "name", "counters", outside=False)),
+        dict(rows(Warband, "name", "leader__name", outside=False)),
         {name: sorted(items[pk]) for pk, name, _ in warbands},
         list(rows(Territory, "name", "warband__name", "labourers", lost=False)),
         set(Void.objects.filter(entry__campaign=campaign_id).values_list("pk", "entry__battle")),

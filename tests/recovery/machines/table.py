@@ -9,16 +9,17 @@ from recovery.wizard import answering
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
 from recovery.wizard.kept_boards import keep_board
 from recovery.wizard.loading import battle_board
-from recovery.wizard.planning import answerer_of, kept_answers, tasks_of
+from recovery.wizard.planning import answerer_of, kept_answers, tasks_of, tasks_on_offer
 from recovery.wizard.replay import peek, why_choice_must_wait
 from rulesets.core.questions import Choice
-from tests.cast import Group, again
+from tests.bands import Bands
+from tests.cast import again
 from tests.moves import buy, lands, teach
 
 OURS, THEIRS = ("Ash", "Tam", "Wick", "Pip"), ("Vex", "Rook", "Moth", "Nib")
 
 
-class Table(Group):
+class Table(Bands):
     rolls_the_rest = False
 
     def __init__(self, ruleset, seed):
@@ -55,9 +56,16 @@ class Table(Group):
         """Answer its next question. Returns False if there is none that can be answered."""
         return bool(self._answer_next(place, *self.tasks(place), actor))
 
-    def _answer_next(self, place, board, tasks, actor):
+    def take_an_offer(self, side, dice, actor=None):
+        """Begin one of the steps that a finished side is offered. False if there is none."""
+        board, _ = self.tasks(side)
+        offers = tasks_on_offer(board, board.side(side).warband)
+        picked = dice.sample(offers, bool(offers))
+        return bool(self._answer_next(side, board, picked, actor, optional=True))
+
+    def _answer_next(self, place, board, tasks, actor, *, optional=False):
         """Returns the board after the answer, or None if no question can be answered."""
-        ready = [task for task in tasks if not task.done and task.due and not task.waits]
+        ready = [task for task in tasks if (optional or task.due) and not task.waits]
         # In the roster's order, whichever was begun first.
         for task in sorted(ready, key=lambda task: task.fighter.pk if task.fighter else 0):
             run = peek(board, task)
@@ -136,7 +144,7 @@ class Table(Group):
 
 def asking(task, run):
     """A correction can spread a fighter's advances over several steps, so they are counted."""
-    if task.plan.rule != "advances":
+    if task.plan.rule not in ("advances", "advance"):
         return f"{task.day} {run.asking}"
     had = (mark for mark in run.scene.fighter.conditions if mark.family in ("advance", "skill"))
     return f"{run.question.key} {len(list(had))}"

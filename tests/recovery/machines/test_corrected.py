@@ -141,7 +141,7 @@ class Corrected(RuleBasedStateMachine):
             return False
         assert self.now() == before, "The preview was not rolled back"
         action(seen=read.digest)
-        assert_preview_is_exact(read.changes, before, self.now())
+        assert_preview_is_exact(read.changes, before, self.now(), self.season.game.words.money)
         assert_it_stayed_in(mistake.battle, before, self.now())
         self.season.answer_all(mistake.battle)
         assert_it_stayed_in(mistake.battle, before, self.now())
@@ -243,14 +243,13 @@ def assert_it_stayed_in(battle, before, after):
     )
 
 
-def assert_preview_is_exact(said, before, after):
+def assert_preview_is_exact(said, before, after, money):
     about_today = [line for line in said if "overtaken" not in line and "stays so" not in line]
     named = {line.removeprefix("The record of ").split()[0].rstrip(":") for line in about_today}
     assert named & before.fighters.keys() == differing(before, after), "The preview is not exact"
     assert {line for line in said if line.startswith("The purse")} == {
-        f"The purse of {name} goes from {was} to {after.purses[name]} {unit}"
+        f"The purse of {name} goes from {was} to {after.purses[name]} {money}"
         for name, was in before.purses.items()
-        for unit in {line.split()[-1] for line in said if line.startswith("The purse")} or {""}
         if was != after.purses[name]
     }, "The preview is not exact"
     holdings = [
@@ -264,6 +263,9 @@ def assert_preview_is_exact(said, before, after):
 
 
 def with_advances_counted(person):
+    if person.status == "dead" and "group" in person.tracks:
+        # One who was brought back for a while has caught up with his group.
+        return person._replace(experience=0, tracks={}, conditions=[]), 0
     tracks = dict(person.tracks)
     others = [mark for mark in person.conditions if not mark[0].startswith(("advance", "skill"))]
     advances = len(person.conditions) - len(others) + tracks.pop("advances_carried", 0)
@@ -275,7 +277,7 @@ def assert_same(got, wanted, problem):
     for name, fighter in wanted.fighters.items():
         ours, theirs = (with_advances_counted(person) for person in (got.fighters[name], fighter))
         assert (name, ours) == (name, theirs), f"The state {problem}"
-    for part in ("purses", "stashes", "territories"):
+    for part in ("purses", "counters", "leaders", "stashes", "territories"):
         assert getattr(got, part) == getattr(wanted, part), f"The state {problem}"
 
 

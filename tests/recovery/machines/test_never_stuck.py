@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import pytest
-from hypothesis.stateful import initialize, rule
+from hypothesis.stateful import initialize, precondition, rule
 
 from campaign.errors import Refused
 from campaign.models import Entry, Side
@@ -41,6 +41,18 @@ class NeverStuck(Evening):
             side = self.pick(dice, Side.objects.filter(finished=False))
             for _ in range(dice.randint(1, 10)):
                 self.table.step(side)
+
+    @precondition(lambda self: self.table.game.until_next_battle)
+    @rule(dice=DICE)
+    def go_to_town(self, dice):
+        """Take some of what is on offer. The last step may be left half done."""
+        with suppress(Refused):
+            self.table.play_out(side := self.pick(dice, Side.objects.filter(state="joined")))
+            for _ in range(dice.randint(1, 6)):
+                if not self.table.step(side):
+                    self.table.take_an_offer(side, dice)
+        with suppress(Refused):
+            self.join_a_group(dice.choice(NAMES))
 
     @rule(dice=DICE)
     def change_a_report(self, dice):
@@ -136,6 +148,10 @@ class NeverStuck(Evening):
             for warband in (table.ours, table.theirs):
                 while not again(warband).disbanded and table.step(warband, actor):
                     pass
+        in_town = Step.objects.filter(campaign=table.campaign_id, done=False, side__finished=True)
+        for step in in_town:
+            while table.step(step.side, actor):
+                pass
         assert not {side: why.get(side) for side in unfinished.all()}, "stuck"
         assert not Step.objects.filter(campaign=table.campaign_id, done=False).exists()
 

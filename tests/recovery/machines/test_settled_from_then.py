@@ -28,6 +28,8 @@ class SettledFromThen(Evening):
     @rule(dice=DICE)
     def hire(self, dice):
         self.recruit(self.any_warband(dice))
+        with suppress(Refused):
+            self.join_a_group(dice.choice(NAMES))
 
     @rule(dice=DICE)
     def equip_and_edit(self, dice):
