@@ -5,7 +5,7 @@ from functools import partial
 from math import inf
 
 from campaign.journal.reading import within
-from campaign.models import Line, Side, Warband, key_of
+from campaign.models import Entry, Line, Side, Warband, key_of
 from recovery.models import Step
 from recovery.wizard.board import Board
 from recovery.wizard.musters import as_played, muster_of
@@ -48,10 +48,25 @@ def situation_of(board: Board, warband: Warband) -> Situation:
             if fighter.key in there
         },
         left=left,
+        left_early=partial(_left_early, board, side, left),
         parted_with=_parted_with(board, side, battle) if side else frozenset(),
         held_since=_held_since(board, side) if side else frozenset(),
         taken_elsewhere=partial(_memos_elsewhere, board.campaign.pk, side),
     )
+
+
+def _left_early(board: Board, side: Side | None, left: frozenset[int]) -> frozenset[int]:
+    """Those who have left, without any who did so only after the side had first finished."""
+    if not (left and side and (side.finished or board.corrected)):
+        return left
+
+    def first_finish() -> float:
+        endings = Entry.objects.filter(battle=side.battle_id, action="finish")
+        own = (entry.number for entry in endings if entry.data.warband == side.warband.key)
+        return min(own, default=inf)
+
+    finished, rows = board.remember(("finished", side.pk), first_finish), board.rosters.fighters
+    return frozenset(key for key in left if key not in rows or rows[key].since < finished)
 
 
 def _memos_elsewhere(campaign_id: int, side: Side | None, name: str) -> list[object]:

@@ -156,6 +156,11 @@ class Situation:
     """The items that this side's casualties carried at the muster, and that it no longer has."""
     held_since: frozenset[int] = frozenset()
     """This side's casualties who are already captives, as after a later battle."""
+    left_early: Callable[[], frozenset[int]] = field(default=frozenset, compare=False)
+    """Gives those of `left` who went before the side first finished.
+
+    A warband's own step goes by this, so that it comes out the same when it is played again.
+    """
     taken_elsewhere: Callable[[str], Collection[object]] = field(
         default=lambda name: (), compare=False
     )
