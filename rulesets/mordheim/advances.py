@@ -180,7 +180,7 @@ def facts_for(warband: Warband, key: int | None) -> Facts:
 def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
     """Each warrior's or group's next advance. Groups take turns, as each may add a hero."""
     warband, group_waits = now.warband, waits
-    members = [fighter for fighter in warband.members if fighter.key not in now.left]
+    members = [fighter for fighter in warband.members if fighter.key not in now.left_early()]
     for unit in in_units(members):
         first = unit[0]
         taken = first.tracks.get(TAKEN, 0)

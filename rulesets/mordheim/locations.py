@@ -288,7 +288,11 @@ BY_NAME = {place.name: place for place in PLACES.values()}
 def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
     for name in now.recall("place"):
         warband, leader = now.warband, acting_leader(now, rules)
-        heroes = [hero for hero in heroes_among(rules, warband.present) if hero.key not in now.left]
+        heroes = [
+            hero
+            for hero in heroes_among(rules, warband.present)
+            if hero.key not in now.left_early()
+        ]
         facts = {
             "place": name,
             "faction": warband.faction,

@@ -137,7 +137,7 @@ def able_heroes(now: Situation, rules: HouseRules) -> list[Fighter]:
     return [
         hero
         for hero in heroes_among(rules, now.warband.present)
-        if hero.key in now.battle.fought and hero.key not in now.left
+        if hero.key in now.battle.fought and hero.key not in now.left_early()
         if not was_out_of_action(now, hero)
     ]
 
