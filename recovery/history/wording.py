@@ -135,7 +135,7 @@ def differences(campaign: Campaign, was: values.Warband, now: values.Warband) ->
         if counter.label and had != has:
             yield f"{counter.label}, for {now.name}, goes from {had} to {has}"
     if now.leader != was.leader and (leader := now.fighter(now.leader)):
-        yield f"{leader.name} leads {now.name}"
+        yield f"{now.name} has no leader" if leader.gone else f"{leader.name} leads {now.name}"
     stash = ([item.name for item in warband.stash] for warband in (was, now))
     yield from _gains_and_losses(f"The stash of {now.name}", *stash)
     lands = ([_describe_territory(land) for land in warband.territories] for warband in (was, now))

@@ -18,13 +18,16 @@ EXPECTED = {
     "pendragon": {"first_aid", "con", "chirurgery", "service", "calendar"},
     "mordheim": {"injury", "advance", "group_advance", "sell_wyrdstone", "search", "another"},
 }
+BATTLES = {"mordheim": 30}
+"""Fewer battles, for a game whose twelve weeks are played below."""
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("system", RULESETS)
 def test_eight_warbands_play_a_long_campaign(new_group, system):
-    player = Autoplayer(new_group(system), seed=1)
-    player.campaign(warbands=8, battles=100)
+    player = Autoplayer(group := Bands(system), seed=1)
+    player.campaign(warbands=8, battles=BATTLES.get(system, 100))
+    group.assert_groups_alike(*player.warbands)
     assert EXPECTED.get(system, set()) | {"hire", "rewind"} <= player.did.keys()
     assert not Side.objects.filter(finished=False).exists()
 
@@ -44,8 +47,7 @@ def test_ten_gangs_play_the_whole_evening_for_twelve_weeks(new_group):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", os.environ.get("AFTERMATH_TEST_SEEDS", "1").split())
-def test_the_eight_warbands_of_mordheim_play_for_twelve_weeks(db, seed):
+def test_the_eight_warbands_of_mordheim_play_for_twelve_weeks(db):
     class Checking(Autoplayer):
         factions, mistakes = RULESETS["mordheim"].founding.factions, 0.2
 
@@ -53,7 +55,7 @@ def test_the_eight_warbands_of_mordheim_play_for_twelve_weeks(db, seed):
             super().evening(*warbands)
             group.assert_groups_alike(*self.warbands)
 
-    player = Checking(group := Bands("mordheim"), seed=int(seed))
+    player = Checking(group := Bands("mordheim"), seed=os.environ.get("AFTERMATH_TEST_DICE") or 1)
     player.league(warbands=8, weeks=12)
     assert {warband.faction for warband in player.warbands} == set(player.factions)
     assert not Side.objects.filter(finished=False).exists()

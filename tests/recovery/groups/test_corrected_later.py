@@ -150,6 +150,22 @@ def test_an_heir_who_has_left_since_does_not_lead(city):
     assert city.leader not in ("Pip", "Rats-B")
 
 
+def test_a_hero_who_has_died_since_still_explored(city):
+    side = city.fight({"explore": (6, 5, 4, 3)}, Ash=OUT)
+    city.fight({"injuries": DEAD}, Pip=OUT)
+    correct(city, "Ash", {}, side.battle)
+    assert city.play(side, {"explore": (0, 0, 0, 0, 1)}) == ["explore"]
+    assert city.roll_of(side, "explore").faces == [6, 5, 4, 3, 1]
+
+
+def test_nobody_is_promoted_in_place_of_a_new_hero_who_has_died_since(city):
+    side = city.fight(PROMOTION, HUNT)
+    city.fight({"injuries": DEAD}, Wick=OUT)
+    correct(city, "Tam", {"counters": 1}, side.battle)
+    assert city.play(side) == []
+    assert [city.value(name).group for name in MEN] == [1, None, 1]
+
+
 def test_shards_that_were_sold_leave_a_shortfall(city):
     side = city.fight({"explore": (1, 2, 4, 5, 6)})
     city.sell(side, 4)

@@ -40,6 +40,14 @@ def test_a_man_who_joins_before_the_battle_is_rolled_keeps_up(city):
     assert (city.experience(recruit), city.conditions(recruit)) == ({2}, ["advance:s"])
 
 
+def test_a_hero_who_is_dismissed_before_the_rolls_does_not_explore(city):
+    side = city.report()
+    dismiss(actor=city.owner, fighter=city["Pip"])
+    city.play(side)
+    correct(city, "Ash", {"felled": 1})
+    assert (city.play(side), len(city.roll_of(side, "explore").faces)) == ([], 4)
+
+
 def test_a_voided_sale_is_on_offer_again(city):
     side = city.fight()
     purse = city["Rats"].credits

@@ -245,8 +245,13 @@ def assert_it_stayed_in(battle, before, after):
 
 def assert_preview_is_exact(said, before, after, money):
     about_today = [line for line in said if "overtaken" not in line and "stays so" not in line]
-    named = {line.removeprefix("The record of ").split()[0].rstrip(":") for line in about_today}
-    assert named & before.fighters.keys() == differing(before, after), "The preview is not exact"
+    lines = [line.removeprefix("The record of ") for line in about_today if " leads " not in line]
+    named = {
+        name
+        for name in before.fighters
+        if any(line.startswith((f"{name} ", f"{name}:")) for line in lines)
+    }
+    assert named == differing(before, after), "The preview is not exact"
     assert {line for line in said if line.startswith("The purse")} == {
         f"The purse of {name} goes from {was} to {after.purses[name]} {money}"
         for name, was in before.purses.items()
