@@ -184,19 +184,16 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
     for unit in in_units(members):
         first = unit[0]
         taken = first.tracks.get(TAKEN, 0)
-        if (owed := advances_due(rules, first)) < 1 or first.key not in now.battle.before:
+        if first.group:
+            title, mark = f"Advance for {named_together(unit)}", f"group{first.group}-{taken}"
+            step = Plan("group_advance", title, None, {}, mark, waits=group_waits)
+        else:
+            facts, mark = facts_for(warband, first.key), f"advance{taken}"
+            step = Plan("advance", "Advance", first.key, facts, mark, waits=waits, in_order=True)
+        if (owed := _owed(now, rules, first, step)) < 1 or first.key not in now.battle.before:
             continue
         if not first.group:
-            facts = facts_for(warband, first.key)
-            yield Plan(
-                "advance",
-                "Advance",
-                first.key,
-                facts,
-                f"advance{taken}",
-                waits=waits,
-                in_order=True,
-            )
+            yield step
             continue
         facts = {
             **facts_for(warband, None),
@@ -205,11 +202,27 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
             "owed": owed,
             "has_room": len(heroes_among(rules, members)) < MOST_HEROES,
         }
-        title, mark = f"Advance for {named_together(unit)}", f"group{first.group}-{taken}"
-        step = Plan("group_advance", title, None, facts, mark, waits=group_waits)
+        step = replace(step, facts=facts)
         yield step
         if now.pending([step]):
             group_waits = group_waits or "After the other group's advance"
+
+
+def _owed(now: Situation, rules: HouseRules, fighter: Fighter, step: Plan) -> int:
+    """How many advances are to be rolled, this step's included.
+
+    After a correction, one that was rolled stands, and one that a later battle has given is not
+    given again.
+    """
+    owed = advances_due(rules, fighter)
+    if step.slot in now.begun:
+        return max(owed, 1)
+    tracks = now.tracks_now.get(fighter.key, fighter.tracks)
+    if owed < 1 or tracks.get(GROUP) != fighter.group:
+        return owed
+    since = tracks.get(EARNED, 0) - fighter.tracks.get(EARNED, 0)
+    today = replace(fighter, experience=fighter.experience + since, tracks=tracks)
+    return min(owed, advances_due(rules, today))
 
 
 def _with_limits(scene: Scene) -> Scene:
