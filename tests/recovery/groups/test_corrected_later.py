@@ -34,6 +34,23 @@ def test_experience_reaches_the_veterans_who_have_joined_since(city):
     assert state(city) == before
 
 
+def test_less_experience_leaves_an_advance_that_fills_the_next_threshold(city):
+    side = city.fight(**{"Rats-A": {"felled": 1}})
+    correct(city, "Rats-A", {}, side.battle)
+    assert (city.play(side), city.experience("Rats-A")) == ([], {1})
+    assert city.conditions("Rats-A") == ["advance:ws"]
+    city.fight()
+    assert (city.experience("Rats-A"), city.conditions("Rats-A")) == ({2}, ["advance:ws"])
+
+
+def test_more_experience_does_not_bring_an_advance_that_has_come_since(city):
+    side = city.fight(scenario=HUNT)
+    city.fight_on(3)
+    correct(city, "Tam", {"counters": 3}, side.battle)
+    assert (city.play(side), city.experience(*MEN)) == ([], {8})
+    assert (again(side).finished, city.conditions("Tam")) == (True, ["advance:s", "advance:i"])
+
+
 def test_an_advance_that_is_rolled_afresh_reaches_them_too(city):
     side = city.fight()
     veteran = city.veteran()

@@ -263,7 +263,7 @@ def assert_preview_is_exact(said, before, after, money):
     ]
     for holder, had in holdings[0].items():
         told = " ".join(line for line in about_today if holder in line).lower()
-        for item in set(had) ^ set(holdings[1][holder]):
+        for item in set(had) ^ set(holdings[1].get(holder, ())):
             assert item.lower() in told, "The preview is not exact"
 
 
@@ -274,6 +274,7 @@ def with_advances_counted(person):
     tracks = dict(person.tracks)
     others = [mark for mark in person.conditions if not mark[0].startswith(("advance", "skill"))]
     advances = len(person.conditions) - len(others) + tracks.pop("advances_carried", 0)
+    advances -= tracks.pop("advances_taken", 0)
     return person._replace(tracks=tracks, conditions=others), advances
 
 
