@@ -3,6 +3,7 @@
 from contextlib import suppress
 from copy import copy
 from functools import partial
+from random import Random
 
 import pytest
 from django.db import transaction
@@ -115,6 +116,10 @@ def test_it_notices_a_stamp_that_a_payment_leaves_stale(db, monkeypatch):
         else:
             stamps.stamp_change(campaign, row, change)
 
+    class Spending(TwoProcesses):
+        def at_the_end(self):
+            self.spend(Random(0))
+
     monkeypatch.setattr(entry_draft, "stamp_change", all_but_purses)
     with pytest.raises(AssertionError, match="The kept board's sides differ"):
-        run(partial(TwoProcesses, monkeypatch=monkeypatch, checked=[]), "necromunda", steps=10)
+        run(partial(Spending, monkeypatch=monkeypatch, checked=[]), "necromunda", steps=10)
