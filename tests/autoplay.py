@@ -11,7 +11,7 @@ from campaign.journal import Actor
 from campaign.journal.reading import within
 from campaign.models import Entry, Fighter, Side, Warband, id_of
 from campaign.queries.roster_rows import Rosters
-from campaign.services import equipment, territories
+from campaign.services import buying, equipment, territories
 from campaign.services.bargains import latest_side, open_bargains_of, take_bargain
 from campaign.services.hiring import Recruit, hire, hire_another, hire_by_type
 from campaign.services.members import join
@@ -282,7 +282,7 @@ class Autoplayer:
         kind = self.random.choice(self.game.market(rules, now).types())
         found = warband.items.filter(gone="", fighter=None).order_by("pk").first()
         moves = {
-            "buy": partial(equipment.buy, warband=warband, item=ware.item(), fighter=buyer),
+            "buy": partial(buying.buy, warband=warband, item=ware.item(), fighter=buyer),
             "equip": found and partial(equipment.move, item=found, to=buyer),
             "another": partial(hire_another, like=like),
             "hire": partial(hire_by_type, warband=warband, type_=kind.row_id, price=kind.price),
@@ -366,7 +366,7 @@ class Autoplayer:
             territories.add_territory(actor=actor, warband=warband, name=name)
         for kind in self.game.implants:
             if kind != "other":
-                equipment.buy(actor=actor, warband=warband, item=Item(0, f"A {kind}", 5, kind))
+                buying.buy(actor=actor, warband=warband, item=Item(0, f"A {kind}", 5, kind))
 
     def reinforce(self, warband):
         fighters = Fighter.objects.filter(warband=warband)

@@ -9,7 +9,7 @@ from aftermath.pages.inbox import waiting_for
 from campaign.errors import Refused
 from campaign.journal.reading import entries_of
 from campaign.models import Condition, Fighter, Item, Roll, Territory, Warband, key_of
-from campaign.services import equipment, rulings
+from campaign.services import buying, rulings
 from campaign.services.hiring import Recruit, hire
 from campaign.services.territories import add_territory
 from campaign.services.warbands import adjust_credits
@@ -78,7 +78,7 @@ def stash(group, name):
 
 
 def buy(group, warband, name, cost=0, *, on=None, **parts):
-    return equipment.buy(
+    return buying.buy(
         actor=group.player_of(warband),
         warband=warband,
         item=values.Item(0, name, cost, **parts),

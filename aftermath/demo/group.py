@@ -10,8 +10,8 @@ from aftermath.demo import script
 from aftermath.demo.rolls import finish, play, play_the_rest
 from campaign.journal import Actor
 from campaign.models import Campaign, Fighter, Side, Warband
+from campaign.services.buying import buy
 from campaign.services.campaigns import create_campaign
-from campaign.services.equipment import buy
 from campaign.services.gifts import propose_gift
 from campaign.services.hiring import Recruit, hire
 from campaign.services.house_rules import change_list

@@ -12,7 +12,7 @@ from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.models import Fighter, Item, Side, TakenBargain, Warband
 from campaign.queries.compiled import CompiledQuery, CompiledRows
-from campaign.services.equipment import purchase
+from campaign.services.buying import purchase
 from campaign.services.hiring import hire_one, require_type
 from campaign.services.rolls import audit, faces_for
 from rulesets.core import fighters as values

@@ -14,8 +14,8 @@ from campaign.journal.rows import blank_campaign
 from campaign.journal.writer import refuse_repeat
 from campaign.models import Campaign, Member, RulesVersion, id_of
 from campaign.schema.kinds import FIELDS
-from campaign.services.equipment import fit_what_is_carried
 from campaign.services.house_rules import new_version
+from campaign.services.item_edits import fit_what_is_carried
 from campaign.services.members import seat
 from campaign.services.news import tell_everyone, tell_organisers
 from rulesets import RULESETS

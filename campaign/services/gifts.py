@@ -17,6 +17,10 @@ def propose_gift(
     with writing(actor) as journal:
         giver, to = journal.own(giver), journal.fresh(to)
         item = item and removable_item(journal, item)
+        if item and not journal.game.items_change_hands:
+            raise Refused(
+                f"In this game an item never passes to another {journal.game.words.warband}."
+            )
         require_sums(credits)
         gift = Gift(campaign=journal.campaign, giver=giver, receiver=to, item=item, credits=credits)
         if to == giver or to.outside or not (item or credits):

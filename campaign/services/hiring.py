@@ -10,8 +10,9 @@ from campaign.journal import Actor, Journal, writing
 from campaign.journal.limits import require_sums
 from campaign.models import Fighter, Item, Warband, id_of
 from campaign.queries.roster_rows import Rosters
+from campaign.services.buying import purchase
 from campaign.services.enlisting import enlist, free_name
-from campaign.services.equipment import create_item, move_one, purchase
+from campaign.services.equipment import create_item, move_one
 from campaign.services.restrictions import go_past
 from campaign.services.status import own_fighter, require_group_free
 from rulesets.core import fighters as values

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from campaign.forms.equipment import ItemForm, MoveForm, SellForm
 from campaign.models import Item
 from campaign.queries.roster_rows import Rosters, item_value
-from campaign.services import equipment, founding
+from campaign.services import equipment, founding, item_edits
 from campaign.services.status import is_hired
 from campaign.views.visit import ACT, page_and_form, posted, visit_row
 from rulesets.core.fighters import GROUP
@@ -19,7 +19,7 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
     """Show an item's page, on which it can be moved, or fitted to one side."""
     visit, item = visit_row(request, Item, pk, "warband", "fighter", to=ACT)
     if way := request.POST.get("way"):
-        return visit.do(lambda: equipment.fit(actor=visit.actor, item=item, way=way), item.warband)
+        return visit.do(lambda: item_edits.fit(actor=visit.actor, item=item, way=way), item.warband)
     form, rosters = MoveForm(posted(request), item), Rosters(visit.campaign, [item.warband])
     market = rosters.market(item.warband)
     now = Situation(market.warband, mission=item.warband.latest_battle())
@@ -63,7 +63,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     form = ItemForm(posted(request), visit.campaign.game_with_own_types, item)
     return visit.form_page(
         form,
-        lambda: equipment.edit_item(actor=visit.actor, item=item, to=form.item),
+        lambda: item_edits.edit_item(actor=visit.actor, item=item, to=form.item),
         title=f"Edit {item}",
         intro="This changes what it is worth and does. Nothing is paid. A new value is flagged.",
         button="Save",

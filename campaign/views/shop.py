@@ -10,7 +10,7 @@ from campaign.forms.equipment import BuyForm
 from campaign.forms.fields import number_in
 from campaign.models import Roll, Warband
 from campaign.queries.roster_rows import Rosters
-from campaign.services import equipment
+from campaign.services import buying, equipment
 from campaign.services.bargains import take_bargain
 from campaign.services.rolls import free_roll
 from campaign.services.status import is_hired
@@ -107,7 +107,7 @@ def other(request: HttpRequest, pk: int) -> HttpResponse:
     form = BuyForm(posted(request), game, warband, ware, initial, not_for=fixed)
 
     def buy() -> None:
-        item = equipment.buy(actor=visit.actor, warband=warband, **form.values)
+        item = buying.buy(actor=visit.actor, warband=warband, **form.values)
         count = f" ×{bought}" if (bought := form.values["count"]) > 1 else ""
         said = [f"{item}{count} went to {item.fighter or 'the stash'}.", *form.kit.remarks]
         if item.fighter and is_hired(rosters.rules, item.fighter):

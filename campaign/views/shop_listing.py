@@ -14,7 +14,7 @@ from campaign.errors import Refused
 from campaign.forms.fields import number_in
 from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
-from campaign.services.equipment import buy_common_ware
+from campaign.services.buying import buy_common_ware
 from campaign.templatetags.kit import profile_headings, ware_lines
 from campaign.views.visit import Visit
 from rulesets.core import fighters as values

@@ -59,7 +59,8 @@ def stats_added_up(game: Ruleset, notes: Iterable[Note]) -> list[str]:
 
 
 def purse_change(change: int, money: str) -> str:
-    return f"The purse {'gains' if change > 0 else 'pays out'} {abs(change)} {money}"
+    unit = money.removesuffix("s") if abs(change) == 1 else money
+    return f"The purse {'gains' if change > 0 else 'pays out'} {abs(change)} {unit}"
 
 
 def purse_moved(warband: Warband, by: int, money: str) -> str:

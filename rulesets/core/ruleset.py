@@ -69,6 +69,8 @@ class Ruleset(Game):
     """The condition that each name of a skill or a spell stands for, in any list on a roster."""
     calendar = Calendar()
     standings = Standings()
+    items_change_hands = True
+    """False if the rules keep a warband from giving an item to another."""
     warbands_in_a_battle = 2
     """How many of the campaign's own warbands a battle usually has."""
 

@@ -133,6 +133,7 @@ class Mordheim(Ruleset):
     counts = {**Ruleset.counts, experience.TAKEN: -inf, hired.UPKEEP: 0}
     counters = counters.COUNTERS
     absences_add_up = True
+    items_change_hands = False
     stored = stored.SHAPES
     learnt_as = roster_columns.LEARNT_AS
     roster_columns = roster_columns.COLUMNS

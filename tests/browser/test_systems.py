@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from campaign.services.equipment import buy
+from campaign.services.buying import buy
 from campaign.services.rulings import add_condition
 from rulesets.core.fighters import Condition, Item
 from tests.browser.player import Player

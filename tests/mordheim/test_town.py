@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from campaign.errors import Refused
+from campaign.services.gifts import propose_gift
 from campaign.services.warbands import appoint
 from rulesets.core.fighters import Warband
 from rulesets.mordheim import RULESET
@@ -267,3 +268,13 @@ def test_only_a_necromancer_can_be_appointed_over_undead(club):
         appoint(actor=club.owner, fighter=club["Tam"], post="leader")
     appoint(actor=club.owner, fighter=club["Wick"], post="leader")
     assert club["Rats"].leader.name == "Wick"
+
+
+@slow
+def test_an_item_is_never_given_to_another_warband(club):
+    club.found(one("Ash", CAPTAIN, "Sword"))
+    club.foes()
+    with pytest.raises(Refused, match="never passes"):
+        propose_gift(
+            actor=club.owner, giver=club.ours, to=club.theirs, item=club.item("Ash", "Sword")
+        )

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from django.urls import reverse
 
-from campaign.services.equipment import buy
+from campaign.services.buying import buy
 from campaign.services.hiring import Recruit, hire
 from campaign.services.rulings import add_condition
 from campaign.services.warbands import edit_warband, found_warband

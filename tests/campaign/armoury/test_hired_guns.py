@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.services import equipment, gifts
+from campaign.services import equipment, gifts, item_edits
 from campaign.services.fighters import dismiss, edit_fighter
 from campaign.services.hiring import hire_another, hire_by_type
 from campaign.services.house_rules import change_list
@@ -133,7 +133,7 @@ def test_his_kit_is_entered_before_his_first_battle_and_never_afterwards(group):
     with refused(group, "entered on hiring"):
         buy(group, group.ours, "Lascannon", 400, on=HUNTER)
     with refused(group, "entered on hiring"):
-        equipment.edit_item(actor=group.owner, item=item, to=Item(0, "Lascannon"))
+        item_edits.edit_item(actor=group.owner, item=item, to=Item(0, "Lascannon"))
     for page in ("buy", "hire"):
         shown = visit(group.owner, page, group.ours.pk, **{"for": group[HUNTER].pk}).text
         assert "entered on hiring" in shown
@@ -146,7 +146,7 @@ def test_his_kit_gets_no_value_by_an_edit_or_a_change_of_type(group):
     item = buy(group, group.ours, "Boltgun", 35, on=HUNTER)
 
     with refused(group, "adds no value"):
-        equipment.edit_item(actor=group.owner, item=item, to=Item(0, "Boltgun", 35))
+        item_edits.edit_item(actor=group.owner, item=item, to=Item(0, "Boltgun", 35))
     with refused(group, "adds no value"):
         edit_fighter(actor=group.owner, fighter=group["Tam"], changes={"type": "Underhive Scum"})
 

@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.models import Gift
-from campaign.services import equipment, gifts
+from campaign.services import buying, equipment, gifts
 from campaign.services.fighters import name_condition
 from campaign.services.house_rules import change_list
 from campaign.services.warbands import appoint
@@ -73,7 +73,7 @@ def test_a_second_heavy_weapon_takes_a_reason_however_it_comes(group):
     assert "already carries a heavy weapon" in says(shop(group, "Anvil"))
     with refused(group, "already carries a heavy weapon"):
         item = group.campaign.rules.armoury.find("Heavy bolter").item()
-        equipment.buy(actor=group.owner, warband=group.ours, item=item, fighter=group["Anvil"])
+        buying.buy(actor=group.owner, warband=group.ours, item=item, fighter=group["Anvil"])
     with refused(group, "already carries a heavy weapon"):
         equipment.move(actor=group.owner, item=spare, to=group["Anvil"])
     post(group, "item", spare, to=group["Anvil"].pk, reason="He is big")

@@ -2,7 +2,7 @@ import pytest
 
 from campaign.errors import Repeated
 from campaign.journal import Actor
-from campaign.services import equipment
+from campaign.services import buying, equipment
 from rulesets.core.fighters import Item
 from tests.moves import OUT, afflict, buy, capture, gun, refused, stash
 
@@ -18,9 +18,9 @@ def test_buying_and_selling_move_credits_and_value(group):
 
 def test_a_double_tap_buys_once(group):
     form = {"actor": Actor(group.owner.member, "t"), "warband": group.ours}
-    equipment.buy(**form, item=Item(0, "Sword", 10))
+    buying.buy(**form, item=Item(0, "Sword", 10))
     with pytest.raises(Repeated, match="Bought Sword"):
-        equipment.buy(**form, item=Item(0, "Sword", 10))
+        buying.buy(**form, item=Item(0, "Sword", 10))
     assert (group["Rats"].credits, stash(group, "Rats")) == (490, ["Sword"])
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.services import equipment, fighters, warbands
+from campaign.services import buying, equipment, fighters, warbands
 from campaign.services.hiring import Recruit, hire
 from campaign.services.rolls import free_roll
 from recovery.battles.opening import open_battle
@@ -59,7 +59,7 @@ def test_a_sum_is_from_nothing_to_a_million(group, amount):
     ours = {"actor": group.owner, "warband": group.ours}
     capture(group, "Wick")
     for action in (
-        lambda: equipment.buy(**ours, item=Item(0, "Gem", amount), price=0),
+        lambda: buying.buy(**ours, item=Item(0, "Gem", amount), price=0),
         lambda: equipment.sell(actor=group.owner, item=gun(group, "Tam"), price=amount),
         lambda: hire(**ours, recruits=[Recruit("Dear", "Juve", cost=amount)], pay=False),
         lambda: fighters.edit_fighter(

@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from campaign.services import equipment
+from campaign.services import buying, equipment
 from campaign.services.bargains import open_bargains_of, take_bargain
 from campaign.services.fighters import edit_fighter
 from campaign.services.hiring import hire_another, hire_by_type
@@ -97,9 +97,9 @@ def test_a_renamed_type_keeps_its_weapons_limits_and_free_kit(group):
     rename(group, "armoury", {"Knife": "Shiv"})
     gunner = hire_by_type(actor=group.owner, warband=group.ours, type_="Heavy", price=60)
     shelf = {"actor": group.owner, "warband": group.ours, "ware_id": "Heavy stubber", "price": 120}
-    equipment.buy_common_ware(**shelf, fighter=gunner)
+    buying.buy_common_ware(**shelf, fighter=gunner)
     with refused(group, "only for: Gunner"):
-        equipment.buy_common_ware(**shelf, fighter=group["Tam"])
+        buying.buy_common_ware(**shelf, fighter=group["Tam"])
     copy = hire_another(actor=group.owner, like=gunner)
     assert [item.name for item in group.value(copy.name).items] == ["Shiv", "Heavy stubber"]
     with refused(group, "at most 2 of the type Gunner"):
@@ -217,7 +217,7 @@ def test_a_renamed_skill_acts_and_opens_its_weapons(playing):
     rename_row(group, "skills_techno", "Specialist", "Expert")
     teach(group, "Tam", "expert")
     shelf = {"actor": group.owner, "warband": group.ours, "ware_id": "Flamer", "price": 40}
-    equipment.buy_common_ware(**shelf, fighter=group["Tam"])
+    buying.buy_common_ware(**shelf, fighter=group["Tam"])
     assert "Sawbones" in page(group, group.ours)
     group.battle(Tam=OUT)
     assert Wizard(group).play(2, 2).question.purpose == "Does a Sawbones treat Tam?"

@@ -1,7 +1,7 @@
 import pytest
 
 from campaign.models import Line
-from campaign.services.equipment import buy
+from campaign.services.buying import buy
 from campaign.services.territories import add_territory
 from campaign.services.warbands import appoint
 from recovery.battles import reports

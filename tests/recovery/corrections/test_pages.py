@@ -1,6 +1,6 @@
 from django.urls import reverse
 
-from campaign.services.equipment import buy
+from campaign.services.buying import buy
 from recovery.captives.offers import accept_offer
 from rulesets.core.fighters import Item
 from tests.cast import client_for

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from campaign.services import equipment
+from campaign.services import equipment, item_edits
 from campaign.services.bargains import open_bargains_of
 from campaign.services.campaigns import change_settings
 from campaign.services.founding import take_back
@@ -204,7 +204,7 @@ def test_nobody_fights_on_blind_without_his_bionic_eye(playing):
     for part_with in (
         lambda: equipment.sell(actor=group.owner, item=eye, price=25),
         lambda: equipment.move(actor=group.owner, item=eye, to=group["Wick"]),
-        lambda: equipment.edit_item(actor=group.owner, item=eye, to=Item(0, "Marble", eye.cost)),
+        lambda: item_edits.edit_item(actor=group.owner, item=eye, to=Item(0, "Marble", eye.cost)),
     ):
         with refused(group, "Tam would have to retire without Bionic eye"):
             part_with()

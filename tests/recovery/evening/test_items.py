@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from campaign.services import equipment
+from campaign.services import equipment, item_edits
 from campaign.services.campaigns import change_settings
 from campaign.services.fighters import dismiss
 from campaign.services.hiring import Recruit, hire
@@ -168,10 +168,10 @@ def test_a_bionic_that_could_go_on_either_side_waits_for_one_answer(group, injur
     leg = fit(group, "Bionic leg")
     assert (leg.offsets, is_asked(group)) == ("", True)
     with refused(group, "not waiting"):
-        equipment.fit(actor=group.owner, item=leg, way="lobo_chip")
-    equipment.fit(actor=group.owner, item=leg, way="bionic_leg:right")
+        item_edits.fit(actor=group.owner, item=leg, way="lobo_chip")
+    item_edits.fit(actor=group.owner, item=leg, way="bionic_leg:right")
     with refused(group, "not waiting"):
-        equipment.fit(actor=group.owner, item=leg, way="bionic_leg:left")
+        item_edits.fit(actor=group.owner, item=leg, way="bionic_leg:left")
     assert fit(group, "Bionic leg").offsets == "bionic_leg:left"
 
 

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from campaign.errors import PastLimit
 from campaign.models import Item
-from campaign.services import equipment
+from campaign.services import buying
 from campaign.services.bargains import open_bargains_of, take_bargain
 from campaign.services.founding import take_back
 from campaign.services.warbands import appoint
@@ -109,7 +109,7 @@ def test_offers_last_until_the_gangs_own_next_battle(group):
 
 def test_a_rare_item_that_was_not_offered_needs_a_reason(group):
     with pytest.raises(PastLimit, match="only when offered"):
-        equipment.buy(actor=group.owner, warband=group.ours, item=values.Item(0, "Power sword", 40))
+        buying.buy(actor=group.owner, warband=group.ours, item=values.Item(0, "Power sword", 40))
 
 
 def test_a_vases_price_is_rolled_once_it_is_agreed_to_and_cannot_be_taken_back(group):

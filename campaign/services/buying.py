@@ -1,0 +1,132 @@
+"""Buying equipment."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from campaign.errors import Refused
+from campaign.journal import Actor, EntryDraft, Journal, writing
+from campaign.journal.limits import require_short, require_sums
+from campaign.models import Fighter, Item, Warband
+from campaign.services.equipment import (
+    able_to_carry,
+    all_who_get_one,
+    buyer_in,
+    create_item,
+    why_kit_is_fixed,
+)
+from campaign.services.restrictions import go_past
+from campaign.services.status import is_hired
+from rulesets.core import fighters as values
+from rulesets.core.limits import MOST_ITEMS
+from rulesets.core.restrictions import Bearer, Market
+
+
+def buy(
+    *,
+    actor: Actor,
+    warband: Warband,
+    item: values.Item,
+    fighter: Fighter | None = None,
+    price: int | None = None,
+    reason: str = "",
+    count: int = 1,
+) -> Item:
+    """Buy `count` of an item, at its value unless `price` is given. Returns the last."""
+    with writing(actor) as journal:
+        warband = journal.own(warband)
+        if count > MOST_ITEMS:
+            raise Refused(f"Buy at most {MOST_ITEMS} at once.")
+        if count > 1 and (due := count * (item.cost if price is None else price)) > warband.credits:
+            money = journal.game.words.money
+            raise Refused(f"Those cost {due} {money}, and {warband} has {warband.credits}.")
+        return [
+            purchase(journal, warband, item, bearer, price, reason)
+            for bearer in all_who_get_one(journal, fighter)
+            for _ in range(count)
+        ][-1]
+
+
+def buy_common_ware(
+    *, actor: Actor, warband: Warband, ware_id: str, price: int, fighter: Fighter | None
+) -> Item:
+    """Buy a common ware in one tap, provided that it still has the price that was shown."""
+    with writing(actor) as journal:
+        warband, ware = journal.own(warband), journal.campaign.rules.armoury.get(ware_id)
+        fighter = fighter and able_to_carry(journal, warband, fighter)
+        market, bearer = buyer_in(journal, warband, fighter)
+        offered = ware and market.offer(ware, bearer)
+        if not (ware and offered and offered.is_common_at_fixed_price):
+            raise Refused("The armoury has changed since that was shown. Look again.")
+        if offered.price.fixed != price:
+            raise Refused(f"The armoury has changed: {ware.name} now costs {offered.price}.")
+        bearers = all_who_get_one(journal, fighter)
+        if (due := price * len(bearers)) > warband.credits >= price and fighter:
+            money = journal.game.words.money
+            raise Refused(f"One for each costs {due} {money}, and {warband} has {warband.credits}.")
+        first = _pay_for(journal, warband, ware.item(), fighter, (market, bearer))
+        for mate in bearers[1:]:
+            purchase(journal, warband, ware.item(), mate)
+        return first
+
+
+def purchase(
+    journal: Journal,
+    warband: Warband,
+    item: values.Item,
+    fighter: Fighter | None,
+    price: int | None = None,
+    reason: str = "",
+    bargain: Callable[[EntryDraft], None] | None = None,
+) -> Item:
+    """Pay for one item. An implant goes to the stash, and a hired fighter's kit is free.
+
+    If the item is a bargain, `bargain` is called to record that in the entry.
+    """
+    game, rules = journal.game, journal.campaign.rules
+    item = rules.armoury.identified(item)
+    is_implant = game.anatomy.kind_of(item) if game.anatomy else item.kind
+    fighter = able_to_carry(journal, warband, fighter) if fighter and not is_implant else None
+    buyer = buyer_in(journal, warband, fighter)
+    return _pay_for(journal, warband, item, fighter, buyer, price, reason, bargain)
+
+
+def _pay_for(
+    journal: Journal,
+    warband: Warband,
+    item: values.Item,
+    fighter: Fighter | None,
+    buyer: tuple[Market, Bearer | None],
+    price: int | None = None,
+    reason: str = "",
+    bargain: Callable[[EntryDraft], None] | None = None,
+) -> Item:
+    game, rules, (market, bearer) = journal.game, journal.campaign.rules, buyer
+    item = replace(item, kind=game.anatomy.kind_of(item)) if game.anatomy else item
+    if item.kind:
+        fighter = bearer = None
+    asked = market.price_of(item, bearer)
+    limits = [] if bargain else [market.why_not_for_sale(item.row_id, bearer)]
+    if bearer:
+        item = rules.fitted(item, bearer.fighter)
+        limits.append(bearer.against(item.row_id))
+    if fighter and is_hired(rules, fighter):
+        if bargain:
+            raise Refused(f"{fighter} is hired, and brings their own kit.")
+        if fixed := why_kit_is_fixed(rules, fighter):
+            raise Refused(fixed)
+        item, price, asked, limits = replace(item, cost=0), 0, 0, limits[1:]
+    price = asked if price is None else price
+    require_short("name", item.name)
+    require_sums(price)
+    paid = f" for {price} {game.words.money}" if price else ""
+    worth = f" (worth {item.cost})" if item.cost != price else ""
+    place = f"carried by {fighter}" if fighter else "in the stash"
+    text = f"{'Bought' if price else 'Added'} {item.name}{worth}{paid}, now {place}"
+    with journal.entry("buy", text, warband=warband, fighter=fighter) as entry:
+        go_past(entry, limits, reason)
+        if bargain:
+            bargain(entry)
+        elif price < asked:
+            entry.body.flags.append("by_hand")
+        entry.pay(warband, -price)
+        return create_item(entry, warband, fighter, item)
