@@ -108,7 +108,7 @@ def _reminders(game: Ruleset, warband: values.Warband) -> list[Panel]:
     """A panel of the counters that stand for something still to come, if the warband has any."""
     held = ((game.counters[name], count) for name, count in warband.counters.items())
     lines = [
-        PanelLine(counter.label, str(count) if count > 1 else "", counter.reminder)
+        PanelLine(counter.label, "", counter.reminder.format(count))
         for counter, count in held
         if counter.reminder
     ]

@@ -82,6 +82,10 @@ class Card:
         return stems.pop() if len(stems) == 1 else self.type_name
 
     @property
+    def type_reminder(self) -> str:
+        return self.rules.type_of(self.fighter).reminder
+
+    @property
     def items(self) -> tuple[values.Item, ...]:
         return self.fighter.items
 

@@ -124,6 +124,7 @@ def _pay_for(
     text = f"{'Bought' if price else 'Added'} {item.name}{worth}{paid}, now {place}"
     with journal.entry("buy", text, warband=warband, fighter=fighter) as entry:
         go_past(entry, limits, reason)
+        entry.rely_on(*market.priced_by(item, bearer))
         if bargain:
             bargain(entry)
         elif price < asked:

@@ -14,6 +14,7 @@ from rulesets.core.fighters import GROUP, Status
 from rulesets.core.groups import groups_among, is_like, next_group
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LONGEST_NAME
+from rulesets.core.parts import FighterType
 
 
 def enlist(
@@ -54,6 +55,12 @@ def with_a_group(rules: HouseRules, warband: values.Warband, man: values.Fighter
     groups = groups_among(warband.members).items()
     with_room = (number for number, men in groups if len(men) < most and is_like(man, men[0]))
     return Track({GROUP: next(with_room, next_group(warband.fighters))}).applied(man)
+
+
+def stand_in_name(warband: values.Warband, kind: FighterType) -> str:
+    """A name for a recruit of a type. A character, who is one of a kind, needs no number."""
+    is_a_character = kind.paid_up_front and not kind.learns and kind.most == 1
+    return kind.short_name if is_a_character else free_name(warband, kind.short_name)
 
 
 def free_name(warband: values.Warband, stem: str) -> str:

@@ -11,7 +11,7 @@ from campaign.journal.limits import require_sums
 from campaign.models import Fighter, Item, Warband, id_of
 from campaign.queries.roster_rows import Rosters
 from campaign.services.buying import purchase
-from campaign.services.enlisting import enlist, free_name
+from campaign.services.enlisting import enlist, free_name, stand_in_name
 from campaign.services.equipment import create_item, move_one
 from campaign.services.restrictions import go_past
 from campaign.services.status import own_fighter, require_group_free
@@ -101,7 +101,7 @@ def hire_one(
     """Hire one of a type. One who was `offered_at` a price need not be for hire otherwise."""
     rosters = Rosters(journal.campaign, [warband])
     market = rosters.market(warband)
-    name, kit = free_name(market.warband, kind.short_name), free_kit(kind, rosters.rules.armoury)
+    name, kit = stand_in_name(market.warband, kind), free_kit(kind, rosters.rules.armoury)
     [fighter] = _as_fighters(journal, market, [Recruit(name, kind.row_id, equipment=kit)])
     if offered_at is None:
         terms = Terms(_price_of(market, fighter), limit=market.why_not_for_hire(kind))
@@ -129,7 +129,7 @@ def hire_another(*, actor: Actor, like: Fighter, reason: str = "") -> Fighter:
             # Where the profile is typed in, so is the cost.
             typed = len(kind.stats) < len(journal.game.stats)
             stats, cost = (like.base, like.cost) if typed else ({}, None)
-            name = free_name(market.warband, kind.short_name)
+            name = stand_in_name(market.warband, kind)
             recruit = Recruit(name, kind.row_id, stats, cost=cost, equipment=kit)
             [fighter] = _as_fighters(journal, market, [recruit])
             terms = Terms(_price_of(market, fighter), limit=market.why_not_for_hire(kind))

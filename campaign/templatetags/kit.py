@@ -305,9 +305,13 @@ def type_notes(kind: FighterType, game: Ruleset) -> str:
     return " ".join(game.notes_on_type(kind))
 
 
+@register.filter
+def counted(warband: Warband, game: Game) -> list[tuple[str, int]]:
+    """The label and the amount of each of a warband's counters that stand beside its purse."""
+    figures = (counter for counter in game.counters.values() if counter.is_a_figure)
+    return [(counter.label, warband.counters.get(counter.name, 0)) for counter in figures]
+
+
 @register.simple_tag
 def counter_figures(warband: Warband, game: Game) -> SafeString:
-    """A warband's counters that stand beside its purse."""
-    figures = (counter for counter in game.counters.values() if counter.is_a_figure)
-    held = ((counter.label, warband.counters.get(counter.name, 0)) for counter in figures)
-    return format_html_join("", "<div><dt>{}</dt><dd>{}</dd></div>", held)
+    return format_html_join("", "<div><dt>{}</dt><dd>{}</dd></div>", counted(warband, game))

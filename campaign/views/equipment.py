@@ -80,7 +80,9 @@ def sell(request: HttpRequest, pk: int) -> HttpResponse:
     form = SellForm(posted(request), initial={"price": usual or 0})
     terms = f"It is worth {item.cost} {money}, and sells for {usual}. More is flagged."
     each = (
-        " Each man of the group sells his." if item.fighter and GROUP in item.fighter.tracks else ""
+        " The whole group sells, each for that price."
+        if item.fighter and GROUP in item.fighter.tracks
+        else ""
     )
     return visit.form_page(
         form,

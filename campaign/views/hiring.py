@@ -64,7 +64,7 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
     market = rosters.market(warband)
     value, present = market.warband, rosters.present(warband)
     follows = warband.founding and "for" not in request.GET
-    selected = present_fighter(rosters, warband, number_in(request.GET, "for"))
+    selected = _in_hand(rosters, warband, number_in(request.GET, "for"))
     selected = present[-1] if follows and present else selected
     types = [
         ForHire(
@@ -97,6 +97,16 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
         to_do=list(market.limits_at_founding()) if warband.founding else [],
         **(_selected_context(rosters, market, selected) if selected else {}),
     )
+
+
+def _in_hand(rosters: Rosters, warband: Warband, id_: int | None) -> Fighter | None:
+    """The fighter with this id or, for a group, its newest man, even if this one was sent back."""
+    asked_for = present_fighter(rosters, warband, id_)
+    row = asked_for or (Fighter.with_void.filter(pk=id_, warband=warband).first() if id_ else None)
+    if not (row and (group := row.tracks.get(values.GROUP))):
+        return asked_for
+    men = [man for man in rosters.present(warband) if man.tracks.get(values.GROUP) == group]
+    return men[-1] if men else None
 
 
 def _is_quick(option: ForHire, types: list[ForHire]) -> bool:

@@ -214,10 +214,11 @@ def _controls(
 
 
 def side_controls(board: Board, side: Side) -> list[Control]:
-    """The buttons for what the report asks of a side as a whole."""
+    """The buttons for what the report asks of a side as a whole. Its steps fill in the rest."""
     return [
         Control(field, list(buttons_for(field, {}, side.facts.get(name))), side.facts.get(name))
         for name, field in side_fields_of(board).items()
+        if field.up_front or side.report_confirmed
     ]
 
 

@@ -130,7 +130,9 @@ class CorrectResultForm(forms.Form):
             names = {name: name for name in (*known, battle.scenario) if name}
             self.fields["scenario"] = pick_field("Scenario", names, none="None", empty_value="")
             self.fields["attacker"] = pick_field("Who attacked", sides, none="Not said")
-            self.fields["doubled"] = forms.BooleanField(label="Double experience", required=False)
+            if scenarios.can_double:
+                doubled = forms.BooleanField(label="Double experience", required=False)
+                self.fields["doubled"] = doubled
             self.initial.update({name: getattr(battle, name) for name in SCENARIO_FIELDS})
         self.fields["reason"] = reason_field()
 

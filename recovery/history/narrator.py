@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.utils.text import capfirst, get_text_list
+from django.utils.text import capfirst
 
 from campaign.models import Warband
 from campaign.queries.roster_rows import Rosters
@@ -71,7 +71,9 @@ class Narrator:
             is_, goes = ("is", "goes") if len(moved) == 1 else ("are", "go")
             stash = f"{goes} into the stash of {known.get(before.captor or 0, self.warband)}"
             where = f"{is_} lost" if kit is Kit.LOST else stash
-            notes.append(Note(f"Their {get_text_list([*moved], 'and')} {where}"))
+            between = "; " if any("," in name for name in moved) else ", "
+            listed = " and ".join(filter(None, [between.join(moved[:-1]), moved[-1]]))
+            notes.append(Note(f"Their {listed} {where}"))
         return notes
 
     def purse(self, change: int) -> Note:
@@ -81,4 +83,5 @@ class Narrator:
         counter = self.rosters.game.counters[name]
         if counter.is_a_figure and change:
             return [Note(f"{counter.label} {change:+}")]
-        return [Note(counter.reminder.removesuffix("."))] if counter.reminder and change > 0 else []
+        said = counter.reminder.format(change).removesuffix(".")
+        return [Note(said)] if said and change > 0 else []

@@ -93,7 +93,8 @@ class Results:
 def latest_results(board: Board, tasks: list[Task], since: int, current: Task | None) -> Results:
     """Sort the latest results, with the gravest first.
 
-    A side that has nothing left to answer is also shown its earlier casualties and advances.
+    A side that has nothing left to answer is also shown its earlier casualties and advances,
+    until it takes one of the steps that wait in the shop.
     """
     started = [
         (task, task.step)
@@ -103,7 +104,8 @@ def latest_results(board: Board, tasks: list[Task], since: int, current: Task | 
     if not started:
         return Results()
     latest = max(step.moved for _, step in started)
-    if board.battle and not current:
+    is_in_town = any(board.was_on_offer(step) for _, step in started if step.moved == latest)
+    if board.battle and not (current or is_in_town):
         shown = [(task, task.step) for task in tasks if task.step]
     else:
         shown = [(task, step) for task, step in started if step.moved == latest]

@@ -8,7 +8,7 @@ from campaign.journal import EntryDraft
 from campaign.journal.net_changes import load_row
 from campaign.models import Entry
 from campaign.schema.entries import Create
-from campaign.services.enlisting import enlist, free_name, with_a_group
+from campaign.services.enlisting import enlist, free_name, stand_in_name, with_a_group
 from campaign.services.equipment import create_item
 from recovery.models import Step
 from recovery.wizard.board import Board
@@ -43,9 +43,11 @@ def enlist_recruit(
         today = rosters.warband(warband)
         fighter = with_a_group(rosters.rules, today, fighter)
         mates = [man for man in today.members if fighter.group and man.group == fighter.group]
-        name = stem_of(mates[0].name) if mates else fighter.name
-        if mates or name == rosters.rules.type_of(fighter).short_name:
-            name = free_name(today, name)
+        name, kind = fighter.name, rosters.rules.type_of(fighter)
+        if mates:
+            name = free_name(today, stem_of(mates[0].name))
+        elif name == kind.short_name:
+            name = stand_in_name(today, kind)
         row = enlist(entry, rosters, warband, replace(fighter, name=name))
     return f"{row} joins the {board.game.words.warband}"
 

@@ -73,7 +73,10 @@ class WarbandCounter:
     name: str
     label: str = ""
     reminder: str = ""
-    """What it means for the warband to have any. A counter without one is shown as a figure."""
+    """What it means for the warband to have any. Without it, it is shown as a figure.
+
+    `{}` is filled in with how many.
+    """
 
     @property
     def is_a_figure(self) -> bool:
@@ -115,6 +118,8 @@ class FighterType(HasId):
     """True if the type is hired for its cost, with or without a fee for each battle."""
     details: Mapping[str, str] = field(default_factory=dict)
     """The cells of the game's own columns."""
+    reminder: str = ""
+    """The type's own rules, in a few words for its fighters' cards."""
 
     @property
     def hired(self) -> bool:

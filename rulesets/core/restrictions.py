@@ -183,6 +183,10 @@ class Market:
             offered.price.fixed if ware and offered and offered.price != ware.price else item.cost
         )
 
+    def priced_by(self, item: Item, buyer: Bearer | None) -> list[int]:
+        """The keys of the buyer's items on which its price rests. Taking one back takes it too."""
+        return []
+
     def why_not_for_sale(self, row_id: str, buyer: Bearer | None) -> str:
         """Why an item with this id cannot just be bought, if there is a reason."""
         for ware in self.rules.armoury.behind(row_id):
