@@ -224,7 +224,7 @@ class SeenForm(forms.Form):
 class LinesForm(forms.Form):
     lines = forms.CharField(
         label="One on each line",
-        help_text="A name, and if you like a colon and what it does. If it is rolled, each is equally likely.",
+        help_text="A name, and if you like a colon and what it does. On a roll, each is as likely.",
         required=False,
         widget=forms.Textarea({"rows": 9, "placeholder": "Name: what it does"}),
     )
