@@ -161,7 +161,7 @@ class Mordheim(Ruleset):
     )
     rare_trade = RareTrade("")
     until_next_battle = UntilNextBattle(
-        "Sell wyrdstone, pay upkeep, search and recruit", IN_TOWN, sequence.in_town
+        "Wyrdstone, upkeep, rare items and recruits", IN_TOWN, sequence.in_town
     )
     captives = captives.CAPTIVITY
     settings = by_name(
@@ -195,6 +195,9 @@ class Mordheim(Ruleset):
     def fitting(self, offsets: str) -> Fitting | None:
         return BLESSING if offsets == encounters.BLESSED else super().fitting(offsets)
 
+    def unfit(self, fighter: Fighter) -> str:
+        return super().unfit(fighter) or "Waits to be paid" * (hired.IN_ARREARS in fighter.tracks)
+
     def tags(self, fighter: Fighter) -> list[str]:
         return [f"Is owed {owed} upkeep"] if (owed := fighter.tracks.get(hired.UPKEEP)) else []
 
@@ -225,13 +228,15 @@ class Mordheim(Ruleset):
 
     def fighter_panels(self, fighter: Fighter, today: Today) -> Iterable[Panel]:
         kind = today.rules.type_of(fighter)
-        lines = [PanelLine(kind.short_name, "", " ".join(self.notes_on_type(kind)))]
+        sort, *notes = self.notes_on_type(kind)
+        sort = "Hero, risen from the ranks." if kind.group and not fighter.group else sort
+        lines = [PanelLine(kind.short_name, "", " ".join([sort, *notes]))]
         if not fighter.group and (lists := skills.lists_of(today.rules, fighter)):
             lines.append(PanelLine("Skill lists", "", ", ".join(lists).capitalize()))
         return [Panel("Rules", lines)]
 
     def printed_note(self, fighter: Fighter, today: Today) -> str:
-        return today.rules.type_of(fighter).details.get("keywords", "").replace(";", "; ")
+        return today.rules.type_of(fighter).reminder
 
     def small_tables(self, rules: HouseRules) -> Iterable[Table]:
         return charts.small_tables()

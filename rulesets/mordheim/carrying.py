@@ -87,7 +87,12 @@ class Warrior(Bearer):
         if category == MELEE and self._hands_for(alike) > MOST_WEAPONS:
             return f"{name} has no room for another melee weapon."
         if category == MISSILE and not _is_missile_load(alike):
-            return f"{name} carries two different missile weapons at most. A brace is one."
+            is_spare = alike.count(new) > 1
+            return (
+                f"{name} needs no more of those."
+                if is_spare
+                else f"{name} has two missile weapons."
+            )
         suits = [ware for ware in alike if any(map(ware.has_id, SUITS))]
         return f"{name} already has a suit of armour." if len(suits) > 1 and new in suits else ""
 

@@ -10,7 +10,7 @@ SHARDS = WarbandCounter("shards", "Wyrdstone")
 STRAGGLER = WarbandCounter(
     "straggler", "Straggler", "Roll one more die at the next exploration, and drop one."
 )
-MAP_REROLLS = WarbandCounter("map_rerolls", "Map", "Dice can be re-rolled at the next exploration.")
+MAP_REROLLS = WarbandCounter("map_rerolls", "Map", "Re-rolls at the next exploration: {}.")
 ENTRANCE = WarbandCounter(
     "entrance", "Entrance to the Catacombs", "One die can be re-rolled at every exploration."
 )
@@ -26,10 +26,12 @@ GRAVEYARD = WarbandCounter(
 PICKS = WarbandCounter("picks_scenario", "Catacomb map", "The warband picks its next scenario.")
 FAKE_MAP = WarbandCounter("fake_map", "Fake map", "The next opponent picks the scenario.")
 VETERANS = WarbandCounter(
-    "veterans", "Veterans", "Recruits to a group can bring this much experience in all."
+    "veterans", "Veterans", "Recruits to a group can bring {} experience in all."
 )
 FREED = WarbandCounter(
-    "freed_prisoner", "Freed prisoner", "One more man joins a human group for the price of his kit."
+    "freed_prisoner",
+    "Freed prisoner",
+    "One more warrior joins a human group for the price of the kit.",
 )
 BERTHA = WarbandCounter(
     "bertha", "Bertha", "She may come to the next battle. Open it with a briefing, to roll for her."

@@ -26,7 +26,7 @@ from rulesets.mordheim.warriors import able_heroes, has_flag, knows
 FACES, MOST_KEPT = range(1, 7), 6
 SUMS = (1, 6, 12, 18, 25, 31, 36)
 """The least sum that gives one shard, two shards, and so on."""
-SETS = ("No two alike", "A double", "A triple", "Four of a kind", "Five of a kind", "Six of a kind")
+SETS = ("No match", "A double", "A triple", "Four of a kind", "Five of a kind", "Six of a kind")
 
 
 def shards_for(faces: Sequence[int]) -> int:

@@ -14,6 +14,7 @@ from rulesets.mordheim.warriors import has_flag
 
 UPKEEP = "upkeep"
 """The track of the upkeep that a hired warrior is owed."""
+IN_ARREARS = "in_arrears"
 OLD_GRUDGE = {"Elf Ranger": "dwarf", "Dwarf Troll Slayer": "elf"}
 """The race in whose company each type asks double."""
 
@@ -48,12 +49,12 @@ def moves_on(scene: Scene) -> Procedure:
 
 
 def upkeep_due(scene: Scene) -> Procedure:
-    """Settle anything left unpaid from the last battle, and ask for this one."""
-    if UPKEEP in scene.fighter.tracks and scene.fighter.status == Status.ACTIVE:
-        yield from pay_or_leave(scene)
-    if not scene.fighter.gone:
-        owed = scene.fighter.tracks.get(UPKEEP, 0) + scene.facts["due"]
-        yield Track({UPKEEP: owed}, f"Asks {owed} gold crowns before the next battle")
+    """Ask for this battle's upkeep. One who is still owed for the last will not fight again."""
+    unpaid = scene.fighter.tracks.get(UPKEEP, 0)
+    owed = unpaid + scene.facts["due"]
+    yield Track({UPKEEP: owed}, f"Asks {owed} gold crowns before the next battle")
+    if unpaid:
+        yield Track({IN_ARREARS: True}, "Will not fight again until that is paid")
 
 
 def pay_or_leave(scene: Scene) -> Procedure:
@@ -64,6 +65,7 @@ def pay_or_leave(scene: Scene) -> Procedure:
     )
     if (yield Choice(key="upkeep", purpose=f"{name} is owed upkeep", options=options)):
         yield Pay(-owed)
-        yield Track({UPKEEP: None}, "Paid, and stays on")
+        yield Track({UPKEEP: None, IN_ARREARS: None}, "Paid, and stays on")
     else:
+        yield Note("Leaves, unpaid")
         yield Become(Status.DISMISSED)

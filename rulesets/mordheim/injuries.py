@@ -113,20 +113,23 @@ def _who_did_it(scene: Scene, foe: Facts) -> Choice:
         for fighter in warband.fighters
         if not (fighter.group or fighter.key in battle.absent)
     )
-    unknown = Option("unknown", "A henchman, or nobody saw", None, "He blames their leader")
-    return Choice(key="attacker", purpose="Who put him out of action?", options=(*options, unknown))
+    unknown = Option("unknown", "A henchman, or nobody saw", None, "Their leader is blamed")
+    return Choice(key="attacker", purpose="Who did it?", options=(*options, unknown))
 
 
 def _pits(scene: Scene) -> Procedure:
     scene.spent.add("pits")
     options = (
-        Option("won", "He won", True, f"{PIT_PURSE} gold crowns and {PIT_EXPERIENCE} experience"),
-        Option(
-            "lost", "He lost", False, "He rolls another injury, and loses his weapons and armour"
-        ),
+        Option("won", "Won", True, f"{PIT_PURSE} gold crowns and {PIT_EXPERIENCE} experience"),
+        Option("lost", "Lost", False, "Another injury, and no more weapons or armour"),
     )
     hint = "Fight it out against a new Pit Fighter, and roll off for who charges."
-    if (yield Choice(key="pit_fight", purpose="Who won in the pits?", options=options, hint=hint)):
+    if (
+        yield Choice(
+            key="pit_fight", purpose="How did the fight in the pits go?", options=options, hint=hint
+        )
+    ):
+        yield Note("Wins in the pits")
         yield Pay(PIT_PURSE)
         yield from gain_experience(scene, PIT_EXPERIENCE)
         return

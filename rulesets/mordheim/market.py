@@ -157,6 +157,11 @@ class MordheimMarket(Market):
             else found
         )
 
+    def priced_by(self, item: Item, buyer: Bearer | None) -> list[int]:
+        armoury = self.rules.armoury
+        carried = buyer.fighter.items if buyer and category_of(armoury, item) == MUTATION else ()
+        return [own.key for own in carried if category_of(armoury, own) == MUTATION]
+
     def why_not_for_sale(self, row_id: str, buyer: Bearer | None) -> str:
         why = super().why_not_for_sale(row_id, buyer)
         return (

@@ -34,12 +34,11 @@ FOR_HEROES = (
 )
 FOR_A_SIDE = (
     _deed("heroes_inside", "Heroes in the building at the end", 3),
-    _deed("heroes_felled", "Enemy heroes put out of action", 6),
-    replace(_deed("own_shards", "Shards that it began with", 3), help="Leave 0 to roll them."),
-    replace(
-        _deed("enemy_shards", "Shards that the enemy began with", 3), help="Leave 0 to roll them."
-    ),
+    Field("heroes_felled", "Enemy heroes put out of action", "count", most=6),
+    Field("own_shards", "Shards that it began with", "count", most=3),
+    Field("enemy_shards", "Shards that the enemy began with", "count", most=3),
 )
+"""The loot's step settles those that are not up front, which are there to be corrected."""
 
 
 def _asks(rules: HouseRules, warband: Warband, fighter: Fighter, field: Field) -> Field | None:

@@ -17,6 +17,7 @@ COLUMNS = by_name(
             # The experience that he arrives with earns nothing, so he starts that many behind.
             lambda due: {TAKEN: -due},
         ),
+        RosterColumn.of_track(Field("misses", "Battles to miss", "count", most=100)),
         RosterColumn.of_track(Field(UPKEEP, "Upkeep owed", "count", most=LARGEST_SUM)),
         RosterColumn.of_track(Field(HAD_HEIRS_CHANCE, "Was offered an heir's magic", "flag")),
     ]

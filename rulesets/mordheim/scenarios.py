@@ -118,7 +118,7 @@ def plan_before(now: Situation, rules: HouseRules) -> Iterator[Plan]:
     if enemy.fighters and enemy.key < own.key:
         return  # One side makes the rolls that concern both.
     if played(now) is HUNT:
-        hint = "D3+1 counters are in play."
+        hint = f"D3+1 counters are in play. {own.name} rolls for them."
         yield Plan(
             "counters", "Roll for the counters", None, {}, "counters", optional=True, hint=hint
         )
@@ -211,14 +211,27 @@ def loot(scene: Scene) -> Procedure:
 
 def _encounter(facts: Facts) -> Procedure:
     """Share out the shards. Whoever gets here first rolls for both sides."""
-    own = facts["own_shards"] or (
-        yield from amount(D3, "own_shards", "The shards that it began with", "shards")
+    own = yield from _shards_at_first(facts, "own_shards", "enemy_shards", "it")
+    theirs = yield from _shards_at_first(facts, "enemy_shards", "own_shards", "the enemy")
+    options = tuple(
+        Option(str(count), f"{count} or more" if count == theirs else str(count), count)
+        for count in range(theirs + 1)
     )
-    theirs = facts["enemy_shards"] or (
-        yield from amount(D3, "enemy_shards", "The shards that the enemy began with", "shards")
+    asked = Choice(
+        key="felled", purpose="How many enemy heroes did it put out of action?", options=options
     )
-    if facts["enemy"]:
-        yield TellEnemy(facts["enemy"], {"own_shards": theirs, "enemy_shards": own})
-    kept, taken = max(own - facts["fallen"], 0), min(facts["heroes_felled"], theirs)
+    kept, taken = (
+        max(own - facts["fallen"], 0),
+        min(facts["heroes_felled"] or (yield asked), theirs),
+    )
     yield Note(f"Keeps {kept} of its {own}, and takes {taken} of the enemy's {theirs}")
     yield AddTo(SHARDS.name, kept + taken)
+
+
+def _shards_at_first(facts: Facts, name: str, to_the_enemy: str, whose: str) -> Procedure:
+    if facts[name]:
+        return facts[name]
+    count = yield from amount(D3, name, f"The shards that {whose} began with", "shards")
+    if facts["enemy"]:
+        yield TellEnemy(facts["enemy"], {to_the_enemy: count})
+    return count

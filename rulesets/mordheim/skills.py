@@ -1,13 +1,13 @@
 """The skill lists, and who may learn what."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from rulesets.core.dice import Dice
 from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.lists import parts_of
 from rulesets.core.parts import FighterType
-from rulesets.core.tables import Result, Row, Table, slug
+from rulesets.core.tables import Result, Table, one_of, slug
 from rulesets.mordheim import magic
 from rulesets.mordheim.warbands import DEVOUT, HERO, UNDEAD, class_of
 from rulesets.mordheim.warriors import SKILL_LIST, knows
@@ -50,10 +50,12 @@ REMINDERS = {
 
 
 def _table(name: str, skills: Sequence[str]) -> Table:
-    results = (Result(slug(skill), skill, REMINDERS.get(skill, "")) for skill in skills)
-    rows = tuple(Row(place, place, result) for place, result in enumerate(results, 1))
-    title = f"{name.capitalize()} skills"
-    return Table(f"{name}_skills", title, Dice(1, len(rows)), rows, is_list=True, picked=True)
+    table = one_of(f"{name.capitalize()} skills", skills)
+    rows = (
+        replace(row, result=Result(slug(skill), skill, REMINDERS.get(skill, "")))
+        for row, skill in zip(table.rows, skills, strict=True)
+    )
+    return replace(table, id=f"{name}_skills", rows=tuple(rows), is_list=True, picked=True)
 
 
 TABLES = {name: _table(name, skills.split(", ")) for name, skills in LISTS.items()}

@@ -18,6 +18,7 @@ class Corpse(TypedDict):
 class WarriorTracks(CommonTracks, total=False):
     advances_taken: int
     upkeep: int
+    in_arrears: bool
     dosed: int
     had_heirs_chance: bool
     corpse: Corpse
@@ -154,7 +155,7 @@ SHAPES = Stored(
         "searchers": list[int | None],
         "favour": str | None,
         **dict.fromkeys(("keep", "drop"), Face),
-        **dict.fromkeys(("heir", "lad", "share", "sale"), int),
+        **dict.fromkeys(("heir", "lad", "share", "sale", "felled"), int),
         **dict.fromkeys(("hero", "haggler"), int | None),
         **dict.fromkeys(
             ("pit_fight", "known_spell", "heirs_magic", "upkeep", "graves", "in_kind"), bool

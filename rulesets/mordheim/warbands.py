@@ -136,6 +136,9 @@ def _finish_type(kind: FighterType) -> FighterType:
         learns=kind.learns and sort != CHARACTER and "no_experience" not in flags,
         group=largest if sort == HENCHMAN else 0,
         paid_up_front=hired,
+        reminder=" ".join(
+            f"{word[0].upper()}{word[1:]}." for word in parts_of(details, "keywords")
+        ),
         free_kit=kind.free_kit or ((wares.DAGGER,) if has_dagger else ()),
         details={column: cell for column, cell in details.items() if cell},
     )
@@ -295,4 +298,5 @@ def notes_on(kind: FighterType) -> Iterator[str]:
     if kind.hired and "equipment" in kind.details:
         yield f"Pick his kit from: {'; '.join(parts_of(kind.details, 'equipment'))}."
     yield from (FLAGS[flag] for flag in flags_of(kind))
-    yield from (f"{word[0].upper()}{word[1:]}." for word in parts_of(kind.details, "keywords"))
+    if kind.reminder:
+        yield kind.reminder

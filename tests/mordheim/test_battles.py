@@ -134,11 +134,13 @@ def test_unpaid_upkeep_is_asked_for_in_the_next_briefing(owing):
 
 
 @slow
-def test_unpaid_upkeep_is_asked_for_after_a_battle_that_had_no_briefing(owing):
-    owing.ends("=1", step="Sell wyrdstone")
+def test_a_sword_who_is_owed_for_two_battles_holds_up_nothing_but_waits_to_be_paid(owing):
     owing.fight()
-    owing.ends("pay 1")
-    assert (owing["Rats"].credits, owing["Brand"].tracks["upkeep"]) == (10 + 45 - 15, 15)
+    owing.ends("1")
+    assert RULESET.unfit(owing.value("Brand")) == "Waits to be paid"
+    owing.ends("=1", step="Sell wyrdstone")
+    owing.ends("pay", step="Upkeep")
+    assert (owing["Rats"].credits, RULESET.unfit(owing.value("Brand"))) == (10 + 45 - 30, "")
 
 
 def test_no_upkeep_is_due_to_the_dead_or_the_absent():
@@ -351,8 +353,8 @@ def test_a_second_side_finds_the_chance_encounters_shards_already_rolled(club):
     club.found(one("Ash", CAPTAIN))
     club.foes()
     club.fight("Chance Encounter")
-    club.ends("1 6  1")
-    club.ends("1 2", club.theirs)
+    club.ends("1 6 =0  1")
+    club.ends("=0  1 2", club.theirs)
     url = reverse("correct_side", args=[club.side(club.ours).pk])
     data = {"heroes_felled": 1, "own_shards": 1, "enemy_shards": 3, "reason": "Forgotten"}
     confirmed(client_for(club.organiser), url, data)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from django.urls import reverse
 
 from rulesets.mordheim import RULESET
 from rulesets.mordheim.market import broken_limits, room_left
@@ -42,9 +43,9 @@ def offered(fighter, name, **parts):
         (warrior("Black Skaven", "Sword"), "Weeping blades", "no room"),
         (warrior("Black Skaven", "Fighting claws"), "Sword", "no room"),
         (warrior(CHAMPION, "Pistol", "Bow"), "Pistol", ""),
-        (warrior(CHAMPION, "Pistol", "Pistol"), "Pistol", "two different"),
-        (warrior(CHAMPION, "Bow"), "Bow", "two different"),
-        (warrior(CHAMPION, "Pistol", "Bow"), "Crossbow", "two different"),
+        (warrior(CHAMPION, "Pistol", "Pistol"), "Pistol", "no more"),
+        (warrior(CHAMPION, "Bow"), "Bow", "no more"),
+        (warrior(CHAMPION, "Pistol", "Bow"), "Crossbow", "two missile"),
         (warrior(CHAMPION, "Light armour", "Shield"), "Helmet", ""),
         (warrior(CHAMPION, "Light armour"), "Gromril armour", "already has a suit"),
         (warrior(CHAMPION), "Ithilmar armour", ""),
@@ -222,3 +223,30 @@ def test_hiring_keeps_to_the_warbands_limits(club):
     club.hire("Aenur", refused="has to be found")
     club.post("dismiss", club["Ash"])
     club.hire("Witch Hunter Captain", refused="No new")
+
+
+@pytest.mark.slow
+def test_taking_back_a_mutation_takes_back_those_that_were_priced_after_it(club):
+    club.found(one("Ash", "Magister"), one("Tam", "Mutant"))
+    club.buy("Tam", "Daemon soul", 20)
+    club.buy("Tam", "Great claw", 70)
+    club.post("take_back_item", club.item("Tam", "Daemon soul"))
+    assert (club["Rats"].credits, club.kit("Tam")) == (100, ["Dagger"])
+
+
+@pytest.mark.slow
+def test_a_groups_card_stays_open_when_its_newest_man_is_sent_back(club):
+    club.found(one("Ash", CAPTAIN), several(2, "Guard", "Reikland Warrior"))
+    club.add_to_group("Guard 1")
+    newest = club["Guard 3"]
+    club.post("hire", club.ours, remove="", fighter=newest.pk)
+    page = club.client().get(reverse("hire", args=[club.ours.pk]), {"for": newest.pk})
+    assert (page.context["fighter"].name, page.context["men"]) == ("Guard 2", 2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("table", ["combat_skills", "shooting_skills", "elf_skills"])
+def test_a_skill_list_is_edited_as_plain_lines(club, table):
+    page = club.client().get(reverse("house_table", args=[club.campaign.pk, table]))
+    assert page.context["plain"]
+    assert "Odds" not in page.text

@@ -103,11 +103,11 @@ def test_bertha_leads_one_battle_and_leaves(club):
     club.meet("Skirmish", briefed=True)
     club.ends("5")
     before = club["Ash"].experience
-    club.report(won=True, **{f"{BERTHA} 1": OUT})
+    club.report(won=True, **{BERTHA: OUT})
     club.play("2 2")
     assert club.side(club.ours).rating == 5 + before + 105
     assert club["Ash"].experience == before + 1
-    assert (club[f"{BERTHA} 1"].status, club.conditions(f"{BERTHA} 1")) == (
+    assert (club[BERTHA].status, club.conditions(BERTHA)) == (
         "dismissed",
         ["leg_wound"],
     )
@@ -120,13 +120,13 @@ def test_aenur_fights_one_battle_and_never_two_in_a_row(club):
     club.fight()
     club.ends("1")
     club.ends("1 2", club.theirs)
-    club.ends("Aenur 1", step="special character")
+    club.ends("Aenur", step="special character")
     club.take_bargain()
     assert (club["Rats"].credits, club.rating("Rats")) == (0, 126)
     club.fight()
     club.ends("1")
     club.play(step="special character")
-    assert (club["Aenur 1"].status, club.choices()) == ("dismissed", ["Johann the Knife"])
+    assert (club["Aenur"].status, club.choices()) == ("dismissed", ["Johann the Knife"])
 
 
 @slow
