@@ -120,7 +120,7 @@ def test_aenur_fights_one_battle_and_never_two_in_a_row(club):
     club.fight()
     club.ends("1")
     club.ends("1 2", club.theirs)
-    club.ends("Aenur", step="special character")
+    club.ends("Aenur 1", step="special character")
     club.take_bargain()
     assert (club["Rats"].credits, club.rating("Rats")) == (0, 126)
     club.fight()
