@@ -78,7 +78,8 @@ def _asking(board, tasks, name, rule):
 class Group:
     """`owner` runs `ours` (Ash, Tam, Wick, Pip) and `rival` runs `theirs` (Vex, Rook, Moth, Nib).
 
-    The first of each leads, and each carries a 25-credit gun. Both purses hold 500.
+    The first of each leads, the second is in no group, and each carries a 25-credit gun. Both
+    purses hold 500.
     Settings that are not named are those of a new campaign.
     """
 
@@ -126,6 +127,7 @@ class Group:
                 typed_stats(game, kind),
                 experience=0 if kind.experience < usual.experience else 21,
                 equipment=[Item(0, f"{fighter}'s gun", 25)],
+                group=None if fighter in ("Tam", "Rook") else "",
             )
             for fighter, kind in zip(
                 fighters, [*first_types(game, faction), *[usual] * 200], strict=False

@@ -44,6 +44,16 @@ def net_payments(entries: Iterable[Entry]) -> Counter[int]:
     return paid
 
 
+def net_counts(entries: Iterable[Entry], field: str) -> defaultdict[int, Counter[str]]:
+    """What these entries added to a field of counts, such as `counters`, by each row's key."""
+    added: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for change in (change for entry in entries for change in entry.data.changes):
+        if pair := pairs_of(change).get(field):
+            added[change.key].subtract(pair[0])
+            added[change.key].update(pair[1])
+    return added
+
+
 def values_before(pairs: Pairs) -> Json:
     return {name: before for name, (before, _) in pairs.items()}
 

@@ -8,7 +8,8 @@ from django.db.models import Q
 from campaign.errors import Refused
 from campaign.journal.columns import model_of
 from campaign.journal.entry_draft import EntryDraft
-from campaign.journal.net_changes import load_row, net_changes, net_payments, put_back
+from campaign.journal.net_changes import load_row, net_changes, net_counts, net_payments, put_back
+from campaign.journal.purses import add_to_counter
 from campaign.journal.reading import batches, within
 from campaign.journal.undoing import Undoing, is_part_of_a_battle
 from campaign.models import Battle, Campaign, Entry, Fighter, Picture, Void, Warband, id_of
@@ -57,12 +58,17 @@ class Rewind:
         for (kind, key), pairs in reversed(net_changes(self.entries).items()):
             if kind != "fighter" or "void" in pairs:
                 row = load_row(campaign_id, kind, key) if key else self.campaign
+                pairs.pop("counters", None)
                 put_back(entry, row, {"void": pairs["void"]} if kind == "fighter" else pairs)
             if kind in ("fighter", "warband") and "void" in pairs:
                 Picture.objects.filter(pk=id_of(campaign_id, key)).delete()
                 model_of(kind).with_void.filter(pk=id_of(campaign_id, key)).update(description=None)
         for key, paid in net_payments(self.entries).items():
             self._refund(entry, load_row(campaign_id, "warband", key), -paid)
+        for key, added in net_counts(self.entries, "counters").items():
+            warband = load_row(campaign_id, "warband", key)
+            for name, amount in added.items():
+                add_to_counter(entry, warband, self.campaign.game.counters[name], -amount)
         mark_void(entry, self.entries, afresh)
 
     def _refund(self, entry: EntryDraft, warband: Warband, amount: int) -> None:

@@ -3,9 +3,10 @@
 An entry rests on another when it writes or relies on a subject that the other wrote. A subject is a
 row's existence, the whole of an item, step or the like, or one field of anything else.
 
-Fighters are taken more finely. What is counted, such as experience, is no subject: like a purse, it
-is added to, in any order. Any other value is in the way only while voiding would leave it
-different, so a capture and its ransom go together, and leave the fighter's later fate alone.
+Fighters are taken more finely. What is counted, such as experience, is no subject: like a purse or
+a counter, it is added to, in any order. Any other value is in the way only while voiding would
+leave it different, so a capture and its ransom go together, and leave the fighter's later fate
+alone.
 
 A battle is settled from its musters. So it rests on who and what was there, and on whatever has
 overtaken a correction to it.
@@ -139,7 +140,7 @@ def _subjects(body: Body) -> tuple[Subjects, Subjects]:
             reads.add((key, EXISTENCE))
         values = {} if isinstance(change, Payment) else change.values
         for name, value in values.items():
-            if isinstance(change, Update) and kind != "fighter":
+            if isinstance(change, Update) and kind != "fighter" and name != "counters":
                 writes.add((key, Part.WHOLE if kind in WHOLE else name))
             if model_of(kind)._meta.get_field(name).related_model not in (None, Entry):
                 reads.add((value, EXISTENCE))

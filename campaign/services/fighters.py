@@ -19,6 +19,7 @@ from campaign.services.status import (
 from campaign.services.warbands import edits_between
 from rulesets.core.effects import Kit, Track, apply
 from rulesets.core.fighters import Facts, Status
+from rulesets.core.groups import unit_of
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.limits import LONGEST_NAME
 
@@ -91,13 +92,15 @@ def _limits_of_type(journal: Journal, rosters: Rosters, fighter: Fighter, type_:
             f"The kit of one who is hired adds no value. First move {fighter}'s to the stash, "
             "or edit its value to 0."
         )
-    others = replace(warband, fighters=tuple(other for other in warband.fighters if other != was))
-    market, retyped = journal.game.market(rules, others), replace(was, type=type_, items=())
-    bearer = market.bearer(retyped)
+    unit = unit_of(warband, was)
+    others = replace(warband, fighters=tuple(own for own in warband.fighters if own not in unit))
+    market = journal.game.market(rules, others)
+    retyped = [replace(man, type=type_, items=()) for man in unit]
+    bearer = market.bearer(retyped[0])
     stays = is_hired(rules, fighter) and not kind.hired
     return [
         f"{fighter} is hired, and does not join the {journal.game.words.warband}." if stays else "",
-        *market.limits_broken_by([retyped]),
+        *market.limits_broken_by(retyped),
         *(bearer.take(item.row_id) for item in was.items),
     ]
 

@@ -62,6 +62,7 @@ def origin_of(row: Fighter | Item) -> Entry | None:
     else:
         hirings = entries.filter(action="hire").iterator(20)
         found = next((hiring for hiring in hirings if (hiring.data.fighter or 0) <= row.key), None)
+        found = found if found and found.data.fighter == row.key else None
     recent = found and (row.warband.founding or timezone.now() - found.at < TAKE_BACK_WINDOW)
     return found if found and recent and not _ran_short_since(row.warband, found) else None
 
@@ -82,6 +83,8 @@ def take_back(*, actor: Actor, row: Fighter | Item) -> None:
         row = journal.fresh(row, "warband")
         journal.own(row.warband)
         copies = with_copies(journal, row)[1:] if isinstance(row, Item) else []
+        if origin_of(row) and not all(map(origin_of, copies)):
+            raise Refused(f"The rest of the group keep their {row}, so this one has to stay too.")
         for copy in copies:
             _take_back(journal, copy)
         _take_back(journal, row)

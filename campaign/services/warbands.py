@@ -96,7 +96,16 @@ def edit_warband(*, actor: Actor, warband: Warband, name: str, faction: str) -> 
             {"name": name, journal.game.words.faction: faction},
         )
         with journal.entry("edit", f"Edited {warband}: {edits}", warband=warband) as entry:
+            if faction != warband.faction and journal.campaign.rules.factions:
+                _require_open_to(journal, warband, faction)
+                entry.body.flags.append("by_hand")  # Another faction may start with less.
             entry.set(warband, name=name, faction=faction)
+
+
+def _require_open_to(journal: Journal, warband: Warband, faction: str) -> None:
+    for fighter in warband.fighters.filter(status__in=ON_THE_BOOKS):
+        if not journal.campaign.rules.type_by_id(fighter.type).is_open_to(faction):
+            raise Refused(f"{fighter} could not be in a {journal.game.words.warband} of {faction}.")
 
 
 def edits_between(before: values.Facts, after: values.Facts) -> str:

@@ -13,7 +13,7 @@ from campaign.errors import Refused
 from campaign.forms.fields import number_in
 from campaign.forms.fighters import NameForm
 from campaign.forms.recruits import VeteranForm
-from campaign.models import Fighter, Warband
+from campaign.models import Entry, Fighter, Warband, id_of
 from campaign.queries.cards import card_for, territories_with_reminders
 from campaign.queries.roster_rows import Rosters
 from campaign.services import founding, hiring
@@ -126,12 +126,25 @@ def _selected_context(rosters: Rosters, market: Market, fighter: Fighter) -> dic
         "unnamed": fighter.name.rstrip(digits) == f"{card.type_name} ",
         "men": len(group),
         "one_more": group and _one_more(market, card.fighter),
-        "carried": [(item, origin and item.acquired > origin.number) for item in card.items],
+        "carried": [(item, _can_go_back(warband, item, origin, group)) for item in card.items],
         "listing": [row for row in listing if row.suits and row.ware.is_common_at_fixed_price],
         "kit_is_fixed": why_kit_is_fixed(rosters.rules, fighter),
         "other": f"{reverse('buy_other', args=[warband.pk])}?for={fighter.pk}",
         "recent": origin,
     }
+
+
+def _can_go_back(
+    warband: Warband, item: values.Item, hiring: Entry | None, group: list[values.Fighter]
+) -> bool:
+    """True if an item was bought since a recent hiring. A group's goes back for all its men."""
+    if not (hiring and item.acquired > hiring.number):
+        return False
+    alike = [own for man in group[:-1][:1] for own in man.items if own.has_id(item.row_id)]
+    first_mans = warband.items.filter(
+        pk__in=[id_of(warband.campaign_id, own.key) for own in alike[-1:]]
+    )
+    return all(map(founding.origin_of, first_mans))
 
 
 def _one_more(market: Market, man: values.Fighter) -> Terms:

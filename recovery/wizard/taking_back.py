@@ -12,6 +12,7 @@ from campaign.journal.net_changes import (
     load_row,
     load_rows,
     net_changes,
+    net_counts,
     net_payments,
     pairs_of,
     put_back,
@@ -244,14 +245,9 @@ def _take_back_money(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -
 
 def _take_back_counters(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -> None:
     """Reverse what these entries added to each side's counters, as with money."""
+    added, unpaid = net_counts(voided, "counters"), net_counts(voided, "shortfalls")
     for side in board.sides:
-        back: Counter[str] = Counter()
-        for _, change in _latest_first(voided):
-            if change.key == side.warband.key and (held := pairs_of(change).get("counters")):
-                back.update(held[0])
-                back.subtract(held[1])
-            if change.key == side.key and (short := pairs_of(change).get("shortfalls")):
-                back.update(short[1])
-                back.subtract(short[0])
+        back = unpaid[side.key]
+        back.subtract(added[side.warband.key])
         for name, amount in back.items():
             entry.details += add_or_reclaim(entry, side, board.game.counters[name], amount)

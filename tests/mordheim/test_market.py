@@ -5,6 +5,9 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
+from campaign.errors import Refused
+from campaign.services.fighters import edit_fighter
+from campaign.services.warbands import edit_warband
 from rulesets.mordheim import RULESET
 from rulesets.mordheim.market import broken_limits, room_left
 from rulesets.mordheim.warbands import CULT, SISTERS, SKAVEN, UNDEAD, WITCH_HUNTERS
@@ -250,3 +253,49 @@ def test_a_skill_list_is_edited_as_plain_lines(club, table):
     page = club.client().get(reverse("house_table", args=[club.campaign.pk, table]))
     assert page.context["plain"]
     assert "Odds" not in page.text
+
+
+@pytest.fixture
+def veterans(club):
+    """Two groups with swords have fought a battle, and rolled 12 for veterans."""
+    groups = (several(2, name, "Reikland Warrior", "Sword", xp=2) for name in ("Pike", "Axe"))
+    club.found(one("Ash", CAPTAIN), *groups, gold=200)
+    club.foes(rating=60)
+    club.fight()
+    club.ends("3")
+    club.ends("6 6", step="veterans")
+    return club
+
+
+@pytest.mark.slow
+def test_sending_a_veteran_back_leaves_a_later_one_and_a_sale_alone(veterans):
+    veterans.add_to_group("Pike 1")
+    veterans.add_to_group("Axe 1")
+    veterans.ends("=1", step="Sell wyrdstone")
+    veterans.post("hire", veterans.ours, remove="", fighter=veterans["Pike 3"].pk)
+    assert veterans["Rats"].credits == 200 - (25 + 6 + 10) + 35
+    assert (veterans.counters(), veterans.kit("Axe 3")) == ({"veterans": 9}, ["Dagger", "Sword"])
+
+
+@pytest.mark.slow
+def test_a_veteran_cannot_hand_back_the_sword_that_his_group_keeps(veterans):
+    veterans.add_to_group("Pike 1")
+    url = reverse("hire", args=[veterans.ours.pk])
+    assert "Take back Sword" not in veterans.client().get(url, {"for": veterans["Pike 3"].pk}).text
+    sword = veterans.item("Pike 3", "Sword")
+    veterans.post("hire", veterans.ours, take_back=sword.pk, refused="rest of the group")
+
+
+@pytest.mark.slow
+def test_a_groups_new_type_is_limited_for_all_its_men(club):
+    swordsmen = several(4, "Blade", "Reikland Swordsman")
+    club.found(one("Ash", CAPTAIN), swordsmen, several(2, "Pike", "Reikland Warrior"))
+    with pytest.raises(Refused, match="at most 5"):
+        edit_fighter(actor=club.owner, fighter=club["Pike 1"], changes={"type": swordsmen[0].type})
+
+
+@pytest.mark.slow
+def test_a_warband_keeps_the_kind_that_its_warriors_are_of(club):
+    club.found(one("Ash", CAPTAIN))
+    with pytest.raises(Refused, match="could not be in"):
+        edit_warband(actor=club.owner, warband=club.ours, name="Rats", faction="Undead")

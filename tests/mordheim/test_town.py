@@ -278,3 +278,13 @@ def test_an_item_is_never_given_to_another_warband(club):
         propose_gift(
             actor=club.owner, giver=club.ours, to=club.theirs, item=club.item("Ash", "Sword")
         )
+
+
+@slow
+def test_a_raised_hero_cannot_be_sent_back_in_place_of_the_last_recruit(undead):
+    undead.ends("1 1  4 4  1 2", undead.theirs)
+    undead.hire("Dreg")
+    undead.ends(step="Raise Rook")
+    zombie = undead.ours.fighters.latest("pk")
+    undead.post("hire", undead.ours, remove="", fighter=zombie.pk, refused="too late")
+    assert undead["Dreg 1"].status == "active"
