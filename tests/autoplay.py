@@ -21,7 +21,8 @@ from recovery.captives import captors, deals, offers
 from recovery.corrections import correcting, voiding
 from recovery.models import Deal
 from recovery.wizard import answering, report_lines
-from recovery.wizard.planning import answerer_of, tasks_of, tasks_on_offer
+from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
+from recovery.wizard.planning import answerer_of, kept_answers, tasks_of, tasks_on_offer
 from recovery.wizard.replay import peek, why_choice_must_wait
 from recovery.wizard.scenario import fields_for, side_fields_of
 from recovery.wizard.situation import situation_of
@@ -103,7 +104,7 @@ class Autoplayer:
         self.play_out(self.report(*warbands))
         if self.group.campaign.rules.in_play(self.game.scenarios) and self.chance(0.3):
             self.conquer(*warbands[:2])
-        if self.chance(0.08):
+        if self.chance(max(0.08, self.mistakes)):
             self.rewind(since)
         if self.mistakes and self.chance(self.mistakes):
             self.correct()
@@ -207,7 +208,8 @@ class Autoplayer:
                 given = {"picks": [option.id for option in picked], "number": number}
                 organiser |= any(option.organiser_only for option in picked)
             elif question and self.chance(0.2):
-                given = {"faces": self.throw(question.sides)}
+                new = dice_to_throw(question, kept_dice(run, kept_answers(board, task)))
+                given = {"faces": self.throw((new or question).sides)}
             reply = answering.Reply(
                 task.slot, run.position, question.key if question else "", **given
             )

@@ -40,6 +40,7 @@ class Kind(NamedTuple):
     method: str
     account: str
     campaign: int
+    """Counted from the top of the list, since a checkout with a further game has other ids."""
     shape: str
 
 
@@ -80,9 +81,11 @@ async def _crawl(server: Server) -> Visits:
         player, paths, opened = Player(server.port), deque(["/"]), set()
         form = (await player.open("/accounts/login/")).form(":has([name=password])")
         await player.send(form, ("username", account), ("password", DEMO_PASSWORD))
+        listed = (await player.open("/")).links(r"/campaigns/\d+/")
+        newest = max(int(link.split("/")[2]) for link in listed)
         while paths:
             path = paths.popleft().partition("#")[0]
-            kind = _kind_of(account, path)
+            kind = _kind_of(account, path, newest)
             if path in opened or (kind in visits and kind.shape not in HUBS):
                 continue
             opened.add(path)
@@ -97,10 +100,11 @@ async def _crawl(server: Server) -> Visits:
     return visits
 
 
-def _kind_of(account: str, path: str) -> Kind:
+def _kind_of(account: str, path: str, newest: int) -> Kind:
     number = int(found[1]) if (found := re.search(r"/(\d+)/", path)) else 0
     shape = re.sub(r"=[^&]*|(?<=/tables/)[^/]+|(?<=/rolls/on/)[^/]+|(?<=/join/)[^/]+", "", path)
-    return Kind("GET", account, number // SPAN or number, re.sub(r"\d+", "N", shape))
+    campaign = number and newest + 1 - (number // SPAN or number)
+    return Kind("GET", account, campaign, re.sub(r"\d+", "N", shape))
 
 
 async def _time(sides: list[Visits], kinds: Collection[Kind], rounds: int) -> None:

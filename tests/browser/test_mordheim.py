@@ -72,7 +72,7 @@ def roll_and_sell(player):
     page = player.page
     while not page.get_by_role("heading", name="has finished").count():
         rest = page.get_by_role("button", name="oll the rest")
-        options = page.locator(".question button.option:enabled")
+        options = page.locator(".question button[name=pick]:enabled")
         player.touch(rest.or_(options).or_(page.get_by_role("button", name="Continue")).first)
     expect(page.locator(".handful")).to_be_visible()
     player.tap("Sell wyrdstone")

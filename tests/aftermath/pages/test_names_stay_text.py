@@ -35,6 +35,7 @@ def warband_of(group, name):
         experience=0,
         equipment=[Item(0, name)],
         conditions=[Condition("own", name, name, name)],
+        group=None,
     )
     hire(
         actor=group.owner, warband=warband, recruits=[recruit] * 2, pay=False, stash=[Item(0, name)]
