@@ -203,12 +203,14 @@ def with_groups_as_one(cards: Sequence[Card]) -> list[Card]:
     return shown
 
 
-def territories_with_reminders(rosters: Rosters) -> list[tuple[Territory, str]]:
-    lands = rosters.game.territories
-    listed = lands.listed(rosters.rules) if lands else []
+def territories_with_reminders(rosters: Rosters) -> list[tuple[Territory, str, str]]:
+    """Each territory of the warband, with its name of today and its reminder."""
+    lands, rules = rosters.game.territories, rosters.rules
+    listed = lands.listed(rules) if lands else []
     reminders = {name_key(land.row_id): land.reminder for land in listed}
     found = []
     for land in rosters.territories:
         at_work = f" {land.labourers} at work." if land.labourers else ""
-        found.append((land, reminders.get(name_key(land.row_id), "") + at_work))
+        reminder = reminders.get(name_key(land.row_id), "") + at_work
+        found.append((land, rules.lands.name_of(land), reminder))
     return found
