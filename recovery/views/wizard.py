@@ -186,8 +186,12 @@ def _question_context(visit: Visit, board: Board, task: Task, tasks: list[Task])
         return {"diverged": diverged.DIVERGED}
     question, answerer, side = run.question, answerer_of(board, task), board.side_of(task.warband)
     first = confirms_report(task) and bool(side and not side.report_confirmed)
+    fighter = task.fighter
+    if question and question.concerns:
+        fighter = board.rosters.fighters.get(question.concerns, fighter)
     ask: dict[str, Any] = {
         "question": question,
+        "fighter": fighter,
         "position": run.position,
         "awaited": (first and why_attacker_is_needed(board))
         or why_choice_must_wait(board, task, run),
@@ -196,9 +200,9 @@ def _question_context(visit: Visit, board: Board, task: Task, tasks: list[Task])
         "answerer": answerer,
         "mine": visit.may.roll_for(answerer, board.sides),
         "for_another": not answerer.is_run_by(visit.member),
-        "card": task.fighter
-        and task.fighter.key in board.rosters.fighters
-        and card_for(board.rosters, task.fighter),
+        "card": fighter
+        and fighter.key in board.rosters.fighters
+        and card_for(board.rosters, fighter),
         "more": not task.plan.optional
         and holds_up_the_battle(board, task)
         and answerer == task.warband

@@ -19,7 +19,7 @@ from rulesets.core.fighters import HOUSE, Condition, Fighter, Status
 from rulesets.core.missed_battles import misses
 from rulesets.core.names import name_key
 from rulesets.core.notes import Note
-from rulesets.core.questions import Amount, Roll
+from rulesets.core.questions import Amount, Choice, Roll
 from rulesets.core.runner import MOST_ROLLS, Procedure, Rule, Scene
 from rulesets.core.tables import (
     LEAST_CHANCE,
@@ -62,6 +62,8 @@ def for_others(scene: Scene, fighters: Sequence[Fighter], rule: Rule) -> Procedu
         if isinstance(step, OnFighter | Lose):
             sent = yield ToOthers(tuple(fighters), step)
             fighters = [step.applied(fighter) for fighter in fighters]
+        elif isinstance(step, Roll | Choice) and len(fighters) == 1:
+            sent = yield replace(step, concerns=fighters[0].key)
         else:
             sent = yield step
         theirs.fighter, theirs.rolls = fighters[0], scene.rolls

@@ -46,6 +46,8 @@ class Roll(ABC):
     modifier: int = 0
     chooser: int | None = None
     """The warband that answers, when that is not the step's own."""
+    concerns: int | None = None
+    """The fighter whom the question is about, when that is not the step's own."""
 
     @property
     def takes_modifier(self) -> bool:
@@ -166,6 +168,7 @@ class Choice:
     lapses: bool = False
     """True if moving the calendar past the choice picks its first option."""
     chooser: int | None = None
+    concerns: int | None = None
 
     @property
     def open(self) -> list[Option]:

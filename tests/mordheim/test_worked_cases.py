@@ -162,6 +162,12 @@ def test_a_sacrifice_brings_the_magisters_advance_at_once(held):
     assert (held["Tam"].status, held.kit("Crows")) == ("sacrificed", ["Helmet", "Sword"])
 
 
+def test_the_advance_from_a_sacrifice_is_asked_under_the_magisters_name(held):
+    page = held.play("4 5", held.theirs, step="Sacrifice", between=True)
+    assert "<h1>Vex</h1>" in page
+    assert "<h1>Tam</h1>" not in page
+
+
 def test_the_matriarchs_heir_takes_a_prayer_for_her_advance(club):
     club.found(
         one("Ash", MATRIARCH, "Steel whip", has=["spell=Healing Hand"]),
