@@ -183,6 +183,12 @@ class ConditionKind:
         return self.group == "injury" or self.health or bool(self.told)
 
 
+def advance_in(stat: Stat) -> ConditionKind:
+    """The kind of advance that raises a characteristic by 1."""
+    name, label = f"advance:{stat.name}", f"{stat.label} advance"
+    return ConditionKind(name, label, "", {stat.name: 1}, group="advance", pickable=False)
+
+
 def either_side(kind: ConditionKind) -> list[ConditionKind]:
     return [
         replace(

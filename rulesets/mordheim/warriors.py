@@ -11,7 +11,7 @@ from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.free_kit import free_kit
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import ConditionKind as Kind
-from rulesets.core.parts import FighterType, by_name, either_side
+from rulesets.core.parts import FighterType, advance_in, by_name, either_side
 from rulesets.core.situation import Situation
 from rulesets.core.statuses import CAPTURED, COMMON_STATUSES, DEAD, DISMISSED, StatusKind
 from rulesets.mordheim.profiles import STATS
@@ -90,17 +90,7 @@ CONDITIONS = by_name(
         ),
         Kind(SKILL_LIST, "Skill list", group="advance", pickable=False, told=OPENS_A_LIST),
         Kind(MANUAL, "Studied the manual", "Maximum WS +1.", group="advance", pickable=False),
-        *(
-            Kind(
-                f"advance:{name}",
-                f"{stat.label} advance",
-                "",
-                {name: 1},
-                group="advance",
-                pickable=False,
-            )
-            for name, stat in STATS.items()
-        ),
+        *map(advance_in, STATS.values()),
     ]
 )
 

@@ -10,7 +10,7 @@ from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.lists import read_armoury
 from rulesets.core.parts import ConditionKind as Kind
-from rulesets.core.parts import FighterType, Stat, by_name, either_side
+from rulesets.core.parts import FighterType, Stat, advance_in, by_name, either_side
 from rulesets.core.statuses import CAPTURED, COMMON_STATUSES, DEAD, StatusKind
 
 HOUSES = ("Cawdor", "Delaque", "Escher", "Goliath", "Orlock", "Van Saar")
@@ -156,17 +156,7 @@ CONDITIONS = by_name(
             told="is left with impressive scars",
         ),
         Kind("skill", "Skill", group="advance", asks="Name the skill"),
-        *(
-            Kind(
-                f"advance:{name}",
-                f"{stat.label} advance",
-                "",
-                {name: 1},
-                group="advance",
-                pickable=False,
-            )
-            for name, stat in STATS.items()
-        ),
+        *map(advance_in, STATS.values()),
     ]
 )
 
