@@ -6,7 +6,7 @@ it parts from the record, and keeps its dice and choices. The swaps and captures
 """
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from math import inf
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from recovery.history.wording import amount_corrected, promotion
 from recovery.models import Answer, Step
 from recovery.wizard.board import Board
 from recovery.wizard.captures import carrying_captures
+from recovery.wizard.difference_entry import difference_entry
 from recovery.wizard.effects import adjust_tracks, write_to_fighter
 from recovery.wizard.later_play import with_overtaken_note
 from recovery.wizard.loading import reload
@@ -120,9 +121,7 @@ def _write_differences(journal: Journal, board: Board, side: Side, before: SideB
     while (compared := _compare(board, side, before)).reopened:
         _reopen(journal, board, side, compared.reopened)
     said = [_amend(journal, board, side, *amendment) for amendment in compared.amended]
-    with _difference_entry(
-        journal, side, None, f"{side} no longer has to roll that again"
-    ) as entry:
+    with difference_entry(journal, side, None, f"{side} no longer has to roll that again") as entry:
         planned = {slot: was for slot, was in side.reopened.items() if slot in compared.slots}
         entry.set(side, reopened=planned)
     return said
@@ -208,26 +207,13 @@ def _reopen(journal: Journal, board: Board, side: Side, steps: dict[Step, Start 
     reload(board)
 
 
-def _difference_entry(
-    journal: Journal, side: Side, fighter: Fighter | None, text: str = ""
-) -> AbstractContextManager[EntryDraft]:
-    return journal.entry(
-        "difference",
-        text,
-        warband=side.warband,
-        fighter=fighter,
-        battle=side.battle,
-        automatic=True,
-    )
-
-
 def _amend(
     journal: Journal, board: Board, side: Side, step: Step, outcome: Outcome, run: Run, **state: Any
 ) -> str:
     """Write the difference in a step's amounts, renew its notes, and return the entry's text."""
     was, fighter, money = outcome_of(board, step), board.fighter_in(step), board.game.words.money
     notes = Narrator(board.rosters, side.warband).notes(run.start, *run.effects)
-    with _difference_entry(journal, side, fighter) as entry:
+    with difference_entry(journal, side, fighter) as entry:
         said = _amend_fighter(entry, board, side, fighter, was, outcome) if fighter else []
         if credits := outcome.credits - was.credits:
             said.append(amount_corrected(money, was.credits, outcome.credits))
@@ -284,11 +270,11 @@ def _update_advances_and_rating(
             continue
         today = board.rosters.fighter(row)
         for effect in () if today.gone else game.advancement.catch_up((was, now), (earlier, today)):
-            with _difference_entry(journal, side, row) as entry:
+            with difference_entry(journal, side, row) as entry:
                 said = write_to_fighter(entry, board, row, board.rosters.fighter(row), effect)
                 entry.body.text = f"{row}: {', '.join(map(str, said))}"
     if side.finished:
         rating = max(0, side.rating_after + board.rating(after) - board.rating(before.then))
         text = f"The rating of {side} after the {game.words.battle} is now {rating}"
-        with _difference_entry(journal, side, None, text) as entry:
+        with difference_entry(journal, side, None, text) as entry:
             entry.set(side, rating_after=rating)

@@ -7,6 +7,7 @@ from campaign.models import Condition, Fighter, Side
 from campaign.queries.casualties import unresolved
 from campaign.services.belongings import give_condition
 from recovery.wizard.board import Board
+from recovery.wizard.difference_entry import difference_entry
 from recovery.wizard.musters import muster_of
 from rulesets.core import fighters as values
 from rulesets.core.game import OVERDRAWN
@@ -30,14 +31,7 @@ def keep_groups_alike(journal: Journal, board: Board, side: Side) -> None:
             row = rosters.fighters[man.key]
             if pattern and _shared(man) != _shared(pattern) and not _has_to_roll(row):
                 text = f"{man.name} keeps up with the group"
-                with journal.entry(
-                    "difference",
-                    text,
-                    warband=side.warband,
-                    fighter=row,
-                    battle=side.battle,
-                    automatic=True,
-                ) as entry:
+                with difference_entry(journal, side, row, text) as entry:
                     _follow(entry, board, row, pattern)
 
 
