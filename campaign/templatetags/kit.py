@@ -268,8 +268,9 @@ def fighter_profile(fighter: values.Fighter, game: Ruleset) -> SafeString:
 def _profile_strip(stats: Mapping[str, int], game: Ruleset) -> SafeString:
     """Characteristics in columns, for inside a button or a link, where a table may not go."""
     cells = "".join(
-        f"<span><i>{escape(game.stats[name].label)}</i> {value:d}</span> "
-        for name, value in stats.items()
+        f"<span><i>{escape(stat.label)}</i> {escape(stat.show(stats[stat.name]))}</span> "
+        for stat in game.stats.values()
+        if stat.name in stats
     )
     return mark_safe(cells and f'<span class="stat-strip">{cells}</span>')  # noqa: S308 - escaped parts
 

@@ -119,7 +119,7 @@ def _odds_table(odds: tuple[Odds, ...]) -> SafeString:
 def profile(stats: Sequence[Characteristic]) -> SafeString:
     """A row of characteristics, with those that have changed marked."""
     heads = "".join(_heading(cell.stat) for cell in stats)
-    cells = "".join(_cell(cell) if cell.reasons else f"<td>{cell.value:d}</td>" for cell in stats)
+    cells = "".join(_cell(cell) if cell.reasons else f"<td>{_shown(cell.stat, cell.value)}</td>" for cell in stats)
     table = f'<table class="profile"><thead><tr>{heads}</tr></thead><tr>{cells}</tr></table>'
     return mark_safe(table)  # noqa: S308 - made of numbers and escaped parts
 
@@ -129,9 +129,16 @@ def _heading(stat: Stat) -> str:
     return format_html('<th scope="col"><abbr title="{}">{}</abbr></th>', stat.long, stat.label)
 
 
-def _cell(stat: Characteristic) -> str:
-    way = "up" if stat.value > stat.base else "down" if stat.value < stat.base else ""
-    return f'<td class="{way}" title="{escape("; ".join(stat.reasons))}">{stat.value:d}</td>'
+@lru_cache(maxsize=4096)
+def _shown(stat: Stat, value: int) -> str:
+    return escape(stat.show(value))
+
+
+def _cell(cell: Characteristic) -> str:
+    gained = cell.stat.steps_between(cell.base, cell.value)
+    way = "up" if gained > 0 else "down" if gained < 0 else ""
+    reasons = escape("; ".join(cell.reasons))
+    return f'<td class="{way}" title="{reasons}">{_shown(cell.stat, cell.value)}</td>'
 
 
 @register.filter

@@ -32,7 +32,7 @@ def promotion(rules: HouseRules, type_id: str) -> str:
 
 def stat_change(game: Ruleset, stat: str, by: int, now: int) -> str:
     verb = f"gains +{by}" if by > 0 else f"loses {-by}"
-    return f"{verb} {game.stats[stat].long} (now {now})"
+    return f"{verb} {game.stats[stat].long} (now {game.stats[stat].show(now)})"
 
 
 def advance(game: Ruleset, condition: Condition, before: Fighter, after: Fighter) -> str:

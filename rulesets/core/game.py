@@ -39,6 +39,14 @@ class Characteristic(NamedTuple):
     value: int
     reasons: tuple[str, ...]
 
+    @property
+    def shown(self) -> str:
+        return self.stat.show(self.value)
+
+    @property
+    def shown_base(self) -> str:
+        return self.stat.show(self.base)
+
 
 class Game:
     """The part of a ruleset that a rule can see."""
@@ -185,9 +193,13 @@ class Game:
         )
 
     def changes(self, before: Fighter, after: Fighter) -> list[tuple[str, int, int]]:
-        """Each characteristic that differs: its name, by how much, and its new value."""
+        """Each characteristic that differs: its name, the steps gained, and its new value."""
         was, now = self.profile(before), self.profile(after)
-        return [(name, now[name] - was[name], now[name]) for name in now if now[name] != was[name]]
+        return [
+            (name, stat.steps_between(was[name], now[name]), now[name])
+            for name, stat in self.stats.items()
+            if now[name] != was[name]
+        ]
 
     def _modifiers(self, fighter: Fighter) -> Iterator[tuple[str, Mapping[str, int]]]:
         times: Counter[str] = Counter()
@@ -204,7 +216,7 @@ class Game:
             yield from self.anatomy.modifiers(fighter)
 
     def characteristics(self, fighter: Fighter) -> list[Characteristic]:
-        """Base plus modifiers, raised to the floor, unless a condition fixes the value."""
+        """Base plus modifiers in order, raised to the floor, unless a condition fixes the value."""
         fixed = [
             (item.name, way.fixes) for item in fighter.items if (way := self.fitting(item.offsets))
         ]
@@ -219,7 +231,7 @@ class Game:
         reasons: dict[str, tuple[str, ...]] = {}
         for label, modifiers in self._modifiers(fighter):
             for name, change in modifiers.items():
-                values[name] += change
+                values[name] = self.stats[name].stepped(values[name], change)
                 reasons[name] = (*reasons.get(name, ()), f"{label} {change:+}")
         for label, fixes in fixed:
             for name, value in fixes.items():
@@ -248,8 +260,19 @@ class Game:
         for _label, modifiers in self._modifiers(self.as_felt(fighter)):
             for name, change in modifiers.items():
                 if name in base:
-                    base[name] -= change
-        return {**fighter.base, **base}
+                    base[name] -= change * self.stats[name].direction
+        base = {**fighter.base, **base}
+        for name in (name for name in current if self.stats[name].limits):
+            base[name] = self._base_within_limits(replace(fighter, base=base), name, current[name])
+        return base
+
+    def _base_within_limits(self, fighter: Fighter, name: str, wanted: int) -> int:
+        """The nearest base that gives a value, since a step that met a limit was never taken."""
+        first, reach = fighter.base[name], len(fighter.conditions) + len(fighter.items)
+        for base in sorted(range(first - reach, first + reach + 1), key=lambda to: abs(to - first)):
+            if self.profile(replace(fighter, base={**fighter.base, name: base}))[name] == wanted:
+                return base
+        return first
 
     # What pages say about a fighter
 

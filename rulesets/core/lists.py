@@ -242,11 +242,7 @@ def _type(row: Cells, stats: Stats, columns: Columns) -> FighterType:
     most = row.get("most", "")
     kind = FighterType(
         row["name"],
-        {
-            name: _number(row[name], stat.label, HIGHEST_STAT, stat.floor)
-            for name, stat in stats.items()
-            if name in row
-        },
+        {name: _stat(row[name], stat) for name, stat in stats.items() if name in row},
         cost=_number(row.get("cost", "0"), "the cost"),
         experience=_number(row.get("experience", "0"), "the experience"),
         fee=_number(row.get("fee", "0"), "the pay for a battle", LARGEST_SUM // FEES_IN_A_VALUE),
@@ -346,6 +342,12 @@ def _number(text: str, what: str, most: int = LARGEST_SUM, least: int = 0) -> in
             f"“{text[:20]}” is not a whole number from {least} to {most:,}, for {what}."
         )
     return int(text)
+
+
+def _stat(text: str, stat: Stat) -> int:
+    """A characteristic, bare or as it is written on a card: 4, 4+, +2, 5", or a dash for none."""
+    bare = "0" if stat.limits and text in ("-", "–") else text.strip('+"”″')
+    return _number(bare, stat.label, HIGHEST_STAT, stat.floor)
 
 
 def _modifier(text: str, stats: Stats) -> tuple[str, int]:

@@ -64,6 +64,27 @@ class Stat:
     floor: int = 0
     default: int = 0
     """The value for a fighter who was stored before the game had this characteristic."""
+    written: str = "{}"
+    """The format of a value, such as `{}+` for a target number, or `{:+}`."""
+    direction: int = 1
+    """What one step better adds to the value: -1 for a target number."""
+    limits: tuple[int, int] | None = None
+    """The lowest and the highest value that a step can reach. With limits, 0 means none."""
+
+    def show(self, value: int) -> str:
+        return "–" if self.limits and not value else self.written.format(value)
+
+    def stepped(self, value: int, steps: int) -> int:
+        """A value made so many steps better. One that starts past a limit goes no further."""
+        moved = value + steps * self.direction
+        if not self.limits:
+            return moved
+        lowest, highest = self.limits
+        return value and min(max(moved, min(lowest, value)), max(highest, value))
+
+    def steps_between(self, was: int, now: int) -> int:
+        """How many steps better one value is than another."""
+        return (now - was) * self.direction
 
 
 @dataclass(frozen=True)
@@ -184,7 +205,7 @@ class ConditionKind:
 
 
 def advance_in(stat: Stat) -> ConditionKind:
-    """The kind of advance that raises a characteristic by 1."""
+    """The kind of advance that makes a characteristic one step better."""
     name, label = f"advance:{stat.name}", f"{stat.label} advance"
     return ConditionKind(name, label, "", {stat.name: 1}, group="advance", pickable=False)
 

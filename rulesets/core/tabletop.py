@@ -76,7 +76,7 @@ def with_markers(
         modifiers = {marker.stat: -1} if marker.kind == "loss" else marker.modifiers
         for name, change in modifiers.items() if count else ():
             cell, reason = found[name], f"{marker.label} {change * count:+}"
-            value = max(0, cell.value + change * count)
+            value = max(0, cell.value + change * count * cell.stat.direction)
             found[name] = cell._replace(value=value, reasons=(*cell.reasons, reason))
     return list(found.values())
 
