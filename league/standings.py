@@ -5,24 +5,31 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from fractions import Fraction
+from typing import NamedTuple
 
 from django.db.models import Count, Max, Q, QuerySet
 from django.template.defaultfilters import pluralize
 
 from campaign.journal.reading import entries_of
-from campaign.models import Campaign, Fighter, Item, Round, Side, Warband, key_of
+from campaign.models import Campaign, Round, Side, Warband, key_of
 from campaign.queries.agreement import unconfirmed
-from campaign.queries.cache import cached
+from campaign.queries.cache import cached, cached_by_warband
 from campaign.queries.casualties import unresolved
 from campaign.queries.results import counted
 from campaign.queries.roster_rows import Rosters
 from campaign.queries.round_pairs import fixtures_among
 from league.periods import Period
-from rulesets.core import fighters as values
-from rulesets.core.fighters import ON_THE_BOOKS, Status
+from rulesets.core.fighters import Status
 
 Results = tuple[int, str, int, int, date]
 """A warband's id, a result, how often it has had that, how often provisionally, and when last."""
+
+
+class Strength(NamedTuple):
+    rating: int
+    dead: int
+    captured: list[tuple[int, str]]
+    """The captor's id and the name of each of the warband's fighters who is held."""
 
 
 @dataclass
@@ -164,27 +171,26 @@ def _byes(campaign: Campaign, rounds: Q) -> Counter[int]:
 
 
 def _add_fighters(campaign: Campaign, found: dict[int, Standing]) -> None:
-    """Add the dead, captives and ratings, loading only what `Ruleset.rating` may look at."""
-    fighters = Fighter.objects.filter(campaign=campaign)
-    dead = fighters.filter(status=Status.DEAD).values_list("warband").annotate(Count("pk"))
-    for warband, count in dead:
-        found[warband].dead = count
-    serving = fighters.filter(status__in=ON_THE_BOOKS)
-    rows = serving.values_list("pk", "warband", "captor", "name", "type", "cost", "experience")
-    carried, members = defaultdict(list), defaultdict(list)
-    # Given a subquery, Postgres reads every item that there has ever been.
-    items = Item.objects.filter(fighter__in=[row[0] for row in rows], gone="")
-    for fighter, name, cost in items.values_list("fighter", "name", "cost"):
-        carried[fighter].append(values.Item(0, name, cost))
-    for pk, warband, captor, name, type_, cost, experience in sorted(rows):
-        members[warband].append(
-            values.Fighter(type=type_, cost=cost, experience=experience, items=tuple(carried[pk]))
+    """Add the dead, the captives and the ratings."""
+    warbands = [standing.warband for standing in found.values()]
+    for pk, strength in cached_by_warband("strength", campaign, warbands, _strengths).items():
+        found[pk].rating, found[pk].dead = strength.rating, strength.dead
+        for captor, name in strength.captured:
+            if captor in found:
+                found[captor].captives.append(name)
+
+
+def _strengths(campaign: Campaign, warbands: list[Warband]) -> dict[int, Strength]:
+    """Each warband's strength, from the same roster as its own page is drawn from."""
+    rosters, strengths = Rosters(campaign, warbands), {}
+    for warband in warbands:
+        own = rosters.fighters_of(warband)
+        strengths[warband.pk] = Strength(
+            rosters.rating(warband),
+            sum(row.status == Status.DEAD for row in own),
+            [(row.captor_id, row.name) for row in own if row.captor_id],
         )
-        if captor in found:
-            found[captor].captives.append(name)
-    for pk, standing in found.items():
-        warband = values.Warband(fighters=tuple(members[pk]))
-        standing.rating = campaign.game.rating(warband, campaign.rules)
+    return strengths
 
 
 def _add_states(campaign: Campaign, table: Iterable[Standing]) -> None:

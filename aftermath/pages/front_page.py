@@ -46,7 +46,7 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         chart=rating_chart(
             [row.warband for row in playing], [side for listing in recent for side in listing.sides]
         ),
-        fallen=fallen(pk, RECENT_FALLEN),
+        fallen=fallen(pk, RECENT_FALLEN) if any(row.dead for row in everyone) else [],
     )
 
 

@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 
 from django.core.cache import caches
 
+from campaign.models import Campaign, Warband
 from campaign.models.campaigns import Stamp
 
 Result = TypeVar("Result")
@@ -36,3 +37,19 @@ def cached_for_all(
             cache.delete(cache.get(last, ""))  # Or a huge campaign would fill it with its past.
             cache.set_many({key: found[key], last: key})
     return {stamp[0]: found[key] for stamp, key in keys.items()}
+
+
+def cached_by_warband(
+    name: str,
+    campaign: Campaign,
+    warbands: Collection[Warband],
+    work: Callable[[Campaign, list[Warband]], Mapping[int, Result]],
+) -> dict[int, Result]:
+    """Return results by warband id. `work` is run for those that have changed since it last was."""
+    cache, key = caches["campaigns"], f"by_warband:{name}:{campaign.pk}"
+    stamps = {warband.pk: campaign.stamp_of([warband.key]) for warband in warbands}
+    kept = {pk: result for pk, stamp, result in cache.get(key, ()) if stamps.get(pk) == stamp}
+    if changed := [warband for warband in warbands if warband.pk not in kept]:
+        kept |= work(campaign, changed)
+        cache.set(key, [(pk, stamp, kept[pk]) for pk, stamp in stamps.items()])
+    return {pk: kept[pk] for pk in stamps}

@@ -150,7 +150,8 @@ class Rosters:
         return fighter_value(self.rules, row, conditions, self.held[row.key].values())
 
     def fighters_of(self, warband: Warband) -> list[Fighter]:
-        return [fighter for fighter in self.fighters.values() if fighter.warband_id == warband.pk]
+        pk = warband.pk
+        return [fighter for fighter in self.fighters.values() if fighter.warband_id == pk]
 
     def present(self, warband: Warband) -> list[Fighter]:
         return [row for row in self.fighters_of(warband) if row.status == values.Status.ACTIVE]
@@ -164,13 +165,17 @@ class Rosters:
     def captives_of(self, warband: Warband) -> list[Fighter]:
         return [fighter for fighter in self.fighters.values() if fighter.captor_id == warband.pk]
 
-    def warband(self, row: Warband) -> values.Warband:
+    def warband(self, row: Warband, *, only_members: bool = False) -> values.Warband:
         territories = (land for land in self.territories if land.warband_id == row.pk)
-        fighters = map(self.fighter, self.fighters_of(row))
+        fighters = (
+            self.fighter(own)
+            for own in self.fighters_of(row)
+            if not only_members or own.status in values.ON_THE_BOOKS
+        )
         return warband_value(self.rules, row, fighters, self.held[row.key].values(), territories)
 
     def rating(self, row: Warband) -> int:
-        return self.game.rating(self.warband(row), self.rules)
+        return self.game.rating(self.warband(row, only_members=True), self.rules)
 
 
 def _with_modifiers_as_text(names: tuple[str, ...]) -> list[Any]:

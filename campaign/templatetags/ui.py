@@ -119,7 +119,10 @@ def _odds_table(odds: tuple[Odds, ...]) -> SafeString:
 def profile(stats: Sequence[Characteristic]) -> SafeString:
     """A row of characteristics, with those that have changed marked."""
     heads = "".join(_heading(cell.stat) for cell in stats)
-    cells = "".join(_cell(cell) if cell.reasons else f"<td>{_shown(cell.stat, cell.value)}</td>" for cell in stats)
+    cells = "".join(
+        _cell(cell) if cell.reasons else f"<td>{_shown(cell.stat, cell.value)}</td>"
+        for cell in stats
+    )
     table = f'<table class="profile"><thead><tr>{heads}</tr></thead><tr>{cells}</tr></table>'
     return mark_safe(table)  # noqa: S308 - made of numbers and escaped parts
 

@@ -89,7 +89,6 @@ class Ruleset(Game):
         return files(type(self).__module__).joinpath(name).read_text("utf-8")
 
     def rating(self, warband: Warband, rules: HouseRules) -> int:
-        """A warband's rating. The standings load only types, costs, experience and items for it."""
         return sum(fighter.value for fighter in warband.members)
 
     def market(self, rules: HouseRules, warband: Warband) -> Market:
