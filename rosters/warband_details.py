@@ -130,7 +130,7 @@ def rows_of(warband: Warband, credits: int, game: Ruleset) -> Iterator[tuple[str
     yield game.words.money.capitalize(), credits
     for name, counter in game.counters.items():
         if counter.is_a_figure or name in warband.counters:
-            yield counter_label(counter), warband.counters.get(name, 0)
+            yield counter_label(counter), counter.held_by(warband)
     if (leader := warband.fighter(warband.leader)) and not leader.gone:
         yield LED_BY, one_line(leader.name)
     yield from ((TERRITORY, write_territory(land)) for land in warband.territories)

@@ -23,6 +23,7 @@ def roster_sheet(request: HttpRequest, pk: int) -> HttpResponse:
         rating=rosters.rating(warband),
         layouts=print_layouts(rosters, warband),
         stash=rosters.items(warband),
+        figures=visit.game.figures(rosters.warband(warband), rosters.rules, warband.credits),
         territories=rosters.territories,
         captives=rosters.captives_of(warband),
     )

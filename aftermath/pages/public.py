@@ -77,7 +77,12 @@ def roster(request: HttpRequest, code: str, pk: int, *, as_json: bool = False) -
         "layouts": print_layouts(rosters, warband),
     }
     if as_json:
-        return _json(public_json.roster(campaign, **context))
+        counters = {
+            counter.label: rosters.held_by(warband, counter)
+            for name, counter in campaign.game.counters.items()
+            if counter.is_a_figure or (counter.label and name in warband.counters)
+        }
+        return _json(public_json.roster(campaign, counters=counters, **context))
     return _page(
         request, "pages/public_warband.html", campaign, armoury=rosters.rules.armoury, **context
     )

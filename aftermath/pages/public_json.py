@@ -1,6 +1,6 @@
 """Each public page as JSON, from just what the page is given. docs/json.md is the reference."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.urls import reverse
 
@@ -53,7 +53,12 @@ def front_page(
 
 
 def roster(
-    campaign: Campaign, *, warband: Warband, rating: int, layouts: list[PrintLayout]
+    campaign: Campaign,
+    *,
+    warband: Warband,
+    rating: int,
+    counters: Mapping[str, int],
+    layouts: list[PrintLayout],
 ) -> Json:
     pictures = digests(campaign)
     return {
@@ -64,11 +69,7 @@ def roster(
         "picture": _picture(campaign, warband.pk, pictures),
         "disbanded": warband.disbanded,
         "rating": rating,
-        "counters": {
-            counter.label: warband.counters.get(name, 0)
-            for name, counter in campaign.game.counters.items()
-            if counter.is_a_figure or (counter.label and name in warband.counters)
-        },
+        "counters": counters,
         "fighters": [
             {**_fighter(layout), "picture": _picture(campaign, layout.card.row.pk, pictures)}
             for layout in layouts

@@ -75,6 +75,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "pages/warband.html",
         warband=warband,
         rating=game.rating(value, rosters.rules),
+        figures=game.figures(value, rosters.rules, warband.credits),
         may_act=(may_act := visit.may.act_for(warband)),
         may_describe=visit.may.speak_for(warband),
         own=(own := warband.owner_id == visit.member.pk),

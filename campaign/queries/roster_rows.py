@@ -14,6 +14,7 @@ from campaign.models import Campaign, Condition, Fighter, Item, Territory, Warba
 from campaign.queries.compiled import CompiledQuery, CompiledRows
 from rulesets.core import fighters as values
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.parts import WarbandCounter
 from rulesets.core.restrictions import Market
 from rulesets.core.ruleset import Ruleset
 
@@ -173,6 +174,9 @@ class Rosters:
             if not only_members or own.status in values.ON_THE_BOOKS
         )
         return warband_value(self.rules, row, fighters, self.held[row.key].values(), territories)
+
+    def held_by(self, row: Warband, counter: WarbandCounter) -> int:
+        return counter.held_by(self.warband(row, only_members=True))
 
     def rating(self, row: Warband) -> int:
         return self.game.rating(self.warband(row, only_members=True), self.rules)

@@ -7,6 +7,7 @@ from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.journal.limits import require_short, require_sums
 from campaign.models import Fighter, Item, Warband
+from campaign.services.allowances import require_enough, spend
 from campaign.services.equipment import (
     able_to_carry,
     all_who_get_one,
@@ -36,9 +37,9 @@ def buy(
         warband = journal.own(warband)
         if count > MOST_ITEMS:
             raise Refused(f"Buy at most {MOST_ITEMS} at once.")
-        if count > 1 and (due := count * (item.cost if price is None else price)) > warband.credits:
-            money = journal.game.words.money
-            raise Refused(f"Those cost {due} {money}, and {warband} has {warband.credits}.")
+        if count > 1:
+            due = count * (item.cost if price is None else price)
+            require_enough(journal.game, warband, due, "Those cost")
         return [
             purchase(journal, warband, item, bearer, price, reason)
             for bearer in all_who_get_one(journal, fighter)
@@ -60,9 +61,8 @@ def buy_common_ware(
         if offered.price.fixed != price:
             raise Refused(f"The armoury has changed: {ware.name} now costs {offered.price}.")
         bearers = all_who_get_one(journal, fighter)
-        if (due := price * len(bearers)) > warband.credits >= price and fighter:
-            money = journal.game.words.money
-            raise Refused(f"One for each costs {due} {money}, and {warband} has {warband.credits}.")
+        if len(bearers) > 1:
+            require_enough(journal.game, warband, price * len(bearers), "One for each costs")
         first = _pay_for(journal, warband, ware.item(), fighter, (market, bearer))
         for mate in bearers[1:]:
             purchase(journal, warband, ware.item(), mate)
@@ -129,5 +129,8 @@ def _pay_for(
             bargain(entry)
         elif price < asked:
             entry.body.flags.append("by_hand")
-        entry.pay(warband, -price)
+        if bargain or market.is_traded_for(item.row_id):
+            entry.pay(warband, -price)
+        else:
+            spend(entry, game, warband, price)
         return create_item(entry, warband, fighter, item)

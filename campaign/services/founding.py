@@ -6,15 +6,18 @@ from django.utils import timezone
 
 from campaign.errors import PastLimit, Refused
 from campaign.journal import Actor, Journal, writing
+from campaign.journal.net_changes import net_counts, net_payments
 from campaign.journal.reading import entries_of
 from campaign.journal.rewind import plan_rewind
 from campaign.models import Entry, Fighter, Item, Warband, id_of
 from campaign.queries.roster_rows import Rosters
-from campaign.schema.entries import Create, Payment
+from campaign.schema.entries import Create
+from campaign.services.allowances import spend
 from campaign.services.equipment import ITEM_FIELDS, with_copies
 from campaign.services.restrictions import go_past
 from rulesets.core import fighters as values
 from rulesets.core.free_kit import beyond_free_kit
+from rulesets.core.game import Game
 
 TAKE_BACK_WINDOW = timedelta(minutes=10)
 REVERSIBLE_ACTIONS = {"hire", "buy", "edit", "move", "sell", "appoint", "rewind"}
@@ -122,17 +125,23 @@ def _passed_on(journal: Journal, recruit: Fighter, entries: list[Entry]) -> dict
         for change in hiring.data.changes
         if isinstance(change, Create) and change.kind == "item"
     ]
-    paid = {item.key: min(item.cost, _spent(hiring)) for item in beyond_free_kit(kind, brought)}
+    paid = {
+        item.key: min(item.cost, _spent(journal.game, hiring))
+        for item in beyond_free_kit(kind, brought)
+    }
     free = {item.key for item in brought} - paid.keys()
     for entry in later:
         for key in {change.key for change in entry.data.changes if change.kind == "item"} - free:
-            paid[key] = paid.get(key, 0) + _spent(entry)
+            paid[key] = paid.get(key, 0) + _spent(journal.game, entry)
     items = Item.objects.filter(pk__in=[id_of(campaign_id, key) for key in paid], gone="")
     return {item: paid[item.key] for item in items.exclude(fighter=recruit).order_by("pk")}
 
 
-def _spent(entry: Entry) -> int:
-    return -sum(change.amount for change in entry.data.changes if isinstance(change, Payment))
+def _spent(game: Game, entry: Entry) -> int:
+    """What an entry took from the purse and from any allowance."""
+    counted = (pair for added in net_counts([entry], "counters").values() for pair in added.items())
+    from_allowances = sum(amount for name, amount in counted if game.counters[name].buys)
+    return -net_payments([entry]).total() - from_allowances
 
 
 def _keep(journal: Journal, item: Item, paid: int) -> None:
@@ -145,7 +154,7 @@ def _keep(journal: Journal, item: Item, paid: int) -> None:
     with journal.entry(action, text, warband=warband, fighter=item.fighter) as entry:
         if item.cost != (now.cost if now else paid):
             entry.body.flags.append("by_hand")
-        entry.pay(warband, -paid)
+        spend(entry, journal.game, warband, paid)
         if now:
             entry.set(now, **parts)
         else:

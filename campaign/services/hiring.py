@@ -10,6 +10,7 @@ from campaign.journal import Actor, Journal, writing
 from campaign.journal.limits import require_sums
 from campaign.models import Fighter, Item, Warband, id_of
 from campaign.queries.roster_rows import Rosters
+from campaign.services.allowances import require_enough, spend
 from campaign.services.buying import purchase
 from campaign.services.enlisting import enlist, free_name, stand_in_name
 from campaign.services.equipment import create_item, move_one
@@ -77,7 +78,7 @@ def hire_all(
     with journal.entry("buy", text, warband=warband) as entry:
         for item in stash:
             create_item(entry, warband, None, item)
-            entry.pay(warband, -item.cost if pay else 0)
+            spend(entry, journal.game, warband, item.cost if pay else 0)
     return hired
 
 
@@ -209,8 +210,8 @@ def _sign_on(
         raise Refused(f"{warband} has no roster.")
     if len(market.warband.members) + len(fighters) > MOST_FIGHTERS:
         raise Refused(f"A {words.warband} has at most {MOST_FIGHTERS} {words.fighter}s.")
-    if (price := also_due + sum(terms.price for _, terms in hirings)) > warband.credits:
-        raise Refused(f"That costs {price} {words.money}, and {warband} has {warband.credits}.")
+    price = also_due + sum(terms.price for _, terms in hirings)
+    require_enough(journal.game, warband, price, "That costs")
     hired = []
     for fighter, terms in hirings:
         bearer = market.bearer(replace(fighter, items=()))
@@ -224,7 +225,7 @@ def _sign_on(
         text = f"{'Hired' if pay else 'Entered'} {fighter.name} ({kind.short_name}){paid}"
         with journal.entry("hire", text, warband=warband) as entry:
             go_past(entry, limits, reason)
-            entry.pay(warband, -terms.price)
+            spend(entry, journal.game, warband, terms.price)
             spent = {name: -amount for name, amount in terms.spends.items()}
             entry.set(warband, counters=add_counters(warband.counters, spent))
             bought = beyond_free_kit(kind, fighter.items)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from campaign.journal import Actor, Journal, writing
 from campaign.models import Fighter, Warband, key_of
+from campaign.queries.roster_rows import Rosters
 from campaign.services.hiring import Recruit, hire_all
 from campaign.services.territories import gain_territory
 from campaign.services.warbands import change_counter, give_post, open_warband, set_purse
@@ -65,11 +66,12 @@ def _enter(journal: Journal, warband: Warband, roster: Confirmed) -> None:
     hired = hire_all(journal, warband, veterans, roster.stash, pay=roster.pay, reason=AS_IT_STOOD)
     if roster.leader is not None and (leader := hired[roster.leader]).pk != warband.leader_id:
         give_post(journal, warband, leader, "leader")
-    for name, held in roster.counters.items():
-        if change := held - warband.counters.get(name, 0):
-            change_counter(journal, warband, name, change, AS_IT_STOOD)
     for land in roster.territories:
         gain_territory(journal, warband, land)
+    for name, given in roster.counters.items():
+        held = Rosters(journal.campaign, [warband]).held_by(warband, game.counters[name])
+        if change := max(given - held, -warband.counters.get(name, 0)):
+            change_counter(journal, warband, name, change, AS_IT_STOOD)
     with journal.entry("found", f"{warband} is complete", warband=warband) as entry:
         entry.set(warband, founding=False)
 

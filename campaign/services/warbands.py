@@ -133,8 +133,11 @@ def adjust_counter(
 
 def change_counter(journal: Journal, warband: Warband, name: str, amount: int, reason: str) -> None:
     """Change one of a warband's counters by hand, which is flagged."""
-    counter, held = journal.game.counters[name], warband.counters.get(name, 0)
+    counter = journal.game.counters[name]
+    held = Rosters(journal.campaign, [warband]).held_by(warband, counter)
     require_sums(abs(amount), max(held + amount, 0))
+    if (least := held - warband.counters.get(name, 0)) > max(held + amount, 0):
+        raise Refused(f"{counter.label} cannot be less than {least} for {warband}.")
     label = counter.label.lower() or name.replace("_", " ")
     text = f"Changed {label} for {warband} from {held} to {held + amount}"
     with journal.entry("credits", text, warband=warband, reason=reason) as entry:

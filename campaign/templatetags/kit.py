@@ -306,13 +306,16 @@ def type_notes(kind: FighterType, game: Ruleset) -> str:
     return " ".join(game.notes_on_type(kind))
 
 
-@register.filter
-def counted(warband: Warband, game: Game) -> list[tuple[str, int]]:
-    """The label and the amount of each of a warband's counters that stand beside its purse."""
-    figures = (counter for counter in game.counters.values() if counter.is_a_figure)
-    return [(counter.label, warband.counters.get(counter.name, 0)) for counter in figures]
+@register.simple_tag
+def figure_list(figures: Iterable[tuple[str, int]]) -> SafeString:
+    return format_html_join("", "<div><dt>{}</dt><dd>{}</dd></div>", figures)
 
 
 @register.simple_tag
-def counter_figures(warband: Warband, game: Game) -> SafeString:
-    return format_html_join("", "<div><dt>{}</dt><dd>{}</dd></div>", counted(warband, game))
+def spendable_counters(warband: Warband, game: Game) -> SafeString:
+    """The counters that stand beside the purse in a shop, with any allowance that is left."""
+    return figure_list(
+        (counter.label, warband.counters.get(name, 0))
+        for name, counter in game.counters.items()
+        if (counter.is_a_figure and not counter.base) or (counter.buys and name in warband.counters)
+    )

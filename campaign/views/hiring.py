@@ -17,6 +17,7 @@ from campaign.models import Entry, Fighter, Warband, id_of
 from campaign.queries.cards import card_for, territories_with_reminders
 from campaign.queries.roster_rows import Rosters
 from campaign.services import founding, hiring
+from campaign.services.allowances import to_spend
 from campaign.services.equipment import why_kit_is_fixed
 from campaign.services.fighters import edit_fighter, rename_group
 from campaign.views.live import Reach
@@ -71,7 +72,7 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
             kind,
             market.limits_on_type(kind),
             typed=len(kind.stats) < len(visit.game.stats),
-            too_dear=kind.price > warband.credits,
+            too_dear=kind.price > to_spend(visit.game, warband),
         )
         for kind in market.types()
     ]
@@ -117,7 +118,9 @@ def _is_quick(option: ForHire, types: list[ForHire]) -> bool:
 
 def _selected_context(rosters: Rosters, market: Market, fighter: Fighter) -> dict[str, Any]:
     warband, card, origin = fighter.warband, card_for(rosters, fighter), founding.origin_of(fighter)
-    listing = shop_listing(market, warband.credits, card.fighter, rosters.rules.armoury.wares)
+    listing = shop_listing(
+        market, to_spend(rosters.game, warband), card.fighter, rosters.rules.armoury.wares
+    )
     group = unit_of(market.warband, card.fighter) if card.fighter.group else []
     return {
         "fighter": fighter,

@@ -11,6 +11,7 @@ from campaign.forms.fields import number_in
 from campaign.models import Roll, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services import buying, equipment
+from campaign.services.allowances import to_spend
 from campaign.services.bargains import take_bargain
 from campaign.services.rolls import free_roll
 from campaign.services.status import is_hired
@@ -49,7 +50,7 @@ def shop(request: HttpRequest, pk: int) -> HttpResponse:
     )
     market = rosters.market(warband)
     buyer = market.warband.fighter(fighter.key) if fighter else None
-    found = shop_listing(market, warband.credits, buyer, wanted)
+    found = shop_listing(market, to_spend(visit.game, warband), buyer, wanted)
     bearer = market.bearer(buyer) if buyer else None
     unit = unit_of(market.warband, buyer) if buyer else []
     stocked = (ware.category for ware in armoury.wares if market.offer(ware, bearer))

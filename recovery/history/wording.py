@@ -132,7 +132,7 @@ def differences(campaign: Campaign, was: values.Warband, now: values.Warband) ->
         if was.fighters and was.fighter(fighter.key) is None:
             yield f"{fighter.name} joins {now.name}"
     for name, counter in campaign.game.counters.items():
-        had, has = (warband.counters.get(name, 0) for warband in (was, now))
+        had, has = map(counter.held_by, (was, now))
         if counter.label and had != has:
             yield f"{counter.label}, for {now.name}, goes from {had} to {has}"
     if now.leader != was.leader and (leader := now.fighter(now.leader)):

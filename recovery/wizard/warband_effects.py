@@ -97,7 +97,8 @@ def _add_to(entry: EntryDraft, board: Board, warband: Warband, add: effects.AddT
     now = warband.counters.get(counter.name, 0)
     notes = Narrator(board.rosters, warband).counter(counter.name, now - before)
     if counter.is_a_figure:
-        notes = [Note(f"{note} (now {now})") for note in notes]
+        held = board.rosters.held_by(warband, counter)
+        notes = [Note(f"{note} (now {held})") for note in notes]
     return [*map(Note, said), *notes]
 
 

@@ -1,9 +1,10 @@
 """The parts from which a ruleset describes its game to the rest of the product."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol, TypeVar
 
+from rulesets.core.fighters import Warband
 from rulesets.core.ids import HasId
 from rulesets.core.names import name_key
 
@@ -98,6 +99,14 @@ class WarbandCounter:
 
     `{}` is filled in with how many.
     """
+    base: Callable[[Warband], int] | None = None
+    """Gives what players see on top of the stored count, such as what territories add."""
+    buys: bool = False
+    """True for an allowance, which pays for recruits and common items before the purse does."""
+
+    def held_by(self, warband: Warband) -> int:
+        """The count as players know it."""
+        return warband.counters.get(self.name, 0) + (self.base(warband) if self.base else 0)
 
     @property
     def is_a_figure(self) -> bool:

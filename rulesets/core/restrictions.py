@@ -196,6 +196,10 @@ class Market:
                 return f"{ware.name} is rare, and is bought only when offered."
         return ""
 
+    def is_traded_for(self, row_id: str) -> bool:
+        """True for an item that only trading makes available, for which no allowance pays."""
+        return False
+
     def resale(self, item: Item) -> int | None:
         """What an item sells for, or None if nobody buys it."""
         return item.cost // 2

@@ -91,6 +91,11 @@ class Ruleset(Game):
     def rating(self, warband: Warband, rules: HouseRules) -> int:
         return sum(fighter.value for fighter in warband.members)
 
+    def figures(self, warband: Warband, rules: HouseRules, purse: int) -> list[tuple[str, int]]:
+        """The labels and amounts that stand beside a warband's rating and purse."""
+        shown = (counter for counter in self.counters.values() if counter.is_a_figure)
+        return [(counter.label, counter.held_by(warband)) for counter in shown]
+
     def market(self, rules: HouseRules, warband: Warband) -> Market:
         return Market(self, rules, warband)
 
