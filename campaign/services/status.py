@@ -2,7 +2,7 @@
 
 from campaign.errors import Refused
 from campaign.journal import EntryDraft, Journal
-from campaign.models import Fighter, Warband
+from campaign.models import Fighter, Side, Warband
 from campaign.queries.casualties import unresolved
 from campaign.queries.roster_rows import Rosters
 from campaign.services.belongings import remove_item, stash_item
@@ -106,6 +106,9 @@ def require_free(fighter: Fighter) -> None:
         raise Refused(
             f"{fighter} is a casualty. Roll for them first.", line.side.get_absolute_url()
         )
+    rolling = Side.objects.filter(warband=fighter.warband_id, finished=False)
+    if values.FATE in fighter.tracks and (side := rolling.first()):
+        raise Refused(f"The fate of {fighter} is still to be rolled.", side.get_absolute_url())
     require_no_open_step(fighter)
 
 

@@ -129,7 +129,7 @@ def rows_for(board: Board, side: Side, may: Rights) -> Iterator[ReportRow]:
     mustered = {member.key for member in muster_of(board, side).warband.members}
     fit = who_could_fight(board, side)
     may_report, usual = may.report(board.sides), fields_of(board)
-    played = as_played(board, side) if board.game.report.rolls_during_battle else None
+    played = as_played(board, side) if board.game.report.wounds_restart_recovery else None
     for fighter in board.rosters.fighters_of(side.warband):
         lines = board.lines_of(side, fighter)
         barred = next((line.barred for line in lines if line.barred), "")

@@ -1,7 +1,7 @@
 """The battle report: who won, who took part, and what happened to them."""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from campaign.errors import Refused
@@ -239,11 +239,21 @@ def _mark(
     if reason := why_locked(board, side, fighter, line, name, journal.may):
         raise Refused(reason)
     with (
-        writing_differences(journal, board) if side.report_confirmed else nullcontext(),
+        _carried_to_rolls(journal, board, side),
         noting_skipped_rolls(journal, board) if line and line.benched else nullcontext(),
         journal.entry("report", warband=side.warband, fighter=fighter, battle=side.battle) as entry,
     ):
         write_line(entry, board, side, fighter, line, facts, benched=benched)
+
+
+def _carried_to_rolls(journal: Journal, board: Board, side: Side) -> AbstractContextManager[None]:
+    """Wrap a tap on a side's report, to correct the steps that have been played on it."""
+    if side.report_confirmed:
+        return writing_differences(journal, board)
+    others = (other for other in board.playing if other is not side)
+    if board.game.report.credits_attackers and any(other.report_confirmed for other in others):
+        return writing_differences(journal, board, correcting=False)
+    return nullcontext()
 
 
 def open_line(board: Board, side: Side, fighter: Fighter) -> Line | None:
@@ -260,7 +270,10 @@ def why_locked(
     """Say why field `name` of a fighter's line cannot be changed, or return "" if it can."""
     steps = [step for step in board.recovery_steps(side) if step.fighter_id == fighter.pk]
     if line and any(step.line == line.key for step in steps):
-        return ALREADY_ROLLED
+        # A roll during the battle rests on the wound, and not on who did it or on any deeds.
+        field = board.game.report.fields.get(name)
+        is_apart = field and (field.kind == "attacker" or not field.hurts)
+        return "" if is_apart and not side.report_confirmed else ALREADY_ROLLED
     if name == BENCHED:
         return ALREADY_ROLLED if steps or side.report_confirmed else ""
     if board.rosters.fighter(fighter).gone:

@@ -20,9 +20,9 @@ from rulesets.core.situation import fighter_of
 
 def is_mustered(game: Ruleset, battle: Battle) -> bool:
     """True once the time has come to record the battle's musters."""
-    return not battle.called_off and (
-        battle.over or not battle.briefed or game.report.rolls_during_battle
-    )
+    report = game.report
+    may_roll = report.rolls_during_battle and (report.wounds_restart_recovery or battle.began > 0)
+    return not battle.called_off and (battle.over or not battle.briefed or may_roll)
 
 
 def muster_of(board: Board, side: Side) -> Mustered:

@@ -23,6 +23,7 @@ from rulesets.core.fighters import GROUP
 from rulesets.core.notes import Note
 from rulesets.core.questions import Choice, Question, Roll
 from rulesets.core.runner import DivergedError
+from rulesets.core.situation import WATCHES_ENEMY
 
 
 def play_due_steps(
@@ -133,10 +134,15 @@ def _correcting_earlier_steps(
 def _is_late(board: Board, task: Task) -> bool:
     """True if steps that depend on this task may already have been played.
 
-    That is so if it is out of turn, or if its fighter's experience has moved on since the battle.
+    That is so if it is out of turn, if an enemy's step watches this side, or if its fighter's
+    experience has moved on since the battle.
     """
     if task.step and task.step.chooser_id and board.game.captives and board.game.captives.bounty:
         # Handing a captive in adds a bounty to the captor's income, which may be rolled already.
+        return True
+    if any(
+        WATCHES_ENEMY in step.memo for step in board.steps if step.warband_id != task.warband.pk
+    ):
         return True
     then = task.fighter and task.now.warband.fighter(task.fighter.key)
     return task.out_of_turn or bool(

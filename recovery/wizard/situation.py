@@ -1,5 +1,6 @@
 """A board as the rules see it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -35,6 +36,7 @@ def situation_of(board: Board, warband: Warband) -> Situation:
         battle=battle,
         today=board.campaign.day,
         mission=key_of(side.battle_id) if side else board.latest_battle,
+        purse=warband.credits,
         captives=tuple(map(rosters.fighter, rosters.captives_of(warband))),
         for_sale=board.for_sale,
         busy=frozenset(key_of(fighter_id) for fighter_id in busy if fighter_id) - left,
@@ -52,7 +54,16 @@ def situation_of(board: Board, warband: Warband) -> Situation:
         parted_with=_parted_with(board, side, battle) if side else frozenset(),
         held_since=_held_since(board, side) if side else frozenset(),
         taken_elsewhere=partial(_memos_elsewhere, board.campaign.pk, side),
+        rivals=partial(_rivals, side),
     )
+
+
+def _rivals(side: Side | None) -> dict[int, str]:
+    if side is None:
+        return {}
+    earlier = Warband.objects.filter(campaign=side.campaign_id, pk__lt=side.battle_id)
+    others = earlier.filter(outside=False, disbanded=False).exclude(pk=side.warband_id)
+    return {key_of(pk): name for pk, name in others.order_by("pk").values_list("pk", "name")}
 
 
 def _left_early(board: Board, side: Side | None, left: frozenset[int]) -> frozenset[int]:
@@ -138,6 +149,7 @@ def battle_for(board: Board, side: Side) -> Battle:
         day=battle.day,
         over=battle.over,
         won=side.result == Side.Result.WON,
+        drawn=side.result == Side.Result.DRAW,
         fled=frozenset(routed.warband.key for routed in board.sides if routed.fled),
         rating=(rating := board.rating(muster.warband)),
         gap=max(0, strongest - rating),
@@ -146,7 +158,10 @@ def battle_for(board: Board, side: Side) -> Battle:
         absent=frozenset(key for other in others for key in _absent(board, other)),
         fought=fought,
         before={fighter.key: fighter.tracks for fighter in muster.warband.members},
-        lines=tuple(Reported(line.key, key_of(line.fighter_id), line.facts) for line in lines),
+        lines=_reported(lines),
+        enemy_lines=_reported(line for other in others for line in board.lines_of(other))
+        if board.game.report.credits_attackers
+        else (),
         mustered=muster.warband,
         scenario=battle.scenario,
         attacker=battle.attacker,
@@ -159,6 +174,10 @@ def battle_for(board: Board, side: Side) -> Battle:
             if claim.taker_id == side.warband_id
         },
     )
+
+
+def _reported(lines: Iterable[Line]) -> tuple[Reported, ...]:
+    return tuple(Reported(line.key, key_of(line.fighter_id), line.facts) for line in lines)
 
 
 def _began(side: Side) -> int:

@@ -27,6 +27,10 @@ ON_THE_BOOKS = (Status.ACTIVE, Status.CAPTURED)
 GROUP = "group"
 """The track that holds the number of a fighter's group within their warband."""
 
+FATE = "fate"
+"""The track of what a result has left for a later step of its battle to settle."""
+FOLLOWS = "follows"
+"""The track that holds the key of the fighter with whom one is fielded, as a pet is."""
 HOUSE = "house_"
 """The prefix for a group's own condition whose result has the id of a built-in condition."""
 

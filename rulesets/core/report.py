@@ -22,6 +22,8 @@ class Report:
     """Casualties are marked and rolled for while the battle is on."""
     wounds_restart_recovery: bool = False
     """A fighter who was treated can be hurt again, on a new line, and then recovers afresh."""
+    credits_attackers: bool = False
+    """True if a side's steps read `Battle.enemy_lines`, and so follow its enemies' reports."""
     implies: Callable[[Game, Fighter, Facts, str, Any], Facts] | None = None
     """Gives what else changes on a line when a field is given a value. It may raise to refuse."""
 

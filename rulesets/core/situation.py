@@ -7,6 +7,9 @@ from typing import Any
 
 from rulesets.core.fighters import Facts, Fighter, Warband
 
+WATCHES_ENEMY = "watches_enemy"
+"""The memo of a step that goes by how the enemy's steps come out, and so follows them."""
+
 
 @dataclass(frozen=True)
 class Reported:
@@ -27,6 +30,7 @@ class Battle:
     day: int = 0
     over: bool = True
     won: bool = False
+    drawn: bool = False
     fled: frozenset[int] = frozenset()
     rating: int = 0
     gap: int = 0
@@ -40,6 +44,7 @@ class Battle:
     before: Mapping[int, Facts] = field(default_factory=dict)
     """The tracks of everyone on the books at the muster."""
     lines: tuple[Reported, ...] = ()
+    enemy_lines: tuple[Reported, ...] = ()
     mustered: Warband = field(default_factory=Warband)
     """The side's own warband, before any of this battle's steps."""
     scenario: str = ""
@@ -138,6 +143,8 @@ class Situation:
     today: int = 0
     mission: int = 0
     """The key of the warband's latest battle."""
+    purse: int = field(default=0, compare=False)
+    """What the warband has today, for a choice that must know whether it can pay."""
     captives: tuple[Fighter, ...] = ()
     for_sale: frozenset[int] = frozenset()
     busy: frozenset[int] = frozenset()
@@ -165,6 +172,9 @@ class Situation:
         default=lambda name: (), compare=False
     )
     """Looks up the values that the campaign's other sides have left in memos under a name."""
+
+    rivals: Callable[[], Mapping[int, str]] = field(default=dict, compare=False)
+    """Looks up the names, by key, of the other warbands that the campaign had at this battle."""
 
     def recall(self, name: str) -> list[Any]:
         """The values that this side's steps have left in their memos under a name."""

@@ -17,6 +17,8 @@ class CommonTracks(TypedDict, total=False):
     fresh_experience: int
     overdrawn: dict[str, int]
     group: Annotated[int, Meta(gt=0)]
+    fate: str
+    follows: int
 
 
 class Named(TypedDict):
