@@ -17,13 +17,18 @@ from recovery.wizard.musters import muster_of
 from recovery.wizard.report_lines import NOT_DRAWN, open_report
 from recovery.wizard.scenario import scenario_of
 from rulesets.core.dice import throw
+from rulesets.core.fighters import FOLLOWS
 from rulesets.core.tables import Table, one_of, roll_of
 
 MOST_DRAWN_AMONG = 50
 
 
 def who_can_fight(board: Board, side: Side) -> list[Fighter]:
-    """The side's fighters who could be in its crew, whether or not they have been picked."""
+    """The side's fighters who could be in its crew, picked or not, leaving out any pets."""
+    return [fighter for fighter in _able(board, side) if FOLLOWS not in fighter.tracks]
+
+
+def _able(board: Board, side: Side) -> list[Fighter]:
     fit = muster_of(board, side).fit
     barred = {line.fighter_id for line in board.lines_of(side) if line.barred}
     fighters = board.rosters.fighters_of(side.warband)
@@ -81,6 +86,7 @@ class Draw:
 
     def __init__(self, journal: Journal, board: Board, side: Side, pool: list[Fighter]) -> None:
         self.journal, self.board, self.side, self.pool = journal, board, side, list(pool)
+        self.able = _able(board, side)
         called_off, _ = briefings_before(side)
         earlier = Roll.objects.filter(
             rule=CREW, warband=side.warband, battle__sides__in=called_off, entry__void=None
@@ -126,10 +132,13 @@ class Draw:
             self._field(entry, fighter)
 
     def _field(self, entry: EntryDraft, fighter: Fighter) -> None:
-        if lines := self.board.lines_of(self.side, fighter):
-            entry.set(lines[0], benched=False, barred="")
-        else:
-            self.board.lines.append(entry.create(Line, side=self.side, fighter=fighter))
+        """Let a fighter into the crew, with any who follow them."""
+        pets = (pet for pet in self.able if pet.tracks.get(FOLLOWS) == fighter.key)
+        for fielded in (fighter, *pets):
+            if lines := self.board.lines_of(self.side, fielded):
+                entry.set(lines[0], benched=False, barred="")
+            else:
+                self.board.lines.append(entry.create(Line, side=self.side, fighter=fielded))
 
     @contextmanager
     def _entry(

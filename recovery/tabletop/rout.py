@@ -1,4 +1,4 @@
-"""Where a side's rout test stands, and rolling it. The test is advice, and changes nothing."""
+"""Where a side's rout test stands, and rolling it. At most, failing it marks the report."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -69,12 +69,11 @@ def _rout(board: Board, side: Side) -> Rout | None:
     if not (test and (due_at := test.due_at(len(crew), board.campaign.rules))):
         return None
     leader = game.leader_among(muster_of(board, side).warband, crew)
-    label = game.stats[test.stat].label
     testers = []
     for fighter in board.rosters.fighters_of(side.warband):
         if fighter.key in crew:
             value = game.profile(board.rosters.fighter(fighter))[test.stat]
-            testers.append(Tester(fighter, value, f"{test.name}, {label} {value}"))
+            testers.append(Tester(fighter, value, test.words(game.stats[test.stat], value)))
 
     def order(tester: Tester) -> tuple[bool, bool, int]:
         key = tester.fighter.key
@@ -104,12 +103,14 @@ def roll_rout_test(*, actor: Actor, side: Side) -> Board:
         rout = rout_of(board, side)
         if not (rout and rout.due and (tester := rout.tester)):
             raise Refused(f"No test is due for {side}.")
-        question = rout.test.roll(tester.words, tester.value)
+        question = rout.test.roll(tester.words, tester.value, len(rout.testers) - len(rout.lost))
         row = audit(question, throw(question.sides), by_app=True)
         row.rule = row.question = ROUT
         row.changed = [f"{side} {rout.test.on_failing}"] if row.result == FAILED.id else []
         text = ". ".join([f"{side} {in_words(row)}", *row.changed])
         with journal.entry("roll", text, warband=side.warband, battle=side.battle) as entry:
             entry.body.roll = row
+            if row.result == FAILED.id and rout.test.sets:
+                entry.set(side, facts={**side.facts, rout.test.sets: True})
         board.cache.rout_rolls = None
     return board

@@ -136,7 +136,9 @@ def leader_to_opponents(game: Ruleset, warband: values.Warband, fit: frozenset[i
 
 
 def _fit_keys(game: Ruleset, warband: values.Warband) -> frozenset[int]:
-    return frozenset(fighter.key for fighter in warband.members if not game.unfit(fighter))
+    """The keys of those who can be fielded. One who follows another needs that one to be."""
+    fit = {fighter.key: fighter for fighter in warband.members if not game.unfit(fighter)}
+    return frozenset(key for key in fit if fit[key].tracks.get(values.FOLLOWS, key) in fit)
 
 
 def _read_muster(board: Board, row: Muster) -> Mustered:

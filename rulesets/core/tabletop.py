@@ -11,7 +11,7 @@ from rulesets.core.features import AT_THE_TABLE
 from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.game import Characteristic
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.parts import Field
+from rulesets.core.parts import Field, Stat
 from rulesets.core.tables import Result, TableRoll, roll_of, two_way_table
 
 MOST_OF_A_MARKER = 10
@@ -83,7 +83,10 @@ def with_markers(
 
 @dataclass(frozen=True)
 class RoutTest:
-    """A test that is due once a share of the crew is lost: 2D6, at or under a characteristic."""
+    """A test that is due once a share of the crew is lost: 2D6, at or under a characteristic.
+
+    A game with another kind of test has a subclass.
+    """
 
     name: str
     stat: str
@@ -95,6 +98,8 @@ class RoutTest:
     setting: str = "rout_share"
     not_while: tuple[str, ...] = ()
     """The markers with which a fighter cannot take the test, though not lost."""
+    sets: str = ""
+    """The report's flag about a side that failing the test sets."""
 
     def share(self, percent: int) -> Field:
         """The campaign's setting for the share of a crew that makes the test due."""
@@ -111,5 +116,10 @@ class RoutTest:
         """How many of a crew must be lost for the test to be due. 0 means never."""
         return ceil(crew_size * int(rules[self.setting]) / 100)
 
-    def roll(self, purpose: str, value: int) -> TableRoll:
+    def words(self, stat: Stat, value: int) -> str:
+        """What a tester with this value is told to roll."""
+        return f"{self.name}, {stat.label} {value}"
+
+    def roll(self, purpose: str, value: int, standing: int) -> TableRoll:
+        """The roll for a tester's value, when so many of the crew are not lost."""
         return roll_of(two_way_table(purpose, TWO_D6, value, PASSED, FAILED), "rout")
