@@ -13,6 +13,7 @@ from campaign.schema.entries import Part
 from campaign.services.founding import ready_for_battle
 from recovery.battles.battle_details import checked_date, round_for_battle
 from recovery.models import Deal
+from recovery.wizard.automatic_steps import play_automatic_steps
 from recovery.wizard.board import Board
 from recovery.wizard.joining import bind
 from recovery.wizard.loading import battle_board
@@ -55,6 +56,7 @@ def open_battle(
             _require_not_already_opened(journal, rostered)
         for warband in rostered:
             ready_for_battle(journal, warband)
+            play_automatic_steps(journal, warband)
         rostered.sort(key=lambda warband: not warband.is_run_by(journal.member))
         everyone = [*rostered, *(outside_force(journal, name) for name in names)]
         title = title_of(journal.game, everyone)

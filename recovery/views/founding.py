@@ -6,10 +6,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign.forms.fighters import OverrideReasonForm
+from campaign.journal import Actor, writing
 from campaign.models import Warband
 from campaign.services import founding
 from campaign.views.visit import ACT, Visit, page_and_form, posted, visit_row
 from recovery.wizard import answering
+from recovery.wizard.automatic_steps import play_automatic_steps
 from recovery.wizard.loading import warband_board
 from recovery.wizard.planning import tasks_of
 from recovery.wizard.replay import peek
@@ -39,6 +41,8 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
 
     def action() -> HttpResponse:
         founding.finish_founding(actor=visit.actor, warband=warband, **form.cleaned_data)
+        with writing(Actor(visit.member)) as journal:
+            play_automatic_steps(journal, warband)
         warband.refresh_from_db()
         tasks = tasks_of(warband_board(visit.reloaded(), warband), warband)
         if any(task.due for task in tasks):

@@ -10,6 +10,7 @@ from campaign.services.bargains import latest_side
 from recovery.wizard.board import Board
 from recovery.wizard.kept_boards import keep_board, take_board
 from recovery.wizard.planning import Task, tasks_of, tasks_on_offer
+from rulesets.core.situation import Situation
 
 register = template.Library()
 
@@ -21,11 +22,19 @@ class OfferedStep(NamedTuple):
 
 def offers_of(board: Board, warband: Warband) -> list[OfferedStep]:
     """A finished side's steps that can be played now: one that is under way, or else the rest."""
-    if not ((side := board.side_of(warband)) and side.finished and board.game.until_next_battle):
+    side, feature = board.side_of(warband), board.game.until_next_battle
+    if not (side and side.finished and feature):
         return []
     tasks = [task for task in tasks_of(board, warband) if task.step and not task.done]
     tasks += (task for task in tasks_on_offer(board, warband) if not task.waits)
-    return [OfferedStep(task, row_url("wizard", side.pk)) for task in tasks]
+    offers = [OfferedStep(task, row_url("wizard", side.pk)) for task in tasks]
+    rosters, between = board.rosters, row_url("between_battles", warband.pk)
+    now = Situation(rosters.warband(warband), mission=side.battle.key) if feature.also else None
+    return offers + [
+        OfferedStep(Task(warband, rosters.fighters.get(plan.fighter or 0), plan), between)
+        for plan in (board.game.between_battles(now, rosters.rules) if now else ())
+        if plan.rule in feature.also and not plan.waits
+    ]
 
 
 @register.inclusion_tag("recovery/on_offer.html", takes_context=True)

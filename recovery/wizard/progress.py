@@ -8,6 +8,7 @@ from itertools import takewhile
 from campaign.errors import Refused
 from campaign.journal import Journal
 from campaign.models import Fighter, Side, Warband
+from recovery.wizard.automatic_steps import play_automatic_steps
 from recovery.wizard.board import Board
 from recovery.wizard.difference import writing_differences
 from recovery.wizard.late_joiners import keep_groups_alike
@@ -230,6 +231,8 @@ def _play_and_finish_side(
     elif not side.finished and (finish or not any(task.plan.optional for task in tasks)):
         with entry_of(f"{warband} finished its recovery") as entry:
             entry.set(side, finished=True, rating_after=board.rating(as_played(board, side)))
+        if not board.corrected and play_automatic_steps(journal, warband, board.rosters):
+            reload(board)
     if board.campaign.day > side.battle.day:
         # The calendar has moved on since the battle, perhaps past what was just scheduled.
         written = len(journal.entries)

@@ -173,6 +173,8 @@ class UntilNextBattle:
     """The names of their rules, which no other step has."""
     plan: Callable[[Situation, HouseRules], Iterable[Plan]]
     """Gives the steps, for the warband as it is today and the battle as it was played."""
+    also: Container[str] = ()
+    """The rules of the steps between battles that are listed with them."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The questions that the product asks of a game. Each system is one subclass."""
 
 import tomllib
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib.resources import files
 
@@ -63,6 +63,8 @@ class Ruleset(Game):
     succession: Succession | None = None
     rare_trade: RareTrade | None = None
     until_next_battle: UntilNextBattle | None = None
+    automatic_rules: Collection[str] = ()
+    """The rules of the steps between battles that are played unasked, if they ask nothing."""
     captives: Captivity | None = None
     roster_columns: Mapping[str, RosterColumn] = {}
     learnt_as: Mapping[str, str] = {}
