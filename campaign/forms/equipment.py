@@ -109,7 +109,8 @@ class BuyForm(ItemForm):
             "Price paid",
             required=is_rolled,
             help_text="For one. 0 for something that was found or already owned."
-            + ("" if is_rolled else " Leave it empty to pay its value."),
+            + ("" if is_rolled else " Leave it empty to pay its value.")
+            + " What you pay becomes its value." * game.typed_price_is_value,
         )
         self.fields["fighter"] = bearer_field("For", warband, not_for)
         self.fields["reason"] = override_reason_field()
@@ -174,7 +175,8 @@ class BuyForm(ItemForm):
         data, item = self.cleaned_data, self.item
         if listed := self.armoury.as_listed(item.name):
             modifiers = item.modifiers if self.ware else item.modifiers or listed.modifiers
-            item = replace(item, name=listed.name, cost=listed.cost, modifiers=modifiers)
+            cost = (self.game.typed_price_is_value and data["price"]) or listed.cost
+            item = replace(item, name=listed.name, cost=cost, modifiers=modifiers)
         return {
             "item": item,
             **{name: data[name] for name in ("fighter", "price", "reason", "count")},

@@ -144,7 +144,9 @@ class RowForm(RecruitForm):
                 if fittings and (ways := fittings.sides_for(row_id, item.offsets)):
                     self.sides[place] = name = f"side{len(self.sides)}"
                     answers = {way.name: way.label for way in ways}
-                    self.fields[name] = _question(f"Which side is “{item.name}” on?", answers)
+                    self.fields[name] = _question(
+                        fittings.question.format(f"“{item.name}”"), answers
+                    )
 
     def type_name(self) -> str:
         kind = self.game.types.get(self["type"].value())

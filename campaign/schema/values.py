@@ -16,6 +16,7 @@ from msgspec import Meta
 
 from rulesets.core.dice import MOST_SIDES, Dice
 from rulesets.core.fighters import Fighter, Warband
+from rulesets.core.limits import LONGEST_NAME
 from rulesets.core.outcomes import Outcome
 from rulesets.core.parts import Field
 from rulesets.core.ruleset import Ruleset
@@ -172,7 +173,7 @@ def _can_apply(context: Context, outcome: Outcome) -> bool:
         and outcome.counters.keys() <= game.counters.keys()
         and all(_can_apply(context, other) for _, other in outcome.others)
         and all(_can_be_played(game, fighter) for fighter in outcome.others_before)
-        and outcome.type in ("", *game.types)
+        and len(outcome.type) <= LONGEST_NAME
         and _can_be_played(game, outcome.applied(game, Fighter()))
     )
 

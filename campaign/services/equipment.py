@@ -48,13 +48,13 @@ def all_who_get_one(journal: Journal, fighter: Fighter | None) -> Sequence[Fight
 def buyer_in(
     journal: Journal, warband: Warband, fighter: Fighter | None
 ) -> tuple[Market, Bearer | None]:
-    """A warband's market, and a fighter in it. Buying for the stash needs no roster."""
-    if fighter is None:
+    """A warband's market, and a fighter in it. Buying for the stash seldom needs a roster."""
+    if fighter is None and not journal.game.market_needs_roster:
         rules = journal.campaign.rules
         return journal.game.market(rules, warband_value(rules, warband, (), (), ())), None
     rosters = Rosters(journal.campaign, [warband])
     market = rosters.market(warband)
-    return market, market.bearer(rosters.fighter(fighter))
+    return market, market.bearer(rosters.fighter(fighter)) if fighter else None
 
 
 def resale(campaign: Campaign, item: Item) -> int | None:
@@ -69,9 +69,24 @@ def sell(*, actor: Actor, item: Item, price: int) -> None:
         item = removable_item(journal, item)
         require_sums(price)
         if (usual := resale(journal.campaign, item)) is None and price:
-            raise Refused(f"Nobody buys {item}. It can only be thrown away, for 0.")
+            raise Refused(f"{journal.game.no_sale.format(item)} It can be thrown away, for 0.")
+        require_not_kept(journal, item)
         for sold in with_copies(journal, item):
             _sell_one(journal, sold, price, by_hand=price > (usual or 0))
+
+
+def why_kept(campaign: Campaign, item: Item) -> str:
+    """The limit that taking an item from its bearer would break, or ""."""
+    if not (item.fighter and campaign.game.why_kept):
+        return ""
+    rosters = Rosters(campaign, [item.warband])
+    warband, bearer = rosters.warband(item.warband), rosters.fighter(item.fighter)
+    return campaign.game.why_kept(rosters.rules, warband, bearer, item_value(item))
+
+
+def require_not_kept(journal: Journal, item: Item) -> None:
+    if limit := why_kept(journal.campaign, item):
+        raise Refused(f"{limit} To go past that, first move it to the stash, with a reason.")
 
 
 def _sell_one(journal: Journal, item: Item, price: int, *, by_hand: bool) -> None:
@@ -143,7 +158,8 @@ def move_one(journal: Journal, item: Item, to: Fighter | None, reason: str) -> N
         raise Refused(f"{to} is hired, and brings their own kit.")
     text = f"Moved {item} from {item.fighter or 'the stash'} to {to or 'the stash'}"
     with journal.entry("move", text, warband=item.warband, fighter=to or item.fighter) as entry:
-        go_past(entry, [bearer.against(item.row_id)] if bearer else [], reason)
+        against = bearer.against(item.row_id) if bearer else ""
+        go_past(entry, [why_kept(journal.campaign, item), against], reason)
         moved = item_value(item)
         if (fitting := journal.game.fitting(item.offsets)) and fitting.name:
             moved = replace(moved, offsets="")

@@ -4,7 +4,7 @@ from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.limits import require_sums
 from campaign.models import Campaign, Gift, Item, Warband
-from campaign.services.equipment import end_gift, removable_item
+from campaign.services.equipment import end_gift, removable_item, require_not_kept
 from campaign.services.status import is_hired, require_free
 from rulesets.core.fighters import Status
 
@@ -21,6 +21,8 @@ def propose_gift(
             raise Refused(
                 f"In this game an item never passes to another {journal.game.words.warband}."
             )
+        if item:
+            require_not_kept(journal, item)
         require_sums(credits)
         gift = Gift(campaign=journal.campaign, giver=giver, receiver=to, item=item, credits=credits)
         if to == giver or to.outside or not (item or credits):

@@ -223,9 +223,9 @@ def side_questions(items: Iterable[values.Item], campaign: Campaign) -> SafeStri
     fittings = campaign.game.fittings
     return format_html_join(
         "",
-        '<a class="which-side" href="{}"><span class="tag bad">Which side is {} on?</span></a>',
+        '<a class="which-side" href="{}"><span class="tag bad">{}</span></a>',
         (
-            (row_url("item", id_of(campaign.pk, item.key)), item.name)
+            (row_url("item", id_of(campaign.pk, item.key)), fittings.question.format(item.name))
             for item in items
             if fittings
             and fittings.sides_for(item.row_id, item.offsets)

@@ -23,8 +23,9 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
     form, rosters = MoveForm(posted(request), item), Rosters(visit.campaign, [item.warband])
     market = rosters.market(item.warband)
     now = Situation(market.warband, mission=item.warband.latest_battle())
+    kept = equipment.why_kept(visit.campaign, item)
     takers = [
-        (rosters.fighters[unit[0].key], named_together(unit), bearer.against(item.row_id))
+        (rosters.fighters[unit[0].key], named_together(unit), kept or bearer.against(item.row_id))
         for unit in in_units(market.warband.present)
         if all(man.key != item.holder_key for man in unit)
         if not (bearer := market.bearer(unit[0])).kind.hired
@@ -45,8 +46,11 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
             plan for plan in visit.game.between_battles(now, rosters.rules) if plan.item == item.key
         ],
         sides=item.fighter and rosters.rules.sides_for(item.row_id, item.offsets),
+        question=visit.game.fittings and visit.game.fittings.question.format("it"),
+        unsold=market.resale(item_value(item)) is None,
         takers=takers,
-        past=any(limit for *_, limit in takers),
+        kept=kept,
+        past=kept or any(limit for *_, limit in takers),
         recent=founding.origin_of(item),
     )
 
@@ -79,6 +83,7 @@ def sell(request: HttpRequest, pk: int) -> HttpResponse:
     usual, money = equipment.resale(visit.campaign, item), visit.game.words.money
     form = SellForm(posted(request), initial={"price": usual or 0})
     terms = f"It is worth {item.cost} {money}, and sells for {usual}. More is flagged."
+    unsold = f"{visit.game.no_sale.format(item)} Here it can only be thrown away."
     each = (
         " The whole group sells, each for that price."
         if item.fighter and GROUP in item.fighter.tracks
@@ -88,7 +93,7 @@ def sell(request: HttpRequest, pk: int) -> HttpResponse:
         form,
         lambda: equipment.sell(actor=visit.actor, item=item, **form.cleaned_data),
         title=f"Sell {item}",
-        intro=("Nobody buys it, but it can be thrown away." if usual is None else terms) + each,
+        intro=(unsold if usual is None else terms) + each,
         button="Sell it",
         back=item.fighter or item.warband,
     )

@@ -241,6 +241,9 @@ def _take_back_money(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -
         unpaid = sum(after - before for before, after in filter(None, shortfalls))
         back = unpaid - paid[side.warband.key]
         entry.details += pay_or_reclaim(entry, side, back, board.game.words.money)
+    for key in sorted(paid.keys() - {side.warband.key for side in board.sides}):
+        payee = load_row(board.campaign.pk, "warband", key)
+        entry.pay(payee, -min(paid[key], payee.credits))
 
 
 def _take_back_counters(entry: EntryDraft, board: Board, voided: Sequence[Entry]) -> None:

@@ -1,8 +1,10 @@
 """Writes the effects that concern a warband or its battle, and not one fighter."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from campaign.journal import EntryDraft
+from campaign.journal.net_changes import load_row
 from campaign.journal.purses import add_or_reclaim, add_to_counter, pay_or_reclaim
 from campaign.models import Item, Territory, Warband, id_of, key_of
 from campaign.services.belongings import remove_item, stash_item
@@ -31,6 +33,8 @@ def write_to_warband(
             return list(map(Note, _pay(entry, board, warband, effect)))
         case effects.AddTo():
             return _add_to(entry, board, warband, effect)
+        case effects.Forfeit():
+            effect = _forfeit(entry, board, warband, effect)
         case effects.Rework():
             return list(map(Note, _rework(entry, board, effect)))
         case effects.Stow():
@@ -100,6 +104,21 @@ def _add_to(entry: EntryDraft, board: Board, warband: Warband, add: effects.AddT
         held = board.rosters.held_by(warband, counter)
         notes = [Note(f"{note} (now {held})") for note in notes]
     return [*map(Note, said), *notes]
+
+
+def _forfeit(
+    entry: EntryDraft, board: Board, warband: Warband, forfeit: effects.Forfeit
+) -> effects.Forfeit:
+    """Move the sum, and return the effect with what could be paid."""
+    payee = board.rosters.known.get(forfeit.to) or load_row(
+        board.campaign.pk, "warband", forfeit.to
+    )
+    paid = min(forfeit.amount, warband.credits)
+    entry.pay(warband, -paid)
+    entry.pay(payee, paid)
+    news = f"{payee} gains {paid} {board.game.words.money} from {warband}"
+    entry.notify(payee.owner_id, news, payee.get_absolute_url())
+    return replace(forfeit, amount=paid)
 
 
 def _use(entry: EntryDraft, board: Board, use: effects.Use) -> None:

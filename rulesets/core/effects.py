@@ -236,6 +236,21 @@ class Pay(OnWarband):
 
 
 @dataclass(frozen=True)
+class Forfeit(OnWarband):
+    """Hand a sum to another warband, which need not be in the battle, as far as the purse goes."""
+
+    amount: int
+    to: int
+    name: str
+
+    def recorded(self) -> dict[str, Any]:
+        return {"forfeits": ((self.to, self.amount),)}
+
+    def told(self, voice: Voice, before: Fighter) -> Iterable[str]:
+        return [f"{self.amount} {voice.words.money} go to {self.name}"]
+
+
+@dataclass(frozen=True)
 class AddTo(OnWarband):
     """Add to one of the warband's counters. Taking more than it holds is refused."""
 

@@ -38,6 +38,8 @@ class Fittings:
     ways: Mapping[str, Fitting]
     ways_for: Callable[[str, str], list[Fitting]]
     """Gives the fittings that suit an item's id and `offsets`. Most items have none."""
+    question: str = "Which side is {} on?"
+    """What a player is asked about an item that can be fitted in several ways."""
 
     def sides_for(self, row_id: str, offsets: str) -> list[Fitting]:
         """The ways to fit an item such as a bionic eye, if it has several and none is given."""

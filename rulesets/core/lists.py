@@ -53,6 +53,8 @@ class Columns:
     without: Collection[str] = ()
     """The names of the usual columns that the game has no use for."""
     weapon: tuple[str, ...] = PROFILE_HEADINGS
+    tidy_ware: Callable[[Cells], Cells] = lambda row: row
+    """Turns the game's own ways of writing a ware's cells into the usual ones."""
     finish_ware: Callable[[Ware], Ware] = lambda ware: ware
     finish_type: Callable[[FighterType], FighterType] = lambda kind: kind
     """Checks a type's details, raising RuleError, and sets whatever follows from them."""
@@ -132,7 +134,9 @@ TYPE_COLUMNS = (
 def read_armoury(rows: Sequence[Cells], stats: Stats, columns: Columns = USUAL) -> Armoury:
     """Read an armoury. Each row is one mode of a ware, whose first row gives its other details."""
     wares: dict[str, Ware] = {}
-    read = [_read_row(row, lambda row: _ware(row, stats, columns)) for row in rows]
+    read = [
+        _read_row(row, lambda row: _ware(columns.tidy_ware(row), stats, columns)) for row in rows
+    ]
     require_one_name_each(read)
     for ware in read:
         first = wares.setdefault(key := name_key(ware.name), ware)

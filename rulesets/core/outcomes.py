@@ -49,6 +49,8 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     reworked: tuple[Rework, ...] = ()
     refitted: tuple[int, ...] = ()
     cost: int = 0
+    forfeits: tuple[tuple[int, int], ...] = ()
+    """The key of each other warband that was paid, and how much."""
     leader: int = 0
     """The key of a new leader."""
     enlisted: tuple[str, ...] = ()

@@ -1,7 +1,7 @@
 """The questions that the product asks of a game. Each system is one subclass."""
 
 import tomllib
-from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib.resources import files
 
@@ -24,7 +24,7 @@ from rulesets.core.features import (
     UntilNextBattle,
 )
 from rulesets.core.fees import fee, with_fees
-from rulesets.core.fighters import Facts, Fighter, Warband
+from rulesets.core.fighters import Facts, Fighter, Item, Warband
 from rulesets.core.game import Game
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.missed_battles import cancel_missed_battles, sits_out
@@ -73,6 +73,16 @@ class Ruleset(Game):
     standings = Standings()
     items_change_hands = True
     """False if the rules keep a warband from giving an item to another."""
+    typed_price_is_value = False
+    """True if a listed item that is bought at a typed price is then worth that price."""
+    market_needs_roster = False
+    """True if what is bought for the stash depends on the warband's fighters or territories."""
+    why_kept: Callable[[HouseRules, Warband, Fighter, Item], str] | None = None
+    """Gives the limit that a fighter would break by parting with an item, if there is one."""
+    no_sale = "Nobody buys {}."
+    """What is said of an item for which the market has no `resale` price."""
+    keeps_unknown_factions = False
+    """True if a roster may bring in a faction and types that the lists lack, as it names them."""
     warbands_in_a_battle = 2
     """How many of the campaign's own warbands a battle usually has."""
 

@@ -85,7 +85,8 @@ def fighter_remarks(fighter: rosters.ListedFighter, game: Ruleset) -> Iterator[s
             yield f"the injury “{entry.text}” needs settling.{guess}"
     for item in fighter.equipment:
         if game.fittings and game.fittings.sides_for(item.name, item.offsets):
-            yield f"which side is “{item.name}” on?"
+            question = game.fittings.question.format(f"“{item.name}”")
+            yield question[0].lower() + question[1:]
     advances = [condition for condition in fighter.conditions if is_advance(condition, game)]
     if advances:
         yield f"already earned {', '.join(map(game.label, advances))}."
