@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from rosters.roster import ListedFighter, Roster
 from rosters.spelling import key
-from rosters.type_names import counterpart, factions_hinted_at, has_factions_lists, type_within
+from rosters.type_names import (
+    counterpart,
+    factions_hinted_at,
+    has_factions_lists,
+    type_within,
+    types_open_to,
+)
 from rulesets.core.ruleset import Ruleset
 
 
@@ -15,12 +21,34 @@ def within_faction(roster: Roster, game: Ruleset, faction: str = "") -> Roster:
     """
     if not has_factions_lists(game):
         return roster
+    stated = faction or roster.warband.faction
+    if (
+        game.keeps_unknown_factions
+        and stated
+        and not factions_hinted_at(stated, game.founding.factions)
+    ):
+        return _of_an_unknown_faction(roster, game, stated)
     likely = [faction] if faction else likely_factions(roster, game)
     fighters = (
         replace(fighter, type=_type_of(fighter, likely[0], game)) for fighter in roster.fighters
     )
     warband = replace(roster.warband, faction=likely[0] if len(likely) == 1 else "")
     return replace(roster, fighters=tuple(fighters), warband=warband)
+
+
+def _of_an_unknown_faction(roster: Roster, game: Ruleset, faction: str) -> Roster:
+    """The roster with only those types that anyone may hire, and that it names in full."""
+    known = {key(kind.name): kind.row_id for kind in types_open_to(faction, game)}
+    fighters = (
+        replace(fighter, type=known.get(key(fighter.type_as_written)))
+        for fighter in roster.fighters
+    )
+    return replace(roster, fighters=tuple(fighters))
+
+
+def type_to_keep(fighter: ListedFighter, game: Ruleset) -> str | None:
+    """The id of the fighter's type, which in some games is the name of one that is not listed."""
+    return fighter.type or (game.keeps_unknown_factions and fighter.type_as_written) or None
 
 
 def likely_factions(roster: Roster, game: Ruleset) -> list[str]:

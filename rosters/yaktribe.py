@@ -1,6 +1,7 @@
-"""YakTribe's exports: XML for gangs of the 1995 game, and JSON for those of 2017."""
+"""YakTribe's exports: XML for gangs of the 1995 game, and JSON for those of the modern one."""
 
 import html
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import repeat
@@ -30,6 +31,9 @@ DETAILS = {
 }
 PROFILE = ("m", "ws", "bs", "s", "t", "w", "i", "a", "ld", "cl", "wil", "int")
 """The characteristics of both editions. The last three are only in the later one."""
+OTHER_FIELDS = {"int": ["intelligence"]}
+NUMBERING = re.compile(r"^[0-9]{1,3}\. ")
+"""The number by which a campaign on YakTribe puts its territories in order."""
 SPELLINGS = {"Beserk Charge": "Berserk Charge", "Blindsnake Pouch (Ratskin)": "Blindsnake Pouch"}
 
 
@@ -49,8 +53,10 @@ def read_gang(gang: Record, game: Ruleset) -> Roster:
     draft = RosterDraft(game)
     for field, what in DETAILS.items():
         draft.set_detail(what, _text(gang, field))
+    for counter in (counter for counter in game.counters.values() if counter.is_a_figure):
+        draft.set_counter(counter.name, _text(gang, counter.name))
     for land in _records(gang, "territories"):
-        if name := _text(land, "territory_name", "name"):
+        if name := NUMBERING.sub("", _text(land, "territory_name", "name")):
             draft.add_territory(Territory(0, name, _text(land, "territory_income", "income")))
     with located("The stash"):
         draft.add_to_stash(_items(draft, _records(gang, "gang_stash", "stash")))
@@ -85,13 +91,19 @@ def _records(record: Record, *fields: str) -> Iterator[Record]:
 def _add_fighter(draft: RosterDraft, name: str, ganger: Record) -> None:
     """Adds a ganger. The cost includes the equipment, which has no prices until it is matched."""
     game, figures, written = draft.game, NumberReader(draft.game), _text(ganger, "type")
-    given = [field for field in PROFILE if _text(ganger, field)]
-    profile = {stat: _text(ganger, field) for field in given if (stat := stat_named(field, game))}
+    cells = {field: _text(ganger, field, *OTHER_FIELDS.get(field, ())) for field in PROFILE}
+    given = [field for field in PROFILE if cells[field]]
+    profile = {stat: cells[field] for field in given if (stat := stat_named(field, game))}
     if len(profile) < len(given):
         profile = {}
         draft.warn_of_another_game()
     status = _text(ganger, "status")
     experience = _text(ganger, "xp") if game.advancement else ""
+    carried = {
+        "misses": int(key(status) == "recovery"),
+        "advances": figures.number("advances", _text(ganger, "advance_count")),
+    }
+    traits = {name: had for name, had in carried.items() if had and name in game.roster_columns}
     draft.add_fighter(
         ListedFighter(
             name=name,
@@ -100,6 +112,7 @@ def _add_fighter(draft: RosterDraft, name: str, ganger: Record) -> None:
             stats=figures.stats(profile),
             experience=figures.number("experience", experience),
             cost=figures.number("cost", _text(ganger, "cost")),
+            traits=traits,
             unclear=figures.unclear,
             dead=key(status) == "dead",
         )
@@ -108,7 +121,7 @@ def _add_fighter(draft: RosterDraft, name: str, ganger: Record) -> None:
     draft.add_belongings(_conditions(ganger, draft))
     if key(status) == "dead":
         draft.warn(f"{name} is dead, and is left out.")
-    elif key(status) not in ("", "alive"):
+    elif key(status) not in ("", "alive") and "misses" not in traits:
         draft.add_doubt(f"The file's status is {excerpt(status)}. They come in fit to fight.")
     if notes := _text(ganger, "notes"):
         draft.add_doubt(f"Their notes are not imported: “{notes}”")

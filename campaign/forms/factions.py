@@ -51,7 +51,7 @@ def _is_named(faction: str) -> None:
 def faction_field(game: Ruleset) -> forms.Field:
     if not game.founding.factions:
         return name_field(game.words.faction, required=False)
-    if any(kind.faction for kind in game.types.values()):
+    if any(kind.faction for kind in game.types.values()) and not game.keeps_unknown_factions:
         return pick_field(game.words.faction, {name: name for name in game.founding.factions})
     picker = FactionPicker(game)
     return name_field(game.words.faction, required=False, widget=picker, validators=[_is_named])

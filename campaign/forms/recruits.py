@@ -83,6 +83,10 @@ class RecruitForm(forms.Form):
                 label="Promoted out of a group", required=False
             )
 
+    def kind_for(self, type_id: str) -> FighterType:
+        """The type with an id, or one with only that name if the lists lack it."""
+        return self.game.types.get(type_id) or FighterType(type_id, {})
+
     def defaults_for(self, kind: FighterType) -> dict[str, int]:
         """The number that each empty field stands for, in a fighter of this type."""
         return {**kind.stats, "cost": kind.value}
@@ -139,7 +143,7 @@ class RecruitForm(forms.Form):
         return Recruit(
             name=data["name"],
             type=data["type"],
-            stats={**self.game.types[data["type"]].stats, **typed},
+            stats={**self.kind_for(data["type"]).stats, **typed},
             experience=data.get("experience"),
             cost=data["cost"],
             equipment=data["equipment"],

@@ -18,11 +18,11 @@ from campaign.services.territories import income_of
 from rosters import cells
 from rosters.groups import as_rows
 from rosters.matching import Matcher
-from rosters.spelling import counter_label, key
+from rosters.spelling import counter_label, key, one_line
 from rosters.type_names import counterpart, has_factions_lists, type_within
 from rulesets.core import fighters as values
 from rulesets.core.fighters import ON_THE_BOOKS, Item, Territory
-from rulesets.core.limits import MOST_FIGHTERS
+from rulesets.core.limits import LONGEST_NAME, MOST_FIGHTERS
 from rulesets.core.ruleset import Ruleset
 
 MOST_UNSETTLED = 1_000
@@ -85,7 +85,8 @@ def _within_faction(sent: QueryDict, game: Ruleset) -> tuple[QueryDict, Ruleset]
     for name, kind in picked.items():
         written = sent.get(f"{name.removesuffix('type')}written", "")
         if not kind:
-            data[name] = type_within(written, faction, game) or ""
+            is_kept = game.keeps_unknown_factions and sent[name] == written
+            data[name] = written if is_kept else type_within(written, faction, game) or ""
         elif not kind.is_open_to(faction):
             in_full = kind.row_id if key(written) == key(kind.name) else ""
             data[name] = counterpart(kind, faction, game) or in_full
@@ -109,6 +110,8 @@ class PreviewForm(forms.Form):
         self.fields["faction"] = faction_field(self.game)
         if has_factions_lists(self.game):
             factions = {name: name for name in self.game.founding.factions}
+            if self.game.keeps_unknown_factions and (given := one_line(data.get("faction", ""))):
+                factions.setdefault(given[:LONGEST_NAME], given)
             self.fields["faction"] = pick_field(
                 words.faction, factions, none="Choose", required=True
             )

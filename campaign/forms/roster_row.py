@@ -8,11 +8,12 @@ from django import forms
 from django.http import QueryDict
 
 import rosters
-from campaign.forms.fields import as_form_error, field_for, name_field
+from campaign.forms.fields import as_form_error, field_for, name_field, pick_field
 from campaign.forms.fighters import condition_choices
 from campaign.forms.recruits import RecruitForm
 from campaign.services.hiring import Recruit
 from rosters import cells
+from rosters.factions import type_to_keep
 from rosters.glossary import glossary
 from rosters.header import traits_of
 from rosters.matching import Matcher
@@ -35,7 +36,8 @@ def fill_row(
     unclear, implied = dict(fighter.unclear), _implied_stats(fighter, game)
     equipment = [cells.of_items(fighter.equipment, game), unclear.pop("equipment", "")]
     row = {
-        **{name: getattr(fighter, name) for name in ("name", "type", "experience", "cost")},
+        **{name: getattr(fighter, name) for name in ("name", "experience", "cost")},
+        "type": type_to_keep(fighter, game),
         **fighter.stats,
         **implied,
         **fighter.traits,
@@ -97,6 +99,8 @@ class RowForm(RecruitForm):
         """`room` is how many more entries the preview can take to settle."""
         super().__init__(data, game, prefix=prefix)
         self.matcher, unsettled = matcher, data.getlist(f"{prefix}-unsettled")[:room]
+        if game.keeps_unknown_factions:
+            self._offer_the_written_type(one_line(data.get(f"{prefix}-written", ""))[:LONGEST_NAME])
         self.sides: dict[int, str] = {}
         """The field that asks where an item is fitted, by the item's position."""
         self.hint_of_death = data.get(f"{prefix}-hint", "")
@@ -135,6 +139,14 @@ class RowForm(RecruitForm):
                 "One with no value in brackets takes the armoury's, out of the cost that you type."
             )
 
+    def _offer_the_written_type(self, written: str) -> None:
+        field = self.fields["type"]
+        if written and written not in self.game.types:
+            listed = {id_: kind.short_name for id_, kind in self.game.types.items()}
+            choices = {written: f"{written} (as in the file)", **listed}
+            self.fields["type"] = pick_field("Type", choices, none="Choose")
+            self.fields["type"].widget.attrs |= field.widget.attrs
+
     def ask_about_sides(self, fittings: Fittings | None) -> None:
         """Adds a question for each item, such as a bionic arm, that is fitted to one side."""
         with suppress(RuleError):  # The equipment's own field reports that.
@@ -149,8 +161,8 @@ class RowForm(RecruitForm):
                     )
 
     def type_name(self) -> str:
-        kind = self.game.types.get(self["type"].value())
-        return (kind.short_name if kind else "") + (f" ×{self.men}" if self.men > 1 else "")
+        kind = self.kind_for(self["type"].value() or "")
+        return kind.short_name + (f" ×{self.men}" if self.men > 1 else "")
 
     def question_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in ("fate", *self.sides.values()) if name in self.fields]
@@ -235,7 +247,7 @@ class RowForm(RecruitForm):
         data = self.cleaned_data
         if data.get("name") == "":
             self.add_error("name", "Fill this in.")
-        kinds = [self.game.types[data["type"]]] if data.get("type") else self.game.types.values()
+        kinds = [self.kind_for(data["type"])] if data.get("type") else self.game.types.values()
         if not data.get("type") and "type" not in self.errors:
             written = f" The file has “{data['written']}”." if data.get("written") else ""
             self.add_error("type", f"Choose a type.{written}")

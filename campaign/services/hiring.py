@@ -261,7 +261,10 @@ def _as_fighters(
 
 def _as_fighter(journal: Journal, recruit: Recruit) -> values.Fighter:
     game, rules = journal.game, journal.campaign.rules
-    kind = require_type(journal, recruit.name, recruit.type)
+    if game.keeps_unknown_factions and recruit.type:
+        kind = rules.type_by_id(recruit.type)
+    else:
+        kind = require_type(journal, recruit.name, recruit.type)
     require_sums(recruit.cost or 0, recruit.experience or 0)
     known = {**kind.stats, **recruit.stats}
     if lacking := [stat.long for name, stat in game.stats.items() if name not in known]:

@@ -9,6 +9,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 import rosters
 from rosters import cells
+from rosters.factions import type_to_keep
 from rosters.spelling import counter_label
 from rosters.type_names import has_groups
 from rulesets import RULESETS
@@ -57,7 +58,7 @@ def describe(fighter: rosters.ListedFighter, game: Ruleset) -> dict[str, Any]:
     }
     return {
         "name": fighter.name,
-        "type": fighter.type,
+        "type": type_to_keep(fighter, game),
         **(group if has_groups(game) else {}),
         "stats": fighter.stats,
         "experience": fighter.experience or 0,
@@ -74,7 +75,9 @@ def fighter_remarks(fighter: rosters.ListedFighter, game: Ruleset) -> Iterator[s
     for name, text in fighter.unclear.items():
         label = game.stats[name].label if name in game.stats else name
         yield f"{label} is “{text}”, which needs mending."
-    if fighter.type is None:
+    if fighter.type is None and type_to_keep(fighter, game):
+        yield f"“{fighter.type_as_written}” is not a type that is listed, and is kept as it is."
+    elif fighter.type is None:
         written = f"“{fighter.type_as_written}”" if fighter.type_as_written else "none"
         yield f"choose a type; the file has {written}."
     for entry in fighter.unsettled:
