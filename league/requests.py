@@ -13,9 +13,22 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateformat import format as in_words
 
-from campaign.models import Campaign, Conquest, Fighter, Gift, Roll, Round, Side, Warband, id_of
+from campaign.models import (
+    Campaign,
+    Challenge,
+    Conquest,
+    Fighter,
+    Gift,
+    Roll,
+    Round,
+    Side,
+    Warband,
+    id_of,
+)
 from campaign.models.campaigns import Stamp
+from campaign.models.challenges import WAITING
 from campaign.schema.values import SPAN
+from league.challenges import terms_of
 from league.fixtures import Fixture, schedules_at
 from recovery.captives.captivity import FINAL_PRICE_STANDS
 from recovery.models import Deal, Offer, OfferedCaptive, Step
@@ -272,3 +285,32 @@ def _fixtures(ids: set[int]) -> Iterator[Request]:
             text = f"Play {fixture}, by {in_words(round_.last_day, 'l j F')}"
             request = Request(pk, text, round_.get_absolute_url(), round_.first_day)
             yield request._replace(buttons="league/play.html", action_url=fixture.play_url)
+
+
+def _challenge_turns(ids: OpenRows) -> Iterator[Turn]:
+    """A challenge waits for its rival's answer, and then for both to play it."""
+    rows = Challenge.objects.filter(pk__in=ids)
+    for pk, state, challenger, rival in rows.values_list(
+        "pk", "state", "challenger__owner", "rival__owner"
+    ):
+        yield Turn(pk, rival)
+        if state == Challenge.State.ACCEPTED and challenger != rival:
+            yield Turn(pk, challenger)
+
+
+@request_kind(
+    "challenge", Challenge.objects.filter(WAITING), _challenge_turns, dated_by="challenge"
+)
+def _challenges(ids: set[int]) -> Iterator[Request]:
+    rows = Challenge.objects.select_related(
+        "challenger", "rival", "stake", "campaign__rules_version"
+    )
+    for challenge in rows.filter(pk__in=ids).order_by("pk"):
+        request = Request(challenge.pk, terms_of(challenge), challenge.get_absolute_url())
+        if challenge.state == Challenge.State.ACCEPTED:
+            request = request._replace(
+                text=f"To be played: {request.text}",
+                buttons="league/play.html",
+                action_url=reverse("play_challenge", args=[challenge.pk]),
+            )
+        yield request

@@ -12,6 +12,7 @@ from campaign.models import Battle, Campaign, Round, Side, Warband
 from campaign.queries.agreement import unconfirmed
 from league.fixtures import schedule_of
 from league.pairing import Pairs, meeting
+from league.phases import begin_phase, end_phase, turn_order
 from recovery.battles.opening import open_battle
 
 LONGEST_ROUND = timedelta(days=366)
@@ -28,6 +29,8 @@ def start_round(*, actor: Actor, number: int, last_day: date, pairs: Pairs) -> R
             raise Refused(f"Round {number} has been started already.", campaign.get_absolute_url())
         _require_valid(journal, campaign.today, last_day, pairs, played=[])
         text = f"Started round {number}, to be played by {in_words(last_day, 'j F Y')}"
+        end_phase(journal)
+        order = turn_order(journal, number)
         with journal.entry("round", text) as entry:
             _close(journal, entry)
             started = entry.create(
@@ -36,9 +39,11 @@ def start_round(*, actor: Actor, number: int, last_day: date, pairs: Pairs) -> R
                 first_day=campaign.today,
                 last_day=last_day,
                 pairs=pairs,
+                order=order,
                 opened=entry.number,
             )
             entry.set(campaign, round=started)
+        begin_phase(journal, started)
         for fixture in schedule_of(started).fixtures:
             if fixture.is_bye:
                 _tell(journal, fixture.warbands[0], started, f"has the bye in {started}")
@@ -76,6 +81,7 @@ def change_round(
 def end_round(*, actor: Actor, round_: Round) -> None:
     with writing(actor) as journal:
         round_ = _round_to_change(journal, round_)
+        end_phase(journal)
         with journal.entry("round", f"Ended {round_}") as entry:
             _close(journal, entry)
 
@@ -135,7 +141,8 @@ def _require_valid(
         raise Refused(f"Each {warband} has only one fixture in a round.")
     if not known.issuperset(keys):
         raise Refused(f"One of those {warband}s can no longer fight. Leave it out.")
-    if not any(len(pair) == 2 for pair in pairs):
+    has_challenges = journal.game.has_challenges(journal.campaign.rules)
+    if not (has_challenges or any(len(pair) == 2 for pair in pairs)):
         raise Refused(f"A round needs a fixture between two {warband}s.")
 
 

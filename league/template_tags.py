@@ -4,7 +4,7 @@ from django import template
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.models import Warband
+from campaign.models import Campaign, Warband
 from league.standings import Standing
 
 register = template.Library()
@@ -24,3 +24,8 @@ def warband_link(context: template.Context, warband: Warband) -> str:
     if context.get("member"):
         return warband.get_absolute_url()
     return reverse("public_warband", args=[context["campaign"].public_link, warband.pk])
+
+
+@register.filter
+def has_challenges(campaign: Campaign) -> bool:
+    return campaign.game.has_challenges(campaign.rules)

@@ -67,6 +67,7 @@ urlpatterns = [
     path("fighters/<int:pk>/release/", captives.release, name="release"),
     path("fighters/<int:pk>/loot/", captives.loot, name="loot"),
     path("fighters/<int:pk>/end-talks/", captives.end_talks, name="end_talks"),
+    path("fighters/<int:pk>/no-rescue/", captives.decline_rescue, name="decline_rescue"),
     path("battles/<int:pk>/rescue/<int:fighter_pk>/", captives.rescue, name="rescue"),
     path("deals/<int:pk>/end/", captives.end_deal, name="end_deal"),
     path("deals/<int:pk>/report/", captives.report_deal, name="report_deal"),

@@ -40,6 +40,7 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         returning=(returning := not mine and old_seats_of(visit.member)),
         seats_wait=returning or (not mine and waiting_seats(pk).exists()),
         can_fight=any(visit.may.speak_for(row.warband) for row in playing),
+        has_challenges=visit.game.has_challenges(visit.campaign.rules),
         battles=recent[:RECENT_BATTLES],
         schedule=open_schedule(visit.campaign),
         scoring=scoring_in_words(visit.campaign),

@@ -18,7 +18,7 @@ from rulesets.core.parts import Words
 register = template.Library()
 
 SUBJECTS = {
-    "campaign": ("", "rounds", "fallen", "calendar", "season"),
+    "campaign": ("", "rounds", "challenges", "fallen", "calendar", "season"),
     "my_warband": (
         *("warbands", "fighters", "items", "territories", "conditions"),
         *("gifts", "talks", "deals"),

@@ -23,7 +23,7 @@ from campaign.schema.values import Json
 from rulesets.core.effects import Track, apply
 from rulesets.core.fighters import Fighter as Tracked
 
-WHOLE = {"item", "territory", "step", "deal", "gift"}
+WHOLE = {"item", "territory", "step", "deal", "gift", "challenge"}
 EXISTENCE = ""
 TRACK = "tracks."
 STATUS = ("status", "captor")

@@ -1,6 +1,7 @@
 from campaign.models.base import GameRow, id_of, key_of
 from campaign.models.battles import Battle, Conquest, Line, Muster, Side, TakenBargain
 from campaign.models.campaigns import Campaign, Member, Notice, RulesVersion
+from campaign.models.challenges import Challenge
 from campaign.models.discord import Post, Webhook
 from campaign.models.jobs import Job, Piece
 from campaign.models.pictures import Picture
@@ -11,6 +12,7 @@ from campaign.models.warbands import Condition, Fighter, Gift, Item, Territory, 
 __all__ = [
     "Battle",
     "Campaign",
+    "Challenge",
     "Condition",
     "Conquest",
     "Entry",

@@ -29,6 +29,13 @@ class Battle(GameRow):
     corrected = models.BooleanField(
         default=False, help_text="Since dice were rolled, so any further roll may change others."
     )
+    stake = models.ForeignKey(
+        Territory, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    staked_by = models.PositiveIntegerField(null=True, help_text="The key of its holder, if any.")
+    stake_with = models.PositiveIntegerField(
+        null=True, help_text="The key of the warband that the result has left it with."
+    )
 
     class Meta:
         indexes = [models.Index(fields=["campaign", "date", "id"], name="battles_by_date")]

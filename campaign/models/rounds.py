@@ -9,6 +9,7 @@ class Round(GameRow):
     first_day = models.DateField()
     last_day = models.DateField()
     pairs = models.JSONField(default=list, help_text="Warbands' keys. One alone has the bye.")
+    order = models.JSONField(default=list, help_text="Warbands' keys, in their turn to challenge.")
     opened = models.PositiveIntegerField(help_text="The entry that started it.")
     closed = models.PositiveIntegerField(null=True, help_text="The entry that ended it.")
 

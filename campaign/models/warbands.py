@@ -170,7 +170,9 @@ class Gift(GameRow):
 
 
 class Territory(GameRow, HasId):
-    warband = models.ForeignKey(Warband, models.PROTECT, related_name="territories")
+    """A territory. One that is `lost` is unclaimed, and its warband is the last to hold it."""
+
+    warband = models.ForeignKey(Warband, models.PROTECT, null=True, related_name="territories")
     name = models.CharField(max_length=LONGEST_NAME)
     income = models.CharField(max_length=20)
     lost = models.BooleanField(default=False)
@@ -179,3 +181,8 @@ class Territory(GameRow, HasId):
 
     def __str__(self) -> str:
         return self.campaign.rules.lands.name_of(self)
+
+    @property
+    def holder(self) -> Warband | None:
+        is_held = self.warband and not (self.lost or self.warband.disbanded)
+        return self.warband if is_held else None

@@ -124,9 +124,9 @@ class Gift(GameRow):
 
 
 class Territory(GameRow):
-    warband: v.WarbandKey
     name: v.Name
     income: v.Income
+    warband: v.WarbandKey | None = None
     lost: bool = False
     labourers: v.Count = 0
     kept_id: str = ""
@@ -139,6 +139,7 @@ class Round(GameRow):
     opened: v.EntryNumber
     pairs: list[v.Pair] = []
     closed: v.EntryNumber | None = None
+    order: list[v.WarbandKey] = []
 
 
 class Battle(GameRow):
@@ -156,6 +157,22 @@ class Battle(GameRow):
     rolled: Literal["", "scenario", "attacker"] = ""
     round: v.RoundKey | None = None
     corrected: bool = False
+    stake: v.TerritoryKey | None = None
+    staked_by: v.WarbandKey | None = None
+    stake_with: v.WarbandKey | None = None
+
+
+class Challenge(GameRow):
+    challenger: v.WarbandKey
+    rival: v.WarbandKey
+    made: v.EntryNumber
+    round: v.RoundKey | None = None
+    stake: v.TerritoryKey | None = None
+    date: datetime.date | None = None
+    rescue: bool = False
+    forfeits: bool = False
+    state: Literal["open", "accepted", "declined", "withdrawn"] = "open"
+    battle: v.BattleKey | None = None
 
 
 class Muster(GameRow):
@@ -287,6 +304,7 @@ KINDS: dict[str, type[StoredRow]] = {
     "territory": Territory,
     "round": Round,
     "battle": Battle,
+    "challenge": Challenge,
     "muster": Muster,
     "side": Side,
     "line": Line,

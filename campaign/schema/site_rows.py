@@ -1,7 +1,7 @@
 """What exports and backups hold beside entries. In a backup, rows are named by their ids."""
 
 from datetime import date, datetime
-from typing import Annotated
+from typing import Annotated, Literal, TypedDict
 
 from msgspec import Meta, Struct
 
@@ -76,6 +76,12 @@ class Notice(Strict):
     link: str
 
 
+class Good(TypedDict):
+    kind: Literal["item", "territory"]
+    key: int
+    name: str
+
+
 class Offer(Strict):
     id: int
     captor: int
@@ -92,6 +98,7 @@ class Offer(Strict):
     state: str
     why_closed: str
     entry: int | None
+    goods: list[Good] = []
 
 
 class OfferedCaptive(Strict):

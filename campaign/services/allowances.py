@@ -9,8 +9,8 @@ from rulesets.core.game import Game
 
 def to_spend(game: Game, warband: Warband) -> int:
     """The purse, and what is left of any allowance."""
-    held = warband.counters.items()
-    return warband.credits + sum(left for name, left in held if game.counters[name].buys)
+    held: dict[str, int] = warband.counters
+    return warband.credits + sum(left for name, left in held.items() if game.counters[name].buys)
 
 
 def require_enough(game: Game, warband: Warband, due: int, costs: str) -> None:

@@ -4,6 +4,7 @@ from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.limits import require_sums
 from campaign.models import Campaign, Gift, Item, Warband
+from campaign.queries.roster_rows import item_value
 from campaign.services.equipment import end_gift, removable_item, require_not_kept
 from campaign.services.status import is_hired, require_free
 from rulesets.core.fighters import Status
@@ -17,9 +18,9 @@ def propose_gift(
     with writing(actor) as journal:
         giver, to = journal.own(giver), journal.fresh(to)
         item = item and removable_item(journal, item)
-        if item and not journal.game.items_change_hands:
+        if item and not journal.game.may_pass_on(item_value(item)):
             raise Refused(
-                f"In this game an item never passes to another {journal.game.words.warband}."
+                f"In this game such an item never passes to another {journal.game.words.warband}."
             )
         if item:
             require_not_kept(journal, item)

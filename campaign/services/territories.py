@@ -1,9 +1,10 @@
 """Gaining, passing on and losing territories."""
 
 from campaign.errors import Refused
-from campaign.journal import Actor, Journal, writing
+from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.journal.limits import require_short
-from campaign.models import Campaign, Territory, Warband
+from campaign.models import Campaign, Challenge, Territory, Warband
+from campaign.models.challenges import BEING_FOUGHT, WAITING
 from rosters.limits import MOST_TERRITORIES
 from rulesets.core import fighters as values
 from rulesets.core.dice import Dice
@@ -45,20 +46,46 @@ def require_room(warband: Warband) -> None:
         raise Refused(f"{warband} can hold at most {MOST_TERRITORIES} territories.")
 
 
+def staked_ids(campaign: Campaign) -> set[int]:
+    """The ids of the territories that a challenge or its battle has at stake."""
+    live = Challenge.objects.filter(WAITING | BEING_FOUGHT, campaign=campaign).exclude(stake=None)
+    return set(live.values_list("stake", flat=True))
+
+
+def free_territories(campaign: Campaign) -> list[Territory]:
+    """The territories that could be staked or traded, held or not."""
+    lands, staked = campaign.game.territories, staked_ids(campaign)
+    rows = Territory.objects.filter(campaign=campaign).select_related("warband").order_by("pk")
+    found = [row for row in rows if lands and not (lands.is_home(row) or row.pk in staked)]
+    for row in found:
+        row.campaign = campaign
+    return found
+
+
+def hand_over(entry: EntryDraft, territory: Territory, to: Warband | None) -> None:
+    """Give a territory to a warband, or with None leave it unclaimed."""
+    if to:
+        require_room(to)
+    entry.set(territory, warband=to or territory.warband_id, lost=to is None)
+
+
 def give_up_territory(*, actor: Actor, territory: Territory, to: Warband | None) -> None:
     """Give a territory to another warband, or with None to nobody."""
     with writing(actor) as journal:
         territory = journal.fresh(territory, "warband")
         warband, to = territory.warband, to and journal.fresh(to)
-        journal.may.act_for(warband).require()
-        if territory.lost or (to and (to.disbanded or to.outside)):
+        if warband:
+            journal.may.act_for(warband).require()
+        if territory.lost or not warband or (to and (to.disbanded or to.outside)):
             raise Refused(f"{territory} cannot change hands that way.")
         if warband.founding:
             raise Refused(f"Finish creating {warband} first.")
-        if to:
-            require_room(to)
+        if territory.pk in staked_ids(journal.campaign):
+            raise Refused(f"{territory} is at stake in a challenge. Settle that first.")
+        if to and journal.game.territories and journal.game.territories.is_home(territory):
+            raise Refused(f"{territory} never passes to another {journal.game.words.warband}.")
         text = f"{warband} lost {territory}" + (f" to {to}" if to else "")
         with journal.entry("territory", text, warband=warband) as entry:
-            entry.set(territory, warband=to or warband, lost=to is None)
+            hand_over(entry, territory, to)
         if to:
             journal.notify(to.owner_id, text, to.get_absolute_url())

@@ -1,6 +1,6 @@
 """The forms that found and change a warband."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
@@ -9,7 +9,15 @@ from campaign.forms.handing_over import HandOverForm
 from campaign.models import Territory, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.services import handing_over, territories, warbands
-from campaign.views.visit import ACT, ORGANISE, page_and_form, posted, visit_campaign, visit_row
+from campaign.views.visit import (
+    ACT,
+    ORGANISE,
+    forbid_unless,
+    page_and_form,
+    posted,
+    visit_campaign,
+    visit_row,
+)
 
 
 @page_and_form
@@ -114,8 +122,12 @@ def add_territory(request: HttpRequest, pk: int) -> HttpResponse:
 
 @page_and_form
 def give_up_territory(request: HttpRequest, pk: int) -> HttpResponse:
-    visit, territory = visit_row(request, Territory, pk, "warband", to=ACT)
-    form = forms.GiveUpForm(posted(request), territory.warband)
+    visit, territory = visit_row(request, Territory, pk, "warband")
+    if not (warband := territory.warband):
+        raise Http404
+    forbid_unless(visit.may.speak_for(warband))
+    visit.acts_for(warband)
+    form = forms.GiveUpForm(posted(request), warband)
     return visit.form_page(
         form,
         lambda: territories.give_up_territory(
@@ -124,5 +136,5 @@ def give_up_territory(request: HttpRequest, pk: int) -> HttpResponse:
         title=f"Give up {territory}?",
         button="Give up territory",
         danger=True,
-        back=territory.warband,
+        back=warband,
     )

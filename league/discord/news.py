@@ -21,6 +21,7 @@ from league.honours import champions, honours
 from league.owed import reminders
 from league.periods import WEEK, Week, monday_of
 from league.standings import standings
+from league.triumphs import races
 from recovery.battles.listing import SIDES, grouped
 from recovery.battles.summary import summarise
 from recovery.wizard.loading import battle_board
@@ -129,6 +130,7 @@ def _closing(hook: Webhook, ending: Entry) -> list[Post]:
     won = get_text_list([warband.name for warband in champions(campaign)], "and")
     lines = [
         f"{campaign} is over" + f", and {won} won it" * bool(won),
+        *(f"{race.title}: {race.holders}." for race in races(campaign) if race.holders),
         *(f"{honour.title}: {honour.holders}. {honour.why}." for honour in honours(campaign)),
         f"\n{table_as_text(campaign, standings(campaign))}",
     ]

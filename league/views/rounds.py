@@ -1,5 +1,6 @@
 """A round's page, drawing up its fixtures, and playing one."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.contrib import messages
@@ -10,8 +11,17 @@ from django.views.decorators.http import require_POST, require_safe
 from campaign.errors import Refused
 from campaign.forms.fields import ConfirmForm
 from campaign.models import Battle, Round
-from campaign.views.visit import ORGANISE, Visit, page_and_form, posted, visit_campaign, visit_row
+from campaign.views.visit import (
+    ORGANISE,
+    Destination,
+    Visit,
+    page_and_form,
+    posted,
+    visit_campaign,
+    visit_row,
+)
 from league import rounds
+from league.challenge_rules import ChallengeRules
 from league.drafts import Draft
 from league.fixtures import open_schedule, schedule_of
 from league.forms import RoundForm
@@ -32,19 +42,26 @@ def visit_league(request: HttpRequest, pk: int) -> Visit:
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     visit, round_ = visit_row(request, Round, pk)
     all_rounds = Round.objects.filter(campaign=visit.campaign).order_by("pk").only("number")
-    return visit.render("league/round.html", schedule=schedule_of(round_), rounds=all_rounds)
+    season = ChallengeRules(visit.campaign).season
+    return visit.render(
+        "league/round.html",
+        schedule=schedule_of(round_),
+        rounds=all_rounds,
+        phase=season and season.phase(visit.campaign.rules, round_.number),
+    )
 
 
 @page_and_form
 def new(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_league(request, pk)
-    campaign = visit.campaign
+    campaign, season = visit.campaign, ChallengeRules(visit.campaign).season
+    number = Round.objects.filter(campaign=pk).count() + 1
     # A round that is started early still gives everyone a week of its own.
     after = campaign.round.last_day + timedelta(days=1) if campaign.round else campaign.today
     initial = {
-        "number": Round.objects.filter(campaign=pk).count() + 1,
+        "number": number,
         "last_day": max(after, campaign.today) + USUAL_LENGTH,
-        "pairs": [] if posted(request) else propose(campaign, regulars(campaign)),
+        "pairs": [] if posted(request) or season else propose(campaign, regulars(campaign)),
     }
     form = RoundForm(posted(request), initial=initial)
     if "save" in request.POST and visit.attempt(
@@ -54,7 +71,8 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
         form,
     ):
         return redirect(visit.reloaded().round or campaign)
-    return _draft_page(visit, form, None, lapsing=open_schedule(campaign))
+    phase = season and season.phase(campaign.rules, number)
+    return _draft_page(visit, form, None, lapsing=open_schedule(campaign), phase=phase)
 
 
 @page_and_form
@@ -110,12 +128,19 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
 def play(request: HttpRequest, pk: int, one: int, other: int) -> HttpResponse:
     visit, round_ = visit_row(request, Round, pk)
     briefed = "briefed" in request.POST
-    visit.attempt(
+    return go_to_battle(
+        visit,
         lambda: rounds.play_fixture(
             actor=visit.actor, round_=round_, keys=[one, other], briefed=briefed
-        )
+        ),
+        otherwise=round_,
     )
+
+
+def go_to_battle(visit: Visit, opens: Callable[[], Battle], otherwise: Destination) -> HttpResponse:
+    """Open a battle and go to it, or else to a page that shows why that was refused."""
+    visit.attempt(opens)
     if isinstance(visit.result, Battle):
         return redirect(visit.result)
-    messages.error(request, str(visit.refusal))
-    return redirect((visit.refusal and visit.refusal.link) or round_)
+    messages.error(visit.request, str(visit.refusal))
+    return redirect((visit.refusal and visit.refusal.link) or otherwise)

@@ -14,6 +14,7 @@ from league.fixtures import open_schedule
 from league.forms import NextSeasonForm, ScoringForm
 from league.honours import champions, honours
 from league.standings import standings
+from league.triumphs import races
 from league.views.rounds import visit_league
 
 
@@ -67,6 +68,7 @@ def closing(request: HttpRequest, pk: int) -> HttpResponse:
         "league/season.html",
         champions=champions(campaign),
         standings=standings(campaign),
+        races=races(campaign),
         honours=honours(campaign),
         scoring=seasons.scoring_in_words(campaign),
         fallen=fallen(pk),

@@ -15,7 +15,7 @@ from campaign.models import Battle, Conquest, Side, Territory, Warband, id_of, k
 from campaign.queries.compiled import CompiledRows
 from campaign.queries.roster_rows import territory_value
 from campaign.services.rolls import audit, faces_for, in_words
-from campaign.services.territories import require_room
+from campaign.services.territories import hand_over
 from recovery.corrections.correcting import correction
 from recovery.corrections.preview import previewed
 from recovery.wizard.board import Board
@@ -37,7 +37,11 @@ _STANDING = CompiledRows(
 
 def territories_at_stake(board: Board, loser: Warband) -> Sequence[values.Territory]:
     side = board.side_of(loser)
-    return muster_of(board, side).warband.territories if side and side in board.playing else ()
+    if not (side and side in board.playing and (feature := board.game.territories)):
+        return ()
+    stake = key_of(side.battle.stake_id)
+    held = muster_of(board, side).warband.territories
+    return [land for land in held if land.key != stake and not feature.is_home(land)]
 
 
 def territory_roll(board: Board, conquest: Conquest) -> TableRoll | None:
@@ -204,9 +208,7 @@ def _hand_over(
         entry.rely_on(conquest.key)
         entry.body.noted = True
         if still_held:
-            if to:
-                require_room(to)
-            entry.set(land, warband=to or land.warband_id, lost=to is None)
+            hand_over(entry, land, to)
     _notify_parties(journal, conquest, text)
 
 

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
-from campaign.models import Battle, Conquest, Entry, Side, Warband
+from campaign.models import Battle, Challenge, Conquest, Entry, Side, Warband
 from campaign.models.base import folded
 from campaign.schema.entries import Part
 from campaign.services.founding import ready_for_battle
@@ -19,6 +19,7 @@ from recovery.wizard.joining import bind
 from recovery.wizard.loading import battle_board
 from recovery.wizard.markers import clear_markers
 from recovery.wizard.mustering import record_musters
+from recovery.wizard.stakes import settle_stake
 from rulesets.core.ruleset import Ruleset
 
 MOST_SIDES = 8
@@ -34,6 +35,7 @@ def open_battle(
     date: datetime.date | None = None,
     briefed: bool = False,
     warn: bool = False,
+    challenge: Challenge | None = None,
 ) -> Battle:
     """Open a battle between warbands and `outsiders`, the names of sides with no roster.
 
@@ -72,7 +74,10 @@ def open_battle(
                 round=round_for_battle(journal.campaign, date, keys),
                 day=journal.campaign.day,
                 briefed=briefed,
+                **_stake_of(challenge),
             )
+            if challenge:
+                entry.set(challenge, battle=battle)
             entry.rely_on(journal.campaign.key, part=Part.DATE)
             for warband in everyone:
                 state = Side.State.OUTSIDE if warband.outside else Side.State.INVITED
@@ -84,6 +89,17 @@ def open_battle(
                 bind(journal, board, side)
         record_musters(journal, board)
     return battle
+
+
+def _stake_of(challenge: Challenge | None) -> dict[str, object]:
+    """A new battle's fields for its stake. One that a third warband has come by is left out."""
+    if not (challenge and (land := challenge.stake)) or land.holder not in (
+        None,
+        *challenge.parties,
+    ):
+        return {}
+    holder = land.holder and land.holder.key
+    return {"stake": land, "staked_by": holder, "stake_with": holder}
 
 
 class AlreadyOpened(Refused):
@@ -171,3 +187,4 @@ def call_off(*, actor: Actor, battle: Battle) -> None:
                     entry.set(captive, rescued_in=None)
             for deal in battle.deals.filter(ended=False):
                 entry.set(deal, battle=None, proposal=None, proposer=None)
+        settle_stake(journal, board)

@@ -30,6 +30,7 @@ from recovery.wizard.report_lines import (
 )
 from recovery.wizard.scenario import SCENARIO_FIELDS, scenarios_of, side_fields_of, write_scenario
 from recovery.wizard.situation import who_fought
+from recovery.wizard.stakes import settle_stake
 from rulesets.core.fighters import Facts
 from rulesets.core.groups import unit_of
 
@@ -67,6 +68,7 @@ def record_result(
             if any(side.result != result for side, result in was.items()):
                 _tell_if_overturned(journal, entry, board)
         record_musters(journal, board)
+        settle_stake(journal, board)
     return board
 
 

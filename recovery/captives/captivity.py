@@ -13,6 +13,7 @@ from campaign.models import Fighter, Side, Warband
 from campaign.queries.casualties import unresolved
 from campaign.queries.roster_rows import Rosters
 from campaign.services.status import describe, require_no_open_step
+from recovery.captives.rescue_chances import Chance, with_chance
 from recovery.models import Deal, Offer, OfferedCaptive
 from rulesets.core.features import Captivity
 from rulesets.core.fighters import ON_THE_BOOKS
@@ -33,12 +34,21 @@ def for_sale(game: Ruleset, captives: Sequence[Fighter]) -> frozenset[int]:
         return frozenset()
     if game.captives.first_refusal:
         captives = _refused(game, captives)
+    if game.captives.rescue:
+        captives = with_chance(game, captives, Chance.DECLINED, Chance.FAILED)
     return frozenset(
         captive.key
         for captive in captives
         if not (captive.rescued_in_id or injuries_to_come(captive))
         if not (game.captives.mission and deal_for(captive))
     )
+
+
+def open_to_any_buyer(game: Ruleset, captives: Sequence[Fighter]) -> list[Fighter]:
+    """Return the captives whom their captor may trade to a third warband."""
+    failed = with_chance(game, captives, Chance.FAILED)
+    saleable = for_sale(game, failed)
+    return [captive for captive in failed if captive.key in saleable]
 
 
 def _refused(game: Ruleset, captives: Sequence[Fighter]) -> list[Fighter]:
@@ -123,20 +133,26 @@ def deal_for(captive: Fighter) -> Deal | None:
 
 
 def load_captives(
-    journal: Journal, fighters: Sequence[Fighter]
+    journal: Journal, fighters: Sequence[Fighter], buyer: Warband | None = None
 ) -> tuple[Warband, Warband, list[Fighter], Rosters]:
-    """Return the captor, owner, captives and rosters afresh. Refuse if any captive is tied up."""
+    """Return the captor, owner, captives and rosters afresh. Refuse if any captive is tied up.
+
+    A `buyer` stands in for the owner, and may also have others' fighters whom it can be sold.
+    """
     captivity_rules(journal.game)
     if not fighters:
         raise Refused("Pick at least one captive.")
     first = journal.fresh(fighters[0], "captor", "warband")
     if first.captor is None:
         raise Refused(f"{first} {describe(journal.game, first.status)}.")
-    captor, owner = first.captor, first.warband
+    captor, owner = first.captor, journal.fresh(buyer) if buyer else first.warband
     rosters = Rosters(journal.campaign, [captor, owner])
     captives = [rosters.fighters.get(fighter.key, fighter) for fighter in dict.fromkeys(fighters)]
+    traded = open_to_any_buyer(
+        journal.game, [row for row in captives if row.warband_id != owner.pk]
+    )
     for captive in captives:
-        _require_at_hand(captive, captor, owner)
+        _require_at_hand(captive, captor, captive.warband if captive in traded else owner)
     return captor, owner, captives, rosters
 
 

@@ -1,4 +1,4 @@
-"""Offers for captives. Credits, and any captives in exchange, go from the owner to the captor."""
+"""Offers for captives. Credits, goods and captives in exchange go from the owner to the captor."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from accounts.mail import send_later
 from campaign.errors import Refused, Repeated
-from campaign.journal import Actor, Journal, writing
+from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.journal.limits import require_short, require_sums
 from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
@@ -20,6 +20,7 @@ from recovery.captives.captivity import (
     load_exchanged,
     require_no_swap_to_come,
 )
+from recovery.captives.goods import Tradeable, as_stored, give_goods, load_goods
 from recovery.models import Deal, Offer, OfferedCaptive
 from recovery.models.captives import names_of
 from rulesets.core.fighters import Status
@@ -40,6 +41,8 @@ def make_offer(
     captives: Sequence[Fighter],
     credits: int,
     exchanged: Sequence[Fighter] = (),
+    goods: Sequence[Tradeable] = (),
+    buyer: Warband | None = None,
     with_equipment: bool = True,
     message: str = "",
     final: bool = False,
@@ -48,12 +51,13 @@ def make_offer(
     """Make an offer or counter-offer.
 
     `exchanged` are the captor's fighters whom the owner holds and would give back.
+    `buyer` is the warband that would pay, if that is not the captives' own.
     `seen` is the newest offer's id on the sender's screen.
     """
     with writing(actor) as journal:
         if actor.token and Offer.objects.filter(token=actor.token).exists():
             raise Repeated("That offer has been sent.")
-        captor, owner, captives, rosters = load_captives(journal, captives)
+        captor, owner, captives, rosters = load_captives(journal, captives, buyer)
         captivity, money = captivity_rules(journal.game), journal.game.words.money
         if sender not in (captor, owner) or owner.disbanded:
             raise Refused("There is nobody to bargain with.")
@@ -65,6 +69,7 @@ def make_offer(
         if seen is not None and theirs.filter(pk__gt=seen).exists():
             raise Refused("A new offer has come in. Read it, then send yours again.")
         require_sums(credits)
+        load_goods(journal.campaign, owner, given := as_stored(goods))
         require_short("message", message, LONGEST_NOTE)
         if not from_captor and credits > owner.credits:
             raise Refused(
@@ -73,7 +78,10 @@ def make_offer(
                 owner.get_absolute_url(),
             )
 
-        earlier = Offer.objects.filter(state=Offer.State.OPEN, captives__fighter__in=named)
+        between = {"captor__in": (captor, owner), "owner__in": (captor, owner)}
+        earlier = Offer.objects.filter(
+            state=Offer.State.OPEN, captives__fighter__in=named, **between
+        )
         if captivity.binding_price:
             earlier = earlier.exclude(from_captor=True, owner=sender)
         earlier.update(state=Offer.State.REPLACED)
@@ -84,6 +92,7 @@ def make_offer(
             by=journal.member,
             token=actor.token,
             credits=credits,
+            goods=given,
             with_equipment=with_equipment or not captivity.loot,
             kit=_item_keys(rosters, named),
             final=final and from_captor and bool(captivity.first_refusal),
@@ -103,13 +112,16 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
         offer = _load_open_offer(journal, offer)
         journal.may.act_for(offer.recipient).require()
         ransomed, exchanged = offer.by_side(offer.fighters)
-        captor, owner, captives, rosters = load_captives(journal, ransomed)
+        captor, owner, captives, rosters = load_captives(journal, ransomed, offer.owner)
         exchanged = load_exchanged(rosters, exchanged, captor, owner)
         named = [*captives, *exchanged]
         require_no_swap_to_come(journal.game, named)
         if offer.with_equipment and _item_keys(rosters, named) != offer.kit:
             raise Refused("What the captives carry has changed since that offer. Make a new one.")
-        captivity = captivity_rules(journal.game)
+        captivity, goods = (
+            captivity_rules(journal.game),
+            load_goods(journal.campaign, owner, offer.goods),
+        )
         price = f"{offer.credits} {journal.game.words.money}"
         with journal.entry("ransom", warband=offer.recipient, fighter=captives[0]) as entry:
             entry.pay(owner, -offer.credits)
@@ -128,13 +140,16 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
                 )
             else:
                 gave = f"paid {captor} {price}"
-                if exchanged:
+                if goods:
+                    gave = f"gave {captor} {offer.price(exchanged, journal.game.words.money)}"
+                elif exchanged:
                     with_sum = f", with {price}," if offer.credits else ""
                     gave = f"gave {names_of(exchanged)} back to {captor}{with_sum} in exchange"
                 entry.body.text = f"{owner} {gave} for {names_of(captives)}"
                 entry.pay(captor, offer.credits)
+                give_goods(entry, goods, captor)
                 for captive in named:
-                    change_status(entry, rosters, captive, Status.ACTIVE)
+                    _hand_back(entry, rosters, captive, captor if captive in exchanged else owner)
         others = Offer.objects.filter(state=Offer.State.OPEN, captives__fighter__in=named)
         others.update(state=Offer.State.REPLACED)
         Offer.objects.filter(pk=offer.pk).update(state=Offer.State.ACCEPTED, entry=entry.id)
@@ -144,6 +159,14 @@ def accept_offer(*, actor: Actor, offer: Offer) -> None:
                 f"{offer.recipient} accepted your offer for {names_of(captives)}",
                 offer.get_absolute_url(),
             )
+
+
+def _hand_back(entry: EntryDraft, rosters: Rosters, captive: Fighter, to: Warband) -> None:
+    """Send a captive home, or else into the hands of the third warband that has bought them."""
+    if captive.warband_id == to.pk:
+        change_status(entry, rosters, captive, Status.ACTIVE)
+    else:
+        change_status(entry, rosters, captive, Status.CAPTURED, captor=to)
 
 
 def decline_offer(*, actor: Actor, offer: Offer) -> None:

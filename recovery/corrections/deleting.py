@@ -12,7 +12,7 @@ from recovery.wizard.mustering import board_to_write
 from recovery.wizard.reopening import standing_entries, step_in
 from recovery.wizard.taking_back import rewinding, take_back
 
-SETTING_UP = ("battle", "muster", "join", "report", "proxy", "date", "write_up")
+SETTING_UP = ("battle", "muster", "join", "report", "stake", "proxy", "date", "write_up")
 """The actions that say what a battle was, as against what came of it."""
 
 

@@ -26,7 +26,7 @@ Voidable = Entry | Step | Battle
 NOT_BY_ITSELF = "That follows from the report and the dice. Correct or void those instead."
 UNVOIDABLE = FINAL | {
     "muster": "A muster goes only with its battle. Call that off, or delete it.",
-    **dict.fromkeys(("difference", "swap", "refund", "overtaken"), NOT_BY_ITSELF),
+    **dict.fromkeys(("difference", "stake", "swap", "refund", "overtaken"), NOT_BY_ITSELF),
 }
 """The reason why an entry cannot be voided by itself, for each such action."""
 

@@ -11,6 +11,7 @@ from campaign.models import Fighter, Item, Warband
 from campaign.permissions import Rights
 from recovery.captives import deals
 from recovery.captives.captivity import captivity_rules
+from recovery.captives.goods import Tradeable, goods_of
 from recovery.models import Deal, Offer
 from rulesets.core.fighters import Facts
 
@@ -61,11 +62,16 @@ class OfferForm(forms.Form):
             # The field stays with nobody to pick, so that an old page's tick is refused.
             label = f"In exchange, {sides[1]} gives back"
             self.fields["exchanged"] = _captives_field(label, in_return, required=False)
+        self.fields["goods"] = _goods_field(sides[1], goods := goods_of(may.campaign, sides[1]))
+        self.has_goods = bool(goods)
+        if latest and ticked:
+            keys = {good["key"] for good in latest.goods}
+            self.initial["goods"] = [row.pk for row in goods if row.key in keys]
         if len(speaks_for) == 1:
             self.fields["sender"].widget = forms.HiddenInput()
         self.fields["credits"] = sum_field(game.words.money.capitalize())
         self.fields["credits"].widget.attrs["id"] = "counter"
-        if self.can_exchange:
+        if self.can_exchange or goods:
             self.fields["credits"].required = False
             self.fields[
                 "credits"
@@ -83,18 +89,25 @@ class OfferForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         if data.get("credits", 0) is None:
-            if data.get("exchanged"):
+            if data.get("exchanged") or data.get("goods"):
                 data["credits"] = 0
             else:
-                self.add_error("credits", "Enter a sum, or tick a captive to exchange.")
+                self.add_error("credits", "Enter a sum, or tick something to give instead.")
         return data
 
     def shown(self) -> list[forms.BoundField]:
         """Return the fields to draw. The page itself sets `seen`, to the newest offer it shows."""
-        left_out = (
-            {"seen"} if self.can_exchange or "exchanged" in self.errors else {"seen", "exchanged"}
-        )
-        return [field for field in self if field.name not in left_out]
+        wanted = {"seen": False, "exchanged": self.can_exchange, "goods": self.has_goods}
+        return [field for field in self if wanted.get(field.name, True) or field.errors]
+
+
+def _goods_field(giver: Warband, goods: Sequence[Tradeable]) -> forms.Field:
+    labels = {
+        row: f"{row} (worth {row.cost})" if isinstance(row, Item) else f"{row} (a territory)"
+        for row in goods
+    }
+    errors = {"invalid_choice": f"{giver} no longer has one of those to give."}
+    return picks_field(f"{giver} also gives", labels, required=False, error_messages=errors)
 
 
 def _captives_field(label: str, captives: Sequence[Fighter], **options: Any) -> forms.Field:

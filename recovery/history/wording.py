@@ -131,7 +131,7 @@ def differences(campaign: Campaign, was: values.Warband, now: values.Warband) ->
     for fighter in now.fighters:
         if was.fighters and was.fighter(fighter.key) is None:
             yield f"{fighter.name} joins {now.name}"
-    for name, counter in campaign.game.counters.items():
+    for counter in campaign.game.counters.values():
         had, has = map(counter.held_by, (was, now))
         if counter.label and had != has:
             yield f"{counter.label}, for {now.name}, goes from {had} to {has}"

@@ -47,4 +47,11 @@ class Migration(migrations.Migration):
                 name="amended_steps",
             ),
         ),
+        migrations.AddField(
+            model_name="offer",
+            name="goods",
+            field=models.JSONField(
+                default=list, help_text="The items and territories that are given."
+            ),
+        ),
     ]

@@ -18,14 +18,11 @@ def names_of(captives: Iterable[Fighter]) -> str:
     return ", ".join(map(str, captives))
 
 
-def price_in_words(exchanged: Iterable[Fighter], credits: int, money: str) -> str:
-    """What the owner gives: a sum, the captives whom it holds, or both."""
-    names, paid = names_of(exchanged), f"{credits} {money}"
-    return f"{names} and {paid}" if names and credits else names or paid
-
-
 class Offer(models.Model):
-    """One turn in the talks between two warbands. Talks are private, and so not in the journal."""
+    """One turn in the talks between two warbands. Talks are private, and so not in the journal.
+
+    `owner` is whoever pays, which is a third warband where a captive is traded on.
+    """
 
     class State(models.TextChoices):
         OPEN = "open"
@@ -45,6 +42,7 @@ class Offer(models.Model):
     credits = models.PositiveIntegerField()
     with_equipment = models.BooleanField(default=True)
     kit = models.JSONField(default=list, help_text="The keys of what the captives then carried.")
+    goods = models.JSONField(default=list, help_text="The items and territories that are given.")
     final = models.BooleanField(default=False)
     message = models.TextField(default="")
 
@@ -73,15 +71,20 @@ class Offer(models.Model):
     def terms(self, named: Iterable[Fighter], money: str) -> str:
         """Put the offer into words, given every captive whom it names."""
         ransomed, exchanged = self.by_side(named)
-        price = price_in_words(exchanged, self.credits, money)
-        return f"{self.sender} {self.verb} {price} for {names_of(ransomed)}"
+        return f"{self.sender} {self.verb} {self.price(exchanged, money)} for {names_of(ransomed)}"
+
+    def price(self, exchanged: Iterable[Fighter], money: str) -> str:
+        """What the owner gives, in words: captives whom it holds, goods, a sum, or all of them."""
+        names = ", ".join([*map(str, exchanged), *(good["name"] for good in self.goods)])
+        paid = f"{self.credits} {money}"
+        return f"{names} and {paid}" if names and self.credits else names or paid
 
     def by_side(self, named: Iterable[Fighter]) -> tuple[list[Fighter], list[Fighter]]:
-        """Part the captives into the owner's fighters, and the captor's who are given for them."""
+        """Part the captives into those bargained for, and the captor's who are given for them."""
         fighters = list(named)
         return (
-            [fighter for fighter in fighters if fighter.warband_id == self.owner_id],
-            [fighter for fighter in fighters if fighter.warband_id != self.owner_id],
+            [fighter for fighter in fighters if fighter.warband_id != self.captor_id],
+            [fighter for fighter in fighters if fighter.warband_id == self.captor_id],
         )
 
     @property

@@ -27,6 +27,7 @@ from recovery.views.captives import captives_with_offers, deal_panel
 from recovery.wizard.board import Board
 from recovery.wizard.planning import tasks_of
 from recovery.wizard.scenario import scenario_of, scenarios_of, why_attacker_is_needed
+from recovery.wizard.stakes import stake_in_words
 from rulesets.core import fighters as values
 
 
@@ -116,6 +117,7 @@ def battle_page(visit: Visit, board: Board) -> HttpResponse:
         crew_size=crews.crew_size_table(board),
         has_begun=any(line.facts for line in board.lines),
         result=ListedBattle.of(board.sides).result,
+        stake=stake_in_words(board),
         doubt=doubt_of(board.sides),
         result_buttons=report_rows.result_buttons(board) if may_report else None,
         result_open=may_report and not rolls_begun,

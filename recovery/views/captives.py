@@ -3,8 +3,10 @@
 from itertools import groupby
 from typing import Any
 
+import msgspec
 from django.contrib import messages
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -17,10 +19,19 @@ from campaign.permissions import Rights
 from campaign.queries.cards import card_for
 from campaign.queries.compiled import CompiledQuery
 from campaign.queries.roster_rows import Rosters
-from campaign.views.visit import ORGANISE, Visit, forbid_unless, page_and_form, posted, visit_row
+from campaign.views.visit import (
+    ACT,
+    ORGANISE,
+    Visit,
+    forbid_unless,
+    page_and_form,
+    posted,
+    visit_row,
+)
 from recovery.battles import rescues
 from recovery.captives import captors, deals
 from recovery.captives.captivity import for_sale, injuries_to_come
+from recovery.captives.rescue_chances import Chance, rescue_chances
 from recovery.forms.captives import EndingForm, LootForm
 from recovery.models import Deal, Offer, OfferedCaptive
 from recovery.models.captives import talks_url
@@ -36,7 +47,8 @@ _OPEN_OFFERS = CompiledQuery(
         )
         .order_by("offer", "pk")
         .values_list(
-            *("offer", "offer__owner", "offer__from_captor", "offer__credits"),
+            *("offer", "offer__owner", "offer__captor", "offer__from_captor", "offer__credits"),
+            Cast("offer__goods", TextField()),
             *("since", "fighter", "fighter__name", "fighter__warband", "fighter__since"),
         )
     )
@@ -68,6 +80,7 @@ def captive_panels(visit: Visit, rosters: Rosters, captives: list[Fighter]) -> l
     standing = Deal.objects.filter(
         owner__in={captive.warband_id for captive in captives}, ended=False
     )
+    chances = rescue_chances(visit.game, captives)
     agreed = {key for deal in standing for key in deal.captives}
     panels = []
     for captive in captives:
@@ -85,13 +98,22 @@ def captive_panels(visit: Visit, rosters: Rosters, captives: list[Fighter]) -> l
                 "unrolled": (captivity.swap or captivity.ways) and injuries_to_come(captive),
                 "sale": captive.key in saleable,
                 "ways": _disposal_tasks(visit, captive, captor) if captive.key in saleable else (),
-                "end_talks": captivity.first_refusal
+                "rescue": captive in chances and chances[captive].name.lower(),
+                "owner": may_act and may.speak_for(captive.warband),
+                "buyers": _buyers(captive) if chances.get(captive) is Chance.FAILED else (),
+                "end_talks": captivity.waits_for_the_owner
                 and may_act
                 and may.administer()
                 and not captive.talks_over,
             }
         )
     return panels
+
+
+def _buyers(captive: Fighter) -> QuerySet[Warband]:
+    """Return the third warbands to which a captive could be traded."""
+    playing = Warband.objects.filter(campaign=captive.campaign_id, outside=False, disbanded=False)
+    return playing.exclude(pk__in=(captive.warband_id, captive.captor_id)).order_by("pk")
 
 
 def _disposal_tasks(visit: Visit, captive: Fighter, captor: Warband) -> list[Task]:
@@ -116,7 +138,7 @@ def captives_with_offers(may: Rights, captives: list[Fighter]) -> list[tuple[Fig
         if offer.by_side(named)[1]:
             terms = offer.terms(named, money)
         else:
-            terms = f"{offer.sender} {offer.verb} {offer.credits} {money}"
+            terms = f"{offer.sender} {offer.verb} {offer.price((), money)}"
         return captive, f"{offer.get_absolute_url()}#counter", terms
 
     return [row_for(captive, captive.captor) for captive in captives if captive.captor]
@@ -126,10 +148,12 @@ def _latest_offers(captives: list[Fighter]) -> dict[int, tuple[Offer, list[Fight
     """Return, by fighter's id, an outline of the latest offer that can be met, and its captives."""
     latest: dict[int, tuple[Offer, list[Fighter]]] = {}
     rows = _OPEN_OFFERS([captive.pk for captive in captives])
-    for (_, owner, from_captor, credits), own in groupby(rows, key=lambda row: row[:4]):
-        held = [row[4:] for row in own]
-        if all(then == now for then, *_, now in held):
+    for (_, owner, captor, from_captor, credits, goods), own in groupby(rows, lambda row: row[:6]):
+        held = [row[6:] for row in own]
+        # Talks with a third warband are no business of the captive's own.
+        if all(then == now and of in (owner, captor) for then, *_, of, now in held):
             offer = Offer(owner_id=owner, from_captor=from_captor, credits=credits)
+            offer.goods = msgspec.json.decode(goods)
             named = [Fighter(pk=pk, name=name, warband_id=of) for _, pk, name, of, _ in held]
             latest |= {fighter.pk: (offer, named) for fighter in named}
     return latest
@@ -210,9 +234,23 @@ def loot(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @page_and_form
+def decline_rescue(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, captive = visit_row(request, Fighter, pk, "captor", "warband", to=ACT)
+    return visit.form_page(
+        ConfirmForm(posted(request)),
+        lambda: captors.decline_rescue(actor=visit.actor, captive=captive),
+        title=f"Give up on rescuing {captive}?",
+        intro="The captor will be free to sell them. Until then you can still agree a trade.",
+        button="We will not rescue them",
+        danger=True,
+        back=reverse("captives", args=[captive.warband_id]),
+    )
+
+
+@page_and_form
 def end_talks(request: HttpRequest, pk: int) -> HttpResponse:
     visit, captive = visit_row(request, Fighter, pk, to=ORGANISE)
-    if not (visit.game.captives and visit.game.captives.first_refusal):
+    if not (visit.game.captives and visit.game.captives.waits_for_the_owner):
         raise Http404
     form = ReasonForm(posted(request))
     return visit.form_page(

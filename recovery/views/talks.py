@@ -7,14 +7,14 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from campaign.forms.fields import ConfirmForm
-from campaign.models import Warband
+from campaign.models import Fighter, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.views.visit import Visit, forbid_unless, is_htmx, page_and_form, posted, visit_row
 from recovery.captives import offers
-from recovery.captives.captivity import captivity_rules, lapsed
+from recovery.captives.captivity import captivity_rules, lapsed, open_to_any_buyer
 from recovery.forms.captives import OfferForm
 from recovery.models import Deal, Offer
-from recovery.models.captives import price_in_words, talks_url
+from recovery.models.captives import talks_url
 from recovery.views.captives import captive_panels, deal_panel
 
 SHOWN = 50
@@ -34,13 +34,26 @@ def talks(request: HttpRequest, captor_pk: int, owner_pk: int) -> HttpResponse:
     visit, captor, owner = _visit(request, captor_pk, owner_pk)
     if request.method != "POST":
         return _page(visit, captor, owner)
-    captives = list(owner.fighters.filter(captor=captor).order_by("pk"))
-    in_return = list(captor.fighters.filter(captor=owner).order_by("pk"))
+    captives, in_return = _on_the_table(Rosters(visit.campaign, [captor, owner]), captor, owner)
     form = OfferForm(request.POST, visit.may, captives, (captor, owner), None, in_return)
-    sent = visit.attempt(lambda: offers.make_offer(actor=visit.actor, **form.cleaned_data), form)
+    sent = visit.attempt(
+        lambda: offers.make_offer(actor=visit.actor, buyer=owner, **form.cleaned_data), form
+    )
     if sent and not is_htmx(request):
         return redirect(request.path)
     return _page(visit, captor, owner, None if sent else form)
+
+
+def _on_the_table(
+    rosters: Rosters, captor: Warband, owner: Warband
+) -> tuple[list[Fighter], list[Fighter]]:
+    """Return the captives whom the owner can bargain for, and those it could give in return."""
+    held, exchange = rosters.captives_of(captor), captivity_rules(rosters.game).exchange
+    others = open_to_any_buyer(rosters.game, [row for row in held if row.warband != owner])
+    return (
+        [row for row in held if row.warband == owner or row in others],
+        [row for row in rosters.captives_of(owner) if exchange and row.warband == captor],
+    )
 
 
 def _page(
@@ -51,12 +64,10 @@ def _page(
         captor.refresh_from_db()
         owner.refresh_from_db()
     rosters = Rosters(visit.campaign, [captor, owner])
-    captives = [captive for captive in rosters.captives_of(captor) if captive.warband == owner]
+    captives, in_return = _on_the_table(rosters, captor, owner)
     panels = captive_panels(visit, rosters, captives)
     thread = list(offers.thread(captor, owner).reverse()[:SHOWN])[::-1]
     free = [panel["card"].row for panel in panels if not panel["agreed"]]
-    exchange = captivity_rules(visit.game).exchange
-    in_return = [row for row in rosters.captives_of(owner) if exchange and row.warband == captor]
     if form is None and free and visit.may.play() and not owner.disbanded:
         latest = thread[-1] if thread else None
         form = OfferForm(None, visit.may, free, (captor, owner), latest, in_return)
@@ -91,7 +102,7 @@ def _offer_panel(visit: Visit, offer: Offer) -> dict[str, Any]:
     ransomed, exchanged = offer.by_side(offer.fighters)
     return {
         "offer": offer,
-        "price": price_in_words(exchanged, offer.credits, visit.game.words.money),
+        "price": offer.price(exchanged, visit.game.words.money),
         "ransomed": ransomed,
         "exchanged": exchanged,
         "open": open_,

@@ -81,6 +81,8 @@ class BoardCache:
     """What has been worked out from a board's rows, so as not to do it twice."""
 
     musters: dict[int, Mustered] = field(default_factory=dict)
+    staked: dict[int, tuple[values.Warband, values.Warband]] = field(default_factory=dict)
+    """By a side's id, its mustered warband, and the same once the stake has changed hands."""
     outcomes: dict[int, Outcome] = field(default_factory=dict)
     played: dict[int, tuple[values.Warband, list[Any], values.Warband]] = field(
         default_factory=dict

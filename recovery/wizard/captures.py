@@ -162,7 +162,7 @@ def _give_price_back(
     """
     keys = []
     for (kind, key), pairs in net_changes([ending]).items():
-        if kind == "fighter" and "status" in pairs:
+        if kind == "fighter" and pairs.keys() & {"status", "captor"}:
             if key == fighter.key or pairs.get("captor", (None,))[0] != fighter.warband.key:
                 keys.append(key)
             else:
@@ -173,10 +173,17 @@ def _give_price_back(
         return
     entry.pay(captor, -(back := min(price, captor.credits)))
     if ending.action == "ransom":
-        entry.pay(fighter.warband, back)
+        entry.pay(_payer(fighter, net_payments([ending]), sign=-1), back)
     yield wording.price_returned(captor, price, board.game.words.money)
     if back < price:
         entry.remark(wording.short_of_price(captor, price - back, returning=True))
+
+
+def _payer(fighter: Fighter, paid: Counter[int], *, sign: int) -> Warband:
+    """Who paid for a captive, by the `sign` of its share in a payment: as a rule, their own."""
+    keys = [key for key, amount in paid.items() if amount * sign > 0]
+    is_third = keys and fighter.warband.key not in keys
+    return load_row(fighter.campaign_id, "warband", keys[0]) if is_third else fighter.warband
 
 
 def _refunded_before(board: Board, fighter: Fighter) -> Counter[int]:
@@ -249,8 +256,8 @@ def _void_refund(entry: EntryDraft, fighter: Fighter, captor: Warband, refund: E
 
     The price is paid again, as far as the purse goes. A deal that it cannot meet stays ended.
     """
-    entry.body.voids, owner = [refund.number], fighter.warband
     changes, paid = net_changes([refund]), net_payments([refund])
+    entry.body.voids, owner = [refund.number], _payer(fighter, paid, sign=1)
     short = max(paid[owner.key] - owner.credits, 0)
     if pairs := changes.get(("fighter", fighter.key)):
         put_back(entry, fighter, pairs)

@@ -32,6 +32,7 @@ from recovery.wizard.playing_again import (
     walk_steps,
 )
 from recovery.wizard.reopening import reopen_steps
+from recovery.wizard.stakes import settle_stake
 from recovery.wizard.swaps import revising_swaps
 from recovery.wizard.taking_back import rewinding
 from rulesets.core import fighters as values
@@ -93,6 +94,7 @@ def writing_differences(
             return
         if correcting:
             _mark_corrected(journal, board)
+            settle_stake(journal, board)
         for side in (side for side in before if side in board.sides):
             amended = _write_differences(journal, board, side, before[side])
             if amended and not correcting:

@@ -7,7 +7,8 @@ import msgspec
 from msgspec import structs
 
 from campaign.journal.reading import within
-from campaign.models import Battle, Entry, Muster, Side, id_of, key_of
+from campaign.models import Battle, Entry, Muster, Side, Territory, id_of, key_of
+from campaign.queries.roster_rows import territory_value
 from recovery.models import Step
 from recovery.wizard.board import Board, Mustered
 from rulesets.core import fighters as values
@@ -94,10 +95,32 @@ def _after_outcomes(board: Board, side: Side, replaced: dict[str, Outcome]) -> v
 
 
 def before_its_steps(board: Board, side: Side) -> values.Warband:
-    """The side's muster, after the calendar's steps that were due by then and rolled later."""
+    """The side's muster, after the stake and any calendar steps that were due by then."""
     steps = calendar_steps_before(board, side)
     outcomes = [(key_of(step.fighter_id), outcome_of(board, step)) for step in steps]
-    return after_steps(board.game, muster_of(board, side).warband, outcomes)
+    return after_steps(board.game, _after_the_stake(board, side), outcomes)
+
+
+def _after_the_stake(board: Board, side: Side) -> values.Warband:
+    """The side's mustered warband, with the battle's stake where the result has left it."""
+    battle, warband = side.battle, muster_of(board, side).warband
+    if battle.stake_with == battle.staked_by:
+        return warband
+    if board.cache.staked.get(side.pk, (None,))[0] is not warband:
+        kept = [land for land in warband.territories if land.key != key_of(battle.stake_id)]
+        won = [_stake_of(board)] if battle.stake_with == warband.key else []
+        board.cache.staked[side.pk] = warband, replace(warband, territories=(*kept, *won))
+    return board.cache.staked[side.pk][1]
+
+
+def _stake_of(board: Board) -> values.Territory:
+    """The battle's stake as it was on the day."""
+    stake = board.sides[0].battle.stake_id or 0
+    held = (land for side in board.sides for land in muster_of(board, side).warband.territories)
+    if mustered := next((land for land in held if land.key == key_of(stake)), None):
+        return mustered
+    unclaimed = territory_value(board.rosters.rules, Territory.objects.get(pk=stake))
+    return replace(unclaimed, labourers=0)
 
 
 def calendar_steps_before(board: Board, side: Side) -> list[Step]:

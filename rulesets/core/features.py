@@ -103,10 +103,15 @@ class Land(HasId):
 class Territories:
     listed: Callable[[HouseRules], list[Land]]
     """Gives the territories on the campaign's table."""
-    rule: str
-    """The name of the rule that rolls a new warband's territories."""
-    worked_by: str
-    """The name of the rule that picks which territories are worked."""
+    rule: str = ""
+    """The name of any rule that rolls a new warband's territories."""
+    worked_by: str = ""
+    """The name of any rule that picks which territories are worked."""
+    home: str = ""
+    """The id of a territory that is never staked or traded."""
+
+    def is_home(self, land: HasId) -> bool:
+        return bool(self.home) and land.has_id(self.home)
 
     def get(self, rules: HouseRules, row_id: str) -> Land | None:
         return Index(self.listed(rules)).get(row_id)
@@ -193,6 +198,8 @@ class Way:
     warning: str
     """What the captor reads first, with `{}` for the captive's name."""
     facts: Facts = field(default_factory=dict)
+    waits: str = ""
+    """Why the captor cannot take it yet."""
 
 
 @dataclass(frozen=True)
@@ -210,6 +217,11 @@ class Captivity:
     ways: Callable[[Situation, HouseRules], Iterable[Way]] | None = None
     """Gives the ways that a captor has. They open once both sides' injuries are rolled."""
     first_refusal: FirstRefusal | None = None
+    rescue: str = ""
+    """The scenario to which the owner may challenge the captor, who can take no way until that
+    is declined or lost. After a loss, the captive can also be traded to a third warband."""
+    goods: bool = False
+    """An offer may include items and territories. It does not go with a `mission`."""
     swap: bool = False
     """Two sides that hold each other's fighters after a battle must swap them."""
     exchange: bool = False
@@ -222,8 +234,12 @@ class Captivity:
     mission: str = ""
     """An agreed ransom is settled by a mission of this name, instead of at once."""
 
+    @property
+    def waits_for_the_owner(self) -> bool:
+        return bool(self.first_refusal or self.rescue)
+
     def __post_init__(self) -> None:
-        if self.exchange and self.mission:
+        if (self.exchange or self.goods) and self.mission:
             raise ValueError("An exchange is made at once, so no mission can settle it.")
 
 

@@ -145,7 +145,7 @@ class Market:
             if (count := self.count(kind)) < kind.least:
                 yield f"A {words.warband} must have at least {_so_many(kind.least, kind)}."
             yield from self._too_many(kind, count, size)
-        if self.game.territories and not self.warband.territories:
+        if self.game.territories and self.game.territories.rule and not self.warband.territories:
             yield f"A new {words.warband} rolls its territories."
 
     def count(self, kind: FighterType) -> int:

@@ -34,6 +34,7 @@ from rulesets.core.procedures import added_table, given_by_ruling
 from rulesets.core.report import Report
 from rulesets.core.restrictions import Market
 from rulesets.core.runner import Rule
+from rulesets.core.season import CHALLENGES, Season
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.stored import Stored
 from rulesets.core.tables import Result, Table
@@ -61,6 +62,7 @@ class Ruleset(Game):
     territories: Territories | None = None
     scenarios: Scenarios | None = None
     succession: Succession | None = None
+    season: Season | None = None
     rare_trade: RareTrade | None = None
     until_next_battle: UntilNextBattle | None = None
     automatic_rules: Collection[str] = ()
@@ -107,6 +109,13 @@ class Ruleset(Game):
         """The labels and amounts that stand beside a warband's rating and purse."""
         shown = (counter for counter in self.counters.values() if counter.is_a_figure)
         return [(counter.label, counter.held_by(warband)) for counter in shown]
+
+    def may_pass_on(self, item: Item) -> bool:
+        """False for an item that cannot go to another warband."""
+        return self.items_change_hands
+
+    def has_challenges(self, rules: HouseRules) -> bool:
+        return bool(rules.is_on(CHALLENGES.name) or rules.in_play(self.season))
 
     def market(self, rules: HouseRules, warband: Warband) -> Market:
         return Market(self, rules, warband)
@@ -166,7 +175,13 @@ class Ruleset(Game):
             for way in ways if captive.key in now.for_sale else ():
                 warning = way.warning.format(captive.name)
                 yield Plan(
-                    way.rule, way.title, captive.key, way.facts, optional=True, warning=warning
+                    way.rule,
+                    way.title,
+                    captive.key,
+                    way.facts,
+                    waits=way.waits,
+                    optional=True,
+                    warning=warning,
                 )
 
     def after_ruling(self, before: Fighter, after: Fighter, rules: HouseRules) -> Iterable[Track]:

@@ -10,6 +10,7 @@ from rulesets.core.house_rules import HouseRules
 from rulesets.core.outcomes import Outcome
 from rulesets.core.parts import Field, FighterType, Look, Telling, Words, by_name
 from rulesets.core.ruleset import Ruleset
+from rulesets.core.season import CHALLENGES
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.statuses import CAPTURED, COMMON_STATUSES
 from rulesets.grimdark import avengers, body, recovery, simulation, stored, surgery
@@ -62,6 +63,7 @@ class Grimdark(Ruleset):
                 up_front=True,
                 group="Checks",
             ),
+            CHALLENGES,
         ]
     )
     traits = by_name(

@@ -25,6 +25,7 @@ from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import Chart, FighterType, Look, Telling, Words, by_name
 from rulesets.core.restrictions import Market
 from rulesets.core.ruleset import Ruleset
+from rulesets.core.season import CHALLENGES
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import Table
 from rulesets.mordheim import (
@@ -169,6 +170,7 @@ class Mordheim(Ruleset):
             starting_credits(warbands.USUAL_GOLD, words.money),
             report.ROUT_TEST.share(25),
             KEEP_ROLLING,
+            CHALLENGES,
         ]
     )
     markers = report.MARKERS

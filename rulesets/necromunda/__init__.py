@@ -20,6 +20,7 @@ from rulesets.core.parts import Chart, Field, Telling, Words, by_name
 from rulesets.core.procedures import SIDE, gains
 from rulesets.core.report import Report
 from rulesets.core.ruleset import Ruleset
+from rulesets.core.season import CHALLENGES
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import Result, Table
 from rulesets.necromunda import (
@@ -116,6 +117,7 @@ class Necromunda(Ruleset):
             *switches.TABLE_SWITCHES,
             BOTTLE_TEST.share(25),
             *switches.STEPS,
+            CHALLENGES,
             *switches.LATER_SWITCHES,
             *(
                 Field(
