@@ -1,8 +1,10 @@
 """The armoury and the fighter types as rows of text, which is how they are edited and stored."""
 
+import csv
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from importlib.resources import files
 from typing import Any, TypeVar
 
 from rulesets.core.armoury import PROFILE_HEADINGS, Armoury, Mode, Price, Ware
@@ -129,6 +131,12 @@ TYPE_COLUMNS = (
     ListColumn("equips_as", "Equips as", "Another type, whose kit they may also carry."),
     ListColumn("free_kit", "Free kit", "What each starts with, with ; between."),
 )
+
+
+def shipped_rows(package: str, file: str) -> list[dict[str, str]]:
+    """The rows of a list that a game ships as a CSV file."""
+    with files(package).joinpath(file).open(encoding="utf-8") as lines:
+        return [{name: cell for name, cell in row.items() if cell} for row in csv.DictReader(lines)]
 
 
 def read_armoury(rows: Sequence[Cells], stats: Stats, columns: Columns = USUAL) -> Armoury:
@@ -269,7 +277,7 @@ def _type(row: Cells, stats: Stats, columns: Columns) -> FighterType:
     return kind
 
 
-def write_types(types: Mapping[str, FighterType]) -> list[Cells]:
+def write_types(types: Mapping[str, FighterType], columns: Columns) -> list[Cells]:
     plain = (
         "cost",
         "experience",
@@ -289,7 +297,7 @@ def write_types(types: Mapping[str, FighterType]) -> list[Cells]:
             name=kind.name,
             **{name: str(value) for name, value in kind.stats.items()},
             most=kind.at_most,
-            **{name: getattr(kind, name) for name in plain},
+            **{name: getattr(kind, name) for name in plain if name not in columns.without},
             **kind.details,
         )
         for kind in types.values()

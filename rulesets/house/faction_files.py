@@ -42,7 +42,7 @@ def write_faction(rules: HouseRules, faction: str) -> str:
         for kind in rules.types_for(faction)
         if name_key(kind.faction) == name_key(faction) or kind.row_id not in game.types
     }
-    types = lists.write_types(kinds)
+    types = lists.write_types(kinds, game.columns)
     wares = lists.write_armoury(Armoury(_own_wares(rules, faction, [*kinds.values()])), game.stats)
     cells = {name_key(cell) for kind in kinds.values() for cell in kind.details.values()}
     named = [table for table in rules.added if name_key(table.title) in cells]

@@ -50,7 +50,7 @@ def read_list(game: Game, list_id: str, data: object) -> Any:
 def rows_of(rules: HouseRules, list_id: str) -> list[Cells]:
     if list_id == ARMOURY:
         return lists.write_armoury(rules.armoury, rules.game.stats)
-    return lists.write_types(rules.types)
+    return lists.write_types(rules.types, rules.game.columns)
 
 
 def own_lists(rules: HouseRules) -> list[str]:

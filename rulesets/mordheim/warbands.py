@@ -18,6 +18,7 @@ from rulesets.core.lists import (
     named_parts,
     parts_of,
     read_types,
+    shipped_rows,
 )
 from rulesets.core.names import name_key
 from rulesets.core.parts import FighterType
@@ -87,7 +88,7 @@ TYPE_COLUMNS = (
     ),
 )
 NOBODY = "none"
-SHIPPED_ROWS = wares.read_rows("warbands.csv")
+SHIPPED_ROWS = shipped_rows(__package__, "warbands.csv")
 SHIPPED_FACTIONS = {name_key(row["faction"]) for row in SHIPPED_ROWS}
 USUAL_HIRELINGS = {
     name_key(row["name"]) for row in SHIPPED_ROWS if slug(row["class"]) == HIRED_SWORD

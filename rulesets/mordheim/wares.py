@@ -1,9 +1,7 @@
 """The armoury, and what its own columns say."""
 
-import csv
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from importlib.resources import files
 
 from rulesets.core.armoury import Armoury, Ware
 from rulesets.core.errors import RuleError
@@ -16,6 +14,7 @@ from rulesets.core.lists import (
     ListColumn,
     parts_of,
     read_armoury,
+    shipped_rows,
 )
 from rulesets.core.names import name_key
 from rulesets.mordheim.profiles import STATS
@@ -90,15 +89,10 @@ def faults_in(armoury: Armoury) -> Iterator[str]:
             yield f"{ware.name} counts as “{plain}”, which the armoury lacks."
 
 
-def read_rows(file: str) -> list[dict[str, str]]:
-    with files(__package__).joinpath(file).open(encoding="utf-8") as lines:
-        return [{name: cell for name, cell in row.items() if cell} for row in csv.DictReader(lines)]
-
-
 ARMOURY = read_armoury(
     [
         {**row, ALSO_CALLED.name: OTHER_NAMES.get(row["name"], "")}
-        for row in read_rows("armoury.csv")
+        for row in shipped_rows(__package__, "armoury.csv")
     ],
     STATS,
     Columns(WARE_COLUMNS, weapon=HEADINGS, finish_ware=check_ware),

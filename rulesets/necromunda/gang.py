@@ -1,14 +1,12 @@
 """Who is in a gang, and what can mark them."""
 
-import csv
 from dataclasses import replace
 from functools import partial
-from importlib.resources import files
 
 from rulesets.core.effects import Kit
 from rulesets.core.fighters import Fighter, Warband
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.lists import read_armoury
+from rulesets.core.lists import read_armoury, shipped_rows
 from rulesets.core.parts import ConditionKind as Kind
 from rulesets.core.parts import FighterType, Stat, advance_in, by_name, either_side
 from rulesets.core.statuses import CAPTURED, COMMON_STATUSES, DEAD, StatusKind
@@ -50,8 +48,7 @@ TYPES = by_name(
         _hired("Ratskin Scout", ORDINARY, fee=15),
     ]
 )
-with files(__package__).joinpath("armoury.csv").open(encoding="utf-8") as _file:
-    ARMOURY = read_armoury(list(csv.DictReader(_file)), STATS)
+ARMOURY = read_armoury(shipped_rows(__package__, "armoury.csv"), STATS)
 
 SOLD = StatusKind("sold", "Sold", "has been sold", Kit.STASHED)
 HANDED_IN = StatusKind(
