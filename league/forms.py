@@ -1,6 +1,4 @@
 import re
-from collections.abc import Iterable
-from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -64,21 +62,12 @@ class NextSeasonForm(forms.Form):
     name = name_field("Name of the new season")
 
 
-def stake_field(lands: Iterable[Territory], **options: Any) -> forms.Field:
-    labels = {land: f"{land} ({land.holder or 'unclaimed'})" for land in lands}
-    return pick_field("The stake", labels, widget=forms.RadioSelect, **options)
-
-
 class ChallengeForm(forms.Form):
     def __init__(self, data: QueryDict | None, stakes: list[Territory], *, optional: bool) -> None:
         super().__init__(data)
-        if stakes:
-            self.fields["stake"] = stake_field(stakes, none="Nothing" if optional else "")
+        if labels := {land: f"{land} ({land.holder or 'unclaimed'})" for land in stakes}:
+            none = "Nothing" if optional else ""
+            self.fields["stake"] = pick_field(
+                "The stake", labels, none=none, widget=forms.RadioSelect
+            )
         self.fields["date"] = date_field("Day to play", required=False)
-
-
-class AcceptForm(forms.Form):
-    def __init__(self, data: QueryDict | None, stakes: list[Territory]) -> None:
-        super().__init__(data)
-        if stakes:
-            self.fields["stake"] = stake_field(stakes, required=False, initial=stakes[0].pk)

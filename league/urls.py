@@ -20,6 +20,7 @@ urlpatterns = [
         name="new_rescue",
     ),
     path("challenges/<int:pk>/", challenges.detail, name="challenge"),
+    path("challenges/<int:pk>/accept/", challenges.accept, name="accept_challenge"),
     path("challenges/<int:pk>/decline/", challenges.decline, name="decline_challenge"),
     path("challenges/<int:pk>/withdraw/", challenges.withdraw, name="withdraw_challenge"),
     path("challenges/<int:pk>/play/", challenges.play, name="play_challenge"),

@@ -19,6 +19,8 @@ from campaign.services.members import join
 from campaign.services.pictures import describe
 from campaign.services.territories import add_territory
 from campaign.services.warbands import found_warband
+from league.challenge_rules import ChallengeRules
+from league.challenges import make_challenge
 from league.rounds import start_round
 from recovery.battles import opening, reports, taking_part
 from recovery.battles.battle_details import write_up
@@ -135,6 +137,11 @@ class Group:
                     last_day=self.campaign.today + timedelta(days=event.days_left),
                     pairs=[[self.warband(name).key for name in pair] for pair in event.pairs],
                 )
+            case script.NewChallenge():
+                own, rival = self.warband(event.warband), self.warband(event.rival)
+                stake = next(iter(ChallengeRules(self.campaign).stakes(own, rival)), None)
+                actor = self.player_of[event.warband]
+                make_challenge(actor=actor, challenger=own, rival=rival, stake=stake)
             case script.DateMove():
                 move_date(actor=self.organiser, to=event.to)
             case _:

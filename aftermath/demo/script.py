@@ -104,11 +104,18 @@ class NewRound(Occasion, tag="round"):
     pairs: list[list[str]]
 
 
+class NewChallenge(Occasion, tag="challenge"):
+    """A challenge for the first territory that can be staked, which waits for its answer."""
+
+    warband: str
+    rival: str
+
+
 class DateMove(Occasion, tag="move_date"):
     to: int
 
 
-Happening = Fight | BetweenBattles | RansomOffer | Shopping | NewRound | DateMove
+Happening = Fight | BetweenBattles | RansomOffer | Shopping | NewRound | NewChallenge | DateMove
 
 
 class Script(ScriptPart):

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from campaign.forms.fields import ConfirmForm
+from campaign.forms.fields import ConfirmForm, number_in
 from campaign.models import Campaign, Challenge, Territory, Warband
 from campaign.models.challenges import WAITING
 from campaign.services.territories import staked_ids
@@ -24,7 +24,7 @@ from campaign.views.visit import (
 )
 from league import challenges, phases
 from league.challenge_rules import ChallengeRules
-from league.forms import AcceptForm, ChallengeForm
+from league.forms import ChallengeForm
 from league.standings import standings
 from league.triumphs import races
 from league.views.rounds import go_to_battle
@@ -125,28 +125,28 @@ def new(request: HttpRequest, pk: int, rival_pk: int, *, rescue: bool = False) -
     )
 
 
-@page_and_form
+@require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
-    """Show a challenge, which its rival can accept here."""
     visit, challenge = visit_row(request, Challenge, pk, *challenges.RELATED)
     others = ChallengeRules(visit.campaign).other_stakes(challenge)
-    stakes = [challenge.stake, *others] if others and challenge.stake else []
-    form = AcceptForm(posted(request), stakes)
-    if request.method == "POST":
-        forbid_unless(visit.may.speak_for(challenge.rival))
-    if visit.attempt(
-        lambda: challenges.accept_challenge(
-            actor=visit.actor, challenge=challenge, **form.cleaned_data
-        ),
-        form,
-    ):
-        return redirect(challenge)
     return visit.render_live(
         "league/challenge.html",
         challenge=challenge,
         panel=_panel(visit, challenge),
         cost=_cost_of_declining(challenge),
-        form=form,
+        stakes=[challenge.stake, *others] if others else (),
+    )
+
+
+@require_POST
+def accept(request: HttpRequest, pk: int) -> HttpResponse:
+    visit, challenge = visit_row(request, Challenge, pk, "rival")
+    forbid_unless(visit.may.speak_for(challenge.rival))
+    lands = Territory.objects.filter(campaign=visit.campaign)
+    stake = lands.filter(pk=number_in(request.POST, "stake") or 0).first()
+    return visit.do(
+        lambda: challenges.accept_challenge(actor=visit.actor, challenge=challenge, stake=stake),
+        challenge,
     )
 
 
