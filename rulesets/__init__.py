@@ -4,7 +4,7 @@ from importlib import import_module
 
 from rulesets.core.ruleset import Ruleset
 
-PACKAGES = ("necromunda", "grimdark", "pendragon", "mordheim")
+PACKAGES = ("necromunda", "grimdark", "pendragon", "mordheim", "necromunda_2023")
 """In the order that the site lists them. Each is named as its game's id, and has a `RULESET`."""
 RULESETS: dict[str, Ruleset] = {
     name: import_module(f"rulesets.{name}").RULESET for name in PACKAGES
