@@ -14,7 +14,7 @@ SAME_THING = {
     *("Campaign", "RulesVersion", "Member", "Warband", "Fighter", "Condition", "Item", "Territory"),
     *("Battle", "Muster", "Side", "Line", "Step", "Answer", "Deal", "Gift", "Roll", "GameRow"),
     *("User", "Notice", "Offer", "OfferedCaptive", "Conquest", "TakenBargain"),
-    *("Round", "Webhook", "Post", "Picture"),
+    *("Round", "Webhook", "Post", "Picture", "Challenge"),
     # Django's names.
     *("Command", "Migration"),
 }

@@ -12,7 +12,7 @@ from rulesets.mordheim import RULESET
 from rulesets.mordheim.warbands import leader_type
 from rulesets.mordheim.wares import new_item
 from rulesets.mordheim.warriors import new_warrior
-from tests.mordheim.club import condition, script_of
+from tests.club import condition, script_of
 from tests.rulesets.bench import play
 
 RULES = HouseRules(RULESET)

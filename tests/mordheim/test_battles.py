@@ -11,8 +11,9 @@ from rulesets.mordheim import RULESET
 from rulesets.mordheim.experience import underdog_bonus
 from rulesets.mordheim.warbands import CULT, SISTERS, UNDEAD, WITCH_HUNTERS
 from tests.cast import client_for
+from tests.club import OUT
 from tests.forms import confirmed
-from tests.mordheim.club import CAPTAIN, CHAMPION, OUT, WARRIOR, one, several
+from tests.mordheim.club import CAPTAIN, CHAMPION, WARRIOR, one, several
 from tests.mordheim.ruins import (
     RULES,
     after_battle,

@@ -10,7 +10,8 @@ from campaign.services.warbands import appoint
 from rulesets.core.fighters import Warband
 from rulesets.mordheim import RULESET
 from rulesets.mordheim.warbands import SISTERS, UNDEAD
-from tests.mordheim.club import CAPTAIN, CHAMPION, OUT, one, several
+from tests.club import OUT
+from tests.mordheim.club import CAPTAIN, CHAMPION, one, several
 from tests.mordheim.ruins import (
     RULES,
     after_battle,

@@ -7,7 +7,8 @@ import pytest
 from campaign.models import Warband
 from recovery.models import Offer
 from rulesets.core.restrictions import own_members
-from tests.mordheim.club import CAPTAIN, CHAMPION, OUT, WARRIOR, YOUNGBLOOD, one, several
+from tests.club import OUT
+from tests.mordheim.club import CAPTAIN, CHAMPION, WARRIOR, YOUNGBLOOD, one, several
 
 PLAIN = "4 3 3 3 3 1 3 1 7"
 MATRIARCH, SUPERIOR = "Sigmarite Matriarch", "Sister Superior"

@@ -193,7 +193,8 @@ def check_legal(game, before, after):
     assert all(
         condition.label or condition.name in game.conditions for condition in after.conditions
     )
-    assert after.experience >= before.experience
+    bought = after.tracks.get("advances", 0) > before.tracks.get("advances", 0)
+    assert after.experience >= (0 if bought else before.experience)
     assert after.tracks.get("damage", 0) >= 0
     for name, value in game.profile(after).items():
         assert value >= game.stats[name].floor

@@ -151,7 +151,7 @@ def test_each_face_of_the_d20(value, faces):
     assert shown(roll) == exact(d(20).map(lambda face: words[faces[face - 1]]))
 
 
-HARMLESS = ("full_recovery", "wander_back", "unharmed")
+HARMLESS = ("full_recovery", "wander_back", "unharmed", "out_cold")
 BUILT_IN = [(game, table) for game in RULESETS.values() for table in game.tables.values()]
 
 

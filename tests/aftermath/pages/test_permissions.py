@@ -19,8 +19,10 @@ from campaign.services.hiring import Recruit, hire
 from campaign.services.house_rules import add_table
 from campaign.services.members import join
 from campaign.services.pictures import set_picture
-from campaign.services.rulings import add_condition
+from campaign.services.rulings import add_condition, set_status
+from campaign.services.territories import add_territory
 from campaign.views.live import Ticket
+from league.challenges import accept_challenge, make_challenge
 from recovery.battles.conquests import claim_conquest
 from recovery.battles.opening import open_battle
 from recovery.battles.reports import mark, set_scenario
@@ -41,6 +43,7 @@ PLAYERS = OWNER | RIVAL
 MEMBERS = {"bystander", *PLAYERS}
 ACCOUNTS = {"stranger", *MEMBERS}
 ANYONE = {"anonymous", *ACCOUNTS}
+MODERN = "necromunda_2023"
 WHY = {"reason": "Because"}
 DRAWN = {"pairs": "@pairs", "last_day": "@today", "save": ""}
 
@@ -242,6 +245,17 @@ RULES = {
     "refuse_price": Rule("theirs ours price", PLAYERS, {}, OWNER, "necromunda"),
     "end_deal": Rule("deal", MEMBERS, {"ending": "off"}, PLAYERS),
     "report_deal": Rule("deal"),
+    # Challenges: ours to the rival waits, and the rival's to a third gang of ours is accepted.
+    "challenges": Rule("campaign", game=MODERN),
+    "draw_territories": only(ORGANISER, "campaign", {}, game=MODERN),
+    "new_challenge": only(OWNER, "third ours", {"stake": "@land"}, game=MODERN),
+    "challenge": Rule("waiting", game=MODERN),
+    "accept_challenge": only(RIVAL, "waiting", {}, game=MODERN),
+    "new_rescue": only(OWNER, "ours theirs", {}, game=MODERN),
+    "decline_rescue": only(OWNER, "tam", {}, game=MODERN),
+    "decline_challenge": only(RIVAL, "waiting", {}, game=MODERN),
+    "withdraw_challenge": only(OWNER, "waiting", {}, game=MODERN),
+    "play_challenge": only(PLAYERS, "accepted", {}, game=MODERN),
 }
 
 
@@ -333,6 +347,21 @@ def defend(group):
     return {"side": group.side(group.ours).pk}
 
 
+def challenge(group):
+    """Two challenges, a captive of ours, and a territory that is free to be staked."""
+    third = group.warband(group.owner, "Third", ["Odo"], "Orlock")
+    waiting = make_challenge(actor=group.owner, challenger=group.ours, rival=group.theirs)
+    accepted = make_challenge(actor=group.rival, challenger=group.theirs, rival=third)
+    accept_challenge(actor=group.owner, challenge=accepted)
+    tam = group["Tam"]
+    set_status(
+        actor=group.organiser, fighter=tam, status="captured", captor=group.theirs, reason="So"
+    )
+    land = add_territory(actor=group.owner, warband=group.ours, name="Tunnels")
+    rows = {"third": third, "waiting": waiting, "accepted": accepted, "tam": tam, "land": land}
+    return {name: row.pk for name, row in rows.items()}
+
+
 def give_power(group):
     add_condition(
         actor=group.organiser, fighter=group["Pip"], condition=Condition("psyker"), reason="Old"
@@ -385,6 +414,8 @@ def test_each_role_gets_only_what_is_theirs(new_group, stranger, game):
         things |= entangle(group)
     if game == "necromunda":
         things |= contest(group)
+    if game == MODERN:
+        things |= challenge(group)
     if game == "mordheim":
         things |= defend(group)
     people = {

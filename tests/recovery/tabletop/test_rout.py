@@ -91,7 +91,9 @@ def test_the_roll_is_on_the_record_and_counts_once(eight, monkeypatch, faces, sh
 
 @pytest.mark.parametrize("value", [0, 1, 2, 7, 11, 12, 13])
 def test_the_odds_are_those_of_2d6(value):
-    chances = {row.result: row.chance for row in BOTTLE_TEST.roll("A test", value).odds()}
+    chances = {
+        row.result: row.chance for row in BOTTLE_TEST.roll("A test", value, standing=3).odds()
+    }
     assert chances.get("passed", 0) == (2 @ icepool.d6).probability("<=", value)
 
 
