@@ -123,9 +123,7 @@ class Autoplayer:
         """Open a battle, and fill in its report. Returns the sides."""
         group, opener = self.group, self.group.player_of(warbands[0])
         briefed = self.chance(0.2)
-        group.latest = battle = opening.open_battle(
-            actor=opener, warbands=warbands, briefed=briefed
-        )
+        group.latest = battle = self.open(opener, warbands, briefed=briefed)
         sides = [group.side(warband) for warband in warbands]
         for side in sides[1:]:
             taking_part.join_battle(actor=group.player_of(side.warband), side=side)
@@ -145,11 +143,19 @@ class Autoplayer:
         )
         for side in map(board.side, sides):
             if fields := side_fields_of(board).values():
-                facts = {field.name: self.random.randint(0, field.most) for field in fields}
+                facts = {
+                    field.name: self.chance(0.3)
+                    if field.kind == "flag"
+                    else self.random.randint(0, field.most)
+                    for field in fields
+                }
                 reports.report_on_side(actor=opener, side=side, facts=facts)
             for key in sorted(situation_of(board, side.warband).battle.fought):
                 self.mark(board, side, board.rosters.fighters[key])
         return sides
+
+    def open(self, opener, warbands, *, briefed):
+        return opening.open_battle(actor=opener, warbands=warbands, briefed=briefed)
 
     def mark(self, board, side, fighter):
         if not self.chance(self.casualties):
@@ -224,9 +230,9 @@ class Autoplayer:
 
     def conquer(self, loser, taker):
         """After the incomes, which then have to be corrected."""
-        if not loser.territories.filter(lost=False).exists():
-            return
         group = self.group
+        if not conquests.territories_at_stake(group.tasks(group.side(loser))[0], loser):
+            return
         conquest = conquests.claim_conquest(
             actor=group.player_of(taker),
             battle=group.latest,

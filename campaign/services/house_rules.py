@@ -199,7 +199,9 @@ def _edit_list(
     old = list_data.rows_of(rules, list_id)
     rows = list_data.tied(rules, old, rows)
     list_data.require_known_users(rules, rows, _skills_learnt(journal))
-    new = list_data.edited(list_id, old, rows, without=without, afresh=afresh)
+    new = list_data.edited(
+        journal.campaign.game, list_id, old, rows, without=without, afresh=afresh
+    )
     return _replace_list(journal, list_id, new)
 
 

@@ -33,7 +33,7 @@ def income_of(campaign: Campaign, land: values.Territory) -> Dice:
     if not (territories := campaign.game.territories):
         raise Refused("This game has no territories.")
     known = territories.get(campaign.rules, campaign.rules.lands.identified(land).row_id)
-    if not (income := land.income or (known.income if known else "")):
+    if not (income := land.income or (known.income if known else territories.unlisted_income)):
         raise Refused(f"Give the income of {land.name}, such as 30 or D6x10.")
     dice = Dice.parse(income)
     if dice.bounds[0] < 0 or dice.bounds[1] > MOST_INCOME:

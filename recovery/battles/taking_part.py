@@ -18,6 +18,7 @@ from recovery.wizard.loading import reload
 from recovery.wizard.mustering import board_to_write, record_musters
 from recovery.wizard.musters import outcome_of
 from recovery.wizard.report_lines import open_report, write_result
+from recovery.wizard.stakes import settle_stake
 
 
 def join_battle(*, actor: Actor, side: Side, seen: str | None = None) -> None:
@@ -97,6 +98,7 @@ def _change_of_sides(journal: Journal, board: Board, seen: str | None) -> Iterat
     """Wrap a change of sides, as a correction if anyone has rolled."""
     if not any(side.report_confirmed for side in board.sides):
         yield
+        settle_stake(journal, board)
         return
     organiser = journal.may.administer()
     with correction(journal, board, seen if organiser else None) as preview:

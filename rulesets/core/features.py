@@ -109,6 +109,8 @@ class Territories:
     """The name of any rule that picks which territories are worked."""
     home: str = ""
     """The id of a territory that is never staked or traded."""
+    unlisted_income: str = ""
+    """What a territory pays that is not on the table. If this is empty, the player must say."""
 
     def is_home(self, land: HasId) -> bool:
         return bool(self.home) and land.has_id(self.home)

@@ -139,7 +139,13 @@ def _with_ids(rows: Sequence[Cells], before: Index[HasId]) -> list[Cells]:
 
 
 def edited(
-    list_id: str, rows: Sequence[Cells], changes: Sequence[Cells], *, without: str, afresh: bool
+    game: Game,
+    list_id: str,
+    rows: Sequence[Cells],
+    changes: Sequence[Cells],
+    *,
+    without: str,
+    afresh: bool,
 ) -> list[Cells]:
     """A list after its renames, the loss of the row with the key `without`, and other changes.
 
@@ -152,7 +158,9 @@ def edited(
         return {**cells, **renames.get(name_key(row.get("name", "")), {})}
 
     changes = list(map(renamed, changes))
-    new = merged(list_id, [renamed(row) for row in rows if key_of_row(row) != without], changes)
+    new = merged(
+        game, list_id, [renamed(row) for row in rows if key_of_row(row) != without], changes
+    )
     return named_in(changes, new) if afresh else new
 
 
@@ -178,7 +186,14 @@ def _id_of(row: Cells) -> str:
     return row.get(ID) or row["name"]
 
 
-def merged(list_id: str, rows: Sequence[Cells], changes: Sequence[Cells]) -> list[Cells]:
+def blank_row(game: Game, list_id: str) -> Cells:
+    """The cells that a new row starts with."""
+    return {column.name: "yes" for column in columns_of(game, list_id) if column.name == "learns"}
+
+
+def merged(
+    game: Game, list_id: str, rows: Sequence[Cells], changes: Sequence[Cells]
+) -> list[Cells]:
     """The rows after the changes. Each adds a row, or sets cells in the row of its name and mode.
 
     An item's modes share what is not their profile. So a price needs no mode, and is given once.
@@ -186,7 +201,7 @@ def merged(list_id: str, rows: Sequence[Cells], changes: Sequence[Cells]) -> lis
     _require_few_and_distinct(list_id, changes)
     found = {key_of_row(row): dict(row) for row in rows}
     per_mode = {*lists.PROFILE, "keywords"} if list_id == ARMOURY else set()
-    blank, seen = ({"learns": "yes"} if list_id == TYPES else {}), set()
+    blank, seen = blank_row(game, list_id), set()
     for change in changes:
         name, key = name_key(change.get("name", "")), key_of_row(change)
         namesakes = [row for other, row in found.items() if other.startswith(f"{name}.")]

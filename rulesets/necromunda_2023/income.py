@@ -117,7 +117,7 @@ def drift(scene: Scene) -> Procedure:
         yield from _strikes_someone(scene, "Who falls sick")
 
 
-def _risk(count: int) -> float:
+def chance_of_a_pair(count: int) -> float:
     """The chance that any two of so many dice are alike."""
     return 1 - prod((6 - thrown) / 6 for thrown in range(count))
 
@@ -128,7 +128,7 @@ def dome(scene: Scene) -> Procedure:
             str(count),
             f"{count} dice",
             count,
-            f"About {35 * count} credits. {_risk(count):.0%} that it caves in.",
+            f"About {35 * count} credits. {chance_of_a_pair(count):.0%} that it caves in.",
         )
         for count in DOME_DICE
     )

@@ -154,7 +154,7 @@ def listed(rules: HouseRules) -> list[Land]:
     return found
 
 
-TERRITORIES = Territories(listed, home=SETTLEMENT)
+TERRITORIES = Territories(listed, home=SETTLEMENT, unlisted_income="0")
 
 
 def held(gang: Warband, row_id: str) -> list[Territory]:

@@ -18,8 +18,8 @@ EXPECTED = {
     "pendragon": {"first_aid", "con", "chirurgery", "service", "calendar"},
     "mordheim": {"injury", "advance", "group_advance", "sell_wyrdstone", "search", "another"},
 }
-BATTLES = {"mordheim": 30}
-"""Fewer battles, for a game whose twelve weeks are played below."""
+BATTLES = {"mordheim": 30, "necromunda_2023": 20}
+"""Fewer battles, for a game of which another test plays a whole season."""
 
 
 @pytest.mark.slow

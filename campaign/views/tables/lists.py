@@ -108,7 +108,7 @@ def edit(request: HttpRequest, pk: int, list_id: str) -> HttpResponse:
     rules, key = visit.campaign.rules, key_of_row(request.GET.dict())
     listed = list_data.rows_of(rules, list_id)
     row = next((list_data.shown(rules, row) for row in listed if key_of_row(row) == key), None)
-    blank = {} if list_id == ARMOURY else {"learns": "yes"}
+    blank = list_data.blank_row(visit.game, list_id)
     columns = list_data.columns_of(visit.game, list_id)
     if "remove" in request.POST:
         removal = RemovalForm(request.POST)
