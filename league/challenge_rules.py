@@ -98,4 +98,4 @@ class ChallengeRules:
     def out_of_turn(self, challenger: Warband) -> str:
         """A sentence on whose turn it is, if that is not the challenger's."""
         first = next((warband for warband, done in self.order if not done), challenger)
-        return "" if first == challenger else f"It was the turn of {first} to challenge."
+        return "" if first == challenger else f"{first} has the turn to challenge."

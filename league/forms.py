@@ -63,11 +63,13 @@ class NextSeasonForm(forms.Form):
 
 
 class ChallengeForm(forms.Form):
-    def __init__(self, data: QueryDict | None, stakes: list[Territory], *, optional: bool) -> None:
+    def __init__(
+        self, data: QueryDict | None, stakes: dict[Territory, str], *, optional: bool
+    ) -> None:
         super().__init__(data)
-        if labels := {land: f"{land} ({land.holder or 'unclaimed'})" for land in stakes}:
+        if stakes:
             none = "Nothing" if optional else ""
             self.fields["stake"] = pick_field(
-                "The stake", labels, none=none, widget=forms.RadioSelect
+                "The stake", stakes, none=none, widget=forms.RadioSelect
             )
-        self.fields["date"] = date_field("Day to play", required=False)
+        self.fields["date"] = date_field("Day to play, if you have one in mind", required=False)

@@ -4,8 +4,9 @@ from django import template
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.models import Campaign, Warband
+from campaign.models import Campaign, Round, Warband
 from league.standings import Standing
+from rulesets.core.season import Phase
 
 register = template.Library()
 
@@ -29,3 +30,9 @@ def warband_link(context: template.Context, warband: Warband) -> str:
 @register.filter
 def has_challenges(campaign: Campaign) -> bool:
     return campaign.game.has_challenges(campaign.rules)
+
+
+@register.filter
+def phase_of(campaign: Campaign, round_: Round) -> Phase | None:
+    season = campaign.rules.in_play(campaign.game.season)
+    return season.phase(campaign.rules, round_.number) if season else None

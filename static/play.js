@@ -28,9 +28,15 @@ function offerFollowUp(question) {
   return added.some(Boolean);
 }
 
+// Once a fighter's injury is rolled their card has no such buttons, and the server's word stands.
+function isStanding([id, , lost]) {
+  const buttons = `#${id} [data-lost]`;
+  return !(document.querySelector(buttons) ? document.querySelector(buttons + LIT) : lost);
+}
+
 function showRout(form) {
   const { lines, testers } = JSON.parse(form.dataset.rout);
-  const standing = testers.filter(([id]) => !document.querySelector(`#${id} [data-lost]${LIT}`));
+  const standing = testers.filter(isStanding);
   const [line, due] = lines[testers.length - standing.length];
   form.querySelector("[data-rout-line]").textContent = due ? line + standing[0][1] : line;
   form.classList.toggle("due", due);

@@ -24,6 +24,7 @@ from campaign.views.visit import ORGANISE, page_and_form, visit_campaign
 from league.fixtures import open_schedule
 from league.honours import champions, honours
 from league.standings import standings
+from league.triumphs import races
 from recovery.battles.listing import ListedBattle, page_of_battles
 from recovery.battles.summary import summary_to_show
 from recovery.wizard.kept_boards import keep_board, take_board
@@ -60,6 +61,7 @@ def front_page(request: HttpRequest, code: str, *, as_json: bool = False) -> Htt
     }
     if campaign.ended:
         context |= {"champions": champions(campaign), "honours": honours(campaign, public=True)}
+        context["races"] = races(campaign)
     if as_json:
         return _json(public_json.front_page(campaign, **context))
     return _page(request, "pages/public_front.html", campaign, **context)

@@ -13,6 +13,7 @@ from campaign.templatetags.portraits import picture_url
 from league.fixtures import Fixture, Schedule
 from league.honours import Honour
 from league.standings import Standing
+from league.triumphs import Race
 from recovery.battles.listing import ListedBattle
 from recovery.battles.summary import SideSummary
 from recovery.history.tales import Tale
@@ -27,6 +28,7 @@ def front_page(
     older: int | None,
     champions: Sequence[Warband] = (),
     honours: Sequence[Honour] = (),
+    races: Sequence[Race] = (),
 ) -> Json:
     here = reverse("public_json", args=[campaign.public_link])
     return {
@@ -48,6 +50,9 @@ def front_page(
         "champions": [_warband(campaign, champion) for champion in champions],
         "honours": [
             {"title": won.title, "holders": won.holders, "why": won.why} for won in honours
+        ],
+        "triumphs": [
+            {"title": race.title, "holders": race.holders} for race in races if race.holders
         ],
     }
 

@@ -14,7 +14,6 @@ from rulesets.core.fighters import Status
 from rulesets.core.game import Characteristic
 from rulesets.core.groups import is_like, stem_of
 from rulesets.core.house_rules import HouseRules
-from rulesets.core.names import name_key
 from rulesets.core.parts import ConditionKind
 from rulesets.core.ruleset import Ruleset
 
@@ -206,11 +205,10 @@ def with_groups_as_one(cards: Sequence[Card]) -> list[Card]:
 def territories_with_reminders(rosters: Rosters) -> list[tuple[Territory, str, str]]:
     """Each territory of the warband, with its name of today and its reminder."""
     lands, rules = rosters.game.territories, rosters.rules
-    listed = lands.listed(rules) if lands else []
-    reminders = {name_key(land.row_id): land.reminder for land in listed}
-    found = []
+    if not lands:
+        return []
+    reminder_of, found = lands.reminders(rules), []
     for land in rosters.territories:
         at_work = f" {land.labourers} at work." if land.labourers else ""
-        reminder = reminders.get(name_key(land.row_id), "") + at_work
-        found.append((land, rules.lands.name_of(land), reminder))
+        found.append((land, rules.lands.name_of(land), reminder_of(land) + at_work))
     return found

@@ -6,6 +6,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign.forms.fields import ConfirmForm, number_in
@@ -28,7 +29,6 @@ from league.forms import ChallengeForm
 from league.standings import standings
 from league.triumphs import races
 from league.views.rounds import go_to_battle
-from rulesets.core.names import name_key
 
 PAST_SHOWN = 10
 
@@ -67,15 +67,14 @@ def _territories_by_holder(campaign: Campaign) -> defaultdict[Warband | None, li
     found: defaultdict[Warband | None, list[dict[str, Any]]] = defaultdict(list)
     if not (feature := campaign.game.territories):
         return found
-    reminders = {name_key(land.row_id): land.reminder for land in feature.listed(campaign.rules)}
-    staked = staked_ids(campaign)
+    staked, reminder_of = staked_ids(campaign), feature.reminders(campaign.rules)
     for land in (
         Territory.objects.filter(campaign=campaign).select_related("warband").order_by("name")
     ):
-        land.campaign, reminder = campaign, reminders.get(name_key(land.row_id), "")
+        land.campaign = campaign
         if not feature.is_home(land):
             found[land.holder].append(
-                {"row": land, "reminder": reminder, "staked": land.pk in staked}
+                {"row": land, "reminder": reminder_of(land), "staked": land.pk in staked}
             )
     return found
 
@@ -97,7 +96,9 @@ def new(request: HttpRequest, pk: int, rival_pk: int, *, rescue: bool = False) -
     rival = get_object_or_404(Warband, pk=rival_pk, campaign=visit.campaign)
     rules, captivity = ChallengeRules(visit.campaign), visit.game.captives
     stakes = [] if rescue else rules.stakes(challenger, rival)
-    form = ChallengeForm(posted(request), stakes, optional=not rules.season)
+    form = ChallengeForm(
+        posted(request), _labelled(visit.campaign, stakes), optional=not rules.season
+    )
     if not rescue:
         turn = rules.out_of_turn(challenger)
         intro = rules.why_not(challenger) or (turn and f"{turn} Going ahead of it is flagged.")
@@ -125,6 +126,19 @@ def new(request: HttpRequest, pk: int, rival_pk: int, *, rescue: bool = False) -
     )
 
 
+def _labelled(campaign: Campaign, stakes: list[Territory]) -> dict[Territory, str]:
+    """Each stake with a label that says who holds it, and what it gives."""
+    if not (stakes and (feature := campaign.game.territories)):
+        return {}
+    reminder_of = feature.reminders(campaign.rules)
+    labels: dict[Territory, str] = {}
+    for land in stakes:
+        gives = f"Pays {land.income}. " * (land.income != "0") + reminder_of(land)
+        holder = land.holder or "unclaimed"
+        labels[land] = format_html("<span>{} ({})<br><small>{}</small></span>", land, holder, gives)
+    return labels
+
+
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     visit, challenge = visit_row(request, Challenge, pk, *challenges.RELATED)
@@ -134,7 +148,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         challenge=challenge,
         panel=_panel(visit, challenge),
         cost=_cost_of_declining(challenge),
-        stakes=[challenge.stake, *others] if others else (),
+        stakes=_labelled(visit.campaign, [challenge.stake, *others] if challenge.stake else []),
     )
 
 

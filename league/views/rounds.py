@@ -42,13 +42,7 @@ def visit_league(request: HttpRequest, pk: int) -> Visit:
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     visit, round_ = visit_row(request, Round, pk)
     all_rounds = Round.objects.filter(campaign=visit.campaign).order_by("pk").only("number")
-    season = ChallengeRules(visit.campaign).season
-    return visit.render(
-        "league/round.html",
-        schedule=schedule_of(round_),
-        rounds=all_rounds,
-        phase=season and season.phase(visit.campaign.rules, round_.number),
-    )
+    return visit.render("league/round.html", schedule=schedule_of(round_), rounds=all_rounds)
 
 
 @page_and_form

@@ -52,9 +52,11 @@ class Narrator:
         topic = Topic.CONDITION if kind.is_told else Topic.REMARK
         return [Note(label, topic, result=result), *changes]
 
-    def experience(self, before: Fighter, after: Fighter) -> Note:
+    def experience(self, before: Fighter, after: Fighter, *, spent: bool) -> Note:
         by = after.experience - before.experience
-        return Note(capfirst(experience_change(by, after.experience)))
+        return Note(
+            capfirst(experience_change(by, after.experience, "spends" if spent else "loses"))
+        )
 
     def promotion(self, type_id: str) -> Note:
         return Note(capfirst(promotion(self.rosters.rules, type_id)), Topic.ADVANCE)

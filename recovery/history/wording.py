@@ -22,8 +22,8 @@ from rulesets.core.ruleset import Ruleset
 TOO_LATE = Note("This came to light too late to change how they are today", Topic.TOO_LATE)
 
 
-def experience_change(by: int, now: int) -> str:
-    return f"{'loses' if by < 0 else 'gains'} {abs(by)} experience (now {now})"
+def experience_change(by: int, now: int, loses: str = "loses") -> str:
+    return f"{loses if by < 0 else 'gains'} {abs(by)} experience (now {now})"
 
 
 def promotion(rules: HouseRules, type_id: str) -> str:

@@ -15,6 +15,7 @@ from rulesets.core.tabletop import MarkerSlot, RoutTest
 
 FACT, MARKER = "set", "marker"
 """The names under which the two kinds of tap are sent."""
+MOST_COUNTS_SHOWN = 4
 
 
 class Switches(NamedTuple):
@@ -49,10 +50,18 @@ class Stepper(NamedTuple):
 class Controls(NamedTuple):
     states: tuple[Switches, ...] = ()
     steppers: tuple[Stepper, ...] = ()
+    more_steppers: tuple[Stepper, ...] = ()
+    """The report's counts that a card has no room for. They are in a fold."""
     ammo: tuple[Switches, ...] = ()
     folded: tuple[Switches, ...] = ()
     following: tuple[Switches, ...] = ()
     """These go last, where their coming moves no other button."""
+
+    @property
+    def show_the_report(self) -> bool:
+        """True if lit buttons say what the report has on the fighter."""
+        sent = {one.sends for one in self.states} | {one.sends for one in self.steppers}
+        return FACT in sent
 
 
 def controls_for(
@@ -62,7 +71,10 @@ def controls_for(
     parts: dict[str, list[Switches | Stepper]] = {name: [] for name in Controls._fields}
     for part, control in (*_for_markers(marked), *_for_facts(report, test.lost if test else {})):
         parts[part].append(control)
-    parts["steppers"].sort(key=lambda stepper: stepper.sends != FACT)
+    facts = [stepper for stepper in parts["steppers"] if stepper.sends == FACT]
+    markers = [stepper for stepper in parts["steppers"] if stepper.sends != FACT]
+    shown = len(facts) if len(facts) <= MOST_COUNTS_SHOWN else 0
+    parts["steppers"], parts["more_steppers"] = facts[:shown] + markers, facts[shown:]
     return Controls._make(map(tuple, parts.values()))
 
 

@@ -35,5 +35,8 @@ def rout_for_script(rout: Rout) -> str:
     """The line for each number lost, and who tests, from which play.js picks with no connection."""
     counts = range(len(rout.testers) + 1)
     lines = [(rout.line(lost), rout.is_due(lost)) for lost in counts]
-    testers = [(f"play-{tester.fighter.pk}", tester.words) for tester in rout.testers]
+    testers = [
+        (f"play-{fighter.pk}", words, fighter.key in rout.lost)
+        for fighter, _, words in rout.testers
+    ]
     return json.dumps({"lines": lines, "testers": testers})

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from django import template
 
-from campaign.models import Warband
+from campaign.models import Campaign, Warband
 from campaign.models.addresses import row_url
 from campaign.services.bargains import latest_side
 from recovery.wizard.board import Board
@@ -37,11 +37,24 @@ def offers_of(board: Board, warband: Warband) -> list[OfferedStep]:
     ]
 
 
-@register.inclusion_tag("recovery/on_offer.html", takes_context=True)
-def steps_on_offer(context: template.Context, warband: Warband) -> dict[str, Any]:
+def _from_latest_battle(campaign: Campaign, warband: Warband) -> list[OfferedStep]:
     offers = []
     for side in latest_side(warband):
-        board = take_board(context["campaign"], side.battle_id)
+        board = take_board(campaign, side.battle_id)
         offers = offers_of(board, board.side(side).warband)
         keep_board(board)
-    return {"offers": offers, "words": context["words"]}
+    return offers
+
+
+def offers_in_wizard(board: Board, warband: Warband) -> list[OfferedStep]:
+    """What a wizard offers at its end. Between battles that is the way back to the latest one."""
+    feature = board.game.until_next_battle
+    if board.side_of(warband) or not (feature and feature.also):
+        return offers_of(board, warband)
+    offers = _from_latest_battle(board.campaign, warband)
+    return [offer for offer in offers if offer.task.plan.rule not in feature.also]
+
+
+@register.inclusion_tag("recovery/on_offer.html", takes_context=True)
+def steps_on_offer(context: template.Context, warband: Warband) -> dict[str, Any]:
+    return {"offers": _from_latest_battle(context["campaign"], warband), "words": context["words"]}

@@ -28,7 +28,7 @@ from recovery.models import Step
 from recovery.views.boards import render_board
 from recovery.views.captives import captives_with_offers
 from recovery.views.latest_results import latest_results
-from recovery.views.on_offer import offers_of
+from recovery.views.on_offer import offers_in_wizard
 from recovery.wizard import answering, diverged
 from recovery.wizard.board import Board
 from recovery.wizard.earlier_answers import dice_to_throw, kept_dice
@@ -119,7 +119,7 @@ def _wizard(visit: Visit, place: answering.Place, action: Callable[[], Board]) -
             task for task in tasks if task.step and task.done and task.step.key not in results.steps
         ],
         optional_tasks=[task for task in tasks if task.plan.optional],
-        offers=() if current else offers_of(board, warband),
+        offers=() if current else offers_in_wizard(board, warband),
         task=current,
         ask=ask,
         results=results,

@@ -35,7 +35,7 @@ class Voice(Protocol):
 
     def stats(self, before: Fighter, after: Fighter) -> list[Note]: ...
 
-    def experience(self, before: Fighter, after: Fighter) -> Note: ...
+    def experience(self, before: Fighter, after: Fighter, *, spent: bool) -> Note: ...
 
     def promotion(self, type_id: str) -> Note: ...
 
@@ -115,7 +115,7 @@ class Experience(OnFighter):
         return replace(fighter, experience=fighter.experience + change)
 
     def told(self, voice: Voice, before: Fighter) -> Iterable[Note]:
-        return [voice.experience(before, self.applied(before))]
+        return [voice.experience(before, self.applied(before), spent=not self.earns_advances)]
 
 
 @dataclass(frozen=True)

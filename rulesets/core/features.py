@@ -8,6 +8,7 @@ from rulesets.core.fighters import Facts, Fighter, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.ids import HasId, Index
 from rulesets.core.limits import LARGEST_SUM
+from rulesets.core.names import name_key
 from rulesets.core.parts import Field
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import Table
@@ -114,6 +115,11 @@ class Territories:
 
     def is_home(self, land: HasId) -> bool:
         return bool(self.home) and land.has_id(self.home)
+
+    def reminders(self, rules: HouseRules) -> Callable[[HasId], str]:
+        """A look-up of each territory's reminder, which is "" for one that is not listed."""
+        by_id = {name_key(land.row_id): land.reminder for land in self.listed(rules)}
+        return lambda land: by_id.get(name_key(land.row_id), "")
 
     def get(self, rules: HouseRules, row_id: str) -> Land | None:
         return Index(self.listed(rules)).get(row_id)

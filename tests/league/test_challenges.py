@@ -194,7 +194,7 @@ def test_later_rounds_go_by_the_lowest_rating_and_going_out_of_turn_is_flagged(h
     assert hive.campaign.round.order == [hive.ours.key, hive.theirs.key]
     hive.challenge(Territory.objects.filter(lost=True).first(), by=hive.theirs)
     entry = Entry.objects.filter(action="challenge").latest("pk")
-    assert (entry.data.flags, "the turn of Rats" in str(entry)) == (["limit"], True)
+    assert (entry.data.flags, "Rats has the turn" in str(entry)) == (["limit"], True)
 
 
 def test_occupation_is_for_the_unclaimed_and_takeover_for_the_rivals(hive):
