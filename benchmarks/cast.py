@@ -51,5 +51,5 @@ class Cast(TypedDict, total=False):
     history: History
     veterans: Seat
     tables: list[Table]
-    mordheim: list[Table]
+    games: dict[str, list[Table]]
     outsized: Outsized

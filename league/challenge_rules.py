@@ -17,15 +17,16 @@ class ChallengeRules:
 
     @cached_property
     def phase(self) -> Phase | None:
-        """The open round's phase or, between rounds, the next one that has battles."""
+        """The open round's phase or, between rounds, the next one's."""
         if not self.season:
             return None
-        rules, running = self.campaign.rules, self.campaign.round
-        if running:
-            return self.season.phase(rules, running.number)
-        phases = self.season.phases(rules)
-        to_come = phases[Round.objects.filter(campaign=self.campaign).count() :]
-        return next((phase for phase in to_come if phase.stakes), phases[-1])
+        running = self.campaign.round
+        number = running.number if running else self._rounds_played + 1
+        return self.season.phase(self.campaign.rules, number)
+
+    @cached_property
+    def _rounds_played(self) -> int:
+        return Round.objects.filter(campaign=self.campaign).count()
 
     @cached_property
     def _free(self) -> list[Territory]:
@@ -61,6 +62,8 @@ class ChallengeRules:
             return "This campaign has no challenges."
         if not self.phase:
             return ""
+        if not self.campaign.round and self._rounds_played:
+            return "Nobody challenges between rounds. An organiser starts the next one."
         if not self.phase.stakes:
             return f"Nobody challenges in {self.phase.name}."
         own = [made for made in self._this_round if challenger in made.parties]

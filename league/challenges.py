@@ -8,15 +8,15 @@ from django.utils.dateformat import format as in_words
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.writer import lock
-from campaign.models import Battle, Challenge, Territory, Warband
-from campaign.models.challenges import WAITING
+from campaign.models import Battle, Challenge, Fighter, Territory, Warband
+from campaign.queries.challenges import WAITING
 from campaign.queries.roster_rows import Rosters
 from campaign.services.restrictions import go_past
 from campaign.services.status import change_status, require_no_open_step
 from campaign.services.territories import hand_over
 from league.challenge_rules import ChallengeRules
 from recovery.battles.opening import open_battle
-from recovery.captives.rescue_chances import still_to_rescue
+from recovery.captives.rescue_chances import Chance, still_to_rescue, with_chance
 from recovery.wizard.automatic_steps import play_automatic_steps
 from rulesets.core.fighters import Status
 
@@ -45,7 +45,11 @@ def make_challenge(
     date: datetime.date | None = None,
     rescue: bool = False,
 ) -> Challenge:
-    """Challenge a rival. A `rescue` has no stake, and is outside the season's turns."""
+    """Challenge a rival.
+
+    A `rescue` has no stake, and is outside the season's turns. It is for everyone whom the rival
+    holds, and takes the place of one that was made before the latest of them was captured.
+    """
     with writing(actor) as journal:
         campaign = journal.campaign
         challenger, rival = journal.own(challenger), journal.fresh(rival)
@@ -57,6 +61,8 @@ def make_challenge(
             rules.require_allowed(challenger, rival, stake)
         elif not still_to_rescue(journal.game, challenger, rival):
             raise Refused(f"{rival} holds nobody whom {challenger} can still try to rescue.")
+        rescues = Challenge.objects.filter(WAITING, challenger=challenger, rival=rival, rescue=True)
+        replaced = list(rescues) if rescue else []
         with journal.entry("challenge", warband=challenger) as entry:
             challenge = entry.create(
                 Challenge,
@@ -69,6 +75,8 @@ def make_challenge(
                 rescue=rescue,
                 forfeits=bool(stake and not rescue and rules.would_forfeit(challenger, rival)),
             )
+            for earlier in replaced:
+                entry.set(earlier, state=Challenge.State.WITHDRAWN)
             challenge.campaign = campaign
             entry.body.text = terms_of(challenge)
             go_past(entry, [] if rescue else [rules.out_of_turn(challenger)], "It did not wait")
@@ -83,7 +91,7 @@ def _require_able(journal: Journal, challenger: Warband, rival: Warband, *, resc
             raise Refused(f"{warband} is still being created.")
     waiting = list(Challenge.objects.filter(WAITING, challenger=challenger))
     for earlier in waiting:
-        if (earlier.rival_id, earlier.rescue) == (rival.pk, rescue):
+        if earlier.rival_id == rival.pk and not (rescue or earlier.rescue):
             problem = f"{challenger} has challenged {rival} already. Play or withdraw that first."
             raise Refused(problem, earlier.get_absolute_url())
     if len(waiting) >= MOST_WAITING:
@@ -113,14 +121,16 @@ def decline_challenge(*, actor: Actor, challenge: Challenge) -> None:
         challenge = _waiting(journal, challenge)
         challenger, rival = challenge.challenger, journal.own(challenge.rival)
         text = f"{rival} declined the challenge of {challenger}"
+        held = list(challenger.fighters.filter(captor=rival)) if challenge.rescue else []
+        asked_for = with_chance(journal.game, held, Chance.ASKED)
         with journal.entry("challenge", text, warband=rival) as entry:
             entry.set(challenge, state=Challenge.State.DECLINED)
             if land := forfeited(challenge):
                 hand_over(entry, land, challenger)
                 entry.body.text += f", which takes {land}"
         _tell(journal, challenger, challenge)
-        if challenge.rescue:
-            _free_captives(journal, challenge)
+        if asked_for:
+            _free_captives(journal, challenge, asked_for)
         for warband in challenge.parties if land else ():
             play_automatic_steps(journal, warband)
 
@@ -131,11 +141,11 @@ def forfeited(challenge: Challenge) -> Territory | None:
     return land if challenge.forfeits and land and land.holder in (None, challenge.rival) else None
 
 
-def _free_captives(journal: Journal, challenge: Challenge) -> None:
+def _free_captives(journal: Journal, challenge: Challenge, captives: list[Fighter]) -> None:
     owner, captor = challenge.parties
     rosters = Rosters(journal.campaign, [owner])
     for captive in rosters.fighters_of(owner):
-        if captive.captor_id == captor.pk and captive.since < challenge.made:
+        if captive in captives and captive.since < challenge.made:
             require_no_open_step(captive)
             text = f"{captive} goes free, as {captor} would not fight to keep them"
             with journal.entry("release", text, warband=captor, fighter=captive) as entry:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from campaign.errors import Refused
 from campaign.journal import Actor, Journal, writing
 from campaign.journal.purses import add_to_counter
-from campaign.models import Round, Territory, Warband
+from campaign.models import Campaign, Round, Territory, Warband
 from campaign.queries.roster_rows import Rosters
 from campaign.schema import entries
 from campaign.services.rolls import audit, in_words
@@ -47,7 +47,7 @@ def turn_order(journal: Journal, round_number: int) -> list[int]:
 
 def _roll_for_turn(journal: Journal, warband: Warband) -> int:
     row = _thrown(TURN)
-    with journal.entry("round", f"{warband} {in_words(row)}") as entry:
+    with journal.entry("round", f"{warband} {in_words(row)}", warband=warband) as entry:
         entry.body.roll = row
     return row.value
 
@@ -56,6 +56,11 @@ def _thrown(roll: Roll) -> entries.Roll:
     row = audit(roll, throw(roll.sides), by_app=True)
     row.rule = row.question = roll.key
     return row
+
+
+def phase_of(campaign: Campaign, round_: Round) -> Phase | None:
+    season = campaign.rules.in_play(campaign.game.season)
+    return season.phase(campaign.rules, round_.number) if season else None
 
 
 def begin_phase(journal: Journal, round_: Round) -> None:
@@ -68,7 +73,7 @@ def begin_phase(journal: Journal, round_: Round) -> None:
     if not phase.stakes:
         _rest(journal, rosters, season, phase)
     for warband in rosters.warbands.values():
-        with journal.entry("round", f"{warband} begins {phase.name}") as entry:
+        with journal.entry("round", f"{warband} begins {phase.name}", warband=warband) as entry:
             for name, amount in phase.counters.items():
                 add_to_counter(entry, warband, journal.game.counters[name], amount)
         news = f"{phase.name}, {round_}. {phase.text}"
@@ -81,7 +86,8 @@ def end_phase(journal: Journal) -> None:
     phases = season.phases(journal.campaign.rules) if season else ()
     given = {name for phase in phases for name in phase.counters}
     for warband in _entrants(journal) if given else ():
-        with journal.entry("round", f"{warband} loses what it had for the round only") as entry:
+        text = f"{warband} loses what it had for the round only"
+        with journal.entry("round", text, warband=warband) as entry:
             for name in sorted(given & warband.counters.keys()):
                 add_to_counter(entry, warband, journal.game.counters[name], -warband.counters[name])
 

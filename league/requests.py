@@ -26,7 +26,7 @@ from campaign.models import (
     id_of,
 )
 from campaign.models.campaigns import Stamp
-from campaign.models.challenges import WAITING
+from campaign.queries.challenges import WAITING
 from campaign.schema.values import SPAN
 from league.challenges import terms_of
 from league.fixtures import Fixture, schedules_at

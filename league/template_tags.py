@@ -4,9 +4,9 @@ from django import template
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.models import Campaign, Round, Warband
+from campaign.models import Campaign, Warband
+from league.phases import phase_of
 from league.standings import Standing
-from rulesets.core.season import Phase
 
 register = template.Library()
 
@@ -32,7 +32,4 @@ def has_challenges(campaign: Campaign) -> bool:
     return campaign.game.has_challenges(campaign.rules)
 
 
-@register.filter
-def phase_of(campaign: Campaign, round_: Round) -> Phase | None:
-    season = campaign.rules.in_play(campaign.game.season)
-    return season.phase(campaign.rules, round_.number) if season else None
+register.filter(phase_of)

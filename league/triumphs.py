@@ -38,7 +38,7 @@ def races(campaign: Campaign) -> list[Race]:
 
 
 def _races(campaign: Campaign, season: Season) -> list[Race]:
-    table, taken_out = standings(campaign), _taken_out(campaign)
+    table, taken_out = standings(campaign), _taken_out(campaign, season)
     rosters = Rosters(campaign, [standing.warband for standing in table])
     records = {
         row: Record(rosters.warband(row), rosters.rules, row.credits, played, taken_out[row.pk])
@@ -53,19 +53,27 @@ def _races(campaign: Campaign, season: Season) -> list[Race]:
     return found
 
 
-def _taken_out(campaign: Campaign) -> Counter[int]:
-    """How many enemies each warband has put out, by its id, where the report leaves no doubt."""
+def _taken_out(campaign: Campaign, season: Season) -> Counter[int]:
+    """How many enemies each warband has put out, by its id.
+
+    In a battle that is its own count or, if they are more, the losses that can only be its doing.
+    """
     report, sides = campaign.game.report, counted(campaign)
     field, fallen = report.fallen
     blame = [name for name, asked in report.fields.items() if asked.kind == "enemy"]
     warbands = defaultdict(set)
     for battle, warband in sides.values_list("battle", "warband"):
         warbands[battle].add(warband)
-    lines = Line.objects.filter(side__in=sides, casualty=True)
-    found: Counter[int] = Counter()
+    lines = Line.objects.filter(side__in=sides)
+    claimed: Counter[tuple[int, int]] = Counter()
+    blamed: Counter[tuple[int, int]] = Counter()
     for battle, own, facts in lines.values_list("side__battle", "side__warband", "facts"):
+        claimed[battle, own] += facts.get(season.own_tally, 0)
         named = {id_of(campaign.pk, facts[name]) for name in blame if name in facts}
         culprits = named or warbands[battle] - {own}
         if facts.get(field.name) == fallen and len(culprits) == 1:
-            found.update(culprits)
+            blamed[battle, min(culprits)] += 1
+    found: Counter[int] = Counter()
+    for (_, warband), count in (claimed | blamed).items():
+        found[warband] += count
     return found

@@ -1,4 +1,4 @@
-"""Mordheim's roll and warband page, beside Necromunda's on the same server."""
+"""Other games' roll and warband page, beside the 1995 game's on the same server."""
 
 from collections.abc import AsyncIterator, Callable
 from itertools import cycle
@@ -27,8 +27,8 @@ async def games(benches: Benches) -> list[Row]:
     count = benches.tree.size.samples
     with serving([benches.tree], "games") as (server,):
         return [
-            await _compare("A warband's page, cold", server, _pages, 2 * count),
-            await _compare("One roll", server, rolls_at, 2 * count),
+            *await _compare("A warband's page, cold", server, _pages, 2 * count),
+            *await _compare("One roll", server, rolls_at, 2 * count),
         ]
 
 
@@ -37,16 +37,19 @@ async def _compare(
     server: Server,
     sampler: Callable[[Server, list[Table]], AsyncIterator[Page]],
     count: int,
-) -> Row:
+) -> list[Row]:
     cast = server.site.cast
-    samplers = [sampler(server, tables) for tables in (cast["tables"], cast["mordheim"])]
+    samplers = [sampler(server, tables) for tables in (cast["tables"], *cast["games"].values())]
     turns = [[await anext(samples) for samples in samplers] for _ in range(count)]
     pages = zip(*turns[count // 6 :], strict=True)
-    gang, warband = (median(page.seconds for page in game) for game in pages)
-    return Row(
-        f"{what} in Mordheim, beside Necromunda's {milliseconds(gang)}",
-        f"{AT_MOST} ×",
-        milliseconds(warband),
-        warband <= AT_MOST * gang,
-        ratio=f"{warband / gang:.2f}",
-    )
+    gang, *others = (median(page.seconds for page in game) for game in pages)
+    return [
+        Row(
+            f"{what} in {game}, beside necromunda's {milliseconds(gang)}",
+            f"{AT_MOST} ×",
+            milliseconds(time),
+            time <= AT_MOST * gang,
+            ratio=f"{time / gang:.2f}",
+        )
+        for game, time in zip(cast["games"], others, strict=True)
+    ]

@@ -12,8 +12,9 @@ from django.db import transaction
 from django.db.models import Count
 
 from benchmarks.cast import Cast, History, Table
-from benchmarks.seeding import copies, league, mordheim, outsized, season
+from benchmarks.seeding import copies, league, outsized, season
 from benchmarks.seeding.bulk import TICK
+from benchmarks.seeding.games import GAMES, tables
 from campaign.journal.columns import model_of
 from campaign.journal.reading import entries_of
 from campaign.models import Battle, Campaign, Member, Roll, Warband
@@ -72,7 +73,7 @@ def evening(cast: Cast, campaigns: int, onlookers: int) -> None:
 
 @transaction.atomic
 def games(cast: Cast, campaigns: int) -> None:
-    cast["mordheim"] = list(mordheim.tables(campaigns, 4, Random(1)))
+    cast["games"] = {game: list(tables(game, campaigns, 4, Random(1))) for game in GAMES}
 
 
 @transaction.atomic

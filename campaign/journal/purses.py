@@ -30,10 +30,20 @@ def add_to_counter(
     entry.set(warband, counters=add_counters(warband.counters, {counter.name: amount}))
 
 
+def has_lapsed(side: Side, counter: WarbandCounter) -> bool:
+    """True if what this side's battle did to the counter has been ended by a later battle."""
+    sides = side.warband.sides
+    return (
+        counter.lapses and sides.filter(battle__gt=side.battle_id, report_confirmed=True).exists()
+    )
+
+
 def add_or_reclaim(
     entry: EntryDraft, side: Side, counter: WarbandCounter, amount: int
 ) -> list[str]:
     """As `pay_or_reclaim`, for a counter. Only a figure can leave a shortfall."""
+    if has_lapsed(side, counter):
+        return []
     name, label = counter.name, counter.label.lower()
     made_up = min(max(amount, 0), side.shortfalls.get(name, 0))
     short = max(-amount - side.warband.counters.get(name, 0), 0)

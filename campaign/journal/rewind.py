@@ -68,8 +68,14 @@ class Rewind:
         for key, added in net_counts(self.entries, "counters").items():
             warband = load_row(campaign_id, "warband", key)
             for name, amount in added.items():
-                add_to_counter(entry, warband, self.campaign.game.counters[name], -amount)
+                counter = self.campaign.game.counters[name]
+                if not counter.buys or self._is_in_the_open_round():
+                    add_to_counter(entry, warband, counter, -amount)
         mark_void(entry, self.entries, afresh)
+
+    def _is_in_the_open_round(self) -> bool:
+        running = self.campaign.round
+        return running is not None and running.opened < self.entries[0].number
 
     def _refund(self, entry: EntryDraft, warband: Warband, amount: int) -> None:
         if warband.credits + amount >= 0:

@@ -8,13 +8,6 @@ from campaign.models.battles import Battle
 from campaign.models.rounds import Round
 from campaign.models.warbands import Territory, Warband
 
-NO_BATTLE = models.Q(battle=None) | models.Q(battle__called_off=True) | models.Q(battle__void=True)
-WAITING = models.Q(
-    NO_BATTLE, state__in=("open", "accepted"), challenger__disbanded=False, rival__disbanded=False
-)
-"""Matches the challenges that wait for an answer, or for their battle."""
-BEING_FOUGHT = models.Q(~NO_BATTLE, battle__over=False)
-
 
 class Challenge(GameRow):
     class State(models.TextChoices):
@@ -55,4 +48,7 @@ class Challenge(GameRow):
     @property
     def waits(self) -> bool:
         is_live = self.state in (self.State.OPEN, self.State.ACCEPTED) and not self.fought_in
-        return is_live and not any(party.disbanded for party in self.parties)
+        if not is_live or any(party.disbanded for party in self.parties):
+            return False
+        held = self.challenger.fighters.filter(captor=self.rival_id, since__lt=self.made)
+        return not self.rescue or held.exists()

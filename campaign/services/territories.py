@@ -4,7 +4,7 @@ from campaign.errors import Refused
 from campaign.journal import Actor, EntryDraft, Journal, writing
 from campaign.journal.limits import require_short
 from campaign.models import Campaign, Challenge, Territory, Warband
-from campaign.models.challenges import BEING_FOUGHT, WAITING
+from campaign.queries.challenges import BEING_FOUGHT, WAITING
 from rosters.limits import MOST_TERRITORIES
 from rulesets.core import fighters as values
 from rulesets.core.dice import Dice

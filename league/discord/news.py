@@ -20,6 +20,7 @@ from league.fixtures import open_schedule
 from league.honours import champions, honours
 from league.owed import reminders
 from league.periods import WEEK, Week, monday_of
+from league.phases import phase_of
 from league.standings import standings
 from league.triumphs import races
 from recovery.battles.listing import SIDES, grouped
@@ -107,9 +108,11 @@ def _fixtures(hook: Webhook, drawn: Entry) -> list[Post]:
     if not (schedule := open_schedule(hook.campaign)):
         return []
     round_, ids = schedule.round, _discord_ids(hook.campaign)
-    changed = "" if drawn.number == round_.opened else " has changed, and"
+    changed = "" if round_.opened > hook.head else " has changed, and"
     by = in_words(round_.last_day, "l j F")
     passages = [Passage(f"{hook.campaign}: {round_}{changed} is to be played by {by}")]
+    if phase := phase_of(hook.campaign, round_):
+        passages.append(Passage(f"{phase.name}. {phase.text}"))
     for fixture in schedule.fixtures:
         owners = [] if fixture.played else [warband.owner_id for warband in fixture.warbands]
         players = [ids[owner] for owner in owners if owner in ids]

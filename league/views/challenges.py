@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign.forms.fields import ConfirmForm, number_in
 from campaign.models import Campaign, Challenge, Territory, Warband
-from campaign.models.challenges import WAITING
+from campaign.queries.challenges import WAITING
 from campaign.services.territories import staked_ids
 from campaign.views.visit import (
     ACT,
@@ -95,7 +95,7 @@ def new(request: HttpRequest, pk: int, rival_pk: int, *, rescue: bool = False) -
     visit, challenger = visit_row(request, Warband, pk, to=ACT)
     rival = get_object_or_404(Warband, pk=rival_pk, campaign=visit.campaign)
     rules, captivity = ChallengeRules(visit.campaign), visit.game.captives
-    stakes = [] if rescue else rules.stakes(challenger, rival)
+    stakes = [] if rescue or rules.why_not(challenger) else rules.stakes(challenger, rival)
     form = ChallengeForm(
         posted(request), _labelled(visit.campaign, stakes), optional=not rules.season
     )
@@ -166,7 +166,9 @@ def accept(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _cost_of_declining(challenge: Challenge) -> str:
     if challenge.rescue:
-        return f"Declining sets free the captives from {challenge.challenger}."
+        return (
+            f"Declining sets free the captives that {challenge.challenger} can still try to rescue."
+        )
     land = challenges.forfeited(challenge)
     return (
         f"Declining gives {land} to {challenge.challenger}." if land else "Declining costs nothing."

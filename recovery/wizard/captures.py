@@ -11,7 +11,14 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from campaign.journal import EntryDraft, Journal
-from campaign.journal.net_changes import is_as_left, load_row, net_changes, net_payments, put_back
+from campaign.journal.net_changes import (
+    is_as_left,
+    load_row,
+    net_changes,
+    net_payments,
+    pairs_of,
+    put_back,
+)
 from campaign.journal.undoing import is_part_of_a_battle
 from campaign.models import Entry, Fighter, Warband, key_of
 from campaign.schema.entries import Change, Part, Update
@@ -112,6 +119,7 @@ def _undo_capture(journal: Journal, board: Board, fighter: Fighter, captor: Warb
         if ending and ending.number not in refunded:
             entry.body.refunds = ending.number
             said += _give_price_back(entry, board, fighter, captor, ending)
+            said += _give_goods_back(entry, fighter, ending)
         return_belongings(entry, _taken_from(fighter, captivity))
         entry.body.text = ". ".join(said)
     if ending:
@@ -140,10 +148,12 @@ def _time_held(board: Board, fighter: Fighter, captor: Warband) -> TimeHeld | No
         elif change.in_the_battle:
             began = None
         elif began:
-            if _is_a_fate_of_their_own(change):
-                return TimeHeld(began, None, is_latest=False)
             later = [other for other in changes if other.entry.pk > change.entry.pk]
-            return TimeHeld(began, change.entry, all(other.in_the_battle for other in later))
+            is_latest = all(other.in_the_battle for other in later)
+            traded_on = change.now[0] == Status.CAPTURED and not is_latest
+            if traded_on or _is_a_fate_of_their_own(change):
+                return TimeHeld(began, None, is_latest=False)
+            return TimeHeld(began, change.entry, is_latest)
     return TimeHeld(began, None, is_latest=True) if began else None
 
 
@@ -153,6 +163,41 @@ def _is_a_fate_of_their_own(change: StatusChange) -> bool:
     return elsewhere and change.now[0] != Status.ACTIVE
 
 
+def _freed_with(fighter: Fighter, ending: Entry) -> tuple[list[int], list[int]]:
+    """The keys of the captives that an entry's price was for, and of those given in exchange."""
+    bought: list[int] = []
+    exchanged: list[int] = []
+    for (kind, key), pairs in net_changes([ending]).items():
+        if kind == "fighter" and pairs.keys() & {"status", "captor"}:
+            was_given = (
+                key != fighter.key and pairs.get("captor", (None,))[0] == fighter.warband.key
+            )
+            (exchanged if was_given else bought).append(key)
+    return bought, exchanged
+
+
+def _is_of_goods(source: Entry, change: Change) -> bool:
+    """True if the change hands over an item or a territory as part of a ransom's price."""
+    moved = pairs_of(change).keys() & {"warband", "fighter"}
+    return source.action == "ransom" and moved == {"warband"}
+
+
+def _give_goods_back(entry: EntryDraft, fighter: Fighter, ending: Entry) -> Iterator[str]:
+    """Return the goods in a ransom, once none of the captures that they were for stands."""
+    if not (goods := [(ending, one) for one in ending.data.changes if _is_of_goods(ending, one)]):
+        return
+    for key in set(_freed_with(fighter, ending)[0]) - {fighter.key}:
+        other = load_row(fighter.campaign_id, "fighter", key)
+        refunds = entries_about(other, "refund", after=ending.number)
+        if not any(refund.data.refunds == ending.number for refund in refunds):
+            entry.remark(
+                f"The items and territories in the ransom stay, as they were for {other} too"
+            )
+            return
+    return_belongings(entry, goods)
+    yield "The items and territories in the ransom go back"
+
+
 def _give_price_back(
     entry: EntryDraft, board: Board, fighter: Fighter, captor: Warband, ending: Entry
 ) -> Iterator[str]:
@@ -160,13 +205,9 @@ def _give_price_back(
 
     A price for several captives counts in equal shares. Those given in exchange stay free.
     """
-    keys = []
-    for (kind, key), pairs in net_changes([ending]).items():
-        if kind == "fighter" and pairs.keys() & {"status", "captor"}:
-            if key == fighter.key or pairs.get("captor", (None,))[0] != fighter.warband.key:
-                keys.append(key)
-            else:
-                entry.remark(wording.exchange_stands(str(load_row(board.campaign.pk, kind, key))))
+    keys, exchanged = _freed_with(fighter, ending)
+    for key in exchanged:
+        entry.remark(wording.exchange_stands(str(load_row(board.campaign.pk, "fighter", key))))
     share, odd = divmod(net_payments([ending])[captor.key], len(keys))
     price = share + (keys.index(fighter.key) < odd) + _refunded_before(board, fighter)[captor.key]
     if price <= 0:
@@ -204,7 +245,7 @@ def _taken_from(fighter: Fighter, captivity: TimeHeld) -> Iterator[tuple[Entry, 
             continue
         for change in source.data.changes[::-1]:
             bearer = isinstance(change, Update) and change.pairs.get("fighter", (None,))[0]
-            if fighter.key in (source.data.fighter, bearer):
+            if fighter.key in (source.data.fighter, bearer) and not _is_of_goods(source, change):
                 yield source, change
 
 

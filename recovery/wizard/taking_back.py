@@ -219,7 +219,8 @@ def return_belongings(entry: EntryDraft, changes: Iterable[tuple[Entry, Change]]
         put_back(entry, row, pairs)
         if isinstance(row, Item) and not (row.gone or row.void):
             bearer = row.fighter
-            entry.set(row, fighter=bearer if bearer and bearer.status in ON_THE_BOOKS else None)
+            keeps = bearer and bearer.status in ON_THE_BOOKS and bearer.warband_id == row.warband_id
+            entry.set(row, fighter=bearer if keeps else None)
 
 
 def _has_left(item: Item, pairs: Pairs, source: Entry) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from campaign.journal import EntryDraft
 from campaign.journal.net_changes import load_row
-from campaign.journal.purses import add_or_reclaim, add_to_counter, pay_or_reclaim
+from campaign.journal.purses import add_or_reclaim, add_to_counter, has_lapsed, pay_or_reclaim
 from campaign.models import Item, Territory, Warband, id_of, key_of
 from campaign.services.belongings import remove_item, stash_item
 from recovery.history.narrator import Narrator
@@ -94,7 +94,7 @@ def _add_to(entry: EntryDraft, board: Board, warband: Warband, add: effects.AddT
     before, said = warband.counters.get(counter.name, 0), []
     if side and add.amount > 0:
         said = add_or_reclaim(entry, side, counter, add.amount)
-    else:
+    elif not (side and has_lapsed(side, counter)):
         add_to_counter(
             entry, warband, counter, max(add.amount, -before) if add.lapses else add.amount
         )

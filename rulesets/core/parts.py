@@ -102,7 +102,10 @@ class WarbandCounter:
     base: Callable[[Warband], int] | None = None
     """Gives what players see on top of the stored count, such as what territories add."""
     buys: bool = False
-    """True for an allowance, which pays for recruits and common items before the purse does."""
+    """True for an allowance, which pays for recruits and common items before the purse does.
+    It lasts for one round."""
+    lapses: bool = False
+    """True if the warband's next battle ends it, so that no correction reaches it after that."""
 
     def held_by(self, warband: Warband) -> int:
         """The count as players know it."""

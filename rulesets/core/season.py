@@ -71,6 +71,8 @@ class Season:
     ransom: Callable[[Fighter], int]
     """Gives what a captor gains for a captive who goes home at a rest."""
     triumphs: Sequence[Triumph]
+    own_tally: str
+    """The report's field in which a fighter's own side counts the enemies that they took out."""
 
     def phase(self, rules: HouseRules, round_number: int) -> Phase:
         return self.phases(rules)[: max(round_number, 1)][-1]

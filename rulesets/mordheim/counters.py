@@ -1,6 +1,7 @@
 """What a warband keeps besides gold: its wyrdstone, and what its finds have promised it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rulesets.core.parts import WarbandCounter, by_name
 from rulesets.core.situation import Situation
@@ -39,7 +40,8 @@ BERTHA = WarbandCounter(
 MAY_HIRE_VAMPIRE = WarbandCounter("may_hire_vampire")
 
 FOR_ONE_BATTLE = (STRAGGLER, MAP_REROLLS, CATACOMBS, PICKS, FAKE_MAP, VETERANS, FREED, BERTHA)
-COUNTERS = by_name([SHARDS, ENTRANCE, GRAVEYARD, MAY_HIRE_VAMPIRE, *FOR_ONE_BATTLE])
+LASTING = (SHARDS, ENTRANCE, GRAVEYARD, MAY_HIRE_VAMPIRE)
+COUNTERS = by_name([*LASTING, *(replace(counter, lapses=True) for counter in FOR_ONE_BATTLE)])
 
 
 def changes_after_battle(now: Situation, had_its_leader: bool) -> dict[str, int]:

@@ -7,7 +7,10 @@ from rulesets.necromunda_2023.territories import reputation_from
 
 REPUTATION = WarbandCounter("reputation", "Reputation", base=lambda gang: 1 + reputation_from(gang))
 AVAILABILITY = WarbandCounter(
-    "availability", "Trading Post", "Until the next battle, items up to Rare {} are for sale."
+    "availability",
+    "Trading Post",
+    "Until the next battle, items up to Rare {} are for sale.",
+    lapses=True,
 )
 ALLOWANCE = WarbandCounter(
     "allowance",

@@ -46,6 +46,7 @@ SEASON = Season(
     favours=FAVOURS,
     picks_stake=WASTES,
     ransom=half_value,
+    own_tally="taken_out",
     triumphs=(
         Triumph("Dominator", "Territories", lambda record: len(record.warband.territories)),
         Triumph("Slaughterer", "Enemies taken out", lambda record: record.taken_out),

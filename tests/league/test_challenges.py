@@ -4,14 +4,17 @@ from datetime import timedelta
 
 import pytest
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from campaign.errors import Refused
 from campaign.journal import Actor
 from campaign.models import Entry, Territory
+from campaign.services.campaigns import set_link
 from campaign.services.founding import take_back
 from campaign.services.territories import add_territory, give_up_territory
 from league import challenges
 from league.owed import described, owed_in
+from league.rounds import end_round
 from league.seasons import end_season
 from league.triumphs import races
 from recovery.battles.disbanding import disband
@@ -88,7 +91,7 @@ def stakes(hive, by=None):
         reverse("new_challenge", args=[by.pk, (hive.theirs if by == hive.ours else hive.ours).pk])
     )
     field = page.context["form"].fields.get("stake")
-    return [label for _, label in field.choices] if field else []
+    return [strip_tags(label.partition("<br>")[0]) for _, label in field.choices] if field else []
 
 
 def test_the_stake_follows_the_result_until_the_battle_is_called_off(hive):
@@ -127,7 +130,7 @@ def test_a_correction_leaves_alone_a_stake_that_has_changed_hands_since(hive):
     land, moles = hive.unclaimed("Tunnels"), hive.third_gang()
     hive.meet_for(hive.challenge(land))
     hive.report(won=True)
-    hive.ends(WIN)
+    hive.finish(hive.ours, hive.theirs)
     give_up_territory(actor=hive.owner, territory=land, to=moles)
     hive.correct_winner(hive.theirs)
     assert again(land).holder == moles
@@ -251,3 +254,24 @@ def test_triumphs_go_to_the_most_of_each_and_ties_share(hive):
     assert "Warmonger Rats and Crows" in text_of(
         hive.client().get(reverse("season", args=[hive.campaign_id]))
     )
+
+
+def test_nobody_challenges_between_the_rounds_of_a_season(hive):
+    hive.next_round()
+    end_round(actor=hive.organiser, round_=hive.campaign.round)
+    hive.challenge(refused="between rounds")
+
+
+def test_enemies_taken_out_are_the_higher_of_a_gangs_own_count_and_its_enemys_losses(hive):
+    hive.fight(Vex="taken_out=3", Tam=OUT, Nib=OUT)
+    hive.finish(hive.ours, hive.theirs)
+    assert races(hive.campaign)[1].scores == [(hive.theirs, 3), (hive.ours, 1)]
+
+
+def test_the_public_page_names_the_triumphs_but_not_a_gangs_wealth(hive, client):
+    set_link(actor=hive.organiser, which="public_link", on=True)
+    end_season(actor=hive.organiser, shown=set())
+    code = hive.campaign.public_link
+    assert "Creditor Rats Wealth Powerbroker" in text_of(client.get(reverse("public", args=[code])))
+    triumphs = client.get(reverse("public_json", args=[code])).json()["triumphs"]
+    assert {"title": "Creditor", "holders": "Rats"} in triumphs

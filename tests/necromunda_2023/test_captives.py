@@ -7,8 +7,11 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from campaign.models import Challenge
+from campaign.queries.challenges import WAITING
 from recovery.captives.captors import end_talks
 from recovery.models import Offer
+from tests.cast import again
 from tests.club import OUT
 from tests.necromunda_2023.hive import LOSS, WIN, boss, one
 from tests.soundness import assert_sound_and_portable
@@ -190,3 +193,28 @@ def test_after_a_failed_rescue_a_third_gang_can_buy_him_in_private(held):
         100,
         had,
     )
+
+
+def test_a_second_challenge_to_a_rescue_takes_in_a_later_captive(held):
+    first = held.challenge(page="new_rescue")
+    held.challenge(page="new_rescue", refused="holds nobody")
+    held.capture("Pip")
+    held.post("decline_challenge", held.challenge(page="new_rescue"), by=held.theirs)
+    assert (again(first).waits, held["Tam"].status, held["Pip"].status) == (
+        False,
+        "active",
+        "active",
+    )
+
+
+def test_a_challenge_to_a_rescue_lapses_when_its_captive_has_come_home(held):
+    challenge = held.challenge(page="new_rescue")
+    accept(held, offer(held, held.ours, credits=10))
+    assert (again(challenge).waits, Challenge.objects.filter(WAITING).count()) == (False, 0)
+
+
+def test_declining_a_rescue_does_not_free_one_whose_own_rescue_has_failed(held):
+    fail_to_rescue(held)
+    held.capture("Pip")
+    held.post("decline_challenge", held.challenge(page="new_rescue"), by=held.theirs)
+    assert (held["Tam"].status, held["Pip"].status) == ("captured", "active")

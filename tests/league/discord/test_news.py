@@ -8,7 +8,7 @@ from django.urls import reverse
 from accounts.models import User
 from campaign.journal.receipts import read_receipt
 from campaign.journal.verify import receipt_faults
-from campaign.models import Webhook
+from campaign.models import Territory, Webhook
 from campaign.services.campaigns import set_archived
 from league import seasons
 from league.discord import webhooks
@@ -18,8 +18,9 @@ from recovery.captives.offers import withdraw_offer
 from recovery.corrections.correcting import correct_result
 from tests.cast import client_for
 from tests.league.club import newcomer, play, start
-from tests.league.discord.stand_in import HOOK
+from tests.league.discord.stand_in import ADDRESS, HOOK
 from tests.moves import CHEST_WOUND, OUT, capture, correct, offer, void
+from tests.necromunda_2023.hive import Hive, boss
 
 ID = "80351110224678912"
 
@@ -202,3 +203,20 @@ def test_reopening_a_campaign_repeats_no_move(linked, discord):
     for archived in (True, False):
         set_archived(actor=linked.organiser, archived=archived)
         assert discord.heard() == []
+
+
+def test_a_season_in_phases_posts_each_phase_and_each_challenge(clock, new_group, discord):
+    hive = Hive()
+    hive.gang(boss())
+    hive.foes()
+    url = reverse("discord", args=[hive.campaign_id])
+    client_for(hive.organiser).post(url, {"secret": ADDRESS, "topics": Webhook.Topic.values})
+    hive.next_round()
+    (post,) = discord.heard()
+    assert post.startswith("The Ruins: round 1 is to be played by")
+    assert "Occupation. Gangs fight for the unclaimed territories" in post
+    stake = Territory.objects.filter(lost=True).first()
+    hive.challenge(stake)
+    clock(minutes=31)
+    (post,) = discord.heard()
+    assert f"Rats challenges Crows for {stake}" in post
