@@ -168,7 +168,7 @@ def remedies(now: Situation, fighter: Fighter) -> Facts:
 def plan(now: Situation, rules: HouseRules) -> Iterator[Plan]:
     for line in now.battle.lines:
         state, fighter = line.facts.get("state"), now.battle.mustered.fighter(line.fighter)
-        if not (state and fighter):
+        if not (state and fighter) or fighter.gone:
             continue
         facts = {
             **remedies(now, fighter),

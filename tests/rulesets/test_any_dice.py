@@ -78,7 +78,8 @@ def from_its_lists(game, warband, dice):
 
     fighters = tuple(map(enrolled, warband.members))
     counters = {name: dice.randint(1, 3) for name in game.counters if dice.random() < 0.3}
-    return replace(warband, faction=faction, fighters=fighters, counters=counters)
+    stash = (*warband.stash, replace(wares[0].item(), key=47))
+    return replace(warband, faction=faction, fighters=fighters, counters=counters, stash=stash)
 
 
 def report(game, who, dice):
@@ -137,7 +138,7 @@ def evening(game, dice):
     )
     if dice.random() < 0.1:
         warband = replace(warband, territories=(), founding=True)
-    if any(kind.group for kind in game.types.values()):
+    if any(kind.faction for kind in game.types.values()):
         warband = from_its_lists(game, warband, dice)
     if game.scenarios:
         scenario = dice.choice(["", "", *(scenario.name for scenario in game.scenarios.known)])
@@ -243,5 +244,5 @@ def test_any_dice_end_every_procedure_legally_and_a_replay_agrees_at_each_answer
             now = replace(now, today=now.today + (30 if steps == game.between_battles else 0))
     # These take rare dice or a table of the group's, and have their own tests.
     seldom = {"wake", "scarred", "falls_sick", "stand_in", "used_up", "added_table"}
-    seldom |= {"awaken", "defender", "overdue_upkeep"}
+    seldom |= {"awaken", "defender", "overdue_upkeep", "free_skill", "haggle", "promotion"}
     assert game.rules.keys() - seldom - played == set()
