@@ -1,6 +1,6 @@
 """Pieces of procedure that every system uses."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from rulesets.core.dice import Dice
@@ -15,11 +15,11 @@ from rulesets.core.effects import (
     Revive,
     ToOthers,
 )
-from rulesets.core.fighters import HOUSE, Condition, Fighter, Status
+from rulesets.core.fighters import HOUSE, Condition, Fighter, Status, Territory
 from rulesets.core.missed_battles import misses
 from rulesets.core.names import name_key
 from rulesets.core.notes import Note
-from rulesets.core.questions import Amount, Choice, Roll
+from rulesets.core.questions import Amount, Choice, Option, Roll
 from rulesets.core.runner import MOST_ROLLS, Procedure, Rule, Scene
 from rulesets.core.tables import (
     LEAST_CHANCE,
@@ -277,3 +277,20 @@ def _do_deed(scene: Scene, deed: Deed, result: Result) -> Procedure:
             yield from retires(scene)
         case Verb.DIE if not scene.fighter.gone:
             yield Become(Status.DEAD, scene.rules.game.statuses[Status.DEAD].kit)
+
+
+def one_more_miner(scene: Scene, mines: Iterable[Territory]) -> Procedure:
+    """Ask in which mine the scene's fighter is put to work, and return it as it would then be."""
+    options = tuple(
+        Option(
+            str(land.key),
+            land.name,
+            (land.key, land.row_id, land.income, land.labourers),
+            f"Miners there now: {land.labourers}",
+        )
+        for land in mines
+    )
+    purpose = f"Where is {scene.fighter.name} put to work?"
+    picked = yield Choice(key="mine", purpose=purpose, options=options, insist=True)
+    mine = scene.rules.lands.current(Territory(*picked))
+    return replace(mine, labourers=mine.labourers + 1)

@@ -9,7 +9,7 @@ from rulesets.core.features import Land, Territories
 from rulesets.core.fighters import Territory, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.notes import Note
-from rulesets.core.procedures import thing_from
+from rulesets.core.procedures import one_more_miner, thing_from
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
@@ -179,18 +179,6 @@ def spore_sickness(_scene: Scene) -> Procedure:
 
 
 def put_to_work(scene: Scene) -> Procedure:
-    options = tuple(
-        Option(
-            str(land.key),
-            land.name,
-            (land.key, land.row_id, land.income, land.labourers),
-            f"Miners there now: {land.labourers}",
-        )
-        for land in held(scene.now.warband, scene.rules, MINE)
-    )
-    purpose = f"Where is {scene.fighter.name} put to work?"
-    picked = yield Choice(key="mine", purpose=purpose, options=options, insist=True)
-    mine = scene.rules.lands.current(Territory(*picked))
-    manned = replace(mine, labourers=mine.labourers + 1)
-    yield Rework(mine.row_id, manned, f"{mine.name} now adds {manned.labourers} to its die")
+    mine = yield from one_more_miner(scene, held(scene.now.warband, scene.rules, MINE))
+    yield Rework(mine.row_id, mine, f"{mine.name} now adds {mine.labourers} to its die")
     yield Become(MINER.name, MINER.kit)

@@ -1,12 +1,12 @@
 """What a captor can do with a captive, short of a trade."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rulesets.core.effects import Become, Pay, Rework
 from rulesets.core.features import Captivity, Way
-from rulesets.core.fighters import Facts, Fighter, Territory
+from rulesets.core.fighters import Facts, Fighter
 from rulesets.core.house_rules import HouseRules
+from rulesets.core.procedures import one_more_miner
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Situation
@@ -56,19 +56,6 @@ def sale(scene: Scene) -> Procedure:
 
 
 def put_to_work(scene: Scene) -> Procedure:
-    options = tuple(
-        Option(
-            str(land.key),
-            land.name,
-            (land.key, land.row_id, land.income, land.labourers),
-            f"At work there now: {land.labourers}",
-            grave=True,
-        )
-        for land in held(scene.now.warband, MINE)
-    )
-    purpose = f"Where is {scene.fighter.name} put to work?"
-    picked = yield Choice(key="mine", purpose=purpose, options=options, insist=True)
-    mine = scene.rules.lands.current(Territory(*picked))
-    manned = replace(mine, labourers=mine.labourers + 1)
-    yield Rework(mine.row_id, manned, f"{mine.name} now pays {manned.labourers + 1} times")
+    mine = yield from one_more_miner(scene, held(scene.now.warband, MINE))
+    yield Rework(mine.row_id, mine, f"{mine.name} now pays {mine.labourers + 1} times")
     yield Become(MINER.name)
