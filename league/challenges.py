@@ -79,7 +79,7 @@ def make_challenge(
                 entry.set(earlier, state=Challenge.State.WITHDRAWN)
             challenge.campaign = campaign
             entry.body.text = terms_of(challenge)
-            go_past(entry, [] if rescue else [rules.out_of_turn(challenger)], "It did not wait")
+            go_past(entry, [] if rescue else [rules.out_of_turn(challenger)], "Made out of turn")
     return challenge
 
 
@@ -105,7 +105,7 @@ def accept_challenge(*, actor: Actor, challenge: Challenge, stake: Territory | N
         rival = journal.own(challenge.rival)
         if challenge.state != Challenge.State.OPEN:
             raise Refused("That challenge has been accepted already.")
-        text = f"{rival} accepted the challenge of {challenge.challenger}"
+        text = f"{rival} accepted the challenge from {challenge.challenger}"
         if stake and stake != challenge.stake:
             if stake not in ChallengeRules(journal.campaign).other_stakes(challenge):
                 raise Refused(f"{rival} cannot make that the stake.")
@@ -120,7 +120,7 @@ def decline_challenge(*, actor: Actor, challenge: Challenge) -> None:
     with writing(actor) as journal:
         challenge = _waiting(journal, challenge)
         challenger, rival = challenge.challenger, journal.own(challenge.rival)
-        text = f"{rival} declined the challenge of {challenger}"
+        text = f"{rival} declined the challenge from {challenger}"
         held = list(challenger.fighters.filter(captor=rival)) if challenge.rescue else []
         asked_for = with_chance(journal.game, held, Chance.ASKED)
         with journal.entry("challenge", text, warband=rival) as entry:

@@ -14,6 +14,7 @@ from rulesets.core.dice import Dice, throw
 from rulesets.core.effects import Track
 from rulesets.core.features import Land
 from rulesets.core.fighters import Status
+from rulesets.core.ids import Index
 from rulesets.core.names import name_key
 from rulesets.core.questions import Amount, Roll
 from rulesets.core.season import Phase, Season
@@ -120,14 +121,22 @@ def draw_territories(*, actor: Actor) -> None:
             raise Refused("There are as many territories as the campaign calls for.")
 
 
+def drawn_so_far(campaign: Campaign) -> list[str]:
+    """The id of each of the campaign's territories that is on its table, and can be fought for."""
+    if not (feature := campaign.game.territories):
+        return []
+    listed = Index(land for land in feature.listed(campaign.rules) if not feature.is_home(land))
+    ids = (row.row_id for row in Territory.objects.filter(campaign=campaign))
+    return [row_id for row_id in ids if listed.get(row_id)]
+
+
 def _draw(journal: Journal, season: Season) -> None:
     """Draw unclaimed territories, until there are enough for the warbands."""
     if not (feature := journal.game.territories):
         return
     warbands = _entrants(journal)
     listed = [land for land in feature.listed(journal.campaign.rules) if not feature.is_home(land)]
-    rows = Territory.objects.filter(campaign=journal.campaign)
-    drawn = [row.row_id for row in rows if not feature.is_home(row)]
+    drawn = drawn_so_far(journal.campaign)
     factions = list(dict.fromkeys(name_key(warband.faction) for warband in warbands))
     while listed and len(drawn) < season.territories_each * len(warbands):
         pool = next(filter(None, _pools(season, listed, drawn, factions)))[:MOST_DRAWN_AMONG]

@@ -34,7 +34,13 @@ PROFILE = ("m", "ws", "bs", "s", "t", "w", "i", "a", "ld", "cl", "wil", "int")
 OTHER_FIELDS = {"int": ["intelligence"]}
 NUMBERING = re.compile(r"^[0-9]{1,3}\. ")
 """The number by which a campaign on YakTribe puts its territories in order."""
-SPELLINGS = {"Beserk Charge": "Berserk Charge", "Blindsnake Pouch (Ratskin)": "Blindsnake Pouch"}
+SPELLINGS = {
+    "Armored undersuit": "Armoured undersuit",
+    "Carapace Armor - Light": "Light carapace",
+    "Carapace Armor - Heavy": "Heavy carapace",
+    "Beserk Charge": "Berserk Charge",
+    "Blindsnake Pouch (Ratskin)": "Blindsnake Pouch",
+}
 
 
 def as_record(element: Element) -> Any:

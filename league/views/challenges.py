@@ -41,7 +41,7 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
     ready = [warband for warband in warbands if not warband.founding]
     made = Challenge.objects.filter(campaign=pk).select_related(*challenges.RELATED).order_by("-pk")
     held = _territories_by_holder(campaign)
-    season, drawn = rules.season, sum(map(len, held.values()))
+    season = rules.season
     return visit.render(
         "league/challenges.html",
         rules=rules,
@@ -54,7 +54,8 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
         ],
         holdings=[(warband, held[warband]) for warband in warbands],
         unclaimed=held[None],
-        lacks_territories=season and drawn < season.territories_each * len(warbands),
+        lacks_territories=season
+        and len(phases.drawn_so_far(campaign)) < season.territories_each * len(warbands),
         is_last_round=season
         and campaign.round
         and campaign.round.number >= len(season.phases(campaign.rules)),
@@ -183,7 +184,7 @@ def decline(request: HttpRequest, pk: int) -> HttpResponse:
     return visit.form_page(
         ConfirmForm(posted(request)),
         lambda: challenges.decline_challenge(actor=visit.actor, challenge=challenge),
-        title=f"Decline the challenge of {challenge.challenger}?",
+        title=f"Decline the challenge from {challenge.challenger}?",
         intro=_cost_of_declining(challenge),
         button="Decline",
         danger=True,

@@ -74,6 +74,7 @@ def open_battle(
                 round=round_for_battle(journal.campaign, date, keys),
                 day=journal.campaign.day,
                 briefed=briefed,
+                attacker=challenge.challenger.key if challenge and journal.game.season else None,
                 **_stake_of(challenge),
             )
             if challenge:

@@ -134,15 +134,18 @@ def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:
     for step in board.steps_of(side.warband):
         outcome, fighter = outcome_of(board, step), board.fighter_in(step)
         experience[fighter] += outcome.experience
-        for key, theirs in outcome.others:
-            experience[board.rosters.fighters.get(key)] += theirs.experience
         parts = ((key_of(step.fighter_id), outcome), *outcome.others)
         if step.sentences and any(_is_news(part) for key, part in parts if (step, key) not in told):
-            rest.append((f"{fighter}: " if fighter else "") + sentences(step.sentences))
+            about = fighter or (step.title if board.game.telling.names_steps else "")
+            rest.append((f"{about}: " if about else "") + sentences(step.sentences))
         bargains += (
             f"a new {bargain.name}" if bargain.recruit else bargain.name
             for bargain in outcome.bargains
         )
+    for step in (step for other in board.playing for step in board.steps_of(other.warband)):
+        for key, theirs in outcome_of(board, step).others:
+            if (other := board.rosters.fighters.get(key)) and other.warband_id == side.warband_id:
+                experience[other] += theirs.experience
     for dead in (tale.fighter for tale in tales if tale.weight is Weight.DEATH):
         if dead.status == Status.DEAD and dead.key == muster_of(board, side).warband.leader:
             yield f"It has lost its leader, {dead}."

@@ -132,8 +132,11 @@ def _battle_chapters(
     for tale in tales:
         by_side[tale.steps[0].side_id].append(tale)
     experience: Counter[int | None] = Counter()
+    battle_of = {side.pk: side.battle_id for side in own}
+    if {part.step.side_id for part in happened} - {None, *battle_of}:
+        battle_of = dict(playing.values_list("pk", "battle"))  # An enemy's step has reached them.
     for happening in happened:
-        experience[happening.step.side_id] += happening.outcome.experience
+        experience[battle_of.get(happening.step.side_id or 0)] += happening.outcome.experience
     return [
         Chapter(
             key_of((battle := side.battle).opened_id),
@@ -145,7 +148,7 @@ def _battle_chapters(
             side.pk in fought,
             kills[battle.pk],
             by_side[side.pk],
-            experience[side.pk],
+            experience[battle.pk],
             battle.pk in provisional,
         )
         for side in own

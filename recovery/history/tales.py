@@ -196,9 +196,9 @@ def _with_skill_names(rules: HouseRules, happening: Happening) -> Happening:
 
 
 def _is_harm(game: Ruleset, happening: Happening) -> bool:
-    """True if the step was for a casualty, changed a status, or gave other than an advance."""
+    """True if the step was for this casualty, changed a status, or gave other than an advance."""
     marks = any(game.kind_of(gain.condition).group != "advance" for gain in happening.gained)
-    return bool(happening.step.line or happening.status or marks)
+    return bool((happening.step.line and happening.is_own) or happening.status or marks)
 
 
 def _one_by_one(start: values.Fighter, gained: list[Gained]) -> list[values.Fighter]:
@@ -253,8 +253,9 @@ def _harm_tale(
         headline, told = f"{fighter} {escapes.get(escape, 'pulls through')}", {escape}
     else:
         headline = f"{fighter}: {remarks.pop(0) if remarks else steps[0]}"
+    culprits = {part.step.line: part.culprit for part in own}
     details = [
-        *(f"Taken down by {part.culprit}" for part in own if part.culprit),
+        *(f"Taken down by {culprit}" for culprit in culprits.values() if culprit),
         *map(capfirst, [] if upshot.marks else _counted(game, marks)),
         *remarks,
         *_lifted(game, gained),
@@ -270,6 +271,8 @@ def _remarks(game: Ruleset, own: list[Happening], upshot: Upshot) -> list[str]:
     left_out = {Topic.ADVANCE, Topic.CONDITION, Topic.STAT, Topic.TOO_LATE}
     if upshot.did:
         left_out.add(Topic.ROUTINE)
+    if len(own) > 1:
+        left_out.add(Topic.PENDING)
     return [
         *([] if upshot.weight is Weight.DEATH else wording.stats_added_up(game, notes)),
         *(_left_over(game, own[-1]) if upshot.did else ()),

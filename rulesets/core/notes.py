@@ -21,6 +21,8 @@ class Topic(StrEnum):
     """Tells an advance, which has a tale of its own in a summary."""
     FIND = auto()
     """Says what a warband found after a battle, which the digest repeats."""
+    PENDING = auto()
+    """Says what a later step will settle. A summary leaves it out once there is such a step."""
     STAT = auto()
     STATUS = auto()
     UNTREATED = auto()

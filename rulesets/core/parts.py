@@ -46,6 +46,8 @@ class Telling:
     """The sentence for what is left of each counted track, said in place of routine notes."""
     rises: str = "rises from the ranks"
     """The words that follow the name of a man who leaves his group to fight alone."""
+    names_steps: bool = False
+    """True if a warband's steps need their titles in a summary, as when each territory has one."""
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ class RoutTest:
     not_while: tuple[str, ...] = ()
     """The markers with which a fighter cannot take the test, though not lost."""
     sets: str = ""
-    """The report's flag about a side that failing the test sets."""
+    """The report's flag about a side that failing the test sets, in a game that then plays on."""
 
     def share(self, percent: int) -> Field:
         """The campaign's setting for the share of a crew that makes the test due."""

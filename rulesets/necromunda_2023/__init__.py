@@ -119,7 +119,8 @@ class Necromunda2023(Ruleset):
             "convalescence": "needs a rest",
             "escapes": "escapes capture",
             "saved": "is saved by the doc",
-        }
+        },
+        names_steps=True,
     )
     stats = profiles.STATS
     types = houses.TYPES

@@ -153,7 +153,7 @@ def _stat_option(scene: Scene, stat: str, terms: str, *, too_dear: bool = False)
 
 
 def _terms(xp: int, value: int) -> str:
-    return f"{xp} XP, and adds {value} credits"
+    return f"{xp} XP. Their value goes up by {value}"
 
 
 def _pays(scene: Scene, xp: int) -> Procedure:
@@ -230,7 +230,8 @@ def rolled(scene: Scene) -> Procedure:
         yield from _pays(scene, ROLLS_AT)
         pair = [] if result == BECOMES_A_SPECIALIST.id else result.split(":")
         options = tuple(
-            _stat_option(scene, stat, f"Adds {IN_STATS[stat].value} credits") for stat in pair
+            _stat_option(scene, stat, f"Their value goes up by {IN_STATS[stat].value}")
+            for stat in pair
         )
         if any(not option.barred for option in options):
             yield from _improves(

@@ -45,9 +45,7 @@ def sale(scene: Scene) -> Procedure:
     price = half_value(scene.fighter)
     able: dict[int, Facts] = {own["key"]: own for own in scene.facts["able"]}
     note = "One action sells any number of captives."
-    options = tuple(
-        Option(str(key), own["name"], key, note, grave=True) for key, own in able.items()
-    )
+    options = tuple(Option(str(key), own["name"], key, note) for key, own in able.items())
     purpose = f"Who sells {scene.fighter.name}, for {price} credits?"
     key = yield Choice(key="actor", purpose=purpose, options=options, insist=True)
     yield takes_an_action([able[key]], scene.facts["battle"], SOLD_AFTER)

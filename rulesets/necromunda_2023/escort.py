@@ -84,7 +84,7 @@ def _pick_escort(scene: Scene) -> Procedure:
             "Free, but a 6 counts as a 5." if own["doc"] else f"Takes an action. The fee is {FEE}."
         )
         options.append(Option(str(key), own["name"], key, why_not or terms, barred=bool(why_not)))
-    nobody = Option("nobody", "Nobody", None, f"{name} dies.", grave=True)
+    nobody = Option("nobody", "Let them die", None, f"{name} dies", grave=True)
     purpose = f"Who takes {name} to the doc?"
     picked = yield Choice(
         key="escort",
@@ -107,7 +107,7 @@ def _pay_the_fee(scene: Scene, guide: Facts) -> Procedure:
                 "pay", f"Pay {fee} credits", "pay", f"The gang has {purse}.", barred=fee > purse
             ),
             *[Option("again", "Roll again, for the jewellery", "again")] * may_roll_again,
-            Option("unpaid", "Do not pay", "unpaid", f"{name} dies.", grave=True),
+            Option("unpaid", "Do not pay, and let them die", "unpaid", f"{name} dies", grave=True),
         )
         answer = yield Choice(
             key="pays", purpose="Is the doc paid?", options=options, final=True, insist=True

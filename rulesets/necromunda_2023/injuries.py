@@ -7,7 +7,7 @@ from rulesets.core.effects import Experience, Gain, Lose, Remember, Track
 from rulesets.core.fighters import FATE, Condition, Facts, Fighter
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.missed_battles import misses
-from rulesets.core.notes import Note
+from rulesets.core.notes import Note, Topic
 from rulesets.core.procedures import amount, enemy, nothing, roll_on
 from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Rule, Scene
@@ -68,7 +68,7 @@ def meets_fate(fate: str) -> Rule:
     def rule(scene: Scene) -> Procedure:
         order = [None, *FATES]
         if order.index(fate) > order.index(scene.fighter.tracks.get(FATE)):
-            yield Track({FATE: fate}, FATES[fate])
+            yield Track({FATE: fate}, FATES[fate], Topic.PENDING)
 
     return rule
 

@@ -16,7 +16,7 @@ from rulesets.necromunda_2023.houses import HANGER_ON, is_a
 INJURED, OUT = "injured", "out"
 WEBBED, COCOONED = "webbed", "cocooned"
 STATES = {"": "Standing", INJURED: "Seriously injured", OUT: "Out of action"}
-WEBS = {WEBBED: "Webbed", COCOONED: "Out on a recovery roll, webbed"}
+WEBS = {WEBBED: "Webbed", COCOONED: "Went out on a recovery roll while webbed"}
 RESULTS = {"2": "Two results", "3": "Three results", "4": "Four results"}
 
 
@@ -64,7 +64,7 @@ REPORT = Report(
 )
 
 THE_TRAP = Scenario(
-    "The Trap", "It gives the usual rewards, as any scenario does that is typed in."
+    "The Trap", "It gives the usual rewards. So does any scenario that you type in."
 )
 RESCUE = Scenario(
     "Rescue Mission", "A fight to free captives, for the usual rewards.", frees_captives=True
@@ -109,7 +109,7 @@ BOTTLE_TEST = BottleTest(
     "Bottle test",
     "cl",
     lost={"state": (INJURED, OUT)},
-    lost_word="down or out",
+    lost_word="injured or out",
     on_failing="bottle out",
     setting=BOTTLE_SWITCH.name,
     sets="bottled",

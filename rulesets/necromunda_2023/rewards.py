@@ -45,6 +45,8 @@ def rewards(scene: Scene) -> Procedure:
         yield Pay((yield from amount(CREDITS[result], "reward", "The reward", "credits")))
     if result == "won":
         gained = yield from amount(D3, "reputation", "Reputation for the win", "reputation")
+    if result and facts["lost"]:
+        yield Note("Bottling out costs 1 reputation")
     if change := max(gained - facts["lost"], -held.get(REPUTATION.name, 0)):
         yield AddTo(REPUTATION.name, change, lapses=True)
     if result == "won" and (leaders := facts["leaders"]):

@@ -47,7 +47,9 @@ def heirs_of(gang: Warband, rules: HouseRules) -> list[Fighter]:
 
 def _why(rules: HouseRules, heir: Fighter) -> str:
     advances, ld = heir.tracks.get(ADVANCES, 0), rules.game.profile(heir)["ld"]
-    return f"Next in line, with Ld {ld}+ and {advances} advance{'s' * (advances != 1)}."
+    return (
+        f"{heir.name} is next in line, with Ld {ld}+ and {advances} advance{'s' * (advances != 1)}."
+    )
 
 
 def _heir(gang: Warband, rules: HouseRules) -> tuple[Fighter, str] | None:

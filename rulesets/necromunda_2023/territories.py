@@ -49,7 +49,8 @@ ALL = (
     Turf("Sludge Sea", also="Free choke gas grenades for three."),
     Turf(WASTES, also="When challenged in Occupation, the gang picks the stake."),
     Turf(
-        DOME, also="Roll 2 to 6 D6, x10. Any two alike: nothing, and a lasting injury for someone."
+        DOME,
+        also="Roll two to six dice, for 10 a pip. If any match, it pays nothing and hurts someone.",
     ),
     Turf(
         DRIFT,
@@ -117,7 +118,8 @@ def _sentences(turf: Turf) -> Iterator[str]:
         favour.also,
     ]
     if favour.house:
-        yield f"For {favour.house}: {', '.join(filter(None, boons)) or 'a boon in battle'}."
+        gives = ", ".join(filter(None, boons)) or "a boon in battle, which is left to you"
+        yield f"For {favour.house}: {gives}."
 
 
 def _row(place: int, turf: Turf) -> Row:

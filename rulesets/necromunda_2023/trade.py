@@ -96,7 +96,8 @@ def trade(scene: Scene) -> Procedure:
         yield takes_an_action(acting, scene.facts["battle"])
     bonus = scene.facts["bonus"] + sum(own["bonus"] for own in going)
     names = ", ".join(own["name"] for own in going)
-    hint = f"Trading: {names}. An illegal item takes 4 more than its number."
+    uses = " The roll uses their action." * bool(acting)
+    hint = f"Trading: {names}.{uses} An illegal item takes 4 more than its number."
     reach = yield from amount(
         Dice(2, 6, bonus), "availability", "Availability", "availability", hint
     )

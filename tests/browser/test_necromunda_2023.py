@@ -92,7 +92,7 @@ def test_a_lasting_injury_is_rolled_from_the_play_screen_and_the_game_goes_on(ph
 
     player.tap("Out of action", card)
     player.tap("Vex", card)
-    player.sees("1 of 5 down or out: Bottle test")
+    player.sees("1 of 5 injured or out: Bottle test")
     expect(player.page.get_by_role("link", name="Rolls due")).to_be_in_viewport()
     player.tap("Rolls due")
     player.dice(4, 4)
@@ -101,7 +101,7 @@ def test_a_lasting_injury_is_rolled_from_the_play_screen_and_the_game_goes_on(ph
 
     expect(card).to_contain_text("Eye Injury")
     expect(card).to_contain_text("Out of action")
-    player.sees("1 of 5 down or out: Bottle test")
+    player.sees("1 of 5 injured or out: Bottle test")
     player.misses("Rolls due")
     ash = player.page.locator(f"#play-{hive['Ash'].pk}")
     player.touch(ash.get_by_text("Deeds"))

@@ -272,6 +272,17 @@ def test_the_public_page_names_the_triumphs_but_not_a_gangs_wealth(hive, client)
     set_link(actor=hive.organiser, which="public_link", on=True)
     end_season(actor=hive.organiser, shown=set())
     code = hive.campaign.public_link
-    assert "Creditor Rats Wealth Powerbroker" in text_of(client.get(reverse("public", args=[code])))
+    assert "Creditor Crows Wealth Powerbroker" in text_of(
+        client.get(reverse("public", args=[code]))
+    )
     triumphs = client.get(reverse("public_json", args=[code])).json()["triumphs"]
-    assert {"title": "Creditor", "holders": "Rats"} in triumphs
+    assert {"title": "Creditor", "holders": "Crows"} in triumphs
+
+
+def test_a_territory_of_a_gangs_own_leaves_the_draw_whole_and_the_challenger_attacks(hive):
+    add_territory(actor=hive.owner, warband=hive.ours, name="Lookout")
+    hive.next_round()
+    unclaimed = Territory.objects.filter(warband=None)
+    assert len(unclaimed) == 6
+    hive.meet_for(hive.challenge(unclaimed[0], by=hive.theirs))
+    assert hive.latest.attacker == hive.theirs.key

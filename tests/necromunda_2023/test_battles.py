@@ -8,12 +8,15 @@ from campaign.errors import Refused
 from campaign.services.fighters import dismiss
 from league.standings import standings
 from recovery.battles.opening import call_off
+from recovery.battles.summary import summarise
 from recovery.corrections.deleting import delete_battle
 from recovery.tabletop.crews import draw_crew
 from recovery.tabletop.rout import roll_rout_test
+from recovery.wizard.loading import battle_board
 from recovery.wizard.situation import who_fought
 from tests.club import OUT
 from tests.necromunda_2023.hive import LOSS, WIN, boss, one
+from tests.page_text import text_of
 
 
 @pytest.fixture
@@ -111,10 +114,10 @@ def test_one_escort_each_and_the_rogue_docs_is_free_but_always_scars(hive):
     assert (hive.conditions("Tam"), hive["Rats"].credits, hive.choices()) == (
         ["hobbled"],
         120,
-        ["Ash", "Nobody"],
+        ["Ash", "Let them die"],
     )
     hive.play("Ash 1 1 pay 6")
-    assert hive.choices() == ["Nobody"]
+    assert hive.choices() == ["Let them die"]
 
 
 def test_jewellery_rolls_the_fee_again_once(hive):
@@ -122,7 +125,7 @@ def test_jewellery_rolls_the_fee_again_once(hive):
     hive.foes()
     hive.fight(Tam=OUT)
     hive.play("6 1 1 1 Ash 6 6 again 1 2")
-    assert hive.choices() == ["Pay 30 credits", "Do not pay"]
+    assert hive.choices() == ["Pay 30 credits", "Do not pay, and let them die"]
 
 
 def test_stinger_mould_is_used_once_to_spare_or_to_cure(hive):
@@ -307,3 +310,35 @@ def test_a_win_that_is_corrected_to_a_loss_can_undo_an_escape(gangs):
     gangs.ends(f"5 5 4 {WIN}")
     gangs.correct_winner(gangs.theirs)
     assert gangs["Tam"].captor == gangs.theirs
+
+
+def test_a_summary_and_a_career_tell_each_fighters_own_part(hive):
+    hive.gang(boss(), one("Tam", "Gunner"), one("Pip", "Gunner"), one("Wick", "Gunner"))
+    hive.foes()
+    hive.meet()
+    by_vex = f"{OUT};attacker={hive['Vex'].key}"
+    hive.report(Tam=by_vex, Pip=by_vex, Wick=by_vex)
+    hive.report_side("bottled=1")
+    hive.ends("6 2 6 6 5 5 1 1 1 Ash 1 1 pay 6 1 2")
+    hive.ends(WIN, hive.theirs)
+
+    summary = summarise(battle_board(hive.campaign, hive.latest.pk))
+    assert {tale.fighter.name: tale.details for tale in summary.harm} == {
+        "Pip": ["Taken down by Vex", "Vex: Gains 1 experience (now 1)"],
+        "Wick": ["Taken down by Vex"],
+        "Tam": [
+            "Taken down by Vex",
+            "The purse pays out 20 credits (now 100)",
+            "The doc saves them",
+            "Misses 1 battle",
+        ],
+    }
+    routine = {str(part.side): part.routine for part in summary.outcomes}
+    assert [routine[gang][0] for gang in ("Rats", "Crows")] == [
+        "Experience: Tam +1, Wick +1, Ash +1.",
+        "Experience: Vex +9, Nib +1.",
+    ]
+    assert "Bottling out costs 1 reputation" in routine["Rats"][1]
+    assert routine["Crows"][2].startswith("Settlement: The purse gains 10")
+    career = hive.client().get(hive["Vex"].get_absolute_url())
+    assert "gained 9 experience" in text_of(career)

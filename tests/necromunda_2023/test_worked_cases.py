@@ -145,7 +145,7 @@ def test_a_fee_that_the_gang_cannot_pay_is_not_offered(hive):
     hive.foes()
     hive.fight(Tam=OUT)
     hive.play("6 2 1 1 Ash 3 4")
-    assert hive.choices() == ["Do not pay"]
+    assert hive.choices() == ["Do not pay, and let them die"]
 
 
 @pytest.mark.parametrize(
