@@ -68,7 +68,7 @@ class Career:
 def career_of(fighter: Fighter, rosters: Rosters) -> Career:
     """Gather a fighter's battles, and the steps and rulings between them, into chapters."""
     campaign, fates = rosters.campaign, _fates(fighter)
-    steps = _steps_about(fighter)
+    steps = _steps_about(fighter, from_enemies=campaign.game.report.credits_attackers)
     blamed = culprits(rosters, _CASUALTY_LINES([fighter.pk]))
     happened = [own for own in happenings(steps, rosters, fates, blamed) if own.key == fighter.key]
     tales = tales_of(happened, rosters)
@@ -99,9 +99,13 @@ def career_of(fighter: Fighter, rosters: Rosters) -> Career:
     )
 
 
-def _steps_about(fighter: Fighter) -> list[Step]:
-    """The fighter's own steps, and those of their warband that may have reached them."""
+def _steps_about(fighter: Fighter, *, from_enemies: bool) -> list[Step]:
+    """The fighter's own steps, and those of their warband or enemies that may have reached them."""
     reaching = Q(warband=fighter.warband_id, outcome__has_any_keys=["others", "leader"])
+    if from_enemies:
+        battles = Side.objects.filter(warband=fighter.warband_id).values("battle")
+        sides = Side.objects.filter(battle__in=battles)
+        reaching |= Q(side__in=sides, outcome__has_key="others")
     steps = Step.objects.filter(Q(fighter=fighter) | reaching)
     return list(steps.select_related("opened").order_by("pk"))
 
