@@ -185,6 +185,8 @@ class Autoplayer:
             self.answer_all(side)
         for side in sides:
             if not again(side).finished:
+                self.answer_all(side)  # An enemy's death can bring a side one more roll.
+            if not again(side).finished:
                 answering.finish(actor=self.group.player_of(side.warband), side=side)
 
     def answer_all(self, place):
@@ -337,7 +339,7 @@ class Autoplayer:
 
     def dispose_of(self, captive):
         """Take the last of the captor's ways, which is its most particular, to its end."""
-        for task in ways_for(self.group, captive)[-1:]:
+        for task in [way for way in ways_for(self.group, captive) if not way.waits][-1:]:
             self.group.answer(captive.captor, name=captive.name, rule=task.plan.rule)
         board, tasks = self.group.tasks(captive.captor)
         while self.answer(captive.captor, board, [task for task in tasks if task.step]):

@@ -149,6 +149,9 @@ def adjust_tracks(
     """
     sums = {name: amount for name, amount in sums.items() if amount}
     tracks = {name: to for name, to in (tracks or {}).items() if to != fighter.tracks.get(name)}
+    for name in board.game.battle_marks:
+        if board.battle and fighter.tracks.get(name, 0) > board.battle.key:
+            tracks.pop(name, None)
     overtaken = overtaken_tracks(board, fighter) if moved_on else set()
     if not overtaken.isdisjoint({*sums, *tracks}):
         note_overtaken(entry, fighter)

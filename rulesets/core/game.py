@@ -1,7 +1,7 @@
 """A game's fighters: what they are made of, and what their conditions do to them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import inf
@@ -70,6 +70,8 @@ class Game:
     """The tracks that a player may type in."""
     counts: Mapping[str, float] = {"misses": 0, EARNED: -inf}
     """The tracks that are added to, like a purse, each with the least that it can be."""
+    battle_marks: Collection[str] = ()
+    """The tracks that hold the key of a battle. No earlier battle changes them."""
     absences_add_up = False
     """True if battles to miss add up, instead of overlapping."""
     counters: Mapping[str, WarbandCounter] = {}

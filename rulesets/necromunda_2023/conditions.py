@@ -15,8 +15,8 @@ from rulesets.necromunda_2023.skills import SKILL
 
 TAKEN, CRITICAL, DYING = "taken", "critical", "dying"
 """The values of the `FATE` track, least grave first."""
-RESTING, ACTED, SOLD_AFTER = "resting", "acted", "sold_after"
-"""The tracks of the last battle after which a fighter convalesced, acted, or sold a captive."""
+RESTING, ACTED, ESCORTED, SOLD_AFTER = "resting", "acted", "escorted", "sold_after"
+"""The tracks of the last battle after which a fighter convalesced, acted, escorted or sold."""
 ADVANCES, PROMOTED, BOON = "advances", "promoted", "boon"
 KILLED, MEMORABLE, KIT_LOST = "killed", "memorable", "kit_lost"
 

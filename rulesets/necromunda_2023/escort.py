@@ -12,7 +12,7 @@ from rulesets.core.questions import Choice, Option
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.core.tables import d6_table, roll_of
-from rulesets.necromunda_2023.conditions import CRITICAL
+from rulesets.necromunda_2023.conditions import CRITICAL, ESCORTED
 from rulesets.necromunda_2023.fighters import named, takes_an_action, why_no_action, with_actions
 from rulesets.necromunda_2023.injuries import GRAVEST, LastingInjury, recovers, remedies
 from rulesets.necromunda_2023.report import casualty_line, held_the_field
@@ -53,6 +53,7 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
             "escort",
             casualty_line(now, fighter),
             waits,
+            in_order=True,
         )
 
 
@@ -60,7 +61,7 @@ def escort(scene: Scene) -> Procedure:
     if not (guide := (yield from _pick_escort(scene))):
         yield from dies(scene, body_kept=scene.facts["on_field"])
         return
-    yield takes_an_action([guide], scene.facts["battle"])
+    yield takes_an_action([guide], scene.facts["battle"], ESCORTED)
     if not (guide["doc"] or (yield from _pay_the_fee(scene, guide))):
         yield from dies(scene, body_kept=True)
         return
@@ -79,7 +80,8 @@ def _pick_escort(scene: Scene) -> Procedure:
     escorts: dict[int, Facts] = {own["key"]: own for own in scene.facts["escorts"]}
     options = []
     for key, own in escorts.items():
-        why_not = why_no_action(now, now.warband.fighter(key))
+        # Any other action comes first only if a correction has brought this escort about.
+        why_not = why_no_action(now, now.warband.fighter(key), ESCORTED)
         terms = (
             "Free, but a 6 counts as a 5." if own["doc"] else f"Takes an action. The fee is {FEE}."
         )

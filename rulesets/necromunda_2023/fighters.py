@@ -49,10 +49,10 @@ def why_laid_up(now: Situation, fighter: Fighter | None) -> str:
     return "Convalescing" if fighter.tracks.get(RESTING) == now.mission else ""
 
 
-def why_no_action(now: Situation, fighter: Fighter | None) -> str:
-    """Why a fighter has no action left, or ""."""
+def why_no_action(now: Situation, fighter: Fighter | None, track: str = ACTED) -> str:
+    """Why a fighter has no action left, or "". Another `track` counts only one kind of action."""
     tracks = (fighter.tracks, now.tracks_now.get(fighter.key, {})) if fighter else ()
-    has_acted = any(known.get(ACTED) == now.mission for known in tracks)
+    has_acted = any(known.get(track) == now.mission for known in tracks)
     return why_laid_up(now, fighter) or ("Has taken an action" if has_acted else "")
 
 

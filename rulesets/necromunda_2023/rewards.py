@@ -9,6 +9,7 @@ from rulesets.core.notes import Note
 from rulesets.core.procedures import amount
 from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
+from rulesets.necromunda_2023.conditions import KILLED
 from rulesets.necromunda_2023.counters import AVAILABILITY, REPUTATION
 from rulesets.necromunda_2023.fighters import is_up, named, to_others
 from rulesets.necromunda_2023.report import OWN_REWARDS, SCENARIOS, result_of
@@ -21,6 +22,9 @@ CREDITS = {"won": D6X10, "drew": D6X10, "lost": D3X10}
 def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
     battle, gang = now.battle, now.warband
     is_usual = SCENARIOS.named(battle.scenario) is not OWN_REWARDS
+    # A death at the doc's comes later, so it must not matter if this step is played again.
+    led = any(own.key == battle.mustered.leader for own in battle.mustered.members)
+    leader = gang.fighter(battle.mustered.leader) if led else None
     said = {} if is_usual else battle.facts
     facts = {
         "result": result_of(now) if is_usual else "",
@@ -30,7 +34,7 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
         if is_usual
         else said.get("reputation_lost", 0),
         "counters": dict(battle.mustered.counters),
-        "leaders": [named(own) for own in gang.members if own.key == gang.leader],
+        "leaders": [named(leader)] if leader and KILLED not in leader.tracks else [],
         "fixers": [own.name for own in gang.members if is_up(own) and knows(own, "Fixer")],
     }
     yield Plan("rewards", "Rewards", None, facts, "rewards", waits=waits)

@@ -13,6 +13,7 @@ Ending = Literal["won", "drew", "lost"]
 class FighterTracks(CommonTracks, total=False):
     resting: int
     acted: int
+    escorted: int
     sold_after: int
     advances: int
     promoted: bool | int

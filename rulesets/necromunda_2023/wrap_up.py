@@ -41,7 +41,14 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
                 "suspects": battle.suspects(line.get("by")),
             }
             yield Plan(
-                "escape", "Escape", fighter.key, facts, "escape", casualty_line(now, fighter), waits
+                "escape",
+                "Escape",
+                fighter.key,
+                facts,
+                "escape",
+                casualty_line(now, fighter),
+                waits,
+                in_order=True,
             )
         before = battle.mustered.fighter(fighter.key)
         if (
@@ -94,7 +101,16 @@ def _death(now: Situation, rules: HouseRules, fighter: Fighter, waits: str) -> P
         "on_field": held_the_field(now, rules),
         "attackers": [named(foe) for foe in attackers if foe and rules.type_of(foe).learns],
     }
-    return Plan("death", "Death", fighter.key, facts, "death", casualty_line(now, fighter), waits)
+    return Plan(
+        "death",
+        "Death",
+        fighter.key,
+        facts,
+        "death",
+        casualty_line(now, fighter),
+        waits,
+        in_order=True,
+    )
 
 
 def later_deaths(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:

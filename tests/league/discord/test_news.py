@@ -217,6 +217,7 @@ def test_a_season_in_phases_posts_each_phase_and_each_challenge(clock, new_group
     assert "Occupation. Gangs fight for the unclaimed territories" in post
     stake = Territory.objects.filter(lost=True).first()
     hive.challenge(stake)
+    assert discord.heard() == []
     clock(minutes=31)
     (post,) = discord.heard()
     assert f"Rats challenges Crows for {stake}" in post

@@ -105,7 +105,7 @@ def test_a_counter_offer_starts_from_the_exchange_and_a_refusal_names_it(both):
 
 
 def test_a_blank_sum_needs_an_exchange(both):
-    assert "Enter a sum, or tick a captive" in text_of(send(both, both.owner, credits=""))
+    assert "Enter a sum, or tick something" in text_of(send(both, both.owner, credits=""))
     assert not Offer.objects.exists()
 
 

@@ -9,7 +9,7 @@ from campaign.errors import Refused
 from campaign.journal import Actor
 from campaign.models import Fighter, Side
 from campaign.services.bargains import latest_side, open_bargains_of, take_bargain
-from campaign.services.equipment import sell
+from campaign.services.equipment import resale, sell
 from campaign.services.members import join
 from campaign.services.warbands import adjust_credits
 from recovery.battles import calendar, opening, reports
@@ -67,6 +67,12 @@ class Season(Table):
             return list(dice.choice(INJURIES))
         lean = dice.choice([min, max, max]) if self.game.calendar.is_kept else dice.choice
         return [lean([dice.randint(1, sides) for _ in "ab"]) for sides in run.question.sides]
+
+    def pick(self, task, choice):
+        """Only one of each gang is escorted, since a choice between two outlasts a correction."""
+        if choice.key == "escort" and task.fighter.name not in ("Tam", "Nib", "Gill"):
+            return choice.open[-1:]
+        return super().pick(task, choice)
 
     def fighters(self, *warbands, **filters):
         found = Fighter.objects.filter(warband__in=warbands or self.warbands, **filters)
@@ -190,7 +196,8 @@ class Season(Table):
         for part in ("arm", "brain") if self.game.implants else ():
             buy(self, warband, f"Spare {part}", 5, kind=part)
         for item in warband.items.filter(gone="", fighter=None, kind="").order_by("pk")[:1]:
-            sell(actor=self.organiser, item=item, price=5)
+            has_a_buyer = resale(self.campaign, item) is not None
+            sell(actor=self.organiser, item=item, price=5 * has_a_buyer)
         for_sale = [offered for offered in open_bargains_of(warband) if not offered.bargain.recruit]
         for offered in for_sale[:1]:
             with suppress(Refused):

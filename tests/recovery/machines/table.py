@@ -28,6 +28,7 @@ class Table(Bands):
         if self.game.territories:
             lands(self, "Holestead", "Settlement", "Chem Pit", "Friendly Doc")
             lands(self, "Spore Cave", of=self.theirs)
+            lands(self, *["Old Ruins"] * bool(self.game.season))  # Those before pay nothing in it.
             teach(self, "Tam", "Fixer", "Inventor")
             teach(self, "Rook", "Medic")
             teach(self, "Moth", "Escape Artist")
@@ -76,7 +77,7 @@ class Table(Bands):
                     surgeon_is_busy and any(not other.step for other in ready)
                 ):
                     continue
-                picked = question.open[: question.count or 1]
+                picked = self.pick(task, question)
                 given = {"picks": [option.id for option in picked], "number": 12}
             elif question:
                 faces = self.throw(board, task, run)
@@ -92,6 +93,9 @@ class Table(Bands):
             keep_board(board)
             return board
         return None
+
+    def pick(self, task, choice):
+        return choice.open[: choice.count or 1]
 
     def throw(self, board, task, run):
         dice = Random(f"{self.seed} {task.fighter or task.warband} {asking(task, run)}")

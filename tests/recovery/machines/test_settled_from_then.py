@@ -18,6 +18,8 @@ class SettledFromThen(Evening):
     def open(self, dice):
         self.begin(dice)
         self.equip_and_edit(dice)  # While nobody has joined, even the casualties can be changed.
+        if self.table.game.season:  # Its rolls go by little else that can change.
+            self.trade_a_territory()
 
     @rule(dice=DICE)
     def roll(self, dice):
@@ -49,7 +51,8 @@ class SettledFromThen(Evening):
     @rule()
     def trade_a_territory(self):
         table = self.table
-        for territory in table.ours.territories.filter(lost=False)[:1]:
+        paying = table.ours.territories.filter(lost=False).exclude(income="0")
+        for territory in [land for land in paying if not table.game.territories.is_home(land)][:1]:
             give_up_territory(actor=table.owner, territory=territory, to=table.theirs)
 
     def at_the_end(self):

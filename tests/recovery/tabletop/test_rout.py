@@ -61,8 +61,8 @@ def test_the_page_is_sent_every_line_and_the_order_of_testers(eight):
     assert [due for _, due in sent["lines"]] == [False] * 2 + [True] * 6 + [False]
     assert sent["lines"][8][0] == "8 of 8 down: nobody is left"
     assert sent["testers"][:2] == [
-        [f"play-{eight['Ash'].pk}", "Bottle test, Ld 8"],
-        [f"play-{eight['Sage'].pk}", "Bottle test, Ld 9"],
+        [f"play-{eight['Ash'].pk}", "Bottle test, Ld 8", False],
+        [f"play-{eight['Sage'].pk}", "Bottle test, Ld 9", False],
     ]
 
 
