@@ -16,7 +16,7 @@ from campaign.models import (
     key_of,
 )
 from campaign.models.campaigns import WHOLE, new_stamps
-from campaign.schema.entries import Change, Create, Update
+from campaign.schema.entries import Body, Change, Create, Update
 
 OF_A_WARBAND = ("fighter", "item", "territory", "side", "step")
 
@@ -28,6 +28,15 @@ def stamp_all(campaign: Campaign) -> None:
 def stamp(campaign: Campaign, *keys: int | None) -> None:
     new = dict.fromkeys((str(key) for key in keys if key), new_stamps()[WHOLE])
     campaign.stamps = campaign.stamps | new
+
+
+def stamp_entry(campaign: Campaign, body: Body) -> None:
+    """Stamp what an entry shows in, beside the rows that it changes."""
+    if body.roll and not (body.changes or body.battle or body.warband):
+        stamp(campaign, body.actor)  # A free roll is in no part but its roller's.
+    elif body.voids or not body.changes:
+        stamp_all(campaign)
+    stamp(campaign, body.battle)
 
 
 def stamp_change(campaign: Campaign, row: Model | None, change: Change) -> None:

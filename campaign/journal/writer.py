@@ -18,7 +18,7 @@ from campaign.journal.entry_draft import AnyRow, EntryDraft
 from campaign.journal.limits import require_short
 from campaign.journal.notices import Outbox
 from campaign.journal.rows import unguarded, update
-from campaign.journal.stamps import stamp, stamp_all
+from campaign.journal.stamps import stamp_all, stamp_entry
 from campaign.journal.unsaved import Unsaved
 from campaign.models import Battle, Campaign, Entry, Fighter, Member, Roll, Warband
 from campaign.models.campaigns import new_stamps
@@ -197,9 +197,7 @@ class Journal:
         campaign.head, campaign.head_hash = body.number, seal(campaign.head_hash, text)
         if not campaign.battles_hash or any(map(_shows_in_battles, body.changes)):
             campaign.battles_hash = campaign.head_hash
-        if body.voids or not body.changes:
-            stamp_all(campaign)
-        stamp(campaign, body.battle)
+        stamp_entry(campaign, body)
         entry, roll, voids = record_of(campaign.pk, body, text, campaign.head_hash)
         entry.token = None if self.entries else self.token
         self.entries.append(entry)

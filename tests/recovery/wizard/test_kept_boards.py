@@ -30,6 +30,7 @@ def test_a_board_outlives_its_own_rolls_and_another_tables_play(tables):
     group, first = tables
     assert outlives(group, first, lambda: group.roll("Gill", 1, 1))
     assert outlives(group, first, lambda: buy(group, group["Bats"], "Knife", 5))
+    assert outlives(group, first, lambda: free_roll(actor=group.owner, label="Loot", dice="D6"))
     group.latest = first
     assert outlives(group, first, lambda: group.roll("Tam", 6, 1))
 
@@ -41,7 +42,6 @@ def test_a_board_is_dropped_by_any_other_write_to_its_rows(tables):
     assert not outlives(group, first, lambda: buy(group, group.theirs, "Knife", 5))
     assert not outlives(group, first, lambda: afflict(group, "Rook", "chest_wound"))
     assert not outlives(group, first, lambda: correct(group, "Tam", {"state": "down"}))
-    assert not outlives(group, first, lambda: free_roll(actor=group.owner, label="Loot", dice="D6"))
 
 
 def test_a_board_is_dropped_by_a_rollback(tables):
