@@ -135,7 +135,8 @@ def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:
         outcome, fighter = outcome_of(board, step), board.fighter_in(step)
         experience[fighter] += outcome.experience
         parts = ((key_of(step.fighter_id), outcome), *outcome.others)
-        if step.sentences and any(_is_news(part) for key, part in parts if (step, key) not in told):
+        untold = (part for key, part in parts if (step, key) not in told)
+        if step.sentences and any(_is_news(board, part) for part in untold):
             about = fighter or (step.title if board.game.telling.names_steps else "")
             rest.append((f"{about}: " if about else "") + sentences(step.sentences))
         bargains += (
@@ -156,12 +157,17 @@ def _routine(board: Board, side: Side, tales: list[Tale]) -> Iterator[str]:
         yield f"On offer until the next {board.game.words.battle}: {', '.join(bargains)}."
 
 
-def _is_news(outcome: Outcome) -> bool:
-    """True if an outcome holds more than experience, bargains and what it did to others."""
+def _is_news(board: Board, outcome: Outcome) -> bool:
+    """True if an outcome holds more than experience, bargains, marks and what it did to others."""
     counts = {name: count for name, count in outcome.counts.items() if name != EARNED}
     working = () if outcome.experience else outcome.working
     rest = structs.replace(outcome, experience=0, counts=counts, working=working, memo={})
-    return structs.replace(rest, bargains=(), others=(), others_before=()) != Outcome()
+    tracks = {
+        name: to for name, to in outcome.tracks.items() if name not in board.game.battle_marks
+    }
+    return (
+        structs.replace(rest, tracks=tracks, bargains=(), others=(), others_before=()) != Outcome()
+    )
 
 
 def _gains(experience: dict[Fighter, int]) -> Iterator[str]:

@@ -338,6 +338,7 @@ def test_a_summary_and_a_career_tell_each_fighters_own_part(hive):
         "Experience: Tam +1, Wick +1, Ash +1.",
         "Experience: Vex +9, Nib +1.",
     ]
+    assert not any("doc" in line for line in routine["Rats"])
     assert "Bottling out costs 1 reputation" in routine["Rats"][1]
     assert routine["Crows"][2].startswith("Settlement: The purse gains 10")
     career = hive.client().get(hive["Vex"].get_absolute_url())
