@@ -134,7 +134,7 @@ class Necromunda2023(Ruleset):
     statuses = conditions.STATUSES
     fittings = conditions.FITTINGS
     counts = {**Ruleset.counts, conditions.ADVANCES: -inf}
-    battle_marks = (conditions.RESTING, conditions.ACTED, conditions.ESCORTED)
+    battle_marks = (conditions.RESTING, conditions.ACTED, conditions.ESCORTED, conditions.MISHAP)
     conditions = conditions.CONDITIONS
     counters = counters.COUNTERS
     stored = stored.SHAPES

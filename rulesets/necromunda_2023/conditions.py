@@ -17,6 +17,8 @@ TAKEN, CRITICAL, DYING = "taken", "critical", "dying"
 """The values of the `FATE` track, least grave first."""
 RESTING, ACTED, ESCORTED, SOLD_AFTER = "resting", "acted", "escorted", "sold_after"
 """The tracks of the last battle after which a fighter convalesced, acted, escorted or sold."""
+MISHAP = "mishap"
+"""The track of the last battle after which a territory harmed a fighter who had been fit."""
 ADVANCES, PROMOTED, BOON = "advances", "promoted", "boon"
 KILLED, MEMORABLE, KIT_LOST = "killed", "memorable", "kit_lost"
 

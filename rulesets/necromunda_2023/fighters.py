@@ -7,7 +7,7 @@ from rulesets.core.fighters import FATE, Facts, Fighter, Status, Warband
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.parts import FighterType
 from rulesets.core.situation import Situation
-from rulesets.necromunda_2023.conditions import ACTED, RESTING
+from rulesets.necromunda_2023.conditions import ACTED, MISHAP, RESTING
 from rulesets.necromunda_2023.houses import CHAMPION, LEADER, is_a
 
 
@@ -29,6 +29,12 @@ def recruit(kind: FighterType, **tracks: object) -> Fighter:
 def is_up(fighter: Fighter) -> bool:
     """True if the fighter is with the gang, and neither in recovery nor between life and death."""
     return fighter.status == Status.ACTIVE and not fighter.tracks.keys() & {"misses", FATE}
+
+
+def fit_to_earn(now: Situation) -> list[Fighter]:
+    """Those who came out of the battle fit, whatever a territory has done to them since."""
+    fighters, battle = now.warband.fighters, now.battle.key
+    return [own for own in fighters if is_up(own) or own.tracks.get(MISHAP) == battle]
 
 
 def with_actions(rules: HouseRules, gang: Warband) -> list[Fighter]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import prod
 
 from rulesets.core.dice import Dice
-from rulesets.core.effects import Pay, Remember
+from rulesets.core.effects import Pay, Remember, Track
 from rulesets.core.fighters import FATE, Facts, Status, Territory
 from rulesets.core.house_rules import HouseRules
 from rulesets.core.notes import Note
@@ -14,8 +14,8 @@ from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import WATCHES_ENEMY, Plan, Situation
 from rulesets.core.tables import one_of, roll_of
 from rulesets.necromunda_2023 import injuries
-from rulesets.necromunda_2023.conditions import KILLED
-from rulesets.necromunda_2023.fighters import is_up, named
+from rulesets.necromunda_2023.conditions import KILLED, MISHAP
+from rulesets.necromunda_2023.fighters import fit_to_earn, is_up, named
 from rulesets.necromunda_2023.territories import (
     DOME,
     DRIFT,
@@ -84,7 +84,7 @@ def _from_equipment(now: Situation) -> Iterator[tuple[str, str]]:
     )
     for sniffer in with_id((item for own in unhurt for item in own.items), "Cred sniffer")[:1]:
         yield sniffer.name, "4D6"
-    for own in filter(is_up, gang.members):
+    for own in fit_to_earn(now):
         for raiments in with_id(own.items, "Uphive raiments")[:1]:
             yield f"{own.name}'s {raiments.name.lower()}", "D3x10"
 
@@ -167,15 +167,22 @@ def plan_mishaps(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan
                     "sickness",
                     land.name,
                     key,
-                    {"name": land.name},
+                    {"name": land.name, "battle": now.battle.key},
                     f"sickness{land.key}",
                     waits=waits,
                 )
 
 
+def _mark_mishap(scene: Scene) -> Procedure:
+    if is_up(scene.fighter):
+        yield Track({MISHAP: scene.facts["battle"]})
+
+
 def cave_in(scene: Scene) -> Procedure:
+    yield from _mark_mishap(scene)
     yield from injuries.LastingInjury(scene, frozenset({injuries.CAPTURED})).roll()
 
 
 def sickness(scene: Scene) -> Procedure:
+    yield from _mark_mishap(scene)
     yield from injuries.recovers(scene, scene.facts["name"])

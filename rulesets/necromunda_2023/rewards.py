@@ -11,7 +11,7 @@ from rulesets.core.runner import Procedure, Scene
 from rulesets.core.situation import Plan, Situation
 from rulesets.necromunda_2023.conditions import KILLED
 from rulesets.necromunda_2023.counters import AVAILABILITY, REPUTATION
-from rulesets.necromunda_2023.fighters import is_up, named, to_others
+from rulesets.necromunda_2023.fighters import fit_to_earn, named, to_others
 from rulesets.necromunda_2023.report import OWN_REWARDS, SCENARIOS, result_of
 from rulesets.necromunda_2023.skills import knows
 
@@ -35,7 +35,7 @@ def plan(now: Situation, rules: HouseRules, waits: str) -> Iterator[Plan]:
         else said.get("reputation_lost", 0),
         "counters": dict(battle.mustered.counters),
         "leaders": [named(leader)] if leader and KILLED not in leader.tracks else [],
-        "fixers": [own.name for own in gang.members if is_up(own) and knows(own, "Fixer")],
+        "fixers": [own.name for own in fit_to_earn(now) if knows(own, "Fixer")],
     }
     yield Plan("rewards", "Rewards", None, facts, "rewards", waits=waits)
 

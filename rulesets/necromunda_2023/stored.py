@@ -14,6 +14,7 @@ class FighterTracks(CommonTracks, total=False):
     resting: int
     acted: int
     escorted: int
+    mishap: int
     sold_after: int
     advances: int
     promoted: bool | int
@@ -25,6 +26,10 @@ class FighterTracks(CommonTracks, total=False):
 
 class InBattle(TypedDict):
     battle: int
+
+
+class Sickened(InBattle):
+    name: str
 
 
 class Remedies(InBattle):
@@ -136,6 +141,7 @@ SHAPES = Stored(
         "cave_in": Remedies,
         "escape": Escaping,
         "old_wound": InBattle,
+        "sickness": Sickened,
         "death": Dying,
         "escort": Escorted,
         "experience": Earned,

@@ -3,7 +3,7 @@
 import pytest
 
 from campaign.errors import Refused
-from campaign.models import Entry
+from campaign.models import Entry, Roll
 from campaign.services.territories import give_up_territory
 from recovery.captives.offers import accept_offer, make_offer
 from recovery.corrections.deleting import delete_battle
@@ -144,3 +144,16 @@ def test_a_voided_hire_gives_back_an_allowance_only_in_its_round(gangs, rounds_l
         gangs.next_round()
     void(actor=gangs.organiser, subject=hired, reason="A slip")
     assert (gangs.counters().get("allowance"), gangs["Rats"].credits) == (allowance, 100)
+
+
+def test_a_fixer_who_fell_sick_after_the_rewards_still_earns_when_they_are_rolled_again(hive):
+    hive.gang(boss(has=["skill=Fixer"]), lands=["Refuse Drift"])
+    hive.foes()
+    hive.fight()
+    hive.finish(hive.theirs)
+    hive.ends("1 1 1 3 3 1 2")
+    assert hive.unfit("Ash") == "In recovery"
+    rewards = Step.objects.get(rule="rewards", warband=hive.ours)
+    void(actor=hive.organiser, subject=rewards, reason="Cocked")
+    hive.finish(hive.ours)
+    assert Roll.objects.filter(question__startswith="fixer", entry__void=None).count() == 1
