@@ -133,7 +133,7 @@ class Table(Bands):
     def outcomes(self):
         """What each of the latest battle's steps came to."""
         return {
-            (str(step.fighter or step.warband), step.rule): (
+            (str(step.fighter or step.warband), step.rule, step.title): (
                 step.outcome.get("experience"),
                 step.outcome.get("credits"),
                 step.outcome.get("status"),
