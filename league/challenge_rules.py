@@ -5,6 +5,7 @@ from functools import cached_property
 from campaign.errors import Refused
 from campaign.models import Campaign, Challenge, Round, Territory, Warband, id_of
 from campaign.services.territories import free_territories
+from league.phases import season_of
 from rulesets.core.season import Phase, Stakes
 
 
@@ -13,7 +14,7 @@ class ChallengeRules:
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self.season = campaign.rules.in_play(campaign.game.season)
+        self.season = season_of(campaign)
 
     @cached_property
     def phase(self) -> Phase | None:

@@ -24,8 +24,9 @@ TURN = Amount(key="turn", purpose="Who challenges first", dice=Dice(1, 100))
 MOST_DRAWN_AMONG = 60
 
 
-def season_of(journal: Journal) -> Season | None:
-    return journal.campaign.rules.in_play(journal.game.season)
+def season_of(campaign: Campaign) -> Season | None:
+    """The game's season in phases, if it has one and the campaign has it switched on."""
+    return campaign.rules.in_play(campaign.game.season)
 
 
 def _entrants(journal: Journal) -> list[Warband]:
@@ -35,7 +36,7 @@ def _entrants(journal: Journal) -> list[Warband]:
 
 def turn_order(journal: Journal, round_number: int) -> list[int]:
     """The warbands' keys in their turn to challenge: by dice at first, then lowest rating first."""
-    season = season_of(journal)
+    season = season_of(journal.campaign)
     if not (season and season.phase(journal.campaign.rules, round_number).stakes):
         return []
     warbands = _entrants(journal)
@@ -60,12 +61,12 @@ def _thrown(roll: Roll) -> entries.Roll:
 
 
 def phase_of(campaign: Campaign, round_: Round) -> Phase | None:
-    season = campaign.rules.in_play(campaign.game.season)
+    season = season_of(campaign)
     return season.phase(campaign.rules, round_.number) if season else None
 
 
 def begin_phase(journal: Journal, round_: Round) -> None:
-    if not (season := season_of(journal)):
+    if not (season := season_of(journal.campaign)):
         return
     if round_.number == 1:
         _draw(journal, season)
@@ -115,7 +116,7 @@ def draw_territories(*, actor: Actor) -> None:
     """Draw the territories that are missing, as after a warband has joined."""
     with writing(actor) as journal:
         journal.may.administer().require()
-        if season := season_of(journal):
+        if season := season_of(journal.campaign):
             _draw(journal, season)
         if not journal.entries:
             raise Refused("There are as many territories as the campaign calls for.")

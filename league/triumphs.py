@@ -9,6 +9,7 @@ from campaign.models import Campaign, Line, Warband, id_of
 from campaign.queries.cache import cached
 from campaign.queries.results import counted
 from campaign.queries.roster_rows import Rosters
+from league.phases import season_of
 from league.standings import standings
 from rulesets.core.season import Record, Season
 
@@ -32,7 +33,7 @@ class Race(NamedTuple):
 
 
 def races(campaign: Campaign) -> list[Race]:
-    if not (season := campaign.rules.in_play(campaign.game.season)):
+    if not (season := season_of(campaign)):
         return []
     return cached("triumphs", campaign.stamp, lambda: _races(campaign, season))
 

@@ -21,10 +21,10 @@ from campaign.views.visit import (
     visit_row,
 )
 from league import rounds
-from league.challenge_rules import ChallengeRules
 from league.drafts import Draft
 from league.fixtures import open_schedule, schedule_of
 from league.forms import RoundForm
+from league.phases import season_of
 from league.proposals import propose, regulars
 
 USUAL_LENGTH = timedelta(days=6)
@@ -48,7 +48,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 @page_and_form
 def new(request: HttpRequest, pk: int) -> HttpResponse:
     visit = visit_league(request, pk)
-    campaign, season = visit.campaign, ChallengeRules(visit.campaign).season
+    campaign, season = visit.campaign, season_of(visit.campaign)
     number = Round.objects.filter(campaign=pk).count() + 1
     # A round that is started early still gives everyone a week of its own.
     after = campaign.round.last_day + timedelta(days=1) if campaign.round else campaign.today

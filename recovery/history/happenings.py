@@ -83,7 +83,8 @@ def happenings(
     ]
     by_step: dict[int, dict[int, Happening]] = {}
     for happening in found:
-        happening.culprit = culprits.get(happening.step.line or 0, "") * happening.is_own
+        if happening.is_own:
+            happening.culprit = culprits.get(happening.step.line or 0, "")
         by_step.setdefault(happening.step.pk, {})[happening.key] = happening
     by_entry = {happening.step.opened_id: by_step[happening.step.pk] for happening in found}
     by_entry |= {entry: by_step[step] for entry, step in _ANSWERS(by_step)}
